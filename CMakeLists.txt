@@ -1,0 +1,27 @@
+cmake_minimum_required(VERSION 3.25)
+project(gpuqual VERSION 0.1.0 LANGUAGES CXX)
+
+option(GPUQUAL_CUDA "Build the GPU cases; needs the CUDA toolkit" ON)
+option(GPUQUAL_REQUIRE_GPU "Make a missing GPU fail the GPU tests, where it would skip them" OFF)
+option(GPUQUAL_WERROR "Treat compiler warnings as errors" OFF)
+
+include(cmake/Compiler.cmake)
+
+find_package(Threads REQUIRED)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(CLI11 REQUIRED)
+find_package(GTest REQUIRED)
+find_package(benchmark REQUIRED)
+list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
+find_package(FFTW REQUIRED)
+
+enable_testing()
+include(cmake/Tests.cmake)
+
+foreach(layer IN ITEMS src/core src/gpu src/harness fixtures src/workloads src/analysis src/report src/runner tools
+                       correctness bench)
+  if(EXISTS ${PROJECT_SOURCE_DIR}/${layer}/CMakeLists.txt)
+    add_subdirectory(${layer})
+  endif()
+endforeach()

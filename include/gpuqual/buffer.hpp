@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string>
+
+namespace gpuqual {
+
+enum class Place : std::uint8_t { host, pinned_host, device };
+
+enum class Role : std::uint8_t {
+  input,           ///< A launch must leave it as it was.
+  consumed_input,  ///< A launch may destroy it.
+  output,
+  in_out,  ///< Input that a launch replaces with its output.
+  scratch,
+};
+
+/// Memory that the harness owns for the life of a case. It is aligned to 256 bytes, lies between guard bands, and
+/// before each checked execution has every bit set, which is NaN in each floating-point format.
+class Buffer {
+ public:
+  virtual ~Buffer() = default;
+
+  [[nodiscard]] virtual void* address() const = 0;
+  [[nodiscard]] virtual std::size_t size_bytes() const = 0;
+  /// Copies to and from the host, wherever the buffer lies, and returns when the copy is done.
+  virtual void read(std::size_t offset_bytes, std::span<std::byte> to) const = 0;
+  virtual void write(std::size_t offset_bytes, std::span<const std::byte> from) = 0;
+
+  template <class T>
+  [[nodiscard]] T* as() const {
+    return static_cast<T*>(address());
+  }
+};
+
+class Buffers {
+ public:
+  virtual ~Buffers() = default;
+
+  virtual Buffer& add(std::string name, Role role, Place place, std::size_t size_bytes) = 0;
+};
+
+}  // namespace gpuqual

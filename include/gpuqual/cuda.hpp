@@ -1,0 +1,13 @@
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+#include <source_location>
+#include <string_view>
+
+namespace gpuqual {
+
+/// Throws Error unless `status` is success. `doing` completes "... failed", as in "copying the input".
+void check(cudaError_t status, std::string_view doing, std::source_location where = std::source_location::current());
+
+}  // namespace gpuqual

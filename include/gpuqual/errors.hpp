@@ -1,0 +1,19 @@
+#pragma once
+
+#include <stdexcept>
+
+namespace gpuqual {
+
+/// A call failed. Thrown from a case, it makes the outcome `error`.
+class Error : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+/// An id, a flag or a file from the user cannot be used. Programs exit with 2.
+class UsageError : public Error {
+ public:
+  using Error::Error;
+};
+
+}  // namespace gpuqual

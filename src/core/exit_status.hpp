@@ -1,0 +1,18 @@
+#pragma once
+
+#include <functional>
+#include <string_view>
+
+namespace gpuqual {
+
+inline constexpr int exit_ok = 0;
+inline constexpr int exit_failure = 1;
+inline constexpr int exit_usage = 2;
+inline constexpr int exit_no_verdict = 3;
+/// From the workers alone; ctest reads it as a skip.
+inline constexpr int exit_all_skipped = 77;
+
+/// Runs the body of `main`, and turns an exception into a message and an exit status.
+int guarded_main(std::string_view program, const std::function<int()>& body) noexcept;
+
+}  // namespace gpuqual

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+
+#include "core/machine.hpp"
+
+// What this job may use of the host. `root` stands for "/", so that tests can supply /proc and /sys.
+namespace gpuqual {
+
+/// Within the affinity mask and the control group's quota.
+int usable_cpus(const std::filesystem::path& root = "/");
+/// Within the control group's limit and the address-space limit.
+std::uint64_t free_host_bytes(const std::filesystem::path& root = "/");
+/// Asks the kernel, not the driver, so that a broken driver cannot hide a card.
+bool nvidia_card_present(const std::filesystem::path& root = "/");
+
+HostInfo describe_host();
+
+}  // namespace gpuqual

@@ -1,0 +1,55 @@
+#include "core/machine.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+namespace gpuqual {
+namespace {
+
+std::map<std::string, std::string> stack_of(const Machine& machine) {
+  std::map<std::string, std::string> stack{{"card", machine.gpu.name},
+                                           {"driver", machine.gpu.driver},
+                                           {"CUDA runtime", machine.gpu.runtime},
+                                           {"gpuqual version", machine.build.version},
+                                           {"gpuqual revision", machine.build.revision},
+                                           {"compiler", machine.build.compiler}};
+  // Slices of one model differ in size.
+  if (machine.gpu.multiprocessors) stack["multiprocessors"] = std::to_string(*machine.gpu.multiprocessors);
+  for (const auto& library : machine.libraries) {
+    if (!library.version.empty()) stack[library.name] = library.version;
+  }
+  return stack;
+}
+
+std::string_view or_none(const std::string& text) { return text.empty() ? std::string_view("none") : text; }
+
+}  // namespace
+
+std::string_view name_of(GpuState state) {
+  constexpr std::array names{"broken", "absent", "busy", "ready"};
+  return names.at(static_cast<std::size_t>(state));
+}
+
+const Library* find_library(const std::vector<Library>& libraries, std::string_view name) {
+  const auto found = std::ranges::find(libraries, name, &Library::name);
+  return found == libraries.end() ? nullptr : &*found;
+}
+
+std::vector<std::string> stack_differences(const Machine& recorded, const Machine& present) {
+  auto before = stack_of(recorded);
+  auto now = stack_of(present);
+  // A card that was busy has loaded fewer libraries, which says nothing about those that it has.
+  if (recorded.gpu.state != GpuState::busy) {
+    for (const auto& [what, value] : now) before.try_emplace(what);
+  }
+  std::vector<std::string> differences;
+  for (const auto& [what, value] : before) {
+    if (now[what] != value)
+      differences.push_back(fmt::format("{} was {} and is {}", what, or_none(value), or_none(now[what])));
+  }
+  return differences;
+}
+
+}  // namespace gpuqual

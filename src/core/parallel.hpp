@@ -1,0 +1,14 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+
+namespace gpuqual {
+
+/// How many threads are worth starting for a pass over `elements` numbers.
+int threads_for(std::uint64_t elements);
+
+/// Calls `work(begin, end)` on disjoint ranges that cover [0, count), at the same time. `work` must not throw.
+void parallel_for(std::uint64_t count, const std::function<void(std::uint64_t begin, std::uint64_t end)>& work);
+
+}  // namespace gpuqual

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/machine.hpp"
+#include "core/results.hpp"
+#include "gpuqual/description.hpp"
+
+namespace gpuqual {
+
+/// A worker's answer to one line of its input, as one line of JSON. Which part is filled depends on its mode:
+///
+///     gpuqual-check --describe    ID           -> description or refusal
+///     gpuqual-check --machine                  -> machine
+///     gpuqual-check --worker      ID           -> check, libraries
+///     gpuqual-bench --worker      ID DIGEST    -> timing, libraries
+struct Reply {
+  std::optional<Description> description;
+  std::string refusal;
+  std::optional<Machine> machine;
+  std::optional<CheckResult> check;
+  std::optional<TimingResult> timing;
+  std::vector<Library> libraries;
+};
+
+}  // namespace gpuqual

@@ -1,0 +1,126 @@
+#include "core/record.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/file.h>
+
+#include <fstream>
+
+#include "core/json_lines.hpp"
+#include "core/text.hpp"
+
+namespace gpuqual {
+namespace {
+
+namespace fs = std::filesystem;
+
+struct Contents {
+  std::optional<Run> run;
+  std::size_t whole_bytes = 0;
+  bool torn = false;
+};
+
+/// What a kill during the very first write can leave.
+bool starts_a_header(std::string_view text) {
+  constexpr std::string_view opening = "{\"format\":";
+  return text.starts_with(opening) || opening.starts_with(text);
+}
+
+void take_line(const std::string& line, std::optional<Run>& run) {
+  if (!run) {
+    run.emplace(decode_header(line));
+  } else if (const auto entry = trim(line).empty() ? std::nullopt : decode_entry(line)) {
+    run->apply(*entry);
+  }
+}
+
+Contents read_contents(const fs::path& file) {
+  std::ifstream stream(file, std::ios::binary);
+  Contents contents;
+  std::string line;
+  for (std::size_t number = 1; std::getline(stream, line); ++number) {
+    const bool unended = stream.eof();
+    try {
+      take_line(line, contents.run);
+    } catch (const UsageError& error) {
+      const bool cut_short = unended && (contents.run || starts_a_header(line));
+      if (!cut_short) throw UsageError(fmt::format("{}:{}: {}", file.string(), number, error.what()));
+      contents.torn = true;
+      break;
+    }
+    contents.whole_bytes += line.size() + 1;
+    contents.torn = unended;
+  }
+  if (!stream.eof()) throw UsageError(fmt::format("cannot read {}: {}", file.string(), system_error_text()));
+  return contents;
+}
+
+}  // namespace
+
+fs::path run_folder(const fs::path& folder_or_record) {
+  if (folder_or_record.filename() != record_name) return folder_or_record;
+  return folder_or_record.has_parent_path() ? folder_or_record.parent_path() : ".";
+}
+
+Run read_run(const fs::path& folder_or_record) {
+  const auto file = fs::is_directory(folder_or_record) ? folder_or_record / record_name : folder_or_record;
+  auto contents = read_contents(file);
+  if (!contents.run) throw UsageError(fmt::format("{} holds no run", file.string()));
+  return std::move(*contents.run);
+}
+
+Record::Record(const fs::path& folder) : file_(folder / record_name) {
+  std::error_code error;
+  fs::create_directories(folder, error);
+  if (error) throw UsageError(fmt::format("cannot make the folder {}: {}", folder.string(), error.message()));
+
+  constexpr int flags = O_WRONLY | O_APPEND | O_CLOEXEC;
+  descriptor_ = Descriptor(open(file_.c_str(), flags | O_CREAT | O_EXCL, 0666));
+  const bool created = descriptor_.is_open();
+  if (!created && errno == EEXIST) descriptor_ = Descriptor(open(file_.c_str(), flags));
+  if (!descriptor_.is_open()) throw UsageError(fmt::format("cannot write {}: {}", file_.string(), system_error_text()));
+
+  if (flock(descriptor_.get(), LOCK_EX | LOCK_NB) != 0) {
+    if (errno == EWOULDBLOCK) throw UsageError(fmt::format("another gpuqual is writing to {}", folder.string()));
+    // Some cluster file systems have no locks. There, only the process that created the file may write to it.
+    if (!created) {
+      throw UsageError(fmt::format("cannot lock {}: {}. To resume the run, copy it to a file system that has locks.",
+                                   file_.string(), system_error_text()));
+    }
+  }
+  auto contents = read_contents(file_);
+  run_ = std::move(contents.run);
+  whole_bytes_ = contents.whole_bytes;
+  torn_ = contents.torn;
+}
+
+const Run& Record::run() const {
+  if (!run_) throw Error("the record has not been started");
+  return *run_;
+}
+
+void Record::start(RunHeader header) {
+  write_line(encode(header), true);
+  run_.emplace(std::move(header));
+}
+
+void Record::append(const Entry& entry) {
+  if (!run_) throw Error("the record has not been started");
+  // A driver fault can take the node down with it, so little is left to the page cache.
+  write_line(encode(entry), since_sync_.elapsed_s() > 1 || std::holds_alternative<Finished>(entry));
+  run_->apply(entry);
+}
+
+void Record::write_line(const std::string& line, bool sync) {
+  // Mending cuts back to the last whole line without its line end, and writes that again: the line may have had none.
+  const auto kept_bytes = whole_bytes_ == 0 ? 0 : whole_bytes_ - 1;
+  const bool mended = !torn_ || (ftruncate(descriptor_.get(), static_cast<off_t>(kept_bytes)) == 0 &&
+                                 descriptor_.write_all(whole_bytes_ == 0 ? "" : "\n"));
+  const bool written = mended && descriptor_.write_all(line + '\n');
+  torn_ = !written || (sync && fdatasync(descriptor_.get()) != 0 && errno != EINVAL);
+  if (torn_) throw RecordUnwritable(fmt::format("cannot write {}: {}", file_.string(), system_error_text()));
+  whole_bytes_ += line.size() + 1;
+  if (sync) since_sync_ = {};
+}
+
+}  // namespace gpuqual

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string_view>
+
+#include "core/descriptor.hpp"
+#include "core/run.hpp"
+#include "core/stopwatch.hpp"
+#include "gpuqual/errors.hpp"
+
+namespace gpuqual {
+
+inline constexpr std::string_view record_name = "results.jsonl";
+
+/// The record cannot grow, as on a full disk. What it held before is intact.
+class RecordUnwritable : public Error {
+ public:
+  using Error::Error;
+};
+
+/// The folder of a run, given that folder or its record.
+std::filesystem::path run_folder(const std::filesystem::path& folder_or_record);
+
+/// Reads a run from its folder or its record. A torn last line is ignored; any other damage is a UsageError.
+Run read_run(const std::filesystem::path& folder_or_record);
+
+/// The sole writer of a run's record. It holds a lock that ends with the process, however that ends.
+class Record {
+ public:
+  /// Makes the folder if need be and reads the run that it holds, if any. Throws UsageError if another process is
+  /// writing there.
+  explicit Record(const std::filesystem::path& folder);
+
+  [[nodiscard]] bool holds_run() const { return run_.has_value(); }
+  [[nodiscard]] const Run& run() const;
+
+  void start(RunHeader header);
+  /// The line is in the file, whole, when this returns.
+  void append(const Entry& entry);
+
+ private:
+  void write_line(const std::string& line, bool sync);
+
+  std::filesystem::path file_;
+  Descriptor descriptor_;
+  std::optional<Run> run_;
+  std::size_t whole_bytes_ = 0;  // up to the end of the last whole line
+  bool torn_ = false;
+  Stopwatch since_sync_;
+};
+
+}  // namespace gpuqual

@@ -1,0 +1,81 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "gpuqual/verification.hpp"
+
+namespace gpuqual {
+
+enum class Outcome : std::uint8_t { passed, failed, error, skipped, known };
+
+/// Why a case was skipped, or what kind of error it met.
+enum class Cause : std::uint8_t { none, no_gpu, too_large, busy, unsupported, call, crash, timeout };
+
+std::string_view name_of(Outcome outcome);
+std::string_view name_of(Cause cause);
+
+struct Status {
+  Outcome outcome = Outcome::error;  // so that nothing passes by omission
+  Cause cause = Cause::none;
+  std::string reason;
+
+  [[nodiscard]] bool passed() const { return outcome == Outcome::passed; }
+  [[nodiscard]] bool bad() const { return outcome == Outcome::failed || outcome == Outcome::error; }
+};
+
+/// Passed, or failed with a reason that names the checks that missed their limits.
+Status judge(const std::vector<Check>& checks);
+/// The check that is nearest its limit or furthest past it; null if there is none.
+const Check* nearest_to_limit(const std::vector<Check>& checks);
+
+/// Device memory. What was not measured is empty.
+struct MemoryUse {
+  std::string method;                           ///< "traced", or "sampled", which can miss a short peak.
+  std::optional<std::uint64_t> data_bytes;      ///< The case's own buffers.
+  std::optional<std::uint64_t> reported_bytes;  ///< The work area that the library says it needs.
+  std::optional<std::uint64_t> held_bytes;      ///< While the case stands ready, data included.
+  std::optional<std::uint64_t> peak_bytes;      ///< The most from set-up to release, data included.
+  std::optional<std::uint64_t> leaked_bytes;    ///< What each cycle of planning and release leaves behind.
+  std::optional<std::uint64_t> process_bytes;   ///< What a library allocated once for the process, during this case.
+};
+
+/// The state of the card around a case.
+struct Conditions {
+  int other_processes = 0;             ///< Compute jobs other than this one.
+  std::uint64_t others_bytes = 0;      ///< Memory that other programs hold.
+  std::vector<std::string> throttles;  ///< Why the clocks were held down.
+  std::optional<int> sm_clock_mhz;
+  std::optional<int> temperature_c;
+};
+
+/// What a check and a timing round have in common.
+struct CaseResult {
+  std::string id;
+  Status status;
+  std::vector<Check> checks;
+  Conditions conditions;
+  std::string repeat;  ///< The command that runs it again, if it went wrong.
+};
+
+struct CheckResult : CaseResult {
+  Observations observations;
+  MemoryUse memory;
+  std::optional<double> first_plan_ms;  ///< Includes compiling whatever the kernel cache lacked.
+  std::string digest;                   ///< Of the output of the first execution.
+};
+
+struct TimingResult : CaseResult {
+  int round = 0;
+  std::string method;  ///< "gated", "events" or "host"
+  std::vector<double> samples_ms;
+  std::optional<double> plan_ms;
+  std::optional<double> upload_ms;
+  std::optional<double> download_ms;
+  bool disturbed = false;  ///< Another compute job was on the card.
+};
+
+}  // namespace gpuqual

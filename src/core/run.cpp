@@ -1,0 +1,70 @@
+#include "core/run.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "core/text.hpp"
+#include "gpuqual/errors.hpp"
+
+namespace gpuqual {
+
+const CaseResult* CaseRecord::deciding_result() const {
+  const auto bad = std::ranges::find_if(rounds, [](const TimingResult& round) { return round.status.bad(); });
+  if (bad != rounds.end()) return &*bad;
+  return check ? &*check : nullptr;
+}
+
+bool CaseRecord::needs_check() const { return !check || check->status.cause == Cause::busy; }
+
+bool CaseRecord::needs_round(int round) const {
+  const auto* result = deciding_result();
+  if (!timed || result == nullptr || !result->status.passed()) return false;
+  const auto done = std::ranges::find(rounds, round, &TimingResult::round);
+  return done == rounds.end() || !done->status.passed() || done->disturbed;
+}
+
+Run::Run(RunHeader header)
+    : header_(std::move(header)), latest_gpu_(header_.machine.gpu), libraries_(header_.machine.libraries) {
+  for (auto& selected : std::exchange(header_.cases, {})) {
+    positions_.emplace(selected.description.id, cases_.size());
+    cases_.push_back({.description = std::move(selected.description), .timed = selected.timed});
+  }
+}
+
+void Run::apply(const Entry& entry) {
+  finished_ = false;
+  std::visit([this](const auto& line) { add(line); }, entry);
+}
+
+const CaseRecord* Run::find(const std::string& id) const {
+  const auto position = positions_.find(id);
+  return position == positions_.end() ? nullptr : &cases_[position->second];
+}
+
+CaseRecord& Run::record_of(const std::string& id) {
+  if (find(id) == nullptr) throw UsageError(fmt::format("\"{}\" is not among the cases of this run", abridged(id)));
+  return cases_[positions_.at(id)];
+}
+
+void Run::add(const CheckResult& result) {
+  auto& check = record_of(result.id).check;
+  if (!check || !check->status.bad()) check = result;
+}
+
+void Run::add(const TimingResult& result) {
+  auto& rounds = record_of(result.id).rounds;
+  std::erase_if(rounds, [&](const TimingResult& old) { return old.round == result.round && !old.status.bad(); });
+  rounds.push_back(result);
+}
+
+void Run::add(const LibrariesSeen& seen) {
+  libraries_.insert(libraries_.end(), seen.libraries.begin(), seen.libraries.end());
+}
+
+void Run::add(const Incident& incident) { incidents_.push_back(incident.reason); }
+
+void Run::add(const Resumed& resumed) { latest_gpu_ = resumed.machine.gpu; }
+
+}  // namespace gpuqual

@@ -1,0 +1,113 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <unordered_map>
+#include <variant>
+#include <vector>
+
+#include "core/machine.hpp"
+#include "core/results.hpp"
+#include "core/selection.hpp"
+
+namespace gpuqual {
+
+inline constexpr int record_format = 1;
+/// Every share of bandwidth is a share of this case's.
+inline constexpr std::string_view copy_case_id = "machine/copy";
+
+/// The options that shape a run, and so hold again when it is resumed.
+struct RunSettings {
+  int rounds = 5;
+  bool check_only = false;
+  bool require_gpu = false;
+  std::optional<double> timeout_s;
+  std::string toolkit;
+  std::vector<std::string> plugins;
+};
+
+/// The first line of a record.
+struct RunHeader {
+  int format = record_format;
+  std::string started;
+  RunSettings settings;
+  Machine machine;
+  std::vector<SelectedCase> cases;
+};
+
+/// Libraries that a worker mapped and the record does not list yet.
+struct LibrariesSeen {
+  std::vector<Library> libraries;
+};
+
+/// A failure that belongs to no one case, such as a wedged card.
+struct Incident {
+  std::string reason;
+};
+
+struct Resumed {
+  std::string time;
+  Machine machine;
+};
+
+struct Finished {
+  std::string time;
+};
+
+/// A later line of a record.
+using Entry = std::variant<CheckResult, TimingResult, LibrariesSeen, Incident, Resumed, Finished>;
+
+struct CaseRecord {
+  Description description;
+  bool timed = false;
+  std::optional<CheckResult> check;
+  std::vector<TimingResult> rounds;
+
+  /// The check, unless it passed and a round then went wrong. Null if the case was not reached.
+  [[nodiscard]] const CaseResult* deciding_result() const;
+  /// Not reached, or left out because the card was busy.
+  [[nodiscard]] bool needs_check() const;
+  /// Right so far, and without an undisturbed result for that round.
+  [[nodiscard]] bool needs_round(int round) const;
+};
+
+/// What the lines of a record add up to.
+class Run {
+ public:
+  explicit Run(RunHeader header);
+
+  /// A later result replaces an earlier one for the same check or round, unless the earlier one went wrong.
+  void apply(const Entry& entry);
+
+  [[nodiscard]] const std::string& started() const { return header_.started; }
+  [[nodiscard]] const RunSettings& settings() const { return header_.settings; }
+  /// As the run began.
+  [[nodiscard]] const Machine& machine() const { return header_.machine; }
+  /// At its latest start.
+  [[nodiscard]] const GpuInfo& latest_gpu() const { return latest_gpu_; }
+  /// All that were mapped at any time.
+  [[nodiscard]] const std::vector<Library>& libraries() const { return libraries_; }
+  [[nodiscard]] const std::vector<CaseRecord>& cases() const { return cases_; }
+  [[nodiscard]] const CaseRecord* find(const std::string& id) const;
+  [[nodiscard]] const std::vector<std::string>& incidents() const { return incidents_; }
+  [[nodiscard]] bool finished() const { return finished_; }
+
+ private:
+  CaseRecord& record_of(const std::string& id);
+  void add(const CheckResult& result);
+  void add(const TimingResult& result);
+  void add(const LibrariesSeen& seen);
+  void add(const Incident& incident);
+  void add(const Resumed& resumed);
+  void add(const Finished& /*finished*/) { finished_ = true; }
+
+  RunHeader header_;  // without its cases, which move to cases_
+  GpuInfo latest_gpu_;
+  std::vector<Library> libraries_;
+  std::vector<CaseRecord> cases_;
+  std::unordered_map<std::string, std::size_t> positions_;
+  std::vector<std::string> incidents_;
+  bool finished_ = false;
+};
+
+}  // namespace gpuqual

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "gpuqual/description.hpp"
+
+namespace gpuqual {
+
+/// What the user asked for. With neither, the default suite.
+struct Selection {
+  std::vector<std::string> patterns;
+  std::vector<std::string> suites;  ///< Built-in names or files.
+
+  [[nodiscard]] bool empty() const { return patterns.empty() && suites.empty(); }
+};
+
+struct SelectedCase {
+  Description description;
+  bool timed = false;
+};
+
+inline constexpr std::string_view default_suite = "smoke";
+
+/// Name -> text.
+using SuiteTexts = std::map<std::string, std::string_view>;
+/// Throws UsageError for an id that no family accepts.
+using Describe = std::function<Description(const std::string& id)>;
+
+/// Each case once, in the order first named; timed if any mention of it is. Throws UsageError, with the file and line
+/// where there is one, for a bad pattern or id, and for a selection that is empty or too large.
+std::vector<SelectedCase> select_cases(const Selection& selection, const SuiteTexts& built_in,
+                                       const Describe& describe);
+
+}  // namespace gpuqual

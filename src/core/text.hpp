@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace gpuqual {
+
+/// Keeps empty pieces.
+std::vector<std::string> split(std::string_view text, char separator);
+std::string_view trim(std::string_view text);
+std::string lower_case(std::string_view text);
+std::string replace_all(std::string text, std::string_view from, std::string_view to);
+/// Decimal digits and nothing else.
+std::optional<std::uint64_t> parse_unsigned(std::string_view digits);
+
+/// "16.0 GiB"
+std::string format_bytes(std::uint64_t bytes);
+/// "1 case", "2 cases"
+std::string counted(std::size_t count, std::string_view noun);
+/// One word that a POSIX shell reads back as `word`.
+std::string shell_quote(std::string_view word);
+/// One line without control characters, which is safe to send to a terminal.
+std::string printable(std::string_view text);
+/// The start of a text that may be too long for a message.
+std::string abridged(std::string_view text);
+
+/// A small file that the system may or may not provide; empty if it does not.
+std::string read_if_present(const std::filesystem::path& file);
+/// Empty if unset.
+std::string environment(const char* name);
+/// What `errno` means.
+std::string system_error_text();
+
+}  // namespace gpuqual

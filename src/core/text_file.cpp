@@ -1,0 +1,56 @@
+#include "core/text_file.hpp"
+
+#include <fmt/core.h>
+#include <iconv.h>
+
+#include <array>
+#include <fstream>
+
+#include "core/text.hpp"
+#include "gpuqual/errors.hpp"
+
+namespace gpuqual {
+namespace {
+
+constexpr std::size_t max_file_bytes = std::size_t{64} << 20U;
+
+std::string read_bytes(const std::filesystem::path& file) {
+  std::ifstream stream(file, std::ios::binary);
+  std::string bytes;
+  std::array<char, 65536> block{};
+  while (stream.read(block.data(), block.size()) || stream.gcount() > 0) {
+    bytes.append(block.data(), static_cast<std::size_t>(stream.gcount()));
+    if (bytes.size() > max_file_bytes) {
+      throw UsageError(fmt::format("{} is larger than {}", file.string(), format_bytes(max_file_bytes)));
+    }
+  }
+  if (!stream.eof()) throw UsageError(fmt::format("cannot read {}: {}", file.string(), system_error_text()));
+  return bytes;
+}
+
+std::string from_utf16(std::string bytes, const std::filesystem::path& file) {
+  std::string text(bytes.size() * 2, '\0');
+  char* from = bytes.data();
+  char* to = text.data();
+  std::size_t unread = bytes.size();
+  std::size_t room = text.size();
+  iconv_t converter = iconv_open("UTF-8", "UTF-16");
+  iconv(converter, &from, &unread, &to, &room);
+  iconv_close(converter);
+  if (unread != 0) throw UsageError(fmt::format("{} is not valid UTF-16; save it as UTF-8", file.string()));
+  text.resize(text.size() - room);
+  return text;
+}
+
+}  // namespace
+
+std::string read_text_file(const std::filesystem::path& file) {
+  auto text = read_bytes(file);
+  if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff")) text = from_utf16(std::move(text), file);
+  if (text.find('\0') != std::string::npos) {
+    throw UsageError(fmt::format("{} is not plain text; save it as UTF-8", file.string()));
+  }
+  return replace_all(replace_all(replace_all(std::move(text), "\xef\xbb\xbf", ""), "\r\n", "\n"), "\r", "\n");
+}
+
+}  // namespace gpuqual

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace gpuqual {
+
+using Environment = std::map<std::string, std::string>;
+
+/// Tells a worker which folder `--toolkit` named.
+inline constexpr const char* toolkit_variable = "GPUQUAL_TOOLKIT";
+/// Tells a worker where it may keep plans for the other workers of its run.
+inline constexpr const char* cache_variable = "GPUQUAL_CACHE";
+
+/// `lib<name>.so*` in a CUDA toolkit, a conda environment or pip's `nvidia` folder. Throws UsageError if `root` holds
+/// several versions, since a guess could qualify the wrong one.
+std::optional<std::filesystem::path> find_vendor_library(const std::filesystem::path& root, std::string_view name);
+
+/// The variables that make a new process use the libraries under `root`. Throws UsageError if there are none.
+Environment toolkit_environment(const std::filesystem::path& root);
+
+}  // namespace gpuqual

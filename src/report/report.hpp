@@ -1,0 +1,20 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+#include "core/run.hpp"
+
+namespace gpuqual {
+
+/// The machine as aligned lines of text.
+std::string machine_text(const Machine& machine);
+
+/// The table, what went wrong with the commands that repeat it, the notes, and last the one-line verdict.
+std::string terminal_report(const Run& run);
+
+/// Writes summary.md, results.csv, junit.xml, benchmark.json and report.html, each whole or not at all. Throws Error
+/// if it cannot.
+void write_reports(const Run& run, const std::filesystem::path& folder);
+
+}  // namespace gpuqual
