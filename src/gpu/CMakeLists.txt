@@ -1,0 +1,14 @@
+add_library(gpuqual_gpu OBJECT
+  ledger.cpp mapped_libraries.cpp memory_space.cpp occupancy.cpp sampled_meter.cpp shared_library.cpp start_failure.cpp)
+target_link_libraries(gpuqual_gpu PUBLIC gpuqual_base fmt::fmt Threads::Threads ${CMAKE_DL_LIBS})
+set(build_toolkit "")
+if(GPUQUAL_CUDA)
+  cmake_path(GET CUDAToolkit_BIN_DIR PARENT_PATH build_toolkit)
+  target_sources(gpuqual_gpu PRIVATE
+    cuda.cpp cuda_device.cpp cuda_spaces.cpp cufft.cpp kernels.cu nvml.cpp open_gpu.cpp timer.cpp tracer.cpp)
+  target_include_directories(gpuqual_gpu SYSTEM PRIVATE ${CUPTI_INCLUDE_DIR})
+  target_link_libraries(gpuqual_gpu PRIVATE CUDA::cudart_static)
+else()
+  target_sources(gpuqual_gpu PRIVATE without_cuda.cpp)
+endif()
+set_source_files_properties(shared_library.cpp PROPERTIES COMPILE_DEFINITIONS GPUQUAL_BUILD_TOOLKIT="${build_toolkit}")

@@ -1,0 +1,101 @@
+#include "gpu/cuda_device.hpp"
+
+#include <unistd.h>
+
+#include "gpu/cuda_spaces.hpp"
+#include "gpu/sampled_meter.hpp"
+#include "gpu/timer.hpp"
+#include "gpu/tracer.hpp"
+#include "gpuqual/cuda.hpp"
+
+namespace gpuqual {
+namespace {
+
+using OwnedStream = std::unique_ptr<CUstream_st, decltype(&cudaStreamDestroy)>;
+
+/// A blocking stream, so that work which a library puts on the default stream still falls between the timer's events.
+OwnedStream make_stream() {
+  cudaStream_t stream = nullptr;
+  check(cudaStreamCreate(&stream), "creating a stream");
+  return {stream, cudaStreamDestroy};
+}
+
+std::optional<std::uint64_t> query_free_bytes() {
+  std::size_t free = 0;
+  std::size_t total = 0;
+  return cudaMemGetInfo(&free, &total) == cudaSuccess ? std::optional(free) : std::nullopt;
+}
+
+class CudaDevice final : public Device {
+ public:
+  CudaDevice(const NvmlCard& card, const Others& at_start, std::uint64_t l2_bytes)
+      : card_(card), at_start_(at_start), device_space_(stream_.get()), timer_(stream_.get(), l2_bytes) {
+    // The first kernel of a process fails if the build has no code for this card.
+    device_space_.hash_words(nullptr, 0);
+    capacity_bytes_ = free_bytes() + others().bytes;
+  }
+
+  [[nodiscard]] Stream stream() const override { return stream_.get(); }
+  void synchronize(std::string_view doing) override { check(cudaDeviceSynchronize(), doing); }
+  MemorySpace& device_space() override { return device_space_; }
+  MemorySpace& pinned_space() override { return pinned_space_; }
+
+  [[nodiscard]] std::uint64_t capacity_bytes() const override { return capacity_bytes_; }
+
+  std::uint64_t free_bytes() override {
+    const auto free = query_free_bytes();
+    if (!free) check(cudaGetLastError(), "asking how much memory is free");
+    return free.value_or(0);
+  }
+
+  Conditions conditions() override {
+    auto conditions = card_.conditions();
+    const auto seen = others();
+    conditions.other_processes = seen.jobs;
+    conditions.others_bytes = seen.bytes;
+    return conditions;
+  }
+
+  std::string memory_tracing() override {
+    if (!tracing_.empty()) return tracing_;
+    try {
+      tracer_.emplace();
+      tracing_ = "on";
+    } catch (const Error& error) {
+      tracing_ = error.what();
+    }
+    return tracing_;
+  }
+
+  std::unique_ptr<Meter> start_meter() override {
+    memory_tracing();
+    return tracer_ ? tracer_->start_meter() : std::make_unique<SampledMeter>(query_free_bytes);
+  }
+
+  std::optional<double> time_gated_ms(const Launch& launch) override { return timer_.gated_ms(launch); }
+  double time_events_ms(const Launch& launch) override { return timer_.events_ms(launch); }
+  double time_transfer_ms(std::span<std::byte> memory, Direction direction) override {
+    return timer_.transfer_ms(memory, direction);
+  }
+
+ private:
+  [[nodiscard]] Others others() const { return others_beside(static_cast<unsigned>(getpid()), card_.use(), at_start_); }
+
+  NvmlCard card_;
+  Others at_start_;
+  OwnedStream stream_ = make_stream();
+  DeviceSpace device_space_;
+  PinnedSpace pinned_space_;
+  Timer timer_;
+  std::uint64_t capacity_bytes_ = 0;
+  std::string tracing_;  // empty until it is first asked for, so that a process which only times never loads CUPTI
+  std::optional<Tracer> tracer_;
+};
+
+}  // namespace
+
+std::unique_ptr<Device> make_cuda_device(const NvmlCard& card, const Others& at_start, std::uint64_t l2_bytes) {
+  return std::make_unique<CudaDevice>(card, at_start, l2_bytes);
+}
+
+}  // namespace gpuqual

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cuda_runtime.h>
+
+#include <algorithm>
+#include <cstdint>
+
+namespace gpuqual {
+
+inline constexpr unsigned threads_a_block = 256;
+
+/// For a kernel that strides over `count` items. The most is enough to fill any card many times over.
+inline unsigned blocks_for(std::uint64_t count) {
+  return static_cast<unsigned>(std::clamp<std::uint64_t>((count + threads_a_block - 1) / threads_a_block, 1, 16384));
+}
+
+__device__ inline std::uint64_t first_item() { return std::uint64_t{blockIdx.x} * blockDim.x + threadIdx.x; }
+__device__ inline std::uint64_t item_stride() { return std::uint64_t{gridDim.x} * blockDim.x; }
+
+/// Returns the status of this launch alone, where cudaGetLastError could return one left by an earlier case.
+template <class... Parameters, class... Arguments>
+cudaError_t launch(void (*kernel)(Parameters...), unsigned blocks, unsigned threads, cudaStream_t stream,
+                   Arguments... arguments) {
+  cudaLaunchConfig_t config{};
+  config.gridDim = dim3(blocks);
+  config.blockDim = dim3(threads);
+  config.stream = stream;
+  return cudaLaunchKernelEx(&config, kernel, arguments...);
+}
+
+}  // namespace gpuqual

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <vector>
+
+#include "core/machine.hpp"
+
+namespace gpuqual {
+
+/// The vendor libraries and the FFTW that are in this process now, whoever loaded them.
+std::vector<Library> mapped_libraries();
+
+}  // namespace gpuqual

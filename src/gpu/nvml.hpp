@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/machine.hpp"
+#include "core/results.hpp"
+#include "gpu/occupancy.hpp"
+
+// What the driver's management library knows. It is loaded at run time, and whatever it cannot say stays empty.
+namespace gpuqual {
+
+std::string nvml_driver_version();
+
+class NvmlCard {
+ public:
+  /// `uuid` has no prefix. It tells the slices of a partitioned card apart.
+  NvmlCard(const std::string& pci_bus_id, const std::string& uuid);
+
+  void describe(GpuInfo& info) const;
+  [[nodiscard]] CardUse use() const;
+  /// Clocks, temperature and throttling.
+  [[nodiscard]] Conditions conditions() const;
+
+ private:
+  void* board_ = nullptr;
+  void* instance_ = nullptr;  // the board, or its slice
+};
+
+}  // namespace gpuqual

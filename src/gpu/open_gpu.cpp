@@ -1,0 +1,109 @@
+#include <fmt/format.h>
+
+#include <cstdlib>
+
+#include "core/host.hpp"
+#include "core/text.hpp"
+#include "gpu/cuda_device.hpp"
+#include "gpu/start_failure.hpp"
+#include "gpuqual/cuda.hpp"
+#include "gpuqual/cufft.hpp"
+
+namespace gpuqual {
+namespace {
+
+/// False, with the state and the problem set, if CUDA offers no card.
+bool start_cuda(GpuInfo& info) {
+  StartFailure failure{.runtime_cuda = CUDART_VERSION};
+  cudaDriverGetVersion(&failure.driver_cuda);
+  info.driver = nvml_driver_version();
+  info.driver_cuda = cuda_version_text(failure.driver_cuda);
+  info.runtime = cuda_version_text(failure.runtime_cuda);
+  int count = 0;
+  const auto status = cudaGetDeviceCount(&count);
+  if (status == cudaSuccess && count > 0) return true;
+  failure.status = cudaGetErrorName(status);
+  failure.card_present = nvidia_card_present();
+  if (const char* visible = std::getenv("CUDA_VISIBLE_DEVICES")) failure.visible_devices = visible;
+  explain(failure, info);
+  return false;
+}
+
+std::string uuid_text(const cudaUUID_t& uuid) {
+  std::string text;
+  for (std::size_t index = 0; index < sizeof uuid.bytes; ++index) {
+    if (index == 4 || index == 6 || index == 8 || index == 10) text += '-';
+    text += fmt::format("{:02x}", static_cast<unsigned char>(uuid.bytes[index]));
+  }
+  return text;
+}
+
+std::string compute_mode() {
+  int mode = 0;
+  check(cudaDeviceGetAttribute(&mode, cudaDevAttrComputeMode, 0), "reading the compute mode");
+  if (mode == cudaComputeModeDefault) return "default";
+  return mode == cudaComputeModeProhibited ? "prohibited" : "exclusive";
+}
+
+/// Makes no context.
+NvmlCard describe_card(GpuInfo& info) {
+  cudaDeviceProp card{};
+  check(cudaGetDeviceProperties(&card, 0), "reading the card's properties");
+  info.name = card.name;
+  info.uuid = uuid_text(card.uuid);
+  info.compute_capability = fmt::format("{}.{}", card.major, card.minor);
+  info.compute_mode = compute_mode();
+  info.memory_bytes = card.totalGlobalMem;
+  info.l2_bytes = card.l2CacheSize;
+  info.multiprocessors = card.multiProcessorCount;
+  info.ecc = card.ECCEnabled != 0;
+  const NvmlCard managed(fmt::format("{:08x}:{:02x}:{:02x}.0", card.pciDomainID, card.pciBusID, card.pciDeviceID),
+                         info.uuid);
+  managed.describe(info);
+  return managed;
+}
+
+void explain_context_failure(const Error& error, const Others& others, GpuInfo& info) {
+  const auto status = cudaGetLastError();
+  const bool taken = status == cudaErrorDevicesUnavailable && info.compute_mode == "exclusive";
+  const bool full = status == cudaErrorMemoryAllocation && others.jobs > 0;
+  info.state = taken || full ? GpuState::busy : GpuState::broken;
+  info.problem = error.what();
+  if (taken) info.problem = "the card is in exclusive mode, and another process has it";
+  if (full) info.problem = fmt::format("other jobs hold {} of the card, too much to start", format_bytes(others.bytes));
+  if (status == cudaErrorNoKernelImageForDevice || status == cudaErrorUnsupportedPtxVersion) {
+    info.problem = fmt::format("this build has code for the architectures {} and the card has compute capability {}. "
+                               "Build again on this machine, or set CUDAARCHS.",
+                               build_info().cuda_architectures, info.compute_capability);
+  }
+}
+
+}  // namespace
+
+Gpu open_gpu() {
+  Gpu gpu;
+  if (!start_cuda(gpu.info)) return gpu;
+  Others others;
+  try {
+    const auto card = describe_card(gpu.info);
+    others = others_before_start(card.use());
+    gpu.info.other_processes = others.jobs;
+    check(cudaSetDevice(0), "starting CUDA on the card");
+    gpu.device = make_cuda_device(card, others, gpu.info.l2_bytes.value_or(0));
+    gpu.info.state = GpuState::ready;
+  } catch (const Error& error) {
+    explain_context_failure(error, others, gpu.info);
+  }
+  return gpu;
+}
+
+std::vector<std::string> load_vendor_libraries() {
+  try {
+    cufft();
+    return {};
+  } catch (const Error& error) {
+    return {fmt::format("cuFFT cannot be loaded: {}", error.what())};
+  }
+}
+
+}  // namespace gpuqual

@@ -1,0 +1,46 @@
+#include "gpu/start_failure.hpp"
+
+#include <fmt/core.h>
+
+namespace gpuqual {
+namespace {
+
+std::string cause_of(const StartFailure& failure) {
+  if (failure.driver_cuda == 0) {
+    return "the driver's libcuda.so.1 cannot be loaded. Install the NVIDIA driver; in a container, pass the card in "
+           "(docker run --gpus all, apptainer --nv).";
+  }
+  if (failure.status == "cudaErrorInsufficientDriver") {
+    return fmt::format(
+        "the driver is too old: it supports CUDA {} and gpuqual was built with CUDA {}. Upgrade the driver, or set "
+        "CUDA_HOME to a toolkit of CUDA {}.x and build again in a new folder.",
+        cuda_version_text(failure.driver_cuda), cuda_version_text(failure.runtime_cuda), failure.driver_cuda / 1000);
+  }
+  if (failure.status == "cudaErrorSystemDriverMismatch") {
+    return "the driver's library and its kernel module differ in version. Reboot, or reload the module.";
+  }
+  if (failure.status == "cudaErrorSystemNotReady") return "the system is not ready. Start nvidia-fabricmanager.";
+  if (failure.status == "cudaErrorStubLibrary") {
+    return "the libcuda.so.1 that was found is a stub. Take the toolkit's stubs folder out of LD_LIBRARY_PATH.";
+  }
+  if (failure.visible_devices) {
+    return fmt::format("CUDA_VISIBLE_DEVICES is \"{}\". Unset it, or name a card that this job was given.",
+                       *failure.visible_devices);
+  }
+  return "see what nvidia-smi and dmesg say. Under a scheduler, ask for a card (Slurm: --gpus=1).";
+}
+
+}  // namespace
+
+std::string cuda_version_text(int version) {
+  return version == 0 ? "" : fmt::format("{}.{}", version / 1000, version % 1000 / 10);
+}
+
+void explain(const StartFailure& failure, GpuInfo& info) {
+  info.state = failure.card_present ? GpuState::broken : GpuState::absent;
+  info.problem = failure.card_present ? fmt::format("an NVIDIA card is present, but CUDA cannot start ({}): {}",
+                                                    failure.status, cause_of(failure))
+                                      : "no NVIDIA card is present";
+}
+
+}  // namespace gpuqual

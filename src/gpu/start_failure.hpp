@@ -1,0 +1,25 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "core/machine.hpp"
+
+namespace gpuqual {
+
+/// What is known when CUDA offers no card.
+struct StartFailure {
+  std::string status;         ///< Such as "cudaErrorNoDevice".
+  bool card_present = false;  ///< By the kernel's word.
+  int driver_cuda = 0;        ///< 13000 for CUDA 13.0, and 0 without a driver.
+  int runtime_cuda = 0;
+  std::optional<std::string> visible_devices;  ///< CUDA_VISIBLE_DEVICES
+};
+
+/// "13.0" for 13000, and empty for 0.
+std::string cuda_version_text(int version);
+
+/// Sets the state, and the problem with the next step.
+void explain(const StartFailure& failure, GpuInfo& info);
+
+}  // namespace gpuqual

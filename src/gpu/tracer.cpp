@@ -1,0 +1,167 @@
+#include "gpu/tracer.hpp"
+
+#include <cupti.h>
+#include <fmt/core.h>
+
+#include <array>
+#include <mutex>
+
+#include "gpu/cuda_spaces.hpp"
+#include "gpu/ledger.hpp"
+#include "gpu/shared_library.hpp"
+#include "gpuqual/errors.hpp"
+
+namespace gpuqual {
+namespace {
+
+/// What one driver call asked for.
+struct Event {
+  bool frees = false;
+  std::uint64_t key = 0;  // the address or handle; set only if the call succeeded
+  std::uint64_t bytes = 0;
+};
+
+template <class Parameters>
+Event allocation(const void* parameters, bool succeeded) {
+  const auto& call = *static_cast<const Parameters*>(parameters);
+  return {.key = succeeded ? *call.dptr : 0, .bytes = call.bytesize};
+}
+
+template <class Parameters>
+Event release(const void* parameters, bool /*succeeded*/) {
+  return {.frees = true, .key = static_cast<const Parameters*>(parameters)->dptr};
+}
+
+Event pitched_allocation(const void* parameters, bool succeeded) {
+  const auto& call = *static_cast<const cuMemAllocPitch_v2_params*>(parameters);
+  return {.key = succeeded ? *call.dptr : 0, .bytes = (succeeded ? *call.pPitch : call.WidthInBytes) * call.Height};
+}
+
+Event physical_allocation(const void* parameters, bool succeeded) {
+  const auto& call = *static_cast<const cuMemCreate_params*>(parameters);
+  const bool on_device = call.prop != nullptr && call.prop->location.type == CU_MEM_LOCATION_TYPE_DEVICE;
+  return {.key = succeeded ? *call.handle : 0, .bytes = on_device ? call.size : 0};
+}
+
+Event physical_release(const void* parameters, bool /*succeeded*/) {
+  return {.frees = true, .key = static_cast<const cuMemRelease_params*>(parameters)->handle};
+}
+
+struct TracedCall {
+  CUpti_CallbackId id;
+  Event (*read)(const void* parameters, bool succeeded);
+};
+
+constexpr std::array<TracedCall, 11> traced_calls{{
+    {CUPTI_DRIVER_TRACE_CBID_cuMemAlloc_v2, allocation<cuMemAlloc_v2_params>},
+    {CUPTI_DRIVER_TRACE_CBID_cuMemAllocPitch_v2, pitched_allocation},
+    {CUPTI_DRIVER_TRACE_CBID_cuMemAllocAsync, allocation<cuMemAllocAsync_params>},
+    {CUPTI_DRIVER_TRACE_CBID_cuMemAllocAsync_ptsz, allocation<cuMemAllocAsync_ptsz_params>},
+    {CUPTI_DRIVER_TRACE_CBID_cuMemAllocFromPoolAsync, allocation<cuMemAllocFromPoolAsync_params>},
+    {CUPTI_DRIVER_TRACE_CBID_cuMemAllocFromPoolAsync_ptsz, allocation<cuMemAllocFromPoolAsync_ptsz_params>},
+    {CUPTI_DRIVER_TRACE_CBID_cuMemCreate, physical_allocation},
+    {CUPTI_DRIVER_TRACE_CBID_cuMemFree_v2, release<cuMemFree_v2_params>},
+    {CUPTI_DRIVER_TRACE_CBID_cuMemFreeAsync, release<cuMemFreeAsync_params>},
+    {CUPTI_DRIVER_TRACE_CBID_cuMemFreeAsync_ptsz, release<cuMemFreeAsync_ptsz_params>},
+    {CUPTI_DRIVER_TRACE_CBID_cuMemRelease, physical_release},
+}};
+
+void enter_in(Ledger& ledger, const TracedCall& call, const CUpti_CallbackData& data) {
+  const auto result = *static_cast<const CUresult*>(data.functionReturnValue);
+  const auto event = call.read(data.functionParams, result == CUDA_SUCCESS);
+  if (result == CUDA_ERROR_OUT_OF_MEMORY) ledger.refused(event.bytes);
+  if (result != CUDA_SUCCESS) return;
+  if (event.frees) {
+    ledger.freed(event.key);
+  } else {
+    ledger.allocated(event.key, event.bytes);
+  }
+}
+
+}  // namespace
+
+struct Tracer::Subscription {
+  Subscription() {
+    // CUPTI is the instrument and not under test, so it is the one that matches the headers, whatever `--toolkit` says.
+    const auto library = load_default_library("cupti", CUDA_VERSION / 1000);
+    decltype(&cuptiSubscribe) subscribe = nullptr;
+    library.bind(subscribe, "cuptiSubscribe");
+    library.bind(unsubscribe, "cuptiUnsubscribe");
+    library.bind(enable_callback, "cuptiEnableCallback");
+    library.bind(result_string, "cuptiGetResultString");
+    require(subscribe(&handle, on_call, this));
+  }
+  ~Subscription() { unsubscribe(handle); }
+  Subscription(const Subscription&) = delete;
+  Subscription& operator=(const Subscription&) = delete;
+
+  void require(CUptiResult result) const {
+    if (result == CUPTI_SUCCESS) return;
+    const char* text = "an unknown status";
+    result_string(result, &text);
+    throw Error(fmt::format("CUPTI answered {}; it serves one client, so a profiler may have it", text));
+  }
+
+  /// Null switches the callbacks off.
+  CUptiResult report_to(Ledger* target) {
+    {
+      const std::scoped_lock lock(mutex);
+      ledger = target;
+    }
+    for (const auto& call : traced_calls) {
+      const auto result = enable_callback(target == nullptr ? 0 : 1, handle, CUPTI_CB_DOMAIN_DRIVER_API, call.id);
+      if (result != CUPTI_SUCCESS) return result;
+    }
+    return CUPTI_SUCCESS;
+  }
+
+  static void CUPTIAPI on_call(void* self, CUpti_CallbackDomain domain, CUpti_CallbackId id, const void* details) {
+    const auto& data = *static_cast<const CUpti_CallbackData*>(details);
+    if (domain != CUPTI_CB_DOMAIN_DRIVER_API || data.callbackSite != CUPTI_API_EXIT) return;
+    auto& subscription = *static_cast<Subscription*>(self);
+    const std::scoped_lock lock(subscription.mutex);
+    for (const auto& call : traced_calls) {
+      if (call.id == id && subscription.ledger != nullptr) enter_in(*subscription.ledger, call, data);
+    }
+  }
+
+  decltype(&cuptiUnsubscribe) unsubscribe = nullptr;
+  decltype(&cuptiEnableCallback) enable_callback = nullptr;
+  decltype(&cuptiGetResultString) result_string = nullptr;
+  CUpti_SubscriberHandle handle = nullptr;
+  std::mutex mutex;
+  Ledger* ledger = nullptr;
+};
+
+namespace {
+
+class TracedMeter final : public Ledger {
+ public:
+  explicit TracedMeter(Tracer::Subscription& subscription) : subscription_(subscription) {
+    const auto result = subscription_.report_to(this);
+    if (result != CUPTI_SUCCESS) subscription_.report_to(nullptr);
+    subscription_.require(result);
+  }
+  ~TracedMeter() override { subscription_.report_to(nullptr); }
+
+ private:
+  Tracer::Subscription& subscription_;
+};
+
+}  // namespace
+
+Tracer::Tracer() : subscription_(std::make_unique<Subscription>()) {
+  constexpr std::int64_t trial_bytes = 4096;
+  const auto meter = start_meter();
+  meter->count(true);
+  allocate_device_block(trial_bytes).reset();
+  if (meter->take_peak_bytes() != trial_bytes || meter->level_bytes() != 0) {
+    throw Error("CUPTI did not report a trial allocation; a profiler may have taken its callbacks");
+  }
+}
+
+Tracer::~Tracer() = default;
+
+std::unique_ptr<Meter> Tracer::start_meter() { return std::make_unique<TracedMeter>(*subscription_); }
+
+}  // namespace gpuqual

@@ -1,0 +1,15 @@
+#include "core/host.hpp"
+#include "gpu/device.hpp"
+
+namespace gpuqual {
+
+Gpu open_gpu() {
+  if (!nvidia_card_present()) return {.info = {.state = GpuState::absent, .problem = "no NVIDIA card is present"}};
+  return {.info = {.state = GpuState::broken,
+                   .problem = "an NVIDIA card is present, but gpuqual was built without CUDA. Install a toolkit from "
+                              "https://developer.nvidia.com/cuda-downloads and build again."}};
+}
+
+std::vector<std::string> load_vendor_libraries() { return {}; }
+
+}  // namespace gpuqual
