@@ -1,0 +1,25 @@
+#include "analysis/tally.hpp"
+
+#include <algorithm>
+
+namespace gpuqual {
+
+Tally tally_of(const std::vector<Figures>& cases) {
+  const auto count = [&](auto&& holds) { return static_cast<std::size_t>(std::ranges::count_if(cases, holds)); };
+  const auto ending = [&](std::optional<Outcome> outcome) {
+    return count([&](const Figures& one) { return one.outcome == outcome; });
+  };
+  return {.asked = cases.size(),
+          .checked = count(&Figures::checked),
+          .checked_on_gpu = count([](const Figures& one) { return one.checked() && one.on_gpu; }),
+          .failed = ending(Outcome::failed),
+          .errors = ending(Outcome::error),
+          .known = ending(Outcome::known),
+          .skipped = ending(Outcome::skipped),
+          .skipped_without_gpu =
+              count([](const Figures& one) { return one.outcome == Outcome::skipped && one.cause == Cause::no_gpu; }),
+          .not_run = ending(std::nullopt),
+          .timed = count([](const Figures& one) { return one.time_ms.has_value(); })};
+}
+
+}  // namespace gpuqual

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "analysis/figures.hpp"
+
+namespace gpuqual {
+
+/// How many cases came to each end.
+struct Tally {
+  std::size_t asked = 0;
+  std::size_t checked = 0;  ///< Passed, failed or known.
+  std::size_t checked_on_gpu = 0;
+  std::size_t failed = 0;
+  std::size_t errors = 0;
+  std::size_t known = 0;
+  std::size_t skipped = 0;
+  std::size_t skipped_without_gpu = 0;
+  std::size_t not_run = 0;
+  std::size_t timed = 0;
+};
+
+Tally tally_of(const std::vector<Figures>& cases);
+
+}  // namespace gpuqual

@@ -1,0 +1,140 @@
+#include "analysis/verdict.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <string_view>
+
+#include "analysis/figures.hpp"
+#include "analysis/libraries.hpp"
+#include "analysis/notes.hpp"
+#include "analysis/tally.hpp"
+#include "core/exit_status.hpp"
+#include "core/text.hpp"
+
+namespace gpuqual {
+namespace {
+
+using Clauses = std::vector<std::string>;
+
+std::string as_clause(std::string_view sentence) {
+  sentence = trim(sentence);
+  if (sentence.ends_with('.')) sentence.remove_suffix(1);
+  return std::string(sentence);
+}
+
+/// What fails the run besides its failed cases and errors.
+Clauses run_failures(const Run& run, const Tally& tally) {
+  Clauses clauses;
+  const auto& gpu = run.latest_gpu();
+  if (gpu.state == GpuState::broken) {
+    const auto why = gpu.problem.empty() ? "" : ": " + as_clause(gpu.problem);
+    clauses.push_back("an NVIDIA card is present and CUDA cannot start" + why);
+  } else if (gpu.state == GpuState::absent) {
+    if (run.settings().require_gpu) clauses.emplace_back("--require-gpu was given and there is no GPU");
+  } else if (tally.skipped_without_gpu > 0) {
+    // The card was lost part of the way through, or came back only when the run was resumed.
+    clauses.push_back("an NVIDIA card is present and CUDA could not start for " +
+                      counted(tally.skipped_without_gpu, "case"));
+  }
+  if (!run.incidents().empty()) clauses.push_back(as_clause(run.incidents().front()));
+  return clauses;
+}
+
+/// What a case still lacks, in words that follow "3 cases". Empty if it is complete.
+std::string_view gap_in(const CaseRecord& record, const RunSettings& settings) {
+  if (record.needs_check()) return record.check ? "left out because the card was busy" : "not reached";
+  if (settings.check_only) return {};
+  for (int round = 1; round <= settings.rounds; ++round) {
+    if (!record.needs_round(round)) continue;
+    const auto result = std::ranges::find(record.rounds, round, &TimingResult::round);
+    if (result == record.rounds.end()) return "with a timing round not reached";
+    if (result->status.passed()) return "with timing disturbed by another job";
+    return result->status.cause == Cause::busy ? "with a timing round skipped because the card was busy"
+                                               : "with a timing round skipped";
+  }
+  return {};
+}
+
+/// Why the run is incomplete, if it is.
+Clauses gaps(const Run& run) {
+  std::map<std::string_view, std::size_t> counts;
+  for (const auto& record : run.cases()) {
+    if (const auto gap = gap_in(record, run.settings()); !gap.empty()) ++counts[gap];
+  }
+  Clauses clauses;
+  if (!run.finished()) clauses.emplace_back("the run did not finish");
+  for (const auto& [gap, count] : counts) clauses.push_back(fmt::format("{} {}", counted(count, "case"), gap));
+  return clauses;
+}
+
+/// Why even a complete run shows nothing, if that is so.
+Clauses lack_of_evidence(const Run& run, const Tally& tally) {
+  if (tally.checked == 0) return {"nothing was checked"};
+  if (run.settings().require_gpu && tally.checked_on_gpu == 0) return {"--require-gpu needs a checked GPU case"};
+  return {};
+}
+
+/// The libraries under test that `--toolkit` did not supply.
+Clauses toolkit_fallbacks(const Run& run) {
+  if (run.settings().toolkit.empty()) return {};
+  auto named = libraries_under_test(run);
+  Clauses clauses;
+  for (const auto& library : run.libraries()) {
+    if (!library.from_toolkit && named.erase(library.name) > 0) {
+      clauses.push_back(fmt::format("the default {} was used, not one from --toolkit", library.name));
+    }
+  }
+  return clauses;
+}
+
+std::string counts_text(const Tally& tally) {
+  const auto known = tally.known > 0 ? fmt::format(", {} known", tally.known) : "";
+  return fmt::format("{} of {} cases checked ({} failed, {}{}, {} skipped, {} timed)", tally.checked, tally.asked,
+                     tally.failed, counted(tally.errors, "error"), known, tally.skipped, tally.timed);
+}
+
+Clauses card_clauses(const Run& run, const Tally& tally) {
+  const auto& gpu = run.latest_gpu().name.empty() ? run.machine().gpu : run.latest_gpu();
+  Clauses card;
+  if (!gpu.name.empty()) card.push_back(gpu.name);
+  if (!gpu.driver.empty()) card.push_back("driver " + gpu.driver);
+  Clauses clauses;
+  if (!card.empty()) clauses.push_back(fmt::format("{}", fmt::join(card, ", ")));
+  if (tally.checked_on_gpu == 0) clauses.emplace_back("no GPU was tested");
+  return clauses;
+}
+
+std::string_view word_for(int exit_status) {
+  if (exit_status == exit_ok) return "PASS";
+  return exit_status == exit_no_verdict ? "NO VERDICT" : "FAIL";
+}
+
+}  // namespace
+
+Verdict judge_run(const Run& run) {
+  const auto cases = figures_of(run);
+  const auto tally = tally_of(cases);
+  const auto failures = run_failures(run, tally);
+  const bool failed = tally.failed > 0 || tally.errors > 0 || !failures.empty();
+
+  auto doubts = gaps(run);
+  if (!failed) {
+    if (doubts.empty()) {
+      doubts = lack_of_evidence(run, tally);
+    } else {
+      doubts.emplace_back("--resume completes it");
+    }
+  }
+  int exit_status = doubts.empty() ? exit_ok : exit_no_verdict;
+  if (failed) exit_status = exit_failure;
+
+  auto line = fmt::format("{}: {}", word_for(exit_status), counts_text(tally));
+  for (const auto& clauses : {card_clauses(run, tally), toolkit_fallbacks(run), failures, doubts}) {
+    for (const auto& clause : clauses) line.append("; ").append(clause);
+  }
+  return {.exit_status = exit_status, .line = printable(line), .notes = notes_on(run, cases)};
+}
+
+}  // namespace gpuqual

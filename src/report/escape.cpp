@@ -1,0 +1,78 @@
+#include "report/escape.hpp"
+
+#include <array>
+#include <bit>
+#include <cctype>
+
+#include "core/text.hpp"
+
+namespace gpuqual {
+namespace {
+
+/// The bytes of the character that starts `text`, or 0 unless it is well formed (RFC 3629), allowed in XML 1.0 and
+/// outside the C1 controls, on which terminals act.
+std::size_t character_bytes(std::string_view text) {
+  const auto lead = static_cast<unsigned char>(text.front());
+  const auto length = static_cast<std::size_t>(std::countl_one(lead));
+  if (length == 0) return 1;
+  if (length == 1 || length > 4 || length > text.size()) return 0;
+  unsigned code = lead & (0x7fU >> length);
+  for (const char c : text.substr(1, length - 1)) {
+    const auto byte = static_cast<unsigned char>(c);
+    if (std::countl_one(byte) != 1) return 0;
+    code = (code << 6U) | (byte & 0x3fU);
+  }
+  constexpr std::array least{0xa0U, 0x800U, 0x10000U};
+  const bool surrogate = code >= 0xd800 && code <= 0xdfff;
+  const bool allowed = code >= least.at(length - 2) && code <= 0x10ffff && code != 0xfffe && code != 0xffff;
+  return allowed && !surrogate ? length : 0;
+}
+
+/// Whether a line that starts so would be a list item or a rule.
+bool opens_block(std::string_view before, char c) {
+  if (before.empty()) return c == '-' || c == '+';
+  return (c == '.' || c == ')') && parse_unsigned(before).has_value();
+}
+
+}  // namespace
+
+std::string plain_text(std::string_view text) {
+  std::string valid;
+  while (!text.empty()) {
+    const auto length = character_bytes(text);
+    valid += length > 0 ? text.substr(0, length) : "\xef\xbf\xbd";
+    text.remove_prefix(length > 0 ? length : 1);
+  }
+  return printable(valid);
+}
+
+std::string markup_text(std::string_view text) {
+  auto escaped = replace_all(plain_text(text), "&", "&amp;");
+  escaped = replace_all(escaped, "<", "&lt;");
+  escaped = replace_all(escaped, ">", "&gt;");
+  return replace_all(escaped, "\"", "&quot;");
+}
+
+std::string markdown_text(std::string_view text) {
+  constexpr std::string_view special = "\\`*_[]<>|&~#$";
+  const auto plain = plain_text(text);
+  const auto line = trim(plain);
+  std::string escaped;
+  for (std::size_t i = 0; i < line.size(); ++i) {
+    const char c = line[i];
+    const bool ends_word = i + 1 == line.size() || std::isalnum(static_cast<unsigned char>(line[i + 1])) == 0;
+    if (special.find(c) != std::string_view::npos || (ends_word && opens_block(line.substr(0, i), c))) escaped += '\\';
+    escaped += c;
+  }
+  return escaped;
+}
+
+std::string csv_text(std::string_view text) {
+  auto field = plain_text(text);
+  if (trim(field).find_first_of("=+-@") == 0) field.insert(0, 1, '\'');
+  // Some locales split on semicolons.
+  if (field.find_first_of(",;\"") == std::string::npos) return field;
+  return '"' + replace_all(field, "\"", "\"\"") + '"';
+}
+
+}  // namespace gpuqual

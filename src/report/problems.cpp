@@ -1,0 +1,50 @@
+#include "report/problems.hpp"
+
+#include <fmt/core.h>
+
+#include <array>
+#include <string_view>
+#include <utility>
+
+namespace gpuqual {
+namespace {
+
+struct ListRule {
+  std::string_view title;
+  bool (*holds)(const Figures&);
+};
+
+bool skipped_as(const Figures& one, Cause cause) { return one.outcome == Outcome::skipped && one.cause == cause; }
+
+constexpr auto list_rules = std::to_array<ListRule>({
+    {"Failed", [](const Figures& f) { return f.outcome == Outcome::failed; }},
+    {"Errors", [](const Figures& f) { return f.outcome == Outcome::error; }},
+    {"Known failures", [](const Figures& f) { return f.outcome == Outcome::known; }},
+    {"Skipped as too large", [](const Figures& f) { return skipped_as(f, Cause::too_large); }},
+    {"Skipped as unsupported", [](const Figures& f) { return skipped_as(f, Cause::unsupported); }},
+});
+
+Problem problem_of(const Figures& one) {
+  const auto prefix = one.id + ": ";
+  return {.text = one.reason.starts_with(prefix) ? one.reason : prefix + one.reason,
+          .repeat = one.bad() ? one.repeat : ""};
+}
+
+}  // namespace
+
+std::vector<ProblemList> problem_lists(const std::vector<Figures>& cases, std::size_t most) {
+  std::vector<ProblemList> lists;
+  for (const auto& rule : list_rules) {
+    ProblemList list{.title = std::string(rule.title)};
+    std::size_t count = 0;
+    for (const auto& one : cases) {
+      if (!rule.holds(one)) continue;
+      if (++count <= most) list.problems.push_back(problem_of(one));
+    }
+    if (count > most) list.problems.push_back({.text = fmt::format("and {} more, in results.csv", count - most)});
+    if (count > 0) lists.push_back(std::move(list));
+  }
+  return lists;
+}
+
+}  // namespace gpuqual
