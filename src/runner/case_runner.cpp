@@ -1,0 +1,124 @@
+#include "runner/case_runner.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "runner/queries.hpp"
+
+namespace gpuqual {
+namespace {
+
+const CaseResult* result_in(const Reply& reply, Job job) {
+  if (job == Job::check) return reply.check ? &*reply.check : nullptr;
+  return reply.timing ? &*reply.timing : nullptr;
+}
+
+Status skipped_for(const GpuInfo& gpu) {
+  return {.outcome = Outcome::skipped,
+          .cause = gpu.state == GpuState::busy ? Cause::busy : Cause::no_gpu,
+          .reason = gpu.problem};
+}
+
+/// Only a GPU that was ready is ever asked for, so one that is missing now has failed.
+Status without_no_gpu_skip(Status status) {
+  if (status.cause != Cause::no_gpu) return status;
+  return {.outcome = Outcome::error,
+          .cause = Cause::call,
+          .reason = "the GPU was ready when the run began, and now is not: " + status.reason};
+}
+
+/// A library that was refused memory half-way through planning may keep what it had got.
+bool ran_out_of_memory(const Reply& reply) {
+  if (!reply.check || reply.check->memory.method.empty()) return false;
+  return reply.check->status.cause == Cause::too_large || reply.check->status.cause == Cause::busy;
+}
+
+}  // namespace
+
+CaseRunner::CaseRunner(const Run& run, const Launcher& launcher, Sink sink)
+    : run_(run), launcher_(launcher), sink_(std::move(sink)) {}
+
+void CaseRunner::check(const Description& description) {
+  const auto outcome = attempt(Job::check, description, description.id);
+  auto result = outcome.reply.check.value_or(CheckResult{});
+  complete(result, description, outcome.status);
+  sink_(result);
+  follow_up(description, outcome);
+}
+
+void CaseRunner::time(const Description& description, const std::string& digest, int round) {
+  const auto outcome = attempt(Job::time, description, fmt::format("{} {}", description.id, digest));
+  auto result = outcome.reply.timing.value_or(TimingResult{});
+  complete(result, description, outcome.status);
+  result.round = round;
+  sink_(result);
+  follow_up(description, outcome);
+}
+
+void CaseRunner::retire_worker() {
+  if (!worker_) return;
+  try {
+    std::exchange(worker_, nullptr)->finish(launcher_.chore_timeout_s());
+  } catch (const WorkerLost& lost) {
+    sink_(Incident{fmt::format("a worker failed while exiting, after {}: {}", last_id_, lost.what())});
+  }
+}
+
+CaseRunner::Attempt CaseRunner::attempt(Job job, const Description& description, const std::string& request) {
+  const auto& gpu = run_.latest_gpu();
+  if (description.on_gpu && gpu.state != GpuState::ready) return {.status = skipped_for(gpu)};
+  if (description.fresh_process) retire_worker();
+  if (!worker_) worker_ = launcher_.start(job);
+  last_id_ = description.id;
+  try {
+    worker_->send(request);
+    auto reply = worker_->receive(launcher_.case_timeout_s(description), [&](const Reply& answer) {
+      const auto* result = result_in(answer, job);
+      return result != nullptr && result->id == description.id;
+    });
+    auto status = without_no_gpu_skip(result_in(reply, job)->status);
+    return {.reply = std::move(reply), .status = std::move(status)};
+  } catch (const WorkerLost& lost) {
+    return {.status = lost.status()};
+  }
+}
+
+void CaseRunner::complete(CaseResult& result, const Description& description, const Status& status) const {
+  result.id = description.id;
+  result.status = status;
+  if (status.bad()) result.repeat = launcher_.repeat_command(description.id);
+}
+
+void CaseRunner::follow_up(const Description& description, const Attempt& attempt) {
+  record_new_libraries(attempt.reply.libraries);
+  if (attempt.status.bad() || attempt.status.outcome == Outcome::known) {
+    // How it would exit says nothing new.
+    worker_.reset();
+  } else if (description.fresh_process || ran_out_of_memory(attempt.reply)) {
+    retire_worker();
+  }
+  if (attempt.status.outcome == Outcome::error) require_canary(description);
+}
+
+void CaseRunner::record_new_libraries(const std::vector<Library>& libraries) {
+  LibrariesSeen seen{libraries};
+  std::erase_if(seen.libraries, [&](const Library& one) { return std::ranges::count(run_.libraries(), one) > 0; });
+  if (!seen.libraries.empty()) sink_(seen);
+}
+
+void CaseRunner::require_canary(const Description& after) {
+  const auto status = run_canary(launcher_, after.on_gpu);
+  if (status.passed()) return;
+  if (status.cause == Cause::busy) {
+    throw CannotGoOn(fmt::format("the card is too busy to tell whether {} harmed it: {}", after.id, status.reason));
+  }
+  const auto reason =
+      fmt::format("the {} is wedged: after {}, the canary {} did not pass in a new process: {}",
+                  after.on_gpu ? "card" : "host worker", after.id, canary_id(after.on_gpu), status.reason);
+  sink_(Incident{reason});
+  throw CannotGoOn(reason);
+}
+
+}  // namespace gpuqual

@@ -1,0 +1,101 @@
+#include "runner/kernel_cache.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <sys/vfs.h>
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <fstream>
+
+#include "core/text.hpp"
+#include "gpuqual/errors.hpp"
+
+namespace gpuqual {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::string_view name_prefix = "gpuqual-cache-";
+/// Made once the folder is locked, so that a sweep takes neither a newborn folder nor a user's of a like name.
+constexpr std::string_view marker_name = ".temporary";
+/// The most that the driver accepts. At its default, a long suite evicts kernels before they are timed.
+constexpr std::uint64_t max_cache_bytes = std::uint64_t{4} << 30U;
+
+/// `f_type` of NFS, SMB, CIFS, SMB2, AFS (two), Ceph, Lustre, GPFS, BeeGFS, PanFS, Weka and FUSE.
+constexpr std::array<std::uint32_t, 13> network_file_systems{0x6969,     0x517b,     0xff534d42, 0xfe534d42, 0x5346414f,
+                                                             0x6b414653, 0x00c36400, 0x0bd00bd0, 0x47504653, 0x19830326,
+                                                             0xaad7aaea, 0x18031977, 0x65735546};
+
+bool is_local(const fs::path& folder) {
+  struct statfs info{};
+  return statfs(folder.c_str(), &info) == 0 &&
+         std::ranges::count(network_file_systems, static_cast<std::uint32_t>(info.f_type)) == 0;
+}
+
+/// Not open unless the folder is this user's and nobody holds it.
+Descriptor try_lock(const fs::path& folder) {
+  Descriptor lock(open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC));
+  struct stat info{};
+  const bool ours = lock.is_open() && fstat(lock.get(), &info) == 0 && info.st_uid == geteuid();
+  return ours && flock(lock.get(), LOCK_EX | LOCK_NB) == 0 ? std::move(lock) : Descriptor();
+}
+
+void sweep_stale(const fs::path& parent) {
+  std::error_code ignored;
+  for (const auto& entry : fs::directory_iterator(parent, ignored)) {
+    const auto& folder = entry.path();
+    if (!folder.filename().native().starts_with(name_prefix) || !fs::exists(folder / marker_name, ignored)) continue;
+    if (const auto lock = try_lock(folder); lock.is_open()) fs::remove_all(folder, ignored);
+  }
+}
+
+fs::path make_temporary_folder() {
+  std::array<fs::path, 4> parents{environment("TMPDIR"), "/tmp", "/var/tmp", "/dev/shm"};
+  // The network is slow and shared, but better than no run on a node that has nothing else.
+  std::ranges::stable_partition(parents, is_local);
+  for (const auto& parent : parents) {
+    if (parent.empty()) continue;
+    sweep_stale(parent);
+    auto name = (fs::absolute(parent) / name_prefix).string() + "XXXXXX";
+    if (mkdtemp(name.data()) != nullptr) return name;
+  }
+  throw UsageError(
+      fmt::format("cannot make a temporary folder for the kernel cache: {}. Set TMPDIR.", system_error_text()));
+}
+
+fs::path make_kept_folder(const fs::path& folder) {
+  std::error_code error;
+  fs::create_directories(folder, error);
+  if (error || access(folder.c_str(), W_OK) != 0) {
+    throw UsageError(
+        fmt::format("--kernel-cache {}: {}", folder.string(), error ? error.message() : system_error_text()));
+  }
+  return fs::canonical(folder);
+}
+
+}  // namespace
+
+KernelCache::KernelCache(const std::optional<fs::path>& kept)
+    : folder_(kept ? make_kept_folder(*kept) : make_temporary_folder()), temporary_(!kept) {
+  if (!temporary_) return;
+  lock_ = try_lock(folder_);
+  if (lock_.is_open()) std::ofstream(folder_ / marker_name).flush();
+}
+
+KernelCache::~KernelCache() {
+  std::error_code ignored;
+  if (temporary_) fs::remove_all(folder_, ignored);
+}
+
+void KernelCache::apply_to(Environment& variables) const {
+  variables[cache_variable] = folder_;
+  variables["CUDA_CACHE_PATH"] = folder_;
+  variables["CUDA_CACHE_MAXSIZE"] = std::to_string(max_cache_bytes);
+  variables.erase("CUDA_CACHE_DISABLE");
+}
+
+}  // namespace gpuqual

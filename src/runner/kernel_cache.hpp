@@ -1,0 +1,30 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+
+#include "core/descriptor.hpp"
+#include "core/toolkit.hpp"
+
+namespace gpuqual {
+
+/// Where the workers of one run keep compiled kernels and plans. The user's own cache is neither read nor touched.
+class KernelCache {
+ public:
+  /// Uses `kept`, and leaves it in place. Without it, makes a private folder on this node and removes it at the end,
+  /// along with any that a killed run left.
+  explicit KernelCache(const std::optional<std::filesystem::path>& kept = {});
+  ~KernelCache();
+  KernelCache(const KernelCache&) = delete;
+  KernelCache& operator=(const KernelCache&) = delete;
+
+  /// Directs a worker with these variables here.
+  void apply_to(Environment& variables) const;
+
+ private:
+  std::filesystem::path folder_;
+  bool temporary_;
+  Descriptor lock_;
+};
+
+}  // namespace gpuqual

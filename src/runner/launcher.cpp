@@ -1,0 +1,86 @@
+#include "runner/launcher.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <utility>
+
+#include "core/text.hpp"
+#include "runner/signals.hpp"
+
+namespace gpuqual {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr double base_timeout_s = 120;
+/// Far below what the slowest reference achieves on one core.
+constexpr double slowest_bytes_per_s = 10e6;
+/// A tight `--timeout` is meant for cases, and must not make a sound card look broken.
+constexpr double least_chore_timeout_s = 10;
+
+fs::path own_program() { return fs::read_symlink("/proc/self/exe"); }
+
+fs::path program_for(Job job) {
+  return own_program().replace_filename(job == Job::time ? "gpuqual-bench" : "gpuqual-check");
+}
+
+const char* flag_for(Job job) {
+  if (job == Job::describe) return "--describe";
+  return job == Job::probe ? "--machine" : "--worker";
+}
+
+}  // namespace
+
+Launcher::Launcher(RunSettings settings, Console& console)
+    : settings_(std::move(settings)), variables_(inherited_environment()), console_(console) {
+  // Left in, it would change the libraries under test without the record saying so.
+  variables_.erase(toolkit_variable);
+  if (settings_.toolkit.empty()) return;
+  for (const auto& [name, value] : toolkit_environment(settings_.toolkit)) variables_[name] = value;
+}
+
+void Launcher::require(Job job) {
+  const auto program = program_for(job);
+  if (access(program.c_str(), X_OK) == 0) return;
+  throw Error(fmt::format("cannot run {}: {}. It must lie beside gpuqual; build everything again.", program.string(),
+                          system_error_text()));
+}
+
+std::unique_ptr<Worker> Launcher::start(Job job) const {
+  // No sooner, so that Ctrl-C still ends a program that waits for a suite on its standard input.
+  take_over_signals();
+  throw_if_interrupted();
+  require(job);
+  std::vector<std::string> command{program_for(job), flag_for(job)};
+  // A plugin's fault must not pass for the driver's.
+  if (job != Job::probe) {
+    for (const auto& plugin : settings_.plugins) command.insert(command.end(), {"--plugin", plugin});
+  }
+  return std::make_unique<Worker>(command, variables_, console_);
+}
+
+double Launcher::case_timeout_s(const Description& description) const {
+  const auto bytes = static_cast<double>(description.host_bytes) + static_cast<double>(description.min_device_bytes);
+  return settings_.timeout_s.value_or(base_timeout_s + (bytes / slowest_bytes_per_s));
+}
+
+double Launcher::chore_timeout_s() const {
+  return std::max(settings_.timeout_s.value_or(base_timeout_s), least_chore_timeout_s);
+}
+
+std::string Launcher::repeat_command(const std::string& id) const {
+  auto command = fmt::format("{} run {}", own_command(), shell_quote(id));
+  if (!settings_.toolkit.empty()) command += " --toolkit " + shell_quote(settings_.toolkit);
+  for (const auto& plugin : settings_.plugins) command += " --plugin " + shell_quote(plugin);
+  if (settings_.timeout_s) command += fmt::format(" --timeout {}", *settings_.timeout_s);
+  return command;
+}
+
+std::string own_command() {
+  const fs::path invoked_as = program_invocation_name;
+  return shell_quote((invoked_as.has_parent_path() ? own_program() : invoked_as).native());
+}
+
+}  // namespace gpuqual

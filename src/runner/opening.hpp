@@ -1,0 +1,16 @@
+#pragma once
+
+#include "core/run.hpp"
+#include "runner/launcher.hpp"
+
+// The entry with which a run starts, or starts again. Nothing is written here, so bad usage leaves no trace.
+namespace gpuqual {
+
+/// Describes the selection and probes the machine.
+RunHeader plan_new_run(const Selection& selection, const RunSettings& settings, const Launcher& launcher);
+
+/// Throws UsageError unless the settings, the selection if there is one, and this machine's stack are those of `run`.
+Resumed plan_resumption(const Run& run, const Selection& selection, const RunSettings& settings,
+                        const Launcher& launcher);
+
+}  // namespace gpuqual

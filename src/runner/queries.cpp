@@ -1,0 +1,72 @@
+#include "runner/queries.hpp"
+
+#include <fmt/core.h>
+
+#include "core/host.hpp"
+#include "core/text.hpp"
+#include "fixtures/suites.hpp"
+
+namespace gpuqual {
+namespace {
+
+Machine machine_without_probe(const WorkerLost& lost) {
+  const bool has_card = nvidia_card_present();
+  return {.gpu = {.state = has_card ? GpuState::broken : GpuState::absent,
+                  .problem = fmt::format("{}{}",
+                                         has_card ? "starting CUDA failed (see what nvidia-smi and dmesg say): "
+                                                  : "no NVIDIA card is present, and looking for one failed: ",
+                                         lost.what())},
+          .host = describe_host(),
+          .build = build_info()};
+}
+
+}  // namespace
+
+Description Describer::describe(const std::string& id) {
+  // Neither would reach the worker as one request.
+  if (trim(id).empty() || printable(id) != id) throw UsageError(fmt::format("\"{}\" is not a case id", abridged(id)));
+  if (!worker_) worker_ = launcher_.start(Job::describe);
+  try {
+    worker_->send(id);
+    auto reply = worker_->receive(launcher_.chore_timeout_s(),
+                                  [](const Reply& answer) { return answer.description || !answer.refusal.empty(); });
+    if (!reply.description) throw UsageError(reply.refusal);
+    return std::move(*reply.description);
+  } catch (const WorkerLost& lost) {
+    if (lost.refused_usage()) throw UsageError(lost.what());
+    throw Error(fmt::format("cannot describe {}: {}", abridged(id), lost.what()));
+  }
+}
+
+std::vector<SelectedCase> Describer::select(const Selection& selection) {
+  return select_cases(selection, built_in_suites(), [this](const std::string& id) { return describe(id); });
+}
+
+Machine probe_machine(const Launcher& launcher) {
+  const auto worker = launcher.start(Job::probe);
+  try {
+    const auto reply =
+        worker->receive(launcher.chore_timeout_s(), [](const Reply& answer) { return answer.machine.has_value(); });
+    worker->finish(launcher.chore_timeout_s());
+    return reply.machine.value_or(Machine{});
+  } catch (const WorkerLost& lost) {
+    return machine_without_probe(lost);
+  }
+}
+
+std::string canary_id(bool on_gpu) { return on_gpu ? "machine/copy/bytes=1048576" : "fft/c2c/f32/64/impl=fftw"; }
+
+Status run_canary(const Launcher& launcher, bool on_gpu) {
+  const auto id = canary_id(on_gpu);
+  const auto worker = launcher.start(Job::check);
+  try {
+    worker->send(id);
+    const auto reply = worker->receive(launcher.chore_timeout_s(),
+                                       [&](const Reply& answer) { return answer.check && answer.check->id == id; });
+    return reply.check ? reply.check->status : Status{};
+  } catch (const WorkerLost& lost) {
+    return lost.status();
+  }
+}
+
+}  // namespace gpuqual

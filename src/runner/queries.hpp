@@ -1,0 +1,33 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "runner/launcher.hpp"
+
+// What the supervisor asks of workers besides running the cases.
+namespace gpuqual {
+
+/// Describes ids through one worker, which starts with the first of them.
+class Describer {
+ public:
+  explicit Describer(const Launcher& launcher) : launcher_(launcher) {}
+
+  /// Throws UsageError for an id or a plugin that the worker refuses.
+  Description describe(const std::string& id);
+  std::vector<SelectedCase> select(const Selection& selection);
+
+ private:
+  const Launcher& launcher_;
+  std::unique_ptr<Worker> worker_;
+};
+
+/// Has an answer even if the driver crashes or hangs the worker.
+Machine probe_machine(const Launcher& launcher);
+
+/// A small case that passes on any sound card, or on any sound host.
+std::string canary_id(bool on_gpu);
+/// Checks it in a worker of its own.
+Status run_canary(const Launcher& launcher, bool on_gpu);
+
+}  // namespace gpuqual

@@ -1,0 +1,46 @@
+#include "runner/signals.hpp"
+
+#include <algorithm>
+#include <array>
+#include <csignal>
+#include <cstring>
+#include <string>
+
+namespace gpuqual {
+namespace {
+
+constexpr std::array stop_signals{SIGINT, SIGTERM, SIGHUP};
+constexpr std::array write_signals{SIGPIPE, SIGXFSZ};
+
+volatile std::sig_atomic_t received = 0;
+
+void note_signal(int number) { received = number; }
+
+bool is_ignored(int number) {
+  struct sigaction action{};
+  return sigaction(number, nullptr, &action) == 0 && action.sa_handler == SIG_IGN;
+}
+
+}  // namespace
+
+void take_over_signals() {
+  for (const int number : stop_signals) {
+    const bool under_nohup = number == SIGHUP && is_ignored(number);
+    if (!under_nohup) std::signal(number, note_signal);
+  }
+  for (const int number : write_signals) std::signal(number, SIG_IGN);
+  // A parent that ignores SIGCHLD passes that on, and the exit status of every worker would be lost.
+  std::signal(SIGCHLD, SIG_DFL);
+}
+
+void restore_signals() {
+  for (const int number : write_signals) std::signal(number, SIG_DFL);
+}
+
+bool is_stop_signal(int number) { return std::ranges::count(stop_signals, number) > 0; }
+
+void throw_if_interrupted() {
+  if (received != 0) throw Interrupted(std::string("interrupted by SIG") + sigabbrev_np(received));
+}
+
+}  // namespace gpuqual

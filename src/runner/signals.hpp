@@ -1,0 +1,22 @@
+#pragma once
+
+#include <stdexcept>
+
+namespace gpuqual {
+
+/// Someone asked this process to stop. It is no Error, since nothing is to blame for it.
+class Interrupted : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+/// From now on SIGINT, SIGTERM and SIGHUP are only noted, and a closed pipe or a file-size limit fails the write
+/// instead of ending the process.
+void take_over_signals();
+/// Undoes what `exec` would pass on. Safe after `fork`.
+void restore_signals();
+
+bool is_stop_signal(int number);
+void throw_if_interrupted();
+
+}  // namespace gpuqual

@@ -1,0 +1,21 @@
+#include <cerrno>
+#include <iostream>
+
+#include "core/exit_status.hpp"
+#include "core/text.hpp"
+#include "runner/queries.hpp"
+#include "tools/verbs.hpp"
+
+namespace gpuqual {
+
+int list_verb(const Request& request) {
+  Console console;
+  const Launcher launcher(requested_settings(request), console);
+  const auto cases = Describer(launcher).select(request.selection);
+  for (const auto& selected : cases) std::cout << selected.description.id << '\n';
+  // A reader such as `head` may stop early.
+  if (!std::cout.flush() && errno != EPIPE) throw Error("cannot write the list: " + system_error_text());
+  return exit_ok;
+}
+
+}  // namespace gpuqual

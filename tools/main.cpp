@@ -1,0 +1,135 @@
+#include <fcntl.h>
+#include <fmt/core.h>
+
+#include <CLI/CLI.hpp>
+#include <cmath>
+#include <iostream>
+
+#include "core/exit_status.hpp"
+#include "core/record.hpp"
+#include "core/text.hpp"
+#include "runner/signals.hpp"
+#include "tools/verbs.hpp"
+
+namespace gpuqual {
+namespace {
+
+constexpr std::uint64_t max_rounds = 1000;
+
+using Setter = std::function<void(const std::string&)>;
+
+/// An option with one value. An empty one, as from an unset shell variable, must not mean the default.
+CLI::Option* add_value(CLI::App& verb, const std::string& names, const std::string& value_name, const std::string& help,
+                       const Setter& set) {
+  const auto set_unless_empty = [=](const std::string& value) {
+    if (value.empty()) throw UsageError(fmt::format("{}: the {} is empty", names, value_name));
+    set(value);
+  };
+  return verb.add_option_function<std::string>(names, set_unless_empty, help)->type_name(value_name);
+}
+
+/// An option that takes one value each time that it is given.
+void add_repeatable(CLI::App& verb, const std::string& name, const std::string& value_name, const std::string& help,
+                    std::vector<std::string>& values) {
+  verb.add_option(name, values, help + "; may be repeated")->type_name(value_name)->allow_extra_args(false);
+}
+
+int to_rounds(const std::string& text) {
+  const auto rounds = parse_unsigned(text).value_or(0);
+  if (rounds >= 1 && rounds <= max_rounds) return static_cast<int>(rounds);
+  throw UsageError(fmt::format("--rounds {}: give a whole number from 1 to {}", abridged(text), max_rounds));
+}
+
+double to_seconds(const std::string& text) {
+  char* end = nullptr;
+  const double seconds = std::strtod(text.c_str(), &end);
+  if (*end == '\0' && std::isfinite(seconds) && seconds > 0) return seconds;
+  throw UsageError(fmt::format("--timeout {}: give a number of seconds above 0", abridged(text)));
+}
+
+void add_selection(CLI::App& verb, Request& request) {
+  verb.add_option("CASE", request.selection.patterns, "Ids, patterns such as 'fft/c2c/f32/{2..64}', or bare sizes")
+      ->type_name("");
+  add_repeatable(verb, "--suite", "NAME_OR_FILE", "smoke (the default), standard, full, or a file of cases",
+                 request.selection.suites);
+  add_repeatable(verb, "--plugin", "FILE", "A shared library with more workloads", request.plugins);
+}
+
+void add_toolkit(CLI::App& verb, Request& request) {
+  add_value(verb, "--toolkit", "DIR", "Use the vendor libraries under DIR: a toolkit, a conda or a pip folder",
+            [&](const std::string& value) { request.toolkit = value; });
+}
+
+void add_run_options(CLI::App& verb, Request& request) {
+  add_value(verb, "-o,--output", "DIR", "The folder of the run; by default runs/<time>",
+            [&](const std::string& value) { request.output = value; });
+  verb.add_flag("--check-only", request.check_only, "Check and meter, and time nothing");
+  verb.add_flag("--require-gpu", request.require_gpu, "Fail if no GPU can be tested");
+  verb.add_flag("--resume", request.resume,
+                "Complete a run: --resume DIR, or --resume -o DIR, which starts one if none is there");
+  add_value(verb, "--rounds", "N",
+            fmt::format("Timing rounds, each in a new process; by default {}", RunSettings().rounds),
+            [&](const std::string& value) { request.rounds = to_rounds(value); });
+  add_value(verb, "--timeout", "SECONDS", "When a case counts as hung; by default 120, and more for a large case",
+            [&](const std::string& value) { request.timeout_s = to_seconds(value); });
+  add_value(verb, "--kernel-cache", "DIR", "Keep compiled kernels in DIR between runs",
+            [&](const std::string& value) { request.kernel_cache = value; });
+}
+
+int dispatch(int argc, char** argv) {
+  CLI::App app("Checks, times and meters numerical work on a GPU.", "gpuqual");
+  app.footer("Exit status: 0 all is well; 1 a failure; 2 bad usage; 3 no verdict.");
+  app.set_version_flag("--version", fmt::format("gpuqual {} ({})", build_info().version, build_info().revision));
+  app.require_subcommand(0, 1);
+
+  Request request;
+  auto& run = *app.add_subcommand("run", "Check, time and meter cases, and leave a run folder");
+  add_selection(run, request);
+  add_toolkit(run, request);
+  add_run_options(run, request);
+  auto& list = *app.add_subcommand("list", "Print the canonical ids of a selection; needs no GPU");
+  add_selection(list, request);
+  auto& doctor = *app.add_subcommand("doctor", "Say what this machine has, and what is wrong with it");
+  add_toolkit(doctor, request);
+
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::Success& help_or_version) {
+    return app.exit(help_or_version);
+  } catch (const CLI::ParseError& error) {
+    throw UsageError(fmt::format("{}. See gpuqual --help.", error.what()));
+  }
+  if (run.parsed()) return run_verb(request);
+  if (list.parsed()) return list_verb(request);
+  if (doctor.parsed()) return doctor_verb(request);
+  std::cerr << app.help();
+  return exit_usage;
+}
+
+/// Were one of them closed, the record could get its number, and with it the progress lines.
+void occupy_standard_streams() {
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    if (fcntl(stream, F_GETFD) < 0) open("/dev/null", O_RDWR);
+  }
+}
+
+int no_verdict(const std::exception& cause) {
+  std::cerr << "gpuqual: " << printable(cause.what()) << "; no case was run\n";
+  return exit_no_verdict;
+}
+
+}  // namespace
+}  // namespace gpuqual
+
+int main(int argc, char** argv) {
+  return gpuqual::guarded_main("gpuqual", [&] {
+    gpuqual::occupy_standard_streams();
+    try {
+      return gpuqual::dispatch(argc, argv);
+    } catch (const gpuqual::Interrupted& interrupted) {
+      return gpuqual::no_verdict(interrupted);
+    } catch (const gpuqual::RecordUnwritable& unwritable) {
+      return gpuqual::no_verdict(unwritable);
+    }
+  });
+}
