@@ -19,9 +19,7 @@ find_package(FFTW REQUIRED)
 enable_testing()
 include(cmake/Tests.cmake)
 
-foreach(layer IN ITEMS src/core src/gpu src/harness fixtures src/workloads src/analysis src/report src/runner tools
-                       correctness bench)
-  if(EXISTS ${PROJECT_SOURCE_DIR}/${layer}/CMakeLists.txt)
-    add_subdirectory(${layer})
-  endif()
+foreach(layer IN ITEMS src/core src/gpu src/harness fixtures src/workloads src/worker src/analysis src/report
+                       src/runner tools correctness bench)
+  add_subdirectory(${layer})
 endforeach()

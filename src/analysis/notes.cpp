@@ -67,7 +67,7 @@ void note_skips(Notes& notes, const std::vector<Figures>& cases) {
 void note_throttling(Notes& notes, const Surroundings& seen) {
   if (seen.throttles.empty()) return;
   const auto during = counted(seen.throttled_cases, "case");
-  if (seen.throttles == std::set<std::string>{"power_cap"}) {
+  if (seen.throttles == std::set<std::string>{"power cap"}) {
     notes.push_back(fmt::format("The card met its power cap during {}, which is normal under load.", during));
   } else {
     notes.push_back(fmt::format("The card was throttled during {} ({}), so times may be longer than usual.", during,

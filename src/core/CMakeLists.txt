@@ -1,7 +1,12 @@
-add_library(gpuqual_core STATIC
+add_library(gpuqual_core_objects OBJECT
   case_id.cpp exit_status.cpp host.cpp host_block.cpp json_lines.cpp machine.cpp parallel.cpp pattern.cpp record.cpp
   results.cpp run.cpp selection.cpp text.cpp text_file.cpp toolkit.cpp)
-target_link_libraries(gpuqual_core PUBLIC gpuqual_base fmt::fmt Threads::Threads PRIVATE nlohmann_json::nlohmann_json)
+target_link_libraries(gpuqual_core_objects PUBLIC gpuqual_base fmt::fmt Threads::Threads
+                                           PRIVATE nlohmann_json::nlohmann_json)
 
 include(${PROJECT_SOURCE_DIR}/cmake/BuildInfo.cmake)
-gpuqual_add_build_info(gpuqual_core)
+gpuqual_add_build_info(gpuqual_core_objects)
+
+# For programs that must not contain CUDA. The others get these objects from gpuqual_runtime.
+add_library(gpuqual_core STATIC)
+target_link_libraries(gpuqual_core PUBLIC gpuqual_core_objects)

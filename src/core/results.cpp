@@ -38,6 +38,10 @@ Status judge(const std::vector<Check>& checks) {
   return {.outcome = Outcome::failed, .reason = fmt::format("{}", fmt::join(misses, "; "))};
 }
 
+Status error_status(const std::exception& error) {
+  return {.outcome = Outcome::error, .cause = Cause::call, .reason = error.what()};
+}
+
 const Check* nearest_to_limit(const std::vector<Check>& checks) {
   return checks.empty() ? nullptr : &*std::ranges::max_element(checks, {}, share_of_limit);
 }

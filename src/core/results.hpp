@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <exception>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -29,6 +30,8 @@ struct Status {
 
 /// Passed, or failed with a reason that names the checks that missed their limits.
 Status judge(const std::vector<Check>& checks);
+/// The status of a case that threw `error`.
+Status error_status(const std::exception& error);
 /// The check that is nearest its limit or furthest past it; null if there is none.
 const Check* nearest_to_limit(const std::vector<Check>& checks);
 
@@ -69,7 +72,7 @@ struct CheckResult : CaseResult {
 };
 
 struct TimingResult : CaseResult {
-  int round = 0;
+  int round = 0;       ///< From 1.
   std::string method;  ///< "gated", "events" or "host"
   std::vector<double> samples_ms;
   std::optional<double> plan_ms;

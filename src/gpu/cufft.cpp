@@ -28,11 +28,27 @@ Cufft load_cufft() {
 
 /// By number, since the library that is loaded may return a value that this build's header lacks.
 std::string status_name(cufftResult status) {
-  constexpr std::array names{"SUCCESS", "INVALID_PLAN", "ALLOC_FAILED", "INVALID_TYPE", "INVALID_VALUE",
-                             "INTERNAL_ERROR", "EXEC_FAILED", "SETUP_FAILED", "INVALID_SIZE", "UNALIGNED_DATA",
-                             "INCOMPLETE_PARAMETER_LIST", "INVALID_DEVICE", "PARSE_ERROR", "NO_WORKSPACE",
-                             "NOT_IMPLEMENTED", "LICENSE_ERROR", "NOT_SUPPORTED", "MISSING_DEPENDENCY",
-                             "NVRTC_FAILURE", "NVJITLINK_FAILURE", "NVSHMEM_FAILURE"};
+  constexpr std::array names{"SUCCESS",
+                             "INVALID_PLAN",
+                             "ALLOC_FAILED",
+                             "INVALID_TYPE",
+                             "INVALID_VALUE",
+                             "INTERNAL_ERROR",
+                             "EXEC_FAILED",
+                             "SETUP_FAILED",
+                             "INVALID_SIZE",
+                             "UNALIGNED_DATA",
+                             "INCOMPLETE_PARAMETER_LIST",
+                             "INVALID_DEVICE",
+                             "PARSE_ERROR",
+                             "NO_WORKSPACE",
+                             "NOT_IMPLEMENTED",
+                             "LICENSE_ERROR",
+                             "NOT_SUPPORTED",
+                             "MISSING_DEPENDENCY",
+                             "NVRTC_FAILURE",
+                             "NVJITLINK_FAILURE",
+                             "NVSHMEM_FAILURE"};
   const auto number = static_cast<std::size_t>(status);
   return number < names.size() ? fmt::format("CUFFT_{}", names.at(number)) : fmt::format("cuFFT status {}", number);
 }

@@ -72,9 +72,10 @@ void explain_context_failure(const Error& error, const Others& others, GpuInfo& 
   if (taken) info.problem = "the card is in exclusive mode, and another process has it";
   if (full) info.problem = fmt::format("other jobs hold {} of the card, too much to start", format_bytes(others.bytes));
   if (status == cudaErrorNoKernelImageForDevice || status == cudaErrorUnsupportedPtxVersion) {
-    info.problem = fmt::format("this build has code for the architectures {} and the card has compute capability {}. "
-                               "Build again on this machine, or set CUDAARCHS.",
-                               build_info().cuda_architectures, info.compute_capability);
+    info.problem = fmt::format(
+        "this build has code for the architectures {} and the card has compute capability {}. "
+        "Build again on this machine, or set CUDAARCHS.",
+        build_info().cuda_architectures, info.compute_capability);
   }
 }
 

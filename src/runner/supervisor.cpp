@@ -52,7 +52,7 @@ void time_round(const Run& run, int round, CaseRunner& runner, Console& console)
   auto cases = cases_where(run, [&](const CaseRecord& record) { return record.needs_round(round); });
   // So that neither a warming card nor a case's neighbour biases every round in the same way.
   std::ranges::shuffle(cases, std::mt19937(std::random_device()()));
-  run_phase(fmt::format("timing, round {} of {}", round + 1, run.settings().rounds), cases, runner, console,
+  run_phase(fmt::format("timing, round {} of {}", round, run.settings().rounds), cases, runner, console,
             [&](const CaseRecord& record) {
               runner.time(record.description, record.check ? record.check->digest : "", round);
             });
@@ -72,7 +72,8 @@ std::optional<EarlyEnd> supervise(Record& record, const std::optional<Resumed>& 
     });
     if (resumed) record.append(*resumed);
     check_all(run, runner, console);
-    for (int round = 0; round < run.settings().rounds; ++round) time_round(run, round, runner, console);
+    const int rounds = run.settings().check_only ? 0 : run.settings().rounds;
+    for (int round = 1; round <= rounds; ++round) time_round(run, round, runner, console);
     record.append(Finished{timestamp()});
     return std::nullopt;
   } catch (const std::runtime_error& stop) {

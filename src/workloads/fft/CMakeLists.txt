@@ -1,6 +1,6 @@
 add_library(gpuqual_fft STATIC family.cpp fftw_case.cpp transform_case.cpp wisdom.cpp)
 target_compile_definitions(gpuqual_fft PRIVATE GPUQUAL_CUDA=$<BOOL:${GPUQUAL_CUDA}>)
-target_link_libraries(gpuqual_fft PUBLIC gpuqual_fixtures)
+target_link_libraries(gpuqual_fft PUBLIC gpuqual_fixtures gpuqual_runtime)
 if(GPUQUAL_CUDA)
   target_sources(gpuqual_fft PRIVATE cufft_case.cpp fill.cu)
   target_link_libraries(gpuqual_fft PRIVATE CUDA::cudart_static)

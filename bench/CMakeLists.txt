@@ -1,0 +1,6 @@
+add_executable(gpuqual-bench benchmark_adapter.cpp main.cpp)
+target_link_libraries(gpuqual-bench PRIVATE gpuqual_worker benchmark::benchmark)
+
+gpuqual_suite_test(bench fft smoke gpu)
+gpuqual_suite_test(bench fft smoke host)
+gpuqual_suite_test(bench machine smoke gpu)

@@ -1,0 +1,131 @@
+#include "bench/benchmark_adapter.hpp"
+
+#include <benchmark/benchmark.h>
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <optional>
+
+#include "core/exit_status.hpp"
+#include "core/text.hpp"
+#include "harness/timing.hpp"
+#include "worker/standalone.hpp"
+
+namespace gpuqual {
+namespace {
+
+/// Google Benchmark 1.8 added it, and a unit for --benchmark_min_time.
+template <class State>
+constexpr bool has_skip_message = requires(State state) { state.SkipWithMessage(""); };
+
+template <class State>
+void stop(State& state, const Status& status) {
+  if constexpr (has_skip_message<State>) {
+    if (!status.bad()) return state.SkipWithMessage(status.reason);
+  }
+  state.SkipWithError(fmt::format("{}: {}", name_of(status.outcome), status.reason).c_str());
+}
+
+void add_counters(benchmark::State& state, const Description& description, const TimingResult& result) {
+  const auto per_second = benchmark::Counter::kIsIterationInvariantRate;
+  if (description.flops > 0) state.counters["flops"] = benchmark::Counter(description.flops, per_second);
+  if (description.moved_bytes > 0) {
+    state.SetBytesProcessed(state.iterations() * static_cast<std::int64_t>(description.moved_bytes));
+  }
+  if (result.plan_ms) state.counters["plan_ms"] = *result.plan_ms;
+  if (result.disturbed) state.SetLabel("disturbed");
+}
+
+/// Google Benchmark calls a function several times in a row, so the case is kept until another is called.
+class Adapter {
+ public:
+  Adapter(const Registry& registry, bool require_gpu) : registry_(registry), scoreboard_(rig_, require_gpu) {}
+
+  void run(benchmark::State& state, const Description& description) {
+    auto& timed = prepared(description);
+    const auto& result = timed.result();
+    while (result.status.passed() && state.KeepRunning()) {
+      timed.sample();
+      if (result.status.passed()) state.SetIterationTime(result.samples_ms.back() / 1000);
+    }
+    timed.sample_and_confirm();
+    if (result.disturbed) scoreboard_.note_disturbed();
+    const auto status = scoreboard_.add(description, result.status);
+    if (status.passed()) {
+      add_counters(state, description, result);
+    } else {
+      stop(state, status);
+    }
+  }
+
+  int finish() {
+    retire();
+    return scoreboard_.exit_status();
+  }
+
+ private:
+  TimedCase& prepared(const Description& description) {
+    if (timed_ && timed_->result().id == description.id) return *timed_;
+    retire();
+    return timed_.emplace(rig_, registry_.make(description.id), "");
+  }
+
+  void retire() {
+    if (!timed_ || !timed_->result().status.passed()) return;
+    timed_->finish();
+    const auto& result = timed_->result();
+    if (result.status.bad()) {
+      fmt::print(stderr, "{}: {}\n", result.id, scoreboard_.add({}, result.status).reason);
+    }
+  }
+
+  const Registry& registry_;
+  Rig rig_;
+  Scoreboard scoreboard_;
+  std::optional<TimedCase> timed_;
+};
+
+/// The library keeps the program's name, so the words outlive this call.
+void initialize(const std::vector<std::string>& arguments) {
+  // Its own default of 0.5 s would take minutes for a kernel of microseconds, since each sample first empties the L2.
+  static std::vector<std::string> words{
+      arguments.front(), fmt::format("--benchmark_min_time=0.02{}", has_skip_message<benchmark::State> ? "s" : "")};
+  std::ranges::copy_if(arguments, std::back_inserter(words),
+                       [](const std::string& word) { return word.starts_with("--benchmark_"); });
+  std::vector<char*> pointers(words.size() + 1);
+  std::ranges::transform(words, pointers.begin(), [](std::string& word) { return word.data(); });
+  auto count = static_cast<int>(words.size());
+  benchmark::Initialize(&count, pointers.data());
+  if (count > 1) throw UsageError(fmt::format("Google Benchmark does not accept {}", pointers[1]));
+}
+
+bool only_lists(const std::vector<std::string>& arguments) {
+  return std::ranges::any_of(arguments,
+                             [](const std::string& word) { return word.starts_with("--benchmark_list_tests"); });
+}
+
+}  // namespace
+
+int run_as_benchmarks(const WorkerOptions& options, const std::vector<std::string>& arguments) {
+  if (options.mode == Mode::help) {
+    benchmark::PrintDefaultHelp();
+    return exit_ok;
+  }
+  initialize(arguments);
+  const auto registry = make_registry(options);
+  auto cases = standalone_cases(options, registry, split(benchmark::GetBenchmarkFilter(), '|'));
+  std::erase_if(cases, [](const SelectedCase& selected) { return !selected.timed; });
+  if (cases.empty()) throw UsageError("no selected case is timed");
+
+  Adapter adapter(registry, options.require_gpu);
+  for (const auto& selected : cases) {
+    const auto& description = selected.description;
+    const auto body = [&](benchmark::State& state) { adapter.run(state, description); };
+    benchmark::RegisterBenchmark(description.id.c_str(), body)->UseManualTime()->Unit(benchmark::kMillisecond);
+  }
+  const auto matched = benchmark::RunSpecifiedBenchmarks();
+  benchmark::Shutdown();
+  return matched > 0 && only_lists(arguments) ? exit_ok : adapter.finish();
+}
+
+}  // namespace gpuqual

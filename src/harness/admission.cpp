@@ -1,0 +1,67 @@
+#include "harness/admission.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "core/host.hpp"
+#include "core/text.hpp"
+
+namespace gpuqual {
+namespace {
+
+/// For guard bands, loaded code, and the driver's rounding of each allocation.
+constexpr std::uint64_t overhead_bytes = std::uint64_t{64} << 20U;
+
+Status skipped(Cause cause, std::string reason) {
+  return {.outcome = Outcome::skipped, .cause = cause, .reason = std::move(reason)};
+}
+
+std::string exact_bytes(std::uint64_t bytes) { return fmt::format("{} ({} bytes)", format_bytes(bytes), bytes); }
+
+std::string need_text(std::uint64_t needed_bytes, std::string_view place, std::uint64_t free_bytes) {
+  return fmt::format("needs at least {} on the {}, and {} is free", exact_bytes(needed_bytes), place,
+                     exact_bytes(free_bytes));
+}
+
+/// Filling the card could make the other job's next allocation fail.
+std::optional<Status> crowding(Device& device, const Description& description) {
+  const auto jobs = device.conditions().other_processes;
+  if (jobs == 0) return std::nullopt;
+  const auto free_bytes = device.free_bytes();
+  const auto most_bytes = std::max(description.min_device_bytes, description.max_device_bytes);
+  if (!description.whole_card && most_bytes <= free_bytes / 10 * 9) return std::nullopt;
+  return skipped(Cause::busy,
+                 fmt::format("the card is shared with {}, and this case could fill the {} that is free",
+                             counted(static_cast<std::size_t>(jobs), "other job"), format_bytes(free_bytes)));
+}
+
+}  // namespace
+
+std::optional<Status> lack_of_room(Device& device, std::uint64_t needed_bytes) {
+  const auto capacity_bytes = device.capacity_bytes() - std::min(overhead_bytes, device.capacity_bytes());
+  const auto others_bytes = std::min(device.conditions().others_bytes, capacity_bytes);
+  if (needed_bytes <= capacity_bytes - others_bytes) return std::nullopt;
+  const auto need = need_text(needed_bytes, "card", capacity_bytes - others_bytes);
+  if (needed_bytes > capacity_bytes) return skipped(Cause::too_large, need);
+  return skipped(Cause::busy, fmt::format("{}, because other programs hold {}", need, format_bytes(others_bytes)));
+}
+
+std::optional<Status> reason_to_skip(Rig& rig, const Description& description) {
+  if (!description.unsupported.empty()) return skipped(Cause::unsupported, description.unsupported);
+  auto* device = rig.device_for(description);
+  if (description.on_gpu && device == nullptr) {
+    const auto& gpu = rig.gpu().info;
+    return skipped(gpu.state == GpuState::busy ? Cause::busy : Cause::no_gpu, gpu.problem);
+  }
+  auto no_room = device == nullptr ? std::nullopt : lack_of_room(*device, description.min_device_bytes);
+  if (no_room && no_room->cause == Cause::too_large) return no_room;
+  // Before `busy`, which promises that the case can run later.
+  if (const auto free_bytes = free_host_bytes(); description.host_bytes > free_bytes) {
+    return skipped(Cause::too_large, need_text(description.host_bytes, "host", free_bytes));
+  }
+  return no_room || device == nullptr ? no_room : crowding(*device, description);
+}
+
+}  // namespace gpuqual

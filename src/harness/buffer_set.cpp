@@ -1,0 +1,75 @@
+#include "harness/buffer_set.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+namespace gpuqual {
+
+MemorySpace& BufferSet::space_of(Place place) {
+  if (place == Place::host) return host_;
+  if (device_ == nullptr) throw Error("a case that is described as running on the host asked for a GPU's memory");
+  return place == Place::device ? device_->device_space() : device_->pinned_space();
+}
+
+Buffer& BufferSet::add(std::string name, Role role, Place place, std::size_t size_bytes) {
+  auto& space = space_of(place);
+  // The meter would count the guard bands too.
+  if (meter_ != nullptr) meter_->count(false);
+  if (place == Place::device) device_bytes_ += size_bytes;
+  device_refused_ = place == Place::device;
+  auto& buffer =
+      buffers_.emplace_back(BufferSpec{.name = std::move(name), .role = role, .place = place, .size_bytes = size_bytes},
+                            space, buffers_.size());
+  device_refused_ = false;
+  if (meter_ != nullptr) meter_->count(true);
+  return buffer;
+}
+
+std::vector<const GuardedBuffer*> BufferSet::with_roles(std::initializer_list<Role> roles) const {
+  std::vector<const GuardedBuffer*> found;
+  for (const auto& buffer : buffers_) {
+    if (std::ranges::count(roles, buffer.spec().role) > 0) found.push_back(&buffer);
+  }
+  return found;
+}
+
+void BufferSet::poison() {
+  for (auto& buffer : buffers_) buffer.poison();
+}
+
+void BufferSet::remember_inputs() {
+  input_hashes_.clear();
+  for (const auto* input : with_roles({Role::input})) input_hashes_.push_back(input->hash());
+}
+
+Verification BufferSet::inspect() const {
+  Verification result;
+  Check guards{.metric = "guard_bytes"};
+  for (const auto& buffer : buffers_) {
+    const auto damaged = buffer.damaged_guard_bytes();
+    guards.value += static_cast<double>(damaged);
+    if (damaged > 0) result.observations["overrun_buffer"] = buffer.spec().name;
+  }
+  result.checks.push_back(guards);
+
+  const auto inputs = with_roles({Role::input});
+  Check changed{.metric = "inputs_changed"};
+  for (std::size_t index = 0; index < inputs.size(); ++index) {
+    if (inputs[index]->hash() == input_hashes_.at(index)) continue;
+    ++changed.value;
+    result.observations["changed_input"] = inputs[index]->spec().name;
+  }
+  if (!inputs.empty()) result.checks.push_back(changed);
+  return result;
+}
+
+std::string BufferSet::digest() const {
+  const auto outputs = with_roles({Role::output, Role::in_out});
+  std::uint64_t digest = 0;
+  for (const auto* output : outputs) digest = random_bits(digest + output->hash(), 0);
+  return outputs.empty() ? "" : fmt::format("{:016x}", digest);
+}
+
+}  // namespace gpuqual

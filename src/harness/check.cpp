@@ -1,0 +1,97 @@
+#include "harness/check.hpp"
+
+#include <utility>
+
+#include "core/stopwatch.hpp"
+#include "harness/admission.hpp"
+#include "harness/live_case.hpp"
+#include "harness/memory_account.hpp"
+
+namespace gpuqual {
+namespace {
+
+/// A plan can be right once and wrong from then on.
+constexpr int executions = 2;
+
+void add_to(CheckResult& result, Verification verification) {
+  result.checks.insert(result.checks.end(), verification.checks.begin(), verification.checks.end());
+  result.observations.merge(verification.observations);
+}
+
+void checked_cycle(LiveCase& live, MemoryAccount& account, CheckResult& result) {
+  account.begin_cycle();
+  const Stopwatch planning;
+  result.memory.reported_bytes = live.plan().reported_bytes;
+  result.first_plan_ms = planning.elapsed_ms();
+  for (int execution = 1; execution <= executions; ++execution) {
+    live.prepare(execution);
+    live.launch();
+    account.note_ready();
+    if (execution == 1) result.digest = live.buffers().digest();
+    // First, since verifying may use the buffers as it likes.
+    add_to(result, live.inspect());
+    add_to(result, live.verify());
+  }
+  live.release();
+  account.end_cycle();
+}
+
+void metered_cycle(LiveCase& live, MemoryAccount& account) {
+  account.begin_cycle();
+  live.plan();
+  for (int execution = 1; execution <= executions; ++execution) {
+    live.prepare(execution);
+    live.launch();
+    account.note_ready();
+  }
+  live.release();
+  account.end_cycle();
+}
+
+/// The one way in which an error becomes a skip: an allocation was refused, and the card has no room for it.
+std::optional<Status> excuse(const LiveCase& live, Device* device, const Meter* meter) {
+  if (device == nullptr || meter == nullptr) return std::nullopt;
+  const auto refused_bytes = meter->refused_level_bytes();
+  if (!refused_bytes && !live.buffers().device_refused()) return std::nullopt;
+  return lack_of_room(*device, live.buffers().device_bytes() + refused_bytes.value_or(0));
+}
+
+void run(NewCase made, Device* device, CheckResult& result) {
+  const auto meter = device == nullptr ? nullptr : device->start_meter();
+  MemoryAccount account(meter.get());
+  LiveCase live(std::move(made), device, meter.get());
+  try {
+    live.allocate();
+    account.note_allocated(live.buffers().device_bytes());
+    checked_cycle(live, account, result);
+    if (account.needs_second_cycle()) metered_cycle(live, account);
+    result.status = judge(result.checks);
+  } catch (const std::exception& error) {
+    result.status = error_status(error);
+    if (judge(result.checks).passed()) result.status = excuse(live, device, meter.get()).value_or(result.status);
+  }
+  account.write_to(result.memory);
+}
+
+}  // namespace
+
+CheckResult check_case(Rig& rig, NewCase made) {
+  CheckResult result;
+  result.id = made.description.id;
+  try {
+    auto* device = rig.device_for(made.description);
+    observe(device, result.conditions);
+    if (const auto skip = reason_to_skip(rig, made.description)) {
+      result.status = *skip;
+      return result;
+    }
+    run(std::move(made), device, result);
+    if (device != nullptr && result.status.passed()) device->synchronize("destroying the case");
+    observe(device, result.conditions);
+  } catch (const std::exception& error) {
+    result.status = error_status(error);
+  }
+  return result;
+}
+
+}  // namespace gpuqual

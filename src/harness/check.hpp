@@ -1,0 +1,12 @@
+#pragma once
+
+#include "core/results.hpp"
+#include "harness/registry.hpp"
+#include "harness/rig.hpp"
+
+namespace gpuqual {
+
+/// Executes one plan twice on different data, judges both, and meters it. What goes wrong is in the result's status.
+CheckResult check_case(Rig& rig, NewCase made);
+
+}  // namespace gpuqual

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "gpu/memory_space.hpp"
+#include "gpuqual/buffer.hpp"
+
+namespace gpuqual {
+
+inline constexpr std::size_t guard_bytes = std::size_t{64} << 10U;
+
+struct BufferSpec {
+  std::string name;
+  Role role;
+  Place place;
+  std::size_t size_bytes;
+};
+
+/// The second guard band begins directly after the last byte, so that one byte too many is seen.
+class GuardedBuffer final : public Buffer {
+ public:
+  /// The bands of buffers with different ordinals differ, so a copy that overruns both of its buffers is seen too.
+  GuardedBuffer(BufferSpec spec, MemorySpace& space, std::size_t ordinal);
+
+  [[nodiscard]] void* address() const override { return data(); }
+  [[nodiscard]] std::size_t size_bytes() const override { return spec_.size_bytes; }
+  void read(std::size_t offset_bytes, std::span<std::byte> to) const override;
+  void write(std::size_t offset_bytes, std::span<const std::byte> from) override;
+
+  [[nodiscard]] const BufferSpec& spec() const { return spec_; }
+  [[nodiscard]] std::byte* data() const { return block_.get() + guard_bytes; }
+  void poison();
+  [[nodiscard]] std::uint64_t hash() const;
+  [[nodiscard]] std::size_t damaged_guard_bytes() const;
+
+ private:
+  /// What belongs at this offset of the block.
+  [[nodiscard]] std::vector<std::byte> band_at(std::size_t offset) const;
+  void require_inside(std::size_t offset_bytes, std::size_t bytes) const;
+
+  BufferSpec spec_;
+  MemorySpace& space_;
+  std::byte mark_;
+  Block block_;
+};
+
+}  // namespace gpuqual

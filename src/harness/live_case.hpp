@@ -1,0 +1,53 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "harness/buffer_set.hpp"
+#include "harness/registry.hpp"
+
+namespace gpuqual {
+
+/// Executions count from 1.
+Seed seed_of(std::string_view problem, int execution);
+
+/// The steps of a case, for checking and timing alike. Each but `enqueue` is complete when it returns, so that a fault
+/// on the card is charged to the step that caused it.
+class LiveCase {
+ public:
+  /// Both are null for a case on the host, and the meter for a case that is being timed.
+  LiveCase(NewCase made, Device* device, Meter* meter);
+
+  [[nodiscard]] const Description& description() const { return description_; }
+  [[nodiscard]] const BufferSet& buffers() const { return buffers_; }
+
+  void allocate();
+  Plan plan();
+  /// Poisons every buffer, then fills the inputs.
+  void prepare(int execution);
+  /// Fills again if a launch has destroyed an input.
+  void restore_inputs();
+  void launch();
+  void enqueue() { work_->launch(stream_); }
+  /// The harness's own checks of the prepared execution.
+  [[nodiscard]] Verification inspect() const;
+  /// The workload's checks of the prepared execution.
+  Verification verify();
+  void release();
+
+ private:
+  void fill();
+  void counted(std::string_view doing, const std::function<void()>& step);
+  [[nodiscard]] Verification numbered(Verification verification) const;
+
+  Description description_;
+  Device* device_;
+  Meter* meter_;
+  Stream stream_;
+  BufferSet buffers_;
+  std::unique_ptr<Case> work_;  // after the buffers, since its plan may point into them
+  int execution_ = 0;
+};
+
+}  // namespace gpuqual

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <memory>
+#include <string>
+
+#include "gpuqual/workload.hpp"
+
+namespace gpuqual {
+
+/// A case that has yet to allocate anything, with its complete description.
+struct NewCase {
+  Description description;
+  std::unique_ptr<Case> work;
+};
+
+/// Turns ids into cases. Every member throws UsageError for what it cannot accept.
+class Registry final : public Families {
+ public:
+  void add(const std::string& name, Workload workload) override;
+  /// The plugin stays loaded until the process ends.
+  void load_plugin(const std::filesystem::path& file);
+
+  [[nodiscard]] NewCase make(const std::string& id) const;
+
+ private:
+  std::map<std::string, Workload> workloads_;
+  bool loading_plugin_ = false;
+};
+
+}  // namespace gpuqual

@@ -1,0 +1,35 @@
+#include "harness/rig.hpp"
+
+#include <algorithm>
+#include <chrono>
+#include <thread>
+
+namespace gpuqual {
+
+Gpu& Rig::gpu() {
+  if (!gpu_) gpu_ = open_();
+  return *gpu_;
+}
+
+Device* Rig::device_for(const Description& description) { return description.on_gpu ? gpu().device.get() : nullptr; }
+
+void Rig::settle() {
+  constexpr std::uint64_t large_bytes = std::uint64_t{512} << 20U;
+  const auto freed_bytes = std::exchange(freed_bytes_, 0);
+  if (freed_bytes < large_bytes) return;
+  const auto freed_gib = static_cast<int>(freed_bytes >> 30U);
+  std::this_thread::sleep_for(std::chrono::milliseconds(200 + 10 * freed_gib));
+}
+
+void observe(Device* device, Conditions& seen) {
+  if (device == nullptr) return;
+  auto now = device->conditions();
+  now.other_processes = std::max(now.other_processes, seen.other_processes);
+  now.others_bytes = std::max(now.others_bytes, seen.others_bytes);
+  for (const auto& throttle : seen.throttles) {
+    if (std::ranges::count(now.throttles, throttle) == 0) now.throttles.push_back(throttle);
+  }
+  seen = std::move(now);
+}
+
+}  // namespace gpuqual

@@ -1,0 +1,188 @@
+#include "harness/timing.hpp"
+
+#include <numeric>
+#include <utility>
+
+#include "core/median.hpp"
+#include "core/stopwatch.hpp"
+#include "harness/admission.hpp"
+
+namespace gpuqual {
+namespace {
+
+/// At least `least` times, and up to `most` until `budget_ms` have passed.
+struct Repeats {
+  int least;
+  int most;
+  double budget_ms;
+};
+
+constexpr Repeats plans{.least = 1, .most = 3, .budget_ms = 300};
+constexpr Repeats warm_ups{.least = 2, .most = 1000, .budget_ms = 20};
+constexpr Repeats samples{.least = 4, .most = 24, .budget_ms = 40};  // and then the one that is confirmed
+constexpr Repeats transfers{.least = 1, .most = 3, .budget_ms = 15};
+/// A host thread that loses its core can miss the gate once; a launch that waits for the stream misses it every time.
+constexpr int gate_attempts = 3;
+
+void repeat(const Repeats& repeats, const std::function<void()>& step) {
+  const Stopwatch spent;
+  for (int done = 0; done < repeats.least || (done < repeats.most && spent.elapsed_ms() < repeats.budget_ms); ++done) {
+    step();
+  }
+}
+
+std::optional<double> median_ms(const Repeats& repeats, const std::function<double()>& measure_ms) {
+  std::vector<double> times_ms;
+  repeat(repeats, [&] { times_ms.push_back(measure_ms()); });
+  return median(std::move(times_ms));
+}
+
+double host_ms(const std::function<void()>& step) {
+  const Stopwatch watch;
+  step();
+  return watch.elapsed_ms();
+}
+
+const char* first_method(const Description& description) {
+  if (!description.on_gpu) return "host";
+  return description.host_driven ? "events" : "gated";
+}
+
+}  // namespace
+
+TimedCase::TimedCase(Rig& rig, NewCase made, std::string digest) : rig_(rig), digest_(std::move(digest)) {
+  result_.id = made.description.id;
+  result_.method = first_method(made.description);
+  result_.status.outcome = Outcome::passed;
+  attempt([&] {
+    device_ = rig_.device_for(made.description);
+    result_.status = reason_to_skip(rig_, made.description).value_or(result_.status);
+  });
+  attempt([&] {
+    live_ = std::make_unique<LiveCase>(std::move(made), device_, nullptr);
+    live_->allocate();
+    time_planning();
+    live_->prepare(1);
+    live_->launch();
+    confirm();
+  });
+  attempt([&] { warm_up(); });
+}
+
+void TimedCase::finish() {
+  attempt([&] {
+    noting_frees([&] {
+      live_->release();
+      live_.reset();
+    });
+  });
+}
+
+void TimedCase::attempt(const std::function<void()>& step) {
+  if (!result_.status.passed()) return;
+  try {
+    step();
+  } catch (const std::exception& error) {
+    result_.status = error_status(error);
+  }
+  if (!result_.status.passed()) result_.samples_ms.clear();
+}
+
+void TimedCase::noting_frees(const std::function<void()>& step) {
+  const auto free_bytes = [&] { return device_ == nullptr ? 0 : device_->free_bytes(); };
+  const auto before = free_bytes();
+  step();
+  rig_.note_freed(std::max(free_bytes(), before) - before);
+}
+
+// The first plan loads code, which only the first case of a process would pay for.
+void TimedCase::time_planning() {
+  live_->plan();
+  result_.plan_ms = median_ms(plans, [&] {
+    noting_frees([&] { live_->release(); });
+    return host_ms([&] { live_->plan(); });
+  });
+}
+
+void TimedCase::warm_up() {
+  if (device_ != nullptr) rig_.settle();
+  observe(device_, result_.conditions);
+  repeat(warm_ups, [&] {
+    live_->restore_inputs();
+    launch_ms();
+  });
+}
+
+double TimedCase::launch_ms() {
+  const auto enqueue = [&] { live_->enqueue(); };
+  if (device_ == nullptr) return host_ms(enqueue);
+  if (result_.method == "gated") {
+    for (int tried = 0; tried < gate_attempts; ++tried) {
+      if (const auto elapsed_ms = device_->time_gated_ms(enqueue)) return *elapsed_ms;
+      live_->restore_inputs();
+    }
+    result_.method = "events";
+    result_.samples_ms.clear();
+  }
+  return device_->time_events_ms(enqueue);
+}
+
+void TimedCase::confirm() {
+  auto digest = live_->buffers().digest();
+  result_.checks = live_->inspect().checks;
+  if (digest.empty() || digest != digest_) {
+    const auto verified = live_->verify().checks;
+    result_.checks.insert(result_.checks.end(), verified.begin(), verified.end());
+    digest_ = std::move(digest);
+  }
+  result_.status = judge(result_.checks);
+}
+
+void TimedCase::sample() {
+  attempt([&] {
+    live_->restore_inputs();
+    const double elapsed_ms = launch_ms();
+    result_.samples_ms.push_back(elapsed_ms);
+  });
+}
+
+void TimedCase::sample_and_confirm() {
+  attempt([&] {
+    observe(device_, result_.conditions);
+    live_->prepare(1);
+    const double elapsed_ms = launch_ms();
+    result_.samples_ms.push_back(elapsed_ms);
+    observe(device_, result_.conditions);
+    result_.disturbed = result_.conditions.other_processes > 0;
+    confirm();
+  });
+}
+
+std::optional<double> TimedCase::transfer_ms(std::initializer_list<Role> roles, Direction direction) {
+  auto buffers = live_->buffers().with_roles(roles);
+  std::erase_if(buffers, [](const GuardedBuffer* buffer) { return buffer->spec().place != Place::device; });
+  if (buffers.empty()) return std::nullopt;
+  return median_ms(transfers, [&] {
+    return std::accumulate(buffers.begin(), buffers.end(), 0.0, [&](double sum_ms, const GuardedBuffer* buffer) {
+      return sum_ms + device_->time_transfer_ms({buffer->data(), buffer->size_bytes()}, direction);
+    });
+  });
+}
+
+void TimedCase::time_transfers() {
+  attempt([&] {
+    result_.download_ms = transfer_ms({Role::output, Role::in_out}, Direction::download);
+    result_.upload_ms = transfer_ms({Role::input, Role::consumed_input, Role::in_out}, Direction::upload);
+  });
+}
+
+TimingResult time_case(Rig& rig, NewCase made, const std::string& digest) {
+  TimedCase timed(rig, std::move(made), digest);
+  repeat(samples, [&] { timed.sample(); });
+  timed.sample_and_confirm();
+  timed.time_transfers();
+  timed.finish();
+  return timed.result();
+}
+
+}  // namespace gpuqual

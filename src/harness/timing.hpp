@@ -1,0 +1,52 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "core/results.hpp"
+#include "harness/live_case.hpp"
+#include "harness/rig.hpp"
+
+namespace gpuqual {
+
+/// A case that has been found right and warmed up. No member throws: what goes wrong is in the result's status, and
+/// from then on the members do nothing.
+class TimedCase {
+ public:
+  /// An output with `digest`, that of a check which passed, is right without a reference. It may be empty.
+  TimedCase(Rig& rig, NewCase made, std::string digest);
+
+  [[nodiscard]] const TimingResult& result() const { return result_; }
+
+  /// Adds a sample to the result.
+  void sample();
+  /// Adds a sample that starts from poisoned buffers, and judges its output: so launches that stopped doing the work
+  /// after the first few cannot pass for fast ones.
+  void sample_and_confirm();
+  /// Spoils the inputs.
+  void time_transfers();
+  /// Releases the plan and frees the buffers. Only `result` may follow.
+  void finish();
+
+ private:
+  void attempt(const std::function<void()>& step);
+  void time_planning();
+  void warm_up();
+  double launch_ms();
+  void confirm();
+  void noting_frees(const std::function<void()>& step);
+  std::optional<double> transfer_ms(std::initializer_list<Role> roles, Direction direction);
+
+  Rig& rig_;
+  Device* device_ = nullptr;
+  std::string digest_;
+  std::unique_ptr<LiveCase> live_;
+  TimingResult result_;
+};
+
+/// One round of one case.
+TimingResult time_case(Rig& rig, NewCase made, const std::string& digest);
+
+}  // namespace gpuqual

@@ -1,0 +1,45 @@
+#include "worker/channel.hpp"
+
+#include <fcntl.h>
+
+#include <array>
+
+#include "core/json_lines.hpp"
+#include "core/text.hpp"
+#include "gpuqual/errors.hpp"
+
+namespace gpuqual {
+namespace {
+
+Descriptor take_over(int stream, int replacement) {
+  Descriptor taken(fcntl(stream, F_DUPFD_CLOEXEC, STDERR_FILENO + 1));
+  if (!taken.is_open() || dup2(replacement, stream) < 0) throw Error("cannot reach gpuqual: " + system_error_text());
+  return taken;
+}
+
+}  // namespace
+
+Channel::Channel()
+    : requests_(take_over(STDIN_FILENO, Descriptor(open("/dev/null", O_RDONLY | O_CLOEXEC)).get())),
+      replies_(take_over(STDOUT_FILENO, STDERR_FILENO)) {}
+
+void Channel::send(const Reply& reply) const {
+  if (!replies_.write_all(encode(reply) + '\n')) throw Error("cannot answer gpuqual: " + system_error_text());
+}
+
+void Channel::serve(const std::function<Reply(const std::string& request)>& answer) const {
+  std::string pending;
+  std::array<char, 4096> chunk{};
+  while (true) {
+    const auto count = read(requests_.get(), chunk.data(), chunk.size());
+    if (count == 0) return;
+    if (count < 0 && errno != EINTR) throw Error("cannot hear gpuqual: " + system_error_text());
+    if (count > 0) pending.append(chunk.data(), static_cast<std::size_t>(count));
+    for (auto end = pending.find('\n'); end != std::string::npos; end = pending.find('\n')) {
+      send(answer(pending.substr(0, end)));
+      pending.erase(0, end + 1);
+    }
+  }
+}
+
+}  // namespace gpuqual

@@ -1,0 +1,70 @@
+#include "worker/options.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <CLI/CLI.hpp>
+#include <cstdlib>
+#include <iostream>
+
+#include "core/text.hpp"
+#include "core/toolkit.hpp"
+#include "workloads/built_in.hpp"
+
+namespace gpuqual {
+namespace {
+
+void add_options(CLI::App& app, WorkerOptions& options) {
+  const auto filled = [](const std::string& value) { return value.empty() ? "the value is empty" : std::string(); };
+  app.add_option("CASE", options.selection.patterns, "Ids, patterns or bare sizes")->type_name("");
+  app.add_option("--suite", options.selection.suites, "smoke (the default), standard, full, or a file of cases")
+      ->allow_extra_args(false);
+  app.add_option("--plugin", options.plugins, "A shared library with more workloads")->allow_extra_args(false);
+  app.add_option("--family", options.family, "Only the cases of this family")->check(filled);
+  app.add_option("--place", options.place, "Only the cases that run there")->check(CLI::IsMember({"gpu", "host"}));
+  app.add_option("--toolkit", options.toolkit, "Use the vendor libraries under this folder")->check(filled);
+  app.add_flag("--require-gpu", options.require_gpu, "Fail if no GPU can be tested");
+  // For `gpuqual` alone, so they are in no group of the help.
+  app.add_flag_callback("--describe", [&] { options.mode = Mode::describe; })->group("");
+  app.add_flag_callback("--machine", [&] { options.mode = Mode::machine; })->group("");
+  app.add_flag_callback("--worker", [&] { options.mode = Mode::worker; })->group("");
+}
+
+}  // namespace
+
+WorkerOptions read_worker_options(const std::string& purpose, const std::string& framework_prefix,
+                                  const std::vector<std::string>& arguments) {
+  WorkerOptions options;
+  CLI::App app(purpose, std::filesystem::path(arguments.front()).filename());
+  app.footer("Exit status: 0 all is well; 1 a failure; 2 bad usage; 3 the card was busy; 77 every case was skipped.");
+  add_options(app, options);
+  std::vector<std::string> own(arguments.rbegin(), std::prev(arguments.rend()));  // CLI11 wants them last first
+  std::erase_if(own, [&](const std::string& argument) { return argument.starts_with(framework_prefix); });
+  try {
+    app.parse(own);
+  } catch (const CLI::Success&) {
+    std::cout << app.help() << std::flush;
+    options.mode = Mode::help;
+  } catch (const CLI::ParseError& error) {
+    throw UsageError(fmt::format("{}. See --help.", error.what()));
+  }
+  return options;
+}
+
+void enter_toolkit(const WorkerOptions& options, char** argv) {
+  if (options.toolkit.empty()) return;
+  const auto variables = toolkit_environment(options.toolkit);
+  if (environment(toolkit_variable) == variables.at(toolkit_variable)) return;
+  for (const auto& [name, value] : variables) setenv(name.c_str(), value.c_str(), 1);
+  execv(std::filesystem::read_symlink("/proc/self/exe").c_str(), argv);
+  throw Error("cannot start again with the toolkit: " + system_error_text());
+}
+
+Registry make_registry(const WorkerOptions& options) {
+  Registry registry;
+  add_built_in_families(registry);
+  for (const auto& plugin : options.plugins) registry.load_plugin(plugin);
+  return registry;
+}
+
+}  // namespace gpuqual

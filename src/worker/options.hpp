@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "core/selection.hpp"
+#include "harness/registry.hpp"
+
+// What gpuqual-check and gpuqual-bench share.
+namespace gpuqual {
+
+enum class Mode : std::uint8_t { standalone, help, describe, machine, worker };
+
+struct WorkerOptions {
+  Mode mode = Mode::standalone;
+  Selection selection;
+  std::vector<std::string> plugins;
+  std::string family;  ///< Empty for all.
+  std::string place;   ///< "gpu", "host", or empty for both.
+  std::string toolkit;
+  bool require_gpu = false;
+};
+
+/// Reads the arguments that do not start with `framework_prefix`, and prints the help if it is asked for.
+WorkerOptions read_worker_options(const std::string& purpose, const std::string& framework_prefix,
+                                  const std::vector<std::string>& arguments);
+
+/// Starts the program again if its environment does not select the toolkit yet: the library path is read only at the
+/// start of a process.
+void enter_toolkit(const WorkerOptions& options, char** argv);
+
+/// The built-in families and those of the plugins.
+Registry make_registry(const WorkerOptions& options);
+
+}  // namespace gpuqual

@@ -1,0 +1,5 @@
+add_subdirectory(fft)
+add_subdirectory(machine)
+
+add_library(gpuqual_workloads STATIC built_in.cpp)
+target_link_libraries(gpuqual_workloads PUBLIC gpuqual_runtime PRIVATE gpuqual_fft gpuqual_machine)

@@ -1,0 +1,13 @@
+#include "workloads/built_in.hpp"
+
+#include "workloads/fft/family.hpp"
+#include "workloads/machine/family.hpp"
+
+namespace gpuqual {
+
+void add_built_in_families(Families& families) {
+  families.add("fft", fft::make_case);
+  families.add("machine", machine::make_case);
+}
+
+}  // namespace gpuqual

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+
+#include "gpuqual/workload.hpp"
+
+namespace gpuqual::machine {
+
+struct Route {
+  Place from;
+  Place to;
+};
+
+/// The most of an output that a check holds on the host at once.
+inline constexpr std::uint64_t chunk_bytes = std::uint64_t{64} << 20U;
+
+// Each thread runs several independent chains, to hide the latency of one FMA. There are so many threads that the last,
+// partly filled wave of blocks costs under 1% on a card with 132 multiprocessors.
+inline constexpr std::uint64_t fma_threads = std::uint64_t{1} << 22U;
+inline constexpr unsigned fma_chains = 8;
+inline constexpr unsigned fma_steps = 2048;
+/// Threads this far apart start from the same values, which lets the host recompute every result.
+inline constexpr unsigned fma_period = 256;
+
+/// The description's `elements` are 8-byte words.
+std::unique_ptr<Case> make_copy_case(const Description& description, Route route);
+template <class Real>
+std::unique_ptr<Case> make_fma_case(const Description& description);
+/// The description's `elements` are launches.
+std::unique_ptr<Case> make_launch_case(const Description& description);
+
+}  // namespace gpuqual::machine
