@@ -22,4 +22,7 @@ target_include_directories(gpuqual_base INTERFACE ${PROJECT_SOURCE_DIR}/include 
                                                   ${PROJECT_SOURCE_DIR})
 # Designated initializers leave members at their defaults on purpose.
 set(warnings -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-missing-field-initializers)
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+  list(APPEND warnings -Wno-restrict)  # It fires inside std::string for "literal" + string (GCC bug 105329).
+endif()
 target_compile_options(gpuqual_base INTERFACE "$<$<COMPILE_LANGUAGE:CXX>:${warnings}>")
