@@ -14,6 +14,17 @@ function(gpuqual_unit_test name)
   set_tests_properties(unit.${name} PROPERTIES LABELS "unit;${arg_LABELS}" TIMEOUT 300)
 endfunction()
 
+# gpuqual_gpu_test(NAME PROGRAM)
+# A ctest entry that runs a test program on the card. The program compiles correctness/support/gpu_main.cpp.
+function(gpuqual_gpu_test name program)
+  add_test(NAME ${name} COMMAND ${program} --on-gpu)
+  set_tests_properties(${name} PROPERTIES LABELS "unit;gpu" TIMEOUT 300 RESOURCE_LOCK gpu
+                                          ENVIRONMENT CUDA_CACHE_PATH=${PROJECT_BINARY_DIR}/kernel-cache)
+  if(NOT GPUQUAL_REQUIRE_GPU)
+    set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
+  endif()
+endfunction()
+
 # gpuqual_suite_test(<check|bench> FAMILY SUITE <gpu|host>)
 # The ctest entry PROGRAM.FAMILY.SUITE.PLACE. Starting CUDA takes longer than most cases, so they share a process.
 function(gpuqual_suite_test program family suite place)

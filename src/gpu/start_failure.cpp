@@ -38,9 +38,8 @@ std::string cuda_version_text(int version) {
 
 void explain(const StartFailure& failure, GpuInfo& info) {
   info.state = failure.card_present ? GpuState::broken : GpuState::absent;
-  info.problem = failure.card_present ? fmt::format("an NVIDIA card is present, but CUDA cannot start ({}): {}",
-                                                    failure.status, cause_of(failure))
-                                      : "no NVIDIA card is present";
+  info.problem =
+      failure.card_present ? fmt::format("{}: {}", failure.status, cause_of(failure)) : "no NVIDIA card is present";
 }
 
 }  // namespace gpuqual

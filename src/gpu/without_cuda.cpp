@@ -6,7 +6,7 @@ namespace gpuqual {
 Gpu open_gpu() {
   if (!nvidia_card_present()) return {.info = {.state = GpuState::absent, .problem = "no NVIDIA card is present"}};
   return {.info = {.state = GpuState::broken,
-                   .problem = "an NVIDIA card is present, but gpuqual was built without CUDA. Install a toolkit from "
+                   .problem = "gpuqual was built without CUDA. Install a toolkit from "
                               "https://developer.nvidia.com/cuda-downloads and build again."}};
 }
 

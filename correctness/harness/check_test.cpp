@@ -1,0 +1,194 @@
+#include <array>
+#include <limits>
+
+#include "correctness/harness/toy.hpp"
+
+namespace gpuqual {
+namespace {
+
+constexpr std::array one_byte{std::byte{201}};
+
+TEST_F(AnyCard, RightCasePassesTwiceOnDifferentData) {
+  const auto result = check();
+  EXPECT_THAT(result.status, IsStatus(Outcome::passed, ""));
+  ASSERT_EQ(toy.seeds.size(), 2U);
+  EXPECT_NE(toy.seeds[0], toy.seeds[1]);
+  EXPECT_EQ(result.checks.back().execution, 2);
+  EXPECT_EQ(result.digest, check().digest);
+}
+
+TEST_F(AnyCard, DigestIsTheSameOnTheHost) {
+  const auto on_card = check().digest;
+  toy.description.on_gpu = false;
+  EXPECT_EQ(check().digest, on_card);
+}
+
+TEST_F(AnyCard, OutputIsPoisonedBeforeEachExecution) {
+  toy.on_launch = [&] {
+    EXPECT_THAT(Toy::contents(*toy.output), testing::Each(std::byte{0xff}));
+    toy.copy();
+  };
+  check();
+  EXPECT_EQ(toy.launches, 2);
+}
+
+TEST_F(AnyCard, PlanThatIsRightOnlyOnceFails) {
+  toy.on_launch = [&] {
+    if (toy.launches == 1) toy.copy();
+  };
+  EXPECT_THAT(check().status, IsStatus(Outcome::failed, "execution 2"));
+}
+
+TEST_F(AnyCard, OneByteOutsideABufferFails) {
+  const auto guard = static_cast<std::ptrdiff_t>(guard_bytes);
+  const auto size = static_cast<std::ptrdiff_t>(Toy::size);
+  for (const auto offset : {-guard, std::ptrdiff_t{-1}, size, size + guard - 1}) {
+    toy.on_launch = [&] {
+      toy.copy();
+      device().device_space().write(toy.output->as<std::byte>() + offset, one_byte);
+    };
+    const auto result = check();
+    EXPECT_THAT(result.status, IsStatus(Outcome::failed, "guard_bytes is 1")) << offset;
+    EXPECT_EQ(result.observations.at("overrun_buffer"), "out");
+  }
+}
+
+TEST_F(AnyCard, CopyThatOverrunsBothBuffersFails) {
+  toy.on_launch = [&] {
+    std::vector<std::byte> bytes(Toy::size + 2);
+    device().device_space().read(toy.input->as<std::byte>(), bytes);
+    device().device_space().write(toy.output->as<std::byte>(), bytes);
+  };
+  EXPECT_THAT(check().status, IsStatus(Outcome::failed, "guard_bytes"));
+}
+
+TEST_F(AnyCard, ChangedInputFailsUnlessItMayBeConsumed) {
+  for (const std::size_t offset : {std::size_t{0}, Toy::size - 1}) {
+    toy.on_launch = [&] {
+      toy.copy();
+      toy.input->write(offset, one_byte);
+    };
+    toy.input_role = Role::input;
+    EXPECT_THAT(check().status, IsStatus(Outcome::failed, "inputs_changed"));
+    toy.input_role = Role::consumed_input;
+    EXPECT_THAT(check().status, IsStatus(Outcome::passed, ""));
+  }
+}
+
+TEST_F(FakeCard, NanNeverPasses) {
+  toy.on_verify = [](Verification& result) { result.checks[0].value = std::numeric_limits<double>::quiet_NaN(); };
+  EXPECT_THAT(check().status, IsStatus(Outcome::failed, "nan"));
+}
+
+TEST_F(FakeCard, VerificationWithoutChecksIsAnError) {
+  toy.on_verify = [](Verification& result) { result.checks.clear(); };
+  EXPECT_THAT(check().status, IsStatus(Outcome::error, "no check"));
+}
+
+TEST_F(FakeCard, AccessOutsideABufferIsAnError) {
+  toy.on_launch = [&] { toy.output->write(Toy::size, one_byte); };
+  EXPECT_THAT(check().status, IsStatus(Outcome::error, "outside the buffer \"out\""));
+}
+
+TEST_F(AnyCard, PeakIncludesWhatLivesOnlyWhilePlanning) {
+  Block work;
+  toy.on_plan = [&] {
+    work = allocate(3 * mib);
+    allocate(5 * mib).reset();
+  };
+  toy.on_release = [&] { work.reset(); };
+  toy.on_verify = [&](Verification& /*result*/) { allocate(50 * mib).reset(); };
+  const auto memory = check().memory;
+  EXPECT_EQ(memory.method, "traced");
+  EXPECT_EQ(memory.data_bytes, 2 * Toy::size);
+  EXPECT_EQ(memory.reported_bytes, 7U);
+  EXPECT_EQ(memory.held_bytes, 2 * Toy::size + 3 * mib);
+  EXPECT_EQ(memory.peak_bytes, 2 * Toy::size + 8 * mib);
+  EXPECT_EQ(memory.leaked_bytes, 0U);
+}
+
+TEST_F(AnyCard, FiguresOfTheFirstCaseAreThoseOfLaterOnes) {
+  Block once;
+  std::vector<Block> leaks;
+  toy.on_plan = [&] {
+    if (!once) once = allocate(11 * mib);
+    leaks.push_back(allocate(mib));
+  };
+  for (const auto process_bytes : {11 * mib, 0 * mib}) {
+    const auto memory = check().memory;
+    EXPECT_EQ(memory.process_bytes, process_bytes);
+    EXPECT_EQ(memory.leaked_bytes, mib);
+    EXPECT_EQ(memory.held_bytes, 2 * Toy::size + mib);
+    EXPECT_EQ(memory.peak_bytes, 2 * Toy::size + mib);
+  }
+}
+
+TEST_F(FakeCard, HostCaseHasNoDeviceFigures) {
+  toy.description.on_gpu = false;
+  const auto result = check();
+  EXPECT_TRUE(result.status.passed());
+  EXPECT_EQ(result.memory.data_bytes, std::nullopt);
+  EXPECT_EQ(result.memory.peak_bytes, std::nullopt);
+}
+
+TEST_F(AnyCard, RefusedAllocationThatTheCardCannotHoldIsASkip) {
+  toy.on_plan = [&] { allocate(device().capacity_bytes() + mib); };
+  const auto status = check().status;
+  EXPECT_THAT(status, IsStatus(Outcome::skipped, "bytes) on the card"));
+  EXPECT_EQ(status.cause, Cause::too_large);
+}
+
+TEST_F(AnyCard, BufferThatTheCardCannotHoldIsASkip) {
+  toy.scratch_bytes = device().capacity_bytes() + mib;
+  EXPECT_EQ(check().status.cause, Cause::too_large);
+}
+
+TEST_F(FakeCard, RefusalBecauseOthersHoldTheMemoryIsBusy) {
+  card().state.others_bytes = 800 * mib;
+  toy.on_plan = [&] { allocate(500 * mib); };
+  EXPECT_EQ(check().status.cause, Cause::busy);
+}
+
+TEST_F(FakeCard, RefusalOfWhatShouldFitIsAnError) {
+  const auto leaked_earlier = allocate(800 * mib);
+  toy.on_plan = [&] { allocate(500 * mib); };
+  EXPECT_THAT(check().status, IsStatus(Outcome::error, "out of memory"));
+}
+
+TEST_F(FakeCard, RefusalThatTheLibraryGotOverExcusesNothing) {
+  toy.on_plan = [&] { EXPECT_THROW(allocate(2048 * mib), Error); };
+  toy.on_launch = [] { throw Error("launch failed"); };
+  EXPECT_THAT(check().status, IsStatus(Outcome::error, "launch failed"));
+}
+
+TEST_F(FakeCard, RefusalDoesNotHideAWrongResult) {
+  toy.on_launch = [&] {
+    if (toy.launches == 2) allocate(2048 * mib);
+  };
+  EXPECT_TRUE(check().status.bad());
+}
+
+TEST_F(FakeCard, CaseThatCannotStartIsSkippedUntouched) {
+  const auto cause_with = [&](Description description) {
+    toy.description = std::move(description);
+    return check().status.cause;
+  };
+  EXPECT_EQ(cause_with({.unsupported = "documented"}), Cause::unsupported);
+  EXPECT_EQ(cause_with({.min_device_bytes = 1024 * mib}), Cause::too_large);
+  EXPECT_EQ(cause_with({.host_bytes = mib * mib * 1024}), Cause::too_large);
+  card().state = {.other_processes = 1, .others_bytes = 500 * mib};
+  EXPECT_EQ(cause_with({.whole_card = true}), Cause::busy);
+  EXPECT_EQ(cause_with({.max_device_bytes = 500 * mib}), Cause::busy);
+  EXPECT_EQ(toy.input, nullptr);
+  EXPECT_EQ(cause_with({.max_device_bytes = 100 * mib}), Cause::none);
+}
+
+TEST(NoCard, GpuCaseIsSkippedWithTheCause) {
+  Rig rig([] { return Gpu{.info = {.state = GpuState::absent, .problem = "none here"}}; });
+  EXPECT_THAT(check_case(rig, {}).status, IsStatus(Outcome::skipped, "none here"));
+}
+
+TEST(Seeds, NeverChange) { EXPECT_EQ(seed_of("a", 1), random_bits(0xaf63dc4c8601ec8cU, 1)); }
+
+}  // namespace
+}  // namespace gpuqual

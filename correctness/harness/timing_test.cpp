@@ -1,0 +1,108 @@
+#include "correctness/harness/toy.hpp"
+
+namespace gpuqual {
+namespace {
+
+using testing::Each;
+using testing::Ge;
+using testing::IsEmpty;
+using testing::SizeIs;
+
+TEST_F(FakeCard, TimingKeepsSamplesAndTimesTransfersApart) {
+  const auto result = time();
+  EXPECT_THAT(result.status, IsStatus(Outcome::passed, ""));
+  EXPECT_EQ(result.method, "gated");
+  EXPECT_THAT(result.samples_ms, testing::AllOf(SizeIs(Ge(5U)), Each(FakeDevice::gated_ms)));
+  EXPECT_EQ(result.upload_ms, Toy::size);
+  EXPECT_EQ(result.download_ms, 2 * Toy::size);
+  EXPECT_TRUE(result.plan_ms);
+  EXPECT_FALSE(result.disturbed);
+  EXPECT_FALSE(card().metered_while_timing);
+}
+
+TEST_F(AnyCard, WrongCaseIsNotTimed) {
+  toy.on_launch = [] {};
+  const auto result = time();
+  EXPECT_THAT(result.status, IsStatus(Outcome::failed, "wrong"));
+  EXPECT_THAT(result.samples_ms, IsEmpty());
+  EXPECT_EQ(toy.launches, 1);
+}
+
+TEST_F(AnyCard, CaseThatStopsWorkingWhileTimedFails) {
+  const auto digest = check().digest;
+  toy.launches = 0;
+  toy.on_launch = [&] {
+    if (toy.launches < 3) toy.copy();
+  };
+  const auto result = time(digest);
+  EXPECT_THAT(result.status, IsStatus(Outcome::failed, "wrong"));
+  EXPECT_THAT(result.samples_ms, IsEmpty());
+}
+
+TEST_F(FakeCard, DigestOfThePassedCheckSparesTheReference) {
+  const auto digest = check().digest;
+  toy.verifications = 0;
+  EXPECT_TRUE(time(digest).status.passed());
+  EXPECT_EQ(toy.verifications, 0);
+  EXPECT_TRUE(time("another").status.passed());
+  EXPECT_EQ(toy.verifications, 1);
+}
+
+TEST_F(FakeCard, ConsumedInputIsRestoredBeforeEachLaunch) {
+  card().gate_misses = 2;
+  toy.input_role = Role::consumed_input;
+  const std::vector spoilt(Toy::size, std::byte{201});
+  toy.on_launch = [&] {
+    EXPECT_NE(Toy::contents(*toy.input), spoilt);
+    toy.copy();
+    toy.input->write(0, spoilt);
+  };
+  const auto result = time();
+  EXPECT_TRUE(result.status.passed());
+  EXPECT_EQ(result.method, "gated");
+}
+
+TEST_F(FakeCard, SamplesOfTwoMethodsAreNeverMixed) {
+  TimedCase timed(rig, made(), "");
+  timed.sample();
+  card().gate_misses = 1000;
+  timed.sample();
+  EXPECT_EQ(timed.result().method, "events");
+  EXPECT_THAT(timed.result().samples_ms, testing::ElementsAre(FakeDevice::events_ms));
+}
+
+TEST_F(FakeCard, HostDrivenCaseIsNotGated) {
+  toy.description.host_driven = true;
+  EXPECT_THAT(time().samples_ms, Each(FakeDevice::events_ms));
+}
+
+TEST_F(FakeCard, JobThatComesAndGoesMarksTheRoundDisturbed) {
+  TimedCase timed(rig, made(), "");
+  card().state.other_processes = 1;
+  toy.on_launch = [&] {
+    toy.copy();
+    card().state.other_processes = 0;
+  };
+  timed.sample_and_confirm();
+  EXPECT_TRUE(timed.result().disturbed);
+}
+
+TEST_F(FakeCard, ErrorWhileReleasingSpoilsTheRound) {
+  TimedCase timed(rig, made(), "");
+  timed.sample();
+  toy.on_release = [] { throw Error("cannot release"); };
+  timed.finish();
+  EXPECT_THAT(timed.result().status, IsStatus(Outcome::error, "cannot release"));
+  EXPECT_THAT(timed.result().samples_ms, IsEmpty());
+}
+
+// The toy waits for the stream in each launch, which on a real card would deadlock a gate without a time-out.
+TEST_F(AnyCard, LaunchThatWaitsForTheStreamIsStillTimed) {
+  const auto result = time();
+  EXPECT_THAT(result.status, IsStatus(Outcome::passed, ""));
+  EXPECT_EQ(result.method, tests_use_gpu() ? "events" : "gated");
+  EXPECT_THAT(result.samples_ms, SizeIs(Ge(5U)));
+}
+
+}  // namespace
+}  // namespace gpuqual
