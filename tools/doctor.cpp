@@ -19,16 +19,17 @@ struct Diagnosis {
 Diagnosis diagnose_card(const GpuInfo& gpu, const Launcher& launcher) {
   if (gpu.state == GpuState::broken) return {exit_failure, "BROKEN: " + gpu.problem};
   if (gpu.state == GpuState::absent) return {exit_ok, "NO GPU: only the CPU cases can run: " + gpu.problem};
-  if (gpu.state == GpuState::busy) return {exit_ok, "BUSY: the card was not tried: " + gpu.problem};
+  if (gpu.state == GpuState::busy) return {exit_no_verdict, "BUSY: the card was not tried: " + gpu.problem};
   const auto canary = run_canary(launcher, true);
   if (canary.passed()) return {exit_ok, fmt::format("READY: {} passed on {}", canary_id(true), gpu.name)};
-  if (canary.cause == Cause::busy) return {exit_ok, "BUSY: the card was not tried: " + canary.reason};
+  if (canary.cause == Cause::busy) return {exit_no_verdict, "BUSY: the card was not tried: " + canary.reason};
   return {exit_failure, fmt::format("BROKEN: CUDA starts, but {} did not pass: {}", canary_id(true), canary.reason)};
 }
 
 Diagnosis diagnose(const Machine& machine, const Launcher& launcher) {
   auto card = diagnose_card(machine.gpu, launcher);
-  if (card.exit_status != exit_ok || machine.gpu.state == GpuState::absent || machine.problems.empty()) return card;
+  if (card.exit_status == exit_failure || machine.gpu.state == GpuState::absent || machine.problems.empty())
+    return card;
   return {exit_failure,
           fmt::format("BROKEN: {}, listed above. Install what is missing, or name a --toolkit that has it.",
                       counted(machine.problems.size(), "problem"))};

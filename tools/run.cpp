@@ -3,7 +3,6 @@
 #include <iostream>
 
 #include "analysis/verdict.hpp"
-#include "core/exit_status.hpp"
 #include "core/text.hpp"
 #include "report/report.hpp"
 #include "runner/folder.hpp"
@@ -32,14 +31,13 @@ int conclude(Run run, const std::optional<EarlyEnd>& early_end, const fs::path& 
   if (early_end) console.say("stopped: " + early_end->reason);
   if (early_end && early_end->unrecorded_failure) run.apply(*early_end->unrecorded_failure);
   const bool reported = try_write_reports(run, folder, console);
-  const bool complete = reported && !early_end;
-  const int verdict = judge_run(run).exit_status;
-  if (!complete || verdict == exit_no_verdict) {
+  const auto verdict = judge_run(run, reported ? "" : "the reports could not be written");
+  if (verdict.incomplete) {
     console.say(fmt::format("to complete the run: {} run --resume {}", own_command(),
                             shell_quote(fs::absolute(folder).native())));
   }
-  std::cout << "Run folder: " << printable(folder.native()) << "\n\n" << terminal_report(run) << std::flush;
-  return complete || verdict == exit_failure ? verdict : exit_no_verdict;
+  std::cout << "Run folder: " << printable(folder.native()) << "\n\n" << terminal_report(run, verdict) << std::flush;
+  return verdict.exit_status;
 }
 
 int carry_out(Record& record, const std::optional<Resumed>& resumed, const fs::path& folder, const Launcher& launcher,

@@ -27,10 +27,12 @@ std::string as_clause(std::string_view sentence) {
 /// What fails the run besides its failed cases and errors.
 Clauses run_failures(const Run& run, const Tally& tally) {
   Clauses clauses;
-  const auto& gpu = run.latest_gpu();
+  // Only a card that works makes up for a broken one: resuming on a node without any does not.
+  const bool never_mended = run.machine().gpu.state == GpuState::broken && run.latest_gpu().state != GpuState::ready;
+  const auto& gpu = never_mended ? run.machine().gpu : run.latest_gpu();
   if (gpu.state == GpuState::broken) {
     const auto why = gpu.problem.empty() ? "" : ": " + as_clause(gpu.problem);
-    clauses.push_back("an NVIDIA card is present and CUDA cannot start" + why);
+    clauses.push_back("the GPU cannot be used" + why);
   } else if (gpu.state == GpuState::absent) {
     if (run.settings().require_gpu) clauses.emplace_back("--require-gpu was given and there is no GPU");
   } else if (tally.skipped_without_gpu > 0) {
@@ -70,9 +72,18 @@ Clauses gaps(const Run& run) {
 }
 
 /// Why even a complete run shows nothing, if that is so.
-Clauses lack_of_evidence(const Run& run, const Tally& tally) {
-  if (tally.checked == 0) return {"nothing was checked"};
-  if (run.settings().require_gpu && tally.checked_on_gpu == 0) return {"--require-gpu needs a checked GPU case"};
+Clauses lack_of_evidence(const Run& run, std::vector<Figures> cases) {
+  // The copy case joins any run that times the GPU, and must not stand in for the GPU cases that were asked for.
+  const bool copy_is_extra = std::ranges::count_if(cases, &Figures::on_gpu) > 1;
+  const bool copy_left_out = copy_is_extra && std::erase_if(cases, [](const auto& one) {
+                                                return one.id == copy_case_id && one.checked();
+                                              }) > 0;
+  const auto besides = copy_left_out ? fmt::format(" besides {}", copy_case_id) : "";
+  const auto tally = tally_of(cases);
+  if (tally.checked == 0) return {"nothing was checked" + besides};
+  if (run.settings().require_gpu && tally.checked_on_gpu == 0) {
+    return {"--require-gpu needs a checked GPU case" + besides};
+  }
   return {};
 }
 
@@ -113,18 +124,20 @@ std::string_view word_for(int exit_status) {
 
 }  // namespace
 
-Verdict judge_run(const Run& run) {
+Verdict judge_run(const Run& run, std::string_view unfinished) {
   const auto cases = figures_of(run);
   const auto tally = tally_of(cases);
   const auto failures = run_failures(run, tally);
   const bool failed = tally.failed > 0 || tally.errors > 0 || !failures.empty();
 
   auto doubts = gaps(run);
+  if (!unfinished.empty()) doubts.emplace_back(unfinished);
+  const bool incomplete = !doubts.empty();
   if (!failed) {
-    if (doubts.empty()) {
-      doubts = lack_of_evidence(run, tally);
-    } else {
+    if (incomplete) {
       doubts.emplace_back("--resume completes it");
+    } else {
+      doubts = lack_of_evidence(run, cases);
     }
   }
   int exit_status = doubts.empty() ? exit_ok : exit_no_verdict;
@@ -134,7 +147,7 @@ Verdict judge_run(const Run& run) {
   for (const auto& clauses : {card_clauses(run, tally), toolkit_fallbacks(run), failures, doubts}) {
     for (const auto& clause : clauses) line.append("; ").append(clause);
   }
-  return {.exit_status = exit_status, .line = printable(line), .notes = notes_on(run, cases)};
+  return {.exit_status = exit_status, .incomplete = incomplete, .line = printable(line), .notes = notes_on(run, cases)};
 }
 
 }  // namespace gpuqual

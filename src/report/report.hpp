@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <string>
 
+#include "analysis/verdict.hpp"
 #include "core/run.hpp"
 
 namespace gpuqual {
@@ -11,7 +12,7 @@ namespace gpuqual {
 std::string machine_text(const Machine& machine);
 
 /// The table, what went wrong with the commands that repeat it, the notes, and last the one-line verdict.
-std::string terminal_report(const Run& run);
+std::string terminal_report(const Run& run, const Verdict& verdict);
 
 /// Writes summary.md, results.csv, junit.xml, benchmark.json and report.html, each whole or not at all. Throws Error
 /// if it cannot.

@@ -81,9 +81,8 @@ std::string machine_text(const Machine& machine) {
   return text;
 }
 
-std::string terminal_report(const Run& run) {
+std::string terminal_report(const Run& run, const Verdict& verdict) {
   const auto cases = figures_of(run);
-  const auto verdict = judge_run(run);
   auto text = line_of(machine_line(run)) + '\n' + table_text(fitting_table(cases));
   for (const auto& list : problem_lists(cases, most_problems)) text += list_text(list);
   for (const auto& note : verdict.notes) text += line_of(note);

@@ -28,7 +28,8 @@ SelectedCases adjusted(SelectedCases cases, const RunSettings& settings, const G
   for (auto& one : cases) one.timed = one.timed && !settings.check_only;
   const bool times_gpu =
       std::ranges::any_of(cases, [](const auto& one) { return one.timed && one.description.on_gpu; });
-  if (times_gpu && gpu.state == GpuState::ready) add_copy_case(cases, launcher);
+  // A busy card will be timed when the run is resumed, and no case can join it then.
+  if (times_gpu && (gpu.state == GpuState::ready || gpu.state == GpuState::busy)) add_copy_case(cases, launcher);
   return cases;
 }
 

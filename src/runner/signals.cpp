@@ -33,9 +33,8 @@ void take_over_signals() {
   std::signal(SIGCHLD, SIG_DFL);
 }
 
-void restore_signals() {
-  for (const int number : write_signals) std::signal(number, SIG_DFL);
-}
+// SIGXFSZ stays ignored: a kernel cache that meets a file-size limit must not be recorded as a crash of the case.
+void restore_signals() { std::signal(SIGPIPE, SIG_DFL); }
 
 bool is_stop_signal(int number) { return std::ranges::count(stop_signals, number) > 0; }
 

@@ -1,0 +1,1 @@
+gpuqual_unit_test(report SOURCES report_test.cpp LIBRARIES gpuqual_report nlohmann_json::nlohmann_json)
