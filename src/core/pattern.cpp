@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
+#include <bit>
 
 #include "core/text.hpp"
 #include "gpuqual/case_id.hpp"
@@ -13,22 +15,15 @@ namespace {
 
 constexpr std::size_t max_pattern_length = 4096;
 constexpr std::string_view digits = "0123456789";
-constexpr std::string_view bare_size_transforms = "fft/{c2c,r2c,c2r}/{f32,f64}/";
+constexpr std::string_view malformed_power = "has a power that is not of the form 2^27 or 2^27+1";
+constexpr std::array bare_size_transforms{"fft/c2c/f32/", "fft/c2c/f64/", "fft/r2c/f32/",
+                                          "fft/r2c/f64/", "fft/c2r/f32/", "fft/c2r/f64/"};
 
 [[noreturn]] void refuse(std::string_view text, std::string_view cause) {
   throw UsageError(fmt::format("\"{}\" {}", abridged(text), cause));
 }
 
-/// Plain text, the inside of `{a,b}`, or the inside of `{first..last}`.
-struct Piece {
-  std::vector<std::string> words;
-  std::uint64_t first = 0;
-  std::uint64_t count = 0;
-
-  [[nodiscard]] std::string at(std::uint64_t index) const {
-    return words.empty() ? std::to_string(first + index) : words[index];
-  }
-};
+using Piece = Pattern::Piece;
 
 Piece read_braces(std::string_view inside, std::string_view pattern) {
   const auto dots = inside.find("..");
@@ -59,23 +54,22 @@ std::vector<Piece> read_pieces(std::string_view pattern) {
   return pieces;
 }
 
-std::vector<std::string> expand_braces(std::string_view pattern) {
-  std::vector<std::string> texts{""};
-  for (const auto& piece : read_pieces(pattern)) {
-    std::vector<std::string> longer;
-    for (const auto& start : texts) {
-      for (std::uint64_t index = 0; index < piece.count; ++index) longer.push_back(start + piece.at(index));
-    }
-    texts = std::move(longer);
+/// Reads `index` as a number with a digit for each piece, the last of which changes fastest.
+std::string combination(const std::vector<Piece>& pieces, std::size_t count, std::size_t index) {
+  std::string text;
+  for (const auto& piece : pieces) {
+    count /= piece.count;
+    const auto choice = index / count % piece.count;
+    text += piece.words.empty() ? std::to_string(piece.first + choice) : piece.words[choice];
   }
-  return texts;
+  return text;
 }
 
 /// Reads the number at `at`, and moves past it.
 std::uint64_t take_number(const std::string& text, std::size_t& at) {
   const auto end = std::min(text.find_first_not_of(digits, at), text.size());
   const auto value = parse_unsigned(std::string_view(text).substr(at, end - at));
-  if (!value || *value > CaseId::max_count) refuse(text, "has a power that is not of the form 2^27 or 2^27+1");
+  if (!value || *value > CaseId::max_count) refuse(text, malformed_power);
   at = end;
   return *value;
 }
@@ -96,6 +90,8 @@ std::string evaluate_powers(std::string text) {
     } else if (at < text.size() && text[at] == '-') {
       value -= std::min(value, take_number(text, ++at));
     }
+    // Going on from the left would read 2^4+2^2 as 18^2.
+    if (at < text.size() && text[at] == '^') refuse(text, malformed_power);
     text.replace(start, at - start, std::to_string(value));
   }
   return text;
@@ -103,27 +99,33 @@ std::string evaluate_powers(std::string text) {
 
 bool is_digit(char c) { return c >= '0' && c <= '9'; }
 
-/// Lower case, one spelling of "times", and no blanks except those that stand between two digits.
+/// Lower case, one spelling of "times", and no blanks except those that keep two numbers apart.
 std::string normalise(std::string_view pattern) {
   const auto text = replace_all(replace_all(lower_case(pattern), "×", "x"), "\u00a0", " ");
   std::string plain;
   bool after_blank = false;
   for (const char c : text) {
     const bool blank = c == ' ' || c == '\t';
-    if (!blank && after_blank && is_digit(c) && !plain.empty() && is_digit(plain.back())) plain += ' ';
+    const bool after_number = !plain.empty() && (is_digit(plain.back()) || plain.back() == '}');
+    if (after_blank && after_number && (is_digit(c) || c == '{')) plain += ' ';
     if (!blank) plain += c;
     after_blank = blank;
   }
   return plain;
 }
 
-/// A comma separates sizes, as in gearshifft's "128,128". Where it could only be read that way by giving a size a
-/// leading zero or an axis of 1, the writer may well have meant thousands.
+bool near_power_of_two(std::uint64_t n) {
+  return std::has_single_bit(n - 1) || std::has_single_bit(n) || std::has_single_bit(n + 1);
+}
+
+/// A comma separates sizes, as in gearshifft's "128,128". The writer may well have meant thousands where that reading
+/// gives a size a leading zero or an axis of 1, or where the digits spell a likely length, as in "16,384".
 void refuse_thousands(const std::string& size, std::string_view as_typed) {
   const auto groups = split(size, ',');
   if (groups.size() < 2 || groups[0].size() > 3 || as_typed.find(", ") != std::string_view::npos) return;
   std::string shape;
-  bool doubtful = groups[0] == "1";
+  const auto length = replace_all(size, ",", "");
+  bool doubtful = groups[0] == "1" || near_power_of_two(parse_unsigned(length).value_or(0));
   for (const auto& group : groups) {
     const auto value = parse_unsigned(group);
     if (!value || (!shape.empty() && group.size() != 3)) return;
@@ -131,8 +133,7 @@ void refuse_thousands(const std::string& size, std::string_view as_typed) {
     shape += fmt::format("{}{}", shape.empty() ? "" : "x", *value);
   }
   if (!doubtful) return;
-  refuse(size,
-         fmt::format("could be the length {0} or the shape {1}. Write {0} or {1}.", replace_all(size, ",", ""), shape));
+  refuse(size, fmt::format("could be the length {0} or the shape {1}. Write {0} or {1}.", length, shape));
 }
 
 /// "512, 512" and "512*512" as "512x512", with braces left as they are.
@@ -156,27 +157,23 @@ std::string spell_shape(std::string size, std::string_view as_typed) {
 
 Pattern::Pattern(std::string_view text) {
   if (text.size() > max_pattern_length) refuse(text, fmt::format("is longer than {} characters", max_pattern_length));
-  text_ = normalise(text);
-  if (text_.empty()) refuse(text, "is empty, where a case id or a size is expected");
-  const auto first = text_.find_first_not_of('{');
-  bare_ = text_.find('/') == std::string::npos && first != std::string::npos && is_digit(text_[first]);
-  if (bare_) text_ = spell_shape(text_, text);
+  auto plain = normalise(text);
+  if (plain.empty()) refuse(text, "is empty, where a case id or a size is expected");
+  const auto first = plain.find_first_not_of('{');
+  bare_ = plain.find('/') == std::string::npos && first != std::string::npos && is_digit(plain[first]);
+  pieces_ = read_pieces(bare_ ? spell_shape(std::move(plain), text) : plain);
 
-  size_ = bare_ ? expand_braces(bare_size_transforms).size() : 1;
-  for (const auto& piece : read_pieces(text_)) {
+  size_ = bare_ ? bare_size_transforms.size() : 1;
+  for (const auto& piece : pieces_) {
     size_ *= piece.count;
     if (size_ > max_cases) refuse(text, fmt::format("expands to more than {} cases", max_cases));
   }
 }
 
-std::vector<std::string> Pattern::expand() const {
-  const auto prefixes = expand_braces(bare_ ? bare_size_transforms : "");
-  std::vector<std::string> ids;
-  for (auto& text : expand_braces(text_)) {
-    const auto plain = evaluate_powers(std::move(text));
-    for (const auto& prefix : prefixes) ids.push_back(prefix + plain);
-  }
-  return ids;
+std::string Pattern::at(std::size_t index) const {
+  if (!bare_) return evaluate_powers(combination(pieces_, size_, index));
+  constexpr auto forms = bare_size_transforms.size();
+  return bare_size_transforms.at(index % forms) + evaluate_powers(combination(pieces_, size_ / forms, index / forms));
 }
 
 }  // namespace gpuqual

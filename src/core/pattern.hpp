@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -14,15 +15,23 @@ inline constexpr std::size_t max_cases = 1'000'000;
 /// `512x512`. Throws UsageError for one that is malformed or ambiguous.
 class Pattern {
  public:
+  /// Plain text, the inside of `{a,b}`, or, with no words, the `count` numbers of `{first..last}`.
+  struct Piece {
+    std::vector<std::string> words;
+    std::uint64_t first = 0;
+    std::uint64_t count = 0;
+  };
+
   explicit Pattern(std::string_view text);
 
   /// How many ids it stands for, known without making them. Never more than `max_cases`.
   [[nodiscard]] std::size_t size() const { return size_; }
-  /// Their families have yet to read these ids.
-  [[nodiscard]] std::vector<std::string> expand() const;
+  /// One of them, which its family has yet to read. Made one by one, a million mistyped ids cost no more than the
+  /// first.
+  [[nodiscard]] std::string at(std::size_t index) const;
 
  private:
-  std::string text_;
+  std::vector<Piece> pieces_;
   bool bare_ = false;
   std::size_t size_ = 0;
 };

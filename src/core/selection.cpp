@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <sstream>
 #include <unordered_map>
 
 #include "core/pattern.hpp"
@@ -52,10 +53,10 @@ class MentionReader {
  private:
   void add_lines(const std::string& name, const std::string& text) {
     bool timed = true;
-    std::size_t number = 0;
-    for (const std::string_view whole_line : split(text, '\n')) {
-      ++number;
-      const auto line = trim(whole_line.substr(0, whole_line.find('#')));
+    std::istringstream lines(text);
+    std::string whole_line;
+    for (std::size_t number = 1; std::getline(lines, whole_line); ++number) {
+      const auto line = trim(std::string_view(whole_line).substr(0, whole_line.find('#')));
       if (line.empty()) continue;
       const auto origin = fmt::format("{}:{}: ", name, number);
       at_origin(origin, [&] {
@@ -107,8 +108,8 @@ std::vector<SelectedCase> select_cases(const Selection& selection, const SuiteTe
   std::unordered_map<std::string, std::size_t> positions;
   for (const auto& mention : reader.mentions()) {
     at_origin(mention.origin, [&] {
-      for (const auto& id : mention.pattern.expand()) {
-        auto description = describe(id);
+      for (std::size_t index = 0; index < mention.pattern.size(); ++index) {
+        auto description = describe(mention.pattern.at(index));
         const auto [position, is_new] = positions.emplace(description.id, cases.size());
         if (is_new) cases.push_back({.description = std::move(description)});
         if (mention.timed) cases[position->second].timed = true;

@@ -83,7 +83,11 @@ std::string printable(std::string_view text) {
 
 std::string abridged(std::string_view text) {
   constexpr std::size_t most = 120;
-  return printable(text.substr(0, most)) + (text.size() > most ? "..." : "");
+  if (text.size() <= most) return printable(text);
+  // Bytes of the form 10xxxxxx continue a character of UTF-8, and there are at most three.
+  auto end = most;
+  while (end > most - 3 && (static_cast<unsigned char>(text[end]) & 0xc0U) == 0x80U) --end;
+  return printable(text.substr(0, end)) + "...";
 }
 
 std::string read_if_present(const std::filesystem::path& file) {
