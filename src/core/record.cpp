@@ -22,7 +22,7 @@ struct Contents {
 
 /// What a kill during the very first write can leave.
 bool starts_a_header(std::string_view text) {
-  constexpr std::string_view opening = "{\"format\":";
+  const auto opening = fmt::format("{{\"format\":{},", record_format);
   return text.starts_with(opening) || opening.starts_with(text);
 }
 
@@ -63,7 +63,8 @@ fs::path run_folder(const fs::path& folder_or_record) {
 }
 
 Run read_run(const fs::path& folder_or_record) {
-  const auto file = fs::is_directory(folder_or_record) ? folder_or_record / record_name : folder_or_record;
+  std::error_code unreadable;
+  const auto file = fs::is_directory(folder_or_record, unreadable) ? folder_or_record / record_name : folder_or_record;
   auto contents = read_contents(file);
   if (!contents.run) throw UsageError(fmt::format("{} holds no run", file.string()));
   return std::move(*contents.run);
@@ -100,12 +101,15 @@ const Run& Record::run() const {
 }
 
 void Record::start(RunHeader header) {
+  if (run_) throw Error(fmt::format("{} already holds a run", file_.string()));
   write_line(encode(header), true);
   run_.emplace(std::move(header));
 }
 
 void Record::append(const Entry& entry) {
   if (!run_) throw Error("the record has not been started");
+  // Once written, a line that readers refuse would cost the whole run.
+  run_->require_applicable(entry);
   // A driver fault can take the node down with it, so little is left to the page cache.
   write_line(encode(entry), since_sync_.elapsed_s() > 1 || std::holds_alternative<Finished>(entry));
   run_->apply(entry);

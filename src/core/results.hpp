@@ -28,7 +28,8 @@ struct Status {
   [[nodiscard]] bool bad() const { return outcome == Outcome::failed || outcome == Outcome::error; }
 };
 
-/// Passed, or failed with a reason that names the checks that missed their limits.
+/// Passed, or failed with a reason that names the checks that missed their limits. No checks means no
+/// misses, so the caller must see to it that there are some.
 Status judge(const std::vector<Check>& checks);
 /// The status of a case that threw `error`.
 Status error_status(const std::exception& error);

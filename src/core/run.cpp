@@ -33,7 +33,16 @@ Run::Run(RunHeader header)
   }
 }
 
+void Run::require_applicable(const Entry& entry) const {
+  const CaseResult* result = std::get_if<CheckResult>(&entry);
+  if (result == nullptr) result = std::get_if<TimingResult>(&entry);
+  if (result != nullptr && find(result->id) == nullptr) {
+    throw UsageError(fmt::format("\"{}\" is not among the cases of this run", abridged(result->id)));
+  }
+}
+
 void Run::apply(const Entry& entry) {
+  require_applicable(entry);
   finished_ = false;
   std::visit([this](const auto& line) { add(line); }, entry);
 }
@@ -43,10 +52,7 @@ const CaseRecord* Run::find(const std::string& id) const {
   return position == positions_.end() ? nullptr : &cases_[position->second];
 }
 
-CaseRecord& Run::record_of(const std::string& id) {
-  if (find(id) == nullptr) throw UsageError(fmt::format("\"{}\" is not among the cases of this run", abridged(id)));
-  return cases_[positions_.at(id)];
-}
+CaseRecord& Run::record_of(const std::string& id) { return cases_[positions_.at(id)]; }
 
 void Run::add(const CheckResult& result) {
   auto& check = record_of(result.id).check;

@@ -76,6 +76,8 @@ class Run {
  public:
   explicit Run(RunHeader header);
 
+  /// Throws UsageError for a result of a case that the run does not have.
+  void require_applicable(const Entry& entry) const;
   /// A later result replaces an earlier one for the same check or round, unless the earlier one went wrong.
   void apply(const Entry& entry);
 
