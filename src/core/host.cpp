@@ -26,8 +26,9 @@ std::string field(const fs::path& file, std::string_view key) {
 
 std::optional<std::uint64_t> number_in(const fs::path& file) { return parse_unsigned(trim(read_if_present(file))); }
 
-std::optional<std::uint64_t> meminfo_bytes(const fs::path& root, std::string_view key) {
-  const auto kib = parse_unsigned(split(field(root / "proc/meminfo", key), ' ').front());
+/// From a line such as "MemTotal: 16384 kB".
+std::optional<std::uint64_t> bytes_in(const fs::path& file, std::string_view key) {
+  const auto kib = parse_unsigned(split(field(file, key), ' ').front());
   return kib ? std::optional(*kib * 1024) : std::nullopt;
 }
 
@@ -37,10 +38,12 @@ std::vector<fs::path> control_groups(const fs::path& root, const std::string& co
   std::vector<fs::path> folders;
   for (const auto& line : split(read_if_present(root / "proc/self/cgroup"), '\n')) {
     const auto fields = split(line, ':');
-    if (fields.size() != 3) continue;
+    if (fields.size() < 3) continue;
     if (!fields[1].empty() && std::ranges::count(split(fields[1], ','), controller) == 0) continue;
     folders.push_back(root / "sys/fs/cgroup" / fields[1]);
-    for (const auto& part : fs::path(fields[2]).relative_path()) folders.push_back(folders.back() / part);
+    // containerd puts colons in the names of its groups.
+    const fs::path group = line.substr(fields[0].size() + fields[1].size() + 2);
+    for (const auto& part : group.relative_path()) folders.push_back(folders.back() / part);
   }
   return folders;
 }
@@ -78,12 +81,14 @@ int usable_cpus(const fs::path& root) {
 }
 
 std::uint64_t free_host_bytes(const fs::path& root) {
-  auto bytes = meminfo_bytes(root, "MemAvailable").value_or(std::numeric_limits<std::uint64_t>::max());
+  auto bytes = bytes_in(root / "proc/meminfo", "MemAvailable").value_or(std::numeric_limits<std::uint64_t>::max());
   for (const auto& group : control_groups(root, "memory"))
     bytes = std::min(bytes, memory_headroom(group).value_or(bytes));
   rlimit address_space{};
-  if (getrlimit(RLIMIT_AS, &address_space) == 0) bytes = std::min<std::uint64_t>(bytes, address_space.rlim_cur);
-  return bytes;
+  if (getrlimit(RLIMIT_AS, &address_space) != 0 || address_space.rlim_cur == RLIM_INFINITY) return bytes;
+  const std::uint64_t limit = address_space.rlim_cur;
+  const auto mapped = bytes_in(root / "proc/self/status", "VmSize").value_or(0);
+  return std::min(bytes, limit - std::min(limit, mapped));
 }
 
 bool nvidia_card_present(const fs::path& root) {
@@ -106,7 +111,7 @@ HostInfo describe_host() {
                 .kernel = fmt::format("{} {} {}", names.sysname, names.release, names.machine),
                 .cpu = field("/proc/cpuinfo", "model name"),
                 .cpus = usable_cpus(),
-                .memory_bytes = meminfo_bytes("/", "MemTotal").value_or(0)};
+                .memory_bytes = bytes_in("/proc/meminfo", "MemTotal").value_or(0)};
   for (const char* name :
        {"CUDA_VISIBLE_DEVICES", "CUDA_LAUNCH_BLOCKING", "CUDA_MODULE_LOADING", "CUDA_FORCE_PTX_JIT"}) {
     if (const char* value = std::getenv(name)) host.environment[name] = value;

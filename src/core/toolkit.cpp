@@ -25,7 +25,7 @@ constexpr std::array library_folders{".",
                                      "lib/*-linux-gnu",
                                      "*/lib",
                                      "nvidia/*/lib",
-                                     "lib/python3*/site-packages/nvidia/*/lib"};
+                                     "lib/python3*/*-packages/nvidia/*/lib"};
 
 constexpr std::array libraries_under_test{"cufft", "cublas", "cusolver"};
 /// Loaded by those, or beside them.
