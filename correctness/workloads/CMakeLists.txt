@@ -1,0 +1,1 @@
+gpuqual_unit_test(workloads SOURCES families_test.cpp LIBRARIES gpuqual_workloads gpuqual_suites)
