@@ -1,0 +1,230 @@
+#include "core/text.hpp"
+#include "correctness/runner/expect.hpp"
+
+namespace gpuqual::test {
+namespace {
+
+using testing::HasSubstr;
+using testing::Not;
+using testing::StartsWith;
+
+/// A command, or the end of one; the exit status that it must have; and words that it must print.
+using Rows = std::vector<std::tuple<std::string, int, std::string>>;
+
+void expect_rows(const Sandbox& box, const std::string& start, const Rows& rows) {
+  for (const auto& [rest, status, words] : rows) {
+    EXPECT_TRUE(exits(box.shell(start + " " + replace_all(rest, "@", "test.misbehave/")), status, words)) << rest;
+  }
+}
+
+Machine card(GpuState state) { return {.gpu = {.state = state, .problem = "as the probe says"}}; }
+
+TEST(Usage, BadInputExitsWith2SaysWhyAndLeavesNoFolder) {
+  Sandbox box;
+  box.write("blank.txt", "# nothing\n");
+  box.write("bad.txt", "64\nfft/c2c/f32/x\n");
+  box.write("kit/README", "");
+  expect_rows(box, "gpuqual run",
+              {{"fft/c2c/f33/64", 2, "f33"},
+               {"fft/c2c/f32/0", 2, "fft/c2c/f32/0"},
+               {"64 nosuch/1", 2, "no such family"},
+               {"'fft/c2c/f32/{1..'", 2, "{1.."},
+               {"''", 2, "gpuqual: "},
+               {"--suite blank.txt", 2, "names no case"},
+               {"--suite bad.txt", 2, "bad.txt:2: "},
+               {"--suite nosuch", 2, "neither a file nor built in"},
+               {"--toolkit kit", 2, "holds no libcufft"},
+               {"--toolkit nosuch", 2, "--toolkit nosuch"},
+               {"--toolkit ''", 2, "empty"},
+               {"--plugin nosuch.so", 2, "--plugin nosuch.so"},
+               {"--plugin blank.txt", 2, "cannot load the plugin"},
+               {"--rounds 0", 2, "--rounds 0"},
+               {"--timeout nan", 2, "--timeout nan"},
+               {"--nosuch", 2, "--nosuch"},
+               {"--resume", 2, "needs the folder"},
+               {"--resume kit", 2, "not the folder of a run"},
+               {"64 -o blank.txt", 2, "cannot make the folder"}});
+  EXPECT_FALSE(box.has("runs"));
+  expect_rows(box, "gpuqual", {{"", 2, "doctor"}, {"nosuch", 2, "nosuch"}, {"--help", 0, "Exit status"}});
+}
+
+TEST(Folder, OneThatHoldsARunOrAStrangersRecordIsNeverOverwritten) {
+  Sandbox box;
+  ASSERT_TRUE(exits(box.run("@right --check-only"), 0));
+  const auto before = box.read("out/results.jsonl") + box.read("out/summary.md");
+  EXPECT_TRUE(exits(box.run("@wrong"), 2, "already holds a run"));
+  EXPECT_EQ(box.read("out/results.jsonl") + box.read("out/summary.md"), before);
+  box.write("out/results.jsonl", "my notes");
+  EXPECT_TRUE(exits(box.run("@right"), 2, "results.jsonl:1"));
+  EXPECT_EQ(box.read("out/results.jsonl"), "my notes");
+}
+
+TEST(Folder, RunsThatNameNoneGetOneEach) {
+  const Sandbox box;
+  const std::string command = "gpuqual run --check-only fft/c2c/f32/4/impl=fftw >/dev/null; ";
+  EXPECT_EQ(split(trim(box.shell(command + command + "ls runs/*/results.jsonl").out), '\n').size(), 2U);
+}
+
+TEST(Resume, RefusesOtherCasesOrSettingsAndAcceptsTheSame) {
+  const Sandbox box;
+  ASSERT_TRUE(exits(box.run("--resume @right @print --rounds 1"), 0));
+  expect_rows(box, "gpuqual run --resume out",
+              {{"@right", 2, "other cases"},
+               {"@right @wrong", 2, "other cases"},
+               {"--rounds 2", 2, "--rounds"},
+               {"--check-only", 2, "--check-only"},
+               {"@print @right --rounds 1 --plugin \"$PLUGIN\"", 0, "2 of 2"}});
+}
+
+TEST(Resume, RefusesAnotherStackAndAcceptsAnotherNode) {
+  const Machine first{.gpu = {.state = GpuState::ready, .name = "Model T", .uuid = "1", .driver = "580.1"},
+                      .host = {.name = "node1"},
+                      .libraries = {{.name = "cufft", .version = "12.0"}}};
+  Sandbox box;
+  box.pretend(first);
+  ASSERT_TRUE(exits(box.run("@right --check-only"), 0));
+  const auto before = box.read("out/results.jsonl");
+  const auto resume_on = [&](const std::function<void(Machine&)>& change) {
+    auto machine = first;
+    change(machine);
+    box.pretend(machine);
+    return box.run("--resume");
+  };
+  EXPECT_TRUE(exits(resume_on([](Machine& m) { m.gpu.name = "Model A"; }), 2, "card was Model T and is Model A"));
+  EXPECT_TRUE(exits(resume_on([](Machine& m) { m.gpu.driver = "590.2"; }), 2, "driver was 580.1 and is 590.2"));
+  EXPECT_TRUE(exits(resume_on([](Machine& m) { m.libraries[0].version = "11.4"; }), 2, "cufft was 12.0 and is 11.4"));
+  EXPECT_EQ(box.read("out/results.jsonl"), before);
+  EXPECT_TRUE(exits(resume_on([](Machine& m) { m.host.name = m.gpu.uuid = "2"; }), 0));
+}
+
+TEST(Resume, WithoutItsPluginRecordsNoErrors) {
+  const Sandbox box;
+  ASSERT_TRUE(exits(box.shell("cp \"$PLUGIN\" p.so; gpuqual run -o out --plugin p.so test.misbehave/right"), 0));
+  EXPECT_TRUE(exits(box.shell("rm p.so; gpuqual run --resume out"), 2, "cannot load the plugin"));
+  EXPECT_EQ(box.outcomes(), "passed");
+}
+
+TEST(Card, OneThatIsNotReadyLeavesGpuCasesSkippedAndSetsTheExitStatus) {
+  const std::vector<std::tuple<GpuState, std::string, int>> rows{{GpuState::absent, "", 0},
+                                                                 {GpuState::absent, "--require-gpu", 1},
+                                                                 {GpuState::broken, "", 1},
+                                                                 {GpuState::busy, "", 3}};
+  for (const auto& [state, flag, status] : rows) {
+    Sandbox box;
+    box.pretend(card(state));
+    const auto ended = box.run("fft/c2c/f32/16 fft/c2c/f32/16/impl=fftw --rounds 1 " + flag);
+    EXPECT_TRUE(exits(ended, status, "as the probe says"));
+    EXPECT_THAT(ended.last_line(), HasSubstr("no GPU was tested"));
+    EXPECT_THAT(box.outcomes(), StartsWith("skipped passed"));
+    EXPECT_EQ(box.record().find(std::string(copy_case_id)) != nullptr, state == GpuState::busy);
+  }
+}
+
+TEST(Card, OneThatVanishesAfterTheProbeIsAnErrorAndStopsTheRun) {
+  Sandbox box;
+  box.pretend(card(GpuState::ready));
+  const auto ended = box.shell("export CUDA_VISIBLE_DEVICES=; " + Sandbox::run_command("fft/c2c/f32/16 @right"));
+  EXPECT_TRUE(exits(ended, 1, "the card is wedged"));
+  EXPECT_EQ(box.outcomes(), "error - -");
+}
+
+TEST(Card, AProbeThatCrashesOrTalksNonsenseIsOnRecord) {
+  for (const auto& [script, words] : {std::pair{"kill -ABRT $$", "SIGABRT"}, {"echo nonsense", "nonsense"}}) {
+    Sandbox box;
+    box.probe_with(script);
+    const auto ended = box.run("@right --check-only");
+    const auto gpu = box.record().machine().gpu;
+    EXPECT_THAT(gpu.state, testing::AnyOf(GpuState::broken, GpuState::absent));
+    EXPECT_TRUE(exits(ended, gpu.state == GpuState::broken ? 1 : 0, words));
+  }
+}
+
+TEST(Card, TheRealProbeRecordsTheHostAndTheBuild) {
+  const Sandbox box;
+  const auto ended = box.shell("\"$BUILT/gpuqual\" run -o out --check-only fft/c2c/f32/16/impl=fftw");
+  const auto machine = box.record().machine();
+  EXPECT_TRUE(exits(ended, machine.gpu.state == GpuState::broken ? 1 : 0, "1 of 1 cases checked"));
+  EXPECT_THAT(machine.gpu.problem, Not(HasSubstr("gpuqual-check")));
+  EXPECT_GT(machine.host.cpus, 0);
+  EXPECT_THAT(box.shell("\"$BUILT/gpuqual\" doctor").out, HasSubstr(machine.build.compiler));
+  EXPECT_NE(machine.build.compiler, "");
+}
+
+TEST(Workers, GetTheToolkitFirstOnTheirPathAndAKernelCacheOfTheRunsOwn) {
+  Sandbox box;
+  box.write("kit/lib64/libcufft.so.11", "");
+  box.probe_with("env >seen\n" + box.read("probe"));
+  const std::string users = "export CUDA_CACHE_PATH=mine GPUQUAL_TOOLKIT=stale; ";
+  EXPECT_TRUE(exits(box.shell(users + Sandbox::run_command("@wrong --toolkit kit --kernel-cache kept")), 1,
+                    "--toolkit " + (box / "kit").string()));
+  EXPECT_THAT(box.read("seen"), HasSubstr("LD_LIBRARY_PATH=" + (box / "kit/lib64").string()));
+  EXPECT_THAT(box.read("seen"), HasSubstr("CUDA_CACHE_PATH=" + (box / "kept").string()));
+  EXPECT_TRUE(box.has("kept"));
+  EXPECT_TRUE(exits(box.shell(users + "gpuqual doctor"), 0));
+  EXPECT_THAT(box.read("seen"), Not(testing::ContainsRegex("GPUQUAL_TOOLKIT=|CUDA_CACHE_PATH=mine")));
+}
+
+TEST(Doctor, EachStateOfTheCardHasItsDiagnosis) {
+  const std::vector<std::tuple<GpuState, int, std::string>> rows{{GpuState::absent, 0, "NO GPU: "},
+                                                                 {GpuState::broken, 1, "BROKEN: as the probe says"},
+                                                                 {GpuState::busy, 3, "BUSY: "},
+                                                                 {GpuState::ready, 1, "BROKEN: CUDA starts, but"}};
+  Sandbox box;
+  for (const auto& [state, status, words] : rows) {
+    box.pretend(card(state));
+    EXPECT_TRUE(exits(box.shell("CUDA_VISIBLE_DEVICES= gpuqual doctor"), status, words));
+  }
+  EXPECT_TRUE(exits(box.shell("gpuqual doctor --toolkit tmp"), 2, "holds no libcufft"));
+}
+
+TEST(List, PrintsEachCanonicalIdOnceWithoutProbing) {
+  Sandbox box;
+  box.probe_with("touch probed");
+  EXPECT_EQ(box.shell("gpuqual list 'fft/c2c/f32/{8,4}/inplace/batch=2' fft/c2c/f32/8/batch=2/inplace").out,
+            "fft/c2c/f32/8/batch=2/inplace\nfft/c2c/f32/4/batch=2/inplace\n");
+  EXPECT_EQ(box.shell("gpuqual list").out, box.shell("gpuqual list --suite smoke").out);
+  expect_rows(box, "gpuqual list",
+              {{"12x5", 0, "fft/c2r/f64/12x5\n"},
+               {"--plugin \"$PLUGIN\" @crash", 0, "test.misbehave/crash\n"},
+               {"@crash", 2, "no such family"},
+               {">/dev/full", 1, "cannot write the list"}});
+  EXPECT_FALSE(box.has("probed"));
+}
+
+TEST(CheckAlone, TakesGoogleTestsFlagsAndExitsAsItsCasesEnded) {
+  const Sandbox box;
+  expect_rows(box, "gpuqual-check --plugin \"$PLUGIN\"",
+              {{"--gtest_filter=fft/c2c/f32/37/impl=fftw", 0, "1 test."},
+               {"@right @wrong --gtest_filter=@right", 0, "1 test."},
+               {"@right @wrong --gtest_filter=-@wrong", 0, "1 test."},
+               {"@crash --gtest_list_tests", 0, "  test.misbehave/crash\n"},
+               {"--gtest_filter=nosuch", 2, "matches no"},
+               {"--gtest_nosuch", 2, "--gtest_nosuch"},
+               {"fft/c2c/f33/64", 2, "f33"},
+               {"@large", 77, "Every case was skipped"},
+               {"@large @right", 0, "SKIPPED"},
+               {"@large @wrong", 1, "distance is 1"},
+               {"@nan", 1, "nan"},
+               {"@throw @right", 1, "thrown on purpose"},
+               {"@right --require-gpu", 1, "--require-gpu"}});
+}
+
+TEST(BenchAlone, TakesGoogleBenchmarksFlagsAndExitsAsItsCasesEnded) {
+  const Sandbox box;
+  expect_rows(box, "gpuqual-bench --plugin \"$PLUGIN\"",
+              {{"--benchmark_filter=fft/c2c/f32/4096/impl=fftw", 0, "fft/c2c/f32/4096/impl=fftw"},
+               {"@right @wrong --benchmark_filter=right", 0, "test.misbehave/right"},
+               {"@crash --benchmark_list_tests", 0, "test.misbehave/crash"},
+               {"--benchmark_filter=nosuch", 2, "matches no"},
+               {"--benchmark_nosuch", 2, "--benchmark_nosuch"},
+               {"@large", 77, "Every case was skipped"},
+               {"@right @wrong", 1, "distance is 1"},
+               {"@nan", 1, "nan"},
+               {"@throw", 1, "thrown on purpose"}});
+  const auto json = box.shell("gpuqual-bench fft/c2c/f32/4096/impl=fftw --benchmark_format=json");
+  EXPECT_TRUE(exits(json, 0, R"("name": "fft/c2c/f32/4096/impl=fftw)"));
+  EXPECT_THAT(json.out, testing::AllOf(StartsWith("{"), testing::EndsWith("}\n")));
+}
+
+}  // namespace
+}  // namespace gpuqual::test

@@ -1,0 +1,124 @@
+// A plugin whose host cases go wrong on purpose: test.misbehave/HOW[/n=N][/timed]. `n` only tells cases apart, and
+// with `timed` a case behaves until gpuqual-bench runs it. Files are those of the current folder.
+#include <unistd.h>
+
+#include <cerrno>
+#include <chrono>
+#include <cmath>
+#include <cstdlib>
+#include <filesystem>
+#include <fstream>
+#include <iostream>
+#include <string_view>
+#include <thread>
+
+#include "gpuqual/workload.hpp"
+
+namespace gpuqual {
+namespace {
+
+namespace fs = std::filesystem;
+
+enum class How : std::uint8_t {
+  right,
+  wrong,
+  nan,
+  raise,
+  crash,
+  exit,
+  hang,
+  print,
+  large,
+  wedge,
+  stall,
+  spill,
+  crash_at_exit
+};
+
+constexpr double answer = 42;
+
+/// Says who waits in the file "stalled", and goes on when the file "hold" is gone.
+void stall() {
+  std::ofstream("stalling") << getpid() << ' ' << getppid();
+  fs::rename("stalling", "stalled");
+  while (fs::exists("hold")) std::this_thread::sleep_for(std::chrono::milliseconds(10));
+}
+
+void act(How how) {
+  switch (how) {
+    case How::raise:
+      throw Error("thrown on purpose");
+    case How::wedge:
+      std::ofstream("wedged").flush();
+      std::abort();
+    case How::crash:
+      std::cerr << "last words\n";
+      std::abort();
+    case How::exit:
+      std::exit(0);
+    case How::hang:
+      return std::this_thread::sleep_for(std::chrono::minutes(5));
+    case How::print:
+      std::cout << "chatter from " << getpid() << '\n' << std::flush;
+      return;
+    case How::stall:
+      return stall();
+    case How::spill:
+      std::ofstream("spilled") << std::string(100'000, 'x');
+      return;
+    case How::crash_at_exit:
+      std::atexit(std::abort);
+      return;
+    default:
+      return;
+  }
+}
+
+class Misbehaviour final : public Case {
+ public:
+  explicit Misbehaviour(How how) : how_(how) {}
+
+  [[nodiscard]] Description describe() const override {
+    return {.on_gpu = false, .host_bytes = how_ == How::large ? std::uint64_t{1} << 50U : sizeof(double)};
+  }
+
+  void allocate(Buffers& buffers) override {
+    output_ = buffers.add("output", Role::output, Place::host, sizeof(double)).as<double>();
+    act(how_);
+  }
+
+  void fill(Seed /*seed*/, Stream /*stream*/) override {}
+
+  void launch(Stream /*stream*/) override {
+    *output_ = how_ == How::wrong ? answer + 1 : answer;
+    if (how_ == How::nan) *output_ = std::nan("");
+  }
+
+  Verification verify(Seed /*seed*/, Stream /*stream*/) override {
+    return {.checks = {{.metric = "distance", .value = std::abs(*output_ - answer), .limit = 0.5}}};
+  }
+
+ private:
+  How how_;
+  double* output_ = nullptr;
+};
+
+std::unique_ptr<Case> make_case(CaseId& id) {
+  const auto how =
+      static_cast<How>(id.word("behaviour", {"right", "wrong", "nan", "throw", "crash", "exit", "hang", "print",
+                                             "large", "wedge", "stall", "spill", "crash_at_exit"}));
+  id.count("n", 1);
+  const bool behaves = id.flag("timed") && std::string_view(program_invocation_short_name) != "gpuqual-bench";
+  return std::make_unique<Misbehaviour>(behaves ? How::right : how);
+}
+
+}  // namespace
+}  // namespace gpuqual
+
+int gpuqual_plugin_version() { return gpuqual::plugin_interface_version; }
+
+void gpuqual_plugin_register(gpuqual::Families& families) {
+  // As on a wedged card, no new process gets anywhere.
+  if (std::filesystem::exists("wedged")) std::abort();
+  families.add("test.misbehave", gpuqual::make_case);
+}
