@@ -227,6 +227,9 @@ TEST_F(Suite, FileReadsTheSameHoweverItWasSaved) {
                       "\n\t64 X 32  # ours, {not} theirs\n \n  4099\t\n\n",
                       "# caf\xe9 in Latin-1\n64x32\n4099\n",
                       "# 2D, as gearshifft lists extents\n64,32\n# 3^n, 5^n or 7^n\n4099\n64, 32\n",
+                      "64;32;\r\n;;\r\n4099;;\r\n",
+                      "64\t32\n4099\t\n",
+                      "\"64\",\"32\",\n,,\n4099,,\n",
                       utf16(wide, false),
                       utf16(wide, true)};
   for (const auto& bytes : files) EXPECT_EQ(select_file(bytes), expected) << testing::PrintToString(bytes);
@@ -235,6 +238,11 @@ TEST_F(Suite, FileReadsTheSameHoweverItWasSaved) {
 TEST_F(Suite, RefusalNamesTheFileTheLineAndTheCause) {
   const Table refused{{"8\r\n\r\n1,024\r\n", "sizes.txt:3: \"1,024\" could be"},
                       {"# ours\nt/a/8\nt/c/8\n", "sizes.txt:3: t/c/8: the kind"},
+                      {"1,024,,\n", "sizes.txt:1: \"1,024\" could be"},
+                      {"64;;32\n", "sizes.txt:1: \"64;;32\" is neither"},
+                      {"44,100;8\n", "sizes.txt:1: \"44,100;8\" is neither"},
+                      {"8,8\n#REF!,8\n", "sizes.txt:2: #REF! is a spreadsheet's error"},
+                      {"8,#N/A\n", "sizes.txt:1: #N/A is a spreadsheet's error"},
                       {"8\n[timing]\n", "sizes.txt:2: \"[timing]\" is not [timed]"},
                       {"[include other.txt]\n", "NAME is one of more, smoke"},
                       {"", "sizes.txt names no case"},

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <sstream>
 #include <unordered_map>
 
@@ -25,6 +26,29 @@ void at_origin(const std::string& origin, const Action& action) {
     action();
   } catch (const UsageError& error) {
     throw UsageError(origin + error.what());
+  }
+}
+
+/// A spreadsheet's row of whole numbers, such as `"64";"32";;`, as a bare size. Any other line is returned as it is.
+std::string from_cells(std::string_view line) {
+  const auto mark = line.find_first_of(";\t");
+  const char separator = mark == std::string_view::npos ? ',' : line[mark];
+  auto cells = split(line, separator);
+  while (!cells.empty() && trim(cells.back()).empty()) cells.pop_back();
+  for (auto& cell : cells) {
+    if (cell.size() > 1 && cell.starts_with('"') && cell.ends_with('"')) cell = cell.substr(1, cell.size() - 2);
+    if (!parse_unsigned(trim(cell))) return std::string(line);
+  }
+  // Commas stay, since they could also mark thousands.
+  return fmt::format("{}", fmt::join(cells, separator == ',' ? "," : "x"));
+}
+
+/// A cell whose formula failed looks like a comment, and its size would be left out without a word.
+void refuse_spreadsheet_error(std::string_view line) {
+  for (const std::string_view error : {"#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"}) {
+    if (line.substr(std::min(line.find('#'), line.size())).starts_with(error)) {
+      throw UsageError(fmt::format("{} is a spreadsheet's error, where a size is expected", error));
+    }
   }
 }
 
@@ -56,13 +80,13 @@ class MentionReader {
     std::istringstream lines(text);
     std::string whole_line;
     for (std::size_t number = 1; std::getline(lines, whole_line); ++number) {
-      const auto line = trim(std::string_view(whole_line).substr(0, whole_line.find('#')));
-      if (line.empty()) continue;
       const auto origin = fmt::format("{}:{}: ", name, number);
       at_origin(origin, [&] {
+        refuse_spreadsheet_error(whole_line);
+        const auto line = from_cells(trim(std::string_view(whole_line).substr(0, whole_line.find('#'))));
         if (line.starts_with('[')) {
           follow_directive(lower_case(line), timed);
-        } else {
+        } else if (!line.empty()) {
           add_pattern(line, timed, origin);
         }
       });
