@@ -76,10 +76,11 @@ Record::Record(const fs::path& folder) : file_(folder / record_name) {
   if (error) throw UsageError(fmt::format("cannot make the folder {}: {}", folder.string(), error.message()));
 
   constexpr int flags = O_WRONLY | O_APPEND | O_CLOEXEC;
-  descriptor_ = Descriptor(open(file_.c_str(), flags | O_CREAT | O_EXCL, 0666));
-  const bool created = descriptor_.is_open();
-  if (!created && errno == EEXIST) descriptor_ = Descriptor(open(file_.c_str(), flags));
-  if (!descriptor_.is_open()) throw UsageError(fmt::format("cannot write {}: {}", file_.string(), system_error_text()));
+  int number = open(file_.c_str(), flags | O_CREAT | O_EXCL, 0666);
+  const bool created = number != -1;
+  if (!created && errno == EEXIST) number = open(file_.c_str(), flags);
+  if (number == -1) throw UsageError(fmt::format("cannot write {}: {}", file_.string(), system_error_text()));
+  descriptor_ = Descriptor(number);
 
   if (flock(descriptor_.get(), LOCK_EX | LOCK_NB) != 0) {
     if (errno == EWOULDBLOCK) throw UsageError(fmt::format("another gpuqual is writing to {}", folder.string()));
