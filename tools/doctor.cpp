@@ -43,7 +43,7 @@ int doctor_verb(const Request& request) {
   const KernelCache cache;
   launcher.use(cache);
   const auto machine = probe_machine(launcher);
-  std::cout << machine_text(machine) << std::endl;
+  std::cout << machine_text(machine) << '\n' << std::flush;
   const auto diagnosis = diagnose(machine, launcher);
   std::cout << printable(diagnosis.line) << '\n';
   return diagnosis.exit_status;

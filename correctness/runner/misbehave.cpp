@@ -57,12 +57,14 @@ void act(How how) {
     case How::exit:
       std::exit(0);
     case How::hang:
-      return std::this_thread::sleep_for(std::chrono::minutes(5));
+      std::this_thread::sleep_for(std::chrono::minutes(5));
+      return;
     case How::print:
       std::cout << "chatter from " << getpid() << '\n' << std::flush;
       return;
     case How::stall:
-      return stall();
+      stall();
+      return;
     case How::spill:
       std::ofstream("spilled") << std::string(100'000, 'x');
       return;
