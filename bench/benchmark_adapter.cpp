@@ -9,6 +9,7 @@
 #include "core/exit_status.hpp"
 #include "core/text.hpp"
 #include "harness/timing.hpp"
+#include "worker/exit_guard.hpp"
 #include "worker/standalone.hpp"
 
 namespace gpuqual {
@@ -95,6 +96,7 @@ void initialize(const std::vector<std::string>& arguments) {
   std::vector<char*> pointers(words.size() + 1);
   std::ranges::transform(words, pointers.begin(), [](std::string& word) { return word.data(); });
   auto count = static_cast<int>(words.size());
+  const ExitGuard guard(exit_usage, "Google Benchmark does not accept the value of a flag");
   benchmark::Initialize(&count, pointers.data());
   if (count > 1) throw UsageError(fmt::format("Google Benchmark does not accept {}", pointers[1]));
 }
@@ -106,12 +108,14 @@ bool only_lists(const std::vector<std::string>& arguments) {
 
 }  // namespace
 
+// NOLINTBEGIN(clang-analyzer-cplusplus.NewDeleteLeaks): the framework owns what is registered
 int run_as_benchmarks(const WorkerOptions& options, const std::vector<std::string>& arguments) {
   if (options.mode == Mode::help) {
     benchmark::PrintDefaultHelp();
     return exit_ok;
   }
   initialize(arguments);
+  const ExitGuard guard;
   const auto registry = make_registry(options);
   auto cases = standalone_cases(options, registry, split(benchmark::GetBenchmarkFilter(), '|'));
   std::erase_if(cases, [](const SelectedCase& selected) { return !selected.timed; });
@@ -127,5 +131,6 @@ int run_as_benchmarks(const WorkerOptions& options, const std::vector<std::strin
   benchmark::Shutdown();
   return matched > 0 && only_lists(arguments) ? exit_ok : adapter.finish();
 }
+// NOLINTEND(clang-analyzer-cplusplus.NewDeleteLeaks)
 
 }  // namespace gpuqual

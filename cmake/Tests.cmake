@@ -1,17 +1,19 @@
-# gpuqual_unit_test(NAME SOURCES file... LIBRARIES target... [LABELS label...])
-# One GoogleTest program, test-NAME, and one ctest entry, unit.NAME.
-function(gpuqual_unit_test name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES;LABELS")
-  if(NOT arg_LABELS)
-    set(arg_LABELS host)
-  endif()
+# gpuqual_test_program(NAME SOURCES file... LIBRARIES target...)
+# One GoogleTest program, test-NAME.
+function(gpuqual_test_program name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
   add_executable(test-${name} ${arg_SOURCES})
   target_link_libraries(test-${name} PRIVATE gpuqual_base ${arg_LIBRARIES} GTest::gmock_main)
   # Optimising assertions takes longer than running them.
   target_compile_options(test-${name} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O0>)
   set_target_properties(test-${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+endfunction()
+
+# The same, with a ctest entry, unit.NAME, that needs no card.
+function(gpuqual_unit_test name)
+  gpuqual_test_program(${ARGV})
   add_test(NAME unit.${name} COMMAND test-${name})
-  set_tests_properties(unit.${name} PROPERTIES LABELS "unit;${arg_LABELS}" TIMEOUT 300)
+  set_tests_properties(unit.${name} PROPERTIES LABELS "unit;host" TIMEOUT 300)
 endfunction()
 
 # gpuqual_gpu_test(NAME PROGRAM)

@@ -1,5 +1,3 @@
-foreach(part IN ITEMS check core gpu fixtures harness workloads analysis report runner)
-  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${part}/CMakeLists.txt)
-    add_subdirectory(${part})
-  endif()
+foreach(part IN ITEMS check core fixtures harness workloads analysis report runner gpu)
+  add_subdirectory(${part})
 endforeach()

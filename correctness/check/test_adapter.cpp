@@ -9,6 +9,7 @@
 #include "core/exit_status.hpp"
 #include "core/text.hpp"
 #include "harness/check.hpp"
+#include "worker/exit_guard.hpp"
 #include "worker/standalone.hpp"
 
 namespace gpuqual {
@@ -56,10 +57,12 @@ void refuse_unknown_flags(int argc, char** argv) {
 
 }  // namespace
 
+// NOLINTBEGIN(clang-analyzer-cplusplus.NewDeleteLeaks): the framework owns what is registered
 int run_as_tests(const WorkerOptions& options, int argc, char** argv) {
   testing::InitGoogleTest(&argc, argv);
   if (options.mode == Mode::help) return exit_ok;
   refuse_unknown_flags(argc, argv);
+  const ExitGuard guard;
   const auto registry = make_registry(options);
   const auto filter = GTEST_FLAG_GET(filter);
   const auto cases = standalone_cases(options, registry, split(filter.substr(0, filter.find('-')), ':'));
@@ -79,5 +82,6 @@ int run_as_tests(const WorkerOptions& options, int argc, char** argv) {
   if (RUN_ALL_TESTS() != 0) return exit_failure;
   return GTEST_FLAG_GET(list_tests) ? exit_ok : scoreboard.exit_status();
 }
+// NOLINTEND(clang-analyzer-cplusplus.NewDeleteLeaks)
 
 }  // namespace gpuqual

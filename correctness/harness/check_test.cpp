@@ -80,6 +80,11 @@ TEST_F(FakeCard, NanNeverPasses) {
   EXPECT_THAT(check().status, IsStatus(Outcome::failed, "nan"));
 }
 
+TEST_F(FakeCard, NegativeErrorIsJudgedByItsSize) {
+  toy.on_verify = [](Verification& result) { result.checks[0] = {.metric = "signed", .value = -2, .limit = 1}; };
+  EXPECT_THAT(check().status, IsStatus(Outcome::failed, "signed is -2"));
+}
+
 TEST_F(FakeCard, VerificationWithoutChecksIsAnError) {
   toy.on_verify = [](Verification& result) { result.checks.clear(); };
   EXPECT_THAT(check().status, IsStatus(Outcome::error, "no check"));

@@ -205,6 +205,7 @@ TEST(CheckAlone, TakesGoogleTestsFlagsAndExitsAsItsCasesEnded) {
                {"@large @right", 0, "SKIPPED"},
                {"@large @wrong", 1, "distance is 1"},
                {"@nan", 1, "nan"},
+               {"@right @exit @wrong", 1, "called exit"},
                {"@throw @right", 1, "thrown on purpose"},
                {"@right --require-gpu", 1, "--require-gpu"}});
 }
@@ -216,10 +217,12 @@ TEST(BenchAlone, TakesGoogleBenchmarksFlagsAndExitsAsItsCasesEnded) {
                {"@right @wrong --benchmark_filter=right", 0, "test.misbehave/right"},
                {"@crash --benchmark_list_tests", 0, "test.misbehave/crash"},
                {"--benchmark_filter=nosuch", 2, "matches no"},
+               {"--benchmark_format=nosuch", 2, "does not accept"},
                {"--benchmark_nosuch", 2, "--benchmark_nosuch"},
                {"@large", 77, "Every case was skipped"},
                {"@right @wrong", 1, "distance is 1"},
                {"@nan", 1, "nan"},
+               {"@right @exit @wrong", 1, "called exit"},
                {"@throw", 1, "thrown on purpose"}});
   const auto json = box.shell("gpuqual-bench fft/c2c/f32/4096/impl=fftw --benchmark_format=json");
   EXPECT_TRUE(exits(json, 0, R"("name": "fft/c2c/f32/4096/impl=fftw)"));

@@ -15,9 +15,9 @@ struct Check {
   int execution = 0;  ///< Which execution of the plan it judged, from 1. The harness sets it.
 };
 
-/// NaN never passes, and neither does anything under a limit that is not finite.
+/// A signed error is judged by its size. NaN never passes, and neither does anything under a limit that is not finite.
 inline bool passes(const Check& check) {
-  return std::isfinite(check.value) && std::isfinite(check.limit) && check.value <= check.limit;
+  return std::isfinite(check.value) && std::isfinite(check.limit) && std::abs(check.value) <= check.limit;
 }
 
 /// Facts that are recorded and not judged, by name.

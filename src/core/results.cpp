@@ -10,8 +10,8 @@ namespace gpuqual {
 namespace {
 
 double share_of_limit(const Check& check) {
-  if (passes(check)) return check.limit > 0 ? check.value / check.limit : -1;
-  const double share = check.value / check.limit;
+  if (passes(check)) return check.limit > 0 ? std::abs(check.value) / check.limit : -1;
+  const double share = std::abs(check.value) / check.limit;
   return share > 1 ? share : std::numeric_limits<double>::infinity();
 }
 

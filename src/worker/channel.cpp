@@ -13,7 +13,8 @@ namespace {
 
 Descriptor take_over(int stream, int replacement) {
   Descriptor taken(fcntl(stream, F_DUPFD_CLOEXEC, STDERR_FILENO + 1));
-  if (!taken.is_open() || dup2(replacement, stream) < 0) throw Error("cannot reach gpuqual: " + system_error_text());
+  if (!taken.is_open() || replacement < 0 || dup2(replacement, stream) < 0)
+    throw Error("cannot reach gpuqual: " + system_error_text());
   return taken;
 }
 

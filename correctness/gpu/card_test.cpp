@@ -1,0 +1,70 @@
+#include <chrono>
+#include <string>
+
+#include "core/text.hpp"
+#include "correctness/runner/expect.hpp"
+#include "correctness/support/gpu_main.hpp"
+
+// End to end on a real card.
+namespace gpuqual::test {
+namespace {
+
+class Card : public testing::Test {
+ protected:
+  void SetUp() override { ASSERT_TRUE(tests_use_gpu()) << "these tests need --on-gpu"; }
+
+  Ended run(const std::string& arguments, const std::string& variables = "") {
+    return box.shell(variables + " \"$BUILT\"/gpuqual run -o out --kernel-cache cache --plugin " +
+                     shell_quote(GPUQUAL_CARD_FAULTS) + " " + arguments);
+  }
+
+  Sandbox box;
+};
+
+TEST_F(Card, StickyErrorCostsOneCase) {
+  EXPECT_TRUE(exits(run("--check-only fft/c2c/f32/8 test.card/sticky fft/c2c/f32/16"), 1, "IllegalAddress"));
+  EXPECT_EQ(box.outcomes(), "passed error passed");
+}
+
+TEST_F(Card, KernelThatHangsCostsOneCase) {
+  EXPECT_TRUE(exits(run("--check-only --timeout 10 test.card/hang machine/copy/bytes=8"), 1, "did not answer"));
+  EXPECT_EQ(box.outcomes(), "error passed");
+}
+
+TEST_F(Card, CardThatCudaCannotSeeIsAFailure) {
+  EXPECT_TRUE(exits(run("fft/c2c/f32/8/impl=fftw", "CUDA_VISIBLE_DEVICES="), 1, "CUDA_VISIBLE_DEVICES"));
+}
+
+TEST_F(Card, AnotherJobLeavesNoVerdictUntilItIsGone) {
+  auto other = box.start("\"$BUILT\"/gpuqual-check --worker >answer");
+  other.send("machine/copy/bytes=8\n");
+  ASSERT_TRUE(eventually([&] {
+    other.exchange(std::chrono::milliseconds(0));
+    return !box.read("answer").empty();
+  }));
+  EXPECT_TRUE(exits(run("--rounds 1 fft/c2c/f32/8"), 3, "disturbed"));
+  other.close_input();
+  finish(other);
+  EXPECT_TRUE(exits(run("--resume"), 0, "PASS"));
+}
+
+TEST_F(Card, CufftMemoryDoesNotDependOnWhatRanBefore) {
+  // The first plan of a process allocates once, and so does the first that uses Bluestein's method.
+  const auto figures = [&](const std::string& lengths) {
+    std::filesystem::remove_all(box.path() / "out");
+    EXPECT_TRUE(exits(run("--check-only 'fft/c2c/f32/{" + lengths + "}'"), 0));
+    const auto record = box.record();
+    std::vector<std::optional<std::uint64_t>> bytes;
+    for (const std::string length : {"64", "131", "65537"}) {
+      const auto memory = record.find("fft/c2c/f32/" + length)->check->memory;
+      EXPECT_EQ(memory.method, "traced");
+      EXPECT_EQ(memory.leaked_bytes, 0U);
+      bytes.insert(bytes.end(), {memory.held_bytes, memory.peak_bytes});
+    }
+    return bytes;
+  };
+  EXPECT_EQ(figures("64,131,65537"), figures("65537,131,64"));
+}
+
+}  // namespace
+}  // namespace gpuqual::test

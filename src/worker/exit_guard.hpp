@@ -1,0 +1,26 @@
+#pragma once
+
+#include <string>
+
+#include "core/exit_status.hpp"
+
+namespace gpuqual {
+
+/// While it lives, a call of `exit` prints `message` and ends the process with `status`. Without it, a library that
+/// calls `exit(0)` half-way through a suite would make the suite pass. Only one lives at a time.
+class ExitGuard {
+ public:
+  explicit ExitGuard(int status = exit_failure, std::string message = "FAIL: a case or its library called exit");
+  ~ExitGuard();
+  ExitGuard(const ExitGuard&) = delete;
+  ExitGuard& operator=(const ExitGuard&) = delete;
+
+ private:
+  static const ExitGuard*& active();
+  static void on_exit();
+
+  int status_;
+  std::string message_;
+};
+
+}  // namespace gpuqual
