@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <optional>
 
 #include "core/exit_status.hpp"
@@ -14,6 +15,9 @@
 
 namespace gpuqual {
 namespace {
+
+/// Google Benchmark appends it to each name.
+constexpr std::string_view name_suffix = "/manual_time";
 
 /// Google Benchmark 1.8 added it, and a unit for --benchmark_min_time.
 template <class State>
@@ -27,14 +31,14 @@ void stop(State& state, const Status& status) {
   state.SkipWithError(fmt::format("{}: {}", name_of(status.outcome), status.reason).c_str());
 }
 
-void add_counters(benchmark::State& state, const Description& description, const TimingResult& result) {
-  const auto per_second = benchmark::Counter::kIsIterationInvariantRate;
-  if (description.flops > 0) state.counters["flops"] = benchmark::Counter(description.flops, per_second);
+/// No counters of our own: the CSV reporter aborts on one that its first row lacks, as a skipped case's does.
+void add_figures(benchmark::State& state, const Description& description, const TimingResult& result) {
+  if (description.flops > 0) state.SetItemsProcessed(state.iterations() * std::llround(description.flops));
   if (description.moved_bytes > 0) {
     state.SetBytesProcessed(state.iterations() * static_cast<std::int64_t>(description.moved_bytes));
   }
-  if (result.plan_ms) state.counters["plan_ms"] = *result.plan_ms;
-  if (result.disturbed) state.SetLabel("disturbed");
+  state.SetLabel(fmt::format("{}, plan {:.3f} ms{}", result.method, result.plan_ms.value_or(0),
+                             result.disturbed ? ", disturbed" : ""));
 }
 
 /// Google Benchmark calls a function several times in a row, so the case is kept until another is called.
@@ -43,6 +47,7 @@ class Adapter {
   Adapter(const Registry& registry, bool require_gpu) : registry_(registry), scoreboard_(rig_, require_gpu) {}
 
   void run(benchmark::State& state, const Description& description) {
+    const ExitGuard guard;
     auto& timed = prepared(description);
     const auto& result = timed.result();
     while (result.status.passed() && state.KeepRunning()) {
@@ -53,15 +58,16 @@ class Adapter {
     if (result.disturbed) scoreboard_.note_disturbed();
     const auto status = scoreboard_.add(description, result.status);
     if (status.passed()) {
-      add_counters(state, description, result);
+      add_figures(state, description, result);
     } else {
       stop(state, status);
     }
   }
 
   int finish() {
+    const ExitGuard guard;
     retire();
-    return scoreboard_.exit_status();
+    return scoreboard_.empty() ? exit_ok : scoreboard_.exit_status();  // empty after a mere listing
   }
 
  private:
@@ -96,14 +102,35 @@ void initialize(const std::vector<std::string>& arguments) {
   std::vector<char*> pointers(words.size() + 1);
   std::ranges::transform(words, pointers.begin(), [](std::string& word) { return word.data(); });
   auto count = static_cast<int>(words.size());
-  const ExitGuard guard(exit_usage, "Google Benchmark does not accept the value of a flag");
   benchmark::Initialize(&count, pointers.data());
   if (count > 1) throw UsageError(fmt::format("Google Benchmark does not accept {}", pointers[1]));
 }
 
-bool only_lists(const std::vector<std::string>& arguments) {
-  return std::ranges::any_of(arguments,
-                             [](const std::string& word) { return word.starts_with("--benchmark_list_tests"); });
+/// The alternatives of a filter that are plain text, without their anchors.
+std::vector<std::string> literal_names(const std::string& filter) {
+  std::vector<std::string> names;
+  if (filter == "all" || filter.starts_with('-')) return names;
+  for (auto name : split(filter, '|')) {
+    if (name.starts_with('^')) name.erase(0, 1);
+    if (name.ends_with('$')) name.pop_back();
+    name = replace_all(name, name_suffix, "");
+    if (name.find_first_of("*?+()[]{}\\") == std::string::npos) names.push_back(name);
+  }
+  return names;
+}
+
+std::vector<SelectedCase> timed_cases(const WorkerOptions& options, const Registry& registry,
+                                      const std::string& filter) {
+  const auto names = literal_names(filter);
+  auto cases = standalone_cases(options, registry, names);
+  std::erase_if(cases, [](const SelectedCase& selected) { return !selected.timed; });
+  if (cases.empty()) throw UsageError("no selected case is timed");
+  for (const auto& name : names) {
+    const auto holds_name = [&](const auto& one) { return one.description.id.find(name) != std::string::npos; };
+    // A dot may stand for any character.
+    if (name.find('.') == std::string::npos && std::ranges::none_of(cases, holds_name)) refuse_unmatched(name);
+  }
+  return cases;
 }
 
 }  // namespace
@@ -114,12 +141,11 @@ int run_as_benchmarks(const WorkerOptions& options, const std::vector<std::strin
     benchmark::PrintDefaultHelp();
     return exit_ok;
   }
+  const ExitGuard guard(exit_usage, "Google Benchmark does not accept the value of a flag");
   initialize(arguments);
-  const ExitGuard guard;
   const auto registry = make_registry(options);
-  auto cases = standalone_cases(options, registry, split(benchmark::GetBenchmarkFilter(), '|'));
-  std::erase_if(cases, [](const SelectedCase& selected) { return !selected.timed; });
-  if (cases.empty()) throw UsageError("no selected case is timed");
+  const auto filter = benchmark::GetBenchmarkFilter();
+  const auto cases = timed_cases(options, registry, filter);
 
   Adapter adapter(registry, options.require_gpu);
   for (const auto& selected : cases) {
@@ -127,9 +153,10 @@ int run_as_benchmarks(const WorkerOptions& options, const std::vector<std::strin
     const auto body = [&](benchmark::State& state) { adapter.run(state, description); };
     benchmark::RegisterBenchmark(description.id.c_str(), body)->UseManualTime()->Unit(benchmark::kMillisecond);
   }
-  const auto matched = benchmark::RunSpecifiedBenchmarks();
+  const auto matched = benchmark::RunSpecifiedBenchmarks(replace_all(filter, "$", fmt::format("({})?$", name_suffix)));
   benchmark::Shutdown();
-  return matched > 0 && only_lists(arguments) ? exit_ok : adapter.finish();
+  if (matched == 0) refuse_unmatched(filter);
+  return adapter.finish();
 }
 // NOLINTEND(clang-analyzer-cplusplus.NewDeleteLeaks)
 

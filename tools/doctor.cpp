@@ -26,10 +26,11 @@ Diagnosis diagnose_card(const GpuInfo& gpu, const Launcher& launcher) {
   return {exit_failure, fmt::format("BROKEN: CUDA starts, but {} did not pass: {}", canary_id(true), canary.reason)};
 }
 
-Diagnosis diagnose(const Machine& machine, const Launcher& launcher) {
+Diagnosis diagnose(const Machine& machine, const Launcher& launcher, bool has_toolkit) {
   auto card = diagnose_card(machine.gpu, launcher);
-  if (card.exit_status == exit_failure || machine.gpu.state == GpuState::absent || machine.problems.empty())
-    return card;
+  // Without a card no library is needed, unless one was asked for.
+  const bool needs_libraries = machine.gpu.state != GpuState::absent || has_toolkit;
+  if (card.exit_status == exit_failure || !needs_libraries || machine.problems.empty()) return card;
   return {exit_failure,
           fmt::format("BROKEN: {}, listed above. Install what is missing, or name a --toolkit that has it.",
                       counted(machine.problems.size(), "problem"))};
@@ -44,7 +45,7 @@ int doctor_verb(const Request& request) {
   launcher.use(cache);
   const auto machine = probe_machine(launcher);
   std::cout << machine_text(machine) << '\n' << std::flush;
-  const auto diagnosis = diagnose(machine, launcher);
+  const auto diagnosis = diagnose(machine, launcher, request.toolkit.has_value());
   std::cout << printable(diagnosis.line) << '\n';
   return diagnosis.exit_status;
 }

@@ -96,9 +96,11 @@ card_present() {
   [[ -e /dev/nvidiactl || -e /usr/lib/wsl/lib/libcuda.so.1 ]]
 }
 
+find_nvcc() { cmake -P "$root/cmake/CudaCompiler.cmake"; }
+
 choose_preset() {
   local nvcc
-  nvcc=$(cmake -P "$root/cmake/CudaCompiler.cmake") || exit 1
+  nvcc=$(find_nvcc) || exit 1
   if [[ -z $nvcc ]]; then
     say "no CUDA toolkit (12 or later) was found, so only the CPU part is built."
     say "get one from https://developer.nvidia.com/cuda-downloads, or set CUDA_HOME to the folder of one."
@@ -110,16 +112,30 @@ choose_preset() {
   fi
 }
 
+# built_with_another_nvcc FOLDER
+# CMake keeps the compiler that it first found, whatever CUDA_HOME says later.
+built_with_another_nvcc() {
+  local cached nvcc
+  cached=$(sed -n 's/^CMAKE_CUDA_COMPILER:[A-Z]*=//p' "$1/CMakeCache.txt" 2>/dev/null)
+  nvcc=$(find_nvcc)
+  [[ -n $cached && -n $nvcc && ! $cached -ef $nvcc ]]
+}
+
 # build PRESET FOLDER [TARGET...]
 build() (
-  local preset=$1 folder=$root/$2 log
+  local preset=$1 folder=$root/$2 log options
   shift 2
   mkdir -p "$folder" || fail "cannot build in $folder"
   # The jobs of a cluster array share one checkout. Some cluster file systems have no locks.
   exec 9>"$folder/.lock"
   flock 9 2>/dev/null || true
   say "building the $preset preset in $folder"
-  if ! log=$(cmake -S "$root" -B "$folder" --preset "$preset" "-DGPUQUAL_WERROR=${GPUQUAL_WERROR:-OFF}"); then
+  options=(--preset "$preset" "-DGPUQUAL_WERROR=${GPUQUAL_WERROR:-OFF}")
+  if built_with_another_nvcc "$folder"; then
+    say "the CUDA toolkit has changed, so the build starts afresh"
+    options+=(--fresh)
+  fi
+  if ! log=$(cmake -S "$root" -B "$folder" "${options[@]}"); then
     printf '%s\n' "$log" >&2
     fail "configuring failed. If the checkout has moved or a compiler has changed, remove $folder and try again."
   fi

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <functional>
 #include <utility>
 
@@ -49,6 +50,18 @@ std::string widened(const std::string& filter) {
   return fmt::format("{}", fmt::join(sides, "-"));
 }
 
+/// The patterns of a filter that can pick only one case, without the family that GoogleTest prints before an id.
+std::vector<std::string> whole_names(const std::string& filter) {
+  std::vector<std::string> names;
+  for (const auto& pattern : split(filter.substr(0, filter.find('-')), ':')) {
+    if (pattern.empty() || pattern.find_first_of("*?") != std::string::npos) continue;
+    const auto head = pattern.substr(0, pattern.find('/'));
+    const auto family = head.substr(0, head.size() / 2);
+    names.push_back(head == fmt::format("{0}.{0}", family) ? pattern.substr(family.size() + 1) : pattern);
+  }
+  return names;
+}
+
 void refuse_unknown_flags(int argc, char** argv) {
   for (const std::string_view argument : std::span(argv, static_cast<std::size_t>(argc))) {
     if (argument.starts_with("--gtest_")) throw UsageError(fmt::format("GoogleTest does not accept {}", argument));
@@ -65,7 +78,12 @@ int run_as_tests(const WorkerOptions& options, int argc, char** argv) {
   const ExitGuard guard;
   const auto registry = make_registry(options);
   const auto filter = GTEST_FLAG_GET(filter);
-  const auto cases = standalone_cases(options, registry, split(filter.substr(0, filter.find('-')), ':'));
+  const auto names = whole_names(filter);
+  const auto cases = standalone_cases(options, registry, names);
+  for (const auto& name : names) {
+    if (std::ranges::none_of(cases, [&](const auto& one) { return one.description.id == name; }))
+      refuse_unmatched(name);
+  }
   GTEST_FLAG_SET(filter, widened(filter));
 
   Rig rig;
@@ -80,7 +98,9 @@ int run_as_tests(const WorkerOptions& options, int argc, char** argv) {
                           [body]() -> testing::Test* { return new CaseTest(body); });
   }
   if (RUN_ALL_TESTS() != 0) return exit_failure;
-  return GTEST_FLAG_GET(list_tests) ? exit_ok : scoreboard.exit_status();
+  if (GTEST_FLAG_GET(list_tests)) return exit_ok;
+  if (scoreboard.empty()) refuse_unmatched(filter);
+  return scoreboard.exit_status();
 }
 // NOLINTEND(clang-analyzer-cplusplus.NewDeleteLeaks)
 

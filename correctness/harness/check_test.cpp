@@ -166,6 +166,18 @@ TEST_F(FakeCard, RefusalThatTheLibraryGotOverExcusesNothing) {
   EXPECT_THAT(check().status, IsStatus(Outcome::error, "launch failed"));
 }
 
+TEST_F(FakeCard, RefusalInAnEarlierStepExcusesNoErrorWhileVerifying) {
+  toy.on_launch = [&] { EXPECT_THROW(allocate(2048 * mib), Error); };
+  toy.on_verify = [](Verification& /*result*/) { throw Error("fault"); };
+  EXPECT_THAT(check().status, IsStatus(Outcome::error, "fault"));
+}
+
+TEST_F(FakeCard, AbsurdRequestOfASmallCaseIsAnError) {
+  toy.description.max_device_bytes = mib;
+  toy.on_plan = [&] { allocate(2048 * mib); };
+  EXPECT_THAT(check().status, IsStatus(Outcome::error, "out of memory"));
+}
+
 TEST_F(FakeCard, RefusalDoesNotHideAWrongResult) {
   toy.on_launch = [&] {
     if (toy.launches == 2) allocate(2048 * mib);

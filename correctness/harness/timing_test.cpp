@@ -1,3 +1,5 @@
+#include <array>
+
 #include "correctness/harness/toy.hpp"
 
 namespace gpuqual {
@@ -37,6 +39,30 @@ TEST_F(AnyCard, CaseThatStopsWorkingWhileTimedFails) {
   const auto result = time(digest);
   EXPECT_THAT(result.status, IsStatus(Outcome::failed, "wrong"));
   EXPECT_THAT(result.samples_ms, IsEmpty());
+}
+
+TEST_F(FakeCard, OneWrongLaunchAmongManyFails) {
+  for (const int wrong_launch : {2, 3, 6}) {
+    toy.launches = 0;
+    toy.on_launch = [&] {
+      toy.copy();
+      if (toy.launches == wrong_launch) toy.output->write(5, std::array{std::byte{201}});
+    };
+    const auto result = time();
+    EXPECT_THAT(result.status, IsStatus(Outcome::failed, "wrong")) << wrong_launch;
+    EXPECT_THAT(result.samples_ms, IsEmpty());
+  }
+}
+
+TEST_F(FakeCard, MemoryTakenByALateJobIsBusyAndAnyOtherFailureAnError) {
+  toy.description.min_device_bytes = 500 * mib;
+  toy.on_plan = [] { throw Error("cannot plan"); };
+  EXPECT_THAT(time().status, IsStatus(Outcome::error, "cannot plan"));
+  toy.on_plan = [&] {
+    card().state = {.other_processes = 1, .others_bytes = 800 * mib};
+    allocate(500 * mib);
+  };
+  EXPECT_EQ(time().status.cause, Cause::busy);
 }
 
 TEST_F(FakeCard, DigestOfThePassedCheckSparesTheReference) {

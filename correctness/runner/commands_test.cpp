@@ -191,6 +191,13 @@ TEST(List, PrintsEachCanonicalIdOnceWithoutProbing) {
   EXPECT_FALSE(box.has("probed"));
 }
 
+TEST(Rebuild, StopsWithoutAVerdictIfTheWorkersAreOfAnotherBuild) {
+  Sandbox box;
+  box.pretend({.gpu = {.state = GpuState::absent}, .build = {.revision = "earlier"}});
+  EXPECT_TRUE(exits(box.run("@right"), 3, "rebuilt during the run"));
+  EXPECT_EQ(box.outcomes(), "-");
+}
+
 TEST(CheckAlone, TakesGoogleTestsFlagsAndExitsAsItsCasesEnded) {
   const Sandbox box;
   expect_rows(box, "gpuqual-check --plugin \"$PLUGIN\"",
@@ -199,6 +206,10 @@ TEST(CheckAlone, TakesGoogleTestsFlagsAndExitsAsItsCasesEnded) {
                {"@right @wrong --gtest_filter=-@wrong", 0, "1 test."},
                {"@crash --gtest_list_tests", 0, "  test.misbehave/crash\n"},
                {"--gtest_filter=nosuch", 2, "matches no"},
+               {"--gtest_filter=fft.fft/c2c/f32/37/impl=fftw", 0, "1 test."},
+               {"@right --gtest_filter=@right:@wrong", 2, "wrong matches no"},
+               {"--gtest_filter='nosuch*'", 2, "matches no"},
+               {"smoke", 2, "--suite smoke"},
                {"--gtest_nosuch", 2, "--gtest_nosuch"},
                {"fft/c2c/f33/64", 2, "f33"},
                {"@large", 77, "Every case was skipped"},
@@ -218,6 +229,11 @@ TEST(BenchAlone, TakesGoogleBenchmarksFlagsAndExitsAsItsCasesEnded) {
                {"@crash --benchmark_list_tests", 0, "test.misbehave/crash"},
                {"--benchmark_filter=nosuch", 2, "matches no"},
                {"--benchmark_format=nosuch", 2, "does not accept"},
+               {"@right '--benchmark_filter=right|wrong'", 2, "wrong matches no"},
+               {"'--benchmark_filter=^fft/c2c/f32/4096/impl=fftw$'", 0, "fft/c2c/f32/4096/impl=fftw"},
+               {"@wrong --benchmark_list_tests=false", 1, "distance is 1"},
+               {"@large fft/c2c/f32/4096/impl=fftw --benchmark_format=csv", 0, "items_per_second"},
+               {"@right --benchmark_out=missing/out.json", 2, "does not accept"},
                {"--benchmark_nosuch", 2, "--benchmark_nosuch"},
                {"@large", 77, "Every case was skipped"},
                {"@right @wrong", 1, "distance is 1"},

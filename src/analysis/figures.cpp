@@ -1,5 +1,7 @@
 #include "analysis/figures.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 #include <utility>
@@ -58,6 +60,7 @@ void add_outcome(Figures& figures, const CaseRecord& record) {
   figures.reason = result->status.reason;
   figures.repeat = result->repeat;
   if (const auto* nearest = nearest_to_limit(result->checks)) {
+    figures.metric = nearest->metric;
     figures.error = nearest->value;
     figures.limit = nearest->limit;
   }
@@ -77,6 +80,7 @@ void add_times(Figures& figures, const CaseRecord& record) {
   if (medians.size() > 1) {
     figures.spread = ratio(std::ranges::max(medians) - std::ranges::min(medians), figures.time_ms);
   }
+  figures.timing_method = fmt::format("{}", fmt::join(timing_methods(record), "+"));
   figures.plan_ms = median_of(rounds, &TimingResult::plan_ms);
   figures.upload_ms = median_of(rounds, &TimingResult::upload_ms);
   figures.download_ms = median_of(rounds, &TimingResult::download_ms);
@@ -108,6 +112,12 @@ std::vector<TimedRound> timed_rounds(const CaseRecord& record) {
   }
   std::ranges::sort(rounds, {}, [](const TimedRound& round) { return round.result->round; });
   return rounds;
+}
+
+std::set<std::string> timing_methods(const CaseRecord& record) {
+  std::set<std::string> methods;
+  for (const auto& round : timed_rounds(record)) methods.insert(round.result->method);
+  return methods;
 }
 
 std::vector<Figures> figures_of(const Run& run) {

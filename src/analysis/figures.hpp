@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -17,6 +18,8 @@ struct TimedRound {
 
 /// In the order of their numbers. None unless the case passed: the time of a wrong answer means nothing.
 std::vector<TimedRound> timed_rounds(const CaseRecord& record);
+/// Of those rounds.
+std::set<std::string> timing_methods(const CaseRecord& record);
 
 /// All that any report says of a case. What was not measured is empty.
 struct Figures {
@@ -27,7 +30,8 @@ struct Figures {
   Cause cause = Cause::none;
   std::string reason;
   std::string repeat;
-  std::optional<double> error;  ///< Of the check nearest its limit.
+  std::string metric;  ///< Of the check nearest its limit, as are the next two.
+  std::optional<double> error;
   std::optional<double> limit;
 
   std::optional<double> time_ms;  ///< The median of the rounds' medians.
@@ -36,7 +40,8 @@ struct Figures {
   std::optional<double> first_plan_ms;
   std::optional<double> upload_ms;
   std::optional<double> download_ms;
-  bool disturbed = false;  ///< In any of the rounds behind `time_ms`.
+  std::string timing_method;  ///< Such as "gated", or "events+gated" if the rounds differ.
+  bool disturbed = false;     ///< In any of the rounds behind `time_ms`.
 
   std::optional<double> gb_per_s;
   std::optional<double> gflop_per_s;

@@ -81,6 +81,15 @@ void note_other_processes(Notes& notes, const Surroundings& seen) {
   notes.push_back(fmt::format("Other processes used the card: up to {} at once{}.", seen.other_processes, holding));
 }
 
+void note_ungated(Notes& notes, const Run& run) {
+  const auto count = std::ranges::count_if(run.cases(), [](const CaseRecord& record) {
+    return !record.description.host_driven && timing_methods(record).contains("events");
+  });
+  if (count == 0) return;
+  notes.push_back(fmt::format("Launch gaps could not be kept out of {}: see timing_method in results.csv.",
+                              counted(static_cast<std::size_t>(count), "case")));
+}
+
 void note_leaks(Notes& notes, const std::vector<Figures>& cases) {
   const auto leaked = [](const Figures& one) { return one.memory.leaked_bytes.value_or(0); };
   const auto count = std::ranges::count_if(cases, [&](const Figures& one) { return leaked(one) > 0; });
@@ -112,6 +121,10 @@ std::vector<std::string> notes_on(const Run& run, const std::vector<Figures>& ca
   const auto seen = surroundings_of(run);
   note_throttling(notes, seen);
   note_other_processes(notes, seen);
+  if (!gpu.lists_processes.value_or(true)) {
+    notes.emplace_back("The driver does not list the card's processes here, so another job may have gone unseen.");
+  }
+  note_ungated(notes, run);
   note_leaks(notes, cases);
   note_sampling(notes, cases, gpu);
   notes.insert(notes.end(), run.machine().problems.begin(), run.machine().problems.end());

@@ -116,6 +116,7 @@ void fields(Is<GpuInfo> auto& x, auto&& field) {
   field("power_limit_w", x.power_limit_w);
   field("ecc", x.ecc);
   field("mig", x.mig);
+  field("lists_processes", x.lists_processes);
   field("other_processes", x.other_processes);
 }
 
@@ -188,6 +189,7 @@ void fields(Is<Reply> auto& x, auto&& field) {
   field("machine", x.machine);
   field("check", x.check);
   field("timing", x.timing);
+  field("revision", x.revision);
   field("libraries", x.libraries);
 }
 

@@ -38,6 +38,7 @@ struct GpuInfo {
   std::optional<bool> ecc;
   std::optional<bool> mig;
   int other_processes = 0;
+  std::optional<bool> lists_processes;  ///< If the driver does not, another job on the card may go unseen.
 };
 
 struct HostInfo {

@@ -23,6 +23,7 @@ struct Reply {
   std::optional<CheckResult> check;
   std::optional<TimingResult> timing;
   std::vector<Library> libraries;
+  std::string revision;  ///< Of the worker's build.
 };
 
 }  // namespace gpuqual

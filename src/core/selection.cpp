@@ -125,7 +125,10 @@ std::vector<SelectedCase> select_cases(const Selection& selection, const SuiteTe
                                        const Describe& describe) {
   MentionReader reader(built_in);
   if (selection.empty()) reader.add_suite(std::string(default_suite));
-  for (const auto& pattern : selection.patterns) reader.add_pattern(pattern, true, "");
+  for (const auto& pattern : selection.patterns) {
+    if (built_in.contains(pattern)) throw UsageError(fmt::format("{0} is a suite. Write --suite {0}.", pattern));
+    reader.add_pattern(pattern, true, "");
+  }
   for (const auto& suite : selection.suites) reader.add_suite(suite);
 
   std::vector<SelectedCase> cases;

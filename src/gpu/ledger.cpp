@@ -28,7 +28,7 @@ void Ledger::count(bool counting) {
   const std::scoped_lock lock(mutex_);
   counting_ = counting;
   // A refusal that the library got over must not excuse a later error.
-  if (counting) refused_level_.reset();
+  refused_level_.reset();
 }
 
 std::int64_t Ledger::level_bytes() {

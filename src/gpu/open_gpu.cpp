@@ -91,6 +91,7 @@ Gpu open_gpu() {
     gpu.info.other_processes = others.jobs;
     check(cudaSetDevice(0), "starting CUDA on the card");
     gpu.device = make_cuda_device(card, others, gpu.info.l2_bytes.value_or(0));
+    gpu.info.lists_processes = !card.use().compute.empty();  // this process is one
     gpu.info.state = GpuState::ready;
   } catch (const Error& error) {
     explain_context_failure(error, others, gpu.info);

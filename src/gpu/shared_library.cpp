@@ -24,23 +24,41 @@ void* SharedLibrary::require(const char* symbol) const {
   return address;
 }
 
-SharedLibrary load_default_library(std::string_view name, int major) {
-  const auto soname = fmt::format("lib{}.so.{}", name, major);
+namespace {
+
+std::string soname_of(std::string_view name, int major) { return fmt::format("lib{}.so.{}", name, major); }
+
+/// Empty also if there are several, as under /usr, where the system's own choice is the best guess.
+std::optional<std::filesystem::path> only_library_in(const std::string& root, std::string_view name) {
   try {
-    return SharedLibrary(soname);
+    return root.empty() ? std::nullopt : find_vendor_library(root, name);
+  } catch (const UsageError&) {
+    return std::nullopt;
+  }
+}
+
+}  // namespace
+
+SharedLibrary load_default_library(std::string_view name, int major) {
+  // Before the system's, which may belong to any toolkit that was ever installed.
+  if (const auto file = only_library_in(GPUQUAL_BUILD_TOOLKIT, name)) return SharedLibrary(*file);
+  try {
+    return SharedLibrary(soname_of(name, major));
   } catch (const Error& error) {
-    for (const auto& root : {std::string(GPUQUAL_BUILD_TOOLKIT), environment("CUDA_HOME")}) {
-      const auto file = root.empty() ? std::nullopt : find_vendor_library(root, name);
-      if (file) return SharedLibrary(*file);
-    }
+    if (const auto file = only_library_in(environment("CUDA_HOME"), name)) return SharedLibrary(*file);
     throw Error(fmt::format("{}. Put its folder in LD_LIBRARY_PATH, or set CUDA_HOME.", error.what()));
   }
 }
 
 SharedLibrary load_library_under_test(std::string_view name, int default_major) {
   const auto root = environment(toolkit_variable);
-  const auto file = root.empty() ? std::nullopt : find_vendor_library(root, name);
-  return file ? SharedLibrary(*file) : load_default_library(name, default_major);
+  if (const auto file = root.empty() ? std::nullopt : find_vendor_library(root, name)) return SharedLibrary(*file);
+  for (const std::filesystem::path folder : split(environment("LD_LIBRARY_PATH"), ':')) {
+    const auto file = folder / soname_of(name, default_major);
+    std::error_code unreadable;
+    if (!folder.empty() && std::filesystem::exists(file, unreadable)) return SharedLibrary(file);
+  }
+  return load_default_library(name, default_major);
 }
 
 }  // namespace gpuqual

@@ -13,7 +13,7 @@ std::string cause_of(const StartFailure& failure) {
   if (failure.status == "cudaErrorInsufficientDriver") {
     return fmt::format(
         "the driver is too old: it supports CUDA {} and gpuqual was built with CUDA {}. Upgrade the driver, or set "
-        "CUDA_HOME to a toolkit of CUDA {}.x and build again in a new folder.",
+        "CUDA_HOME to a toolkit of CUDA {}.x and run tools/run again.",
         cuda_version_text(failure.driver_cuda), cuda_version_text(failure.runtime_cuda), failure.driver_cuda / 1000);
   }
   if (failure.status == "cudaErrorSystemDriverMismatch") {

@@ -12,6 +12,8 @@ namespace {
 
 /// A plan can be right once and wrong from then on.
 constexpr int executions = 2;
+/// How many times its upper bound a case may need, and still be taken for too large.
+constexpr std::uint64_t plausible_excess = 4;
 
 void add_to(CheckResult& result, Verification verification) {
   result.checks.insert(result.checks.end(), verification.checks.begin(), verification.checks.end());
@@ -49,11 +51,18 @@ void metered_cycle(LiveCase& live, MemoryAccount& account) {
 }
 
 /// The one way in which an error becomes a skip: an allocation was refused, and the card has no room for it.
-std::optional<Status> excuse(const LiveCase& live, Device* device, const Meter* meter) {
+std::optional<Status> excuse(const Status& error, const LiveCase& live, Device* device, const Meter* meter) {
   if (device == nullptr || meter == nullptr) return std::nullopt;
   const auto refused_bytes = meter->refused_level_bytes();
   if (!refused_bytes && !live.buffers().device_refused()) return std::nullopt;
-  return lack_of_room(*device, live.buffers().device_bytes() + refused_bytes.value_or(0));
+  const auto needed_bytes = live.buffers().device_bytes() + refused_bytes.value_or(0);
+  // A library that asks for a terabyte to plan a short transform is broken, and the card is not too small.
+  const auto expected_bytes = live.description().max_device_bytes;
+  if (expected_bytes > 0 && needed_bytes / plausible_excess > expected_bytes) return std::nullopt;
+  device->synchronize("the case, after a refused allocation,");
+  auto skip = lack_of_room(*device, needed_bytes);
+  if (skip) skip->reason += "; " + error.reason;
+  return skip;
 }
 
 void run(NewCase made, Device* device, CheckResult& result) {
@@ -68,7 +77,8 @@ void run(NewCase made, Device* device, CheckResult& result) {
     result.status = judge(result.checks);
   } catch (const std::exception& error) {
     result.status = error_status(error);
-    if (judge(result.checks).passed()) result.status = excuse(live, device, meter.get()).value_or(result.status);
+    if (judge(result.checks).passed())
+      result.status = excuse(result.status, live, device, meter.get()).value_or(result.status);
   }
   account.write_to(result.memory);
 }

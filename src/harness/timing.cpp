@@ -43,6 +43,12 @@ double host_ms(const std::function<void()>& step) {
   return watch.elapsed_ms();
 }
 
+/// Another job may have taken the memory since the case was admitted. That leaves the run without a verdict.
+std::optional<Status> crowded_out(Rig& rig, const Description& description) {
+  const auto skip = reason_to_skip(rig, description);
+  return skip && skip->cause == Cause::busy ? skip : std::nullopt;
+}
+
 const char* first_method(const Description& description) {
   if (!description.on_gpu) return "host";
   return description.host_driven ? "events" : "gated";
@@ -54,14 +60,24 @@ TimedCase::TimedCase(Rig& rig, NewCase made, std::string digest) : rig_(rig), di
   result_.id = made.description.id;
   result_.method = first_method(made.description);
   result_.status.outcome = Outcome::passed;
+  const auto description = made.description;
   attempt([&] {
-    device_ = rig_.device_for(made.description);
-    result_.status = reason_to_skip(rig_, made.description).value_or(result_.status);
+    device_ = rig_.device_for(description);
+    result_.status = reason_to_skip(rig_, description).value_or(result_.status);
   });
   attempt([&] {
-    live_ = std::make_unique<LiveCase>(std::move(made), device_, nullptr);
-    live_->allocate();
-    time_planning();
+    try {
+      live_ = std::make_unique<LiveCase>(std::move(made), device_, nullptr);
+      live_->allocate();
+      time_planning();
+    } catch (const Error&) {
+      live_.reset();
+      const auto busy = crowded_out(rig_, description);
+      if (!busy) throw;
+      result_.status = *busy;
+    }
+  });
+  attempt([&] {
     live_->prepare(1);
     live_->launch();
     confirm();
@@ -107,10 +123,8 @@ void TimedCase::time_planning() {
 void TimedCase::warm_up() {
   if (device_ != nullptr) rig_.settle();
   observe(device_, result_.conditions);
-  repeat(warm_ups, [&] {
-    live_->restore_inputs();
-    launch_ms();
-  });
+  repeat(warm_ups, [&] { sample(); });
+  result_.samples_ms.clear();
 }
 
 double TimedCase::launch_ms() {
@@ -134,6 +148,7 @@ void TimedCase::confirm() {
     const auto verified = live_->verify().checks;
     result_.checks.insert(result_.checks.end(), verified.begin(), verified.end());
     digest_ = std::move(digest);
+    live_->prepare(1);  // verifying may use the buffers as it likes
   }
   result_.status = judge(result_.checks);
 }
@@ -143,6 +158,8 @@ void TimedCase::sample() {
     live_->restore_inputs();
     const double elapsed_ms = launch_ms();
     result_.samples_ms.push_back(elapsed_ms);
+    // A race shows in one launch of many.
+    if (live_->buffers().digest() != digest_) confirm();
   });
 }
 
@@ -179,10 +196,13 @@ void TimedCase::time_transfers() {
 TimingResult time_case(Rig& rig, NewCase made, const std::string& digest) {
   TimedCase timed(rig, std::move(made), digest);
   repeat(samples, [&] { timed.sample(); });
+  const auto& result = timed.result();
   timed.sample_and_confirm();
+  // A change of method has discarded the samples before it.
+  while (result.status.passed() && std::ssize(result.samples_ms) <= samples.least) timed.sample_and_confirm();
   timed.time_transfers();
   timed.finish();
-  return timed.result();
+  return result;
 }
 
 }  // namespace gpuqual

@@ -20,7 +20,7 @@ class TimedCase {
 
   [[nodiscard]] const TimingResult& result() const { return result_; }
 
-  /// Adds a sample to the result.
+  /// Adds a sample to the result, and judges its output if that is not the one already found right.
   void sample();
   /// Adds a sample that starts from poisoned buffers, and judges its output: so launches that stopped doing the work
   /// after the first few cannot pass for fast ones.

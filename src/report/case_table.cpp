@@ -30,6 +30,11 @@ std::string scientific(std::optional<double> value) {
   return *value == 0 ? "0" : fmt::format("{:.1e}", *value);
 }
 
+/// The norms differ in scale, so a figure without its name would mislead.
+std::string named_error(const Figures& row) {
+  return row.error.value_or(0) == 0 ? scientific(row.error) : fmt::format("{} {}", row.metric, scientific(row.error));
+}
+
 std::string percent(std::optional<double> share, int decimals) {
   return share ? fmt::format("{:.{}f}%", *share * 100, decimals) : "";
 }
@@ -62,7 +67,7 @@ constexpr auto column_rules = std::to_array<ColumnRule>({
     {"case", Detail::least, [](const Figures& f) { return f.id; }, "", false},
     {"outcome", Detail::least,
      [](const Figures& f) { return std::string(f.outcome ? name_of(*f.outcome) : "not run"); }, "", false},
-    {"error", Detail::narrow, [](const Figures& f) { return scientific(f.error); }},
+    {"error", Detail::narrow, named_error, "the check nearest its limit"},
     {"limit", Detail::wide, [](const Figures& f) { return scientific(f.limit); }},
     {"time ms", Detail::least, [](const Figures& f) { return marked(f.disturbed, '!', decimal(f.time_ms)); }},
     {"spread", Detail::wide, [](const Figures& f) { return percent(f.spread, 1); }, "slowest round less fastest"},

@@ -62,6 +62,8 @@ void columns(const Figures& one, const Stack& stack, auto&& column) {
   column("memory_method", one.memory.method);
   column("disturbed", yes_or_no(one.time_ms.has_value(), one.disturbed));
   column("baseline_untuned", yes_or_no(one.speedup.has_value(), one.baseline_untuned));
+  column("metric", one.metric);
+  column("timing_method", one.timing_method);
 }
 
 std::string line_of(const Figures& one, const Stack& stack, auto&& text_of) {

@@ -44,6 +44,7 @@ void add_gpu(Table& table, const GpuInfo& gpu) {
   add(table, "ECC", on_or_off(gpu.ecc));
   add(table, "MIG", on_or_off(gpu.mig));
   add(table, "compute mode", gpu.compute_mode);
+  add(table, "process list", on_or_off(gpu.lists_processes));
   add(table, "other processes", amount_if_any(gpu.other_processes));
   add(table, "driver", gpu.driver);
   add(table, "driver's CUDA", gpu.driver_cuda);

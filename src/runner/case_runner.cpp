@@ -35,6 +35,13 @@ bool ran_out_of_memory(const Reply& reply) {
   return reply.check->status.cause == Cause::too_large || reply.check->status.cause == Cause::busy;
 }
 
+void require_same_build(const Run& run, const Reply& reply) {
+  const auto& recorded = run.machine().build.revision;
+  if (recorded.empty() || reply.revision == recorded) return;
+  throw CannotGoOn(fmt::format("gpuqual was rebuilt during the run: it began with revision {} and is now {}", recorded,
+                               reply.revision));
+}
+
 }  // namespace
 
 CaseRunner::CaseRunner(const Run& run, const Launcher& launcher, Sink sink)
@@ -78,6 +85,7 @@ CaseRunner::Attempt CaseRunner::attempt(Job job, const Description& description,
       const auto* result = result_in(answer, job);
       return result != nullptr && result->id == description.id;
     });
+    require_same_build(run_, reply);
     auto status = without_no_gpu_skip(result_in(reply, job)->status);
     return {.reply = std::move(reply), .status = std::move(status)};
   } catch (const WorkerLost& lost) {

@@ -9,7 +9,7 @@
 
 namespace gpuqual {
 
-/// The canary did not pass, so no later result would mean anything.
+/// The canary did not pass or the build has changed, so no later result would mean anything.
 class CannotGoOn : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;

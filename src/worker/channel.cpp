@@ -37,7 +37,9 @@ void Channel::serve(const std::function<Reply(const std::string& request)>& answ
     if (count < 0 && errno != EINTR) throw Error("cannot hear gpuqual: " + system_error_text());
     if (count > 0) pending.append(chunk.data(), static_cast<std::size_t>(count));
     for (auto end = pending.find('\n'); end != std::string::npos; end = pending.find('\n')) {
-      send(answer(pending.substr(0, end)));
+      auto reply = answer(pending.substr(0, end));
+      reply.revision = build_info().revision;
+      send(reply);
       pending.erase(0, end + 1);
     }
   }

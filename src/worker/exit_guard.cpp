@@ -9,11 +9,12 @@
 namespace gpuqual {
 
 ExitGuard::ExitGuard(int status, std::string message) : status_(status), message_(std::move(message)) {
-  if (std::atexit(on_exit) != 0) throw Error("cannot watch for an early exit");
+  static const bool watching = std::atexit(on_exit) == 0;
+  if (!watching) throw Error("cannot watch for an early exit");
   active() = this;
 }
 
-ExitGuard::~ExitGuard() { active() = nullptr; }
+ExitGuard::~ExitGuard() { active() = outer_; }
 
 const ExitGuard*& ExitGuard::active() {
   static const ExitGuard* guard = nullptr;

@@ -7,7 +7,7 @@
 namespace gpuqual {
 
 /// While it lives, a call of `exit` prints `message` and ends the process with `status`. Without it, a library that
-/// calls `exit(0)` half-way through a suite would make the suite pass. Only one lives at a time.
+/// calls `exit(0)` half-way through a suite would make the suite pass. The newest guard decides.
 class ExitGuard {
  public:
   explicit ExitGuard(int status = exit_failure, std::string message = "FAIL: a case or its library called exit");
@@ -21,6 +21,7 @@ class ExitGuard {
 
   int status_;
   std::string message_;
+  const ExitGuard* outer_ = active();
 };
 
 }  // namespace gpuqual

@@ -1,9 +1,12 @@
 #include "worker/standalone.hpp"
 
+#include <fmt/core.h>
+
 #include <iostream>
 
 #include "core/exit_status.hpp"
 #include "fixtures/suites.hpp"
+#include "gpu/mapped_libraries.hpp"
 
 namespace gpuqual {
 namespace {
@@ -43,6 +46,12 @@ std::vector<SelectedCase> standalone_cases(const WorkerOptions& options, const R
   return cases;
 }
 
+void refuse_unmatched(const std::string& name) {
+  throw UsageError(fmt::format(
+      "the filter {} matches no selected case. Name the case as an argument, or a suite that has it with --suite.",
+      name));
+}
+
 Status Scoreboard::add(const Description& description, Status status) {
   if (status.cause == Cause::no_gpu && (require_gpu_ || rig_.gpu().info.state == GpuState::broken)) {
     status.outcome = Outcome::error;
@@ -56,8 +65,9 @@ Status Scoreboard::add(const Description& description, Status status) {
 }
 
 int Scoreboard::exit_status() const {
-  if (!ran_)
-    throw UsageError("the filter matches no selected case. Name the case, or a suite that has it with --suite.");
+  for (const auto& library : mapped_libraries()) {
+    std::cerr << fmt::format("Used {} {} ({})\n", library.name, library.version, library.path);
+  }
   if (bad_) return exit_failure;
   if (busy_) return explained(exit_no_verdict, "NO VERDICT: another job was using the card");
   if (require_gpu_ && !passed_on_gpu_) return explained(exit_failure, "FAIL: --require-gpu needs a checked GPU case");

@@ -15,6 +15,9 @@ namespace gpuqual {
 std::vector<SelectedCase> standalone_cases(const WorkerOptions& options, const Registry& registry,
                                            const std::vector<std::string>& filter_names);
 
+/// Throws UsageError for a name in a filter that picks no case, and so would be dropped without a word.
+[[noreturn]] void refuse_unmatched(const std::string& name);
+
 /// Adds up the outcomes, which neither test framework's exit status does justice to.
 class Scoreboard {
  public:
@@ -22,10 +25,10 @@ class Scoreboard {
 
   /// Returns the status to report. A GPU that is broken, or missing and required, makes an error of a skip.
   Status add(const Description& description, Status status);
+  [[nodiscard]] bool empty() const { return !ran_; }
   void note_disturbed() { busy_ = true; }
 
-  /// Prints why the status is not what the framework's output suggests, if it is not. Throws UsageError if no case
-  /// was added.
+  /// Prints the libraries that were tested, and the reason for a status that the framework's output does not show.
   [[nodiscard]] int exit_status() const;
 
  private:
