@@ -171,5 +171,19 @@ TEST(Notes, TellOfSkipsThrottlingNeighboursLeaksAndSampling) {
                                    HasSubstr("2.0 KiB for each plan of a"), HasSubstr("sampled, not traced")));
 }
 
+TEST(Notes, TellOfUngatedTimingAndOfADriverThatHidesProcesses) {
+  auto header = header_of({"a", "driven"}, 1);
+  header.machine.gpu.lists_processes = false;
+  header.cases[1].description.host_driven = true;
+  std::vector<Entry> entries;
+  for (const auto* id : {"a", "driven"}) {
+    auto round = round_of(id, 1);
+    round.method = "events";
+    entries.insert(entries.end(), {check_of(id), round});
+  }
+  EXPECT_THAT(verdict_of(header, entries).notes,
+              testing::ElementsAre(HasSubstr("may have gone unseen"), HasSubstr("kept out of 1 case")));
+}
+
 }  // namespace
 }  // namespace gpuqual::test

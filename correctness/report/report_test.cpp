@@ -105,7 +105,7 @@ TEST(Terminal, ShowsTheTableThenTheProblemsAndLastTheVerdict) {
   const auto run = mixed_run();
   const auto text = terminal_text(run);
   EXPECT_THAT(text, StartsWith("Model T, driver 580.1, cufft 12.0.1\n"));
-  EXPECT_THAT(text, ContainsRegex("\ngood +passed +1.0e-07 +5.0e-07 +4.00 +100.0% +500 +1000 +1.00 +0 +4.00\n"));
+  EXPECT_THAT(text, ContainsRegex("\ngood +passed +l2 1.0e-07 +5.0e-07 +4.00 +100.0% +500 +1000 +1.00 +0 +4.00\n"));
   EXPECT_THAT(text, HasSubstr("Failed:\n  wrong: l2 is too large\n    repeat: gpuqual run wrong\n"));
   EXPECT_THAT(text, Not(HasSubstr("vs CPU")));
   EXPECT_THAT(text, EndsWith("\n" + judge_run(run).line + "\n"));

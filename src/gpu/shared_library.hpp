@@ -30,9 +30,9 @@ class SharedLibrary {
   void* handle_;
 };
 
-/// `lib<name>.so.<major>` from the library path or, failing that, from the toolkit that built gpuqual or CUDA_HOME.
+/// From the toolkit that built gpuqual; failing that, `lib<name>.so.<major>` from the system, or from CUDA_HOME.
 SharedLibrary load_default_library(std::string_view name, int major);
-/// The one that `--toolkit` supplies, whatever its version, and the default only if the toolkit has none.
+/// The one that `--toolkit` supplies, whatever its version; else one on LD_LIBRARY_PATH; else the default.
 SharedLibrary load_library_under_test(std::string_view name, int default_major);
 
 }  // namespace gpuqual
