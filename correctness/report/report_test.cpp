@@ -65,7 +65,7 @@ TEST(Csv, HasTheContractsColumnsFirstAndLeavesTheUnmeasuredEmpty) {
                                     "reported_bytes,held_bytes,peak_bytes,"),
                          StartsWith("good,passed,,Model T,580.1,12.0.1,1e-07,5e-07,4,0.5,1048576,0,3145728,5242880,"),
                          StartsWith("wrong,failed,l2 is too large,Model T,580.1,12.0.1,nan,5e-07,,,,,,,"),
-                         "lost,error,it crashed,Model T,580.1,12.0.1" + std::string(21, ','),
+                         "lost,error,it crashed,Model T,580.1,12.0.1" + std::string(23, ','),
                          StartsWith("large,skipped,"), StartsWith("listed,known,"), StartsWith("late,,not run,"), ""));
   for (const auto& line : lines) {
     if (line.empty()) continue;
