@@ -47,7 +47,6 @@ Clauses run_failures(const Run& run, const Tally& tally) {
 /// What a case still lacks, in words that follow "3 cases". Empty if it is complete.
 std::string_view gap_in(const CaseRecord& record, const RunSettings& settings) {
   if (record.needs_check()) return record.check ? "left out because the card was busy" : "not reached";
-  if (settings.check_only) return {};
   for (int round = 1; round <= settings.rounds; ++round) {
     if (!record.needs_round(round)) continue;
     const auto result = std::ranges::find(record.rounds, round, &TimingResult::round);

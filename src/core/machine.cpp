@@ -32,6 +32,12 @@ std::string_view name_of(GpuState state) {
   return names.at(static_cast<std::size_t>(state));
 }
 
+Status skipped_for(const GpuInfo& gpu) {
+  return {.outcome = Outcome::skipped,
+          .cause = gpu.state == GpuState::busy ? Cause::busy : Cause::no_gpu,
+          .reason = gpu.problem};
+}
+
 const Library* find_library(const std::vector<Library>& libraries, std::string_view name) {
   const auto found = std::ranges::find(libraries, name, &Library::name);
   return found == libraries.end() ? nullptr : &*found;

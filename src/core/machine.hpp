@@ -7,6 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include "core/results.hpp"
+
 namespace gpuqual {
 
 enum class GpuState : std::uint8_t {
@@ -40,6 +42,9 @@ struct GpuInfo {
   int other_processes = 0;
   std::optional<bool> lists_processes;  ///< If the driver does not, another job on the card may go unseen.
 };
+
+/// The status of a GPU case where `gpu` is not ready.
+Status skipped_for(const GpuInfo& gpu);
 
 struct HostInfo {
   std::string name;

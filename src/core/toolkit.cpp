@@ -73,6 +73,11 @@ std::optional<fs::path> find_vendor_library(const fs::path& root, std::string_vi
   return std::nullopt;
 }
 
+std::optional<fs::path> library_from_toolkit(std::string_view name) {
+  const auto root = environment(toolkit_variable);
+  return root.empty() ? std::nullopt : find_vendor_library(root, name);
+}
+
 Environment toolkit_environment(const fs::path& root) {
   std::error_code unreadable;
   if (!fs::is_directory(root, unreadable)) throw UsageError(fmt::format("--toolkit {}: no such folder", root.string()));

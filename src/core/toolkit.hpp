@@ -19,6 +19,9 @@ inline constexpr const char* cache_variable = "GPUQUAL_CACHE";
 /// several versions, since a guess could qualify the wrong one.
 std::optional<std::filesystem::path> find_vendor_library(const std::filesystem::path& root, std::string_view name);
 
+/// In a worker: the one under the folder that `--toolkit` named, if it named one.
+std::optional<std::filesystem::path> library_from_toolkit(std::string_view name);
+
 /// The variables that make a new process use the libraries under `root`. Throws UsageError if there are none.
 Environment toolkit_environment(const std::filesystem::path& root);
 

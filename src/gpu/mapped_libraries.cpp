@@ -55,8 +55,7 @@ std::string version_of(const std::string& name, const std::string& file, const f
 }
 
 bool is_from_toolkit(const std::string& name, const fs::path& real_path) {
-  const auto root = environment(toolkit_variable);
-  const auto supplied = root.empty() ? std::nullopt : find_vendor_library(root, name);
+  const auto supplied = library_from_toolkit(name);
   std::error_code unreadable;
   return supplied && fs::equivalent(*supplied, real_path, unreadable);
 }

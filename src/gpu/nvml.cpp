@@ -46,10 +46,15 @@ std::optional<SharedLibrary> start_nvml() {
   }
 }
 
+const std::optional<SharedLibrary>& nvml() {
+  static const auto library = start_nvml();
+  return library;
+}
+
 /// True if the function exists and succeeded.
 template <class... Arguments>
 bool call(const char* name, Arguments... arguments) {
-  static const auto library = start_nvml();
+  const auto& library = nvml();
   const auto function = library ? library->optional<int (*)(Arguments...)>(name) : nullptr;
   return function != nullptr && function(arguments...) == 0;
 }

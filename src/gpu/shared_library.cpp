@@ -51,8 +51,7 @@ SharedLibrary load_default_library(std::string_view name, int major) {
 }
 
 SharedLibrary load_library_under_test(std::string_view name, int default_major) {
-  const auto root = environment(toolkit_variable);
-  if (const auto file = root.empty() ? std::nullopt : find_vendor_library(root, name)) return SharedLibrary(*file);
+  if (const auto file = library_from_toolkit(name)) return SharedLibrary(*file);
   for (const std::filesystem::path folder : split(environment("LD_LIBRARY_PATH"), ':')) {
     const auto file = folder / soname_of(name, default_major);
     std::error_code unreadable;

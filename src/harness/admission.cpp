@@ -51,10 +51,7 @@ std::optional<Status> lack_of_room(Device& device, std::uint64_t needed_bytes) {
 std::optional<Status> reason_to_skip(Rig& rig, const Description& description) {
   if (!description.unsupported.empty()) return skipped(Cause::unsupported, description.unsupported);
   auto* device = rig.device_for(description);
-  if (description.on_gpu && device == nullptr) {
-    const auto& gpu = rig.gpu().info;
-    return skipped(gpu.state == GpuState::busy ? Cause::busy : Cause::no_gpu, gpu.problem);
-  }
+  if (description.on_gpu && device == nullptr) return skipped_for(rig.gpu().info);
   auto no_room = device == nullptr ? std::nullopt : lack_of_room(*device, description.min_device_bytes);
   if (no_room && no_room->cause == Cause::too_large) return no_room;
   // Before `busy`, which promises that the case can run later.

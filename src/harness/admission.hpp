@@ -6,7 +6,6 @@
 #include "core/results.hpp"
 #include "harness/rig.hpp"
 
-// Every skip is decided here.
 namespace gpuqual {
 
 /// Why the case cannot start, if it cannot.

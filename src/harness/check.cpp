@@ -20,37 +20,31 @@ void add_to(CheckResult& result, Verification verification) {
   result.observations.merge(verification.observations);
 }
 
-void checked_cycle(LiveCase& live, MemoryAccount& account, CheckResult& result) {
+/// Plans, executes and releases under the meter. With a null result nothing is judged or recorded.
+void cycle(LiveCase& live, MemoryAccount& account, CheckResult* result) {
   account.begin_cycle();
   const Stopwatch planning;
-  result.memory.reported_bytes = live.plan().reported_bytes;
-  result.first_plan_ms = planning.elapsed_ms();
+  const auto plan = live.plan();
+  if (result != nullptr) {
+    result->first_plan_ms = planning.elapsed_ms();
+    result->memory.reported_bytes = plan.reported_bytes;
+  }
   for (int execution = 1; execution <= executions; ++execution) {
     live.prepare(execution);
     live.launch();
     account.note_ready();
-    if (execution == 1) result.digest = live.buffers().digest();
+    if (result == nullptr) continue;
+    if (execution == 1) result->digest = live.buffers().digest();
     // First, since verifying may use the buffers as it likes.
-    add_to(result, live.inspect());
-    add_to(result, live.verify());
+    add_to(*result, live.inspect());
+    add_to(*result, live.verify());
   }
   live.release();
   account.end_cycle();
 }
 
-void metered_cycle(LiveCase& live, MemoryAccount& account) {
-  account.begin_cycle();
-  live.plan();
-  for (int execution = 1; execution <= executions; ++execution) {
-    live.prepare(execution);
-    live.launch();
-    account.note_ready();
-  }
-  live.release();
-  account.end_cycle();
-}
-
-/// The one way in which an error becomes a skip: an allocation was refused, and the card has no room for it.
+/// The one way in which the error of a check becomes a skip: an allocation was refused, and the card has no room for
+/// it.
 std::optional<Status> excuse(const Status& error, const LiveCase& live, Device* device, const Meter* meter) {
   if (device == nullptr || meter == nullptr) return std::nullopt;
   const auto refused_bytes = meter->refused_level_bytes();
@@ -72,8 +66,8 @@ void run(NewCase made, Device* device, CheckResult& result) {
   try {
     live.allocate();
     account.note_allocated(live.buffers().device_bytes());
-    checked_cycle(live, account, result);
-    if (account.needs_second_cycle()) metered_cycle(live, account);
+    cycle(live, account, &result);
+    if (account.needs_second_cycle()) cycle(live, account, nullptr);
     result.status = judge(result.checks);
   } catch (const std::exception& error) {
     result.status = error_status(error);

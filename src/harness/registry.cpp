@@ -1,19 +1,29 @@
 #include "harness/registry.hpp"
 
-#include <dlfcn.h>
 #include <fmt/format.h>
 
 #include <utility>
 #include <vector>
 
+#include "gpu/shared_library.hpp"
+
 namespace gpuqual {
 namespace {
 
+SharedLibrary open_plugin(const std::filesystem::path& file) {
+  try {
+    // A name without a slash would be looked for on the library path.
+    return SharedLibrary(std::filesystem::absolute(file));
+  } catch (const Error& error) {
+    throw UsageError(fmt::format("cannot load the plugin: {}", error.what()));
+  }
+}
+
 template <class Function>
-Function* plugin_function(void* plugin, const char* name, const std::filesystem::path& file) {
-  void* address = dlsym(plugin, name);
-  if (address == nullptr) throw UsageError(fmt::format("{} is not a plugin: it lacks {}", file.string(), name));
-  return reinterpret_cast<Function*>(address);
+Function* plugin_function(const SharedLibrary& plugin, const char* name, const std::filesystem::path& file) {
+  auto* function = plugin.optional<Function*>(name);
+  if (function == nullptr) throw UsageError(fmt::format("{} is not a plugin: it lacks {}", file.string(), name));
+  return function;
 }
 
 }  // namespace
@@ -30,9 +40,7 @@ void Registry::add(const std::string& name, Workload workload) {
 }
 
 void Registry::load_plugin(const std::filesystem::path& file) {
-  // A name without a slash would be looked for on the library path.
-  void* plugin = dlopen(std::filesystem::absolute(file).c_str(), RTLD_NOW | RTLD_LOCAL);
-  if (plugin == nullptr) throw UsageError(fmt::format("cannot load the plugin: {}", dlerror()));
+  const auto plugin = open_plugin(file);
   const int version = plugin_function<decltype(gpuqual_plugin_version)>(plugin, "gpuqual_plugin_version", file)();
   if (version != plugin_interface_version) {
     throw UsageError(fmt::format("{} was built for version {} of the plugin interface, and this is version {}",

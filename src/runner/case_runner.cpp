@@ -15,12 +15,6 @@ const CaseResult* result_in(const Reply& reply, Job job) {
   return reply.timing ? &*reply.timing : nullptr;
 }
 
-Status skipped_for(const GpuInfo& gpu) {
-  return {.outcome = Outcome::skipped,
-          .cause = gpu.state == GpuState::busy ? Cause::busy : Cause::no_gpu,
-          .reason = gpu.problem};
-}
-
 /// Only a GPU that was ready is ever asked for, so one that is missing now has failed.
 Status without_no_gpu_skip(Status status) {
   if (status.cause != Cause::no_gpu) return status;

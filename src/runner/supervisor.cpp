@@ -72,8 +72,7 @@ std::optional<EarlyEnd> supervise(Record& record, const std::optional<Resumed>& 
     });
     if (resumed) record.append(*resumed);
     check_all(run, runner, console);
-    const int rounds = run.settings().check_only ? 0 : run.settings().rounds;
-    for (int round = 1; round <= rounds; ++round) time_round(run, round, runner, console);
+    for (int round = 1; round <= run.settings().rounds; ++round) time_round(run, round, runner, console);
     record.append(Finished{timestamp()});
     return std::nullopt;
   } catch (const std::runtime_error& stop) {

@@ -1,28 +1,24 @@
 #include "workloads/fft/wisdom.hpp"
 
-#include <unistd.h>
-
 #include <filesystem>
-#include <fstream>
 #include <map>
+#include <stdexcept>
 
 #include "core/text.hpp"
 #include "core/toolkit.hpp"
+#include "core/whole_file.hpp"
 
 namespace gpuqual::fft {
 namespace {
 
-/// Readers see all of the file or none. A failure costs only another measurement, so it is no error of the case.
+/// A failure costs only another measurement, so it is no error of the case.
 void publish(const std::filesystem::path& file, const std::string& text) {
-  auto draft = file;
-  draft += "." + std::to_string(getpid());
-  std::error_code ignored;
-  std::filesystem::create_directories(file.parent_path(), ignored);
-  std::ofstream out(draft);
-  out << text;
-  out.close();
-  if (out.good()) std::filesystem::rename(draft, file, ignored);
-  std::filesystem::remove(draft, ignored);
+  try {
+    std::filesystem::create_directories(file.parent_path());
+    write_whole(file, text);
+  } catch (const std::runtime_error&) {
+    return;
+  }
 }
 
 std::string load_or_measure(const std::string& key, const std::function<std::string()>& measure) {

@@ -1,0 +1,11 @@
+#pragma once
+
+#include <filesystem>
+#include <string_view>
+
+namespace gpuqual {
+
+/// Readers see all of `text`, or the file as it was. Throws Error if it cannot be written.
+void write_whole(const std::filesystem::path& file, std::string_view text);
+
+}  // namespace gpuqual
