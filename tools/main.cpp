@@ -1,5 +1,5 @@
 #include <fcntl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
 #include <cmath>
@@ -13,8 +13,6 @@
 
 namespace gpuqual {
 namespace {
-
-constexpr std::uint64_t max_rounds = 1000;
 
 using Setter = std::function<void(const std::string&)>;
 
@@ -34,10 +32,17 @@ void add_repeatable(CLI::App& verb, const std::string& name, const std::string& 
   verb.add_option(name, values, help + "; may be repeated")->type_name(value_name)->allow_extra_args(false);
 }
 
-int to_rounds(const std::string& text) {
+int to_rounds(std::string_view flag, const std::string& text) {
   const auto rounds = parse_unsigned(text).value_or(0);
-  if (rounds >= 1 && rounds <= max_rounds) return static_cast<int>(rounds);
-  throw UsageError(fmt::format("--rounds {}: give a whole number from 1 to {}", abridged(text), max_rounds));
+  if (rounds >= 1 && rounds <= most_rounds) return static_cast<int>(rounds);
+  throw UsageError(fmt::format("{} {}: give a whole number from 1 to {}", flag, abridged(text), most_rounds));
+}
+
+Format to_format(const std::string& text) {
+  constexpr std::array<std::string_view, 4> names{"terminal", "markdown", "json", "junit"};
+  const auto* const found = std::ranges::find(names, lower_case(text));
+  if (found != names.end()) return static_cast<Format>(found - names.begin());
+  throw UsageError(fmt::format("--format {}: give one of {}", abridged(text), fmt::join(names, ", ")));
 }
 
 double to_seconds(const std::string& text) {
@@ -50,7 +55,7 @@ double to_seconds(const std::string& text) {
 void add_selection(CLI::App& verb, Request& request) {
   verb.add_option("CASE", request.selection.patterns, "Ids, patterns such as 'fft/c2c/f32/{2..64}', or bare sizes")
       ->type_name("");
-  add_repeatable(verb, "--suite", "NAME_OR_FILE", "smoke (the default), standard, full, or a file of cases",
+  add_repeatable(verb, "--suite", "NAME_OR_FILE", "smoke (the default), standard, full, upgrade, or a file of cases",
                  request.selection.suites);
   add_repeatable(verb, "--plugin", "FILE", "A shared library with more workloads", request.plugins);
 }
@@ -65,11 +70,15 @@ void add_run_options(CLI::App& verb, Request& request) {
             [&](const std::string& value) { request.output = value; });
   verb.add_flag("--check-only", request.check_only, "Check and meter, and time nothing");
   verb.add_flag("--require-gpu", request.require_gpu, "Fail if no GPU can be tested");
-  verb.add_flag("--resume", request.resume,
-                "Complete a run: --resume DIR, or --resume -o DIR, which starts one if none is there");
   add_value(verb, "--rounds", "N",
             fmt::format("Timing rounds, each in a new process; by default {}", RunSettings().rounds),
-            [&](const std::string& value) { request.rounds = to_rounds(value); });
+            [&](const std::string& value) { request.rounds = to_rounds("--rounds", value); });
+  add_value(
+      verb, "--max-rounds", "N",
+      fmt::format(
+          "The most rounds for a noisy or suspect case; by default {} more, but none for a plain run with --rounds",
+          extra_rounds),
+      [&](const std::string& value) { request.max_rounds = to_rounds("--max-rounds", value); });
   add_value(verb, "--timeout", "SECONDS", "When a case counts as hung; by default 120, and more for a large case",
             [&](const std::string& value) { request.timeout_s = to_seconds(value); });
   add_value(verb, "--kernel-cache", "DIR", "Keep compiled kernels in DIR between runs",
@@ -78,17 +87,52 @@ void add_run_options(CLI::App& verb, Request& request) {
                  request.known_issue_files);
 }
 
+void add_terms(CLI::App& verb, Request& request) {
+  add_repeatable(verb, "--threshold", "[planning:][PATTERN:]PERCENT",
+                 "The least slow-down that counts; by default 3%, or 25% for planning, transfers and the CPU",
+                 request.thresholds);
+  add_repeatable(verb, "--accept", "FILE", "Reviewed changes, which become notes", request.accept_files);
+}
+
+void add_pair(CLI::App& verb, const std::array<std::string, 2>& names, const std::string& help, Pair& pair) {
+  add_value(verb, names[0], "PATH", help, [&](const std::string& value) { pair.before = value; })->required();
+  add_value(verb, names[1], "PATH", "The one to judge", [&](const std::string& value) {
+    pair.after = value;
+  })->required();
+  add_value(verb, "--format", "NAME", "terminal (the default), markdown, json or junit",
+            [&](const std::string& value) { pair.format = to_format(value); });
+}
+
+CLI::App& add_run(CLI::App& app, Request& request) {
+  auto& verb = *app.add_subcommand("run", "Check, time and meter cases, and leave a run folder");
+  add_selection(verb, request);
+  add_toolkit(verb, request);
+  add_run_options(verb, request);
+  verb.add_flag("--resume", request.resume,
+                "Complete a run: --resume DIR, or --resume -o DIR, which starts one if none is there");
+  add_value(verb, "--against", "RUN", "Run the cases of a baseline and compare; of a folder of them, this card's",
+            [&](const std::string& value) { request.against = value; });
+  add_terms(verb, request);
+  return verb;
+}
+
 int dispatch(int argc, char** argv) {
   CLI::App app("Checks, times and meters numerical work on a GPU.", "gpuqual");
-  app.footer("Exit status: 0 all is well; 1 a failure; 2 bad usage; 3 no verdict.");
+  app.footer("Exit status: 0 all is well; 1 a failure or a regression; 2 bad usage; 3 no verdict.");
   app.set_version_flag("--version", fmt::format("gpuqual {} ({})", build_info().version, build_info().revision));
   app.require_subcommand(0, 1);
 
   Request request;
-  auto& run = *app.add_subcommand("run", "Check, time and meter cases, and leave a run folder");
-  add_selection(run, request);
-  add_toolkit(run, request);
-  add_run_options(run, request);
+  Pair pair;
+  auto& run = add_run(app, request);
+  auto& compare = *app.add_subcommand("compare", "Give one verdict on what changed between two runs");
+  add_pair(compare, {"BEFORE", "AFTER"}, "The baseline: the folder of a run, or its record", pair);
+  add_terms(compare, request);
+  auto& ab = *app.add_subcommand("ab", "Run two toolkits or builds in alternation on one card, and compare");
+  add_pair(ab, {"A", "B"}, "The baseline: a toolkit's folder, or a build of gpuqual", pair);
+  add_selection(ab, request);
+  add_run_options(ab, request);
+  add_terms(ab, request);
   auto& list = *app.add_subcommand("list", "Print the canonical ids of a selection; needs no GPU");
   add_selection(list, request);
   auto& doctor = *app.add_subcommand("doctor", "Say what this machine has, and what is wrong with it");
@@ -102,6 +146,8 @@ int dispatch(int argc, char** argv) {
     throw UsageError(fmt::format("{}. See gpuqual --help.", error.what()));
   }
   if (run.parsed()) return run_verb(request);
+  if (compare.parsed()) return compare_verb(request, pair);
+  if (ab.parsed()) return ab_verb(request, pair);
   if (list.parsed()) return list_verb(request);
   if (doctor.parsed()) return doctor_verb(request);
   std::cerr << app.help();

@@ -2,12 +2,16 @@
 
 #include <iostream>
 
+#include "analysis/precision.hpp"
 #include "analysis/verdict.hpp"
 #include "core/text.hpp"
 #include "report/report.hpp"
 #include "runner/folder.hpp"
 #include "runner/opening.hpp"
-#include "runner/supervisor.hpp"
+#include "runner/queries.hpp"
+#include "tools/baseline.hpp"
+#include "tools/comparing.hpp"
+#include "tools/ending.hpp"
 #include "tools/verbs.hpp"
 
 namespace gpuqual {
@@ -15,37 +19,95 @@ namespace {
 
 namespace fs = std::filesystem;
 
-bool try_write_reports(const Run& run, const fs::path& folder, Console& console) {
-  try {
-    write_reports(run, folder);
-    return true;
-  } catch (const std::runtime_error& error) {
-    console.say(fmt::format("the reports are missing or out of date: {}", error.what()));
-    return false;
+/// One `gpuqual run`, from its settings to its verdict.
+class RunCommand {
+ public:
+  RunCommand(const Request& request, const RunSettings& settings)
+      : request_(request),
+        settings_(settings),
+        terms_(terms_of(settings)),
+        launcher_(settings, console_),
+        cache_(request.kernel_cache) {
+    if (!settings.check_only) launcher_.require(Job::time);
+    launcher_.use(cache_);
   }
-}
 
-/// Reports on the run, and gives the exit status.
-int conclude(Run run, const std::optional<EarlyEnd>& early_end, const fs::path& folder, Console& console) {
-  console.clear();
-  if (early_end) console.say("stopped: " + early_end->reason);
-  if (early_end && early_end->unrecorded_failure) run.apply(*early_end->unrecorded_failure);
-  const bool reported = try_write_reports(run, folder, console);
-  const auto verdict = judge_run(run, reported ? "" : "the reports could not be written");
-  if (verdict.incomplete) {
-    console.say(fmt::format("to complete the run: {} run --resume {}", own_command(),
-                            shell_quote(fs::absolute(folder).native())));
+  RunHeader plan() {
+    std::vector<SelectedCase> cases;
+    const bool own_cases = settings_.against.empty() || terms_.narrowed;
+    if (own_cases) cases = Describer(launcher_).select(request_.selection);
+    const auto machine = probe_machine(launcher_);
+    read_baseline(machine.gpu);
+    if (!own_cases) cases = Describer(launcher_).select_again(cases_of_baseline(), console_);
+    return plan_new_run(std::move(cases), machine, settings_, launcher_);
   }
-  std::cout << "Run folder: " << printable(folder.native()) << "\n\n" << terminal_report(run, verdict) << std::flush;
-  return verdict.exit_status;
-}
 
-int carry_out(Record& record, const std::optional<Resumed>& resumed, const fs::path& folder, const Launcher& launcher,
-              Console& console) {
-  console.open_log(folder / "workers.log");
-  const auto early_end = supervise(record, resumed, launcher, console);
-  return conclude(record.run(), early_end, folder, console);
-}
+  Resumed plan_resumption_of(const Run& run) {
+    auto resumed = plan_resumption(run, request_.selection, settings_, launcher_);
+    read_baseline(resumed.machine.gpu);
+    return resumed;
+  }
+
+  int carry_out(Record& record, const std::optional<Resumed>& resumed, const fs::path& folder) {
+    console_.open_log(folder / "workers.log");
+    const auto early_end = supervise(
+        {{.record = record, .launcher = launcher_, .resumed = resumed}}, [&] { return wanted_again(record.run()); },
+        console_);
+    console_.clear();
+    if (early_end) console_.say("stopped: " + early_end->reason);
+    return report(final_run(record, early_end), folder);
+  }
+
+ private:
+  void read_baseline(const GpuInfo& gpu) {
+    if (settings_.against.empty()) return;
+    baseline_path_ = choose_baseline(settings_.against, gpu, request_.output);
+    baseline_ = read_summary(baseline_path_);
+    console_.say("the baseline is " + baseline_path_.string());
+  }
+
+  [[nodiscard]] std::vector<SelectedCase> cases_of_baseline() const {
+    std::vector<SelectedCase> cases;
+    if (!baseline_) return cases;
+    for (const auto& one : baseline_->cases) {
+      if (!one.added) cases.push_back({.description = {.id = one.id}, .timed = one.timed});
+    }
+    return cases;
+  }
+
+  [[nodiscard]] std::set<std::string> wanted_again(const Run& run) const {
+    const auto summary = summarise(run);
+    auto ids = unsteady_cases(summary, terms_.thresholds);
+    if (baseline_) ids.merge(suspects(*baseline_, summary, terms_));
+    return ids;
+  }
+
+  int report(const Run& run, const fs::path& folder) {
+    const bool reported = try_writing([&] { write_reports(run, folder); }, console_);
+    const auto verdict = judge_run(run, reported ? "" : unwritten_reports);
+    if (verdict.incomplete) {
+      console_.say(fmt::format("to complete the run: {} run --resume {}", own_command(),
+                               shell_quote(fs::absolute(folder).native())));
+    }
+    std::cout << "Run folder: " << printable(folder.native()) << "\n\n";
+    if (!baseline_) {
+      std::cout << terminal_report(run, verdict) << std::flush;
+      return verdict.exit_status;
+    }
+    const auto summary = summarise(run);
+    return conclude(compare(*baseline_, summary, terms_), run_against(baseline_path_, settings_, settings_),
+                    Format::terminal, folder, reported, console_);
+  }
+
+  const Request& request_;
+  RunSettings settings_;
+  Terms terms_;
+  Console console_;
+  Launcher launcher_;
+  KernelCache cache_;
+  fs::path baseline_path_;
+  std::optional<RunSummary> baseline_;
+};
 
 }  // namespace
 
@@ -53,23 +115,19 @@ int run_verb(const Request& given) {
   const auto request = with_resumed_folder(given);
   auto record = open_existing_record(request);
   const bool resuming = record && record->holds_run();
-  const auto settings = requested_settings(request, resuming ? record->run().settings() : RunSettings{});
+  const auto settings = resuming ? requested_settings(request, record->run().settings())
+                                 : new_run_settings(request, request.against.has_value());
+  if (settings.against.empty() && !settings.accept_files.empty()) throw UsageError("--accept needs --against");
 
-  Console console;
-  Launcher launcher(settings, console);
-  if (!settings.check_only) Launcher::require(Job::time);
-  const KernelCache cache(request.kernel_cache);
-  launcher.use(cache);
-
+  RunCommand command(request, settings);
   if (record && request.output && resuming) {
-    const auto resumed = plan_resumption(record->run(), request.selection, settings, launcher);
-    return carry_out(*record, resumed, *request.output, launcher, console);
+    return command.carry_out(*record, command.plan_resumption_of(record->run()), *request.output);
   }
-  auto header = plan_new_run(request.selection, settings, launcher);
+  auto header = command.plan();
   const auto folder = request.output ? *request.output : make_default_folder();
   if (!record) record.emplace(open_new_record(folder));
   record->start(std::move(header));
-  return carry_out(*record, std::nullopt, folder, launcher, console);
+  return command.carry_out(*record, std::nullopt, folder);
 }
 
 }  // namespace gpuqual

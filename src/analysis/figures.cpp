@@ -13,8 +13,6 @@ namespace {
 
 constexpr double giga = 1e9;
 
-bool is_duration(double ms) { return std::isfinite(ms) && ms >= 0; }
-
 std::optional<double> ratio(std::optional<double> above, std::optional<double> below) {
   if (!above || !below || !std::isfinite(*above / *below)) return std::nullopt;
   return *above / *below;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 #include <optional>
 #include <set>
@@ -9,6 +10,8 @@
 #include "core/run.hpp"
 
 namespace gpuqual {
+
+inline bool is_duration(double ms) { return std::isfinite(ms) && ms >= 0; }
 
 /// A round that passed and has a time. It points into its run.
 struct TimedRound {
@@ -56,10 +59,7 @@ struct Figures {
   std::optional<std::uint64_t> peak_beyond_data_bytes;
 
   [[nodiscard]] bool bad() const { return outcome == Outcome::failed || outcome == Outcome::error; }
-  /// Its answer was judged, whether right or wrong.
-  [[nodiscard]] bool checked() const {
-    return outcome == Outcome::passed || outcome == Outcome::failed || outcome == Outcome::known;
-  }
+  [[nodiscard]] bool checked() const { return outcome && is_judged(*outcome); }
   [[nodiscard]] bool memory_sampled() const { return memory.method == "sampled"; }
 };
 

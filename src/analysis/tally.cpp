@@ -16,8 +16,6 @@ Tally tally_of(const std::vector<Figures>& cases) {
           .errors = ending(Outcome::error),
           .known = ending(Outcome::known),
           .skipped = ending(Outcome::skipped),
-          .skipped_without_gpu =
-              count([](const Figures& one) { return one.outcome == Outcome::skipped && one.cause == Cause::no_gpu; }),
           .not_run = ending(std::nullopt),
           .timed = count([](const Figures& one) { return one.time_ms.has_value(); })};
 }

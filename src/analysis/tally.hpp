@@ -16,7 +16,6 @@ struct Tally {
   std::size_t errors = 0;
   std::size_t known = 0;
   std::size_t skipped = 0;
-  std::size_t skipped_without_gpu = 0;
   std::size_t not_run = 0;
   std::size_t timed = 0;
 };

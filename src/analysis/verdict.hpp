@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -13,9 +14,20 @@ struct Verdict {
   bool incomplete = false;         ///< `--resume` has work to do.
   std::string line;                ///< One line, which says how many of the cases asked for were checked.
   std::vector<std::string> notes;  ///< What else a reader should know, a sentence each.
+  std::string fitness;             ///< A sentence on whether the run is fit to be a baseline.
 };
 
 /// `unfinished` names work that is missing although the record does not show it, such as writing the reports.
 Verdict judge_run(const Run& run, std::string_view unfinished = {});
+
+// Parts of the line, which the verdict of a comparison has too.
+
+/// "PASS", "FAIL" or "NO VERDICT"
+std::string_view word_for(int exit_status);
+/// A clause for each library under test that `--toolkit` did not supply.
+std::vector<std::string> toolkit_fallbacks(const RunSettings& settings, std::set<std::string> under_test,
+                                           const std::vector<Library>& mapped);
+/// A user's own list can excuse any failure, so a verdict names it.
+std::vector<std::string> own_known_issues(const RunSettings& settings);
 
 }  // namespace gpuqual

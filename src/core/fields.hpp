@@ -176,6 +176,14 @@ void fields(Is<RunSettings> auto& x, auto&& field) {
   field("toolkit", x.toolkit);
   field("plugins", x.plugins);
   field("known_issue_files", x.known_issue_files);
+  field("max_rounds", x.max_rounds);
+  field("thresholds", x.thresholds);
+  field("against", x.against);
+  field("accept_files", x.accept_files);
+  field("narrowed", x.narrowed);
+  field("kept_cache", x.kept_cache);
+  field("programs", x.programs);
+  field("alternation", x.alternation);
 }
 
 void fields(Is<RunHeader> auto& x, auto&& field) {

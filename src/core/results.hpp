@@ -16,6 +16,9 @@ enum class Outcome : std::uint8_t { passed, failed, error, skipped, known };
 /// Why a case was skipped, or what kind of error it met.
 enum class Cause : std::uint8_t { none, no_gpu, too_large, busy, unsupported, call, crash, timeout };
 
+/// Whether the answer was held against its reference, and found right or wrong.
+inline bool is_judged(Outcome outcome) { return outcome != Outcome::error && outcome != Outcome::skipped; }
+
 std::string_view name_of(Outcome outcome);
 std::string_view name_of(Cause cause);
 

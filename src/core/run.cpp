@@ -60,6 +60,13 @@ const CaseRecord* Run::find(const std::string& id) const {
   return position == positions_.end() ? nullptr : &cases_[position->second];
 }
 
+Machine Run::latest_machine() const {
+  auto latest = machine();
+  latest.gpu = latest_gpu_;
+  latest.libraries = libraries_;
+  return latest;
+}
+
 CaseRecord& Run::record_of(const std::string& id) { return cases_[positions_.at(id)]; }
 
 void Run::add(const CheckResult& result) {
@@ -79,6 +86,9 @@ void Run::add(const LibrariesSeen& seen) {
 
 void Run::add(const Incident& incident) { incidents_.push_back(incident.reason); }
 
-void Run::add(const Resumed& resumed) { latest_gpu_ = resumed.machine.gpu; }
+void Run::add(const Resumed& resumed) {
+  latest_gpu_ = resumed.machine.gpu;
+  resumed_ = true;
+}
 
 }  // namespace gpuqual

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <string>
 #include <unordered_map>
@@ -14,6 +15,7 @@
 namespace gpuqual {
 
 inline constexpr int record_format = 1;
+inline constexpr int most_rounds = 1000;
 /// Every share of bandwidth is a share of this case's.
 inline constexpr std::string_view copy_case_id = "machine/copy";
 /// The case that measures the card's arithmetic in the precision of this one; empty if there is none.
@@ -22,12 +24,24 @@ std::string fma_case_id(const Description& description);
 /// The options that shape a run, and so hold again when it is resumed.
 struct RunSettings {
   int rounds = 5;
+  std::optional<int> max_rounds;  ///< Rounds beyond `rounds` go to the cases that need them.
   bool check_only = false;
   bool require_gpu = false;
   std::optional<double> timeout_s;
   std::string toolkit;
   std::vector<std::string> plugins;
   std::vector<std::string> known_issue_files;
+  std::vector<std::string> thresholds;
+  std::string against;  ///< A baseline, or a folder of them.
+  std::vector<std::string> accept_files;
+  std::optional<bool> narrowed;    ///< Cases were named, in place of the baseline's.
+  std::optional<bool> kept_cache;  ///< The kernel cache may not have been empty. Not every record says.
+  std::string programs;            ///< The folder of the workers, if they are not this build's.
+  std::string alternation;         ///< The same in two runs whose rounds took turns.
+
+  [[nodiscard]] int last_round() const {
+    return std::clamp(max_rounds.value_or(0), rounds, std::max(rounds, most_rounds));
+  }
 };
 
 /// The first line of a record.
@@ -95,12 +109,15 @@ class Run {
   [[nodiscard]] const Machine& machine() const { return header_.machine; }
   /// At its latest start.
   [[nodiscard]] const GpuInfo& latest_gpu() const { return latest_gpu_; }
+  /// With that card, and all the libraries.
+  [[nodiscard]] Machine latest_machine() const;
   /// All that were mapped at any time.
   [[nodiscard]] const std::vector<Library>& libraries() const { return libraries_; }
   [[nodiscard]] const std::vector<CaseRecord>& cases() const { return cases_; }
   [[nodiscard]] const CaseRecord* find(const std::string& id) const;
   [[nodiscard]] const std::vector<std::string>& incidents() const { return incidents_; }
   [[nodiscard]] bool finished() const { return finished_; }
+  [[nodiscard]] bool resumed() const { return resumed_; }
 
  private:
   CaseRecord& record_of(const std::string& id);
@@ -118,6 +135,7 @@ class Run {
   std::unordered_map<std::string, std::size_t> positions_;
   std::vector<std::string> incidents_;
   bool finished_ = false;
+  bool resumed_ = false;
 };
 
 }  // namespace gpuqual

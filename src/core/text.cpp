@@ -81,8 +81,7 @@ std::string printable(std::string_view text) {
   return line;
 }
 
-std::string abridged(std::string_view text) {
-  constexpr std::size_t most = 120;
+std::string abridged(std::string_view text, std::size_t most) {
   if (text.size() <= most) return printable(text);
   // Bytes of the form 10xxxxxx continue a character of UTF-8, and there are at most three.
   auto end = most;

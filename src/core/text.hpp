@@ -26,7 +26,7 @@ std::string shell_quote(std::string_view word);
 /// One line without control characters, which is safe to send to a terminal.
 std::string printable(std::string_view text);
 /// The start of a text that may be too long for a message.
-std::string abridged(std::string_view text);
+std::string abridged(std::string_view text, std::size_t most = 120);
 
 /// A small file that the system may or may not provide; empty if it does not.
 std::string read_if_present(const std::filesystem::path& file);

@@ -17,7 +17,7 @@ struct Repeats {
   double budget_ms;
 };
 
-constexpr Repeats plans{.least = 1, .most = 3, .budget_ms = 300};
+constexpr Repeats plans{.least = 1, .most = 7, .budget_ms = 300};
 constexpr Repeats warm_ups{.least = 2, .most = 1000, .budget_ms = 20};
 constexpr Repeats samples{.least = 4, .most = 24, .budget_ms = 40};  // and then the one that is confirmed
 constexpr Repeats transfers{.least = 1, .most = 3, .budget_ms = 15};

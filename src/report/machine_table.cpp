@@ -90,10 +90,7 @@ Table machine_table(const Machine& machine) {
   return table;
 }
 
-Machine publishable_machine(const Run& run) {
-  auto machine = run.machine();
-  machine.gpu = run.latest_gpu();
-  machine.libraries = run.libraries();
+Machine publishable(Machine machine) {
   machine.gpu.uuid.clear();
   machine.host.name.clear();
   // Schedulers choose a card by its UUID, in CUDA_VISIBLE_DEVICES.

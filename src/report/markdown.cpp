@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "report/comparison_page.hpp"
 #include "report/escape.hpp"
 #include "report/page.hpp"
 
@@ -37,6 +38,7 @@ std::string problem_section(const ProblemList& list) {
     text += fmt::format("- {}\n", markdown_text(problem.text));
     // Nothing within an indented code block can end it.
     if (!problem.repeat.empty()) text += fmt::format("\n      {}\n\n", plain_text(problem.repeat));
+    for (const auto& detail : problem.details) text += fmt::format("  - {}\n", markdown_text(detail));
   }
   if (text.ends_with("\n\n")) text.pop_back();
   return text;
@@ -49,6 +51,14 @@ std::string markdown_page(const Page& page) {
   text += bullets(page.verdict.notes);
   for (const auto& list : page.problems) text += problem_section(list);
   return text + table_section("Cases", page.cases) + table_section("Machine", page.machine);
+}
+
+std::string markdown_page(const ComparisonPage& page) {
+  auto text = fmt::format("**{}**\n", markdown_text(page.verdict));
+  text += page.differences.rows() > 0 ? table_section("What differs", page.differences)
+                                      : "\nThe machines differ in nothing that is recorded.\n";
+  for (const auto& list : page.lists) text += problem_section(list);
+  return page.notes.empty() ? text : text + "\n## Notes\n" + bullets(page.notes);
 }
 
 }  // namespace gpuqual

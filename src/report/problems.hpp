@@ -11,6 +11,7 @@ namespace gpuqual {
 struct Problem {
   std::string text;
   std::string repeat;  ///< A command, or empty.
+  std::vector<std::string> details;
 };
 
 struct ProblemList {

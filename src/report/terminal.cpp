@@ -5,6 +5,7 @@
 
 #include "analysis/verdict.hpp"
 #include "report/case_table.hpp"
+#include "report/comparison_page.hpp"
 #include "report/escape.hpp"
 #include "report/machine_table.hpp"
 #include "report/problems.hpp"
@@ -67,6 +68,7 @@ std::string list_text(const ProblemList& list) {
   auto text = line_of(list.title + ":");
   for (const auto& problem : list.problems) {
     text += line_of("  " + problem.text);
+    for (const auto& detail : problem.details) text += line_of("    " + detail);
     if (!problem.repeat.empty()) text += line_of("    repeat: " + problem.repeat);
   }
   return text + '\n';
@@ -86,7 +88,22 @@ std::string terminal_report(const Run& run, const Verdict& verdict) {
   auto text = line_of(machine_line(run)) + '\n' + table_text(fitting_table(cases));
   for (const auto& list : problem_lists(cases, most_problems)) text += list_text(list);
   for (const auto& note : verdict.notes) text += line_of(note);
-  return text + line_of(verdict.line);
+  return text + line_of(verdict.fitness) + line_of(verdict.line);
+}
+
+std::string terminal_page(const ComparisonPage& page) {
+  const auto& columns = page.differences.columns;
+  // Paths are too long to stand side by side.
+  ProblemList differences{.title = "What differs"};
+  for (std::size_t row = 0; row < page.differences.rows(); ++row) {
+    differences.problems.push_back(
+        {.text = fmt::format("{}: {} -> {}", columns[0].cells[row], columns[1].cells[row], columns[2].cells[row])});
+  }
+  if (differences.problems.empty()) differences.problems.push_back({.text = "nothing that is recorded"});
+  auto text = line_of(page.verdict) + '\n' + list_text(differences);
+  for (const auto& list : page.lists) text += list_text(list);
+  for (const auto& note : page.notes) text += line_of(note);
+  return text;
 }
 
 }  // namespace gpuqual

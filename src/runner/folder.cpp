@@ -17,9 +17,9 @@ bool has_record(const fs::path& folder_or_record) {
   return fs::exists(run_folder(folder_or_record) / record_name, unreadable);
 }
 
-[[noreturn]] void refuse_to_overwrite(const fs::path& folder) {
-  throw UsageError(
-      fmt::format("{} already holds a run. Add --resume to complete it, or name another folder.", folder.string()));
+[[noreturn]] void refuse_to_overwrite(const fs::path& folder, bool resumable = true) {
+  throw UsageError(fmt::format("{} already holds a run. {} another folder.", folder.string(),
+                               resumable ? "Add --resume to complete it, or name" : "Name"));
 }
 
 }  // namespace
@@ -47,9 +47,9 @@ std::optional<Record> open_existing_record(const Request& request) {
   return record;
 }
 
-Record open_new_record(const fs::path& folder) {
+Record open_new_record(const fs::path& folder, bool resumable) {
   Record record(folder);
-  if (record.holds_run()) refuse_to_overwrite(folder);
+  if (record.holds_run()) refuse_to_overwrite(folder, resumable);
   return record;
 }
 

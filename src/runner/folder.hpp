@@ -17,7 +17,7 @@ Request with_resumed_folder(Request request);
 std::optional<Record> open_existing_record(const Request& request);
 
 /// Locks a record that holds no run, making its folder if need be.
-Record open_new_record(const std::filesystem::path& folder);
+Record open_new_record(const std::filesystem::path& folder, bool resumable = true);
 
 /// Makes runs/<time>, which no other process gets.
 std::filesystem::path make_default_folder();

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "core/text.hpp"
+#include "runner/request.hpp"
 #include "runner/signals.hpp"
 
 namespace gpuqual {
@@ -24,10 +25,6 @@ constexpr double least_chore_timeout_s = 10;
 
 fs::path own_program() { return fs::read_symlink("/proc/self/exe"); }
 
-fs::path program_for(Job job) {
-  return own_program().replace_filename(job == Job::time ? "gpuqual-bench" : "gpuqual-check");
-}
-
 const char* flag_for(Job job) {
   if (job == Job::describe) return "--describe";
   return job == Job::probe ? "--machine" : "--worker";
@@ -43,7 +40,18 @@ Launcher::Launcher(RunSettings settings, Console& console)
   for (const auto& [name, value] : toolkit_environment(settings_.toolkit)) variables_[name] = value;
 }
 
-void Launcher::require(Job job) {
+Launcher Launcher::of_own_build() const {
+  auto own = *this;
+  own.settings_.programs.clear();
+  return own;
+}
+
+fs::path Launcher::program_for(Job job) const {
+  const auto folder = settings_.programs.empty() ? own_program().parent_path() : fs::path(settings_.programs);
+  return folder / (job == Job::time ? "gpuqual-bench" : "gpuqual-check");
+}
+
+void Launcher::require(Job job) const {
   const auto program = program_for(job);
   if (access(program.c_str(), X_OK) == 0) return;
   throw Error(fmt::format("cannot run {}: {}. It must lie beside gpuqual; build everything again.", program.string(),
@@ -74,17 +82,16 @@ double Launcher::chore_timeout_s() const {
 }
 
 std::string Launcher::repeat_command(const std::string& id) const {
-  auto command = fmt::format("{} run {}", own_command(), shell_quote(id));
-  if (!settings_.toolkit.empty()) command += " --toolkit " + shell_quote(settings_.toolkit);
-  for (const auto& plugin : settings_.plugins) command += " --plugin " + shell_quote(plugin);
-  for (const auto& file : settings_.known_issue_files) command += " --known-issues " + shell_quote(file);
-  if (settings_.timeout_s) command += fmt::format(" --timeout {}", *settings_.timeout_s);
-  return command;
+  return fmt::format("{} run {}{}", command_of(settings_), shell_quote(id), shaping_flags(settings_));
 }
 
 std::string own_command() {
   const fs::path invoked_as = program_invocation_name;
   return shell_quote((invoked_as.has_parent_path() ? own_program() : invoked_as).native());
+}
+
+std::string command_of(const RunSettings& settings) {
+  return settings.programs.empty() ? own_command() : shell_quote(settings.programs + "/gpuqual");
 }
 
 }  // namespace gpuqual

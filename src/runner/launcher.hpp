@@ -12,15 +12,18 @@ namespace gpuqual {
 
 enum class Job : std::uint8_t { describe, probe, check, time };
 
-/// Starts workers as the settings of a run say. They lie beside the running program.
+/// Starts workers as the settings of a run say. Unless those name another build, they lie beside the running program.
 class Launcher {
  public:
   /// Throws UsageError for a toolkit that cannot be used.
   Launcher(RunSettings settings, Console& console);
 
+  /// The same, with the workers of the running program.
+  [[nodiscard]] Launcher of_own_build() const;
+
   void use(const KernelCache& cache) { cache.apply_to(variables_); }
   /// Throws Error unless the program for `job` is there.
-  static void require(Job job);
+  void require(Job job) const;
   [[nodiscard]] std::unique_ptr<Worker> start(Job job) const;
 
   [[nodiscard]] double case_timeout_s(const Description& description) const;
@@ -29,6 +32,8 @@ class Launcher {
   [[nodiscard]] std::string repeat_command(const std::string& id) const;
 
  private:
+  [[nodiscard]] std::filesystem::path program_for(Job job) const;
+
   RunSettings settings_;
   Environment variables_;
   Console& console_;
@@ -36,5 +41,7 @@ class Launcher {
 
 /// The word that starts this program from a shell, in any folder.
 std::string own_command();
+/// The same for the build whose workers a run used.
+std::string command_of(const RunSettings& settings);
 
 }  // namespace gpuqual

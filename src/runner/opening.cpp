@@ -103,12 +103,12 @@ void require_same_stack(const Machine& recorded, const Machine& present) {
 
 }  // namespace
 
-RunHeader plan_new_run(const Selection& selection, const RunSettings& settings, const Launcher& launcher) {
-  RunHeader header{.started = timestamp(), .settings = settings};
-  header.cases = Describer(launcher).select(selection);
-  header.known_issues = narrowed_to(header.cases, Describer(launcher).known_issues(settings.known_issue_files));
-  header.machine = probe_machine(launcher);
-  header.cases = adjusted(std::move(header.cases), settings, header.machine.gpu, launcher);
+RunHeader plan_new_run(SelectedCases cases, const Machine& machine, const RunSettings& settings,
+                       const Launcher& launcher) {
+  RunHeader header{.started = timestamp(), .settings = settings, .machine = machine};
+  // Another build may not know every case that this one's list names.
+  header.known_issues = narrowed_to(cases, Describer(launcher.of_own_build()).known_issues(settings.known_issue_files));
+  header.cases = adjusted(std::move(cases), settings, machine.gpu, launcher);
   return header;
 }
 

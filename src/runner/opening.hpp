@@ -6,8 +6,9 @@
 // The entry with which a run starts, or starts again. Nothing is written here, so bad usage leaves no trace.
 namespace gpuqual {
 
-/// Describes the selection and probes the machine.
-RunHeader plan_new_run(const Selection& selection, const RunSettings& settings, const Launcher& launcher);
+/// Adds the ceilings and the known issues to the cases.
+RunHeader plan_new_run(std::vector<SelectedCase> cases, const Machine& machine, const RunSettings& settings,
+                       const Launcher& launcher);
 
 /// Throws UsageError unless the settings, the selection if there is one, and this machine's stack are those of `run`.
 Resumed plan_resumption(const Run& run, const Selection& selection, const RunSettings& settings,

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <unordered_set>
+
 #include "core/host.hpp"
 #include "core/text.hpp"
 #include "fixtures/known_issues/built_in.hpp"
@@ -41,6 +43,28 @@ Description Describer::describe(const std::string& id) {
 
 std::vector<SelectedCase> Describer::select(const Selection& selection) {
   return select_cases(selection, built_in_suites(), [this](const std::string& id) { return describe(id); });
+}
+
+std::vector<SelectedCase> Describer::select_again(const std::vector<SelectedCase>& cases, Console& console) {
+  // So that a plugin which cannot be loaded is not taken for a refusal of every id.
+  describe(canary_id(false));
+  std::vector<SelectedCase> known;
+  std::unordered_set<std::string> ids;
+  std::vector<std::string> refusals;
+  for (const auto& one : cases) {
+    try {
+      auto description = describe(one.description.id);
+      if (ids.insert(description.id).second)
+        known.push_back({.description = std::move(description), .timed = one.timed});
+    } catch (const UsageError& refusal) {
+      refusals.emplace_back(refusal.what());
+    }
+  }
+  if (!refusals.empty()) {
+    console.say(fmt::format("left out {} that this build and its plugins do not know, such as {}",
+                            counted(refusals.size(), "case"), refusals.front()));
+  }
+  return known;
 }
 
 KnownIssues Describer::known_issues(const std::vector<std::string>& files) {

@@ -16,6 +16,8 @@ class Describer {
   /// Throws UsageError for an id or a plugin that the worker refuses.
   Description describe(const std::string& id);
   std::vector<SelectedCase> select(const Selection& selection);
+  /// Cases of which only the id counts, as this worker describes them. Those that it refuses are named and left out.
+  std::vector<SelectedCase> select_again(const std::vector<SelectedCase>& cases, Console& console);
   /// The built-in ones, and those of `files`.
   KnownIssues known_issues(const std::vector<std::string>& files);
 

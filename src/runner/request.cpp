@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "core/text.hpp"
 #include "gpuqual/errors.hpp"
 
 namespace gpuqual {
@@ -26,6 +27,12 @@ std::vector<std::string> existing_paths(std::string_view flag, const std::vector
   return paths;
 }
 
+std::string repeated(std::string_view flag, const std::vector<std::string>& values) {
+  std::string text;
+  for (const auto& value : values) text += fmt::format(" {} {}", flag, shell_quote(value));
+  return text;
+}
+
 }  // namespace
 
 RunSettings requested_settings(const Request& request, RunSettings settings) {
@@ -38,12 +45,40 @@ RunSettings requested_settings(const Request& request, RunSettings settings) {
   if (!request.known_issue_files.empty()) {
     settings.known_issue_files = existing_paths("--known-issues", request.known_issue_files);
   }
+  if (request.max_rounds) settings.max_rounds = request.max_rounds;
+  if (!request.thresholds.empty()) settings.thresholds = request.thresholds;
+  if (request.against) settings.against = existing_path("--against", *request.against);
+  if (!request.accept_files.empty()) settings.accept_files = existing_paths("--accept", request.accept_files);
   return settings;
+}
+
+RunSettings new_run_settings(const Request& request, bool comparing) {
+  auto settings = requested_settings(request);
+  if (request.max_rounds && *request.max_rounds < settings.rounds) {
+    throw UsageError(fmt::format("--max-rounds {}: every case gets {}. Lower --rounds too.", *request.max_rounds,
+                                 counted(static_cast<std::size_t>(settings.rounds), "round")));
+  }
+  if (!request.max_rounds && (comparing || !request.rounds)) settings.max_rounds = settings.rounds + extra_rounds;
+  if (request.against) settings.narrowed = !request.selection.empty();
+  settings.kept_cache = request.kernel_cache.has_value();
+  return settings;
+}
+
+std::string shaping_flags(const RunSettings& settings) {
+  auto flags = settings.toolkit.empty() ? "" : repeated("--toolkit", {settings.toolkit});
+  flags += repeated("--plugin", settings.plugins) + repeated("--known-issues", settings.known_issue_files);
+  if (settings.timeout_s) flags += fmt::format(" --timeout {}", *settings.timeout_s);
+  return flags;
+}
+
+std::string judging_flags(const RunSettings& settings) {
+  return repeated("--threshold", settings.thresholds) + repeated("--accept", settings.accept_files);
 }
 
 std::vector<std::string> differing_flags(const RunSettings& a, const RunSettings& b) {
   std::vector<std::string> flags;
   if (a.rounds != b.rounds) flags.emplace_back("--rounds");
+  if (a.last_round() != b.last_round() && a.rounds == b.rounds) flags.emplace_back("--max-rounds");
   if (a.check_only != b.check_only) flags.emplace_back("--check-only");
   if (a.require_gpu != b.require_gpu) flags.emplace_back("--require-gpu");
   if (a.timeout_s != b.timeout_s) flags.emplace_back("--timeout");

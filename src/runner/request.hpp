@@ -17,17 +17,32 @@ struct Request {
   std::optional<std::filesystem::path> kernel_cache;
 
   std::optional<int> rounds;
+  std::optional<int> max_rounds;
   bool check_only = false;
   bool require_gpu = false;
   std::optional<double> timeout_s;
   std::optional<std::filesystem::path> toolkit;
   std::vector<std::string> plugins;
   std::vector<std::string> known_issue_files;
+  std::vector<std::string> thresholds;
+  std::optional<std::filesystem::path> against;
+  std::vector<std::string> accept_files;
 };
+
+/// How many rounds a run may add, unless it is told.
+inline constexpr int extra_rounds = 7;
 
 /// `settings` with what the request mentions in their place, and every path absolute. Throws UsageError for a path
 /// that is not there.
 RunSettings requested_settings(const Request& request, RunSettings settings = {});
+
+/// The same for a run that starts now. One that is given its rounds adds none, unless it is `comparing`.
+RunSettings new_run_settings(const Request& request, bool comparing);
+
+/// The flags, each after a blank, that make a case run as it did.
+std::string shaping_flags(const RunSettings& settings);
+/// The same for those that decide what a comparison makes of it.
+std::string judging_flags(const RunSettings& settings);
 
 /// The flags that would have to change to turn one into the other.
 std::vector<std::string> differing_flags(const RunSettings& a, const RunSettings& b);

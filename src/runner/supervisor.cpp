@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <list>
 #include <random>
 
 #include "runner/case_runner.hpp"
@@ -20,63 +21,103 @@ bool is_failure(const Entry& entry) {
   return std::holds_alternative<Incident>(entry);
 }
 
-Cases cases_where(const Run& run, const std::function<bool(const CaseRecord&)>& wanted) {
-  Cases cases;
-  for (const auto& record : run.cases()) {
-    if (wanted(record)) cases.push_back(&record);
+/// An extra round is repeated if it was disturbed, and is not begun while an earlier one has to be.
+bool due_extra_round(const CaseRecord& record, int round, const std::set<std::string>& wanted) {
+  if (std::ranges::count(record.rounds, round, &TimingResult::round) > 0) return true;
+  return wanted.contains(record.description.id) &&
+         std::ranges::none_of(record.rounds, [&](const TimingResult& one) { return record.needs_round(one.round); });
+}
+
+/// The phases of one run.
+class Supervisor {
+ public:
+  Supervisor(const Task& task, Console& console, EarlyEnd& early_end)
+      : task_(task), console_(console), runner_(run(), task.launcher, [&](const Entry& entry) {
+          if (is_failure(entry)) early_end = {.record = &task.record, .unrecorded_failure = entry};
+          task.record.append(entry);
+          early_end = {};
+        }) {}
+
+  void check_all() {
+    const auto cases = cases_where([&](const CaseRecord& record) {
+      const bool lacked_gpu = record.check && record.check->status.cause == Cause::no_gpu;
+      return record.needs_check() || (lacked_gpu && run().latest_gpu().state == GpuState::ready);
+    });
+    run_phase("checking", cases, [&](const CaseRecord& record) { runner_.check(record.description); });
   }
-  return cases;
-}
 
-void run_phase(const std::string& name, const Cases& cases, CaseRunner& runner, Console& console,
-               const std::function<void(const CaseRecord&)>& step) {
-  if (cases.empty()) return;
-  console.begin_phase(name, cases.size());
-  for (const auto* record : cases) {
-    throw_if_interrupted();
-    console.begin_case(record->description.id);
-    step(*record);
+  /// False if there was nothing to do.
+  bool time_round(int round, const std::set<std::string>& wanted, unsigned seed) {
+    const auto& settings = run().settings();
+    const bool extra = round > settings.rounds;
+    auto cases = cases_where([&](const CaseRecord& record) {
+      return record.needs_round(round) && (!extra || due_extra_round(record, round, wanted));
+    });
+    // So that neither a warming card nor a case's neighbour biases every round in the same way.
+    std::ranges::shuffle(cases, std::mt19937(seed));
+    const auto name = extra ? fmt::format("timing again, round {} of at most {}", round, settings.last_round())
+                            : fmt::format("timing, round {} of {}", round, settings.rounds);
+    run_phase(name, cases, [&](const CaseRecord& record) {
+      runner_.time(record.description, record.check ? record.check->digest : "", round);
+    });
+    return !cases.empty();
   }
-  runner.retire_worker();
-}
 
-void check_all(const Run& run, CaseRunner& runner, Console& console) {
-  const auto cases = cases_where(run, [&](const CaseRecord& record) {
-    const bool lacked_gpu = record.check && record.check->status.cause == Cause::no_gpu;
-    return record.needs_check() || (lacked_gpu && run.latest_gpu().state == GpuState::ready);
-  });
-  run_phase("checking", cases, runner, console, [&](const CaseRecord& record) { runner.check(record.description); });
-}
+ private:
+  [[nodiscard]] const Run& run() const { return task_.record.run(); }
 
-void time_round(const Run& run, int round, CaseRunner& runner, Console& console) {
-  auto cases = cases_where(run, [&](const CaseRecord& record) { return record.needs_round(round); });
-  // So that neither a warming card nor a case's neighbour biases every round in the same way.
-  std::ranges::shuffle(cases, std::mt19937(std::random_device()()));
-  run_phase(fmt::format("timing, round {} of {}", round, run.settings().rounds), cases, runner, console,
-            [&](const CaseRecord& record) {
-              runner.time(record.description, record.check ? record.check->digest : "", round);
-            });
+  [[nodiscard]] Cases cases_where(const std::function<bool(const CaseRecord&)>& wanted) const {
+    Cases cases;
+    for (const auto& record : run().cases()) {
+      if (wanted(record)) cases.push_back(&record);
+    }
+    return cases;
+  }
+
+  void run_phase(const std::string& name, const Cases& cases, const std::function<void(const CaseRecord&)>& step) {
+    if (cases.empty()) return;
+    console_.begin_phase(task_.name.empty() ? name : fmt::format("{}: {}", task_.name, name), cases.size());
+    for (const auto* record : cases) {
+      throw_if_interrupted();
+      console_.begin_case(record->description.id);
+      step(*record);
+    }
+    runner_.retire_worker();
+  }
+
+  const Task& task_;
+  Console& console_;
+  CaseRunner runner_;
+};
+
+void time_all(std::list<Supervisor>& supervisors, const RunSettings& settings, const WantedAgain& wanted_again) {
+  std::set<std::string> wanted;
+  bool outdated = true;
+  for (int round = 1; round <= settings.last_round(); ++round) {
+    if (round > settings.rounds && std::exchange(outdated, false)) wanted = wanted_again();
+    const auto seed = std::random_device()();
+    for (auto& one : supervisors) outdated = one.time_round(round, wanted, seed) || outdated;
+    // In the order A B B A, a steady drift favours neither.
+    supervisors.reverse();
+  }
 }
 
 }  // namespace
 
-std::optional<EarlyEnd> supervise(Record& record, const std::optional<Resumed>& resumed, const Launcher& launcher,
-                                  Console& console) {
-  const auto& run = record.run();
-  std::optional<Entry> unrecorded_failure;
+std::optional<EarlyEnd> supervise(const std::vector<Task>& tasks, const WantedAgain& wanted_again, Console& console) {
+  EarlyEnd early_end;
   try {
-    CaseRunner runner(run, launcher, [&](const Entry& entry) {
-      if (is_failure(entry)) unrecorded_failure = entry;
-      record.append(entry);
-      unrecorded_failure.reset();
-    });
-    if (resumed) record.append(*resumed);
-    check_all(run, runner, console);
-    for (int round = 1; round <= run.settings().rounds; ++round) time_round(run, round, runner, console);
-    record.append(Finished{timestamp()});
+    std::list<Supervisor> supervisors;
+    for (const auto& task : tasks) {
+      if (task.resumed) task.record.append(*task.resumed);
+      supervisors.emplace_back(task, console, early_end).check_all();
+    }
+    time_all(supervisors, tasks.front().record.run().settings(), wanted_again);
+    for (const auto& task : tasks) task.record.append(Finished{timestamp()});
     return std::nullopt;
   } catch (const std::runtime_error& stop) {
-    return EarlyEnd{.reason = stop.what(), .unrecorded_failure = std::move(unrecorded_failure)};
+    early_end.reason = stop.what();
+    return early_end;
   }
 }
 

@@ -1,0 +1,124 @@
+#include "analysis/compare/acceptance.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "core/origin.hpp"
+#include "core/text.hpp"
+#include "core/text_file.hpp"
+
+namespace gpuqual {
+namespace {
+
+constexpr std::size_t most_entries = 1000;
+constexpr std::string_view form = "PATTERN KIND BOUND REASON, as in: fft/c2c/f64/* slower 10% Agreed with the users";
+
+/// Blanks within braces, as in "{1, 2}", do not end a word.
+std::string_view take_word(std::string_view& rest) {
+  std::size_t end = 0;
+  for (bool in_braces = false; end < rest.size(); ++end) {
+    in_braces = rest[end] == '{' || (in_braces && rest[end] != '}');
+    if (!in_braces && (rest[end] == ' ' || rest[end] == '\t')) break;
+  }
+  const auto word = rest.substr(0, end);
+  rest = trim(rest.substr(end));
+  return word;
+}
+
+Kind read_kind(std::string_view word) {
+  std::vector<std::string_view> names;
+  for (const auto kind : regression_kinds()) {
+    if (name_of(kind) == lower_case(word)) return kind;
+    names.push_back(name_of(kind));
+  }
+  throw UsageError(fmt::format("\"{}\" is no kind of finding; they are {}", abridged(word), fmt::join(names, ", ")));
+}
+
+std::optional<Amount> take_bound(std::string_view& rest, Kind kind) {
+  std::string word(take_word(rest));
+  // An error is bounded by its limit, and may have been 0.
+  if (lower_case(word) == "any" && (kind < Kind::slower || kind == Kind::error_growth)) return std::nullopt;
+  if (kind < Kind::slower) {
+    throw UsageError(fmt::format(R"({} has no size, so its bound is "any", not "{}")", name_of(kind), abridged(word)));
+  }
+  // The unit may stand apart, as in "64 MiB".
+  if (word.find_first_not_of("+0123456789.") == std::string::npos) word.append(" ").append(take_word(rest));
+  const auto bound = read_amount(word);
+  const bool in_bytes = kind == Kind::memory || kind == Kind::leak;
+  if (bound && (in_bytes || bound->unit == Amount::Unit::share)) return bound;
+  throw UsageError(fmt::format("\"{}\" is no bound for {}; write how much it may grow, as in {}2.5% or 3x",
+                               abridged(word), name_of(kind), in_bytes ? "64MiB, " : ""));
+}
+
+Acceptance read_entry(std::string_view rest, const std::string& origin) {
+  const auto pattern = take_word(rest);
+  const auto kind_word = take_word(rest);
+  if (rest.empty()) throw UsageError(fmt::format("an entry is {}", form));
+  Acceptance entry{.origin = origin, .pattern = IdPattern(pattern), .kind = read_kind(kind_word)};
+  entry.bound = take_bound(rest, entry.kind);
+  if (rest.empty()) throw UsageError(fmt::format("the reason is missing. An entry is {}", form));
+  entry.reason = rest;
+  return entry;
+}
+
+/// What an inconclusive time might be.
+Kind at_worst(Kind kind) {
+  if (kind == Kind::inconclusive) return Kind::slower;
+  return kind == Kind::inconclusive_planning ? Kind::slower_planning : kind;
+}
+
+bool within(const Finding& finding, const std::optional<Amount>& bound) {
+  if (!bound) return true;
+  if (bound->unit == Amount::Unit::bytes) return finding.grown_bytes && *finding.grown_bytes <= bound->value;
+  if (!is_regression(finding.kind)) return finding.interval && finding.interval->high <= 1 + bound->value;
+  return finding.ratio && *finding.ratio <= 1 + bound->value;
+}
+
+}  // namespace
+
+std::vector<Acceptance> read_acceptances(const std::string& name, std::string_view text) {
+  std::vector<Acceptance> entries;
+  std::size_t number = 0;
+  for (const auto& whole_line : split(replace_all(std::string(text), "\u00a0", " "), '\n')) {
+    const auto origin = fmt::format("{}:{}", name, ++number);
+    // Only whole lines are comments, since a reason may cite "owner/repo#12".
+    const auto line = trim(whole_line);
+    if (line.empty() || line.starts_with('#')) continue;
+    at_origin(origin + ": ", [&] {
+      if (entries.size() == most_entries) throw UsageError(fmt::format("more than {} entries", most_entries));
+      entries.push_back(read_entry(line, origin));
+    });
+  }
+  return entries;
+}
+
+std::vector<Acceptance> read_acceptance_files(const std::vector<std::string>& files) {
+  std::vector<Acceptance> entries;
+  for (const auto& file : files) {
+    std::ranges::move(read_acceptances(file, read_text_file(file)), std::back_inserter(entries));
+  }
+  return entries;
+}
+
+std::vector<std::string> accept(const std::vector<Acceptance>& entries, std::vector<Finding>& findings) {
+  std::vector<std::string> idle;
+  for (const auto& entry : entries) {
+    std::size_t covered = 0;
+    std::size_t exceeding = 0;
+    for (auto& finding : findings) {
+      if (at_worst(finding.kind) != entry.kind || !entry.pattern.matches(finding.id)) continue;
+      const bool covers = within(finding, entry.bound);
+      ++(covers ? covered : exceeding);
+      if (covers && finding.accepted.empty()) finding.accepted = entry.reason;
+    }
+    if (exceeding > 0) {
+      idle.push_back(fmt::format("{}: its bound does not cover {}.", entry.origin, counted(exceeding, "finding")));
+    } else if (covered == 0) {
+      idle.push_back(fmt::format("{}: this entry matches no finding.", entry.origin));
+    }
+  }
+  return idle;
+}
+
+}  // namespace gpuqual

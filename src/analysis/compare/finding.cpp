@@ -1,0 +1,56 @@
+#include "analysis/compare/finding.hpp"
+
+#include <fmt/core.h>
+
+#include <array>
+
+namespace gpuqual {
+namespace {
+
+struct Wording {
+  std::string_view name;
+  std::string_view title;
+};
+
+constexpr std::array<Wording, static_cast<std::size_t>(Kind::smaller_error) + 1> wordings{{
+    {"wrong", "Became wrong"},
+    {"crashed", "Crashed or met an error"},
+    {"hung", "Hung"},
+    {"still_failing", "Still failing"},
+    {"known", "Became a known issue"},
+    {"skipped", "Became skipped"},
+    {"vanished", "Vanished"},
+    {"slower", "Slower"},
+    {"slower_planning", "Slower planning, warm kernel cache"},
+    {"slower_first_plan", "Slower planning, empty kernel cache"},
+    {"memory", "More peak memory"},
+    {"leak", "New or larger leak"},
+    {"error_growth", "Larger error, within its limit"},
+    {"inconclusive", "Inconclusive"},
+    {"inconclusive_planning", "Inconclusive planning"},
+    {"fixed", "Now passing"},
+    {"faster", "Faster"},
+    {"faster_planning", "Faster planning, warm kernel cache"},
+    {"faster_first_plan", "Faster planning, empty kernel cache"},
+    {"less_memory", "Less peak memory"},
+    {"smaller_leak", "Smaller leak, or none"},
+    {"smaller_error", "Smaller error"},
+}};
+
+}  // namespace
+
+std::string_view name_of(Kind kind) { return wordings.at(static_cast<std::size_t>(kind)).name; }
+
+std::string_view title_of(Kind kind) { return wordings.at(static_cast<std::size_t>(kind)).title; }
+
+std::vector<Kind> regression_kinds() {
+  std::vector<Kind> kinds;
+  for (int index = 0; is_regression(static_cast<Kind>(index)); ++index) kinds.push_back(static_cast<Kind>(index));
+  return kinds;
+}
+
+std::string change_text(double ratio) {
+  return ratio >= 2 ? fmt::format("{:.1f}x", ratio) : fmt::format("{:+.1f}%", 100 * (ratio - 1));
+}
+
+}  // namespace gpuqual

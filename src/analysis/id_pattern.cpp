@@ -1,0 +1,40 @@
+#include "analysis/id_pattern.hpp"
+
+#include <fmt/core.h>
+#include <fnmatch.h>
+
+#include <algorithm>
+
+#include "core/pattern.hpp"
+#include "core/text.hpp"
+#include "gpuqual/errors.hpp"
+
+namespace gpuqual {
+
+IdPattern::IdPattern(std::string_view text) {
+  // Each is tried on every id.
+  constexpr std::size_t most_globs = 100;
+  const Pattern pattern(text);
+  for (std::size_t index = 0; index < pattern.size(); ++index) {
+    auto one = pattern.at(index);
+    if (one.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_./=*") != std::string::npos) {
+      throw UsageError(fmt::format("\"{}\" is not a pattern of ids, such as fft/c2c/*", abridged(text)));
+    }
+    if (one.find('*') == std::string::npos) {
+      ids_.insert(std::move(one));
+    } else {
+      globs_.push_back(std::move(one));
+    }
+    if (globs_.size() > most_globs) {
+      throw UsageError(fmt::format("\"{}\" expands to more than {} patterns with *", abridged(text), most_globs));
+    }
+  }
+}
+
+bool IdPattern::matches(const std::string& id) const {
+  return ids_.contains(id) || std::ranges::any_of(globs_, [&](const std::string& glob) {
+           return fnmatch(glob.c_str(), id.c_str(), 0) == 0;
+         });
+}
+
+}  // namespace gpuqual

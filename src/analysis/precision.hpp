@@ -1,0 +1,17 @@
+#pragma once
+
+#include <set>
+#include <string>
+
+#include "analysis/thresholds.hpp"
+
+// Whether the times of one run are steady enough for a later run to be held against them.
+namespace gpuqual {
+
+/// The ids of the cases that would gain from another round.
+std::set<std::string> unsteady_cases(const RunSummary& run, const Thresholds& thresholds);
+
+/// A sentence. `exit_status` is that of the run's own verdict.
+std::string fitness_as_baseline(const Run& run, int exit_status);
+
+}  // namespace gpuqual

@@ -1,0 +1,87 @@
+#include "analysis/thresholds.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "analysis/amount.hpp"
+#include "core/origin.hpp"
+#include "core/text.hpp"
+
+namespace gpuqual {
+namespace {
+
+constexpr double card_share = 0.03;
+constexpr double host_share = 0.25;
+
+/// Differences in time that are too small to count, whatever their ratio.
+struct Floors {
+  double regression_ms;
+  double doubt_ms;
+};
+
+/// By measure. Two CUDA events resolve about a microsecond. A plan of a fraction of a millisecond varies by a fifth
+/// between processes, so no affordable number of rounds would clear it. A first plan reads code from the disk.
+constexpr std::array<Floors, 3> floors{{{0.001, 0.001}, {0.05, 1}, {250, 250}}};
+
+/// CPU baselines, transfers and the cost of launching.
+bool is_host_work(const CaseSummary& subject) {
+  static const IdPattern host_work("machine/{upload,download,launch}{,/*}");
+  return !subject.on_gpu || (subject.family == "machine" && host_work.matches(subject.id));
+}
+
+}  // namespace
+
+Thresholds::Thresholds(const std::vector<std::string>& settings) {
+  for (const auto& text : settings) {
+    at_origin(fmt::format("--threshold {}: ", abridged(text)), [&] { settings_.push_back(read(text)); });
+  }
+}
+
+Thresholds::Setting Thresholds::read(const std::string& text) {
+  auto parts = split(text, ':');
+  Setting setting{.text = text, .planning = parts.size() > 1 && lower_case(trim(parts.front())) == "planning"};
+  if (setting.planning) parts.erase(parts.begin());
+  const auto amount = parts.empty() ? std::nullopt : read_amount(parts.back());
+  if (parts.size() > 2 || !amount || amount->unit != Amount::Unit::share) {
+    throw UsageError("write [planning:][PATTERN:]PERCENT, as in 5% or 'planning:fft/*:50%'");
+  }
+  setting.share = amount->value;
+  if (parts.size() == 2) setting.pattern.emplace(parts.front());
+  return setting;
+}
+
+double Thresholds::share(const CaseSummary& subject, Measure measure) const {
+  const bool planning = measure != Measure::execution;
+  const bool host_work = !planning && is_host_work(subject);
+  const auto last = std::find_if(settings_.rbegin(), settings_.rend(), [&](const Setting& one) {
+    return one.planning == planning && (one.pattern ? one.pattern->matches(subject.id) : !host_work);
+  });
+  if (last != settings_.rend()) return last->share;
+  return planning || host_work ? host_share : card_share;
+}
+
+Allowance Thresholds::allowance(const CaseSummary& subject, Measure measure, double log_ms) const {
+  const auto& floor = floors.at(static_cast<std::size_t>(measure));
+  const double least = share(subject, measure);
+  const double ms = std::exp(log_ms);
+  return {.regression = std::log1p(std::max(least, floor.regression_ms / ms)),
+          .doubt = std::log1p(std::max(least, floor.doubt_ms / ms))};
+}
+
+std::vector<std::string> Thresholds::unmatched(const std::vector<CaseSummary>& cases) const {
+  std::vector<std::string> texts;
+  for (const auto& setting : settings_) {
+    const auto matches = [&](const CaseSummary& one) { return !setting.pattern || setting.pattern->matches(one.id); };
+    if (std::ranges::none_of(cases, matches)) texts.push_back(setting.text);
+  }
+  return texts;
+}
+
+bool depends_on_host(const CaseSummary& subject, Measure measure) {
+  return measure != Measure::execution || subject.host_driven || is_host_work(subject);
+}
+
+}  // namespace gpuqual

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "analysis/id_pattern.hpp"
+#include "analysis/summary.hpp"
+
+namespace gpuqual {
+
+/// The share of a measure's comparisons that may be inconclusive without costing the verdict.
+inline constexpr double tolerated_inconclusive = 0.05;
+
+/// How much slower one measure of one case may become. Both are logarithms of ratios.
+struct Allowance {
+  double regression = 0;  ///< A slow-down beyond this counts, if it is significant.
+  double doubt = 0;       ///< An interval that reaches beyond this is inconclusive. Never less than `regression`.
+};
+
+class Thresholds {
+ public:
+  /// Each is `[planning:][PATTERN:]PERCENT`, and the last that matches holds. Throws UsageError for a malformed one.
+  explicit Thresholds(const std::vector<std::string>& settings = {});
+
+  /// `log_ms` is the time that it took before.
+  [[nodiscard]] Allowance allowance(const CaseSummary& subject, Measure measure, double log_ms) const;
+  /// The settings whose pattern matches none of `cases`.
+  [[nodiscard]] std::vector<std::string> unmatched(const std::vector<CaseSummary>& cases) const;
+
+ private:
+  struct Setting {
+    std::string text;
+    bool planning = false;
+    std::optional<IdPattern> pattern;
+    double share = 0;
+  };
+
+  static Setting read(const std::string& text);
+  [[nodiscard]] double share(const CaseSummary& subject, Measure measure) const;
+
+  std::vector<Setting> settings_;
+};
+
+/// Whether the time depends on the host or its bus, and so differs between nodes with like cards.
+bool depends_on_host(const CaseSummary& subject, Measure measure);
+
+}  // namespace gpuqual

@@ -1,0 +1,107 @@
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+
+#include "analysis/verdict.hpp"
+#include "core/text.hpp"
+#include "report/comparison_page.hpp"
+
+namespace gpuqual {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+std::string dump(const Json& json) { return json.dump(-1, ' ', false, Json::error_handler_t::replace); }
+
+/// An item a line. Each is dropped once it is text, since there may be hundreds of thousands.
+class ArrayWriter {
+ public:
+  ArrayWriter(std::string& text, std::string_view name) : text_(text) { text_ += fmt::format(",\n\"{}\":[", name); }
+
+  void add(const Json& item) { text_.append(std::exchange(separator_, ",\n")).append(dump(item)); }
+  void close() { text_ += ']'; }
+
+ private:
+  std::string& text_;
+  const char* separator_ = "\n";
+};
+
+void add_ratio(Json& json, std::optional<double> ratio, const std::optional<Interval>& interval) {
+  if (ratio) json["ratio"] = *ratio;
+  if (!interval) return;
+  json["low"] = interval->low;
+  json["high"] = interval->high;
+}
+
+Json json_of(const Finding& finding, const Group& group, const RepeatCommand& repeat) {
+  auto json = Json::object();
+  json["kind"] = name_of(finding.kind);
+  json["id"] = finding.id;
+  json["detail"] = finding.detail;
+  add_ratio(json, finding.ratio, finding.interval);
+  if (finding.grown_bytes) json["grown_bytes"] = static_cast<std::int64_t>(*finding.grown_bytes);
+  if (!finding.context.empty()) json["context"] = finding.context;
+  if (!group.title.empty()) json["group"] = group.title;
+  if (!finding.accepted.empty()) json["reason"] = finding.accepted;
+  json["repeat"] = repeat.of(finding);
+  return json;
+}
+
+std::string_view list_of(const Finding& finding) {
+  if (!finding.accepted.empty()) return "accepted";
+  if (is_regression(finding.kind)) return "findings";
+  return is_improvement(finding.kind) ? "improvements" : "inconclusive";
+}
+
+Json json_of(const TimeChange& change) {
+  auto json = Json::object();
+  json["id"] = change.subject->id;
+  json["measure"] = name_of(change.measure);
+  json["trend"] = name_of(change.trend);
+  json["before_ms"] = change.before_ms;
+  add_ratio(json, change.ratio, change.interval);
+  if (change.detectable) json["detectable"] = *change.detectable;
+  return json;
+}
+
+Json head_of(const Comparison& comparison) {
+  const auto table = machine_differences(comparison.sides);
+  auto differences = Json::array();
+  for (std::size_t row = 0; row < table.rows(); ++row) {
+    differences.push_back({{"item", table.columns[0].cells[row]},
+                           {"before", table.columns[1].cells[row]},
+                           {"after", table.columns[2].cells[row]}});
+  }
+  return {{"verdict", replace_all(lower_case(word_for(comparison.exit_status)), " ", "_")},
+          {"exit_status", comparison.exit_status},
+          {"line", comparison.line},
+          {"different_cards", comparison.sides.different_cards()},
+          {"different_nodes", comparison.sides.different_nodes()},
+          {"asked", comparison.asked},
+          {"compared", comparison.compared},
+          {"identical", comparison.identical},
+          {"differences", differences},
+          {"notes", comparison.notes}};
+}
+
+}  // namespace
+
+std::string comparison_json(const Comparison& comparison, const RepeatCommand& repeat) {
+  auto text = dump(head_of(comparison));
+  text.pop_back();
+  for (const std::string_view name : {"findings", "inconclusive", "improvements", "accepted"}) {
+    ArrayWriter list(text, name);
+    for (const auto& group : comparison.groups) {
+      if (list_of(comparison.findings[group.members.front()]) != name) continue;
+      for (const auto member : group.members) list.add(json_of(comparison.findings[member], group, repeat));
+    }
+    list.close();
+  }
+  ArrayWriter times(text, "times");
+  for (const auto& change : comparison.times) times.add(json_of(change));
+  times.close();
+  text += "}\n";
+  return text;
+}
+
+}  // namespace gpuqual

@@ -1,0 +1,50 @@
+#include <fmt/core.h>
+
+#include <unordered_map>
+
+#include "report/comparison_page.hpp"
+#include "report/junit_suite.hpp"
+
+namespace gpuqual {
+namespace {
+
+using Result = JunitSuite::Result;
+
+/// All the findings of one case.
+struct Test {
+  Result result = Result::passed;
+  std::string message;
+  std::string repeat;
+
+  void add(const Finding& finding, const RepeatCommand& command) {
+    const auto accepted = finding.accepted.empty() ? "" : fmt::format(" (accepted: {})", finding.accepted);
+    message += fmt::format("{}{}: {}{}", message.empty() ? "" : "; ", name_of(finding.kind), finding.detail, accepted);
+    if (result != Result::passed || is_improvement(finding.kind) || !finding.accepted.empty()) return;
+    result = is_regression(finding.kind) ? Result::failure : Result::skipped;
+    repeat = command.of(finding);
+  }
+};
+
+}  // namespace
+
+std::string comparison_junit(const Comparison& comparison, const RepeatCommand& repeat) {
+  std::unordered_map<std::string_view, Test> tests;
+  for (const auto& finding : comparison.findings) tests[finding.id].add(finding, repeat);
+
+  JunitSuite suite("gpuqual compare", comparison.exit_status, comparison.line);
+  const auto add = [&](std::string_view group, std::string_view name, const Test& test) {
+    suite.add(group, name, test.result, test.message, test.repeat);
+  };
+  if (tests.contains(whole_run_id)) add("gpuqual", "all cases together", tests.at(whole_run_id));
+  const Test unchanged;
+  const Test left_out{.result = Result::skipped, .message = "not checked in both runs"};
+  for (const auto& pair : comparison.sides.pairs) {
+    const auto& one = pair.either();
+    const auto found = tests.find(one.id);
+    const auto& without_finding = pair.both_checked() ? unchanged : left_out;
+    add(one.family, one.id, found != tests.end() ? found->second : without_finding);
+  }
+  return suite.text();
+}
+
+}  // namespace gpuqual

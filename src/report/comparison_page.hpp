@@ -1,0 +1,29 @@
+#pragma once
+
+#include "report/comparison_report.hpp"
+#include "report/problems.hpp"
+#include "report/table.hpp"
+
+namespace gpuqual {
+
+/// What the terminal and the Markdown both say. It names neither a host nor a card's UUID.
+struct ComparisonPage {
+  std::string verdict;
+  Table differences;
+  std::vector<ProblemList> lists;
+  std::vector<std::string> notes;
+};
+
+/// A list shows `most` groups, and a group `most` findings.
+ComparisonPage page_of(const Comparison& comparison, const RepeatCommand& repeat, std::size_t most);
+
+/// The items in which the machines differ, with a column for each run.
+Table machine_differences(const Sides& sides);
+
+std::string terminal_page(const ComparisonPage& page);
+std::string markdown_page(const ComparisonPage& page);
+/// These two list every finding.
+std::string comparison_json(const Comparison& comparison, const RepeatCommand& repeat);
+std::string comparison_junit(const Comparison& comparison, const RepeatCommand& repeat);
+
+}  // namespace gpuqual

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <string>
+#include <string_view>
+
+namespace gpuqual {
+
+/// A JUnit file. Its first test is the verdict, so that it is never green unless that is a pass.
+class JunitSuite {
+ public:
+  enum class Result : std::uint8_t { passed, failure, error, skipped };
+
+  JunitSuite(std::string_view name, int exit_status, std::string_view verdict);
+
+  void add(std::string_view group, std::string_view name, Result result, std::string_view message,
+           std::string_view repeat = "");
+  [[nodiscard]] std::string text() const;
+
+ private:
+  std::string name_;
+  std::string tests_;
+  std::size_t count_ = 0;
+  std::map<Result, std::size_t> counts_{{Result::failure, 0}, {Result::error, 0}, {Result::skipped, 0}};
+};
+
+}  // namespace gpuqual

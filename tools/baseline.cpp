@@ -1,0 +1,74 @@
+#include "tools/baseline.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <vector>
+
+#include "analysis/compare/sides.hpp"
+#include "core/record.hpp"
+
+namespace gpuqual {
+namespace {
+
+namespace fs = std::filesystem;
+
+struct Candidate {
+  fs::path path;
+  GpuInfo gpu;
+};
+
+std::vector<Candidate> candidates_in(const fs::path& folder, const std::optional<fs::path>& own) {
+  std::vector<Candidate> found;
+  std::error_code unreadable;
+  for (const auto& entry : fs::directory_iterator(folder, unreadable)) {
+    const auto& path = entry.path();
+    const bool is_run = path.extension() == ".jsonl" || fs::exists(path / record_name, unreadable);
+    if (!is_run || (own && fs::equivalent(path, *own, unreadable))) continue;
+    found.push_back({.path = path, .gpu = read_run(path).latest_gpu()});
+  }
+  std::ranges::sort(found, {}, &Candidate::path);
+  return found;
+}
+
+std::string card_of(const GpuInfo& gpu) { return gpu.name.empty() ? "no card" : gpu.name; }
+
+std::string names_of(const std::vector<Candidate>& candidates) {
+  constexpr std::size_t most = 10;
+  std::vector<std::string> names;
+  for (const auto& one : candidates) {
+    if (names.size() < most) names.push_back(fmt::format("{} ({})", one.path.filename().string(), card_of(one.gpu)));
+  }
+  return fmt::format("{}{}", fmt::join(names, ", "), candidates.size() > most ? ", ..." : "");
+}
+
+}  // namespace
+
+fs::path choose_baseline(const fs::path& given, const GpuInfo& gpu, const std::optional<fs::path>& own) {
+  std::error_code unreadable;
+  if (own && fs::equivalent(run_folder(given), *own, unreadable)) {
+    throw UsageError(fmt::format("--against {}: that is the folder of this run itself", given.string()));
+  }
+  if (!fs::is_directory(given, unreadable) || fs::exists(given / record_name, unreadable)) return given;
+  const auto all = candidates_in(given, own);
+  if (all.empty()) {
+    throw UsageError(
+        fmt::format("--against {}: it has no {}, and no folder in it has one", given.string(), record_name));
+  }
+  // An upgrade that breaks the card is a failure, and no mistake in the command.
+  if (gpu.state == GpuState::broken) throw Error("the GPU cannot be used: " + gpu.problem);
+  auto fitting = all;
+  std::erase_if(fitting, [&](const Candidate& one) { return !same_card_model(one.gpu, gpu); });
+  const auto other_card = [&](const Candidate& one) { return one.gpu.uuid != gpu.uuid; };
+  if (!std::ranges::all_of(fitting, other_card)) std::erase_if(fitting, other_card);
+  if (fitting.size() == 1) return fitting.front().path;
+  if (fitting.empty()) {
+    throw UsageError(fmt::format("--against {}: it has no baseline for this machine ({}), only {}", given.string(),
+                                 card_of(gpu), names_of(all)));
+  }
+  // The newest might be from after the upgrade, and the oldest from before many.
+  throw UsageError(fmt::format("--against {}: it has several baselines for this card: {}. Name one of them.",
+                               given.string(), names_of(fitting)));
+}
+
+}  // namespace gpuqual
