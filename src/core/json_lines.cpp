@@ -2,12 +2,16 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
 #include <cmath>
+#include <cstring>
 #include <limits>
 #include <nlohmann/json.hpp>
 
 #include "core/fields.hpp"
+#include "core/json_reader.hpp"
+#include "core/median.hpp"
 #include "core/text.hpp"
 #include "gpuqual/errors.hpp"
 
@@ -26,6 +30,8 @@ template <class T>
 concept Optional = std::same_as<T, std::optional<typename T::value_type>>;
 template <class T>
 concept Vector = std::same_as<T, std::vector<typename T::value_type>>;
+template <class T>
+concept Map = std::same_as<T, std::map<std::string, typename T::mapped_type>>;
 
 constexpr Outcome last_value(Outcome /*type*/) { return Outcome::known; }
 constexpr Cause last_value(Cause /*type*/) { return Cause::timeout; }
@@ -37,16 +43,17 @@ Json number_to_json(double value) {
   return value > 0 ? "inf" : "-inf";
 }
 
-double number_from_json(const Json& json) {
-  if (json == "nan") return std::numeric_limits<double>::quiet_NaN();
-  if (json == "inf") return std::numeric_limits<double>::infinity();
-  if (json == "-inf") return -std::numeric_limits<double>::infinity();
-  return json.get<double>();
+double read_number(JsonReader& reader) {
+  if (reader.peek() != JsonReader::Kind::string) return reader.number();
+  const auto name = reader.string();
+  if (name == "nan") return std::numeric_limits<double>::quiet_NaN();
+  if (name == "inf") return std::numeric_limits<double>::infinity();
+  if (name == "-inf") return -std::numeric_limits<double>::infinity();
+  throw UsageError(fmt::format("\"{}\" is not a number", abridged(name)));
 }
 
 template <class Enum>
-Enum enum_from_json(const Json& json) {
-  const auto name = json.get<std::string>();
+Enum enum_named(std::string_view name) {
   for (int index = 0; index <= static_cast<int>(last_value(Enum{})); ++index) {
     if (name_of(static_cast<Enum>(index)) == name) return static_cast<Enum>(index);
   }
@@ -81,53 +88,104 @@ Json write(const T& value) {
 }
 
 template <class T>
-void read(const Json& json, T& value) {
-  if constexpr (Struct<T>) {
-    if (!json.is_object()) throw UsageError(fmt::format("a JSON object was expected, not {}", json.type_name()));
-    fields(value, [&](const char* name, auto& member) {
-      if (const auto found = json.find(name); found != json.end() && !found->is_null()) read(*found, member);
+void read(JsonReader& reader, T& value);
+
+/// Leaves the member at `unwanted` as it is.
+void read_fields(JsonReader& reader, Struct auto& value, const void* unwanted = nullptr) {
+  for (bool more = reader.open_object(); more; more = reader.next_member()) {
+    const auto key = reader.key();
+    if (reader.take_null()) continue;
+    bool found = false;
+    // A name comes as an array, so that its length is a constant and the comparison is inlined.
+    fields(value, [&](const auto& name, auto& member) {
+      constexpr auto length = sizeof name - 1;
+      if (key.size() != length || found || std::memcmp(key.data(), name, key.size()) != 0 || &member == unwanted)
+        return;
+      found = true;
+      read(reader, member);
     });
-  } else if constexpr (Optional<T>) {
-    read(json, value.emplace());
-  } else if constexpr (Vector<T>) {
-    for (const auto& item : json.get_ref<const Json::array_t&>()) read(item, value.emplace_back());
-  } else if constexpr (std::is_enum_v<T>) {
-    value = enum_from_json<T>(json);
-  } else if constexpr (std::is_floating_point_v<T>) {
-    value = number_from_json(json);
-  } else {
-    value = json.get<T>();
+    if (!found) reader.skip();
   }
 }
 
 template <class T>
-T read_as(const Json& json) {
-  T value;
-  read(json, value);
-  return value;
+void read(JsonReader& reader, T& value) {
+  if constexpr (Struct<T>) {
+    read_fields(reader, value);
+  } else if constexpr (Optional<T>) {
+    read(reader, value.emplace());
+  } else if constexpr (Vector<T>) {
+    value.clear();
+    for (bool more = reader.open_array(); more; more = reader.next_item()) read(reader, value.emplace_back());
+  } else if constexpr (Map<T>) {
+    value.clear();
+    for (bool more = reader.open_object(); more; more = reader.next_member())
+      read(reader, value[std::string(reader.key())]);
+  } else if constexpr (std::is_enum_v<T>) {
+    value = enum_named<T>(reader.string());
+  } else if constexpr (std::is_floating_point_v<T>) {
+    value = read_number(reader);
+  } else if constexpr (std::is_same_v<T, bool>) {
+    value = reader.boolean();
+  } else if constexpr (std::is_integral_v<T>) {
+    value = reader.integer<T>();
+  } else {
+    value = reader.string();
+  }
 }
 
+void read_line(std::string_view line, Struct auto& value, const void* unwanted = nullptr) {
+  JsonReader reader(line);
+  read_fields(reader, value, unwanted);
+  reader.finish();
+}
+
+/// Moves to the value of a member of the object that comes next. False if it has none, or a null.
+bool seek(JsonReader& reader, std::string_view name) {
+  for (bool more = reader.open_object(); more; more = reader.next_member()) {
+    if (reader.key() == name) return !reader.take_null();
+    reader.skip();
+  }
+  return false;
+}
+
+// The outcome may come anywhere in a line, so a result is read as if it had passed, and again if it did not.
+void read_figures(std::string_view line, CheckResult& result) {
+  read_line(line, result, &result.observations);
+  if (!result.status.passed()) read_line(line, result);
+}
+
+void read_figures(std::string_view line, TimingResult& result) {
+  auto& samples = result.samples_ms;
+  samples.reserve(32);  // for most rounds, one allocation instead of six
+  read_line(line, result, &result.checks);
+  if (!result.status.passed()) {
+    read_line(line, result);
+  } else if (std::ranges::all_of(samples, [](double ms) { return std::isfinite(ms) && ms >= 0; })) {
+    if (const auto middle = median(std::exchange(samples, {}))) samples = {*middle};
+  }
+}
+
+void read_figures(std::string_view line, auto& content) { read_line(line, content); }
+
+/// Leaves `entry` empty for an unknown type.
 template <std::size_t index = 0>
-std::optional<Entry> read_entry(const Json& json, const std::string& type) {
+void read_entry(std::string_view line, std::string_view type, Keep keep, std::optional<Entry>& entry) {
   if constexpr (index == entry_types.size()) {
-    return std::nullopt;
+    JsonReader reader(line);
+    reader.skip();
+    reader.finish();
+  } else if (type != entry_types[index]) {
+    read_entry<index + 1>(line, type, keep, entry);
+  } else if (auto& content = std::get<index>(entry.emplace(std::in_place_index<index>)); keep == Keep::figures) {
+    read_figures(line, content);
   } else {
-    if (type == entry_types[index]) return read_as<std::variant_alternative_t<index, Entry>>(json);
-    return read_entry<index + 1>(json, type);
+    read_line(line, content);
   }
 }
 
 /// A crash can leave bytes in a reason that are not UTF-8.
 std::string dump(const Json& json) { return json.dump(-1, ' ', false, Json::error_handler_t::replace); }
-
-template <class Reader>
-auto decode(std::string_view line, const Reader& reader) {
-  try {
-    return reader(Json::parse(line));
-  } catch (const Json::exception& error) {
-    throw UsageError(abridged(error.what()));
-  }
-}
 
 }  // namespace
 
@@ -142,20 +200,33 @@ std::string encode(const Entry& entry) {
 std::string encode(const Reply& reply) { return dump(write(reply)); }
 
 RunHeader decode_header(std::string_view line) {
-  return decode(line, [](const Json& json) {
-    if (!json.contains("format")) throw UsageError("it has no \"format\", so this is not the record of a run");
-    if (const int format = json.at("format"); format != record_format) {
-      throw UsageError(
-          fmt::format("it has format {} and this gpuqual reads format {}; use a newer one", format, record_format));
-    }
-    return read_as<RunHeader>(json);
-  });
+  // The format comes first, since another one may give any field another meaning.
+  JsonReader reader(line);
+  if (!seek(reader, "format") || reader.peek() != JsonReader::Kind::number) {
+    throw UsageError("it has no \"format\" number, so this is not the record of a run");
+  }
+  if (const int format = reader.integer<int>(); format != record_format) {
+    throw UsageError(
+        fmt::format("it has format {} and this gpuqual reads format {}; use a newer one", format, record_format));
+  }
+  RunHeader header;
+  header.cases.reserve(line.size() / 256);  // a case takes more bytes than that, and moving 100,000 of them is slow
+  read_line(line, header);
+  return header;
 }
 
-std::optional<Entry> decode_entry(std::string_view line) {
-  return decode(line, [](const Json& json) { return read_entry(json, json.at("type").get<std::string>()); });
+std::optional<Entry> decode_entry(std::string_view line, Keep keep) {
+  JsonReader reader(line);
+  if (!seek(reader, "type")) throw UsageError("it has no \"type\"");
+  std::optional<Entry> entry;
+  read_entry(line, reader.string(), keep, entry);
+  return entry;
 }
 
-Reply decode_reply(std::string_view line) { return decode(line, read_as<Reply>); }
+Reply decode_reply(std::string_view line) {
+  Reply reply;
+  read_line(line, reply);
+  return reply;
+}
 
 }  // namespace gpuqual

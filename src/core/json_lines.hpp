@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -11,13 +12,17 @@
 // UsageError for a line that it cannot read.
 namespace gpuqual {
 
+/// How much of a result to decode. With `figures`, a round that passed loses its checks and has the median of its
+/// samples as its only one, unless any is negative or not finite; and a check that passed loses its observations.
+enum class Keep : std::uint8_t { everything, figures };
+
 std::string encode(const RunHeader& header);
 std::string encode(const Entry& entry);
 std::string encode(const Reply& reply);
 
 RunHeader decode_header(std::string_view line);
 /// Empty for a type of line that this version does not know.
-std::optional<Entry> decode_entry(std::string_view line);
+std::optional<Entry> decode_entry(std::string_view line, Keep keep = Keep::everything);
 Reply decode_reply(std::string_view line);
 
 }  // namespace gpuqual

@@ -4,69 +4,32 @@
 #include <fmt/core.h>
 #include <sys/file.h>
 
-#include <fstream>
-
 #include "core/json_lines.hpp"
+#include "core/record_reader.hpp"
 #include "core/text.hpp"
 
 namespace gpuqual {
-namespace {
 
 namespace fs = std::filesystem;
-
-struct Contents {
-  std::optional<Run> run;
-  std::size_t whole_bytes = 0;
-  bool torn = false;
-};
-
-/// What a kill during the very first write can leave.
-bool starts_a_header(std::string_view text) {
-  const auto opening = fmt::format("{{\"format\":{},", record_format);
-  return text.starts_with(opening) || opening.starts_with(text);
-}
-
-void take_line(const std::string& line, std::optional<Run>& run) {
-  if (!run) {
-    run.emplace(decode_header(line));
-  } else if (const auto entry = trim(line).empty() ? std::nullopt : decode_entry(line)) {
-    run->apply(*entry);
-  }
-}
-
-Contents read_contents(const fs::path& file) {
-  std::ifstream stream(file, std::ios::binary);
-  Contents contents;
-  std::string line;
-  for (std::size_t number = 1; std::getline(stream, line); ++number) {
-    const bool unended = stream.eof();
-    try {
-      take_line(line, contents.run);
-    } catch (const UsageError& error) {
-      const bool cut_short = unended && (contents.run || starts_a_header(line));
-      if (!cut_short) throw UsageError(fmt::format("{}:{}: {}", file.string(), number, error.what()));
-      contents.torn = true;
-      break;
-    }
-    contents.whole_bytes += line.size() + 1;
-    contents.torn = unended;
-  }
-  if (!stream.eof()) throw UsageError(fmt::format("cannot read {}: {}", file.string(), system_error_text()));
-  return contents;
-}
-
-}  // namespace
 
 fs::path run_folder(const fs::path& folder_or_record) {
   if (folder_or_record.filename() != record_name) return folder_or_record;
   return folder_or_record.has_parent_path() ? folder_or_record.parent_path() : ".";
 }
 
-Run read_run(const fs::path& folder_or_record) {
+Run read_run(const fs::path& folder_or_record, Keep keep) {
   std::error_code unreadable;
-  const auto file = fs::is_directory(folder_or_record, unreadable) ? folder_or_record / record_name : folder_or_record;
-  auto contents = read_contents(file);
-  if (!contents.run) throw UsageError(fmt::format("{} holds no run", file.string()));
+  const bool is_folder = fs::is_directory(folder_or_record, unreadable);
+  const auto file = is_folder ? folder_or_record / record_name : folder_or_record;
+  if (is_folder && !fs::exists(file, unreadable) && !unreadable) {
+    throw UsageError(
+        fmt::format("cannot read a run from {}: the folder has no {}", folder_or_record.string(), record_name));
+  }
+  auto contents = read_record(file, keep);
+  if (!contents.run) {
+    throw UsageError(fmt::format("{} holds no run: {}", file.string(),
+                                 contents.torn ? "its first line is cut short" : "it is empty"));
+  }
   return std::move(*contents.run);
 }
 
@@ -90,7 +53,7 @@ Record::Record(const fs::path& folder) : file_(folder / record_name) {
                                    file_.string(), system_error_text()));
     }
   }
-  auto contents = read_contents(file_);
+  auto contents = read_record(file_, Keep::everything);
   run_ = std::move(contents.run);
   whole_bytes_ = contents.whole_bytes;
   torn_ = contents.torn;

@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "core/descriptor.hpp"
+#include "core/json_lines.hpp"
 #include "core/run.hpp"
 #include "core/stopwatch.hpp"
 #include "gpuqual/errors.hpp"
@@ -23,7 +24,7 @@ class RecordUnwritable : public Error {
 std::filesystem::path run_folder(const std::filesystem::path& folder_or_record);
 
 /// Reads a run from its folder or its record. A torn last line is ignored; any other damage is a UsageError.
-Run read_run(const std::filesystem::path& folder_or_record);
+Run read_run(const std::filesystem::path& folder_or_record, Keep keep = Keep::everything);
 
 /// The sole writer of a run's record. It holds a lock that ends with the process, however that ends.
 class Record {

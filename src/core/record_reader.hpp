@@ -1,0 +1,21 @@
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <optional>
+
+#include "core/json_lines.hpp"
+#include "core/run.hpp"
+
+namespace gpuqual {
+
+struct RecordContents {
+  std::optional<Run> run;       ///< Empty if the file is, or if its first line is torn.
+  std::size_t whole_bytes = 0;  ///< Of the lines that were read, each with a line end even if it had none.
+  bool torn = false;            ///< The file stops short of a line end.
+};
+
+/// Reads from start to end, so `file` may be a pipe. Throws UsageError for any damage but a torn last line.
+RecordContents read_record(const std::filesystem::path& file, Keep keep);
+
+}  // namespace gpuqual
