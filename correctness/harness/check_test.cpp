@@ -39,6 +39,32 @@ TEST_F(AnyCard, PlanThatIsRightOnlyOnceFails) {
   EXPECT_THAT(check().status, IsStatus(Outcome::failed, "execution 2"));
 }
 
+TEST_F(FakeCard, DiagnosisOfTheSecondExecutionSaysThatTheFirstWasRight) {
+  toy.on_launch = [&] {
+    if (toy.launches == 1) toy.copy();
+  };
+  toy.on_verify = [](Verification& result) { result.checks[0].diagnosis = "nothing was written"; };
+  EXPECT_EQ(check().status.reason,
+            "execution 1 was right, but in execution 2, nothing was written; "
+            "wrong is 1 against a limit of 0 in execution 2");
+}
+
+TEST_F(FakeCard, ExecutionsThatFailDifferentlyAreDiagnosedApart) {
+  toy.on_launch = [] {};
+  toy.on_verify = [&](Verification& result) { result.checks[0].diagnosis = toy.launches == 1 ? "this" : "that"; };
+  EXPECT_THAT(check().status.reason, testing::StartsWith("in execution 1, this; in execution 2, that; wrong is 1"));
+}
+
+TEST_F(FakeCard, EveryBufferThatWasOverrunIsNamed) {
+  toy.on_launch = [&] {
+    toy.copy();
+    for (const auto* buffer : {toy.input, toy.output}) {
+      device().device_space().write(buffer->as<std::byte>() + Toy::size, one_byte);
+    }
+  };
+  EXPECT_THAT(check().status, IsStatus(Outcome::failed, R"("in" and a write went past the end of the buffer "out")"));
+}
+
 TEST_F(FakeCard, LateFaultIsAnErrorEvenAfterAWrongAnswer) {
   toy.on_launch = [] {};
   card().faults_while = "destroying the case";
@@ -56,6 +82,10 @@ TEST_F(AnyCard, OneByteOutsideABufferFails) {
     const auto result = check();
     EXPECT_THAT(result.status, IsStatus(Outcome::failed, "guard_bytes is 1")) << offset;
     EXPECT_EQ(result.observations.at("overrun_buffer"), "out");
+    EXPECT_THAT(
+        result.status.reason,
+        testing::StartsWith(offset < 0 ? "in executions 1 and 2, a write fell before the start of the buffer \"out\"; "
+                                       : "in executions 1 and 2, a write went past the end of the buffer \"out\"; "));
   }
 }
 
@@ -76,6 +106,7 @@ TEST_F(AnyCard, ChangedInputFailsUnlessItMayBeConsumed) {
     };
     toy.input_role = Role::input;
     EXPECT_THAT(check().status, IsStatus(Outcome::failed, "inputs_changed"));
+    EXPECT_THAT(check().status, IsStatus(Outcome::failed, "the input in the buffer \"in\" was destroyed"));
     toy.input_role = Role::consumed_input;
     EXPECT_THAT(check().status, IsStatus(Outcome::passed, ""));
   }

@@ -6,6 +6,13 @@
 #include <utility>
 
 namespace gpuqual {
+namespace {
+
+void add_diagnosis(Check& check, const std::string& clause) {
+  check.diagnosis += (check.diagnosis.empty() ? "" : " and ") + clause;
+}
+
+}  // namespace
 
 MemorySpace& BufferSet::space_of(Place place) {
   if (place == Place::host) return host_;
@@ -48,9 +55,13 @@ Verification BufferSet::inspect() const {
   Verification result;
   Check guards{.metric = "guard_bytes"};
   for (const auto& buffer : buffers_) {
-    const auto damaged = buffer.damaged_guard_bytes();
-    guards.value += static_cast<double>(damaged);
-    if (damaged > 0) result.observations["overrun_buffer"] = buffer.spec().name;
+    const auto [before, after] = buffer.guard_damage();
+    if (before + after == 0) continue;
+    const auto& name = buffer.spec().name;
+    guards.value += static_cast<double>(before + after);
+    if (before > 0) add_diagnosis(guards, fmt::format("a write fell before the start of the buffer \"{}\"", name));
+    if (after > 0) add_diagnosis(guards, fmt::format("a write went past the end of the buffer \"{}\"", name));
+    result.observations["overrun_buffer"] = name;
   }
   result.checks.push_back(guards);
 
@@ -59,7 +70,9 @@ Verification BufferSet::inspect() const {
   for (std::size_t index = 0; index < inputs.size(); ++index) {
     if (inputs[index]->hash() == input_hashes_.at(index)) continue;
     ++changed.value;
-    result.observations["changed_input"] = inputs[index]->spec().name;
+    const auto& name = inputs[index]->spec().name;
+    add_diagnosis(changed, fmt::format("the input in the buffer \"{}\" was destroyed", name));
+    result.observations["changed_input"] = name;
   }
   if (!inputs.empty()) result.checks.push_back(changed);
   return result;

@@ -63,15 +63,18 @@ std::uint64_t GuardedBuffer::hash() const {
   return space_.hash_words(as<std::uint64_t>(), words) + hash_term(tail, words);
 }
 
-std::size_t GuardedBuffer::damaged_guard_bytes() const {
-  std::size_t damaged = 0;
+std::size_t GuardedBuffer::damaged_bytes_of_band(std::size_t offset) const {
   std::vector<std::byte> found(guard_bytes);
-  for (const auto offset : {std::size_t{0}, guard_bytes + spec_.size_bytes}) {
-    space_.read(block_.get() + offset, found);
-    const auto expected = band_at(offset);
-    for (std::size_t index = 0; index < guard_bytes; ++index) damaged += found[index] == expected[index] ? 0U : 1U;
-  }
+  space_.read(block_.get() + offset, found);
+  const auto expected = band_at(offset);
+  std::size_t damaged = 0;
+  for (std::size_t index = 0; index < guard_bytes; ++index) damaged += found[index] == expected[index] ? 0U : 1U;
   return damaged;
+}
+
+GuardDamage GuardedBuffer::guard_damage() const {
+  return {.bytes_before = damaged_bytes_of_band(0),
+          .bytes_after = damaged_bytes_of_band(guard_bytes + spec_.size_bytes)};
 }
 
 }  // namespace gpuqual

@@ -17,6 +17,12 @@ struct BufferSpec {
   std::size_t size_bytes;
 };
 
+/// How many bytes of each guard band have changed.
+struct GuardDamage {
+  std::size_t bytes_before = 0;
+  std::size_t bytes_after = 0;
+};
+
 /// The second guard band begins directly after the last byte, so that one byte too many is seen.
 class GuardedBuffer final : public Buffer {
  public:
@@ -32,11 +38,12 @@ class GuardedBuffer final : public Buffer {
   [[nodiscard]] std::byte* data() const { return block_.get() + guard_bytes; }
   void poison();
   [[nodiscard]] std::uint64_t hash() const;
-  [[nodiscard]] std::size_t damaged_guard_bytes() const;
+  [[nodiscard]] GuardDamage guard_damage() const;
 
  private:
   /// What belongs at this offset of the block.
   [[nodiscard]] std::vector<std::byte> band_at(std::size_t offset) const;
+  [[nodiscard]] std::size_t damaged_bytes_of_band(std::size_t offset) const;
   void require_inside(std::size_t offset_bytes, std::size_t bytes) const;
 
   BufferSpec spec_;
