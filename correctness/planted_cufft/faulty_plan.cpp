@@ -1,0 +1,92 @@
+#include "correctness/planted_cufft/faulty_plan.hpp"
+
+#include <unistd.h>
+
+#include <csignal>
+#include <tuple>
+#include <type_traits>
+
+#include "correctness/planted_cufft/kernels.hpp"
+#include "gpu/cuda_spaces.hpp"
+#include "gpuqual/cuda.hpp"
+
+namespace gpuqual::planted {
+namespace {
+
+/// A leak raises the peak too. This is below the 1 MiB at which that would be a finding of its own.
+constexpr std::size_t leak_bytes = std::size_t{512} << 10U;
+constexpr std::size_t extra_work_bytes = std::size_t{16} << 20U;
+/// Those of the next narrower format.
+template <class Real>
+constexpr int kept_bits = std::is_same_v<Real, float> ? 11 : 24;
+
+[[noreturn]] void hang() {
+  for (;;) pause();
+}
+
+}  // namespace
+
+cufftResult FaultyPlan::make(const fft::Transform& transform, std::size_t* work_bytes, const MakeReal& make_real) {
+  const auto fault = settings_.fault;
+  const bool shortened = fault == Fault::last_member && transform.batch > 1;
+  const auto status = make_real(static_cast<long long>(transform.batch) - (shortened ? 1 : 0));
+  if (status != CUFFT_SUCCESS) return status;
+  transform_ = transform;
+  if (fault == Fault::leak) std::ignore = allocate_device_block(leak_bytes).release();
+  if (fault == Fault::slow) slowdown_.emplace(settings_.slowdown_share);
+  if (fault == Fault::work_area) {
+    extra_work_ = allocate_device_block(extra_work_bytes);
+    if (work_bytes != nullptr) *work_bytes += extra_work_bytes;
+  }
+  return status;
+}
+
+bool FaultyPlan::is_idle() const {
+  if (settings_.fault == Fault::last_member) return transform_.batch == 1;
+  return settings_.fault == Fault::idle_repeat && executed_;
+}
+
+template <class Real>
+void FaultyPlan::damage(void* input, Real* output) const {
+  const auto rows = transform_.output();
+  const auto components = transform_.output_components();
+  switch (settings_.fault) {
+    case Fault::wrong_element:
+      check(spoil_scalar(output + rows.offset(rows.scalars() / components / 2 * components), stream_),
+            "spoiling an element");
+      break;
+    case Fault::overrun:
+      check(cudaMemsetAsync(output + rows.padded_scalars(), 0, components * sizeof(Real), stream_),
+            "writing past the output");
+      break;
+    case Fault::input_destroyed:
+      if (transform_.inplace) break;
+      check(cudaMemsetAsync(input, 0, transform_.input_bytes(), stream_), "destroying the input");
+      break;
+    case Fault::low_precision:
+      check(round_to_bits(output, rows, kept_bits<Real>, stream_), "rounding the output");
+      break;
+    default:
+      break;
+  }
+}
+
+cufftResult FaultyPlan::execute(void* input, void* output, const std::function<cufftResult()>& execute_real) {
+  if (settings_.fault == Fault::crash) std::raise(SIGSEGV);
+  if (settings_.fault == Fault::hang) hang();
+  if (is_idle()) return CUFFT_SUCCESS;
+  if (slowdown_) Slowdown::begin(stream_);
+  const auto status = execute_real();
+  if (status != CUFFT_SUCCESS) return status;
+  if (slowdown_) slowdown_->end(stream_);
+  executed_ = true;
+  transform_.inplace = input == output;
+  if (transform_.precision == fft::Precision::f32) {
+    damage(input, static_cast<float*>(output));
+  } else {
+    damage(input, static_cast<double*>(output));
+  }
+  return status;
+}
+
+}  // namespace gpuqual::planted

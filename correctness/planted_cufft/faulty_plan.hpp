@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cufft.h>
+
+#include <functional>
+#include <optional>
+
+#include "core/host_block.hpp"
+#include "correctness/planted_cufft/settings.hpp"
+#include "correctness/planted_cufft/slowdown.hpp"
+#include "fixtures/fft/transform.hpp"
+
+namespace gpuqual::planted {
+
+/// What the stand-in does before, after or in place of the real library's calls on one handle.
+class FaultyPlan {
+ public:
+  /// Plans for real, with this batch.
+  using MakeReal = std::function<cufftResult(long long batch)>;
+
+  explicit FaultyPlan(const Settings& settings) : settings_(settings) {}
+
+  void set_stream(cudaStream_t stream) { stream_ = stream; }
+  cufftResult make(const fft::Transform& transform, std::size_t* work_bytes, const MakeReal& make_real);
+  cufftResult execute(void* input, void* output, const std::function<cufftResult()>& execute_real);
+
+ private:
+  [[nodiscard]] bool is_idle() const;
+  template <class Real>
+  void damage(void* input, Real* output) const;
+
+  Settings settings_;
+  fft::Transform transform_;
+  cudaStream_t stream_ = nullptr;
+  bool executed_ = false;
+  Block extra_work_;
+  std::optional<Slowdown> slowdown_;
+};
+
+}  // namespace gpuqual::planted

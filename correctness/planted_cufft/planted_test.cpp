@@ -1,0 +1,118 @@
+#include <gmock/gmock.h>
+
+#include <algorithm>
+#include <string>
+
+#include "correctness/planted_cufft/trials.hpp"
+#include "correctness/support/gpu_main.hpp"
+
+// Each fault of the stand-in for cuFFT is reported as what it is, end to end on a real card.
+namespace gpuqual::test {
+namespace {
+
+constexpr const char* small_case = "fft/c2c/f32/64/batch=7";
+/// A case for each of the six functions that execute a plan.
+constexpr const char* every_function = "fft/{c2c,r2c,c2r}/{f32,f64}/64/batch=7";
+/// Long enough that a fifth of its time is far more than the noise.
+constexpr const char* timed_case = "fft/c2c/f32/1024/batch=65536";
+
+Trials& trials() {
+  static Trials shared;
+  return shared;
+}
+
+/// It is a regression, the case has findings of this kind and no other, and one of them holds `words`.
+testing::AssertionResult reports(const Trial& trial, const std::string& kind, const std::string& words = "",
+                                 const std::string& id = small_case) {
+  auto findings = trial.findings;
+  std::erase_if(findings, [&](const auto& one) { return one.id != id; });
+  const auto is_of_kind = [&](const auto& one) { return one.kind == kind; };
+  const auto has_words = [&](const auto& one) { return one.detail.find(words) != std::string::npos; };
+  if (trial.status == 1 && std::ranges::all_of(findings, is_of_kind) && std::ranges::any_of(findings, has_words)) {
+    return testing::AssertionSuccess();
+  }
+  return testing::AssertionFailure() << "expected 1 and only " << kind << " with \"" << words << "\", got "
+                                     << trial.status << " and:\n"
+                                     << trial.transcript;
+}
+
+void expect_same_check(const CheckResult& before, const CheckResult& after) {
+  SCOPED_TRACE(before.id);
+  EXPECT_EQ(after.digest, before.digest);
+  EXPECT_EQ(after.memory.reported_bytes, before.memory.reported_bytes);
+  EXPECT_EQ(after.memory.peak_bytes, before.memory.peak_bytes);
+  EXPECT_EQ(after.memory.leaked_bytes, before.memory.leaked_bytes);
+}
+
+void expect_no_change(const Trial& trial) {
+  ASSERT_EQ(trial.status, 0) << trial.transcript;
+  EXPECT_TRUE(trial.findings.empty()) << trial.transcript;
+  const auto* library = find_library(trial.after.libraries(), "cufft");
+  EXPECT_TRUE(library != nullptr && library->from_toolkit) << "the stand-in was not loaded";
+  for (const auto& before : trial.before.cases()) {
+    expect_same_check(before.check.value(), trial.after.find(before.description.id)->check.value());
+  }
+}
+
+class PlantedCufft : public testing::Test {
+ protected:
+  void SetUp() override { ASSERT_TRUE(tests_use_gpu()) << "these tests need --on-gpu"; }
+
+  static Trial with(const std::string& fault, const std::string& options = "") {
+    return trials().check(fault, small_case, options);
+  }
+};
+
+TEST_F(PlantedCufft, NoFaultPasses) { expect_no_change(trials().check("none", every_function)); }
+
+TEST_F(PlantedCufft, WrongElementIsNamed) {
+  EXPECT_TRUE(reports(with("wrong_element"), "wrong", "one element is wrong: element 32 of batch member 3"));
+}
+
+TEST_F(PlantedCufft, UnwrittenMemberIsNamed) {
+  EXPECT_TRUE(reports(with("last_member"), "wrong", "batch member 6 of 0..6 was not written"));
+}
+
+TEST_F(PlantedCufft, IdleRepeatIsToldFromTheRightFirstExecution) {
+  EXPECT_TRUE(reports(with("idle_repeat"), "wrong", "execution 1 was right, but in execution 2, nothing was written"));
+}
+
+TEST_F(PlantedCufft, OverrunNamesItsBuffer) {
+  EXPECT_TRUE(reports(with("overrun"), "wrong", "a write went past the end of the buffer \"output\""));
+}
+
+TEST_F(PlantedCufft, DestroyedInputIsNamed) {
+  EXPECT_TRUE(reports(with("input_destroyed"), "wrong", "the input in the buffer \"input\" was destroyed"));
+}
+
+TEST_F(PlantedCufft, LowPrecisionIsToldInBits) {
+  EXPECT_TRUE(reports(with("low_precision"), "wrong", "as from lower precision: about 11 of 24 bits are right"));
+}
+
+TEST_F(PlantedCufft, LeakIsALeak) { EXPECT_TRUE(reports(with("leak"), "leak")); }
+
+TEST_F(PlantedCufft, LargerWorkAreaIsMoreMemory) {
+  const auto trial = with("work_area");
+  ASSERT_TRUE(reports(trial, "memory"));
+  EXPECT_GT(trial.after.find(small_case)->check->memory.reported_bytes,
+            trial.before.find(small_case)->check->memory.reported_bytes);
+}
+
+TEST_F(PlantedCufft, SlowdownChangesNeitherOutputNorMemory) {
+  expect_no_change(trials().check("slow", every_function));
+}
+
+TEST_F(PlantedCufft, SlowdownIsSlower) {
+  EXPECT_TRUE(reports(trials().slow_down(20, timed_case), "slower", "", timed_case));
+}
+
+TEST_F(PlantedCufft, CrashIsACrash) { EXPECT_TRUE(reports(with("crash"), "crashed", "SIGSEGV")); }
+
+TEST_F(PlantedCufft, HangIsAHang) { EXPECT_TRUE(reports(with("hang", "--timeout 3"), "hung", "did not answer")); }
+
+TEST_F(PlantedCufft, UnknownFaultIsAnErrorThatListsTheKnownOnes) {
+  EXPECT_TRUE(reports(with("slwo"), "crashed", "there is no fault \"slwo\". Use one of none, wrong_element"));
+}
+
+}  // namespace
+}  // namespace gpuqual::test

@@ -1,0 +1,43 @@
+#include "correctness/planted_cufft/real_cufft.hpp"
+
+#include "core/text.hpp"
+#include "gpu/shared_library.hpp"
+#include "gpuqual/errors.hpp"
+
+/// Tells the stand-in, and any copy of it, from a real cuFFT.
+extern "C" [[gnu::visibility("default")]] void gpuqual_planted_cufft() {}
+
+namespace gpuqual::planted {
+namespace {
+
+// Both libraries are loaded with RTLD_LOCAL, so neither one's functions interpose on the other's.
+Cufft load() {
+  const auto file = environment("GPUQUAL_REAL_CUFFT");
+  const auto library = file.empty() ? load_default_library("cufft", CUFFT_VER_MAJOR) : SharedLibrary(file);
+  if (library.optional<void (*)()>("gpuqual_planted_cufft") != nullptr) {
+    throw Error(
+        "the stand-in for cuFFT would forward to itself. Set GPUQUAL_REAL_CUFFT to the full path of a real one.");
+  }
+  Cufft table{};
+  library.bind(table.get_property, "cufftGetProperty");
+  library.bind(table.create, "cufftCreate");
+  library.bind(table.destroy, "cufftDestroy");
+  library.bind(table.set_stream, "cufftSetStream");
+  library.bind(table.make_plan_many64, "cufftMakePlanMany64");
+  library.bind(table.exec_c2c, "cufftExecC2C");
+  library.bind(table.exec_r2c, "cufftExecR2C");
+  library.bind(table.exec_c2r, "cufftExecC2R");
+  library.bind(table.exec_z2z, "cufftExecZ2Z");
+  library.bind(table.exec_d2z, "cufftExecD2Z");
+  library.bind(table.exec_z2d, "cufftExecZ2D");
+  return table;
+}
+
+}  // namespace
+
+const Cufft& real_cufft() {
+  static const Cufft table = load();
+  return table;
+}
+
+}  // namespace gpuqual::planted

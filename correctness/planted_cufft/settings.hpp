@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstdint>
+
+namespace gpuqual::planted {
+
+enum class Fault : std::uint8_t {
+  none,
+  wrong_element,
+  last_member,
+  idle_repeat,
+  overrun,
+  input_destroyed,
+  low_precision,
+  leak,
+  work_area,
+  slow,
+  crash,
+  hang,
+};
+
+struct Settings {
+  Fault fault = Fault::none;
+  double slowdown_share = 0;  ///< Of the time of an execution.
+};
+
+/// From GPUQUAL_PLANTED_FAULT and GPUQUAL_PLANTED_SLOWDOWN. Throws Error if either makes no sense.
+Settings read_settings();
+
+}  // namespace gpuqual::planted
