@@ -25,7 +25,7 @@ std::vector<Candidate> candidates_in(const fs::path& folder, const std::optional
     const auto& path = entry.path();
     const bool is_run = path.extension() == ".jsonl" || fs::exists(path / record_name, unreadable);
     if (!is_run || (own && fs::equivalent(path, *own, unreadable))) continue;
-    found.push_back({.path = path, .gpu = read_run(path).latest_gpu()});
+    found.push_back({.path = path, .gpu = read_run(path, Keep::figures).latest_gpu()});
   }
   std::ranges::sort(found, {}, &Candidate::path);
   return found;

@@ -16,7 +16,9 @@ Terms terms_of(const RunSettings& settings) {
           .checks_only = settings.check_only};
 }
 
-RunSummary read_summary(const std::filesystem::path& folder_or_record) { return summarise(read_run(folder_or_record)); }
+RunSummary read_summary(const std::filesystem::path& folder_or_record) {
+  return summarise(read_run(folder_or_record, Keep::figures));
+}
 
 RepeatCommand run_against(const std::filesystem::path& baseline, const RunSettings& later, const RunSettings& judging) {
   const auto path = std::filesystem::absolute(baseline).lexically_normal();

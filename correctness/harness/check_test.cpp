@@ -43,7 +43,7 @@ TEST_F(FakeCard, DiagnosisOfTheSecondExecutionSaysThatTheFirstWasRight) {
   toy.on_launch = [&] {
     if (toy.launches == 1) toy.copy();
   };
-  toy.on_verify = [](Verification& result) { result.checks[0].diagnosis = "nothing was written"; };
+  toy.on_verify = [](Verification& result) { result.observations["diagnosis"] = "nothing was written"; };
   EXPECT_EQ(check().status.reason,
             "execution 1 was right, but in execution 2, nothing was written; "
             "wrong is 1 against a limit of 0 in execution 2");
@@ -51,7 +51,7 @@ TEST_F(FakeCard, DiagnosisOfTheSecondExecutionSaysThatTheFirstWasRight) {
 
 TEST_F(FakeCard, ExecutionsThatFailDifferentlyAreDiagnosedApart) {
   toy.on_launch = [] {};
-  toy.on_verify = [&](Verification& result) { result.checks[0].diagnosis = toy.launches == 1 ? "this" : "that"; };
+  toy.on_verify = [&](Verification& result) { result.observations["diagnosis"] = toy.launches == 1 ? "this" : "that"; };
   EXPECT_THAT(check().status.reason, testing::StartsWith("in execution 1, this; in execution 2, that; wrong is 1"));
 }
 

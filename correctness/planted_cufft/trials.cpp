@@ -14,9 +14,6 @@ namespace {
 // As it was built, since the one on the sandbox's PATH makes up the machine.
 constexpr std::string_view program = "\"$BUILT\"/gpuqual";
 
-/// Noise, or the kernel cache that the baseline has filled, can leave a time better or unsettled under any fault.
-bool is_incidental(std::string_view kind) { return kind.starts_with("faster") || kind.starts_with("inconclusive"); }
-
 }  // namespace
 
 std::string Trials::baseline(const std::string& arguments) {
@@ -42,7 +39,6 @@ Trial Trials::trial_of(const std::string& before, int status, const std::string&
   if (!comparison.contains("findings")) throw Error("there is no comparison in JSON:\n" + transcript);
   Trial trial{.before = read_run(box_ / before), .after = box_.record(), .status = status, .transcript = transcript};
   for (const auto& finding : comparison.at("findings")) {
-    if (is_incidental(finding.value("kind", ""))) continue;
     trial.findings.push_back(
         {.kind = finding.value("kind", ""), .id = finding.value("id", ""), .detail = finding.value("detail", "")});
   }

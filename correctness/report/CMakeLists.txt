@@ -1,1 +1,2 @@
-gpuqual_unit_test(report SOURCES report_test.cpp LIBRARIES gpuqual_report nlohmann_json::nlohmann_json)
+gpuqual_unit_test(report SOURCES comparison_test.cpp report_test.cpp
+                  LIBRARIES gpuqual_report nlohmann_json::nlohmann_json)

@@ -34,7 +34,8 @@ enum class How : std::uint8_t {
   wedge,
   stall,
   spill,
-  crash_at_exit
+  crash_at_exit,
+  fickle
 };
 
 constexpr double answer = 42;
@@ -92,7 +93,7 @@ class Misbehaviour final : public Case {
   void fill(Seed /*seed*/, Stream /*stream*/) override {}
 
   void launch(Stream /*stream*/) override {
-    *output_ = how_ == How::wrong ? answer + 1 : answer;
+    *output_ = how_ == How::wrong || (how_ == How::fickle && fs::exists("broken")) ? answer + 1 : answer;
     if (how_ == How::nan) *output_ = std::nan("");
   }
 
@@ -109,7 +110,7 @@ class Misbehaviour final : public Case {
 std::unique_ptr<Case> make_case(CaseId& id) {
   const auto how =
       static_cast<How>(id.word("behaviour", {"right", "wrong", "nan", "throw", "crash", "exit", "hang", "print",
-                                             "large", "wedge", "stall", "spill", "crash_at_exit"}));
+                                             "large", "wedge", "stall", "spill", "crash_at_exit", "fickle"}));
   id.count("n", 1);
   const bool behaves = id.flag("timed") && std::string_view(program_invocation_short_name) != "gpuqual-bench";
   Description description{.on_gpu = id.flag("bound"),

@@ -13,8 +13,6 @@ struct Check {
   double value = 0;
   double limit = 0;
   int execution = 0;  ///< Which execution of the plan it judged, from 1. The harness sets it.
-  /// Optional, for a miss: what went wrong, as a clause such as "batch member 3 was not written". It leads the reason.
-  std::string diagnosis;
 };
 
 /// A signed error is judged by its size. NaN never passes, and neither does anything under a limit that is not finite.

@@ -170,7 +170,7 @@ class Tally {
 
   void add(Line& line) {
     try {
-      if (line.entry && contents_.run) contents_.run->apply(*line.entry);
+      if (line.entry && contents_.run) contents_.run->apply(std::move(*line.entry));
     } catch (const UsageError& error) {
       line.damage = error.what();
     }

@@ -17,17 +17,17 @@ double share_of_limit(const Check& check) {
 }
 
 /// Each diagnosis once, with the executions that it holds for.
-std::vector<std::string> diagnoses_of(const std::vector<Check>& checks) {
+std::vector<std::string> clauses_of(const std::vector<Diagnosis>& diagnoses) {
   std::vector<std::string> clauses;
   std::set<std::string_view> told;
-  for (const auto& check : checks) {
-    if (passes(check) || check.diagnosis.empty() || !told.insert(check.diagnosis).second) continue;
+  for (const auto& one : diagnoses) {
+    if (!told.insert(one.clause).second) continue;
     std::set<int> executions;
-    for (const auto& other : checks) {
-      if (!passes(other) && other.diagnosis == check.diagnosis) executions.insert(other.execution);
+    for (const auto& other : diagnoses) {
+      if (other.clause == one.clause) executions.insert(other.execution);
     }
     clauses.push_back(fmt::format("in execution{} {}, {}", executions.size() > 1 ? "s" : "",
-                                  fmt::join(executions, " and "), check.diagnosis));
+                                  fmt::join(executions, " and "), one.clause));
   }
   return clauses;
 }
@@ -50,9 +50,17 @@ std::string_view name_of(Cause cause) {
   return names.at(static_cast<std::size_t>(cause));
 }
 
-Status judge(const std::vector<Check>& checks) {
+void take_diagnosis(Verification& verification, std::vector<Diagnosis>& diagnoses) {
+  const auto miss = std::ranges::find_if_not(verification.checks, passes);
+  const auto given = verification.observations.find(diagnosis_key);
+  if (miss == verification.checks.end() || given == verification.observations.end()) return;
+  diagnoses.push_back({.execution = miss->execution, .clause = given->second});
+  verification.observations.erase(given);
+}
+
+Status judge(const std::vector<Check>& checks, const std::vector<Diagnosis>& diagnoses) {
   if (std::ranges::all_of(checks, passes)) return {.outcome = Outcome::passed};
-  auto clauses = diagnoses_of(checks);
+  auto clauses = clauses_of(diagnoses);
   if (!clauses.empty() && first_execution_was_right(checks)) clauses.front().insert(0, "execution 1 was right, but ");
   for (const auto& check : checks) {
     if (passes(check)) continue;

@@ -33,9 +33,21 @@ struct Status {
   [[nodiscard]] bool went_wrong() const { return bad() || outcome == Outcome::known; }
 };
 
-/// Passed, or failed with a reason that names the checks that missed their limits. No checks means no
-/// misses, so the caller must see to it that there are some.
-Status judge(const std::vector<Check>& checks);
+/// The observation in which a verification may say what a miss looks like, as a clause such as "batch member 3 was not
+/// written".
+inline constexpr const char* diagnosis_key = "diagnosis";
+
+struct Diagnosis {
+  int execution = 0;
+  std::string clause;
+};
+
+/// If a check missed, moves the diagnosis out of `verification`.
+void take_diagnosis(Verification& verification, std::vector<Diagnosis>& diagnoses);
+
+/// Passed, or failed with a reason that gives the diagnoses and names the checks that missed their limits. No checks
+/// means no misses, so the caller must see to it that there are some.
+Status judge(const std::vector<Check>& checks, const std::vector<Diagnosis>& diagnoses = {});
 /// The status of a case that threw `error`.
 Status error_status(const std::exception& error);
 /// The check that is nearest its limit or furthest past it; null if there is none.

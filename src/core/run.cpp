@@ -34,6 +34,8 @@ bool CaseRecord::needs_round(int round) const {
 
 Run::Run(RunHeader header)
     : header_(std::move(header)), latest_gpu_(header_.machine.gpu), libraries_(header_.machine.libraries) {
+  cases_.reserve(header_.cases.size());
+  positions_.reserve(header_.cases.size());
   for (auto& selected : std::exchange(header_.cases, {})) {
     positions_.emplace(selected.description.id, cases_.size());
     cases_.push_back(
@@ -49,13 +51,15 @@ void Run::require_applicable(const Entry& entry) const {
   }
 }
 
-void Run::apply(const Entry& entry) {
+void Run::apply(Entry entry) {
   require_applicable(entry);
   finished_ = false;
-  std::visit([this](const auto& line) { add(line); }, entry);
+  std::visit([this](auto& line) { add(std::move(line)); }, entry);
 }
 
 const CaseRecord* Run::find(const std::string& id) const {
+  // Results mostly come in the order of the cases, and a look-up in a large table misses the cache several times.
+  if (latest_ + 1 < cases_.size() && cases_[latest_ + 1].description.id == id) return &cases_[latest_ + 1];
   const auto position = positions_.find(id);
   return position == positions_.end() ? nullptr : &cases_[position->second];
 }
@@ -67,17 +71,22 @@ Machine Run::latest_machine() const {
   return latest;
 }
 
-CaseRecord& Run::record_of(const std::string& id) { return cases_[positions_.at(id)]; }
-
-void Run::add(const CheckResult& result) {
-  auto& check = record_of(result.id).check;
-  if (!check || !check->status.went_wrong()) check = result;
+CaseRecord& Run::record_of(const std::string& id) {
+  latest_ = static_cast<std::size_t>(find(id) - cases_.data());
+  return cases_[latest_];
 }
 
-void Run::add(const TimingResult& result) {
+void Run::add(CheckResult&& result) {
+  auto& check = record_of(result.id).check;
+  if (!check || !check->status.went_wrong()) check = std::move(result);
+}
+
+void Run::add(TimingResult&& result) {
   auto& rounds = record_of(result.id).rounds;
+  // The count comes from a file, so it is only a hint.
+  rounds.reserve(static_cast<std::size_t>(std::clamp(header_.settings.rounds, 1, 16)));
   std::erase_if(rounds, [&](const TimingResult& old) { return old.round == result.round && !old.status.went_wrong(); });
-  rounds.push_back(result);
+  rounds.push_back(std::move(result));
 }
 
 void Run::add(const LibrariesSeen& seen) {

@@ -100,7 +100,7 @@ class Run {
   /// Throws UsageError for a result of a case that the run does not have.
   void require_applicable(const Entry& entry) const;
   /// A later result replaces an earlier one for the same check or round, unless the earlier one went wrong.
-  void apply(const Entry& entry);
+  void apply(Entry entry);
 
   [[nodiscard]] const std::string& started() const { return header_.started; }
   [[nodiscard]] const RunSettings& settings() const { return header_.settings; }
@@ -121,8 +121,8 @@ class Run {
 
  private:
   CaseRecord& record_of(const std::string& id);
-  void add(const CheckResult& result);
-  void add(const TimingResult& result);
+  void add(CheckResult&& result);
+  void add(TimingResult&& result);
   void add(const LibrariesSeen& seen);
   void add(const Incident& incident);
   void add(const Resumed& resumed);
@@ -134,6 +134,7 @@ class Run {
   std::vector<CaseRecord> cases_;
   std::unordered_map<std::string, std::size_t> positions_;
   std::vector<std::string> incidents_;
+  std::size_t latest_ = 0;  // the position of the case that the latest result was for
   bool finished_ = false;
   bool resumed_ = false;
 };

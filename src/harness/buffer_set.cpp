@@ -5,11 +5,14 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/results.hpp"
+
 namespace gpuqual {
 namespace {
 
-void add_diagnosis(Check& check, const std::string& clause) {
-  check.diagnosis += (check.diagnosis.empty() ? "" : " and ") + clause;
+void add_diagnosis(Verification& verification, const std::string& clause) {
+  auto& diagnosis = verification.observations[diagnosis_key];
+  diagnosis += (diagnosis.empty() ? "" : " and ") + clause;
 }
 
 }  // namespace
@@ -59,8 +62,8 @@ Verification BufferSet::inspect() const {
     if (before + after == 0) continue;
     const auto& name = buffer.spec().name;
     guards.value += static_cast<double>(before + after);
-    if (before > 0) add_diagnosis(guards, fmt::format("a write fell before the start of the buffer \"{}\"", name));
-    if (after > 0) add_diagnosis(guards, fmt::format("a write went past the end of the buffer \"{}\"", name));
+    if (before > 0) add_diagnosis(result, fmt::format("a write fell before the start of the buffer \"{}\"", name));
+    if (after > 0) add_diagnosis(result, fmt::format("a write went past the end of the buffer \"{}\"", name));
     result.observations["overrun_buffer"] = name;
   }
   result.checks.push_back(guards);
@@ -71,7 +74,7 @@ Verification BufferSet::inspect() const {
     if (inputs[index]->hash() == input_hashes_.at(index)) continue;
     ++changed.value;
     const auto& name = inputs[index]->spec().name;
-    add_diagnosis(changed, fmt::format("the input in the buffer \"{}\" was destroyed", name));
+    add_diagnosis(result, fmt::format("the input in the buffer \"{}\" was destroyed", name));
     result.observations["changed_input"] = name;
   }
   if (!inputs.empty()) result.checks.push_back(changed);

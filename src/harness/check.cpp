@@ -16,13 +16,14 @@ constexpr int executions = 2;
 /// How many times its upper bound a case may need, and still be taken for too large.
 constexpr std::uint64_t plausible_excess = 4;
 
-void add_to(CheckResult& result, Verification verification) {
+void add_to(CheckResult& result, std::vector<Diagnosis>& diagnoses, Verification verification) {
+  take_diagnosis(verification, diagnoses);
   result.checks.insert(result.checks.end(), verification.checks.begin(), verification.checks.end());
   result.observations.merge(verification.observations);
 }
 
 /// Plans, executes and releases under the meter. With a null result nothing is judged or recorded.
-void cycle(LiveCase& live, MemoryAccount& account, CheckResult* result) {
+void cycle(LiveCase& live, MemoryAccount& account, CheckResult* result, std::vector<Diagnosis>& diagnoses) {
   account.begin_cycle();
   const Stopwatch planning;
   const auto plan = live.plan();
@@ -37,8 +38,8 @@ void cycle(LiveCase& live, MemoryAccount& account, CheckResult* result) {
     if (result == nullptr) continue;
     if (execution == 1) result->digest = live.buffers().digest();
     // First, since verifying may use the buffers as it likes.
-    add_to(*result, live.inspect());
-    add_to(*result, live.verify());
+    add_to(*result, diagnoses, live.inspect());
+    add_to(*result, diagnoses, live.verify());
   }
   live.release();
   account.end_cycle();
@@ -74,14 +75,15 @@ void run(NewCase made, Device* device, CheckResult& result) {
   const auto meter = device == nullptr ? nullptr : device->start_meter();
   MemoryAccount account(meter.get());
   LiveCase live(std::move(made), device, meter.get());
+  std::vector<Diagnosis> diagnoses;
   try {
     live.allocate();
     account.note_allocated(live.buffers().device_bytes());
-    cycle(live, account, &result);
-    if (account.needs_second_cycle()) cycle(live, account, nullptr);
+    cycle(live, account, &result, diagnoses);
+    if (account.needs_second_cycle()) cycle(live, account, nullptr, diagnoses);
     account.write_to(result.memory);
     check_promised_memory(live.description(), result);
-    result.status = judge(result.checks);
+    result.status = judge(result.checks, diagnoses);
   } catch (const std::exception& error) {
     result.status = error_status(error);
     if (judge(result.checks).passed())

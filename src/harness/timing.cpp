@@ -143,14 +143,19 @@ double TimedCase::launch_ms() {
 
 void TimedCase::confirm() {
   auto digest = live_->buffers().digest();
-  result_.checks = live_->inspect().checks;
+  std::vector<Diagnosis> diagnoses;
+  result_.checks.clear();
+  const auto add = [&](Verification verification) {
+    take_diagnosis(verification, diagnoses);
+    result_.checks.insert(result_.checks.end(), verification.checks.begin(), verification.checks.end());
+  };
+  add(live_->inspect());
   if (digest.empty() || digest != digest_) {
-    const auto verified = live_->verify().checks;
-    result_.checks.insert(result_.checks.end(), verified.begin(), verified.end());
+    add(live_->verify());
     digest_ = std::move(digest);
     live_->prepare(1);  // verifying may use the buffers as it likes
   }
-  result_.status = judge(result_.checks);
+  result_.status = judge(result_.checks, diagnoses);
 }
 
 void TimedCase::sample() {
