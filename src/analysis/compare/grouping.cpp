@@ -57,9 +57,11 @@ class Population {
       groups.push_back(take(best.cases, title_of(best)));
     }
     if (open_.none()) return;
-    const auto* word = open_ == affected_ ? "" : " more";
-    const auto title = fmt::format("{}{} of {} {} cases", open_.count(), word, cases_.size(), cases_.front()->family);
+    const bool is_rest = open_ != affected_;
+    const auto title = fmt::format("{}{} of the {} {} cases", is_rest ? "another " : "", open_.count(), cases_.size(),
+                                   cases_.front()->family);
     groups.push_back(take(everyone.cases, open_.count() > 1 ? title : ""));
+    groups.back().is_rest = is_rest;
   }
 
  private:
@@ -165,9 +167,11 @@ std::vector<Group> group_findings(const std::vector<Finding>& findings, const Si
   std::vector<Group> groups;
   for (std::size_t begin = 0, end = 0; begin < findings.size(); begin = end) {
     while (end < findings.size() && key(end) == key(begin)) ++end;
+    const auto made = std::ssize(groups);
     group_range(findings, begin, end, sides, groups);
+    std::ranges::sort(groups.begin() + made, groups.end(), {},
+                      [](const Group& group) { return std::pair(group.is_rest, group.members.front()); });
   }
-  std::ranges::sort(groups, {}, [](const Group& group) { return group.members.front(); });
   return groups;
 }
 

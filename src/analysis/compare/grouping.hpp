@@ -12,6 +12,7 @@ namespace gpuqual {
 struct Group {
   std::string title;                 ///< "all 14 f64 fft cases with a prime factor over 127"; empty for one finding.
   std::vector<std::size_t> members;  ///< Positions among the findings, in their order.
+  bool is_rest = false;              ///< What the other groups of its family left over.
 };
 
 /// Each finding is in one group. Findings that may share one must be adjacent, and groups keep their order.
