@@ -79,12 +79,14 @@ RepeatCommand repeat_of(const Pair& sides, const RunSettings& shared) {
 int ab_verb(const Request& request, const Pair& sides) {
   auto shared = new_run_settings(request, true);
   shared.alternation = fmt::format("{:08x}{:08x}", std::random_device()(), std::random_device()());
-  const auto terms = terms_of(shared);
+  auto terms = terms_of(shared);
   Console console;
   const Side a(sides.before, shared, request, console);
-  const Side b(sides.after, shared, request, console);
+  Side b(sides.after, shared, request, console);
+  b.launcher.share_plans_with(a.launcher);
   const auto repeat = repeat_of(sides, shared);
   const auto cases = Describer(Launcher(shared, console)).select(request.selection);
+  terms.asked = cases.size();
   auto header_a = a.plan(cases, console);
   auto header_b = b.plan(cases, console);
 

@@ -2,6 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <iostream>
+
+#include "core/exit_status.hpp"
 #include "core/record.hpp"
 #include "core/text.hpp"
 #include "runner/launcher.hpp"
@@ -16,8 +19,19 @@ Terms terms_of(const RunSettings& settings) {
           .checks_only = settings.check_only};
 }
 
-RunSummary read_summary(const std::filesystem::path& folder_or_record) {
-  return summarise(read_run(folder_or_record, Keep::figures));
+int print_comparison(const std::string& text, int exit_status) {
+  if (std::cout << text << std::flush) return exit_status;
+  std::cerr << "gpuqual: cannot print the comparison: " << system_error_text() << '\n';
+  return exit_status == exit_ok ? exit_no_verdict : exit_status;
+}
+
+Run read_for_comparison(const std::filesystem::path& folder_or_record) {
+  std::error_code unreadable;
+  const auto has_record = [&](const char* part) { return exists(folder_or_record / part / record_name, unreadable); };
+  if (!has_record(".") && has_record("a") && has_record("b")) {
+    throw UsageError(fmt::format("{0} holds two runs. Name {0}/a or {0}/b.", folder_or_record.string()));
+  }
+  return read_run(folder_or_record, Keep::figures);
 }
 
 RepeatCommand run_against(const std::filesystem::path& baseline, const RunSettings& later, const RunSettings& judging) {

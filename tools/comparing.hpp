@@ -11,8 +11,11 @@ namespace gpuqual {
 /// Reads the thresholds and the files of accepted changes. Throws UsageError for a mistake in them.
 Terms terms_of(const RunSettings& settings);
 
-/// Only the summary stays in memory.
-RunSummary read_summary(const std::filesystem::path& folder_or_record);
+/// Gives the exit status of a comparison whose `text` was to be printed: a pass that nobody can read is no verdict.
+int print_comparison(const std::string& text, int exit_status);
+
+/// Without what a comparison does not need. Throws UsageError, which for the folder of an `ab` names its runs.
+Run read_for_comparison(const std::filesystem::path& folder_or_record);
 
 /// `gpuqual run --against BASELINE`, with what shaped the later run and the flags of `judging`.
 RepeatCommand run_against(const std::filesystem::path& baseline, const RunSettings& later, const RunSettings& judging);

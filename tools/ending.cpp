@@ -2,9 +2,8 @@
 
 #include <fmt/core.h>
 
-#include <iostream>
-
 #include "analysis/compare/ruling.hpp"
+#include "tools/comparing.hpp"
 
 namespace gpuqual {
 
@@ -32,10 +31,9 @@ int conclude(Comparison comparison, const RepeatCommand& repeat, Format format, 
   if (!try_writing([&] { write_comparison(comparison, repeat, folder); }, console)) {
     rule_on(comparison, unwritten_reports);
   }
-  std::cout << comparison_text(comparison, repeat, format);
-  if (format == Format::terminal) std::cout << '\n' << comparison.line << '\n';
-  std::cout.flush();
-  return comparison.exit_status;
+  auto text = comparison_text(comparison, repeat, format);
+  if (format == Format::terminal) text += fmt::format("\n{}\n", comparison.line);
+  return print_comparison(text, comparison.exit_status);
 }
 
 }  // namespace gpuqual

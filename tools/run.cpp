@@ -62,8 +62,10 @@ class RunCommand {
   void read_baseline(const GpuInfo& gpu) {
     if (settings_.against.empty()) return;
     baseline_path_ = choose_baseline(settings_.against, gpu, request_.output);
-    baseline_ = read_summary(baseline_path_);
+    baseline_ = summarise(read_for_comparison(baseline_path_));
     console_.say("the baseline is " + baseline_path_.string());
+    if (!baseline_->gaps.empty())
+      console_.say("it is incomplete, so the verdict cannot be a pass: " + baseline_->gaps.front());
   }
 
   [[nodiscard]] std::vector<SelectedCase> cases_of_baseline() const {

@@ -1,5 +1,7 @@
 #include <gmock/gmock.h>
 
+#include <cmath>
+
 #include "correctness/analysis/comparisons.hpp"
 
 namespace gpuqual::test {
@@ -162,7 +164,48 @@ TEST_F(Compare, SlowdownThatIsSignificantAloneIsNotAmongHundreds) {
     use(numbered(cases));
     after.slow("c/1", 1.3).shake("c/1");
     EXPECT_EQ(findings(), kind);
+    EXPECT_EQ(status(), cases == 1 ? 1 : 3) << "an interval above the threshold is never a pass";
   }
+}
+
+TEST_F(Compare, OneTimeThatIsMissingAmongManyHasNoVerdict) {
+  use(numbered(100));
+  after.slow("c/7", std::nan(""));
+  EXPECT_THAT(line(), StartsWith("NO VERDICT: c/7 must be measured again (the later run has no time); 100 of 100 "
+                                 "cases compared, 99 of them for speed"));
+}
+
+TEST_F(Compare, BaselineThatMeasuredLittleHasNoVerdict) {
+  before = Draft({"a", "b"}, 0);
+  EXPECT_THAT(line(), StartsWith("NO VERDICT: the earlier run did not time 2 cases"));
+  before = after;
+  before.check("a").status = skipped(Cause::too_large);
+  EXPECT_THAT(line(), StartsWith("NO VERDICT: the earlier run skipped 1 case"));
+  before = after;
+  before.check("a").memory = {};
+  after.check("a").memory.leaked_bytes = 4096;
+  EXPECT_THAT(line(), StartsWith("NO VERDICT: only one run has the peak memory of 1 case"));
+}
+
+TEST_F(Compare, ToolkitThatNoCaseUsedHasNoVerdict) {
+  before.header.settings.alternation = after.header.settings.alternation = "x";
+  before.header.settings.toolkit = "/old";
+  before.header.machine.libraries = {{.name = "cufft"}, {.name = "cublas", .from_toolkit = true}};
+  EXPECT_THAT(line(), StartsWith("NO VERDICT: no case used a library of one of the toolkits"));
+  EXPECT_THAT(line(), HasSubstr("in the earlier run, the default cufft was used"));
+}
+
+TEST_F(Compare, MemoryThatALibraryAllocatesOnceIsComparedInTotal) {
+  before.check("a").memory.process_bytes = 64 * mib;
+  after.check("a").memory.process_bytes = 128 * mib;
+  EXPECT_EQ(findings(), "memory *");
+}
+
+TEST_F(Compare, ShortPlanThatIsProbablySlowerIsListedAndHoldsNothingUp) {
+  before.each_round("a", [](TimingResult& round) { round.plan_ms = 0.2; });
+  after.each_round("a", [](TimingResult& round) { round.plan_ms = 0.35; }).header.machine.gpu.uuid = "other";
+  EXPECT_EQ(findings(), "inconclusive_planning a");
+  EXPECT_EQ(status(), 0);
 }
 
 TEST_F(Compare, SamplesOfOneProcessAreNoEvidence) {

@@ -117,6 +117,7 @@ TEST_F(Comparing, BadInputNamesItsCause) {
            {"compare base unrelated", 3, "no case in common"},
            {"compare base newer", 2, "format 2"},
            {"compare base/results.csv base", 2, "not the record of a run"},
+           {"compare base base >/dev/full", 3, "cannot print"},
            {"compare base nosuch", 2, "nosuch"},
            {"compare base", 2, "AFTER"},
            {"compare base base --format html", 2, "--format html"},

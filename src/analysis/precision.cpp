@@ -40,31 +40,38 @@ std::set<std::string> unsteady_cases(const RunSummary& run, const Thresholds& th
   return ids;
 }
 
-std::string fitness_as_baseline(const Run& run, int exit_status) {
-  if (exit_status != exit_ok) return "Not fit to be a baseline: it did not pass.";
-  const Thresholds thresholds(run.settings().thresholds);
-  const auto summary = summarise(run);
-  std::size_t timed = 0;
-  std::size_t noisy = 0;
-  std::pair<double, std::string> noisiest;
-  for (const auto& one : summary.cases) {
+Noise noise_of(const RunSummary& run, const Thresholds& thresholds) {
+  Noise noise;
+  double widest = 0;
+  for (const auto& one : run.cases) {
     if (one.execution.empty()) continue;
     const double width = relative_width(one, thresholds);
-    ++timed;
-    noisy += width > unfit_width ? 1 : 0;
-    if (width > noisiest.first) noisiest = {width, one.id};
+    ++noise.timed;
+    noise.noisy += width > unfit_width ? 1 : 0;
+    if (width > widest) noise.noisiest = one.id;
+    widest = std::max(widest, width);
   }
+  return noise;
+}
+
+std::string fitness_as_baseline(const Run& run, int exit_status) {
+  if (exit_status != exit_ok) return "Not fit to be a baseline: it did not pass.";
+  const auto summary = summarise(run);
+  const auto noise = noise_of(summary, Thresholds(run.settings().thresholds));
+  const auto timed = counted(noise.timed, "timed case");
   const bool on_gpu = std::ranges::any_of(summary.cases, [](const auto& one) { return one.on_gpu && one.checked(); });
   const std::string_view scope = on_gpu ? "" : " for the CPU alone";
-  if (timed == 0) return fmt::format("Fit to be a baseline{}, of results and not of speed: nothing was timed.", scope);
-  if (static_cast<double>(noisy) <= tolerated_inconclusive * static_cast<double>(timed)) {
-    return fmt::format("Fit to be a baseline{}: {} of {} steady enough to compare.", scope, timed - noisy,
-                       counted(timed, "timed case"));
+  if (noise.timed == 0)
+    return fmt::format("Fit to be a baseline{}, of results and not of speed: nothing was timed.", scope);
+  if (noise.tolerable()) {
+    return fmt::format("Fit to be a baseline{}: {} of {} steady enough to compare.", scope, noise.timed - noise.noisy,
+                       timed);
   }
+  if (run.settings().last_round() == 1) return "Not fit to be a baseline: one round says nothing about noise.";
   return printable(
       fmt::format("Not fit to be a baseline: {} of {} too noisy to compare, most of all {}. Before "
                   "upgrading, run again on a quiet machine or with a higher --max-rounds.",
-                  noisy, counted(timed, "timed case"), noisiest.second));
+                  noise.noisy, timed, noise.noisiest));
 }
 
 }  // namespace gpuqual

@@ -80,6 +80,7 @@ class Summariser {
     one.planning.reserve(rounds.size());
     for (const auto& [result, median_ms] : rounds) {
       if (result->disturbed) continue;
+      if (result->method == "events") one.with_launch_gaps = true;
       add_time(one.execution, result->round, median_ms);
       add_time(one.planning, result->round, result->plan_ms);
       const auto& conditions = result->conditions;
@@ -103,7 +104,8 @@ std::optional<Estimate> estimate_of(const Series& series) {
 }
 
 RunSummary summarise(const Run& run) {
-  RunSummary summary{.settings = run.settings(),
+  RunSummary summary{.started = run.started(),
+                     .settings = run.settings(),
                      .machine = run.latest_machine(),
                      .libraries = libraries_under_test(run),
                      .failures = run_failures(run),

@@ -38,8 +38,9 @@ struct CaseSummary {
   bool on_gpu = false;
   bool host_driven = false;
   bool added = false;
-  bool timed = false;            ///< It was meant to be.
-  std::optional<Status> status;  ///< Empty if it was not reached, or left out because the card was busy.
+  bool timed = false;             ///< It was meant to be.
+  bool with_launch_gaps = false;  ///< In the time of any round.
+  std::optional<Status> status;   ///< Empty if it was not reached, or left out because the card was busy.
   std::string digest;
   std::vector<Check> errors;  ///< The largest value of each metric that has a limit above 0.
   MemoryUse memory;
@@ -52,6 +53,7 @@ struct CaseSummary {
 };
 
 struct RunSummary {
+  std::string started;
   RunSettings settings;
   Machine machine;                    ///< At its latest start, with every library that was mapped.
   std::set<std::string> libraries;    ///< Those under test.

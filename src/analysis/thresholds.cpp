@@ -46,7 +46,7 @@ Thresholds::Setting Thresholds::read(const std::string& text) {
   if (setting.planning) parts.erase(parts.begin());
   const auto amount = parts.empty() ? std::nullopt : read_amount(parts.back());
   if (parts.size() > 2 || !amount || amount->unit != Amount::Unit::share) {
-    throw UsageError("write [planning:][PATTERN:]PERCENT, as in 5% or 'planning:fft/*:50%'");
+    throw UsageError("write [planning:][PATTERN:]PERCENT, with a percentage above 0, as in 5% or 'planning:fft/*:50%'");
   }
   setting.share = amount->value;
   if (parts.size() == 2) setting.pattern.emplace(parts.front());

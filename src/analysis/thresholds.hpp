@@ -11,6 +11,10 @@ namespace gpuqual {
 /// The share of a measure's comparisons that may be inconclusive without costing the verdict.
 inline constexpr double tolerated_inconclusive = 0.05;
 
+inline bool too_many(std::size_t unsettled, std::size_t all) {
+  return static_cast<double>(unsettled) > tolerated_inconclusive * static_cast<double>(all);
+}
+
 /// How much slower one measure of one case may become. Both are logarithms of ratios.
 struct Allowance {
   double regression = 0;  ///< A slow-down beyond this counts, if it is significant.

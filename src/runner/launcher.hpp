@@ -22,6 +22,8 @@ class Launcher {
   [[nodiscard]] Launcher of_own_build() const;
 
   void use(const KernelCache& cache) { cache.apply_to(variables_); }
+  /// FFTW chooses other plans each time that it measures, so runs that are compared do well to share them.
+  void share_plans_with(const Launcher& other) { variables_[cache_variable] = other.variables_.at(cache_variable); }
   /// Throws Error unless the program for `job` is there.
   void require(Job job) const;
   [[nodiscard]] std::unique_ptr<Worker> start(Job job) const;

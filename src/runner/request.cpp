@@ -13,6 +13,8 @@ namespace {
 std::string existing_path(std::string_view flag, const std::filesystem::path& path) {
   std::error_code error;
   const auto absolute = std::filesystem::canonical(path, error);
+  // A pipe, as from a shell's <(...), has no canonical path.
+  if (std::error_code absent; error && std::filesystem::exists(path, absent)) return path;
   if (error) throw UsageError(fmt::format("{} {}: {}", flag, path.string(), error.message()));
   return absolute;
 }

@@ -14,6 +14,8 @@ constexpr double memory_share = 0.03;
 constexpr double least_traced_bytes = 0x1p20;
 /// Sampling counts loaded code and the driver's rounding.
 constexpr double least_sampled_bytes = 0x1p26;
+/// Next to a CUDA context of half a GiB, less is of no account.
+constexpr double least_process_bytes = 0x1p24;
 /// An error has grown markedly if it has doubled and gained this share of its limit.
 constexpr double least_error_gain = 0.1;
 /// The error of a few numbers is a matter of luck, so it must grow fourfold.
@@ -30,7 +32,7 @@ std::optional<Kind> kind_of_outcome(const std::optional<Status>& before, const S
     case Outcome::error:
       return after.cause == Cause::timeout ? Kind::hung : Kind::crashed;
     case Outcome::known:
-      return before && before->passed() ? std::optional(Kind::known) : std::nullopt;
+      return before && before->outcome != Outcome::known ? std::optional(Kind::known) : std::nullopt;
     case Outcome::skipped:
       return ran_before ? std::optional(Kind::skipped) : std::nullopt;
     default:
@@ -83,10 +85,11 @@ void add_peak(const CasePair& pair, std::vector<Finding>& findings) {
 }
 
 void add_leak(const CasePair& pair, std::vector<Finding>& findings) {
+  const auto& before = pair.before->memory.leaked_bytes;
   const auto& after = pair.after->memory.leaked_bytes;
-  if (!after) return;
-  auto finding = byte_change(pair.before->memory.leaked_bytes.value_or(0), *after,
-                             memory_was_sampled(pair) ? least_sampled_bytes : 1, Kind::leak, Kind::smaller_leak);
+  if (!before || !after) return;
+  auto finding =
+      byte_change(*before, *after, memory_was_sampled(pair) ? least_sampled_bytes : 1, Kind::leak, Kind::smaller_leak);
   if (!finding) return;
   finding->id = pair.after->id;
   finding->detail += " left behind by each plan";
@@ -128,6 +131,26 @@ void add_changes(const CasePair& pair, std::vector<Finding>& findings) {
   add_peak(pair, findings);
   add_leak(pair, findings);
   add_error(pair, findings);
+}
+
+void add_process_memory(const Sides& sides, std::vector<Finding>& findings) {
+  // Each new worker allocates it again, during whichever case first needs it.
+  if (!sides.same_order() || sides.before.resumed || sides.after.resumed) return;
+  std::uint64_t before_bytes = 0;
+  std::uint64_t after_bytes = 0;
+  for (const auto& pair : sides.pairs) {
+    if (pair.before->passed() != pair.after->passed() || memory_was_sampled(pair)) return;
+    const auto& before = pair.before->memory.process_bytes;
+    const auto& after = pair.after->memory.process_bytes;
+    if (!pair.both_passed() || !before || !after) continue;
+    before_bytes += *before;
+    after_bytes += *after;
+  }
+  auto finding = byte_change(before_bytes, after_bytes, least_process_bytes, Kind::memory, Kind::less_memory);
+  if (!finding) return;
+  finding->id = whole_run_id;
+  finding->detail += " that the libraries allocate once for a process";
+  findings.push_back(std::move(*finding));
 }
 
 }  // namespace gpuqual

@@ -44,7 +44,9 @@ Comparison compare(const RunSummary& before, const RunSummary& after, const Term
   const auto& sides = comparison.sides;
   auto& findings = comparison.findings;
   count_cases(comparison);
+  comparison.asked = std::max(comparison.asked, terms.asked);
   for (const auto& pair : sides.pairs) add_changes(pair, findings);
+  add_process_memory(sides, findings);
   // Two unrelated runs are a mistake, and not a regression.
   if (!have_cases_in_common(sides)) std::erase_if(findings, [](const auto& one) { return one.kind == Kind::vanished; });
 

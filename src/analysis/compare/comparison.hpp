@@ -16,6 +16,7 @@ struct Terms {
   std::vector<Acceptance> acceptances;
   bool narrowed = false;     ///< Only the cases of the later run were asked for, so no other has vanished.
   bool checks_only = false;  ///< No times were asked for, so none is missing.
+  std::size_t asked = 0;     ///< How many cases were, if that may be more than the runs have.
 };
 
 /// It points into the two runs.

@@ -49,6 +49,13 @@ struct Interval {
   double high = 0;
 };
 
+/// What an inconclusive time does to the verdict.
+enum class Weight : std::uint8_t {
+  none,      ///< At worst it loses too little to matter.
+  share,     ///< A few are tolerated.
+  decisive,  ///< It is probably slower, or was not measured, so there is no verdict.
+};
+
 /// Stands for an id where a finding is about all the cases together.
 inline constexpr std::string_view whole_run_id = "*";
 
@@ -60,12 +67,14 @@ struct Finding {
   std::optional<double> ratio;
   std::optional<Interval> interval;
   std::optional<double> grown_bytes;
+  Weight weight = Weight::none;
   std::string accepted;  ///< The reason, if it was.
 };
 
 /// The first plan of a case depends on the cases before it, so only the whole run repeats it.
 inline bool needs_whole_run(const Finding& finding) {
-  return finding.kind == Kind::slower_first_plan || finding.kind == Kind::faster_first_plan;
+  return finding.id == whole_run_id || finding.kind == Kind::slower_first_plan ||
+         finding.kind == Kind::faster_first_plan;
 }
 
 /// "+5.2%", or "3.1x" from twice on.

@@ -6,6 +6,7 @@
 #include <array>
 
 #include "analysis/compare/changes.hpp"
+#include "analysis/precision.hpp"
 #include "core/median.hpp"
 #include "core/text.hpp"
 
@@ -13,11 +14,6 @@ namespace gpuqual {
 namespace {
 
 using Notes = std::vector<std::string>;
-
-template <class Predicate>
-std::size_t count_pairs(const Sides& sides, const Predicate& holds) {
-  return static_cast<std::size_t>(std::ranges::count_if(sides.pairs, holds));
-}
 
 void note_detectable(Notes& notes, const std::vector<TimeChange>& times) {
   constexpr std::array names{"execution on the card", "work that depends on the host", "planning",
@@ -37,6 +33,21 @@ void note_detectable(Notes& notes, const std::vector<TimeChange>& times) {
   if (parts.empty()) return;
   notes.push_back(
       fmt::format("Smallest detectable slow-down, in the median case (and the worst): {}.", fmt::join(parts, "; ")));
+}
+
+void note_runs(Notes& notes, const Sides& sides, const Thresholds& thresholds) {
+  if (sides.after.started < sides.before.started)
+    notes.emplace_back("The later run was started first. Are the two swapped?");
+  if (sides.after.started == sides.before.started && !sides.alternated() && !sides.different_nodes()) {
+    notes.emplace_back("Both runs were started in the same second. Is it one run twice?");
+  }
+  for (const auto* run : {&sides.before, &sides.after}) {
+    const auto noise = noise_of(*run, thresholds);
+    if (noise.tolerable()) continue;
+    notes.push_back(fmt::format("The {} run is too noisy to be a baseline, in {} of {}. Was the machine busy?",
+                                run == &sides.after ? "later" : "earlier", noise.noisy,
+                                counted(noise.timed, "timed case")));
+  }
 }
 
 void note_nodes(Notes& notes, const Sides& sides) {
@@ -64,22 +75,20 @@ void note_coverage(Notes& notes, const Sides& sides) {
   const auto add = [&](std::size_t count, std::string_view opening, std::string_view rest) {
     if (count > 0) notes.push_back(fmt::format("{} {}{}.", opening, counted(count, "case"), rest));
   };
-  add(count_pairs(sides, [](const CasePair& pair) { return pair.before == nullptr && !pair.added(); }),
+  add(sides.count([](const CasePair& pair) { return pair.before == nullptr && !pair.added(); }),
       "Only the later run has", "");
-  add(count_pairs(sides,
-                  [](const CasePair& pair) {
-                    return pair.both_passed() && pair.before->execution.empty() && !pair.after->execution.empty();
-                  }),
-      "Only the later run timed", "");
-  add(count_pairs(sides,
-                  [](const CasePair& pair) {
-                    const auto skipped = [](const auto& status) {
-                      return status && status->outcome == Outcome::skipped;
-                    };
-                    return pair.in_both() && skipped(pair.before->status) && skipped(pair.after->status);
-                  }),
+  add(sides.count(&CasePair::newly_timed), "Only the later run timed", "");
+  add(sides.count([](const CasePair& pair) {
+    const auto skipped = [](const auto& status) { return status && status->outcome == Outcome::skipped; };
+    return pair.in_both() && skipped(pair.before->status) && skipped(pair.after->status);
+  }),
       "Both runs skipped", "");
-  add(count_pairs(sides, memory_was_sampled), "Memory was sampled, not traced, in", ", so small changes went unseen");
+  add(sides.count([](const CasePair& pair) {
+    return pair.both_passed() && !pair.newly_timed() && pair.before->with_launch_gaps != pair.after->with_launch_gaps &&
+           !pair.after->execution.empty();
+  }),
+      "Launch gaps are in the time of only one run for", "");
+  add(sides.count(memory_was_sampled), "Memory was sampled, not traced, in", ", so small changes went unseen");
 }
 
 }  // namespace
@@ -92,6 +101,7 @@ std::vector<std::string> remarks_on(const Comparison& comparison, const Controls
     notes.push_back(controls.sentence());
   }
   note_detectable(notes, comparison.times);
+  note_runs(notes, sides, terms.thresholds);
   note_nodes(notes, sides);
   note_throttling(notes, sides);
   if (const auto why = first_plans_differ(sides); !why.empty() && !sides.after.libraries.empty()) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 
+#include "analysis/compare/stack.hpp"
 #include "analysis/verdict.hpp"
 #include "core/exit_status.hpp"
 #include "core/text.hpp"
@@ -65,74 +66,83 @@ Clauses lack_of_evidence(const Sides& sides) {
   return {};
 }
 
+/// What one run measured and the other did not.
+Clauses lack_of_coverage(const Sides& sides) {
+  Clauses clauses;
+  const auto add = [&](std::size_t part, std::size_t all, std::string_view words) {
+    if (too_many(part, all)) clauses.push_back(fmt::format("{} {}", words, counted(part, "case")));
+  };
+  const auto in_both = sides.count(&CasePair::in_both);
+  add(sides.count([](const CasePair& pair) {
+    return pair.in_both() && pair.after->passed() && pair.before->status &&
+           pair.before->status->outcome == Outcome::skipped;
+  }),
+      in_both, "the earlier run skipped");
+  // Cases that are named are always timed, whatever the baseline did.
+  const auto timed = sides.count([](const CasePair& pair) { return pair.in_both() && !pair.after->execution.empty(); });
+  if (!sides.narrowed) add(sides.count(&CasePair::newly_timed), timed, "the earlier run did not time");
+  add(sides.count([](const CasePair& pair) {
+    return pair.both_passed() &&
+           pair.before->memory.peak_bytes.has_value() != pair.after->memory.peak_bytes.has_value();
+  }),
+      0, "only one run has the peak memory of");
+  if (sides.alternated() && (toolkit_went_unused(sides.before) || toolkit_went_unused(sides.after))) {
+    clauses.emplace_back("no case used a library of one of the toolkits");
+  }
+  return clauses;
+}
+
+Clauses unsettled_times(const Comparison& comparison) {
+  std::map<Kind, std::size_t> counts;
+  std::vector<const Finding*> decisive;
+  for (const auto& one : comparison.findings) {
+    if (!one.accepted.empty() || one.weight == Weight::none) continue;
+    ++counts[one.kind];
+    if (one.weight == Weight::decisive) decisive.push_back(&one);
+  }
+  Clauses clauses;
+  // A plan that is too short to matter is not listed, and is settled all the same.
+  const auto timed = count_of(comparison.times, Measure::execution);
+  for (const auto& [kind, count] : counts) {
+    if (!too_many(count, timed)) continue;
+    clauses.push_back(fmt::format("the {} of {} of {} is inconclusive, which is more than {:.0f}%",
+                                  kind == Kind::inconclusive ? "time" : "planning", count, counted(timed, "case"),
+                                  100 * tolerated_inconclusive));
+  }
+  if (clauses.empty() && !decisive.empty()) {
+    const auto others = decisive.size() > 1 ? fmt::format(" and {} more", decisive.size() - 1) : "";
+    clauses.push_back(fmt::format("{}{} must be measured again ({})", abridged(decisive.front()->id), others,
+                                  decisive.front()->context));
+  }
+  return clauses;
+}
+
 Clauses doubts_of(const Comparison& comparison) {
   const auto& sides = comparison.sides;
   auto clauses = lack_of_evidence(sides);
+  if (clauses.empty()) clauses = lack_of_coverage(sides);
   const auto add = [&](std::string_view opening, const Clauses& why) {
     if (!why.empty()) clauses.push_back(fmt::format("{} ({})", opening, fmt::join(why, ", ")));
   };
   add("the earlier run is incomplete", sides.before.gaps);
   add("the later run is incomplete", sides.after.gaps);
-  auto counts = counts_by_kind(comparison.findings);
-  // A plan that is too short to matter is not listed, and is settled all the same.
-  const auto timed = count_of(comparison.times, Measure::execution);
-  for (const auto& [kind, noun] : {std::pair{Kind::inconclusive, "time"}, {Kind::inconclusive_planning, "planning"}}) {
-    if (static_cast<double>(counts[kind]) <= tolerated_inconclusive * static_cast<double>(timed)) continue;
-    clauses.push_back(fmt::format("the {} of {} of {} is inconclusive, which is more than {:.0f}%", noun, counts[kind],
-                                  counted(timed, "case"), 100 * tolerated_inconclusive));
-  }
+  append(clauses, unsettled_times(comparison));
   return clauses;
 }
 
 std::string counts_text(const Comparison& comparison) {
   std::map<Trend, std::size_t> trends;
+  std::size_t timed = 0;
   for (const auto& one : comparison.times) {
-    if (one.measure == Measure::execution) ++trends[one.trend];
+    if (one.measure != Measure::execution || !one.ratio) continue;
+    ++trends[one.trend];
+    ++timed;
   }
   Clauses parts;
   for (const auto& [trend, count] : trends) parts.push_back(fmt::format("{} {}", count, name_of(trend)));
-  const auto speed = parts.empty()
-                         ? "none of them for speed"
-                         : fmt::format("{} of them for speed ({})", count_of(comparison.times, Measure::execution),
-                                       fmt::join(parts, ", "));
+  const auto speed = parts.empty() ? "none of them for speed"
+                                   : fmt::format("{} of them for speed ({})", timed, fmt::join(parts, ", "));
   return fmt::format("{} of {} cases compared, {}", comparison.compared, comparison.asked, speed);
-}
-
-std::string version_in(const RunSummary& run, const std::string& name) {
-  const auto* library = find_library(run.machine.libraries, name);
-  return library == nullptr ? "" : library->version;
-}
-
-/// What changed in the stack, and, of runs that took turns, what did not.
-Clauses stack_clauses(const Sides& sides) {
-  const auto& before = sides.before.machine;
-  const auto& after = sides.after.machine;
-  Clauses changed;
-  Clauses kept;
-  const auto sort = [&](const std::string& name, const std::string& was, const std::string& now, bool moved = false) {
-    if (was.empty() || now.empty()) return;
-    if (was != now) {
-      changed.push_back(fmt::format("{} {} -> {}", name, was, now));
-    } else if (moved) {
-      changed.push_back(fmt::format("another copy of {} {}", name, now));
-    } else {
-      kept.push_back(fmt::format("{} {}", name, now));
-    }
-  };
-  sort("driver", before.gpu.driver, after.gpu.driver);
-  for (const auto& name : sides.after.libraries) {
-    const auto* was = find_library(before.libraries, name);
-    const auto* now = find_library(after.libraries, name);
-    sort(name, version_in(sides.before, name), version_in(sides.after, name),
-         was != nullptr && now != nullptr && was->path != now->path);
-  }
-  sort("gpuqual", before.build.revision, after.build.revision);
-  sort("its kernels' compiler", before.build.cuda_compiler, after.build.cuda_compiler);
-  Clauses clauses;
-  if (!changed.empty()) clauses.push_back(fmt::format("{}", fmt::join(changed, ", ")));
-  if (changed.empty() && !kept.empty()) clauses.emplace_back("no version changed");
-  if (sides.alternated() && !kept.empty()) clauses.push_back(fmt::format("not swapped: {}", fmt::join(kept, ", ")));
-  return clauses;
 }
 
 Clauses setting_clauses(const Comparison& comparison) {
@@ -149,7 +159,6 @@ Clauses setting_clauses(const Comparison& comparison) {
     clauses.emplace_back("no GPU case was compared");
   }
   append(clauses, stack_clauses(sides));
-  append(clauses, toolkit_fallbacks(sides.after.settings, sides.after.libraries, sides.after.machine.libraries));
   const auto accepted =
       std::ranges::count_if(comparison.findings, [](const auto& one) { return !one.accepted.empty(); });
   if (accepted > 0) clauses.push_back(counted(static_cast<std::size_t>(accepted), "finding") + " accepted");

@@ -1,11 +1,13 @@
 #include "analysis/compare/sides.hpp"
 
+#include <algorithm>
 #include <string_view>
 #include <unordered_map>
 
 namespace gpuqual {
 
-Sides::Sides(const RunSummary& earlier, const RunSummary& later, bool narrowed) : before(earlier), after(later) {
+Sides::Sides(const RunSummary& earlier, const RunSummary& later, bool narrow)
+    : before(earlier), after(later), narrowed(narrow) {
   std::unordered_map<std::string_view, std::size_t> positions(after.cases.size());
   for (const auto& one : after.cases) {
     positions.emplace(one.id, pairs.size());
@@ -39,6 +41,11 @@ bool Sides::different_nodes() const {
   if (a.host.cpu != b.host.cpu || a.host.cpus != b.host.cpus) return true;
   // A container has a new name each time.
   return a.gpu.uuid.empty() || b.gpu.uuid.empty() ? a.host.name != b.host.name : a.gpu.uuid != b.gpu.uuid;
+}
+
+bool Sides::same_order() const {
+  return std::ranges::equal(before.cases, after.cases, {}, &CaseSummary::id, &CaseSummary::id) &&
+         std::ranges::all_of(pairs, &CasePair::in_both);
 }
 
 bool Sides::alternated() const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <vector>
 
 #include "analysis/summary.hpp"
@@ -15,6 +16,10 @@ struct CasePair {
   [[nodiscard]] bool in_both() const { return before != nullptr && after != nullptr; }
   [[nodiscard]] bool both_passed() const { return in_both() && before->passed() && after->passed(); }
   [[nodiscard]] bool both_checked() const { return in_both() && before->checked() && after->checked(); }
+  /// The later run timed it, and the earlier one did not.
+  [[nodiscard]] bool newly_timed() const {
+    return both_passed() && before->execution.empty() && !after->execution.empty();
+  }
   /// It only joined a run to measure a ceiling.
   [[nodiscard]] bool added() const {
     return (before == nullptr || before->added) && (after == nullptr || after->added);
@@ -26,14 +31,21 @@ struct Sides {
   const RunSummary& before;
   const RunSummary& after;
   std::vector<CasePair> pairs;
+  bool narrowed;  ///< The cases that `after` lacks are left out.
   std::size_t left_out = 0;
 
-  /// With `narrowed`, the cases that `after` lacks are left out.
-  Sides(const RunSummary& earlier, const RunSummary& later, bool narrowed);
+  Sides(const RunSummary& earlier, const RunSummary& later, bool narrow);
+
+  template <class Predicate>
+  [[nodiscard]] std::size_t count(const Predicate& holds) const {
+    return static_cast<std::size_t>(std::ranges::count_if(pairs, holds));
+  }
 
   /// Another model, or another slice of one.
   [[nodiscard]] bool different_cards() const;
   [[nodiscard]] bool different_nodes() const;
+  /// They have the same cases, in the same order.
+  [[nodiscard]] bool same_order() const;
   /// Their rounds took turns on one card.
   [[nodiscard]] bool alternated() const;
 };

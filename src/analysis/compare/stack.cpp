@@ -1,0 +1,66 @@
+#include "analysis/compare/stack.hpp"
+
+#include <fmt/format.h>
+
+#include "analysis/verdict.hpp"
+
+namespace gpuqual {
+namespace {
+
+using Clauses = std::vector<std::string>;
+
+std::string version_in(const RunSummary& run, const std::string& name) {
+  const auto* library = find_library(run.machine.libraries, name);
+  return library == nullptr ? "" : library->version;
+}
+
+Clauses version_clauses(const Sides& sides) {
+  const auto& before = sides.before.machine;
+  const auto& after = sides.after.machine;
+  Clauses changed;
+  Clauses kept;
+  const auto sort = [&](const std::string& name, const std::string& was, const std::string& now, bool moved = false) {
+    if (was.empty() || now.empty()) return;
+    if (was != now) {
+      changed.push_back(fmt::format("{} {} -> {}", name, was, now));
+    } else if (moved) {
+      changed.push_back(fmt::format("another copy of {} {}", name, now));
+    } else {
+      kept.push_back(fmt::format("{} {}", name, now));
+    }
+  };
+  sort("driver", before.gpu.driver, after.gpu.driver);
+  for (const auto& name : sides.after.libraries) {
+    const auto* was = find_library(before.libraries, name);
+    const auto* now = find_library(after.libraries, name);
+    sort(name, version_in(sides.before, name), version_in(sides.after, name),
+         was != nullptr && now != nullptr && was->path != now->path);
+  }
+  sort("gpuqual", before.build.revision, after.build.revision);
+  sort("its kernels' compiler", before.build.cuda_compiler, after.build.cuda_compiler);
+  Clauses clauses;
+  if (!changed.empty()) clauses.push_back(fmt::format("{}", fmt::join(changed, ", ")));
+  if (changed.empty() && !kept.empty()) clauses.emplace_back("no version changed");
+  if (sides.alternated() && !kept.empty()) clauses.push_back(fmt::format("not swapped: {}", fmt::join(kept, ", ")));
+  return clauses;
+}
+
+}  // namespace
+
+Clauses stack_clauses(const Sides& sides) {
+  auto clauses = version_clauses(sides);
+  for (const auto* run : {&sides.before, &sides.after}) {
+    for (const auto& clause : toolkit_fallbacks(run->settings, run->libraries, run->machine.libraries)) {
+      clauses.push_back(fmt::format("in the {} run, {}", run == &sides.after ? "later" : "earlier", clause));
+    }
+  }
+  return clauses;
+}
+
+bool toolkit_went_unused(const RunSummary& run) {
+  const auto used = [&](const Library& one) { return one.from_toolkit && run.libraries.contains(one.name); };
+  const bool ran_on_gpu = std::ranges::any_of(run.cases, [](const auto& one) { return one.on_gpu && one.checked(); });
+  return !run.settings.toolkit.empty() && !(ran_on_gpu && std::ranges::any_of(run.machine.libraries, used));
+}
+
+}  // namespace gpuqual
