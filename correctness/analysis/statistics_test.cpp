@@ -64,9 +64,9 @@ class Simulation {
 
   RunSummary run(double slowdown = 1) {
     auto summary = summarise(Draft(numbered(cases), 0).run());
-    std::vector<double> offsets;
+    std::vector<double> offsets(cases);
     const double card = normal(0.003);
-    for (int index = 0; index < cases; ++index) offsets.push_back(card + normal(0.002) + std::log(slowdown));
+    for (auto& offset : offsets) offset = card + normal(0.002) + std::log(slowdown);
     for (int round = 1; round <= 12; ++round) {
       const auto wanted = unsteady_cases(summary, Thresholds());
       const double process = normal(0.002);

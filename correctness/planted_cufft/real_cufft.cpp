@@ -1,7 +1,7 @@
 #include "correctness/planted_cufft/real_cufft.hpp"
 
 #include "core/text.hpp"
-#include "gpu/shared_library.hpp"
+#include "gpu/cufft_table.hpp"
 #include "gpuqual/errors.hpp"
 
 /// Tells the stand-in, and any copy of it, from a real cuFFT.
@@ -18,18 +18,7 @@ Cufft load() {
     throw Error(
         "the stand-in for cuFFT would forward to itself. Set GPUQUAL_REAL_CUFFT to the full path of a real one.");
   }
-  Cufft table{};
-  library.bind(table.get_property, "cufftGetProperty");
-  library.bind(table.create, "cufftCreate");
-  library.bind(table.destroy, "cufftDestroy");
-  library.bind(table.set_stream, "cufftSetStream");
-  library.bind(table.make_plan_many64, "cufftMakePlanMany64");
-  library.bind(table.exec_c2c, "cufftExecC2C");
-  library.bind(table.exec_r2c, "cufftExecR2C");
-  library.bind(table.exec_c2r, "cufftExecC2R");
-  library.bind(table.exec_z2z, "cufftExecZ2Z");
-  library.bind(table.exec_d2z, "cufftExecD2Z");
-  library.bind(table.exec_z2d, "cufftExecZ2D");
+  const auto table = bind_cufft(library);
   return table;
 }
 

@@ -56,11 +56,11 @@ Thresholds::Setting Thresholds::read(const std::string& text) {
 double Thresholds::share(const CaseSummary& subject, Measure measure) const {
   const bool planning = measure != Measure::execution;
   const bool host_work = !planning && is_host_work(subject);
-  const auto last = std::find_if(settings_.rbegin(), settings_.rend(), [&](const Setting& one) {
-    return one.planning == planning && (one.pattern ? one.pattern->matches(subject.id) : !host_work);
-  });
-  if (last != settings_.rend()) return last->share;
-  return planning || host_work ? host_share : card_share;
+  double chosen = planning || host_work ? host_share : card_share;
+  for (const auto& one : settings_) {
+    if (one.planning == planning && (one.pattern ? one.pattern->matches(subject.id) : !host_work)) chosen = one.share;
+  }
+  return chosen;
 }
 
 Allowance Thresholds::allowance(const CaseSummary& subject, Measure measure, double log_ms) const {

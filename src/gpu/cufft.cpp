@@ -4,27 +4,10 @@
 #include <string>
 
 #include "gpu/call_failure.hpp"
-#include "gpu/shared_library.hpp"
+#include "gpu/cufft_table.hpp"
 
 namespace gpuqual {
 namespace {
-
-Cufft load_cufft() {
-  const auto library = load_library_under_test("cufft", CUFFT_VER_MAJOR);
-  Cufft table{};
-  library.bind(table.get_property, "cufftGetProperty");
-  library.bind(table.create, "cufftCreate");
-  library.bind(table.destroy, "cufftDestroy");
-  library.bind(table.set_stream, "cufftSetStream");
-  library.bind(table.make_plan_many64, "cufftMakePlanMany64");
-  library.bind(table.exec_c2c, "cufftExecC2C");
-  library.bind(table.exec_r2c, "cufftExecR2C");
-  library.bind(table.exec_c2r, "cufftExecC2R");
-  library.bind(table.exec_z2z, "cufftExecZ2Z");
-  library.bind(table.exec_d2z, "cufftExecD2Z");
-  library.bind(table.exec_z2d, "cufftExecZ2D");
-  return table;
-}
 
 /// By number, since the library that is loaded may return a value that this build's header lacks.
 std::string status_name(cufftResult status) {
@@ -55,8 +38,24 @@ std::string status_name(cufftResult status) {
 
 }  // namespace
 
+Cufft bind_cufft(const SharedLibrary& library) {
+  Cufft table{};
+  library.bind(table.get_property, "cufftGetProperty");
+  library.bind(table.create, "cufftCreate");
+  library.bind(table.destroy, "cufftDestroy");
+  library.bind(table.set_stream, "cufftSetStream");
+  library.bind(table.make_plan_many64, "cufftMakePlanMany64");
+  library.bind(table.exec_c2c, "cufftExecC2C");
+  library.bind(table.exec_r2c, "cufftExecR2C");
+  library.bind(table.exec_c2r, "cufftExecC2R");
+  library.bind(table.exec_z2z, "cufftExecZ2Z");
+  library.bind(table.exec_d2z, "cufftExecD2Z");
+  library.bind(table.exec_z2d, "cufftExecZ2D");
+  return table;
+}
+
 const Cufft& cufft() {
-  static const Cufft table = load_cufft();
+  static const Cufft table = bind_cufft(load_library_under_test("cufft", CUFFT_VER_MAJOR));
   return table;
 }
 

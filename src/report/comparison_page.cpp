@@ -45,7 +45,10 @@ Problem problem_of(const Group& group, const std::vector<Finding>& findings, con
 using Items = std::vector<std::pair<std::string, std::string>>;
 
 Items items_of(const RunSummary& run) {
-  const auto table = machine_table(publishable(run.machine));
+  auto machine = publishable(run.machine);
+  // The same file is no difference, however it was found.
+  for (auto& library : machine.libraries) library.from_toolkit = false;
+  const auto table = machine_table(machine);
   Items items;
   for (std::size_t row = 0; row < table.rows(); ++row) {
     const auto& name = table.columns.front().cells[row];

@@ -7,11 +7,12 @@
 
 namespace gpuqual {
 
-/// One case in both runs. Either may be null.
+/// One case in both runs. One of the two may be null.
 struct CasePair {
   const CaseSummary* before = nullptr;
   const CaseSummary* after = nullptr;
 
+  // NOLINTNEXTLINE(clang-analyzer-core.uninitialized.UndefReturn): never both are null
   [[nodiscard]] const CaseSummary& either() const { return after != nullptr ? *after : *before; }
   [[nodiscard]] bool in_both() const { return before != nullptr && after != nullptr; }
   [[nodiscard]] bool both_passed() const { return in_both() && before->passed() && after->passed(); }
