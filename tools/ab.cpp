@@ -100,8 +100,6 @@ int ab_verb(const Request& request, const Pair& sides) {
       {{.record = record_a, .launcher = a.launcher, .name = "A"},
        {.record = record_b, .launcher = b.launcher, .name = "B"}},
       [&] { return wanted_again(record_a.run(), record_b.run(), terms); }, console);
-  console.clear();
-  if (early_end) console.say("stopped: " + early_end->reason);
 
   bool reported = true;
   const auto finish = [&](const Record& record, const char* name) {

@@ -53,8 +53,6 @@ class RunCommand {
     const auto early_end = supervise(
         {{.record = record, .launcher = launcher_, .resumed = resumed}}, [&] { return wanted_again(record.run()); },
         console_);
-    console_.clear();
-    if (early_end) console_.say("stopped: " + early_end->reason);
     return report(final_run(record, early_end), folder);
   }
 

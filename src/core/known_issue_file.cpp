@@ -60,18 +60,13 @@ void add_line(std::string_view line, const std::string& origin, std::vector<Draf
 
 std::vector<Draft> read_drafts(const IssueText& file) {
   std::vector<Draft> drafts;
-  std::size_t number = 0;
-  for (const auto& whole_line : split(replace_all(std::string(file.text), "\u00a0", " "), '\n')) {
-    const auto place = fmt::format("{}:{}", file.name, ++number);
-    const auto line = trim(whole_line);
-    // Only whole lines are comments, since a source such as "owner/repo#12" holds the sign too.
-    if (line.empty() || line.starts_with('#')) continue;
+  for_each_line(file.name, file.text, [&](std::string_view line, const std::string& place) {
     if (lower_case(line) == heading) {
       drafts.push_back({.origin = place});
     } else {
-      at_origin(place + ": ", [&] { add_line(line, place + ": ", drafts); });
+      add_line(line, place + ": ", drafts);
     }
-  }
+  });
   return drafts;
 }
 

@@ -6,6 +6,7 @@
 #include <array>
 #include <fstream>
 
+#include "core/origin.hpp"
 #include "core/text.hpp"
 #include "gpuqual/errors.hpp"
 
@@ -51,6 +52,16 @@ std::string read_text_file(const std::filesystem::path& file) {
     throw UsageError(fmt::format("{} is not plain text; save it as UTF-8", file.string()));
   }
   return replace_all(replace_all(replace_all(std::move(text), "\xef\xbb\xbf", ""), "\r\n", "\n"), "\r", "\n");
+}
+
+void for_each_line(std::string_view name, std::string_view text,
+                   const std::function<void(std::string_view line, const std::string& place)>& visit) {
+  std::size_t number = 0;
+  for (const auto& whole_line : split(replace_all(std::string(text), "\u00a0", " "), '\n')) {
+    const auto place = fmt::format("{}:{}", name, ++number);
+    const auto line = trim(whole_line);
+    if (!line.empty() && !line.starts_with('#')) at_origin(place + ": ", [&] { visit(line, place); });
+  }
 }
 
 }  // namespace gpuqual

@@ -114,9 +114,11 @@ std::optional<EarlyEnd> supervise(const std::vector<Task>& tasks, const WantedAg
     }
     time_all(supervisors, tasks.front().record.run().settings(), wanted_again);
     for (const auto& task : tasks) task.record.append(Finished{timestamp()});
+    console.clear();
     return std::nullopt;
   } catch (const std::runtime_error& stop) {
-    early_end.reason = stop.what();
+    console.clear();
+    console.say(fmt::format("stopped: {}", stop.what()));
     return early_end;
   }
 }

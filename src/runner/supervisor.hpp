@@ -19,9 +19,8 @@ struct Task {
   std::string name;                ///< For the progress lines, if there are several tasks.
 };
 
-/// Why the runs ended before they were finished.
+/// The runs ended before they were finished. The console has been told why.
 struct EarlyEnd {
-  std::string reason;
   const Record* record = nullptr;           ///< Had no room for the next.
   std::optional<Entry> unrecorded_failure;  ///< Must count all the same.
 };

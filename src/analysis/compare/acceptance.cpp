@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
-#include "core/origin.hpp"
 #include "core/text.hpp"
 #include "core/text_file.hpp"
+#include "gpuqual/errors.hpp"
 
 namespace gpuqual {
 namespace {
@@ -79,17 +79,10 @@ bool within(const Finding& finding, const std::optional<Amount>& bound) {
 
 std::vector<Acceptance> read_acceptances(const std::string& name, std::string_view text) {
   std::vector<Acceptance> entries;
-  std::size_t number = 0;
-  for (const auto& whole_line : split(replace_all(std::string(text), "\u00a0", " "), '\n')) {
-    const auto origin = fmt::format("{}:{}", name, ++number);
-    // Only whole lines are comments, since a reason may cite "owner/repo#12".
-    const auto line = trim(whole_line);
-    if (line.empty() || line.starts_with('#')) continue;
-    at_origin(origin + ": ", [&] {
-      if (entries.size() == most_entries) throw UsageError(fmt::format("more than {} entries", most_entries));
-      entries.push_back(read_entry(line, origin));
-    });
-  }
+  for_each_line(name, text, [&](std::string_view line, const std::string& place) {
+    if (entries.size() == most_entries) throw UsageError(fmt::format("more than {} entries", most_entries));
+    entries.push_back(read_entry(line, place));
+  });
   return entries;
 }
 

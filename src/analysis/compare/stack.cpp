@@ -9,11 +9,6 @@ namespace {
 
 using Clauses = std::vector<std::string>;
 
-std::string version_in(const RunSummary& run, const std::string& name) {
-  const auto* library = find_library(run.machine.libraries, name);
-  return library == nullptr ? "" : library->version;
-}
-
 Clauses version_clauses(const Sides& sides) {
   const auto& before = sides.before.machine;
   const auto& after = sides.after.machine;
@@ -33,8 +28,7 @@ Clauses version_clauses(const Sides& sides) {
   for (const auto& name : sides.after.libraries) {
     const auto* was = find_library(before.libraries, name);
     const auto* now = find_library(after.libraries, name);
-    sort(name, version_in(sides.before, name), version_in(sides.after, name),
-         was != nullptr && now != nullptr && was->path != now->path);
+    if (was != nullptr && now != nullptr) sort(name, was->version, now->version, was->path != now->path);
   }
   sort("gpuqual", before.build.revision, after.build.revision);
   sort("its kernels' compiler", before.build.cuda_compiler, after.build.cuda_compiler);
