@@ -68,10 +68,11 @@ std::set<std::string> wanted_again(const Run& a, const Run& b, const Terms& term
   return suspects(before, after, terms);
 }
 
-RepeatCommand repeat_of(const Pair& sides, const RunSettings& shared) {
+RepeatCommand repeat_of(const Pair& sides, const RunSettings& shared, const Request& request) {
   return {.head = fmt::format("{} ab {} {}", own_command(), shell_quote(fs::canonical(sides.before).native()),
                               shell_quote(fs::canonical(sides.after).native())),
-          .tail = shaping_flags(shared) + judging_flags(shared)};
+          .tail = shaping_flags(shared) + judging_flags(shared),
+          .selection = selection_arguments(request)};
 }
 
 }  // namespace
@@ -84,7 +85,7 @@ int ab_verb(const Request& request, const Pair& sides) {
   const Side a(sides.before, shared, request, console);
   Side b(sides.after, shared, request, console);
   b.launcher.share_plans_with(a.launcher);
-  const auto repeat = repeat_of(sides, shared);
+  const auto repeat = repeat_of(sides, shared, request);
   const auto cases = Describer(Launcher(shared, console)).select(request.selection);
   terms.asked = cases.size();
   auto header_a = a.plan(cases, console);
@@ -97,8 +98,8 @@ int ab_verb(const Request& request, const Pair& sides) {
   record_b.start(std::move(header_b));
   console.open_log(folder / "workers.log");
   const auto early_end = supervise(
-      {{.record = record_a, .launcher = a.launcher, .name = "A"},
-       {.record = record_b, .launcher = b.launcher, .name = "B"}},
+      {{.record = record_a, .launcher = a.launcher, .name = "A", .jobs = request.jobs},
+       {.record = record_b, .launcher = b.launcher, .name = "B", .jobs = request.jobs}},
       [&] { return wanted_again(record_a.run(), record_b.run(), terms); }, console);
 
   bool reported = true;

@@ -4,10 +4,12 @@
 #include <CLI/CLI.hpp>
 #include <cmath>
 #include <iostream>
+#include <utility>
 
 #include "core/exit_status.hpp"
 #include "core/record.hpp"
 #include "core/text.hpp"
+#include "runner/schedule.hpp"
 #include "runner/signals.hpp"
 #include "tools/verbs.hpp"
 
@@ -32,10 +34,15 @@ void add_repeatable(CLI::App& verb, const std::string& name, const std::string& 
   verb.add_option(name, values, help + "; may be repeated")->type_name(value_name)->allow_extra_args(false);
 }
 
-int to_rounds(std::string_view flag, const std::string& text) {
-  const auto rounds = parse_unsigned(text).value_or(0);
-  if (rounds >= 1 && rounds <= most_rounds) return static_cast<int>(rounds);
-  throw UsageError(fmt::format("{} {}: give a whole number from 1 to {}", flag, abridged(text), most_rounds));
+/// An option whose value is a whole number from 1 to `most`.
+void add_count(CLI::App& verb, const std::string& flag, int most, const std::string& help, std::optional<int>& count) {
+  add_value(verb, flag, "N", help, [flag, most, &count](const std::string& text) {
+    const auto number = parse_unsigned(text).value_or(0);
+    if (number < 1 || std::cmp_greater(number, most)) {
+      throw UsageError(fmt::format("{} {}: give a whole number from 1 to {}", flag, abridged(text), most));
+    }
+    count = static_cast<int>(number);
+  });
 }
 
 Format to_format(const std::string& text) {
@@ -70,15 +77,17 @@ void add_run_options(CLI::App& verb, Request& request) {
             [&](const std::string& value) { request.output = value; });
   verb.add_flag("--check-only", request.check_only, "Check and meter, and time nothing");
   verb.add_flag("--require-gpu", request.require_gpu, "Fail if no GPU can be tested");
-  add_value(verb, "--rounds", "N",
-            fmt::format("Timing rounds, each in a new process; by default {}", RunSettings().rounds),
-            [&](const std::string& value) { request.rounds = to_rounds("--rounds", value); });
-  add_value(
-      verb, "--max-rounds", "N",
+  add_count(verb, "--jobs", most_jobs,
+            "Workers that check at once; by default one on the card, and one a CPU for cases on the host",
+            request.jobs);
+  add_count(verb, "--rounds", most_rounds,
+            fmt::format("Timing rounds, each in a new process; by default {}", RunSettings().rounds), request.rounds);
+  add_count(
+      verb, "--max-rounds", most_rounds,
       fmt::format(
           "The most rounds for a noisy or suspect case; by default {} more, but none for a plain run with --rounds",
           extra_rounds),
-      [&](const std::string& value) { request.max_rounds = to_rounds("--max-rounds", value); });
+      request.max_rounds);
   add_value(verb, "--timeout", "SECONDS", "When a case counts as hung; by default 120, and more for a large case",
             [&](const std::string& value) { request.timeout_s = to_seconds(value); });
   add_value(verb, "--kernel-cache", "DIR", "Keep compiled kernels in DIR between runs",
@@ -94,13 +103,17 @@ void add_terms(CLI::App& verb, Request& request) {
   add_repeatable(verb, "--accept", "FILE", "Reviewed changes, which become notes", request.accept_files);
 }
 
+void add_format(CLI::App& verb, Format& format) {
+  add_value(verb, "--format", "NAME", "Of the comparison: terminal (the default), markdown, json or junit",
+            [&](const std::string& value) { format = to_format(value); });
+}
+
 void add_pair(CLI::App& verb, const std::array<std::string, 2>& names, const std::string& help, Pair& pair) {
   add_value(verb, names[0], "PATH", help, [&](const std::string& value) { pair.before = value; })->required();
   add_value(verb, names[1], "PATH", "The one to judge", [&](const std::string& value) {
     pair.after = value;
   })->required();
-  add_value(verb, "--format", "NAME", "terminal (the default), markdown, json or junit",
-            [&](const std::string& value) { pair.format = to_format(value); });
+  add_format(verb, pair.format);
 }
 
 CLI::App& add_run(CLI::App& app, Request& request) {
@@ -125,6 +138,7 @@ int dispatch(int argc, char** argv) {
   Request request;
   Pair pair;
   auto& run = add_run(app, request);
+  add_format(run, pair.format);
   auto& compare = *app.add_subcommand("compare", "Give one verdict on what changed between two runs");
   add_pair(compare, {"BEFORE", "AFTER"}, "The baseline: the folder of a run, or its record", pair);
   add_terms(compare, request);
@@ -145,7 +159,7 @@ int dispatch(int argc, char** argv) {
   } catch (const CLI::ParseError& error) {
     throw UsageError(fmt::format("{}. See gpuqual --help.", error.what()));
   }
-  if (run.parsed()) return run_verb(request);
+  if (run.parsed()) return run_verb(request, pair.format);
   if (compare.parsed()) return compare_verb(request, pair);
   if (ab.parsed()) return ab_verb(request, pair);
   if (list.parsed()) return list_verb(request);

@@ -22,8 +22,9 @@ namespace fs = std::filesystem;
 /// One `gpuqual run`, from its settings to its verdict.
 class RunCommand {
  public:
-  RunCommand(const Request& request, const RunSettings& settings)
+  RunCommand(const Request& request, const RunSettings& settings, Format format)
       : request_(request),
+        format_(format),
         settings_(settings),
         terms_(terms_of(settings)),
         launcher_(settings, console_),
@@ -51,8 +52,8 @@ class RunCommand {
   int carry_out(Record& record, const std::optional<Resumed>& resumed, const fs::path& folder) {
     console_.open_log(folder / "workers.log");
     const auto early_end = supervise(
-        {{.record = record, .launcher = launcher_, .resumed = resumed}}, [&] { return wanted_again(record.run()); },
-        console_);
+        {{.record = record, .launcher = launcher_, .resumed = resumed, .jobs = request_.jobs}},
+        [&] { return wanted_again(record.run()); }, console_);
     return report(final_run(record, early_end), folder);
   }
 
@@ -89,17 +90,18 @@ class RunCommand {
       console_.say(fmt::format("to complete the run: {} run --resume {}", own_command(),
                                shell_quote(fs::absolute(folder).native())));
     }
-    std::cout << "Run folder: " << printable(folder.native()) << "\n\n";
+    (format_ == Format::terminal ? std::cout : std::cerr) << "Run folder: " << printable(folder.native()) << "\n\n";
     if (!baseline_) {
       std::cout << terminal_report(run, verdict) << std::flush;
       return verdict.exit_status;
     }
     const auto summary = summarise(run);
-    return conclude(compare(*baseline_, summary, terms_), run_against(baseline_path_, settings_, settings_),
-                    Format::terminal, folder, reported, console_);
+    return conclude(compare(*baseline_, summary, terms_), run_against(baseline_path_, settings_, settings_), format_,
+                    folder, reported, console_);
   }
 
   const Request& request_;
+  Format format_;
   RunSettings settings_;
   Terms terms_;
   Console console_;
@@ -111,15 +113,16 @@ class RunCommand {
 
 }  // namespace
 
-int run_verb(const Request& given) {
+int run_verb(const Request& given, Format format) {
   const auto request = with_resumed_folder(given);
   auto record = open_existing_record(request);
   const bool resuming = record && record->holds_run();
   const auto settings = resuming ? requested_settings(request, record->run().settings())
                                  : new_run_settings(request, request.against.has_value());
   if (settings.against.empty() && !settings.accept_files.empty()) throw UsageError("--accept needs --against");
+  if (settings.against.empty() && format != Format::terminal) throw UsageError("--format needs --against");
 
-  RunCommand command(request, settings);
+  RunCommand command(request, settings, format);
   if (record && request.output && resuming) {
     return command.carry_out(*record, command.plan_resumption_of(record->run()), *request.output);
   }

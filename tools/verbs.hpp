@@ -15,7 +15,7 @@ struct Pair {
 
 int compare_verb(const Request& request, const Pair& runs);
 int ab_verb(const Request& request, const Pair& sides);
-int run_verb(const Request& given);
+int run_verb(const Request& given, Format format);
 int list_verb(const Request& request);
 int doctor_verb(const Request& request);
 

@@ -250,6 +250,27 @@ TEST_F(Compare, FirstPlanThatLoadsTheLibraryIsLeftOut) {
   EXPECT_EQ(findings(), "");
 }
 
+TEST_F(Compare, FirstPlansCountOnlyWhereBothRunsHadTheCardToThemselves) {
+  after.check("b").first_plan_ms = 20'000;
+  after.check("b").memory.process_bytes = 500 * mib;
+  before.check("b").memory.process_bytes = 0;
+  ASSERT_THAT(findings(), testing::AllOf(HasSubstr("slower_first_plan b"), HasSubstr("memory *")));
+  after.check("a").parallel = true;
+  EXPECT_EQ(findings(), "");
+  EXPECT_THAT(notes(), Contains(HasSubstr("did not check the same cases alone")));
+  for (auto* draft : {&before, &after}) draft->check("a").parallel = draft->check("b").parallel = true;
+  EXPECT_EQ(findings(), "");
+}
+
+TEST_F(Compare, BehaviourIsComparedWhereBothRunsObservedIt) {
+  before.check("a").observations = {{"behaviour.input", "kept"}, {"behaviour.old", "1"}, {"solved", "1"}};
+  after.check("a").observations = {{"behaviour.input", "kept"}, {"behaviour.new", "2"}, {"solved", "2"}};
+  EXPECT_EQ(findings(), "");
+  after.check("a").observations["behaviour.input"] = "overwritten";
+  EXPECT_EQ(findings(), "behaviour a");
+  EXPECT_EQ(status(), 0);
+}
+
 TEST_F(Compare, MachineCasesTellASlowerCardFromSlowerCode) {
   use({"machine/copy", "a", "b"});
   after.slow("a", 1.1).slow("b", 1.5);

@@ -207,6 +207,17 @@ TEST_F(FakeCard, RefusalOfWhatShouldFitIsAnError) {
   EXPECT_THAT(check().status, IsStatus(Outcome::error, "out of memory"));
 }
 
+TEST_F(FakeCard, AnErrorSaysWhetherMemoryWasRefused) {
+  const auto held = allocate(800 * mib);
+  toy.on_plan = [&] { allocate(500 * mib); };
+  EXPECT_EQ(check().refused_memory, true);
+  toy.on_plan = [] { allocate_host_block(mib * mib * mib); };
+  EXPECT_EQ(check().refused_memory, true);
+  toy.on_plan = [&] { EXPECT_THROW(allocate(500 * mib), Error); };
+  toy.on_launch = [] { throw Error("launch failed"); };
+  EXPECT_EQ(check().refused_memory, std::nullopt);
+}
+
 TEST_F(FakeCard, RefusalThatTheLibraryGotOverExcusesNothing) {
   toy.on_plan = [&] { EXPECT_THROW(allocate(2048 * mib), Error); };
   toy.on_launch = [] { throw Error("launch failed"); };

@@ -9,8 +9,8 @@ target_compile_definitions(test-sandbox PRIVATE GPUQUAL_PROGRAMS="$<TARGET_FILE_
                                                 GPUQUAL_MISBEHAVE="$<TARGET_FILE:test-misbehave>")
 add_dependencies(test-sandbox gpuqual gpuqual-check gpuqual-bench test-misbehave)
 
-gpuqual_unit_test(runner SOURCES commands_test.cpp comparing_test.cpp known_test.cpp sanitizer_test.cpp
-                                 supervisor_test.cpp
+gpuqual_unit_test(runner SOURCES commands_test.cpp comparing_test.cpp crew_test.cpp known_test.cpp sanitizer_test.cpp
+                                 schedule_test.cpp supervisor_test.cpp
                   LIBRARIES test-sandbox)
 set_source_files_properties(sanitizer_test.cpp PROPERTIES
   COMPILE_DEFINITIONS GPUQUAL_SANITIZER_SCRIPT="${PROJECT_SOURCE_DIR}/correctness/check/sanitizer/run.sh")

@@ -46,6 +46,23 @@ TEST_F(Comparing, RunAgainstTakesTheBaselinesCasesAndEndsWithTheVerdict) {
   EXPECT_TRUE(exits(gpuqual("compare base out --accept ok.txt"), 0, "Accepted: became wrong (On purpose)"));
 }
 
+TEST_F(Comparing, ChangedBehaviourIsReportedInEveryFormAndFailsNothing) {
+  ASSERT_TRUE(exits(gpuqual("run -o base --check-only @right"), 0));
+  box.write("grumpy", "");
+  const auto ended = gpuqual("run -o out --against base --format json");
+  EXPECT_TRUE(exits(ended, 0,
+                    R"("behaviour":[)"
+                    "\n"
+                    R"({"kind":"behaviour","id":"test.misbehave/right")"));
+  EXPECT_EQ(ended.out, box.read("out/comparison.json"));
+  const auto compared = gpuqual("compare base out");
+  EXPECT_TRUE(exits(compared, 0, "test.misbehave/right: mood: calm -> grumpy"));
+  EXPECT_THAT(compared.out, HasSubstr("behaviour that nothing promises changed in 1 case"));
+  EXPECT_THAT(box.read("out/comparison.md"), HasSubstr("Changed behaviour"));
+  EXPECT_THAT(box.read("out/comparison.xml"), testing::AllOf(HasSubstr("grumpy"), HasSubstr(R"(skipped="0")")));
+  EXPECT_TRUE(exits(gpuqual("run @right --format json"), 2, "--format needs --against"));
+}
+
 TEST_F(Comparing, CaseThatThisBuildDoesNotKnowHasVanished) {
   ASSERT_TRUE(exits(gpuqual("run -o base --check-only @right fft/c2c/f32/4/impl=fftw"), 0));
   EXPECT_TRUE(exits(box.shell("gpuqual run -o out --against base"), 1, "Vanished:\n  test.misbehave/right"));

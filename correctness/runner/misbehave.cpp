@@ -1,19 +1,24 @@
-// A plugin whose host cases go wrong on purpose: test.misbehave/HOW[/n=N][/timed][/vendor]. `n` only tells cases
-// apart, with `timed` a case behaves until gpuqual-bench runs it, and with `vendor` it claims to test cuBLAS. With
-// [/bound] it claims to be arithmetic on the card. Files are those of the current folder.
+// A plugin whose host cases go wrong on purpose: test.misbehave/HOW[/n=N][/parallel][/timed][/vendor]. `n` only tells
+// cases apart. With `timed` a case behaves until gpuqual-bench runs it, and with `parallel` until it runs beside other
+// workers. With `vendor` it claims to test cuBLAS, and with [/bound] to be arithmetic on the card. Files are those of
+// the current folder.
 #include <unistd.h>
 
 #include <cerrno>
 #include <chrono>
 #include <cmath>
+#include <csignal>
 #include <cstdlib>
 #include <filesystem>
 #include <fstream>
 #include <iostream>
+#include <new>
 #include <string_view>
 #include <thread>
 #include <utility>
 
+#include "core/host.hpp"
+#include "core/text.hpp"
 #include "gpuqual/workload.hpp"
 
 namespace gpuqual {
@@ -35,7 +40,11 @@ enum class How : std::uint8_t {
   stall,
   spill,
   crash_at_exit,
-  fickle
+  fickle,
+  starve,
+  wrong_then_starve,
+  killed,
+  meet
 };
 
 constexpr double answer = 42;
@@ -45,6 +54,12 @@ void stall() {
   std::ofstream("stalling") << getpid() << ' ' << getppid();
   fs::rename("stalling", "stalled");
   while (fs::exists("hold")) std::this_thread::sleep_for(std::chrono::milliseconds(10));
+}
+
+/// Says how many CPUs it may use, and goes on when three processes have done so.
+void meet() {
+  std::ofstream("met", std::ios::app) << usable_cpus() << '\n' << std::flush;
+  while (split(read_if_present("met"), '\n').size() <= 3) std::this_thread::sleep_for(std::chrono::milliseconds(10));
 }
 
 void act(How how) {
@@ -74,6 +89,14 @@ void act(How how) {
     case How::crash_at_exit:
       std::atexit(std::abort);
       return;
+    case How::starve:
+      throw std::bad_alloc();
+    case How::killed:
+      std::raise(SIGKILL);
+      return;
+    case How::meet:
+      meet();
+      return;
     default:
       return;
   }
@@ -94,25 +117,33 @@ class Misbehaviour final : public Case {
 
   void launch(Stream /*stream*/) override {
     *output_ = how_ == How::wrong || (how_ == How::fickle && fs::exists("broken")) ? answer + 1 : answer;
+    if (how_ == How::wrong_then_starve) {
+      if (std::exchange(launched_, true)) throw std::bad_alloc();
+      *output_ = answer + 1;
+    }
     if (how_ == How::nan) *output_ = std::nan("");
   }
 
   Verification verify(Seed /*seed*/, Stream /*stream*/) override {
-    return {.checks = {{.metric = "distance", .value = std::abs(*output_ - answer), .limit = 0.5}}};
+    return {.checks = {{.metric = "distance", .value = std::abs(*output_ - answer), .limit = 0.5}},
+            .observations = {{"behaviour.mood", fs::exists("grumpy") ? "grumpy" : "calm"}}};
   }
 
  private:
   How how_;
   Description description_;
   double* output_ = nullptr;
+  bool launched_ = false;
 };
 
 std::unique_ptr<Case> make_case(CaseId& id) {
-  const auto how =
-      static_cast<How>(id.word("behaviour", {"right", "wrong", "nan", "throw", "crash", "exit", "hang", "print",
-                                             "large", "wedge", "stall", "spill", "crash_at_exit", "fickle"}));
+  const auto how = static_cast<How>(id.word(
+      "behaviour", {"right", "wrong", "nan", "throw", "crash", "exit", "hang", "print", "large", "wedge", "stall",
+                    "spill", "crash_at_exit", "fickle", "starve", "wrong_then_starve", "killed", "meet"}));
   id.count("n", 1);
-  const bool behaves = id.flag("timed") && std::string_view(program_invocation_short_name) != "gpuqual-bench";
+  const bool waits_for_timing = id.flag("timed") && std::string_view(program_invocation_short_name) != "gpuqual-bench";
+  const bool waits_for_company = id.flag("parallel") && environment(cpus_variable).empty();
+  const bool behaves = waits_for_timing || waits_for_company;
   Description description{.on_gpu = id.flag("bound"),
                           .host_bytes = how == How::large ? std::uint64_t{1} << 50U : sizeof(double)};
   if (description.on_gpu) description.traits = {{"bound", "arithmetic"}, {"precision", "f64"}};

@@ -224,7 +224,7 @@ Ended run_with_room(const Sandbox& box, const std::string& arguments, long spare
 TEST(FullDisk, KeepsEveryFinishedCaseAndResumingCompletesTheRun) {
   const Sandbox box;
   EXPECT_TRUE(exits(run_with_room(box, "'@right/n={1..40}' --check-only", 4000), 3, "cannot write out/results.jsonl"));
-  EXPECT_THAT(box.outcomes(), testing::MatchesRegex("(passed )+(- )+-"));
+  EXPECT_THAT(box.outcomes(), testing::AllOf(testing::MatchesRegex("((passed|-) )+-"), HasSubstr("passed")));
   EXPECT_TRUE(exits(box.shell("gpuqual run --resume out/results.jsonl"), 0, "40 of 40"));
   EXPECT_TRUE(box.record().finished());
 }

@@ -33,7 +33,8 @@ Surroundings surroundings_of(const Run& run) {
       seen.other_processes = std::max(seen.other_processes, conditions.other_processes);
       seen.others_bytes = std::max(seen.others_bytes, conditions.others_bytes);
     };
-    if (record.check) take(record.check->conditions);
+    // Such a check takes the other workers for other jobs.
+    if (record.check && !record.checked_in_parallel()) take(record.check->conditions);
     for (const auto& round : record.rounds) take(round.conditions);
     if (throttled) ++seen.throttled_cases;
   }

@@ -29,6 +29,14 @@ std::vector<Check> largest_errors(const std::vector<Check>& checks) {
   return largest;
 }
 
+Observations behaviours_in(const Observations& observations) {
+  Observations behaviours;
+  for (const auto& [name, value] : observations) {
+    if (name.starts_with(behaviour_prefix)) behaviours.emplace(name.substr(behaviour_prefix.size()), value);
+  }
+  return behaviours;
+}
+
 class Summariser {
  public:
   explicit Summariser(RunSummary& run) : run_(run) {}
@@ -42,11 +50,13 @@ class Summariser {
                     .on_gpu = description.on_gpu,
                     .host_driven = description.host_driven,
                     .added = record.added,
-                    .timed = record.timed};
+                    .timed = record.timed,
+                    .shared_card = description.on_gpu && record.checked_in_parallel()};
     if (record.check && !record.needs_check()) {
       one.status = record.deciding_result()->status;
       one.digest = record.check->digest;
       one.errors = largest_errors(record.check->checks);
+      one.behaviours = behaviours_in(record.check->observations);
       one.memory = record.check->memory;
     }
     add_first_plan(one, record);
@@ -65,6 +75,7 @@ class Summariser {
 
   /// A worker loads a library for the first case that needs it, and is replaced after a case that went wrong.
   void add_first_plan(CaseSummary& one, const CaseRecord& record) {
+    if (record.checked_in_parallel()) return;
     const auto& description = record.description;
     if (description.fresh_process || !one.passed()) loaded_.clear();
     if (!one.on_gpu || !one.passed() || description.fresh_process) return;

@@ -39,10 +39,12 @@ struct CaseSummary {
   bool host_driven = false;
   bool added = false;
   bool timed = false;             ///< It was meant to be.
+  bool shared_card = false;       ///< It was checked on the card beside other workers.
   bool with_launch_gaps = false;  ///< In the time of any round.
   std::optional<Status> status;   ///< Empty if it was not reached, or left out because the card was busy.
   std::string digest;
   std::vector<Check> errors;  ///< The largest value of each metric that has a limit above 0.
+  Observations behaviours;    ///< Without their prefix.
   MemoryUse memory;
   Series execution;  ///< Of the undisturbed rounds, as is the next.
   Series planning;

@@ -97,6 +97,9 @@ void fields(Is<CheckResult> auto& x, auto&& field) {
   field("memory", x.memory);
   field("first_plan_ms", x.first_plan_ms);
   field("digest", x.digest);
+  field("refused_memory", x.refused_memory);
+  field("parallel", x.parallel);
+  field("intermittent", x.intermittent);
 }
 
 void fields(Is<TimingResult> auto& x, auto&& field) {

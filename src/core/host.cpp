@@ -77,6 +77,7 @@ int usable_cpus(const fs::path& root) {
   std::uint64_t cpus =
       sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? static_cast<std::uint64_t>(CPU_COUNT(&allowed)) : 1;
   for (const auto& group : control_groups(root, "cpu")) cpus = std::min(cpus, cpu_quota(group).value_or(cpus));
+  cpus = std::min(cpus, parse_unsigned(environment(cpus_variable)).value_or(cpus));
   return std::max(1, static_cast<int>(cpus));
 }
 

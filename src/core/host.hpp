@@ -8,7 +8,10 @@
 // What this job may use of the host. `root` stands for "/", so that tests can supply /proc and /sys.
 namespace gpuqual {
 
-/// Within the affinity mask and the control group's quota.
+/// Tells a worker its share of the CPUs.
+inline constexpr const char* cpus_variable = "GPUQUAL_CPUS";
+
+/// Within the affinity mask, the control group's quota and that share.
 int usable_cpus(const std::filesystem::path& root = "/");
 /// Within the control group's limit and the address-space limit.
 std::uint64_t free_host_bytes(const std::filesystem::path& root = "/");

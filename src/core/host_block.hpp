@@ -4,13 +4,20 @@
 #include <functional>
 #include <memory>
 
+#include "gpuqual/errors.hpp"
+
 namespace gpuqual {
 
 /// Owns memory of any kind, together with the way to free it.
 using Block = std::unique_ptr<std::byte, std::function<void(std::byte*)>>;
 
+class HostRefusal : public Error {
+ public:
+  using Error::Error;
+};
+
 /// Page-aligned host memory, in huge pages where the kernel offers them: touching gigabytes in small pages takes longer
-/// than transforming them. Throws Error if the host refuses.
+/// than transforming them. Throws HostRefusal if the host refuses.
 Block allocate_host_block(std::size_t bytes);
 
 template <class T>

@@ -152,7 +152,7 @@ bool seek(JsonReader& reader, std::string_view name) {
 // The outcome may come anywhere in a line, so a result is read as if it had passed, and again if it did not.
 void read_figures(std::string_view line, CheckResult& result) {
   read_line(line, result, &result.observations);
-  if (!result.status.passed()) read_line(line, result);
+  if (!result.status.passed() || line.find(behaviour_prefix) != std::string_view::npos) read_line(line, result);
 }
 
 void read_figures(std::string_view line, TimingResult& result) {

@@ -13,7 +13,8 @@
 namespace gpuqual {
 
 /// How much of a result to decode. With `figures`, a round that passed loses its checks and has the median of its
-/// samples as its only one, unless any is negative or not finite; and a check that passed loses its observations.
+/// samples as its only one, unless any is negative or not finite; and a check that passed loses its observations,
+/// unless one is a behaviour.
 enum class Keep : std::uint8_t { everything, figures };
 
 std::string encode(const RunHeader& header);

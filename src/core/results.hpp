@@ -37,6 +37,9 @@ struct Status {
 /// written".
 inline constexpr const char* diagnosis_key = "diagnosis";
 
+/// Observations whose names start with this are behaviour that nothing promises. A comparison reports their changes.
+inline constexpr std::string_view behaviour_prefix = "behaviour.";
+
 struct Diagnosis {
   int execution = 0;
   std::string clause;
@@ -88,6 +91,9 @@ struct CheckResult : CaseResult {
   MemoryUse memory;
   std::optional<double> first_plan_ms;  ///< Includes compiling whatever the kernel cache lacked.
   std::string digest;                   ///< Of the output of the first execution.
+  std::optional<bool> refused_memory;   ///< Its error came with an allocation that the host or the card refused.
+  std::optional<bool> parallel;         ///< Other workers were checking at the same time.
+  std::optional<bool> intermittent;     ///< Whether, having gone wrong beside them, it then came out right alone.
 };
 
 struct TimingResult : CaseResult {

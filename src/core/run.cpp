@@ -25,6 +25,8 @@ const CaseResult* CaseRecord::deciding_result() const {
 
 bool CaseRecord::needs_check() const { return !check || check->status.cause == Cause::busy; }
 
+bool CaseRecord::checked_in_parallel() const { return check && check->parallel.value_or(false); }
+
 bool CaseRecord::needs_round(int round) const {
   const auto* result = deciding_result();
   if (!timed || result == nullptr || !result->status.passed()) return false;
@@ -78,7 +80,8 @@ CaseRecord& Run::record_of(const std::string& id) {
 
 void Run::add(CheckResult&& result) {
   auto& check = record_of(result.id).check;
-  if (!check || !check->status.went_wrong()) check = std::move(result);
+  const bool amends = result.intermittent.has_value() && result.status.bad();
+  if (!check || !check->status.went_wrong() || amends) check = std::move(result);
 }
 
 void Run::add(TimingResult&& result) {

@@ -88,6 +88,7 @@ struct CaseRecord {
   [[nodiscard]] const CaseResult* deciding_result() const;
   /// Not reached, or left out because the card was busy.
   [[nodiscard]] bool needs_check() const;
+  [[nodiscard]] bool checked_in_parallel() const;
   /// Right so far, and without an undisturbed result for that round.
   [[nodiscard]] bool needs_round(int round) const;
 };
@@ -99,7 +100,8 @@ class Run {
 
   /// Throws UsageError for a result of a case that the run does not have.
   void require_applicable(const Entry& entry) const;
-  /// A later result replaces an earlier one for the same check or round, unless the earlier one went wrong.
+  /// A later result replaces an earlier one for the same check or round, unless the earlier one went wrong. That
+  /// yields only to a failure which says whether it is intermittent.
   void apply(Entry entry);
 
   [[nodiscard]] const std::string& started() const { return header_.started; }

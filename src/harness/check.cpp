@@ -1,8 +1,10 @@
 #include "harness/check.hpp"
 
 #include <algorithm>
+#include <new>
 #include <utility>
 
+#include "core/host_block.hpp"
 #include "core/stopwatch.hpp"
 #include "harness/admission.hpp"
 #include "harness/live_case.hpp"
@@ -45,13 +47,15 @@ void cycle(LiveCase& live, MemoryAccount& account, CheckResult* result, std::vec
   account.end_cycle();
 }
 
+bool card_refused(const LiveCase& live, const Meter* meter) {
+  return live.buffers().device_refused() || (meter != nullptr && meter->refused_level_bytes());
+}
+
 /// The one way in which the error of a check becomes a skip: an allocation was refused, and the card has no room for
 /// it.
 std::optional<Status> excuse(const Status& error, const LiveCase& live, Device* device, const Meter* meter) {
-  if (device == nullptr || meter == nullptr) return std::nullopt;
-  const auto refused_bytes = meter->refused_level_bytes();
-  if (!refused_bytes && !live.buffers().device_refused()) return std::nullopt;
-  const auto needed_bytes = live.buffers().device_bytes() + refused_bytes.value_or(0);
+  if (device == nullptr || meter == nullptr || !card_refused(live, meter)) return std::nullopt;
+  const auto needed_bytes = live.buffers().device_bytes() + meter->refused_level_bytes().value_or(0);
   // A library that asks for a terabyte to plan a short transform is broken, and the card is not too small.
   const auto expected_bytes = live.description().max_device_bytes;
   if (expected_bytes > 0 && needed_bytes / plausible_excess > expected_bytes) return std::nullopt;
@@ -59,6 +63,11 @@ std::optional<Status> excuse(const Status& error, const LiveCase& live, Device* 
   auto skip = lack_of_room(*device, needed_bytes);
   if (skip) skip->reason += "; " + error.reason;
   return skip;
+}
+
+bool was_refused_memory(const std::exception& error, const LiveCase& live, const Meter* meter) {
+  return dynamic_cast<const HostRefusal*>(&error) != nullptr ||
+         dynamic_cast<const std::bad_alloc*>(&error) != nullptr || card_refused(live, meter);
 }
 
 /// For a case that promises to stay within its upper bound. A sampled peak would count other programs' memory.
@@ -86,6 +95,7 @@ void run(NewCase made, Device* device, CheckResult& result) {
     result.status = judge(result.checks, diagnoses);
   } catch (const std::exception& error) {
     result.status = error_status(error);
+    if (was_refused_memory(error, live, meter.get())) result.refused_memory = true;
     if (judge(result.checks).passed())
       result.status = excuse(result.status, live, device, meter.get()).value_or(result.status);
     account.write_to(result.memory);

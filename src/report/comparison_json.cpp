@@ -50,6 +50,7 @@ Json json_of(const Finding& finding, const Group& group, const RepeatCommand& re
 std::string_view list_of(const Finding& finding) {
   if (!finding.accepted.empty()) return "accepted";
   if (is_regression(finding.kind)) return "findings";
+  if (finding.kind == Kind::behaviour) return "behaviour";
   return is_improvement(finding.kind) ? "improvements" : "inconclusive";
 }
 
@@ -89,7 +90,7 @@ Json head_of(const Comparison& comparison) {
 std::string comparison_json(const Comparison& comparison, const RepeatCommand& repeat) {
   auto text = dump(head_of(comparison));
   text.pop_back();
-  for (const std::string_view name : {"findings", "inconclusive", "improvements", "accepted"}) {
+  for (const std::string_view name : {"findings", "inconclusive", "behaviour", "improvements", "accepted"}) {
     ArrayWriter list(text, name);
     for (const auto& group : comparison.groups) {
       if (list_of(comparison.findings[group.members.front()]) != name) continue;

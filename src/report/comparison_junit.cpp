@@ -19,7 +19,8 @@ struct Test {
   void add(const Finding& finding, const RepeatCommand& command) {
     const auto accepted = finding.accepted.empty() ? "" : fmt::format(" (accepted: {})", finding.accepted);
     message += fmt::format("{}{}: {}{}", message.empty() ? "" : "; ", name_of(finding.kind), finding.detail, accepted);
-    if (result != Result::passed || is_improvement(finding.kind) || !finding.accepted.empty()) return;
+    const bool harmless = is_improvement(finding.kind) || finding.kind == Kind::behaviour || !finding.accepted.empty();
+    if (result != Result::passed || harmless) return;
     result = is_regression(finding.kind) ? Result::failure : Result::skipped;
     repeat = command.of(finding);
   }

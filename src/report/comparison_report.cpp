@@ -23,7 +23,7 @@ std::string comment_text(const Comparison& comparison, const RepeatCommand& repe
 }  // namespace
 
 std::string RepeatCommand::of(const std::vector<std::string_view>& ids) const {
-  auto command = head;
+  auto command = ids.empty() ? head + selection : head;
   for (const auto id : ids) command.append(" ").append(shell_quote(id));
   return command + tail;
 }

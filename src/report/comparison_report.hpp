@@ -13,6 +13,7 @@ namespace gpuqual {
 struct RepeatCommand {
   std::string head;
   std::string tail;
+  std::string selection;  ///< The arguments that name all the cases, each after a blank.
 
   /// With no ids it repeats the whole comparison.
   [[nodiscard]] std::string of(const std::vector<std::string_view>& ids) const;

@@ -29,6 +29,14 @@ bool ran_out_of_memory(const Reply& reply) {
   return reply.check->status.cause == Cause::too_large || reply.check->status.cause == Cause::busy;
 }
 
+/// A worker that could not start on the card counts too, since a context is its first allocation.
+bool lacked_memory(const CheckResult& result) {
+  const auto cause = result.status.cause;
+  const bool refused = result.refused_memory.value_or(false) || cause == Cause::too_large || cause == Cause::busy ||
+                       cause == Cause::no_gpu;
+  return refused && std::ranges::all_of(result.checks, passes);
+}
+
 void require_same_build(const Run& run, const Reply& reply) {
   const auto& recorded = run.machine().build.revision;
   if (recorded.empty() || reply.revision == recorded) return;
@@ -37,9 +45,9 @@ void require_same_build(const Run& run, const Reply& reply) {
 }
 
 /// The probe does not load every library under every `--toolkit`, so resuming cannot compare them all beforehand.
-void require_same_libraries(const Run& run, const Description& description, const Reply& reply) {
+void require_same_libraries(const std::vector<Library>& earlier, const Description& description, const Reply& reply) {
   for (const auto& name : description.libraries) {
-    const auto* recorded = find_library(run.libraries(), name);
+    const auto* recorded = find_library(earlier, name);
     const auto* mapped = find_library(reply.libraries, name);
     if (recorded == nullptr || mapped == nullptr) continue;
     const auto same = [&](const Library& one) { return one.name == name && one.version == recorded->version; };
@@ -51,15 +59,33 @@ void require_same_libraries(const Run& run, const Description& description, cons
 
 }  // namespace
 
-CaseRunner::CaseRunner(const Run& run, const Launcher& launcher, Sink sink)
-    : run_(run), launcher_(launcher), sink_(std::move(sink)) {}
-
-void CaseRunner::check(const Description& description) {
+void CaseRunner::check(const Description& description, const std::string& earlier_lack) {
   const auto outcome = attempt(Job::check, description, description.id);
   auto result = outcome.reply.check.value_or(CheckResult{});
-  complete(result, description, outcome);
-  sink_(result);
-  follow_up(description, outcome.reply, result.status);
+  if (!earlier_lack.empty()) result.observations["beside_other_workers"] = earlier_lack;
+  record_check(std::move(result), description, outcome);
+}
+
+std::optional<std::string> CaseRunner::check_beside_others(const Description& description) {
+  const auto outcome = attempt(Job::check, description, description.id);
+  if (outcome.lacked_memory) {
+    worker_.reset();
+    return outcome.status.reason;
+  }
+  auto result = outcome.reply.check.value_or(CheckResult{});
+  result.parallel = true;
+  record_check(std::move(result), description, outcome);
+  return std::nullopt;
+}
+
+void CaseRunner::look_again(const Description& description, CheckResult failure) {
+  const auto outcome = attempt(Job::check, description, description.id);
+  if (outcome.status.outcome != Outcome::skipped) {
+    failure.intermittent = outcome.status.passed();
+    if (outcome.status.passed()) failure.status.reason.insert(0, "intermittent, as it then came out right alone: ");
+    recorder_.append(failure);
+  }
+  follow_up(description, outcome.reply, outcome.status);
 }
 
 void CaseRunner::time(const Description& description, const std::string& digest, int round) {
@@ -67,7 +93,7 @@ void CaseRunner::time(const Description& description, const std::string& digest,
   auto result = outcome.reply.timing.value_or(TimingResult{});
   complete(result, description, outcome);
   result.round = round;
-  sink_(result);
+  recorder_.append(result);
   follow_up(description, outcome.reply, result.status);
 }
 
@@ -76,12 +102,12 @@ void CaseRunner::retire_worker() {
   try {
     std::exchange(worker_, nullptr)->finish(launcher_.chore_timeout_s());
   } catch (const WorkerLost& lost) {
-    sink_(Incident{fmt::format("a worker failed while exiting, after {}: {}", last_id_, lost.what())});
+    recorder_.append(Incident{fmt::format("a worker failed while exiting, after {}: {}", last_id_, lost.what())});
   }
 }
 
 CaseRunner::Attempt CaseRunner::attempt(Job job, const Description& description, const std::string& request) {
-  const auto& gpu = run_.latest_gpu();
+  const auto& gpu = recorder_.run().latest_gpu();
   if (description.on_gpu && gpu.state != GpuState::ready) return {.status = skipped_for(gpu)};
   if (description.fresh_process) retire_worker();
   if (!worker_) worker_ = launcher_.start(job);
@@ -92,24 +118,31 @@ CaseRunner::Attempt CaseRunner::attempt(Job job, const Description& description,
       const auto* result = result_in(answer, job);
       return result != nullptr && result->id == description.id;
     });
-    require_same_build(run_, reply);
-    require_same_libraries(run_, description, reply);
+    require_same_build(recorder_.run(), reply);
+    require_same_libraries(recorder_.libraries(), description, reply);
     auto status = without_no_gpu_skip(result_in(reply, job)->status);
-    return {.reply = std::move(reply), .status = std::move(status)};
+    const bool lack = reply.check && lacked_memory(*reply.check);
+    return {.reply = std::move(reply), .status = std::move(status), .lacked_memory = lack};
   } catch (const WorkerLost& lost) {
-    return {.status = lost.status()};
+    return {.status = lost.status(), .lacked_memory = lost.killed()};
   }
+}
+
+void CaseRunner::record_check(CheckResult result, const Description& description, const Attempt& attempt) {
+  complete(result, description, attempt);
+  recorder_.append(result);
+  follow_up(description, attempt.reply, result.status);
 }
 
 void CaseRunner::complete(CaseResult& result, const Description& description, const Attempt& attempt) const {
   result.id = description.id;
   result.status = attempt.status;
-  apply_known_issues(run_.known_issues(), attempt.reply.libraries, result);
+  apply_known_issues(recorder_.run().known_issues(), attempt.reply.libraries, result);
   if (result.status.bad()) result.repeat = launcher_.repeat_command(description.id);
 }
 
 void CaseRunner::follow_up(const Description& description, const Reply& reply, const Status& status) {
-  record_new_libraries(reply.libraries);
+  recorder_.add_libraries(reply.libraries);
   if (status.bad()) {
     // How it would exit says nothing new.
     worker_.reset();
@@ -117,12 +150,6 @@ void CaseRunner::follow_up(const Description& description, const Reply& reply, c
     retire_worker();
   }
   if (status.outcome == Outcome::error) require_canary(description);
-}
-
-void CaseRunner::record_new_libraries(const std::vector<Library>& libraries) {
-  LibrariesSeen seen{libraries};
-  std::erase_if(seen.libraries, [&](const Library& one) { return std::ranges::count(run_.libraries(), one) > 0; });
-  if (!seen.libraries.empty()) sink_(seen);
 }
 
 void CaseRunner::require_canary(const Description& after) {
@@ -134,7 +161,7 @@ void CaseRunner::require_canary(const Description& after) {
   const auto reason =
       fmt::format("the {} is wedged: after {}, the canary {} did not pass in a new process: {}",
                   after.on_gpu ? "card" : "host worker", after.id, canary_id(after.on_gpu), status.reason);
-  sink_(Incident{reason});
+  recorder_.append(Incident{reason});
   throw CannotGoOn(reason);
 }
 

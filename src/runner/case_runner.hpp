@@ -1,11 +1,12 @@
 #pragma once
 
-#include <functional>
 #include <memory>
+#include <optional>
 #include <stdexcept>
 #include <string>
 
 #include "runner/launcher.hpp"
+#include "runner/recorder.hpp"
 
 namespace gpuqual {
 
@@ -15,16 +16,18 @@ class CannotGoOn : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-/// Takes cases through one worker after another, and replaces a worker whenever its state is in doubt. Every call for a
-/// case ends in a result for that case, or in Interrupted.
+/// Takes cases through one worker after another, and replaces a worker whenever its state is in doubt. A call for a
+/// case ends in a result for that case, or in Interrupted, unless it says otherwise.
 class CaseRunner {
  public:
-  using Sink = std::function<void(const Entry&)>;
+  CaseRunner(Recorder& recorder, const Launcher& launcher) : recorder_(recorder), launcher_(launcher) {}
 
-  /// `sink` must apply each entry to `run`.
-  CaseRunner(const Run& run, const Launcher& launcher, Sink sink);
-
-  void check(const Description& description);
+  /// `earlier_lack` is what `check_beside_others` returned for it, if anything.
+  void check(const Description& description, const std::string& earlier_lack = {});
+  /// If the case found no memory and gave no wrong answer, records nothing and returns what it met.
+  std::optional<std::string> check_beside_others(const Description& description);
+  /// Records a failure again, saying whether the case now comes out right.
+  void look_again(const Description& description, CheckResult failure);
   void time(const Description& description, const std::string& digest, int round);
   /// Lets the worker exit. Due between jobs, and between rounds.
   void retire_worker();
@@ -34,17 +37,17 @@ class CaseRunner {
   struct Attempt {
     Reply reply;
     Status status;
+    bool lacked_memory = false;  ///< Nothing else is known to be wrong.
   };
 
   Attempt attempt(Job job, const Description& description, const std::string& request);
+  void record_check(CheckResult result, const Description& description, const Attempt& attempt);
   void complete(CaseResult& result, const Description& description, const Attempt& attempt) const;
   void follow_up(const Description& description, const Reply& reply, const Status& status);
-  void record_new_libraries(const std::vector<Library>& libraries);
   void require_canary(const Description& after);
 
-  const Run& run_;
+  Recorder& recorder_;
   const Launcher& launcher_;
-  Sink sink_;
   std::unique_ptr<Worker> worker_;
   std::string last_id_;
 };

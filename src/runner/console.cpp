@@ -27,57 +27,72 @@ std::size_t terminal_columns() {
 
 Console::Console() : on_terminal_(isatty(STDERR_FILENO) != 0 && environment("TERM") != "dumb") {}
 
-void Console::begin_phase(std::string name, std::size_t cases) {
-  phase_ = std::move(name);
-  cases_ = cases;
-  begun_ = 0;
+void Console::begin_phase(std::string name, std::size_t cases, double effort) {
+  const std::scoped_lock lock(mutex_);
+  progress_ = {.phase = std::move(name), .cases = cases, .effort = effort};
+  since_phase_ = {};
   if (on_terminal_) return;
-  std::cerr << fmt::format("{}: {}\n", phase_, counted(cases, "case"));
+  std::cerr << fmt::format("{}: {}\n", progress_.phase, counted(cases, "case"));
   since_shown_ = {};
 }
 
 void Console::begin_case(const std::string& id) {
+  const std::scoped_lock lock(mutex_);
   case_ = id;
-  ++begun_;
-  refresh();
+  ++progress_.begun;
+  show_if_due();
+}
+
+void Console::end_case(double effort) {
+  const std::scoped_lock lock(mutex_);
+  progress_.effort_done += effort;
 }
 
 void Console::refresh() {
-  if (begun_ == 0) return;
-  const bool missing = on_terminal_ && !drawn_;
-  if (!missing && since_shown_.elapsed_s() < (on_terminal_ ? terminal_interval_s : file_interval_s)) return;
-  // A line that wraps cannot be redrawn.
-  std::cerr << (on_terminal_ ? std::string(erase_sequence) + progress_text().substr(0, terminal_columns() - 1)
-                             : progress_text() + '\n');
-  drawn_ = on_terminal_;
-  since_shown_ = {};
+  const std::scoped_lock lock(mutex_);
+  show_if_due();
 }
 
 void Console::clear() {
-  begun_ = 0;
+  const std::scoped_lock lock(mutex_);
+  progress_ = {};
   erase_line();
 }
 
 void Console::say(std::string_view message) {
+  const std::scoped_lock lock(mutex_);
   erase_line();
   std::cerr << fmt::format("gpuqual: {}\n", printable(message));
 }
 
 void Console::open_log(const std::filesystem::path& file) {
+  const std::scoped_lock lock(mutex_);
   log_ = Descriptor(open(file.c_str(), O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0666));
-  log("");
+  flush_log();
 }
 
-void Console::log(std::string_view text) {
-  if (logged_bytes_ <= max_log_bytes) {
-    logged_bytes_ += text.size();
-    unlogged_ += logged_bytes_ <= max_log_bytes ? text : "\n[the rest was dropped]\n";
-  }
+void Console::log(const std::string& heading, std::string_view text) {
+  const std::scoped_lock lock(mutex_);
+  if (logged_bytes_ > max_log_bytes) return;
+  const auto entry = fmt::format("{}{}", std::exchange(log_heading_, heading) == heading ? "" : heading, text);
+  logged_bytes_ += entry.size();
+  unlogged_ += logged_bytes_ <= max_log_bytes ? entry : "\n[the rest was dropped]\n";
+  flush_log();
+}
+
+void Console::show_if_due() {
+  if (progress_.begun == 0) return;
+  const bool missing = on_terminal_ && !drawn_;
+  if (!missing && since_shown_.elapsed_s() < (on_terminal_ ? terminal_interval_s : file_interval_s)) return;
+  const auto text = fmt::format("{}, {}", progress_.text(since_phase_.elapsed_s()), printable(case_));
+  // A line that wraps cannot be redrawn.
+  std::cerr << (on_terminal_ ? std::string(erase_sequence) + text.substr(0, terminal_columns() - 1) : text + '\n');
+  drawn_ = on_terminal_;
+  since_shown_ = {};
+}
+
+void Console::flush_log() {
   if (log_.is_open() && !log_.write_all(std::exchange(unlogged_, {}))) logged_bytes_ = max_log_bytes + 1;
-}
-
-std::string Console::progress_text() const {
-  return fmt::format("{}: {}/{}, {:.0f} s, {}", phase_, begun_, cases_, since_start_.elapsed_s(), printable(case_));
 }
 
 void Console::erase_line() {

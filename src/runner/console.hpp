@@ -2,16 +2,19 @@
 
 #include <cstddef>
 #include <filesystem>
+#include <mutex>
 #include <string>
 #include <string_view>
 
 #include "core/descriptor.hpp"
 #include "core/stopwatch.hpp"
+#include "runner/progress.hpp"
 
 namespace gpuqual {
 
 /// What can be seen of a run while it goes on: progress on standard error, and a log of what the workers print.
 /// A terminal gets one line that is redrawn; anything else gets a line for each phase and one every 10 s.
+/// Any thread may call any member.
 class Console {
  public:
   Console();
@@ -19,8 +22,10 @@ class Console {
   Console(const Console&) = delete;
   Console& operator=(const Console&) = delete;
 
-  void begin_phase(std::string name, std::size_t cases);
+  /// `effort` is the sum of what `end_case` will be given.
+  void begin_phase(std::string name, std::size_t cases, double effort);
   void begin_case(const std::string& id);
+  void end_case(double effort);
   /// Shows the progress again if that is due.
   void refresh();
   /// Ends the phase, and leaves the terminal ready for other output.
@@ -30,22 +35,23 @@ class Console {
 
   /// Earlier text is kept for the file.
   void open_log(const std::filesystem::path& file);
-  /// Drops what cannot be written: the log must not stop a run.
-  void log(std::string_view text);
+  /// Drops what cannot be written: the log must not stop a run. The heading is written if it is not the last one.
+  void log(const std::string& heading, std::string_view text);
 
  private:
-  [[nodiscard]] std::string progress_text() const;
+  void show_if_due();
   void erase_line();
+  void flush_log();
 
+  std::mutex mutex_;
   bool on_terminal_;
   bool drawn_ = false;
-  std::string phase_;
+  Progress progress_;
   std::string case_;
-  std::size_t begun_ = 0;
-  std::size_t cases_ = 0;
-  Stopwatch since_start_;
+  Stopwatch since_phase_;
   Stopwatch since_shown_;
   Descriptor log_;
+  std::string log_heading_;
   std::string unlogged_;
   std::size_t logged_bytes_ = 0;
 };

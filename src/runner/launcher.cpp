@@ -6,6 +6,7 @@
 #include <cerrno>
 #include <utility>
 
+#include "core/host.hpp"
 #include "core/text.hpp"
 #include "runner/request.hpp"
 #include "runner/signals.hpp"
@@ -44,6 +45,12 @@ Launcher Launcher::of_own_build() const {
   auto own = *this;
   own.settings_.programs.clear();
   return own;
+}
+
+Launcher Launcher::with_cpus(int cpus) const {
+  auto sharing = *this;
+  sharing.variables_[cpus_variable] = std::to_string(cpus);
+  return sharing;
 }
 
 fs::path Launcher::program_for(Job job) const {

@@ -20,6 +20,8 @@ class Launcher {
 
   /// The same, with the workers of the running program.
   [[nodiscard]] Launcher of_own_build() const;
+  /// The same, with workers that keep to that many CPUs.
+  [[nodiscard]] Launcher with_cpus(int cpus) const;
 
   void use(const KernelCache& cache) { cache.apply_to(variables_); }
   /// FFTW chooses other plans each time that it measures, so runs that are compared do well to share them.

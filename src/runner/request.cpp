@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "core/text.hpp"
+#include "fixtures/suites.hpp"
 #include "gpuqual/errors.hpp"
 
 namespace gpuqual {
@@ -64,6 +65,17 @@ RunSettings new_run_settings(const Request& request, bool comparing) {
   if (request.against) settings.narrowed = !request.selection.empty();
   settings.kept_cache = request.kernel_cache.has_value();
   return settings;
+}
+
+std::string selection_arguments(const Request& request) {
+  const auto& selection = request.selection;
+  std::string arguments;
+  for (const auto& pattern : selection.patterns) arguments += ' ' + shell_quote(pattern);
+  for (const auto& suite : selection.suites) {
+    const bool built_in = built_in_suites().contains(suite);
+    arguments += repeated("--suite", {built_in ? suite : std::filesystem::absolute(suite).string()});
+  }
+  return arguments;
 }
 
 std::string shaping_flags(const RunSettings& settings) {

@@ -15,6 +15,7 @@ struct Request {
   std::optional<std::filesystem::path> output;
   bool resume = false;
   std::optional<std::filesystem::path> kernel_cache;
+  std::optional<int> jobs;
 
   std::optional<int> rounds;
   std::optional<int> max_rounds;
@@ -39,6 +40,8 @@ RunSettings requested_settings(const Request& request, RunSettings settings = {}
 /// The same for a run that starts now. One that is given its rounds adds none, unless it is `comparing`.
 RunSettings new_run_settings(const Request& request, bool comparing);
 
+/// The arguments, each after a blank, that select its cases from any folder.
+std::string selection_arguments(const Request& request);
 /// The flags, each after a blank, that make a case run as it did.
 std::string shaping_flags(const RunSettings& settings);
 /// The same for those that decide what a comparison makes of it.

@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <csignal>
 #include <cstring>
 #include <string>
+#include <utility>
 
 namespace gpuqual {
 namespace {
@@ -12,7 +14,8 @@ namespace {
 constexpr std::array stop_signals{SIGINT, SIGTERM, SIGHUP};
 constexpr std::array write_signals{SIGPIPE, SIGXFSZ};
 
-volatile std::sig_atomic_t received = 0;
+std::atomic<int> received = 0;
+thread_local std::stop_token own_stop;
 
 void note_signal(int number) { received = number; }
 
@@ -38,8 +41,11 @@ void restore_signals() { std::signal(SIGPIPE, SIG_DFL); }
 
 bool is_stop_signal(int number) { return std::ranges::count(stop_signals, number) > 0; }
 
+void interrupt_this_thread_on(std::stop_token token) { own_stop = std::move(token); }
+
 void throw_if_interrupted() {
   if (received != 0) throw Interrupted(std::string("interrupted by SIG") + sigabbrev_np(received));
+  if (own_stop.stop_requested()) throw Interrupted("another worker has stopped the run");
 }
 
 }  // namespace gpuqual

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <stdexcept>
+#include <stop_token>
 
 namespace gpuqual {
 
@@ -17,6 +18,8 @@ void take_over_signals();
 void restore_signals();
 
 bool is_stop_signal(int number);
+/// Makes a stop request count as a signal, for the calling thread alone.
+void interrupt_this_thread_on(std::stop_token token);
 void throw_if_interrupted();
 
 }  // namespace gpuqual

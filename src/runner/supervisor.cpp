@@ -6,19 +6,21 @@
 #include <list>
 #include <random>
 
+#include "core/host.hpp"
 #include "runner/case_runner.hpp"
+#include "runner/crew.hpp"
 #include "runner/signals.hpp"
 #include "runner/timestamp.hpp"
 
 namespace gpuqual {
 namespace {
 
-using Cases = std::vector<const CaseRecord*>;
+/// Each costs a new worker, and a broken library may fail every case.
+constexpr std::size_t most_second_looks = 100;
 
-bool is_failure(const Entry& entry) {
-  if (const auto* check = std::get_if<CheckResult>(&entry)) return check->status.bad();
-  if (const auto* timing = std::get_if<TimingResult>(&entry)) return timing->status.bad();
-  return std::holds_alternative<Incident>(entry);
+bool due_second_look(const CaseRecord& record) {
+  return record.check && record.checked_in_parallel() && record.check->status.bad() &&
+         !record.check->intermittent.has_value();
 }
 
 /// An extra round is repeated if it was disturbed, and is not begun while an earlier one has to be.
@@ -32,18 +34,19 @@ bool due_extra_round(const CaseRecord& record, int round, const std::set<std::st
 class Supervisor {
  public:
   Supervisor(const Task& task, Console& console, EarlyEnd& early_end)
-      : task_(task), console_(console), runner_(run(), task.launcher, [&](const Entry& entry) {
-          if (is_failure(entry)) early_end = {.record = &task.record, .unrecorded_failure = entry};
-          task.record.append(entry);
-          early_end = {};
-        }) {}
+      : task_(task), console_(console), recorder_(task.record, early_end), runner_(recorder_, task.launcher) {}
 
   void check_all() {
     const auto cases = cases_where([&](const CaseRecord& record) {
       const bool lacked_gpu = record.check && record.check->status.cause == Cause::no_gpu;
       return record.needs_check() || (lacked_gpu && run().latest_gpu().state == GpuState::ready);
     });
-    run_phase("checking", cases, [&](const CaseRecord& record) { runner_.check(record.description); });
+    const auto schedule = schedule_checks(cases, run().latest_gpu(),
+                                          {.cpus = usable_cpus(), .host_bytes = free_host_bytes(), .jobs = task_.jobs});
+    // These go first, so that the kernels which they find in the cache are the same in every run.
+    run_phase("checking", schedule.alone, [&](const CaseRecord& record) { runner_.check(record.description); });
+    if (!schedule.side_by_side.empty()) check_in_parallel(schedule);
+    look_again_at_failures();
   }
 
   /// False if there was nothing to do.
@@ -74,19 +77,44 @@ class Supervisor {
     return cases;
   }
 
+  void check_in_parallel(const Schedule& schedule) {
+    begin_phase(fmt::format("checking in {} workers", schedule.workers), schedule.side_by_side);
+    const auto crowded_out = check_side_by_side(schedule, recorder_, task_.launcher, console_);
+    const auto cases = cases_where([&](const CaseRecord& one) { return crowded_out.contains(one.description.id); });
+    run_phase("checking alone, for want of memory", cases, [&](const CaseRecord& record) {
+      runner_.check(record.description, crowded_out.at(record.description.id));
+    });
+  }
+
+  void look_again_at_failures() {
+    auto cases = cases_where(due_second_look);
+    cases.resize(std::min(cases.size(), most_second_looks));
+    run_phase("checking failures again, alone", cases, [&](const CaseRecord& record) {
+      if (record.check) runner_.look_again(record.description, *record.check);
+    });
+  }
+
+  void begin_phase(const std::string& name, const Cases& cases) {
+    double effort = 0;
+    for (const auto* record : cases) effort += effort_of(record->description);
+    console_.begin_phase(task_.name.empty() ? name : fmt::format("{}: {}", task_.name, name), cases.size(), effort);
+  }
+
   void run_phase(const std::string& name, const Cases& cases, const std::function<void(const CaseRecord&)>& step) {
     if (cases.empty()) return;
-    console_.begin_phase(task_.name.empty() ? name : fmt::format("{}: {}", task_.name, name), cases.size());
+    begin_phase(name, cases);
     for (const auto* record : cases) {
       throw_if_interrupted();
       console_.begin_case(record->description.id);
       step(*record);
+      console_.end_case(effort_of(record->description));
     }
     runner_.retire_worker();
   }
 
   const Task& task_;
   Console& console_;
+  Recorder recorder_;
   CaseRunner runner_;
 };
 

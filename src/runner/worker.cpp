@@ -6,7 +6,6 @@
 #include <thread>
 #include <utility>
 
-#include "core/exit_status.hpp"
 #include "core/json_lines.hpp"
 #include "core/text.hpp"
 #include "runner/signals.hpp"
@@ -95,7 +94,7 @@ bool Worker::read_output(std::chrono::milliseconds patience) {
   const auto [out, err] = process_.exchange(patience);
   output_ += out;
   if (err.empty()) return !out.empty();
-  console_.log(std::exchange(log_heading_, {}) + err);
+  console_.log(log_heading_, err);
   error_tail_ += err;
   if (error_tail_.size() > error_tail_bytes) error_tail_.replace(0, error_tail_.size() - error_tail_bytes, "...");
   return true;
@@ -103,14 +102,14 @@ bool Worker::read_output(std::chrono::milliseconds patience) {
 
 void Worker::lose(const Termination& termination) const {
   if (is_stop_signal(termination.signal)) await_own_stop_signal();
-  lose(termination.text(), Cause::crash, termination.exit_status == exit_usage);
+  lose(termination.text(), Cause::crash, termination);
 }
 
-void Worker::lose(std::string_view what_it_did, Cause cause, bool refused_usage) const {
+void Worker::lose(std::string_view what_it_did, Cause cause, const Termination& termination) const {
   throw_if_interrupted();
   auto reason = fmt::format("{} {}", name_, what_it_did);
   if (const auto tail = trim(error_tail_); !tail.empty()) reason += "; it last printed: " + printable(tail);
-  throw WorkerLost(reason, cause, refused_usage);
+  throw WorkerLost(reason, cause, termination);
 }
 
 }  // namespace gpuqual

@@ -1,6 +1,6 @@
 #include "analysis/compare/changes.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
@@ -117,6 +117,18 @@ void add_error(const CasePair& pair, std::vector<Finding>& findings) {
   if (chosen) findings.push_back(std::move(*chosen));
 }
 
+void add_behaviour(const CasePair& pair, std::vector<Finding>& findings) {
+  std::vector<std::string> changes;
+  for (const auto& [name, now] : pair.after->behaviours) {
+    const auto was = pair.before->behaviours.find(name);
+    if (was == pair.before->behaviours.end() || was->second == now) continue;
+    changes.push_back(fmt::format("{}: {} -> {}", name, was->second, now));
+  }
+  if (changes.empty()) return;
+  findings.push_back(
+      {.kind = Kind::behaviour, .id = pair.after->id, .detail = fmt::format("{}", fmt::join(changes, "; "))});
+}
+
 }  // namespace
 
 bool memory_was_sampled(const CasePair& pair) {
@@ -124,6 +136,7 @@ bool memory_was_sampled(const CasePair& pair) {
 }
 
 void add_changes(const CasePair& pair, std::vector<Finding>& findings) {
+  if (pair.both_checked()) add_behaviour(pair, findings);
   if (!pair.both_passed()) {
     add_outcome(pair, findings);
     return;
@@ -142,7 +155,7 @@ void add_process_memory(const Sides& sides, std::vector<Finding>& findings) {
     if (pair.before->passed() != pair.after->passed() || memory_was_sampled(pair)) return;
     const auto& before = pair.before->memory.process_bytes;
     const auto& after = pair.after->memory.process_bytes;
-    if (!pair.both_passed() || !before || !after) continue;
+    if (!pair.both_passed() || pair.after->shared_card || !before || !after) continue;
     before_bytes += *before;
     after_bytes += *after;
   }

@@ -28,6 +28,7 @@ constexpr std::array<Wording, static_cast<std::size_t>(Kind::smaller_error) + 1>
     {"error_growth", "Larger error, within its limit"},
     {"inconclusive", "Inconclusive"},
     {"inconclusive_planning", "Inconclusive planning"},
+    {"behaviour", "Changed behaviour that nothing promises"},
     {"fixed", "Now passing"},
     {"faster", "Faster"},
     {"faster_planning", "Faster planning, warm kernel cache"},

@@ -8,7 +8,7 @@
 
 namespace gpuqual {
 
-/// Regressions, worst first; then what is unsettled; then improvements.
+/// Regressions, worst first; then what is unsettled; then what is neither better nor worse; then improvements.
 enum class Kind : std::uint8_t {
   wrong,
   crashed,
@@ -25,6 +25,7 @@ enum class Kind : std::uint8_t {
   error_growth,
   inconclusive,
   inconclusive_planning,
+  behaviour,
   fixed,
   faster,
   faster_planning,

@@ -162,6 +162,9 @@ Clauses setting_clauses(const Comparison& comparison) {
   const auto accepted =
       std::ranges::count_if(comparison.findings, [](const auto& one) { return !one.accepted.empty(); });
   if (accepted > 0) clauses.push_back(counted(static_cast<std::size_t>(accepted), "finding") + " accepted");
+  if (const auto changed = counts_by_kind(comparison.findings)[Kind::behaviour]; changed > 0) {
+    clauses.push_back("behaviour that nothing promises changed in " + counted(changed, "case"));
+  }
   append(clauses, own_known_issues(sides.after.settings));
   return clauses;
 }

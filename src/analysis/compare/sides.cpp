@@ -45,7 +45,9 @@ bool Sides::different_nodes() const {
 
 bool Sides::same_order() const {
   return std::ranges::equal(before.cases, after.cases, {}, &CaseSummary::id, &CaseSummary::id) &&
-         std::ranges::all_of(pairs, &CasePair::in_both);
+         std::ranges::all_of(pairs, [](const CasePair& pair) {
+           return pair.in_both() && pair.before->shared_card == pair.after->shared_card;
+         });
 }
 
 bool Sides::alternated() const {

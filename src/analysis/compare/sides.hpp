@@ -45,7 +45,7 @@ struct Sides {
   /// Another model, or another slice of one.
   [[nodiscard]] bool different_cards() const;
   [[nodiscard]] bool different_nodes() const;
-  /// They have the same cases, in the same order.
+  /// They have the same cases, in the same order, and the same of them had the card to themselves.
   [[nodiscard]] bool same_order() const;
   /// Their rounds took turns on one card.
   [[nodiscard]] bool alternated() const;

@@ -92,7 +92,7 @@ std::string_view first_plans_differ(const Sides& sides) {
     if (run->resumed) return "a run was resumed";
   }
   // A case finds the kernels that earlier ones compiled.
-  return sides.same_order() ? "" : "the runs do not have the same cases in the same order";
+  return sides.same_order() ? "" : "the runs did not check the same cases alone, in the same order";
 }
 
 std::vector<TimeChange> compare_times(const Sides& sides, const Thresholds& thresholds) {

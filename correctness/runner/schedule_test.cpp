@@ -1,0 +1,125 @@
+#include "runner/schedule.hpp"
+
+#include <gmock/gmock.h>
+
+#include <random>
+
+#include "runner/progress.hpp"
+
+namespace gpuqual {
+namespace {
+
+constexpr std::uint64_t gib = std::uint64_t{1} << 30U;
+
+class Scheduling : public testing::Test {
+ protected:
+  void add(std::size_t count, const Description& description, bool timed = false) {
+    records.insert(records.end(), count, {.description = description, .timed = timed});
+  }
+
+  [[nodiscard]] Schedule schedule() const {
+    Cases cases;
+    for (const auto& record : records) cases.push_back(&record);
+    return schedule_checks(cases, gpu, resources);
+  }
+
+  const Description on_card{.max_device_bytes = gib / 8};
+  const Description on_host{.on_gpu = false};
+  std::vector<CaseRecord> records;
+  GpuInfo gpu{.state = GpuState::ready, .compute_mode = "default", .memory_tracing = "on", .memory_bytes = 80 * gib};
+  Resources resources{.cpus = 16, .host_bytes = 128 * gib, .jobs = 16};
+};
+
+TEST_F(Scheduling, UnaskedThereIsAWorkerForEachCpuOnTheHostAndOneOnTheCard) {
+  resources.jobs.reset();
+  add(1000, on_card);
+  add(15, on_host);
+  EXPECT_EQ(schedule().workers, 1);
+  add(985, on_host);
+  EXPECT_EQ(schedule().workers, 16);
+  EXPECT_EQ(schedule().alone.size(), 1000U);
+}
+
+TEST_F(Scheduling, FewerWorkersGetMoreCpus) {
+  add(100, on_card);
+  resources.jobs = 5;
+  EXPECT_EQ(schedule().cpus_each, 3);
+}
+
+TEST_F(Scheduling, ASmallCardOrHostGetsFewerWorkers) {
+  add(100, on_card);
+  gpu.memory_bytes = 8 * gib;
+  EXPECT_EQ(schedule().workers, 6);
+  resources.host_bytes = 5 * gib;
+  EXPECT_EQ(schedule().workers, 3);
+  resources.host_bytes = 0;
+  EXPECT_EQ(schedule().alone.size(), 100U);
+}
+
+TEST_F(Scheduling, ACardThatCannotBeSharedHasOneWorkerAndTheHostStillHasMany) {
+  add(100, on_card);
+  add(50, on_host);
+  const auto sound = gpu;
+  ASSERT_EQ(schedule().side_by_side.size(), 150U);
+  for (const auto& spoil :
+       std::vector<std::function<void()>>{[&] { gpu.compute_mode = "exclusive"; }, [&] { gpu.other_processes = 1; },
+                                          [&] { gpu.memory_tracing = "CUPTI is taken"; },
+                                          [&] { gpu.memory_bytes = 2 * gib; }, [&] { gpu.state = GpuState::busy; }}) {
+    gpu = sound;
+    spoil();
+    EXPECT_EQ(schedule().side_by_side.size(), 50U);
+  }
+}
+
+TEST_F(Scheduling, TimedLargeGreedyAndUnboundedCasesRunAloneInTheirOrder) {
+  add(1, on_card, true);
+  add(1, {.max_device_bytes = 4 * gib});
+  add(1, {.max_device_bytes = 1, .host_bytes = 6 * gib});
+  add(1, {.max_device_bytes = 1, .whole_card = true});
+  add(1, {.min_device_bytes = 1});
+  add(100, on_card);
+  EXPECT_THAT(schedule().alone,
+              testing::ElementsAre(records.data(), &records[1], &records[2], &records[3], &records[4]));
+}
+
+TEST_F(Scheduling, TheLongestCaseStartsFirst) {
+  add(20, on_host);
+  add(1, {.on_gpu = false, .flops = 1e12});
+  EXPECT_EQ(schedule().side_by_side.front(), &records.back());
+}
+
+TEST_F(Scheduling, EveryCaseIsScheduledOnceAndNoMixOfThemExceedsEitherMemory) {
+  std::mt19937_64 random(1);
+  const auto bytes = [&] { return random() % (std::uint64_t{1} << (20 + random() % 19)); };
+  int shared = 0;
+  for (int trial = 0; trial < 500; ++trial) {
+    records.clear();
+    while (records.size() < 60)
+      add(1, {.on_gpu = random() % 2 == 0, .max_device_bytes = bytes(), .host_bytes = bytes()});
+    gpu.memory_bytes = 32 * bytes();
+    resources = {.cpus = 8, .host_bytes = 32 * bytes(), .jobs = static_cast<int>(1 + random() % 40)};
+    const auto made = schedule();
+    ASSERT_EQ(made.alone.size() + made.side_by_side.size(), records.size());
+    const auto workers = static_cast<std::uint64_t>(made.workers);
+    for (const auto* one : made.side_by_side) {
+      ++shared;
+      const auto& description = one->description;
+      ASSERT_LE(workers * description.host_bytes, resources.host_bytes);
+      if (!description.on_gpu) continue;
+      ASSERT_LE(workers * (description.max_device_bytes + gib / 2), *gpu.memory_bytes);
+    }
+  }
+  EXPECT_GT(shared, 1000);
+}
+
+TEST(Progress, TimeLeftFollowsTheEffortThatRemainsOnceThereIsAPace) {
+  Progress progress{.phase = "checking", .cases = 10, .effort = 100, .begun = 9};
+  EXPECT_EQ(progress.text(60), "checking: 9/10, 60 s");
+  progress.effort_done = 25;
+  EXPECT_EQ(progress.text(2), "checking: 9/10, 2 s");
+  EXPECT_EQ(progress.text(60), "checking: 9/10, 60 s, about 3 min left");
+  EXPECT_EQ(progress.text(3600), "checking: 9/10, 60 min, about 3.0 h left");
+}
+
+}  // namespace
+}  // namespace gpuqual

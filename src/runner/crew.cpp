@@ -1,0 +1,61 @@
+#include "runner/crew.hpp"
+
+#include <atomic>
+#include <exception>
+#include <functional>
+#include <mutex>
+#include <stop_token>
+#include <thread>
+
+#include "runner/case_runner.hpp"
+#include "runner/signals.hpp"
+
+namespace gpuqual {
+namespace {
+
+/// Throws the first exception of any thread, which interrupts the others.
+void in_threads(int count, const std::function<void()>& work) {
+  std::stop_source stop;
+  std::exception_ptr first;
+  const auto guarded = [&] {
+    interrupt_this_thread_on(stop.get_token());
+    try {
+      work();
+    } catch (...) {
+      if (stop.request_stop()) first = std::current_exception();
+    }
+  };
+  std::vector<std::jthread> threads;
+  while (std::ssize(threads) < count) threads.emplace_back(guarded);
+  threads.clear();
+  if (first) std::rethrow_exception(first);
+}
+
+}  // namespace
+
+CrowdedOut check_side_by_side(const Schedule& schedule, Recorder& recorder, const Launcher& launcher,
+                              Console& console) {
+  const auto& cases = schedule.side_by_side;
+  const auto sharing = launcher.with_cpus(schedule.cpus_each);
+  std::atomic<std::size_t> next = 0;
+  std::mutex mutex;
+  CrowdedOut crowded_out;
+  in_threads(schedule.workers, [&] {
+    // It must end within the thread, since a worker dies with the thread that started it.
+    CaseRunner runner(recorder, sharing);
+    for (auto index = next++; index < cases.size(); index = next++) {
+      const auto& description = cases[index]->description;
+      throw_if_interrupted();
+      console.begin_case(description.id);
+      const auto lack = runner.check_beside_others(description);
+      console.end_case(effort_of(description));
+      if (!lack) continue;
+      const std::scoped_lock lock(mutex);
+      crowded_out[description.id] = *lack;
+    }
+    runner.retire_worker();
+  });
+  return crowded_out;
+}
+
+}  // namespace gpuqual

@@ -1,0 +1,93 @@
+#include "runner/schedule.hpp"
+
+#include <algorithm>
+#include <functional>
+
+namespace gpuqual {
+namespace {
+
+constexpr std::uint64_t mib = std::uint64_t{1} << 20U;
+
+/// Fewer would not repay the start of a worker.
+constexpr std::uint64_t least_cases_a_worker = 8;
+
+/// The memory of the host or the card, which workers divide.
+struct Pool {
+  std::uint64_t bytes = 0;
+  std::uint64_t overhead_bytes = 0;  ///< What a worker holds before its first case.
+
+  /// A quarter stays free, since the bounds of a case are estimates.
+  [[nodiscard]] std::uint64_t usable_bytes() const { return bytes / 4 * 3; }
+  /// With a smaller share than this, most cases would have to run alone.
+  [[nodiscard]] std::uint64_t most_workers() const { return usable_bytes() / (overhead_bytes + 256 * mib); }
+  [[nodiscard]] std::uint64_t share_bytes(std::uint64_t workers) const {
+    return usable_bytes() / workers - overhead_bytes;
+  }
+};
+
+/// A context takes 526 MiB on an H100, and loaded code and the timer's buffer come on top.
+Pool card_pool(const GpuInfo& gpu) { return {.bytes = gpu.memory_bytes.value_or(0), .overhead_bytes = 768 * mib}; }
+
+/// A worker on the card maps the vendor libraries and compiles kernels.
+Pool host_pool(const Resources& resources, bool with_card) {
+  return {.bytes = resources.host_bytes, .overhead_bytes = (with_card ? 1024 : 64) * mib};
+}
+
+/// Memory that is sampled, and not traced, would include that of the other workers.
+bool can_be_shared(const GpuInfo& gpu) {
+  return gpu.state == GpuState::ready && gpu.compute_mode == "default" && gpu.other_processes == 0 &&
+         gpu.memory_tracing == "on" && card_pool(gpu).most_workers() > 1;
+}
+
+/// The check of a timed case measures its first plan, and chooses the plan that FFTW is timed with.
+bool tolerates_company(const CaseRecord& record, bool card_is_shared) {
+  const auto& description = record.description;
+  if (record.timed || description.whole_card) return false;
+  return !description.on_gpu || (card_is_shared && description.max_device_bytes > 0);
+}
+
+std::uint64_t count_workers(const Cases& sociable, const Resources& resources) {
+  if (resources.jobs) return std::min<std::uint64_t>(static_cast<std::uint64_t>(*resources.jobs), sociable.size());
+  return std::min<std::uint64_t>(static_cast<std::uint64_t>(std::min(resources.cpus, most_jobs)),
+                                 sociable.size() / least_cases_a_worker);
+}
+
+}  // namespace
+
+Schedule schedule_checks(const Cases& cases, const GpuInfo& gpu, const Resources& resources) {
+  const bool card_is_shared = resources.jobs && can_be_shared(gpu);
+  auto sociable = cases;
+  std::erase_if(sociable, [&](const CaseRecord* one) { return !tolerates_company(*one, card_is_shared); });
+  const bool with_card = std::ranges::any_of(sociable, [](const CaseRecord* one) { return one->description.on_gpu; });
+
+  const auto host = host_pool(resources, with_card);
+  const auto card = card_pool(gpu);
+  auto workers = std::min(count_workers(sociable, resources), host.most_workers());
+  if (with_card) workers = std::min(workers, card.most_workers());
+  if (workers < 2) return {.alone = cases};
+
+  const auto fits = [&](const Description& one) {
+    return one.host_bytes <= host.share_bytes(workers) &&
+           (!one.on_gpu || std::max(one.min_device_bytes, one.max_device_bytes) <= card.share_bytes(workers));
+  };
+  Schedule schedule;
+  for (const auto* one : cases) {
+    const bool shares = tolerates_company(*one, card_is_shared) && fits(one->description);
+    (shares ? schedule.side_by_side : schedule.alone).push_back(one);
+  }
+  if (schedule.side_by_side.size() < 2) return {.alone = cases};
+  schedule.workers = static_cast<int>(std::min<std::uint64_t>(workers, schedule.side_by_side.size()));
+  schedule.cpus_each = std::max(1, resources.cpus / schedule.workers);
+  std::ranges::stable_sort(schedule.side_by_side, std::greater(),
+                           [](const CaseRecord* one) { return effort_of(one->description); });
+  return schedule;
+}
+
+double effort_of(const Description& description) {
+  // About what a reference gets through while a tiny case is planned and checked.
+  constexpr double bytes_a_unit = 32e6;
+  constexpr double flops_a_unit = 1e9;
+  return 1 + static_cast<double>(description.moved_bytes) / bytes_a_unit + description.flops / flops_a_unit;
+}
+
+}  // namespace gpuqual
