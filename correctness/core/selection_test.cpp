@@ -8,6 +8,7 @@
 
 #include "core/pattern.hpp"
 #include "correctness/core/refusal.hpp"
+#include "correctness/core/suite_ids.hpp"
 #include "correctness/support/scratch.hpp"
 #include "gpuqual/case_id.hpp"
 
@@ -120,11 +121,7 @@ TEST(CaseId, RefusalNamesTheIdAndTheCause) {
 }
 
 std::string expanded(std::string_view text) {
-  const Pattern pattern(text);
-  Strings ids;
-  ids.reserve(pattern.size());
-  for (std::size_t index = 0; index < pattern.size(); ++index) ids.push_back(pattern.at(index));
-  return fmt::format("{}", fmt::join(ids, " "));
+  return fmt::format("{}", fmt::join(test::ids_of_patterns({std::string(text)}), " "));
 }
 
 TEST(Pattern, ExpandsListsRangesAndPowersInOrder) {
@@ -144,7 +141,8 @@ TEST(Pattern, BareSizeStandsForEveryKindAndPrecision) {
   const Table table{
       {"4099", "4099"},           {"512x256", "512x256"}, {"512 X 256", "512x256"},     {"512×256", "512x256"},
       {"512*256", "512x256"},     {"512,256", "512x256"}, {"512,\u00a0256", "512x256"}, {"81,125,125", "81x125x125"},
-      {"1024,1024", "1024x1024"}, {"1, 128", "1x128"},    {"16, 384", "16x384"},        {"2^10+1", "1025"}};
+      {"1024,1024", "1024x1024"}, {"1, 128", "1x128"},    {"16, 384", "16x384"},        {"2^10+1", "1025"},
+      {"512 256", "512x256"}};
   for (const auto& [size, shape] : table) {
     EXPECT_EQ(expanded(size), expanded("fft/{c2c,r2c,c2r}/{f32,f64}/" + shape)) << size;
   }
@@ -169,7 +167,10 @@ TEST(Pattern, WhatIsMalformedOrAmbiguousIsRefused) {
                       {"10,000", "Write 10000 or 10x0."},
                       {"16,384", "Write 16384 or 16x384."},
                       {"134,217,729", "Write 134217729 or 134x217x729."},
-                      {"1 024", "neither a case id nor a size"},
+                      {"1 024", "Write 1024 or 1x24."},
+                      {"2048x1,536", "Write 1536 or 1x536."},
+                      {"8 x 44 100", "neither a case id nor a size"},
+                      {"44\u00a0100", "neither a case id nor a size"},
                       {"512 {1,2}", "neither a case id nor a size"},
                       {"512;512", "neither a case id nor a size"},
                       {"1e6", "neither a case id nor a size"},
@@ -291,6 +292,21 @@ TEST_F(Suite, TooManyCasesAreRefusedBeforeAnyIsDescribed) {
   EXPECT_THAT(refusal_of([&] { select_file("t/a/{1..600000}\nt/b/{1..600000}"); }),
               HasSubstr("sizes.txt:2: the selection expands to more than 1000000"));
   EXPECT_EQ(described, 0);
+}
+
+TEST_F(Suite, OverflowIsRefusedAtOnceWhereverItStands) {
+  std::string long_file;
+  for (int size = 1; size <= 5000; ++size) long_file += fmt::format("t/a/{}\n", size);
+  const Table refused{
+      {long_file + "t/a/16777216x16777217", "sizes.txt:5001: t/a/16777216x16777217: the sizes multiply"},
+      {long_file + "t/a/99999999999999999999", "sizes.txt:5001: t/a/99999999999999999999: a size"},
+      {long_file + "t/a/2^{1..49}", "sizes.txt:5001: \"t/a/2^49\" has a power above"},
+      {"t/a/{1..65537}x{2,2^32,4}", "sizes.txt:1: t/a/65537x4294967296: the sizes multiply"}};
+  for (const auto& row : refused) {
+    described = 0;
+    EXPECT_THAT(refusal_of([&] { select_file(row.first); }), HasSubstr(row.second));
+    EXPECT_LE(described, 1);
+  }
 }
 
 TEST_F(Suite, MistypedPatternOfAMillionIdsIsRefusedAtTheFirst) {

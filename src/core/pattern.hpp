@@ -30,6 +30,13 @@ class Pattern {
   /// first.
   [[nodiscard]] std::string at(std::size_t index) const;
 
+  struct Largest {
+    std::size_t index;
+    double weight;  ///< Grows with the product of the id's numbers.
+  };
+  /// The id that is likeliest to overflow, found by trying each brace on its own.
+  [[nodiscard]] Largest largest() const;
+
  private:
   std::vector<Piece> pieces_;
   bool bare_ = false;

@@ -3,11 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <sstream>
 #include <unordered_map>
 
 #include "core/origin.hpp"
 #include "core/pattern.hpp"
+#include "core/suite_text.hpp"
 #include "core/text.hpp"
 #include "core/text_file.hpp"
 #include "gpuqual/errors.hpp"
@@ -15,34 +15,13 @@
 namespace gpuqual {
 namespace {
 
+constexpr std::size_t described_at_once = 1000;
+
 struct Mention {
   Pattern pattern;
   bool timed;
   std::string origin;  // "sizes.txt:7: ", or empty for an argument
 };
-
-/// A spreadsheet's row of whole numbers, such as `"64";"32";;`, as a bare size. Any other line is returned as it is.
-std::string from_cells(std::string_view line) {
-  const auto mark = line.find_first_of(";\t");
-  const char separator = mark == std::string_view::npos ? ',' : line[mark];
-  auto cells = split(line, separator);
-  while (!cells.empty() && trim(cells.back()).empty()) cells.pop_back();
-  for (auto& cell : cells) {
-    if (cell.size() > 1 && cell.starts_with('"') && cell.ends_with('"')) cell = cell.substr(1, cell.size() - 2);
-    if (!parse_unsigned(trim(cell))) return std::string(line);
-  }
-  // Commas stay, since they could also mark thousands.
-  return fmt::format("{}", fmt::join(cells, separator == ',' ? "," : "x"));
-}
-
-/// A cell whose formula failed looks like a comment, and its size would be left out without a word.
-void refuse_spreadsheet_error(std::string_view line) {
-  for (const std::string_view error : {"#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"}) {
-    if (line.substr(std::min(line.find('#'), line.size())).starts_with(error)) {
-      throw UsageError(fmt::format("{} is a spreadsheet's error, where a size is expected", error));
-    }
-  }
-}
 
 class MentionReader {
  public:
@@ -65,24 +44,18 @@ class MentionReader {
   }
 
   [[nodiscard]] const std::vector<Mention>& mentions() const { return mentions_; }
+  [[nodiscard]] std::size_t cases() const { return cases_; }
 
  private:
   void add_lines(const std::string& name, const std::string& text) {
     bool timed = true;
-    std::istringstream lines(text);
-    std::string whole_line;
-    for (std::size_t number = 1; std::getline(lines, whole_line); ++number) {
-      const auto origin = fmt::format("{}:{}: ", name, number);
-      at_origin(origin, [&] {
-        refuse_spreadsheet_error(whole_line);
-        const auto line = from_cells(trim(std::string_view(whole_line).substr(0, whole_line.find('#'))));
-        if (line.starts_with('[')) {
-          follow_directive(lower_case(line), timed);
-        } else if (!line.empty()) {
-          add_pattern(line, timed, origin);
-        }
-      });
-    }
+    for_each_entry(name, text, [&](const std::string& entry, const std::string& origin) {
+      if (entry.starts_with('[')) {
+        follow_directive(lower_case(entry), timed);
+      } else {
+        add_pattern(entry, timed, origin);
+      }
+    });
   }
 
   void follow_directive(const std::string& line, bool& timed) {
@@ -111,6 +84,19 @@ class MentionReader {
   std::size_t cases_ = 0;
 };
 
+/// Only a family knows what is too large for it, and describing a million ids takes a minute or so.
+void describe_largest(const std::vector<Mention>& mentions, const Describe& describe) {
+  std::vector<std::pair<Pattern::Largest, const Mention*>> candidates;
+  for (const auto& mention : mentions) {
+    at_origin(mention.origin, [&] { candidates.emplace_back(mention.pattern.largest(), &mention); });
+  }
+  std::ranges::stable_sort(candidates, std::greater{}, [](const auto& one) { return one.first.weight; });
+  candidates.resize(std::min(candidates.size(), described_at_once));
+  for (const auto& one : candidates) {
+    at_origin(one.second->origin, [&] { describe(one.second->pattern.at(one.first.index)); });
+  }
+}
+
 }  // namespace
 
 std::vector<SelectedCase> select_cases(const Selection& selection, const SuiteTexts& built_in,
@@ -122,6 +108,7 @@ std::vector<SelectedCase> select_cases(const Selection& selection, const SuiteTe
     reader.add_pattern(pattern, true, "");
   }
   for (const auto& suite : selection.suites) reader.add_suite(suite);
+  if (reader.cases() > described_at_once) describe_largest(reader.mentions(), describe);
 
   std::vector<SelectedCase> cases;
   std::unordered_map<std::string, std::size_t> positions;
