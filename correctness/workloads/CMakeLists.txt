@@ -1,1 +1,1 @@
-gpuqual_unit_test(workloads SOURCES families_test.cpp LIBRARIES gpuqual_workloads gpuqual_suites)
+gpuqual_unit_test(workloads SOURCES families_test.cpp round_trip_test.cpp LIBRARIES gpuqual_workloads gpuqual_suites)
