@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 
 #include <algorithm>
+#include <array>
 #include <limits>
 
 #include "correctness/dense/textbook.hpp"
@@ -17,8 +18,7 @@ using testing::IsEmpty;
 using testing::IsNan;
 using testing::Not;
 
-const std::vector<std::string> routines{"getrf", "getrs", "getri", "matinv", "gemm",
-                                        "trsm",  "potrf", "potrs", "xgetrf"};
+constexpr std::array routines{"getrf", "getrs", "getri", "matinv", "gemm", "trsm", "potrf", "potrs", "xgetrf"};
 constexpr float nan = std::numeric_limits<float>::quiet_NaN();
 
 /// What is missed once `tamper` has changed one array of LAPACK's results.
@@ -43,7 +43,7 @@ TEST(DenseInput, FirstMiddleAndLastMembersAreSingularAtDifferentSteps) {
 }
 
 TEST(DenseFaults, OneWrongElementOfAnyMemberFailsAndIsLocated) {
-  for (const auto& routine : routines) {
+  for (const std::string routine : routines) {
     Trial trial(routine + "/f64/9/batch=1000");
     trial.launch();
     const auto x = trial.array<double>("x");
@@ -54,7 +54,7 @@ TEST(DenseFaults, OneWrongElementOfAnyMemberFailsAndIsLocated) {
 }
 
 TEST(DenseFaults, SkippedLastMemberFails) {
-  for (const auto& routine : routines) {
+  for (const std::string routine : routines) {
     for (const auto* data : {"random", "nan"}) {
       Trial trial(routine + "/f32/9/batch=5/data=" + data);
       const auto x = trial.array<float>("x");
@@ -69,7 +69,7 @@ TEST(DenseFaults, SkippedLastMemberFails) {
 }
 
 TEST(DenseFaults, NanInfinityAndHugeValuesFail) {
-  for (const auto& routine : routines) {
+  for (const std::string routine : routines) {
     for (const double value : {double{nan}, std::numeric_limits<double>::infinity(), 1e308}) {
       EXPECT_EQ(missed_after<double>(routine + "/f64/9", "x", [&](auto x) { x.back() = value; }),
                 Metrics{"not_finite"});
@@ -114,7 +114,7 @@ TEST(DenseFaults, SpoiltNeighbourOfASingularMemberHasASymptomOfItsOwn) {
 }
 
 TEST(DenseFaults, OverwrittenPaddingFails) {
-  for (const auto& routine : routines) {
+  for (const std::string routine : routines) {
     for (const float value : {0.0F, nan}) {
       EXPECT_EQ(missed_after<float>(routine + "/f32/9/batch=3/pad=2", "x", [&](auto x) { x.back() = value; }),
                 Metrics{"overwritten"});
@@ -133,7 +133,7 @@ TEST(DenseFaults, ResultsInALowerPrecisionFail) {
   const auto as_f32 = [](auto x) {
     std::ranges::transform(x, x.begin(), [](double v) { return static_cast<float>(v); });
   };
-  for (const auto& routine : routines) {
+  for (const std::string routine : routines) {
     for (const auto* size : {"2/batch=5", "32", "300"}) {
       EXPECT_THAT(missed_after<float>(routine + "/f32/" + size, "x", as_tf32), Contains("residual")) << routine << size;
     }

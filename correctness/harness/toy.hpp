@@ -30,6 +30,10 @@ struct Toy {
   int verifications = 0;
   std::vector<Seed> seeds;
 
+  Toy() = default;
+  Toy(const Toy&) = delete;
+  Toy& operator=(const Toy&) = delete;
+
   static std::vector<std::byte> contents(const Buffer& buffer) {
     std::vector<std::byte> bytes(size);
     buffer.read(0, bytes);

@@ -72,11 +72,12 @@ void Record::start(RunHeader header) {
 
 void Record::append(const Entry& entry) {
   if (!run_) throw Error("the record has not been started");
+  auto& run = *run_;
   // Once written, a line that readers refuse would cost the whole run.
-  run_->require_applicable(entry);
+  run.require_applicable(entry);
   // A driver fault can take the node down with it, so little is left to the page cache.
   write_line(encode(entry), since_sync_.elapsed_s() > 1 || std::holds_alternative<Finished>(entry));
-  run_->apply(entry);
+  run.apply(entry);
 }
 
 void Record::write_line(const std::string& line, bool sync) {

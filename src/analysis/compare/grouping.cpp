@@ -75,6 +75,7 @@ class Population {
     std::unordered_map<const Labels*, std::size_t> sharers;
     for (auto at = open_.find_first(); at != Cases::npos; at = open_.find_next(at)) ++sharers[cases_[at]->labels.get()];
     std::map<Label, std::size_t> counts;
+    // NOLINTNEXTLINE(bugprone-nondeterministic-pointer-iteration-order): sums are the same in any order
     for (const auto& [labels, count] : sharers) {
       for (const auto& label : *labels) counts[label] += count;
     }

@@ -72,11 +72,13 @@ void add_first_plans(const Sides& sides, const Thresholds& thresholds, std::vect
   };
   double before_ms = 0;
   double after_ms = 0;
-  for (const auto& [before, after] : sides.pairs) {
-    if (!before->first_plan_ms || !after->first_plan_ms) continue;
-    add(trial, *after, *before->first_plan_ms, *after->first_plan_ms, first_plan_deviation);
-    before_ms += *before->first_plan_ms;
-    after_ms += *after->first_plan_ms;
+  for (const auto& pair : sides.pairs) {
+    const auto before = pair.before->first_plan_ms;
+    const auto after = pair.after->first_plan_ms;
+    if (!before || !after) continue;
+    add(trial, *pair.after, *before, *after, first_plan_deviation);
+    before_ms += *before;
+    after_ms += *after;
   }
   add(of_total, whole_run, before_ms, after_ms, total_first_plan_deviation);
   of_total.conclude(all);
