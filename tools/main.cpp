@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "core/exit_status.hpp"
+#include "core/pattern.hpp"
 #include "core/record.hpp"
 #include "core/text.hpp"
 #include "runner/schedule.hpp"
@@ -64,6 +65,12 @@ void add_selection(CLI::App& verb, Request& request) {
       ->type_name("");
   add_repeatable(verb, "--suite", "NAME_OR_FILE", "smoke (the default), standard, full, upgrade, or a file of cases",
                  request.selection.suites);
+  add_count(verb, "--random", static_cast<int>(max_cases), "Further transforms to check, drawn at random",
+            request.random);
+  add_value(verb, "--seed", "S", "Which ones --random draws; by default 0", [&](const std::string& value) {
+    request.seed = parse_unsigned(value);
+    if (!request.seed) throw UsageError(fmt::format("--seed {}: give a whole number below 2^64", abridged(value)));
+  });
   add_repeatable(verb, "--plugin", "FILE", "A shared library with more workloads", request.plugins);
 }
 
@@ -159,6 +166,7 @@ int dispatch(int argc, char** argv) {
   } catch (const CLI::ParseError& error) {
     throw UsageError(fmt::format("{}. See gpuqual --help.", error.what()));
   }
+  request = with_random_cases(std::move(request));
   if (run.parsed()) return run_verb(request, pair.format);
   if (compare.parsed()) return compare_verb(request, pair);
   if (ab.parsed()) return ab_verb(request, pair);

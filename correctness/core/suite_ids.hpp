@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "core/pattern.hpp"
-#include "core/suite_text.hpp"
+#include "core/suite/suite_text.hpp"
 
 namespace gpuqual::test {
 

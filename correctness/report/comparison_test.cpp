@@ -36,6 +36,12 @@ TEST(ComparisonReport, TerminalOpensWithTheVerdictAndWhatDiffers) {
   EXPECT_LT(text.find("Slower:"), text.find("Faster:"));
 }
 
+TEST(ComparisonReport, AFindingOfTheWholeRunIsRepeatedWithAllItsCases) {
+  const RepeatCommand repeat{.head = "again", .tail = " --flag", .selection = " --suite mine"};
+  EXPECT_EQ(repeat.of(Finding{.kind = Kind::slower_first_plan, .id = "c/1"}), "again --suite mine --flag");
+  EXPECT_EQ(repeat.of(Finding{.kind = Kind::slower, .id = "c/1"}), "again c/1 --flag");
+}
+
 TEST(ComparisonReport, NoFormatNamesTheNodeOrLetsAReasonActAsMarkup) {
   const auto compared = upgrade();
   for (const auto format : {Format::terminal, Format::markdown, Format::json, Format::junit}) {

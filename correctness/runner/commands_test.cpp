@@ -223,6 +223,25 @@ TEST(List, PrintsEachCanonicalIdOnceWithoutProbing) {
   EXPECT_FALSE(box.has("probed"));
 }
 
+TEST(List, RandomCasesAreFurtherOnesThatTheSeedAndEachIdRepeat) {
+  const Sandbox box;
+  const auto listed = [&](const std::string& arguments) { return box.shell("gpuqual list " + arguments).out; };
+  const auto drawn = listed("--random 300 --seed 7");
+  const auto ids = split(trim(drawn), '\n');
+  ASSERT_EQ(ids.size(), 300U);
+  EXPECT_THAT(listed("--random 301 --seed 7"), testing::StartsWith(drawn));
+  EXPECT_NE(listed("--random 300 --seed 8"), drawn);
+  EXPECT_EQ(listed(replace_all(drawn, "\n", " ")), drawn);
+  EXPECT_EQ(listed(ids.front() + " --random 299 --seed 7"), drawn);
+  expect_rows(box, "gpuqual list",
+              {{"--seed 7", 2, "--seed needs --random"},
+               {"--random 1 --seed x", 2, "--seed x: give a whole number"},
+               {"--random 0", 2, "from 1 to 1000000"},
+               {"--random 1000000 64", 2, "more than 1000000 cases"}});
+  EXPECT_TRUE(exits(box.run("@right --random 5 --rounds 1"), 0, "1 of 6 cases checked"));
+  EXPECT_EQ(std::ranges::count(box.record().cases(), true, &CaseRecord::timed), 1);
+}
+
 TEST(Rebuild, StopsWithoutAVerdictIfTheWorkersAreOfAnotherBuild) {
   Sandbox box;
   box.pretend({.gpu = {.state = GpuState::absent}, .build = {.revision = "earlier"}});

@@ -6,8 +6,8 @@
 #include <array>
 #include <cmath>
 
-#include "core/cells.hpp"
-#include "core/size_text.hpp"
+#include "core/suite/cells.hpp"
+#include "core/suite/size_text.hpp"
 #include "core/text.hpp"
 #include "gpuqual/case_id.hpp"
 

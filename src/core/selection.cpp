@@ -7,7 +7,7 @@
 
 #include "core/origin.hpp"
 #include "core/pattern.hpp"
-#include "core/suite_text.hpp"
+#include "core/suite/suite_text.hpp"
 #include "core/text.hpp"
 #include "core/text_file.hpp"
 #include "gpuqual/errors.hpp"
@@ -29,7 +29,11 @@ class MentionReader {
 
   void add_pattern(std::string_view text, bool timed, const std::string& origin) {
     mentions_.push_back({Pattern(text), timed, origin});
-    cases_ += mentions_.back().pattern.size();
+    count(mentions_.back().pattern.size());
+  }
+
+  void count(std::size_t more_cases) {
+    cases_ += more_cases;
     if (cases_ > max_cases) throw UsageError(fmt::format("the selection expands to more than {} cases", max_cases));
   }
 
@@ -108,19 +112,26 @@ std::vector<SelectedCase> select_cases(const Selection& selection, const SuiteTe
     reader.add_pattern(pattern, true, "");
   }
   for (const auto& suite : selection.suites) reader.add_suite(suite);
+  reader.count(selection.drawn);
   if (reader.cases() > described_at_once) describe_largest(reader.mentions(), describe);
 
   std::vector<SelectedCase> cases;
   std::unordered_map<std::string, std::size_t> positions;
+  const auto add = [&](const std::string& id, bool timed) {
+    auto description = describe(id);
+    const auto [position, is_new] = positions.emplace(description.id, cases.size());
+    if (is_new) cases.push_back({.description = std::move(description)});
+    if (timed) cases[position->second].timed = true;
+  };
   for (const auto& mention : reader.mentions()) {
     at_origin(mention.origin, [&] {
-      for (std::size_t index = 0; index < mention.pattern.size(); ++index) {
-        auto description = describe(mention.pattern.at(index));
-        const auto [position, is_new] = positions.emplace(description.id, cases.size());
-        if (is_new) cases.push_back({.description = std::move(description)});
-        if (mention.timed) cases[position->second].timed = true;
-      }
+      for (std::size_t index = 0; index < mention.pattern.size(); ++index)
+        add(mention.pattern.at(index), mention.timed);
     });
+  }
+  const auto total = cases.size() + selection.drawn;
+  for (std::uint64_t index = 0; cases.size() < total; ++index) {
+    if (const auto id = selection.draw(index); !positions.contains(id)) add(id, false);
   }
   return cases;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <map>
 #include <string>
@@ -10,12 +11,14 @@
 
 namespace gpuqual {
 
-/// What the user asked for. With neither, the default suite.
+/// What the user asked for. With nothing, the default suite.
 struct Selection {
   std::vector<std::string> patterns;
   std::vector<std::string> suites;  ///< Built-in names or files.
+  std::size_t drawn = 0;            ///< How many further cases come from `draw`. They are checked, and not timed.
+  std::function<std::string(std::uint64_t index)> draw;
 
-  [[nodiscard]] bool empty() const { return patterns.empty() && suites.empty(); }
+  [[nodiscard]] bool empty() const { return patterns.empty() && suites.empty() && drawn == 0; }
 };
 
 struct SelectedCase {

@@ -3,8 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <functional>
 
 #include "core/text.hpp"
+#include "fixtures/fft/random_cases.hpp"
 #include "fixtures/suites.hpp"
 #include "gpuqual/errors.hpp"
 
@@ -37,6 +39,13 @@ std::string repeated(std::string_view flag, const std::vector<std::string>& valu
 }
 
 }  // namespace
+
+Request with_random_cases(Request request) {
+  if (request.seed && !request.random) throw UsageError("--seed needs --random. The data of a case has a fixed seed.");
+  request.selection.drawn = static_cast<std::size_t>(request.random.value_or(0));
+  request.selection.draw = std::bind_front(fft::random_case, request.seed.value_or(0));
+  return request;
+}
 
 RunSettings requested_settings(const Request& request, RunSettings settings) {
   settings.rounds = request.rounds.value_or(settings.rounds);
@@ -75,6 +84,7 @@ std::string selection_arguments(const Request& request) {
     const bool built_in = built_in_suites().contains(suite);
     arguments += repeated("--suite", {built_in ? suite : std::filesystem::absolute(suite).string()});
   }
+  if (request.random) arguments += fmt::format(" --random {} --seed {}", *request.random, request.seed.value_or(0));
   return arguments;
 }
 

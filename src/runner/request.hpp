@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <optional>
 #include <string>
@@ -12,6 +13,8 @@ namespace gpuqual {
 /// What a command line asks for. What it did not mention is empty or false.
 struct Request {
   Selection selection;
+  std::optional<int> random;
+  std::optional<std::uint64_t> seed;
   std::optional<std::filesystem::path> output;
   bool resume = false;
   std::optional<std::filesystem::path> kernel_cache;
@@ -32,6 +35,9 @@ struct Request {
 
 /// How many rounds a run may add, unless it is told.
 inline constexpr int extra_rounds = 7;
+
+/// With the draws that `--random` asks for in its selection. Throws UsageError for a seed without it.
+Request with_random_cases(Request request);
 
 /// `settings` with what the request mentions in their place, and every path absolute. Throws UsageError for a path
 /// that is not there.

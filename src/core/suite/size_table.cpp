@@ -1,15 +1,15 @@
-#include "core/size_table.hpp"
+#include "core/suite/size_table.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 
-#include "core/cells.hpp"
 #include "core/origin.hpp"
-#include "core/prose.hpp"
-#include "core/size_text.hpp"
+#include "core/suite/cells.hpp"
+#include "core/suite/prose.hpp"
+#include "core/suite/size_text.hpp"
+#include "core/suite/transform_choice.hpp"
 #include "core/text.hpp"
-#include "core/transform_choice.hpp"
 
 namespace gpuqual {
 namespace {

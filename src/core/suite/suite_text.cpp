@@ -1,4 +1,4 @@
-#include "core/suite_text.hpp"
+#include "core/suite/suite_text.hpp"
 
 #include <fmt/format.h>
 
@@ -7,11 +7,11 @@
 #include <utility>
 #include <vector>
 
-#include "core/cells.hpp"
 #include "core/origin.hpp"
-#include "core/prose.hpp"
-#include "core/size_table.hpp"
-#include "core/size_text.hpp"
+#include "core/suite/cells.hpp"
+#include "core/suite/prose.hpp"
+#include "core/suite/size_table.hpp"
+#include "core/suite/size_text.hpp"
 #include "core/text.hpp"
 
 namespace gpuqual {

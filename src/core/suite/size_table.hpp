@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "core/table_header.hpp"
+#include "core/suite/table_header.hpp"
 
 namespace gpuqual {
 

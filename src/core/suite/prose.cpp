@@ -1,8 +1,8 @@
-#include "core/prose.hpp"
+#include "core/suite/prose.hpp"
 
 #include <algorithm>
 
-#include "core/cells.hpp"
+#include "core/suite/cells.hpp"
 #include "core/text.hpp"
 
 namespace gpuqual {

@@ -1,10 +1,10 @@
-#include "core/size_text.hpp"
+#include "core/suite/size_text.hpp"
 
 #include <fmt/core.h>
 
 #include <bit>
 
-#include "core/cells.hpp"
+#include "core/suite/cells.hpp"
 #include "core/text.hpp"
 
 namespace gpuqual {

@@ -1,11 +1,11 @@
-#include "core/transform_choice.hpp"
+#include "core/suite/transform_choice.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
 
-#include "core/cells.hpp"
+#include "core/suite/cells.hpp"
 #include "core/text.hpp"
 
 namespace gpuqual {

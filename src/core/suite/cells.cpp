@@ -1,4 +1,4 @@
-#include "core/cells.hpp"
+#include "core/suite/cells.hpp"
 
 #include <fmt/core.h>
 

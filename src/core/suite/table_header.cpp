@@ -1,12 +1,12 @@
-#include "core/table_header.hpp"
+#include "core/suite/table_header.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <array>
 
-#include "core/cells.hpp"
-#include "core/size_text.hpp"
+#include "core/suite/cells.hpp"
+#include "core/suite/size_text.hpp"
 #include "core/text.hpp"
 #include "gpuqual/errors.hpp"
 
