@@ -54,6 +54,27 @@ TEST(SizeTable, TitlesNotesRepeatedHeadersAndTotalsAreNoSizes) {
               {"64x32", "8x4"});
 }
 
+TEST(SizeTable, TitleMayNameAYearAVersionOrACard) {
+  for (const std::string title : {"CUDA 12.4", "PIV/FFT sizes", "Q3 2026 sizes", "Report Q3 2026", "2026 FFT sizes",
+                                  "H100 sizes;;", "#| size | why |"}) {
+    expect_same({title + "\nnx;ny\n64;32"}, {"64x32"});
+  }
+  expect_same({"FFT sizes\n64x32", "Sizes:\n64, 32", "#| size | why |\n64,32"}, {"64x32"});
+}
+
+TEST(SizeTable, SquaresThatHappenToAddUpAreSizes) {
+  expect_same({"nx,ny\n1,1\n2,2\n3,3\n6,6"}, {"1x1", "2x2", "3x3", "6x6"});
+}
+
+TEST(SizeTable, ShapeInTheCellOfOneAxisIsNeverJoinedIntoALength) {
+  const std::string both = "could be the length 128128128 or the shape 128x128x128";
+  for (const std::string text : {"nx,ny,nz\n128 128 128", "nx ny nz\n128,128,128", "nx;ny;nz\n128,128,128",
+                                 "nx\tny\tnz\n128,128,128", "nx;ny;nz\n128 128 128;;"}) {
+    EXPECT_THAT(refusal_of([&] { ids_of_suite(text); }), testing::HasSubstr(both)) << text;
+  }
+  expect_same({"nx,ny\n\"16,384\",\n\"262,144\",", "nx;ny\n16 384;\n262\u00a0144;"}, {"16384", "262144"});
+}
+
 TEST(SizeTable, BatchIsNoAxis) {
   expect_same({"nx,ny,batch\n4099,,8\n64,32,", "Batch size;N;ny\n8;4099\n;64;32",
                "nx    ny  batch size\n4099      8\n64    32", "nx ny batch\n4099 - 8\n64 32 -"},
@@ -143,7 +164,7 @@ TEST(SizeTable, RowThatCouldLoseASizeIsRefused) {
                    {"nx,note\n8,\"a\nb\"\n\"8\"8,", R"(4: ""8"8," has a quoted cell)"},
                    {"name,nx\na,8\nb,16\nsum,64", "4: \"sum\" could name a total or a case"},
                    {"nx,ny\n8,2\n16,3\n32,4\n56,9", "5: the row is the sum"},
-                   {"# nx ny batch\n64 32 8", "2: \"64 32 8\" could be one shape, or a row"},
+                   {"# nx ny batch\n# ours\n64 32 8", "3: \"64 32 8\" could be one shape, or a row"},
                    {"#\tnx\tny\n1\t64\t32", "2: \"1 64 32\" could be one shape, or a row"}});
 }
 

@@ -88,8 +88,8 @@ class MentionReader {
   std::size_t cases_ = 0;
 };
 
-/// Only a family knows what is too large for it, and describing a million ids takes a minute or so.
-void describe_largest(const std::vector<Mention>& mentions, const Describe& describe) {
+/// Only a family knows what is too large or too small for it, and describing a million ids takes a minute or so.
+void describe_extremes(const std::vector<Mention>& mentions, const Describe& describe) {
   std::vector<std::pair<Pattern::Largest, const Mention*>> candidates;
   for (const auto& mention : mentions) {
     at_origin(mention.origin, [&] { candidates.emplace_back(mention.pattern.largest(), &mention); });
@@ -97,7 +97,10 @@ void describe_largest(const std::vector<Mention>& mentions, const Describe& desc
   std::ranges::stable_sort(candidates, std::greater{}, [](const auto& one) { return one.first.weight; });
   candidates.resize(std::min(candidates.size(), described_at_once));
   for (const auto& one : candidates) {
-    at_origin(one.second->origin, [&] { describe(one.second->pattern.at(one.first.index)); });
+    at_origin(one.second->origin, [&] {
+      describe(one.second->pattern.at(one.first.index));
+      describe(one.second->pattern.at(0));
+    });
   }
 }
 
@@ -113,7 +116,7 @@ std::vector<SelectedCase> select_cases(const Selection& selection, const SuiteTe
   }
   for (const auto& suite : selection.suites) reader.add_suite(suite);
   reader.count(selection.drawn);
-  if (reader.cases() > described_at_once) describe_largest(reader.mentions(), describe);
+  if (reader.cases() > described_at_once) describe_extremes(reader.mentions(), describe);
 
   std::vector<SelectedCase> cases;
   std::unordered_map<std::string, std::size_t> positions;

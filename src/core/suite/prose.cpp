@@ -37,20 +37,42 @@ bool blank_out(std::string& text, std::initializer_list<std::string_view> forms)
   return found;
 }
 
+bool is_label(std::string_view word) {
+  if (const auto year = parse_unsigned(word)) return *year >= 2010 && *year < 2040;
+  if (has_only(word, "0123456789.")) return word.find('.') <= 2 && split(word, '.')[1].size() <= 2;
+  const auto number = std::min(word.find_first_of("0123456789"), word.size());
+  const auto name = word.substr(0, number);
+  return parse_unsigned(word.substr(number)) && std::ranges::all_of(name, is_letter) && !is_among(name, "n x nx");
+}
+
+void blank_out_labels(std::string& text) {
+  auto spaced = text;
+  std::ranges::replace_if(spaced, [](char c) { return cell_separators.find(c) != std::string_view::npos; }, ' ');
+  const auto words = split_at_blanks(spaced);
+  if (std::ranges::none_of(words, is_word)) return;
+  for (const auto word : words) {
+    if (is_label(word))
+      text.replace(static_cast<std::size_t>(word.data() - spaced.data()), word.size(), word.size(), ' ');
+  }
+}
+
 }  // namespace
 
-std::string without_dates(std::string_view text) {
+bool is_word(std::string_view text) { return text.size() >= 3 && std::ranges::all_of(text, is_letter); }
+
+std::string without_labels(std::string_view text) {
   auto rest = " " + lower_case(text) + " ";
   blank_out(rest, {"9d"});
   // Without a date, 16:32 may be a shape.
   if (blank_out(rest, {"9999-99-99", "9999/99/99", "99.99.9999", "99/99/9999", "9/99/9999", "99/9/9999", "9/9/9999"})) {
     blank_out(rest, {"99:99:99", "99:99", "9:99"});
   }
+  blank_out_labels(rest);
   return rest;
 }
 
 bool is_prose(std::string_view text) {
-  auto rest = without_dates(text);
+  auto rest = without_labels(text);
   for (const auto* sign : {"×", "\u00a0", "\u202f"}) rest = replace_all(std::move(rest), sign, " ");
   // Full-width digits would pass for letters.
   for (const auto* digit : {"０", "１", "２", "３", "４", "５", "６", "７", "８", "９"}) {

@@ -84,12 +84,10 @@ bool may_be_setting(const std::string& cell) {
 
 /// As "about 512" may be, unlike "Table 1" and "Sizes 2026".
 bool may_be_size(const std::string& cell) {
-  const auto text = without_dates(cell);
+  const auto text = without_labels(cell);
   if (!has_digit(text)) return false;
   if (!is_prose(text)) return true;
-  const auto words = split_at_blanks(text);
-  const auto last = parse_unsigned(words.back()).value_or(0);
-  return words.size() <= 2 && std::ranges::count_if(text, is_digit) > 1 && (last < 2010 || last >= 2040);
+  return split_at_blanks(text).size() <= 2 && std::ranges::count_if(text, is_digit) > 1;
 }
 
 }  // namespace
@@ -109,8 +107,9 @@ std::vector<std::string> SizeTable::read(std::string_view row) {
   const auto numbers = numbers_of(cells);
   auto size = shape_of(numbers);
   if (numbers.contains(Role::batch)) size += "/batch=" + numbers.at(Role::batch);
-  // Among fewer numbers, as in 64, 128, 192, a sum is likely to be chance.
-  if (rows_ >= 3 && numbers.size() >= 2 && are_sums(numbers)) {
+  // With one number a row, as in 64, 128, 192, or the same one twice, a sum is likely to be chance.
+  const auto differs = [&](const auto& number) { return number.second != numbers.begin()->second; };
+  if (rows_ >= 3 && std::ranges::any_of(numbers, differs) && are_sums(numbers)) {
     throw UsageError("the row is the sum of those above it. Start it with # if it is a total, or else move it up.");
   }
 
@@ -189,7 +188,19 @@ SizeTable::Cells SizeTable::cells_of(std::string_view row) const {
     refuse_thousands(cells[index - 1] + "," + cells[index]);
   }
   cells.resize(std::max(cells.size(), columns));
+  refuse_shape_in_one_cell(row, cells);
   return cells;
+}
+
+/// Where nx has an empty ny beside it, "128 128 128" may be a row with other separators than the header's.
+void SizeTable::refuse_shape_in_one_cell(std::string_view row, const Cells& cells) const {
+  const auto ny = std::ranges::find(header_.columns, Role::ny, &Column::role);
+  if (ny == header_.columns.end() || !is_empty(cells[static_cast<std::size_t>(ny - header_.columns.begin())])) return;
+  const auto& cell = cells[size_column_];
+  const bool is_whole_row = (header_.separator == ' ' ? trim(row) : row).find(header_.separator) == std::string::npos;
+  // A spreadsheet marks thousands with a blank that does not break, and the row still has that.
+  const bool starts_like_axis = cell.find(' ') == 3 && cell[4] != '0' && row.find(cell) != std::string::npos;
+  if (is_whole_row || starts_like_axis) refuse_thousands(cell, Doubt::always);
 }
 
 bool SizeTable::is_units(const Cells& cells) const {
@@ -205,7 +216,7 @@ bool SizeTable::is_remark(const Cells& cells) const {
   const auto& text = cells[size_column_];
   if (std::ranges::count(cells, "") + 1 != std::ssize(cells)) return false;
   if (is_among(as_keyword(text), "1d 2d 3d")) return true;
-  const auto rest = without_dates(text);
+  const auto rest = without_labels(text);
   const bool is_caption = has_digit(text) || text.find(':') != std::string::npos;
   return !has_digit(rest) && split_at_blanks(rest).size() >= (is_caption ? 1U : 3U);
 }
@@ -213,7 +224,7 @@ bool SizeTable::is_remark(const Cells& cells) const {
 bool SizeTable::is_totals(const Cells& cells) const {
   const auto label = std::ranges::find_if_not(cells, &std::string::empty);
   if (!is_among(as_keyword(*label), "total totals subtotal grandtotal sum")) return false;
-  if (!starts_with_digit(cells[size_column_]) || (rows_ > 0 && are_sums(numbers_of(cells)))) return true;
+  if (!starts_with_digit(cells[size_column_]) || (rows_ > 1 && are_sums(numbers_of(cells)))) return true;
   refuse_text(*label, "could name a total or a case, and the row is not the sum of those above. Start a total with #.");
 }
 

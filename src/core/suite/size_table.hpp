@@ -38,6 +38,7 @@ class SizeTable {
   [[nodiscard]] bool is_totals(const Cells& cells) const;
   [[nodiscard]] Numbers numbers_of(const Cells& cells) const;
   [[nodiscard]] bool are_sums(const Numbers& numbers) const;
+  void refuse_shape_in_one_cell(std::string_view row, const Cells& cells) const;
   void check_unread(std::size_t index, const std::string& cell) const;
 
   TableHeader header_;

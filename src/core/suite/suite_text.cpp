@@ -31,7 +31,7 @@ std::string_view without_comment(std::string_view line) { return trim(line.subst
 /// Where it starts. In a header, the sign alone is a name or a unit, as in `#;nx;batch (#)`.
 std::size_t comment_in_header(std::string_view line) {
   auto at = line.find('#');
-  if (trim(line).starts_with('#') && !has_only(line.substr(at + 1, 1), ",;|")) return at;
+  if (trim(line).starts_with('#') && !has_only(line.substr(at + 1, 1), ",;")) return at;
   while (at != npos && has_only(line.substr(at + 1, 1), ",;|\")]")) at = line.find('#', at + 1);
   return at;
 }
@@ -44,11 +44,18 @@ bool is_filler(std::string_view line) {
 /// Numbers with nothing but separators between them: only a header says what they are.
 bool is_row_of_numbers(std::string_view line) { return has_digit(line) && has_only(line, "0123456789 \t,;|\"."); }
 
+/// As in "PIV/FFT sizes". An id has blanks only beside its numbers and signs.
+bool is_sentence(std::string_view text) {
+  const auto words = split_at_blanks(without_comment(text));
+  return text.find_first_of("{,;|\t") == npos && words.size() > 1 && is_word(words.back());
+}
+
 /// One word and a slash, a plugin's dotted name, or a directive. None is ever taken for a title.
 bool starts_like_entry(std::string_view line) {
   if (line.starts_with('"')) line.remove_prefix(1);
   const auto text = lower_case(line);
   if (text.starts_with('[')) return !is_counting_unit(text.substr(0, text.find(']')));
+  if (is_sentence(text)) return false;
   const auto family = trim(std::string_view(text).substr(0, text.find('/')));
   return text.find_first_of("/.") != npos && !starts_with_digit(family) && !text.starts_with("n/a") &&
          (text.starts_with('{') || has_only(family, "abcdefghijklmnopqrstuvwxyz0123456789_.{}"));
@@ -165,7 +172,7 @@ class SuiteReader {
   void take_comment(std::string_view text) {
     refuse_spreadsheet_error(text);
     if (table_) table_->check_comment(text);
-    sizes_by_comment_ = sizes_by_comment(text);
+    if (const auto sizes = sizes_by_comment(text)) sizes_by_comment_ = sizes;
   }
 
   void read(const Line& line) {

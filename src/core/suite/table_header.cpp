@@ -22,10 +22,10 @@ struct Names {
 };
 
 constexpr std::array column_names{
-    Names{Role::nx, "nx x n n1 dim1 sizex xsize length"},
+    Names{Role::nx, "nx x n n1 dim1 sizex xsize length lengths fftlength"},
     Names{Role::ny, "ny y n2 dim2 sizey ysize"},
     Names{Role::nz, "nz z n3 dim3 sizez zsize"},
-    Names{Role::shape, "size sizes fftsize shape extent extents"},
+    Names{Role::shape, "size sizes fftsize fftsizes shape shapes extent extents"},
     Names{Role::batch, "batch batches batchsize batchcount nbatch howmany"},
     Names{Role::rank, "rank ndim"},
     Names{Role::transform,
@@ -144,6 +144,8 @@ std::optional<TableHeader> TableHeader::read(std::string_view line, std::optiona
     auto columns = separator == ' ' ? aligned_columns(line) : delimited_columns(line, separator);
     if (merit(columns) > merit(best.columns)) best = {.columns = std::move(columns), .separator = separator};
   }
+  // Under a lone "Sizes", commas and blanks belong to the shapes.
+  if (best.columns.size() == 1 && best.columns.front().role == Role::shape) best.separator = '\t';
   return best.columns.empty() ? std::nullopt : std::optional(best);
 }
 
