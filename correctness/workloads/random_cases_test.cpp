@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include <algorithm>
 #include <map>
 #include <set>
 
@@ -41,12 +42,14 @@ TEST(RandomCases, AThousandMeetEveryFormAndEveryKindOfBoundary) {
     const auto prime = std::stoull(one.traits.at("largest_prime_factor"));
     ++seen[prime > 127 ? "large prime" : "small primes"];
     if (one.shape.size() > 1 && one.shape.back() <= 2) ++seen["thin"];
+    if (std::ranges::count(one.shape, 1U) > 0) ++seen["flat"];
     if (one.elements > most_random_elements / 2) ++seen["large"];
     for (const std::string part : {"inplace", "inverse", "batch=65535", "batch=65536"}) {
       if (one.id.find(part) != std::string::npos) ++seen[part];
     }
   }
-  EXPECT_EQ(seen.size(), 18U + 8U);
+  EXPECT_LT(seen["flat"], 150);
+  EXPECT_EQ(seen.size(), 18U + 9U);
   EXPECT_THAT(seen, testing::Each(testing::Pair(testing::_, testing::Ge(5))));
 }
 
