@@ -211,8 +211,14 @@ TEST_F(FakeCard, AnErrorSaysWhetherMemoryWasRefused) {
   const auto held = allocate(800 * mib);
   toy.on_plan = [&] { allocate(500 * mib); };
   EXPECT_EQ(check().refused_memory, true);
+  card().faults_while = "the case, after a refused allocation,";
+  EXPECT_EQ(check().refused_memory, std::nullopt);
+  card().faults_while.clear();
+  toy.description.max_device_bytes = toy.description.host_bytes = mib;
+  EXPECT_EQ(check().refused_memory, std::nullopt);
   toy.on_plan = [] { allocate_host_block(mib * mib * mib); };
-  EXPECT_EQ(check().refused_memory, true);
+  EXPECT_EQ(check().refused_memory, std::nullopt);
+  toy.description.max_device_bytes = 0;
   toy.on_plan = [&] { EXPECT_THROW(allocate(500 * mib), Error); };
   toy.on_launch = [] { throw Error("launch failed"); };
   EXPECT_EQ(check().refused_memory, std::nullopt);

@@ -42,22 +42,22 @@ TEST_F(Crew, TimedCasesAreCheckedAlone) {
 }
 
 TEST_F(Crew, ACaseThatFoundNoMemoryIsTriedAgainAlone) {
-  ASSERT_TRUE(exits(run("@starve/parallel @killed/parallel @right"), 0, "for want of memory: 2 cases"));
+  ASSERT_TRUE(exits(run("@starve/parallel @right"), 0, "checking the rest alone: 1 case"));
+  EXPECT_THAT(box.read("out/summary.md"), HasSubstr("for want of memory beside other workers"));
   EXPECT_THAT(check_of("starve/parallel").observations["beside_other_workers"], HasSubstr("bad_alloc"));
-  EXPECT_THAT(check_of("killed/parallel").observations["beside_other_workers"], HasSubstr("SIGKILL"));
   EXPECT_EQ(check_of("starve/parallel").parallel, std::nullopt);
 }
 
 TEST_F(Crew, ALackOfMemoryThatPersistsIsAnError) {
-  EXPECT_TRUE(exits(run("@starve @killed @right"), 1));
-  EXPECT_EQ(box.outcomes(), "error error passed");
+  EXPECT_TRUE(exits(run("@starve @right"), 1));
+  EXPECT_EQ(box.outcomes(), "error passed");
 }
 
 TEST_F(Crew, AFaultThatGoesAwayAloneStillFailsAndIsMarkedIntermittent) {
-  const auto ended = run("@wrong/parallel @crash/parallel @throw/parallel @wrong_then_starve/parallel @wrong @right");
-  ASSERT_TRUE(exits(ended, 1, "intermittent, as it then came out right alone: distance is 1"));
-  EXPECT_EQ(box.outcomes(), "failed error error error failed passed");
-  for (const std::string how : {"wrong", "crash", "throw", "wrong_then_starve"}) {
+  const auto ended = run("'@{wrong,crash,throw,wrong_then_starve,killed,gorge}/parallel' @wrong @right");
+  ASSERT_TRUE(exits(ended, 1, "intermittent: right alone, but beside other workers distance is 1"));
+  EXPECT_EQ(box.outcomes(), "failed error error error error error failed passed");
+  for (const std::string how : {"wrong", "crash", "throw", "wrong_then_starve", "killed", "gorge"}) {
     EXPECT_EQ(check_of(how + "/parallel").intermittent, true) << how;
   }
   EXPECT_EQ(check_of("wrong").intermittent, false);
@@ -68,8 +68,18 @@ TEST_F(Crew, AFaultThatGoesAwayAloneStillFailsAndIsMarkedIntermittent) {
   EXPECT_THAT(check_of("wrong/parallel").status.reason, Not(testing::ContainsRegex("intermittent.*intermittent")));
 }
 
+TEST_F(Crew, ACanaryThatFailsOnlyBesideOthersLeavesOneWorkerToGoOnAndASecondLookKeepsWhatItFinds) {
+  box.write("cramped", "");
+  box.write("broken", "");
+  const auto ended = box.run("--check-only --jobs 2 '@fickle/n={1..6}'");
+  EXPECT_TRUE(exits(ended, 1, "a canary passes only alone"));
+  EXPECT_TRUE(box.record().incidents().empty());
+  EXPECT_THAT(box.outcomes(), testing::EndsWith("failed failed failed failed"));
+  EXPECT_THAT(ended.out, testing::ContainsRegex("SIGABRT.*; and alone, distance is 1"));
+}
+
 TEST_F(Crew, AHangCostsOneCaseWhileTheOthersGoOn) {
-  ASSERT_TRUE(exits(run("@hang/parallel '@right/n={1..3}' --timeout 2"), 1, "intermittent"));
+  ASSERT_TRUE(exits(box.run("--check-only --jobs 2 @hang/parallel '@right/n={1..3}' --timeout 3"), 1, "intermittent"));
   EXPECT_EQ(box.outcomes(), "error passed passed passed");
 }
 

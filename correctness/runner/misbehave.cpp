@@ -2,6 +2,7 @@
 // cases apart. With `timed` a case behaves until gpuqual-bench runs it, and with `parallel` until it runs beside other
 // workers. With `vendor` it claims to test cuBLAS, and with [/bound] to be arithmetic on the card. Files are those of
 // the current folder.
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -42,12 +43,14 @@ enum class How : std::uint8_t {
   crash_at_exit,
   fickle,
   starve,
+  gorge,
   wrong_then_starve,
   killed,
   meet
 };
 
 constexpr double answer = 42;
+constexpr std::uint64_t starving_bytes = std::uint64_t{64} << 20U;
 
 /// Says who waits in the file "stalled", and goes on when the file "hold" is gone.
 void stall() {
@@ -60,6 +63,16 @@ void stall() {
 void meet() {
   std::ofstream("met", std::ios::app) << usable_cpus() << '\n' << std::flush;
   while (split(read_if_present("met"), '\n').size() <= 3) std::this_thread::sleep_for(std::chrono::milliseconds(10));
+}
+
+/// As on a host that has nothing left, but for small allocations.
+[[noreturn]] void starve() {
+  std::uint64_t pages = 0;
+  std::ifstream("/proc/self/statm") >> pages;
+  const rlim_t bytes = pages * static_cast<std::uint64_t>(getpagesize()) + starving_bytes / 2;
+  const rlimit limit{.rlim_cur = bytes, .rlim_max = bytes};
+  setrlimit(RLIMIT_AS, &limit);
+  throw std::bad_alloc();
 }
 
 void act(How how) {
@@ -90,6 +103,8 @@ void act(How how) {
       std::atexit(std::abort);
       return;
     case How::starve:
+      starve();
+    case How::gorge:
       throw std::bad_alloc();
     case How::killed:
       std::raise(SIGKILL);
@@ -118,7 +133,7 @@ class Misbehaviour final : public Case {
   void launch(Stream /*stream*/) override {
     *output_ = how_ == How::wrong || (how_ == How::fickle && fs::exists("broken")) ? answer + 1 : answer;
     if (how_ == How::wrong_then_starve) {
-      if (std::exchange(launched_, true)) throw std::bad_alloc();
+      if (std::exchange(launched_, true)) starve();
       *output_ = answer + 1;
     }
     if (how_ == How::nan) *output_ = std::nan("");
@@ -139,13 +154,14 @@ class Misbehaviour final : public Case {
 std::unique_ptr<Case> make_case(CaseId& id) {
   const auto how = static_cast<How>(id.word(
       "behaviour", {"right", "wrong", "nan", "throw", "crash", "exit", "hang", "print", "large", "wedge", "stall",
-                    "spill", "crash_at_exit", "fickle", "starve", "wrong_then_starve", "killed", "meet"}));
+                    "spill", "crash_at_exit", "fickle", "starve", "gorge", "wrong_then_starve", "killed", "meet"}));
   id.count("n", 1);
   const bool waits_for_timing = id.flag("timed") && std::string_view(program_invocation_short_name) != "gpuqual-bench";
   const bool waits_for_company = id.flag("parallel") && environment(cpus_variable).empty();
   const bool behaves = waits_for_timing || waits_for_company;
   Description description{.on_gpu = id.flag("bound"),
                           .host_bytes = how == How::large ? std::uint64_t{1} << 50U : sizeof(double)};
+  if (how == How::starve || how == How::wrong_then_starve) description.host_bytes = starving_bytes;
   if (description.on_gpu) description.traits = {{"bound", "arithmetic"}, {"precision", "f64"}};
   if (id.flag("vendor")) description.libraries = {"cublas"};
   return std::make_unique<Misbehaviour>(behaves ? How::right : how, std::move(description));
@@ -159,5 +175,6 @@ int gpuqual_plugin_version() { return gpuqual::plugin_interface_version; }
 void gpuqual_plugin_register(gpuqual::Families& families) {
   // As on a wedged card, no new process gets anywhere.
   if (std::filesystem::exists("wedged")) std::abort();
+  if (std::filesystem::exists("cramped") && !gpuqual::environment(gpuqual::cpus_variable).empty()) std::abort();
   families.add("test.misbehave", gpuqual::make_case);
 }

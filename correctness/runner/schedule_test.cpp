@@ -40,10 +40,17 @@ TEST_F(Scheduling, UnaskedThereIsAWorkerForEachCpuOnTheHostAndOneOnTheCard) {
   EXPECT_EQ(schedule().alone.size(), 1000U);
 }
 
-TEST_F(Scheduling, FewerWorkersGetMoreCpus) {
-  add(100, on_card);
-  resources.jobs = 5;
-  EXPECT_EQ(schedule().cpus_each, 3);
+TEST_F(Scheduling, WhoeverAskedForWorkersIsToldWhyThereAreFewer) {
+  add(20, on_card, true);
+  EXPECT_THAT(schedule().restraint, testing::HasSubstr("--check-only"));
+  add(20, on_card);
+  EXPECT_EQ(schedule().restraint, "");
+  gpu.memory_bytes = 8 * gib;
+  EXPECT_EQ(schedule().restraint, "the memory has room for 6 workers");
+  gpu.compute_mode = "exclusive";
+  EXPECT_EQ(schedule().restraint, "the card takes one process at a time");
+  resources.jobs.reset();
+  EXPECT_EQ(schedule().restraint, "");
 }
 
 TEST_F(Scheduling, ASmallCardOrHostGetsFewerWorkers) {

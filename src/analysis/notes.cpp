@@ -89,6 +89,18 @@ void note_other_processes(Notes& notes, const Surroundings& seen) {
   notes.push_back(fmt::format("Other processes used the card: up to {} at once{}.", seen.other_processes, holding));
 }
 
+void note_crowded_out(Notes& notes, const Run& run) {
+  std::size_t count = 0;
+  std::string example;
+  for (const auto& record : run.cases()) {
+    if (!record.check || !record.check->observations.contains(crowded_out_key) || count++ > 0) continue;
+    example = fmt::format("{}: {}", record.description.id, record.check->observations.at(crowded_out_key));
+  }
+  if (count == 0) return;
+  notes.push_back(fmt::format("Checked {} again alone, for want of memory beside other workers, such as {}.",
+                              counted(count, "case"), example));
+}
+
 void note_ungated(Notes& notes, const Run& run) {
   const auto count = std::ranges::count_if(run.cases(), [](const CaseRecord& record) {
     return !record.description.host_driven && timing_methods(record).contains("events");
@@ -133,6 +145,7 @@ std::vector<std::string> notes_on(const Run& run, const std::vector<Figures>& ca
   if (!gpu.lists_processes.value_or(true)) {
     notes.emplace_back("The driver does not list the card's processes here, so another job may have gone unseen.");
   }
+  note_crowded_out(notes, run);
   note_ungated(notes, run);
   note_leaks(notes, cases);
   note_sampling(notes, cases, gpu);

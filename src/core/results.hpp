@@ -40,6 +40,9 @@ inline constexpr const char* diagnosis_key = "diagnosis";
 /// Observations whose names start with this are behaviour that nothing promises. A comparison reports their changes.
 inline constexpr std::string_view behaviour_prefix = "behaviour.";
 
+/// The observation of a case that was checked alone since it found no memory beside other workers: what it met there.
+inline constexpr const char* crowded_out_key = "beside_other_workers";
+
 struct Diagnosis {
   int execution = 0;
   std::string clause;
@@ -91,7 +94,7 @@ struct CheckResult : CaseResult {
   MemoryUse memory;
   std::optional<double> first_plan_ms;  ///< Includes compiling whatever the kernel cache lacked.
   std::string digest;                   ///< Of the output of the first execution.
-  std::optional<bool> refused_memory;   ///< Its error came with an allocation that the host or the card refused.
+  std::optional<bool> refused_memory;   ///< It gave no wrong answer, and was refused a plausible amount of memory.
   std::optional<bool> parallel;         ///< Other workers were checking at the same time.
   std::optional<bool> intermittent;     ///< Whether, having gone wrong beside them, it then came out right alone.
 };

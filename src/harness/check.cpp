@@ -47,27 +47,38 @@ void cycle(LiveCase& live, MemoryAccount& account, CheckResult* result, std::vec
   account.end_cycle();
 }
 
-bool card_refused(const LiveCase& live, const Meter* meter) {
-  return live.buffers().device_refused() || (meter != nullptr && meter->refused_level_bytes());
-}
-
-/// The one way in which the error of a check becomes a skip: an allocation was refused, and the card has no room for
-/// it.
-std::optional<Status> excuse(const Status& error, const LiveCase& live, Device* device, const Meter* meter) {
-  if (device == nullptr || meter == nullptr || !card_refused(live, meter)) return std::nullopt;
-  const auto needed_bytes = live.buffers().device_bytes() + meter->refused_level_bytes().value_or(0);
+/// What the case needed of the card, if it was refused a plausible amount. Throws if the card has a fault as well.
+std::optional<std::uint64_t> refused_by_card(const LiveCase& live, Device* device, const Meter* meter) {
+  if (device == nullptr || meter == nullptr) return std::nullopt;
+  const auto refused_bytes = meter->refused_level_bytes();
+  if (!refused_bytes && !live.buffers().device_refused()) return std::nullopt;
+  const auto needed_bytes = live.buffers().device_bytes() + refused_bytes.value_or(0);
   // A library that asks for a terabyte to plan a short transform is broken, and the card is not too small.
   const auto expected_bytes = live.description().max_device_bytes;
   if (expected_bytes > 0 && needed_bytes / plausible_excess > expected_bytes) return std::nullopt;
   device->synchronize("the case, after a refused allocation,");
-  auto skip = lack_of_room(*device, needed_bytes);
-  if (skip) skip->reason += "; " + error.reason;
-  return skip;
+  return needed_bytes;
 }
 
-bool was_refused_memory(const std::exception& error, const LiveCase& live, const Meter* meter) {
-  return dynamic_cast<const HostRefusal*>(&error) != nullptr ||
-         dynamic_cast<const std::bad_alloc*>(&error) != nullptr || card_refused(live, meter);
+/// The error does not say how much was asked for, so the host must also refuse what the case is expected to need.
+bool refused_by_host(const std::exception& error, const Description& description) {
+  const bool refusal =
+      dynamic_cast<const HostRefusal*>(&error) != nullptr || dynamic_cast<const std::bad_alloc*>(&error) != nullptr;
+  try {
+    if (refusal && description.host_bytes > 0) allocate_host_block(description.host_bytes);
+    return false;
+  } catch (const HostRefusal&) {
+    return true;
+  }
+}
+
+/// The one way in which the error of a check becomes a skip: an allocation was refused, and the card has no room for
+/// it.
+void excuse(CheckResult& result, Device& device, std::uint64_t needed_bytes) {
+  auto skip = lack_of_room(device, needed_bytes);
+  if (!skip) return;
+  skip->reason += "; " + result.status.reason;
+  result.status = *skip;
 }
 
 /// For a case that promises to stay within its upper bound. A sampled peak would count other programs' memory.
@@ -95,9 +106,11 @@ void run(NewCase made, Device* device, CheckResult& result) {
     result.status = judge(result.checks, diagnoses);
   } catch (const std::exception& error) {
     result.status = error_status(error);
-    if (was_refused_memory(error, live, meter.get())) result.refused_memory = true;
-    if (judge(result.checks).passed())
-      result.status = excuse(result.status, live, device, meter.get()).value_or(result.status);
+    if (judge(result.checks).passed()) {
+      const auto needed_bytes = refused_by_card(live, device, meter.get());
+      if (needed_bytes || refused_by_host(error, live.description())) result.refused_memory = true;
+      if (needed_bytes) excuse(result, *device, *needed_bytes);
+    }
     account.write_to(result.memory);
   }
 }

@@ -29,12 +29,12 @@ bool ran_out_of_memory(const Reply& reply) {
   return reply.check->status.cause == Cause::too_large || reply.check->status.cause == Cause::busy;
 }
 
-/// A worker that could not start on the card counts too, since a context is its first allocation.
+/// A worker that could not start on the card counts too, since a context is its first allocation. One that was
+/// killed does not, since it may have seen a wrong answer first.
 bool lacked_memory(const CheckResult& result) {
   const auto cause = result.status.cause;
-  const bool refused = result.refused_memory.value_or(false) || cause == Cause::too_large || cause == Cause::busy ||
-                       cause == Cause::no_gpu;
-  return refused && std::ranges::all_of(result.checks, passes);
+  return result.refused_memory.value_or(false) || cause == Cause::too_large || cause == Cause::busy ||
+         cause == Cause::no_gpu;
 }
 
 void require_same_build(const Run& run, const Reply& reply) {
@@ -62,30 +62,38 @@ void require_same_libraries(const std::vector<Library>& earlier, const Descripti
 void CaseRunner::check(const Description& description, const std::string& earlier_lack) {
   const auto outcome = attempt(Job::check, description, description.id);
   auto result = outcome.reply.check.value_or(CheckResult{});
-  if (!earlier_lack.empty()) result.observations["beside_other_workers"] = earlier_lack;
-  record_check(std::move(result), description, outcome);
+  if (!earlier_lack.empty()) result.observations[crowded_out_key] = earlier_lack;
+  complete(result, description, outcome);
+  recorder_.append(result);
+  follow_up(description, outcome.reply, result.status);
 }
 
 std::optional<std::string> CaseRunner::check_beside_others(const Description& description) {
   const auto outcome = attempt(Job::check, description, description.id);
-  if (outcome.lacked_memory) {
-    worker_.reset();
-    return outcome.status.reason;
-  }
   auto result = outcome.reply.check.value_or(CheckResult{});
+  if (lacked_memory(result)) {
+    worker_.reset();
+    return result.status.reason;
+  }
   result.parallel = true;
-  record_check(std::move(result), description, outcome);
+  complete(result, description, outcome);
+  recorder_.append(result);
+  tidy_up(description, outcome.reply, result.status);
+  if (result.status.outcome != Outcome::error) return std::nullopt;
+  const auto canary = run_canary(launcher_, description.on_gpu);
+  if (!canary.passed()) throw CanaryInDoubt(description, canary.reason);
   return std::nullopt;
 }
 
 void CaseRunner::look_again(const Description& description, CheckResult failure) {
   const auto outcome = attempt(Job::check, description, description.id);
-  if (outcome.status.outcome != Outcome::skipped) {
-    failure.intermittent = outcome.status.passed();
-    if (outcome.status.passed()) failure.status.reason.insert(0, "intermittent, as it then came out right alone: ");
-    recorder_.append(failure);
-  }
-  follow_up(description, outcome.reply, outcome.status);
+  const auto& now = outcome.status;
+  auto& reason = failure.status.reason;
+  if (now.passed()) reason.insert(0, "intermittent: right alone, but beside other workers ");
+  if (now.bad() && !reason.starts_with(now.reason)) reason += "; and alone, " + now.reason;
+  failure.intermittent = now.passed();
+  if (now.outcome != Outcome::skipped) recorder_.append(failure);
+  follow_up(description, outcome.reply, now);
 }
 
 void CaseRunner::time(const Description& description, const std::string& digest, int round) {
@@ -121,17 +129,10 @@ CaseRunner::Attempt CaseRunner::attempt(Job job, const Description& description,
     require_same_build(recorder_.run(), reply);
     require_same_libraries(recorder_.libraries(), description, reply);
     auto status = without_no_gpu_skip(result_in(reply, job)->status);
-    const bool lack = reply.check && lacked_memory(*reply.check);
-    return {.reply = std::move(reply), .status = std::move(status), .lacked_memory = lack};
+    return {.reply = std::move(reply), .status = std::move(status)};
   } catch (const WorkerLost& lost) {
-    return {.status = lost.status(), .lacked_memory = lost.killed()};
+    return {.status = lost.status()};
   }
-}
-
-void CaseRunner::record_check(CheckResult result, const Description& description, const Attempt& attempt) {
-  complete(result, description, attempt);
-  recorder_.append(result);
-  follow_up(description, attempt.reply, result.status);
 }
 
 void CaseRunner::complete(CaseResult& result, const Description& description, const Attempt& attempt) const {
@@ -141,7 +142,7 @@ void CaseRunner::complete(CaseResult& result, const Description& description, co
   if (result.status.bad()) result.repeat = launcher_.repeat_command(description.id);
 }
 
-void CaseRunner::follow_up(const Description& description, const Reply& reply, const Status& status) {
+void CaseRunner::tidy_up(const Description& description, const Reply& reply, const Status& status) {
   recorder_.add_libraries(reply.libraries);
   if (status.bad()) {
     // How it would exit says nothing new.
@@ -149,6 +150,10 @@ void CaseRunner::follow_up(const Description& description, const Reply& reply, c
   } else if (status.outcome == Outcome::known || description.fresh_process || ran_out_of_memory(reply)) {
     retire_worker();
   }
+}
+
+void CaseRunner::follow_up(const Description& description, const Reply& reply, const Status& status) {
+  tidy_up(description, reply, status);
   if (status.outcome == Outcome::error) require_canary(description);
 }
 

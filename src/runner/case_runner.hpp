@@ -16,6 +16,15 @@ class CannotGoOn : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+/// The canary did not pass beside other workers, who may be the cause.
+class CanaryInDoubt : public std::runtime_error {
+ public:
+  CanaryInDoubt(const Description& description, const std::string& reason)
+      : std::runtime_error(reason), after(&description) {}
+
+  const Description* after;
+};
+
 /// Takes cases through one worker after another, and replaces a worker whenever its state is in doubt. A call for a
 /// case ends in a result for that case, or in Interrupted, unless it says otherwise.
 class CaseRunner {
@@ -24,11 +33,14 @@ class CaseRunner {
 
   /// `earlier_lack` is what `check_beside_others` returned for it, if anything.
   void check(const Description& description, const std::string& earlier_lack = {});
-  /// If the case found no memory and gave no wrong answer, records nothing and returns what it met.
+  /// If the case found no memory and gave no wrong answer, records nothing and returns what it met. Throws
+  /// CanaryInDoubt.
   std::optional<std::string> check_beside_others(const Description& description);
   /// Records a failure again, saying whether the case now comes out right.
   void look_again(const Description& description, CheckResult failure);
   void time(const Description& description, const std::string& digest, int round);
+  /// Throws CannotGoOn unless a small case passes in a new process. No other worker may be alive.
+  void require_canary(const Description& after);
   /// Lets the worker exit. Due between jobs, and between rounds.
   void retire_worker();
 
@@ -37,14 +49,12 @@ class CaseRunner {
   struct Attempt {
     Reply reply;
     Status status;
-    bool lacked_memory = false;  ///< Nothing else is known to be wrong.
   };
 
   Attempt attempt(Job job, const Description& description, const std::string& request);
-  void record_check(CheckResult result, const Description& description, const Attempt& attempt);
   void complete(CaseResult& result, const Description& description, const Attempt& attempt) const;
+  void tidy_up(const Description& description, const Reply& reply, const Status& status);
   void follow_up(const Description& description, const Reply& reply, const Status& status);
-  void require_canary(const Description& after);
 
   Recorder& recorder_;
   const Launcher& launcher_;

@@ -33,13 +33,12 @@ void in_threads(int count, const std::function<void()>& work) {
 
 }  // namespace
 
-CrowdedOut check_side_by_side(const Schedule& schedule, Recorder& recorder, const Launcher& launcher,
-                              Console& console) {
+void check_side_by_side(const Schedule& schedule, Recorder& recorder, const Launcher& launcher, Console& console,
+                        CrowdedOut& crowded_out) {
   const auto& cases = schedule.side_by_side;
-  const auto sharing = launcher.with_cpus(schedule.cpus_each);
+  const auto sharing = launcher.shared_by(schedule.workers);
   std::atomic<std::size_t> next = 0;
   std::mutex mutex;
-  CrowdedOut crowded_out;
   in_threads(schedule.workers, [&] {
     // It must end within the thread, since a worker dies with the thread that started it.
     CaseRunner runner(recorder, sharing);
@@ -55,7 +54,6 @@ CrowdedOut check_side_by_side(const Schedule& schedule, Recorder& recorder, cons
     }
     runner.retire_worker();
   });
-  return crowded_out;
 }
 
 }  // namespace gpuqual

@@ -14,6 +14,7 @@ using CrowdedOut = std::map<std::string, std::string>;
 
 /// Checks the cases that the schedule puts side by side. Whatever stops one worker stops all, and is thrown. None is
 /// alive when this returns.
-CrowdedOut check_side_by_side(const Schedule& schedule, Recorder& recorder, const Launcher& launcher, Console& console);
+void check_side_by_side(const Schedule& schedule, Recorder& recorder, const Launcher& launcher, Console& console,
+                        CrowdedOut& crowded_out);
 
 }  // namespace gpuqual

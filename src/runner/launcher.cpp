@@ -47,9 +47,14 @@ Launcher Launcher::of_own_build() const {
   return own;
 }
 
-Launcher Launcher::with_cpus(int cpus) const {
+Launcher Launcher::shared_by(int workers) const {
+  const auto cpus = usable_cpus();
   auto sharing = *this;
-  sharing.variables_[cpus_variable] = std::to_string(cpus);
+  // OpenBLAS starts its threads as it is loaded, so 64 workers would start 4,096.
+  for (const char* name : {cpus_variable, "OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"}) {
+    sharing.variables_[name] = std::to_string(std::max(1, cpus / workers));
+  }
+  sharing.slowdown_ = std::max(1.0, static_cast<double>(workers) / cpus);
   return sharing;
 }
 
@@ -80,12 +85,12 @@ std::unique_ptr<Worker> Launcher::start(Job job) const {
 
 double Launcher::case_timeout_s(const Description& description) const {
   const auto bytes = static_cast<double>(description.host_bytes) + static_cast<double>(description.min_device_bytes);
-  return settings_.timeout_s.value_or(base_timeout_s + (bytes / slowest_bytes_per_s) +
-                                      (description.flops / slowest_flops_per_s));
+  return slowdown_ * settings_.timeout_s.value_or(base_timeout_s + (bytes / slowest_bytes_per_s) +
+                                                  (description.flops / slowest_flops_per_s));
 }
 
 double Launcher::chore_timeout_s() const {
-  return std::max(settings_.timeout_s.value_or(base_timeout_s), least_chore_timeout_s);
+  return slowdown_ * std::max(settings_.timeout_s.value_or(base_timeout_s), least_chore_timeout_s);
 }
 
 std::string Launcher::repeat_command(const std::string& id) const {

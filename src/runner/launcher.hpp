@@ -20,8 +20,8 @@ class Launcher {
 
   /// The same, with the workers of the running program.
   [[nodiscard]] Launcher of_own_build() const;
-  /// The same, with workers that keep to that many CPUs.
-  [[nodiscard]] Launcher with_cpus(int cpus) const;
+  /// The same, for that many workers at once: each keeps to its share of the CPUs, and has longer if that is under one.
+  [[nodiscard]] Launcher shared_by(int workers) const;
 
   void use(const KernelCache& cache) { cache.apply_to(variables_); }
   /// FFTW chooses other plans each time that it measures, so runs that are compared do well to share them.
@@ -41,6 +41,7 @@ class Launcher {
   RunSettings settings_;
   Environment variables_;
   Console& console_;
+  double slowdown_ = 1;
 };
 
 /// The word that starts this program from a shell, in any folder.

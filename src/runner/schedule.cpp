@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <functional>
 
+#include "core/text.hpp"
+
 namespace gpuqual {
 namespace {
 
@@ -33,10 +35,12 @@ Pool host_pool(const Resources& resources, bool with_card) {
   return {.bytes = resources.host_bytes, .overhead_bytes = (with_card ? 1024 : 64) * mib};
 }
 
-/// Memory that is sampled, and not traced, would include that of the other workers.
-bool can_be_shared(const GpuInfo& gpu) {
-  return gpu.state == GpuState::ready && gpu.compute_mode == "default" && gpu.other_processes == 0 &&
-         gpu.memory_tracing == "on" && card_pool(gpu).most_workers() > 1;
+/// Empty if it can be.
+std::string_view why_card_is_not_shared(const GpuInfo& gpu) {
+  if (gpu.compute_mode != "default") return "the card takes one process at a time";
+  if (gpu.other_processes > 0) return "another job is on the card";
+  if (gpu.memory_tracing != "on") return "memory is sampled, and would include that of other workers";
+  return card_pool(gpu).most_workers() < 2 ? "the card has too little memory" : "";
 }
 
 /// The check of a timed case measures its first plan, and chooses the plan that FFTW is timed with.
@@ -52,10 +56,8 @@ std::uint64_t count_workers(const Cases& sociable, const Resources& resources) {
                                  sociable.size() / least_cases_a_worker);
 }
 
-}  // namespace
-
-Schedule schedule_checks(const Cases& cases, const GpuInfo& gpu, const Resources& resources) {
-  const bool card_is_shared = resources.jobs && can_be_shared(gpu);
+Schedule divide(const Cases& cases, const GpuInfo& gpu, const Resources& resources) {
+  const bool card_is_shared = resources.jobs && gpu.state == GpuState::ready && why_card_is_not_shared(gpu).empty();
   auto sociable = cases;
   std::erase_if(sociable, [&](const CaseRecord* one) { return !tolerates_company(*one, card_is_shared); });
   const bool with_card = std::ranges::any_of(sociable, [](const CaseRecord* one) { return one->description.on_gpu; });
@@ -77,9 +79,31 @@ Schedule schedule_checks(const Cases& cases, const GpuInfo& gpu, const Resources
   }
   if (schedule.side_by_side.size() < 2) return {.alone = cases};
   schedule.workers = static_cast<int>(std::min<std::uint64_t>(workers, schedule.side_by_side.size()));
-  schedule.cpus_each = std::max(1, resources.cpus / schedule.workers);
   std::ranges::stable_sort(schedule.side_by_side, std::greater(),
                            [](const CaseRecord* one) { return effort_of(one->description); });
+  return schedule;
+}
+
+std::string restraint_on(const Schedule& schedule, const Cases& cases, const GpuInfo& gpu, int jobs) {
+  const auto timed = std::ranges::count_if(cases, &CaseRecord::timed);
+  if (timed > 1 && timed == std::ssize(cases)) return "timed cases are checked alone. Add --check-only.";
+  std::ptrdiff_t could_run = 0;
+  for (const auto* one : cases) {
+    if (one->timed || one->description.whole_card) continue;
+    if (one->description.on_gpu && gpu.state != GpuState::ready) continue;
+    if (const auto why = why_card_is_not_shared(gpu); one->description.on_gpu && !why.empty()) return std::string(why);
+    ++could_run;
+  }
+  if (schedule.workers >= std::min<std::ptrdiff_t>(jobs, could_run)) return {};
+  return "the memory has room for " + counted(static_cast<std::size_t>(schedule.workers), "worker");
+}
+
+}  // namespace
+
+Schedule schedule_checks(const Cases& cases, const GpuInfo& gpu, const Resources& resources) {
+  auto schedule = divide(cases, gpu, resources);
+  if (const auto jobs = resources.jobs.value_or(1); jobs > 1)
+    schedule.restraint = restraint_on(schedule, cases, gpu, jobs);
   return schedule;
 }
 

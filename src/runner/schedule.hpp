@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "core/run.hpp"
@@ -26,7 +27,7 @@ struct Schedule {
   Cases alone;         ///< In the order given.
   Cases side_by_side;  ///< Longest first, so that the workers end together.
   int workers = 1;
-  int cpus_each = 1;
+  std::string restraint;  ///< Why the workers that were asked for cannot do all that they might.
 };
 
 Schedule schedule_checks(const Cases& cases, const GpuInfo& gpu, const Resources& resources);

@@ -37,12 +37,9 @@ class Supervisor {
       : task_(task), console_(console), recorder_(task.record, early_end), runner_(recorder_, task.launcher) {}
 
   void check_all() {
-    const auto cases = cases_where([&](const CaseRecord& record) {
-      const bool lacked_gpu = record.check && record.check->status.cause == Cause::no_gpu;
-      return record.needs_check() || (lacked_gpu && run().latest_gpu().state == GpuState::ready);
-    });
-    const auto schedule = schedule_checks(cases, run().latest_gpu(),
+    const auto schedule = schedule_checks(unchecked_cases(), run().latest_gpu(),
                                           {.cpus = usable_cpus(), .host_bytes = free_host_bytes(), .jobs = task_.jobs});
+    if (!schedule.restraint.empty()) console_.say("--jobs has less effect than asked: " + schedule.restraint);
     // These go first, so that the kernels which they find in the cache are the same in every run.
     run_phase("checking", schedule.alone, [&](const CaseRecord& record) { runner_.check(record.description); });
     if (!schedule.side_by_side.empty()) check_in_parallel(schedule);
@@ -77,13 +74,27 @@ class Supervisor {
     return cases;
   }
 
+  [[nodiscard]] Cases unchecked_cases() const {
+    return cases_where([&](const CaseRecord& record) {
+      const bool lacked_gpu = record.check && record.check->status.cause == Cause::no_gpu;
+      return record.needs_check() || (lacked_gpu && run().latest_gpu().state == GpuState::ready);
+    });
+  }
+
   void check_in_parallel(const Schedule& schedule) {
     begin_phase(fmt::format("checking in {} workers", schedule.workers), schedule.side_by_side);
-    const auto crowded_out = check_side_by_side(schedule, recorder_, task_.launcher, console_);
-    const auto cases = cases_where([&](const CaseRecord& one) { return crowded_out.contains(one.description.id); });
-    run_phase("checking alone, for want of memory", cases, [&](const CaseRecord& record) {
-      runner_.check(record.description, crowded_out.at(record.description.id));
-    });
+    CrowdedOut crowded_out;
+    try {
+      check_side_by_side(schedule, recorder_, task_.launcher, console_, crowded_out);
+    } catch (const CanaryInDoubt& doubt) {
+      runner_.require_canary(*doubt.after);
+      console_.say(fmt::format("going on with one worker, since a canary passes only alone: {}", doubt.what()));
+    }
+    auto rest = unchecked_cases();
+    const std::set<const CaseRecord*> done(schedule.alone.begin(), schedule.alone.end());
+    std::erase_if(rest, [&](const CaseRecord* one) { return done.contains(one); });
+    run_phase("checking the rest alone", rest,
+              [&](const CaseRecord& record) { runner_.check(record.description, crowded_out[record.description.id]); });
   }
 
   void look_again_at_failures() {

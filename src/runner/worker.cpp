@@ -6,6 +6,7 @@
 #include <thread>
 #include <utility>
 
+#include "core/exit_status.hpp"
 #include "core/json_lines.hpp"
 #include "core/text.hpp"
 #include "runner/signals.hpp"
@@ -102,14 +103,14 @@ bool Worker::read_output(std::chrono::milliseconds patience) {
 
 void Worker::lose(const Termination& termination) const {
   if (is_stop_signal(termination.signal)) await_own_stop_signal();
-  lose(termination.text(), Cause::crash, termination);
+  lose(termination.text(), Cause::crash, termination.exit_status == exit_usage);
 }
 
-void Worker::lose(std::string_view what_it_did, Cause cause, const Termination& termination) const {
+void Worker::lose(std::string_view what_it_did, Cause cause, bool refused_usage) const {
   throw_if_interrupted();
   auto reason = fmt::format("{} {}", name_, what_it_did);
   if (const auto tail = trim(error_tail_); !tail.empty()) reason += "; it last printed: " + printable(tail);
-  throw WorkerLost(reason, cause, termination);
+  throw WorkerLost(reason, cause, refused_usage);
 }
 
 }  // namespace gpuqual

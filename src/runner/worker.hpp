@@ -1,12 +1,10 @@
 #pragma once
 
-#include <csignal>
 #include <functional>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "core/exit_status.hpp"
 #include "core/protocol.hpp"
 #include "gpuqual/errors.hpp"
 #include "runner/console.hpp"
@@ -17,19 +15,16 @@ namespace gpuqual {
 /// A worker crashed, hung or answered nonsense, and is of no more use.
 class WorkerLost : public Error {
  public:
-  /// `termination` is clean if it did not end by itself.
-  WorkerLost(const std::string& reason, Cause cause, const Termination& termination)
-      : Error(reason), cause_(cause), termination_(termination) {}
+  WorkerLost(const std::string& reason, Cause cause, bool refused_usage)
+      : Error(reason), cause_(cause), refused_usage_(refused_usage) {}
 
   [[nodiscard]] Status status() const { return {.outcome = Outcome::error, .cause = cause_, .reason = what()}; }
   /// It exited as it does when it cannot use a plugin.
-  [[nodiscard]] bool refused_usage() const { return termination_.exit_status == exit_usage; }
-  /// It ended as it does when the host runs out of memory.
-  [[nodiscard]] bool killed() const { return termination_.signal == SIGKILL; }
+  [[nodiscard]] bool refused_usage() const { return refused_usage_; }
 
  private:
   Cause cause_;
-  Termination termination_;
+  bool refused_usage_;
 };
 
 /// One running worker, spoken to as core/protocol.hpp lays down. Members throw WorkerLost and Interrupted.
@@ -51,7 +46,7 @@ class Worker {
   /// False if there was nothing to read.
   bool read_output(std::chrono::milliseconds patience);
   [[noreturn]] void lose(const Termination& termination) const;
-  [[noreturn]] void lose(std::string_view what_it_did, Cause cause, const Termination& termination = {}) const;
+  [[noreturn]] void lose(std::string_view what_it_did, Cause cause, bool refused_usage = false) const;
 
   std::string name_;
   Console& console_;
