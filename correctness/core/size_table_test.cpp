@@ -12,8 +12,6 @@ using test::refusal_of;
 using Strings = std::vector<std::string>;
 using Table = std::vector<std::pair<std::string, std::string>>;
 
-const std::string every = "fft/{c2c,r2c,c2r}/{f32,f64}/";
-
 void expect_same(const Strings& texts, const Strings& patterns) {
   for (const auto& text : texts) {
     Strings ids;
@@ -78,7 +76,7 @@ TEST(SizeTable, ShapeInTheCellOfOneAxisIsNeverJoinedIntoALength) {
 TEST(SizeTable, BatchIsNoAxis) {
   expect_same({"nx,ny,batch\n4099,,8\n64,32,", "Batch size;N;ny\n8;4099\n;64;32",
                "nx    ny  batch size\n4099      8\n64    32", "nx ny batch\n4099 - 8\n64 32 -"},
-              {every + "4099/batch=8", "64x32"});
+              {"fft/{c2c,r2c,c2r}/{f32,f64}/4099/batch=8", "64x32"});
 }
 
 TEST(SizeTable, WholeNumbersMayCarryMarks) {
