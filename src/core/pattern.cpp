@@ -15,7 +15,6 @@ namespace gpuqual {
 namespace {
 
 constexpr std::size_t max_pattern_length = 4096;
-constexpr std::string_view digits = "0123456789";
 constexpr std::string_view malformed_power = "has a power that is not of the form 2^27 or 2^27+1";
 constexpr std::array bare_size_transforms{"fft/c2c/f32/", "fft/c2c/f64/", "fft/r2c/f32/",
                                           "fft/r2c/f64/", "fft/c2r/f32/", "fft/c2r/f64/"};
@@ -64,7 +63,7 @@ std::string combination(const std::vector<Piece>& pieces, std::size_t count, std
 
 /// Reads the number at `at`, and moves past it.
 std::uint64_t take_number(const std::string& text, std::size_t& at) {
-  const auto end = std::min(text.find_first_not_of(digits, at), text.size());
+  const auto end = std::min(text.find_first_not_of(decimal_digits, at), text.size());
   const auto value = parse_unsigned(std::string_view(text).substr(at, end - at));
   if (!value || *value > CaseId::max_count) refuse_text(text, malformed_power);
   at = end;
@@ -73,7 +72,7 @@ std::uint64_t take_number(const std::string& text, std::size_t& at) {
 
 std::string evaluate_powers(std::string text) {
   for (auto caret = text.find('^'); caret != std::string::npos; caret = text.find('^')) {
-    const auto start = caret == 0 ? 0 : text.find_last_not_of(digits, caret - 1) + 1;
+    const auto start = caret == 0 ? 0 : text.find_last_not_of(decimal_digits, caret - 1) + 1;
     auto at = start;
     const auto base = take_number(text, at);
     const auto exponent = take_number(text, ++at);

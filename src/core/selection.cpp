@@ -99,7 +99,7 @@ void describe_extremes(const std::vector<Mention>& mentions, const Describe& des
   for (const auto& one : candidates) {
     at_origin(one.second->origin, [&] {
       describe(one.second->pattern.at(one.first.index));
-      describe(one.second->pattern.at(0));
+      if (one.first.index != 0) describe(one.second->pattern.at(0));
     });
   }
 }

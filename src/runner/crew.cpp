@@ -2,7 +2,6 @@
 
 #include <atomic>
 #include <exception>
-#include <functional>
 #include <mutex>
 #include <stop_token>
 #include <thread>
@@ -33,6 +32,13 @@ void in_threads(int count, const std::function<void()>& work) {
 
 }  // namespace
 
+void take_turn(const Description& description, Console& console, const std::function<void()>& work) {
+  throw_if_interrupted();
+  console.begin_case(description.id);
+  work();
+  console.end_case(effort_of(description));
+}
+
 void check_side_by_side(const Schedule& schedule, Recorder& recorder, const Launcher& launcher, Console& console,
                         CrowdedOut& crowded_out) {
   const auto& cases = schedule.side_by_side;
@@ -44,13 +50,12 @@ void check_side_by_side(const Schedule& schedule, Recorder& recorder, const Laun
     CaseRunner runner(recorder, sharing);
     for (auto index = next++; index < cases.size(); index = next++) {
       const auto& description = cases[index]->description;
-      throw_if_interrupted();
-      console.begin_case(description.id);
-      const auto lack = runner.check_beside_others(description);
-      console.end_case(effort_of(description));
-      if (!lack) continue;
-      const std::scoped_lock lock(mutex);
-      crowded_out[description.id] = *lack;
+      take_turn(description, console, [&] {
+        const auto lack = runner.check_beside_others(description);
+        if (!lack) return;
+        const std::scoped_lock lock(mutex);
+        crowded_out[description.id] = *lack;
+      });
     }
     runner.retire_worker();
   });

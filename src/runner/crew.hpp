@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <string>
 
@@ -8,6 +9,9 @@
 #include "runner/schedule.hpp"
 
 namespace gpuqual {
+
+/// Does `work` for one case of a phase and counts it on the console, unless the run has been interrupted.
+void take_turn(const Description& description, Console& console, const std::function<void()>& work);
 
 /// By id: what came of a case that found no memory beside other workers, and so has no result yet.
 using CrowdedOut = std::map<std::string, std::string>;

@@ -44,10 +44,11 @@ std::string_view why_card_is_not_shared(const GpuInfo& gpu) {
 }
 
 /// The check of a timed case measures its first plan, and chooses the plan that FFTW is timed with.
+bool always_alone(const CaseRecord& record) { return record.timed || record.description.whole_card; }
+
 bool tolerates_company(const CaseRecord& record, bool card_is_shared) {
   const auto& description = record.description;
-  if (record.timed || description.whole_card) return false;
-  return !description.on_gpu || (card_is_shared && description.max_device_bytes > 0);
+  return !always_alone(record) && (!description.on_gpu || (card_is_shared && description.max_device_bytes > 0));
 }
 
 std::uint64_t count_workers(const Cases& sociable, const Resources& resources) {
@@ -87,11 +88,12 @@ Schedule divide(const Cases& cases, const GpuInfo& gpu, const Resources& resourc
 std::string restraint_on(const Schedule& schedule, const Cases& cases, const GpuInfo& gpu, int jobs) {
   const auto timed = std::ranges::count_if(cases, &CaseRecord::timed);
   if (timed > 1 && timed == std::ssize(cases)) return "timed cases are checked alone. Add --check-only.";
+  const auto why_not_card = why_card_is_not_shared(gpu);
   std::ptrdiff_t could_run = 0;
   for (const auto* one : cases) {
-    if (one->timed || one->description.whole_card) continue;
-    if (one->description.on_gpu && gpu.state != GpuState::ready) continue;
-    if (const auto why = why_card_is_not_shared(gpu); one->description.on_gpu && !why.empty()) return std::string(why);
+    const bool on_gpu = one->description.on_gpu;
+    if (always_alone(*one) || (on_gpu && gpu.state != GpuState::ready)) continue;
+    if (on_gpu && !why_not_card.empty()) return std::string(why_not_card);
     ++could_run;
   }
   if (schedule.workers >= std::min<std::ptrdiff_t>(jobs, could_run)) return {};

@@ -9,7 +9,6 @@
 #include "core/host.hpp"
 #include "runner/case_runner.hpp"
 #include "runner/crew.hpp"
-#include "runner/signals.hpp"
 #include "runner/timestamp.hpp"
 
 namespace gpuqual {
@@ -114,12 +113,7 @@ class Supervisor {
   void run_phase(const std::string& name, const Cases& cases, const std::function<void(const CaseRecord&)>& step) {
     if (cases.empty()) return;
     begin_phase(name, cases);
-    for (const auto* record : cases) {
-      throw_if_interrupted();
-      console_.begin_case(record->description.id);
-      step(*record);
-      console_.end_case(effort_of(record->description));
-    }
+    for (const auto* record : cases) take_turn(record->description, console_, [&] { step(*record); });
     runner_.retire_worker();
   }
 

@@ -11,9 +11,8 @@ namespace gpuqual {
 namespace {
 
 constexpr auto npos = std::string_view::npos;
-constexpr std::string_view digits = "0123456789";
 
-bool is_digits(std::string_view text) { return !text.empty() && has_only(text, digits); }
+bool is_digits(std::string_view text) { return !text.empty() && has_only(text, decimal_digits); }
 bool is_zeros(std::string_view text) { return has_only(text, "0"); }
 
 /// Of a cell that starts with a quote, inside which two quotes stand for one.
@@ -134,7 +133,7 @@ bool has_only(std::string_view text, std::string_view characters) { return text.
 
 bool starts_with_digit(std::string_view text) { return !text.empty() && is_digit(text.front()); }
 
-bool has_digit(std::string_view text) { return text.find_first_of(digits) != npos; }
+bool has_digit(std::string_view text) { return text.find_first_of(decimal_digits) != npos; }
 
 bool is_among(std::string_view word, std::string_view list) {
   if (word.empty() || word.find(' ') != npos) return false;

@@ -7,6 +7,8 @@
 
 namespace gpuqual {
 
+inline constexpr std::string_view decimal_digits = "0123456789";
+
 /// What a spreadsheet puts between cells, besides blanks.
 inline constexpr std::string_view cell_separators = ",;\t|";
 

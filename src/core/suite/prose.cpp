@@ -40,7 +40,7 @@ bool blank_out(std::string& text, std::initializer_list<std::string_view> forms)
 bool is_label(std::string_view word) {
   if (const auto year = parse_unsigned(word)) return *year >= 2010 && *year < 2040;
   if (has_only(word, "0123456789.")) return word.find('.') <= 2 && split(word, '.')[1].size() <= 2;
-  const auto number = std::min(word.find_first_of("0123456789"), word.size());
+  const auto number = std::min(word.find_first_of(decimal_digits), word.size());
   const auto name = word.substr(0, number);
   return parse_unsigned(word.substr(number)) && std::ranges::all_of(name, is_letter) && !is_among(name, "n x nx");
 }
