@@ -69,6 +69,10 @@ void refuse_doubtful_mark(std::string_view text, std::size_t mark, char separato
 }  // namespace
 
 std::optional<std::vector<std::string>> split_cells(std::string_view row, char separator) {
+  if (separator == ' ') {
+    const auto words = split_at_blanks(row);
+    return std::vector<std::string>(words.begin(), words.end());
+  }
   std::vector<std::string> cells;
   while (true) {
     const auto start = row.find_first_not_of(separator == '\t' ? " " : " \t");

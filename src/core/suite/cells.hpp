@@ -13,6 +13,7 @@ inline constexpr std::string_view decimal_digits = "0123456789";
 inline constexpr std::string_view cell_separators = ",;\t|";
 
 /// The cells of a row, trimmed and without their quotes. None if a quoted cell does not end at its closing quote.
+/// With a blank as the separator they are its words, in which a quote is text.
 std::optional<std::vector<std::string>> split_cells(std::string_view row, char separator);
 
 /// The runs of text between blanks, as views into `row`.

@@ -166,9 +166,7 @@ void SizeTable::check_comment(std::string_view line) const {
 
 /// For a line that need not be a row, and so is not refused for its form.
 SizeTable::Cells SizeTable::loose_cells(std::string_view line) const {
-  const auto words = split_at_blanks(line);
-  auto cells = header_.separator == ' ' ? Cells(words.begin(), words.end())
-                                        : split_cells(line, header_.separator).value_or(Cells{});
+  auto cells = split_cells(line, header_.separator).value_or(Cells{});
   cells.resize(header_.columns.size());
   return cells;
 }

@@ -74,9 +74,7 @@ char separator_of(std::string_view line) {
 }
 
 std::vector<std::string> headless_cells(std::string_view line, char separator) {
-  const auto words = split_at_blanks(line);
-  auto cells = separator == ' ' ? std::vector<std::string>(words.begin(), words.end())
-                                : split_cells(line, separator).value_or(std::vector{std::string(line)});
+  auto cells = split_cells(line, separator).value_or(std::vector{std::string(line)});
   while (!cells.empty() && cells.back().empty()) cells.pop_back();
   return cells;
 }
