@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include "core/text.hpp"
 #include "correctness/core/refusal.hpp"
 #include "correctness/core/suite_ids.hpp"
 
@@ -84,6 +85,14 @@ TEST(SizeTable, WholeNumbersMayCarryMarks) {
                "nx\tny\n16'384\t5.12E+02", "nx|ny\n16,384.00|512", "16384.0;512,0", "1.638400e+04 5.120000e+02"},
               {"16384x512"});
   expect_same({"nx;batch\n1.000.000;", "nx,batch\n\"1,000,000\","}, {"1000000"});
+}
+
+TEST(SizeTable, EveryKindOfBlankReadsAlike) {
+  for (const std::string blank : {"\u00a0", "\u2009", "\u202f"}) {
+    const auto with_blank = [&](const char* text) { return replace_all(text, "_", blank); };
+    expect_same({with_blank("64_×_32"), with_blank("_\n64x32\n_;_"), with_blank("nx;ny\n_64;32_")}, {"64x32"});
+    expect_refusals({{with_blank("16_384"), "1: \"16 384\" could be the length 16384 or the shape 16x384"}});
+  }
 }
 
 TEST(SizeTable, ColumnsThatChooseTheTransformAreHonoured) {

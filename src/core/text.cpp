@@ -49,6 +49,12 @@ std::string replace_all(std::string text, std::string_view from, std::string_vie
   return replaced.append(text, done);
 }
 
+std::string with_plain_blanks(std::string_view text) {
+  std::string plain(text);
+  for (const auto* blank : {"\u00a0", "\u2009", "\u202f"}) plain = replace_all(std::move(plain), blank, " ");
+  return plain;
+}
+
 std::optional<std::uint64_t> parse_unsigned(std::string_view digits) {
   std::uint64_t value = 0;
   const auto [end, error] = std::from_chars(digits.begin(), digits.end(), value);

@@ -14,6 +14,8 @@ std::vector<std::string> split(std::string_view text, char separator);
 std::string_view trim(std::string_view text);
 std::string lower_case(std::string_view text);
 std::string replace_all(std::string text, std::string_view from, std::string_view to);
+/// No-break and thin blanks, as word processors and spreadsheets write them, become ordinary ones.
+std::string with_plain_blanks(std::string_view text);
 /// Decimal digits and nothing else.
 std::optional<std::uint64_t> parse_unsigned(std::string_view digits);
 

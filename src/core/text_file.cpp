@@ -57,7 +57,7 @@ std::string read_text_file(const std::filesystem::path& file) {
 void for_each_line(std::string_view name, std::string_view text,
                    const std::function<void(std::string_view line, const std::string& place)>& visit) {
   std::size_t number = 0;
-  for (const auto& whole_line : split(replace_all(std::string(text), "\u00a0", " "), '\n')) {
+  for (const auto& whole_line : split(with_plain_blanks(text), '\n')) {
     const auto place = fmt::format("{}:{}", name, ++number);
     const auto line = trim(whole_line);
     if (!line.empty() && !line.starts_with('#')) at_origin(place + ": ", [&] { visit(line, place); });

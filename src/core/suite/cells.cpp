@@ -22,12 +22,6 @@ std::size_t closing_quote(std::string_view text, std::size_t opening) {
   return at;
 }
 
-std::string with_plain_blanks(std::string_view text) {
-  std::string plain(text);
-  for (const auto* blank : {"\u00a0", "\u2009", "\u202f"}) plain = replace_all(std::move(plain), blank, " ");
-  return std::string(trim(plain));
-}
-
 /// "1,048,576" as "1048576", whichever mark it has.
 std::optional<std::string> ungrouped(std::string_view text) {
   if (is_digits(text)) return std::string(text);
@@ -81,7 +75,8 @@ std::optional<std::vector<std::string>> split_cells(std::string_view row, char s
     if (close == npos) return std::nullopt;
     const auto end = row.find(separator, close);
     if (quoted && !trim(row.substr(0, end).substr(close + 1)).empty()) return std::nullopt;
-    cells.push_back(with_plain_blanks(quoted ? row.substr(start + 1, close - start - 1) : row.substr(0, end)));
+    const auto cell = with_plain_blanks(quoted ? row.substr(start + 1, close - start - 1) : row.substr(0, end));
+    cells.emplace_back(trim(cell));
     if (end == npos) return cells;
     row.remove_prefix(end + 1);
   }

@@ -72,8 +72,7 @@ std::string without_labels(std::string_view text) {
 }
 
 bool is_prose(std::string_view text) {
-  auto rest = without_labels(text);
-  for (const auto* sign : {"×", "\u00a0", "\u202f"}) rest = replace_all(std::move(rest), sign, " ");
+  auto rest = replace_all(with_plain_blanks(without_labels(text)), "×", " ");
   // Full-width digits would pass for letters.
   for (const auto* digit : {"０", "１", "２", "３", "４", "５", "６", "７", "８", "９"}) {
     rest = replace_all(std::move(rest), digit, "9");

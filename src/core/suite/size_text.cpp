@@ -11,7 +11,7 @@ namespace gpuqual {
 namespace {
 
 std::string with_plain_signs(std::string_view typed) {
-  return replace_all(replace_all(lower_case(typed), "×", "x"), "\u00a0", " ");
+  return replace_all(with_plain_blanks(lower_case(typed)), "×", "x");
 }
 
 bool near_power_of_two(std::uint64_t n) {

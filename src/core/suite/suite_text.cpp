@@ -38,7 +38,7 @@ std::size_t comment_in_header(std::string_view line) {
 
 /// An empty row, a rule under a header, or the fence around text copied from Markdown.
 bool is_filler(std::string_view line) {
-  return has_only(line, " \t\u00a0,;|\"-=+:") || (line.starts_with("```") && !has_digit(line));
+  return has_only(with_plain_blanks(line), " \t,;|\"-=+:") || (line.starts_with("```") && !has_digit(line));
 }
 
 /// Numbers with nothing but separators between them: only a header says what they are.
