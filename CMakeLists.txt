@@ -13,6 +13,7 @@ find_package(Threads REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(CLI11 REQUIRED)
+find_package(ZLIB REQUIRED)
 # Only headers are used, and those come without a package file.
 find_path(Boost_INCLUDE_DIR boost/math/distributions/students_t.hpp REQUIRED)
 find_package(GTest REQUIRED)

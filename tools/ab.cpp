@@ -2,6 +2,7 @@
 
 #include <random>
 
+#include "core/flags.hpp"
 #include "core/text.hpp"
 #include "report/report.hpp"
 #include "runner/folder.hpp"
@@ -77,7 +78,7 @@ RepeatCommand repeat_of(const Pair& sides, const RunSettings& shared, const Requ
 
 }  // namespace
 
-int ab_verb(const Request& request, const Pair& sides) {
+int ab_verb(const Request& request, const Pair& sides, const Presentation& presentation) {
   auto shared = new_run_settings(request, true);
   shared.alternation = fmt::format("{:08x}{:08x}", std::random_device()(), std::random_device()());
   auto terms = terms_of(shared);
@@ -105,13 +106,13 @@ int ab_verb(const Request& request, const Pair& sides) {
   bool reported = true;
   const auto finish = [&](const Record& record, const char* name) {
     const auto run = final_run(record, early_end);
-    reported = try_writing([&] { write_reports(run, folder / name); }, console) && reported;
-    return summarise(run);
+    reported = try_writing([&] { write_reports(run, folder / name, presentation.privacy); }, console) && reported;
+    return surveyed(run, presentation.privacy);
   };
-  const auto before = finish(record_a, "a");
-  const auto after = finish(record_b, "b");
+  auto before = finish(record_a, "a");
+  auto after = finish(record_b, "b");
   console.say("the runs and the verdict are in " + folder.string());
-  return conclude(compare(before, after, terms), repeat, sides.format, folder, reported, console);
+  return conclude({std::move(before), std::move(after), terms, repeat, reported}, presentation, folder, console);
 }
 
 }  // namespace gpuqual

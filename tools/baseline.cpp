@@ -21,13 +21,10 @@ struct Candidate {
 std::vector<Candidate> candidates_in(const fs::path& folder, const std::optional<fs::path>& own) {
   std::vector<Candidate> found;
   std::error_code unreadable;
-  for (const auto& entry : fs::directory_iterator(folder, unreadable)) {
-    const auto& path = entry.path();
-    const bool is_run = path.extension() == ".jsonl" || fs::exists(path / record_name, unreadable);
-    if (!is_run || (own && fs::equivalent(path, *own, unreadable))) continue;
+  for (const auto& path : runs_in(folder)) {
+    if (own && fs::equivalent(path, *own, unreadable)) continue;
     found.push_back({.path = path, .gpu = read_run(path, Keep::figures).latest_gpu()});
   }
-  std::ranges::sort(found, {}, &Candidate::path);
   return found;
 }
 
@@ -49,7 +46,7 @@ fs::path choose_baseline(const fs::path& given, const GpuInfo& gpu, const std::o
   if (own && fs::equivalent(run_folder(given), *own, unreadable)) {
     throw UsageError(fmt::format("--against {}: that is the folder of this run itself", given.string()));
   }
-  if (!fs::is_directory(given, unreadable) || fs::exists(given / record_name, unreadable)) return given;
+  if (!fs::is_directory(given, unreadable) || holds_record(given)) return given;
   const auto all = candidates_in(given, own);
   if (all.empty()) {
     throw UsageError(

@@ -5,6 +5,7 @@
 #include <iostream>
 
 #include "core/exit_status.hpp"
+#include "core/flags.hpp"
 #include "core/record.hpp"
 #include "core/text.hpp"
 #include "runner/launcher.hpp"
@@ -26,8 +27,7 @@ int print_comparison(const std::string& text, int exit_status) {
 }
 
 Run read_for_comparison(const std::filesystem::path& folder_or_record) {
-  std::error_code unreadable;
-  const auto has_record = [&](const char* part) { return exists(folder_or_record / part / record_name, unreadable); };
+  const auto has_record = [&](const char* part) { return holds_record(folder_or_record / part); };
   if (!has_record(".") && has_record("a") && has_record("b")) {
     throw UsageError(fmt::format("{0} holds two runs. Name {0}/a or {0}/b.", folder_or_record.string()));
   }

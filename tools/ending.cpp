@@ -25,13 +25,16 @@ bool try_writing(const std::function<void()>& write, Console& console) {
   }
 }
 
-int conclude(Comparison comparison, const RepeatCommand& repeat, Format format, const std::filesystem::path& folder,
-             bool reported, Console& console) {
-  if (!reported) rule_on(comparison, unwritten_reports);
-  if (!try_writing([&] { write_comparison(comparison, repeat, folder); }, console)) {
-    rule_on(comparison, unwritten_reports);
-  }
-  auto text = comparison_text(comparison, repeat, format);
+int conclude(Ending ending, const Presentation& presentation, const std::filesystem::path& folder, Console& console) {
+  const auto& repeat = ending.repeat;
+  const auto format = presentation.format;
+  const auto privacy = presentation.privacy;
+  auto survey = survey_of(std::move(ending.before), std::move(ending.after), ending.terms, privacy);
+  auto& comparison = survey.upgrades.front().comparison;
+  if (!ending.reported) rule_on(comparison, unwritten_reports);
+  if (!try_writing([&] { write_comparison(survey, repeat, folder); }, console)) rule_on(comparison, unwritten_reports);
+  auto text =
+      format == Format::html ? comparison_html(survey, repeat) : comparison_text(comparison, repeat, format, privacy);
   if (format == Format::terminal) text += fmt::format("\n{}\n", comparison.line);
   return print_comparison(text, comparison.exit_status);
 }

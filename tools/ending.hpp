@@ -3,8 +3,8 @@
 #include <filesystem>
 #include <optional>
 
-#include "report/comparison_report.hpp"
 #include "runner/supervisor.hpp"
+#include "tools/verbs.hpp"
 
 // The last steps of the verbs that run cases.
 namespace gpuqual {
@@ -17,9 +17,16 @@ Run final_run(const Record& record, const std::optional<EarlyEnd>& early_end);
 /// Calls `write`. If that fails, says so and returns false.
 bool try_writing(const std::function<void()>& write, Console& console);
 
-/// Leaves the comparison in `folder`, prints it, and gives the exit status. On a terminal it ends with the verdict.
-/// `reported` is whether the reports of the runs were written.
-int conclude(Comparison comparison, const RepeatCommand& repeat, Format format, const std::filesystem::path& folder,
-             bool reported, Console& console);
+/// Two runs that have ended, and how to judge them.
+struct Ending {
+  SurveyedRun before;
+  SurveyedRun after;
+  Terms terms;
+  RepeatCommand repeat;
+  bool reported = false;  ///< Their own reports were written.
+};
+
+/// Leaves their comparison in `folder`, prints it, and gives the exit status. On a terminal it ends with the verdict.
+int conclude(Ending ending, const Presentation& presentation, const std::filesystem::path& folder, Console& console);
 
 }  // namespace gpuqual

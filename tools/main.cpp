@@ -46,10 +46,11 @@ void add_count(CLI::App& verb, const std::string& flag, int most, const std::str
   });
 }
 
-Format to_format(const std::string& text) {
-  constexpr std::array<std::string_view, 4> names{"terminal", "markdown", "json", "junit"};
-  const auto* const found = std::ranges::find(names, lower_case(text));
-  if (found != names.end()) return static_cast<Format>(found - names.begin());
+/// `names` are in the order of the enumeration.
+template <class Choice>
+Choice to_format(const std::string& text, const std::vector<std::string_view>& names) {
+  const auto found = std::ranges::find(names, lower_case(trim(text)));
+  if (found != names.end()) return static_cast<Choice>(found - names.begin());
   throw UsageError(fmt::format("--format {}: give one of {}", abridged(text), fmt::join(names, ", ")));
 }
 
@@ -112,9 +113,17 @@ void add_terms(CLI::App& verb, Request& request) {
   add_repeatable(verb, "--accept", "FILE", "Reviewed changes, which become notes", request.accept_files);
 }
 
-void add_format(CLI::App& verb, Format& format) {
-  add_value(verb, "--format", "NAME", "Of the comparison: terminal (the default), markdown, json or junit",
-            [&](const std::string& value) { format = to_format(value); });
+void add_privacy(CLI::App& verb, Privacy& privacy) {
+  verb.add_flag_callback(
+      "--keep-private", [&] { privacy = Privacy::keep; }, "Leave hosts, users, cards' UUIDs and paths in the reports");
+}
+
+void add_presentation(CLI::App& verb, Presentation& presentation) {
+  add_value(verb, "--format", "NAME", "Of the comparison: terminal (the default), markdown, json, junit or html",
+            [&](const std::string& value) {
+              presentation.format = to_format<Format>(value, {"terminal", "markdown", "json", "junit", "html"});
+            });
+  add_privacy(verb, presentation.privacy);
 }
 
 void add_pair(CLI::App& verb, const std::array<std::string, 2>& names, const std::string& help, Pair& pair) {
@@ -122,7 +131,6 @@ void add_pair(CLI::App& verb, const std::array<std::string, 2>& names, const std
   add_value(verb, names[1], "PATH", "The one to judge", [&](const std::string& value) {
     pair.after = value;
   })->required();
-  add_format(verb, pair.format);
 }
 
 CLI::App& add_run(CLI::App& app, Request& request) {
@@ -138,6 +146,26 @@ CLI::App& add_run(CLI::App& app, Request& request) {
   return verb;
 }
 
+CLI::App& add_report(CLI::App& app, ReportRequest& request) {
+  auto& verb = *app.add_subcommand("report", "Make a site, Markdown and CSV of any runs; needs no GPU");
+  verb.add_option("RUN", request.runs, "The folder of a run, its record, or a folder of runs")
+      ->type_name("")
+      ->required();
+  add_value(verb, "-o,--output", "DIR", "The folder of the report; by default report",
+            [&](const std::string& value) { request.folder = value; });
+  const auto choose = [&](const std::vector<std::string>& values) {
+    for (const auto& value : values) {
+      for (const auto& name : split(value, ','))
+        request.forms.insert(to_format<Form>(name, {"html", "markdown", "csv"}));
+    }
+  };
+  verb.add_option_function<std::vector<std::string>>("--format", choose,
+                                                     "Some of html, markdown and csv, with commas; by default all")
+      ->type_name("NAMES")
+      ->allow_extra_args(false);
+  return verb;
+}
+
 int dispatch(int argc, char** argv) {
   CLI::App app("Checks, times and meters numerical work on a GPU.", "gpuqual");
   app.footer("Exit status: 0 all is well; 1 a failure or a regression; 2 bad usage; 3 no verdict.");
@@ -146,8 +174,9 @@ int dispatch(int argc, char** argv) {
 
   Request request;
   Pair pair;
+  Presentation presentation;
+  ReportRequest wanted;
   auto& run = add_run(app, request);
-  add_format(run, pair.format);
   auto& compare = *app.add_subcommand("compare", "Give one verdict on what changed between two runs");
   add_pair(compare, {"BEFORE", "AFTER"}, "The baseline: the folder of a run, or its record", pair);
   add_terms(compare, request);
@@ -156,6 +185,9 @@ int dispatch(int argc, char** argv) {
   add_selection(ab, request);
   add_run_options(ab, request);
   add_terms(ab, request);
+  for (auto* verb : {&run, &compare, &ab}) add_presentation(*verb, presentation);
+  auto& report = add_report(app, wanted);
+  add_privacy(report, presentation.privacy);
   auto& list = *app.add_subcommand("list", "Print the canonical ids of a selection; needs no GPU");
   add_selection(list, request);
   auto& doctor = *app.add_subcommand("doctor", "Say what this machine has, and what is wrong with it");
@@ -169,9 +201,10 @@ int dispatch(int argc, char** argv) {
     throw UsageError(fmt::format("{}. See gpuqual --help.", error.what()));
   }
   request = with_random_cases(std::move(request));
-  if (run.parsed()) return run_verb(request, pair.format);
-  if (compare.parsed()) return compare_verb(request, pair);
-  if (ab.parsed()) return ab_verb(request, pair);
+  if (run.parsed()) return run_verb(request, presentation);
+  if (compare.parsed()) return compare_verb(request, pair, presentation);
+  if (ab.parsed()) return ab_verb(request, pair, presentation);
+  if (report.parsed()) return report_verb(wanted, presentation.privacy);
   if (list.parsed()) return list_verb(request);
   if (doctor.parsed()) return doctor_verb(request);
   std::cerr << app.help();

@@ -22,9 +22,9 @@ namespace fs = std::filesystem;
 /// One `gpuqual run`, from its settings to its verdict.
 class RunCommand {
  public:
-  RunCommand(const Request& request, const RunSettings& settings, Format format)
+  RunCommand(const Request& request, const RunSettings& settings, const Presentation& presentation)
       : request_(request),
-        format_(format),
+        presentation_(presentation),
         settings_(settings),
         terms_(terms_of(settings)),
         launcher_(settings, console_),
@@ -61,16 +61,16 @@ class RunCommand {
   void read_baseline(const GpuInfo& gpu) {
     if (settings_.against.empty()) return;
     baseline_path_ = choose_baseline(settings_.against, gpu, request_.output);
-    baseline_ = summarise(read_for_comparison(baseline_path_));
+    baseline_ = surveyed(read_for_comparison(baseline_path_), presentation_.privacy);
     console_.say("the baseline is " + baseline_path_.string());
-    if (!baseline_->gaps.empty())
-      console_.say("it is incomplete, so the verdict cannot be a pass: " + baseline_->gaps.front());
+    if (!baseline_->summary.gaps.empty())
+      console_.say("it is incomplete, so the verdict cannot be a pass: " + baseline_->summary.gaps.front());
   }
 
   [[nodiscard]] std::vector<SelectedCase> cases_of_baseline() const {
     std::vector<SelectedCase> cases;
     if (!baseline_) return cases;
-    for (const auto& one : baseline_->cases) {
+    for (const auto& one : baseline_->summary.cases) {
       if (!one.added) cases.push_back({.description = {.id = one.id}, .timed = one.timed});
     }
     return cases;
@@ -79,50 +79,54 @@ class RunCommand {
   [[nodiscard]] std::set<std::string> wanted_again(const Run& run) const {
     const auto summary = summarise(run);
     auto ids = unsteady_cases(summary, terms_.thresholds);
-    if (baseline_) ids.merge(suspects(*baseline_, summary, terms_));
+    if (baseline_) ids.merge(suspects(baseline_->summary, summary, terms_));
     return ids;
   }
 
   int report(const Run& run, const fs::path& folder) {
-    const bool reported = try_writing([&] { write_reports(run, folder); }, console_);
+    const bool reported = try_writing([&] { write_reports(run, folder, presentation_.privacy); }, console_);
     const auto verdict = judge_run(run, reported ? "" : unwritten_reports);
     if (verdict.incomplete) {
       console_.say(fmt::format("to complete the run: {} run --resume {}", own_command(),
                                shell_quote(fs::absolute(folder).native())));
     }
-    (format_ == Format::terminal ? std::cout : std::cerr) << "Run folder: " << printable(folder.native()) << "\n\n";
+    (presentation_.format == Format::terminal ? std::cout : std::cerr)
+        << "Run folder: " << printable(folder.native()) << "\n\n";
     if (!baseline_) {
       std::cout << terminal_report(run, verdict) << std::flush;
       return verdict.exit_status;
     }
-    const auto summary = summarise(run);
-    return conclude(compare(*baseline_, summary, terms_), run_against(baseline_path_, settings_, settings_), format_,
-                    folder, reported, console_);
+    return conclude({.before = std::move(*baseline_),
+                     .after = surveyed(run, presentation_.privacy),
+                     .terms = terms_,
+                     .repeat = run_against(baseline_path_, settings_, settings_),
+                     .reported = reported},
+                    presentation_, folder, console_);
   }
 
   const Request& request_;
-  Format format_;
+  Presentation presentation_;
   RunSettings settings_;
   Terms terms_;
   Console console_;
   Launcher launcher_;
   KernelCache cache_;
   fs::path baseline_path_;
-  std::optional<RunSummary> baseline_;
+  std::optional<SurveyedRun> baseline_;
 };
 
 }  // namespace
 
-int run_verb(const Request& given, Format format) {
+int run_verb(const Request& given, const Presentation& presentation) {
   const auto request = with_resumed_folder(given);
   auto record = open_existing_record(request);
   const bool resuming = record && record->holds_run();
   const auto settings = resuming ? requested_settings(request, record->run().settings())
                                  : new_run_settings(request, request.against.has_value());
   if (settings.against.empty() && !settings.accept_files.empty()) throw UsageError("--accept needs --against");
-  if (settings.against.empty() && format != Format::terminal) throw UsageError("--format needs --against");
+  if (settings.against.empty() && presentation.format != Format::terminal) throw UsageError("--format needs --against");
 
-  RunCommand command(request, settings, format);
+  RunCommand command(request, settings, presentation);
   if (record && request.output && resuming) {
     return command.carry_out(*record, command.plan_resumption_of(record->run()), *request.output);
   }

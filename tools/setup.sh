@@ -50,6 +50,7 @@ benchmark/benchmark.h  libbenchmark-dev    Google Benchmark
 fmt/core.h             libfmt-dev          fmt
 nlohmann/json.hpp      nlohmann-json3-dev  nlohmann-json
 CLI/CLI.hpp            libcli11-dev        CLI11
+zlib.h                 zlib1g-dev          zlib
 boost/version.hpp      libboost-dev        Boost's headers
 END
   for name in "$@"; do

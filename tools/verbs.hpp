@@ -1,6 +1,7 @@
 #pragma once
 
 #include "report/comparison_report.hpp"
+#include "report/site/forms.hpp"
 #include "runner/request.hpp"
 
 // Each returns the exit status.
@@ -10,12 +11,24 @@ namespace gpuqual {
 struct Pair {
   std::filesystem::path before;
   std::filesystem::path after;
-  Format format = Format::terminal;
 };
 
-int compare_verb(const Request& request, const Pair& runs);
-int ab_verb(const Request& request, const Pair& sides);
-int run_verb(const Request& given, Format format);
+/// How results are to be shown.
+struct Presentation {
+  Format format = Format::terminal;  ///< Of a comparison.
+  Privacy privacy = Privacy::hide;
+};
+
+struct ReportRequest {
+  std::vector<std::string> runs;
+  std::filesystem::path folder = "report";
+  std::set<Form> forms;  ///< Empty for all.
+};
+
+int compare_verb(const Request& request, const Pair& runs, const Presentation& presentation);
+int ab_verb(const Request& request, const Pair& sides, const Presentation& presentation);
+int run_verb(const Request& given, const Presentation& presentation);
+int report_verb(const ReportRequest& request, Privacy privacy);
 int list_verb(const Request& request);
 int doctor_verb(const Request& request);
 

@@ -13,7 +13,7 @@ using testing::Not;
 using testing::StartsWith;
 
 std::string text_of(const Compared& compared, Format format) {
-  return comparison_text(compared.result, {.head = "again", .tail = " --flag"}, format);
+  return comparison_text(compared.result, {.head = "again", .tail = " --flag"}, format, Privacy::hide);
 }
 
 Compared upgrade() {

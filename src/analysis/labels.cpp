@@ -1,18 +1,30 @@
 #include "analysis/labels.hpp"
 
+#include <array>
+
 #include "core/text.hpp"
 
 namespace gpuqual {
 namespace {
 
-/// The bands in which FFT libraries change their method.
-const char* factor_words(std::uint64_t largest_prime) {
-  if (largest_prime <= 2) return "whose sizes are powers of two";
-  if (largest_prime <= 7) return "with a largest prime factor from 3 to 7";
-  return largest_prime <= 127 ? "with a largest prime factor from 11 to 127" : "with a prime factor over 127";
+constexpr const char* factor_trait = "largest_prime_factor";
+
+SizeKind kind_of(const std::string& largest_factor) {
+  const auto prime = parse_unsigned(largest_factor).value_or(0);
+  if (prime <= 2) return SizeKind::power_of_two;
+  if (prime <= 7) return SizeKind::small_primes;
+  return prime <= 127 ? SizeKind::medium_prime : SizeKind::large_prime;
 }
 
+constexpr std::array factor_words{"whose sizes are powers of two", "with a largest prime factor from 3 to 7",
+                                  "with a largest prime factor from 11 to 127", "with a prime factor over 127"};
+
 }  // namespace
+
+std::optional<SizeKind> size_kind_of(const Description& description) {
+  const auto trait = description.traits.find(factor_trait);
+  return trait == description.traits.end() ? std::nullopt : std::optional(kind_of(trait->second));
+}
 
 Labels labels_of(const Description& description) {
   Labels labels;
@@ -21,9 +33,9 @@ Labels labels_of(const Description& description) {
   for (const auto& [name, value] : description.traits) {
     if (name == "kind" || name == "precision" || name == "routine") {
       before(value);
-    } else if (name == "largest_prime_factor") {
+    } else if (name == factor_trait) {
       before(std::to_string(description.shape.size()) + "-D");
-      after(factor_words(parse_unsigned(value).value_or(0)));
+      after(factor_words.at(static_cast<std::size_t>(kind_of(value))));
     } else if (name != "bound" && name != "memory") {
       after(std::string("with ").append(name).append(" = ").append(value));
     }

@@ -54,10 +54,9 @@ Noise noise_of(const RunSummary& run, const Thresholds& thresholds) {
   return noise;
 }
 
-std::string fitness_as_baseline(const Run& run, int exit_status) {
+std::string fitness_as_baseline(const RunSummary& summary, int exit_status) {
   if (exit_status != exit_ok) return "Not fit to be a baseline: it did not pass.";
-  const auto summary = summarise(run);
-  const auto noise = noise_of(summary, Thresholds(run.settings().thresholds));
+  const auto noise = noise_of(summary, Thresholds(summary.settings.thresholds));
   const auto timed = counted(noise.timed, "timed case");
   const bool on_gpu = std::ranges::any_of(summary.cases, [](const auto& one) { return one.on_gpu && one.checked(); });
   const std::string_view scope = on_gpu ? "" : " for the CPU alone";
@@ -67,7 +66,7 @@ std::string fitness_as_baseline(const Run& run, int exit_status) {
     return fmt::format("Fit to be a baseline{}: {} of {} steady enough to compare.", scope, noise.timed - noise.noisy,
                        timed);
   }
-  if (run.settings().last_round() == 1) return "Not fit to be a baseline: one round says nothing about noise.";
+  if (summary.settings.last_round() == 1) return "Not fit to be a baseline: one round says nothing about noise.";
   return printable(
       fmt::format("Not fit to be a baseline: {} of {} too noisy to compare, most of all {}. Before "
                   "upgrading, run again on a quiet machine or with a higher --max-rounds.",

@@ -22,6 +22,6 @@ struct Noise {
 Noise noise_of(const RunSummary& run, const Thresholds& thresholds);
 
 /// A sentence. `exit_status` is that of the run's own verdict.
-std::string fitness_as_baseline(const Run& run, int exit_status);
+std::string fitness_as_baseline(const RunSummary& summary, int exit_status);
 
 }  // namespace gpuqual

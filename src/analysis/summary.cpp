@@ -118,6 +118,7 @@ RunSummary summarise(const Run& run) {
   RunSummary summary{.started = run.started(),
                      .settings = run.settings(),
                      .machine = run.latest_machine(),
+                     .hosts = run.hosts(),
                      .libraries = libraries_under_test(run),
                      .failures = run_failures(run),
                      .gaps = run_gaps(run),

@@ -57,7 +57,8 @@ struct CaseSummary {
 struct RunSummary {
   std::string started;
   RunSettings settings;
-  Machine machine;                    ///< At its latest start, with every library that was mapped.
+  Machine machine;  ///< At its latest start, with every library that was mapped.
+  std::vector<std::string> hosts;
   std::set<std::string> libraries;    ///< Those under test.
   std::set<std::string> throttles;    ///< Met while timing.
   std::optional<double> clock_mhz;    ///< The median of the SM clock while timing.

@@ -5,9 +5,7 @@
 #include <algorithm>
 #include <string_view>
 
-#include "analysis/completeness.hpp"
 #include "analysis/figures.hpp"
-#include "analysis/libraries.hpp"
 #include "analysis/notes.hpp"
 #include "analysis/precision.hpp"
 #include "analysis/tally.hpp"
@@ -19,31 +17,26 @@ namespace {
 
 using Clauses = std::vector<std::string>;
 
-/// Takes out the checked cases that only measure a ceiling, which must not stand in for the cases that were asked for.
-/// Returns their ids.
-std::vector<std::string> remove_ceilings(std::vector<Figures>& cases) {
+/// Why even a complete run shows nothing, if that is so. A case that only measures a ceiling must not stand in for the
+/// cases that were asked for.
+Clauses lack_of_evidence(const Run& run, const std::vector<Figures>& cases) {
   // Not every record says whether the copy case was added.
   const bool copy_is_extra = std::ranges::count_if(cases, &Figures::on_gpu) > 1;
-  const auto is_ceiling = [&](const Figures& one) {
-    return one.checked() && (one.added || (copy_is_extra && one.id == copy_case_id));
-  };
-  std::vector<std::string> ids;
+  std::vector<std::string> ceilings;
+  bool checked = false;
+  bool checked_on_gpu = false;
   for (const auto& one : cases) {
-    if (is_ceiling(one)) ids.push_back(one.id);
+    if (!one.checked()) continue;
+    if (one.added || (copy_is_extra && one.id == copy_case_id)) {
+      ceilings.push_back(one.id);
+    } else {
+      checked = true;
+      checked_on_gpu = checked_on_gpu || one.on_gpu;
+    }
   }
-  std::erase_if(cases, is_ceiling);
-  return ids;
-}
-
-/// Why even a complete run shows nothing, if that is so.
-Clauses lack_of_evidence(const Run& run, std::vector<Figures> cases) {
-  const auto ceilings = remove_ceilings(cases);
   const auto besides = ceilings.empty() ? "" : fmt::format(" besides {}", fmt::join(ceilings, " and "));
-  const auto tally = tally_of(cases);
-  if (tally.checked == 0) return {"nothing was checked" + besides};
-  if (run.settings().require_gpu && tally.checked_on_gpu == 0) {
-    return {"--require-gpu needs a checked GPU case" + besides};
-  }
+  if (!checked) return {"nothing was checked" + besides};
+  if (run.settings().require_gpu && !checked_on_gpu) return {"--require-gpu needs a checked GPU case" + besides};
   return {};
 }
 
@@ -53,15 +46,13 @@ std::string counts_text(const Tally& tally) {
                      tally.failed, counted(tally.errors, "error"), known, tally.skipped, tally.timed);
 }
 
-Clauses card_clauses(const Run& run, const Tally& tally) {
+/// After a semicolon; empty if there is no card.
+std::string card_clause(const Run& run) {
   const auto& gpu = run.latest_gpu().name.empty() ? run.machine().gpu : run.latest_gpu();
   Clauses card;
   if (!gpu.name.empty()) card.push_back(gpu.name);
   if (!gpu.driver.empty()) card.push_back("driver " + gpu.driver);
-  Clauses clauses;
-  if (!card.empty()) clauses.push_back(fmt::format("{}", fmt::join(card, ", ")));
-  if (tally.checked_on_gpu == 0) clauses.emplace_back("no GPU was tested");
-  return clauses;
+  return card.empty() ? "" : fmt::format("; {}", fmt::join(card, ", "));
 }
 
 }  // namespace
@@ -92,12 +83,16 @@ std::string_view word_for(int exit_status) {
 }
 
 Verdict judge_run(const Run& run, std::string_view unfinished) {
-  const auto cases = figures_of(run);
+  return judge_run(run, figures_of(run), summarise(run), unfinished);
+}
+
+Verdict judge_run(const Run& run, const std::vector<Figures>& cases, const RunSummary& summary,
+                  std::string_view unfinished) {
   const auto tally = tally_of(cases);
-  const auto failures = run_failures(run);
+  const auto& failures = summary.failures;
   const bool failed = tally.failed > 0 || tally.errors > 0 || !failures.empty();
 
-  auto doubts = run_gaps(run);
+  auto doubts = summary.gaps;
   if (!unfinished.empty()) doubts.emplace_back(unfinished);
   const bool incomplete = !doubts.empty();
   if (!failed) {
@@ -110,17 +105,20 @@ Verdict judge_run(const Run& run, std::string_view unfinished) {
   int exit_status = doubts.empty() ? exit_ok : exit_no_verdict;
   if (failed) exit_status = exit_failure;
 
-  auto line = fmt::format("{}: {}", word_for(exit_status), counts_text(tally));
-  for (const auto& clauses :
-       {card_clauses(run, tally), toolkit_fallbacks(run.settings(), libraries_under_test(run), run.libraries()),
-        own_known_issues(run.settings()), failures, doubts}) {
-    for (const auto& clause : clauses) line.append("; ").append(clause);
+  Clauses caveats;
+  if (tally.checked_on_gpu == 0) caveats.emplace_back("no GPU was tested");
+  for (const auto& clauses : {toolkit_fallbacks(run.settings(), summary.libraries, run.libraries()),
+                              own_known_issues(run.settings()), failures, doubts}) {
+    caveats.insert(caveats.end(), clauses.begin(), clauses.end());
   }
+  auto line = fmt::format("{}: {}{}", word_for(exit_status), counts_text(tally), card_clause(run));
+  for (const auto& clause : caveats) line.append("; ").append(clause);
   return {.exit_status = exit_status,
           .incomplete = incomplete,
           .line = printable(line),
+          .caveats = std::move(caveats),
           .notes = notes_on(run, cases),
-          .fitness = fitness_as_baseline(run, exit_status)};
+          .fitness = fitness_as_baseline(summary, exit_status)};
 }
 
 }  // namespace gpuqual

@@ -5,20 +5,25 @@
 #include <string_view>
 #include <vector>
 
-#include "core/run.hpp"
+#include "analysis/figures.hpp"
+#include "analysis/summary.hpp"
 
 namespace gpuqual {
 
 struct Verdict {
   int exit_status = 1;
-  bool incomplete = false;         ///< `--resume` has work to do.
-  std::string line;                ///< One line, which says how many of the cases asked for were checked.
-  std::vector<std::string> notes;  ///< What else a reader should know, a sentence each.
-  std::string fitness;             ///< A sentence on whether the run is fit to be a baseline.
+  bool incomplete = false;           ///< `--resume` has work to do.
+  std::string line;                  ///< One line, which says how many of the cases asked for were checked.
+  std::vector<std::string> caveats;  ///< The clauses of that line which follow the counts and the card.
+  std::vector<std::string> notes;    ///< What else a reader should know, a sentence each.
+  std::string fitness;               ///< A sentence on whether the run is fit to be a baseline.
 };
 
 /// `unfinished` names work that is missing although the record does not show it, such as writing the reports.
 Verdict judge_run(const Run& run, std::string_view unfinished = {});
+/// The same, for one who has the run's figures and its summary already.
+Verdict judge_run(const Run& run, const std::vector<Figures>& cases, const RunSummary& summary,
+                  std::string_view unfinished = {});
 
 // Parts of the line, which the verdict of a comparison has too.
 

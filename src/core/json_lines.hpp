@@ -14,7 +14,7 @@ namespace gpuqual {
 
 /// How much of a result to decode. With `figures`, a round that passed loses its checks and has the median of its
 /// samples as its only one, unless any is negative or not finite; and a check that passed loses its observations,
-/// unless one is a behaviour.
+/// unless a comparison or a report looks at one.
 enum class Keep : std::uint8_t { everything, figures };
 
 std::string encode(const RunHeader& header);

@@ -4,23 +4,60 @@
 #include <fmt/core.h>
 #include <sys/file.h>
 
+#include <algorithm>
+
 #include "core/json_lines.hpp"
 #include "core/record_reader.hpp"
 #include "core/text.hpp"
 
 namespace gpuqual {
+namespace {
 
 namespace fs = std::filesystem;
 
+constexpr std::string_view compressed_name = "results.jsonl.gz";
+
+fs::path record_in(const fs::path& folder) {
+  std::error_code unreadable;
+  const bool compressed =
+      !fs::exists(folder / record_name, unreadable) && fs::exists(folder / compressed_name, unreadable);
+  return folder / (compressed ? compressed_name : record_name);
+}
+
+[[noreturn]] void refuse_compressed(const fs::path& file) {
+  throw UsageError(
+      fmt::format("{} is a compressed run. Unpack it to resume it, or name another folder.", file.string()));
+}
+
+}  // namespace
+
 fs::path run_folder(const fs::path& folder_or_record) {
-  if (folder_or_record.filename() != record_name) return folder_or_record;
+  const auto name = folder_or_record.filename();
+  if (name != record_name && name != compressed_name) return folder_or_record;
   return folder_or_record.has_parent_path() ? folder_or_record.parent_path() : ".";
+}
+
+bool holds_record(const fs::path& folder) {
+  std::error_code unreadable;
+  return fs::exists(record_in(folder), unreadable);
+}
+
+std::vector<fs::path> runs_in(const fs::path& folder) {
+  std::vector<fs::path> runs;
+  std::error_code unreadable;
+  for (const auto& entry : fs::directory_iterator(folder, unreadable)) {
+    const auto& path = entry.path();
+    if (path.native().ends_with(".jsonl") || path.native().ends_with(".jsonl.gz") || holds_record(path))
+      runs.push_back(path);
+  }
+  std::ranges::sort(runs);
+  return runs;
 }
 
 Run read_run(const fs::path& folder_or_record, Keep keep) {
   std::error_code unreadable;
   const bool is_folder = fs::is_directory(folder_or_record, unreadable);
-  const auto file = is_folder ? folder_or_record / record_name : folder_or_record;
+  const auto file = is_folder ? record_in(folder_or_record) : folder_or_record;
   if (is_folder && !fs::exists(file, unreadable) && !unreadable) {
     throw UsageError(
         fmt::format("cannot read a run from {}: the folder has no {}", folder_or_record.string(), record_name));
@@ -37,6 +74,7 @@ Record::Record(const fs::path& folder) : file_(folder / record_name) {
   std::error_code error;
   fs::create_directories(folder, error);
   if (error) throw UsageError(fmt::format("cannot make the folder {}: {}", folder.string(), error.message()));
+  if (const auto present = record_in(folder); present != file_) refuse_compressed(present);
 
   constexpr int flags = O_WRONLY | O_APPEND | O_CLOEXEC;
   int number = open(file_.c_str(), flags | O_CREAT | O_EXCL, 0666);
@@ -54,6 +92,7 @@ Record::Record(const fs::path& folder) : file_(folder / record_name) {
     }
   }
   auto contents = read_record(file_, Keep::everything);
+  if (contents.compressed) refuse_compressed(file_);
   run_ = std::move(contents.run);
   whole_bytes_ = contents.whole_bytes;
   torn_ = contents.torn;

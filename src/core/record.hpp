@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <optional>
 #include <string_view>
+#include <vector>
 
 #include "core/descriptor.hpp"
 #include "core/json_lines.hpp"
@@ -22,6 +23,12 @@ class RecordUnwritable : public Error {
 
 /// The folder of a run, given that folder or its record.
 std::filesystem::path run_folder(const std::filesystem::path& folder_or_record);
+
+/// Whether the folder has a record, plain or as results.jsonl.gz.
+bool holds_record(const std::filesystem::path& folder);
+
+/// The folders of runs, and the records, that lie directly in `folder`, in the order of their names.
+std::vector<std::filesystem::path> runs_in(const std::filesystem::path& folder);
 
 /// Reads a run from its folder or its record. A torn last line is ignored; any other damage is a UsageError.
 Run read_run(const std::filesystem::path& folder_or_record, Keep keep = Keep::everything);

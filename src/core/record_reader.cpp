@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <condition_variable>
 #include <exception>
-#include <fstream>
 #include <mutex>
 #include <system_error>
 #include <thread>
@@ -13,6 +12,7 @@
 
 #include "core/fields.hpp"
 #include "core/host.hpp"
+#include "core/input_file.hpp"
 #include "core/text.hpp"
 #include "gpuqual/errors.hpp"
 
@@ -49,7 +49,6 @@ std::string_view foreign_kind(std::string_view block) {
   const auto text = without_byte_order_mark(block);
   const auto line = trim(text.substr(0, text.find('\n')));
   if (text.empty()) return {};
-  if (text.starts_with("\x1f\x8b")) return "compressed with gzip (unpack it first)";
   if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff")) return "UTF-16 (save it as UTF-8)";
   if (!line.starts_with('{')) {
     const auto is_control = [](unsigned char c) { return c < ' ' && c != '\t' && c != '\r' && c != '\n'; };
@@ -68,8 +67,7 @@ std::string_view foreign_kind(std::string_view block) {
 /// Hands out a file in pieces that end at a line end, or at the end of the file.
 class LineSource {
  public:
-  explicit LineSource(const fs::path& file) : file_(file), stream_(file, std::ios::binary) {
-    if (!stream_) fail();
+  explicit LineSource(const fs::path& file) : file_(file), input_(file) {
     // Room for a long first line costs nothing until it is used, and growing to that size costs more than reading it.
     std::error_code unknown;
     if (const auto bytes = fs::file_size(file, unknown); !unknown)
@@ -78,8 +76,9 @@ class LineSource {
   }
 
   [[nodiscard]] std::string_view buffered() const { return buffer_; }
-  [[nodiscard]] bool all_buffered() const { return stream_.eof(); }
-  [[nodiscard]] bool done() const { return buffer_.empty() && stream_.eof(); }
+  [[nodiscard]] bool all_buffered() const { return input_.ended(); }
+  [[nodiscard]] bool compressed() const { return input_.compressed(); }
+  [[nodiscard]] bool done() const { return buffer_.empty() && input_.ended(); }
 
   /// Both replace `text`, and use its memory again.
   void take_line(std::string& text) { take(find_line_end(), text); }
@@ -89,21 +88,15 @@ class LineSource {
   }
 
  private:
-  [[noreturn]] void fail() const {
-    throw UsageError(fmt::format("cannot read {}: {}", file_.string(), system_error_text()));
-  }
-
   void read_block() {
     const auto before = buffer_.size();
     buffer_.resize(before + block_bytes);
-    stream_.read(&buffer_[before], block_bytes);
-    if (!stream_ && !stream_.eof()) fail();
-    buffer_.resize(before + static_cast<std::size_t>(stream_.gcount()));
+    buffer_.resize(before + input_.read(std::span(buffer_).subspan(before)));
   }
 
   std::size_t find_line_end() {
     auto end = buffer_.find('\n');
-    while (end == npos && !stream_.eof()) {
+    while (end == npos && !input_.ended()) {
       const auto searched = buffer_.size();
       if (searched + block_bytes > max_line_bytes) {
         throw UsageError(fmt::format("{} goes on for {} without a line end, so it is not the record of a run",
@@ -123,7 +116,7 @@ class LineSource {
   }
 
   fs::path file_;
-  std::ifstream stream_;
+  InputFile input_;
   std::string buffer_;
 };
 
@@ -264,7 +257,7 @@ class Relay {
 
 RecordContents read_record(const fs::path& file, Keep keep) {
   LineSource source(file);
-  if (source.done()) return {};
+  if (source.done()) return {.compressed = source.compressed()};
   Tally tally(file);
   if (const auto kind = foreign_kind(source.buffered()); !kind.empty()) {
     tally.refuse(fmt::format("this is {}, not the record of a run. A run's folder has that as results.jsonl.", kind));
@@ -275,7 +268,9 @@ RecordContents read_record(const fs::path& file, Keep keep) {
   // A quarter of the work is done in turn, so more threads would only wait.
   constexpr int max_threads = 6;
   Relay(source, tally, keep).run(source.all_buffered() ? 1 : std::min(usable_cpus(), max_threads));
-  return std::move(tally).result();
+  auto contents = std::move(tally).result();
+  contents.compressed = source.compressed();
+  return contents;
 }
 
 }  // namespace gpuqual

@@ -35,7 +35,10 @@ bool CaseRecord::needs_round(int round) const {
 }
 
 Run::Run(RunHeader header)
-    : header_(std::move(header)), latest_gpu_(header_.machine.gpu), libraries_(header_.machine.libraries) {
+    : header_(std::move(header)),
+      latest_gpu_(header_.machine.gpu),
+      libraries_(header_.machine.libraries),
+      hosts_{header_.machine.host.name} {
   cases_.reserve(header_.cases.size());
   positions_.reserve(header_.cases.size());
   for (auto& selected : std::exchange(header_.cases, {})) {
@@ -100,6 +103,7 @@ void Run::add(const Incident& incident) { incidents_.push_back(incident.reason);
 
 void Run::add(const Resumed& resumed) {
   latest_gpu_ = resumed.machine.gpu;
+  hosts_.push_back(resumed.machine.host.name);
   resumed_ = true;
 }
 

@@ -115,6 +115,8 @@ class Run {
   [[nodiscard]] Machine latest_machine() const;
   /// All that were mapped at any time.
   [[nodiscard]] const std::vector<Library>& libraries() const { return libraries_; }
+  /// The name of the host at each start.
+  [[nodiscard]] const std::vector<std::string>& hosts() const { return hosts_; }
   [[nodiscard]] const std::vector<CaseRecord>& cases() const { return cases_; }
   [[nodiscard]] const CaseRecord* find(const std::string& id) const;
   [[nodiscard]] const std::vector<std::string>& incidents() const { return incidents_; }
@@ -133,6 +135,7 @@ class Run {
   RunHeader header_;  // without its cases, which move to cases_
   GpuInfo latest_gpu_;
   std::vector<Library> libraries_;
+  std::vector<std::string> hosts_;
   std::vector<CaseRecord> cases_;
   std::unordered_map<std::string, std::size_t> positions_;
   std::vector<std::string> incidents_;

@@ -1,5 +1,16 @@
-add_library(gpuqual_report STATIC
+foreach(asset IN ITEMS plot.css site.css parts.js grid.js site.js)
+  string(MAKE_C_IDENTIFIER ${asset} variable)
+  file(READ assets/${asset} ${variable})
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS assets/${asset})
+endforeach()
+configure_file(assets.cpp.in assets.cpp @ONLY)
+
+add_library(gpuqual_report STATIC ${CMAKE_CURRENT_BINARY_DIR}/assets.cpp
   benchmark_json.cpp case_table.cpp comparison_json.cpp comparison_junit.cpp comparison_page.cpp comparison_report.cpp
-  csv.cpp escape.cpp files.cpp html.cpp junit.cpp junit_suite.cpp machine_table.cpp markdown.cpp page.cpp problems.cpp
-  terminal.cpp)
+  csv.cpp document.cpp escape.cpp figure_text.cpp files.cpp html.cpp junit.cpp junit_suite.cpp machine_table.cpp
+  markdown.cpp problems.cpp terminal.cpp
+  plot/canvas.cpp plot/row_chart.cpp plot/scale.cpp plot/scatter.cpp
+  site/case_view.cpp site/cliff_page.cpp site/columns.cpp site/contents.cpp site/family_page.cpp site/family_plots.cpp
+  site/forms.cpp site/grid_data.cpp site/history_plot.cpp site/names.cpp site/output.cpp site/overview.cpp
+  site/run_page.cpp site/upgrade_page.cpp site/web.cpp)
 target_link_libraries(gpuqual_report PUBLIC gpuqual_analysis PRIVATE nlohmann_json::nlohmann_json)

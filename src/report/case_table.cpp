@@ -4,11 +4,11 @@
 
 #include <algorithm>
 #include <array>
-#include <cmath>
 #include <string_view>
 #include <utility>
 
 #include "core/text.hpp"
+#include "report/figure_text.hpp"
 
 namespace gpuqual {
 namespace {
@@ -17,42 +17,9 @@ constexpr std::size_t small_run_cases = 40;
 
 using Rows = std::vector<const Figures*>;
 
-/// Three significant digits or more, and no exponent.
-std::string decimal(std::optional<double> value) {
-  if (!value) return {};
-  if (*value == 0 || !std::isfinite(*value)) return fmt::format("{}", *value);
-  const int decimals = 2 - static_cast<int>(std::floor(std::log10(std::abs(*value))));
-  return fmt::format("{:.{}f}", *value, std::clamp(decimals, 0, 6));
-}
-
-std::string scientific(std::optional<double> value) {
-  if (!value) return {};
-  return *value == 0 ? "0" : fmt::format("{:.1e}", *value);
-}
-
 /// The norms differ in scale, so a figure without its name would mislead.
 std::string named_error(const Figures& row) {
   return row.error.value_or(0) == 0 ? scientific(row.error) : fmt::format("{} {}", row.metric, scientific(row.error));
-}
-
-std::string percent(std::optional<double> share, int decimals) {
-  return share ? fmt::format("{:.{}f}%", *share * 100, decimals) : "";
-}
-
-std::string mib(std::optional<std::uint64_t> bytes) {
-  if (!bytes) return {};
-  const double value = static_cast<double>(*bytes) / (1024 * 1024);
-  if (value == 0 || value >= 1) return decimal(value);
-  return value < 0.01 ? "<0.01" : fmt::format("{:.2f}", value);
-}
-
-/// Marks go in front, so that the digits still line up.
-std::string marked(bool applies, char mark, const std::string& cell) {
-  return applies && !cell.empty() ? mark + cell : cell;
-}
-
-std::string metered(const Figures& row, std::optional<std::uint64_t> bytes) {
-  return marked(row.memory_sampled(), '~', mib(bytes));
 }
 
 struct ColumnRule {
@@ -65,11 +32,10 @@ struct ColumnRule {
 
 constexpr auto column_rules = std::to_array<ColumnRule>({
     {"case", Detail::least, [](const Figures& f) { return f.id; }, "", false},
-    {"outcome", Detail::least,
-     [](const Figures& f) { return std::string(f.outcome ? name_of(*f.outcome) : "not run"); }, "", false},
+    {"outcome", Detail::least, outcome_text, "", false},
     {"error", Detail::narrow, named_error, "the check nearest its limit"},
     {"limit", Detail::wide, [](const Figures& f) { return scientific(f.limit); }},
-    {"time ms", Detail::least, [](const Figures& f) { return marked(f.disturbed, '!', decimal(f.time_ms)); }},
+    {"time ms", Detail::least, time_text},
     {"spread", Detail::wide, [](const Figures& f) { return percent(f.spread, 1); }, "slowest round less fastest"},
     {"GB/s", Detail::least, [](const Figures& f) { return decimal(f.gb_per_s); }},
     {"copy", Detail::least, [](const Figures& f) { return percent(f.copy_share, 0); },
@@ -77,17 +43,16 @@ constexpr auto column_rules = std::to_array<ColumnRule>({
     {"GFLOP/s", Detail::least, [](const Figures& f) { return decimal(f.gflop_per_s); }},
     {"FMA", Detail::least, [](const Figures& f) { return percent(f.fma_share, f.fma_share < 0.1 ? 1 : 0); },
      "share of the card's multiply-add rate in that precision"},
-    {"vs CPU", Detail::least, [](const Figures& f) { return marked(f.baseline_untuned, '*', decimal(f.speedup)); },
-     "speed-up over the CPU baseline"},
+    {"vs CPU", Detail::least, speedup_text, "speed-up over the CPU baseline"},
     {"plan ms", Detail::all, [](const Figures& f) { return decimal(f.plan_ms); }},
     {"upload ms", Detail::all, [](const Figures& f) { return decimal(f.upload_ms); }},
     {"download ms", Detail::all, [](const Figures& f) { return decimal(f.download_ms); }},
     {"data", Detail::least, [](const Figures& f) { return mib(f.memory.data_bytes); }, "MiB of the case's own buffers"},
     {"work", Detail::least, [](const Figures& f) { return mib(f.memory.reported_bytes); },
      "MiB of work area that the library reports"},
-    {"held", Detail::all, [](const Figures& f) { return metered(f, f.memory.held_bytes); },
+    {"held", Detail::all, [](const Figures& f) { return metered_text(f, f.memory.held_bytes); },
      "MiB while ready, data included"},
-    {"peak", Detail::least, [](const Figures& f) { return metered(f, f.peak_beyond_data_bytes); },
+    {"peak", Detail::least, [](const Figures& f) { return metered_text(f, f.peak_beyond_data_bytes); },
      "most MiB beyond the data"},
 });
 
@@ -98,19 +63,6 @@ Rows rows_to_show(const std::vector<Figures>& cases) {
       rows.push_back(&one);
   }
   return rows;
-}
-
-void explain_marks(Table& table, const Rows& rows) {
-  if (std::ranges::any_of(rows, &Figures::disturbed)) {
-    table.legend.emplace_back("! disturbed: another job was on the card.");
-  }
-  if (std::ranges::any_of(rows, &Figures::baseline_untuned)) {
-    table.legend.emplace_back(
-        "* FFTW ran out of planning time and used an estimated plan, so the speed-up may be too high.");
-  }
-  if (std::ranges::any_of(rows, &Figures::memory_sampled)) {
-    table.legend.emplace_back("~ sampled, not traced: the true figure may be higher.");
-  }
 }
 
 /// Headings are explained a few to a line.
@@ -134,13 +86,16 @@ Table case_table(const std::vector<Figures>& cases, Detail detail, std::size_t m
   Table table;
   for (const auto& rule : column_rules) {
     if (rule.detail > detail) continue;
-    Column column{.heading = std::string(rule.heading), .numeric = rule.numeric};
+    Column column{.heading = std::string(rule.heading),
+                  .style = rule.numeric ? Column::Style::number : Column::Style::text};
     for (const auto* row : rows) column.cells.push_back(rule.cell(*row));
     if (std::ranges::all_of(column.cells, &std::string::empty)) continue;
     table.columns.push_back(std::move(column));
     if (!rule.meaning.empty()) explain_heading(table, rule);
   }
-  explain_marks(table, rows);
+  Marks marks;
+  for (const auto* row : rows) marks.note(*row);
+  marks.explain(table.legend);
   if (rows.size() < cases.size()) {
     table.legend.push_back(fmt::format("results.csv has {}.", counted(cases.size() - rows.size(), "more case")));
   }

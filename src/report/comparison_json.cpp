@@ -66,7 +66,7 @@ Json json_of(const TimeChange& change) {
 }
 
 Json head_of(const Comparison& comparison) {
-  const auto table = machine_differences(comparison.sides);
+  const auto table = machine_differences(comparison.sides, Privacy::keep);
   auto differences = Json::array();
   for (std::size_t row = 0; row < table.rows(); ++row) {
     differences.push_back({{"item", table.columns[0].cells[row]},

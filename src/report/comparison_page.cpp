@@ -7,6 +7,7 @@
 
 #include "core/text.hpp"
 #include "report/machine_table.hpp"
+#include "report/markdown.hpp"
 
 namespace gpuqual {
 namespace {
@@ -27,60 +28,51 @@ std::string heading_of(const Finding& finding) {
 Problem problem_of(const Group& group, const std::vector<Finding>& findings, const RepeatCommand& repeat,
                    std::size_t most) {
   const auto& first = findings[group.members.front()];
-  if (group.title.empty()) return {.text = line_of(first), .repeat = repeat.of(first)};
+  if (group.title.empty()) return {.text = line_of(first), .id = first.id, .repeat = repeat.of(first)};
   Problem problem{.text = group.title};
   std::vector<std::string_view> ids;
   for (const auto member : group.members) {
     if (ids.size() == most) break;
     ids.emplace_back(findings[member].id);
-    problem.details.push_back(line_of(findings[member]));
+    problem.details.push_back({line_of(findings[member]), findings[member].id});
   }
   if (const auto rest = group.members.size() - ids.size(); rest > 0) {
-    problem.details.push_back(fmt::format("and {} more", rest));
+    problem.details.push_back({fmt::format("and {} more", rest)});
   }
   problem.repeat = repeat.of(needs_whole_run(first) ? std::vector<std::string_view>() : ids);
   return problem;
 }
 
-using Items = std::vector<std::pair<std::string, std::string>>;
-
-Items items_of(const RunSummary& run) {
-  auto machine = publishable(run.machine);
-  // The same file is no difference, however it was found.
-  for (auto& library : machine.libraries) library.from_toolkit = false;
-  const auto table = machine_table(machine);
-  Items items;
-  for (std::size_t row = 0; row < table.rows(); ++row) {
-    const auto& name = table.columns.front().cells[row];
-    const auto& value = table.columns.back().cells[row];
-    if (!items.empty() && items.back().first == name) {
-      items.back().second.append("; ").append(value);
-    } else {
-      items.emplace_back(name, value);
+Machine comparable(const RunSummary& run, Privacy privacy) {
+  const Redactor hiding(Privacy::hide, {&run});
+  auto machine = hiding.machine(run.machine);
+  if (privacy == Privacy::keep) {
+    machine.libraries = run.machine.libraries;
+    machine.build = run.machine.build;
+    machine.problems = run.machine.problems;
+    // Schedulers choose a card by its UUID, in CUDA_VISIBLE_DEVICES.
+    for (auto& [name, value] : machine.host.environment) {
+      if (value.find("UUID") == std::string::npos) value = run.machine.host.environment.at(name);
     }
   }
-  return items;
-}
-
-std::string value_in(const Items& items, const std::string& name) {
-  const auto found = std::ranges::find(items, name, &Items::value_type::first);
-  return found == items.end() ? "none" : found->second;
+  // The same file is no difference, however it was found.
+  for (auto& library : machine.libraries) library.from_toolkit = false;
+  return machine;
 }
 
 }  // namespace
 
-Table machine_differences(const Sides& sides) {
-  Table table{.columns = {{.heading = "item"}, {.heading = "before"}, {.heading = "after"}}};
+Table machine_differences(const Sides& sides, Privacy privacy) {
+  Table table{.columns = {{.heading = "item"}, {"before", Column::Style::prose}, {"after", Column::Style::prose}}};
   const auto add = [&](const std::string& name, const std::string& was, const std::string& now) {
-    if (was == now || std::ranges::count(table.columns[0].cells, name) > 0) return;
-    table.columns[0].cells.push_back(name);
-    table.columns[1].cells.push_back(was);
-    table.columns[2].cells.push_back(now);
+    if (was == now) return;
+    table.columns[0].add(name);
+    table.columns[1].add(was);
+    table.columns[2].add(now);
   };
-  const auto before = items_of(sides.before);
-  const auto after = items_of(sides.after);
-  for (const auto* items : {&before, &after}) {
-    for (const auto& [name, value] : *items) add(name, value_in(before, name), value_in(after, name));
+  const auto both = machines_table({{"", comparable(sides.before, privacy)}, {"", comparable(sides.after, privacy)}});
+  for (std::size_t row = 0; row < both.rows(); ++row) {
+    add(both.columns[0].cells[row], both.columns[1].cells[row], both.columns[2].cells[row]);
   }
   if (sides.before.machine.gpu.uuid != sides.after.machine.gpu.uuid) add("UUID", "one", "another");
   // Under a power cap the clock wanders by a step or two.
@@ -93,9 +85,18 @@ Table machine_differences(const Sides& sides) {
   return table;
 }
 
-ComparisonPage page_of(const Comparison& comparison, const RepeatCommand& repeat, std::size_t most) {
-  ComparisonPage page{
-      .verdict = comparison.line, .differences = machine_differences(comparison.sides), .notes = comparison.notes};
+std::pair<Comparison, RepeatCommand> fit_to_publish(Comparison comparison, const RepeatCommand& repeat,
+                                                    Privacy privacy) {
+  const Redactor redactor(privacy, {&comparison.sides.before, &comparison.sides.after});
+  redactor.apply(comparison);
+  return {std::move(comparison),
+          RepeatCommand{redactor.text(repeat.head), redactor.text(repeat.tail), redactor.text(repeat.selection)}};
+}
+
+ComparisonPage page_of(const Comparison& comparison, const RepeatCommand& repeat, std::size_t most, Privacy privacy) {
+  ComparisonPage page{.verdict = comparison.line,
+                      .differences = machine_differences(comparison.sides, privacy),
+                      .notes = comparison.notes};
   std::size_t left_out = 0;
   for (const auto& group : comparison.groups) {
     const auto heading = heading_of(comparison.findings[group.members.front()]);
@@ -117,6 +118,16 @@ ComparisonPage page_of(const Comparison& comparison, const RepeatCommand& repeat
     page.notes.emplace_back("The JSON and JUnit forms list every finding, each with its command.");
   }
   return page;
+}
+
+std::string markdown_page(const ComparisonPage& page) {
+  Page whole{.sections = {{.blocks = {Paragraph{page.verdict, Tone::open}}},
+                          {.title = "What differs", .blocks = {page.differences}}}};
+  if (page.differences.rows() == 0)
+    whole.sections.front().blocks.emplace_back(Paragraph{"The machines differ in nothing that is recorded."});
+  add_problem_sections(whole, page.lists);
+  whole.sections.push_back({.title = "Notes", .blocks = {Bullets{page.notes}}});
+  return markdown_of(whole);
 }
 
 }  // namespace gpuqual

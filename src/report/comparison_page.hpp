@@ -6,7 +6,7 @@
 
 namespace gpuqual {
 
-/// What the terminal and the Markdown both say. It names neither a host nor a card's UUID.
+/// What the terminal, the Markdown and the HTML all say.
 struct ComparisonPage {
   std::string verdict;
   Table differences;
@@ -14,11 +14,15 @@ struct ComparisonPage {
   std::vector<std::string> notes;
 };
 
-/// A list shows `most` groups, and a group `most` findings.
-ComparisonPage page_of(const Comparison& comparison, const RepeatCommand& repeat, std::size_t most);
+/// Copies of both, redacted.
+std::pair<Comparison, RepeatCommand> fit_to_publish(Comparison comparison, const RepeatCommand& repeat,
+                                                    Privacy privacy);
 
-/// The items in which the machines differ, with a column for each run.
-Table machine_differences(const Sides& sides);
+/// A list shows `most` groups, and a group `most` findings.
+ComparisonPage page_of(const Comparison& comparison, const RepeatCommand& repeat, std::size_t most, Privacy privacy);
+
+/// The items in which the machines differ, with a column for each run. It names neither a host nor a card's UUID.
+Table machine_differences(const Sides& sides, Privacy privacy);
 
 std::string terminal_page(const ComparisonPage& page);
 std::string markdown_page(const ComparisonPage& page);

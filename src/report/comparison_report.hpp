@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "analysis/compare/comparison.hpp"
+#include "analysis/survey/survey.hpp"
 
 namespace gpuqual {
 
@@ -20,11 +20,17 @@ struct RepeatCommand {
   [[nodiscard]] std::string of(const Finding& finding) const;
 };
 
-enum class Format : std::uint8_t { terminal, markdown, json, junit };
+enum class Format : std::uint8_t { terminal, markdown, json, junit, html };
 
-std::string comparison_text(const Comparison& comparison, const RepeatCommand& repeat, Format format);
+/// Any format but HTML, which needs more of the runs than a comparison has. The terminal and JSON are for whoever ran
+/// it, and keep the paths that make their commands work.
+std::string comparison_text(const Comparison& comparison, const RepeatCommand& repeat, Format format, Privacy privacy);
 
-/// Writes comparison.md, comparison.json and comparison.xml, each whole or not at all. Throws Error if it cannot.
-void write_comparison(const Comparison& comparison, const RepeatCommand& repeat, const std::filesystem::path& folder);
+/// `survey` is that of the two runs, and this is their whole report in one file.
+std::string comparison_html(const Survey& survey, const RepeatCommand& repeat);
+
+/// Writes comparison.md, comparison.json, comparison.xml and comparison.html, each whole or not at all. Throws Error if
+/// it cannot.
+void write_comparison(const Survey& survey, const RepeatCommand& repeat, const std::filesystem::path& folder);
 
 }  // namespace gpuqual

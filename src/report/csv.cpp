@@ -1,5 +1,5 @@
-#include <fmt/format.h>
-
+#include <array>
+#include <charconv>
 #include <cmath>
 #include <string_view>
 
@@ -9,18 +9,23 @@
 namespace gpuqual {
 namespace {
 
-/// The same in every row, so that the rows of several runs can be put together.
+/// The same in every row of a run.
 struct Stack {
   std::string card;
   std::string driver;
   std::string cufft;
   std::string cublas;
   std::string cusolver;
+  std::string started;
 };
 
-std::string version_of(const Run& run, std::string_view name) {
-  const auto* library = find_library(run.libraries(), name);
-  return library == nullptr ? "" : library->version;
+Stack stack_of(const SurveyedRun& run) {
+  return {.card = run.machine.gpu.name,
+          .driver = run.machine.gpu.driver,
+          .cufft = run.version_of("cufft"),
+          .cublas = run.version_of("cublas"),
+          .cusolver = run.version_of("cusolver"),
+          .started = run.summary.started};
 }
 
 std::string field(std::string_view text) { return csv_text(text); }
@@ -30,7 +35,9 @@ std::string field(const std::optional<std::uint64_t>& bytes) { return bytes ? st
 std::string field(const std::optional<double>& value) {
   if (!value) return {};
   if (std::isnan(*value)) return "nan";
-  const auto text = fmt::format("{:.9g}", *value);
+  std::array<char, 32> digits{};
+  const std::string text(digits.data(),
+                         std::to_chars(digits.begin(), digits.end(), *value, std::chars_format::general, 9).ptr);
   // A spreadsheet takes -inf for a formula.
   return std::isfinite(*value) ? text : csv_text(text);
 }
@@ -41,7 +48,7 @@ std::string_view yes_or_no(bool measured, bool value) {
 }
 
 /// Scripts rely on these names and their order: add columns only at the end.
-void columns(const Figures& one, const Stack& stack, auto&& column) {
+void result_columns(const Figures& one, const Stack& stack, auto&& column) {
   column("id", one.id);
   column("outcome", one.outcome ? name_of(*one.outcome) : "");
   column("reason", one.reason);
@@ -74,27 +81,76 @@ void columns(const Figures& one, const Stack& stack, auto&& column) {
   column("fma_share", one.fma_share);
   column("cublas", stack.cublas);
   column("cusolver", stack.cusolver);
+  column("started", stack.started);
 }
 
-std::string line_of(const Figures& one, const Stack& stack, auto&& text_of) {
-  std::vector<std::string> fields;
-  columns(one, stack, [&](std::string_view name, const auto& value) { fields.emplace_back(text_of(name, value)); });
-  return fmt::format("{}\n", fmt::join(fields, ","));
+/// One cliff in one run.
+struct CliffRow {
+  std::string_view cost;
+  std::optional<double> factor;
+  const Figures& poor;
+  const Figures& good;
+};
+
+void cliff_columns(const CliffRow& one, const Stack& stack, auto&& column) {
+  column("id", one.poor.id);
+  column("cost", one.cost);
+  column("factor", one.factor);
+  column("good_id", one.good.id);
+  column("time_ms", one.poor.time_ms);
+  column("good_time_ms", one.good.time_ms);
+  column("peak_bytes", one.poor.memory.peak_bytes);
+  column("good_peak_bytes", one.good.memory.peak_bytes);
+  column("card", stack.card);
+  column("driver", stack.driver);
+  column("cufft", stack.cufft);
+  column("cublas", stack.cublas);
+  column("cusolver", stack.cusolver);
+  column("started", stack.started);
+}
+
+/// Each adds a field and a comma, which the end of the line then replaces.
+auto name_writer(std::string& csv) {
+  return [&csv](std::string_view name, const auto& /*value*/) { csv.append(name).append(","); };
+}
+
+auto value_writer(std::string& csv) {
+  return [&csv](std::string_view /*name*/, const auto& value) { csv.append(field(value)).append(","); };
 }
 
 }  // namespace
 
-std::string results_csv(const Run& run, const std::vector<Figures>& cases) {
-  const Stack stack{.card = run.latest_gpu().name,
-                    .driver = run.latest_gpu().driver,
-                    .cufft = version_of(run, "cufft"),
-                    .cublas = version_of(run, "cublas"),
-                    .cusolver = version_of(run, "cusolver")};
-  auto text = line_of({}, stack, [](std::string_view name, const auto& /*value*/) { return name; });
-  for (const auto& one : cases) {
-    text += line_of(one, stack, [](std::string_view /*name*/, const auto& value) { return field(value); });
+std::string results_header() {
+  std::string csv;
+  result_columns({}, {}, name_writer(csv));
+  csv.back() = '\n';
+  return csv;
+}
+
+void append_results(std::string& csv, const SurveyedRun& run) {
+  const auto stack = stack_of(run);
+  for (const auto& one : run.figures) {
+    result_columns(one, stack, value_writer(csv));
+    csv.back() = '\n';
   }
-  return text;
+}
+
+std::string cliffs_csv(const Survey& survey, const std::vector<Cliff>& cliffs) {
+  std::vector<Stack> stacks(survey.runs.size());
+  std::ranges::transform(survey.runs, stacks.begin(), [](const auto& run) { return stack_of(*run); });
+  std::string csv;
+  const Figures none;
+  cliff_columns({.poor = none, .good = none}, {}, name_writer(csv));
+  csv.back() = '\n';
+  for (const auto& cliff : cliffs) {
+    for (const auto& [run, factor] : cliff.heights) {
+      cliff_columns(
+          {name_of(cliff.cost), factor, *cliff.poor->sightings[run].figures, *cliff.good->sightings[run].figures},
+          stacks[run], value_writer(csv));
+      csv.back() = '\n';
+    }
+  }
+  return csv;
 }
 
 }  // namespace gpuqual

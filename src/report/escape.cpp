@@ -1,5 +1,6 @@
 #include "report/escape.hpp"
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <cctype>
@@ -28,6 +29,20 @@ std::size_t character_bytes(std::string_view text) {
   return allowed && !surrogate ? length : 0;
 }
 
+bool is_plain_ascii(char c) { return c >= ' ' && c <= '~'; }
+
+/// Whether a browser would end a script element, or look for its end in another way, at this text.
+bool disturbs_script(std::string_view text) {
+  if (text.starts_with("<!")) return true;
+  text.remove_prefix(text.starts_with("</") ? 2 : 1);
+  return text.size() > 1 && (text[0] == 's' || text[0] == 'S') && (text[1] == 'c' || text[1] == 'C');
+}
+
+/// Whether GitHub would make a link of a word that goes on so.
+bool opens_link(std::string_view before, std::string_view rest) {
+  return rest.starts_with("://") || (rest.starts_with('.') && before.ends_with("www"));
+}
+
 /// Whether a line that starts so would be a list item or a rule.
 bool opens_block(std::string_view before, char c) {
   if (before.empty()) return c == '-' || c == '+';
@@ -37,6 +52,7 @@ bool opens_block(std::string_view before, char c) {
 }  // namespace
 
 std::string plain_text(std::string_view text) {
+  if (std::ranges::all_of(text, is_plain_ascii)) return std::string(text);
   std::string valid;
   while (!text.empty()) {
     const auto length = character_bytes(text);
@@ -46,11 +62,41 @@ std::string plain_text(std::string_view text) {
   return printable(valid);
 }
 
-std::string markup_text(std::string_view text) {
+void append_markup(std::string& markup, std::string_view text) {
+  const auto needs_nothing = [](char c) { return is_plain_ascii(c) && c != '&' && c != '<' && c != '>' && c != '"'; };
+  if (std::ranges::all_of(text, needs_nothing)) {
+    markup += text;
+    return;
+  }
   auto escaped = replace_all(plain_text(text), "&", "&amp;");
-  escaped = replace_all(escaped, "<", "&lt;");
-  escaped = replace_all(escaped, ">", "&gt;");
-  return replace_all(escaped, "\"", "&quot;");
+  escaped = replace_all(std::move(escaped), "<", "&lt;");
+  escaped = replace_all(std::move(escaped), ">", "&gt;");
+  markup += replace_all(std::move(escaped), "\"", "&quot;");
+}
+
+std::string markup_text(std::string_view text) {
+  std::string markup;
+  append_markup(markup, text);
+  return markup;
+}
+
+std::string json_string(std::string_view text) {
+  std::string json = "\"";
+  json.reserve(text.size() + text.size() / 8 + 2);
+  std::size_t done = 0;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const char c = text[at];
+    std::string_view escape;
+    if (c == '"') escape = "\\\"";
+    if (c == '\\') escape = "\\\\";
+    if (c == '\t') escape = "\\t";
+    if (c == '\n') escape = "\\n";
+    if (c == '<' && disturbs_script(text.substr(at))) escape = "\\u003c";
+    if (escape.empty()) continue;
+    json.append(text, done, at - done).append(escape);
+    done = at + 1;
+  }
+  return json.append(text, done).append("\"");
 }
 
 std::string markdown_text(std::string_view text) {
@@ -61,7 +107,10 @@ std::string markdown_text(std::string_view text) {
   for (std::size_t i = 0; i < line.size(); ++i) {
     const char c = line[i];
     const bool ends_word = i + 1 == line.size() || std::isalnum(static_cast<unsigned char>(line[i + 1])) == 0;
-    if (special.find(c) != std::string_view::npos || (ends_word && opens_block(line.substr(0, i), c))) escaped += '\\';
+    const auto before = line.substr(0, i);
+    if (special.find(c) != std::string_view::npos || (ends_word && opens_block(before, c)) ||
+        opens_link(before, line.substr(i)))
+      escaped += '\\';
     escaped += c;
   }
   return escaped;

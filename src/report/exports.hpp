@@ -3,14 +3,17 @@
 #include <string>
 #include <vector>
 
-#include "analysis/figures.hpp"
-#include "analysis/verdict.hpp"
+#include "analysis/survey/cliffs.hpp"
 
-// The files that programs read. `cases` and `verdict` are those of `run`.
+// The files that programs read.
 namespace gpuqual {
 
-/// A row a case.
-std::string results_csv(const Run& run, const std::vector<Figures>& cases);
+/// The first line of results.csv, and then a row a case. The rows of several runs can follow one another.
+std::string results_header();
+void append_results(std::string& csv, const SurveyedRun& run);
+
+/// A row for each cliff in each run.
+std::string cliffs_csv(const Survey& survey, const std::vector<Cliff>& cliffs);
 
 /// A test for each case and one for the verdict, so that a run that did not pass is never green.
 std::string junit_xml(const std::vector<Figures>& cases, const Verdict& verdict);

@@ -1,88 +1,190 @@
+#include "report/html.hpp"
+
 #include <fmt/core.h>
 
-#include "core/exit_status.hpp"
+#include <array>
+#include <cctype>
+
 #include "report/escape.hpp"
-#include "report/page.hpp"
 
 namespace gpuqual {
 namespace {
 
-constexpr std::string_view head = R"(<!DOCTYPE html>
-<html lang="en">
-<head>
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<style>
-:root { color-scheme: light dark; --text: #1f2328; --page: #fff; --rule: #d1d9e0;
-        --pass: #1a7f37; --fail: #cf222e; --open: #9a6700; }
-@media (prefers-color-scheme: dark) {
-  :root { --text: #e6edf3; --page: #0d1117; --rule: #3d444d; --pass: #3fb950; --fail: #f85149; --open: #d29922; }
-}
-body { margin: 2rem; font: 15px/1.5 system-ui, sans-serif; color: var(--text); background: var(--page); }
-h1 { font-size: 1.4rem; }
-h2 { font-size: 1.1rem; margin-top: 2rem; }
-.pass, .fail, .open { font-weight: 600; }
-.pass { color: var(--pass); }
-.fail { color: var(--fail); }
-.open { color: var(--open); }
-.scroll, pre { overflow-x: auto; }
-table { border-collapse: collapse; font-variant-numeric: tabular-nums; }
-th, td { padding: 0.2rem 0.6rem; border-bottom: 1px solid var(--rule); text-align: left; white-space: nowrap; }
-.number { text-align: right; }
-</style>
-)";
-
-std::string element(std::string_view tag, std::string_view text, std::string_view style = "") {
-  const auto attribute = style.empty() ? "" : fmt::format(" class=\"{}\"", style);
-  return fmt::format("<{0}{1}>{2}</{0}>", tag, attribute, markup_text(text));
+std::string_view class_of(Tone tone) {
+  constexpr std::array names{"", "good", "bad", "open", "faint"};
+  return names.at(static_cast<std::size_t>(tone));
 }
 
-std::string_view verdict_style(int exit_status) {
-  if (exit_status == exit_ok) return "pass";
-  return exit_status == exit_no_verdict ? "open" : "fail";
+/// Numbers are the default, since most cells are numbers.
+std::string_view class_of(Column::Style style) {
+  constexpr std::array names{"text", "", "prose", "id"};
+  return names.at(static_cast<std::size_t>(style));
 }
 
-std::string bullets(const std::vector<std::string>& items) {
-  if (items.empty()) return {};
-  std::string text = "<ul>\n";
-  for (const auto& item : items) text += element("li", item) + '\n';
-  return text + "</ul>\n";
-}
+class Writer {
+ public:
+  explicit Writer(Binding binding) : binding_(binding) {}
 
-std::string table_row(const Table& table, std::string_view tag, auto&& cell_of) {
-  std::string text = "<tr>";
-  for (const auto& column : table.columns) text += element(tag, cell_of(column), column.numeric ? "number" : "");
-  return text + "</tr>\n";
-}
-
-std::string table_section(std::string_view title, const Table& table) {
-  if (table.rows() == 0) return {};
-  auto text = element("h2", title) + "\n<div class=\"scroll\"><table>\n";
-  text += table_row(table, "th", [](const Column& column) { return column.heading; });
-  for (std::size_t row = 0; row < table.rows(); ++row) {
-    text += table_row(table, "td", [&](const Column& column) { return column.cells[row]; });
+  void add(const Page& page) {
+    if (!page.title.empty()) element("h1", page.title);
+    html_ += "<div class=\"sections\">";
+    for (const auto& section : page.sections) add(section);
+    html_ += "</div>";
   }
-  return text + "</table></div>\n" + bullets(table.legend);
-}
 
-std::string problem_section(const ProblemList& list) {
-  auto text = element("h2", list.title) + "\n<ul>\n";
-  for (const auto& problem : list.problems) {
-    const auto repeat = problem.repeat.empty() ? "" : element("pre", problem.repeat);
-    text += fmt::format("<li>{}{}</li>\n", markup_text(problem.text), repeat);
+  std::string result() && { return std::move(html_); }
+
+ private:
+  void open(std::string_view tag, std::string_view style = "", std::string_view second_style = "") {
+    html_.append("<").append(tag);
+    if (!style.empty() || !second_style.empty()) {
+      html_.append(" class=\"").append(style).append(style.empty() || second_style.empty() ? "" : " ");
+      html_.append(second_style).append("\"");
+    }
+    html_ += '>';
   }
-  return text + "</ul>\n";
-}
+
+  void text(std::string_view words, const Link* link = nullptr) {
+    const bool linked = link != nullptr && link->to != Link::To::nothing;
+    if (linked) html_.append("<a href=\"").append(address_of(*link, binding_)).append("\">");
+    append_markup(html_, words);
+    if (linked) html_ += "</a>";
+  }
+
+  void element(std::string_view tag, std::string_view words, std::string_view style = "", const Link* link = nullptr) {
+    open(tag, style);
+    text(words, link);
+    html_.append("</").append(tag).append(">");
+  }
+
+  void add(const Section& section) {
+    const auto start = html_.size();
+    open("section", section.half_width ? "half" : "");
+    if (!section.title.empty()) element("h2", section.title);
+    const auto body = html_.size();
+    for (const auto& block : section.blocks) std::visit([this](const auto& one) { add(one); }, block);
+    if (html_.size() == body) {
+      html_.resize(start);
+    } else {
+      html_ += "</section>\n";
+    }
+  }
+
+  void add(const Paragraph& paragraph) { element("p", paragraph.text, class_of(paragraph.tone), &paragraph.link); }
+
+  void add(const Bullets& bullets) { list(bullets.items, ""); }
+
+  void list(const std::vector<std::string>& items, std::string_view style) {
+    if (items.empty()) return;
+    open("ul", style);
+    for (const auto& item : items) element("li", item);
+    html_ += "</ul>";
+  }
+
+  void add(const Command& command) { element("pre", command.text); }
+
+  /// The text starts with the id of its case, if it has one.
+  void add(const Remark& remark) {
+    const std::string_view words = remark.text;
+    const auto linked = !remark.id.empty() && words.starts_with(remark.id) ? remark.id.size() : 0;
+    const Link link{Link::To::one_case, remark.id};
+    if (linked > 0) text(remark.id, &link);
+    text(words.substr(linked));
+  }
+
+  void add(const Problems& problems) {
+    if (!problems.title.empty()) element("h3", problems.title);
+    open("ul", "problems");
+    for (const auto& problem : problems.items) {
+      html_ += "<li>";
+      add(Remark{problem.text, problem.id});
+      if (!problem.details.empty()) html_ += "<ul>";
+      for (const auto& detail : problem.details) {
+        html_ += "<li>";
+        add(detail);
+      }
+      if (!problem.details.empty()) html_ += "</ul>";
+      if (!problem.repeat.empty()) element("pre", problem.repeat);
+      html_ += "</li>";
+    }
+    html_ += "</ul>";
+  }
+
+  /// HTML lets rows and cells go unclosed, which saves a third of a large site.
+  void add(const Table& table) {
+    if (table.rows() == 0) return;
+    if (!table.title.empty()) element("h3", table.title);
+    html_ += R"(<div class="scroll" tabindex="0"><table><thead><tr>)";
+    for (const auto& column : table.columns) {
+      open("th", column.numeric() ? "" : "text");
+      text(column.heading);
+    }
+    html_ += "<tbody>";
+    for (std::size_t row = 0; row < table.rows(); ++row) {
+      html_ += "<tr>";
+      for (const auto& column : table.columns) {
+        open("td", class_of(column.style), class_of(column.tone_at(row)));
+        text(column.cells[row], column.link_at(row));
+      }
+    }
+    html_ += "</table></div>";
+    list(table.legend, "legend");
+  }
+
+  void add(const Gallery& gallery) {
+    if (gallery.plots.empty()) return;
+    open("div", "gallery");
+    for (const auto& plot : gallery.plots) {
+      html_.append("<figure>").append(inline_svg(plot));
+      if (!plot.caption.empty()) element("figcaption", plot.caption);
+      html_ += "</figure>";
+    }
+    html_ += "</div>";
+  }
+
+  void add(const Galleries& galleries) {
+    const auto& choices = galleries.choices;
+    if (choices.size() == 1) add(choices.front().gallery);
+    if (choices.size() <= 1) return;
+    html_ += R"(<div class="choice"><label>Run <select>)";
+    for (std::size_t index = 0; index < choices.size(); ++index) {
+      html_ += index == galleries.first_shown ? "<option selected>" : "<option>";
+      text(choices[index].label);
+    }
+    html_ += "</select></label>";
+    for (const auto& choice : choices) add(choice.gallery);
+    html_ += "</div>";
+  }
+
+  void add(const Grid& grid) {
+    html_ += fmt::format(R"(<div class="grid" data-part="{}"><div class="excerpts">)", markup_text(grid.part));
+    for (const auto& table : grid.excerpts) add(table);
+    html_ += "</div>";
+    list(grid.legend, "legend");
+    html_ += "</div>";
+  }
+
+  Binding binding_;
+  std::string html_;
+};
 
 }  // namespace
 
-std::string html_page(const Page& page) {
-  auto text =
-      fmt::format("{}{}\n</head>\n<body>\n{}\n{}\n", head, element("title", page.title), element("h1", page.title),
-                  element("p", page.verdict.line, verdict_style(page.verdict.exit_status)));
-  text += bullets(page.verdict.notes);
-  for (const auto& list : page.problems) text += problem_section(list);
-  return text + table_section("Cases", page.cases) + table_section("Machine", page.machine) + "</body>\n</html>\n";
+std::string html_of(const Page& page, Binding binding) {
+  Writer writer(binding);
+  writer.add(page);
+  return std::move(writer).result();
+}
+
+std::string address_of(const Link& link, Binding binding) {
+  if (link.to == Link::To::page) return binding == Binding::files ? link.name + ".html" : "#page=" + link.name;
+  std::string address = "#case=";
+  for (const char c : plain_text(link.name)) {
+    const auto byte = static_cast<unsigned char>(c);
+    const bool kept = std::isalnum(byte) != 0 || std::string_view("_./=").find(c) != std::string_view::npos;
+    address += kept ? std::string(1, c) : fmt::format("%{:02X}", byte);
+  }
+  return address;
 }
 
 }  // namespace gpuqual

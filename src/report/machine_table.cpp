@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <string_view>
 
 #include "analysis/libraries.hpp"
@@ -53,8 +54,9 @@ void add_gpu(Table& table, const GpuInfo& gpu) {
 }
 
 void add_library(Table& table, const Library& library) {
-  const auto text = fmt::format("{} {}{}", library.version.empty() ? "unknown version" : library.version, library.path,
-                                library.from_toolkit ? " (from --toolkit)" : "");
+  const auto text =
+      fmt::format("{}{}{}{}", library.version.empty() ? "unknown version" : library.version,
+                  library.path.empty() ? "" : " ", library.path, library.from_toolkit ? " (from --toolkit)" : "");
   add(table, library.name, trim(text));
 }
 
@@ -90,14 +92,27 @@ Table machine_table(const Machine& machine) {
   return table;
 }
 
-Machine publishable(Machine machine) {
-  machine.gpu.uuid.clear();
-  machine.host.name.clear();
-  // Schedulers choose a card by its UUID, in CUDA_VISIBLE_DEVICES.
-  for (auto& [name, value] : machine.host.environment) {
-    if (value.find("GPU-") != std::string::npos || value.find("MIG-") != std::string::npos) value = "(a UUID)";
+Table machines_table(const std::vector<std::pair<std::string, Machine>>& machines) {
+  Table table{.columns = {{.heading = "item"}}};
+  for (const auto& [heading, machine] : machines) {
+    table.columns.push_back({.heading = heading, .style = Column::Style::prose});
+    auto& items = table.columns.front().cells;
+    auto& values = table.columns.back().cells;
+    const auto own = machine_table(machine);
+    for (std::size_t row = 0; row < own.rows(); ++row) {
+      const auto& item = own.columns.front().cells[row];
+      const auto place = static_cast<std::size_t>(std::ranges::find(items, item) - items.begin());
+      if (place == items.size()) items.push_back(item);
+      values.resize(items.size());
+      values[place].append(values[place].empty() ? "" : "; ").append(own.columns.back().cells[row]);
+    }
   }
-  return machine;
+  const auto rows = table.rows();
+  for (auto& column : table.columns) {
+    column.cells.resize(rows);
+    std::ranges::replace(column.cells, "", "none");
+  }
+  return table;
 }
 
 std::string machine_line(const Run& run) {

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <string>
+#include <utility>
+#include <vector>
 
 #include "core/run.hpp"
 #include "report/table.hpp"
@@ -10,8 +12,8 @@ namespace gpuqual {
 /// Every field that is set, as a column of names and a column of values.
 Table machine_table(const Machine& machine);
 
-/// Without the host's name or the card's UUID.
-Machine publishable(Machine machine);
+/// The same with a column for each machine, under its name.
+Table machines_table(const std::vector<std::pair<std::string, Machine>>& machines);
 
 /// Card, driver, the libraries under test and the CPU.
 std::string machine_line(const Run& run);

@@ -1,64 +1,118 @@
+#include "report/markdown.hpp"
+
 #include <fmt/core.h>
 
-#include "report/comparison_page.hpp"
+#include "core/text.hpp"
 #include "report/escape.hpp"
-#include "report/page.hpp"
 
 namespace gpuqual {
 namespace {
 
-std::string heading(std::string_view title) { return fmt::format("\n## {}\n\n", markdown_text(title)); }
+bool is_bold(Tone tone) { return tone != Tone::plain && tone != Tone::faint; }
 
-std::string bullets(const std::vector<std::string>& items) {
-  std::string text = items.empty() ? "" : "\n";
-  for (const auto& item : items) text += fmt::format("- {}\n", markdown_text(item));
-  return text;
+std::string styled(std::string text, Tone tone, const Link* link) {
+  if (text.empty()) return text;
+  if (link != nullptr && link->to == Link::To::page) text = fmt::format("[{}]({})", text, markdown_file(link->name));
+  return is_bold(tone) ? fmt::format("**{}**", text) : text;
 }
 
-std::string table_row(const Table& table, auto&& cell_of) {
+std::string cell_of(const Column& column, std::size_t row) {
+  const auto& text = column.cells[row];
+  const bool as_code = column.style == Column::Style::id && !text.empty() &&
+                       text.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_./=") == std::string::npos;
+  return styled(as_code ? '`' + text + '`' : markdown_text(text), column.tone_at(row), column.link_at(row));
+}
+
+std::string table_row(const Table& table, const auto& text_of) {
   std::string text = "|";
-  for (const auto& column : table.columns) text += fmt::format(" {} |", cell_of(column));
+  for (const auto& column : table.columns) text += fmt::format(" {} |", text_of(column));
   return text + '\n';
 }
 
-std::string table_section(std::string_view title, const Table& table) {
-  if (table.rows() == 0) return {};
-  auto text = heading(title);
-  text += table_row(table, [](const Column& column) { return markdown_text(column.heading); });
-  text += table_row(table, [](const Column& column) { return column.numeric ? "--:" : "---"; });
-  for (std::size_t row = 0; row < table.rows(); ++row) {
-    text += table_row(table, [&](const Column& column) { return markdown_text(column.cells[row]); });
-  }
-  return text + bullets(table.legend);
+// Each block starts with the blank line that sets it apart.
+
+std::string opening_of(const std::string& title) {
+  return title.empty() ? "\n" : fmt::format("\n### {}\n\n", markdown_text(title));
 }
 
-std::string problem_section(const ProblemList& list) {
-  auto text = heading(list.title);
-  for (const auto& problem : list.problems) {
+std::string block_of(const Paragraph& paragraph) {
+  return fmt::format("\n{}\n", styled(markdown_text(paragraph.text), paragraph.tone, &paragraph.link));
+}
+
+std::string block_of(const Bullets& bullets) {
+  std::string text = bullets.items.empty() ? "" : "\n";
+  for (const auto& item : bullets.items) text += fmt::format("- {}\n", markdown_text(item));
+  return text;
+}
+
+/// Nothing within an indented code block can end it.
+std::string block_of(const Command& command) { return fmt::format("\n    {}\n", plain_text(command.text)); }
+
+std::string block_of(const Problems& problems) {
+  auto text = opening_of(problems.title);
+  for (const auto& problem : problems.items) {
     text += fmt::format("- {}\n", markdown_text(problem.text));
-    // Nothing within an indented code block can end it.
     if (!problem.repeat.empty()) text += fmt::format("\n      {}\n\n", plain_text(problem.repeat));
-    for (const auto& detail : problem.details) text += fmt::format("  - {}\n", markdown_text(detail));
+    for (const auto& detail : problem.details) text += fmt::format("  - {}\n", markdown_text(detail.text));
   }
   if (text.ends_with("\n\n")) text.pop_back();
   return text;
 }
 
+std::string block_of(const Table& table) {
+  if (table.rows() == 0) return {};
+  auto text = opening_of(table.title);
+  text += table_row(table, [](const Column& column) { return markdown_text(column.heading); });
+  text += table_row(table, [](const Column& column) { return column.numeric() ? "--:" : "---"; });
+  for (std::size_t row = 0; row < table.rows(); ++row) {
+    text += table_row(table, [&](const Column& column) { return cell_of(column, row); });
+  }
+  return text + block_of(Bullets{table.legend});
+}
+
+std::string block_of(const Gallery& gallery) {
+  std::string text;
+  for (const auto& plot : gallery.plots) {
+    text += fmt::format("\n![{}]({})\n", markdown_text(plot.title), plot_file(plot));
+    if (!plot.caption.empty()) text += block_of(Paragraph{plot.caption});
+  }
+  return text;
+}
+
+std::string block_of(const Galleries& galleries) {
+  if (galleries.choices.size() == 1) return block_of(galleries.choices.front().gallery);
+  std::string text;
+  for (std::size_t index = 0; index < galleries.choices.size(); ++index) {
+    const auto& [label, gallery] = galleries.choices[index];
+    text += fmt::format("\n<details{}><summary>{}</summary>\n{}\n</details>\n",
+                        index == galleries.first_shown ? " open" : "", markup_text(label), block_of(gallery));
+  }
+  return text;
+}
+
+std::string block_of(const Grid& grid) {
+  std::string text;
+  for (const auto& table : grid.excerpts) text += block_of(table);
+  return text;
+}
+
 }  // namespace
 
-std::string markdown_page(const Page& page) {
-  auto text = fmt::format("# {}\n\n**{}**\n", markdown_text(page.title), markdown_text(page.verdict.line));
-  text += bullets(page.verdict.notes);
-  for (const auto& list : page.problems) text += problem_section(list);
-  return text + table_section("Cases", page.cases) + table_section("Machine", page.machine);
+std::string markdown_of(const Page& page) {
+  auto text = page.title.empty() ? "" : fmt::format("\n# {}\n", markdown_text(page.title));
+  for (const auto& section : page.sections) {
+    std::string body;
+    for (const auto& block : section.blocks) body += std::visit([](const auto& one) { return block_of(one); }, block);
+    if (!body.empty() && !section.title.empty()) text += fmt::format("\n## {}\n", markdown_text(section.title));
+    text += body;
+  }
+  return text.erase(0, 1);
 }
 
-std::string markdown_page(const ComparisonPage& page) {
-  auto text = fmt::format("**{}**\n", markdown_text(page.verdict));
-  text += page.differences.rows() > 0 ? table_section("What differs", page.differences)
-                                      : "\nThe machines differ in nothing that is recorded.\n";
-  for (const auto& list : page.lists) text += problem_section(list);
-  return page.notes.empty() ? text : text + "\n## Notes\n" + bullets(page.notes);
+std::string markdown_file(std::string_view page_name) {
+  return fmt::format("{}.md", page_name == "index" ? "README" : page_name);
 }
+
+std::string plot_file(const Plot& plot) { return fmt::format("plots/{}.svg", plot.name); }
 
 }  // namespace gpuqual

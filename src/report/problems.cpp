@@ -28,12 +28,13 @@ constexpr auto list_rules = std::to_array<ListRule>({
 Problem problem_of(const Figures& one) {
   const auto prefix = one.id + ": ";
   return {.text = one.reason.starts_with(prefix) ? one.reason : prefix + one.reason,
+          .id = one.id,
           .repeat = one.bad() ? one.repeat : ""};
 }
 
 /// A line for each issue, so that one with many cases cannot crowd out another.
 ProblemList known_failures(const std::vector<Figures>& cases) {
-  ProblemList list{.title = "Known failures"};
+  ProblemList list{.title = known_failures_title};
   for (const auto& [issue, ids] : cases_by_known_issue(cases, Outcome::known)) {
     list.problems.push_back({.text = fmt::format("{}: {}", ids, issue)});
   }

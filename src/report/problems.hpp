@@ -8,11 +8,19 @@
 
 namespace gpuqual {
 
+struct Remark {
+  std::string text;
+  std::string id;  ///< Of the case that the text starts with, or empty.
+};
+
 struct Problem {
   std::string text;
+  std::string id;      ///< As in a remark.
   std::string repeat;  ///< A command, or empty.
-  std::vector<std::string> details;
+  std::vector<Remark> details;
 };
+
+inline constexpr const char* known_failures_title = "Known failures";
 
 struct ProblemList {
   std::string title;

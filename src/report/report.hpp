@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <string>
 
-#include "analysis/verdict.hpp"
+#include "analysis/redactor.hpp"
 #include "core/run.hpp"
 
 namespace gpuqual {
@@ -16,6 +16,6 @@ std::string terminal_report(const Run& run, const Verdict& verdict);
 
 /// Writes summary.md, results.csv, junit.xml, benchmark.json and report.html, each whole or not at all. Throws Error
 /// if it cannot.
-void write_reports(const Run& run, const std::filesystem::path& folder);
+void write_reports(const Run& run, const std::filesystem::path& folder, Privacy privacy = Privacy::hide);
 
 }  // namespace gpuqual

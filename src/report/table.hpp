@@ -1,19 +1,55 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace gpuqual {
 
+enum class Tone : std::uint8_t { plain, good, bad, open, faint };
+
+/// A form of the report that lacks the target shows the text alone.
+struct Link {
+  enum class To : std::uint8_t { nothing, page, one_case };
+
+  To to = To::nothing;
+  std::string name;  ///< Of the page, or the id of the case.
+};
+
 struct Column {
+  enum class Style : std::uint8_t { text, number, prose, id };
+
   std::string heading;
-  bool numeric = false;  ///< Aligned to the right.
+  Style style = Style::text;
   std::vector<std::string> cells;
+  std::vector<Tone> tones;  ///< Of the first cells, as are the links.
+  std::vector<Link> links;
+
+  void add(std::string text, Tone tone = Tone::plain, Link link = {}) {
+    cells.push_back(std::move(text));
+    if (tone != Tone::plain) {
+      tones.resize(cells.size());
+      tones.back() = tone;
+    }
+    if (link.to != Link::To::nothing) {
+      links.resize(cells.size());
+      links.back() = std::move(link);
+    }
+  }
+
+  [[nodiscard]] bool numeric() const { return style == Style::number; }
+  [[nodiscard]] Tone tone_at(std::size_t row) const { return row < tones.size() ? tones[row] : Tone::plain; }
+  /// Null if there is none.
+  [[nodiscard]] const Link* link_at(std::size_t row) const {
+    return row < links.size() && links[row].to != Link::To::nothing ? &links[row] : nullptr;
+  }
 };
 
 /// Text as it is to be read. Whoever renders it escapes it.
 struct Table {
+  std::string title;                ///< Empty if the section's own will do.
   std::vector<Column> columns;      ///< All of one length.
   std::vector<std::string> legend;  ///< Sentences that go below it.
 

@@ -40,7 +40,7 @@ std::vector<std::string> aligned_lines(const Table& table) {
     for (std::size_t i = 0; i < lines.size(); ++i) {
       const auto& cell = i == 0 ? column.heading : column.cells[i - 1];
       if (&column != &table.columns.front()) lines[i] += gap;
-      lines[i] += column.numeric ? fmt::format("{:>{}}", cell, width) : fmt::format("{:<{}}", cell, width);
+      lines[i] += column.numeric() ? fmt::format("{:>{}}", cell, width) : fmt::format("{:<{}}", cell, width);
     }
   }
   return lines;
@@ -68,7 +68,7 @@ std::string list_text(const ProblemList& list) {
   auto text = line_of(list.title + ":");
   for (const auto& problem : list.problems) {
     text += line_of("  " + problem.text);
-    for (const auto& detail : problem.details) text += line_of("    " + detail);
+    for (const auto& detail : problem.details) text += line_of("    " + detail.text);
     if (!problem.repeat.empty()) text += line_of("    repeat: " + problem.repeat);
   }
   return text + '\n';

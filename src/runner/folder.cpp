@@ -12,10 +12,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-bool has_record(const fs::path& folder_or_record) {
-  std::error_code unreadable;
-  return fs::exists(run_folder(folder_or_record) / record_name, unreadable);
-}
+bool has_record(const fs::path& folder_or_record) { return holds_record(run_folder(folder_or_record)); }
 
 [[noreturn]] void refuse_to_overwrite(const fs::path& folder, bool resumable = true) {
   throw UsageError(fmt::format("{} already holds a run. {} another folder.", folder.string(),

@@ -6,6 +6,7 @@
 #include <cerrno>
 #include <utility>
 
+#include "core/flags.hpp"
 #include "core/host.hpp"
 #include "core/text.hpp"
 #include "runner/request.hpp"

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <functional>
 
+#include "core/flags.hpp"
 #include "core/text.hpp"
 #include "fixtures/fft/random_cases.hpp"
 #include "fixtures/suites.hpp"
@@ -30,12 +31,6 @@ std::vector<std::string> existing_paths(std::string_view flag, const std::vector
     if (std::ranges::count(paths, path) == 0) paths.push_back(std::move(path));
   }
   return paths;
-}
-
-std::string repeated(std::string_view flag, const std::vector<std::string>& values) {
-  std::string text;
-  for (const auto& value : values) text += fmt::format(" {} {}", flag, shell_quote(value));
-  return text;
 }
 
 }  // namespace
@@ -82,21 +77,10 @@ std::string selection_arguments(const Request& request) {
   for (const auto& pattern : selection.patterns) arguments += ' ' + shell_quote(pattern);
   for (const auto& suite : selection.suites) {
     const bool built_in = built_in_suites().contains(suite);
-    arguments += repeated("--suite", {built_in ? suite : std::filesystem::absolute(suite).string()});
+    arguments += repeated_flag("--suite", {built_in ? suite : std::filesystem::absolute(suite).string()});
   }
   if (request.random) arguments += fmt::format(" --random {} --seed {}", *request.random, request.seed.value_or(0));
   return arguments;
-}
-
-std::string shaping_flags(const RunSettings& settings) {
-  auto flags = settings.toolkit.empty() ? "" : repeated("--toolkit", {settings.toolkit});
-  flags += repeated("--plugin", settings.plugins) + repeated("--known-issues", settings.known_issue_files);
-  if (settings.timeout_s) flags += fmt::format(" --timeout {}", *settings.timeout_s);
-  return flags;
-}
-
-std::string judging_flags(const RunSettings& settings) {
-  return repeated("--threshold", settings.thresholds) + repeated("--accept", settings.accept_files);
 }
 
 std::vector<std::string> differing_flags(const RunSettings& a, const RunSettings& b) {

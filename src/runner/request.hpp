@@ -48,10 +48,6 @@ RunSettings new_run_settings(const Request& request, bool comparing);
 
 /// The arguments, each after a blank, that select its cases from any folder.
 std::string selection_arguments(const Request& request);
-/// The flags, each after a blank, that make a case run as it did.
-std::string shaping_flags(const RunSettings& settings);
-/// The same for those that decide what a comparison makes of it.
-std::string judging_flags(const RunSettings& settings);
 
 /// The flags that would have to change to turn one into the other.
 std::vector<std::string> differing_flags(const RunSettings& a, const RunSettings& b);

@@ -17,6 +17,7 @@ struct Terms {
   bool narrowed = false;     ///< Only the cases of the later run were asked for, so no other has vanished.
   bool checks_only = false;  ///< No times were asked for, so none is missing.
   std::size_t asked = 0;     ///< How many cases were, if that may be more than the runs have.
+  bool by_version = false;   ///< The runs were put in order by their versions, so either may have started first.
 };
 
 /// It points into the two runs.

@@ -35,14 +35,14 @@ void note_detectable(Notes& notes, const std::vector<TimeChange>& times) {
       fmt::format("Smallest detectable slow-down, in the median case (and the worst): {}.", fmt::join(parts, "; ")));
 }
 
-void note_runs(Notes& notes, const Sides& sides, const Thresholds& thresholds) {
-  if (sides.after.started < sides.before.started)
+void note_runs(Notes& notes, const Sides& sides, const Terms& terms) {
+  if (!terms.by_version && sides.after.started < sides.before.started)
     notes.emplace_back("The later run was started first. Are the two swapped?");
   if (sides.after.started == sides.before.started && !sides.alternated() && !sides.different_nodes()) {
     notes.emplace_back("Both runs were started in the same second. Is it one run twice?");
   }
   for (const auto* run : {&sides.before, &sides.after}) {
-    const auto noise = noise_of(*run, thresholds);
+    const auto noise = noise_of(*run, terms.thresholds);
     if (noise.tolerable()) continue;
     notes.push_back(fmt::format("The {} run is too noisy to be a baseline, in {} of {}. Was the machine busy?",
                                 run == &sides.after ? "later" : "earlier", noise.noisy,
@@ -101,7 +101,7 @@ std::vector<std::string> remarks_on(const Comparison& comparison, const Controls
     notes.push_back(controls.sentence());
   }
   note_detectable(notes, comparison.times);
-  note_runs(notes, sides, terms.thresholds);
+  note_runs(notes, sides, terms);
   note_nodes(notes, sides);
   note_throttling(notes, sides);
   if (const auto why = first_plans_differ(sides); !why.empty() && !sides.after.libraries.empty()) {

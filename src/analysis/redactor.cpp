@@ -1,0 +1,176 @@
+#include "analysis/redactor.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cctype>
+#include <functional>
+
+#include "core/text.hpp"
+
+namespace gpuqual {
+namespace {
+
+constexpr auto npos = std::string_view::npos;
+constexpr std::string_view path_stand_in = "PATH";
+constexpr std::string_view uuid_stand_in = "UUID";
+
+bool in_word(char c) { return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_'; }
+
+/// `length_at` gives the length of what is to be replaced at a position, or 0.
+std::string replace_found(std::string_view text, const auto& length_at, const auto& stand_in_for) {
+  std::string result;
+  for (std::size_t at = 0; at < text.size();) {
+    const std::size_t length = length_at(text, at);
+    result += length > 0 ? stand_in_for(text.substr(at, length)) : text.substr(at, 1);
+    at += std::max<std::size_t>(length, 1);
+  }
+  return result;
+}
+
+/// A slash within a case id, a fraction or a web address starts none.
+bool starts_path(std::string_view text, std::size_t at) {
+  const auto before = text.substr(0, at);
+  const auto rest = text.substr(at);
+  const bool after_option = before.ends_with("-I") || before.ends_with("-L") || before.ends_with("-B");
+  if (!before.empty() && !after_option) {
+    if (in_word(before.back()) || std::string_view("/.*}").find(before.back()) != npos) return false;
+  }
+  if (rest.starts_with("//")) return !before.ends_with(':') || before.ends_with("file:");
+  if (rest.starts_with('~')) return rest.substr(0, rest.find(' ')).find('/') != npos;
+  if (rest.starts_with("./") || rest.starts_with("../")) return true;
+  return rest.size() > 1 && rest.front() == '/' && rest[1] != ' ';
+}
+
+std::size_t path_length(std::string_view text, std::size_t at) {
+  if (!starts_path(text, at)) return 0;
+  const auto rest = text.substr(at);
+  if (const char quote = at > 0 ? text[at - 1] : ' '; quote == '\'' || quote == '"') {
+    if (const auto end = rest.find(quote); end != npos) return end;
+  }
+  auto end = std::min(rest.find_first_of(" \t\r\n'\",;:()"), rest.size());
+  // A blank within a folder's name is followed by more of the path.
+  while (end < rest.size() && rest[end] == ' ' && end + 1 < rest.size() &&
+         std::isupper(static_cast<unsigned char>(rest[end + 1])) != 0) {
+    const auto next = std::min(rest.find_first_of(" \t\r\n'\",;:()", end + 1), rest.size());
+    if (rest.substr(end, next - end).find('/') == npos) break;
+    end = next;
+  }
+  return rest[end - 1] == '.' ? end - 1 : end;
+}
+
+std::size_t uuid_length(std::string_view text, std::size_t at) {
+  constexpr std::string_view form = "xxxxxxxx-xxxx-xxxx-xxxx-xxxxxxxxxxxx";
+  const auto fits = [](char wanted, unsigned char c) { return wanted == 'x' ? std::isxdigit(c) != 0 : c == '-'; };
+  const auto rest = text.substr(at);
+  // CUDA takes any start of a UUID that has its prefix.
+  if (rest.starts_with("GPU-") || rest.starts_with("MIG-")) {
+    const auto digits = rest.substr(4, rest.find_first_not_of("0123456789abcdef-", 4) - 4);
+    if (digits.size() >= 4 && !in_word(4 + digits.size() < rest.size() ? rest[4 + digits.size()] : ' '))
+      return 4 + digits.size();
+  }
+  return std::ranges::equal(form, rest.substr(0, form.size()), fits) ? form.size() : 0;
+}
+
+/// A name that is part of a longer word, or of a case id, is something else. A host takes its domain with it.
+std::size_t name_length(std::string_view name, std::string_view text, std::size_t at) {
+  const auto joins = [](char c) { return in_word(c) || c == '/'; };
+  if (!text.substr(at).starts_with(name) || (at > 0 && joins(text[at - 1]))) return 0;
+  auto end = at + name.size();
+  if (end < text.size() && joins(text[end])) return 0;
+  if (end + 1 < text.size() && text[end] == '.' && in_word(text[end + 1])) {
+    while (end < text.size() && (in_word(text[end]) || text[end] == '.' || text[end] == '-')) ++end;
+  }
+  return end - at;
+}
+
+}  // namespace
+
+Redactor::Redactor(Privacy privacy, const std::vector<const RunSummary*>& runs) : hides_(privacy == Privacy::hide) {
+  for (const auto* run : runs) learn(*run);
+  std::ranges::stable_sort(paths_, std::greater(), &std::string::size);
+  std::ranges::stable_sort(names_, std::greater(), [](const Name& name) { return name.word.size(); });
+}
+
+void Redactor::learn(const RunSummary& run) {
+  for (const std::string_view host : run.hosts) learn_name(host.substr(0, host.find('.')), "HOST");
+  learn_name(run.machine.gpu.uuid, uuid_stand_in);
+  const auto& settings = run.settings;
+  for (const auto* path : {&settings.toolkit, &settings.against, &settings.programs}) learn_path(*path);
+  for (const auto* paths : {&settings.plugins, &settings.known_issue_files, &settings.accept_files}) {
+    for (const auto& path : *paths) learn_path(path);
+  }
+  for (const auto& library : run.machine.libraries) learn_path(library.path);
+  for (const auto& [name, value] : run.machine.host.environment) learn_path(value);
+}
+
+void Redactor::learn_name(std::string_view word, std::string_view stand_in) {
+  if (!word.empty() && std::ranges::count(names_, word, &Name::word) == 0)
+    names_.push_back({std::string(word), stand_in});
+}
+
+void Redactor::learn_path(const std::string& path) {
+  if (!path.starts_with('/')) return;
+  // Its form does not tell where such a path ends.
+  if (const auto awkward = path.find_last_of(" '\",;:()"); awkward != npos) {
+    paths_.push_back(path.substr(0, path.find('/', awkward)));
+  }
+  constexpr std::array<std::string_view, 5> homes{"home", "homes", "users", "people", "u"};
+  const auto parts = split(path, '/');
+  for (std::size_t index = 1; index < parts.size(); ++index) {
+    if (std::ranges::count(homes, lower_case(parts[index - 1])) > 0) learn_name(parts[index], "USER");
+  }
+}
+
+std::string Redactor::text(std::string text) const {
+  if (!hides_ || text.empty()) return text;
+  for (const auto& path : paths_) {
+    text = replace_all(replace_all(std::move(text), replace_all(path, "'", "'\\''"), "/x"), path, "/x");
+  }
+  // A command stays one that works where gpuqual is installed.
+  text = replace_found(text, path_length,
+                       [](std::string_view path) { return path.ends_with("bin/gpuqual") ? "gpuqual" : path_stand_in; });
+  text = replace_found(text, uuid_length, [](std::string_view /*uuid*/) { return uuid_stand_in; });
+  for (const auto& name : names_) {
+    if (text.find(name.word) == npos) continue;
+    text = replace_found(text, std::bind_front(name_length, name.word),
+                         [&](std::string_view /*name*/) { return name.stand_in; });
+  }
+  return text;
+}
+
+Machine Redactor::machine(Machine machine) const {
+  if (!hides_) return machine;
+  machine.gpu.uuid.clear();
+  machine.host.name.clear();
+  for (auto& library : machine.libraries) library.path.clear();
+  for (auto& [name, value] : machine.host.environment) apply(value);
+  for (auto& problem : machine.problems) apply(problem);
+  auto& build = machine.build;
+  for (auto* one : {&machine.gpu.problem, &machine.gpu.memory_tracing, &build.flags, &build.cuda_flags}) apply(*one);
+  return machine;
+}
+
+void Redactor::apply(std::string& text) const { text = this->text(std::move(text)); }
+
+void Redactor::apply(std::vector<Figures>& cases) const {
+  for (auto& one : cases) {
+    for (auto* part : {&one.reason, &one.repeat, &one.known_issue}) apply(*part);
+  }
+}
+
+void Redactor::apply(Verdict& verdict) const {
+  apply(verdict.line);
+  for (auto& clause : verdict.caveats) apply(clause);
+  for (auto& note : verdict.notes) apply(note);
+}
+
+void Redactor::apply(Comparison& comparison) const {
+  apply(comparison.line);
+  for (auto& note : comparison.notes) apply(note);
+  for (auto& finding : comparison.findings) {
+    apply(finding.detail);
+    apply(finding.accepted);
+  }
+}
+
+}  // namespace gpuqual

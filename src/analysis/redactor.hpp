@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "analysis/compare/comparison.hpp"
+#include "analysis/figures.hpp"
+#include "analysis/verdict.hpp"
+
+namespace gpuqual {
+
+/// Whether a report names hosts, users, cards' UUIDs and paths.
+enum class Privacy : std::uint8_t { hide, keep };
+
+/// Makes what runs say fit to publish, by writing HOST, USER, UUID and PATH in place of each. It knows paths and UUIDs
+/// by their form, hosts from the runs, and users from the home folders in the runs' paths.
+class Redactor {
+ public:
+  Redactor(Privacy privacy, const std::vector<const RunSummary*>& runs);
+
+  [[nodiscard]] std::string text(std::string text) const;
+  [[nodiscard]] Machine machine(Machine machine) const;
+  void apply(std::vector<Figures>& cases) const;
+  void apply(Verdict& verdict) const;
+  void apply(Comparison& comparison) const;
+
+ private:
+  struct Name {
+    std::string word;
+    std::string_view stand_in;
+  };
+
+  void learn(const RunSummary& run);
+  void learn_name(std::string_view word, std::string_view stand_in);
+  void learn_path(const std::string& path);
+  void apply(std::string& text) const;
+
+  bool hides_;
+  std::vector<std::string> paths_;  // the longest first, as are the names
+  std::vector<Name> names_;
+};
+
+}  // namespace gpuqual

@@ -1,0 +1,115 @@
+#include "analysis/survey/history.hpp"
+
+#include <algorithm>
+#include <optional>
+#include <set>
+#include <unordered_map>
+
+#include "core/each_index.hpp"
+
+namespace gpuqual {
+namespace {
+
+using Rows = std::unordered_map<std::string_view, SurveyedCase*>;
+
+Rows rows_of(Survey& survey) {
+  Rows rows(survey.cases.size());
+  for (auto& one : survey.cases) rows.emplace(one.id, &one);
+  return rows;
+}
+
+Comparison compared(const Survey& survey, std::size_t before, std::size_t after, const Terms& terms) {
+  return compare(survey.runs[before]->summary, survey.runs[after]->summary, terms);
+}
+
+bool same_card(const Survey& survey, std::size_t a, std::size_t b) {
+  const auto& one = survey.runs[a]->machine;
+  const auto& other = survey.runs[b]->machine;
+  return same_card_model(one.gpu, other.gpu) && (!one.gpu.name.empty() || one.host.cpu == other.host.cpu);
+}
+
+/// The latest run before `run`, from `first` on, that has the case, or that timed it.
+std::optional<std::size_t> forerunner(const SurveyedCase& one, std::size_t first, std::size_t run, bool timed) {
+  const auto has = [&](std::size_t index) {
+    return timed ? one.sightings[index].timed() : one.sightings[index].figures != nullptr;
+  };
+  if (!has(run)) return std::nullopt;
+  while (run-- > first) {
+    if (has(run)) return run;
+  }
+  return std::nullopt;
+}
+
+bool is_about_time(Kind kind) {
+  return (kind >= Kind::slower && kind <= Kind::slower_first_plan) ||
+         (kind >= Kind::faster && kind <= Kind::faster_first_plan);
+}
+
+bool is_step(Kind kind) { return kind != Kind::still_failing && (is_regression(kind) || is_improvement(kind)); }
+
+/// A case may have last been run, or timed, several runs ago. So one run may be compared with several.
+struct Pairing {
+  std::size_t first = 0;  // of the runs on that card
+  std::size_t before = 0;
+  std::size_t after = 0;
+  bool is_upgrade = false;
+  std::optional<Comparison> comparison;
+};
+
+void add_pairings(const Survey& survey, std::size_t first, std::size_t run, std::vector<Pairing>& pairings) {
+  std::set<std::size_t> earlier;
+  std::optional<std::size_t> latest;
+  for (const auto& one : survey.cases) {
+    for (const bool timed : {false, true}) {
+      const auto found = forerunner(one, first, run, timed);
+      if (found) earlier.insert(*found);
+      // The cases that measure a card's ceilings are in every run, however unrelated.
+      if (found && !one.sightings[run].figures->added && one.id != copy_case_id) latest = std::max(latest, found);
+    }
+  }
+  for (const auto before : earlier) pairings.push_back({first, before, run, before == latest});
+}
+
+void add_steps(const Rows& rows, const Comparison& comparison, std::size_t before, std::size_t after,
+               const auto& applies) {
+  for (const auto& finding : comparison.findings) {
+    const auto row = rows.find(finding.id);
+    if (row == rows.end() || !is_step(finding.kind) || !applies(*row->second, finding.kind)) continue;
+    row->second->steps.push_back({.from = before, .to = after, .kind = finding.kind, .ratio = finding.ratio});
+  }
+}
+
+}  // namespace
+
+void trace_history(Survey& survey) {
+  std::vector<Pairing> pairings;
+  std::size_t first = 0;
+  for (std::size_t run = 1; run < survey.runs.size(); ++run) {
+    if (!same_card(survey, first, run)) first = run;
+    add_pairings(survey, first, run, pairings);
+  }
+  constexpr int most_threads = 8;
+  for_each_index(pairings.size(), most_threads, [&](std::size_t index) {
+    auto& pairing = pairings[index];
+    const auto& later = survey.runs[pairing.after]->summary.settings;
+    pairing.comparison.emplace(
+        compared(survey, pairing.before, pairing.after,
+                 {.thresholds = Thresholds(), .narrowed = true, .checks_only = later.check_only, .by_version = true}));
+  });
+  const auto rows = rows_of(survey);
+  for (auto& pairing : pairings) {
+    if (!pairing.comparison) continue;
+    add_steps(rows, *pairing.comparison, pairing.before, pairing.after, [&](const SurveyedCase& one, Kind kind) {
+      return forerunner(one, pairing.first, pairing.after, is_about_time(kind)) == pairing.before;
+    });
+    if (pairing.is_upgrade) survey.upgrades.push_back({pairing.before, pairing.after, std::move(*pairing.comparison)});
+  }
+}
+
+void trace_upgrade(Survey& survey, const Terms& terms) {
+  survey.upgrades.push_back({.before = 0, .after = 1, .comparison = compared(survey, 0, 1, terms)});
+  add_steps(rows_of(survey), survey.upgrades.back().comparison, 0, 1,
+            [](const SurveyedCase& /*one*/, Kind /*kind*/) { return true; });
+}
+
+}  // namespace gpuqual

@@ -1,0 +1,84 @@
+#include "analysis/survey/survey.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <unordered_map>
+
+#include "analysis/survey/history.hpp"
+#include "core/natural_order.hpp"
+#include "core/toolkit.hpp"
+
+namespace gpuqual {
+namespace {
+
+/// What puts a run in its place. The last parts only make that place certain.
+std::vector<std::string> order_of(const SurveyedRun& run) {
+  const auto& gpu = run.summary.machine.gpu;
+  std::vector<std::string> keys{gpu.name, std::to_string(gpu.multiprocessors.value_or(0)), gpu.driver};
+  keys.reserve(keys.size() + vendor_libraries.size() + 5);
+  for (const auto* library : vendor_libraries) keys.push_back(run.version_of(library));
+  double total_ms = 0;
+  for (const auto& one : run.figures) total_ms += one.time_ms.value_or(0) + one.first_plan_ms.value_or(0);
+  keys.insert(keys.end(), {run.summary.started, gpu.uuid, run.summary.machine.host.name, run.verdict.line,
+                           fmt::format("{}", total_ms)});
+  return keys;
+}
+
+bool comes_before(const SurveyedCase& a, const SurveyedCase& b) {
+  return NaturalLess()(a.family, b.family) || (a.family == b.family && NaturalLess()(a.id, b.id));
+}
+
+void gather_cases(Survey& survey) {
+  std::unordered_map<std::string_view, std::size_t> rows;
+  for (std::size_t index = 0; index < survey.runs.size(); ++index) {
+    const auto& run = *survey.runs[index];
+    for (std::size_t position = 0; position < run.figures.size(); ++position) {
+      const auto& figures = run.figures[position];
+      const auto [row, is_new] = rows.try_emplace(figures.id, survey.cases.size());
+      if (is_new) {
+        survey.cases.push_back({.id = figures.id,
+                                .family = figures.family,
+                                .on_gpu = figures.on_gpu,
+                                .detail = &run.details[position],
+                                .sightings = std::vector<Sighting>(survey.runs.size())});
+      }
+      survey.cases[row->second].sightings[index] = {.figures = &figures, .detail = &run.details[position]};
+    }
+  }
+  std::ranges::sort(survey.cases, comes_before);
+  for (std::span<const SurveyedCase> rest = survey.cases; !rest.empty();) {
+    const auto name = rest.front().family;
+    const auto end = std::ranges::find_if(rest, [&](const SurveyedCase& one) { return one.family != name; });
+    survey.families.push_back({.name = name, .cases = {rest.begin(), end}});
+    rest = {end, rest.end()};
+  }
+}
+
+}  // namespace
+
+Survey survey_of(std::vector<SurveyedRun> runs, Privacy privacy) {
+  using Place = std::pair<std::vector<std::string>, SurveyedRun*>;
+  std::vector<Place> places(runs.size());
+  std::ranges::transform(runs, places.begin(), [](SurveyedRun& run) { return Place(order_of(run), &run); });
+  std::ranges::stable_sort(places, [](const Place& a, const Place& b) {
+    return std::ranges::lexicographical_compare(a.first, b.first, NaturalLess());
+  });
+  Survey survey{.privacy = privacy};
+  survey.runs.reserve(places.size());
+  for (auto& [order, run] : places) survey.runs.push_back(std::make_unique<const SurveyedRun>(std::move(*run)));
+  gather_cases(survey);
+  trace_history(survey);
+  return survey;
+}
+
+Survey survey_of(SurveyedRun before, SurveyedRun after, const Terms& terms, Privacy privacy) {
+  Survey survey{.privacy = privacy};
+  survey.runs.push_back(std::make_unique<const SurveyedRun>(std::move(before)));
+  survey.runs.push_back(std::make_unique<const SurveyedRun>(std::move(after)));
+  gather_cases(survey);
+  trace_upgrade(survey, terms);
+  return survey;
+}
+
+}  // namespace gpuqual

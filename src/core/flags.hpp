@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/run.hpp"
+
+// Settings as the flags of a command, each after a blank.
+namespace gpuqual {
+
+std::string repeated_flag(std::string_view flag, const std::vector<std::string>& values);
+/// Those that make a case run as it did.
+std::string shaping_flags(const RunSettings& settings);
+/// Those that decide what a comparison makes of it.
+std::string judging_flags(const RunSettings& settings);
+
+}  // namespace gpuqual

@@ -1,0 +1,17 @@
+#include "report/document.hpp"
+
+#include "core/exit_status.hpp"
+
+namespace gpuqual {
+
+Tone tone_of_verdict(int exit_status) {
+  if (exit_status == exit_ok) return Tone::good;
+  return exit_status == exit_no_verdict ? Tone::open : Tone::bad;
+}
+
+void add_problem_sections(Page& page, const std::vector<ProblemList>& lists) {
+  page.sections.reserve(page.sections.size() + lists.size());
+  for (const auto& list : lists) page.sections.push_back({.title = list.title, .blocks = {Problems{list.problems}}});
+}
+
+}  // namespace gpuqual

@@ -1,0 +1,79 @@
+#include "report/figure_text.hpp"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <cmath>
+
+namespace gpuqual {
+namespace {
+
+/// A large site has millions of these, and fmt takes several times as long.
+std::string digits(double value, std::chars_format format, int decimals) {
+  if (std::isnan(value)) return "nan";
+  std::array<char, 320> text;  // the largest double has 309 digits
+  return {text.data(), std::to_chars(text.begin(), text.end(), value, format, decimals).ptr};
+}
+
+/// Marks go in front, so that the digits still line up.
+std::string marked(bool applies, char mark, std::string cell) {
+  if (applies && !cell.empty()) cell.insert(0, 1, mark);
+  return cell;
+}
+
+}  // namespace
+
+std::string decimal(std::optional<double> value) {
+  if (!value) return {};
+  const int decimals =
+      *value == 0 || !std::isfinite(*value) ? 0 : 2 - static_cast<int>(std::floor(std::log10(std::abs(*value))));
+  return digits(*value, std::chars_format::fixed, std::clamp(decimals, 0, 6));
+}
+
+std::string scientific(std::optional<double> value) {
+  if (!value) return {};
+  return *value == 0 ? "0" : digits(*value, std::chars_format::scientific, 1);
+}
+
+std::string percent(std::optional<double> share, int decimals) {
+  return share ? digits(*share * 100, std::chars_format::fixed, decimals) + '%' : "";
+}
+
+std::string mib(std::optional<std::uint64_t> bytes) {
+  if (!bytes) return {};
+  const double value = static_cast<double>(*bytes) / (1024 * 1024);
+  if (value == 0 || value >= 1) return decimal(value);
+  return value < 0.01 ? "<0.01" : digits(value, std::chars_format::fixed, 2);
+}
+
+std::string grouped(std::uint64_t count) {
+  auto text = std::to_string(count);
+  for (auto end = text.size(); end > 3; end -= 3) text.insert(end - 3, 1, ',');
+  return text;
+}
+
+std::string outcome_text(const Figures& one) { return std::string(one.outcome ? name_of(*one.outcome) : "not run"); }
+
+std::string time_text(const Figures& one) { return marked(one.disturbed, '!', decimal(one.time_ms)); }
+
+std::string speedup_text(const Figures& one) { return marked(one.baseline_untuned, '*', decimal(one.speedup)); }
+
+std::string metered_text(const Figures& one, std::optional<std::uint64_t> bytes) {
+  return marked(one.memory_sampled(), '~', mib(bytes));
+}
+
+void Marks::note(const Figures& one) {
+  disturbed_ = disturbed_ || one.disturbed;
+  untuned_ = untuned_ || one.baseline_untuned;
+  sampled_ = sampled_ || one.memory_sampled();
+}
+
+void Marks::explain(std::vector<std::string>& legend) const {
+  if (disturbed_) legend.emplace_back("! disturbed: another job was on the card.");
+  if (untuned_) {
+    legend.emplace_back("* FFTW ran out of planning time and used an estimated plan, so the speed-up may be too high.");
+  }
+  if (sampled_) legend.emplace_back("~ sampled, not traced: the true figure may be higher.");
+}
+
+}  // namespace gpuqual

@@ -1,0 +1,171 @@
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include "report/plot/canvas.hpp"
+#include "report/plot/scale.hpp"
+
+namespace gpuqual {
+namespace {
+
+constexpr double left = 66;
+constexpr double right = plot_width - plot_margin;
+constexpr double area_height = 240;
+constexpr double line_height = 18;
+/// Beyond this, markers do not name their cases, and those that would hide each other are drawn once.
+constexpr std::size_t most_named_points = 300;
+constexpr double merged_within = 3;
+
+struct Box {
+  Spot low;
+  Spot high;
+
+  [[nodiscard]] bool meets(const Box& other) const {
+    return low.x < other.high.x && other.low.x < high.x && low.y < other.high.y && other.low.y < high.y;
+  }
+};
+
+class Drawing {
+ public:
+  explicit Drawing(const Scatter& scatter)
+      : scatter_(scatter), canvas_(scatter.heading), x_(scatter.x.logarithmic), y_(scatter.y.logarithmic) {
+    for (const auto& series : scatter.series) {
+      for (const auto& point : series.points) {
+        if (!shows(point)) continue;
+        x_.include(point.x);
+        y_.include(point.y);
+      }
+    }
+    if (!scatter.level_name.empty()) y_.include(1);
+  }
+
+  Plot draw() && {
+    draw_legend();
+    draw_axes();
+    draw_stems();
+    for (const auto& series : scatter_.series) draw_points(series);
+    for (const auto& series : scatter_.series)
+      std::ranges::for_each(series.points, [&](const auto& one) { draw_label(one); });
+    return std::move(canvas_).finish(bottom() + 48);
+  }
+
+ private:
+  [[nodiscard]] bool shows(const Scatter::Point& point) const { return x_.can_show(point.x) && y_.can_show(point.y); }
+  [[nodiscard]] double bottom() const { return top_ + area_height; }
+  [[nodiscard]] double across(double x) const { return left + x_.share(x) * (right - left); }
+  [[nodiscard]] double down(double y) const { return bottom() - y_.share(y) * area_height; }
+
+  void draw_legend() {
+    Spot at{plot_margin, canvas_.top() + 14};
+    const auto make_room = [&](const std::string& name, double sign_width) {
+      if (at.x + sign_width + width_of(name) > right) at = {plot_margin, at.y + line_height};
+      const Spot sign{at.x + sign_width / 2 - 2, at.y - 4};
+      canvas_.text({at.x + sign_width, at.y}, name);
+      at.x += sign_width + width_of(name) + 10;
+      return sign;
+    };
+    for (const auto& series : scatter_.series) {
+      if (series.points.empty()) continue;
+      std::string data;
+      add_marker(data, series.marker, make_room(fitted(series.name, plot_width / 2), 18));
+      canvas_.markers(data, series.marker);
+    }
+    if (!scatter_.level_name.empty()) {
+      const auto sign = make_room(scatter_.level_name, 26);
+      add_line(level_, {sign.x - 10, sign.y}, {sign.x + 10, sign.y});
+    }
+    top_ = at.y + 12;
+  }
+
+  void draw_axes() {
+    std::string grid;
+    for (const double tick : x_.ticks(7)) {
+      add_line(grid, {across(tick), top_}, {across(tick), bottom()});
+      canvas_.text({across(tick), bottom() + 17}, tick_text(tick), "middle faint");
+    }
+    for (const double tick : y_.ticks(8)) {
+      add_line(grid, {left, down(tick)}, {right, down(tick)});
+      canvas_.text({left - 6, down(tick) + 4}, tick_text(tick), "end faint");
+    }
+    canvas_.path(grid, "rule");
+    std::string frame;
+    add_line(frame, {left, top_}, {left, bottom()});
+    add_line(frame, {left, bottom()}, {right, bottom()});
+    canvas_.path(frame, "frame");
+    if (!level_.empty()) add_line(level_, {left, down(1)}, {right, down(1)});
+    canvas_.path(level_, "level");
+    canvas_.text({(left + right) / 2, bottom() + 37}, scatter_.x.title, "middle");
+    canvas_.upright_text({plot_margin + 8, top_ + area_height / 2}, scatter_.y.title);
+  }
+
+  void draw_stems() {
+    std::set<std::string> lines;
+    for (const auto& stem : scatter_.stems) {
+      if (!shows({stem.x, stem.low}) || !shows({stem.x, stem.high}) || down(stem.low) - down(stem.high) < merged_within)
+        continue;
+      std::string line;
+      add_line(line, {across(stem.x), down(stem.low)}, {across(stem.x), down(stem.high)});
+      lines.insert(std::move(line));
+    }
+    std::string data;
+    for (const auto& line : lines) data += line;
+    canvas_.path(data, "frame");
+  }
+
+  void draw_points(const Scatter::Series& series) {
+    constexpr double radius = 5;
+    const bool named = scatter_.points() <= most_named_points;
+    std::set<std::pair<long, long>> drawn;
+    std::string data;
+    for (const auto& point : series.points) {
+      if (!shows(point)) continue;
+      const Spot at{across(point.x), down(point.y)};
+      if (named) {
+        canvas_.case_marker(at, series.marker, point.id);
+      } else if (drawn.emplace(std::lround(at.x / merged_within), std::lround(at.y / merged_within)).second) {
+        add_marker(data, series.marker, at);
+      } else {
+        continue;
+      }
+      taken_.push_back({{at.x - radius, at.y - radius}, {at.x + radius, at.y + radius}});
+    }
+    canvas_.markers(data, series.marker);
+  }
+
+  /// To the right, to the left, above or below: wherever it hides nothing.
+  void draw_label(const Scatter::Point& point) {
+    if (point.label.empty() || !shows(point)) return;
+    constexpr double height = 11;
+    const double width = width_of(point.label) * 0.9;
+    const Spot at{across(point.x), down(point.y)};
+    for (const Spot corner : {Spot{at.x + 7, at.y - height / 2}, Spot{at.x - 7 - width, at.y - height / 2},
+                              Spot{at.x - width / 2, at.y - 7 - height}, Spot{at.x - width / 2, at.y + 7}}) {
+      const Box box{corner, {corner.x + width, corner.y + height}};
+      const bool inside = box.low.x > left && box.high.x < plot_width && box.low.y > top_ - 4 && box.high.y < bottom();
+      if (!inside || std::ranges::any_of(taken_, [&](const Box& other) { return box.meets(other); })) continue;
+      taken_.push_back(box);
+      canvas_.text({corner.x + width / 2, box.high.y - 1}, point.label, "middle small");
+      return;
+    }
+  }
+
+  const Scatter& scatter_;
+  Canvas canvas_;
+  Scale x_;
+  Scale y_;
+  double top_ = 0;
+  std::string level_;
+  std::vector<Box> taken_;
+};
+
+}  // namespace
+
+std::size_t Scatter::points() const {
+  std::size_t count = 0;
+  for (const auto& one : series) count += one.points.size();
+  return count;
+}
+
+Plot draw(const Scatter& scatter) { return Drawing(scatter).draw(); }
+
+}  // namespace gpuqual

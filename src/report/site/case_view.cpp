@@ -1,0 +1,148 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+
+#include "core/text.hpp"
+#include "report/figure_text.hpp"
+#include "report/site/columns.hpp"
+#include "report/site/history_plot.hpp"
+#include "report/site/pages.hpp"
+
+namespace gpuqual {
+namespace {
+
+/// A column of names, and one for each run.
+Table by_run(const Contents& contents, std::string heading) {
+  Table table{.columns = {{.heading = std::move(heading)}}};
+  table.columns.reserve(contents.names.size() + 1);
+  for (const auto& name : contents.names)
+    table.columns.push_back({.heading = name.full(), .style = Column::Style::number});
+  return table;
+}
+
+Table figure_table(const Contents& contents, const SurveyedCase& subject) {
+  auto table = by_run(contents, "figure");
+  table.columns.front().add("outcome");
+  Marks marks;
+  for (std::size_t run = 0; run < subject.sightings.size(); ++run) {
+    const auto* one = subject.sightings[run].figures;
+    table.columns[run + 1].add(one != nullptr ? outcome_text(*one) : "not in this run",
+                               one != nullptr ? tone_of(*one) : Tone::faint);
+    if (one != nullptr) marks.note(*one);
+  }
+  std::vector<std::string> cells(subject.sightings.size());
+  const auto add_row = [&](std::string_view heading, const auto& cell_of) {
+    std::ranges::transform(subject.sightings, cells.begin(), [&](const Sighting& seen) {
+      return seen.figures != nullptr ? cell_of(*seen.figures) : std::string();
+    });
+    if (std::ranges::all_of(cells, &std::string::empty)) return;
+    table.columns.front().add(std::string(heading));
+    for (std::size_t run = 0; run < cells.size(); ++run) table.columns[run + 1].add(std::move(cells[run]));
+  };
+  for (const auto& column : figure_columns()) {
+    if (column.topic != Topic::error) add_row(column.heading, column.cell);
+  }
+  add_row("upload, ms", [](const Figures& one) { return decimal(one.upload_ms); });
+  add_row("download, ms", [](const Figures& one) { return decimal(one.download_ms); });
+  marks.explain(table.legend);
+  return table;
+}
+
+std::string check_text(const Check& check) {
+  if (check.limit == 0 && check.value == 0) return "0";
+  return scientific(check.value) + " of " + scientific(check.limit);
+}
+
+Table check_table(const Contents& contents, const SurveyedCase& subject) {
+  auto table = by_run(contents, "error, of its limit");
+  auto& metrics = table.columns.front().cells;
+  for (const auto& seen : subject.sightings) {
+    if (seen.detail == nullptr) continue;
+    for (const auto& check : seen.detail->checks) {
+      if (std::ranges::count(metrics, check.metric) == 0) metrics.push_back(check.metric);
+    }
+  }
+  for (std::size_t run = 0; run < subject.sightings.size(); ++run) {
+    auto& column = table.columns[run + 1];
+    column.cells.resize(metrics.size());
+    column.tones.resize(metrics.size());
+    if (subject.sightings[run].detail == nullptr) continue;
+    for (const auto& check : subject.sightings[run].detail->checks) {
+      const auto row = static_cast<std::size_t>(std::ranges::find(metrics, check.metric) - metrics.begin());
+      column.cells[row] = check_text(check) + (passes(check) ? "" : ", missed");
+      column.tones[row] = passes(check) ? Tone::plain : Tone::bad;
+    }
+  }
+  return table;
+}
+
+/// Each different text once, with the runs that have it.
+std::vector<std::pair<std::string, std::string>> by_text(const SurveyedCase& subject, const auto& text_of) {
+  std::map<std::string, std::set<std::size_t>> runs;
+  for (std::size_t run = 0; run < subject.sightings.size(); ++run) {
+    if (subject.sightings[run].figures != nullptr) runs[text_of(run)].insert(run);
+  }
+  std::vector<std::pair<std::string, std::string>> texts;
+  texts.reserve(runs.size());
+  for (const auto& [text, those] : runs) {
+    const bool all = those.size() == subject.sightings.size();
+    texts.emplace_back(
+        text, all ? "" : (those.size() == 1 ? "Run " : "Runs ") + run_numbers(those, subject.sightings.size()));
+  }
+  return texts;
+}
+
+Bullets reasons_of(const SurveyedCase& subject) {
+  constexpr std::size_t most_bytes = 4000;
+  Bullets reasons;
+  for (const auto& [text, runs] :
+       by_text(subject, [&](std::size_t run) { return subject.sightings[run].figures->reason; })) {
+    if (!text.empty()) reasons.items.push_back(runs + (runs.empty() ? "" : ": ") + abridged(text, most_bytes));
+  }
+  return reasons;
+}
+
+Section command_section(const Contents& contents, const SurveyedCase& subject) {
+  Section section{.title = "To repeat it"};
+  const auto commands = by_text(subject, [&](std::size_t run) { return contents.survey.runs[run]->flags; });
+  for (const auto& [flags, runs] : commands) {
+    if (commands.size() > 1) section.blocks.emplace_back(Paragraph{runs + ":"});
+    section.blocks.emplace_back(Command{fmt::format("gpuqual run {}{}", shell_quote(subject.id), flags)});
+  }
+  return section;
+}
+
+Section history_section(const Contents& contents, const SurveyedCase& subject) {
+  Bullets steps;
+  steps.items.reserve(subject.steps.size());
+  for (const auto& step : subject.steps) {
+    steps.items.push_back(fmt::format("From run {} to run {}: {}{}.", step.from + 1, step.to + 1,
+                                      lower_case(title_of(step.kind)),
+                                      step.ratio ? ", " + change_text(*step.ratio) : ""));
+  }
+  Gallery gallery;
+  if (auto plot = history_plot(contents, subject, Cost::time)) gallery.plots.push_back(std::move(*plot));
+  if (gallery.plots.empty() || has_step(subject, Cost::memory)) {
+    if (auto plot = history_plot(contents, subject, Cost::memory)) gallery.plots.push_back(std::move(*plot));
+  }
+  Section section{.title = "History"};
+  section.blocks.emplace_back(std::move(gallery));
+  section.blocks.emplace_back(std::move(steps));
+  return section;
+}
+
+}  // namespace
+
+Page case_view(const Contents& contents, const SurveyedCase& subject, std::span<const Cliff* const> cliffs) {
+  Page page{.title = std::string(subject.id), .sections = {{.title = "Results"}, {.title = "Checks"}}};
+  page.sections[0].blocks.emplace_back(figure_table(contents, subject));
+  page.sections[0].blocks.emplace_back(reasons_of(subject));
+  page.sections[1].blocks.emplace_back(check_table(contents, subject));
+  page.sections.push_back(command_section(contents, subject));
+  if (!cliffs.empty()) page.sections.push_back({.title = "Cliffs", .blocks = {cliff_table(contents, cliffs, false)}});
+  page.sections.push_back(history_section(contents, subject));
+  return page;
+}
+
+}  // namespace gpuqual

@@ -1,0 +1,127 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+#include "analysis/survey/sizes.hpp"
+#include "core/text.hpp"
+#include "report/figure_text.hpp"
+#include "report/site/pages.hpp"
+
+namespace gpuqual {
+namespace {
+
+using Style = Column::Style;
+
+/// In the run where the cliff is highest.
+std::string cost_text(const Cliff& cliff, const SurveyedCase& one) {
+  const auto& figures = *one.sightings[cliff.highest.run].figures;
+  return cliff.cost == Cost::time ? time_text(figures) + " ms" : mib(figures.memory.peak_bytes) + " MiB";
+}
+
+std::string runs_text(const Contents& contents, const Cliff& cliff) {
+  std::set<std::size_t> runs;
+  for (const auto& height : cliff.heights) runs.insert(height.run);
+  return run_numbers(runs, contents.names.size());
+}
+
+struct CliffColumn {
+  GridData::Field field;
+  std::string (*cell)(const Contents&, const Cliff&);
+  bool in_brief = false;
+  bool needs_several_runs = false;
+};
+
+constexpr auto cliff_columns = std::to_array<CliffColumn>({
+    {{"in", Style::text}, [](const Contents&, const Cliff& c) { return std::string(name_of(c.cost)); }, true},
+    {{"factor"}, [](const Contents&, const Cliff& c) { return fmt::format("{:.1f}×", c.highest.factor); }, true},
+    {{"nearest good size", Style::id}, [](const Contents&, const Cliff& c) { return std::string(c.good->id); }, true},
+    {{"it takes"}, [](const Contents&, const Cliff& c) { return cost_text(c, *c.poor); }},
+    {{"the good size takes"}, [](const Contents&, const Cliff& c) { return cost_text(c, *c.good); }},
+    {{"runs", Style::text}, runs_text, true, true},
+    {{"highest in"}, [](const Contents&, const Cliff& c) { return std::to_string(c.highest.run + 1); }, false, true},
+});
+
+std::vector<const CliffColumn*> columns_for(const Contents& contents, bool brief) {
+  std::vector<const CliffColumn*> columns;
+  for (const auto& one : cliff_columns) {
+    if ((one.in_brief || !brief) && (!one.needs_several_runs || contents.names.size() > 1)) columns.push_back(&one);
+  }
+  return columns;
+}
+
+/// The part of the good id that the poor one does not have.
+std::string difference_of(const Cliff& cliff) {
+  const auto poor = split(cliff.poor->id, '/');
+  const auto good = split(cliff.good->id, '/');
+  const auto differing = std::ranges::mismatch(good, poor).in1;
+  return differing == good.end() ? std::string(cliff.good->id) : *differing;
+}
+
+}  // namespace
+
+Table cliff_table(const Contents& contents, std::span<const Cliff* const> cliffs, bool brief) {
+  Table table{.columns = {{.heading = "case", .style = Style::id}}};
+  for (const auto* cliff : cliffs)
+    table.columns.front().add(std::string(cliff->poor->id), Tone::plain, case_link(cliff->poor->id));
+  for (const auto* rule : columns_for(contents, brief)) {
+    Column column{.heading = std::string(rule->field.heading), .style = rule->field.style};
+    for (const auto* cliff : cliffs) {
+      if (column.style == Style::id) {
+        column.add(difference_of(*cliff), Tone::plain, case_link(cliff->good->id));
+      } else {
+        column.add(rule->cell(contents, *cliff));
+      }
+    }
+    table.columns.push_back(std::move(column));
+  }
+  return table;
+}
+
+Page cliff_page(const Contents& contents) {
+  constexpr std::size_t most_rows = 300;
+  const auto& all = contents.cliffs;
+  std::vector<const Cliff*> first(std::min(all.size(), most_rows));
+  for (std::size_t index = 0; index < first.size(); ++index) first[index] = &all[index];
+  auto excerpt = cliff_table(contents, first, false);
+  if (first.size() < all.size())
+    excerpt.legend.push_back(fmt::format("cliffs.csv has {} more.", grouped(all.size() - first.size())));
+
+  Section section{.blocks = {Paragraph{fmt::format(
+                      "A cliff is a size whose time or peak memory per element is at least {} times that of a good "
+                      "size nearby. The two "
+                      "cases differ in nothing else, and by at most an eighth on each axis. Only sizes that were "
+                      "measured count, so a "
+                      "nearer good size may exist. Padding to another size changes the result of a transform.",
+                      cliff_factor)}}};
+  if (contents.names.size() > 1) {
+    section.blocks.emplace_back(
+        Paragraph{"The factor and the costs are those of the run in which the cliff is highest."});
+  }
+  if (all.empty()) {
+    section.blocks.emplace_back(Paragraph{"None was found.", Tone::faint});
+  } else {
+    section.blocks.emplace_back(Grid{.part = cliff_page_name, .excerpts = {std::move(excerpt)}});
+  }
+  return {.name = cliff_page_name, .label = "Cliffs", .title = "Cliffs", .sections = {std::move(section)}};
+}
+
+std::string cliff_grid(const Contents& contents) {
+  const auto columns = columns_for(contents, false);
+  GridData::Layout layout{.views = {{}},
+                          .subsets = {{"every cliff", ""}, {"cliffs in time", "t"}, {"cliffs in memory", "m"}}};
+  for (const auto* column : columns) {
+    layout.views.front().columns.push_back(layout.columns.size());
+    layout.columns.push_back(column->field);
+  }
+  GridData data(layout);
+  std::vector<std::string> values(columns.size());
+  for (const auto& cliff : contents.cliffs) {
+    data.add_row(cliff.poor->id, cliff.cost == Cost::time ? "t" : "m");
+    std::ranges::transform(columns, values.begin(), [&](const CliffColumn* one) { return one->cell(contents, cliff); });
+    data.add_values(values);
+  }
+  return std::move(data).json();
+}
+
+}  // namespace gpuqual

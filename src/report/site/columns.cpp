@@ -1,0 +1,63 @@
+#include "report/site/columns.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "report/figure_text.hpp"
+
+namespace gpuqual {
+namespace {
+
+/// Of whichever limit the case comes nearer.
+std::string share_text(const Figures& one) {
+  const bool arithmetic = one.fma_share > one.copy_share;
+  const auto share = arithmetic ? one.fma_share : one.copy_share;
+  return share ? percent(share, *share < 0.1 ? 1 : 0) + (arithmetic ? " FMA" : " copy") : "";
+}
+
+constexpr auto columns = std::to_array<FigureColumn>({
+    {"time, ms", Topic::speed, time_text, "the median of the rounds' medians, without planning and transfers"},
+    {"spread", Topic::speed, [](const Figures& f) { return percent(f.spread, 1); },
+     "the slowest round less the fastest"},
+    {"of limit", Topic::speed, share_text,
+     "the share of the card's copy bandwidth or of its multiply-add rate (FMA), whichever is larger, as that run "
+     "measured them"},
+    {"vs CPU", Topic::speed, [](const Figures& f) { return f.speedup ? speedup_text(f) + "×" : ""; },
+     "the speed-up over the CPU baseline, if that run timed it"},
+    {"plan, ms", Topic::speed, [](const Figures& f) { return decimal(f.plan_ms); },
+     "planning, with a warm kernel cache"},
+    {"data, MiB", Topic::memory, [](const Figures& f) { return mib(f.memory.data_bytes); },
+     "the case's own buffers on the card"},
+    {"reported, MiB", Topic::memory, [](const Figures& f) { return mib(f.memory.reported_bytes); },
+     "the work area that the library says it needs, if it says"},
+    {"peak, MiB", Topic::memory, [](const Figures& f) { return metered_text(f, f.peak_beyond_data_bytes); },
+     "the most that was really allocated beyond the data"},
+    {"check", Topic::error, [](const Figures& f) { return f.metric; }, "the one nearest its limit",
+     Column::Style::text},
+    {"error", Topic::error, [](const Figures& f) { return scientific(f.error); }},
+    {"limit", Topic::error, [](const Figures& f) { return scientific(f.limit); }},
+});
+
+}  // namespace
+
+std::span<const FigureColumn> figure_columns() { return columns; }
+
+const FigureColumn& figure_column(std::string_view heading) {
+  return *std::ranges::find(columns, heading, &FigureColumn::heading);
+}
+
+Tone tone_of(const Figures& one) {
+  if (one.bad()) return Tone::bad;
+  if (one.outcome == Outcome::passed) return Tone::good;
+  return one.outcome == Outcome::skipped ? Tone::faint : Tone::open;
+}
+
+std::string_view reason_of(const Figures& one) {
+  if (!one.outcome) return "the run ended before it";
+  // The symptom comes first in a reason, and a table has room only for a start.
+  if (one.outcome == Outcome::known && !one.known_issue.empty()) return one.known_issue;
+  const std::string_view reason = one.reason;
+  return reason.starts_with(one.id + ": ") ? reason.substr(one.id.size() + 2) : reason;
+}
+
+}  // namespace gpuqual

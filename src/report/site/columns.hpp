@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "analysis/figures.hpp"
+#include "report/table.hpp"
+
+namespace gpuqual {
+
+enum class Topic : std::uint8_t { speed, memory, error };
+
+/// A figure that a report gives for every case in every run.
+struct FigureColumn {
+  std::string_view heading;
+  Topic topic;
+  std::string (*cell)(const Figures&);
+  std::string_view meaning;
+  Column::Style style = Column::Style::number;
+};
+
+std::span<const FigureColumn> figure_columns();
+/// There must be one with that heading.
+const FigureColumn& figure_column(std::string_view heading);
+
+Tone tone_of(const Figures& one);
+/// Why it did not pass, without the words that repeat its outcome or its id.
+std::string_view reason_of(const Figures& one);
+
+}  // namespace gpuqual

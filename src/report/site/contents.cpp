@@ -1,0 +1,52 @@
+#include "report/site/contents.hpp"
+
+#include <algorithm>
+
+#include "analysis/tally.hpp"
+#include "report/site/pages.hpp"
+
+namespace gpuqual {
+namespace {
+
+/// The one that timed the most; of several, the latest versions on the first card.
+std::size_t featured_run(const Survey& survey, const std::vector<RunName>& names) {
+  std::size_t featured = 0;
+  std::size_t most = 0;
+  for (std::size_t run = 0; run < survey.runs.size(); ++run) {
+    const auto timed = tally_of(survey.runs[run]->figures).timed;
+    if (timed > most || (timed == most && names[run].card == names[featured].card)) featured = run;
+    most = std::max(most, timed);
+  }
+  return featured;
+}
+
+}  // namespace
+
+Contents::Contents(const Survey& subject, std::optional<RepeatCommand> verdict_repeat)
+    : survey(subject),
+      repeat(std::move(verdict_repeat)),
+      names(names_of(subject)),
+      cliffs(cliffs_of(subject)),
+      featured(featured_run(subject, names)) {
+  FileNames files;
+  for (const auto* name : {overview_page_name, cliff_page_name, upgrade_page_name, run_page_name, "readme"})
+    files.take(name);
+  family_pages.reserve(survey.families.size());
+  for (const auto& family : survey.families) family_pages.push_back(files.take(family.name));
+}
+
+std::vector<Page> pages_of(const Contents& contents) {
+  std::vector<Page> pages;
+  if (contents.repeat) pages.push_back(upgrade_page(contents));
+  pages.push_back(overview_page(contents));
+  for (std::size_t family = 0; family < contents.family_pages.size(); ++family)
+    pages.push_back(family_page(contents, family));
+  pages.push_back(cliff_page(contents));
+  if (!contents.repeat && !contents.survey.upgrades.empty()) pages.push_back(upgrade_page(contents));
+  pages.push_back(run_page(contents));
+  FileNames files;
+  for (auto& page : pages) for_each_plot(page, [&](Plot& plot) { plot.name = files.take(plot.name); });
+  return pages;
+}
+
+}  // namespace gpuqual

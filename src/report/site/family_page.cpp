@@ -1,0 +1,217 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+#include "core/text.hpp"
+#include "report/figure_text.hpp"
+#include "report/site/columns.hpp"
+#include "report/site/family_plots.hpp"
+#include "report/site/pages.hpp"
+
+namespace gpuqual {
+namespace {
+
+using Rows = std::vector<const SurveyedCase*>;
+
+bool in_any_run(const SurveyedCase& one, const auto& holds) {
+  return std::ranges::any_of(one.sightings,
+                             [&](const Sighting& seen) { return seen.figures != nullptr && holds(*seen.figures); });
+}
+
+bool is_timed(const SurveyedCase& one) { return std::ranges::any_of(one.sightings, &Sighting::timed); }
+
+bool did_not_pass(const SurveyedCase& one) {
+  return in_any_run(one, [](const Figures& figures) { return figures.outcome != Outcome::passed; });
+}
+
+/// What went wrong, then what was timed, then whatever else did not pass.
+Rows rows_of(const Family& family) {
+  std::array<Rows, 4> ranks;
+  for (const auto& one : family.cases) {
+    const std::array earns{in_any_run(one, std::mem_fn(&Figures::bad)), is_timed(one), did_not_pass(one), true};
+    ranks.at(static_cast<std::size_t>(std::ranges::find(earns, true) - earns.begin())).push_back(&one);
+  }
+  Rows rows;
+  for (const auto& rank : ranks) rows.insert(rows.end(), rank.begin(), rank.end());
+  return rows;
+}
+
+/// A table with a column for each run, whose cells hold one figure or two.
+struct ExcerptRule {
+  std::string_view title;
+  std::string_view first;
+  std::string_view between;
+  std::string_view second;
+  std::string_view blank;
+};
+
+constexpr auto excerpt_rules = std::to_array<ExcerptRule>({
+    {"Time in ms, and its spread", "time, ms", " ± ", "spread", "not timed"},
+    {"Share of the card's limit", "of limit", "", "", "not timed"},
+    {"Speed-up over the CPU", "vs CPU", "", "", "not timed"},
+    {"Planning in ms", "plan, ms", "", "", "not timed"},
+    {"Reported and peak memory beyond the data, in MiB", "reported, MiB", " / ", "peak, MiB", "not metered"},
+});
+
+std::string figures_text(const ExcerptRule& rule, const Figures& one) {
+  auto first = figure_column(rule.first).cell(one);
+  const auto second = rule.second.empty() ? "" : figure_column(rule.second).cell(one);
+  return second.empty() ? first : fmt::format("{}{}{}", first.empty() ? "–" : first, rule.between, second);
+}
+
+void add_cell(Column& column, const ExcerptRule& rule, const Sighting& seen) {
+  constexpr std::size_t most_reason_bytes = 90;
+  if (seen.figures == nullptr) return column.add("not in this run", Tone::faint);
+  const auto& one = *seen.figures;
+  if (!seen.passed()) {
+    return column.add(fmt::format("{}: {}", outcome_text(one), abridged(reason_of(one), most_reason_bytes)),
+                      one.bad() ? Tone::bad : Tone::faint);
+  }
+  const auto text = figures_text(rule, one);
+  column.add(text.empty() ? std::string(rule.blank) : text, text.empty() ? Tone::faint : Tone::plain);
+}
+
+std::string meaning_of(const FigureColumn& column) { return fmt::format("{}: {}.", column.heading, column.meaning); }
+
+/// An empty rule gives the cases that did not pass.
+Table excerpt_of(const Contents& contents, const ExcerptRule& rule, Rows rows) {
+  constexpr std::size_t most_rows = 200;
+  const auto left_out = rows.size() - std::min(rows.size(), most_rows);
+  rows.resize(rows.size() - left_out);
+  Table table{.title = std::string(rule.title), .columns = {{.heading = "case", .style = Column::Style::id}}};
+  for (const auto* row : rows) table.columns.front().add(std::string(row->id), Tone::plain, case_link(row->id));
+  Marks marks;
+  for (std::size_t run = 0; run < contents.names.size(); ++run) {
+    Column column{.heading = contents.names[run].full(),
+                  .style = rule.first.empty() ? Column::Style::prose : Column::Style::number};
+    for (const auto* row : rows) {
+      const auto& seen = row->sightings[run];
+      if (rule.first.empty() && seen.passed()) {
+        column.add("passed");
+      } else {
+        add_cell(column, rule, seen);
+      }
+      if (seen.passed() && !rule.first.empty()) marks.note(*seen.figures);
+    }
+    table.columns.push_back(std::move(column));
+  }
+  for (const auto heading : {rule.first, rule.second}) {
+    if (!heading.empty()) table.legend.push_back(meaning_of(figure_column(heading)));
+  }
+  marks.explain(table.legend);
+  if (left_out > 0) table.legend.push_back(fmt::format("results.csv has {} more.", grouped(left_out)));
+  return table;
+}
+
+/// Of the timed cases, or of all if none is.
+std::vector<Table> excerpts_of(const Contents& contents, const Family& family) {
+  const auto all = rows_of(family);
+  const auto those = [&](const auto& holds) {
+    Rows rows;
+    std::ranges::copy_if(all, std::back_inserter(rows), [&](const SurveyedCase* one) { return holds(*one); });
+    return rows;
+  };
+  const bool any_timed = std::ranges::any_of(family.cases, is_timed);
+  std::vector<Table> tables;
+  tables.reserve(excerpt_rules.size() + 1);
+  for (const auto& rule : excerpt_rules) {
+    const auto has_figure = [&](const Figures& one) {
+      return one.outcome == Outcome::passed && !figures_text(rule, one).empty();
+    };
+    tables.push_back(excerpt_of(contents, rule, those([&](const SurveyedCase& one) {
+                                  return (is_timed(one) || !any_timed) && in_any_run(one, has_figure);
+                                })));
+  }
+  tables.push_back(excerpt_of(contents, {.title = "Cases that did not pass"}, those(did_not_pass)));
+  return tables;
+}
+
+std::vector<std::string> legend_of(const Family& family) {
+  std::vector<std::string> legend;
+  for (const auto& column : figure_columns()) {
+    if (!column.meaning.empty()) legend.push_back(meaning_of(column));
+  }
+  Marks marks;
+  for (const auto& one : family.cases) {
+    for (const auto& seen : one.sightings) {
+      if (seen.passed()) marks.note(*seen.figures);
+    }
+  }
+  marks.explain(legend);
+  return legend;
+}
+
+GridData::Layout layout_of(const Contents& contents, const Family& family) {
+  GridData::Layout layout{.groups = {},
+                          .views = {{"speed", {}, "passed, not timed"},
+                                    {"memory", {}, "passed, not metered"},
+                                    {"error", {}, "passed"},
+                                    {"all", {}, "passed"}},
+                          .subsets = {{"every case", ""}, {"timed cases", "t"}, {"cases that did not pass", "p"}}};
+  layout.groups.reserve(contents.names.size());
+  for (const auto& name : contents.names) layout.groups.emplace_back(name.heading, name.versions);
+  for (const auto& column : figure_columns()) {
+    layout.views.at(static_cast<std::size_t>(column.topic)).columns.push_back(layout.columns.size());
+    layout.views.back().columns.push_back(layout.columns.size());
+    layout.columns.push_back({.heading = column.heading, .style = column.style});
+  }
+  layout.columns.front().blank = "not timed";
+  if (!contents.survey.upgrades.empty()) layout.subsets.push_back({"cases that changed", "c"});
+  layout.first_view = std::ranges::any_of(family.cases, is_timed) ? "speed" : "error";
+  if (contents.names.size() == 1) layout.first_view = "all";
+  return layout;
+}
+
+}  // namespace
+
+std::string family_part_name(const Contents& contents, std::size_t family) {
+  return "family-" + contents.family_pages[family];
+}
+
+Page family_page(const Contents& contents, std::size_t family) {
+  const auto& subject = contents.survey.families[family];
+  Galleries plots;
+  for (std::size_t run = 0; run < contents.names.size(); ++run) {
+    auto gallery = family_plots(contents, family, run);
+    if (gallery.plots.empty()) continue;
+    if (run == contents.featured) plots.first_shown = plots.choices.size();
+    plots.choices.push_back({.label = contents.names[run].full(), .gallery = std::move(gallery)});
+  }
+  const Grid grid{.part = family_part_name(contents, family),
+                  .legend = legend_of(subject),
+                  .excerpts = excerpts_of(contents, subject)};
+  const auto name = subject.name.empty() ? "no family" : abridged(subject.name, 40);
+  const auto timed = static_cast<std::size_t>(std::ranges::count_if(subject.cases, is_timed));
+  return {.name = contents.family_pages[family],
+          .label = name,
+          .title = fmt::format("{}: {} {}, {} timed", name, grouped(subject.cases.size()),
+                               subject.cases.size() == 1 ? "case" : "cases", grouped(timed)),
+          .sections = {{.title = "Tables", .blocks = {grid}}, {.title = "Plots", .blocks = {std::move(plots)}}}};
+}
+
+std::string family_grid(const Contents& contents, std::size_t family) {
+  constexpr std::size_t most_reason_bytes = 200;
+  const auto& subject = contents.survey.families[family];
+  GridData data(layout_of(contents, subject));
+  const auto columns = figure_columns();
+  std::vector<std::string> values(columns.size());
+  for (const auto* row : rows_of(subject)) {
+    data.add_row(row->id, fmt::format("{}{}{}", is_timed(*row) ? "t" : "", did_not_pass(*row) ? "p" : "",
+                                      row->steps.empty() ? "" : "c"));
+    for (const auto& seen : row->sightings) {
+      if (seen.figures == nullptr) {
+        data.add_absence();
+      } else if (seen.passed()) {
+        std::ranges::transform(columns, values.begin(),
+                               [&](const FigureColumn& one) { return one.cell(*seen.figures); });
+        data.add_values(values);
+      } else {
+        data.add_outcome(outcome_text(*seen.figures), abridged(reason_of(*seen.figures), most_reason_bytes));
+      }
+    }
+  }
+  return std::move(data).json();
+}
+
+}  // namespace gpuqual

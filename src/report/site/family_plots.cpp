@@ -1,0 +1,243 @@
+#include "report/site/family_plots.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <map>
+
+#include "analysis/survey/sizes.hpp"
+#include "core/natural_order.hpp"
+#include "core/text.hpp"
+#include "report/figure_text.hpp"
+
+namespace gpuqual {
+namespace {
+
+using Rows = std::vector<const SurveyedCase*>;
+
+constexpr double bytes_in_mib = 1 << 20;
+
+/// One family in one run.
+struct Subject {
+  const Contents& contents;
+  std::size_t family_index;
+  std::size_t run;
+
+  [[nodiscard]] const Family& family() const { return contents.survey.families[family_index]; }
+  [[nodiscard]] const Figures& figures(const SurveyedCase& one) const { return *one.sightings[run].figures; }
+
+  [[nodiscard]] Rows rows_where(const auto& holds) const {
+    Rows rows;
+    for (const auto& one : family().cases) {
+      if (one.sightings[run].figures != nullptr && one.detail->size > 0 && holds(figures(one))) rows.push_back(&one);
+    }
+    return rows;
+  }
+
+  [[nodiscard]] Heading heading(std::string_view what, std::string_view of) const {
+    return {.title = fmt::format("{}: {}", of, what), .subtitle = contents.names[run].stack()};
+  }
+
+  [[nodiscard]] Plot named(Plot plot, std::string_view kind, std::string caption) const {
+    plot.name = fmt::format("{}-{}-{}", contents.family_pages[family_index], contents.names[run].number, kind);
+    plot.caption = std::move(caption);
+    return plot;
+  }
+};
+
+Axis size_axis(const Rows& rows) {
+  return {rows.front()->detail->size_kind ? "size, elements of one transform" : "size, elements"};
+}
+
+Scatter::Point point_of(const SurveyedCase& one, double y) {
+  return {.x = static_cast<double>(one.detail->size), .y = y, .id = one.id};
+}
+
+/// By kind of size where the family has those, and otherwise by form.
+std::vector<Scatter::Series> series_of(const Rows& rows, const auto& point_for) {
+  std::vector<Scatter::Series> series{{"power of two", Marker::circle},
+                                      {"small primes (3 to 7)", Marker::square},
+                                      {"medium prime (11 to 127)", Marker::triangle},
+                                      {"large prime (over 127)", Marker::diamond}};
+  constexpr std::size_t most_forms = 5;
+  std::map<std::string_view, std::vector<Scatter::Point>, NaturalLess> by_form;
+  for (const auto* row : rows) {
+    const auto kind = row->detail->size_kind;
+    const auto form = form_of(row->id).substr(std::min(row->family.size() + 1, form_of(row->id).size()));
+    (kind ? series.at(static_cast<std::size_t>(*kind)).points : by_form[form.substr(0, form.find('/'))])
+        .push_back(point_for(*row));
+  }
+  const auto first_form = series.size();
+  for (auto& [form, points] : by_form) {
+    const auto index = series.size() - first_form;
+    if (index > most_forms) {
+      series.back().name = "others";
+      series.back().points.insert(series.back().points.end(), points.begin(), points.end());
+    } else {
+      series.push_back({std::string(form), static_cast<Marker>(index), std::move(points)});
+    }
+  }
+  return series;
+}
+
+/// The highest cliffs in time, and their good sizes.
+std::set<const SurveyedCase*> worth_naming(const Subject& subject) {
+  constexpr std::size_t most = 24;
+  std::set<const SurveyedCase*> rows;
+  for (const auto& cliff : subject.contents.cliffs) {
+    if (rows.size() >= most) break;
+    if (cliff.cost != Cost::time || cliff.poor->family != subject.family().name) continue;
+    if (size_of(cliff.poor->id) == size_of(cliff.good->id)) continue;
+    if (std::ranges::count(cliff.heights, subject.run, &Cliff::Height::run) > 0) rows.insert({cliff.poor, cliff.good});
+  }
+  return rows;
+}
+
+Plot time_plot(const Subject& subject, std::string_view form, const Rows& rows) {
+  const auto named = worth_naming(subject);
+  const auto point_for = [&](const SurveyedCase& one) {
+    constexpr double ps_in_ms = 1e9;
+    auto point =
+        point_of(one, subject.figures(one).time_ms.value_or(0) * ps_in_ms / static_cast<double>(one.detail->elements));
+    if (named.contains(&one)) point.label = size_of(one.id);
+    return point;
+  };
+  const auto* colours =
+      rows.front()->detail->size_kind ? " Colour and shape give the size's largest prime factor." : "";
+  Scatter scatter;
+  scatter.heading = subject.heading(rows.front()->on_gpu ? "time per element" : "time per element on the CPU", form);
+  scatter.x = size_axis(rows);
+  scatter.y.title = "time per element, ps";
+  scatter.series = series_of(rows, point_for);
+  return subject.named(draw(scatter), "time", fmt::format("Lower is better.{}", colours));
+}
+
+void add_memory_plot(Gallery& gallery, const Subject& subject) {
+  // Tables of a few bytes would stretch the axis over nothing that matters.
+  constexpr std::uint64_t least_bytes = 10 << 10;
+  const auto metered = subject.rows_where(
+      [](const Figures& one) { return one.outcome == Outcome::passed && one.peak_beyond_data_bytes; });
+  Scatter scatter{.heading = subject.heading("peak and reported memory", subject.family().name),
+                  .y = {"memory beyond the data, MiB"},
+                  .series = {{"reported work area", Marker::ring}, {"measured peak", Marker::circle}}};
+  for (const auto* row : metered) {
+    const auto& one = subject.figures(*row);
+    if (one.peak_beyond_data_bytes < least_bytes) continue;
+    const auto peak = point_of(*row, static_cast<double>(one.peak_beyond_data_bytes.value_or(0)) / bytes_in_mib);
+    scatter.series.back().points.push_back(peak);
+    if (one.memory.reported_bytes < least_bytes) continue;
+    const auto reported = point_of(*row, static_cast<double>(one.memory.reported_bytes.value_or(0)) / bytes_in_mib);
+    scatter.series.front().points.push_back(reported);
+    scatter.stems.push_back({.x = peak.x, .low = std::min(peak.y, reported.y), .high = std::max(peak.y, reported.y)});
+  }
+  const auto shown = scatter.series.back().points.size();
+  if (shown == 0) return;
+  scatter.x = size_axis(metered);
+  std::string caption = scatter.stems.empty() ? "No work area of that size was reported."
+                                              : "A dot above its ring took more than the library reported.";
+  if (shown < metered.size())
+    caption += fmt::format(" Left out: {} that took under 10 KiB.", counted(metered.size() - shown, "case"));
+  gallery.plots.push_back(subject.named(draw(scatter), "memory", caption));
+}
+
+void add_error_plot(Gallery& gallery, const Subject& subject) {
+  constexpr double least_share = 1e-4;
+  constexpr double largest_share = 1e3;
+  const auto share_of = [&](const Figures& one) {
+    const double share = std::abs(one.error.value_or(0)) / one.limit.value_or(0);
+    return share < largest_share ? std::max(share, least_share) : largest_share;
+  };
+  const auto point_for = [&](const SurveyedCase& one) { return point_of(one, share_of(subject.figures(one))); };
+  const auto inexact = [](const Figures& one) { return one.checked() && one.error && *one.error != 0; };
+  const auto all = subject.rows_where(inexact);
+  if (all.empty()) return;
+  const auto passed = [&](const Figures& one) { return inexact(one) && one.outcome == Outcome::passed; };
+  Scatter scatter;
+  scatter.heading = subject.heading("error against its limit", subject.family().name);
+  scatter.x = size_axis(all);
+  scatter.y.title = "error / limit";
+  scatter.series = series_of(subject.rows_where(passed), point_for);
+  scatter.level_name = "limit";
+  Scatter::Series wrong{"failed or known", Marker::cross};
+  for (const auto* row : all) {
+    if (subject.figures(*row).outcome != Outcome::passed) wrong.points.push_back(point_for(*row));
+  }
+  scatter.series.push_back(std::move(wrong));
+  gallery.plots.push_back(subject.named(draw(scatter), "error",
+                                        "The check nearest its limit, for each case that was not exact. Ratios beyond "
+                                        "0.0001 and 1000, NaN among them, are drawn at those ends."));
+}
+
+void add_rivals_plot(Gallery& gallery, const Subject& subject) {
+  constexpr std::size_t most_rows = 16;
+  const auto all = rivals_in(subject.family(), subject.run);
+  RowChart chart{.heading = subject.heading("implementations side by side", subject.family().name), .x = {"time, ms"}};
+  std::size_t rows = 0;
+  for (const auto& rivals : all) {
+    rows += rivals.entries.size() + 1;
+    if (rows > most_rows && !chart.groups.empty()) break;
+    auto& group = chart.groups.emplace_back(RowChart::Group{.title = std::string(rivals.work)});
+    group.rows.reserve(rivals.entries.size());
+    for (const auto& [row, time_ms] : rivals.entries) {
+      const auto factor = time_ms / rivals.entries.front().time_ms;
+      group.rows.push_back({.label = implementation_name(*row),
+                            .value = time_ms,
+                            .text = decimal(time_ms) + (group.rows.empty() ? " ms" : " ms, " + decimal(factor) + "×"),
+                            .marker = row->on_gpu ? Marker::circle : Marker::triangle});
+    }
+  }
+  if (chart.groups.empty()) return;
+  const auto rest = all.size() - chart.groups.size();
+  gallery.plots.push_back(
+      subject.named(draw(chart), "implementations",
+                    fmt::format("The same work, the fastest first.{}",
+                                rest > 0 ? fmt::format(" The table has {} more.", grouped(rest)) : "")));
+}
+
+}  // namespace
+
+std::string implementation_name(const SurveyedCase& one) {
+  const auto name = implementation_of(one.id);
+  return fmt::format("{}{}", name.empty() ? "default" : name, one.on_gpu ? "" : " (CPU)");
+}
+
+std::vector<Plot> time_plots(const Contents& contents, std::size_t family, std::size_t run) {
+  constexpr std::size_t least_for_own_plot = 8;
+  constexpr std::size_t most_own_plots = 6;
+  const Subject subject{contents, family, run};
+  auto rows = subject.rows_where([](const Figures& one) { return one.time_ms > 0.0; });
+  // The CPU would take the room that the card's differences need.
+  if (std::ranges::any_of(rows, &SurveyedCase::on_gpu))
+    std::erase_if(rows, [](const SurveyedCase* one) { return !one->on_gpu; });
+  std::map<std::string_view, Rows, NaturalLess> by_form;
+  for (const auto* row : rows) by_form[form_of(row->id)].push_back(row);
+  std::vector<std::pair<std::string_view, Rows>> forms(by_form.begin(), by_form.end());
+  std::ranges::stable_sort(forms, std::greater(), [](const auto& form) { return form.second.size(); });
+
+  std::vector<Plot> plots;
+  Rows rest;
+  for (const auto& [form, members] : forms) {
+    if (members.size() >= least_for_own_plot && plots.size() < most_own_plots) {
+      plots.push_back(time_plot(subject, form, members));
+    } else {
+      rest.insert(rest.end(), members.begin(), members.end());
+    }
+  }
+  if (rest.size() > 1)
+    plots.push_back(
+        time_plot(subject, fmt::format("{}{}", plots.empty() ? "" : "the rest of ", subject.family().name), rest));
+  return plots;
+}
+
+Gallery family_plots(const Contents& contents, std::size_t family, std::size_t run) {
+  const Subject subject{contents, family, run};
+  Gallery gallery{time_plots(contents, family, run)};
+  add_memory_plot(gallery, subject);
+  add_error_plot(gallery, subject);
+  add_rivals_plot(gallery, subject);
+  return gallery;
+}
+
+}  // namespace gpuqual

@@ -1,0 +1,58 @@
+#include "report/site/forms.hpp"
+
+#include <fmt/core.h>
+
+#include <array>
+
+#include "report/escape.hpp"
+#include "report/exports.hpp"
+#include "report/markdown.hpp"
+#include "report/site/web.hpp"
+
+namespace gpuqual {
+namespace {
+
+std::string markdown_with_menu(const Page& page, const std::vector<Page>& pages) {
+  std::string menu;
+  for (const auto& other : pages) {
+    const auto label = markdown_text(other.label);
+    menu += menu.empty() ? "" : " · ";
+    menu += &other == &page ? label : fmt::format("[{}]({})", label, markdown_file(other.name));
+  }
+  return fmt::format("{}\n\n{}", menu, markdown_of(page));
+}
+
+void add_markdown(std::vector<OutputFile>& files, const std::vector<Page>& pages) {
+  for (const auto& page : pages) {
+    files.push_back({markdown_file(page.name), [&page, &pages] { return markdown_with_menu(page, pages); }});
+    for_each_plot(page,
+                  [&](const Plot& plot) { files.push_back({plot_file(plot), [&plot] { return svg_file(plot); }}); });
+  }
+}
+
+std::string all_results(const Survey& survey) {
+  auto text = results_header();
+  for (const auto& run : survey.runs) append_results(text, *run);
+  return text;
+}
+
+}  // namespace
+
+std::filesystem::path write_report(const Survey& survey, const std::set<Form>& forms,
+                                   const std::filesystem::path& folder) {
+  const Contents contents(survey);
+  const auto pages = pages_of(contents);
+  std::vector<OutputFile> files;
+  // The largest file comes first, so that the others are made beside it.
+  if (forms.contains(Form::csv)) {
+    files = {{"results.csv", [&] { return all_results(survey); }},
+             {"cliffs.csv", [&] { return cliffs_csv(survey, contents.cliffs); }}};
+  }
+  if (forms.contains(Form::html)) std::ranges::move(site_files(contents, pages), std::back_inserter(files));
+  if (forms.contains(Form::markdown)) add_markdown(files, pages);
+  write_output(files, folder);
+  constexpr std::array first_files{"index.html", "README.md", "results.csv"};
+  return folder / first_files.at(static_cast<std::size_t>(*forms.begin()));
+}
+
+}  // namespace gpuqual

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <set>
+
+#include "analysis/survey/survey.hpp"
+
+namespace gpuqual {
+
+enum class Form : std::uint8_t { html, markdown, csv };
+
+/// Writes the report of a survey as write_output() does, and gives the file to open first.
+std::filesystem::path write_report(const Survey& survey, const std::set<Form>& forms,
+                                   const std::filesystem::path& folder);
+
+}  // namespace gpuqual

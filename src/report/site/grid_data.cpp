@@ -1,0 +1,70 @@
+#include "report/site/grid_data.hpp"
+
+#include <fmt/format.h>
+
+#include <array>
+#include <utility>
+
+#include "report/escape.hpp"
+
+// A row is an array: its id, its tags, and for each group null or one string. That has an outcome, a reason and the
+// values, with tabs between them. A browser reads one string several times as fast as a dozen.
+namespace gpuqual {
+namespace {
+
+std::string quoted(std::string_view text) { return json_string(plain_text(text)); }
+
+template <class Item>
+std::string array_of(const std::vector<Item>& items, const auto& json_of) {
+  std::string json = "[";
+  for (const auto& item : items) json.append(json.size() > 1 ? "," : "").append(json_of(item));
+  return json + ']';
+}
+
+std::string field_json(const GridData::Field& field) {
+  constexpr std::array styles{"text", "number", "prose", "id"};
+  return fmt::format(R"({{"heading":{},"style":"{}","blank":{}}})", quoted(field.heading),
+                     styles.at(static_cast<std::size_t>(field.style)), quoted(field.blank));
+}
+
+std::string view_json(const GridData::View& view) {
+  return fmt::format(R"({{"name":{},"columns":[{}],"blank":{}}})", quoted(view.name), fmt::join(view.columns, ","),
+                     quoted(view.blank));
+}
+
+}  // namespace
+
+GridData::GridData(const Layout& layout) {
+  const auto group_json = [](const auto& group) {
+    return fmt::format("[{},{}]", quoted(group.first), quoted(group.second));
+  };
+  const auto subset_json = [](const Subset& one) {
+    return fmt::format(R"({{"name":{},"tag":{}}})", quoted(one.name), quoted(one.tag));
+  };
+  constexpr std::string_view tones =
+      R"({"failed":"bad","error":"bad","known":"open","not run":"open","skipped":"faint"})";
+  json_ = fmt::format(R"({{"groups":{},"columns":{},"views":{},"firstView":{},"subsets":{},"tones":{},"rows":[)",
+                      array_of(layout.groups, group_json), array_of(layout.columns, field_json),
+                      array_of(layout.views, view_json), quoted(layout.first_view),
+                      array_of(layout.subsets, subset_json), tones);
+}
+
+void GridData::add_row(std::string_view id, std::string_view tags) {
+  json_.append(std::exchange(has_rows_, true) ? "],\n[" : "\n[").append(quoted(id)).append(",").append(quoted(tags));
+}
+
+void GridData::add_values(const std::vector<std::string>& values) {
+  std::string packed = "\t";
+  for (const auto& value : values) packed.append("\t").append(plain_text(value));
+  json_.append(",").append(json_string(packed));
+}
+
+void GridData::add_outcome(std::string_view outcome, std::string_view reason) {
+  json_.append(",").append(json_string(fmt::format("{}\t{}", outcome, plain_text(reason))));
+}
+
+void GridData::add_absence() { json_ += ",null"; }
+
+std::string GridData::json() && { return std::move(json_.append(has_rows_ ? "]]}" : "]}")); }
+
+}  // namespace gpuqual

@@ -1,0 +1,66 @@
+#include "report/site/history_plot.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "report/figure_text.hpp"
+
+namespace gpuqual {
+namespace {
+
+bool is_step_in(const Step& step, Cost cost) {
+  if (cost == Cost::time) return step.kind == Kind::slower || step.kind == Kind::faster;
+  return step.kind == Kind::memory || step.kind == Kind::less_memory;
+}
+
+std::optional<RowChart::Row> row_of(const SurveyedCase& subject, std::size_t run, Cost cost) {
+  const auto& seen = subject.sightings[run];
+  if (seen.figures == nullptr) return std::nullopt;
+  const auto& one = *seen.figures;
+  // A gap in a history must say why it is there.
+  if (!seen.passed()) return RowChart::Row{.value = -1, .text = outcome_text(one)};
+  const auto peak = one.memory.peak_bytes;
+  if (cost == Cost::time ? !one.time_ms : !peak) return std::nullopt;
+  RowChart::Row row{
+      .value = cost == Cost::time ? one.time_ms.value_or(0) : static_cast<double>(peak.value_or(0)) / (1 << 20),
+      .text = cost == Cost::time ? time_text(one) : metered_text(one, peak)};
+  for (const auto& step : subject.steps) {
+    if (step.to != run || !is_step_in(step, cost)) continue;
+    const bool worse = is_regression(step.kind);
+    const auto amount = cost == Cost::time && step.ratio ? change_text(*step.ratio) + "," : "";
+    row.text = fmt::format("{} {} {}", worse ? "▲" : "▼", amount, row.text);
+    row.marker = worse ? Marker::triangle : Marker::wedge;
+  }
+  return row;
+}
+
+}  // namespace
+
+bool has_step(const SurveyedCase& subject, Cost cost) {
+  return std::ranges::any_of(subject.steps, [&](const Step& step) { return is_step_in(step, cost); });
+}
+
+std::optional<Plot> history_plot(const Contents& contents, const SurveyedCase& subject, Cost cost) {
+  RowChart chart{
+      .heading = {cost == Cost::time ? "Time by version" : "Peak memory by version", std::string(subject.id)},
+      .x = {.title = cost == Cost::time ? "time, ms" : "peak with the data, MiB", .logarithmic = false},
+      .joined = true};
+  std::size_t values = 0;
+  for (std::size_t run = 0; run < contents.names.size(); ++run) {
+    auto row = row_of(subject, run, cost);
+    if (!row) continue;
+    const auto& name = contents.names[run];
+    if (chart.groups.empty() || chart.groups.back().title != name.card) chart.groups.push_back({.title = name.card});
+    row->label = name.number + " · " + name.change;
+    values += row->value >= 0 ? 1 : 0;
+    chart.groups.back().rows.push_back(std::move(*row));
+  }
+  if (values < 2) return std::nullopt;
+  auto plot = draw(chart);
+  plot.name = fmt::format("history-{}-{}", name_of(cost), subject.id);
+  if (has_step(subject, cost)) plot.caption = "▲ and ▼ mark a step from the row above that a comparison would report.";
+  return plot;
+}
+
+}  // namespace gpuqual

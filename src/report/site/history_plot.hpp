@@ -1,0 +1,16 @@
+#pragma once
+
+#include <optional>
+
+#include "report/site/contents.hpp"
+
+namespace gpuqual {
+
+/// The case's time or peak memory in each run, by card and in the order of versions, with its steps marked. Empty
+/// unless two runs have that figure.
+std::optional<Plot> history_plot(const Contents& contents, const SurveyedCase& subject, Cost cost);
+
+/// Whether its time, or its peak memory, has a step.
+bool has_step(const SurveyedCase& subject, Cost cost);
+
+}  // namespace gpuqual

@@ -1,0 +1,119 @@
+#include "report/site/names.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cctype>
+#include <functional>
+#include <map>
+
+#include "core/text.hpp"
+#include "core/toolkit.hpp"
+
+namespace gpuqual {
+namespace {
+
+using Runs = std::vector<const SurveyedRun*>;
+
+std::string card_of(const SurveyedRun& run) {
+  const auto& gpu = run.machine.gpu;
+  if (gpu.name.empty()) return "no GPU";
+  const auto name = gpu.name.starts_with("NVIDIA ") ? gpu.name.substr(7) : gpu.name;
+  return abridged(name, 48);
+}
+
+/// Among the runs that have one.
+bool varies(const Runs& runs, const std::function<std::string(const SurveyedRun&)>& value_of) {
+  std::set<std::string> values;
+  for (const auto* run : runs) values.insert(value_of(*run));
+  values.erase("");
+  return values.size() > 1;
+}
+
+std::string driver_of(const SurveyedRun& run) { return run.machine.gpu.driver; }
+
+std::string version_under_test(const SurveyedRun& run, const char* library) {
+  return run.summary.libraries.contains(library) ? run.version_of(library) : "";
+}
+
+/// Those that vary among `runs`; if none does and `at_least_one`, the first that it tested.
+std::vector<std::string> library_versions(const SurveyedRun& run, const Runs& runs, bool at_least_one) {
+  std::vector<std::string> all;
+  std::vector<std::string> varying;
+  for (const auto* library : vendor_libraries) {
+    const auto version = version_under_test(run, library);
+    if (version.empty()) continue;
+    all.push_back(fmt::format("{} {}", library_name(library), abridged(version, 24)));
+    if (varies(runs, [&](const SurveyedRun& one) { return version_under_test(one, library); }))
+      varying.push_back(all.back());
+  }
+  if (varying.empty() && at_least_one && !all.empty()) varying.push_back(all.front());
+  return varying;
+}
+
+std::string versions_of(const SurveyedRun& run, const Runs& runs) {
+  auto parts = library_versions(run, runs, true);
+  if (!driver_of(run).empty()) parts.insert(parts.begin(), "driver " + abridged(driver_of(run), 24));
+  if (parts.empty()) return abridged(run.machine.host.cpu, 48);
+  return fmt::format("{}", fmt::join(parts, ", "));
+}
+
+std::string change_of(const SurveyedRun& run, const Runs& peers) {
+  auto parts = library_versions(run, peers, false);
+  if (varies(peers, driver_of)) parts.insert(parts.begin(), (parts.empty() ? "driver " : "") + driver_of(run));
+  if (parts.empty() && peers.size() == 1) parts = library_versions(run, peers, true);
+  return parts.empty() ? day_of(run) : fmt::format("{}", fmt::join(parts, ", "));
+}
+
+}  // namespace
+
+std::vector<RunName> names_of(const Survey& survey) {
+  Runs all;
+  std::map<std::string, Runs> by_card;
+  for (const auto& run : survey.runs) {
+    all.push_back(run.get());
+    by_card[card_of(*run)].push_back(run.get());
+  }
+  std::vector<RunName> names;
+  for (const auto* run : all) {
+    RunName name{.number = std::to_string(names.size() + 1), .card = card_of(*run), .versions = versions_of(*run, all)};
+    name.change = change_of(*run, by_card.at(name.card));
+    name.heading = all.size() == 1 ? name.card : fmt::format("{} · {}", name.number, name.card);
+    names.push_back(std::move(name));
+  }
+  return names;
+}
+
+std::string library_name(std::string_view library) {
+  std::string name(library);
+  if (std::ranges::count(vendor_libraries, library) == 0) return name;
+  std::transform(name.begin() + 2, name.end(), name.begin() + 2, [](unsigned char c) { return std::toupper(c); });
+  return name;
+}
+
+std::string day_of(const SurveyedRun& run) { return run.summary.started.substr(0, run.summary.started.find('T')); }
+
+std::string run_numbers(const std::set<std::size_t>& runs, std::size_t all) {
+  if (runs.size() == all) return "all";
+  std::string text;
+  for (const auto run : runs) {
+    const bool follows = run > 0 && runs.contains(run - 1);
+    if (follows && runs.contains(run + 1)) continue;
+    const bool ends_range = follows && run > 1 && runs.contains(run - 2);
+    if (!text.empty()) text += ends_range ? "-" : ", ";
+    text += std::to_string(run + 1);
+  }
+  return text;
+}
+
+std::string FileNames::take(std::string_view wanted) {
+  constexpr std::size_t most_bytes = 80;
+  auto stem = lower_case(wanted.substr(0, most_bytes));
+  std::ranges::replace_if(stem, [](unsigned char c) { return std::isalnum(c) == 0; }, '-');
+  if (stem.empty() || stem.front() == '-') stem.insert(0, "x");
+  auto name = stem;
+  for (int number = 2; !taken_.insert(name).second; ++number) name = fmt::format("{}-{}", stem, number);
+  return name;
+}
+
+}  // namespace gpuqual

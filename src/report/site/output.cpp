@@ -1,0 +1,81 @@
+#include "report/site/output.hpp"
+
+#include <fmt/format.h>
+
+#include <regex>
+#include <set>
+
+#include "core/each_index.hpp"
+#include "core/text.hpp"
+#include "core/whole_file.hpp"
+#include "gpuqual/errors.hpp"
+
+namespace gpuqual {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Lists the files that a report wrote, one a line.
+constexpr std::string_view list_name = ".gpuqual-report";
+
+/// Whatever the list has come to say, nothing is removed that a report could not have written.
+std::set<std::string> listed_in(const fs::path& folder) {
+  constexpr std::size_t longest = 200;
+  const std::regex form(R"((data/|plots/)?[a-zA-Z0-9-]*\.(html|css|js|md|svg|csv|nojekyll))");
+  std::set<std::string> names;
+  for (const auto& line : split(read_if_present(folder / list_name), '\n')) {
+    const std::string name(trim(line));
+    if (name.size() <= longest && std::regex_match(name, form)) names.insert(name);
+  }
+  return names;
+}
+
+void write_list(const fs::path& folder, const std::set<std::string>& names) {
+  write_whole(folder / list_name, fmt::format("{}\n", fmt::join(names, "\n")));
+}
+
+void make_folder(const fs::path& folder) {
+  std::error_code error;
+  fs::create_directories(folder, error);
+  if (error) throw UsageError(fmt::format("cannot make the folder {}: {}", folder.string(), error.message()));
+}
+
+}  // namespace
+
+void write_output(const std::vector<OutputFile>& files, const fs::path& folder) {
+  const auto earlier = listed_in(folder);
+  std::set<std::string> names;
+  for (const auto& file : files) {
+    std::error_code absent;
+    const auto path = folder / file.name;
+    names.insert(file.name);
+    // An empty file, such as .nojekyll, has nothing to lose.
+    if (earlier.contains(file.name) || !fs::exists(fs::symlink_status(path, absent)) ||
+        fs::file_size(path, absent) == 0)
+      continue;
+    throw UsageError(
+        fmt::format("{} is not from an earlier report, and this one would replace it. Name another folder with -o.",
+                    path.string()));
+  }
+  make_folder(folder);
+  for (const auto& name : names) make_folder((folder / name).parent_path());
+
+  // If this is cut short, the next report must know both its files and the earlier ones.
+  auto both = earlier;
+  both.insert(names.begin(), names.end());
+  write_list(folder, both);
+  constexpr int most_threads = 8;
+  for_each_index(files.size(), most_threads,
+                 [&](std::size_t index) { write_whole(folder / files[index].name, files[index].text()); });
+  for (const auto& name : earlier) {
+    if (names.contains(name)) continue;
+    std::error_code kept;
+    const auto path = folder / name;
+    fs::remove(path, kept);
+    if (name.find('/') != std::string::npos && !fs::is_symlink(path.parent_path(), kept))
+      fs::remove(path.parent_path(), kept);
+  }
+  write_list(folder, names);
+}
+
+}  // namespace gpuqual

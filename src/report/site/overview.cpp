@@ -1,0 +1,227 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+
+#include "analysis/tally.hpp"
+#include "core/natural_order.hpp"
+#include "core/text.hpp"
+#include "core/toolkit.hpp"
+#include "report/figure_text.hpp"
+#include "report/site/columns.hpp"
+#include "report/site/family_plots.hpp"
+#include "report/site/pages.hpp"
+
+namespace gpuqual {
+namespace {
+
+using Style = Column::Style;
+
+constexpr std::size_t most_rows = 10;
+
+void drop_blank_columns(Table& table) {
+  std::erase_if(table.columns,
+                [](const Column& column) { return std::ranges::all_of(column.cells, &std::string::empty); });
+}
+
+/// Empty for the only run.
+std::string runs_cell(const Contents& contents, const std::set<std::size_t>& runs) {
+  return contents.names.size() == 1 ? "" : run_numbers(runs, contents.names.size());
+}
+
+void add_stack(Table& table, const Contents& contents, std::size_t index) {
+  const auto& run = *contents.survey.runs[index];
+  const auto tally = tally_of(run.figures);
+  auto column = table.columns.begin();
+  const auto add = [&](std::string text, Tone tone = Tone::plain, Link link = {}) {
+    column++->add(std::move(text), tone, std::move(link));
+  };
+  add(contents.names.size() == 1 ? "" : contents.names[index].number);
+  add(contents.names[index].card);
+  add(std::string(word_for(run.verdict.exit_status)), tone_of_verdict(run.verdict.exit_status),
+      page_link(run_page_name));
+  add(run.machine.gpu.driver);
+  for (const auto* library : vendor_libraries)
+    add(run.summary.libraries.contains(library) ? run.version_of(library) : "");
+  add(fmt::format("{} of {}", grouped(tally.checked), grouped(tally.asked)));
+  add(grouped(tally.failed + tally.errors), tally.failed + tally.errors > 0 ? Tone::bad : Tone::plain);
+  for (const auto count : {tally.known, tally.skipped, tally.timed}) add(grouped(count));
+  add(day_of(run));
+}
+
+Section stack_section(const Contents& contents) {
+  Table table{.columns = {{"run", Style::number}, {"card"}, {"verdict"}, {"driver"}}};
+  for (const auto* library : vendor_libraries) table.columns.push_back({library_name(library)});
+  for (const auto* heading : {"checked", "failed", "known", "skipped", "timed"})
+    table.columns.push_back({heading, Style::number});
+  table.columns.push_back({"date"});
+  std::map<std::string, std::set<std::size_t>> caveats;
+  std::map<std::string_view, std::size_t> verdicts;
+  for (std::size_t run = 0; run < contents.names.size(); ++run) {
+    add_stack(table, contents, run);
+    const auto& verdict = contents.survey.runs[run]->verdict;
+    ++verdicts[word_for(verdict.exit_status)];
+    if (!verdict.caveats.empty()) caveats[fmt::format("{}", fmt::join(verdict.caveats, "; "))].insert(run);
+  }
+  drop_blank_columns(table);
+  if (contents.names.size() == 1) {
+    const auto& verdict = contents.survey.runs.front()->verdict;
+    return {.blocks = {Paragraph{verdict.line, tone_of_verdict(verdict.exit_status)}, std::move(table)}};
+  }
+  // Only so many rows are in view.
+  if (constexpr std::size_t in_view = 7; contents.names.size() > in_view) {
+    std::vector<std::string> counts(verdicts.size());
+    std::ranges::transform(verdicts, counts.begin(),
+                           [](const auto& one) { return fmt::format("{} {}", one.second, one.first); });
+    table.legend.push_back(fmt::format("{} runs: {}.", contents.names.size(), fmt::join(counts, ", ")));
+  }
+  for (const auto& [text, runs] : caveats) {
+    const auto which = runs.size() == contents.names.size()
+                           ? "Every run"
+                           : (runs.size() == 1 ? "Run " : "Runs ") + runs_cell(contents, runs);
+    table.legend.push_back(fmt::format("{}: {}.", which, abridged(text, 400)));
+  }
+  return {.title = "Stacks", .blocks = {std::move(table)}};
+}
+
+Section failure_section(const Contents& contents) {
+  constexpr std::size_t most_failures = 5;
+  Table table{.columns = {{"case", Style::id}, {"runs"}, {"what went wrong", Style::prose}}};
+  std::size_t count = 0;
+  for (const auto& one : contents.survey.cases) {
+    std::set<std::size_t> runs;
+    for (std::size_t run = 0; run < one.sightings.size(); ++run) {
+      if (one.sightings[run].figures != nullptr && one.sightings[run].figures->bad()) runs.insert(run);
+    }
+    if (runs.empty() || ++count > most_failures) continue;
+    const auto& latest = *one.sightings[*runs.rbegin()].figures;
+    table.columns[0].add(std::string(one.id), Tone::plain, case_link(one.id));
+    table.columns[1].add(runs_cell(contents, runs));
+    table.columns[2].add(fmt::format("{}: {}", outcome_text(latest), abridged(reason_of(latest), 90)), Tone::bad);
+  }
+  drop_blank_columns(table);
+  if (count > most_failures)
+    table.legend.push_back(fmt::format("The tables of the families start with all {} of them.", grouped(count)));
+  return {.title = "Failures", .blocks = {std::move(table)}};
+}
+
+Section fault_section(const Contents& contents) {
+  struct Met {
+    std::set<std::string, NaturalLess> versions;
+    std::set<std::size_t> runs;
+    std::set<std::string, NaturalLess> ids;
+  };
+  std::map<std::pair<std::string, std::string>, Met> faults;
+  for (std::size_t run = 0; run < contents.names.size(); ++run) {
+    for (const auto& fault : contents.survey.runs[run]->faults) {
+      auto& met = faults[{fault.library, fault.description}];
+      met.versions.insert(fault.version);
+      met.runs.insert(run);
+      met.ids.insert(fault.ids.begin(), fault.ids.end());
+    }
+  }
+  Section section{.title = "Known vendor faults", .half_width = true};
+  Table table{.columns = {{"library"}, {"fault", Style::prose}, {"shown by"}, {"runs"}}};
+  for (const auto& [fault, met] : faults) {
+    const auto range = met.versions.size() == 1
+                           ? *met.versions.begin()
+                           : fmt::format("{} to {}", *met.versions.begin(), *met.versions.rbegin());
+    table.columns[0].add(library_name(fault.first));
+    table.columns[1].add(abridged(fault.second, 400) + (range.empty() ? "" : fmt::format(" Seen in {}.", range)));
+    table.columns[2].add(counted(met.ids.size(), "case"), Tone::plain, case_link(*met.ids.begin()));
+    table.columns[3].add(runs_cell(contents, met.runs));
+  }
+  drop_blank_columns(table);
+  section.blocks.push_back(faults.empty() ? Block(Paragraph{"No case met one.", Tone::faint}) : std::move(table));
+  return section;
+}
+
+/// One for each good size and cost, so that a single steep place does not fill the table.
+Section cliff_section(const Contents& contents) {
+  std::vector<const Cliff*> shown;
+  for (const auto& cliff : contents.cliffs) {
+    if (shown.size() == most_rows) break;
+    const auto like = [&](const Cliff* other) {
+      return other->cost == cliff.cost && (other->good == cliff.good || other->poor == cliff.poor);
+    };
+    if (std::ranges::none_of(shown, like)) shown.push_back(&cliff);
+  }
+  Section section{.title = "Largest cliffs", .half_width = true};
+  if (shown.empty()) {
+    section.blocks = {Paragraph{"None was found among the sizes that were measured.", Tone::faint}};
+    return section;
+  }
+  auto table = cliff_table(contents, shown, true);
+  table.legend.emplace_back(
+      "factor: the cost per element against that of the good size, in the run where it is highest.");
+  section.blocks = {std::move(table),
+                    Paragraph{.text = fmt::format("Every cliff ({})", grouped(contents.cliffs.size())),
+                              .link = page_link(cliff_page_name)}};
+  return section;
+}
+
+Section upgrade_section(const Contents& contents) {
+  Table table{.columns = {{"runs"}, {"upgrade"}, {"verdict", Style::prose}}};
+  for (const auto& upgrade : contents.survey.upgrades) {
+    const auto& comparison = upgrade.comparison;
+    const Redactor redactor(contents.survey.privacy, {&comparison.sides.before, &comparison.sides.after});
+    table.columns[0].add(fmt::format("{} to {}", upgrade.before + 1, upgrade.after + 1));
+    table.columns[1].add(upgrade_title(contents, upgrade), Tone::plain, page_link(upgrade_page_name));
+    table.columns[2].add(abridged(redactor.text(comparison.line), 400), tone_of_verdict(comparison.exit_status));
+  }
+  return {.title = "Upgrades", .blocks = {std::move(table)}};
+}
+
+/// Of the family that the featured run timed most.
+Section plot_section(const Contents& contents) {
+  const auto& families = contents.survey.families;
+  const auto fullest = std::ranges::max_element(families, {}, [&](const Family& family) {
+    return std::ranges::count_if(family.cases,
+                                 [&](const SurveyedCase& one) { return one.sightings[contents.featured].timed(); });
+  });
+  Gallery gallery;
+  if (fullest != families.end())
+    gallery.plots = time_plots(contents, static_cast<std::size_t>(fullest - families.begin()), contents.featured);
+  gallery.plots.resize(std::min<std::size_t>(gallery.plots.size(), 1));
+  for (auto& plot : gallery.plots) plot.name = "time-by-size";
+  return {.title = "Time by size", .blocks = {std::move(gallery)}, .half_width = true};
+}
+
+/// The first two of each family.
+Section rival_section(const Contents& contents) {
+  Table table{
+      .columns = {{"work", Style::id}, {"fastest"}, {"time, ms", Style::number}, {"the others take", Style::prose}}};
+  for (const auto& family : contents.survey.families) {
+    auto all = rivals_in(family, contents.featured);
+    all.resize(std::min<std::size_t>(all.size(), 2));
+    for (const auto& [work, entries] : all) {
+      const auto& best = entries.front();
+      std::vector<std::string> others(entries.size() - 1);
+      std::transform(entries.begin() + 1, entries.end(), others.begin(), [&](const Rivals::Entry& one) {
+        return fmt::format("{} {}×", implementation_name(*one.row), decimal(one.time_ms / best.time_ms));
+      });
+      table.columns[0].add(std::string(work), Tone::plain, case_link(best.row->id));
+      table.columns[1].add(implementation_name(*best.row));
+      table.columns[2].add(decimal(best.time_ms));
+      table.columns[3].add(fmt::format("{}", fmt::join(others, ", ")));
+    }
+  }
+  const auto& host = contents.survey.runs[contents.featured]->machine.host;
+  table.legend.push_back(fmt::format("{}; {} × {}.", contents.names[contents.featured].stack(), host.cpus, host.cpu));
+  return {.title = "Implementations", .blocks = {std::move(table)}, .half_width = true};
+}
+
+}  // namespace
+
+Page overview_page(const Contents& contents) {
+  const auto& runs = contents.survey.runs;
+  return {
+      .name = overview_page_name,
+      .label = "Overview",
+      .title = runs.size() == 1 ? "gpuqual run of " + runs.front()->summary.started
+                                : fmt::format("gpuqual report of {} runs", runs.size()),
+      .sections = {stack_section(contents), failure_section(contents), fault_section(contents), cliff_section(contents),
+                   plot_section(contents), rival_section(contents), upgrade_section(contents)}};
+}
+
+}  // namespace gpuqual

@@ -1,0 +1,32 @@
+#include <fmt/core.h>
+
+#include "report/machine_table.hpp"
+#include "report/site/pages.hpp"
+
+namespace gpuqual {
+
+Page run_page(const Contents& contents) {
+  constexpr std::size_t most_problems = 25;
+  const auto* title = contents.names.size() == 1 ? "Run" : "Runs";
+  Page page{.name = run_page_name, .label = title, .title = title};
+  std::vector<std::pair<std::string, Machine>> machines;
+  for (std::size_t index = 0; index < contents.names.size(); ++index) {
+    const auto& run = *contents.survey.runs[index];
+    auto notes = run.verdict.notes;
+    notes.insert(notes.end(), {run.verdict.fitness, fmt::format("It started at {}.", run.summary.started)});
+    Section section{.title = contents.names[index].full(),
+                    .blocks = {Paragraph{run.verdict.line, tone_of_verdict(run.verdict.exit_status)}, Bullets{notes}}};
+    for (auto& list : problem_lists(run.figures, most_problems)) {
+      // The overview has them.
+      if (list.title != known_failures_title)
+        section.blocks.emplace_back(Problems{std::move(list.problems), list.title});
+    }
+    page.sections.push_back(std::move(section));
+    machines.emplace_back(contents.names[index].heading, run.machine);
+  }
+  page.sections.push_back(
+      {.title = machines.size() == 1 ? "Machine" : "Machines", .blocks = {machines_table(machines)}});
+  return page;
+}
+
+}  // namespace gpuqual

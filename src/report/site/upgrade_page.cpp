@@ -1,0 +1,111 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "report/comparison_page.hpp"
+#include "report/site/history_plot.hpp"
+#include "report/site/pages.hpp"
+
+namespace gpuqual {
+namespace {
+
+constexpr std::size_t most_listed = 20;
+
+void add_change_plot(Gallery& gallery, const Contents& contents, const Upgrade& upgrade, Measure measure) {
+  const bool planning = measure == Measure::planning;
+  Scatter scatter{.heading = {planning ? "Planning, after against before" : "Time, after against before",
+                              upgrade_title(contents, upgrade)},
+                  .x = {planning ? "planning before, ms" : "time before, ms"},
+                  .y = {"after / before"},
+                  .series = {{"the same", Marker::dot},
+                             {"slower", Marker::triangle},
+                             {"faster", Marker::wedge},
+                             {"inconclusive", Marker::diamond}},
+                  .level_name = "no change"};
+  for (const auto& change : upgrade.comparison.times) {
+    if (change.measure != measure || !change.ratio) continue;
+    scatter.series.at(static_cast<std::size_t>(change.trend))
+        .points.push_back({.x = change.before_ms, .y = *change.ratio, .id = change.subject->id});
+  }
+  if (scatter.points() == 0) return;
+  auto plot = draw(scatter);
+  plot.name = fmt::format("upgrade-{}-{}-{}", upgrade.before + 1, upgrade.after + 1, name_of(measure));
+  plot.caption = "Each point is a case, and lower is better.";
+  gallery.plots.push_back(std::move(plot));
+}
+
+ComparisonPage findings_of(const Contents& contents, const Upgrade& upgrade) {
+  const auto privacy = contents.survey.privacy;
+  const RepeatCommand usual{.head = "gpuqual run --against BASELINE",
+                            .tail = contents.survey.runs[upgrade.after]->flags};
+  const auto [comparison, repeat] = fit_to_publish(upgrade.comparison, contents.repeat.value_or(usual), privacy);
+  return page_of(comparison, repeat, most_listed, privacy);
+}
+
+Section section_of(const Contents& contents, const Upgrade& upgrade) {
+  auto said = findings_of(contents, upgrade);
+  Gallery gallery;
+  for (const auto measure : {Measure::execution, Measure::planning})
+    add_change_plot(gallery, contents, upgrade, measure);
+
+  Section section{.title = fmt::format("Run {} to run {} · {}", upgrade.before + 1, upgrade.after + 1,
+                                       upgrade_title(contents, upgrade)),
+                  .blocks = {Paragraph{said.verdict, tone_of_verdict(upgrade.comparison.exit_status)}, said.differences,
+                             std::move(gallery)}};
+  section.blocks.reserve(section.blocks.size() + said.lists.size() + 1);
+  for (auto& list : said.lists) section.blocks.emplace_back(Problems{std::move(list.problems), list.title});
+  Problems notes{.title = "Notes"};
+  notes.items.reserve(said.notes.size());
+  for (auto& note : said.notes) notes.items.push_back({.text = std::move(note)});
+  if (!notes.items.empty()) section.blocks.emplace_back(std::move(notes));
+  return section;
+}
+
+/// Of the cases whose time on the card changed most.
+Gallery largest_steps(const Contents& contents) {
+  constexpr std::size_t most = 6;
+  std::vector<std::pair<double, const SurveyedCase*>> changed;
+  for (const auto& one : contents.survey.cases) {
+    double largest = 0;
+    for (const auto& step : one.steps) {
+      if (step.kind == Kind::slower || step.kind == Kind::faster)
+        largest = std::max(largest, std::abs(std::log(step.ratio.value_or(1))));
+    }
+    if (largest > 0 && one.on_gpu) changed.emplace_back(-largest, &one);
+  }
+  std::ranges::sort(changed);
+  changed.resize(std::min(changed.size(), most));
+  Gallery gallery;
+  for (const auto& [size, one] : changed) {
+    if (auto plot = history_plot(contents, *one, Cost::time)) gallery.plots.push_back(std::move(*plot));
+  }
+  return gallery;
+}
+
+}  // namespace
+
+std::string upgrade_title(const Contents& contents, const Upgrade& upgrade) {
+  const auto& before = contents.names[upgrade.before];
+  const auto& after = contents.names[upgrade.after];
+  if (before.card != after.card) return fmt::format("{} to {}", before.card, after.card);
+  if (before.change == after.change) return after.card + ": the same stack";
+  return fmt::format("{}: {} to {}", after.card, before.change, after.change);
+}
+
+Page upgrade_page(const Contents& contents) {
+  const auto* title = contents.repeat ? "Comparison" : "Upgrades";
+  Page page{.name = upgrade_page_name, .label = title, .title = title};
+  if (!contents.repeat) {
+    page.sections.push_back(
+        {.blocks = {Paragraph{
+             "Each run is compared with the one before it on the same model of card, in the cases that the later one "
+             "has, and "
+             "with the default thresholds of gpuqual compare. An upgrade can fail although both of its runs pass."}}});
+  }
+  for (const auto& upgrade : contents.survey.upgrades) page.sections.push_back(section_of(contents, upgrade));
+  page.sections.push_back({.title = "The largest steps", .blocks = {largest_steps(contents)}});
+  return page;
+}
+
+}  // namespace gpuqual
