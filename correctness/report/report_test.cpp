@@ -65,7 +65,7 @@ TEST(Csv, HasTheContractsColumnsFirstAndLeavesTheUnmeasuredEmpty) {
                                     "reported_bytes,held_bytes,peak_bytes,"),
                          StartsWith("good,passed,,Model T,580.1,12.0.1,1e-07,5e-07,4,0.5,1048576,0,3145728,5242880,"),
                          StartsWith("wrong,failed,l2 is too large,Model T,580.1,12.0.1,nan,5e-07,,,,,,,"),
-                         "lost,error,it crashed,Model T,580.1,12.0.1" + std::string(26, ','),
+                         "lost,error,it crashed,Model T,580.1,12.0.1" + std::string(27, ',') + "2031-04-05T06:07:08Z",
                          StartsWith("large,skipped,"), StartsWith("listed,known,"), StartsWith("late,,not run,"), ""));
   for (const auto& line : lines) {
     if (line.empty()) continue;
@@ -83,9 +83,10 @@ TEST(Reports, GiveTheShareOfTheFmaRateInTheCasesOwnPrecisionAndEachLibrary) {
     entries.insert(entries.end(), {check_of(id), round_of(id, 1, {id == "machine/fma/f64" ? 1.0 : 40.0})});
   }
   const auto run = finished_run(header, entries);
+  const std::string end = ",13.1,12.4,2031-04-05T06:07:08Z";
   EXPECT_THAT(split(file_of(run, "results.csv"), '\n'),
-              testing::ElementsAre(EndsWith(",timing_method,fma_share,cublas,cusolver"), EndsWith(",1,13.1,12.4"),
-                                   EndsWith(",0.025,13.1,12.4"), EndsWith(",,13.1,12.4"), EndsWith(",,13.1,12.4"), ""));
+              testing::ElementsAre(EndsWith(",timing_method,fma_share,cublas,cusolver,started"), EndsWith(",1" + end),
+                                   EndsWith(",0.025" + end), EndsWith("," + end), EndsWith("," + end), ""));
   EXPECT_THAT(terminal_text(run), ContainsRegex("\ndouble [^\n]* 100 +2.5%\n"));
 }
 
@@ -122,14 +123,13 @@ TEST(Junit, IsGreenOnlyIfTheRunPassed) {
               HasSubstr(R"(failures="1")"));
 }
 
-TEST(BenchmarkJson, HasARepetitionForEachRoundOfACaseThatPassed) {
+TEST(BenchmarkJson, HasTheTimeOfEachCaseThatPassed) {
   const auto json = nlohmann::json::parse(file_of(mixed_run(), "benchmark.json"));
   EXPECT_EQ(json.at("context").at("cufft"), "12.0.1");
-  ASSERT_EQ(json.at("benchmarks").size(), 2U);
-  const auto expected = nlohmann::json::parse(R"({"name": "good", "run_type": "iteration", "repetitions": 2,
-    "repetition_index": 0, "iterations": 3, "real_time": 2, "time_unit": "ms", "bytes_per_second": 1e12})");
+  ASSERT_EQ(json.at("benchmarks").size(), 1U);
+  const auto expected = nlohmann::json::parse(R"({"name": "good", "run_type": "iteration", "rounds": 2, "spread": 1,
+    "iterations": 4, "real_time": 4e6, "time_unit": "ns", "bytes_per_second": 5e11})");
   for (const auto& [key, value] : expected.items()) EXPECT_EQ(json.at("benchmarks").front().at(key), value) << key;
-  EXPECT_EQ(json.at("benchmarks").back().at("real_time"), 6);
 }
 
 TEST(Terminal, ShowsTheTableThenTheProblemsAndLastTheVerdict) {
@@ -161,23 +161,24 @@ TEST(Terminal, ALargeRunShowsWhatWentWrongAndCountsTheRest) {
   for (const auto* part : {"case99", "results.csv has 88 more cases", "and 2 more"}) EXPECT_THAT(text, HasSubstr(part));
 }
 
-TEST(Pages, GiveTheVerdictAndTheStackButNeitherHostNorUuid) {
+TEST(Pages, GiveTheVerdictAndTheStackButNoHostUuidOrPath) {
   const auto run = mixed_run();
   for (const auto* name : {"summary.md", "report.html"}) {
     const auto page = file_of(run, name);
-    for (const auto* part : {"FAIL: 3 of 6 cases checked", "gpuqual run wrong", "12.0.1 /lib/libcufft.so", "4.00"}) {
+    for (const auto* part : {"FAIL: 3 of 6 cases checked", "gpuqual run wrong", "12.0.1", "4.00"}) {
       EXPECT_THAT(page, HasSubstr(part)) << name;
     }
-    EXPECT_THAT(page, Not(ContainsRegex("node17|0123-abcd"))) << name;
+    EXPECT_THAT(page, Not(ContainsRegex("node17|0123-abcd|libcufft"))) << name;
   }
 }
 
 TEST(UsersText, MakesNoElementInHtmlOrXml) {
-  const auto run = run_quoting("\"><b>&\x01\xff");
+  const auto run = run_quoting("\"><u>&\x01\xff");
   for (const auto* name : {"report.html", "junit.xml"}) {
     const auto text = file_of(run, name);
-    EXPECT_THAT(text, HasSubstr("&quot;&gt;&lt;b&gt;&amp; \xef\xbf\xbd")) << name;
-    EXPECT_THAT(text, Not(HasSubstr("<b>"))) << name;
+    EXPECT_THAT(text, HasSubstr("&quot;&gt;&lt;u&gt;&amp; \xef\xbf\xbd")) << name;
+    // The data of its tables is JSON, which the browser tests cover.
+    EXPECT_THAT(text.substr(0, text.find("<script")), Not(HasSubstr("<u>"))) << name;
     EXPECT_EQ(text.find_first_of("\x01\xff"), std::string::npos) << name;
   }
 }

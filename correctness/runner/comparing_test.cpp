@@ -137,7 +137,7 @@ TEST_F(Comparing, BadInputNamesItsCause) {
            {"compare base base >/dev/full", 3, "cannot print"},
            {"compare base nosuch", 2, "nosuch"},
            {"compare base", 2, "AFTER"},
-           {"compare base base --format html", 2, "--format html"},
+           {"compare base base --format pdf", 2, "--format pdf"},
            {"compare base base --threshold 5", 2, "--threshold 5"},
            {"compare base base --accept base/results.csv", 2, "results.csv:1: "},
            {"run --against empty", 2, "no results.jsonl"},

@@ -27,7 +27,7 @@ std::string replace_found(std::string_view text, const auto& length_at, const au
   return result;
 }
 
-/// A slash within a case id, a fraction or a web address starts none.
+/// A slash within a case id, a fraction, a closing tag or a web address starts none.
 bool starts_path(std::string_view text, std::size_t at) {
   const auto before = text.substr(0, at);
   const auto rest = text.substr(at);
@@ -35,6 +35,7 @@ bool starts_path(std::string_view text, std::size_t at) {
   if (!before.empty() && !after_option) {
     if (in_word(before.back()) || std::string_view("/.*}").find(before.back()) != npos) return false;
   }
+  if (before.ends_with('<') && rest.substr(0, rest.find_first_of(" /", 1)).find('>') != npos) return false;
   if (rest.starts_with("//")) return !before.ends_with(':') || before.ends_with("file:");
   if (rest.starts_with('~')) return rest.substr(0, rest.find(' ')).find('/') != npos;
   if (rest.starts_with("./") || rest.starts_with("../")) return true;
@@ -52,7 +53,8 @@ std::size_t path_length(std::string_view text, std::size_t at) {
   while (end < rest.size() && rest[end] == ' ' && end + 1 < rest.size() &&
          std::isupper(static_cast<unsigned char>(rest[end + 1])) != 0) {
     const auto next = std::min(rest.find_first_of(" \t\r\n'\",;:()", end + 1), rest.size());
-    if (rest.substr(end, next - end).find('/') == npos) break;
+    const auto word = rest.substr(end, next - end);
+    if (word.find('/') >= word.find('=')) break;
     end = next;
   }
   return rest[end - 1] == '.' ? end - 1 : end;

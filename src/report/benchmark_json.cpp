@@ -21,41 +21,43 @@ Json context_of(const Run& run) {
   return context;
 }
 
-Json entry_of(const Description& description, std::size_t family_index, const std::vector<TimedRound>& rounds,
-              std::size_t index) {
-  const auto& round = rounds[index];
+/// Rounds are not given as repetitions: compare.py calls fewer than nine unreliable, and pairs them off, so that it
+/// drops the extra rounds of a noisy case.
+Json entry_of(const Figures& one, const CaseRecord& record, std::size_t index) {
+  const auto rounds = timed_rounds(record);
+  std::size_t samples = 0;
+  for (const auto& round : rounds) samples += round.result->samples_ms.size();
+  // Its tools print whole numbers.
+  constexpr double ns_in_ms = 1e6;
+  const double time_ns = one.time_ms.value_or(0) * ns_in_ms;
   // The format requires cpu_time, and its tools divide by it, so it repeats the measured time.
-  Json entry{{"name", description.id},
-             {"family_index", family_index},
+  Json entry{{"name", one.id},
+             {"family_index", index},
              {"per_family_instance_index", 0},
-             {"run_name", description.id},
+             {"run_name", one.id},
              {"run_type", "iteration"},
-             {"repetitions", rounds.size()},
-             {"repetition_index", index},
+             {"repetitions", 1},
+             {"repetition_index", 0},
              {"threads", 1},
-             {"iterations", round.result->samples_ms.size()},
-             {"real_time", round.median_ms},
-             {"cpu_time", round.median_ms},
-             {"time_unit", "ms"}};
-  if (const auto rate = per_second(static_cast<double>(description.moved_bytes), round.median_ms)) {
-    entry["bytes_per_second"] = *rate;
-  }
-  if (const auto rate = per_second(description.flops, round.median_ms)) entry["flops_per_second"] = *rate;
-  if (round.result->disturbed) entry["label"] = "disturbed";
+             {"iterations", samples},
+             {"real_time", time_ns},
+             {"cpu_time", time_ns},
+             {"time_unit", "ns"},
+             {"rounds", rounds.size()}};
+  constexpr double giga = 1e9;
+  if (one.spread) entry["spread"] = *one.spread;
+  if (one.gb_per_s) entry["bytes_per_second"] = *one.gb_per_s * giga;
+  if (one.gflop_per_s) entry["flops_per_second"] = *one.gflop_per_s * giga;
+  if (one.disturbed) entry["label"] = "disturbed";
   return entry;
 }
 
 }  // namespace
 
-std::string benchmark_json(const Run& run) {
+std::string benchmark_json(const Run& run, const std::vector<Figures>& cases) {
   auto entries = Json::array();
-  std::size_t family_index = 0;
-  for (const auto& record : run.cases()) {
-    const auto rounds = timed_rounds(record);
-    for (std::size_t i = 0; i < rounds.size(); ++i) {
-      entries.push_back(entry_of(record.description, family_index, rounds, i));
-    }
-    if (!rounds.empty()) ++family_index;
+  for (std::size_t index = 0; index < cases.size(); ++index) {
+    if (cases[index].time_ms) entries.push_back(entry_of(cases[index], run.cases()[index], entries.size()));
   }
   const Json document{{"context", context_of(run)}, {"benchmarks", std::move(entries)}};
   return document.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <string>
+#include <string_view>
+#include <utility>
 #include <variant>
 #include <vector>
 
@@ -69,6 +71,9 @@ struct Page {
 
 /// For the verdict that has this exit status.
 Tone tone_of_verdict(int exit_status);
+
+/// The first clause of a verdict's line, and the others.
+std::pair<Paragraph, Paragraph> verdict_paragraphs(std::string_view line, int exit_status);
 
 /// A section for each list.
 void add_problem_sections(Page& page, const std::vector<ProblemList>& lists);

@@ -18,7 +18,7 @@ std::string cliffs_csv(const Survey& survey, const std::vector<Cliff>& cliffs);
 /// A test for each case and one for the verdict, so that a run that did not pass is never green.
 std::string junit_xml(const std::vector<Figures>& cases, const Verdict& verdict);
 
-/// Google Benchmark's format, with each round as a repetition.
-std::string benchmark_json(const Run& run);
+/// Google Benchmark's format, with an entry for each timed case. `cases` are the run's figures.
+std::string benchmark_json(const Run& run, const std::vector<Figures>& cases);
 
 }  // namespace gpuqual

@@ -43,7 +43,7 @@ void write_reports(const Run& run, const std::filesystem::path& folder, Privacy 
   write_whole(folder / "junit.xml", junit_xml(only.figures, only.verdict));
   write_whole(folder / "summary.md", markdown_of(summary_of(only)));
   write_whole(folder / "results.csv", csv);
-  write_whole(folder / "benchmark.json", benchmark_json(run));
+  write_whole(folder / "benchmark.json", benchmark_json(run, only.figures));
   write_whole(folder / "report.html", single_file(Contents(survey)));
 }
 

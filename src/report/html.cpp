@@ -5,6 +5,7 @@
 #include <array>
 #include <cctype>
 
+#include "core/text.hpp"
 #include "report/escape.hpp"
 
 namespace gpuqual {
@@ -44,10 +45,15 @@ class Writer {
     html_ += '>';
   }
 
-  void text(std::string_view words, const Link* link = nullptr) {
+  /// An id may break after any slash.
+  void text(std::string_view words, const Link* link = nullptr, bool is_id = false) {
     const bool linked = link != nullptr && link->to != Link::To::nothing;
     if (linked) html_.append("<a href=\"").append(address_of(*link, binding_)).append("\">");
-    append_markup(html_, words);
+    if (is_id) {
+      html_ += replace_all(markup_text(words), "/", "/<wbr>");
+    } else {
+      append_markup(html_, words);
+    }
     if (linked) html_ += "</a>";
   }
 
@@ -70,7 +76,9 @@ class Writer {
     }
   }
 
-  void add(const Paragraph& paragraph) { element("p", paragraph.text, class_of(paragraph.tone), &paragraph.link); }
+  void add(const Paragraph& paragraph) {
+    if (!paragraph.text.empty()) element("p", paragraph.text, class_of(paragraph.tone), &paragraph.link);
+  }
 
   void add(const Bullets& bullets) { list(bullets.items, ""); }
 
@@ -118,13 +126,14 @@ class Writer {
     for (const auto& column : table.columns) {
       open("th", column.numeric() ? "" : "text");
       text(column.heading);
+      if (!column.subheading.empty()) element("small", column.subheading);
     }
     html_ += "<tbody>";
     for (std::size_t row = 0; row < table.rows(); ++row) {
       html_ += "<tr>";
       for (const auto& column : table.columns) {
         open("td", class_of(column.style), class_of(column.tone_at(row)));
-        text(column.cells[row], column.link_at(row));
+        text(column.cells[row], column.link_at(row), column.style == Column::Style::id);
       }
     }
     html_ += "</table></div>";

@@ -36,6 +36,7 @@ std::string opening_of(const std::string& title) {
 }
 
 std::string block_of(const Paragraph& paragraph) {
+  if (paragraph.text.empty()) return {};
   return fmt::format("\n{}\n", styled(markdown_text(paragraph.text), paragraph.tone, &paragraph.link));
 }
 
@@ -62,7 +63,9 @@ std::string block_of(const Problems& problems) {
 std::string block_of(const Table& table) {
   if (table.rows() == 0) return {};
   auto text = opening_of(table.title);
-  text += table_row(table, [](const Column& column) { return markdown_text(column.heading); });
+  text += table_row(table, [](const Column& column) {
+    return markdown_text(column.subheading.empty() ? column.heading : column.heading + ", " + column.subheading);
+  });
   text += table_row(table, [](const Column& column) { return column.numeric() ? "--:" : "---"; });
   for (std::size_t row = 0; row < table.rows(); ++row) {
     text += table_row(table, [&](const Column& column) { return cell_of(column, row); });
@@ -74,7 +77,7 @@ std::string block_of(const Gallery& gallery) {
   std::string text;
   for (const auto& plot : gallery.plots) {
     text += fmt::format("\n![{}]({})\n", markdown_text(plot.title), plot_file(plot));
-    if (!plot.caption.empty()) text += block_of(Paragraph{plot.caption});
+    text += block_of(Paragraph{plot.caption});
   }
   return text;
 }

@@ -26,6 +26,7 @@ struct Column {
   std::vector<std::string> cells;
   std::vector<Tone> tones;  ///< Of the first cells, as are the links.
   std::vector<Link> links;
+  std::string subheading;
 
   void add(std::string text, Tone tone = Tone::plain, Link link = {}) {
     cells.push_back(std::move(text));

@@ -23,6 +23,7 @@ void add_checks(std::vector<Check>& kept, const std::vector<Check>& checks) {
 CaseDetail detail_of(const CaseRecord& record) {
   const auto& description = record.description;
   CaseDetail detail{.baseline = description.baseline,
+                    .library = description.libraries.empty() ? "" : description.libraries.front(),
                     .size = description.elements,
                     .elements = description.elements,
                     .size_kind = size_kind_of(description)};

@@ -12,8 +12,9 @@ namespace gpuqual {
 /// What a report needs of a case beside its figures.
 struct CaseDetail {
   std::string baseline;
-  std::uint64_t size =
-      0;  ///< What a plot puts on its axis: of one member if it has a kind, or else of the whole batch.
+  std::string library;  ///< The first vendor library that it calls, if any.
+  /// What a plot puts on its axis: of one member if it has a kind, or else of the whole batch.
+  std::uint64_t size = 0;
   std::uint64_t elements = 0;
   std::optional<SizeKind> size_kind;
   std::vector<Check> checks;  ///< Of each metric, the one nearest its limit.

@@ -94,8 +94,8 @@ class Grid {
   drawHead() {
     const { groups, columns } = this.data;
     const shown = this.view.columns;
-    const names = groups.map(([name, detail]) =>
-      element("th", { scope: "colgroup", colSpan: shown.length, className: "text edge" }, name, element("small", {}, detail)));
+    const over = { scope: "colgroup", colSpan: shown.length, className: "text edge" };
+    const names = groups.map(([name, detail]) => element("th", over, name, element("small", {}, detail)));
     const headings = groups.flatMap((_, group) => shown.map((column, index) =>
       this.heading(columns[column].heading, { group, column },
                    `${columns[column].style === "number" ? "" : "text"} ${index ? "" : "edge"}`)));
@@ -138,7 +138,7 @@ class Grid {
   cellsOf(packed) {
     const shown = this.view.columns;
     const spanning = (text, tone) =>
-      [element("td", { colSpan: shown.length, className: `span edge ${tone}`, title: text }, text)];
+      [element("td", { colSpan: shown.length, className: `span edge ${tone}` }, text)];
     if (packed === null) return spanning("not in this run", "faint");
     const [outcome, reason, ...values] = packed.split("\t");
     if (outcome) return spanning(reason ? `${outcome}: ${reason}` : outcome, this.data.tones[outcome]);
@@ -155,7 +155,8 @@ class Grid {
     const first = this.page * rowsOfAPage;
     const rows = this.selected.slice(first, first + rowsOfAPage);
     this.body.replaceChildren(...rows.map(([id, , ...cells]) =>
-      element("tr", {}, element("td", { className: "id first" }, caseLink(id)), ...cells.flatMap((one) => this.cellsOf(one)))));
+      element("tr", {}, element("td", { className: "id first" }, caseLink(id)),
+              ...cells.flatMap((one) => this.cellsOf(one)))));
     const count = (number) => number.toLocaleString("en");
     const all = this.data.rows.length;
     const among = this.selected.length < all ? ` that match, among ${count(all)}` : "";

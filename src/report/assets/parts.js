@@ -24,7 +24,8 @@ function fetchPart(name) {
     const source = `data/${name}.js`;
     const script = element("script", { src: `${source}?${document.body.dataset.edition}` });
     // Once the part has come, this changes nothing.
-    script.onload = script.onerror = () => reject(new Error(`${source} could not be read. Was the whole folder copied?`));
+    script.onload = script.onerror = () =>
+      reject(new Error(`${source} could not be read. Was the whole folder copied?`));
     document.head.append(script);
   });
 }

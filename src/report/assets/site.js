@@ -88,7 +88,8 @@ function route() {
 
 document.querySelectorAll(".choice").forEach((choice) => {
   const select = choice.querySelector("select");
-  const show = () => choice.querySelectorAll(".gallery").forEach((one, index) => (one.hidden = index !== select.selectedIndex));
+  const galleries = choice.querySelectorAll(".gallery");
+  const show = () => galleries.forEach((one, index) => (one.hidden = index !== select.selectedIndex));
   select.onchange = show;
   show();
 });

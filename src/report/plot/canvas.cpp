@@ -32,7 +32,8 @@ std::string svg_of(const Plot& plot, std::string_view attributes, std::string_vi
 
 double width_of(std::string_view text) {
   const auto characters = std::ranges::count_if(text, [](unsigned char c) { return (c & 0xc0U) != 0x80U; });
-  return static_cast<double>(characters) * character_width;
+  const auto broad = std::ranges::count_if(text, [](char c) { return c == 'm' || c == 'M' || c == 'W'; });
+  return (static_cast<double>(characters) + 0.5 * static_cast<double>(broad)) * character_width;
 }
 
 std::string fitted(std::string_view text, double width) {

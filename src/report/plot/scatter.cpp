@@ -2,7 +2,7 @@
 #include <cmath>
 #include <set>
 
-#include "report/plot/canvas.hpp"
+#include "report/plot/labeller.hpp"
 #include "report/plot/scale.hpp"
 
 namespace gpuqual {
@@ -15,15 +15,6 @@ constexpr double line_height = 18;
 /// Beyond this, markers do not name their cases, and those that would hide each other are drawn once.
 constexpr std::size_t most_named_points = 300;
 constexpr double merged_within = 3;
-
-struct Box {
-  Spot low;
-  Spot high;
-
-  [[nodiscard]] bool meets(const Box& other) const {
-    return low.x < other.high.x && other.low.x < high.x && low.y < other.high.y && other.low.y < high.y;
-  }
-};
 
 class Drawing {
  public:
@@ -44,8 +35,7 @@ class Drawing {
     draw_axes();
     draw_stems();
     for (const auto& series : scatter_.series) draw_points(series);
-    for (const auto& series : scatter_.series)
-      std::ranges::for_each(series.points, [&](const auto& one) { draw_label(one); });
+    draw_labels();
     return std::move(canvas_).finish(bottom() + 48);
   }
 
@@ -113,7 +103,6 @@ class Drawing {
   }
 
   void draw_points(const Scatter::Series& series) {
-    constexpr double radius = 5;
     const bool named = scatter_.points() <= most_named_points;
     std::set<std::pair<long, long>> drawn;
     std::string data;
@@ -127,25 +116,17 @@ class Drawing {
       } else {
         continue;
       }
-      taken_.push_back({{at.x - radius, at.y - radius}, {at.x + radius, at.y + radius}});
+      markers_.push_back(at);
     }
     canvas_.markers(data, series.marker);
   }
 
-  /// To the right, to the left, above or below: wherever it hides nothing.
-  void draw_label(const Scatter::Point& point) {
-    if (point.label.empty() || !shows(point)) return;
-    constexpr double height = 11;
-    const double width = width_of(point.label) * 0.9;
-    const Spot at{across(point.x), down(point.y)};
-    for (const Spot corner : {Spot{at.x + 7, at.y - height / 2}, Spot{at.x - 7 - width, at.y - height / 2},
-                              Spot{at.x - width / 2, at.y - 7 - height}, Spot{at.x - width / 2, at.y + 7}}) {
-      const Box box{corner, {corner.x + width, corner.y + height}};
-      const bool inside = box.low.x > left && box.high.x < plot_width && box.low.y > top_ - 4 && box.high.y < bottom();
-      if (!inside || std::ranges::any_of(taken_, [&](const Box& other) { return box.meets(other); })) continue;
-      taken_.push_back(box);
-      canvas_.text({corner.x + width / 2, box.high.y - 1}, point.label, "middle small");
-      return;
+  void draw_labels() {
+    Labeller labeller(canvas_, {{left + 2, top_ - 4}, {plot_width - 4, bottom()}}, std::move(markers_));
+    for (const auto& series : scatter_.series) {
+      for (const auto& point : series.points) {
+        if (!point.label.empty() && shows(point)) labeller.label({across(point.x), down(point.y)}, point.label);
+      }
     }
   }
 
@@ -155,7 +136,7 @@ class Drawing {
   Scale y_;
   double top_ = 0;
   std::string level_;
-  std::vector<Box> taken_;
+  std::vector<Spot> markers_;
 };
 
 }  // namespace

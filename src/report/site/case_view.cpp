@@ -17,7 +17,7 @@ Table by_run(const Contents& contents, std::string heading) {
   Table table{.columns = {{.heading = std::move(heading)}}};
   table.columns.reserve(contents.names.size() + 1);
   for (const auto& name : contents.names)
-    table.columns.push_back({.heading = name.full(), .style = Column::Style::number});
+    table.columns.push_back({.heading = name.heading, .style = Column::Style::number, .subheading = name.versions});
   return table;
 }
 
@@ -32,19 +32,14 @@ Table figure_table(const Contents& contents, const SurveyedCase& subject) {
     if (one != nullptr) marks.note(*one);
   }
   std::vector<std::string> cells(subject.sightings.size());
-  const auto add_row = [&](std::string_view heading, const auto& cell_of) {
-    std::ranges::transform(subject.sightings, cells.begin(), [&](const Sighting& seen) {
-      return seen.figures != nullptr ? cell_of(*seen.figures) : std::string();
-    });
-    if (std::ranges::all_of(cells, &std::string::empty)) return;
-    table.columns.front().add(std::string(heading));
-    for (std::size_t run = 0; run < cells.size(); ++run) table.columns[run + 1].add(std::move(cells[run]));
-  };
   for (const auto& column : figure_columns()) {
-    if (column.topic != Topic::error) add_row(column.heading, column.cell);
+    std::ranges::transform(subject.sightings, cells.begin(), [&](const Sighting& seen) {
+      return seen.figures != nullptr ? column.cell(*seen.figures) : std::string();
+    });
+    if (column.topic == Topic::error || std::ranges::all_of(cells, &std::string::empty)) continue;
+    table.columns.front().add(std::string(column.heading));
+    for (std::size_t run = 0; run < cells.size(); ++run) table.columns[run + 1].add(std::move(cells[run]));
   }
-  add_row("upload, ms", [](const Figures& one) { return decimal(one.upload_ms); });
-  add_row("download, ms", [](const Figures& one) { return decimal(one.download_ms); });
   marks.explain(table.legend);
   return table;
 }

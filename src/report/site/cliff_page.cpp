@@ -87,13 +87,12 @@ Page cliff_page(const Contents& contents) {
   if (first.size() < all.size())
     excerpt.legend.push_back(fmt::format("cliffs.csv has {} more.", grouped(all.size() - first.size())));
 
-  Section section{.blocks = {Paragraph{fmt::format(
-                      "A cliff is a size whose time or peak memory per element is at least {} times that of a good "
-                      "size nearby. The two "
-                      "cases differ in nothing else, and by at most an eighth on each axis. Only sizes that were "
-                      "measured count, so a "
-                      "nearer good size may exist. Padding to another size changes the result of a transform.",
-                      cliff_factor)}}};
+  const auto method = fmt::format(
+      "A cliff is a size whose time per element, or whose peak memory per element with the data, is at least {} times "
+      "that of a good size nearby. The two cases differ in nothing else, and by at most an eighth on each axis. Only "
+      "sizes that were measured count, so a nearer good size may exist. Padding changes the result of a transform.",
+      cliff_factor);
+  Section section{.blocks = {Paragraph{method}}};
   if (contents.names.size() > 1) {
     section.blocks.emplace_back(
         Paragraph{"The factor and the costs are those of the run in which the cliff is highest."});

@@ -24,7 +24,8 @@ constexpr auto columns = std::to_array<FigureColumn>({
      "measured them"},
     {"vs CPU", Topic::speed, [](const Figures& f) { return f.speedup ? speedup_text(f) + "×" : ""; },
      "the speed-up over the CPU baseline, if that run timed it"},
-    {"plan, ms", Topic::speed, [](const Figures& f) { return decimal(f.plan_ms); },
+    {"plan, ms", Topic::speed,
+     [](const Figures& f) { return f.plan_ms.value_or(1) < 0.001 ? "<0.001" : decimal(f.plan_ms); },
      "planning, with a warm kernel cache"},
     {"data, MiB", Topic::memory, [](const Figures& f) { return mib(f.memory.data_bytes); },
      "the case's own buffers on the card"},
@@ -36,6 +37,11 @@ constexpr auto columns = std::to_array<FigureColumn>({
      Column::Style::text},
     {"error", Topic::error, [](const Figures& f) { return scientific(f.error); }},
     {"limit", Topic::error, [](const Figures& f) { return scientific(f.limit); }},
+    {"GB/s", Topic::throughput, [](const Figures& f) { return decimal(f.gb_per_s); },
+     "the least that the work must read and write, over its time"},
+    {"GFLOP/s", Topic::throughput, [](const Figures& f) { return decimal(f.gflop_per_s); }},
+    {"upload, ms", Topic::throughput, [](const Figures& f) { return decimal(f.upload_ms); }},
+    {"download, ms", Topic::throughput, [](const Figures& f) { return decimal(f.download_ms); }},
 });
 
 }  // namespace
@@ -55,7 +61,8 @@ Tone tone_of(const Figures& one) {
 std::string_view reason_of(const Figures& one) {
   if (!one.outcome) return "the run ended before it";
   // The symptom comes first in a reason, and a table has room only for a start.
-  if (one.outcome == Outcome::known && !one.known_issue.empty()) return one.known_issue;
+  if (one.outcome == Outcome::known && !one.known_issue.empty())
+    return std::string_view(one.known_issue).substr(0, one.known_issue.find(" (source: "));
   const std::string_view reason = one.reason;
   return reason.starts_with(one.id + ": ") ? reason.substr(one.id.size() + 2) : reason;
 }

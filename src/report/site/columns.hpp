@@ -10,7 +10,7 @@
 
 namespace gpuqual {
 
-enum class Topic : std::uint8_t { speed, memory, error };
+enum class Topic : std::uint8_t { speed, memory, error, throughput };
 
 /// A figure that a report gives for every case in every run.
 struct FigureColumn {

@@ -14,6 +14,9 @@ namespace {
 
 using Rows = std::vector<const SurveyedCase*>;
 
+/// Its cases measure the card's limits, so their rates say more than their times.
+constexpr std::string_view ceilings_family = "machine";
+
 bool in_any_run(const SurveyedCase& one, const auto& holds) {
   return std::ranges::any_of(one.sightings,
                              [&](const Sighting& seen) { return seen.figures != nullptr && holds(*seen.figures); });
@@ -44,9 +47,12 @@ struct ExcerptRule {
   std::string_view between;
   std::string_view second;
   std::string_view blank;
+  std::string_view only_family;
 };
 
 constexpr auto excerpt_rules = std::to_array<ExcerptRule>({
+    {"Throughput in GB/s", "GB/s", "", "", "not timed", ceilings_family},
+    {"Arithmetic in GFLOP/s", "GFLOP/s", "", "", "not timed", ceilings_family},
     {"Time in ms, and its spread", "time, ms", " ± ", "spread", "not timed"},
     {"Share of the card's limit", "of limit", "", "", "not timed"},
     {"Speed-up over the CPU", "vs CPU", "", "", "not timed"},
@@ -83,8 +89,9 @@ Table excerpt_of(const Contents& contents, const ExcerptRule& rule, Rows rows) {
   for (const auto* row : rows) table.columns.front().add(std::string(row->id), Tone::plain, case_link(row->id));
   Marks marks;
   for (std::size_t run = 0; run < contents.names.size(); ++run) {
-    Column column{.heading = contents.names[run].full(),
-                  .style = rule.first.empty() ? Column::Style::prose : Column::Style::number};
+    Column column{.heading = contents.names[run].heading,
+                  .style = rule.first.empty() ? Column::Style::prose : Column::Style::number,
+                  .subheading = contents.names[run].versions};
     for (const auto* row : rows) {
       const auto& seen = row->sightings[run];
       if (rule.first.empty() && seen.passed()) {
@@ -97,7 +104,8 @@ Table excerpt_of(const Contents& contents, const ExcerptRule& rule, Rows rows) {
     table.columns.push_back(std::move(column));
   }
   for (const auto heading : {rule.first, rule.second}) {
-    if (!heading.empty()) table.legend.push_back(meaning_of(figure_column(heading)));
+    if (!heading.empty() && !figure_column(heading).meaning.empty())
+      table.legend.push_back(meaning_of(figure_column(heading)));
   }
   marks.explain(table.legend);
   if (left_out > 0) table.legend.push_back(fmt::format("results.csv has {} more.", grouped(left_out)));
@@ -116,6 +124,7 @@ std::vector<Table> excerpts_of(const Contents& contents, const Family& family) {
   std::vector<Table> tables;
   tables.reserve(excerpt_rules.size() + 1);
   for (const auto& rule : excerpt_rules) {
+    if (!rule.only_family.empty() && rule.only_family != family.name) continue;
     const auto has_figure = [&](const Figures& one) {
       return one.outcome == Outcome::passed && !figures_text(rule, one).empty();
     };
@@ -147,6 +156,7 @@ GridData::Layout layout_of(const Contents& contents, const Family& family) {
                           .views = {{"speed", {}, "passed, not timed"},
                                     {"memory", {}, "passed, not metered"},
                                     {"error", {}, "passed"},
+                                    {"throughput", {}, "passed, not timed"},
                                     {"all", {}, "passed"}},
                           .subsets = {{"every case", ""}, {"timed cases", "t"}, {"cases that did not pass", "p"}}};
   layout.groups.reserve(contents.names.size());
@@ -160,6 +170,7 @@ GridData::Layout layout_of(const Contents& contents, const Family& family) {
   if (!contents.survey.upgrades.empty()) layout.subsets.push_back({"cases that changed", "c"});
   layout.first_view = std::ranges::any_of(family.cases, is_timed) ? "speed" : "error";
   if (contents.names.size() == 1) layout.first_view = "all";
+  if (family.name == ceilings_family) layout.first_view = "throughput";
   return layout;
 }
 

@@ -82,6 +82,16 @@ std::vector<Scatter::Series> series_of(const Rows& rows, const auto& point_for) 
   return series;
 }
 
+std::string_view after_form(std::string_view id) { return id.substr(std::min(form_of(id).size() + 1, id.size())); }
+
+/// Otherwise a plot against size would only set unlike work side by side.
+bool has_two_sizes_of_a_form(const Rows& rows) {
+  std::map<std::string_view, std::uint64_t> first_sizes;
+  return std::ranges::any_of(rows, [&](const SurveyedCase* one) {
+    return first_sizes.try_emplace(form_of(one->id), one->detail->size).first->second != one->detail->size;
+  });
+}
+
 /// The highest cliffs in time, and their good sizes.
 std::set<const SurveyedCase*> worth_naming(const Subject& subject) {
   constexpr std::size_t most = 24;
@@ -96,12 +106,15 @@ std::set<const SurveyedCase*> worth_naming(const Subject& subject) {
 }
 
 Plot time_plot(const Subject& subject, std::string_view form, const Rows& rows) {
+  constexpr std::size_t few = 12;
   const auto named = worth_naming(subject);
   const auto point_for = [&](const SurveyedCase& one) {
     constexpr double ps_in_ms = 1e9;
     auto point =
         point_of(one, subject.figures(one).time_ms.value_or(0) * ps_in_ms / static_cast<double>(one.detail->elements));
     if (named.contains(&one)) point.label = size_of(one.id);
+    // The legend gives the form, unless it gives the kind of size.
+    if (rows.size() <= few && !one.detail->size_kind) point.label = after_form(one.id);
     return point;
   };
   const auto* colours =
@@ -135,7 +148,7 @@ void add_memory_plot(Gallery& gallery, const Subject& subject) {
   const auto shown = scatter.series.back().points.size();
   if (shown == 0) return;
   scatter.x = size_axis(metered);
-  std::string caption = scatter.stems.empty() ? "No work area of that size was reported."
+  std::string caption = scatter.stems.empty() ? "No work area of 10 KiB or more was reported."
                                               : "A dot above its ring took more than the library reported.";
   if (shown < metered.size())
     caption += fmt::format(" Left out: {} that took under 10 KiB.", counted(metered.size() - shown, "case"));
@@ -199,8 +212,10 @@ void add_rivals_plot(Gallery& gallery, const Subject& subject) {
 }  // namespace
 
 std::string implementation_name(const SurveyedCase& one) {
-  const auto name = implementation_of(one.id);
-  return fmt::format("{}{}", name.empty() ? "default" : name, one.on_gpu ? "" : " (CPU)");
+  auto name = implementation_of(one.id);
+  if (name.empty()) name = one.detail->library;
+  if (name.empty()) name = "own kernel";
+  return fmt::format("{}{}", name, one.on_gpu || name == "cpu" ? "" : " (CPU)");
 }
 
 std::vector<Plot> time_plots(const Contents& contents, std::size_t family, std::size_t run) {
@@ -225,7 +240,7 @@ std::vector<Plot> time_plots(const Contents& contents, std::size_t family, std::
       rest.insert(rest.end(), members.begin(), members.end());
     }
   }
-  if (rest.size() > 1)
+  if (has_two_sizes_of_a_form(rest))
     plots.push_back(
         time_plot(subject, fmt::format("{}{}", plots.empty() ? "" : "the rest of ", subject.family().name), rest));
   return plots;

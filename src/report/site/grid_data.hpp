@@ -31,8 +31,8 @@ class GridData {
   };
 
   struct Layout {
-    std::vector<std::pair<std::string, std::string>> groups{
-        {}};  ///< Each with a name, which may be empty, and a detail.
+    /// Each with a name, which may be empty, and a detail.
+    std::vector<std::pair<std::string, std::string>> groups{{}};
     std::vector<Field> columns;
     std::vector<View> views;
     std::string_view first_view;

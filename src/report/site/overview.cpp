@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "analysis/survey/sizes.hpp"
 #include "analysis/tally.hpp"
 #include "core/natural_order.hpp"
 #include "core/text.hpp"
@@ -40,6 +41,14 @@ void add_stack(Table& table, const Contents& contents, std::size_t index) {
   add(contents.names[index].card);
   add(std::string(word_for(run.verdict.exit_status)), tone_of_verdict(run.verdict.exit_status),
       page_link(run_page_name));
+  const auto& upgrades = contents.survey.upgrades;
+  if (const auto upgrade = std::ranges::find(upgrades, index, &Upgrade::after); upgrade != upgrades.end()) {
+    const int status = upgrade->comparison.exit_status;
+    add(fmt::format("{} from {}", word_for(status), upgrade->before + 1), tone_of_verdict(status),
+        page_link(upgrade_page_name));
+  } else {
+    add("");
+  }
   add(run.machine.gpu.driver);
   for (const auto* library : vendor_libraries)
     add(run.summary.libraries.contains(library) ? run.version_of(library) : "");
@@ -50,7 +59,7 @@ void add_stack(Table& table, const Contents& contents, std::size_t index) {
 }
 
 Section stack_section(const Contents& contents) {
-  Table table{.columns = {{"run", Style::number}, {"card"}, {"verdict"}, {"driver"}}};
+  Table table{.columns = {{"run", Style::number}, {"card"}, {"verdict"}, {"as an upgrade"}, {"driver"}}};
   for (const auto* library : vendor_libraries) table.columns.push_back({library_name(library)});
   for (const auto* heading : {"checked", "failed", "known", "skipped", "timed"})
     table.columns.push_back({heading, Style::number});
@@ -65,8 +74,9 @@ Section stack_section(const Contents& contents) {
   }
   drop_blank_columns(table);
   if (contents.names.size() == 1) {
-    const auto& verdict = contents.survey.runs.front()->verdict;
-    return {.blocks = {Paragraph{verdict.line, tone_of_verdict(verdict.exit_status)}, std::move(table)}};
+    const auto& only = contents.survey.runs.front()->verdict;
+    const auto [verdict, rest] = verdict_paragraphs(only.line, only.exit_status);
+    return {.blocks = {verdict, rest, std::move(table)}};
   }
   // Only so many rows are in view.
   if (constexpr std::size_t in_view = 7; contents.names.size() > in_view) {
@@ -136,16 +146,24 @@ Section fault_section(const Contents& contents) {
   return section;
 }
 
-/// One for each good size and cost, so that a single steep place does not fill the table.
-Section cliff_section(const Contents& contents) {
+/// So that one steep place does not fill the table, nor one habit of a library, a good size has one row for each cost,
+/// and a series of sizes two.
+std::vector<const Cliff*> varied_cliffs(const std::vector<Cliff>& cliffs) {
   std::vector<const Cliff*> shown;
-  for (const auto& cliff : contents.cliffs) {
+  std::map<std::pair<Cost, std::string>, int> rows_of_series;
+  for (const auto& cliff : cliffs) {
     if (shown.size() == most_rows) break;
     const auto like = [&](const Cliff* other) {
       return other->cost == cliff.cost && (other->good == cliff.good || other->poor == cliff.poor);
     };
-    if (std::ranges::none_of(shown, like)) shown.push_back(&cliff);
+    if (std::ranges::any_of(shown, like)) continue;
+    if (++rows_of_series[{cliff.cost, size_parts(cliff.poor->id).front().series}] <= 2) shown.push_back(&cliff);
   }
+  return shown;
+}
+
+Section cliff_section(const Contents& contents) {
+  const auto shown = varied_cliffs(contents.cliffs);
   Section section{.title = "Largest cliffs", .half_width = true};
   if (shown.empty()) {
     section.blocks = {Paragraph{"None was found among the sizes that were measured.", Tone::faint}};
@@ -167,7 +185,8 @@ Section upgrade_section(const Contents& contents) {
     const Redactor redactor(contents.survey.privacy, {&comparison.sides.before, &comparison.sides.after});
     table.columns[0].add(fmt::format("{} to {}", upgrade.before + 1, upgrade.after + 1));
     table.columns[1].add(upgrade_title(contents, upgrade), Tone::plain, page_link(upgrade_page_name));
-    table.columns[2].add(abridged(redactor.text(comparison.line), 400), tone_of_verdict(comparison.exit_status));
+    const auto verdict = verdict_paragraphs(redactor.text(comparison.line), comparison.exit_status).first;
+    table.columns[2].add(abridged(verdict.text, 400), verdict.tone);
   }
   return {.title = "Upgrades", .blocks = {std::move(table)}};
 }

@@ -6,7 +6,7 @@
 namespace gpuqual {
 
 Page run_page(const Contents& contents) {
-  constexpr std::size_t most_problems = 25;
+  constexpr std::size_t most_problems = 10;
   const auto* title = contents.names.size() == 1 ? "Run" : "Runs";
   Page page{.name = run_page_name, .label = title, .title = title};
   std::vector<std::pair<std::string, Machine>> machines;
@@ -14,8 +14,8 @@ Page run_page(const Contents& contents) {
     const auto& run = *contents.survey.runs[index];
     auto notes = run.verdict.notes;
     notes.insert(notes.end(), {run.verdict.fitness, fmt::format("It started at {}.", run.summary.started)});
-    Section section{.title = contents.names[index].full(),
-                    .blocks = {Paragraph{run.verdict.line, tone_of_verdict(run.verdict.exit_status)}, Bullets{notes}}};
+    const auto [verdict, rest] = verdict_paragraphs(run.verdict.line, run.verdict.exit_status);
+    Section section{.title = contents.names[index].full(), .blocks = {verdict, rest, Bullets{notes}}};
     for (auto& list : problem_lists(run.figures, most_problems)) {
       // The overview has them.
       if (list.title != known_failures_title)

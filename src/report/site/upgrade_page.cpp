@@ -18,7 +18,7 @@ void add_change_plot(Gallery& gallery, const Contents& contents, const Upgrade& 
                               upgrade_title(contents, upgrade)},
                   .x = {planning ? "planning before, ms" : "time before, ms"},
                   .y = {"after / before"},
-                  .series = {{"the same", Marker::dot},
+                  .series = {{"no finding", Marker::dot},
                              {"slower", Marker::triangle},
                              {"faster", Marker::wedge},
                              {"inconclusive", Marker::diamond}},
@@ -31,7 +31,7 @@ void add_change_plot(Gallery& gallery, const Contents& contents, const Upgrade& 
   if (scatter.points() == 0) return;
   auto plot = draw(scatter);
   plot.name = fmt::format("upgrade-{}-{}-{}", upgrade.before + 1, upgrade.after + 1, name_of(measure));
-  plot.caption = "Each point is a case, and lower is better.";
+  plot.caption = "Each point is a case, and lower is better. A change within its noise or its threshold is no finding.";
   gallery.plots.push_back(std::move(plot));
 }
 
@@ -49,10 +49,10 @@ Section section_of(const Contents& contents, const Upgrade& upgrade) {
   for (const auto measure : {Measure::execution, Measure::planning})
     add_change_plot(gallery, contents, upgrade, measure);
 
+  const auto [verdict, rest] = verdict_paragraphs(said.verdict, upgrade.comparison.exit_status);
   Section section{.title = fmt::format("Run {} to run {} · {}", upgrade.before + 1, upgrade.after + 1,
                                        upgrade_title(contents, upgrade)),
-                  .blocks = {Paragraph{said.verdict, tone_of_verdict(upgrade.comparison.exit_status)}, said.differences,
-                             std::move(gallery)}};
+                  .blocks = {verdict, rest, said.differences, std::move(gallery)}};
   section.blocks.reserve(section.blocks.size() + said.lists.size() + 1);
   for (auto& list : said.lists) section.blocks.emplace_back(Problems{std::move(list.problems), list.title});
   Problems notes{.title = "Notes"};
@@ -97,11 +97,10 @@ Page upgrade_page(const Contents& contents) {
   const auto* title = contents.repeat ? "Comparison" : "Upgrades";
   Page page{.name = upgrade_page_name, .label = title, .title = title};
   if (!contents.repeat) {
-    page.sections.push_back(
-        {.blocks = {Paragraph{
-             "Each run is compared with the one before it on the same model of card, in the cases that the later one "
-             "has, and "
-             "with the default thresholds of gpuqual compare. An upgrade can fail although both of its runs pass."}}});
+    constexpr const char* method =
+        "Each run is compared with the one before it on the same model of card, in the cases that the later one has, "
+        "and with the default thresholds of gpuqual compare. An upgrade can fail although both of its runs pass.";
+    page.sections.push_back({.blocks = {Paragraph{method}}});
   }
   for (const auto& upgrade : contents.survey.upgrades) page.sections.push_back(section_of(contents, upgrade));
   page.sections.push_back({.title = "The largest steps", .blocks = {largest_steps(contents)}});

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "analysis/survey/sizes.hpp"
+#include "analysis/survey/survey.hpp"
+#include "correctness/analysis/comparisons.hpp"
+
+namespace gpuqual::test {
+
+/// Each case has as many elements as the sizes in its id multiply to.
+inline Draft sized_draft(const std::vector<std::string>& ids) {
+  Draft draft(ids);
+  for (auto& one : draft.header.cases) {
+    auto& description = one.description;
+    description.elements = 1;
+    for (const auto& part : size_parts(description.id)) {
+      for (const auto axis : part.axes) description.elements *= axis;
+    }
+  }
+  return draft;
+}
+
+inline Draft on_stack(Draft draft, const std::string& driver, const std::string& cufft,
+                      const std::string& card = "Model T") {
+  draft.header.machine.gpu.name = card;
+  draft.header.machine.gpu.driver = driver;
+  draft.header.machine.libraries = {{.name = "cufft", .version = cufft}};
+  return draft;
+}
+
+inline Survey survey_of_drafts(const std::vector<Draft>& drafts) {
+  std::vector<SurveyedRun> runs;
+  runs.reserve(drafts.size());
+  for (const auto& draft : drafts) runs.push_back(surveyed(draft.run(), Privacy::hide));
+  return survey_of(std::move(runs), Privacy::hide);
+}
+
+}  // namespace gpuqual::test

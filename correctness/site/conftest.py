@@ -1,0 +1,19 @@
+import pytest
+
+from correctness.site.records import PUBLISHED, awkward_run, gpuqual, store
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    """The report of the published runs."""
+    folder = tmp_path_factory.mktemp("site") / "a report #1"
+    gpuqual("report", PUBLISHED, "-o", folder)
+    return folder
+
+
+@pytest.fixture
+def awkward(tmp_path):
+    """A folder with two such runs, `a` and `b`, and their `report`."""
+    runs = [store(awkward_run(), tmp_path / name) for name in "ab"]
+    gpuqual("report", *runs, "-o", tmp_path / "report")
+    return tmp_path

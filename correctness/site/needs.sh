@@ -1,0 +1,27 @@
+# shellcheck shell=bash
+# What the tests of reports need beyond the build.
+
+# The one that sees the system's packages, whatever environment is active.
+python=${GPUQUAL_PYTHON:-/usr/bin/python3}
+
+# site_needs PART...: a line for each Debian package that those parts lack.
+site_needs() {
+  local part kind name package
+  while read -r part kind name package; do
+    [[ $part == all || " $* " == *" $part "* ]] || continue
+    case $kind in
+      module) "$python" -c "import $name" 2>/dev/null ;;
+      command) command -v "$name" >/dev/null ;;
+      file) [[ -f $name ]] ;;
+    esac || echo "$package"
+  done <<'END'
+all      module   pytest                           python3-pytest
+browser  module   selenium                         python3-selenium
+browser  command  chromium                         chromium
+browser  command  chromedriver                     chromium-driver
+formats  module   cmarkgfm                         python3-cmarkgfm
+formats  module   junitparser                      python3-junitparser
+formats  module   scipy                            python3-scipy
+formats  file     /usr/share/benchmark/compare.py  libbenchmark-tools
+END
+}
