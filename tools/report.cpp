@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <iostream>
 
 #include "core/each_index.hpp"
@@ -13,6 +14,19 @@ namespace {
 
 namespace fs = std::filesystem;
 
+/// At any depth, since `ab` leaves its two runs in a folder of their own.
+std::vector<fs::path> runs_below(const fs::path& folder) {
+  if (holds_record(folder)) return {};
+  auto runs = runs_in(folder);
+  std::error_code unreadable;
+  for (const auto& entry : fs::directory_iterator(folder, unreadable)) {
+    if (entry.is_directory(unreadable) && !entry.is_symlink(unreadable))
+      std::ranges::move(runs_below(entry.path()), std::back_inserter(runs));
+  }
+  std::ranges::sort(runs);
+  return runs;
+}
+
 /// A folder without a record stands for the runs in it. Each run counts once.
 std::vector<fs::path> runs_named_by(const std::vector<std::string>& arguments) {
   std::vector<fs::path> runs;
@@ -20,7 +34,7 @@ std::vector<fs::path> runs_named_by(const std::vector<std::string>& arguments) {
   std::error_code unreadable;
   for (const fs::path given : arguments) {
     if (given.empty()) throw UsageError("RUN: the name is empty");
-    const auto within = holds_record(given) ? std::vector<fs::path>() : runs_in(given);
+    const auto within = runs_below(given);
     for (const auto& run : within.empty() ? std::vector{given} : within) {
       // A pipe has no canonical path.
       const auto place = fs::canonical(run_folder(run), unreadable);

@@ -62,7 +62,7 @@ def test_cases_without_the_figure_stay_last(reader, site):
 
 def test_filter_takes_words_stars_and_exclusions(reader, site):
     reader.open(site / "fft.html")
-    reader.filter("C2C/f32 51*x51*x51 -513 -inverse")
+    reader.filter("C2C/f32 51*x51*x51 -513 -inverse -inplace")
     assert [row[0] for row in reader.rows()] == [POOR, GOOD]
     reader.filter("(no such")
     assert reader.rows() == []
@@ -129,7 +129,7 @@ def test_keyboard_alone_filters_sorts_and_opens_a_case(reader, site):
         pytest.fail(f"Tab does not reach {selector}")
 
     reader.open(site / "fft.html")
-    tab_to("[name=filter]").send_keys("c2c/f32/51*x51*x51 -inverse")
+    tab_to("[name=filter]").send_keys("c2c/f32/51*x51*x51 -in")
     tab_to("th button").send_keys(Keys.ENTER, Keys.ENTER)
     tab_to("td a").send_keys(Keys.ENTER)
     reader.settle()

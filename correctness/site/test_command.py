@@ -30,6 +30,14 @@ def test_same_runs_give_the_same_bytes_whatever_their_order_and_place(site, tmp_
     assert [name for name in first if first[name] != second[name]] == []
 
 
+def test_folder_stands_for_the_runs_at_any_depth_in_it(tmp_path):
+    for name in ("one", "ab/a", "ab/b"):
+        store(excerpt(H100), tmp_path / "runs" / name)
+    (tmp_path / "runs" / "latest").symlink_to("one")
+    (tmp_path / "runs" / "ab" / "up").symlink_to("..")
+    assert gpuqual("report", tmp_path / "runs", "-o", tmp_path / "report").stdout.startswith("3 runs of 3 cases")
+
+
 def test_no_file_but_the_record_names_a_host_a_user_a_card_or_a_path(tmp_path):
     run = store(private_run(), tmp_path / SECRETS[0])
     before = store(excerpt(H100), tmp_path / SECRETS[2])

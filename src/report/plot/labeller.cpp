@@ -43,7 +43,7 @@ void Labeller::label(Spot marker, std::string_view text) {
   constexpr auto directions =
       std::to_array<Spot>({{1, 0}, {-1, 0}, {0, -1}, {0, 1}, {0.8, -0.6}, {-0.8, -0.6}, {0.8, 0.6}, {-0.8, 0.6}});
   const Spot size{width_of(text) * 0.92, 12};
-  for (const double reach : {adjacent, 16.0, 26.0}) {
+  for (const double reach : {adjacent, 16.0, 26.0, 36.0}) {
     for (const auto direction : directions) {
       const auto along = [&](double length) {
         return Spot{marker.x + direction.x * length, marker.y + direction.y * length};

@@ -57,7 +57,7 @@ struct Scatter {
   Heading heading;
   Axis x;
   Axis y;
-  std::vector<Series> series;  ///< The later lie on top.
+  std::vector<Series> series;
   std::vector<Stem> stems;
   std::string level_name;  ///< Of a line across at y = 1; empty for none.
 

@@ -34,7 +34,7 @@ class Drawing {
     draw_legend();
     draw_axes();
     draw_stems();
-    for (const auto& series : scatter_.series) draw_points(series);
+    for (const auto* series : bottom_to_top()) draw_points(*series);
     draw_labels();
     return std::move(canvas_).finish(bottom() + 48);
   }
@@ -44,6 +44,16 @@ class Drawing {
   [[nodiscard]] double bottom() const { return top_ + area_height; }
   [[nodiscard]] double across(double x) const { return left + x_.share(x) * (right - left); }
   [[nodiscard]] double down(double y) const { return bottom() - y_.share(y) * area_height; }
+
+  /// A few points must not be buried under many, nor a failure under anything.
+  [[nodiscard]] std::vector<const Scatter::Series*> bottom_to_top() const {
+    std::vector<const Scatter::Series*> all(scatter_.series.size());
+    std::ranges::transform(scatter_.series, all.begin(), [](const Scatter::Series& one) { return &one; });
+    std::ranges::stable_sort(all, std::greater(), [](const Scatter::Series* one) {
+      return one->marker == Marker::cross ? 0 : one->points.size();
+    });
+    return all;
+  }
 
   void draw_legend() {
     Spot at{plot_margin, canvas_.top() + 14};

@@ -44,7 +44,7 @@ void add_stack(Table& table, const Contents& contents, std::size_t index) {
   const auto& upgrades = contents.survey.upgrades;
   if (const auto upgrade = std::ranges::find(upgrades, index, &Upgrade::after); upgrade != upgrades.end()) {
     const int status = upgrade->comparison.exit_status;
-    add(fmt::format("{} from {}", word_for(status), upgrade->before + 1), tone_of_verdict(status),
+    add(fmt::format("{} vs run {}", word_for(status), upgrade->before + 1), tone_of_verdict(status),
         page_link(upgrade_page_name));
   } else {
     add("");
