@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <iostream>
+#include <map>
 
 #include "core/each_index.hpp"
 #include "core/exit_status.hpp"
@@ -14,40 +14,50 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// At any depth, since `ab` leaves its two runs in a folder of their own.
-std::vector<fs::path> runs_below(const fs::path& folder) {
-  if (holds_record(folder)) return {};
-  auto runs = runs_in(folder);
-  std::error_code unreadable;
-  for (const auto& entry : fs::directory_iterator(folder, unreadable)) {
-    if (entry.is_directory(unreadable) && !entry.is_symlink(unreadable))
-      std::ranges::move(runs_below(entry.path()), std::back_inserter(runs));
-  }
-  std::ranges::sort(runs);
-  return runs;
-}
-
-/// A folder without a record stands for the runs in it. Each run counts once.
-std::vector<fs::path> runs_named_by(const std::vector<std::string>& arguments) {
-  std::vector<fs::path> runs;
-  std::set<fs::path> seen;
-  std::error_code unreadable;
-  for (const fs::path given : arguments) {
+/// Finds the runs that arguments name, each once. A run that was passed over could be the one that failed.
+class RunFinder {
+ public:
+  void add(const fs::path& given) {
     if (given.empty()) throw UsageError("RUN: the name is empty");
-    const auto within = runs_below(given);
-    for (const auto& run : within.empty() ? std::vector{given} : within) {
-      // A pipe has no canonical path.
-      const auto place = fs::canonical(run_folder(run), unreadable);
-      if (unreadable || seen.insert(place).second) runs.push_back(run);
-    }
+    // Reading it will say what is wrong with it.
+    if (!search(given)) add_run(given);
   }
-  return runs;
-}
+
+  [[nodiscard]] const std::vector<fs::path>& runs() const { return runs_; }
+
+ private:
+  void add_run(const fs::path& run) {
+    std::error_code unreadable;  // as a pipe is
+    const auto place = fs::canonical(run_folder(run), unreadable);
+    if (unreadable || seen_.insert(place).second) runs_.push_back(run);
+  }
+
+  /// At any depth, since `ab` leaves its two runs in a folder of their own. False if there is none.
+  bool search(const fs::path& folder) {
+    std::error_code error;
+    if (!fs::is_directory(folder, error)) return false;
+    const auto [searched, is_new] = holds_runs_.try_emplace(fs::canonical(folder, error), false);
+    if (!is_new) return searched->second;
+    const std::set<fs::path> entries(fs::directory_iterator(folder, error), {});
+    if (error) throw UsageError(fmt::format("cannot look for runs in {}: {}", folder.string(), error.message()));
+    const auto own = holds_record(folder) ? std::vector{folder} : runs_in(folder);
+    for (const auto& run : own) add_run(run);
+    bool any = !own.empty();
+    for (const auto& entry : entries) any = search(entry) || any;
+    return searched->second = any;
+  }
+
+  std::vector<fs::path> runs_;
+  std::set<fs::path> seen_;
+  std::map<fs::path, bool> holds_runs_;
+};
 
 }  // namespace
 
 int report_verb(const ReportRequest& request, Privacy privacy) {
-  const auto paths = runs_named_by(request.runs);
+  RunFinder finder;
+  for (const auto& given : request.runs) finder.add(given);
+  const auto& paths = finder.runs();
   std::vector<SurveyedRun> runs(paths.size());
   // Each holds a whole run in memory, and reads it on several threads.
   constexpr int most_readers = 3;

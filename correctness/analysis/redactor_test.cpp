@@ -20,6 +20,7 @@ TEST(Redactor, ReplacesHostsUsersUuidsAndPaths) {
   const std::map<std::string, std::string> rows{
       {"on node17, and on node17.cluster.example too", "on HOST, and on HOST too"},
       {"user7 may not write", "USER may not write"},
+      {"NODE17, node17/0, node17_gpu0 and scratch/user7/x.so", "HOST, HOST/0, HOST_gpu0 and scratch/USER/x.so"},
       {"card 0123-abcd", "card UUID"},
       {"GPU-da83d111 and 11111111-2222-3333-4444-555555555555", "UUID and UUID"},
       {"cannot read /opt/secret/lib.so: no such file", "cannot read PATH: no such file"},
@@ -31,8 +32,9 @@ TEST(Redactor, ReplacesHostsUsersUuidsAndPaths) {
 }
 
 TEST(Redactor, LeavesAloneWhatOnlyLooksLikeThem) {
-  for (const auto* text : {"fft/c2c/f32/512", "3,047 GB/s, 1/2 or 1 / 2", "https://example.org/a/b", "node170",
-                           "my.x/node17/8", "fft/{c2c,r2c}/*/8", "GPU-bound", "</b>", "~2.00", "/", ""}) {
+  for (const auto* text :
+       {"fft/c2c/f32/512", "3,047 GB/s, 1/2 or 1 / 2", "https://example.org/a/b", "node170", "my.x fft/node17/8",
+        "(a+b)/2, x[i]/n or |x|/|y|", "fft/{c2c,r2c}/*/8", "GPU-bound", "</b>", "~2.00", "/", ""}) {
     EXPECT_EQ(redacted(text), text);
   }
 }

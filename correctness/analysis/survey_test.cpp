@@ -58,6 +58,17 @@ TEST(History, ReachesOverARunThatLacksTheCase) {
   EXPECT_THAT(steps_of(survey.cases[0]), ElementsAre("0-2 slower"));
 }
 
+TEST(History, ReachesOverARunThatNeverCameToTheCase) {
+  const auto draft = sized_draft({"c/1"});
+  auto cut = on_stack(draft, "2", "9");
+  cut.checks.clear();
+  cut.rounds.clear();
+  auto broken = on_stack(draft, "3", "9");
+  broken.check("c/1").status = failed();
+  const auto survey = survey_of_drafts({on_stack(draft, "1", "9"), cut, broken});
+  EXPECT_THAT(steps_of(survey.cases[0]), testing::Contains("0-2 wrong"));
+}
+
 TEST(History, MarksANewFailureOnce) {
   auto broken = sized_draft({"c/1"});
   broken.check("c/1").status = failed();
@@ -73,6 +84,12 @@ TEST(Rivals, AreImplementationsOfOneWorkTheFastestFirst) {
   ASSERT_EQ(all.front().entries.size(), 2U);
   EXPECT_EQ(all.front().work, "c/8");
   EXPECT_EQ(all.front().entries.front().row->id, "c/8/impl=fused");
+}
+
+TEST(Rivals, LeaveOutADisturbedTime) {
+  const auto disturb = [](TimingResult& round) { round.disturbed = true; };
+  const auto survey = survey_of_drafts({sized_draft({"c/8", "c/8/impl=fused"}).each_round("c/8", disturb)});
+  EXPECT_THAT(rivals_in(survey.families.front(), 0), IsEmpty());
 }
 
 TEST(Sizes, AreFoundFromTheSyntaxOfAnIdAlone) {

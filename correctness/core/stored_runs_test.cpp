@@ -42,12 +42,9 @@ TEST(StoredRuns, Format1KeepsItsMeaning) {
 }
 
 TEST(StoredRuns, PublishedRunsOpenAndAreFinished) {
-  int runs = 0;
-  for (const auto& folder : std::filesystem::directory_iterator(in_project("reports/runs"))) {
-    EXPECT_TRUE(read_run(folder).finished()) << folder;
-    ++runs;
-  }
-  EXPECT_GT(runs, 0);
+  const auto runs = runs_in(in_project("reports/runs"));
+  EXPECT_GE(runs.size(), 3U);
+  for (const auto& folder : runs) EXPECT_TRUE(read_run(folder).finished()) << folder;
 }
 
 }  // namespace

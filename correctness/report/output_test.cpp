@@ -16,11 +16,13 @@ OutputFile file(std::string name, const std::string& text = "new") {
   return {std::move(name), [text] { return text; }};
 }
 
+bool always(const std::filesystem::path& /*file*/) { return true; }
+
 TEST(Output, ReplacesAnEarlierReportAndLeavesOtherFiles) {
   Scratch scratch;
   scratch.write("notes.md", "mine");
-  write_output({file("index.html", "old"), file("plots/gone.svg")}, scratch.path());
-  write_output({file("index.html")}, scratch.path());
+  write_output({file("index.html", "old"), file("plots/gone.svg")}, scratch.path(), always);
+  write_output({file("index.html")}, scratch.path(), always);
   EXPECT_EQ(read_if_present(scratch / "index.html"), "new");
   EXPECT_EQ(read_if_present(scratch / "notes.md"), "mine");
   EXPECT_FALSE(exists(scratch / "plots"));
@@ -29,7 +31,7 @@ TEST(Output, ReplacesAnEarlierReportAndLeavesOtherFiles) {
 TEST(Output, WritesNothingIfItWouldReplaceAnotherFile) {
   Scratch scratch;
   scratch.write("README.md", "mine");
-  EXPECT_THAT(refusal_of([&] { write_output({file("index.html"), file("README.md")}, scratch.path()); }),
+  EXPECT_THAT(refusal_of([&] { write_output({file("index.html"), file("README.md")}, scratch.path(), always); }),
               testing::HasSubstr("README.md is not from an earlier report"));
   EXPECT_EQ(read_if_present(scratch / "README.md"), "mine");
   EXPECT_FALSE(exists(scratch / "index.html"));
@@ -39,7 +41,7 @@ TEST(Output, RemovesNothingOutsideItsFolderWhateverItsListSays) {
   Scratch scratch;
   const auto outside = scratch.write("outside.md", "mine");
   scratch.write("report/.gpuqual-report", "../outside.md\n" + outside.string() + "\n");
-  write_output({file("index.html")}, scratch / "report");
+  write_output({file("index.html")}, scratch / "report", always);
   EXPECT_TRUE(exists(outside));
 }
 

@@ -139,11 +139,11 @@ def test_keyboard_alone_filters_sorts_and_opens_a_case(reader, site):
 def test_cell_without_figures_says_why(reader, tmp_path):
     lines = ending(excerpt(H100), POOR, outcome="failed", reason="l2 is too large")
     lines = ending(lines, OTHER, outcome="skipped", cause="too_large", reason="it needs 9 GiB")
-    unfinished = [line for line in excerpt(H200, (GOOD, POOR))[:-1] if line.get("id") != GOOD]
+    unfinished = [line for line in excerpt(H200, (GOOD, POOR))[:-1] if line.get("id") != GOOD and "round" not in line]
     gpuqual("report", store(lines, tmp_path / "a"), store(unfinished, tmp_path / "b"), "-o", tmp_path / "report")
     reader.open(tmp_path / "report" / "fft.html")
     rows = {row[0]: row[1:] for row in reader.rows()}
-    assert rows[POOR][0] == "failed: l2 is too large"
+    assert rows[POOR] == ["failed: l2 is too large", "not timed: the run ended first"]
     assert rows[OTHER] == ["skipped: it needs 9 GiB", "not in this run"]
     assert rows[GOOD][-1] == "not run: the run ended before it"
 

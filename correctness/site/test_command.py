@@ -1,13 +1,17 @@
 """`gpuqual report` as a command: its arguments, its bytes and what it keeps private."""
 
+import re
 import shutil
 
 import pytest
 
 from correctness.site.records import (
+    GOOD,
     H100,
     H200,
     OLD_CUFFT,
+    OTHER,
+    POOR,
     SECRETS,
     excerpt,
     files_in,
@@ -31,11 +35,12 @@ def test_same_runs_give_the_same_bytes_whatever_their_order_and_place(site, tmp_
 
 
 def test_folder_stands_for_the_runs_at_any_depth_in_it(tmp_path):
-    for name in ("one", "ab/a", "ab/b"):
+    for name in ("one", "one/inner", "ab/a", "ab/b", "../elsewhere/c"):
         store(excerpt(H100), tmp_path / "runs" / name)
+    (tmp_path / "runs" / "linked").symlink_to("../elsewhere")
     (tmp_path / "runs" / "latest").symlink_to("one")
     (tmp_path / "runs" / "ab" / "up").symlink_to("..")
-    assert gpuqual("report", tmp_path / "runs", "-o", tmp_path / "report").stdout.startswith("3 runs of 3 cases")
+    assert gpuqual("report", tmp_path / "runs", "-o", tmp_path / "report").stdout.startswith("5 runs of 3 cases")
 
 
 def test_no_file_but_the_record_names_a_host_a_user_a_card_or_a_path(tmp_path):
@@ -58,10 +63,57 @@ def test_they_are_named_if_asked_for(tmp_path):
     ("forms", "suffixes"),
     [("html", {".html", ".js", ".css"}), ("markdown", {".md", ".svg"}), ("CSV,markdown", {".csv", ".md", ".svg"})],
 )
-def test_format_chooses_the_files_and_drops_those_of_the_last_report(site, tmp_path, forms, suffixes):
+def test_format_chooses_the_files(tmp_path, forms, suffixes):
+    gpuqual("report", H100, "--format", forms, "-o", tmp_path)
+    assert {file.suffix for file in tmp_path.rglob("*")} - {""} == suffixes
+
+
+def test_new_report_drops_the_stale_files_of_its_own_forms_alone(site, tmp_path):
     folder = shutil.copytree(site, tmp_path / "report")
-    gpuqual("report", H100, "--format", forms, "-o", folder)
-    assert {file.suffix for file in folder.rglob("*")} - {""} == suffixes
+    gpuqual("report", H100, "--format", "markdown", "-o", folder)
+    assert not (folder / "upgrades.md").exists()
+    assert (folder / "upgrades.html").exists()
+    gpuqual("report", H100, "-o", folder)
+    assert not (folder / "upgrades.html").exists()
+
+
+def on_driver(number, ids=(POOR, GOOD, OTHER), slower=1):
+    lines = excerpt(H100, ids)
+    lines[0]["machine"]["gpu"]["driver"] = f"{number}.1"
+    return [
+        line | {"samples_ms": [ms * slower for ms in line["samples_ms"]]} if "samples_ms" in line else line
+        for line in lines
+    ]
+
+
+def overview_of(runs, tmp_path):
+    gpuqual(
+        "report", *(store(lines, tmp_path / str(index)) for index, lines in enumerate(runs)), "-o", tmp_path / "report"
+    )
+    return (tmp_path / "report" / "README.md").read_text()
+
+
+def test_regression_is_hidden_by_no_small_run_before_it_and_no_repeat(tmp_path):
+    slow = [line for line in on_driver(3) if line.get("id") != POOR]
+    slow[1:1] = on_driver(3, (POOR,), slower=3)[1:-1]
+    overview = overview_of([on_driver(1), on_driver(2, (GOOD,)), slow, slow], tmp_path)
+    assert re.findall(r"\[(\w+ vs [^]]+)]", overview) == ["PASS vs run 1", "FAIL vs run 1", "FAIL vs run 1"]
+
+
+def test_verdicts_out_of_view_are_counted_above_the_table(tmp_path):
+    overview = overview_of([*(on_driver(number) for number in range(9)), on_driver(9, slower=2)], tmp_path)
+    assert "**10 runs. FAIL as an upgrade: run 10.**" in overview
+
+
+def test_time_that_is_missing_or_partial_says_why(tmp_path):
+    lines = [
+        line for line in excerpt(H100)[:-1] if line.get("type") != "timing" or (line["id"], line["round"]) == (GOOD, 1)
+    ]
+    overview_of([lines], tmp_path)
+    table = (tmp_path / "report" / "fft.md").read_text()
+    assert f"| `{POOR}` | not timed: the run ended first |" in table
+    assert f"| `{GOOD}` | ?2." in table
+    assert "- ? not timed in every round" in table
 
 
 def test_failed_or_unfinished_run_is_reported_as_such_and_the_command_succeeds(tmp_path):

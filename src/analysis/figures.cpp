@@ -93,6 +93,17 @@ void add_times(Figures& figures, const CaseRecord& record) {
   figures.gflop_per_s = gflop_per_s_of(record, figures.time_ms);
 }
 
+void add_timing_gap(Figures& figures, const CaseRecord& record, const RunSettings& settings) {
+  if (!record.timed || settings.check_only || figures.outcome != Outcome::passed) return;
+  const auto done = std::ranges::count_if(record.rounds, [](const TimingResult& one) { return one.status.passed(); });
+  if (done >= settings.rounds) return;
+  const auto skipped =
+      std::ranges::find_if(record.rounds, [](const TimingResult& one) { return !one.status.passed(); });
+  figures.timing_gap =
+      fmt::format("{}: {}", done == 0 ? "not timed" : fmt::format("timed in {} of {} rounds", done, settings.rounds),
+                  skipped == record.rounds.end() ? "the run ended first" : skipped->status.reason);
+}
+
 void add_fma_share(Figures& figures, const CaseRecord* fma) {
   if (!figures.on_gpu || !figures.gflop_per_s || fma == nullptr) return;
   figures.fma_share = ratio(figures.gflop_per_s, gflop_per_s_of(*fma, time_ms_of(fma)));
@@ -141,6 +152,7 @@ std::vector<Figures> figures_of(const Run& run) {
     add_outcome(figures, record);
     if (record.check) add_memory(figures, record.check->memory);
     add_times(figures, record);
+    add_timing_gap(figures, record, run.settings());
     if (description.on_gpu) figures.copy_share = ratio(figures.gb_per_s, copy_gb_per_s);
     add_fma_share(figures, run.find(fma_case_id(description)));
     add_speedup(figures, run.find(description.baseline));

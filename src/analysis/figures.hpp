@@ -47,6 +47,7 @@ struct Figures {
   std::optional<double> download_ms;
   std::string timing_method;  ///< Such as "gated", or "events+gated" if the rounds differ.
   bool disturbed = false;     ///< In any of the rounds behind `time_ms`.
+  std::string timing_gap;     ///< Why a case that passed lacks rounds that it was to have.
 
   std::optional<double> gb_per_s;
   std::optional<double> gflop_per_s;

@@ -33,7 +33,7 @@ bool starts_path(std::string_view text, std::size_t at) {
   const auto rest = text.substr(at);
   const bool after_option = before.ends_with("-I") || before.ends_with("-L") || before.ends_with("-B");
   if (!before.empty() && !after_option) {
-    if (in_word(before.back()) || std::string_view("/.*}").find(before.back()) != npos) return false;
+    if (in_word(before.back()) || std::string_view("/.*})]|").find(before.back()) != npos) return false;
   }
   if (before.ends_with('<') && rest.substr(0, rest.find_first_of(" /", 1)).find('>') != npos) return false;
   if (rest.starts_with("//")) return !before.ends_with(':') || before.ends_with("file:");
@@ -73,9 +73,20 @@ std::size_t uuid_length(std::string_view text, std::size_t at) {
   return std::ranges::equal(form, rest.substr(0, form.size()), fits) ? form.size() : 0;
 }
 
-/// A name that is part of a longer word, or of a case id, is something else. A host takes its domain with it.
+/// Unlikely to be an ordinary word as well, as "gpu" or "vm" is.
+bool is_distinct(std::string_view name) { return name.size() > 4 || name.find_first_of("0123456789") != npos; }
+
+/// Whether the word around a position is a case id.
+bool in_case_id(std::string_view text, std::size_t at, const std::set<std::string, std::less<>>& families) {
+  const auto start = text.find_last_of(" '\"(", at) + 1;  // 0 if there is none
+  const auto end = text.find_first_of("/ ", start);
+  return end != npos && text[end] == '/' && families.contains(text.substr(start, end - start));
+}
+
+/// A name within a longer word is something else, as is a short one within an identifier such as no_gpu. A host takes
+/// its domain with it.
 std::size_t name_length(std::string_view name, std::string_view text, std::size_t at) {
-  const auto joins = [](char c) { return in_word(c) || c == '/'; };
+  const auto joins = [&](char c) { return in_word(c) && (c != '_' || !is_distinct(name)); };
   if (!text.substr(at).starts_with(name) || (at > 0 && joins(text[at - 1]))) return 0;
   auto end = at + name.size();
   if (end < text.size() && joins(text[end])) return 0;
@@ -95,6 +106,7 @@ Redactor::Redactor(Privacy privacy, const std::vector<const RunSummary*>& runs) 
 
 void Redactor::learn(const RunSummary& run) {
   for (const std::string_view host : run.hosts) learn_name(host.substr(0, host.find('.')), "HOST");
+  for (const auto& one : run.cases) families_.insert(one.family);
   learn_name(run.machine.gpu.uuid, uuid_stand_in);
   const auto& settings = run.settings;
   for (const auto* path : {&settings.toolkit, &settings.against, &settings.programs}) learn_path(*path);
@@ -133,9 +145,15 @@ std::string Redactor::text(std::string text) const {
                        [](std::string_view path) { return path.ends_with("bin/gpuqual") ? "gpuqual" : path_stand_in; });
   text = replace_found(text, uuid_length, [](std::string_view /*uuid*/) { return uuid_stand_in; });
   for (const auto& name : names_) {
-    if (text.find(name.word) == npos) continue;
-    text = replace_found(text, std::bind_front(name_length, name.word),
-                         [&](std::string_view /*name*/) { return name.stand_in; });
+    const auto folded = [&](const std::string& words) { return is_distinct(name.word) ? lower_case(words) : words; };
+    const auto word = folded(name.word);
+    const auto searched = folded(text);
+    if (searched.find(word) == npos) continue;
+    const auto length_at = [&](std::string_view original, std::size_t at) {
+      const auto length = name_length(word, searched, at);
+      return length > 0 && !in_case_id(original, at, families_) ? length : 0;
+    };
+    text = replace_found(text, length_at, [&](std::string_view /*name*/) { return name.stand_in; });
   }
   return text;
 }
@@ -156,7 +174,7 @@ void Redactor::apply(std::string& text) const { text = this->text(std::move(text
 
 void Redactor::apply(std::vector<Figures>& cases) const {
   for (auto& one : cases) {
-    for (auto* part : {&one.reason, &one.repeat, &one.known_issue}) apply(*part);
+    for (auto* part : {&one.reason, &one.repeat, &one.known_issue, &one.timing_gap}) apply(*part);
   }
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -40,6 +41,7 @@ class Redactor {
   bool hides_;
   std::vector<std::string> paths_;  // the longest first, as are the names
   std::vector<Name> names_;
+  std::set<std::string, std::less<>> families_;
 };
 
 }  // namespace gpuqual

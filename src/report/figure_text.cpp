@@ -54,7 +54,9 @@ std::string grouped(std::uint64_t count) {
 
 std::string outcome_text(const Figures& one) { return std::string(one.outcome ? name_of(*one.outcome) : "not run"); }
 
-std::string time_text(const Figures& one) { return marked(one.disturbed, '!', decimal(one.time_ms)); }
+std::string time_text(const Figures& one) {
+  return marked(one.disturbed, '!', marked(!one.timing_gap.empty(), '?', decimal(one.time_ms)));
+}
 
 std::string speedup_text(const Figures& one) { return marked(one.baseline_untuned, '*', decimal(one.speedup)); }
 
@@ -64,12 +66,14 @@ std::string metered_text(const Figures& one, std::optional<std::uint64_t> bytes)
 
 void Marks::note(const Figures& one) {
   disturbed_ = disturbed_ || one.disturbed;
+  partial_ = partial_ || (one.time_ms && !one.timing_gap.empty());
   untuned_ = untuned_ || one.baseline_untuned;
   sampled_ = sampled_ || one.memory_sampled();
 }
 
 void Marks::explain(std::vector<std::string>& legend) const {
   if (disturbed_) legend.emplace_back("! disturbed: another job was on the card.");
+  if (partial_) legend.emplace_back("? not timed in every round: the run ended first, or rounds were skipped.");
   if (untuned_) {
     legend.emplace_back("* FFTW ran out of planning time and used an estimated plan, so the speed-up may be too high.");
   }

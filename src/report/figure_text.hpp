@@ -34,6 +34,7 @@ class Marks {
 
  private:
   bool disturbed_ = false;
+  bool partial_ = false;
   bool untuned_ = false;
   bool sampled_ = false;
 };

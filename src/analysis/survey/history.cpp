@@ -1,11 +1,12 @@
 #include "analysis/survey/history.hpp"
 
 #include <algorithm>
+#include <map>
 #include <optional>
-#include <set>
 #include <unordered_map>
 
 #include "core/each_index.hpp"
+#include "core/toolkit.hpp"
 
 namespace gpuqual {
 namespace {
@@ -28,14 +29,26 @@ bool same_card(const Survey& survey, std::size_t a, std::size_t b) {
   return same_card_model(one.gpu, other.gpu) && (!one.gpu.name.empty() || one.host.cpu == other.host.cpu);
 }
 
-/// The latest run before `run`, from `first` on, that has the case, or that timed it.
-std::optional<std::size_t> forerunner(const SurveyedCase& one, std::size_t first, std::size_t run, bool timed) {
-  const auto has = [&](std::size_t index) {
-    return timed ? one.sightings[index].timed() : one.sightings[index].figures != nullptr;
-  };
-  if (!has(run)) return std::nullopt;
-  while (run-- > first) {
-    if (has(run)) return run;
+bool same_versions(const SurveyedRun& a, const SurveyedRun& b) {
+  return a.machine.gpu.driver == b.machine.gpu.driver && std::ranges::all_of(vendor_libraries, [&](const char* name) {
+           return a.version_of(name) == b.version_of(name);
+         });
+}
+
+/// The runs from `first` up to `end`.
+struct Stretch {
+  std::size_t first = 0;
+  std::size_t end = 0;
+};
+
+/// The latest of `earlier` that has something to hold the case in `run` against: a result, or a time.
+std::optional<std::size_t> forerunner(const SurveyedCase& one, Stretch earlier, std::size_t run, bool timed) {
+  const auto& later = one.sightings[run];
+  if (later.figures == nullptr || (timed && !later.timed())) return std::nullopt;
+  for (auto index = earlier.end; index-- > earlier.first;) {
+    const auto& seen = one.sightings[index];
+    if (seen.figures == nullptr) continue;
+    if (timed ? seen.timed() : seen.figures->checked() || seen.figures->outcome == later.figures->outcome) return index;
   }
   return std::nullopt;
 }
@@ -47,7 +60,8 @@ bool is_about_time(Kind kind) {
 
 bool is_step(Kind kind) { return kind != Kind::still_failing && (is_regression(kind) || is_improvement(kind)); }
 
-/// A case may have last been run, or timed, several runs ago. So one run may be compared with several.
+/// A case may have last been run, or timed, several runs ago. So one run may be compared with several, and a small
+/// run in between hides nothing.
 struct Pairing {
   std::size_t first = 0;  // of the runs on that card
   std::size_t before = 0;
@@ -57,17 +71,18 @@ struct Pairing {
 };
 
 void add_pairings(const Survey& survey, std::size_t first, std::size_t run, std::vector<Pairing>& pairings) {
-  std::set<std::size_t> earlier;
-  std::optional<std::size_t> latest;
+  // A stack that is run again is still held against the one before it, or the repeat would clear its regressions.
+  auto older = run;
+  while (older > first && same_versions(*survey.runs[older - 1], *survey.runs[run])) --older;
+  std::map<std::size_t, bool> is_upgrade;
   for (const auto& one : survey.cases) {
-    for (const bool timed : {false, true}) {
-      const auto found = forerunner(one, first, run, timed);
-      if (found) earlier.insert(*found);
+    for (const auto& [end, timed] : {std::pair(run, false), {run, true}, {older, false}, {older, true}}) {
       // The cases that measure a card's ceilings are in every run, however unrelated.
-      if (found && !one.sightings[run].figures->added && one.id != copy_case_id) latest = std::max(latest, found);
+      if (const auto found = forerunner(one, {first, end}, run, timed))
+        is_upgrade[*found] |= !one.sightings[run].figures->added && one.id != copy_case_id;
     }
   }
-  for (const auto before : earlier) pairings.push_back({first, before, run, before == latest});
+  for (const auto& [before, counts] : is_upgrade) pairings.push_back({first, before, run, counts});
 }
 
 void add_steps(const Rows& rows, const Comparison& comparison, std::size_t before, std::size_t after,
@@ -100,7 +115,7 @@ void trace_history(Survey& survey) {
   for (auto& pairing : pairings) {
     if (!pairing.comparison) continue;
     add_steps(rows, *pairing.comparison, pairing.before, pairing.after, [&](const SurveyedCase& one, Kind kind) {
-      return forerunner(one, pairing.first, pairing.after, is_about_time(kind)) == pairing.before;
+      return forerunner(one, {pairing.first, pairing.after}, pairing.after, is_about_time(kind)) == pairing.before;
     });
     if (pairing.is_upgrade) survey.upgrades.push_back({pairing.before, pairing.after, std::move(*pairing.comparison)});
   }

@@ -7,11 +7,12 @@
 
 namespace gpuqual {
 
-/// Implementations of the same work that one run timed. It points into its survey.
+/// Implementations of the same work that one run timed undisturbed. It points into its survey.
 struct Rivals {
   struct Entry {
     const SurveyedCase* row = nullptr;
     double time_ms = 0;
+    double spread = 0;
   };
 
   std::string_view work;       ///< Their id without `impl`.

@@ -60,7 +60,7 @@ struct Survey {
 };
 
 /// Puts the runs in the order of their cards, drivers, libraries and starts, whatever order they came in. Each is
-/// compared with the one before it on the same model of card, in the cases that both have.
+/// compared with the latest before it, on the same model of card, that have its cases.
 Survey survey_of(std::vector<SurveyedRun> runs, Privacy privacy);
 
 /// Two runs in the order given, whatever their cards, compared on `terms`.

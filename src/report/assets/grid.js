@@ -142,12 +142,14 @@ class Grid {
     if (packed === null) return spanning("not in this run", "faint");
     const [outcome, reason, ...values] = packed.split("\t");
     if (outcome) return spanning(reason ? `${outcome}: ${reason}` : outcome, this.data.tones[outcome]);
-    if (shown.every((column) => !values[column])) return spanning(this.view.blank, "faint");
+    const whyBlank = shown.includes(0) ? reason : "";
+    if (shown.every((column) => !values[column])) return spanning(whyBlank || this.view.blank, "faint");
     return shown.map((column, index) => {
       const { style, blank } = this.data.columns[column];
       const text = values[column];
       const className = `${style === "number" ? "" : style} ${index ? "" : "edge"} ${text ? "" : "faint"}`;
-      return element("td", { className }, style === "id" && text ? caseLink(text) : text || blank);
+      const content = text || (column === 0 && whyBlank) || blank;
+      return element("td", { className }, style === "id" && text ? caseLink(text) : content);
     });
   }
 

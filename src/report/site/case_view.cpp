@@ -81,9 +81,7 @@ std::vector<std::pair<std::string, std::string>> by_text(const SurveyedCase& sub
   std::vector<std::pair<std::string, std::string>> texts;
   texts.reserve(runs.size());
   for (const auto& [text, those] : runs) {
-    const bool all = those.size() == subject.sightings.size();
-    texts.emplace_back(
-        text, all ? "" : (those.size() == 1 ? "Run " : "Runs ") + run_numbers(those, subject.sightings.size()));
+    texts.emplace_back(text, those.size() == subject.sightings.size() ? "" : runs_named(those));
   }
   return texts;
 }
@@ -91,8 +89,11 @@ std::vector<std::pair<std::string, std::string>> by_text(const SurveyedCase& sub
 Bullets reasons_of(const SurveyedCase& subject) {
   constexpr std::size_t most_bytes = 4000;
   Bullets reasons;
-  for (const auto& [text, runs] :
-       by_text(subject, [&](std::size_t run) { return subject.sightings[run].figures->reason; })) {
+  const auto reason_in = [&](std::size_t run) {
+    const auto& one = *subject.sightings[run].figures;
+    return one.reason.empty() ? one.timing_gap : one.reason;
+  };
+  for (const auto& [text, runs] : by_text(subject, reason_in)) {
     if (!text.empty()) reasons.items.push_back(runs + (runs.empty() ? "" : ": ") + abridged(text, most_bytes));
   }
   return reasons;

@@ -16,7 +16,7 @@ using Style = Column::Style;
 /// In the run where the cliff is highest.
 std::string cost_text(const Cliff& cliff, const SurveyedCase& one) {
   const auto& figures = *one.sightings[cliff.highest.run].figures;
-  return cliff.cost == Cost::time ? time_text(figures) + " ms" : mib(figures.memory.peak_bytes) + " MiB";
+  return cliff.cost == Cost::time ? time_text(figures) + " ms" : mib(figures.memory.peak_bytes) + " MiB in all";
 }
 
 std::string runs_text(const Contents& contents, const Cliff& cliff) {
@@ -35,7 +35,7 @@ struct CliffColumn {
 constexpr auto cliff_columns = std::to_array<CliffColumn>({
     {{"in", Style::text}, [](const Contents&, const Cliff& c) { return std::string(name_of(c.cost)); }, true},
     {{"factor"}, [](const Contents&, const Cliff& c) { return fmt::format("{:.1f}×", c.highest.factor); }, true},
-    {{"nearest good size", Style::id}, [](const Contents&, const Cliff& c) { return std::string(c.good->id); }, true},
+    {{"good size", Style::id}, [](const Contents&, const Cliff& c) { return std::string(c.good->id); }, true},
     {{"it takes"}, [](const Contents&, const Cliff& c) { return cost_text(c, *c.poor); }},
     {{"the good size takes"}, [](const Contents&, const Cliff& c) { return cost_text(c, *c.good); }},
     {{"runs", Style::text}, runs_text, true, true},

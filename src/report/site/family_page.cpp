@@ -14,6 +14,7 @@ namespace {
 
 using Rows = std::vector<const SurveyedCase*>;
 
+constexpr std::string_view not_timed = "not timed";
 /// Its cases measure the card's limits, so their rates say more than their times.
 constexpr std::string_view ceilings_family = "machine";
 
@@ -22,7 +23,10 @@ bool in_any_run(const SurveyedCase& one, const auto& holds) {
                              [&](const Sighting& seen) { return seen.figures != nullptr && holds(*seen.figures); });
 }
 
-bool is_timed(const SurveyedCase& one) { return std::ranges::any_of(one.sightings, &Sighting::timed); }
+/// Or was to be.
+bool is_timed(const SurveyedCase& one) {
+  return in_any_run(one, [](const Figures& figures) { return figures.time_ms || !figures.timing_gap.empty(); });
+}
 
 bool did_not_pass(const SurveyedCase& one) {
   return in_any_run(one, [](const Figures& figures) { return figures.outcome != Outcome::passed; });
@@ -51,12 +55,12 @@ struct ExcerptRule {
 };
 
 constexpr auto excerpt_rules = std::to_array<ExcerptRule>({
-    {"Throughput in GB/s", "GB/s", "", "", "not timed", ceilings_family},
-    {"Arithmetic in GFLOP/s", "GFLOP/s", "", "", "not timed", ceilings_family},
-    {"Time in ms, and its spread", "time, ms", " ± ", "spread", "not timed"},
-    {"Share of the card's limit", "of limit", "", "", "not timed"},
-    {"Speed-up over the CPU", "vs CPU", "", "", "not timed"},
-    {"Planning in ms", "plan, ms", "", "", "not timed"},
+    {"Throughput in GB/s", "GB/s", "", "", not_timed, ceilings_family},
+    {"Arithmetic in GFLOP/s", "GFLOP/s", "", "", not_timed, ceilings_family},
+    {"Time in ms, and its spread", "time, ms", " ± ", "spread", not_timed},
+    {"Share of the card's limit", "of limit", "", "", not_timed},
+    {"Speed-up over the CPU", "vs CPU", "", "", not_timed},
+    {"Planning in ms", "plan, ms", "", "", not_timed},
     {"Reported and peak memory beyond the data, in MiB", "reported, MiB", " / ", "peak, MiB", "not metered"},
 });
 
@@ -75,7 +79,9 @@ void add_cell(Column& column, const ExcerptRule& rule, const Sighting& seen) {
                       one.bad() ? Tone::bad : Tone::faint);
   }
   const auto text = figures_text(rule, one);
-  column.add(text.empty() ? std::string(rule.blank) : text, text.empty() ? Tone::faint : Tone::plain);
+  if (!text.empty()) return column.add(text);
+  const bool gap = rule.blank == not_timed && !one.time_ms && !one.timing_gap.empty();
+  column.add(gap ? abridged(one.timing_gap, most_reason_bytes) : std::string(rule.blank), Tone::faint);
 }
 
 std::string meaning_of(const FigureColumn& column) { return fmt::format("{}: {}.", column.heading, column.meaning); }
@@ -126,7 +132,8 @@ std::vector<Table> excerpts_of(const Contents& contents, const Family& family) {
   for (const auto& rule : excerpt_rules) {
     if (!rule.only_family.empty() && rule.only_family != family.name) continue;
     const auto has_figure = [&](const Figures& one) {
-      return one.outcome == Outcome::passed && !figures_text(rule, one).empty();
+      const bool was_due = rule.first == "time, ms" && !one.timing_gap.empty();
+      return one.outcome == Outcome::passed && (was_due || !figures_text(rule, one).empty());
     };
     tables.push_back(excerpt_of(contents, rule, those([&](const SurveyedCase& one) {
                                   return (is_timed(one) || !any_timed) && in_any_run(one, has_figure);
@@ -166,7 +173,7 @@ GridData::Layout layout_of(const Contents& contents, const Family& family) {
     layout.views.back().columns.push_back(layout.columns.size());
     layout.columns.push_back({.heading = column.heading, .style = column.style});
   }
-  layout.columns.front().blank = "not timed";
+  layout.columns.front().blank = not_timed;
   if (!contents.survey.upgrades.empty()) layout.subsets.push_back({"cases that changed", "c"});
   layout.first_view = std::ranges::any_of(family.cases, is_timed) ? "speed" : "error";
   if (contents.names.size() == 1) layout.first_view = "all";
@@ -216,7 +223,7 @@ std::string family_grid(const Contents& contents, std::size_t family) {
       } else if (seen.passed()) {
         std::ranges::transform(columns, values.begin(),
                                [&](const FigureColumn& one) { return one.cell(*seen.figures); });
-        data.add_values(values);
+        data.add_values(values, seen.timed() ? "" : abridged(seen.figures->timing_gap, most_reason_bytes));
       } else {
         data.add_outcome(outcome_text(*seen.figures), abridged(reason_of(*seen.figures), most_reason_bytes));
       }

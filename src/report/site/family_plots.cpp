@@ -84,6 +84,12 @@ std::vector<Scatter::Series> series_of(const Rows& rows, const auto& point_for) 
 
 std::string_view after_form(std::string_view id) { return id.substr(std::min(form_of(id).size() + 1, id.size())); }
 
+/// "c2c/f64/1021"
+std::string_view form_and_size(const SurveyedCase& one) {
+  const auto text = one.id.substr(0, form_of(one.id).size() + 1 + size_of(one.id).size());
+  return text.substr(text.find('/') + 1);
+}
+
 /// Otherwise a plot against size would only set unlike work side by side.
 bool has_two_sizes_of_a_form(const Rows& rows) {
   std::map<std::string_view, std::uint64_t> first_sizes;
@@ -112,7 +118,7 @@ Plot time_plot(const Subject& subject, std::string_view form, const Rows& rows) 
     constexpr double ps_in_ms = 1e9;
     auto point =
         point_of(one, subject.figures(one).time_ms.value_or(0) * ps_in_ms / static_cast<double>(one.detail->elements));
-    if (named.contains(&one)) point.label = size_of(one.id);
+    if (named.contains(&one)) point.label = form == form_of(one.id) ? size_of(one.id) : form_and_size(one);
     // The legend gives the form, unless it gives the kind of size.
     if (rows.size() <= few && !one.detail->size_kind) point.label = after_form(one.id);
     return point;
@@ -188,25 +194,27 @@ void add_rivals_plot(Gallery& gallery, const Subject& subject) {
   const auto all = rivals_in(subject.family(), subject.run);
   RowChart chart{.heading = subject.heading("implementations side by side", subject.family().name), .x = {"time, ms"}};
   std::size_t rows = 0;
+  bool any_rough = false;
   for (const auto& rivals : all) {
     rows += rivals.entries.size() + 1;
     if (rows > most_rows && !chart.groups.empty()) break;
     auto& group = chart.groups.emplace_back(RowChart::Group{.title = std::string(rivals.work)});
     group.rows.reserve(rivals.entries.size());
-    for (const auto& [row, time_ms] : rivals.entries) {
-      const auto factor = time_ms / rivals.entries.front().time_ms;
-      group.rows.push_back({.label = implementation_name(*row),
-                            .value = time_ms,
-                            .text = decimal(time_ms) + (group.rows.empty() ? " ms" : " ms, " + decimal(factor) + "×"),
-                            .marker = row->on_gpu ? Marker::circle : Marker::triangle});
+    for (const auto& entry : rivals.entries) {
+      const auto factor = group.rows.empty() ? "" : ", " + factor_text(entry, rivals.entries.front());
+      any_rough = any_rough || factor.find("≈") != std::string::npos;
+      group.rows.push_back({.label = implementation_name(*entry.row),
+                            .value = entry.time_ms,
+                            .text = decimal(entry.time_ms) + " ms" + factor,
+                            .marker = entry.row->on_gpu ? Marker::circle : Marker::triangle});
     }
   }
   if (chart.groups.empty()) return;
   const auto rest = all.size() - chart.groups.size();
-  gallery.plots.push_back(
-      subject.named(draw(chart), "implementations",
-                    fmt::format("The same work, the fastest first.{}",
-                                rest > 0 ? fmt::format(" The table has {} more.", grouped(rest)) : "")));
+  std::string caption = "The same work, the fastest first.";
+  if (any_rough) caption.append(" ").append(rough_factor_legend);
+  if (rest > 0) caption += fmt::format(" The table has {} more.", grouped(rest));
+  gallery.plots.push_back(subject.named(draw(chart), "implementations", caption));
 }
 
 }  // namespace
@@ -216,6 +224,14 @@ std::string implementation_name(const SurveyedCase& one) {
   if (name.empty()) name = one.detail->library;
   if (name.empty()) name = "own kernel";
   return fmt::format("{}{}", name, one.on_gpu || name == "cpu" ? "" : " (CPU)");
+}
+
+std::string factor_text(const Rivals::Entry& one, const Rivals::Entry& best) {
+  constexpr double most_spread = 0.25;
+  const double factor = one.time_ms / best.time_ms;
+  if (std::max(one.spread, best.spread) <= most_spread) return decimal(factor) + "×";
+  const double unit = std::pow(10, std::floor(std::log10(factor)));
+  return fmt::format("≈{:.0f}×", std::round(factor / unit) * unit);
 }
 
 std::vector<Plot> time_plots(const Contents& contents, std::size_t family, std::size_t run) {

@@ -18,4 +18,8 @@ std::vector<Plot> time_plots(const Contents& contents, std::size_t family, std::
 /// "cublas", or "default"
 std::string implementation_name(const SurveyedCase& one);
 
+/// How many times as long as the best it takes. A noisy factor has one digit, and the mark of this legend.
+std::string factor_text(const Rivals::Entry& one, const Rivals::Entry& best);
+inline constexpr std::string_view rough_factor_legend = "≈: the rounds of one of the two times spread by over 25%.";
+
 }  // namespace gpuqual

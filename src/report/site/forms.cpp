@@ -30,6 +30,11 @@ void add_markdown(std::vector<OutputFile>& files, const std::vector<Page>& pages
   }
 }
 
+Form form_of_file(const std::filesystem::path& file) {
+  if (file.extension() == ".csv") return Form::csv;
+  return file.extension() == ".md" || file.extension() == ".svg" ? Form::markdown : Form::html;
+}
+
 std::string all_results(const Survey& survey) {
   auto text = results_header();
   for (const auto& run : survey.runs) append_results(text, *run);
@@ -50,7 +55,7 @@ std::filesystem::path write_report(const Survey& survey, const std::set<Form>& f
   }
   if (forms.contains(Form::html)) std::ranges::move(site_files(contents, pages), std::back_inserter(files));
   if (forms.contains(Form::markdown)) add_markdown(files, pages);
-  write_output(files, folder);
+  write_output(files, folder, [&](const std::filesystem::path& file) { return forms.contains(form_of_file(file)); });
   constexpr std::array first_files{"index.html", "README.md", "results.csv"};
   return folder / first_files.at(static_cast<std::size_t>(*forms.begin()));
 }

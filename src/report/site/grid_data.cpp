@@ -53,8 +53,8 @@ void GridData::add_row(std::string_view id, std::string_view tags) {
   json_.append(std::exchange(has_rows_, true) ? "],\n[" : "\n[").append(quoted(id)).append(",").append(quoted(tags));
 }
 
-void GridData::add_values(const std::vector<std::string>& values) {
-  std::string packed = "\t";
+void GridData::add_values(const std::vector<std::string>& values, std::string_view why_blank) {
+  std::string packed = "\t" + plain_text(why_blank);
   for (const auto& value : values) packed.append("\t").append(plain_text(value));
   json_.append(",").append(json_string(packed));
 }

@@ -43,7 +43,8 @@ class GridData {
 
   /// Then comes one of the next three for each group.
   void add_row(std::string_view id, std::string_view tags);
-  void add_values(const std::vector<std::string>& values);
+  /// `why_blank` stands for an empty first value, or for a view of that and other empty ones.
+  void add_values(const std::vector<std::string>& values, std::string_view why_blank = "");
   void add_outcome(std::string_view outcome, std::string_view reason);
   void add_absence();
 

@@ -32,10 +32,6 @@ bool varies(const Runs& runs, const std::function<std::string(const SurveyedRun&
 
 std::string driver_of(const SurveyedRun& run) { return run.machine.gpu.driver; }
 
-std::string version_under_test(const SurveyedRun& run, const char* library) {
-  return run.summary.libraries.contains(library) ? run.version_of(library) : "";
-}
-
 /// Those that vary among `runs`; if none does and `at_least_one`, the first that it tested.
 std::vector<std::string> library_versions(const SurveyedRun& run, const Runs& runs, bool at_least_one) {
   std::vector<std::string> all;
@@ -92,6 +88,14 @@ std::string library_name(std::string_view library) {
 }
 
 std::string day_of(const SurveyedRun& run) { return run.summary.started.substr(0, run.summary.started.find('T')); }
+
+std::string version_under_test(const SurveyedRun& run, const char* library) {
+  return !run.machine.gpu.name.empty() && run.summary.libraries.contains(library) ? run.version_of(library) : "";
+}
+
+std::string runs_named(const std::set<std::size_t>& runs) {
+  return (runs.size() == 1 ? "Run " : "Runs ") + run_numbers(runs, 0);
+}
 
 std::string run_numbers(const std::set<std::size_t>& runs, std::size_t all) {
   if (runs.size() == all) return "all";

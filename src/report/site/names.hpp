@@ -28,6 +28,10 @@ std::vector<RunName> names_of(const Survey& survey);
 std::string library_name(std::string_view library);
 /// "2031-04-05"
 std::string day_of(const SurveyedRun& run);
+/// Empty unless a case of the run could use that library.
+std::string version_under_test(const SurveyedRun& run, const char* library);
+/// "Run 2", or such as "Runs 1, 3-5"
+std::string runs_named(const std::set<std::size_t>& runs);
 /// "all", or such as "1, 3-5"
 std::string run_numbers(const std::set<std::size_t>& runs, std::size_t all);
 

@@ -42,7 +42,8 @@ void make_folder(const fs::path& folder) {
 
 }  // namespace
 
-void write_output(const std::vector<OutputFile>& files, const fs::path& folder) {
+void write_output(const std::vector<OutputFile>& files, const fs::path& folder,
+                  const std::function<bool(const fs::path&)>& outdated) {
   const auto earlier = listed_in(folder);
   std::set<std::string> names;
   for (const auto& file : files) {
@@ -68,14 +69,15 @@ void write_output(const std::vector<OutputFile>& files, const fs::path& folder) 
   for_each_index(files.size(), most_threads,
                  [&](std::size_t index) { write_whole(folder / files[index].name, files[index].text()); });
   for (const auto& name : earlier) {
-    if (names.contains(name)) continue;
+    if (names.contains(name) || !outdated(name)) continue;
+    both.erase(name);
     std::error_code kept;
     const auto path = folder / name;
     fs::remove(path, kept);
     if (name.find('/') != std::string::npos && !fs::is_symlink(path.parent_path(), kept))
       fs::remove(path.parent_path(), kept);
   }
-  write_list(folder, names);
+  write_list(folder, both);
 }
 
 }  // namespace gpuqual

@@ -14,8 +14,9 @@ struct OutputFile {
 };
 
 /// Makes the folder if need be. It replaces the files of an earlier report there, and removes those that this one does
-/// not have. Throws UsageError, before it writes anything, if that would replace any other file, and Error if it cannot
-/// write.
-void write_output(const std::vector<OutputFile>& files, const std::filesystem::path& folder);
+/// not have and that are `outdated`. Throws UsageError, before it writes anything, if that would replace any other
+/// file, and Error if it cannot write.
+void write_output(const std::vector<OutputFile>& files, const std::filesystem::path& folder,
+                  const std::function<bool(const std::filesystem::path&)>& outdated);
 
 }  // namespace gpuqual

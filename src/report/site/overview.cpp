@@ -5,6 +5,7 @@
 
 #include "analysis/survey/sizes.hpp"
 #include "analysis/tally.hpp"
+#include "core/exit_status.hpp"
 #include "core/natural_order.hpp"
 #include "core/text.hpp"
 #include "core/toolkit.hpp"
@@ -30,6 +31,40 @@ std::string runs_cell(const Contents& contents, const std::set<std::size_t>& run
   return contents.names.size() == 1 ? "" : run_numbers(runs, contents.names.size());
 }
 
+bool is_worse(int status, int other) { return status != other && (status == exit_failure || other == exit_ok); }
+
+/// The worst verdict of a run's comparisons, and the earlier runs that gave it.
+std::pair<int, std::set<std::size_t>> verdict_as_upgrade(const Survey& survey, std::size_t run) {
+  int worst = exit_ok;
+  std::set<std::size_t> against;
+  for (const auto& upgrade : survey.upgrades) {
+    if (upgrade.after != run) continue;
+    const int status = upgrade.comparison.exit_status;
+    if (is_worse(status, worst)) {
+      worst = status;
+      against.clear();
+    }
+    if (status == worst) against.insert(upgrade.before);
+  }
+  return {worst, against};
+}
+
+/// For a table that has more rows than are in view.
+Paragraph verdict_tally(const Survey& survey) {
+  std::map<std::string, std::set<std::size_t>> troubles;
+  int worst = exit_ok;
+  for (std::size_t run = 0; run < survey.runs.size(); ++run) {
+    for (const auto& [status, role] : {std::pair(survey.runs[run]->verdict.exit_status, ""),
+                                       {verdict_as_upgrade(survey, run).first, " as an upgrade"}}) {
+      if (status != exit_ok) troubles[std::string(word_for(status)) + role].insert(run);
+      if (is_worse(status, worst)) worst = status;
+    }
+  }
+  auto text = fmt::format("{} runs{}.", survey.runs.size(), troubles.empty() ? ", which all pass" : "");
+  for (const auto& [trouble, runs] : troubles) text += fmt::format(" {}: {}.", trouble, lower_case(runs_named(runs)));
+  return {text, tone_of_verdict(worst)};
+}
+
 void add_stack(Table& table, const Contents& contents, std::size_t index) {
   const auto& run = *contents.survey.runs[index];
   const auto tally = tally_of(run.figures);
@@ -41,17 +76,15 @@ void add_stack(Table& table, const Contents& contents, std::size_t index) {
   add(contents.names[index].card);
   add(std::string(word_for(run.verdict.exit_status)), tone_of_verdict(run.verdict.exit_status),
       page_link(run_page_name));
-  const auto& upgrades = contents.survey.upgrades;
-  if (const auto upgrade = std::ranges::find(upgrades, index, &Upgrade::after); upgrade != upgrades.end()) {
-    const int status = upgrade->comparison.exit_status;
-    add(fmt::format("{} vs run {}", word_for(status), upgrade->before + 1), tone_of_verdict(status),
-        page_link(upgrade_page_name));
-  } else {
+  const auto [status, against] = verdict_as_upgrade(contents.survey, index);
+  if (against.empty()) {
     add("");
+  } else {
+    add(fmt::format("{} vs {}", word_for(status), lower_case(runs_named(against))), tone_of_verdict(status),
+        page_link(upgrade_page_name));
   }
   add(run.machine.gpu.driver);
-  for (const auto* library : vendor_libraries)
-    add(run.summary.libraries.contains(library) ? run.version_of(library) : "");
+  for (const auto* library : vendor_libraries) add(version_under_test(run, library));
   add(fmt::format("{} of {}", grouped(tally.checked), grouped(tally.asked)));
   add(grouped(tally.failed + tally.errors), tally.failed + tally.errors > 0 ? Tone::bad : Tone::plain);
   for (const auto count : {tally.known, tally.skipped, tally.timed}) add(grouped(count));
@@ -65,11 +98,9 @@ Section stack_section(const Contents& contents) {
     table.columns.push_back({heading, Style::number});
   table.columns.push_back({"date"});
   std::map<std::string, std::set<std::size_t>> caveats;
-  std::map<std::string_view, std::size_t> verdicts;
   for (std::size_t run = 0; run < contents.names.size(); ++run) {
     add_stack(table, contents, run);
     const auto& verdict = contents.survey.runs[run]->verdict;
-    ++verdicts[word_for(verdict.exit_status)];
     if (!verdict.caveats.empty()) caveats[fmt::format("{}", fmt::join(verdict.caveats, "; "))].insert(run);
   }
   drop_blank_columns(table);
@@ -78,20 +109,15 @@ Section stack_section(const Contents& contents) {
     const auto [verdict, rest] = verdict_paragraphs(only.line, only.exit_status);
     return {.blocks = {verdict, rest, std::move(table)}};
   }
-  // Only so many rows are in view.
-  if (constexpr std::size_t in_view = 7; contents.names.size() > in_view) {
-    std::vector<std::string> counts(verdicts.size());
-    std::ranges::transform(verdicts, counts.begin(),
-                           [](const auto& one) { return fmt::format("{} {}", one.second, one.first); });
-    table.legend.push_back(fmt::format("{} runs: {}.", contents.names.size(), fmt::join(counts, ", ")));
-  }
   for (const auto& [text, runs] : caveats) {
-    const auto which = runs.size() == contents.names.size()
-                           ? "Every run"
-                           : (runs.size() == 1 ? "Run " : "Runs ") + runs_cell(contents, runs);
+    const auto which = runs.size() == contents.names.size() ? "Every run" : runs_named(runs);
     table.legend.push_back(fmt::format("{}: {}.", which, abridged(text, 400)));
   }
-  return {.title = "Stacks", .blocks = {std::move(table)}};
+  constexpr std::size_t in_view = 6;
+  Section section{.title = "Stacks"};
+  if (contents.names.size() > in_view) section.blocks.emplace_back(verdict_tally(contents.survey));
+  section.blocks.emplace_back(std::move(table));
+  return section;
 }
 
 Section failure_section(const Contents& contents) {
@@ -142,7 +168,8 @@ Section fault_section(const Contents& contents) {
     table.columns[3].add(runs_cell(contents, met.runs));
   }
   drop_blank_columns(table);
-  section.blocks.push_back(faults.empty() ? Block(Paragraph{"No case met one.", Tone::faint}) : std::move(table));
+  if (faults.empty()) section.blocks.emplace_back(Paragraph{"No case met one.", Tone::faint});
+  section.blocks.emplace_back(std::move(table));
   return section;
 }
 
@@ -171,7 +198,7 @@ Section cliff_section(const Contents& contents) {
   }
   auto table = cliff_table(contents, shown, true);
   table.legend.emplace_back(
-      "factor: the cost per element against that of the good size, in the run where it is highest.");
+      "factor: the cost per element against that of the nearest good size, in the run where it is highest.");
   section.blocks = {std::move(table),
                     Paragraph{.text = fmt::format("Every cliff ({})", grouped(contents.cliffs.size())),
                               .link = page_link(cliff_page_name)}};
@@ -179,14 +206,15 @@ Section cliff_section(const Contents& contents) {
 }
 
 Section upgrade_section(const Contents& contents) {
-  Table table{.columns = {{"runs"}, {"upgrade"}, {"verdict", Style::prose}}};
+  Table table{.columns = {{"runs"}, {"upgrade"}, {"compared", Style::number}, {"verdict", Style::prose}}};
   for (const auto& upgrade : contents.survey.upgrades) {
     const auto& comparison = upgrade.comparison;
     const Redactor redactor(contents.survey.privacy, {&comparison.sides.before, &comparison.sides.after});
     table.columns[0].add(fmt::format("{} to {}", upgrade.before + 1, upgrade.after + 1));
     table.columns[1].add(upgrade_title(contents, upgrade), Tone::plain, page_link(upgrade_page_name));
     const auto verdict = verdict_paragraphs(redactor.text(comparison.line), comparison.exit_status).first;
-    table.columns[2].add(abridged(verdict.text, 400), verdict.tone);
+    table.columns[2].add(fmt::format("{} of {}", grouped(comparison.compared), grouped(comparison.asked)));
+    table.columns[3].add(abridged(verdict.text, 400), verdict.tone);
   }
   return {.title = "Upgrades", .blocks = {std::move(table)}};
 }
@@ -217,7 +245,7 @@ Section rival_section(const Contents& contents) {
       const auto& best = entries.front();
       std::vector<std::string> others(entries.size() - 1);
       std::transform(entries.begin() + 1, entries.end(), others.begin(), [&](const Rivals::Entry& one) {
-        return fmt::format("{} {}×", implementation_name(*one.row), decimal(one.time_ms / best.time_ms));
+        return fmt::format("{} {}", implementation_name(*one.row), factor_text(one, best));
       });
       table.columns[0].add(std::string(work), Tone::plain, case_link(best.row->id));
       table.columns[1].add(implementation_name(*best.row));
@@ -227,6 +255,9 @@ Section rival_section(const Contents& contents) {
   }
   const auto& host = contents.survey.runs[contents.featured]->machine.host;
   table.legend.push_back(fmt::format("{}; {} × {}.", contents.names[contents.featured].stack(), host.cpus, host.cpu));
+  if (std::ranges::any_of(table.columns.back().cells,
+                          [](const std::string& one) { return one.find("≈") != std::string::npos; }))
+    table.legend.emplace_back(rough_factor_legend);
   return {.title = "Implementations", .blocks = {std::move(table)}, .half_width = true};
 }
 

@@ -98,8 +98,8 @@ Page upgrade_page(const Contents& contents) {
   Page page{.name = upgrade_page_name, .label = title, .title = title};
   if (!contents.repeat) {
     constexpr const char* method =
-        "Each run is compared with the one before it on the same model of card, in the cases that the later one has, "
-        "and with the default thresholds of gpuqual compare. An upgrade can fail although both of its runs pass.";
+        "Each run is compared with the latest earlier ones that have its cases, on the same model of card, and with "
+        "the default thresholds of gpuqual compare. An upgrade can fail although both of its runs pass.";
     page.sections.push_back({.blocks = {Paragraph{method}}});
   }
   for (const auto& upgrade : contents.survey.upgrades) page.sections.push_back(section_of(contents, upgrade));
