@@ -11,7 +11,8 @@
 
 namespace gpuqual {
 
-void for_each_index(std::size_t count, int most_threads, const std::function<void(std::size_t)>& work) {
+void for_each_index(std::size_t count, int most_threads, const std::function<void(std::size_t)>& work,
+                    int threads_a_cpu) {
   std::vector<std::exception_ptr> errors(count);
   std::atomic<std::size_t> next = 0;
   const auto take_indices = [&] {
@@ -24,7 +25,7 @@ void for_each_index(std::size_t count, int most_threads, const std::function<voi
       }
     }
   };
-  const auto wanted = std::min(count, static_cast<std::size_t>(std::min(usable_cpus(), most_threads)));
+  const auto wanted = std::min(count, static_cast<std::size_t>(std::min(usable_cpus() * threads_a_cpu, most_threads)));
   std::vector<std::jthread> threads;
   try {
     while (threads.size() + 1 < wanted) threads.emplace_back(take_indices);

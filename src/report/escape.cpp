@@ -117,6 +117,11 @@ std::string markdown_text(std::string_view text) {
 }
 
 std::string csv_text(std::string_view text) {
+  // A large report has millions of these.
+  const auto harmless = [](char c) { return is_plain_ascii(c) && c != ',' && c != ';' && c != '"'; };
+  if (text.empty() ||
+      (std::isalnum(static_cast<unsigned char>(text.front())) != 0 && std::ranges::all_of(text, harmless)))
+    return std::string(text);
   auto field = plain_text(text);
   if (trim(field).find_first_of("=+-@") == 0) field.insert(0, 1, '\'');
   // Some locales split on semicolons.

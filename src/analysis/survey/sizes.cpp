@@ -53,9 +53,12 @@ std::vector<SizePart> size_parts(std::string_view id) {
 }
 
 std::string_view size_of(std::string_view id) {
-  const auto parts = parts_of(id);
-  const auto size = std::ranges::find_if(parts, [](std::string_view part) { return !axes_of(part).empty(); });
-  return size == parts.end() ? std::string_view() : *size;
+  for (std::size_t at = 0; at < id.size();) {
+    const auto part = id.substr(at, id.find('/', at) - at);
+    if (!axes_of(part).empty()) return part;
+    at += part.size() + 1;
+  }
+  return {};
 }
 
 std::string_view form_of(std::string_view id) {

@@ -19,6 +19,10 @@ bool meet(const Box& a, const Box& b) {
   return a.low.x < b.high.x && b.low.x < a.high.x && a.low.y < b.high.y && b.low.y < a.high.y;
 }
 
+Box box_around(Spot a, Spot b) {
+  return {{std::min(a.x, b.x), std::min(a.y, b.y)}, {std::max(a.x, b.x), std::max(a.y, b.y)}};
+}
+
 /// Of that size, with its nearest side or corner at `anchor`.
 Box box_beyond(Spot anchor, Spot direction, Spot size) {
   const auto share = [](double along) { return along == 0 ? 0.5 : static_cast<double>(along < 0); };
@@ -51,13 +55,14 @@ void Labeller::label(Spot marker, std::string_view text) {
       const auto box = box_beyond(along(reach), direction, size);
       const bool led = reach > adjacent;
       if (!is_free(box, marker, led ? adjacent : 2 * adjacent)) continue;
-      const auto middle = along((reach + marker_radius) / 2);
-      if (led && !is_free({middle, middle}, marker, marker_radius)) continue;
+      const auto leader = box_around(along(2 * marker_radius), along(reach));
+      if (led && !is_free(leader, marker, marker_radius - 1)) continue;
       std::string line;
       if (led) add_line(line, along(marker_radius), along(reach - 1));
       canvas_.path(line, "frame");
       canvas_.text({(box.low.x + box.high.x) / 2, box.high.y - 2}, text, "middle small");
       labels_.push_back(box);
+      if (led) labels_.push_back(leader);
       return;
     }
   }

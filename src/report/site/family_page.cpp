@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "core/each_index.hpp"
 #include "core/text.hpp"
 #include "report/figure_text.hpp"
 #include "report/site/columns.hpp"
@@ -189,9 +190,13 @@ std::string family_part_name(const Contents& contents, std::size_t family) {
 
 Page family_page(const Contents& contents, std::size_t family) {
   const auto& subject = contents.survey.families[family];
+  std::vector<Gallery> galleries(contents.names.size());
+  constexpr int most_threads = 8;
+  for_each_index(galleries.size(), most_threads,
+                 [&](std::size_t run) { galleries[run] = family_plots(contents, family, run); });
   Galleries plots;
-  for (std::size_t run = 0; run < contents.names.size(); ++run) {
-    auto gallery = family_plots(contents, family, run);
+  for (std::size_t run = 0; run < galleries.size(); ++run) {
+    auto& gallery = galleries[run];
     if (gallery.plots.empty()) continue;
     if (run == contents.featured) plots.first_shown = plots.choices.size();
     plots.choices.push_back({.label = contents.names[run].full(), .gallery = std::move(gallery)});

@@ -66,8 +66,9 @@ void write_output(const std::vector<OutputFile>& files, const fs::path& folder,
   both.insert(names.begin(), names.end());
   write_list(folder, both);
   constexpr int most_threads = 8;
-  for_each_index(files.size(), most_threads,
-                 [&](std::size_t index) { write_whole(folder / files[index].name, files[index].text()); });
+  constexpr int threads_a_cpu = 2;
+  const auto write = [&](std::size_t index) { write_whole(folder / files[index].name, files[index].text()); };
+  for_each_index(files.size(), most_threads, write, threads_a_cpu);
   for (const auto& name : earlier) {
     if (names.contains(name) || !outdated(name)) continue;
     both.erase(name);
