@@ -12,5 +12,5 @@ add_library(gpuqual_report STATIC ${CMAKE_CURRENT_BINARY_DIR}/assets.cpp
   plot/canvas.cpp plot/labeller.cpp plot/row_chart.cpp plot/scale.cpp plot/scatter.cpp
   site/case_view.cpp site/cliff_page.cpp site/columns.cpp site/contents.cpp site/family_page.cpp site/family_plots.cpp
   site/forms.cpp site/grid_data.cpp site/history_plot.cpp site/names.cpp site/output.cpp site/overview.cpp
-  site/run_page.cpp site/upgrade_page.cpp site/web.cpp)
+  site/run_page.cpp site/stack_section.cpp site/upgrade_page.cpp site/web.cpp)
 target_link_libraries(gpuqual_report PUBLIC gpuqual_analysis PRIVATE nlohmann_json::nlohmann_json)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <string>
@@ -55,6 +56,10 @@ struct Table {
   std::vector<std::string> legend;  ///< Sentences that go below it.
 
   [[nodiscard]] std::size_t rows() const { return columns.empty() ? 0 : columns.front().cells.size(); }
+
+  void drop_blank_columns() {
+    std::erase_if(columns, [](const Column& column) { return std::ranges::all_of(column.cells, &std::string::empty); });
+  }
 };
 
 }  // namespace gpuqual

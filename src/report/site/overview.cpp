@@ -4,11 +4,8 @@
 #include <map>
 
 #include "analysis/survey/sizes.hpp"
-#include "analysis/tally.hpp"
-#include "core/exit_status.hpp"
 #include "core/natural_order.hpp"
 #include "core/text.hpp"
-#include "core/toolkit.hpp"
 #include "report/figure_text.hpp"
 #include "report/site/columns.hpp"
 #include "report/site/family_plots.hpp"
@@ -21,103 +18,9 @@ using Style = Column::Style;
 
 constexpr std::size_t most_rows = 10;
 
-void drop_blank_columns(Table& table) {
-  std::erase_if(table.columns,
-                [](const Column& column) { return std::ranges::all_of(column.cells, &std::string::empty); });
-}
-
 /// Empty for the only run.
 std::string runs_cell(const Contents& contents, const std::set<std::size_t>& runs) {
   return contents.names.size() == 1 ? "" : run_numbers(runs, contents.names.size());
-}
-
-bool is_worse(int status, int other) { return status != other && (status == exit_failure || other == exit_ok); }
-
-/// The worst verdict of a run's comparisons, and the earlier runs that gave it.
-std::pair<int, std::set<std::size_t>> verdict_as_upgrade(const Survey& survey, std::size_t run) {
-  int worst = exit_ok;
-  std::set<std::size_t> against;
-  for (const auto& upgrade : survey.upgrades) {
-    if (upgrade.after != run) continue;
-    const int status = upgrade.comparison.exit_status;
-    if (is_worse(status, worst)) {
-      worst = status;
-      against.clear();
-    }
-    if (status == worst) against.insert(upgrade.before);
-  }
-  return {worst, against};
-}
-
-/// For a table that has more rows than are in view.
-Paragraph verdict_tally(const Survey& survey) {
-  std::map<std::string, std::set<std::size_t>> troubles;
-  int worst = exit_ok;
-  for (std::size_t run = 0; run < survey.runs.size(); ++run) {
-    for (const auto& [status, role] : {std::pair(survey.runs[run]->verdict.exit_status, ""),
-                                       {verdict_as_upgrade(survey, run).first, " as an upgrade"}}) {
-      if (status != exit_ok) troubles[std::string(word_for(status)) + role].insert(run);
-      if (is_worse(status, worst)) worst = status;
-    }
-  }
-  auto text = fmt::format("{} runs{}.", survey.runs.size(), troubles.empty() ? ", which all pass" : "");
-  for (const auto& [trouble, runs] : troubles) text += fmt::format(" {}: {}.", trouble, lower_case(runs_named(runs)));
-  return {text, tone_of_verdict(worst)};
-}
-
-void add_stack(Table& table, const Contents& contents, std::size_t index) {
-  const auto& run = *contents.survey.runs[index];
-  const auto tally = tally_of(run.figures);
-  auto column = table.columns.begin();
-  const auto add = [&](std::string text, Tone tone = Tone::plain, Link link = {}) {
-    column++->add(std::move(text), tone, std::move(link));
-  };
-  add(contents.names.size() == 1 ? "" : contents.names[index].number);
-  add(contents.names[index].card);
-  add(std::string(word_for(run.verdict.exit_status)), tone_of_verdict(run.verdict.exit_status),
-      page_link(run_page_name));
-  const auto [status, against] = verdict_as_upgrade(contents.survey, index);
-  if (against.empty()) {
-    add("");
-  } else {
-    add(fmt::format("{} vs {}", word_for(status), lower_case(runs_named(against))), tone_of_verdict(status),
-        page_link(upgrade_page_name));
-  }
-  add(run.machine.gpu.driver);
-  for (const auto* library : vendor_libraries) add(version_under_test(run, library));
-  add(fmt::format("{} of {}", grouped(tally.checked), grouped(tally.asked)));
-  add(grouped(tally.failed + tally.errors), tally.failed + tally.errors > 0 ? Tone::bad : Tone::plain);
-  for (const auto count : {tally.known, tally.skipped, tally.timed}) add(grouped(count));
-  add(day_of(run));
-}
-
-Section stack_section(const Contents& contents) {
-  Table table{.columns = {{"run", Style::number}, {"card"}, {"verdict"}, {"as an upgrade"}, {"driver"}}};
-  for (const auto* library : vendor_libraries) table.columns.push_back({library_name(library)});
-  for (const auto* heading : {"checked", "failed", "known", "skipped", "timed"})
-    table.columns.push_back({heading, Style::number});
-  table.columns.push_back({"date"});
-  std::map<std::string, std::set<std::size_t>> caveats;
-  for (std::size_t run = 0; run < contents.names.size(); ++run) {
-    add_stack(table, contents, run);
-    const auto& verdict = contents.survey.runs[run]->verdict;
-    if (!verdict.caveats.empty()) caveats[fmt::format("{}", fmt::join(verdict.caveats, "; "))].insert(run);
-  }
-  drop_blank_columns(table);
-  if (contents.names.size() == 1) {
-    const auto& only = contents.survey.runs.front()->verdict;
-    const auto [verdict, rest] = verdict_paragraphs(only.line, only.exit_status);
-    return {.blocks = {verdict, rest, std::move(table)}};
-  }
-  for (const auto& [text, runs] : caveats) {
-    const auto which = runs.size() == contents.names.size() ? "Every run" : runs_named(runs);
-    table.legend.push_back(fmt::format("{}: {}.", which, abridged(text, 400)));
-  }
-  constexpr std::size_t in_view = 6;
-  Section section{.title = "Stacks"};
-  if (contents.names.size() > in_view) section.blocks.emplace_back(verdict_tally(contents.survey));
-  section.blocks.emplace_back(std::move(table));
-  return section;
 }
 
 Section failure_section(const Contents& contents) {
@@ -135,7 +38,7 @@ Section failure_section(const Contents& contents) {
     table.columns[1].add(runs_cell(contents, runs));
     table.columns[2].add(fmt::format("{}: {}", outcome_text(latest), abridged(reason_of(latest), 90)), Tone::bad);
   }
-  drop_blank_columns(table);
+  table.drop_blank_columns();
   if (count > most_failures)
     table.legend.push_back(fmt::format("The tables of the families start with all {} of them.", grouped(count)));
   return {.title = "Failures", .blocks = {std::move(table)}};
@@ -167,7 +70,7 @@ Section fault_section(const Contents& contents) {
     table.columns[2].add(counted(met.ids.size(), "case"), Tone::plain, case_link(*met.ids.begin()));
     table.columns[3].add(runs_cell(contents, met.runs));
   }
-  drop_blank_columns(table);
+  table.drop_blank_columns();
   if (faults.empty()) section.blocks.emplace_back(Paragraph{"No case met one.", Tone::faint});
   section.blocks.emplace_back(std::move(table));
   return section;

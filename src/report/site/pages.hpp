@@ -9,6 +9,8 @@
 namespace gpuqual {
 
 Page overview_page(const Contents& contents);
+/// Each run with its verdicts.
+Section stack_section(const Contents& contents);
 
 Page family_page(const Contents& contents, std::size_t family);
 std::string family_grid(const Contents& contents, std::size_t family);
