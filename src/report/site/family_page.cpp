@@ -71,18 +71,18 @@ std::string figures_text(const ExcerptRule& rule, const Figures& one) {
   return second.empty() ? first : fmt::format("{}{}{}", first.empty() ? "–" : first, rule.between, second);
 }
 
-void add_cell(Column& column, const ExcerptRule& rule, const Sighting& seen) {
+std::pair<std::string, Tone> cell_of(const ExcerptRule& rule, const Sighting& seen) {
   constexpr std::size_t most_reason_bytes = 90;
-  if (seen.figures == nullptr) return column.add("not in this run", Tone::faint);
+  if (seen.figures == nullptr) return {"not in this run", Tone::faint};
   const auto& one = *seen.figures;
   if (!seen.passed()) {
-    return column.add(fmt::format("{}: {}", outcome_text(one), abridged(reason_of(one), most_reason_bytes)),
-                      one.bad() ? Tone::bad : Tone::faint);
+    return {fmt::format("{}: {}", outcome_text(one), abridged(reason_of(one), most_reason_bytes)),
+            one.bad() ? Tone::bad : Tone::faint};
   }
-  const auto text = figures_text(rule, one);
-  if (!text.empty()) return column.add(text);
+  if (rule.first.empty()) return {"passed", Tone::plain};
+  if (auto text = figures_text(rule, one); !text.empty()) return {std::move(text), Tone::plain};
   const bool gap = rule.blank == not_timed && !one.time_ms && !one.timing_gap.empty();
-  column.add(gap ? abridged(one.timing_gap, most_reason_bytes) : std::string(rule.blank), Tone::faint);
+  return {gap ? abridged(one.timing_gap, most_reason_bytes) : std::string(rule.blank), Tone::faint};
 }
 
 std::string meaning_of(const FigureColumn& column) { return fmt::format("{}: {}.", column.heading, column.meaning); }
@@ -101,11 +101,8 @@ Table excerpt_of(const Contents& contents, const ExcerptRule& rule, Rows rows) {
                   .subheading = contents.names[run].versions};
     for (const auto* row : rows) {
       const auto& seen = row->sightings[run];
-      if (rule.first.empty() && seen.passed()) {
-        column.add("passed");
-      } else {
-        add_cell(column, rule, seen);
-      }
+      auto [text, tone] = cell_of(rule, seen);
+      column.add(std::move(text), tone);
       if (seen.passed() && !rule.first.empty()) marks.note(*seen.figures);
     }
     table.columns.push_back(std::move(column));
