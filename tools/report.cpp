@@ -59,10 +59,9 @@ int report_verb(const ReportRequest& request, Privacy privacy) {
   for (const auto& given : request.runs) finder.add(given);
   const auto& paths = finder.runs();
   std::vector<SurveyedRun> runs(paths.size());
+  const auto read = [&](std::size_t index) { runs[index] = surveyed(read_run(paths[index], Keep::figures), privacy); };
   // Each holds a whole run in memory, and reads it on several threads.
-  constexpr int most_readers = 3;
-  for_each_index(paths.size(), most_readers,
-                 [&](std::size_t index) { runs[index] = surveyed(read_run(paths[index], Keep::figures), privacy); });
+  for_each_index(paths.size(), read, {.most = 3});
   const auto survey = survey_of(std::move(runs), privacy);
   const auto forms = request.forms.empty() ? std::set{Form::html, Form::markdown, Form::csv} : request.forms;
   const auto first_file = write_report(survey, forms, request.folder);

@@ -21,8 +21,8 @@ from correctness.site.records import (
 )
 
 
-def secrets_in(*texts):
-    return {secret for secret in SECRETS for text in texts if secret.encode() in text}
+def secrets_in(text):
+    return {secret for secret in SECRETS if secret.encode() in text}
 
 
 def test_same_runs_give_the_same_bytes_whatever_their_order_and_place(site, tmp_path, monkeypatch):

@@ -18,6 +18,11 @@ std::optional<double> ratio(std::optional<double> above, std::optional<double> b
   return *above / *below;
 }
 
+/// Empty unless there is both an amount and a time.
+std::optional<double> per_second(double amount, std::optional<double> time_ms) {
+  return amount > 0 ? ratio(amount * 1000, time_ms) : std::nullopt;
+}
+
 std::vector<double> medians_ms(const std::vector<TimedRound>& rounds) {
   std::vector<double> medians(rounds.size());
   std::ranges::transform(rounds, medians.begin(), &TimedRound::median_ms);
@@ -47,7 +52,7 @@ std::optional<double> gflop_per_s_of(const CaseRecord& record, std::optional<dou
 
 bool planned_by_estimate(const CaseRecord& record) {
   if (!record.check) return false;
-  const auto planner = record.check->observations.find("fftw_planner");
+  const auto planner = record.check->observations.find(fftw_planner_key);
   return planner != record.check->observations.end() && planner->second == "estimate";
 }
 
@@ -116,10 +121,6 @@ void add_speedup(Figures& figures, const CaseRecord* baseline) {
 }
 
 }  // namespace
-
-std::optional<double> per_second(double amount, std::optional<double> time_ms) {
-  return amount > 0 ? ratio(amount * 1000, time_ms) : std::nullopt;
-}
 
 std::vector<TimedRound> timed_rounds(const CaseRecord& record) {
   const auto* result = record.deciding_result();

@@ -67,7 +67,4 @@ struct Figures {
 /// In the order of the run's cases.
 std::vector<Figures> figures_of(const Run& run);
 
-/// Empty unless there is both an amount and a time.
-std::optional<double> per_second(double amount, std::optional<double> time_ms);
-
 }  // namespace gpuqual

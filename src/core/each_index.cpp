@@ -11,8 +11,16 @@
 
 namespace gpuqual {
 
-void for_each_index(std::size_t count, int most_threads, const std::function<void(std::size_t)>& work,
-                    int threads_a_cpu) {
+void on_threads(int count, const std::function<void()>& work) {
+  std::vector<std::jthread> others;
+  try {
+    while (std::ssize(others) + 1 < count) others.emplace_back(std::cref(work));
+  } catch (const std::system_error&) {  // NOLINT(bugprone-empty-catch): the threads that did start are enough
+  }
+  work();
+}
+
+void for_each_index(std::size_t count, const std::function<void(std::size_t)>& work, Threads threads) {
   std::vector<std::exception_ptr> errors(count);
   std::atomic<std::size_t> next = 0;
   const auto take_indices = [&] {
@@ -25,14 +33,8 @@ void for_each_index(std::size_t count, int most_threads, const std::function<voi
       }
     }
   };
-  const auto wanted = std::min(count, static_cast<std::size_t>(std::min(usable_cpus() * threads_a_cpu, most_threads)));
-  std::vector<std::jthread> threads;
-  try {
-    while (threads.size() + 1 < wanted) threads.emplace_back(take_indices);
-  } catch (const std::system_error&) {  // NOLINT(bugprone-empty-catch): the threads that did start are enough
-  }
-  take_indices();
-  threads.clear();
+  const auto allowed = static_cast<std::size_t>(std::min(usable_cpus() * threads.a_cpu, threads.most));
+  on_threads(static_cast<int>(std::min(count, allowed)), take_indices);
   for (const auto& error : errors) {
     if (error) std::rethrow_exception(error);
   }

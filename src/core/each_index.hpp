@@ -5,10 +5,17 @@
 
 namespace gpuqual {
 
-/// Calls `work` for each index below `count`, on as many threads as there are CPUs, up to `most_threads`. Once one has
-/// thrown no more are started, and the error of the lowest index is thrown. Work that often waits for a disk can ask
-/// for several threads a CPU.
-void for_each_index(std::size_t count, int most_threads, const std::function<void(std::size_t)>& work,
-                    int threads_a_cpu = 1);
+/// Calls `work` on `count` threads at once, the caller's among them, or on as many as can be started. It must not
+/// throw.
+void on_threads(int count, const std::function<void()>& work);
+
+struct Threads {
+  int most = 8;
+  int a_cpu = 1;  ///< More suit work that often waits for a disk.
+};
+
+/// Calls `work` for each index below `count`. Once one has thrown no more are started, and the error of the lowest
+/// index is thrown.
+void for_each_index(std::size_t count, const std::function<void(std::size_t)>& work, Threads threads = {});
 
 }  // namespace gpuqual

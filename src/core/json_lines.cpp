@@ -152,7 +152,7 @@ bool seek(JsonReader& reader, std::string_view name) {
 // The outcome may come anywhere in a line, so a result is read as if it had passed, and again if it did not.
 void read_figures(std::string_view line, CheckResult& result) {
   read_line(line, result, &result.observations);
-  constexpr std::array<std::string_view, 3> wanted{behaviour_prefix, crowded_out_key, "fftw_planner"};
+  constexpr std::array<std::string_view, 3> wanted{behaviour_prefix, crowded_out_key, fftw_planner_key};
   const auto mentioned = [&](std::string_view key) {
     return memmem(line.data(), line.size(), key.data(), key.size()) != nullptr;
   };

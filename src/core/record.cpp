@@ -9,6 +9,7 @@
 #include "core/json_lines.hpp"
 #include "core/record_reader.hpp"
 #include "core/text.hpp"
+#include "core/whole_file.hpp"
 
 namespace gpuqual {
 namespace {
@@ -71,9 +72,7 @@ Run read_run(const fs::path& folder_or_record, Keep keep) {
 }
 
 Record::Record(const fs::path& folder) : file_(folder / record_name) {
-  std::error_code error;
-  fs::create_directories(folder, error);
-  if (error) throw UsageError(fmt::format("cannot make the folder {}: {}", folder.string(), error.message()));
+  make_folder(folder);
   if (const auto present = record_in(folder); present != file_) refuse_compressed(present);
 
   constexpr int flags = O_WRONLY | O_APPEND | O_CLOEXEC;

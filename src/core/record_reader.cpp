@@ -7,9 +7,9 @@
 #include <exception>
 #include <mutex>
 #include <system_error>
-#include <thread>
 #include <utility>
 
+#include "core/each_index.hpp"
 #include "core/fields.hpp"
 #include "core/host.hpp"
 #include "core/input_file.hpp"
@@ -193,13 +193,7 @@ class Relay {
 
   /// Throws the error that comes first in the file.
   void run(int threads) {
-    std::vector<std::jthread> others;
-    try {
-      for (int count = 1; count < threads; ++count) others.emplace_back([this] { work(); });
-    } catch (const std::system_error&) {  // NOLINT(bugprone-empty-catch): the threads that did start are enough
-    }
-    work();
-    others.clear();
+    on_threads(threads, [this] { work(); });
     if (error_) std::rethrow_exception(error_);
   }
 

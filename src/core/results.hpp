@@ -43,6 +43,9 @@ inline constexpr std::string_view behaviour_prefix = "behaviour.";
 /// The observation of a case that was checked alone since it found no memory beside other workers: what it met there.
 inline constexpr const char* crowded_out_key = "beside_other_workers";
 
+/// The observation of how FFTW planned a case: "measure", or "estimate" if it ran out of time.
+inline constexpr const char* fftw_planner_key = "fftw_planner";
+
 struct Diagnosis {
   int execution = 0;
   std::string clause;

@@ -11,6 +11,12 @@
 
 namespace gpuqual {
 
+void make_folder(const std::filesystem::path& folder) {
+  std::error_code error;
+  std::filesystem::create_directories(folder, error);
+  if (error) throw UsageError(fmt::format("cannot make the folder {}: {}", folder.string(), error.message()));
+}
+
 void write_whole(const std::filesystem::path& file, std::string_view text) {
   const auto draft = file.parent_path() / fmt::format(".{}.{}", file.filename().string(), getpid());
   const Descriptor descriptor(open(draft.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW | O_CLOEXEC, 0666));

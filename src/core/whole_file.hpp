@@ -5,6 +5,9 @@
 
 namespace gpuqual {
 
+/// And those above it. Throws UsageError if it cannot.
+void make_folder(const std::filesystem::path& folder);
+
 /// Readers see all of `text`, or the file as it was. Throws Error if it cannot be written.
 void write_whole(const std::filesystem::path& file, std::string_view text);
 

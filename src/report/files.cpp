@@ -1,7 +1,4 @@
-#include <fmt/core.h>
-
 #include "core/whole_file.hpp"
-#include "gpuqual/errors.hpp"
 #include "report/case_table.hpp"
 #include "report/exports.hpp"
 #include "report/machine_table.hpp"
@@ -30,10 +27,7 @@ Page summary_of(const SurveyedRun& run) {
 }  // namespace
 
 void write_reports(const Run& run, const std::filesystem::path& folder, Privacy privacy) {
-  std::error_code error;
-  std::filesystem::create_directories(folder, error);
-  if (error) throw Error(fmt::format("cannot make the folder {}: {}", folder.string(), error.message()));
-
+  make_folder(folder);
   std::vector<SurveyedRun> runs;
   runs.push_back(surveyed(run, privacy));
   const auto survey = survey_of(std::move(runs), privacy);

@@ -135,8 +135,7 @@ std::string_view name_of(Cost cost) { return cost == Cost::time ? "time" : "memo
 std::vector<Cliff> cliffs_of(const Survey& survey) {
   const auto all_series = series_of(survey);
   std::vector<std::vector<Cliff>> by_run(survey.runs.size());
-  constexpr int most_threads = 8;
-  for_each_index(by_run.size(), most_threads, [&](std::size_t run) {
+  for_each_index(by_run.size(), [&](std::size_t run) {
     for (const auto& series : all_series) {
       for (const auto cost : {Cost::time, Cost::memory}) add_cliffs(series, run, cost, by_run[run]);
     }

@@ -103,8 +103,7 @@ void trace_history(Survey& survey) {
     if (!same_card(survey, first, run)) first = run;
     add_pairings(survey, first, run, pairings);
   }
-  constexpr int most_threads = 8;
-  for_each_index(pairings.size(), most_threads, [&](std::size_t index) {
+  for_each_index(pairings.size(), [&](std::size_t index) {
     auto& pairing = pairings[index];
     const auto& later = survey.runs[pairing.after]->summary.settings;
     pairing.comparison.emplace(

@@ -13,6 +13,8 @@ struct Rivals {
     const SurveyedCase* row = nullptr;
     double time_ms = 0;
     double spread = 0;
+
+    [[nodiscard]] bool noisy() const { return spread > 0.25; }
   };
 
   std::string_view work;       ///< Their id without `impl`.

@@ -53,10 +53,8 @@ std::vector<SizePart> size_parts(std::string_view id) {
 }
 
 std::string_view size_of(std::string_view id) {
-  for (std::size_t at = 0; at < id.size();) {
-    const auto part = id.substr(at, id.find('/', at) - at);
+  for (const auto part : parts_of(id)) {
     if (!axes_of(part).empty()) return part;
-    at += part.size() + 1;
   }
   return {};
 }

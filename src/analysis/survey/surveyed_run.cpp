@@ -9,6 +9,11 @@
 namespace gpuqual {
 namespace {
 
+std::string version_in(const std::vector<Library>& libraries, std::string_view name) {
+  const auto* found = find_library(libraries, name);
+  return found == nullptr ? "" : found->version;
+}
+
 void add_checks(std::vector<Check>& kept, const std::vector<Check>& checks) {
   for (const auto& check : checks) {
     const auto same = std::ranges::find(kept, check.metric, &Check::metric);
@@ -42,9 +47,8 @@ Fault fault_of(const Figures& one, const Run& run) {
   for (const auto& issue : run.known_issues()) {
     if (!std::ranges::binary_search(issue.ids, one.id)) continue;
     if (one.known_issue.find(issue.description) == std::string::npos) continue;
-    const auto* library = find_library(run.libraries(), issue.library);
     return {.library = issue.library,
-            .version = library == nullptr ? "" : library->version,
+            .version = version_in(run.libraries(), issue.library),
             .description = issue.description};
   }
   return {.description = one.known_issue.empty() ? one.reason : one.known_issue};
@@ -67,10 +71,7 @@ std::vector<Fault> faults_of(const Run& run, const std::vector<Figures>& cases, 
 
 }  // namespace
 
-std::string SurveyedRun::version_of(std::string_view library) const {
-  const auto* found = find_library(machine.libraries, library);
-  return found == nullptr ? "" : found->version;
-}
+std::string SurveyedRun::version_of(std::string_view library) const { return version_in(machine.libraries, library); }
 
 SurveyedRun surveyed(const Run& run, Privacy privacy) {
   SurveyedRun result{.summary = summarise(run), .figures = figures_of(run)};

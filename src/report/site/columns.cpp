@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "core/text.hpp"
 #include "report/figure_text.hpp"
 
 namespace gpuqual {
@@ -65,6 +66,10 @@ std::string_view reason_of(const Figures& one) {
     return std::string_view(one.known_issue).substr(0, one.known_issue.find(" (source: "));
   const std::string_view reason = one.reason;
   return reason.starts_with(one.id + ": ") ? reason.substr(one.id.size() + 2) : reason;
+}
+
+std::string trouble_text(const Figures& one) {
+  return outcome_text(one) + ": " + abridged(reason_of(one), cell_reason_bytes);
 }
 
 }  // namespace gpuqual

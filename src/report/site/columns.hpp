@@ -28,5 +28,8 @@ const FigureColumn& figure_column(std::string_view heading);
 Tone tone_of(const Figures& one);
 /// Why it did not pass, without the words that repeat its outcome or its id.
 std::string_view reason_of(const Figures& one);
+/// Its outcome and the start of that reason, for a cell.
+std::string trouble_text(const Figures& one);
+inline constexpr std::size_t cell_reason_bytes = 90;
 
 }  // namespace gpuqual

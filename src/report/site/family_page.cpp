@@ -72,17 +72,13 @@ std::string figures_text(const ExcerptRule& rule, const Figures& one) {
 }
 
 std::pair<std::string, Tone> cell_of(const ExcerptRule& rule, const Sighting& seen) {
-  constexpr std::size_t most_reason_bytes = 90;
   if (seen.figures == nullptr) return {"not in this run", Tone::faint};
   const auto& one = *seen.figures;
-  if (!seen.passed()) {
-    return {fmt::format("{}: {}", outcome_text(one), abridged(reason_of(one), most_reason_bytes)),
-            one.bad() ? Tone::bad : Tone::faint};
-  }
+  if (!seen.passed()) return {trouble_text(one), one.bad() ? Tone::bad : Tone::faint};
   if (rule.first.empty()) return {"passed", Tone::plain};
   if (auto text = figures_text(rule, one); !text.empty()) return {std::move(text), Tone::plain};
   const bool gap = rule.blank == not_timed && !one.time_ms && !one.timing_gap.empty();
-  return {gap ? abridged(one.timing_gap, most_reason_bytes) : std::string(rule.blank), Tone::faint};
+  return {gap ? abridged(one.timing_gap, cell_reason_bytes) : std::string(rule.blank), Tone::faint};
 }
 
 std::string meaning_of(const FigureColumn& column) { return fmt::format("{}: {}.", column.heading, column.meaning); }
@@ -188,9 +184,7 @@ std::string family_part_name(const Contents& contents, std::size_t family) {
 Page family_page(const Contents& contents, std::size_t family) {
   const auto& subject = contents.survey.families[family];
   std::vector<Gallery> galleries(contents.names.size());
-  constexpr int most_threads = 8;
-  for_each_index(galleries.size(), most_threads,
-                 [&](std::size_t run) { galleries[run] = family_plots(contents, family, run); });
+  for_each_index(galleries.size(), [&](std::size_t run) { galleries[run] = family_plots(contents, family, run); });
   Galleries plots;
   for (std::size_t run = 0; run < galleries.size(); ++run) {
     auto& gallery = galleries[run];

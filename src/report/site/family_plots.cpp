@@ -202,7 +202,7 @@ void add_rivals_plot(Gallery& gallery, const Subject& subject) {
     group.rows.reserve(rivals.entries.size());
     for (const auto& entry : rivals.entries) {
       const auto factor = group.rows.empty() ? "" : ", " + factor_text(entry, rivals.entries.front());
-      any_rough = any_rough || factor.find("≈") != std::string::npos;
+      any_rough = any_rough || entry.noisy();
       group.rows.push_back({.label = implementation_name(*entry.row),
                             .value = entry.time_ms,
                             .text = decimal(entry.time_ms) + " ms" + factor,
@@ -227,9 +227,8 @@ std::string implementation_name(const SurveyedCase& one) {
 }
 
 std::string factor_text(const Rivals::Entry& one, const Rivals::Entry& best) {
-  constexpr double most_spread = 0.25;
   const double factor = one.time_ms / best.time_ms;
-  if (std::max(one.spread, best.spread) <= most_spread) return decimal(factor) + "×";
+  if (!one.noisy() && !best.noisy()) return decimal(factor) + "×";
   const double unit = std::pow(10, std::floor(std::log10(factor)));
   return fmt::format("≈{:.0f}×", std::round(factor / unit) * unit);
 }

@@ -15,7 +15,7 @@ Gallery family_plots(const Contents& contents, std::size_t family, std::size_t r
 /// The first of them: one for each form that was timed at many sizes, the fullest first, and one for the rest.
 std::vector<Plot> time_plots(const Contents& contents, std::size_t family, std::size_t run);
 
-/// "cublas", or "default"
+/// Its `impl`; for the default, the library that it calls or "own kernel".
 std::string implementation_name(const SurveyedCase& one);
 
 /// How many times as long as the best it takes. A noisy factor has one digit, and the mark of this legend.

@@ -9,11 +9,6 @@
 namespace gpuqual {
 namespace {
 
-bool is_step_in(const Step& step, Cost cost) {
-  if (cost == Cost::time) return step.kind == Kind::slower || step.kind == Kind::faster;
-  return step.kind == Kind::memory || step.kind == Kind::less_memory;
-}
-
 std::optional<RowChart::Row> row_of(const SurveyedCase& subject, std::size_t run, Cost cost) {
   const auto& seen = subject.sightings[run];
   if (seen.figures == nullptr) return std::nullopt;
@@ -36,6 +31,11 @@ std::optional<RowChart::Row> row_of(const SurveyedCase& subject, std::size_t run
 }
 
 }  // namespace
+
+bool is_step_in(const Step& step, Cost cost) {
+  if (cost == Cost::time) return step.kind == Kind::slower || step.kind == Kind::faster;
+  return step.kind == Kind::memory || step.kind == Kind::less_memory;
+}
 
 bool has_step(const SurveyedCase& subject, Cost cost) {
   return std::ranges::any_of(subject.steps, [&](const Step& step) { return is_step_in(step, cost); });

@@ -10,6 +10,7 @@ namespace gpuqual {
 /// unless two runs have that figure.
 std::optional<Plot> history_plot(const Contents& contents, const SurveyedCase& subject, Cost cost);
 
+bool is_step_in(const Step& step, Cost cost);
 /// Whether its time, or its peak memory, has a step.
 bool has_step(const SurveyedCase& subject, Cost cost);
 

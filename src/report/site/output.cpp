@@ -34,12 +34,6 @@ void write_list(const fs::path& folder, const std::set<std::string>& names) {
   write_whole(folder / list_name, fmt::format("{}\n", fmt::join(names, "\n")));
 }
 
-void make_folder(const fs::path& folder) {
-  std::error_code error;
-  fs::create_directories(folder, error);
-  if (error) throw UsageError(fmt::format("cannot make the folder {}: {}", folder.string(), error.message()));
-}
-
 }  // namespace
 
 void write_output(const std::vector<OutputFile>& files, const fs::path& folder,
@@ -65,10 +59,8 @@ void write_output(const std::vector<OutputFile>& files, const fs::path& folder,
   auto both = earlier;
   both.insert(names.begin(), names.end());
   write_list(folder, both);
-  constexpr int most_threads = 8;
-  constexpr int threads_a_cpu = 2;
   const auto write = [&](std::size_t index) { write_whole(folder / files[index].name, files[index].text()); };
-  for_each_index(files.size(), most_threads, write, threads_a_cpu);
+  for_each_index(files.size(), write, {.a_cpu = 2});
   for (const auto& name : earlier) {
     if (names.contains(name) || !outdated(name)) continue;
     both.erase(name);

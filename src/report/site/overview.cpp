@@ -6,6 +6,7 @@
 #include "analysis/survey/sizes.hpp"
 #include "core/natural_order.hpp"
 #include "core/text.hpp"
+#include "core/version_range.hpp"
 #include "report/figure_text.hpp"
 #include "report/site/columns.hpp"
 #include "report/site/family_plots.hpp"
@@ -36,7 +37,7 @@ Section failure_section(const Contents& contents) {
     const auto& latest = *one.sightings[*runs.rbegin()].figures;
     table.columns[0].add(std::string(one.id), Tone::plain, case_link(one.id));
     table.columns[1].add(runs_cell(contents, runs));
-    table.columns[2].add(fmt::format("{}: {}", outcome_text(latest), abridged(reason_of(latest), 90)), Tone::bad);
+    table.columns[2].add(trouble_text(latest), Tone::bad);
   }
   table.drop_blank_columns();
   if (count > most_failures)
@@ -62,9 +63,7 @@ Section fault_section(const Contents& contents) {
   Section section{.title = "Known vendor faults", .half_width = true};
   Table table{.columns = {{"library"}, {"fault", Style::prose}, {"shown by"}, {"runs"}}};
   for (const auto& [fault, met] : faults) {
-    const auto range = met.versions.size() == 1
-                           ? *met.versions.begin()
-                           : fmt::format("{} to {}", *met.versions.begin(), *met.versions.rbegin());
+    const auto range = VersionRange{.first = *met.versions.begin(), .last = *met.versions.rbegin()}.text();
     table.columns[0].add(library_name(fault.first));
     table.columns[1].add(abridged(fault.second, 400) + (range.empty() ? "" : fmt::format(" Seen in {}.", range)));
     table.columns[2].add(counted(met.ids.size(), "case"), Tone::plain, case_link(*met.ids.begin()));
@@ -141,11 +140,13 @@ Section plot_section(const Contents& contents) {
 Section rival_section(const Contents& contents) {
   Table table{
       .columns = {{"work", Style::id}, {"fastest"}, {"time, ms", Style::number}, {"the others take", Style::prose}}};
+  bool any_rough = false;
   for (const auto& family : contents.survey.families) {
     auto all = rivals_in(family, contents.featured);
     all.resize(std::min<std::size_t>(all.size(), 2));
     for (const auto& [work, entries] : all) {
       const auto& best = entries.front();
+      any_rough = any_rough || std::ranges::any_of(entries, &Rivals::Entry::noisy);
       std::vector<std::string> others(entries.size() - 1);
       std::transform(entries.begin() + 1, entries.end(), others.begin(), [&](const Rivals::Entry& one) {
         return fmt::format("{} {}", implementation_name(*one.row), factor_text(one, best));
@@ -158,9 +159,7 @@ Section rival_section(const Contents& contents) {
   }
   const auto& host = contents.survey.runs[contents.featured]->machine.host;
   table.legend.push_back(fmt::format("{}; {} × {}.", contents.names[contents.featured].stack(), host.cpus, host.cpu));
-  if (std::ranges::any_of(table.columns.back().cells,
-                          [](const std::string& one) { return one.find("≈") != std::string::npos; }))
-    table.legend.emplace_back(rough_factor_legend);
+  if (any_rough) table.legend.emplace_back(rough_factor_legend);
   return {.title = "Implementations", .blocks = {std::move(table)}, .half_width = true};
 }
 

@@ -69,8 +69,7 @@ Gallery largest_steps(const Contents& contents) {
   for (const auto& one : contents.survey.cases) {
     double largest = 0;
     for (const auto& step : one.steps) {
-      if (step.kind == Kind::slower || step.kind == Kind::faster)
-        largest = std::max(largest, std::abs(std::log(step.ratio.value_or(1))));
+      if (is_step_in(step, Cost::time)) largest = std::max(largest, std::abs(std::log(step.ratio.value_or(1))));
     }
     if (largest > 0 && one.on_gpu) changed.emplace_back(-largest, &one);
   }

@@ -150,8 +150,7 @@ std::string single_file(const Contents& contents) {
   const auto pages = pages_of(contents);
   const auto parts = parts_of(contents);
   std::vector<std::string> data(parts.size());
-  constexpr int most_threads = 8;
-  for_each_index(parts.size(), most_threads, [&](std::size_t index) { data[index] = parts[index].json(); });
+  for_each_index(parts.size(), [&](std::size_t index) { data[index] = parts[index].json(); });
 
   auto html = opening(pages.front().title, fmt::format("<style>\n{}</style>", site_css()));
   html += fmt::format("<body>\n{}<main>\n", menu_of(pages, nullptr, Binding::one_file));

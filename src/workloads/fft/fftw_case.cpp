@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "core/parallel.hpp"
+#include "core/results.hpp"
 #include "fixtures/fft/fftw.hpp"
 #include "workloads/fft/host_site.hpp"
 #include "workloads/fft/transform_case.hpp"
@@ -38,7 +39,7 @@ class FftwCase final : public TransformCase {
 
   Verification verify(Seed seed, Stream stream) override {
     auto result = TransformCase::verify(seed, stream);
-    result.observations["fftw_planner"] = measured_ ? "measure" : "estimate";
+    result.observations[fftw_planner_key] = measured_ ? "measure" : "estimate";
     return result;
   }
 
