@@ -45,7 +45,7 @@ void add_figures(benchmark::State& state, const Description& description, const 
 class Adapter {
  public:
   Adapter(const Registry& registry, const WorkerOptions& options)
-      : registry_(registry), scoreboard_(rig_, options, registry) {}
+      : registry_(registry), rig_(open_gpu, options.memory_bytes), scoreboard_(rig_, options, registry) {}
 
   void run(benchmark::State& state, const Description& description) {
     const ExitGuard guard;

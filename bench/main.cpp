@@ -12,7 +12,7 @@ void serve(const WorkerOptions& options) {
   if (options.mode != Mode::worker) throw UsageError("gpuqual-check describes cases and the machine");
   const Channel channel;
   const auto registry = make_registry(options);
-  Rig rig;
+  Rig rig(open_gpu, options.memory_bytes);
   channel.serve([&](const std::string& request) -> Reply {
     const auto words = split(request, ' ');
     const auto digest = words.size() > 1 ? words[1] : "";

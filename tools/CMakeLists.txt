@@ -1,6 +1,7 @@
 # It links no workload and no CUDA, so that it survives whatever befalls its workers.
 add_executable(gpuqual
-  ab.cpp baseline.cpp compare.cpp comparing.cpp doctor.cpp ending.cpp list.cpp main.cpp report.cpp run.cpp)
+  ab.cpp baseline.cpp card_source.cpp compare.cpp comparing.cpp doctor.cpp ending.cpp fit.cpp list.cpp main.cpp
+  report.cpp run.cpp)
 target_link_libraries(gpuqual PRIVATE gpuqual_runner gpuqual_report gpuqual_analysis CLI11::CLI11)
 
 if(GPUQUAL_BASELINE)

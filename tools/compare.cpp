@@ -13,14 +13,13 @@ int compare_verb(const Request& request, const Pair& runs, const Presentation& p
     auto after = surveyed(read_for_comparison(runs.after), privacy);
     const auto repeat = run_against(runs.before, after.summary.settings, settings);
     const auto survey = survey_of(std::move(before), std::move(after), terms, privacy);
-    return print_comparison(comparison_html(survey, repeat), survey.upgrades.front().comparison.exit_status);
+    return print_verdict(comparison_html(survey, repeat), survey.upgrades.front().comparison.exit_status);
   }
   const auto before = summarise(read_for_comparison(runs.before));
   const auto after = summarise(read_for_comparison(runs.after));
   const auto comparison = compare(before, after, terms);
-  return print_comparison(
-      comparison_text(comparison, run_against(runs.before, after.settings, settings), format, privacy),
-      comparison.exit_status);
+  return print_verdict(comparison_text(comparison, run_against(runs.before, after.settings, settings), format, privacy),
+                       comparison.exit_status);
 }
 
 }  // namespace gpuqual

@@ -20,9 +20,9 @@ Terms terms_of(const RunSettings& settings) {
           .checks_only = settings.check_only};
 }
 
-int print_comparison(const std::string& text, int exit_status) {
+int print_verdict(const std::string& text, int exit_status) {
   if (std::cout << text << std::flush) return exit_status;
-  std::cerr << "gpuqual: cannot print the comparison: " << system_error_text() << '\n';
+  std::cerr << "gpuqual: cannot print the verdict: " << system_error_text() << '\n';
   return exit_status == exit_ok ? exit_no_verdict : exit_status;
 }
 

@@ -36,7 +36,7 @@ int conclude(Ending ending, const Presentation& presentation, const std::filesys
   auto text =
       format == Format::html ? comparison_html(survey, repeat) : comparison_text(comparison, repeat, format, privacy);
   if (format == Format::terminal) text += fmt::format("\n{}\n", comparison.line);
-  return print_comparison(text, comparison.exit_status);
+  return print_verdict(text, comparison.exit_status);
 }
 
 }  // namespace gpuqual

@@ -7,7 +7,9 @@
 #include <utility>
 
 #include "core/exit_status.hpp"
+#include "core/flags.hpp"
 #include "core/pattern.hpp"
+#include "core/quantity.hpp"
 #include "core/record.hpp"
 #include "core/text.hpp"
 #include "runner/schedule.hpp"
@@ -61,26 +63,41 @@ double to_seconds(const std::string& text) {
   throw UsageError(fmt::format("--timeout {}: give a number of seconds above 0", abridged(text)));
 }
 
+void add_plugins(CLI::App& verb, Request& request) {
+  add_repeatable(verb, "--plugin", "FILE", "A shared library with more workloads", request.plugins);
+}
+
 void add_selection(CLI::App& verb, Request& request) {
   verb.add_option("CASE", request.selection.patterns, "Ids, patterns such as 'fft/c2c/f32/{2..64}', or bare sizes")
       ->type_name("");
-  add_repeatable(
-      verb, "--suite", "NAME_OR_FILE",
-      "smoke (the default), standard, full, extended, upgrade, lengths, interface, boundaries, contract, or a file of "
-      "cases",
-      request.selection.suites);
+  add_repeatable(verb, "--suite", "NAME_OR_FILE",
+                 "smoke (the default), standard, full, extended, upgrade, lengths, interface, boundaries, contract, "
+                 "scenarios, or a file of cases",
+                 request.selection.suites);
   add_count(verb, "--random", static_cast<int>(max_cases), "Further transforms to check, drawn at random",
             request.random);
   add_value(verb, "--seed", "S", "Which ones --random draws; by default 0", [&](const std::string& value) {
     request.seed = parse_unsigned(value);
     if (!request.seed) throw UsageError(fmt::format("--seed {}: give a whole number below 2^64", abridged(value)));
   });
-  add_repeatable(verb, "--plugin", "FILE", "A shared library with more workloads", request.plugins);
+  add_plugins(verb, request);
 }
 
 void add_toolkit(CLI::App& verb, Request& request) {
   add_value(verb, "--toolkit", "DIR", "Use the vendor libraries under DIR: a toolkit, a conda or a pip folder",
             [&](const std::string& value) { request.toolkit = value; });
+}
+
+void add_memory(CLI::App& verb, Request& request) {
+  add_value(verb, "--memory", "SIZE", "Leave a case only this much of the card beside its context, such as 2G",
+            [&](const std::string& value) { request.memory_bytes = read_memory_size(value); });
+}
+
+void add_worker_options(CLI::App& verb, Request& request) {
+  add_value(verb, "--timeout", "SECONDS", "When a case counts as hung; by default 120, and more for a large case",
+            [&](const std::string& value) { request.timeout_s = to_seconds(value); });
+  add_value(verb, "--kernel-cache", "DIR", "Keep compiled kernels in DIR between runs",
+            [&](const std::string& value) { request.kernel_cache = value; });
 }
 
 void add_run_options(CLI::App& verb, Request& request) {
@@ -98,10 +115,7 @@ void add_run_options(CLI::App& verb, Request& request) {
           "The most rounds for a noisy or suspect case; by default {} more, but none for a plain run with --rounds",
           extra_rounds),
       request.max_rounds);
-  add_value(verb, "--timeout", "SECONDS", "When a case counts as hung; by default 120, and more for a large case",
-            [&](const std::string& value) { request.timeout_s = to_seconds(value); });
-  add_value(verb, "--kernel-cache", "DIR", "Keep compiled kernels in DIR between runs",
-            [&](const std::string& value) { request.kernel_cache = value; });
+  add_worker_options(verb, request);
   add_repeatable(verb, "--known-issues", "FILE", "More library faults to report as known, and not as failures",
                  request.known_issue_files);
 }
@@ -137,6 +151,7 @@ CLI::App& add_run(CLI::App& app, Request& request) {
   auto& verb = *app.add_subcommand("run", "Check, time and meter cases, and leave a run folder");
   add_selection(verb, request);
   add_toolkit(verb, request);
+  add_memory(verb, request);
   add_run_options(verb, request);
   verb.add_flag("--resume", request.resume,
                 "Complete a run: --resume DIR, or --resume -o DIR, which starts one if none is there");
@@ -166,6 +181,26 @@ CLI::App& add_report(CLI::App& app, ReportRequest& request) {
   return verb;
 }
 
+CLI::App& add_fit(CLI::App& app, Request& request, FitRequest& wanted) {
+  auto& verb = *app.add_subcommand("fit", "Say whether a case fits in memory, why not, and what would");
+  verb.footer("Exit status: 0 it fits; 1 it does not; 2 bad usage; 3 it could not be measured.");
+  add_value(verb, "CASE", "ID", "One case, such as fft/c2c/f32/8192x8192", [&](const std::string& value) {
+    wanted.pattern = value;
+  })->required();
+  add_memory(verb, request);
+  verb.add_flag("--largest", wanted.largest,
+                "Find the largest batch that fits, if CASE names one; or else the largest length, square or cube");
+  verb.add_flag_callback("--no-alternatives", [&] { wanted.alternatives = false; }, "Measure only this case");
+  add_value(verb, "--from", "RUN", "Answer from the record of a run; needs no GPU",
+            [&](const std::string& value) { wanted.from = value; });
+  add_value(verb, "--format", "NAME", "terminal (the default) or json",
+            [&](const std::string& value) { wanted.json = to_format<bool>(value, {"terminal", "json"}); });
+  add_toolkit(verb, request);
+  add_plugins(verb, request);
+  add_worker_options(verb, request);
+  return verb;
+}
+
 int dispatch(int argc, char** argv) {
   CLI::App app("Checks, times and meters numerical work on a GPU.", "gpuqual");
   app.footer("Exit status: 0 all is well; 1 a failure or a regression; 2 bad usage; 3 no verdict.");
@@ -186,6 +221,8 @@ int dispatch(int argc, char** argv) {
   add_run_options(ab, request);
   add_terms(ab, request);
   for (auto* verb : {&run, &compare, &ab}) add_presentation(*verb, presentation);
+  FitRequest asked;
+  auto& fit = add_fit(app, request, asked);
   auto& report = add_report(app, wanted);
   add_privacy(report, presentation.privacy);
   auto& list = *app.add_subcommand("list", "Print the canonical ids of a selection; needs no GPU");
@@ -194,7 +231,9 @@ int dispatch(int argc, char** argv) {
   add_toolkit(doctor, request);
 
   try {
-    app.parse(argc, argv);
+    auto arguments = with_units_joined({argv + 1, argv + argc});
+    std::ranges::reverse(arguments);  // as CLI11 wants them
+    app.parse(arguments);
   } catch (const CLI::Success& help_or_version) {
     return app.exit(help_or_version);
   } catch (const CLI::ParseError& error) {
@@ -204,6 +243,7 @@ int dispatch(int argc, char** argv) {
   if (run.parsed()) return run_verb(request, presentation);
   if (compare.parsed()) return compare_verb(request, pair, presentation);
   if (ab.parsed()) return ab_verb(request, pair, presentation);
+  if (fit.parsed()) return fit_verb(request, asked);
   if (report.parsed()) return report_verb(wanted, presentation.privacy);
   if (list.parsed()) return list_verb(request);
   if (doctor.parsed()) return doctor_verb(request);

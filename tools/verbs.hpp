@@ -25,10 +25,19 @@ struct ReportRequest {
   std::set<Form> forms;  ///< Empty for all.
 };
 
+struct FitRequest {
+  std::string pattern;
+  std::optional<std::filesystem::path> from;
+  bool largest = false;
+  bool alternatives = true;
+  bool json = false;
+};
+
 int compare_verb(const Request& request, const Pair& runs, const Presentation& presentation);
 int ab_verb(const Request& request, const Pair& sides, const Presentation& presentation);
 int run_verb(const Request& given, const Presentation& presentation);
 int report_verb(const ReportRequest& request, Privacy privacy);
+int fit_verb(const Request& request, const FitRequest& wanted);
 int list_verb(const Request& request);
 int doctor_verb(const Request& request);
 

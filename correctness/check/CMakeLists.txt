@@ -2,7 +2,7 @@ add_executable(gpuqual-check main.cpp test_adapter.cpp)
 target_link_libraries(gpuqual-check PRIVATE gpuqual_worker GTest::gtest)
 
 foreach(suite IN ITEMS smoke standard full extended)
-  foreach(family IN ITEMS dense fft rbf windows)
+  foreach(family IN ITEMS dense fft ramp rbf windows)
     gpuqual_suite_test(check ${family} ${suite} gpu)
     gpuqual_suite_test(check ${family} ${suite} host)
   endforeach()

@@ -2,6 +2,7 @@
 #include "core/host.hpp"
 #include "correctness/check/test_adapter.hpp"
 #include "gpu/mapped_libraries.hpp"
+#include "harness/admission.hpp"
 #include "harness/check.hpp"
 #include "worker/channel.hpp"
 
@@ -25,6 +26,14 @@ Reply describe(const Registry& registry, const std::string& id) {
   }
 }
 
+Reply greeting(Rig& rig) {
+  Reply reply;
+  const auto& gpu = rig.gpu();
+  reply.machine.emplace().gpu = gpu.info;
+  if (gpu.device) reply.room_bytes = room_bytes(*gpu.device, rig.glance());
+  return reply;
+}
+
 void serve(const WorkerOptions& options) {
   const Channel channel;
   if (options.mode == Mode::machine) {
@@ -32,9 +41,13 @@ void serve(const WorkerOptions& options) {
     return;
   }
   const auto registry = make_registry(options);
-  Rig rig;
+  Rig rig(open_gpu, options.memory_bytes);
+  if (options.mode == Mode::rehearse) channel.send(greeting(rig));
   channel.serve([&](const std::string& id) -> Reply {
     if (options.mode == Mode::describe) return describe(registry, id);
+    if (options.mode == Mode::rehearse) {
+      return {.rehearsal = rehearse_case(rig, registry.make(id)), .libraries = mapped_libraries()};
+    }
     return {.check = check_case(rig, registry.make(id)), .libraries = mapped_libraries()};
   });
 }

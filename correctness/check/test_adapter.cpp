@@ -87,7 +87,7 @@ int run_as_tests(const WorkerOptions& options, int argc, char** argv) {
   }
   GTEST_FLAG_SET(filter, widened(filter));
 
-  Rig rig;
+  Rig rig(open_gpu, options.memory_bytes);
   Scoreboard scoreboard(rig, options, registry);
   for (const auto& selected : cases) {
     const auto& description = selected.description;

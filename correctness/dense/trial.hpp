@@ -54,7 +54,7 @@ class Trial final : public Buffers {
   }
 
  private:
-  BufferSet set_{nullptr, nullptr};
+  BufferSet set_{Setting{}};
   std::map<std::string, Buffer*> named_;
   std::unique_ptr<Case> work_;
 };

@@ -23,7 +23,7 @@ class Executed {
   explicit Executed(const std::string& form)
       : transform_(transform_of(form)),
         array_(transform_.array(fft::Side::output)),
-        live_(make("fft/" + form + (tests_use_gpu() ? "" : "/impl=fftw")), device(), nullptr) {
+        live_(make("fft/" + form + (tests_use_gpu() ? "" : "/impl=fftw")), {.device = device()}) {
     EXPECT_FALSE(live_.allocate().has_value());
     live_.plan();
     live_.prepare(1);

@@ -11,12 +11,6 @@
 namespace gpuqual {
 namespace {
 
-std::string as_clause(std::string_view sentence) {
-  sentence = trim(sentence);
-  if (sentence.ends_with('.')) sentence.remove_suffix(1);
-  return std::string(sentence);
-}
-
 std::size_t skipped_without_gpu(const Run& run) {
   return static_cast<std::size_t>(std::ranges::count_if(run.cases(), [](const CaseRecord& record) {
     const auto* result = record.deciding_result();

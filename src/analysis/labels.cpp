@@ -2,18 +2,18 @@
 
 #include <array>
 
+#include "core/primes.hpp"
 #include "core/text.hpp"
+#include "core/traits.hpp"
 
 namespace gpuqual {
 namespace {
 
-constexpr const char* factor_trait = "largest_prime_factor";
-
 SizeKind kind_of(const std::string& largest_factor) {
   const auto prime = parse_unsigned(largest_factor).value_or(0);
   if (prime <= 2) return SizeKind::power_of_two;
-  if (prime <= 7) return SizeKind::small_primes;
-  return prime <= 127 ? SizeKind::medium_prime : SizeKind::large_prime;
+  if (prime <= fast_factor) return SizeKind::small_primes;
+  return prime <= largest_radix ? SizeKind::medium_prime : SizeKind::large_prime;
 }
 
 constexpr std::array factor_words{"whose sizes are powers of two", "with a largest prime factor from 3 to 7",

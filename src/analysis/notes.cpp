@@ -62,7 +62,8 @@ void note_skips(Notes& notes, const std::vector<Figures>& cases) {
     if (one.outcome == Outcome::skipped) ++skips[one.cause];
   }
   for (const auto& [cause, count] : skips) {
-    notes.push_back(fmt::format("Skipped {}: {}.", counted(count, "case"), why_skipped(cause)));
+    const auto* advice = cause == Cause::too_large ? " For one on the card, gpuqual fit CASE says what would do." : "";
+    notes.push_back(fmt::format("Skipped {}: {}.{}", counted(count, "case"), why_skipped(cause), advice));
   }
 }
 

@@ -10,6 +10,7 @@
 #include "analysis/precision.hpp"
 #include "analysis/tally.hpp"
 #include "core/exit_status.hpp"
+#include "core/quantity.hpp"
 #include "core/text.hpp"
 
 namespace gpuqual {
@@ -77,6 +78,10 @@ Clauses own_known_issues(const RunSettings& settings) {
   return {fmt::format("with the known issues of {}", fmt::join(files, " and "))};
 }
 
+std::string memory_clause(const RunSettings& settings) {
+  return settings.memory_bytes ? "under --memory " + memory_size_word(*settings.memory_bytes) : "with the whole card";
+}
+
 std::string_view word_for(int exit_status) {
   if (exit_status == exit_ok) return "PASS";
   return exit_status == exit_no_verdict ? "NO VERDICT" : "FAIL";
@@ -107,6 +112,7 @@ Verdict judge_run(const Run& run, const std::vector<Figures>& cases, const RunSu
 
   Clauses caveats;
   if (tally.checked_on_gpu == 0) caveats.emplace_back("no GPU was tested");
+  if (run.settings().memory_bytes) caveats.push_back(memory_clause(run.settings()));
   for (const auto& clauses : {toolkit_fallbacks(run.settings(), summary.libraries, run.libraries()),
                               own_known_issues(run.settings()), failures, doubts}) {
     caveats.insert(caveats.end(), clauses.begin(), clauses.end());

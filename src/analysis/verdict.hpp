@@ -32,6 +32,8 @@ std::string_view word_for(int exit_status);
 /// A clause for each library under test that `--toolkit` did not supply.
 std::vector<std::string> toolkit_fallbacks(const RunSettings& settings, std::set<std::string> under_test,
                                            const std::vector<Library>& mapped);
+/// "under --memory 1GiB" or "with the whole card"
+std::string memory_clause(const RunSettings& settings);
 /// A user's own list can excuse any failure, so a verdict names it.
 std::vector<std::string> own_known_issues(const RunSettings& settings);
 

@@ -72,6 +72,8 @@ void fields(Is<MemoryUse> auto& x, auto&& field) {
   field("peak_bytes", x.peak_bytes);
   field("leaked_bytes", x.leaked_bytes);
   field("process_bytes", x.process_bytes);
+  field("footprint_bytes", x.footprint_bytes);
+  field("wanted_bytes", x.wanted_bytes);
 }
 
 void fields(Is<Conditions> auto& x, auto&& field) {
@@ -102,6 +104,11 @@ void fields(Is<CheckResult> auto& x, auto&& field) {
   field("intermittent", x.intermittent);
 }
 
+void fields(Is<Rehearsal> auto& x, auto&& field) {
+  field("run", x.run);
+  field("time_ms", x.time_ms);
+}
+
 void fields(Is<TimingResult> auto& x, auto&& field) {
   case_result_fields(x, field);
   field("round", x.round);
@@ -125,6 +132,7 @@ void fields(Is<GpuInfo> auto& x, auto&& field) {
   field("compute_mode", x.compute_mode);
   field("memory_tracing", x.memory_tracing);
   field("memory_bytes", x.memory_bytes);
+  field("context_bytes", x.context_bytes);
   field("l2_bytes", x.l2_bytes);
   field("multiprocessors", x.multiprocessors);
   field("max_sm_clock_mhz", x.max_sm_clock_mhz);
@@ -176,6 +184,7 @@ void fields(Is<RunSettings> auto& x, auto&& field) {
   field("check_only", x.check_only);
   field("require_gpu", x.require_gpu);
   field("timeout_s", x.timeout_s);
+  field("memory_bytes", x.memory_bytes);
   field("toolkit", x.toolkit);
   field("plugins", x.plugins);
   field("known_issue_files", x.known_issue_files);
@@ -214,6 +223,8 @@ void fields(Is<Reply> auto& x, auto&& field) {
   field("refusal", x.refusal);
   field("machine", x.machine);
   field("check", x.check);
+  field("room_bytes", x.room_bytes);
+  field("rehearsal", x.rehearsal);
   field("timing", x.timing);
   field("revision", x.revision);
   field("libraries", x.libraries);

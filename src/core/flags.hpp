@@ -15,4 +15,7 @@ std::string shaping_flags(const RunSettings& settings);
 /// Those that decide what a comparison makes of it.
 std::string judging_flags(const RunSettings& settings);
 
+/// A shell makes two arguments of the size in `--memory 2 GiB`. This makes one of them again.
+std::vector<std::string> with_units_joined(const std::vector<std::string>& arguments);
+
 }  // namespace gpuqual

@@ -32,6 +32,7 @@ struct GpuInfo {
   std::string compute_mode;
   std::string memory_tracing;  ///< "on", or why it is unavailable.
   std::optional<std::uint64_t> memory_bytes;
+  std::optional<std::uint64_t> context_bytes;  ///< What a process takes of that by starting CUDA.
   std::optional<std::uint64_t> l2_bytes;
   std::optional<int> multiprocessors;
   std::optional<int> max_sm_clock_mhz;

@@ -15,12 +15,16 @@ namespace gpuqual {
 ///     gpuqual-check --describe    ID           -> description or refusal
 ///     gpuqual-check --machine                  -> machine
 ///     gpuqual-check --worker      ID           -> check, libraries
+///     gpuqual-check --rehearse                 -> machine, room_bytes; and then for each line
+///                                 ID           -> rehearsal, libraries
 ///     gpuqual-bench --worker      ID DIGEST    -> timing, libraries
 struct Reply {
   std::optional<Description> description;
   std::string refusal;
   std::optional<Machine> machine;
   std::optional<CheckResult> check;
+  std::optional<std::uint64_t> room_bytes;  ///< What the card has free for a case.
+  std::optional<Rehearsal> rehearsal;
   std::optional<TimingResult> timing;
   std::vector<Library> libraries;
   std::string revision;  ///< Of the worker's build.

@@ -72,6 +72,9 @@ struct MemoryUse {
   std::optional<std::uint64_t> peak_bytes;      ///< The most from set-up to release, data included.
   std::optional<std::uint64_t> leaked_bytes;    ///< What each cycle of planning and release leaves behind.
   std::optional<std::uint64_t> process_bytes;   ///< What a library allocated once for the process, during this case.
+  /// The peak with loaded code and the driver's rounding. Measured only under `--memory` and by `fit`.
+  std::optional<std::uint64_t> footprint_bytes;
+  std::optional<std::uint64_t> wanted_bytes;  ///< What it would have held, had the card not refused an allocation.
 };
 
 /// The state of the card around a case.
@@ -101,6 +104,12 @@ struct CheckResult : CaseResult {
   std::optional<bool> refused_memory;   ///< It gave no wrong answer, and was refused a plausible amount of memory.
   std::optional<bool> parallel;         ///< Other workers were checking at the same time.
   std::optional<bool> intermittent;     ///< Whether, having gone wrong beside them, it then came out right alone.
+};
+
+/// What came of running a case to learn its need of memory. Its answer was not held against a reference.
+struct Rehearsal {
+  CheckResult run;
+  std::optional<double> time_ms;  ///< Of a few launches, and only without a cap.
 };
 
 struct TimingResult : CaseResult {

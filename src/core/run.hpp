@@ -28,6 +28,7 @@ struct RunSettings {
   bool check_only = false;
   bool require_gpu = false;
   std::optional<double> timeout_s;
+  std::optional<std::uint64_t> memory_bytes;  ///< The device memory that each case is left.
   std::string toolkit;
   std::vector<std::string> plugins;
   std::vector<std::string> known_issue_files;

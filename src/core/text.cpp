@@ -75,6 +75,12 @@ std::string counted(std::size_t count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
+std::string as_clause(std::string_view sentence) {
+  sentence = trim(sentence);
+  if (sentence.ends_with('.')) sentence.remove_suffix(1);
+  return std::string(sentence);
+}
+
 std::string shell_quote(std::string_view word) {
   constexpr std::string_view plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_./=+-:,@";
   if (!word.empty() && word.find_first_not_of(plain) == std::string_view::npos) return std::string(word);

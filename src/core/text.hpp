@@ -23,6 +23,8 @@ std::optional<std::uint64_t> parse_unsigned(std::string_view digits);
 std::string format_bytes(std::uint64_t bytes);
 /// "1 case", "2 cases"
 std::string counted(std::size_t count, std::string_view noun);
+/// Without its full stop.
+std::string as_clause(std::string_view sentence);
 /// One word that a POSIX shell reads back as `word`.
 std::string shell_quote(std::string_view word);
 /// One line without control characters, which is safe to send to a terminal.

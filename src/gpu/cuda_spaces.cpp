@@ -21,6 +21,12 @@ Block allocate_pinned_block(std::size_t bytes) {
   return {static_cast<std::byte*>(address), [](std::byte* block) { cudaFreeHost(block); }};
 }
 
+Block DeviceSpace::allocate(std::size_t bytes) try { return allocate_device_block(bytes); } catch (const Error&) {
+  // Or a later launch by CUB would seem to have run out of memory. A sticky error stays.
+  cudaGetLastError();
+  throw;
+}
+
 void DeviceSpace::read(const std::byte* address, std::span<std::byte> to) {
   check(cudaMemcpyAsync(to.data(), address, to.size(), cudaMemcpyDeviceToHost, stream_), "reading a buffer");
   check(cudaStreamSynchronize(stream_), "reading a buffer");

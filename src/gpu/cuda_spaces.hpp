@@ -22,7 +22,7 @@ class DeviceSpace final : public MemorySpace {
  public:
   explicit DeviceSpace(cudaStream_t stream) : stream_(stream) {}
 
-  Block allocate(std::size_t bytes) override { return allocate_device_block(bytes); }
+  Block allocate(std::size_t bytes) override;
   void read(const std::byte* address, std::span<std::byte> to) override;
   void write(std::byte* address, std::span<const std::byte> from) override;
   void paint(std::span<std::byte> memory, BytePair pair) override;

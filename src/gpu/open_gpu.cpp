@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cstdlib>
 
 #include "core/host.hpp"
@@ -66,6 +67,14 @@ NvmlCard describe_card(GpuInfo& info) {
   return managed;
 }
 
+/// For a process that has allocated nothing yet.
+std::uint64_t context_bytes(const Others& others) {
+  std::size_t free = 0;
+  std::size_t total = 0;
+  check(cudaMemGetInfo(&free, &total), "starting CUDA on the card");
+  return total - std::min<std::uint64_t>(total, free + others.bytes);
+}
+
 void explain_context_failure(const Error& error, const Others& others, GpuInfo& info) {
   const auto status = cudaGetLastError();
   const bool taken = status == cudaErrorDevicesUnavailable && info.compute_mode == "exclusive";
@@ -102,6 +111,7 @@ Gpu open_gpu() {
     others = others_before_start(card.use());
     gpu.info.other_processes = others.jobs;
     check(cudaSetDevice(0), "starting CUDA on the card");
+    gpu.info.context_bytes = context_bytes(others);
     gpu.device = make_cuda_device(card, others, gpu.info.l2_bytes.value_or(0));
     gpu.info.lists_processes = !card.use().compute.empty();  // this process is one
     gpu.info.state = GpuState::ready;

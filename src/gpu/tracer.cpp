@@ -47,12 +47,15 @@ Event physical_release(const void* parameters, bool /*succeeded*/) {
   return {.frees = true, .key = static_cast<const cuMemRelease_params*>(parameters)->handle};
 }
 
+/// Loading code takes memory too, though the driver does not say how much. So only a refusal is of interest.
+Event loading(const void* /*parameters*/, bool /*succeeded*/) { return {}; }
+
 struct TracedCall {
   CUpti_CallbackId id;
   Event (*read)(const void* parameters, bool succeeded);
 };
 
-constexpr std::array<TracedCall, 11> traced_calls{{
+constexpr std::array<TracedCall, 20> traced_calls{{
     {CUPTI_DRIVER_TRACE_CBID_cuMemAlloc_v2, allocation<cuMemAlloc_v2_params>},
     {CUPTI_DRIVER_TRACE_CBID_cuMemAllocPitch_v2, pitched_allocation},
     {CUPTI_DRIVER_TRACE_CBID_cuMemAllocAsync, allocation<cuMemAllocAsync_params>},
@@ -64,6 +67,15 @@ constexpr std::array<TracedCall, 11> traced_calls{{
     {CUPTI_DRIVER_TRACE_CBID_cuMemFreeAsync, release<cuMemFreeAsync_params>},
     {CUPTI_DRIVER_TRACE_CBID_cuMemFreeAsync_ptsz, release<cuMemFreeAsync_ptsz_params>},
     {CUPTI_DRIVER_TRACE_CBID_cuMemRelease, physical_release},
+    {CUPTI_DRIVER_TRACE_CBID_cuModuleLoadData, loading},
+    {CUPTI_DRIVER_TRACE_CBID_cuModuleLoadDataEx, loading},
+    {CUPTI_DRIVER_TRACE_CBID_cuModuleGetFunction, loading},
+    {CUPTI_DRIVER_TRACE_CBID_cuLibraryLoadData, loading},
+    {CUPTI_DRIVER_TRACE_CBID_cuLibraryGetModule, loading},
+    {CUPTI_DRIVER_TRACE_CBID_cuKernelGetFunction, loading},
+    {CUPTI_DRIVER_TRACE_CBID_cuFuncGetAttribute, loading},
+    {CUPTI_DRIVER_TRACE_CBID_cuLaunchKernel, loading},
+    {CUPTI_DRIVER_TRACE_CBID_cuLaunchKernelEx, loading},
 }};
 
 void enter_in(Ledger& ledger, const TracedCall& call, const CUpti_CallbackData& data) {
@@ -73,7 +85,7 @@ void enter_in(Ledger& ledger, const TracedCall& call, const CUpti_CallbackData& 
   if (result != CUDA_SUCCESS) return;
   if (event.frees) {
     ledger.freed(event.key);
-  } else {
+  } else if (event.bytes > 0) {
     ledger.allocated(event.key, event.bytes);
   }
 }

@@ -8,10 +8,14 @@
 
 namespace gpuqual {
 
+/// What the card has for a case, beside the other programs.
+std::uint64_t room_bytes(const Device& device, const Conditions& conditions);
+
 /// Why the case cannot start, if it cannot.
 std::optional<Status> reason_to_skip(Rig& rig, const Description& description);
 
-/// A skip, unless the card has room for a case that holds `needed_bytes` in all.
-std::optional<Status> lack_of_room(Device& device, std::uint64_t needed_bytes);
+/// For a case that was refused memory on its way to holding `needed_bytes` in all: a skip, unless the card and the cap
+/// both had room for that.
+std::optional<Status> excuse_for_refusal(const Rig& rig, Device& device, std::uint64_t needed_bytes);
 
 }  // namespace gpuqual

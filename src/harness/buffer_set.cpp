@@ -5,27 +5,48 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/host.hpp"
+#include "core/quantity.hpp"
 #include "core/results.hpp"
+#include "core/text.hpp"
 
 namespace gpuqual {
 
 MemorySpace& BufferSet::space_of(Place place) {
   if (place == Place::host) return host_;
-  if (device_ == nullptr) throw Error("a case that is described as running on the host asked for a GPU's memory");
-  return place == Place::device ? device_->device_space() : device_->pinned_space();
+  if (setting_.device == nullptr)
+    throw Error("a case that is described as running on the host asked for a GPU's memory");
+  return place == Place::device ? setting_.device->device_space() : setting_.device->pinned_space();
+}
+
+void BufferSet::make_room(Place place, std::size_t size_bytes) const {
+  if (place == Place::device) {
+    // The guard bands lie outside the cap.
+    const auto extra_bytes = in_whole_granules(size_bytes + 2 * guard_bytes) - in_whole_granules(size_bytes);
+    if (setting_.ballast != nullptr && extra_bytes > 0) setting_.ballast->loosen(extra_bytes);
+    return;
+  }
+  // The host would rather kill a process than refuse to pin.
+  constexpr std::size_t trifling_bytes = 64 * mebibyte;
+  if (place != Place::pinned_host || size_bytes < trifling_bytes) return;
+  if (const auto free_bytes = free_host_bytes(); size_bytes > free_bytes) {
+    throw HostRefusal(fmt::format("cannot pin {} on the host, which has {} free", format_bytes(size_bytes),
+                                  format_bytes(free_bytes)));
+  }
 }
 
 Buffer& BufferSet::add(std::string name, Role role, Place place, std::size_t size_bytes) {
   auto& space = space_of(place);
   // The meter would count the guard bands too.
-  if (meter_ != nullptr) meter_->count(false);
+  if (setting_.meter != nullptr) setting_.meter->count(false);
+  make_room(place, size_bytes);
   if (place == Place::device) device_bytes_ += size_bytes;
   device_refused_ = place == Place::device;
   auto& buffer =
       buffers_.emplace_back(BufferSpec{.name = std::move(name), .role = role, .place = place, .size_bytes = size_bytes},
                             space, buffers_.size());
   device_refused_ = false;
-  if (meter_ != nullptr) meter_->count(true);
+  if (setting_.meter != nullptr) setting_.meter->count(true);
   return buffer;
 }
 

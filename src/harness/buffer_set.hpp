@@ -7,15 +7,22 @@
 #include <vector>
 
 #include "gpu/device.hpp"
+#include "harness/ballast.hpp"
 #include "harness/guarded_buffer.hpp"
 
 namespace gpuqual {
 
+/// What a case runs in. All are null for a case on the host.
+struct Setting {
+  Device* device = nullptr;
+  Meter* meter = nullptr;      ///< Null for a case that is being timed.
+  Ballast* ballast = nullptr;  ///< Null without a cap on memory.
+};
+
 /// The buffers of one case.
 class BufferSet final : public Buffers {
  public:
-  /// Both are null for a case on the host, and the meter for a case that is being timed.
-  BufferSet(Device* device, Meter* meter) : device_(device), meter_(meter) {}
+  explicit BufferSet(const Setting& setting) : setting_(setting) {}
 
   Buffer& add(std::string name, Role role, Place place, std::size_t size_bytes) override;
 
@@ -37,10 +44,10 @@ class BufferSet final : public Buffers {
 
  private:
   MemorySpace& space_of(Place place);
+  void make_room(Place place, std::size_t size_bytes) const;
   [[nodiscard]] std::vector<Pending> hashes_of(std::initializer_list<Role> roles) const;
 
-  Device* device_;
-  Meter* meter_;
+  Setting setting_;
   HostSpace host_;
   std::deque<GuardedBuffer> buffers_;
   std::vector<Pending> input_hashes_;

@@ -9,4 +9,7 @@ namespace gpuqual {
 /// Executes one plan twice on different data, judges both, and meters it. What goes wrong is in the result's status.
 CheckResult check_case(Rig& rig, NewCase made);
 
+/// Runs and meters a case as a check does, and holds its answer against nothing.
+Rehearsal rehearse_case(Rig& rig, NewCase made);
+
 }  // namespace gpuqual

@@ -1,6 +1,9 @@
 #include "harness/live_case.hpp"
 
+#include <algorithm>
 #include <utility>
+
+#include "core/quantity.hpp"
 
 namespace gpuqual {
 
@@ -11,14 +14,15 @@ Seed seed_of(std::string_view problem, int execution) {
   return random_bits(hash, static_cast<std::uint64_t>(execution));
 }
 
-LiveCase::LiveCase(NewCase made, Device* device, Meter* meter)
+LiveCase::LiveCase(NewCase made, const Setting& setting)
     : description_(std::move(made.description)),
-      device_(device),
-      meter_(meter),
-      stream_(device == nullptr ? nullptr : device->stream()),
-      buffers_(device, meter),
+      device_(setting.device),
+      meter_(setting.meter),
+      ballast_(setting.ballast),
+      stream_(device_ == nullptr ? nullptr : device_->stream()),
+      buffers_(setting),
       work_(std::move(made.work)),
-      ordered_(meter != nullptr && dynamic_cast<const StreamOrdered*>(work_.get()) != nullptr) {}
+      ordered_(meter_ != nullptr && dynamic_cast<const StreamOrdered*>(work_.get()) != nullptr) {}
 
 void LiveCase::counted(const std::function<void()>& step) {
   if (meter_ != nullptr) meter_->count(true);
@@ -90,8 +94,14 @@ Verification LiveCase::numbered(Verification verification) const {
 Verification LiveCase::inspect() const { return numbered(buffers_.inspect()); }
 
 Verification LiveCase::verify() {
-  auto verification = work_->verify(seed_of(description_.problem, execution_), stream_);
-  wait("verifying");
+  Verification verification;
+  const auto step = [&] {
+    verification = work_->verify(seed_of(description_.problem, execution_), stream_);
+    wait("verifying");
+  };
+  // Enough for a wider copy of the data, or for a trial that starts another context.
+  const auto checking_bytes = std::max(description_.max_device_bytes, 2 * buffers_.device_bytes()) + gibibyte;
+  ballast_ == nullptr ? step() : ballast_->lend(checking_bytes, step);
   if (verification.checks.empty()) throw Error("the workload's verify returned no check, which proves nothing");
   return numbered(std::move(verification));
 }

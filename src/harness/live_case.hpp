@@ -17,8 +17,7 @@ Seed seed_of(std::string_view problem, int execution);
 /// on the card is charged to the step that caused it. The check of a `StreamOrdered` case waits for no preparation.
 class LiveCase {
  public:
-  /// Both are null for a case on the host, and the meter for a case that is being timed.
-  LiveCase(NewCase made, Device* device, Meter* meter);
+  LiveCase(NewCase made, const Setting& setting);
 
   [[nodiscard]] const Description& description() const { return description_; }
   [[nodiscard]] const BufferSet& buffers() const { return buffers_; }
@@ -48,6 +47,7 @@ class LiveCase {
   Description description_;
   Device* device_;
   Meter* meter_;
+  Ballast* ballast_;
   Stream stream_;
   BufferSet buffers_;
   std::unique_ptr<Case> work_;  // after the buffers, since its plan may point into them

@@ -13,7 +13,7 @@ std::uint64_t at_least_zero(std::int64_t bytes) { return static_cast<std::uint64
 void MemoryAccount::note_allocated(std::uint64_t data_bytes) {
   if (meter_ == nullptr) return;
   data_bytes_ = data_bytes;
-  allocation_ = {.held_bytes = meter_->level_bytes(), .peak_bytes = meter_->take_peak_bytes()};
+  allocation_ = {.held_bytes = meter_->level_bytes(), .peak_bytes = take_peak_bytes()};
 }
 
 void MemoryAccount::begin_cycle() {
@@ -26,16 +26,29 @@ void MemoryAccount::note_ready(std::uint64_t data_bytes) {
   if (meter_ == nullptr) return;
   data_bytes_ = data_bytes;
   held_bytes_ = std::max(held_bytes_, meter_->level_bytes() - start_bytes_);
+  most_untraced_bytes_ = std::max(most_untraced_bytes_, untraced_bytes(data_bytes));
 }
 
 void MemoryAccount::end_cycle() {
   if (meter_ == nullptr) return;
   cycles_.push_back({.held_bytes = held_bytes_,
-                     .peak_bytes = meter_->take_peak_bytes() - start_bytes_,
+                     .peak_bytes = take_peak_bytes() - start_bytes_,
                      .left_bytes = meter_->level_bytes() - start_bytes_});
 }
 
 bool MemoryAccount::needs_second_cycle() const { return cycles_.size() == 1 && cycles_.front().left_bytes > 0; }
+
+std::int64_t MemoryAccount::take_peak_bytes() {
+  const auto peak_bytes = meter_->take_peak_bytes();
+  highest_bytes_ = std::max(highest_bytes_, peak_bytes);
+  return peak_bytes;
+}
+
+std::uint64_t MemoryAccount::untraced_bytes(std::uint64_t data_bytes) const {
+  if (meter_ == nullptr || device_ == nullptr) return 0;
+  const auto known_bytes = device_->free_bytes() + data_bytes + at_least_zero(meter_->level_bytes());
+  return free_at_start_bytes_ - std::min(free_at_start_bytes_, known_bytes);
+}
 
 void MemoryAccount::write_to(MemoryUse& use) const {
   if (meter_ == nullptr) return;
@@ -48,6 +61,7 @@ void MemoryAccount::write_to(MemoryUse& use) const {
   use.peak_bytes = *data_bytes_ + at_least_zero(peak_bytes);
   use.leaked_bytes = at_least_zero(cycle.left_bytes);
   use.process_bytes = at_least_zero(cycles_.front().left_bytes - cycle.left_bytes);
+  if (device_ != nullptr) use.footprint_bytes = *data_bytes_ + at_least_zero(highest_bytes_) + most_untraced_bytes_;
 }
 
 }  // namespace gpuqual

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "core/results.hpp"
-#include "gpu/meter.hpp"
+#include "gpu/device.hpp"
 
 namespace gpuqual {
 
@@ -14,8 +14,10 @@ namespace gpuqual {
 /// in a process. A second cycle tells them apart, and gives figures that do not depend on which case came first.
 class MemoryAccount {
  public:
-  /// With a null meter it measures nothing.
-  explicit MemoryAccount(Meter* meter) : meter_(meter) {}
+  /// With a null meter it measures nothing. With a device, which no other process may be using, it also measures what
+  /// the case takes of the card beyond its allocations.
+  MemoryAccount(Meter* meter, Device* device)
+      : meter_(meter), device_(device), free_at_start_bytes_(device == nullptr ? 0 : device->free_bytes()) {}
 
   void note_allocated(std::uint64_t data_bytes);
   void begin_cycle();
@@ -23,6 +25,9 @@ class MemoryAccount {
   void note_ready(std::uint64_t data_bytes);
   void end_cycle();
   [[nodiscard]] bool needs_second_cycle() const;
+
+  /// Loaded code and the driver's rounding, as they are now. 0 without a device.
+  [[nodiscard]] std::uint64_t untraced_bytes(std::uint64_t data_bytes) const;
 
   /// Fills in what has been measured so far.
   void write_to(MemoryUse& use) const;
@@ -35,7 +40,13 @@ class MemoryAccount {
     std::int64_t left_bytes = 0;
   };
 
+  std::int64_t take_peak_bytes();
+
   Meter* meter_;
+  Device* device_;
+  std::uint64_t free_at_start_bytes_;
+  std::uint64_t most_untraced_bytes_ = 0;
+  std::int64_t highest_bytes_ = 0;
   std::optional<std::uint64_t> data_bytes_;
   Cycle allocation_;
   std::int64_t start_bytes_ = 0;

@@ -13,9 +13,16 @@ Gpu& Rig::gpu() {
 
 Device* Rig::device_for(const Description& description) { return description.on_gpu ? gpu().device.get() : nullptr; }
 
+Ballast* Rig::impose_cap(Device* device) {
+  if (device == nullptr || !cap_bytes_) return nullptr;
+  if (!ballast_) ballast_.emplace(*device);
+  ballast_->leave_free(*cap_bytes_);
+  return &*ballast_;
+}
+
 void Rig::settle() {
   constexpr std::uint64_t large_bytes = std::uint64_t{512} << 20U;
-  const auto freed_bytes = std::exchange(freed_bytes_, 0);
+  const auto freed_bytes = std::exchange(freed_bytes_, 0) + (ballast_ ? ballast_->take_freed_bytes() : 0);
   if (freed_bytes < large_bytes) return;
   const auto freed_gib = static_cast<int>(freed_bytes >> 30U);
   std::this_thread::sleep_for(std::chrono::milliseconds(200 + 10 * freed_gib));

@@ -7,13 +7,16 @@
 
 #include "core/stopwatch.hpp"
 #include "gpu/device.hpp"
+#include "harness/ballast.hpp"
 
 namespace gpuqual {
 
 /// What the cases of one process share.
 class Rig {
  public:
-  explicit Rig(std::function<Gpu()> open = open_gpu) : open_(std::move(open)) {}
+  /// With a cap, each case is left only that much device memory.
+  explicit Rig(std::function<Gpu()> open = open_gpu, std::optional<std::uint64_t> cap_bytes = {})
+      : open_(std::move(open)), cap_bytes_(cap_bytes) {}
 
   /// Opened on first use, so that a process which runs only host cases never starts CUDA.
   Gpu& gpu();
@@ -24,6 +27,11 @@ class Rig {
   /// longer than a small case does, and it answers one process at a time.
   Conditions glance();
 
+  [[nodiscard]] std::optional<std::uint64_t> cap_bytes() const { return cap_bytes_; }
+  /// Holds all of the card but the cap, from now on. Null if there is no cap, or no device.
+  Ballast* impose_cap(Device* device);
+  void lift_cap() { ballast_.reset(); }
+
   void note_freed(std::uint64_t bytes) { freed_bytes_ += bytes; }
   /// Waits if much was freed since the last call: the card is slower for a while after that.
   void settle();
@@ -31,6 +39,8 @@ class Rig {
  private:
   std::function<Gpu()> open_;
   std::optional<Gpu> gpu_;
+  std::optional<std::uint64_t> cap_bytes_;
+  std::optional<Ballast> ballast_;  // after the GPU, whose memory it holds
   Conditions glanced_;
   Stopwatch since_glance_;
   std::uint64_t freed_bytes_ = 0;

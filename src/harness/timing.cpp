@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "core/median.hpp"
+#include "core/quantity.hpp"
 #include "core/stopwatch.hpp"
 #include "harness/admission.hpp"
 
@@ -26,6 +27,8 @@ constexpr Repeats long_samples{.least = 2, .most = 2, .budget_ms = 0};
 constexpr Repeats transfers{.least = 1, .most = 3, .budget_ms = 15};
 /// A host thread that loses its core can miss the gate once; a launch that waits for the stream misses it every time.
 constexpr int gate_attempts = 3;
+/// For the gate's code and the map of the buffer that transfers are timed with, which lie outside a cap.
+constexpr std::uint64_t timer_bytes = 4 * granule_bytes;
 
 void repeat(const Repeats& repeats, const std::function<void()>& step) {
   const Stopwatch spent;
@@ -70,7 +73,9 @@ TimedCase::TimedCase(Rig& rig, NewCase made, std::string digest) : rig_(rig), di
   });
   attempt([&] {
     try {
-      live_ = std::make_unique<LiveCase>(std::move(made), device_, nullptr);
+      auto* ballast = rig_.impose_cap(device_);
+      if (ballast != nullptr) ballast->loosen(timer_bytes);
+      live_ = std::make_unique<LiveCase>(std::move(made), Setting{.device = device_, .ballast = ballast});
       result_.status = live_->allocate().value_or(result_.status);
       if (result_.status.passed()) time_planning();
     } catch (const Error&) {
@@ -200,6 +205,18 @@ void TimedCase::time_transfers() {
   attempt([&] {
     result_.download_ms = transfer_ms({Role::output, Role::in_out}, Direction::download);
     result_.upload_ms = transfer_ms({Role::input, Role::consumed_input, Role::in_out}, Direction::upload);
+  });
+}
+
+std::optional<double> rough_time_ms(LiveCase& live, Device& device) {
+  constexpr Repeats launches{.least = 1, .most = 9, .budget_ms = 40};
+  const auto enqueue = [&] { live.enqueue(); };
+  bool gated = !live.description().host_driven;
+  return median_ms(launches, [&] {
+    live.restore_inputs();
+    if (const auto elapsed_ms = gated ? device.time_gated_ms(enqueue) : std::nullopt) return *elapsed_ms;
+    if (std::exchange(gated, false)) live.restore_inputs();
+    return device.time_events_ms(enqueue);
   });
 }
 

@@ -49,6 +49,9 @@ class TimedCase {
   bool long_ = false;
 };
 
+/// The median of a few launches of a case that has launched before. Their outputs are not judged.
+std::optional<double> rough_time_ms(LiveCase& live, Device& device);
+
 /// One round of one case.
 TimingResult time_case(Rig& rig, NewCase made, const std::string& digest);
 

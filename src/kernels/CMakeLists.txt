@@ -1,8 +1,11 @@
-add_library(gpuqual_kernels STATIC rbf/problem.cpp windows/problem.cpp windows/taper.cpp)
+add_library(gpuqual_kernels STATIC
+  arguments.cpp ramp/problem.cpp rbf/problem.cpp staged/passes.cpp staged/problem.cpp windows/problem.cpp windows/taper.cpp)
 target_link_libraries(gpuqual_kernels PUBLIC gpuqual_runtime)
 if(GPUQUAL_CUDA)
   target_sources(gpuqual_kernels PRIVATE
-    card.cpp workspace.cpp
+    batch_plan.cpp card.cpp workspace.cpp
+    ramp/filter.cpp ramp/row_kernels.cu
+    staged/lane.cpp staged/transform.cpp
     rbf/search.cpp rbf/tree_build.cu rbf/tree_search.cu
     rbf/shape_functions.cpp rbf/solver.cpp
     rbf/fused_engine.cpp rbf/register_kernel.cu rbf/tile_kernel.cu

@@ -4,6 +4,8 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "kernels/pieces.hpp"
+
 namespace gpuqual {
 
 /// What sizes a launch on the current device.
@@ -18,10 +20,5 @@ Card current_card();
 /// How many items to put in one launch, given what each costs on an H100. A launch then takes about 20 ms, which
 /// hides the cost of launching and leaves a wide margin to a display's watchdog.
 std::uint64_t items_a_launch(const Card& card, double h100_ns_an_item);
-
-/// Calls `work(first, count)` for consecutive pieces of [0, total), of at most `most` items each.
-void for_each_piece(std::uint64_t total, std::uint64_t most, auto&& work) {
-  for (std::uint64_t first = 0; first < total; first += most) work(first, std::min(most, total - first));
-}
 
 }  // namespace gpuqual

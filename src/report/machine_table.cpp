@@ -116,16 +116,22 @@ Table machines_table(const std::vector<std::pair<std::string, Machine>>& machine
 }
 
 std::string machine_line(const Run& run) {
-  const auto& gpu = run.latest_gpu();
+  const auto machine = run.latest_machine();
+  const auto names = libraries_under_test(run);
+  return machine_line(machine, {names.begin(), names.end()});
+}
+
+std::string machine_line(const Machine& machine, const std::vector<std::string>& libraries) {
+  const auto& gpu = machine.gpu;
   std::vector<std::string> parts{gpu.name.empty() ? fmt::format("GPU {}", name_of(gpu.state)) : gpu.name};
   if (gpu.memory_bytes) parts.push_back(format_bytes(*gpu.memory_bytes));
   if (!gpu.driver.empty()) parts.push_back("driver " + gpu.driver);
-  for (const auto& name : libraries_under_test(run)) {
-    if (const auto* library = find_library(run.libraries(), name)) {
+  for (const auto& name : libraries) {
+    if (const auto* library = find_library(machine.libraries, name)) {
       parts.emplace_back(trim(fmt::format("{} {}", name, library->version)));
     }
   }
-  const auto& host = run.machine().host;
+  const auto& host = machine.host;
   if (!host.cpu.empty()) parts.push_back(fmt::format("{} x {}", host.cpus, host.cpu));
   return fmt::format("{}", fmt::join(parts, ", "));
 }

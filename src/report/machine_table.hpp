@@ -17,5 +17,7 @@ Table machines_table(const std::vector<std::pair<std::string, Machine>>& machine
 
 /// Card, driver, the libraries under test and the CPU.
 std::string machine_line(const Run& run);
+/// The same, naming those libraries.
+std::string machine_line(const Machine& machine, const std::vector<std::string>& libraries);
 
 }  // namespace gpuqual

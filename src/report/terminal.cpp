@@ -6,10 +6,10 @@
 #include "analysis/verdict.hpp"
 #include "report/case_table.hpp"
 #include "report/comparison_page.hpp"
-#include "report/escape.hpp"
 #include "report/machine_table.hpp"
 #include "report/problems.hpp"
 #include "report/report.hpp"
+#include "report/terminal_table.hpp"
 
 namespace gpuqual {
 namespace {
@@ -17,34 +17,6 @@ namespace {
 constexpr std::size_t terminal_columns = 130;
 constexpr std::size_t most_rows = 150;
 constexpr std::size_t most_problems = 10;
-constexpr std::string_view gap = "  ";
-
-/// With a line end, and without trailing blanks.
-std::string line_of(std::string_view text) {
-  auto line = plain_text(text);
-  line.erase(line.find_last_not_of(' ') + 1);
-  return line + '\n';
-}
-
-std::size_t width_of(const Column& column) {
-  std::size_t width = column.heading.size();
-  for (const auto& cell : column.cells) width = std::max(width, cell.size());
-  return width;
-}
-
-/// The headings, then the rows.
-std::vector<std::string> aligned_lines(const Table& table) {
-  std::vector<std::string> lines(table.rows() + 1);
-  for (const auto& column : table.columns) {
-    const auto width = width_of(column);
-    for (std::size_t i = 0; i < lines.size(); ++i) {
-      const auto& cell = i == 0 ? column.heading : column.cells[i - 1];
-      if (&column != &table.columns.front()) lines[i] += gap;
-      lines[i] += column.numeric() ? fmt::format("{:>{}}", cell, width) : fmt::format("{:<{}}", cell, width);
-    }
-  }
-  return lines;
-}
 
 /// Long ids take the room of the columns that matter least. An id is never cut, since it is how a case is run again.
 Table fitting_table(const std::vector<Figures>& cases) {
@@ -53,15 +25,6 @@ Table fitting_table(const std::vector<Figures>& cases) {
     if (aligned_lines(table).front().size() <= terminal_columns) return table;
   }
   return case_table(cases, Detail::least, most_rows);
-}
-
-std::string table_text(const Table& table) {
-  if (table.rows() == 0) return {};
-  std::string text;
-  for (const auto& line : aligned_lines(table)) text += line_of(line);
-  if (!table.legend.empty()) text += '\n';
-  for (const auto& line : table.legend) text += line_of(line);
-  return text + '\n';
 }
 
 std::string list_text(const ProblemList& list) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/quantity.hpp"
 #include "runner/queries.hpp"
 
 namespace gpuqual {
@@ -114,11 +115,26 @@ void CaseRunner::retire_worker() {
   }
 }
 
+bool CaseRunner::is_ceiling(const Description& description) const {
+  return recorder_.run().find(description.id)->added;
+}
+
+// Code that an earlier case loaded lies outside the cap, which must not decide whether this one fits.
+bool CaseRunner::needs_own_process(const Description& description) const {
+  constexpr std::uint64_t most_code_bytes = 256 * mebibyte;
+  const auto cap_bytes = recorder_.run().settings().memory_bytes;
+  if (description.fresh_process) return true;
+  if (!cap_bytes || !description.on_gpu) return false;
+  const bool has_ample_room =
+      description.max_device_bytes > 0 && description.max_device_bytes + most_code_bytes <= *cap_bytes;
+  return is_ceiling(description) || (!has_ample_room && description.min_device_bytes <= *cap_bytes);
+}
+
 CaseRunner::Attempt CaseRunner::attempt(Job job, const Description& description, const std::string& request) {
   const auto& gpu = recorder_.run().latest_gpu();
   if (description.on_gpu && gpu.state != GpuState::ready) return {.status = skipped_for(gpu)};
-  if (description.fresh_process) retire_worker();
-  if (!worker_) worker_ = launcher_.start(job);
+  if (needs_own_process(description)) retire_worker();
+  if (!worker_) worker_ = is_ceiling(description) ? launcher_.with_memory({}).start(job) : launcher_.start(job);
   last_id_ = description.id;
   try {
     worker_->send(request);
@@ -147,7 +163,7 @@ void CaseRunner::tidy_up(const Description& description, const Reply& reply, con
   if (status.bad()) {
     // How it would exit says nothing new.
     worker_.reset();
-  } else if (status.outcome == Outcome::known || description.fresh_process || ran_out_of_memory(reply)) {
+  } else if (status.outcome == Outcome::known || needs_own_process(description) || ran_out_of_memory(reply)) {
     retire_worker();
   }
 }

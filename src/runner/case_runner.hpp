@@ -51,6 +51,9 @@ class CaseRunner {
     Status status;
   };
 
+  /// Such a case measures the card for the others, and so runs without a cap on memory.
+  [[nodiscard]] bool is_ceiling(const Description& description) const;
+  [[nodiscard]] bool needs_own_process(const Description& description) const;
   Attempt attempt(Job job, const Description& description, const std::string& request);
   void complete(CaseResult& result, const Description& description, const Attempt& attempt) const;
   void tidy_up(const Description& description, const Reply& reply, const Status& status);

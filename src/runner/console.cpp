@@ -59,6 +59,11 @@ void Console::clear() {
   erase_line();
 }
 
+void Console::show(std::string_view activity) {
+  const std::scoped_lock lock(mutex_);
+  if (on_terminal_) draw(printable(activity));
+}
+
 void Console::say(std::string_view message) {
   const std::scoped_lock lock(mutex_);
   erase_line();
@@ -85,10 +90,18 @@ void Console::show_if_due() {
   const bool missing = on_terminal_ && !drawn_;
   if (!missing && since_shown_.elapsed_s() < (on_terminal_ ? terminal_interval_s : file_interval_s)) return;
   const auto text = fmt::format("{}, {}", progress_.text(since_phase_.elapsed_s()), printable(case_));
-  // A line that wraps cannot be redrawn.
-  std::cerr << (on_terminal_ ? std::string(erase_sequence) + text.substr(0, terminal_columns() - 1) : text + '\n');
-  drawn_ = on_terminal_;
+  if (on_terminal_) {
+    draw(text);
+  } else {
+    std::cerr << text + '\n';
+  }
   since_shown_ = {};
+}
+
+void Console::draw(const std::string& text) {
+  // A line that wraps cannot be redrawn.
+  std::cerr << std::string(erase_sequence) + text.substr(0, terminal_columns() - 1);
+  drawn_ = true;
 }
 
 void Console::flush_log() {

@@ -30,6 +30,8 @@ class Console {
   void refresh();
   /// Ends the phase, and leaves the terminal ready for other output.
   void clear();
+  /// A line that the next replaces. Only a terminal gets it.
+  void show(std::string_view activity);
   /// A line that stays.
   void say(std::string_view message);
 
@@ -40,6 +42,7 @@ class Console {
 
  private:
   void show_if_due();
+  void draw(const std::string& text);
   void erase_line();
   void flush_log();
 

@@ -8,6 +8,7 @@
 
 #include "core/flags.hpp"
 #include "core/host.hpp"
+#include "core/quantity.hpp"
 #include "core/text.hpp"
 #include "runner/request.hpp"
 #include "runner/signals.hpp"
@@ -29,6 +30,7 @@ fs::path own_program() { return fs::read_symlink("/proc/self/exe"); }
 
 const char* flag_for(Job job) {
   if (job == Job::describe) return "--describe";
+  if (job == Job::rehearse) return "--rehearse";
   return job == Job::probe ? "--machine" : "--worker";
 }
 
@@ -46,6 +48,12 @@ Launcher Launcher::of_own_build() const {
   auto own = *this;
   own.settings_.programs.clear();
   return own;
+}
+
+Launcher Launcher::with_memory(std::optional<std::uint64_t> bytes) const {
+  auto other = *this;
+  other.settings_.memory_bytes = bytes;
+  return other;
 }
 
 Launcher Launcher::shared_by(int workers, int seats) const {
@@ -81,6 +89,7 @@ std::unique_ptr<Worker> Launcher::start(Job job) const {
   if (job != Job::probe) {
     for (const auto& plugin : settings_.plugins) command.insert(command.end(), {"--plugin", plugin});
   }
+  if (settings_.memory_bytes) command.insert(command.end(), {"--memory", memory_size_word(*settings_.memory_bytes)});
   return std::make_unique<Worker>(command, variables_, console_);
 }
 

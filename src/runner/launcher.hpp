@@ -10,7 +10,7 @@
 
 namespace gpuqual {
 
-enum class Job : std::uint8_t { describe, probe, check, time };
+enum class Job : std::uint8_t { describe, probe, check, time, rehearse };
 
 /// Starts workers as the settings of a run say. Unless those name another build, they lie beside the running program.
 class Launcher {
@@ -20,6 +20,8 @@ class Launcher {
 
   /// The same, with the workers of the running program.
   [[nodiscard]] Launcher of_own_build() const;
+  /// The same, with another cap on memory or none.
+  [[nodiscard]] Launcher with_memory(std::optional<std::uint64_t> bytes) const;
   /// The same, for that many workers at once: each keeps to `seats` shares of the CPUs, and has longer if a share is
   /// under one.
   [[nodiscard]] Launcher shared_by(int workers, int seats) const;

@@ -6,6 +6,8 @@
 #include <set>
 #include <unordered_set>
 
+#include "core/quantity.hpp"
+#include "core/text.hpp"
 #include "runner/queries.hpp"
 #include "runner/request.hpp"
 #include "runner/timestamp.hpp"
@@ -60,6 +62,16 @@ KnownIssues narrowed_to(const SelectedCases& cases, KnownIssues issues) {
   return issues;
 }
 
+/// The verdict would otherwise speak for a card that was never tried.
+void require_card_for_cap(const RunSettings& settings, const GpuInfo& gpu) {
+  if (!settings.memory_bytes || !gpu.memory_bytes) return;
+  const auto most_bytes = *gpu.memory_bytes - std::min(*gpu.memory_bytes, gpu.context_bytes.value_or(0));
+  if (*settings.memory_bytes <= most_bytes) return;
+  throw UsageError(
+      fmt::format("--memory {}: beside its context, this card has only {}. It can stand in for smaller ones.",
+                  memory_size_word(*settings.memory_bytes), format_bytes(most_bytes)));
+}
+
 void require_same_settings(const Run& run, const RunSettings& settings) {
   const auto flags = differing_flags(run.settings(), settings);
   if (flags.empty()) return;
@@ -105,6 +117,7 @@ void require_same_stack(const Machine& recorded, const Machine& present) {
 
 RunHeader plan_new_run(SelectedCases cases, const Machine& machine, const RunSettings& settings,
                        const Launcher& launcher) {
+  require_card_for_cap(settings, machine.gpu);
   RunHeader header{.started = timestamp(), .settings = settings, .machine = machine};
   // Another build may not know every case that this one's list names.
   header.known_issues = narrowed_to(cases, Describer(launcher.of_own_build()).known_issues(settings.known_issue_files));

@@ -10,7 +10,6 @@
 #include "fixtures/suites.hpp"
 
 namespace gpuqual {
-namespace {
 
 Machine machine_without_probe(const WorkerLost& lost) {
   const bool has_card = nvidia_card_present();
@@ -22,8 +21,6 @@ Machine machine_without_probe(const WorkerLost& lost) {
           .host = describe_host(),
           .build = build_info()};
 }
-
-}  // namespace
 
 Description Describer::describe(const std::string& id) {
   // Neither would reach the worker as one request.
@@ -86,12 +83,15 @@ Machine probe_machine(const Launcher& launcher) {
 std::string canary_id(bool on_gpu) { return on_gpu ? "machine/copy/bytes=1048576" : "fft/c2c/f32/64/impl=fftw"; }
 
 Status run_canary(const Launcher& launcher, bool on_gpu) {
-  const auto id = canary_id(on_gpu);
+  return check_alone(launcher.with_memory({}), canary_id(on_gpu), launcher.chore_timeout_s());
+}
+
+Status check_alone(const Launcher& launcher, const std::string& id, double timeout_s) {
   const auto worker = launcher.start(Job::check);
   try {
     worker->send(id);
-    const auto reply = worker->receive(launcher.chore_timeout_s(),
-                                       [&](const Reply& answer) { return answer.check && answer.check->id == id; });
+    const auto reply =
+        worker->receive(timeout_s, [&](const Reply& answer) { return answer.check && answer.check->id == id; });
     return reply.check ? reply.check->status : Status{};
   } catch (const WorkerLost& lost) {
     return lost.status();

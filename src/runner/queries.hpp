@@ -28,10 +28,13 @@ class Describer {
 
 /// Has an answer even if the driver crashes or hangs the worker.
 Machine probe_machine(const Launcher& launcher);
+/// That answer.
+Machine machine_without_probe(const WorkerLost& lost);
 
 /// A small case that passes on any sound card, or on any sound host.
 std::string canary_id(bool on_gpu);
-/// Checks it in a worker of its own.
 Status run_canary(const Launcher& launcher, bool on_gpu);
+/// In a worker of its own, and without a record.
+Status check_alone(const Launcher& launcher, const std::string& id, double timeout_s);
 
 }  // namespace gpuqual

@@ -19,7 +19,7 @@ class Recorder {
  public:
   Recorder(Record& record, EarlyEnd& early_end) : record_(record), early_end_(early_end) {}
 
-  /// While threads append, read only the descriptions, the machine and the known issues.
+  /// While threads append, read only the cases as they were asked for, the settings, the machine and the known issues.
   [[nodiscard]] const Run& run() const { return record_.run(); }
   [[nodiscard]] std::vector<Library> libraries() const;
 

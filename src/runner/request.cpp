@@ -47,6 +47,7 @@ RunSettings requested_settings(const Request& request, RunSettings settings) {
   settings.check_only = settings.check_only || request.check_only;
   settings.require_gpu = settings.require_gpu || request.require_gpu;
   if (request.timeout_s) settings.timeout_s = request.timeout_s;
+  if (request.memory_bytes) settings.memory_bytes = request.memory_bytes;
   if (request.toolkit) settings.toolkit = existing_path("--toolkit", *request.toolkit);
   if (!request.plugins.empty()) settings.plugins = existing_paths("--plugin", request.plugins);
   if (!request.known_issue_files.empty()) {
@@ -90,6 +91,7 @@ std::vector<std::string> differing_flags(const RunSettings& a, const RunSettings
   if (a.check_only != b.check_only) flags.emplace_back("--check-only");
   if (a.require_gpu != b.require_gpu) flags.emplace_back("--require-gpu");
   if (a.timeout_s != b.timeout_s) flags.emplace_back("--timeout");
+  if (a.memory_bytes != b.memory_bytes) flags.emplace_back("--memory");
   if (a.toolkit != b.toolkit) flags.emplace_back("--toolkit");
   if (!std::ranges::is_permutation(a.plugins, b.plugins)) flags.emplace_back("--plugin");
   if (!std::ranges::is_permutation(a.known_issue_files, b.known_issue_files)) flags.emplace_back("--known-issues");

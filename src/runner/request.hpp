@@ -25,6 +25,7 @@ struct Request {
   bool check_only = false;
   bool require_gpu = false;
   std::optional<double> timeout_s;
+  std::optional<std::uint64_t> memory_bytes;
   std::optional<std::filesystem::path> toolkit;
   std::vector<std::string> plugins;
   std::vector<std::string> known_issue_files;

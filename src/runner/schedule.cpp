@@ -5,12 +5,11 @@
 #include <functional>
 #include <map>
 
+#include "core/quantity.hpp"
 #include "core/text.hpp"
 
 namespace gpuqual {
 namespace {
-
-constexpr std::uint64_t mib = std::uint64_t{1} << 20U;
 
 /// Fewer would not repay the start of a worker.
 constexpr std::uint64_t least_cases_a_worker = 8;
@@ -26,20 +25,21 @@ struct Pool {
   /// A quarter stays free, since the bounds of a case are estimates.
   [[nodiscard]] std::uint64_t usable_bytes() const { return bytes / 4 * 3; }
   /// With less than this for each, most workers would be waiting for memory.
-  [[nodiscard]] std::uint64_t most_workers() const { return usable_bytes() / (overhead_bytes + 256 * mib); }
+  [[nodiscard]] std::uint64_t most_workers() const { return usable_bytes() / (overhead_bytes + 256 * mebibyte); }
   [[nodiscard]] std::uint64_t left_by(std::uint64_t workers) const { return usable_bytes() - workers * overhead_bytes; }
 };
 
 /// A context takes 526 MiB on an H100, and loaded code and the timer's buffer come on top.
-Pool card_pool(const GpuInfo& gpu) { return {.bytes = gpu.memory_bytes.value_or(0), .overhead_bytes = 768 * mib}; }
+Pool card_pool(const GpuInfo& gpu) { return {.bytes = gpu.memory_bytes.value_or(0), .overhead_bytes = 768 * mebibyte}; }
 
 /// A worker on the card maps the vendor libraries and compiles kernels.
 Pool host_pool(const Resources& resources, bool with_card) {
-  return {.bytes = resources.host_bytes, .overhead_bytes = (with_card ? 1024 : 64) * mib};
+  return {.bytes = resources.host_bytes, .overhead_bytes = (with_card ? 1024 : 64) * mebibyte};
 }
 
 /// Empty if it can be.
-std::string_view why_card_is_not_shared(const GpuInfo& gpu) {
+std::string_view why_card_is_not_shared(const GpuInfo& gpu, const Resources& resources) {
+  if (resources.capped) return "under --memory, one case at a time has the card";
   if (gpu.compute_mode != "default") return "the card takes one process at a time";
   if (gpu.other_processes > 0) return "another job is on the card";
   if (gpu.memory_tracing != "on") return "memory is sampled, and would include that of other workers";
@@ -119,7 +119,7 @@ Claim supply_for(const Cases& sociable, const GpuInfo& gpu, const Resources& res
 }
 
 Schedule divide(const Cases& cases, const GpuInfo& gpu, const Resources& resources) {
-  const bool card_is_shared = gpu.state == GpuState::ready && why_card_is_not_shared(gpu).empty();
+  const bool card_is_shared = gpu.state == GpuState::ready && why_card_is_not_shared(gpu, resources).empty();
   auto sociable = cases;
   std::erase_if(sociable, [&](const CaseRecord* one) { return !tolerates_company(*one, card_is_shared); });
   Schedule schedule{.supply = supply_for(sociable, gpu, resources)};
@@ -139,10 +139,12 @@ Schedule divide(const Cases& cases, const GpuInfo& gpu, const Resources& resourc
   return schedule;
 }
 
-std::string restraint_on(const Schedule& schedule, const Cases& cases, const GpuInfo& gpu, int jobs) {
+std::string restraint_on(const Schedule& schedule, const Cases& cases, const GpuInfo& gpu, const Resources& resources) {
+  const int jobs = resources.jobs.value_or(1);
+  if (jobs == 1) return {};
   const auto timed = std::ranges::count_if(cases, &CaseRecord::timed);
   if (timed > 1 && timed == std::ssize(cases)) return "timed cases are checked alone. Add --check-only.";
-  const auto why_not_card = why_card_is_not_shared(gpu);
+  const auto why_not_card = why_card_is_not_shared(gpu, resources);
   std::ptrdiff_t could_run = 0;
   for (const auto* one : cases) {
     const bool on_gpu = one->description.on_gpu;
@@ -158,8 +160,7 @@ std::string restraint_on(const Schedule& schedule, const Cases& cases, const Gpu
 
 Schedule schedule_checks(const Cases& cases, const GpuInfo& gpu, const Resources& resources) {
   auto schedule = divide(grouped_by_problem(cases), gpu, resources);
-  if (const auto jobs = resources.jobs.value_or(1); jobs > 1)
-    schedule.restraint = restraint_on(schedule, cases, gpu, jobs);
+  schedule.restraint = restraint_on(schedule, cases, gpu, resources);
   return schedule;
 }
 

@@ -18,6 +18,7 @@ struct Resources {
   int cpus = 1;
   std::uint64_t host_bytes = 0;
   std::optional<int> jobs;  ///< Workers that the user asked for, in place of one for each CPU.
+  bool capped = false;      ///< Each case on the card is left only some of its memory.
 };
 
 /// Which cases are checked alone, and what the others claim while they run.

@@ -36,8 +36,11 @@ class Supervisor {
       : task_(task), console_(console), recorder_(task.record, early_end), runner_(recorder_, task.launcher) {}
 
   void check_all() {
-    const auto schedule = schedule_checks(unchecked_cases(), run().latest_gpu(),
-                                          {.cpus = usable_cpus(), .host_bytes = free_host_bytes(), .jobs = task_.jobs});
+    const Resources resources{.cpus = usable_cpus(),
+                              .host_bytes = free_host_bytes(),
+                              .jobs = task_.jobs,
+                              .capped = run().settings().memory_bytes.has_value()};
+    const auto schedule = schedule_checks(unchecked_cases(), run().latest_gpu(), resources);
     if (!schedule.restraint.empty()) console_.say("--jobs has less effect than asked: " + schedule.restraint);
     // These go first, so that the kernels which they find in the cache are the same in every run.
     run_phase("checking", schedule.alone, [&](const CaseRecord& record) { runner_.check(record.description); });

@@ -4,9 +4,12 @@
 #include <unistd.h>
 
 #include <CLI/CLI.hpp>
+#include <algorithm>
 #include <cstdlib>
 #include <iostream>
 
+#include "core/flags.hpp"
+#include "core/quantity.hpp"
 #include "core/text.hpp"
 #include "core/toolkit.hpp"
 #include "workloads/built_in.hpp"
@@ -27,11 +30,16 @@ void add_options(CLI::App& app, WorkerOptions& options) {
   app.add_option("--family", options.family, "Only the cases of this family")->check(filled);
   app.add_option("--place", options.place, "Only the cases that run there")->check(CLI::IsMember({"gpu", "host"}));
   app.add_option("--toolkit", options.toolkit, "Use the vendor libraries under this folder")->check(filled);
+  app.add_option_function<std::string>(
+         "--memory", [&](const std::string& size) { options.memory_bytes = read_memory_size(size); },
+         "Leave each case only this much device memory, such as 2G")
+      ->type_name("SIZE");
   app.add_flag("--require-gpu", options.require_gpu, "Fail if no GPU can be tested");
   // For `gpuqual` alone, so they are in no group of the help.
   app.add_flag_callback("--describe", [&] { options.mode = Mode::describe; })->group("");
   app.add_flag_callback("--machine", [&] { options.mode = Mode::machine; })->group("");
   app.add_flag_callback("--worker", [&] { options.mode = Mode::worker; })->group("");
+  app.add_flag_callback("--rehearse", [&] { options.mode = Mode::rehearse; })->group("");
 }
 
 }  // namespace
@@ -42,7 +50,8 @@ WorkerOptions read_worker_options(const std::string& purpose, const std::string&
   CLI::App app(purpose, std::filesystem::path(arguments.front()).filename());
   app.footer("Exit status: 0 all is well; 1 a failure; 2 bad usage; 3 the card was busy; 77 every case was skipped.");
   add_options(app, options);
-  std::vector<std::string> own(arguments.rbegin(), std::prev(arguments.rend()));  // CLI11 wants them last first
+  auto own = with_units_joined({std::next(arguments.begin()), arguments.end()});
+  std::ranges::reverse(own);  // as CLI11 wants them
   std::erase_if(own, [&](const std::string& argument) { return argument.starts_with(framework_prefix); });
   try {
     app.parse(own);

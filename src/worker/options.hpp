@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -10,7 +11,7 @@
 // What gpuqual-check and gpuqual-bench share.
 namespace gpuqual {
 
-enum class Mode : std::uint8_t { standalone, help, describe, machine, worker };
+enum class Mode : std::uint8_t { standalone, help, describe, machine, worker, rehearse };
 
 struct WorkerOptions {
   Mode mode = Mode::standalone;
@@ -20,6 +21,7 @@ struct WorkerOptions {
   std::string family;  ///< Empty for all.
   std::string place;   ///< "gpu", "host", or empty for both.
   std::string toolkit;
+  std::optional<std::uint64_t> memory_bytes;
   bool require_gpu = false;
 };
 

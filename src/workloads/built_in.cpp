@@ -4,6 +4,7 @@
 #include "workloads/dense/family.hpp"
 #include "workloads/fft/family.hpp"
 #include "workloads/machine/family.hpp"
+#include "workloads/ramp/family.hpp"
 #include "workloads/rbf/family.hpp"
 #include "workloads/windows/family.hpp"
 
@@ -14,6 +15,7 @@ void add_built_in_families(Families& families) {
   families.add("dense", dense::make_case);
   families.add("fft", fft::make_case);
   families.add("machine", machine::make_case);
+  families.add("ramp", ramp::testbed::make_case);
   families.add("rbf", rbf::testbed::make_case);
   families.add("windows", windows::testbed::make_case);
 }

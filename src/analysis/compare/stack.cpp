@@ -43,6 +43,13 @@ Clauses version_clauses(const Sides& sides) {
 
 Clauses stack_clauses(const Sides& sides) {
   auto clauses = version_clauses(sides);
+  const auto& before = sides.before.settings;
+  const auto& after = sides.after.settings;
+  if (before.memory_bytes != after.memory_bytes) {
+    clauses.push_back(fmt::format("{} before, and {} after", memory_clause(before), memory_clause(after)));
+  } else if (after.memory_bytes) {
+    clauses.push_back(memory_clause(after));
+  }
   for (const auto* run : {&sides.before, &sides.after}) {
     for (const auto& clause : toolkit_fallbacks(run->settings, run->libraries, run->machine.libraries)) {
       clauses.push_back(fmt::format("in the {} run, {}", run == &sides.after ? "later" : "earlier", clause));

@@ -74,13 +74,10 @@ std::vector<Reading> readings_of(const Series& series, std::size_t run, Cost cos
   return readings;
 }
 
-bool are_neighbours(const Reading& a, const Reading& b, bool is_option) {
+bool are_close(const Reading& a, const Reading& b, bool is_option) {
   // An option that leaves the count of elements alone, such as a stride, is no size.
   if (is_option && a.elements == b.elements) return false;
-  return std::ranges::equal(a.member->axes, b.member->axes, [](std::uint64_t one, std::uint64_t other) {
-    const auto [low, high] = std::minmax(one, other);
-    return high - low <= high / neighbour_parts;
-  });
+  return are_neighbours(a.member->axes, b.member->axes);
 }
 
 /// Of two that are equally near, the larger, since data can be padded to it. Null if `poor` is good itself.
@@ -88,7 +85,7 @@ const Reading* nearest_good(const Reading& poor, std::span<const Reading> around
   double cheapest = poor.per_element / cliff_factor;
   bool any = false;
   for (const auto& one : around) {
-    if (one.per_element > cheapest || !are_neighbours(poor, one, is_option)) continue;
+    if (one.per_element > cheapest || !are_close(poor, one, is_option)) continue;
     cheapest = one.per_element;
     any = true;
   }
@@ -99,7 +96,7 @@ const Reading* nearest_good(const Reading& poor, std::span<const Reading> around
   };
   const Reading* nearest = nullptr;
   for (const auto& one : around) {
-    if (one.per_element > most || !are_neighbours(poor, one, is_option)) continue;
+    if (one.per_element > most || !are_close(poor, one, is_option)) continue;
     if (nearest == nullptr || distance(one) <= distance(*nearest)) nearest = &one;
   }
   return nearest;

@@ -26,8 +26,6 @@ struct Cliff {
   Height highest;
 };
 
-/// Two cases are neighbours if their ids differ only in one size, and by at most an eighth on each of its axes.
-inline constexpr std::uint64_t neighbour_parts = 8;
 /// A good size costs per element at most this many times as much as the cheapest neighbour.
 inline constexpr double good_factor = 1.2;
 /// A cliff costs per element at least this many times as much as the good size.

@@ -52,6 +52,13 @@ std::vector<SizePart> size_parts(std::string_view id) {
   return found;
 }
 
+bool are_neighbours(const std::vector<std::uint64_t>& axes, const std::vector<std::uint64_t>& other_axes) {
+  return std::ranges::equal(axes, other_axes, [](std::uint64_t one, std::uint64_t other) {
+    const auto [low, high] = std::minmax(one, other);
+    return high - low <= high / neighbour_parts;
+  });
+}
+
 std::string_view size_of(std::string_view id) {
   for (const auto part : parts_of(id)) {
     if (!axes_of(part).empty()) return part;

@@ -1,9 +1,9 @@
 #include "kernels/windows/cufft_engine.hpp"
 
 #include <algorithm>
-#include <array>
 
 #include "gpuqual/cuda.hpp"
+#include "kernels/pieces.hpp"
 #include "kernels/windows/extract_kernel.hpp"
 #include "kernels/windows/plane_kernels.hpp"
 
@@ -18,39 +18,18 @@ std::size_t spectrum_bytes(const Problem& problem) {
   return frequencies_of(problem.window) * 2 * bytes_of(problem.precision);
 }
 
-/// A plan always transforms a whole chunk, so the usual count is cut into chunks of nearly one size.
 std::uint64_t windows_a_chunk(const Problem& problem) {
   const auto window_bytes = plane_bytes(problem) + 2 * (spectrum_bytes(problem) + sizeof(Content));
-  const auto most = std::max<std::uint64_t>(problem.chunk_bytes / window_bytes, 1);
-  const auto count = usual_count_of(problem);
-  const auto chunks = (count - 1) / most + 1;
-  return (count - 1) / chunks + 1;
+  return even_piece(usual_count_of(problem), problem.chunk_bytes / window_bytes);
 }
 
-/// Returns the size of the plan's work area.
-std::size_t make_plan(const CufftHandle& handle, Size window, std::uint64_t batch, cufftType type) {
-  std::array<long long, 2> sizes{window.rows, window.columns};
-  std::size_t work_bytes = 0;
-  check(cufft().make_plan_many64(handle.get(), 2, sizes.data(), nullptr, 1, 0, nullptr, 1, 0, type,
-                                 static_cast<long long>(batch), &work_bytes),
-        "planning the windows' transforms");
-  return work_bytes;
-}
-
-cufftResult transform(const CufftHandle& plan, float* planes, void* spectra) {
-  return cufft().exec_r2c(plan.get(), planes, static_cast<cufftComplex*>(spectra));
-}
-
-cufftResult transform(const CufftHandle& plan, double* planes, void* spectra) {
-  return cufft().exec_d2z(plan.get(), planes, static_cast<cufftDoubleComplex*>(spectra));
-}
-
-cufftResult transform_back(const CufftHandle& plan, void* spectra, float* planes) {
-  return cufft().exec_c2r(plan.get(), static_cast<cufftComplex*>(spectra), planes);
-}
-
-cufftResult transform_back(const CufftHandle& plan, void* spectra, double* planes) {
-  return cufft().exec_z2d(plan.get(), static_cast<cufftDoubleComplex*>(spectra), planes);
+BatchPlan plan_for(const Problem& problem, FftBatch::Kind kind, std::uint64_t count) {
+  const auto [rows, columns] = problem.window;
+  return {{.kind = kind,
+           .single = problem.precision == Precision::f32,
+           .shape = {static_cast<std::uint64_t>(rows), static_cast<std::uint64_t>(columns)},
+           .count = count},
+          BatchPlan::WorkArea::own};
 }
 
 }  // namespace
@@ -58,14 +37,13 @@ cufftResult transform_back(const CufftHandle& plan, void* spectra, double* plane
 CufftEngine::CufftEngine(const Problem& problem, Workspace& workspace)
     : precision_(problem.precision),
       chunk_windows_(windows_a_chunk(problem)),
-      planes_(workspace.take<std::byte>(chunk_windows_ * plane_bytes(problem))) {
+      planes_(workspace.take<std::byte>(chunk_windows_ * plane_bytes(problem))),
+      forward_(plan_for(problem, FftBatch::Kind::r2c, chunk_windows_)),
+      inverse_(plan_for(problem, FftBatch::Kind::c2r, chunk_windows_)) {
   for (auto* image : {&first_, &second_}) {
     image->spectra = workspace.take<std::byte>(chunk_windows_ * spectrum_bytes(problem));
     image->contents = workspace.take<Content>(chunk_windows_);
   }
-  const bool single = precision_ == Precision::f32;
-  work_area_bytes_ = make_plan(forward_, problem.window, chunk_windows_, single ? CUFFT_R2C : CUFFT_D2Z) +
-                     make_plan(inverse_, problem.window, chunk_windows_, single ? CUFFT_C2R : CUFFT_Z2D);
 }
 
 template <class Real>
@@ -80,20 +58,17 @@ void CufftEngine::run(const Layout& layout, const Pairs& pairs, cudaStream_t str
   }
   for (const auto& [image, kept] : {std::pair{pairs.first_image, first_}, std::pair{pairs.second_image, second_}}) {
     check(extract_windows(layout, image, pairs.selection, planes, kept.contents, stream), "extracting windows");
-    check(transform(forward_, planes, kept.spectra), "transforming windows");
+    forward_.execute(planes, kept.spectra, stream);
   }
   check(multiply_spectra(static_cast<const Real*>(first_.spectra), static_cast<Real*>(second_.spectra),
                          count * frequencies_of(layout.window), 1 / static_cast<Real>(layout.window.area()), stream),
         "multiplying spectra");
-  check(transform_back(inverse_, second_.spectra, planes), "transforming correlations");
+  inverse_.execute(second_.spectra, planes, stream);
   check(find_peaks(planes, layout.window, count, first_.contents, second_.contents, pairs.vectors, stream),
         "finding peaks");
 }
 
 void CufftEngine::correlate(const Layout& layout, const Pairs& pairs, cudaStream_t stream) {
-  for (const auto* plan : {&forward_, &inverse_}) {
-    check(cufft().set_stream(plan->get(), stream), "setting a plan's stream");
-  }
   if (precision_ == Precision::f32) {
     run<float>(layout, pairs, stream);
   } else {

@@ -5,7 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "gpuqual/cufft.hpp"
+#include "kernels/batch_plan.hpp"
 #include "kernels/windows/layout.hpp"
 #include "kernels/workspace.hpp"
 
@@ -17,7 +17,7 @@ class CufftEngine {
   CufftEngine(const Problem& problem, Workspace& workspace);
 
   [[nodiscard]] std::uint64_t chunk_windows() const { return chunk_windows_; }
-  [[nodiscard]] std::size_t work_area_bytes() const { return work_area_bytes_; }
+  [[nodiscard]] std::size_t work_area_bytes() const { return forward_.work_bytes() + inverse_.work_bytes(); }
   void correlate(const Layout& layout, const Pairs& pairs, cudaStream_t stream);
 
  private:
@@ -32,12 +32,11 @@ class CufftEngine {
 
   Precision precision_;
   std::uint64_t chunk_windows_;
-  std::size_t work_area_bytes_ = 0;
   void* planes_;  ///< Each image's windows in turn, and then their correlations.
   Transformed first_;
   Transformed second_;
-  CufftHandle forward_;
-  CufftHandle inverse_;
+  BatchPlan forward_;
+  BatchPlan inverse_;
 };
 
 }  // namespace gpuqual::windows

@@ -4,15 +4,13 @@
 #include <algorithm>
 #include <vector>
 
+#include "core/quantity.hpp"
 #include "core/text.hpp"
 #include "gpuqual/cuda.hpp"
 #include "workloads/contract/trials.hpp"
 
 namespace gpuqual::contract {
 namespace {
-
-/// The step in which the driver takes memory from the card.
-constexpr double granule_bytes = 0x1p21;
 
 struct Use {
   double card_bytes = 0;
@@ -75,7 +73,7 @@ void try_leak(Bench& bench) {
                               fmt::format("every {} plans left {} more in use on the {}", half,
                                           format_bytes(static_cast<std::uint64_t>(growth)), place));
   };
-  judge("card_growth", &Use::card_bytes, granule_bytes / 2, "card");
+  judge("card_growth", &Use::card_bytes, granule_bytes / 2.0, "card");
   judge("heap_growth", &Use::heap_bytes, heap_bytes_a_cycle * static_cast<double>(half), "host");
   bench.run(bench.specimen, "after many plans");
 }

@@ -4,6 +4,7 @@
 #include <utility>
 #include <vector>
 
+#include "gpu/cufft_execute.hpp"
 #include "gpu/cufft_extras.hpp"
 #include "gpu/current_card.hpp"
 #include "gpuqual/errors.hpp"
@@ -74,13 +75,6 @@ struct Arguments {
   Int batch;
 };
 
-/// The array types are those that `function` takes.
-template <class In, class Out, class... Direction>
-cufftResult call(cufftResult (*function)(cufftHandle, In*, Out*, Direction...), cufftHandle handle, void* input,
-                 void* output, Direction... direction) {
-  return function(handle, static_cast<In*>(input), static_cast<Out*>(output), direction...);
-}
-
 }  // namespace
 
 void require_support(const Transform& transform) {
@@ -149,14 +143,7 @@ cufftResult CufftPlan::execute(void* input, void* output) const {
   const auto& transform = request_.transform;
   const int direction = transform.is_forward() ? CUFFT_FORWARD : CUFFT_INVERSE;
   if (uses_xt(request_)) return cufft_extras().xt_exec(handle_, input, output, direction);
-  const auto& library = cufft();
-  const auto either = [&](auto in_single, auto in_double, auto... more) {
-    return transform.precision == Precision::f32 ? call(in_single, handle_, input, output, more...)
-                                                 : call(in_double, handle_, input, output, more...);
-  };
-  if (transform.kind == Kind::r2c) return either(library.exec_r2c, library.exec_d2z);
-  if (transform.kind == Kind::c2r) return either(library.exec_c2r, library.exec_z2d);
-  return either(library.exec_c2c, library.exec_z2z, direction);
+  return execute_plan(handle_, type_of(transform), input, output, direction);
 }
 
 }  // namespace gpuqual::fft

@@ -1,15 +1,19 @@
 #include "workloads/fft/describe.hpp"
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <string>
 
+#include "core/traits.hpp"
 #include "fixtures/fft/examiner.hpp"
 #include "fixtures/fft/fftw.hpp"
 #include "workloads/fft/support.hpp"
 
 namespace gpuqual::fft {
 namespace {
+
+constexpr std::uint64_t tables_and_code_bytes = std::uint64_t{64} << 20U;
 
 /// The convention for comparing FFTs, whatever the algorithm really does: 5 N log2 N, and half that for real data.
 double nominal_flops(const Transform& transform) {
@@ -20,7 +24,6 @@ double nominal_flops(const Transform& transform) {
 /// What cuFFT may allocate beyond the data. It has kernels for prime factors up to 127, and was seen to need one more
 /// complex array for those. For others it uses Bluestein's method, and was seen to hold 16 arrays while planning.
 std::uint64_t cufft_work_bound(const Transform& transform) {
-  constexpr std::uint64_t tables_and_code_bytes = std::uint64_t{64} << 20U;
   const std::uint64_t arrays = transform.largest_prime_factor() <= largest_radix ? 2 : 20;
   return arrays * transform.elements() * 2 * transform.scalar_bytes() + tables_and_code_bytes;
 }
@@ -30,7 +33,7 @@ Description describe_work(const Transform& transform) {
   constexpr std::array precisions{"f32", "f64", "f16", "bf16"};
   return {.traits = {{"kind", kinds.at(static_cast<std::size_t>(transform.kind))},
                      {"precision", precisions.at(static_cast<std::size_t>(transform.precision))},
-                     {"largest_prime_factor", std::to_string(transform.largest_prime_factor())}},
+                     {factor_trait, std::to_string(transform.largest_prime_factor())}},
           .shape = transform.shape,
           .elements = transform.elements(),
           .flops = nominal_flops(transform),
@@ -55,6 +58,22 @@ Description describe_cufft(const Request& request) {
   description.unsupported = why_unsupported(request);
   description.min_device_bytes = transform.data_bytes();
   description.max_device_bytes = transform.data_bytes() + packing_bytes(transform) + cufft_work_bound(transform);
+  return description;
+}
+
+Description describe_staged(const Staging& staging) {
+  const auto& transform = staging.transform;
+  const auto& problem = staging.problem;
+  auto description = describe_work(transform);
+  description.libraries = {"cufft"};
+  // Three slabs and the work area of Bluestein's method, which grow with the data until they meet the budget.
+  constexpr std::uint64_t most_copies = 24;
+  const auto workspace_bytes = std::min<std::uint64_t>(problem.budget_bytes, most_copies * transform.data_bytes());
+  // cuFFT's tables for a line are no larger than its work area.
+  description.max_device_bytes = workspace_bytes + least_budget_bytes(problem) + tables_and_code_bytes;
+  description.host_bytes += transform.data_bytes() + (staging.place == Place::host ? workspace_bytes : 0);
+  description.traits["memory"] = "bounded";
+  description.host_driven = true;
   return description;
 }
 

@@ -2,11 +2,13 @@
 
 #include "gpuqual/description.hpp"
 #include "workloads/fft/request.hpp"
+#include "workloads/fft/staging.hpp"
 
 namespace gpuqual::fft {
 
 Description describe_fftw(const Transform& transform);
-/// Without a baseline.
+/// These two are without a baseline.
 Description describe_cufft(const Request& request);
+Description describe_staged(const Staging& staging);
 
 }  // namespace gpuqual::fft

@@ -2,12 +2,10 @@
 
 #include <string_view>
 
+#include "core/primes.hpp"
 #include "workloads/fft/request.hpp"
 
 namespace gpuqual::fft {
-
-/// The largest prime factor for which cuFFT has a kernel. For larger ones it uses Bluestein's method.
-inline constexpr std::uint64_t largest_radix = 127;
 
 /// Why cuFFT's documentation rules the request out. Empty if it does not.
 std::string_view why_unsupported(const Request& request);

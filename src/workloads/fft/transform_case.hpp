@@ -23,6 +23,7 @@ class TransformCase : public Case {
   /// In place, these are the same buffer.
   [[nodiscard]] Buffer& input() const { return *input_; }
   [[nodiscard]] Buffer& output() const { return *output_; }
+  [[nodiscard]] virtual Place place() const { return description_.on_gpu ? Place::device : Place::host; }
   [[nodiscard]] virtual std::unique_ptr<Site> make_site(Stream stream) const = 0;
 
  private:

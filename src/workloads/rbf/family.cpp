@@ -9,6 +9,7 @@
 #include "core/text.hpp"
 #include "workloads/described_only.hpp"
 #include "workloads/rbf/cases.hpp"
+#include "workloads/valid.hpp"
 
 namespace gpuqual::rbf::testbed {
 namespace {
@@ -66,11 +67,7 @@ Request read_request(CaseId& id) {
   } else {
     read_solver(id, request);
   }
-  try {
-    validate(request.problem);
-  } catch (const UsageError& error) {
-    id.refuse(error.what());
-  }
+  require_valid(id, request.problem);
   if (request.on_gpu) require_budget(id, request);
   return request;
 }

@@ -10,7 +10,7 @@
 
 #include "core/parallel.hpp"
 #include "fixtures/openblas.hpp"
-#include "fixtures/rbf/vectorised.hpp"
+#include "fixtures/vectorised.hpp"
 #include "kernels/rbf/rules.hpp"
 
 namespace gpuqual::rbf::testbed {

@@ -7,6 +7,8 @@
 #include <cmath>
 #include <vector>
 
+#include "workloads/valid.hpp"
+
 namespace gpuqual::windows::testbed {
 namespace {
 
@@ -48,14 +50,6 @@ Problem read_problem(CaseId& id) {
   if (problem.taper == Taper::tukey) problem.tukey_share = id.decimal("share", default_share);
   id.reserve("share", "taper=tukey");
   return problem;
-}
-
-void require_valid(const CaseId& id, const Problem& problem) {
-  try {
-    validate(problem);
-  } catch (const UsageError& error) {
-    id.refuse(error.what());
-  }
 }
 
 void read_windows(CaseId& id, Request& request) {

@@ -1,0 +1,85 @@
+#include "analysis/fit/answer.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "analysis/labels.hpp"
+#include "core/exit_status.hpp"
+#include "gpuqual/errors.hpp"
+
+namespace gpuqual::fit {
+namespace {
+
+/// The one that is cheapest for each element.
+std::optional<Alternative> fast_neighbour(const Need& subject, const std::vector<Alternative>& alternatives) {
+  const auto is_fast = [](const Need& need) { return size_kind_of(need.description) <= SizeKind::small_primes; };
+  std::optional<Alternative> best;
+  const auto gain = [&](const Alternative& one) {
+    const auto ratios = ratios_of(subject, one);
+    return std::pair(ratios.time, ratios.memory);
+  };
+  for (const auto& one : alternatives) {
+    if (is_fast(subject) || !one.changes_size() || !is_fast(one.need) || !gain(one).second) continue;
+    if (!best || gain(one) > gain(*best)) best = one;
+  }
+  return best;
+}
+
+// Every case is traced before any is tried under a cap, since that needs a card with no other process on it.
+void answer_for(const Description& description, bool with_alternatives, Gauge& gauge, Answer& answer) {
+  auto& need = answer.need = gauge.measure(description);
+  auto& alternatives = answer.alternatives;
+  if (with_alternatives && need.status().outcome != Outcome::error) alternatives = alternatives_to(need, gauge);
+  answer.neighbour = fast_neighbour(need, alternatives);
+  gauge.confirm(need);
+  std::erase_if(alternatives, [&](Alternative& one) {
+    if (does_better(one, need)) gauge.settle(one.need);
+    return !does_better(one, need);
+  });
+}
+
+}  // namespace
+
+Parts parts_of(const Need& need) {
+  const auto& memory = need.memory();
+  if (!need.measured()) return {.data_bytes = need.description.min_device_bytes};
+  const auto data_bytes = memory.data_bytes.value_or(0);
+  // A library that makes do with less under a cap needs less than it was traced to take.
+  const auto peak_bytes = std::clamp(memory.peak_bytes.value_or(0), data_bytes, std::max(need.bytes, data_bytes));
+  const auto held_bytes = std::clamp(memory.held_bytes.value_or(0), data_bytes, peak_bytes);
+  Parts parts{
+      .data_bytes = data_bytes, .work_bytes = held_bytes - data_bytes, .planning_bytes = peak_bytes - held_bytes};
+  if (need.basis == Basis::confirmed) parts.other_bytes = need.bytes - std::min(need.bytes, peak_bytes);
+  return parts;
+}
+
+Fits Answer::fits() const {
+  if (!largest || largest->value > 0) return need.fits;
+  return largest->untried == 0 ? Fits::no : Fits::unknown;
+}
+
+int Answer::exit_status() const {
+  if (fits() == Fits::unknown) return exit_no_verdict;
+  return fits() == Fits::yes ? exit_ok : exit_failure;
+}
+
+Answer answer(const Question& question, Source& source) {
+  const auto description = source.describe(question.id);
+  if (!description.on_gpu) {
+    throw UsageError(fmt::format("{} runs on the CPU, and needs no memory of a card", description.id));
+  }
+  Gauge gauge(source, question.memory_bytes);
+  Answer answer{.room_bytes = gauge.room_bytes(), .room_was_given = question.memory_bytes.has_value()};
+  if (!question.largest) {
+    answer_for(description, question.alternatives, gauge, answer);
+    return answer;
+  }
+  auto [search, need] = find_largest(question.id, gauge);
+  answer.largest = std::move(search);
+  answer.need = need ? std::move(*need) : gauge.unmeasured(description, "");
+  gauge.confirm(answer.need);
+  return answer;
+}
+
+}  // namespace gpuqual::fit

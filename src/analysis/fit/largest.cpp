@@ -1,0 +1,161 @@
+#include "analysis/fit/largest.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <functional>
+#include <map>
+
+#include "analysis/fit/id_edits.hpp"
+#include "core/primes.hpp"
+#include "core/traits.hpp"
+#include "gpuqual/case_id.hpp"
+#include "gpuqual/errors.hpp"
+
+namespace gpuqual::fit {
+namespace {
+
+/// Sizes that are tried one by one: from the top, and again above the best so far.
+constexpr std::uint64_t scanned_sizes = 24;
+/// A library may take another route for a few more members, but seldom does.
+constexpr std::uint64_t scanned_counts = 2;
+
+class Search {
+ public:
+  Search(const std::string& id, Gauge& gauge) : id_(id), members_(members_in(id)), axes_(axes_in(id)), gauge_(gauge) {
+    if (!members_ && axes_.empty()) throw UsageError(fmt::format("--largest: {} has no size or batch to vary", id));
+    found_.search.varied = axes_.size() == 1 ? "length" : "side";
+    if (members_) found_.search.varied = members_->key;
+  }
+
+  Found run() && {
+    const auto top = found_.search.most_by_data = most_by_data();
+    if (const auto ids = gauge_.source().recorded_ids()) {
+      try_recorded(*ids);
+    } else if (!members_ && gauge_.source().describe(id_).traits.contains(factor_trait)) {
+      try_by_factors(top);
+    } else if (!fits(top)) {
+      bisect(top, [](std::uint64_t /*value*/) { return true; });
+      climb(scanned_counts);
+    }
+    const auto ruled_out =
+        std::count_if(tried_.upper_bound(best()), tried_.end(), [](const auto& one) { return one.second == Fits::no; });
+    found_.search.untried = top - best() - static_cast<std::uint64_t>(ruled_out);
+    return std::move(found_);
+  }
+
+ private:
+  [[nodiscard]] std::uint64_t best() const { return found_.search.value; }
+
+  [[nodiscard]] std::string id_at(std::uint64_t value) const {
+    if (members_) return with_option(id_, fmt::format("{}={}", members_->key, value));
+    return with_axes(id_, std::vector(axes_.size(), value));
+  }
+
+  /// Empty if the family refuses it.
+  [[nodiscard]] std::optional<Description> described(std::uint64_t value) const {
+    try {
+      return gauge_.source().describe(id_at(value));
+    } catch (const UsageError&) {
+      return std::nullopt;
+    }
+  }
+
+  [[nodiscard]] std::uint64_t given() const { return members_ ? members_->count : std::ranges::max(axes_); }
+
+  /// The data grows steadily. A size that the family refuses is too large if it is above the user's.
+  [[nodiscard]] std::uint64_t most_by_data() const {
+    const auto too_large = [&](std::uint64_t value) {
+      const auto description = described(value);
+      return description ? gauge_.rules_out(*description) : value > given();
+    };
+    std::uint64_t low = 0;
+    for (auto high = CaseId::max_count + 1; high - low > 1;) {
+      const auto middle = low + (high - low) / 2;
+      (too_large(middle) ? high : low) = middle;
+    }
+    return low;
+  }
+
+  bool fits(std::uint64_t value) {
+    if (value == 0) return false;
+    const auto [place, is_new] = tried_.try_emplace(value, Fits::no);
+    const auto description = is_new ? gauge_.describe(id_at(value)) : std::nullopt;
+    if (!description) return place->second == Fits::yes;
+    auto need = gauge_.measure(*description);
+    gauge_.settle(need);
+    ++found_.search.tried;
+    place->second = need.fits;
+    if (need.fits == Fits::yes && value > best()) {
+      found_.search.value = value;
+      found_.need = std::move(need);
+    }
+    return place->second == Fits::yes;
+  }
+
+  void try_recorded(const std::vector<std::string>& ids) {
+    for (const auto& id : ids) {
+      const auto axes = axes_in(id);
+      const auto value = members_ ? members_in(id).value_or(Members{}).count : (axes.empty() ? 0 : axes.front());
+      if (value == 0 || value > found_.search.most_by_data) continue;
+      // Only an id of the same form can match, which spares describing thousands.
+      const bool is_alike = members_ ? without_option(id, members_->key) == without_option(canonical_, members_->key)
+                                     : id == with_axes(canonical_, std::vector(axes_.size(), value));
+      if (is_alike) fits(value);
+    }
+  }
+
+  /// Need jumps with the prime factors, and grows fairly steadily among sizes whose factors are of one kind.
+  void try_by_factors(std::uint64_t top) {
+    for (auto value = top; value > 0 && value + scanned_sizes > top; --value) {
+      if (fits(value)) return;
+    }
+    const auto fast = smooth_numbers(fast_factor, top);
+    for (auto size = fast.rbegin(); size != fast.rend() && !fits(*size);) ++size;
+    bisect(top, [](std::uint64_t value) { return largest_prime_factor_of(value) <= largest_radix; });
+    climb(scanned_sizes);
+  }
+
+  /// Among the values above the best so far, and below `high`, that are `wanted`.
+  void bisect(std::uint64_t high, const std::function<bool(std::uint64_t)>& wanted) {
+    // Beyond about 2^32, sizes with small factors are too far apart to walk to.
+    constexpr std::uint64_t longest_walk = 1 << 12;
+    for (auto low = best(); low + 1 < high;) {
+      const auto middle = low + (high - low) / 2;
+      auto value = middle;
+      while (value < high && value - middle < longest_walk && !wanted(value)) ++value;
+      const bool too_small = value < high && value < given() && !described(value);
+      if (value < high && (too_small || fits(value))) {
+        low = value;
+      } else {
+        high = middle;
+      }
+    }
+  }
+
+  /// Until so many in a row above the best do not fit.
+  void climb(std::uint64_t misses) {
+    for (auto value = best() + 1; value <= std::min(best() + misses, found_.search.most_by_data); ++value) fits(value);
+  }
+
+  std::string id_;
+  std::optional<Members> members_;
+  std::vector<std::uint64_t> axes_;
+  Gauge& gauge_;
+  std::string canonical_ = gauge_.source().describe(id_).id;
+  std::map<std::uint64_t, Fits> tried_;
+  Found found_;
+};
+
+}  // namespace
+
+Found find_largest(const std::string& id, Gauge& gauge) {
+  if (!gauge.room_bytes()) throw UsageError("--largest needs to know how much memory there is. Give --memory.");
+  if (gauge.source().describe(id).min_device_bytes == 0) {
+    throw UsageError(
+        fmt::format("--largest: {} keeps its data on the host, so the card sets no limit to its size", id));
+  }
+  return Search(id, gauge).run();
+}
+
+}  // namespace gpuqual::fit

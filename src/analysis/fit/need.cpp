@@ -1,0 +1,127 @@
+#include "analysis/fit/need.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "core/quantity.hpp"
+#include "gpuqual/errors.hpp"
+
+namespace gpuqual::fit {
+namespace {
+
+/// Well above what loaded code, tables made once and the driver's rounding were seen to take in any family.
+constexpr std::uint64_t allowance_bytes = 128 * mebibyte;
+/// For the rounding of what lives only while planning, and the granules that the driver never hands out.
+constexpr std::uint64_t first_margin_bytes = 4 * granule_bytes;
+
+/// The most that it cannot run with, by trial or because its own buffers are larger.
+std::uint64_t floor_of(const Need& need) {
+  return std::max(need.too_little_bytes.value_or(0),
+                  std::max<std::uint64_t>(need.memory().data_bytes.value_or(0), 1) - 1);
+}
+
+}  // namespace
+
+std::uint64_t tolerance_of(std::uint64_t need_bytes) {
+  return std::max(need_bytes / 50 / granule_bytes * granule_bytes, 24 * mebibyte);
+}
+
+std::optional<Description> Gauge::describe(const std::string& id) const {
+  try {
+    auto description = source_.describe(id);
+    if (description.on_gpu && description.unsupported.empty()) return description;
+    return std::nullopt;
+  } catch (const UsageError&) {
+    return std::nullopt;
+  }
+}
+
+Need Gauge::unmeasured(const Description& description, std::string why) const {
+  Need need{.description = description, .bytes = description.min_device_bytes};
+  need.rehearsal.run.status = {.outcome = Outcome::skipped, .reason = std::move(why)};
+  need.fits = judge(need);
+  return need;
+}
+
+Need Gauge::measure(const Description& description) {
+  auto need = unmeasured(description, description.unsupported);
+  if (description.unsupported.empty()) {
+    need.rehearsal = source_.measure(description);
+  } else {
+    need.rehearsal.run.status.cause = Cause::unsupported;
+  }
+  const auto& memory = need.memory();
+  need.bytes = std::max({need.bytes, memory.wanted_bytes.value_or(0), memory.peak_bytes.value_or(0)});
+  if (memory.peak_bytes && is_judged(need.status().outcome)) {
+    // Sampling can miss a short peak.
+    if (memory.method == "traced" || !source_.recorded_ids()) need.basis = Basis::traced;
+    const auto footprint_bytes = std::max(memory.footprint_bytes.value_or(0), *memory.peak_bytes);
+    most_untraced_bytes_ = std::max(most_untraced_bytes_, footprint_bytes - *memory.peak_bytes);
+  }
+  need.fits = judge(need);
+  return need;
+}
+
+Fits Gauge::judge(const Need& need) const {
+  if (need.cannot_run()) return Fits::no;
+  if (!room_bytes_) return Fits::unknown;
+  if (need.bytes > *room_bytes_) return Fits::no;
+  const auto tried_bytes = source_.room_bytes();
+  if (need.memory().wanted_bytes && tried_bytes >= room_bytes_) return Fits::no;
+  if (!need.measured()) return Fits::unknown;
+  if (tried_bytes && *tried_bytes <= *room_bytes_) return Fits::yes;
+  // Earlier cases in its process may have loaded its code.
+  const auto enough_bytes = need.bytes + std::max(allowance_bytes, 2 * most_untraced_bytes_);
+  return need.memory().method == "traced" && enough_bytes <= *room_bytes_ ? Fits::yes : Fits::unknown;
+}
+
+bool Gauge::try_cap(Need& need, std::uint64_t cap_bytes) const {
+  const auto runs = source_.runs_under(need.description, cap_bytes, need.rehearsal.run.digest);
+  if (!runs) return false;
+  if (*runs) {
+    need.basis = Basis::confirmed;
+    need.bytes = cap_bytes;
+  } else {
+    need.too_little_bytes = std::max(cap_bytes, need.too_little_bytes.value_or(0));
+  }
+  return true;
+}
+
+void Gauge::settle(Need& need) const {
+  if (need.fits != Fits::unknown || !room_bytes_ || !need.measured()) return;
+  const auto runs = source_.runs_under(need.description, *room_bytes_, need.rehearsal.run.digest);
+  if (runs) need.fits = *runs ? Fits::yes : Fits::no;
+}
+
+void Gauge::confirm(Need& need) const {
+  if (!need.measured() || source_.recorded_ids()) {
+    settle(need);
+    return;
+  }
+  const auto whole_bytes = source_.room_bytes().value_or(0);
+  auto cap_bytes = in_whole_granules(need.memory().footprint_bytes.value_or(need.bytes)) + first_margin_bytes;
+  for (auto step_bytes = first_margin_bytes; need.basis != Basis::confirmed; cap_bytes += step_bytes *= 2) {
+    // It has run with the whole card already.
+    if (cap_bytes >= whole_bytes) {
+      need.basis = Basis::confirmed;
+      need.bytes = whole_bytes;
+    } else if (!try_cap(need, cap_bytes)) {
+      if (need.too_little_bytes >= room_bytes_) need.fits = Fits::no;
+      return;
+    }
+  }
+  // Usually the first of these fails. If it does not, the library makes do with less when it has to.
+  for (bool first = true; need.bytes - floor_of(need) > tolerance_of(need.bytes); first = false) {
+    const auto middle_bytes = in_whole_granules((floor_of(need) + need.bytes) / 2);
+    if (!try_cap(need, first ? need.bytes - tolerance_of(need.bytes) : middle_bytes)) break;
+  }
+  const auto room_bytes = room_bytes_.value_or(whole_bytes);
+  const bool between = floor_of(need) < room_bytes && room_bytes < need.bytes;
+  if (between && !try_cap(need, room_bytes)) {
+    need.fits = Fits::unknown;
+  } else {
+    need.fits = need.bytes <= room_bytes ? Fits::yes : Fits::no;
+  }
+}
+
+}  // namespace gpuqual::fit

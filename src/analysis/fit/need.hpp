@@ -1,0 +1,73 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "analysis/fit/source.hpp"
+
+namespace gpuqual::fit {
+
+enum class Basis : std::uint8_t {
+  lower_bound,  ///< It was not measured to the end, and cannot run in less.
+  traced,       ///< The peak of its allocations. Loaded code and the driver's rounding come on top.
+  confirmed,    ///< It ran in a new process that was left only so much.
+};
+
+enum class Fits : std::uint8_t { no, unknown, yes };
+
+/// What is known of the device memory that a case needs beside its context.
+struct Need {
+  Description description;
+  Basis basis = Basis::lower_bound;
+  std::uint64_t bytes = 0;
+  std::optional<std::uint64_t> too_little_bytes;  ///< The most that it was left and did not run with.
+  Fits fits = Fits::unknown;
+  Rehearsal rehearsal;
+
+  [[nodiscard]] const MemoryUse& memory() const { return rehearsal.run.memory; }
+  [[nodiscard]] const Status& status() const { return rehearsal.run.status; }
+  [[nodiscard]] bool measured() const { return basis != Basis::lower_bound; }
+  /// No amount of memory would help.
+  [[nodiscard]] bool cannot_run() const {
+    return status().outcome == Outcome::error || status().cause == Cause::unsupported;
+  }
+};
+
+/// Holds cases against an amount of memory.
+class Gauge {
+ public:
+  /// Without `memory_bytes`, against what the source's card has.
+  Gauge(Source& source, std::optional<std::uint64_t> memory_bytes)
+      : source_(source), room_bytes_(memory_bytes ? memory_bytes : source.room_bytes()) {}
+
+  [[nodiscard]] Source& source() const { return source_; }
+  [[nodiscard]] std::optional<std::uint64_t> room_bytes() const { return room_bytes_; }
+  /// By its description alone.
+  [[nodiscard]] bool rules_out(const Description& description) const {
+    return room_bytes_ && description.min_device_bytes > *room_bytes_;
+  }
+  /// Empty for an id that no family accepts, or that is no supported case on the GPU.
+  [[nodiscard]] std::optional<Description> describe(const std::string& id) const;
+
+  [[nodiscard]] Need unmeasured(const Description& description, std::string why) const;
+  /// Traces it. Whether it fits stays unknown if that depends on code and rounding.
+  Need measure(const Description& description);
+  /// Tries such a case with just the room.
+  void settle(Need& need) const;
+  /// Tries caps until the need lies between two that are at most `tolerance_of` it apart, and settles whether it fits.
+  void confirm(Need& need) const;
+
+ private:
+  [[nodiscard]] Fits judge(const Need& need) const;
+  /// False if the source cannot tell.
+  bool try_cap(Need& need, std::uint64_t cap_bytes) const;
+
+  Source& source_;
+  std::optional<std::uint64_t> room_bytes_;
+  std::uint64_t most_untraced_bytes_ = 0;
+};
+
+std::uint64_t tolerance_of(std::uint64_t need_bytes);
+
+}  // namespace gpuqual::fit

@@ -1,0 +1,42 @@
+#include "analysis/fit/recorded_source.hpp"
+
+#include <utility>
+
+#include "core/quantity.hpp"
+
+namespace gpuqual::fit {
+
+RecordedSource::RecordedSource(const Run& run, Describe describe) : run_(run), describe_(std::move(describe)) {
+  for (const auto& one : figures_of(run)) {
+    // The cases that measure ceilings ran without the run's cap.
+    if (one.on_gpu && !(one.added && run.settings().memory_bytes)) {
+      times_ms_[one.id] = one.disturbed ? std::nullopt : one.time_ms;
+    }
+  }
+}
+
+std::optional<std::uint64_t> RecordedSource::room_bytes() const {
+  // More than any context that has been seen, for a record that does not say.
+  constexpr std::uint64_t most_context_bytes = gibibyte;
+  const auto& gpu = run_.latest_gpu();
+  if (run_.settings().memory_bytes || !gpu.memory_bytes) return run_.settings().memory_bytes;
+  return *gpu.memory_bytes - std::min(*gpu.memory_bytes, gpu.context_bytes.value_or(most_context_bytes));
+}
+
+Rehearsal RecordedSource::measure(const Description& description) {
+  const auto time_ms = times_ms_.find(description.id);
+  const auto* record = time_ms == times_ms_.end() ? nullptr : run_.find(description.id);
+  if (record != nullptr && record->check) return {.run = *record->check, .time_ms = time_ms->second};
+  Rehearsal missing;
+  missing.run.status = {.outcome = Outcome::skipped, .reason = "it is not in that run"};
+  return missing;
+}
+
+std::optional<std::vector<std::string>> RecordedSource::recorded_ids() const {
+  std::vector<std::string> ids;
+  ids.reserve(times_ms_.size());
+  for (const auto& [id, time_ms] : times_ms_) ids.push_back(id);
+  return ids;
+}
+
+}  // namespace gpuqual::fit

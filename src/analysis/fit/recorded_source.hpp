@@ -1,0 +1,31 @@
+#pragma once
+
+#include <map>
+
+#include "analysis/figures.hpp"
+#include "analysis/fit/source.hpp"
+
+namespace gpuqual::fit {
+
+/// Tells what a run recorded, and nothing about any other case.
+class RecordedSource final : public Source {
+ public:
+  /// The run must outlive it.
+  RecordedSource(const Run& run, Describe describe);
+
+  Description describe(const std::string& id) override { return describe_(id); }
+  [[nodiscard]] std::optional<std::uint64_t> room_bytes() const override;
+  Rehearsal measure(const Description& description) override;
+  std::optional<bool> runs_under(const Description& /*description*/, std::uint64_t /*cap_bytes*/,
+                                 const std::string& /*digest*/) override {
+    return std::nullopt;
+  }
+  [[nodiscard]] std::optional<std::vector<std::string>> recorded_ids() const override;
+
+ private:
+  const Run& run_;
+  Describe describe_;
+  std::map<std::string, std::optional<double>> times_ms_;
+};
+
+}  // namespace gpuqual::fit

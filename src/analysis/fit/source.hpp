@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/results.hpp"
+#include "gpuqual/description.hpp"
+
+namespace gpuqual::fit {
+
+/// Where `fit` learns about cases: a card, or the record of a run.
+class Source {
+ public:
+  virtual ~Source() = default;
+
+  /// Throws UsageError for an id that no family accepts.
+  virtual Description describe(const std::string& id) = 0;
+  /// What the card has for a case, if that is known.
+  [[nodiscard]] virtual std::optional<std::uint64_t> room_bytes() const = 0;
+  /// With all of that. A case that the source cannot tell about is skipped, with the reason.
+  virtual Rehearsal measure(const Description& description) = 0;
+  /// Whether it runs in a new process that is left only so much, to the output with that digest or another right one.
+  /// Empty if the source cannot tell.
+  virtual std::optional<bool> runs_under(const Description& description, std::uint64_t cap_bytes,
+                                         const std::string& digest) = 0;
+  /// The only cases that it can tell about. Empty for a card, which can run any.
+  [[nodiscard]] virtual std::optional<std::vector<std::string>> recorded_ids() const { return std::nullopt; }
+};
+
+}  // namespace gpuqual::fit

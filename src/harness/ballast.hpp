@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <utility>
+#include <vector>
+
+#include "gpu/device.hpp"
+
+namespace gpuqual {
+
+/// Holds memory of a card, so that what runs there meets a real shortage. No meter may be counting during a call.
+class Ballast {
+ public:
+  explicit Ballast(Device& device) : device_(device) {}
+
+  /// Holds more or less, until at most so much is free, and as nearly that much as it can arrange.
+  void leave_free(std::uint64_t bytes);
+  /// Gives back so much, for good.
+  void loosen(std::uint64_t bytes) { leave_free(device_.free_bytes() + bytes); }
+  /// Gives back so much while `step` runs. Whatever the step then keeps is charged to the ballast.
+  void lend(std::uint64_t bytes, const std::function<void()>& step);
+
+  /// What it has given back to the card since the last call, if only to take it again.
+  std::uint64_t take_freed_bytes() { return std::exchange(freed_bytes_, 0); }
+
+ private:
+  struct Piece {
+    Block block;
+    std::uint64_t bytes;
+  };
+
+  /// False if the card refuses even one granule.
+  bool hold_up_to(std::uint64_t bytes);
+
+  Device& device_;
+  std::vector<Piece> pieces_;
+  std::uint64_t freed_bytes_ = 0;
+};
+
+}  // namespace gpuqual

@@ -1,0 +1,177 @@
+#include "report/fit_sentences.hpp"
+
+#include <fmt/format.h>
+
+#include <map>
+#include <set>
+
+#include "analysis/labels.hpp"
+#include "analysis/survey/sizes.hpp"
+#include "core/primes.hpp"
+#include "core/quantity.hpp"
+#include "core/text.hpp"
+#include "core/traits.hpp"
+#include "report/figure_text.hpp"
+
+namespace gpuqual::fit {
+namespace {
+
+using Sentences = std::vector<std::string>;
+
+/// In MiB, since the difference between fitting and not can be a few of those in many GiB.
+std::string amount(std::uint64_t bytes) {
+  return bytes < mebibyte ? format_bytes(bytes) : grouped((bytes + mebibyte / 2) / mebibyte) + " MiB";
+}
+
+std::string need_clause(const Need& need) {
+  if (need.basis == Basis::traced) return "allocates " + amount(need.bytes) + " at its peak";
+  if (need.bytes == 0) return "was not measured";
+  return fmt::format("needs {}{}", need.measured() ? "" : "at least ", amount(need.bytes));
+}
+
+std::string room_clause(const Answer& answer) {
+  if (!answer.room_bytes) return "neither a card nor --memory says how much there is";
+  return fmt::format("{} {}", answer.room_was_given ? "--memory leaves" : "the card has room for",
+                     amount(*answer.room_bytes));
+}
+
+/// The first part of the need that there is no room for.
+std::string culprit_clause(const Need& need, std::uint64_t room_bytes) {
+  const auto parts = parts_of(need);
+  if (parts.data_bytes >= room_bytes) {
+    const auto work = parts.work_bytes >= mebibyte
+                          ? fmt::format(", and the work area {} more", amount(parts.work_bytes.value_or(0)))
+                          : "";
+    return fmt::format("the data alone takes {}{}", amount(parts.data_bytes), work);
+  }
+  if (!parts.work_bytes || !parts.planning_bytes) return "the data fits, and what the library then asks for does not";
+  if (parts.data_bytes + *parts.work_bytes > room_bytes) {
+    return fmt::format("the data fits, and a work area of {} does not", amount(*parts.work_bytes));
+  }
+  if (parts.data_bytes + *parts.work_bytes + *parts.planning_bytes > room_bytes) {
+    return fmt::format("it could run, but planning takes {} more for a moment", amount(*parts.planning_bytes));
+  }
+  return "its arrays fit, and the code that it loads does not";
+}
+
+std::string factors_text(std::uint64_t size) {
+  std::map<std::uint64_t, int> powers;
+  for_each_prime_factor(size, [&](std::uint64_t prime) { ++powers[prime]; });
+  if (powers.empty() || powers.contains(size)) return fmt::format("{}{}", size, size > 1 ? " is prime" : "");
+  Sentences terms;
+  terms.reserve(powers.size());
+  for (const auto& [prime, power] : powers) {
+    terms.push_back(power == 1 ? std::to_string(prime) : fmt::format("{}^{}", prime, power));
+  }
+  return fmt::format("{} = {}", size, fmt::join(terms, " x "));
+}
+
+std::string_view meaning_of(SizeKind kind) {
+  if (kind == SizeKind::large_prime) {
+    return "For a prime factor above 127, cuFFT uses Bluestein's method: transforms of at least twice the length, "
+           "with arrays of their own.";
+  }
+  if (kind == SizeKind::medium_prime) return "cuFFT has slower kernels for the primes from 11 to 127.";
+  return "The primes up to 7 are cuFFT's fastest.";
+}
+
+void remark_on_size(const Answer& answer, Sentences& remarks) {
+  const auto& description = answer.need.description;
+  if (const auto padded = description.traits.find(transforms_trait); padded != description.traits.end()) {
+    remarks.push_back(fmt::format("Size: {} is padded for transforms of {}.", size_of(description.id), padded->second));
+  }
+  const auto kind = size_kind_of(description);
+  if (!kind) return;
+  Sentences sizes;
+  std::set<std::uint64_t> seen;
+  for (const auto size : description.shape) {
+    if (seen.insert(size).second) sizes.push_back(factors_text(size));
+  }
+  remarks.push_back(fmt::format("Size: {}. {}", fmt::join(sizes, "; "), meaning_of(*kind)));
+  if (!answer.neighbour) return;
+  const auto ratios = ratios_of(answer.need, *answer.neighbour);
+  const auto time = ratios.time ? fmt::format(" and {:.1f} times the time", *ratios.time) : "";
+  remarks.push_back(fmt::format("For each element, it takes {:.1f} times the memory{} of {}.",
+                                ratios.memory.value_or(1), time, size_of(answer.neighbour->need.description.id)));
+}
+
+void remark_on_search(const Largest& search, Sentences& remarks) {
+  remarks.push_back(
+      fmt::format("Largest: above a {} of {}, the data alone is too much, or the family has no such case. Measured {}.",
+                  search.varied, grouped(search.most_by_data), counted(search.tried, "case")));
+  if (search.untried > 0) {
+    remarks.push_back(
+        fmt::format("Need does not grow steadily, so any of the {} larger ones that were not measured may fit too.",
+                    grouped(search.untried)));
+  } else if (search.value > 0) {
+    remarks.emplace_back("No larger one fits.");
+  }
+}
+
+void remark_on_evidence(const FitReport& report, Sentences& remarks) {
+  const auto& need = report.answer.need;
+  const auto& status = need.status();
+  if (need.cannot_run()) return;
+  if (status.went_wrong())
+    remarks.push_back(
+        fmt::format("It ran, and {}: {}.", status.bad() ? "failed" : "showed a known issue", status.reason));
+  if (status.outcome == Outcome::skipped && !status.reason.empty())
+    remarks.push_back(fmt::format("Not measured: {}.", as_clause(status.reason)));
+  if (need.memory().method == "sampled" && need.basis != Basis::confirmed) {
+    remarks.emplace_back("Its memory was sampled, not traced, so a short peak may have been missed.");
+  }
+  if (report.record.empty() && report.machine.gpu.state != GpuState::ready) {
+    remarks.emplace_back("--from RUN answers from the cases that a run recorded.");
+  } else if (report.record.empty() && need.basis == Basis::traced) {
+    remarks.emplace_back("Another job is on the card, so the need was not confirmed under a cap.");
+  }
+}
+
+}  // namespace
+
+std::string verdict_line(const Answer& answer) {
+  const auto& need = answer.need;
+  const auto& id = need.description.id;
+  const auto fits = answer.fits();
+  if (answer.largest && answer.largest->value == 0) {
+    return fmt::format("{}: {}, and no {} of {} {}", fits == Fits::no ? "DOES NOT FIT" : "NO VERDICT",
+                       room_clause(answer), answer.largest->varied, id, fits == Fits::no ? "fits" : "was found to fit");
+  }
+  if (need.cannot_run()) return fmt::format("DOES NOT RUN: {}: {}", id, need.status().reason);
+  const auto facts = fmt::format("{} {}, and {}", id, need_clause(need), room_clause(answer));
+  if (fits == Fits::yes) return "FITS: " + facts;
+  if (fits == Fits::no)
+    return fmt::format("DOES NOT FIT: {}; {}", facts, culprit_clause(need, answer.room_bytes.value_or(0)));
+  const auto* doubt = need.measured() ? "; the code that it loads may take the rest" : "; that is a lower bound";
+  return fmt::format("NO VERDICT: {}{}", facts, answer.room_bytes && need.bytes > 0 ? doubt : "");
+}
+
+Sentences remarks_on(const FitReport& report) {
+  Sentences remarks;
+  const auto& answer = report.answer;
+  if (!answer.largest || answer.largest->value > 0) remark_on_size(answer, remarks);
+  if (answer.largest) remark_on_search(*answer.largest, remarks);
+  remark_on_evidence(report, remarks);
+  return remarks;
+}
+
+std::string explanation_of(const Alternative& alternative) {
+  switch (alternative.change) {
+    case Change::padded:
+      return "a larger size: padding changes the transform";
+    case Change::cropped:
+      return "a smaller size: cropping changes the transform";
+    case Change::inplace:
+      return "in place: the input is overwritten";
+    case Change::batch:
+      return fmt::format("a smaller batch: {} calls, each taking that time", grouped(alternative.calls));
+    case Change::budget:
+      return "a smaller workspace";
+    case Change::staged:
+      return "staged: the arrays stay on the host, and the time includes transfers";
+    default:
+      return "the same result by another method";
+  }
+}
+
+}  // namespace gpuqual::fit

@@ -1,0 +1,81 @@
+#include <fmt/core.h>
+
+#include <array>
+
+#include "core/text.hpp"
+#include "report/figure_text.hpp"
+#include "report/fit_sentences.hpp"
+#include "report/machine_table.hpp"
+#include "report/terminal_table.hpp"
+
+namespace gpuqual {
+namespace {
+
+using fit::Basis;
+
+std::string basis_text(const fit::Need& need) {
+  if (need.basis == Basis::lower_bound) return "a lower bound";
+  if (need.basis == Basis::traced) return "a lower bound: the measured peak, without code and rounding";
+  const auto failed = need.too_little_bytes ? ", and not with " + mib(need.too_little_bytes) : "";
+  return "a new process ran it with that much" + failed;
+}
+
+Table parts_table(const FitReport& report) {
+  Table table{.columns = {{.heading = "device memory"}, {.heading = "MiB", .style = Column::Style::number}, {}}};
+  const auto add = [&](const char* name, std::optional<std::uint64_t> bytes, std::string remark) {
+    table.columns[0].add(name);
+    table.columns[1].add(mib(bytes));
+    table.columns[2].add(bytes ? std::move(remark) : "not measured");
+  };
+  const auto& need = report.answer.need;
+  const auto parts = parts_of(need);
+  const auto reported_bytes = need.memory().reported_bytes;
+  add("data", parts.data_bytes, "");
+  add("work area", parts.work_bytes, reported_bytes ? "the library reports " + mib(reported_bytes) : "");
+  add("only while planning", parts.planning_bytes, "");
+  add("code and rounding", parts.other_bytes, "");
+  add("need", need.bytes, basis_text(need));
+  add("CUDA context", report.machine.gpu.context_bytes, "on top of the need, and of --memory");
+  return table;
+}
+
+Table alternatives_table(const fit::Answer& answer) {
+  constexpr std::array verdicts{"no", "perhaps", "yes"};
+  Table table{.columns = {{.heading = "what would do better"},
+                          {.heading = "peak MiB", .style = Column::Style::number},
+                          {.heading = "time ms", .style = Column::Style::number},
+                          {.heading = "fits"},
+                          {}}};
+  for (const auto& one : answer.alternatives) {
+    const auto& need = one.need;
+    table.columns[0].add(need.description.id);
+    table.columns[1].add((need.measured() ? "" : ">= ") + mib(need.bytes));
+    table.columns[2].add(decimal(need.rehearsal.time_ms));
+    table.columns[3].add(verdicts.at(static_cast<std::size_t>(need.fits)));
+    table.columns[4].add(explanation_of(one));
+    if (!need.measured() && table.legend.empty()) {
+      table.legend.push_back(
+          fmt::format(">= marks a lower bound. The case was not measured: {}.", as_clause(need.status().reason)));
+    }
+  }
+  return table;
+}
+
+}  // namespace
+
+std::string fit_text(const FitReport& report) {
+  const auto& answer = report.answer;
+  const auto& need = answer.need;
+  const auto origin = report.record.empty() ? "" : fmt::format("From {}: ", report.record);
+  auto text = line_of(origin + machine_line(report.machine, need.description.libraries)) + '\n';
+  const bool has_subject = !answer.largest || answer.largest->value > 0;
+  if (has_subject && !need.cannot_run()) text += table_text(parts_table(report));
+  auto remarks = fit::remarks_on(report);
+  if (need.rehearsal.time_ms)
+    remarks.insert(remarks.begin(), fmt::format("Time: {} ms a call.", decimal(need.rehearsal.time_ms)));
+  for (const auto& remark : remarks) text += line_of(remark);
+  if (!remarks.empty()) text += '\n';
+  return text + table_text(alternatives_table(answer)) + line_of(verdict_line(answer));
+}
+
+}  // namespace gpuqual

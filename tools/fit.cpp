@@ -1,0 +1,54 @@
+#include <fmt/core.h>
+
+#include "analysis/fit/recorded_source.hpp"
+#include "core/text.hpp"
+#include "report/fit_report.hpp"
+#include "tools/card_source.hpp"
+#include "tools/comparing.hpp"
+#include "tools/verbs.hpp"
+
+namespace gpuqual {
+namespace {
+
+/// The id that a pattern stands for, with its options as they were typed.
+std::string only_id(const std::string& pattern, Describer& describer) {
+  const auto cases = describer.select({.patterns = {pattern}});
+  const auto& first = cases.front().description.id;
+  if (cases.size() > 1) {
+    throw UsageError(fmt::format("fit takes one case, and {} stands for {}. Name one, such as {}.", abridged(pattern),
+                                 cases.size(), first));
+  }
+  const bool names_batch_of_one =
+      lower_case(pattern).find("/batch=") != std::string::npos && first.find("/batch=") == std::string::npos;
+  return names_batch_of_one ? first + "/batch=1" : first;
+}
+
+}  // namespace
+
+int fit_verb(const Request& request, const FitRequest& wanted) {
+  if (wanted.from && request.toolkit) throw UsageError("--from answers from a record, so --toolkit cannot change it");
+  Console console;
+  Launcher launcher(requested_settings(request), console);
+  const KernelCache cache(request.kernel_cache);
+  launcher.use(cache);
+  Describer describer(launcher);
+  const fit::Question question{.id = only_id(wanted.pattern, describer),
+                               .memory_bytes = request.memory_bytes,
+                               .largest = wanted.largest,
+                               .alternatives = wanted.alternatives};
+  FitReport report;
+  if (wanted.from) {
+    const auto run = read_for_comparison(*wanted.from);
+    fit::RecordedSource source(run, [&](const std::string& id) { return describer.describe(id); });
+    report = {
+        .answer = fit::answer(question, source), .machine = run.latest_machine(), .record = wanted.from->string()};
+  } else {
+    CardSource source(launcher, describer, console, request.memory_bytes.has_value());
+    report.answer = fit::answer(question, source);
+    report.machine = source.machine();
+  }
+  console.clear();
+  return print_verdict(wanted.json ? fit_json(report) : fit_text(report), report.answer.exit_status());
+}
+
+}  // namespace gpuqual
