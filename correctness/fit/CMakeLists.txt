@@ -1,3 +1,8 @@
+gpuqual_unit_test(fit SOURCES answer_test.cpp
+                  LIBRARIES gpuqual_report gpuqual_workloads nlohmann_json::nlohmann_json)
+gpuqual_unit_test(fit-command SOURCES command_test.cpp LIBRARIES test-sandbox nlohmann_json::nlohmann_json)
+target_compile_definitions(test-fit-command PRIVATE GPUQUAL_PROJECT="${PROJECT_SOURCE_DIR}")
+
 if(GPUQUAL_CUDA)
   gpuqual_test_program(stated-need SOURCES need_on_card_test.cpp ../support/gpu_main.cpp
                        LIBRARIES test-sandbox nlohmann_json::nlohmann_json)

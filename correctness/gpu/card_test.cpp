@@ -18,6 +18,10 @@ class Card : public testing::Test {
                      shell_quote(GPUQUAL_CARD_FAULTS) + " " + arguments);
   }
 
+  Ended fit(const std::string& arguments) {
+    return box.shell("\"$BUILT\"/gpuqual fit --kernel-cache cache " + arguments);
+  }
+
   Sandbox box;
 };
 
@@ -43,9 +47,20 @@ TEST_F(Card, AnotherJobLeavesNoVerdictUntilItIsGone) {
     return !box.read("answer").empty();
   }));
   EXPECT_TRUE(exits(run("--rounds 1 fft/c2c/f32/8"), 3, "disturbed"));
+  EXPECT_TRUE(exits(box.shell("\"$BUILT\"/gpuqual run --memory 1G fft/c2c/f32/8"), 3, "the card was busy"));
+  EXPECT_TRUE(exits(fit("fft/c2c/f32/8 --memory 1G"), 3, "another job"));
+  EXPECT_TRUE(exits(fit("fft/c2c/f32/8"), 0, "not confirmed"));
   other.close_input();
   finish(other);
   EXPECT_TRUE(exits(run("--resume"), 0, "PASS"));
+}
+
+TEST_F(Card, AGigabyteTakes4096SquaredAndOffersToStage8192Squared) {
+  EXPECT_TRUE(exits(run("--rounds 1 --memory 1GiB 'fft/c2c/f32/{8192x8192,4096x4096}/reference=closed_form'"), 0,
+                    "--memory leaves"));
+  // The last measures the ceiling, in 2 GiB.
+  EXPECT_EQ(box.outcomes(), "skipped passed passed");
+  EXPECT_TRUE(exits(fit("fft/c2c/f32/8192x8192 --memory 1GiB"), 1, "8192x8192/impl=staged"));
 }
 
 TEST_F(Card, CufftMemoryDoesNotDependOnWhatRanBefore) {

@@ -91,7 +91,8 @@ class ToyCase final : public Case {
 
 class ToyTest : public testing::Test {
  protected:
-  explicit ToyTest(const std::function<Gpu()>& open) : rig(open) {}
+  explicit ToyTest(const std::function<Gpu()>& open, std::optional<std::uint64_t> cap_bytes = {})
+      : rig(open, cap_bytes) {}
   void SetUp() override { ASSERT_NE(rig.gpu().device, nullptr) << rig.gpu().info.problem; }
 
   NewCase made() { return {.description = toy.description, .work = std::make_unique<ToyCase>(toy)}; }

@@ -1,5 +1,6 @@
 if(GPUQUAL_CUDA)
-  gpuqual_test_program(kernels SOURCES rbf_test.cpp windows_test.cpp ../support/gpu_main.cpp LIBRARIES gpuqual_kernels)
+  gpuqual_test_program(kernels SOURCES ramp_test.cpp rbf_test.cpp staged_test.cpp windows_test.cpp ../support/gpu_main.cpp
+                       LIBRARIES gpuqual_kernels)
   gpuqual_gpu_test(unit.kernels test-kernels)
 endif()
 gpuqual_sanitizer_tests(${CMAKE_CURRENT_SOURCE_DIR}/sanitizer.txt)

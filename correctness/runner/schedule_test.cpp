@@ -40,6 +40,14 @@ TEST_F(Scheduling, UnaskedThereIsAWorkerForEachCpuThatHasEnoughToDo) {
   EXPECT_EQ(schedule().alone.size(), 0U);
 }
 
+TEST_F(Scheduling, UnderACapOnlyTheHostIsShared) {
+  resources.capped = true;
+  add(500, on_card);
+  add(300, on_host);
+  EXPECT_EQ(schedule().alone.size(), 500U);
+  EXPECT_THAT(schedule().restraint, testing::HasSubstr("--memory"));
+}
+
 TEST_F(Scheduling, AWorkerTakesAFewCasesOfOneProblemTogether) {
   for (const auto* problem : {"a", "b", "a", "", "", "a", "b", "a", "a"}) add(1, {.problem = problem, .on_gpu = false});
   const auto made = schedule();

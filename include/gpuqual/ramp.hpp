@@ -33,7 +33,8 @@ struct Problem {
   /// For `padded`: the greatest prime factor that a padded size may have, from 2 to 13.
   std::uint64_t greatest_factor = 2;
   /// For `rows`: of device memory, for a chunk and cuFFT's work area. The tables that cuFFT keeps come on top.
-  std::size_t budget_bytes = std::size_t{32} << 20U;
+  /// A chunk of about the size of the L2 cache is fastest.
+  std::size_t budget_bytes = std::size_t{48} << 20U;
 };
 
 /// Throws UsageError, with the cause, unless the problem is within the limits and its budget is enough. This and the

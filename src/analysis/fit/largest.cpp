@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <functional>
 #include <map>
+#include <utility>
 
 #include "analysis/fit/id_edits.hpp"
 #include "core/primes.hpp"
@@ -30,7 +31,8 @@ class Search {
 
   Found run() && {
     const auto top = found_.search.most_by_data = most_by_data();
-    if (const auto ids = gauge_.source().recorded_ids()) {
+    const auto ids = gauge_.source().recorded_ids();
+    if (ids) {
       try_recorded(*ids);
     } else if (!members_ && gauge_.source().describe(id_).traits.contains(factor_trait)) {
       try_by_factors(top);
@@ -41,6 +43,9 @@ class Search {
     const auto ruled_out =
         std::count_if(tried_.upper_bound(best()), tried_.end(), [](const auto& one) { return one.second == Fits::no; });
     found_.search.untried = top - best() - static_cast<std::uint64_t>(ruled_out);
+    // The search has come down to the least case, and none needs less than that.
+    const bool nothing_fits = best() == 0 && !ids && std::cmp_equal(ruled_out, tried_.size());
+    if (nothing_fits) found_.search.untried = 0;
     return std::move(found_);
   }
 

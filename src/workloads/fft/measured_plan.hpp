@@ -21,8 +21,8 @@ struct MeasuredPlan {
     constexpr double planning_limit_s = 20;
     // Wisdom holds only for the number of threads that it was measured with.
     const auto key = name + "/threads=" + std::to_string(threads_for(transform.elements()));
-    const auto& wisdom = shared_wisdom(key, [&] { return Fftw::measure(transform, arrays, planning_limit_s); });
-    auto recalled = Fftw::recall(transform, arrays, wisdom);
+    const auto measure = [&] { return Fftw::measure(transform, arrays, planning_limit_s); };
+    auto recalled = Fftw::recall(transform, arrays, shared_wisdom(key, measure));
     if (recalled) return {.plan = std::move(*recalled), .planner = "measure"};
     return {.plan = Fftw::estimate(transform, arrays), .planner = "estimate"};
   }

@@ -32,7 +32,7 @@ Projections read_projections(CaseId& id) {
 
 void read_method(CaseId& id, Impl impl, Problem& problem) {
   // Ids keep their meaning, whatever becomes of the library's default.
-  constexpr std::uint64_t default_budget_bytes = std::uint64_t{32} << 20U;
+  constexpr std::uint64_t default_budget_bytes = std::uint64_t{48} << 20U;
   if (impl == Impl::rows) problem.budget_bytes = id.count("budget", default_budget_bytes);
   if (impl == Impl::padded) {
     problem.method = Method::padded;
