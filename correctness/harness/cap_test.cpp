@@ -18,15 +18,22 @@ class CappedFake : public ToyTest {
 };
 
 TEST_F(Capped, ACaseStartsWithJustTheCapWhateverEarlierOnesKept) {
-  std::uint64_t free_bytes = 0;
   std::vector<Block> kept;
-  toy.on_allocate = [&] { free_bytes = device().free_bytes(); };
+  toy.on_allocate = [&] {
+    EXPECT_THROW(allocate(cap_bytes + 4 * mib), Error);
+    allocate(cap_bytes - 4 * mib);
+  };
   toy.on_release = [&] { kept.push_back(allocate(20 * mib)); };
-  for (int time = 0; time < 3; ++time) {
-    EXPECT_THAT(check().status, IsStatus(Outcome::passed, ""));
-    EXPECT_LE(free_bytes, cap_bytes);
-    EXPECT_GT(free_bytes, cap_bytes - 4 * mib);
-  }
+  for (int time = 0; time < 3; ++time) EXPECT_THAT(check().status, IsStatus(Outcome::passed, ""));
+}
+
+TEST_F(CappedFake, MemoryThatTheDriverCountsAndNeverHandsOutIsNoPartOfTheCap) {
+  card().dregs_bytes = 30 * mib;
+  toy.on_allocate = [&] {
+    EXPECT_THROW(allocate(cap_bytes + 1), Error);
+    allocate(cap_bytes);
+  };
+  EXPECT_THAT(check().status, IsStatus(Outcome::passed, ""));
 }
 
 TEST_F(Capped, APlanMeetsARealShortageAndTheNextCaseDoesNot) {
@@ -46,14 +53,13 @@ TEST_F(Capped, TimingIsCappedToo) {
 }
 
 TEST_F(Capped, CheckingLiesOutsideTheCapAndTheNextLaunchDoesNot) {
-  std::vector<std::uint64_t> free_at_launch;
   toy.on_launch = [&] {
-    free_at_launch.push_back(device().free_bytes());
+    EXPECT_THROW(allocate(cap_bytes + 4 * mib), Error);
     toy.copy();
   };
   toy.on_verify = [&](Verification& /*verification*/) { allocate(3 * cap_bytes); };
   EXPECT_THAT(check().status, IsStatus(Outcome::passed, ""));
-  EXPECT_THAT(free_at_launch, testing::ElementsAre(testing::Le(cap_bytes), testing::Le(cap_bytes)));
+  EXPECT_EQ(toy.launches, 2);
 }
 
 TEST_F(Capped, TheFootprintHoldsThePeak) {

@@ -16,6 +16,7 @@ inline constexpr std::uint64_t mib = std::uint64_t{1} << 20U;
 class FakeDevice final : public Device, private HostSpace {
  public:
   std::uint64_t capacity = 1024 * mib;
+  std::uint64_t dregs_bytes = 0;  ///< Free, and never handed out.
   Conditions state;
   int gate_misses = 0;  ///< How many of the next gated launches find the gate timed out.
   double slowdown = 1;  ///< Of gated launches.
@@ -61,7 +62,7 @@ class FakeDevice final : public Device, private HostSpace {
   };
 
   Block allocate(std::size_t bytes) override {
-    if (bytes > free_bytes()) {
+    if (bytes + dregs_bytes > free_bytes()) {
       if (ledger_ != nullptr) ledger_->refused(bytes);
       throw Error("out of memory");
     }

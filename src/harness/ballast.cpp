@@ -1,11 +1,8 @@
 #include "harness/ballast.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "core/quantity.hpp"
-#include "core/text.hpp"
 
 namespace gpuqual {
 namespace {
@@ -14,33 +11,34 @@ namespace {
 constexpr std::uint64_t largest_piece_bytes = gibibyte;
 /// The last piece is small, since most changes are. It also makes up for what the others' page tables took.
 constexpr std::uint64_t last_piece_bytes = 16 * mebibyte;
-/// The driver counts a few granules as free that it never hands out.
-constexpr std::uint64_t dregs_bytes = 8 * granule_bytes;
 
 }  // namespace
 
+Ballast::Ballast(Device& device) : device_(device) { leave_free(0); }
+
+std::uint64_t Ballast::usable_bytes() const {
+  const auto free_bytes = device_.free_bytes();
+  return free_bytes - std::min(free_bytes, dregs_bytes_);
+}
+
 void Ballast::leave_free(std::uint64_t bytes) {
-  while (!pieces_.empty() && device_.free_bytes() < bytes) {
+  while (!pieces_.empty() && usable_bytes() < bytes) {
     freed_bytes_ += pieces_.back().bytes;
     pieces_.pop_back();
   }
-  for (auto free = device_.free_bytes(); free > bytes; free = device_.free_bytes()) {
-    const auto surplus = free - bytes;
-    if (hold_up_to(surplus > 2 * last_piece_bytes ? std::min(surplus - last_piece_bytes, largest_piece_bytes)
-                                                  : surplus))
-      continue;
-    if (free <= dregs_bytes) return;
-    throw Error(
-        fmt::format("--memory cannot hold the rest of the card: {} is free, and the driver hands out none of it",
-                    format_bytes(free)));
+  for (auto usable = usable_bytes(); usable > bytes; usable = usable_bytes()) {
+    const auto surplus = usable - bytes;
+    const auto piece =
+        surplus > 2 * last_piece_bytes ? std::min(surplus - last_piece_bytes, largest_piece_bytes) : surplus;
+    if (!hold_up_to(piece)) dregs_bytes_ = device_.free_bytes();
   }
 }
 
 void Ballast::lend(std::uint64_t bytes, const std::function<void()>& step) {
-  const auto free = device_.free_bytes();
-  leave_free(free + bytes);
+  const auto usable = usable_bytes();
+  leave_free(usable + bytes);
   step();
-  leave_free(free);
+  leave_free(usable);
 }
 
 bool Ballast::hold_up_to(std::uint64_t bytes) {

@@ -12,12 +12,13 @@ namespace gpuqual {
 /// Holds memory of a card, so that what runs there meets a real shortage. No meter may be counting during a call.
 class Ballast {
  public:
-  explicit Ballast(Device& device) : device_(device) {}
+  /// Holds all that the driver hands out. That is less than it counts as free, by an amount that varies.
+  explicit Ballast(Device& device);
 
-  /// Holds more or less, until at most so much is free, and as nearly that much as it can arrange.
+  /// Holds more or less, until at most so much can be allocated, and as nearly that as it can arrange.
   void leave_free(std::uint64_t bytes);
   /// Gives back so much, for good.
-  void loosen(std::uint64_t bytes) { leave_free(device_.free_bytes() + bytes); }
+  void loosen(std::uint64_t bytes) { leave_free(usable_bytes() + bytes); }
   /// Gives back so much while `step` runs. Whatever the step then keeps is charged to the ballast.
   void lend(std::uint64_t bytes, const std::function<void()>& step);
 
@@ -30,11 +31,13 @@ class Ballast {
     std::uint64_t bytes;
   };
 
+  [[nodiscard]] std::uint64_t usable_bytes() const;
   /// False if the card refuses even one granule.
   bool hold_up_to(std::uint64_t bytes);
 
   Device& device_;
   std::vector<Piece> pieces_;
+  std::uint64_t dregs_bytes_ = 0;  // counted as free, and never handed out
   std::uint64_t freed_bytes_ = 0;
 };
 

@@ -49,7 +49,7 @@ Table alternatives_table(const fit::Answer& answer) {
   for (const auto& one : answer.alternatives) {
     const auto& need = one.need;
     table.columns[0].add(need.description.id);
-    table.columns[1].add((need.measured() ? "" : ">= ") + mib(need.bytes));
+    table.columns[1].add(need.measured() ? mib(need.memory().peak_bytes) : ">= " + mib(need.bytes));
     table.columns[2].add(decimal(need.rehearsal.time_ms));
     table.columns[3].add(verdicts.at(static_cast<std::size_t>(need.fits)));
     table.columns[4].add(explanation_of(one));

@@ -89,8 +89,7 @@ bool Gauge::try_cap(Need& need, std::uint64_t cap_bytes) const {
 
 void Gauge::settle(Need& need) const {
   if (need.fits != Fits::unknown || !room_bytes_ || !need.measured()) return;
-  const auto runs = source_.runs_under(need.description, *room_bytes_, need.rehearsal.run.digest);
-  if (runs) need.fits = *runs ? Fits::yes : Fits::no;
+  if (try_cap(need, *room_bytes_)) need.fits = need.basis == Basis::confirmed ? Fits::yes : Fits::no;
 }
 
 void Gauge::confirm(Need& need) const {

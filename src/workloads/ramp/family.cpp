@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 
 #include "core/primes.hpp"
@@ -36,7 +35,10 @@ void read_method(CaseId& id, Impl impl, Problem& problem) {
   if (impl == Impl::rows) problem.budget_bytes = id.count("budget", default_budget_bytes);
   if (impl == Impl::padded) {
     problem.method = Method::padded;
-    problem.greatest_factor = std::array{2U, 7U, 13U}.at(id.choice("factor", {"2", "7", "13"}));
+    problem.greatest_factor = id.count("factor", 2);
+    const auto factor = problem.greatest_factor;
+    if (factor != 2 && factor != 7 && factor != 13)
+      id.refuse(fmt::format("the factor must be one of 2, 7, 13, not {}", factor));
   }
   id.reserve("budget", "impl=rows");
   id.reserve("factor", "impl=padded");
