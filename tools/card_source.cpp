@@ -23,22 +23,30 @@ Rehearsal CardSource::measure(const Description& description) {
     return nothing;
   }
   console_.show("measuring " + description.id);
-  return uncapped_.rehearse(description);
+  auto rehearsal = uncapped_.rehearse(description);
+  auto& run = rehearsal.run;
+  apply_known_issues(known_issues_, machine().libraries, run);
+  // No reference was consulted, so the list has to be believed.
+  if (run.status.passed() && !run.known_issue.empty()) {
+    run.status = {.outcome = Outcome::known, .reason = "a known issue of " + run.known_issue};
+  }
+  return rehearsal;
 }
 
-std::optional<bool> CardSource::runs_under(const Description& description, std::uint64_t cap_bytes,
-                                           const std::string& digest) {
-  if (machine().gpu.other_processes > 0) return std::nullopt;
+Status CardSource::try_under(const Description& description, std::uint64_t cap_bytes, const std::string& digest) {
+  if (machine().gpu.other_processes > 0) return {.outcome = Outcome::skipped, .cause = Cause::busy};
   console_.show(fmt::format("trying {} with {}", description.id, format_bytes(cap_bytes)));
   uncapped_.retire();
   const auto launcher = launcher_.with_memory(cap_bytes);
   const auto run = Rehearser(launcher).rehearse(description).run;
-  if (run.status.cause == Cause::busy || run.status.cause == Cause::no_gpu) return std::nullopt;
-  if (!is_judged(run.status.outcome)) return false;
+  // Without a trace, a refused allocation looks like any other failed call.
+  const bool untraced = run.memory.method == "sampled" && run.status.cause == Cause::call;
+  if (untraced) return {.outcome = Outcome::skipped, .cause = Cause::too_large};
+  if (!run.status.passed() || run.digest == digest) return run.status;
   // A library that is short of memory may take another route, or go wrong without a word.
-  if (run.digest == digest) return true;
   const auto checked = check_alone(launcher, description.id, launcher.case_timeout_s(description));
-  return checked.outcome == Outcome::skipped ? std::nullopt : std::optional(checked.passed());
+  // It has just run under this cap, so it is the reference that found no room.
+  return checked.outcome == Outcome::skipped ? Status{.outcome = Outcome::skipped} : checked;
 }
 
 std::optional<std::vector<std::string>> CardSource::recorded_ids() const {

@@ -17,14 +17,14 @@ class CardSource final : public fit::Source {
   Description describe(const std::string& id) override { return describer_.describe(id); }
   [[nodiscard]] std::optional<std::uint64_t> room_bytes() const override { return uncapped_.room_bytes(); }
   Rehearsal measure(const Description& description) override;
-  std::optional<bool> runs_under(const Description& description, std::uint64_t cap_bytes,
-                                 const std::string& digest) override;
+  Status try_under(const Description& description, std::uint64_t cap_bytes, const std::string& digest) override;
   [[nodiscard]] std::optional<std::vector<std::string>> recorded_ids() const override;
 
  private:
   const Launcher& launcher_;
   Describer& describer_;
   Console& console_;
+  KnownIssues known_issues_ = describer_.known_issues({});
   Rehearser uncapped_;
   std::string obstacle_;  // why no case can run, if none can
 };

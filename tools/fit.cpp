@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "analysis/fit/id_edits.hpp"
 #include "analysis/fit/recorded_source.hpp"
 #include "core/text.hpp"
 #include "report/fit_report.hpp"
@@ -18,9 +19,11 @@ std::string only_id(const std::string& pattern, Describer& describer) {
     throw UsageError(fmt::format("fit takes one case, and {} stands for {}. Name one, such as {}.", abridged(pattern),
                                  cases.size(), first));
   }
-  const bool names_batch_of_one =
-      lower_case(pattern).find("/batch=") != std::string::npos && first.find("/batch=") == std::string::npos;
-  return names_batch_of_one ? first + "/batch=1" : first;
+  // The canonical id leaves out a count that is at its default.
+  const auto typed = fit::members_in(lower_case(pattern));
+  if (!typed || fit::members_in(first)) return first;
+  const auto count = fit::members_of(cases.front().description).value_or(fit::Members{}).count;
+  return fit::with_option(first, fmt::format("{}={}", typed->key, count));
 }
 
 }  // namespace
@@ -32,16 +35,20 @@ int fit_verb(const Request& request, const FitRequest& wanted) {
   const KernelCache cache(request.kernel_cache);
   launcher.use(cache);
   Describer describer(launcher);
-  const fit::Question question{.id = only_id(wanted.pattern, describer),
-                               .memory_bytes = request.memory_bytes,
-                               .largest = wanted.largest,
-                               .alternatives = wanted.alternatives};
+  fit::Question question{.id = only_id(wanted.pattern, describer),
+                         .memory_bytes = request.memory_bytes,
+                         .largest = wanted.largest,
+                         .alternatives = wanted.alternatives};
   FitReport report;
   if (wanted.from) {
     const auto run = read_for_comparison(*wanted.from);
     fit::RecordedSource source(run, [&](const std::string& id) { return describer.describe(id); });
-    report = {
-        .answer = fit::answer(question, source), .machine = run.latest_machine(), .record = wanted.from->string()};
+    const auto cap_bytes = run.settings().memory_bytes;
+    if (!question.memory_bytes) question.memory_bytes = cap_bytes;
+    report = {.answer = fit::answer(question, source),
+              .machine = run.latest_machine(),
+              .record = wanted.from->string(),
+              .record_cap_bytes = cap_bytes};
   } else {
     CardSource source(launcher, describer, console, request.memory_bytes.has_value());
     report.answer = fit::answer(question, source);

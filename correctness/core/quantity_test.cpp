@@ -38,6 +38,7 @@ TEST(MemorySize, RefusesWhatIsNoSizeAndSaysWhy) {
                                                         {"2", "Add a unit"},
                                                         {"2048", "Add a unit"},
                                                         {"1M", "at least 2 MiB"},
+                                                        {"1,500G", "thousands or decimals"},
                                                         {"99999999999999999999999G", "at most"}}) {
     EXPECT_THAT([text = text] { read_memory_size(text); }, ThrowsMessage<UsageError>(HasSubstr(words))) << text;
   }

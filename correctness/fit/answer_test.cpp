@@ -84,6 +84,25 @@ TEST(Need, WithoutTrialsACloseCallHasNoVerdict) {
   EXPECT_THAT((std::vector{status(255), status(280), status(512)}), ElementsAre(1, 3, 0));
 }
 
+TEST(Need, WhatGoesWrongUnderACapNeverFitsThereAndIsQuoted) {
+  for (const auto outcome : {Outcome::failed, Outcome::error}) {
+    ModelCard card;
+    card.under_any_cap = Status{.outcome = outcome, .reason = "it blew up"};
+    const auto capped = card.ask("fft/c2c/f32/4096x4096", 8 * gibibyte);
+    EXPECT_EQ(capped.exit_status(), 1);
+    EXPECT_THAT(text_of(capped), HasSubstr("With 8,192 MiB, it did not just run out of memory: it blew up."));
+    const auto whole = card.ask("fft/c2c/f32/4096x4096");
+    EXPECT_EQ(whole.need.basis, Basis::traced);
+    EXPECT_THAT(text_of(whole), HasSubstr("it blew up"));
+  }
+}
+
+TEST(Need, MemoryThatAnotherJobHeldSaysNothingOfTheCase) {
+  ModelCard card;
+  card.status = [](const Description& /*one*/) { return Status{.outcome = Outcome::skipped, .cause = Cause::busy}; };
+  EXPECT_EQ(card.ask("fft/c2c/f32/4096x4096", 8 * gibibyte).exit_status(), 3);
+}
+
 TEST(Need, WhatTheLibraryRulesOutIsNeverRun) {
   ModelCard card;
   const auto found = card.ask("fft/c2c/f16/1023");
@@ -113,6 +132,9 @@ TEST(Alternatives, OnlyThoseThatFitAreOffered) {
 
 TEST(Alternatives, EachFamilyIsOfferedWhatItHas) {
   ModelCard card;
+  card.work_bytes = [](const Description& one) {
+    return one.id == "ramp/f32/2049x4096/impl=padded" ? 256 * mebibyte : 0;
+  };
   EXPECT_THAT(offered(card.ask("ramp/f32/2049x4096/impl=padded", 300 * mebibyte)),
               ElementsAre("ramp/f32/2049x4096", "ramp/f32/2049x4096/factor=7/impl=padded",
                           "ramp/f32/2049x4096/factor=13/impl=padded"));
@@ -176,6 +198,31 @@ TEST(Largest, AFamilyMayHaveALeastSize) {
   const auto found = card.ask_largest("windows/extract/f32/2353x1430/window=512", 64 * mebibyte);
   EXPECT_EQ(found.largest.value().value,
             truly_largest(card, "windows/extract/f32/{0}x{0}/window=512", 2000, 64 * mebibyte));
+}
+
+TEST(Largest, AFamilyMayHaveAGreatestSizeBelowTheLongestAxis) {
+  ModelCard card;
+  EXPECT_EQ(card.ask_largest("ramp/f32/40000x2048", 40 * gibibyte).need.description.id, "ramp/f32/32768x32768");
+  EXPECT_EQ(card.measured.size(), 1U);
+}
+
+TEST(Largest, ALibraryThatMakesDoWithLessIsGivenTheChance) {
+  ModelCard card;
+  card.work_bytes = [](const Description& /*one*/) { return 400 * mebibyte; };
+  card.spare_bytes = 400 * mebibyte;
+  EXPECT_EQ(card.ask_largest("fft/c2c/f32/1024/batch=1", gibibyte).largest.value().value,
+            truly_largest(card, "fft/c2c/f32/1024/batch={}", 65536, gibibyte));
+}
+
+TEST(Largest, AnErrorIsNotTakenForAShortage) {
+  ModelCard card;
+  card.status = [](const Description& /*one*/) { return Status{.reason = "it blew up"}; };
+  for (const char* id : {"fft/c2c/f32/1024/batch=1", "fft/c2c/f32/1024"}) {
+    const auto found = card.ask_largest(id, gibibyte);
+    EXPECT_EQ(found.exit_status(), 3);
+    EXPECT_THAT(text_of(found), HasSubstr("it blew up"));
+  }
+  EXPECT_LE(card.measured.size(), 32U);
 }
 
 TEST(Largest, WhereNothingFitsItSaysSo) {

@@ -50,6 +50,17 @@ TEST_F(Command, ARecordAnswersForItsOwnCases) {
   EXPECT_TRUE(exits(recorded("fft/c2c/f32/8x8x8 --memory 2.2G --largest"), 0, "FITS: fft/c2c/f32/513x513x513 "));
 }
 
+TEST_F(Command, ACaseThatIsKnownToBeWrongNeitherFitsNorIsOffered) {
+  EXPECT_TRUE(exits(recorded("fft/r2c/f16/65536/batch=3/inplace"), 1, "GIVES A WRONG ANSWER"));
+  EXPECT_THAT(recorded("fft/r2c/f16/65536/batch=3").out, testing::Not(HasSubstr("inplace")));
+}
+
+TEST_F(Command, ACountAtItsDefaultStillSaysWhatToVary) {
+  EXPECT_TRUE(exits(recorded("rbf/job/f64/32x32x32/points=32768 --largest --memory 1G"), 0, "with points above"));
+  EXPECT_TRUE(
+      exits(recorded("fft/c2c/f32/1024/batch=1 --largest --memory 2G"), 0, "FITS: fft/c2c/f32/1024/batch=65536 "));
+}
+
 TEST_F(Command, JsonIsAllThatAScriptReads) {
   const auto ended = recorded("fft/c2c/f32/8192x8192 --memory 1G --format JSON");
   const auto json = nlohmann::json::parse(ended.out);

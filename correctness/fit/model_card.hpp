@@ -24,6 +24,10 @@ class ModelCard final : public Source {
   std::uint64_t hidden_bytes = 0;  ///< Needed, and in no figure.
   std::uint64_t spare_bytes = 0;   ///< Taken if it is there, and not needed.
   bool shared = false;
+  std::optional<Status> under_any_cap;
+  std::function<Status(const Description&)> status = [](const Description& /*one*/) {
+    return Status{.outcome = Outcome::passed};
+  };
   /// By default, four times the data for Bluestein's method.
   Bytes work_bytes = [](const Description& one) {
     if (one.min_device_bytes == 0) return 96 * mebibyte;
@@ -51,7 +55,7 @@ class ModelCard final : public Source {
       memory.wanted_bytes = one.min_device_bytes + work_bytes(one);
       return rehearsal;
     }
-    rehearsal.run.status.outcome = Outcome::passed;
+    rehearsal.run.status = status(one);
     memory.data_bytes = one.min_device_bytes;
     memory.held_bytes = one.min_device_bytes + work_bytes(one);
     memory.peak_bytes = peak_bytes(one);
@@ -60,11 +64,12 @@ class ModelCard final : public Source {
     return rehearsal;
   }
 
-  std::optional<bool> runs_under(const Description& one, std::uint64_t cap_bytes,
-                                 const std::string& /*digest*/) override {
-    if (shared) return std::nullopt;
+  Status try_under(const Description& one, std::uint64_t cap_bytes, const std::string& /*digest*/) override {
+    if (shared) return {.outcome = Outcome::skipped, .cause = Cause::busy};
     ++trials;
-    return true_need(one) <= std::min(cap_bytes, capacity_bytes);
+    if (under_any_cap) return *under_any_cap;
+    if (true_need(one) <= std::min(cap_bytes, capacity_bytes)) return {.outcome = Outcome::passed};
+    return {.outcome = Outcome::skipped, .cause = Cause::too_large};
   }
 
   Answer ask(const std::string& id, std::optional<std::uint64_t> memory_bytes = {}) {

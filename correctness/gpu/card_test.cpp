@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include <chrono>
 #include <string>
 
@@ -61,6 +63,15 @@ TEST_F(Card, AGigabyteTakes4096SquaredAndOffersToStage8192Squared) {
   // The last measures the ceiling, in 2 GiB.
   EXPECT_EQ(box.outcomes(), "skipped passed passed");
   EXPECT_TRUE(exits(fit("fft/c2c/f32/8192x8192 --memory 1GiB"), 1, "8192x8192/impl=staged"));
+}
+
+TEST_F(Card, TheLargestCubeFitsAndTheNextDoesNot) {
+  const auto found = fit("fft/c2c/f32/8x8x8 --memory 512M --largest");
+  EXPECT_TRUE(exits(found, 0, "No larger one fits."));
+  const auto id = split(found.last_line(), ' ').at(1);
+  const auto side = std::stoi(id.substr(id.rfind('x') + 1));
+  EXPECT_TRUE(
+      exits(fit(fmt::format("fft/c2c/f32/{0}x{0}x{0} --memory 512M --no-alternatives", side + 1)), 1, "DOES NOT FIT"));
 }
 
 TEST_F(Card, CufftMemoryDoesNotDependOnWhatRanBefore) {

@@ -44,6 +44,9 @@ struct GpuInfo {
   std::optional<bool> lists_processes;  ///< If the driver does not, another job on the card may go unseen.
 };
 
+/// The card's memory less a context, which is taken to be `assumed_context_bytes` if it is not on record.
+std::optional<std::uint64_t> memory_beside_context(const GpuInfo& gpu, std::uint64_t assumed_context_bytes);
+
 /// The status of a GPU case where `gpu` is not ready.
 Status skipped_for(const GpuInfo& gpu);
 

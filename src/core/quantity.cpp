@@ -54,6 +54,9 @@ std::uint64_t read_memory_size(std::string_view text) {
   const auto unit_bytes = quantity ? bytes_in(quantity->unit.empty() ? "b" : quantity->unit) : std::nullopt;
   if (!quantity || !unit_bytes) throw refuse("give a size such as 2G, 1.5 GiB or 512MB");
   const double bytes = quantity->number * *unit_bytes;
+  const bool grouped = text.find(',') != std::string_view::npos && quantity->number >= 1000;
+  if (grouped && *unit_bytes >= gibibyte)
+    throw refuse("the comma could mark thousands or decimals. Use a point, or leave it out.");
   if (bytes < granule_bytes) {
     throw refuse(quantity->unit.empty() ? "that is only so many bytes. Add a unit, as in 2G or 512M."
                                         : "give at least 2 MiB, the step in which a card hands out memory");

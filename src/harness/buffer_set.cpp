@@ -19,19 +19,21 @@ MemorySpace& BufferSet::space_of(Place place) {
   return place == Place::device ? setting_.device->device_space() : setting_.device->pinned_space();
 }
 
-void BufferSet::make_room(Place place, std::size_t size_bytes) const {
+void BufferSet::make_room(Place place, std::size_t size_bytes) {
   if (place == Place::device) {
     // The guard bands lie outside the cap.
     const auto extra_bytes = in_whole_granules(size_bytes + 2 * guard_bytes) - in_whole_granules(size_bytes);
     if (setting_.ballast != nullptr && extra_bytes > 0) setting_.ballast->loosen(extra_bytes);
     return;
   }
-  // The host would rather kill a process than refuse to pin.
+  // The host would rather kill a process than refuse it memory. Pages that are not pinned count as free until touched.
   constexpr std::size_t trifling_bytes = 64 * mebibyte;
-  if (place != Place::pinned_host || size_bytes < trifling_bytes) return;
-  if (const auto free_bytes = free_host_bytes(); size_bytes > free_bytes) {
-    throw HostRefusal(fmt::format("cannot pin {} on the host, which has {} free", format_bytes(size_bytes),
-                                  format_bytes(free_bytes)));
+  const auto needed_bytes = pageable_bytes_ + size_bytes;
+  if (place == Place::host) pageable_bytes_ = needed_bytes;
+  if (setting_.device == nullptr || size_bytes < trifling_bytes) return;
+  if (const auto free_bytes = free_host_bytes(); needed_bytes > free_bytes) {
+    throw HostRefusal(fmt::format("its arrays need at least {} more on the host, which has {} free",
+                                  format_bytes(needed_bytes), format_bytes(free_bytes)));
   }
 }
 

@@ -44,7 +44,7 @@ class BufferSet final : public Buffers {
 
  private:
   MemorySpace& space_of(Place place);
-  void make_room(Place place, std::size_t size_bytes) const;
+  void make_room(Place place, std::size_t size_bytes);
   [[nodiscard]] std::vector<Pending> hashes_of(std::initializer_list<Role> roles) const;
 
   Setting setting_;
@@ -52,6 +52,7 @@ class BufferSet final : public Buffers {
   std::deque<GuardedBuffer> buffers_;
   std::vector<Pending> input_hashes_;
   std::uint64_t device_bytes_ = 0;
+  std::uint64_t pageable_bytes_ = 0;
   bool device_refused_ = false;
 };
 

@@ -58,7 +58,7 @@ void examine_refusal(const Wreck& wreck, const Rig& rig, CheckResult& result) {
   if (!skip) return;
   skip->reason += "; " + result.status.reason;
   result.status = *skip;
-  result.memory.wanted_bytes = needed_bytes;
+  if (skip->cause == Cause::too_large) result.memory.wanted_bytes = needed_bytes;
 }
 
 }  // namespace gpuqual

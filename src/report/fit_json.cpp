@@ -25,6 +25,7 @@ Json json_of(const fit::Need& need) {
           {"need_bytes", need.bytes},
           {"basis", bases.at(static_cast<std::size_t>(need.basis))},
           {"too_little_bytes", or_null(need.too_little_bytes)},
+          {"fault", need.fault},
           {"data_bytes", parts.data_bytes},
           {"work_bytes", or_null(parts.work_bytes)},
           {"reported_bytes", or_null(need.memory().reported_bytes)},
@@ -49,7 +50,8 @@ Json json_of(const fit::Largest& search) {
           {"value", search.value == 0 ? Json() : Json(search.value)},
           {"most_by_data", search.most_by_data},
           {"tried", search.tried},
-          {"untried", search.untried}};
+          {"untried", search.untried},
+          {"fault", search.fault}};
 }
 
 /// A list for each axis.

@@ -11,6 +11,7 @@ struct FitReport {
   fit::Answer answer;
   Machine machine;     ///< That measured it.
   std::string record;  ///< The run that it is from, if no card was asked.
+  std::optional<std::uint64_t> record_cap_bytes;
 };
 
 /// For a terminal. It ends with the verdict.

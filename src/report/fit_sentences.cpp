@@ -37,6 +37,7 @@ std::string room_clause(const Answer& answer) {
 
 /// The first part of the need that there is no room for.
 std::string culprit_clause(const Need& need, std::uint64_t room_bytes) {
+  if (!need.fault.empty() && need.memory().peak_bytes <= room_bytes) return "it goes wrong with that much";
   const auto parts = parts_of(need);
   if (parts.data_bytes >= room_bytes) {
     const auto work = parts.work_bytes >= mebibyte
@@ -97,8 +98,10 @@ void remark_on_size(const Answer& answer, Sentences& remarks) {
 
 void remark_on_search(const Largest& search, Sentences& remarks) {
   remarks.push_back(
-      fmt::format("Largest: above a {} of {}, the data alone is too much, or the family has no such case. Measured {}.",
+      fmt::format("Largest: with {} above {}, the data alone is too much, or the family has no such case. Measured {}.",
                   search.varied, grouped(search.most_by_data), counted(search.tried, "case")));
+  if (!search.fault.empty())
+    remarks.push_back(fmt::format("Not every case failed for want of memory. {}.", as_clause(search.fault)));
   if (search.untried > 0) {
     remarks.push_back(
         fmt::format("Need does not grow steadily, so any of the {} larger ones that were not measured may fit too.",
@@ -112,9 +115,10 @@ void remark_on_evidence(const FitReport& report, Sentences& remarks) {
   const auto& need = report.answer.need;
   const auto& status = need.status();
   if (need.cannot_run()) return;
-  if (status.went_wrong())
-    remarks.push_back(
-        fmt::format("It ran, and {}: {}.", status.bad() ? "failed" : "showed a known issue", status.reason));
+  if (!need.fault.empty()) {
+    remarks.push_back(fmt::format("With {}, it did not just run out of memory: {}.",
+                                  amount(need.too_little_bytes.value_or(0)), as_clause(need.fault)));
+  }
   if (status.outcome == Outcome::skipped && !status.reason.empty())
     remarks.push_back(fmt::format("Not measured: {}.", as_clause(status.reason)));
   if (need.memory().method == "sampled" && need.basis != Basis::confirmed) {
@@ -122,7 +126,7 @@ void remark_on_evidence(const FitReport& report, Sentences& remarks) {
   }
   if (report.record.empty() && report.machine.gpu.state != GpuState::ready) {
     remarks.emplace_back("--from RUN answers from the cases that a run recorded.");
-  } else if (report.record.empty() && need.basis == Basis::traced) {
+  } else if (report.record.empty() && need.basis == Basis::traced && need.fault.empty()) {
     remarks.emplace_back("Another job is on the card, so the need was not confirmed under a cap.");
   }
 }
@@ -134,10 +138,14 @@ std::string verdict_line(const Answer& answer) {
   const auto& id = need.description.id;
   const auto fits = answer.fits();
   if (answer.largest && answer.largest->value == 0) {
-    return fmt::format("{}: {}, and no {} of {} {}", fits == Fits::no ? "DOES NOT FIT" : "NO VERDICT",
-                       room_clause(answer), answer.largest->varied, id, fits == Fits::no ? "fits" : "was found to fit");
+    return fmt::format("{}: {}, and no case {} when the {} of {} is varied",
+                       fits == Fits::no ? "DOES NOT FIT" : "NO VERDICT", room_clause(answer),
+                       fits == Fits::no ? "fits" : "was found to fit", answer.largest->varied, id);
   }
-  if (need.cannot_run()) return fmt::format("DOES NOT RUN: {}: {}", id, need.status().reason);
+  if (need.cannot_run()) {
+    return fmt::format("{}: {}: {}", is_judged(need.status().outcome) ? "GIVES A WRONG ANSWER" : "DOES NOT RUN", id,
+                       need.status().reason);
+  }
   const auto facts = fmt::format("{} {}, and {}", id, need_clause(need), room_clause(answer));
   if (fits == Fits::yes) return "FITS: " + facts;
   if (fits == Fits::no)

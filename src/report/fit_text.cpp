@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "core/quantity.hpp"
 #include "core/text.hpp"
 #include "report/figure_text.hpp"
 #include "report/fit_sentences.hpp"
@@ -66,7 +67,8 @@ Table alternatives_table(const fit::Answer& answer) {
 std::string fit_text(const FitReport& report) {
   const auto& answer = report.answer;
   const auto& need = answer.need;
-  const auto origin = report.record.empty() ? "" : fmt::format("From {}: ", report.record);
+  const auto cap = report.record_cap_bytes ? ", run under --memory " + memory_size_word(*report.record_cap_bytes) : "";
+  const auto origin = report.record.empty() ? "" : fmt::format("From {}{}: ", report.record, cap);
   auto text = line_of(origin + machine_line(report.machine, need.description.libraries)) + '\n';
   const bool has_subject = !answer.largest || answer.largest->value > 0;
   if (has_subject && !need.cannot_run()) text += table_text(parts_table(report));

@@ -64,12 +64,11 @@ KnownIssues narrowed_to(const SelectedCases& cases, KnownIssues issues) {
 
 /// The verdict would otherwise speak for a card that was never tried.
 void require_card_for_cap(const RunSettings& settings, const GpuInfo& gpu) {
-  if (!settings.memory_bytes || !gpu.memory_bytes) return;
-  const auto most_bytes = *gpu.memory_bytes - std::min(*gpu.memory_bytes, gpu.context_bytes.value_or(0));
-  if (*settings.memory_bytes <= most_bytes) return;
+  const auto most_bytes = memory_beside_context(gpu, 0);
+  if (!settings.memory_bytes || !most_bytes || *settings.memory_bytes <= *most_bytes) return;
   throw UsageError(
       fmt::format("--memory {}: beside its context, this card has only {}. It can stand in for smaller ones.",
-                  memory_size_word(*settings.memory_bytes), format_bytes(most_bytes)));
+                  memory_size_word(*settings.memory_bytes), format_bytes(*most_bytes)));
 }
 
 void require_same_settings(const Run& run, const RunSettings& settings) {

@@ -30,7 +30,7 @@ std::optional<Alternative> fast_neighbour(const Need& subject, const std::vector
 void answer_for(const Description& description, bool with_alternatives, Gauge& gauge, Answer& answer) {
   auto& need = answer.need = gauge.measure(description);
   auto& alternatives = answer.alternatives;
-  if (with_alternatives && need.status().outcome != Outcome::error) alternatives = alternatives_to(need, gauge);
+  if (with_alternatives && !need.status().bad()) alternatives = alternatives_to(need, gauge);
   answer.neighbour = fast_neighbour(need, alternatives);
   gauge.confirm(need);
   std::erase_if(alternatives, [&](Alternative& one) {

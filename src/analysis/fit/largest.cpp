@@ -20,6 +20,8 @@ namespace {
 constexpr std::uint64_t scanned_sizes = 24;
 /// A library may take another route for a few more members, but seldom does.
 constexpr std::uint64_t scanned_counts = 2;
+/// Each costs a new process, and a broken library may fail at every size.
+constexpr int most_faults = 16;
 
 class Search {
  public:
@@ -34,11 +36,9 @@ class Search {
     const auto ids = gauge_.source().recorded_ids();
     if (ids) {
       try_recorded(*ids);
-    } else if (!members_ && gauge_.source().describe(id_).traits.contains(factor_trait)) {
-      try_by_factors(top);
-    } else if (!fits(top)) {
-      bisect(top, [](std::uint64_t /*value*/) { return true; });
-      climb(scanned_counts);
+    } else {
+      search(top);
+      if (next_makes_do()) search(top);
     }
     const auto ruled_out =
         std::count_if(tried_.upper_bound(best()), tried_.end(), [](const auto& one) { return one.second == Fits::no; });
@@ -66,7 +66,7 @@ class Search {
     }
   }
 
-  [[nodiscard]] std::uint64_t given() const { return members_ ? members_->count : std::ranges::max(axes_); }
+  [[nodiscard]] std::uint64_t given() const { return members_ ? members_->count : std::ranges::min(axes_); }
 
   /// The data grows steadily. A size that the family refuses is too large if it is above the user's.
   [[nodiscard]] std::uint64_t most_by_data() const {
@@ -83,25 +83,59 @@ class Search {
   }
 
   bool fits(std::uint64_t value) {
-    if (value == 0) return false;
+    if (value == 0 || (faults_ >= most_faults && !gauge_.source().recorded_ids())) return false;
     const auto [place, is_new] = tried_.try_emplace(value, Fits::no);
     const auto description = is_new ? gauge_.describe(id_at(value)) : std::nullopt;
     if (!description) return place->second == Fits::yes;
     auto need = gauge_.measure(*description);
-    gauge_.settle(need);
     ++found_.search.tried;
-    place->second = need.fits;
-    if (need.fits == Fits::yes && value > best()) {
+    insisting_ ? gauge_.insist(need) : gauge_.settle(need);
+    return note(value, std::move(need));
+  }
+
+  /// Whether it fits.
+  bool note(std::uint64_t value, Need need) {
+    const auto fault = need.status().went_wrong() ? need.status().reason : need.fault;
+    const auto fits = tried_[value] = fault.empty() ? need.fits : Fits::unknown;
+    if (!fault.empty() && faults_++ == 0) found_.search.fault = fmt::format("{}: {}", need.description.id, fault);
+    if (fits == Fits::yes && value > best()) {
       found_.search.value = value;
       found_.need = std::move(need);
+    } else if (fits == Fits::no) {
+      misses_.insert_or_assign(value, std::move(need));
     }
-    return place->second == Fits::yes;
+    return fits == Fits::yes;
+  }
+
+  void search(std::uint64_t top) {
+    if (!members_ && gauge_.source().describe(id_).traits.contains(factor_trait)) {
+      try_by_factors(top);
+    } else if (!fits(top)) {
+      bisect(top, [](std::uint64_t /*value*/) { return true; });
+      climb(scanned_counts);
+    }
+  }
+
+  /// Really tries the least that was ruled out by its peak alone. If that runs, so may the others, and they are
+  /// forgotten.
+  bool next_makes_do() {
+    const auto next = std::find_if(misses_.upper_bound(best()), misses_.end(), [](const auto& one) {
+      return one.second.measured() && !one.second.too_little_bytes;
+    });
+    if (next == misses_.end()) return false;
+    auto need = next->second;
+    gauge_.insist(need);
+    if (!note(next->first, std::move(need))) return false;
+    std::erase_if(tried_, [](const auto& one) { return one.second == Fits::no; });
+    insisting_ = true;
+    return true;
   }
 
   void try_recorded(const std::vector<std::string>& ids) {
     for (const auto& id : ids) {
       const auto axes = axes_in(id);
-      const auto value = members_ ? members_in(id).value_or(Members{}).count : (axes.empty() ? 0 : axes.front());
+      const auto value = members_ ? (id == canonical_ ? members_->count : members_in(id).value_or(Members{}).count)
+                                  : (axes.empty() ? 0 : axes.front());
       if (value == 0 || value > found_.search.most_by_data) continue;
       // Only an id of the same form can match, which spares describing thousands.
       const bool is_alike = members_ ? without_option(id, members_->key) == without_option(canonical_, members_->key)
@@ -149,6 +183,9 @@ class Search {
   Gauge& gauge_;
   std::string canonical_ = gauge_.source().describe(id_).id;
   std::map<std::uint64_t, Fits> tried_;
+  std::map<std::uint64_t, Need> misses_;
+  bool insisting_ = false;
+  int faults_ = 0;
   Found found_;
 };
 

@@ -52,7 +52,7 @@ Need Gauge::measure(const Description& description) {
   }
   const auto& memory = need.memory();
   need.bytes = std::max({need.bytes, memory.wanted_bytes.value_or(0), memory.peak_bytes.value_or(0)});
-  if (memory.peak_bytes && is_judged(need.status().outcome)) {
+  if (memory.peak_bytes && need.status().passed()) {
     // Sampling can miss a short peak.
     if (memory.method == "traced" || !source_.recorded_ids()) need.basis = Basis::traced;
     const auto footprint_bytes = std::max(memory.footprint_bytes.value_or(0), *memory.peak_bytes);
@@ -67,47 +67,66 @@ Fits Gauge::judge(const Need& need) const {
   if (!room_bytes_) return Fits::unknown;
   if (need.bytes > *room_bytes_) return Fits::no;
   const auto tried_bytes = source_.room_bytes();
-  if (need.memory().wanted_bytes && tried_bytes >= room_bytes_) return Fits::no;
+  const bool was_refused = need.status().cause == Cause::too_large && need.memory().wanted_bytes;
+  if (was_refused && tried_bytes >= room_bytes_) return Fits::no;
+  if (need.status().passed() && tried_bytes && *tried_bytes <= *room_bytes_) return Fits::yes;
   if (!need.measured()) return Fits::unknown;
-  if (tried_bytes && *tried_bytes <= *room_bytes_) return Fits::yes;
   // Earlier cases in its process may have loaded its code.
   const auto enough_bytes = need.bytes + std::max(allowance_bytes, 2 * most_untraced_bytes_);
   return need.memory().method == "traced" && enough_bytes <= *room_bytes_ ? Fits::yes : Fits::unknown;
 }
 
 bool Gauge::try_cap(Need& need, std::uint64_t cap_bytes) const {
-  const auto runs = source_.runs_under(need.description, cap_bytes, need.rehearsal.run.digest);
-  if (!runs) return false;
-  if (*runs) {
+  const auto status = source_.try_under(need.description, cap_bytes, need.rehearsal.run.digest);
+  if (status.outcome == Outcome::skipped && status.cause != Cause::too_large) return false;
+  if (status.passed()) {
     need.basis = Basis::confirmed;
     need.bytes = cap_bytes;
-  } else {
-    need.too_little_bytes = std::max(cap_bytes, need.too_little_bytes.value_or(0));
+  } else if (cap_bytes >= need.too_little_bytes) {
+    need.too_little_bytes = cap_bytes;
+    need.fault = status.went_wrong() ? status.reason : "";
   }
   return true;
 }
 
 void Gauge::settle(Need& need) const {
-  if (need.fits != Fits::unknown || !room_bytes_ || !need.measured()) return;
+  if (need.fits == Fits::unknown) insist(need);
+}
+
+void Gauge::insist(Need& need) const {
+  if (!room_bytes_ || !need.measured() || need.basis == Basis::confirmed || floor_of(need) >= *room_bytes_) return;
   if (try_cap(need, *room_bytes_)) need.fits = need.basis == Basis::confirmed ? Fits::yes : Fits::no;
 }
 
-void Gauge::confirm(Need& need) const {
-  if (!need.measured() || source_.recorded_ids()) {
-    settle(need);
-    return;
-  }
+bool Gauge::find_cap_that_is_enough(Need& need) const {
+  // What crashes or goes wrong this often is not short of memory.
+  constexpr int most_faults = 3;
   const auto whole_bytes = source_.room_bytes().value_or(0);
   auto cap_bytes = in_whole_granules(need.memory().footprint_bytes.value_or(need.bytes)) + first_margin_bytes;
+  int faults = 0;
   for (auto step_bytes = first_margin_bytes; need.basis != Basis::confirmed; cap_bytes += step_bytes *= 2) {
-    // It has run with the whole card already.
+    if (faults == most_faults) return false;
     if (cap_bytes >= whole_bytes) {
+      // It has run with the whole card already.
       need.basis = Basis::confirmed;
       need.bytes = whole_bytes;
     } else if (!try_cap(need, cap_bytes)) {
-      if (need.too_little_bytes >= room_bytes_) need.fits = Fits::no;
-      return;
+      return false;
     }
+    faults += need.fault.empty() ? 0 : 1;
+  }
+  return true;
+}
+
+void Gauge::confirm(Need& need) const {
+  if (!need.measured()) return;
+  const auto whole_bytes = source_.room_bytes().value_or(0);
+  if (source_.recorded_ids() || !find_cap_that_is_enough(need)) {
+    if (!need.too_little_bytes || room_bytes_ >= whole_bytes) return;
+    // A trial has shown that the trace cannot be trusted.
+    need.fits = need.too_little_bytes >= room_bytes_ ? Fits::no : Fits::unknown;
+    settle(need);
+    return;
   }
   // Usually the first of these fails. If it does not, the library makes do with less when it has to.
   for (bool first = true; need.bytes - floor_of(need) > tolerance_of(need.bytes); first = false) {

@@ -22,6 +22,7 @@ struct Need {
   Basis basis = Basis::lower_bound;
   std::uint64_t bytes = 0;
   std::optional<std::uint64_t> too_little_bytes;  ///< The most that it was left and did not run with.
+  std::string fault;                              ///< What went wrong under that cap, if it was no plain shortage.
   Fits fits = Fits::unknown;
   Rehearsal rehearsal;
 
@@ -29,9 +30,7 @@ struct Need {
   [[nodiscard]] const Status& status() const { return rehearsal.run.status; }
   [[nodiscard]] bool measured() const { return basis != Basis::lower_bound; }
   /// No amount of memory would help.
-  [[nodiscard]] bool cannot_run() const {
-    return status().outcome == Outcome::error || status().cause == Cause::unsupported;
-  }
+  [[nodiscard]] bool cannot_run() const { return status().went_wrong() || status().cause == Cause::unsupported; }
 };
 
 /// Holds cases against an amount of memory.
@@ -55,6 +54,8 @@ class Gauge {
   Need measure(const Description& description);
   /// Tries such a case with just the room.
   void settle(Need& need) const;
+  /// The same even if its peak is too much, since a library may make do with less when it has to.
+  void insist(Need& need) const;
   /// Tries caps until the need lies between two that are at most `tolerance_of` it apart, and settles whether it fits.
   void confirm(Need& need) const;
 
@@ -62,6 +63,8 @@ class Gauge {
   [[nodiscard]] Fits judge(const Need& need) const;
   /// False if the source cannot tell.
   bool try_cap(Need& need, std::uint64_t cap_bytes) const;
+  /// False if none was found.
+  bool find_cap_that_is_enough(Need& need) const;
 
   Source& source_;
   std::optional<std::uint64_t> room_bytes_;

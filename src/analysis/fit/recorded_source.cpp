@@ -1,5 +1,6 @@
 #include "analysis/fit/recorded_source.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "core/quantity.hpp"
@@ -11,6 +12,7 @@ RecordedSource::RecordedSource(const Run& run, Describe describe) : run_(run), d
     // The cases that measure ceilings ran without the run's cap.
     if (one.on_gpu && !(one.added && run.settings().memory_bytes)) {
       times_ms_[one.id] = one.disturbed ? std::nullopt : one.time_ms;
+      highest_peak_bytes_ = std::max(highest_peak_bytes_, one.memory.peak_bytes.value_or(0));
     }
   }
 }
@@ -18,15 +20,19 @@ RecordedSource::RecordedSource(const Run& run, Describe describe) : run_(run), d
 std::optional<std::uint64_t> RecordedSource::room_bytes() const {
   // More than any context that has been seen, for a record that does not say.
   constexpr std::uint64_t most_context_bytes = gibibyte;
-  const auto& gpu = run_.latest_gpu();
-  if (run_.settings().memory_bytes || !gpu.memory_bytes) return run_.settings().memory_bytes;
-  return *gpu.memory_bytes - std::min(*gpu.memory_bytes, gpu.context_bytes.value_or(most_context_bytes));
+  if (run_.settings().memory_bytes) return run_.settings().memory_bytes;
+  const auto bytes = memory_beside_context(run_.latest_gpu(), most_context_bytes);
+  return bytes ? std::optional(std::max(*bytes, highest_peak_bytes_)) : std::nullopt;
 }
 
 Rehearsal RecordedSource::measure(const Description& description) {
   const auto time_ms = times_ms_.find(description.id);
   const auto* record = time_ms == times_ms_.end() ? nullptr : run_.find(description.id);
-  if (record != nullptr && record->check) return {.run = *record->check, .time_ms = time_ms->second};
+  if (record != nullptr && record->check) {
+    Rehearsal recorded{.run = *record->check, .time_ms = time_ms->second};
+    if (const auto& status = record->deciding_result()->status; status.went_wrong()) recorded.run.status = status;
+    return recorded;
+  }
   Rehearsal missing;
   missing.run.status = {.outcome = Outcome::skipped, .reason = "it is not in that run"};
   return missing;

@@ -16,9 +16,9 @@ class RecordedSource final : public Source {
   Description describe(const std::string& id) override { return describe_(id); }
   [[nodiscard]] std::optional<std::uint64_t> room_bytes() const override;
   Rehearsal measure(const Description& description) override;
-  std::optional<bool> runs_under(const Description& /*description*/, std::uint64_t /*cap_bytes*/,
-                                 const std::string& /*digest*/) override {
-    return std::nullopt;
+  Status try_under(const Description& /*description*/, std::uint64_t /*cap_bytes*/,
+                   const std::string& /*digest*/) override {
+    return {.outcome = Outcome::skipped};
   }
   [[nodiscard]] std::optional<std::vector<std::string>> recorded_ids() const override;
 
@@ -26,6 +26,7 @@ class RecordedSource final : public Source {
   const Run& run_;
   Describe describe_;
   std::map<std::string, std::optional<double>> times_ms_;
+  std::uint64_t highest_peak_bytes_ = 0;
 };
 
 }  // namespace gpuqual::fit

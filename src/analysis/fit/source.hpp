@@ -21,10 +21,9 @@ class Source {
   [[nodiscard]] virtual std::optional<std::uint64_t> room_bytes() const = 0;
   /// With all of that. A case that the source cannot tell about is skipped, with the reason.
   virtual Rehearsal measure(const Description& description) = 0;
-  /// Whether it runs in a new process that is left only so much, to the output with that digest or another right one.
-  /// Empty if the source cannot tell.
-  virtual std::optional<bool> runs_under(const Description& description, std::uint64_t cap_bytes,
-                                         const std::string& digest) = 0;
+  /// Runs it in a new process that is left only so much. It passes with the output that has that digest, or another
+  /// right one. A shortage is a skip as too large, and any other skip means that the source cannot tell.
+  virtual Status try_under(const Description& description, std::uint64_t cap_bytes, const std::string& digest) = 0;
   /// The only cases that it can tell about. Empty for a card, which can run any.
   [[nodiscard]] virtual std::optional<std::vector<std::string>> recorded_ids() const { return std::nullopt; }
 };

@@ -40,15 +40,18 @@ struct Schedule {
   Schedule(const Problem& problem, std::size_t most_slab_bytes) : passes(passes_of(problem, most_slab_bytes)) {
     for (const auto& pass : passes) {
       slab_bytes = std::max(slab_bytes, pass.slab_bytes());
+      const auto slabs = pass.matrices * ((pass.columns - 1) / pass.slab_columns + 1);
+      lanes = std::max(lanes, std::min<std::size_t>(slabs, slabs_in_flight));
       work_bytes =
           std::max(work_bytes, plans.emplace_back(batch_of(problem, pass), BatchPlan::WorkArea::lent).work_bytes());
     }
   }
 
-  [[nodiscard]] std::size_t device_bytes() const { return slabs_in_flight * slab_bytes + work_bytes; }
+  [[nodiscard]] std::size_t device_bytes() const { return lanes * slab_bytes + work_bytes; }
 
   std::vector<Pass> passes;
   std::deque<BatchPlan> plans;
+  std::size_t lanes = 1;
   std::size_t slab_bytes = 0;
   std::size_t work_bytes = 0;
 };
@@ -87,7 +90,7 @@ struct Transform::State {
     workspace.require(schedule->device_bytes(), "the staged transform");
     void* work_area = workspace.take<std::byte>(schedule->work_bytes);
     for (const auto& plan : schedule->plans) plan.lend(work_area);
-    while (lanes.size() < slabs_in_flight) {
+    while (lanes.size() < schedule->lanes) {
       lanes.emplace_back(workspace.take<std::byte>(schedule->slab_bytes), schedule->slab_bytes);
     }
   }

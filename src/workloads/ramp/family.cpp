@@ -84,7 +84,6 @@ Description describe_gpu(const Problem& problem) {
   } else {
     // The count of projections is not padded, so it may take Bluestein's method.
     const std::uint64_t copies = largest_prime_factor_of(chunk.planes) > largest_radix ? 11 : 2;
-    description.min_device_bytes += arrays_bytes;
     description.max_device_bytes = description.moved_bytes + copies * arrays_bytes + tables_bytes;
   }
   return description;
