@@ -131,16 +131,20 @@ class Search {
     return true;
   }
 
+  /// 0 unless that case differs from the user's in nothing but what is varied.
+  [[nodiscard]] std::uint64_t value_in(const std::string& id) const {
+    if (!members_) {
+      const auto axes = axes_in(id);
+      return !axes.empty() && id == with_axes(canonical_, std::vector(axes_.size(), axes.front())) ? axes.front() : 0;
+    }
+    if (id == canonical_) return members_->count;
+    const bool is_alike = without_option(id, members_->key) == without_option(canonical_, members_->key);
+    return is_alike ? members_in(id).value_or(Members{}).count : 0;
+  }
+
   void try_recorded(const std::vector<std::string>& ids) {
     for (const auto& id : ids) {
-      const auto axes = axes_in(id);
-      const auto value = members_ ? (id == canonical_ ? members_->count : members_in(id).value_or(Members{}).count)
-                                  : (axes.empty() ? 0 : axes.front());
-      if (value == 0 || value > found_.search.most_by_data) continue;
-      // Only an id of the same form can match, which spares describing thousands.
-      const bool is_alike = members_ ? without_option(id, members_->key) == without_option(canonical_, members_->key)
-                                     : id == with_axes(canonical_, std::vector(axes_.size(), value));
-      if (is_alike) fits(value);
+      if (const auto value = value_in(id); value <= found_.search.most_by_data) fits(value);
     }
   }
 

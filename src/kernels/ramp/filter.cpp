@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <utility>
 
 #include "gpu/owned.hpp"
 #include "kernels/arguments.hpp"
@@ -48,8 +49,8 @@ std::unique_ptr<Plans> plans_within(const Problem& problem, std::size_t left_byt
 }  // namespace
 
 struct Filter::State {
-  explicit State(const Problem& given)
-      : problem(given),
+  explicit State(Problem given)
+      : problem(std::move(given)),
         workspace(problem.method == Method::rows ? problem.budget_bytes : std::numeric_limits<std::size_t>::max()),
         response(take(chunk_of(problem, 0).frequencies())),
         plans(plans_within(problem, workspace.left_bytes())),

@@ -1,4 +1,4 @@
-#include <optional>
+#include <memory>
 #include <string>
 
 #include "workloads/fft/device_site.hpp"
@@ -14,13 +14,16 @@ class StagedCase final : public TransformCase {
   StagedCase(const Staging& staging, const Description& description)
       : TransformCase(staging.transform, description), problem_(staging.problem), place_(staging.place) {}
 
-  Plan plan(Stream /*stream*/) override { return {.reported_bytes = staged_.emplace(problem_).workspace_bytes()}; }
+  Plan plan(Stream /*stream*/) override {
+    staged_ = std::make_unique<staged::Transform>(problem_);
+    return {.reported_bytes = staged_->workspace_bytes()};
+  }
 
-  void launch(Stream /*stream*/) override { staged_.value().execute(input().address(), output().address()); }
+  void launch(Stream /*stream*/) override { staged_->execute(input().address(), output().address()); }
 
   Verification verify(Seed seed, Stream stream) override {
     auto result = TransformCase::verify(seed, stream);
-    result.observations["passes"] = std::to_string(staged_.value().passes());
+    result.observations["passes"] = std::to_string(staged_->passes());
     return result;
   }
 
@@ -40,7 +43,7 @@ class StagedCase final : public TransformCase {
 
   staged::Problem problem_;
   Place place_;
-  std::optional<staged::Transform> staged_;
+  std::unique_ptr<staged::Transform> staged_;
 };
 
 }  // namespace
