@@ -160,6 +160,11 @@ Sentences remarks_on(const FitReport& report) {
   if (!answer.largest || answer.largest->value > 0) remark_on_size(answer, remarks);
   if (answer.largest) remark_on_search(*answer.largest, remarks);
   remark_on_evidence(report, remarks);
+  const auto& description = answer.need.description;
+  const bool can_shrink = description.min_device_bytes > 0 && !size_of(description.id).empty();
+  if (!answer.largest && answer.fits() == Fits::no && !answer.need.cannot_run() && can_shrink) {
+    remarks.emplace_back("--largest finds the largest size or batch that fits.");
+  }
   return remarks;
 }
 
