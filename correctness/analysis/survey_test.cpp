@@ -51,6 +51,15 @@ TEST(History, HasAStepWhereAComparisonFindsOneAndNoneBetweenCards) {
   EXPECT_EQ(survey.upgrades[1].comparison.exit_status, 0);
 }
 
+TEST(History, ACardUnderACapIsAnotherCard) {
+  const auto draft = sized_draft({"c/1"});
+  auto capped = on_stack(draft, "2", "9").slow("c/1", 3);
+  capped.header.settings.memory_bytes = 1U << 30U;
+  const auto survey = survey_of_drafts({on_stack(draft, "1", "9"), capped, on_stack(draft, "3", "9").slow("c/1", 2)});
+  EXPECT_THAT(steps_of(survey.cases[0]), ElementsAre("0-1 slower"));
+  EXPECT_EQ(survey.upgrades.size(), 1U);
+}
+
 TEST(History, ReachesOverARunThatLacksTheCase) {
   const auto both = sized_draft({"c/1", "c/2"});
   const auto survey = survey_of_drafts(

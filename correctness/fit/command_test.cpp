@@ -61,6 +61,18 @@ TEST_F(Command, ACountAtItsDefaultStillSaysWhatToVary) {
       exits(recorded("fft/c2c/f32/1024/batch=1 --largest --memory 2G"), 0, "FITS: fft/c2c/f32/1024/batch=65536 "));
 }
 
+TEST_F(Command, TheScenariosPageQuotesWhatItsCommandsPrint) {
+  const auto lines = split(read_if_present(GPUQUAL_PROJECT "/docs/scenarios.md"), '\n');
+  int commands = 0;
+  for (std::size_t index = 0; index + 1 < lines.size(); ++index) {
+    if (!lines[index].starts_with("gpuqual fit ")) continue;
+    ++commands;
+    EXPECT_EQ("# " + box.shell("cd " + shell_quote(GPUQUAL_PROJECT) + " && " + lines[index]).last_line(),
+              lines[index + 1]);
+  }
+  EXPECT_GE(commands, 5);
+}
+
 TEST_F(Command, JsonIsAllThatAScriptReads) {
   const auto ended = recorded("fft/c2c/f32/8192x8192 --memory 1G --format JSON");
   const auto json = nlohmann::json::parse(ended.out);

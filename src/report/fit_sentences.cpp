@@ -102,7 +102,9 @@ void remark_on_search(const Largest& search, Sentences& remarks) {
                   search.varied, grouped(search.most_by_data), counted(search.tried, "case")));
   if (!search.fault.empty())
     remarks.push_back(fmt::format("Not every case failed for want of memory. {}.", as_clause(search.fault)));
-  if (search.untried > 0) {
+  if (search.untried > 0 && search.by_bisection) {
+    remarks.emplace_back("It was found by bisection, which takes need to grow steadily.");
+  } else if (search.untried > 0) {
     remarks.push_back(
         fmt::format("Need does not grow steadily, so any of the {} larger ones that were not measured may fit too.",
                     grouped(search.untried)));

@@ -111,6 +111,7 @@ class Search {
     if (!members_ && gauge_.source().describe(id_).traits.contains(factor_trait)) {
       try_by_factors(top);
     } else if (!fits(top)) {
+      found_.search.by_bisection = true;
       bisect(top, [](std::uint64_t /*value*/) { return true; });
       climb(scanned_counts);
     }

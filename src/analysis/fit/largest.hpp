@@ -15,6 +15,7 @@ struct Largest {
   std::uint64_t value = 0;         ///< The largest that was found to fit; 0 if none was.
   std::uint64_t tried = 0;
   std::uint64_t untried = 0;  ///< Of those above `value`, up to `most_by_data`: not tried, or not settled.
+  bool by_bisection = false;  ///< Those were passed over in the belief that need grows steadily.
   std::string fault;          ///< The first case that went wrong for another reason than memory, and how.
 };
 

@@ -65,7 +65,9 @@ Need Gauge::measure(const Description& description) {
 Fits Gauge::judge(const Need& need) const {
   if (need.cannot_run()) return Fits::no;
   if (!room_bytes_) return Fits::unknown;
-  if (need.bytes > *room_bytes_) return Fits::no;
+  // A library cannot do without some memory for its code.
+  const bool leaves_nothing = need.bytes == *room_bytes_ && !need.description.libraries.empty();
+  if (need.bytes > *room_bytes_ || leaves_nothing) return Fits::no;
   const auto tried_bytes = source_.room_bytes();
   const bool was_refused = need.status().cause == Cause::too_large && need.memory().wanted_bytes;
   if (was_refused && tried_bytes >= room_bytes_) return Fits::no;

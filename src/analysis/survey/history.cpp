@@ -23,7 +23,9 @@ Comparison compared(const Survey& survey, std::size_t before, std::size_t after,
   return compare(survey.runs[before]->summary, survey.runs[after]->summary, terms);
 }
 
+/// Under a cap on memory, a card stands in for another.
 bool same_card(const Survey& survey, std::size_t a, std::size_t b) {
+  if (survey.runs[a]->summary.settings.memory_bytes != survey.runs[b]->summary.settings.memory_bytes) return false;
   const auto& one = survey.runs[a]->machine;
   const auto& other = survey.runs[b]->machine;
   return same_card_model(one.gpu, other.gpu) && (!one.gpu.name.empty() || one.host.cpu == other.host.cpu);

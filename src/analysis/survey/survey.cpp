@@ -15,7 +15,8 @@ namespace {
 /// What puts a run in its place. The last parts only make that place certain.
 std::vector<std::string> order_of(const SurveyedRun& run) {
   const auto& gpu = run.summary.machine.gpu;
-  std::vector<std::string> keys{gpu.name, std::to_string(gpu.multiprocessors.value_or(0)), gpu.driver};
+  std::vector<std::string> keys{gpu.name, std::to_string(gpu.multiprocessors.value_or(0)),
+                                std::to_string(run.summary.settings.memory_bytes.value_or(0)), gpu.driver};
   keys.reserve(keys.size() + vendor_libraries.size() + 5);
   for (const auto* library : vendor_libraries) keys.push_back(run.version_of(library));
   double total_ms = 0;

@@ -7,6 +7,7 @@
 #include <functional>
 #include <map>
 
+#include "core/quantity.hpp"
 #include "core/text.hpp"
 #include "core/toolkit.hpp"
 
@@ -19,7 +20,8 @@ std::string card_of(const SurveyedRun& run) {
   const auto& gpu = run.machine.gpu;
   if (gpu.name.empty()) return "no GPU";
   const auto name = gpu.name.starts_with("NVIDIA ") ? gpu.name.substr(7) : gpu.name;
-  return abridged(name, 48);
+  const auto cap_bytes = run.summary.settings.memory_bytes;
+  return abridged(name, 48) + (cap_bytes ? " as " + memory_size_word(*cap_bytes) : "");
 }
 
 /// Among the runs that have one.
