@@ -17,11 +17,7 @@ CardSource::CardSource(const Launcher& launcher, Describer& describer, Console& 
 }
 
 Rehearsal CardSource::measure(const Description& description) {
-  if (!obstacle_.empty()) {
-    Rehearsal nothing;
-    nothing.run.status = {.outcome = Outcome::skipped, .cause = Cause::no_gpu, .reason = obstacle_};
-    return nothing;
-  }
+  if (!can_run_cases()) return fit::not_measured(obstacle_, Cause::no_gpu);
   console_.show("measuring " + description.id);
   auto rehearsal = uncapped_.rehearse(description);
   auto& run = rehearsal.run;
@@ -47,10 +43,6 @@ Status CardSource::try_under(const Description& description, std::uint64_t cap_b
   const auto checked = check_alone(launcher, description.id, launcher.case_timeout_s(description));
   // It has just run under this cap, so it is the reference that found no room.
   return checked.outcome == Outcome::skipped ? Status{.outcome = Outcome::skipped} : checked;
-}
-
-std::optional<std::vector<std::string>> CardSource::recorded_ids() const {
-  return obstacle_.empty() ? std::nullopt : std::optional(std::vector<std::string>{});
 }
 
 }  // namespace gpuqual

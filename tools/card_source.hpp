@@ -18,7 +18,7 @@ class CardSource final : public fit::Source {
   [[nodiscard]] std::optional<std::uint64_t> room_bytes() const override { return uncapped_.room_bytes(); }
   Rehearsal measure(const Description& description) override;
   Status try_under(const Description& description, std::uint64_t cap_bytes, const std::string& digest) override;
-  [[nodiscard]] std::optional<std::vector<std::string>> recorded_ids() const override;
+  [[nodiscard]] bool can_run_cases() const override { return obstacle_.empty(); }
 
  private:
   const Launcher& launcher_;

@@ -45,6 +45,8 @@ class ModelCard final : public Source {
   Description describe(const std::string& id) override { return registry_.make(id).description; }
   [[nodiscard]] std::optional<std::uint64_t> room_bytes() const override { return capacity_bytes; }
 
+  [[nodiscard]] bool can_run_cases() const override { return true; }
+
   Rehearsal measure(const Description& one) override {
     measured.push_back(one.id);
     Rehearsal rehearsal;

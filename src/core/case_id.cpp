@@ -7,6 +7,7 @@
 #include <charconv>
 #include <optional>
 
+#include "core/id_option.hpp"
 #include "core/text.hpp"
 #include "gpuqual/errors.hpp"
 
@@ -14,8 +15,6 @@ namespace gpuqual {
 namespace {
 
 constexpr std::size_t max_id_length = 250;
-
-std::string_view key_of(std::string_view part) { return part.substr(0, part.find('=')); }
 
 /// Options of one rank keep their alphabetical order.
 int canonical_rank(std::string_view part) {

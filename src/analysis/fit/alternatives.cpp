@@ -64,7 +64,7 @@ class Search {
     const auto axes = axes_in(id_);
     if (axes.empty()) return;
     for (const auto side : {Change::padded, Change::cropped}) add(side, with_axes(id_, fast_axes(axes, side)));
-    for (const auto& id : gauge_.source().recorded_ids().value_or(std::vector<std::string>{})) {
+    for (const auto& id : gauge_.source().recorded_ids()) {
       const auto other = axes_in(id);
       if (!are_neighbours(axes, other) || with_axes(id_, other) != id) continue;
       add(std::ranges::equal(other, axes, std::greater_equal()) ? Change::padded : Change::cropped, id);
@@ -108,7 +108,7 @@ class Search {
     if (short_of_room() && room_bytes() < 2 * usual_budget_bytes) {
       id = with_option(id, fmt::format("budget={}", std::bit_floor(room_bytes() / 2)));
     }
-    if (subject_.description.min_device_bytes <= most_pinned_bytes || gauge_.source().recorded_ids()) {
+    if (subject_.description.min_device_bytes <= most_pinned_bytes || !gauge_.source().can_run_cases()) {
       add(Change::staged, id);
     } else if (const auto description = candidate(id)) {
       const auto why = fmt::format("that would pin over {} on the host", format_bytes(most_pinned_bytes));

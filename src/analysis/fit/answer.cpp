@@ -14,13 +14,14 @@ namespace {
 /// The one that is cheapest for each element.
 std::optional<Alternative> fast_neighbour(const Need& subject, const std::vector<Alternative>& alternatives) {
   const auto is_fast = [](const Need& need) { return size_kind_of(need.description) <= SizeKind::small_primes; };
+  if (is_fast(subject)) return std::nullopt;
   std::optional<Alternative> best;
   const auto gain = [&](const Alternative& one) {
     const auto ratios = ratios_of(subject, one);
     return std::pair(ratios.time, ratios.memory);
   };
   for (const auto& one : alternatives) {
-    if (is_fast(subject) || !one.changes_size() || !is_fast(one.need) || !gain(one).second) continue;
+    if (!one.changes_size() || !is_fast(one.need) || !gain(one).second) continue;
     if (!best || gain(one) > gain(*best)) best = one;
   }
   return best;
@@ -75,7 +76,7 @@ Answer answer(const Question& question, Source& source) {
     answer_for(description, question.alternatives, gauge, answer);
     return answer;
   }
-  auto [search, need] = find_largest(question.id, gauge);
+  auto [search, need] = find_largest(question.id, description, gauge);
   answer.largest = std::move(search);
   answer.need = need ? std::move(*need) : gauge.unmeasured(description, "");
   gauge.confirm(answer.need);

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "analysis/survey/sizes.hpp"
+#include "core/id_option.hpp"
 #include "core/text.hpp"
 
 namespace gpuqual::fit {
@@ -14,8 +15,6 @@ namespace {
 /// Each option that counts members, and the trait that has its value.
 constexpr std::array<std::pair<const char*, const char*>, 3> member_keys{
     {{"batch", "batch"}, {"count", "windows"}, {"points", "points"}}};
-
-std::string_view key_of(std::string_view option) { return option.substr(0, option.find('=')); }
 
 }  // namespace
 

@@ -25,7 +25,8 @@ constexpr int most_faults = 16;
 
 class Search {
  public:
-  Search(const std::string& id, Gauge& gauge) : id_(id), members_(members_in(id)), axes_(axes_in(id)), gauge_(gauge) {
+  Search(const std::string& id, const Description& subject, Gauge& gauge)
+      : id_(id), subject_(subject), members_(members_in(id)), axes_(axes_in(id)), gauge_(gauge) {
     if (!members_ && axes_.empty()) throw UsageError(fmt::format("--largest: {} has no size or batch to vary", id));
     found_.search.varied = axes_.size() == 1 ? "length" : "side";
     if (members_) found_.search.varied = members_->key;
@@ -33,37 +34,28 @@ class Search {
 
   Found run() && {
     const auto top = found_.search.most_by_data = most_by_data();
-    const auto ids = gauge_.source().recorded_ids();
-    if (ids) {
-      try_recorded(*ids);
-    } else {
+    if (can_run_cases()) {
       search(top);
       if (next_makes_do()) search(top);
+    } else {
+      try_recorded();
     }
     const auto ruled_out =
         std::count_if(tried_.upper_bound(best()), tried_.end(), [](const auto& one) { return one.second == Fits::no; });
     found_.search.untried = top - best() - static_cast<std::uint64_t>(ruled_out);
     // The search has come down to the least case, and none needs less than that.
-    const bool nothing_fits = best() == 0 && !ids && std::cmp_equal(ruled_out, tried_.size());
+    const bool nothing_fits = best() == 0 && can_run_cases() && std::cmp_equal(ruled_out, tried_.size());
     if (nothing_fits) found_.search.untried = 0;
     return std::move(found_);
   }
 
  private:
   [[nodiscard]] std::uint64_t best() const { return found_.search.value; }
+  [[nodiscard]] bool can_run_cases() const { return gauge_.source().can_run_cases(); }
 
   [[nodiscard]] std::string id_at(std::uint64_t value) const {
     if (members_) return with_option(id_, fmt::format("{}={}", members_->key, value));
     return with_axes(id_, std::vector(axes_.size(), value));
-  }
-
-  /// Empty if the family refuses it.
-  [[nodiscard]] std::optional<Description> described(std::uint64_t value) const {
-    try {
-      return gauge_.source().describe(id_at(value));
-    } catch (const UsageError&) {
-      return std::nullopt;
-    }
   }
 
   [[nodiscard]] std::uint64_t given() const { return members_ ? members_->count : std::ranges::min(axes_); }
@@ -71,7 +63,7 @@ class Search {
   /// The data grows steadily. A size that the family refuses is too large if it is above the user's.
   [[nodiscard]] std::uint64_t most_by_data() const {
     const auto too_large = [&](std::uint64_t value) {
-      const auto description = described(value);
+      const auto description = gauge_.accepted(id_at(value));
       return description ? gauge_.rules_out(*description) : value > given();
     };
     std::uint64_t low = 0;
@@ -83,7 +75,7 @@ class Search {
   }
 
   bool fits(std::uint64_t value) {
-    if (value == 0 || (faults_ >= most_faults && !gauge_.source().recorded_ids())) return false;
+    if (value == 0 || (faults_ >= most_faults && can_run_cases())) return false;
     const auto [place, is_new] = tried_.try_emplace(value, Fits::no);
     const auto description = is_new ? gauge_.describe(id_at(value)) : std::nullopt;
     if (!description) return place->second == Fits::yes;
@@ -108,7 +100,7 @@ class Search {
   }
 
   void search(std::uint64_t top) {
-    if (!members_ && gauge_.source().describe(id_).traits.contains(factor_trait)) {
+    if (!members_ && subject_.traits.contains(factor_trait)) {
       try_by_factors(top);
     } else if (!fits(top)) {
       found_.search.by_bisection = true;
@@ -136,15 +128,15 @@ class Search {
   [[nodiscard]] std::uint64_t value_in(const std::string& id) const {
     if (!members_) {
       const auto axes = axes_in(id);
-      return !axes.empty() && id == with_axes(canonical_, std::vector(axes_.size(), axes.front())) ? axes.front() : 0;
+      return !axes.empty() && id == with_axes(subject_.id, std::vector(axes_.size(), axes.front())) ? axes.front() : 0;
     }
-    if (id == canonical_) return members_->count;
-    const bool is_alike = without_option(id, members_->key) == without_option(canonical_, members_->key);
+    if (id == subject_.id) return members_->count;
+    const bool is_alike = without_option(id, members_->key) == without_option(subject_.id, members_->key);
     return is_alike ? members_in(id).value_or(Members{}).count : 0;
   }
 
-  void try_recorded(const std::vector<std::string>& ids) {
-    for (const auto& id : ids) {
+  void try_recorded() {
+    for (const auto& id : gauge_.source().recorded_ids()) {
       if (const auto value = value_in(id); value <= found_.search.most_by_data) fits(value);
     }
   }
@@ -168,7 +160,7 @@ class Search {
       const auto middle = low + (high - low) / 2;
       auto value = middle;
       while (value < high && value - middle < longest_walk && !wanted(value)) ++value;
-      const bool too_small = value < high && value < given() && !described(value);
+      const bool too_small = value < high && value < given() && !gauge_.accepted(id_at(value));
       if (value < high && (too_small || fits(value))) {
         low = value;
       } else {
@@ -183,10 +175,10 @@ class Search {
   }
 
   std::string id_;
+  const Description& subject_;
   std::optional<Members> members_;
   std::vector<std::uint64_t> axes_;
   Gauge& gauge_;
-  std::string canonical_ = gauge_.source().describe(id_).id;
   std::map<std::uint64_t, Fits> tried_;
   std::map<std::uint64_t, Need> misses_;
   bool insisting_ = false;
@@ -196,13 +188,13 @@ class Search {
 
 }  // namespace
 
-Found find_largest(const std::string& id, Gauge& gauge) {
+Found find_largest(const std::string& id, const Description& subject, Gauge& gauge) {
   if (!gauge.room_bytes()) throw UsageError("--largest needs to know how much memory there is. Give --memory.");
-  if (gauge.source().describe(id).min_device_bytes == 0) {
+  if (subject.min_device_bytes == 0) {
     throw UsageError(
         fmt::format("--largest: {} keeps its data on the host, so the card sets no limit to its size", id));
   }
-  return Search(id, gauge).run();
+  return Search(id, subject, gauge).run();
 }
 
 }  // namespace gpuqual::fit

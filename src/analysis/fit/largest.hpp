@@ -25,7 +25,7 @@ struct Found {
 };
 
 /// Varies the batch if `id` names one, and otherwise all axes together. Throws UsageError if it has neither, or if the
-/// gauge has no room to hold cases against.
-Found find_largest(const std::string& id, Gauge& gauge);
+/// gauge has no room to hold cases against. `subject` describes `id`.
+Found find_largest(const std::string& id, const Description& subject, Gauge& gauge);
 
 }  // namespace gpuqual::fit

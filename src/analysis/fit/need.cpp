@@ -11,7 +11,7 @@ namespace {
 
 /// Well above what loaded code, tables made once and the driver's rounding were seen to take in any family.
 constexpr std::uint64_t allowance_bytes = 128 * mebibyte;
-/// For the rounding of what lives only while planning, and the granules that the driver never hands out.
+/// For the rounding of what lives only while planning, which no reading of the card catches.
 constexpr std::uint64_t first_margin_bytes = 4 * granule_bytes;
 
 /// The most that it cannot run with, by trial or because its own buffers are larger.
@@ -20,41 +20,41 @@ std::uint64_t floor_of(const Need& need) {
                   std::max<std::uint64_t>(need.memory().data_bytes.value_or(0), 1) - 1);
 }
 
-}  // namespace
-
 std::uint64_t tolerance_of(std::uint64_t need_bytes) {
   return std::max(need_bytes / 50 / granule_bytes * granule_bytes, 24 * mebibyte);
 }
 
-std::optional<Description> Gauge::describe(const std::string& id) const {
+}  // namespace
+
+std::optional<Description> Gauge::accepted(const std::string& id) const {
   try {
-    auto description = source_.describe(id);
-    if (description.on_gpu && description.unsupported.empty()) return description;
-    return std::nullopt;
+    return source_.describe(id);
   } catch (const UsageError&) {
     return std::nullopt;
   }
 }
 
+std::optional<Description> Gauge::describe(const std::string& id) const {
+  const auto description = accepted(id);
+  return description && description->on_gpu && description->unsupported.empty() ? description : std::nullopt;
+}
+
 Need Gauge::unmeasured(const Description& description, std::string why) const {
-  Need need{.description = description, .bytes = description.min_device_bytes};
-  need.rehearsal.run.status = {.outcome = Outcome::skipped, .reason = std::move(why)};
+  Need need{
+      .description = description, .bytes = description.min_device_bytes, .rehearsal = not_measured(std::move(why))};
   need.fits = judge(need);
   return need;
 }
 
 Need Gauge::measure(const Description& description) {
-  auto need = unmeasured(description, description.unsupported);
-  if (description.unsupported.empty()) {
-    need.rehearsal = source_.measure(description);
-  } else {
-    need.rehearsal.run.status.cause = Cause::unsupported;
-  }
+  Need need{.description = description,
+            .rehearsal = description.unsupported.empty() ? source_.measure(description)
+                                                         : not_measured(description.unsupported, Cause::unsupported)};
   const auto& memory = need.memory();
-  need.bytes = std::max({need.bytes, memory.wanted_bytes.value_or(0), memory.peak_bytes.value_or(0)});
+  need.bytes = std::max({description.min_device_bytes, memory.wanted_bytes.value_or(0), memory.peak_bytes.value_or(0)});
   if (memory.peak_bytes && need.status().passed()) {
     // Sampling can miss a short peak.
-    if (memory.method == "traced" || !source_.recorded_ids()) need.basis = Basis::traced;
+    if (memory.method == "traced" || source_.can_run_cases()) need.basis = Basis::traced;
     const auto footprint_bytes = std::max(memory.footprint_bytes.value_or(0), *memory.peak_bytes);
     most_untraced_bytes_ = std::max(most_untraced_bytes_, footprint_bytes - *memory.peak_bytes);
   }
@@ -123,7 +123,7 @@ bool Gauge::find_cap_that_is_enough(Need& need) const {
 void Gauge::confirm(Need& need) const {
   if (!need.measured()) return;
   const auto whole_bytes = source_.room_bytes().value_or(0);
-  if (source_.recorded_ids() || !find_cap_that_is_enough(need)) {
+  if (!source_.can_run_cases() || !find_cap_that_is_enough(need)) {
     if (!need.too_little_bytes || room_bytes_ >= whole_bytes) return;
     // A trial has shown that the trace cannot be trusted.
     need.fits = need.too_little_bytes >= room_bytes_ ? Fits::no : Fits::unknown;

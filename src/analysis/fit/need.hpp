@@ -46,7 +46,9 @@ class Gauge {
   [[nodiscard]] bool rules_out(const Description& description) const {
     return room_bytes_ && description.min_device_bytes > *room_bytes_;
   }
-  /// Empty for an id that no family accepts, or that is no supported case on the GPU.
+  /// Empty for an id that no family accepts.
+  [[nodiscard]] std::optional<Description> accepted(const std::string& id) const;
+  /// Empty also for one that is no supported case on the GPU.
   [[nodiscard]] std::optional<Description> describe(const std::string& id) const;
 
   [[nodiscard]] Need unmeasured(const Description& description, std::string why) const;
@@ -56,7 +58,7 @@ class Gauge {
   void settle(Need& need) const;
   /// The same even if its peak is too much, since a library may make do with less when it has to.
   void insist(Need& need) const;
-  /// Tries caps until the need lies between two that are at most `tolerance_of` it apart, and settles whether it fits.
+  /// Tries caps until the need lies between two that are at most 2% or 24 MiB apart, and settles whether it fits.
   void confirm(Need& need) const;
 
  private:
@@ -70,7 +72,5 @@ class Gauge {
   std::optional<std::uint64_t> room_bytes_;
   std::uint64_t most_untraced_bytes_ = 0;
 };
-
-std::uint64_t tolerance_of(std::uint64_t need_bytes);
 
 }  // namespace gpuqual::fit

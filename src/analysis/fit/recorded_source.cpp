@@ -28,17 +28,13 @@ std::optional<std::uint64_t> RecordedSource::room_bytes() const {
 Rehearsal RecordedSource::measure(const Description& description) {
   const auto time_ms = times_ms_.find(description.id);
   const auto* record = time_ms == times_ms_.end() ? nullptr : run_.find(description.id);
-  if (record != nullptr && record->check) {
-    Rehearsal recorded{.run = *record->check, .time_ms = time_ms->second};
-    if (const auto& status = record->deciding_result()->status; status.went_wrong()) recorded.run.status = status;
-    return recorded;
-  }
-  Rehearsal missing;
-  missing.run.status = {.outcome = Outcome::skipped, .reason = "it is not in that run"};
-  return missing;
+  if (record == nullptr || !record->check) return not_measured("it is not in that run");
+  Rehearsal recorded{.run = *record->check, .time_ms = time_ms->second};
+  if (const auto& status = record->deciding_result()->status; status.went_wrong()) recorded.run.status = status;
+  return recorded;
 }
 
-std::optional<std::vector<std::string>> RecordedSource::recorded_ids() const {
+std::vector<std::string> RecordedSource::recorded_ids() const {
   std::vector<std::string> ids;
   ids.reserve(times_ms_.size());
   for (const auto& [id, time_ms] : times_ms_) ids.push_back(id);

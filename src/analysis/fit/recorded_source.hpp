@@ -20,7 +20,8 @@ class RecordedSource final : public Source {
                    const std::string& /*digest*/) override {
     return {.outcome = Outcome::skipped};
   }
-  [[nodiscard]] std::optional<std::vector<std::string>> recorded_ids() const override;
+  [[nodiscard]] bool can_run_cases() const override { return false; }
+  [[nodiscard]] std::vector<std::string> recorded_ids() const override;
 
  private:
   const Run& run_;

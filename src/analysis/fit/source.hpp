@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "core/results.hpp"
@@ -24,8 +25,15 @@ class Source {
   /// Runs it in a new process that is left only so much. It passes with the output that has that digest, or another
   /// right one. A shortage is a skip as too large, and any other skip means that the source cannot tell.
   virtual Status try_under(const Description& description, std::uint64_t cap_bytes, const std::string& digest) = 0;
-  /// The only cases that it can tell about. Empty for a card, which can run any.
-  [[nodiscard]] virtual std::optional<std::vector<std::string>> recorded_ids() const { return std::nullopt; }
+  /// A usable card can. Any other source tells only about its recorded cases.
+  [[nodiscard]] virtual bool can_run_cases() const = 0;
+  [[nodiscard]] virtual std::vector<std::string> recorded_ids() const { return {}; }
 };
+
+inline Rehearsal not_measured(std::string why, Cause cause = Cause::none) {
+  Rehearsal nothing;
+  nothing.run.status = {.outcome = Outcome::skipped, .cause = cause, .reason = std::move(why)};
+  return nothing;
+}
 
 }  // namespace gpuqual::fit

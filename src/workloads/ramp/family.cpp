@@ -7,6 +7,7 @@
 
 #include "core/primes.hpp"
 #include "core/traits.hpp"
+#include "fixtures/error_norms.hpp"
 #include "kernels/ramp/chunk.hpp"
 #include "workloads/described_only.hpp"
 #include "workloads/ramp/ramp_case.hpp"
@@ -59,7 +60,7 @@ Description describe_work(const Problem& problem) {
           .elements = elements,
           .flops = nominal_flops(problem),
           .moved_bytes = 2 * elements * bytes_of(problem.precision),
-          .host_bytes = std::min(piece_bytes, elements * bytes_of(problem.precision)) + tables_bytes};
+          .host_bytes = std::min(comparison_chunk_bytes, elements * bytes_of(problem.precision)) + tables_bytes};
 }
 
 Description describe_fftw(const Problem& problem) {
