@@ -61,6 +61,16 @@ function(gpuqual_detect_architectures result nvcc)
   set(${result} "${chosen}" PARENT_SCOPE)
 endfunction()
 
+# Machine code for each architecture of `nvcc` from Turing on. The PTX is Turing's, which any later card can compile,
+# and Hopper's, which keeps the tuned paths for the cards that come after the toolkit.
+function(gpuqual_every_architecture result nvcc)
+  gpuqual_numbers_from(supported "${nvcc}" --list-gpu-arch)
+  list(FILTER supported INCLUDE REGEX "^(75|[89][0-9]|[0-9][0-9][0-9])$")
+  list(TRANSFORM supported APPEND -real)
+  list(TRANSFORM supported REPLACE "^(75|90)-real$" "\\1")
+  set(${result} "${supported}" PARENT_SCOPE)
+endfunction()
+
 if(CMAKE_SCRIPT_MODE_FILE STREQUAL CMAKE_CURRENT_LIST_FILE)
   gpuqual_find_nvcc(nvcc)
   if(nvcc)

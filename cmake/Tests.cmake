@@ -19,8 +19,8 @@ endfunction()
 # gpuqual_gpu_test(NAME PROGRAM)
 # A ctest entry that runs a test program on the card. The program compiles correctness/support/gpu_main.cpp.
 function(gpuqual_gpu_test name program)
-  add_test(NAME ${name} COMMAND ${program} --on-gpu)
-  set_tests_properties(${name} PROPERTIES LABELS "unit;gpu" TIMEOUT 300 RESOURCE_LOCK gpu
+  gpuqual_add_card_test(NAME ${name} COMMAND ${program} --on-gpu)
+  set_tests_properties(${name} PROPERTIES LABELS "unit;gpu" TIMEOUT 300
                                           ENVIRONMENT CUDA_CACHE_PATH=${PROJECT_BINARY_DIR}/kernel-cache)
   if(NOT GPUQUAL_REQUIRE_GPU)
     set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
@@ -39,13 +39,14 @@ function(gpuqual_suite_test program family suite place)
   set(timeout_standard 1800)
   set(timeout_full 7200)
   set(timeout_extended 7200)
-  add_test(NAME ${name} COMMAND gpuqual-${program} ${arguments})
+  if(place STREQUAL gpu)
+    gpuqual_add_card_test(NAME ${name} COMMAND gpuqual-${program} ${arguments})
+  else()
+    add_test(NAME ${name} COMMAND gpuqual-${program} ${arguments})
+  endif()
   set_tests_properties(${name} PROPERTIES
     LABELS "${program};${family};${suite};${place}" TIMEOUT ${timeout_${suite}} SKIP_RETURN_CODE 77
     ENVIRONMENT CUDA_CACHE_PATH=${PROJECT_BINARY_DIR}/kernel-cache)
-  if(place STREQUAL gpu)
-    set_tests_properties(${name} PROPERTIES RESOURCE_LOCK gpu)
-  endif()
   if(program STREQUAL bench)
     set_tests_properties(${name} PROPERTIES RUN_SERIAL ON)
   endif()
@@ -65,11 +66,11 @@ function(gpuqual_sanitizer_tests suite)
     set(required --require-gpu)
   endif()
   foreach(tool IN ITEMS memcheck racecheck)
-    add_test(NAME sanitizer.${tool}
-             COMMAND bash ${PROJECT_SOURCE_DIR}/correctness/check/sanitizer/run.sh ${sanitizer} ${tool}
-                     $<TARGET_FILE:gpuqual-check> $<TARGET_FILE:test-planted-faults> ${suite} ${required})
+    gpuqual_add_card_test(NAME sanitizer.${tool}
+      COMMAND bash ${PROJECT_SOURCE_DIR}/correctness/check/sanitizer/run.sh ${sanitizer} ${tool}
+              $<TARGET_FILE:gpuqual-check> $<TARGET_FILE:test-planted-faults> ${suite} ${required})
     set_tests_properties(sanitizer.${tool} PROPERTIES
-      LABELS "gpu;sanitizer" TIMEOUT 1800 SKIP_RETURN_CODE 77 RESOURCE_LOCK gpu
+      LABELS "gpu;sanitizer" TIMEOUT 1800 SKIP_RETURN_CODE 77
       ENVIRONMENT CUDA_CACHE_PATH=${PROJECT_BINARY_DIR}/kernel-cache)
   endforeach()
 endfunction()

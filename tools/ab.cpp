@@ -5,6 +5,7 @@
 #include "core/flags.hpp"
 #include "core/text.hpp"
 #include "report/report.hpp"
+#include "runner/cards.hpp"
 #include "runner/folder.hpp"
 #include "runner/opening.hpp"
 #include "runner/queries.hpp"
@@ -49,7 +50,7 @@ RunSettings settings_for(const fs::path& side, RunSettings settings) {
 /// One of the two stacks. Each has its own kernel cache, so that neither finds the other's kernels.
 struct Side {
   Side(const fs::path& path, const RunSettings& shared, const Request& request, Console& console)
-      : settings(settings_for(path, shared)), launcher(settings, console), cache(request.kernel_cache) {
+      : settings(settings_for(path, shared)), launcher(launcher_for(settings, console)), cache(request.kernel_cache) {
     if (!settings.check_only) launcher.require(Job::time);
     launcher.use(cache);
   }
@@ -112,7 +113,8 @@ int ab_verb(const Request& request, const Pair& sides, const Presentation& prese
   auto before = finish(record_a, "a");
   auto after = finish(record_b, "b");
   console.say("the runs and the verdict are in " + folder.string());
-  return conclude({std::move(before), std::move(after), terms, repeat, reported}, presentation, folder, console);
+  return conclude({std::move(before), std::move(after), terms, repeat, reported}, presentation, folder, console)
+      .exit_status;
 }
 
 }  // namespace gpuqual

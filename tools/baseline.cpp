@@ -7,6 +7,7 @@
 
 #include "analysis/compare/sides.hpp"
 #include "core/record.hpp"
+#include "core/run_finder.hpp"
 
 namespace gpuqual {
 namespace {
@@ -46,7 +47,7 @@ fs::path choose_baseline(const fs::path& given, const GpuInfo& gpu, const std::o
   if (own && fs::equivalent(run_folder(given), *own, unreadable)) {
     throw UsageError(fmt::format("--against {}: that is the folder of this run itself", given.string()));
   }
-  if (!fs::is_directory(given, unreadable) || holds_record(given)) return given;
+  if (!is_folder_of_runs(given)) return given;
   const auto all = candidates_in(given, own);
   if (all.empty()) {
     throw UsageError(

@@ -7,6 +7,7 @@
 #include "core/exit_status.hpp"
 #include "core/flags.hpp"
 #include "core/record.hpp"
+#include "core/run_finder.hpp"
 #include "core/text.hpp"
 #include "runner/launcher.hpp"
 #include "runner/request.hpp"
@@ -16,7 +17,7 @@ namespace gpuqual {
 Terms terms_of(const RunSettings& settings) {
   return {.thresholds = Thresholds(settings.thresholds),
           .acceptances = read_acceptance_files(settings.accept_files),
-          .narrowed = settings.narrowed.value_or(false),
+          .narrowed = settings.narrowed.value_or(false) || settings.shard.has_value(),
           .checks_only = settings.check_only};
 }
 
@@ -26,9 +27,13 @@ int print_verdict(const std::string& text, int exit_status) {
   return exit_status == exit_ok ? exit_no_verdict : exit_status;
 }
 
+bool holds_both_sides(const std::filesystem::path& folder) {
+  return !holds_record(folder) && holds_record(folder / "a") && holds_record(folder / "b") &&
+         read_roster(folder).empty();
+}
+
 Run read_for_comparison(const std::filesystem::path& folder_or_record) {
-  const auto has_record = [&](const char* part) { return holds_record(folder_or_record / part); };
-  if (!has_record(".") && has_record("a") && has_record("b")) {
+  if (holds_both_sides(folder_or_record)) {
     throw UsageError(fmt::format("{0} holds two runs. Name {0}/a or {0}/b.", folder_or_record.string()));
   }
   return read_run(folder_or_record, Keep::figures);

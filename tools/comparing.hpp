@@ -14,6 +14,9 @@ Terms terms_of(const RunSettings& settings);
 /// Gives the exit status of a comparison whose `text` was to be printed: a pass that nobody can read is no verdict.
 int print_verdict(const std::string& text, int exit_status);
 
+/// Whether it is the folder of an `ab`.
+bool holds_both_sides(const std::filesystem::path& folder);
+
 /// Without what a comparison does not need. Throws UsageError, which for the folder of an `ab` names its runs.
 Run read_for_comparison(const std::filesystem::path& folder_or_record);
 

@@ -6,6 +6,7 @@
 #include "core/text.hpp"
 #include "core/toolkit.hpp"
 #include "report/report.hpp"
+#include "runner/cards.hpp"
 #include "runner/queries.hpp"
 #include "tools/verbs.hpp"
 
@@ -54,7 +55,7 @@ void remark_on_libraries(const Machine& machine, bool has_toolkit) {
 
 int doctor_verb(const Request& request) {
   Console console;
-  Launcher launcher(requested_settings(request), console);
+  auto launcher = launcher_for(requested_settings(request), console);
   const KernelCache cache;
   launcher.use(cache);
   const auto machine = probe_machine(launcher);

@@ -25,7 +25,8 @@ bool try_writing(const std::function<void()>& write, Console& console) {
   }
 }
 
-int conclude(Ending ending, const Presentation& presentation, const std::filesystem::path& folder, Console& console) {
+Conclusion conclude(Ending ending, const Presentation& presentation, const std::filesystem::path& folder,
+                    Console& console) {
   const auto& repeat = ending.repeat;
   const auto format = presentation.format;
   const auto privacy = presentation.privacy;
@@ -36,7 +37,7 @@ int conclude(Ending ending, const Presentation& presentation, const std::filesys
   auto text =
       format == Format::html ? comparison_html(survey, repeat) : comparison_text(comparison, repeat, format, privacy);
   if (format == Format::terminal) text += fmt::format("\n{}\n", comparison.line);
-  return print_verdict(text, comparison.exit_status);
+  return {print_verdict(text, comparison.exit_status), comparison.line};
 }
 
 }  // namespace gpuqual

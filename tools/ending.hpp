@@ -26,7 +26,13 @@ struct Ending {
   bool reported = false;  ///< Their own reports were written.
 };
 
-/// Leaves their comparison in `folder`, prints it, and gives the exit status. On a terminal it ends with the verdict.
-int conclude(Ending ending, const Presentation& presentation, const std::filesystem::path& folder, Console& console);
+struct Conclusion {
+  int exit_status = 1;
+  std::string line;  ///< The verdict.
+};
+
+/// Leaves their comparison in `folder` and prints it. On a terminal it ends with the verdict.
+Conclusion conclude(Ending ending, const Presentation& presentation, const std::filesystem::path& folder,
+                    Console& console);
 
 }  // namespace gpuqual

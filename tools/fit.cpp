@@ -4,6 +4,7 @@
 #include "analysis/fit/recorded_source.hpp"
 #include "core/text.hpp"
 #include "report/fit_report.hpp"
+#include "runner/cards.hpp"
 #include "tools/card_source.hpp"
 #include "tools/comparing.hpp"
 #include "tools/verbs.hpp"
@@ -30,8 +31,9 @@ std::string only_id(const std::string& pattern, Describer& describer) {
 
 int fit_verb(const Request& request, const FitRequest& wanted) {
   if (wanted.from && request.toolkit) throw UsageError("--from answers from a record, so --toolkit cannot change it");
+  if (wanted.from && !request.device.empty()) throw UsageError("--from answers from a record, and needs no --device");
   Console console;
-  Launcher launcher(requested_settings(request), console);
+  auto launcher = launcher_for(requested_settings(request), console);
   const KernelCache cache(request.kernel_cache);
   launcher.use(cache);
   Describer describer(launcher);

@@ -4,6 +4,7 @@
 #include "core/exit_status.hpp"
 #include "core/text.hpp"
 #include "runner/queries.hpp"
+#include "runner/sharding.hpp"
 #include "tools/verbs.hpp"
 
 namespace gpuqual {
@@ -11,7 +12,8 @@ namespace gpuqual {
 int list_verb(const Request& request) {
   Console console;
   const Launcher launcher(requested_settings(request), console);
-  const auto cases = Describer(launcher).select(request.selection);
+  auto cases = Describer(launcher).select(request.selection);
+  keep_shard(cases, request.shard, request.check_only);
   for (const auto& selected : cases) std::cout << selected.description.id << '\n';
   // A reader such as `head` may stop early.
   if (!std::cout.flush() && errno != EPIPE) throw Error("cannot write the list: " + system_error_text());

@@ -2,143 +2,21 @@
 #include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
-#include <cmath>
 #include <iostream>
 #include <utility>
 
 #include "core/exit_status.hpp"
 #include "core/flags.hpp"
-#include "core/pattern.hpp"
-#include "core/quantity.hpp"
 #include "core/record.hpp"
 #include "core/text.hpp"
-#include "runner/schedule.hpp"
 #include "runner/signals.hpp"
-#include "tools/verbs.hpp"
+#include "tools/options.hpp"
 
 namespace gpuqual {
 namespace {
 
-using Setter = std::function<void(const std::string&)>;
-
-/// An option with one value. An empty one, as from an unset shell variable, must not mean the default.
-CLI::Option* add_value(CLI::App& verb, const std::string& names, const std::string& value_name, const std::string& help,
-                       const Setter& set) {
-  const auto set_unless_empty = [=](const std::string& value) {
-    if (value.empty()) throw UsageError(fmt::format("{}: the {} is empty", names, value_name));
-    set(value);
-  };
-  return verb.add_option_function<std::string>(names, set_unless_empty, help)->type_name(value_name);
-}
-
-/// An option that takes one value each time that it is given.
-void add_repeatable(CLI::App& verb, const std::string& name, const std::string& value_name, const std::string& help,
-                    std::vector<std::string>& values) {
-  verb.add_option(name, values, help + "; may be repeated")->type_name(value_name)->allow_extra_args(false);
-}
-
-/// An option whose value is a whole number from 1 to `most`.
-void add_count(CLI::App& verb, const std::string& flag, int most, const std::string& help, std::optional<int>& count) {
-  add_value(verb, flag, "N", help, [flag, most, &count](const std::string& text) {
-    const auto number = parse_unsigned(text).value_or(0);
-    if (number < 1 || std::cmp_greater(number, most)) {
-      throw UsageError(fmt::format("{} {}: give a whole number from 1 to {}", flag, abridged(text), most));
-    }
-    count = static_cast<int>(number);
-  });
-}
-
-/// `names` are in the order of the enumeration.
-template <class Choice>
-Choice to_format(const std::string& text, const std::vector<std::string_view>& names) {
-  const auto found = std::ranges::find(names, lower_case(trim(text)));
-  if (found != names.end()) return static_cast<Choice>(found - names.begin());
-  throw UsageError(fmt::format("--format {}: give one of {}", abridged(text), fmt::join(names, ", ")));
-}
-
-double to_seconds(const std::string& text) {
-  char* end = nullptr;
-  const double seconds = std::strtod(text.c_str(), &end);
-  if (*end == '\0' && std::isfinite(seconds) && seconds > 0) return seconds;
-  throw UsageError(fmt::format("--timeout {}: give a number of seconds above 0", abridged(text)));
-}
-
-void add_plugins(CLI::App& verb, Request& request) {
-  add_repeatable(verb, "--plugin", "FILE", "A shared library with more workloads", request.plugins);
-}
-
-void add_selection(CLI::App& verb, Request& request) {
-  verb.add_option("CASE", request.selection.patterns, "Ids, patterns such as 'fft/c2c/f32/{2..64}', or bare sizes")
-      ->type_name("");
-  add_repeatable(verb, "--suite", "NAME_OR_FILE",
-                 "smoke (the default), standard, full, extended, upgrade, lengths, interface, boundaries, contract, "
-                 "scenarios, or a file of cases",
-                 request.selection.suites);
-  add_count(verb, "--random", static_cast<int>(max_cases), "Further transforms to check, drawn at random",
-            request.random);
-  add_value(verb, "--seed", "S", "Which ones --random draws; by default 0", [&](const std::string& value) {
-    request.seed = parse_unsigned(value);
-    if (!request.seed) throw UsageError(fmt::format("--seed {}: give a whole number below 2^64", abridged(value)));
-  });
-  add_plugins(verb, request);
-}
-
-void add_toolkit(CLI::App& verb, Request& request) {
-  add_value(verb, "--toolkit", "DIR", "Use the vendor libraries under DIR: a toolkit, a conda or a pip folder",
-            [&](const std::string& value) { request.toolkit = value; });
-}
-
-void add_memory(CLI::App& verb, Request& request) {
-  add_value(verb, "--memory", "SIZE", "Leave a case only this much of the card beside its context, such as 2G",
-            [&](const std::string& value) { request.memory_bytes = read_memory_size(value); });
-}
-
-void add_worker_options(CLI::App& verb, Request& request) {
-  add_value(verb, "--timeout", "SECONDS", "When a case counts as hung; by default 120, and more for a large case",
-            [&](const std::string& value) { request.timeout_s = to_seconds(value); });
-  add_value(verb, "--kernel-cache", "DIR", "Keep compiled kernels in DIR between runs",
-            [&](const std::string& value) { request.kernel_cache = value; });
-}
-
-void add_run_options(CLI::App& verb, Request& request) {
-  add_value(verb, "-o,--output", "DIR", "The folder of the run; by default runs/<time>",
-            [&](const std::string& value) { request.output = value; });
-  verb.add_flag("--check-only", request.check_only, "Check and meter, and time nothing");
-  verb.add_flag("--require-gpu", request.require_gpu, "Fail if no GPU can be tested");
-  add_count(verb, "--jobs", most_jobs, "Workers that check at once; by default one a CPU, as far as memory allows",
-            request.jobs);
-  add_count(verb, "--rounds", most_rounds,
-            fmt::format("Timing rounds, each in a new process; by default {}", RunSettings().rounds), request.rounds);
-  add_count(
-      verb, "--max-rounds", most_rounds,
-      fmt::format(
-          "The most rounds for a noisy or suspect case; by default {} more, but none for a plain run with --rounds",
-          extra_rounds),
-      request.max_rounds);
-  add_worker_options(verb, request);
-  add_repeatable(verb, "--known-issues", "FILE", "More library faults to report as known, and not as failures",
-                 request.known_issue_files);
-}
-
-void add_terms(CLI::App& verb, Request& request) {
-  add_repeatable(verb, "--threshold", "[planning:][PATTERN:]PERCENT",
-                 "The least slow-down that counts; by default 3%, or 25% for planning, transfers and the CPU",
-                 request.thresholds);
-  add_repeatable(verb, "--accept", "FILE", "Reviewed changes, which become notes", request.accept_files);
-}
-
-void add_privacy(CLI::App& verb, Privacy& privacy) {
-  verb.add_flag_callback(
-      "--keep-private", [&] { privacy = Privacy::keep; }, "Leave hosts, users, cards' UUIDs and paths in the reports");
-}
-
-void add_presentation(CLI::App& verb, Presentation& presentation) {
-  add_value(verb, "--format", "NAME", "Of the comparison: terminal (the default), markdown, json, junit or html",
-            [&](const std::string& value) {
-              presentation.format = to_format<Format>(value, {"terminal", "markdown", "json", "junit", "html"});
-            });
-  add_privacy(verb, presentation.privacy);
-}
+constexpr const char* one_card =
+    "The card, by its index in gpuqual cards or its UUID; by default the first that CUDA offers";
 
 void add_pair(CLI::App& verb, const std::array<std::string, 2>& names, const std::string& help, Pair& pair) {
   add_value(verb, names[0], "PATH", help, [&](const std::string& value) { pair.before = value; })->required();
@@ -152,6 +30,8 @@ CLI::App& add_run(CLI::App& app, Request& request) {
   add_selection(verb, request);
   add_toolkit(verb, request);
   add_memory(verb, request);
+  add_device(verb, fmt::format("{}; or all, for a run on each", one_card), request);
+  add_shard(verb, request);
   add_run_options(verb, request);
   verb.add_flag("--resume", request.resume,
                 "Complete a run: --resume DIR, or --resume -o DIR, which starts one if none is there");
@@ -196,8 +76,58 @@ CLI::App& add_fit(CLI::App& app, Request& request, FitRequest& wanted) {
   add_value(verb, "--format", "NAME", "terminal (the default) or json",
             [&](const std::string& value) { wanted.json = to_format<bool>(value, {"terminal", "json"}); });
   add_toolkit(verb, request);
+  add_device(verb, one_card, request);
   add_plugins(verb, request);
   add_worker_options(verb, request);
+  return verb;
+}
+
+CLI::App& add_compare(CLI::App& app, Request& request, Pair& pair) {
+  auto& verb = *app.add_subcommand("compare", "Give one verdict on what changed between two runs, or two fleets");
+  add_pair(verb, {"BEFORE", "AFTER"}, "The baseline: the folder of a run, its record, or a folder of many cards' runs",
+           pair);
+  add_terms(verb, request);
+  return verb;
+}
+
+CLI::App& add_ab(CLI::App& app, Request& request, Pair& pair) {
+  auto& verb = *app.add_subcommand("ab", "Run two toolkits or builds in alternation on one card, and compare");
+  add_pair(verb, {"A", "B"}, "The baseline: a toolkit's folder, or a build of gpuqual", pair);
+  add_selection(verb, request);
+  add_device(verb, one_card, request);
+  add_run_options(verb, request);
+  add_terms(verb, request);
+  return verb;
+}
+
+CLI::App& add_merge(CLI::App& app, MergeRequest& request) {
+  auto& verb = *app.add_subcommand("merge", "Join the runs of shards into one run; needs no GPU");
+  verb.footer(
+      "Exit status: that of the whole run; or else 1 if a shard failed, 2 if one does not belong, 3 if one is "
+      "missing.");
+  verb.add_option("SHARD", request.shards, "The folder of a shard's run, or a folder of them")
+      ->type_name("")
+      ->required();
+  add_value(verb, "-o,--output", "DIR", "The folder of the whole run; by default runs/<time>",
+            [&](const std::string& value) { request.folder = value; });
+  return verb;
+}
+
+CLI::App& add_list(CLI::App& app, Request& request) {
+  auto& verb = *app.add_subcommand("list", "Print the canonical ids of a selection; needs no GPU");
+  add_selection(verb, request);
+  add_shard(verb, request);
+  verb.add_flag("--check-only", request.check_only, "Make the shards as a run with this flag does");
+  return verb;
+}
+
+CLI::App& add_cards(CLI::App& app, Request& request, CardsFormat& format) {
+  auto& verb = *app.add_subcommand("cards", "List the cards and MIG instances that this job may use");
+  add_device(verb, "Only this one, by its index or its UUID", request);
+  add_value(
+      verb, "--format", "NAME",
+      "terminal (the default); ctest, for a resource file; or selector, for CUDA_VISIBLE_DEVICES",
+      [&](const std::string& value) { format = to_format<CardsFormat>(value, {"terminal", "ctest", "selector"}); });
   return verb;
 }
 
@@ -210,25 +140,23 @@ int dispatch(int argc, char** argv) {
   Request request;
   Pair pair;
   Presentation presentation;
-  ReportRequest wanted;
   auto& run = add_run(app, request);
-  auto& compare = *app.add_subcommand("compare", "Give one verdict on what changed between two runs");
-  add_pair(compare, {"BEFORE", "AFTER"}, "The baseline: the folder of a run, or its record", pair);
-  add_terms(compare, request);
-  auto& ab = *app.add_subcommand("ab", "Run two toolkits or builds in alternation on one card, and compare");
-  add_pair(ab, {"A", "B"}, "The baseline: a toolkit's folder, or a build of gpuqual", pair);
-  add_selection(ab, request);
-  add_run_options(ab, request);
-  add_terms(ab, request);
+  auto& compare = add_compare(app, request, pair);
+  auto& ab = add_ab(app, request, pair);
   for (auto* verb : {&run, &compare, &ab}) add_presentation(*verb, presentation);
   FitRequest asked;
   auto& fit = add_fit(app, request, asked);
+  ReportRequest wanted;
   auto& report = add_report(app, wanted);
-  add_privacy(report, presentation.privacy);
-  auto& list = *app.add_subcommand("list", "Print the canonical ids of a selection; needs no GPU");
-  add_selection(list, request);
+  MergeRequest shards;
+  auto& merge = add_merge(app, shards);
+  for (auto* verb : {&report, &merge}) add_privacy(*verb, presentation.privacy);
+  auto& list = add_list(app, request);
+  auto cards_format = CardsFormat::terminal;
+  auto& cards = add_cards(app, request, cards_format);
   auto& doctor = *app.add_subcommand("doctor", "Say what this machine has, and what is wrong with it");
   add_toolkit(doctor, request);
+  add_device(doctor, one_card, request);
 
   try {
     auto arguments = with_units_joined({argv + 1, argv + argc});
@@ -245,6 +173,8 @@ int dispatch(int argc, char** argv) {
   if (ab.parsed()) return ab_verb(request, pair, presentation);
   if (fit.parsed()) return fit_verb(request, asked);
   if (report.parsed()) return report_verb(wanted, presentation.privacy);
+  if (merge.parsed()) return merge_verb(shards, presentation.privacy);
+  if (cards.parsed()) return cards_verb(request, cards_format);
   if (list.parsed()) return list_verb(request);
   if (doctor.parsed()) return doctor_verb(request);
   std::cerr << app.help();

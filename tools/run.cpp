@@ -1,3 +1,5 @@
+#include "tools/run.hpp"
+
 #include <fmt/core.h>
 
 #include <iostream>
@@ -6,13 +8,12 @@
 #include "analysis/verdict.hpp"
 #include "core/text.hpp"
 #include "report/report.hpp"
+#include "runner/cards.hpp"
 #include "runner/folder.hpp"
 #include "runner/opening.hpp"
 #include "runner/queries.hpp"
 #include "tools/baseline.hpp"
 #include "tools/comparing.hpp"
-#include "tools/ending.hpp"
-#include "tools/verbs.hpp"
 
 namespace gpuqual {
 namespace {
@@ -27,16 +28,16 @@ class RunCommand {
         presentation_(presentation),
         settings_(settings),
         terms_(terms_of(settings)),
-        launcher_(settings, console_),
+        launcher_(launcher_for(settings, console_)),
         cache_(request.kernel_cache) {
     if (!settings.check_only) launcher_.require(Job::time);
     launcher_.use(cache_);
   }
 
-  RunHeader plan() {
-    std::vector<SelectedCase> cases;
+  /// `cases` is empty unless they were selected already.
+  RunHeader plan(std::vector<SelectedCase> cases) {
     const bool own_cases = settings_.against.empty() || terms_.narrowed;
-    if (own_cases) cases = Describer(launcher_).select(request_.selection);
+    if (own_cases && cases.empty()) cases = Describer(launcher_).select(request_.selection);
     const auto machine = probe_machine(launcher_);
     read_baseline(machine.gpu);
     if (!own_cases) cases = Describer(launcher_).select_again(cases_of_baseline(), console_);
@@ -49,7 +50,7 @@ class RunCommand {
     return resumed;
   }
 
-  int carry_out(Record& record, const std::optional<Resumed>& resumed, const fs::path& folder) {
+  Conclusion carry_out(Record& record, const std::optional<Resumed>& resumed, const fs::path& folder) {
     console_.open_log(folder / "workers.log");
     const auto early_end = supervise(
         {{.record = record, .launcher = launcher_, .resumed = resumed, .jobs = request_.jobs}},
@@ -83,7 +84,7 @@ class RunCommand {
     return ids;
   }
 
-  int report(const Run& run, const fs::path& folder) {
+  Conclusion report(const Run& run, const fs::path& folder) {
     const bool reported = try_writing([&] { write_reports(run, folder, presentation_.privacy); }, console_);
     const auto verdict = judge_run(run, reported ? "" : unwritten_reports);
     if (verdict.incomplete) {
@@ -94,7 +95,7 @@ class RunCommand {
         << "Run folder: " << printable(folder.native()) << "\n\n";
     if (!baseline_) {
       std::cout << terminal_report(run, verdict) << std::flush;
-      return verdict.exit_status;
+      return {verdict.exit_status, verdict.line};
     }
     return conclude({.before = std::move(*baseline_),
                      .after = surveyed(run, presentation_.privacy),
@@ -117,20 +118,27 @@ class RunCommand {
 
 }  // namespace
 
-int run_verb(const Request& given, const Presentation& presentation) {
-  const auto request = with_resumed_folder(given);
+void require_baseline_for_flags(const RunSettings& settings, const Presentation& presentation) {
+  if (!settings.against.empty()) return;
+  if (!settings.accept_files.empty()) throw UsageError("--accept needs --against");
+  if (presentation.format != Format::terminal) throw UsageError("--format needs --against");
+}
+
+Conclusion run_on_one_card(const Request& request, const Presentation& presentation, const RunModel* model) {
   auto record = open_existing_record(request);
   const bool resuming = record && record->holds_run();
-  const auto settings = resuming ? requested_settings(request, record->run().settings())
-                                 : new_run_settings(request, request.against.has_value());
-  if (settings.against.empty() && !settings.accept_files.empty()) throw UsageError("--accept needs --against");
-  if (settings.against.empty() && presentation.format != Format::terminal) throw UsageError("--format needs --against");
+  const auto settings = [&] {
+    if (resuming) return requested_settings(request, record->run().settings());
+    if (model != nullptr) return requested_settings(request, model->settings);
+    return new_run_settings(request, request.against.has_value());
+  }();
+  require_baseline_for_flags(settings, presentation);
 
   RunCommand command(request, settings, presentation);
   if (record && request.output && resuming) {
     return command.carry_out(*record, command.plan_resumption_of(record->run()), *request.output);
   }
-  auto header = command.plan();
+  auto header = command.plan(model != nullptr ? model->cases : std::vector<SelectedCase>());
   const auto folder = request.output ? *request.output : make_default_folder();
   if (!record) record.emplace(open_new_record(folder));
   record->start(std::move(header));

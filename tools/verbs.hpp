@@ -33,11 +33,20 @@ struct FitRequest {
   bool json = false;
 };
 
+struct MergeRequest {
+  std::vector<std::string> shards;
+  std::optional<std::filesystem::path> folder;
+};
+
+enum class CardsFormat : std::uint8_t { terminal, ctest, selector };
+
 int compare_verb(const Request& request, const Pair& runs, const Presentation& presentation);
 int ab_verb(const Request& request, const Pair& sides, const Presentation& presentation);
 int run_verb(const Request& given, const Presentation& presentation);
 int report_verb(const ReportRequest& request, Privacy privacy);
 int fit_verb(const Request& request, const FitRequest& wanted);
+int merge_verb(const MergeRequest& request, Privacy privacy);
+int cards_verb(const Request& request, CardsFormat format);
 int list_verb(const Request& request);
 int doctor_verb(const Request& request);
 

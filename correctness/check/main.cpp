@@ -2,6 +2,7 @@
 #include "core/host.hpp"
 #include "correctness/check/test_adapter.hpp"
 #include "gpu/mapped_libraries.hpp"
+#include "gpu/visible_cards.hpp"
 #include "harness/admission.hpp"
 #include "harness/check.hpp"
 #include "worker/channel.hpp"
@@ -38,6 +39,10 @@ void serve(const WorkerOptions& options) {
   const Channel channel;
   if (options.mode == Mode::machine) {
     channel.send({.machine = describe_machine()});
+    return;
+  }
+  if (options.mode == Mode::cards) {
+    channel.send({.cards = visible_cards(), .revision = build_info().revision});
     return;
   }
   const auto registry = make_registry(options);

@@ -2,7 +2,7 @@
 
 #include <cstdlib>
 
-#include "gpu/shared_library.hpp"
+#include "gpu/vendor_library.hpp"
 #include "gpuqual/errors.hpp"
 
 namespace gpuqual {

@@ -71,5 +71,5 @@ inline constexpr int plugin_interface_version = 1;
 }  // namespace gpuqual
 
 /// A plugin defines both. The first returns `gpuqual::plugin_interface_version`.
-extern "C" int gpuqual_plugin_version();
-extern "C" void gpuqual_plugin_register(gpuqual::Families& families);
+extern "C" [[gnu::visibility("default")]] int gpuqual_plugin_version();
+extern "C" [[gnu::visibility("default")]] void gpuqual_plugin_register(gpuqual::Families& families);

@@ -1,11 +1,14 @@
 #include "analysis/statistics.hpp"
 
 #include <algorithm>
+#include <boost/math/distributions/normal.hpp>
 #include <boost/math/distributions/students_t.hpp>
 #include <cmath>
 #include <map>
 #include <numeric>
 #include <utility>
+
+#include "core/median.hpp"
 
 namespace gpuqual {
 namespace {
@@ -55,6 +58,13 @@ Estimate difference(const Estimate& after, const Estimate& before) {
   const double variance = after.variance + before.variance;
   const double parts = square(after.variance) / after.freedom + square(before.variance) / before.freedom;
   return {.mean = after.mean - before.mean, .variance = variance, .freedom = square(variance) / parts};
+}
+
+double normal_margin(double tail) { return quantile(complement(boost::math::normal(), tail)); }
+
+double deviation_from(std::vector<double> distances) {
+  for (auto& one : distances) one = std::abs(one);
+  return median(std::move(distances)).value_or(0) / normal_margin(0.25);
 }
 
 std::vector<bool> significantly_positive(const std::vector<Estimate>& estimates, std::size_t tests, double risk) {

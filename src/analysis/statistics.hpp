@@ -25,6 +25,12 @@ std::optional<Estimate> estimate_of(std::vector<double> values);
 /// Of two independent estimates, with Welch's degrees of freedom.
 Estimate difference(const Estimate& after, const Estimate& before);
 
+/// How far a normal value lies above its mean with the chance `tail`, in standard deviations.
+double normal_margin(double tail);
+
+/// The standard deviation of normal values that lie at these distances from their centre. Outliers do not move it.
+double deviation_from(std::vector<double> distances);
+
 /// For each estimate, whether it is above 0 by Holm's procedure: the chance that any answer of true is wrong is at most
 /// `risk`. `tests` counts them together with any that were left out for being plainly not above 0.
 std::vector<bool> significantly_positive(const std::vector<Estimate>& estimates, std::size_t tests, double risk);

@@ -114,6 +114,8 @@ std::optional<Estimate> estimate_of(const Series& series) {
   return estimate_of(std::move(values));
 }
 
+double centre_of(const Series& series) { return estimate_of(series).value_or(Estimate{series.front().log_ms}).mean; }
+
 RunSummary summarise(const Run& run) {
   RunSummary summary{.started = run.started(),
                      .settings = run.settings(),
@@ -122,7 +124,8 @@ RunSummary summarise(const Run& run) {
                      .libraries = libraries_under_test(run),
                      .failures = run_failures(run),
                      .gaps = run_gaps(run),
-                     .resumed = run.resumed()};
+                     .resumed = run.resumed(),
+                     .changed_card = run.changed_card()};
   summary.cases.reserve(run.cases().size());
   Summariser summariser(summary);
   for (const auto& record : run.cases()) summariser.add(record);

@@ -29,6 +29,8 @@ struct LogTime {
 using Series = std::vector<LogTime>;
 
 std::optional<Estimate> estimate_of(const Series& series);
+/// Of a series that is not empty.
+double centre_of(const Series& series);
 
 struct CaseSummary {
   std::string id;
@@ -52,9 +54,11 @@ struct CaseSummary {
 
   [[nodiscard]] bool passed() const { return status && status->passed(); }
   [[nodiscard]] bool checked() const { return status && is_judged(status->outcome); }
+  [[nodiscard]] bool went_wrong() const { return status && status->went_wrong(); }
 };
 
 struct RunSummary {
+  std::string folder;  ///< Below the folder of a fleet; empty if it was read alone.
   std::string started;
   RunSettings settings;
   Machine machine;  ///< At its latest start, with every library that was mapped.
@@ -65,6 +69,7 @@ struct RunSummary {
   std::vector<std::string> failures;  ///< As in completeness.hpp, with the next.
   std::vector<std::string> gaps;
   bool resumed = false;
+  bool changed_card = false;
   std::vector<CaseSummary> cases;
 };
 

@@ -87,6 +87,10 @@ std::string_view word_for(int exit_status) {
   return exit_status == exit_no_verdict ? "NO VERDICT" : "FAIL";
 }
 
+int graver(int one, int other) {
+  return one == exit_ok || other == exit_ok ? std::max(one, other) : std::min(one, other);
+}
+
 Verdict judge_run(const Run& run, std::string_view unfinished) {
   return judge_run(run, figures_of(run), summarise(run), unfinished);
 }
@@ -112,6 +116,10 @@ Verdict judge_run(const Run& run, const std::vector<Figures>& cases, const RunSu
 
   Clauses caveats;
   if (tally.checked_on_gpu == 0) caveats.emplace_back("no GPU was tested");
+  if (const auto& shard = run.settings().shard) caveats.push_back("only shard " + shard_text(*shard));
+  if (const auto shards = run.settings().merged_shards) {
+    caveats.push_back("merged from " + counted(static_cast<std::size_t>(*shards), "shard"));
+  }
   if (run.settings().memory_bytes) caveats.push_back(memory_clause(run.settings()));
   for (const auto& clauses : {toolkit_fallbacks(run.settings(), summary.libraries, run.libraries()),
                               own_known_issues(run.settings()), failures, doubts}) {

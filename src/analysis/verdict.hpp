@@ -29,6 +29,9 @@ Verdict judge_run(const Run& run, const std::vector<Figures>& cases, const RunSu
 
 /// "PASS", "FAIL" or "NO VERDICT"
 std::string_view word_for(int exit_status);
+/// Of two exit statuses, the one that stands for both: a failure, then bad usage, then no verdict.
+int graver(int one, int other);
+
 /// A clause for each library under test that `--toolkit` did not supply.
 std::vector<std::string> toolkit_fallbacks(const RunSettings& settings, std::set<std::string> under_test,
                                            const std::vector<Library>& mapped);

@@ -179,6 +179,23 @@ void fields(Is<Machine> auto& x, auto&& field) {
   field("problems", x.problems);
 }
 
+void fields(Is<VisibleCard> auto& x, auto&& field) {
+  field("selector", x.selector);
+  field("name", x.name);
+  field("problem", x.problem);
+}
+
+void fields(Is<Shard> auto& x, auto&& field) {
+  field("index", x.index);
+  field("count", x.count);
+}
+
+void fields(Is<Share> auto& x, auto&& field) {
+  field("selection", x.selection);
+  field("cases", x.cases);
+  field("positions", x.positions);
+}
+
 void fields(Is<RunSettings> auto& x, auto&& field) {
   field("rounds", x.rounds);
   field("check_only", x.check_only);
@@ -196,6 +213,9 @@ void fields(Is<RunSettings> auto& x, auto&& field) {
   field("kept_cache", x.kept_cache);
   field("programs", x.programs);
   field("alternation", x.alternation);
+  field("device", x.device);
+  field("shard", x.shard);
+  field("merged_shards", x.merged_shards);
 }
 
 void fields(Is<RunHeader> auto& x, auto&& field) {
@@ -205,6 +225,7 @@ void fields(Is<RunHeader> auto& x, auto&& field) {
   field("machine", x.machine);
   field("cases", x.cases);
   field("known_issues", x.known_issues);
+  field("share", x.share);
 }
 
 void fields(Is<LibrariesSeen> auto& x, auto&& field) { field("libraries", x.libraries); }
@@ -222,6 +243,7 @@ void fields(Is<Reply> auto& x, auto&& field) {
   field("description", x.description);
   field("refusal", x.refusal);
   field("machine", x.machine);
+  field("cards", x.cards);
   field("check", x.check);
   field("room_bytes", x.room_bytes);
   field("rehearsal", x.rehearsal);

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "core/quantity.hpp"
 #include "core/text.hpp"
 
@@ -18,11 +20,27 @@ std::string shaping_flags(const RunSettings& settings) {
   flags += repeated_flag("--plugin", settings.plugins) + repeated_flag("--known-issues", settings.known_issue_files);
   if (settings.timeout_s) flags += fmt::format(" --timeout {}", *settings.timeout_s);
   if (settings.memory_bytes) flags += " --memory " + memory_size_word(*settings.memory_bytes);
+  if (!settings.device.empty()) flags += repeated_flag("--device", {settings.device});
   return flags;
 }
 
 std::string judging_flags(const RunSettings& settings) {
   return repeated_flag("--threshold", settings.thresholds) + repeated_flag("--accept", settings.accept_files);
+}
+
+std::vector<std::string> differing_flags(const RunSettings& a, const RunSettings& b) {
+  std::vector<std::string> flags;
+  if (a.rounds != b.rounds) flags.emplace_back("--rounds");
+  if (a.last_round() != b.last_round() && a.rounds == b.rounds) flags.emplace_back("--max-rounds");
+  if (a.check_only != b.check_only) flags.emplace_back("--check-only");
+  if (a.require_gpu != b.require_gpu) flags.emplace_back("--require-gpu");
+  if (a.timeout_s != b.timeout_s) flags.emplace_back("--timeout");
+  if (a.memory_bytes != b.memory_bytes) flags.emplace_back("--memory");
+  if (a.shard != b.shard) flags.emplace_back("--shard");
+  if (a.toolkit != b.toolkit) flags.emplace_back("--toolkit");
+  if (!std::ranges::is_permutation(a.plugins, b.plugins)) flags.emplace_back("--plugin");
+  if (!std::ranges::is_permutation(a.known_issue_files, b.known_issue_files)) flags.emplace_back("--known-issues");
+  return flags;
 }
 
 std::vector<std::string> with_units_joined(const std::vector<std::string>& arguments) {

@@ -15,6 +15,9 @@ std::string shaping_flags(const RunSettings& settings);
 /// Those that decide what a comparison makes of it.
 std::string judging_flags(const RunSettings& settings);
 
+/// The names of those that would have to change to turn one into the other.
+std::vector<std::string> differing_flags(const RunSettings& a, const RunSettings& b);
+
 /// A shell makes two arguments of the size in `--memory 2 GiB`. This makes one of them again.
 std::vector<std::string> with_units_joined(const std::vector<std::string>& arguments);
 

@@ -113,8 +113,8 @@ HostInfo describe_host() {
                 .cpu = field("/proc/cpuinfo", "model name"),
                 .cpus = usable_cpus(),
                 .memory_bytes = bytes_in("/proc/meminfo", "MemTotal").value_or(0)};
-  for (const char* name :
-       {"CUDA_VISIBLE_DEVICES", "CUDA_LAUNCH_BLOCKING", "CUDA_MODULE_LOADING", "CUDA_FORCE_PTX_JIT"}) {
+  for (const char* name : {visible_cards_variable, "CUDA_LAUNCH_BLOCKING", "CUDA_MODULE_LOADING", "CUDA_FORCE_PTX_JIT",
+                           shared_bytes_variable}) {
     if (const char* value = std::getenv(name)) host.environment[name] = value;
   }
   return host;

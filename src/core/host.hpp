@@ -11,6 +11,10 @@ namespace gpuqual {
 /// Tells a worker its share of the CPUs.
 inline constexpr const char* cpus_variable = "GPUQUAL_CPUS";
 
+inline constexpr const char* visible_cards_variable = "CUDA_VISIBLE_DEVICES";
+/// Makes the kernels of gpuqual's own take a card for one with only so much shared memory for a block.
+inline constexpr const char* shared_bytes_variable = "GPUQUAL_SHARED_BYTES";
+
 /// Within the affinity mask, the control group's quota and that share.
 int usable_cpus(const std::filesystem::path& root = "/");
 /// Within the control group's limit and the address-space limit.

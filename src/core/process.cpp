@@ -10,6 +10,7 @@
 #include <array>
 #include <csignal>
 #include <cstring>
+#include <map>
 #include <thread>
 
 #include "core/stopwatch.hpp"
@@ -73,12 +74,21 @@ std::string read_available(Descriptor& pipe) {
 
 }  // namespace
 
+// The C library has these names only from version 2.32 on.
+std::string signal_name(int number) {
+  static const std::map<int, std::string> names{
+      {SIGABRT, "SIGABRT"}, {SIGALRM, "SIGALRM"}, {SIGBUS, "SIGBUS"},   {SIGFPE, "SIGFPE"},   {SIGHUP, "SIGHUP"},
+      {SIGILL, "SIGILL"},   {SIGINT, "SIGINT"},   {SIGKILL, "SIGKILL"}, {SIGPIPE, "SIGPIPE"}, {SIGQUIT, "SIGQUIT"},
+      {SIGSEGV, "SIGSEGV"}, {SIGSYS, "SIGSYS"},   {SIGTERM, "SIGTERM"}, {SIGTRAP, "SIGTRAP"}, {SIGUSR1, "SIGUSR1"},
+      {SIGUSR2, "SIGUSR2"}, {SIGXCPU, "SIGXCPU"}, {SIGXFSZ, "SIGXFSZ"}};
+  const auto found = names.find(number);
+  return found == names.end() ? fmt::format("signal {}", number) : found->second;
+}
+
 std::string Termination::text() const {
   if (signal == 0) return fmt::format("exited with {}", exit_status);
-  const char* name = sigabbrev_np(signal);
-  if (name == nullptr) return fmt::format("was killed by signal {}", signal);
-  return fmt::format("was killed by SIG{} ({})", name,
-                     signal == SIGKILL ? "as happens when the host runs out of memory" : sigdescr_np(signal));
+  return fmt::format("was killed by {} ({})", signal_name(signal),
+                     signal == SIGKILL ? "as happens when the host runs out of memory" : strsignal(signal));
 }
 
 Process::Process(std::vector<std::string> command, const Environment& variables) {

@@ -13,6 +13,9 @@
 
 namespace gpuqual {
 
+/// "SIGTERM", or "signal 40"
+std::string signal_name(int number);
+
 struct Termination {
   int exit_status = 0;
   int signal = 0;  ///< The one that ended it, if one did.

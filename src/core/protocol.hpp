@@ -10,10 +10,18 @@
 
 namespace gpuqual {
 
+/// A card, or a MIG instance, that a job may use.
+struct VisibleCard {
+  std::string selector;  ///< What CUDA_VISIBLE_DEVICES must be for a process to see it alone.
+  std::string name;
+  std::string problem;  ///< Why it has no selector.
+};
+
 /// A worker's answer to one line of its input, as one line of JSON. Which part is filled depends on its mode:
 ///
 ///     gpuqual-check --describe    ID           -> description or refusal
 ///     gpuqual-check --machine                  -> machine
+///     gpuqual-check --cards                    -> cards
 ///     gpuqual-check --worker      ID           -> check, libraries
 ///     gpuqual-check --rehearse                 -> machine, room_bytes; and then for each line
 ///                                 ID           -> rehearsal, libraries
@@ -22,6 +30,7 @@ struct Reply {
   std::optional<Description> description;
   std::string refusal;
   std::optional<Machine> machine;
+  std::vector<VisibleCard> cards;
   std::optional<CheckResult> check;
   std::optional<std::uint64_t> room_bytes;  ///< What the card has free for a case.
   std::optional<Rehearsal> rehearsal;

@@ -39,6 +39,7 @@ Run::Run(RunHeader header)
       latest_gpu_(header_.machine.gpu),
       libraries_(header_.machine.libraries),
       hosts_{header_.machine.host.name} {
+  if (!latest_gpu_.uuid.empty()) cards_.insert(latest_gpu_.uuid);
   cases_.reserve(header_.cases.size());
   positions_.reserve(header_.cases.size());
   for (auto& selected : std::exchange(header_.cases, {})) {
@@ -103,6 +104,7 @@ void Run::add(const Incident& incident) { incidents_.push_back(incident.reason);
 
 void Run::add(const Resumed& resumed) {
   latest_gpu_ = resumed.machine.gpu;
+  if (!latest_gpu_.uuid.empty()) cards_.insert(latest_gpu_.uuid);
   hosts_.push_back(resumed.machine.host.name);
   resumed_ = true;
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <optional>
+#include <set>
 #include <string>
 #include <unordered_map>
 #include <variant>
@@ -11,6 +12,7 @@
 #include "core/machine.hpp"
 #include "core/results.hpp"
 #include "core/selection.hpp"
+#include "core/shard.hpp"
 
 namespace gpuqual {
 
@@ -39,6 +41,9 @@ struct RunSettings {
   std::optional<bool> kept_cache;  ///< The kernel cache may not have been empty. Not every record says.
   std::string programs;            ///< The folder of the workers, if they are not this build's.
   std::string alternation;         ///< The same in two runs whose rounds took turns.
+  std::string device;              ///< The index or UUID of the card, if one was named.
+  std::optional<Shard> shard;
+  std::optional<int> merged_shards;  ///< How many runs this one was joined from.
 
   [[nodiscard]] int last_round() const {
     return std::clamp(max_rounds.value_or(0), rounds, std::max(rounds, most_rounds));
@@ -54,6 +59,7 @@ struct RunHeader {
   std::vector<SelectedCase> cases;
   KnownIssues
       known_issues;  ///< As far as they list these cases. They hold for the whole run, however the files change.
+  std::optional<Share> share;
 };
 
 /// Libraries that a worker mapped and the record does not list yet.
@@ -108,10 +114,13 @@ class Run {
   [[nodiscard]] const std::string& started() const { return header_.started; }
   [[nodiscard]] const RunSettings& settings() const { return header_.settings; }
   [[nodiscard]] const KnownIssues& known_issues() const { return header_.known_issues; }
+  [[nodiscard]] const std::optional<Share>& share() const { return header_.share; }
   /// As the run began.
   [[nodiscard]] const Machine& machine() const { return header_.machine; }
   /// At its latest start.
   [[nodiscard]] const GpuInfo& latest_gpu() const { return latest_gpu_; }
+  /// Whether the starts that found a card did not all find the same one.
+  [[nodiscard]] bool changed_card() const { return cards_.size() > 1; }
   /// With that card, and all the libraries.
   [[nodiscard]] Machine latest_machine() const;
   /// All that were mapped at any time.
@@ -137,6 +146,7 @@ class Run {
   GpuInfo latest_gpu_;
   std::vector<Library> libraries_;
   std::vector<std::string> hosts_;
+  std::set<std::string> cards_;  // their UUIDs
   std::vector<CaseRecord> cases_;
   std::unordered_map<std::string, std::size_t> positions_;
   std::vector<std::string> incidents_;

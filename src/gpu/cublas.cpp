@@ -3,7 +3,7 @@
 #include <string>
 
 #include "gpu/call_failure.hpp"
-#include "gpu/shared_library.hpp"
+#include "gpu/vendor_library.hpp"
 
 namespace gpuqual {
 namespace {

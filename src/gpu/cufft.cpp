@@ -6,6 +6,7 @@
 #include "gpu/call_failure.hpp"
 #include "gpu/cufft_extras.hpp"
 #include "gpu/cufft_table.hpp"
+#include "gpu/vendor_library.hpp"
 
 namespace gpuqual {
 

@@ -4,7 +4,7 @@
 #include <string>
 
 #include "gpu/call_failure.hpp"
-#include "gpu/shared_library.hpp"
+#include "gpu/vendor_library.hpp"
 #include "gpuqual/cublas.hpp"
 
 namespace gpuqual {

@@ -22,6 +22,9 @@ struct ProcessV2 {
   unsigned gpu_instance, compute_instance;
 };
 
+constexpr int no_permission = 4;
+constexpr int not_found = 6;
+constexpr int function_not_found = 13;
 constexpr int sm_clock = 1;
 constexpr int memory_clock = 2;
 constexpr int die_sensor = 0;
@@ -51,12 +54,24 @@ const std::optional<SharedLibrary>& nvml() {
   return library;
 }
 
+template <class... Arguments>
+int status_of(const char* name, Arguments... arguments) {
+  const auto& library = nvml();
+  const auto function = library ? library->optional<int (*)(Arguments...)>(name) : nullptr;
+  return function == nullptr ? function_not_found : function(arguments...);
+}
+
 /// True if the function exists and succeeded.
 template <class... Arguments>
 bool call(const char* name, Arguments... arguments) {
-  const auto& library = nvml();
-  const auto function = library ? library->optional<int (*)(Arguments...)>(name) : nullptr;
-  return function != nullptr && function(arguments...) == 0;
+  return status_of(name, arguments...) == 0;
+}
+
+/// Empty if the call fails.
+template <class... Subject>
+std::string text(const char* name, Subject... subject) {
+  std::array<char, 96> written{};
+  return call(name, subject..., written.data(), unsigned{written.size()}) ? written.data() : "";
 }
 
 template <class... Selector>
@@ -86,11 +101,48 @@ std::vector<CardUse::Process> processes(const char* name, void* card) {
   return found;
 }
 
+/// Nothing if this job may not use it.
+void add_card(void* handle, int status, std::vector<VisibleCard>& cards) {
+  if (status == no_permission) return;
+  VisibleCard card;
+  if (status == 0) card = {.selector = text("nvmlDeviceGetUUID", handle), .name = text("nvmlDeviceGetName", handle)};
+  if (card.selector.empty())
+    card.problem = "the driver counts it and cannot reach it; see what nvidia-smi and dmesg say";
+  cards.push_back(std::move(card));
+}
+
+void add_instances(void* board, std::vector<VisibleCard>& cards) {
+  const auto slots = static_cast<unsigned>(number("nvmlDeviceGetMaxMigDeviceCount", board).value_or(0));
+  bool any = false;
+  for (unsigned slot = 0; slot < slots; ++slot) {
+    void* instance = nullptr;
+    const int status = status_of("nvmlDeviceGetMigDeviceHandleByIndex", board, slot, &instance);
+    if (status == not_found) continue;
+    any = true;
+    add_card(instance, status, cards);
+  }
+  if (any) return;
+  cards.push_back({.name = text("nvmlDeviceGetName", board), .problem = "it is in MIG mode and has no instance"});
+}
+
 }  // namespace
 
-std::string nvml_driver_version() {
-  std::array<char, 96> text{};
-  return call("nvmlSystemGetDriverVersion", text.data(), unsigned{text.size()}) ? text.data() : "";
+std::string nvml_driver_version() { return text("nvmlSystemGetDriverVersion"); }
+
+std::vector<VisibleCard> nvml_cards() {
+  std::vector<VisibleCard> cards;
+  unsigned count = 0;
+  if (!call("nvmlDeviceGetCount_v2", &count)) return cards;
+  for (unsigned index = 0; index < count; ++index) {
+    void* board = nullptr;
+    const int status = status_of("nvmlDeviceGetHandleByIndex_v2", index, &board);
+    if (status == 0 && mode("nvmlDeviceGetMigMode", board).value_or(false)) {
+      add_instances(board, cards);
+    } else {
+      add_card(board, status, cards);
+    }
+  }
+  return cards;
 }
 
 NvmlCard::NvmlCard(const std::string& pci_bus_id, const std::string& uuid) {

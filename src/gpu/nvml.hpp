@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/machine.hpp"
+#include "core/protocol.hpp"
 #include "core/results.hpp"
 #include "gpu/occupancy.hpp"
 
@@ -13,6 +14,8 @@
 namespace gpuqual {
 
 std::string nvml_driver_version();
+/// In the order of `nvidia-smi -L`, with its instances in place of a card that is in MIG mode.
+std::vector<VisibleCard> nvml_cards();
 
 class NvmlCard {
  public:

@@ -6,7 +6,7 @@
 #include <memory>
 
 #include "gpu/current_card.hpp"
-#include "gpu/shared_library.hpp"
+#include "gpu/vendor_library.hpp"
 #include "gpuqual/cuda.hpp"
 #include "gpuqual/errors.hpp"
 

@@ -28,7 +28,7 @@ bool start_cuda(GpuInfo& info) {
   if (status == cudaSuccess && count > 0) return true;
   failure.status = cudaGetErrorName(status);
   failure.card_present = nvidia_card_present();
-  if (const char* visible = std::getenv("CUDA_VISIBLE_DEVICES")) failure.visible_devices = visible;
+  if (const char* visible = std::getenv(visible_cards_variable)) failure.visible_devices = visible;
   explain(failure, info);
   return false;
 }

@@ -1,8 +1,6 @@
 #pragma once
 
-#include <initializer_list>
 #include <string>
-#include <string_view>
 
 namespace gpuqual {
 
@@ -30,12 +28,5 @@ class SharedLibrary {
   std::string file_;
   void* handle_;
 };
-
-/// From the toolkit that built gpuqual; failing that, `lib<name>.so.<major>` from the system, or from CUDA_HOME.
-SharedLibrary load_default_library(std::string_view name, int major);
-/// The one that `--toolkit` supplies, whatever its version; else one on LD_LIBRARY_PATH; else the default. `needs`
-/// names the libraries that it links, each after those that it needs in turn, for when the loader cannot find them.
-SharedLibrary load_library_under_test(std::string_view name, int default_major,
-                                      std::initializer_list<std::string_view> needs = {});
 
 }  // namespace gpuqual

@@ -8,7 +8,7 @@
 
 #include "gpu/cuda_spaces.hpp"
 #include "gpu/ledger.hpp"
-#include "gpu/shared_library.hpp"
+#include "gpu/vendor_library.hpp"
 #include "gpuqual/errors.hpp"
 
 namespace gpuqual {

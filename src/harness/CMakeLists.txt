@@ -2,5 +2,5 @@
 add_library(gpuqual_runtime SHARED
   admission.cpp ballast.cpp buffer_set.cpp check.cpp guarded_buffer.cpp live_case.cpp memory_account.cpp refusal.cpp
   registry.cpp rig.cpp timing.cpp)
-target_link_libraries(gpuqual_runtime PUBLIC gpuqual_base fmt::fmt Threads::Threads
+target_link_libraries(gpuqual_runtime PUBLIC "$<BUILD_INTERFACE:gpuqual_base;fmt::fmt;Threads::Threads>"
                                       PRIVATE gpuqual_core_objects gpuqual_gpu)

@@ -4,14 +4,12 @@
 #include <utility>
 
 #include "core/quantity.hpp"
+#include "core/text_hash.hpp"
 
 namespace gpuqual {
 
-// FNV-1a. Stored digests depend on it, so it never changes.
 Seed seed_of(std::string_view problem, int execution) {
-  std::uint64_t hash = 0xcbf29ce484222325U;
-  for (const char letter : problem) hash = (hash ^ static_cast<unsigned char>(letter)) * 0x100000001b3U;
-  return random_bits(hash, static_cast<std::uint64_t>(execution));
+  return random_bits(text_hash(problem), static_cast<std::uint64_t>(execution));
 }
 
 LiveCase::LiveCase(NewCase made, const Setting& setting)

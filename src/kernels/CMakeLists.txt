@@ -14,4 +14,9 @@ if(GPUQUAL_CUDA)
     windows/cutter.cpp windows/extractor.cpp windows/extract_kernel.cu
     windows/correlator.cpp windows/fused_kernel.cu windows/cufft_engine.cpp windows/plane_kernels.cu)
   target_link_libraries(gpuqual_kernels PUBLIC CUDA::cudart_static)
+
+  # For other projects. It holds its own CUDA runtime, so they may be built with another toolkit.
+  add_library(gpuqual_shared_kernels SHARED $<TARGET_OBJECTS:gpuqual_kernels>)
+  target_link_libraries(gpuqual_shared_kernels PRIVATE gpuqual_runtime CUDA::cudart_static)
+  set_target_properties(gpuqual_shared_kernels PROPERTIES OUTPUT_NAME gpuqual_kernels LINKER_LANGUAGE CXX)
 endif()

@@ -1,11 +1,18 @@
 #include "kernels/card.hpp"
 
+#include "core/host.hpp"
+#include "core/text.hpp"
 #include "gpu/current_card.hpp"
 
 namespace gpuqual {
 namespace {
 
 unsigned attribute(cudaDeviceAttr name) { return static_cast<unsigned>(card_attribute(name)); }
+
+std::size_t shared_bytes_a_block() {
+  const std::uint64_t bytes = attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin);
+  return std::min(bytes, parse_unsigned(environment(shared_bytes_variable)).value_or(bytes));
+}
 
 }  // namespace
 
@@ -15,7 +22,7 @@ Card current_card() {
   const auto multiprocessors = attribute(cudaDevAttrMultiProcessorCount);
   const auto fp32_to_fp64 = attribute(cudaDevAttrSingleToDoublePrecisionPerfRatio);
   return {.multiprocessors = multiprocessors,
-          .shared_bytes_a_block = attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin),
+          .shared_bytes_a_block = shared_bytes_a_block(),
           .fp64_speed = multiprocessors / h100_multiprocessors * h100_fp32_to_fp64 / fp32_to_fp64};
 }
 

@@ -1,17 +1,10 @@
 #include <fmt/core.h>
 
-#include <nlohmann/json.hpp>
-
-#include "analysis/verdict.hpp"
-#include "core/text.hpp"
 #include "report/comparison_page.hpp"
+#include "report/finding_json.hpp"
 
 namespace gpuqual {
 namespace {
-
-using Json = nlohmann::ordered_json;
-
-std::string dump(const Json& json) { return json.dump(-1, ' ', false, Json::error_handler_t::replace); }
 
 /// An item a line. Each is dropped once it is text, since there may be hundreds of thousands.
 class ArrayWriter {
@@ -26,32 +19,10 @@ class ArrayWriter {
   const char* separator_ = "\n";
 };
 
-void add_ratio(Json& json, std::optional<double> ratio, const std::optional<Interval>& interval) {
-  if (ratio) json["ratio"] = *ratio;
-  if (!interval) return;
-  json["low"] = interval->low;
-  json["high"] = interval->high;
-}
-
 Json json_of(const Finding& finding, const Group& group, const RepeatCommand& repeat) {
-  auto json = Json::object();
-  json["kind"] = name_of(finding.kind);
-  json["id"] = finding.id;
-  json["detail"] = finding.detail;
-  add_ratio(json, finding.ratio, finding.interval);
-  if (finding.grown_bytes) json["grown_bytes"] = static_cast<std::int64_t>(*finding.grown_bytes);
-  if (!finding.context.empty()) json["context"] = finding.context;
-  if (!group.title.empty()) json["group"] = group.title;
-  if (!finding.accepted.empty()) json["reason"] = finding.accepted;
+  auto json = finding_json(finding, group.title);
   json["repeat"] = repeat.of(finding);
   return json;
-}
-
-std::string_view list_of(const Finding& finding) {
-  if (!finding.accepted.empty()) return "accepted";
-  if (is_regression(finding.kind)) return "findings";
-  if (finding.kind == Kind::behaviour) return "behaviour";
-  return is_improvement(finding.kind) ? "improvements" : "inconclusive";
 }
 
 Json json_of(const TimeChange& change) {
@@ -73,16 +44,15 @@ Json head_of(const Comparison& comparison) {
                            {"before", table.columns[1].cells[row]},
                            {"after", table.columns[2].cells[row]}});
   }
-  return {{"verdict", replace_all(lower_case(word_for(comparison.exit_status)), " ", "_")},
-          {"exit_status", comparison.exit_status},
-          {"line", comparison.line},
-          {"different_cards", comparison.sides.different_cards()},
-          {"different_nodes", comparison.sides.different_nodes()},
-          {"asked", comparison.asked},
-          {"compared", comparison.compared},
-          {"identical", comparison.identical},
-          {"differences", differences},
-          {"notes", comparison.notes}};
+  auto head = verdict_json(comparison.exit_status, comparison.line);
+  head.update(Json{{"different_cards", comparison.sides.different_cards()},
+                   {"different_nodes", comparison.sides.different_nodes()},
+                   {"asked", comparison.asked},
+                   {"compared", comparison.compared},
+                   {"identical", comparison.identical},
+                   {"differences", differences},
+                   {"notes", comparison.notes}});
+  return head;
 }
 
 }  // namespace

@@ -12,29 +12,16 @@
 namespace gpuqual {
 namespace {
 
-/// A reason can hold a crashed worker's last words.
-std::string line_of(const Finding& finding) {
-  constexpr std::size_t most_bytes = 400;
-  const auto name = finding.id == whole_run_id ? "all cases together" : abridged(finding.id);
-  return fmt::format("{}: {}", name, abridged(finding.detail, most_bytes));
-}
-
-std::string heading_of(const Finding& finding) {
-  const auto title = title_of(finding.kind);
-  if (!finding.accepted.empty()) return fmt::format("Accepted: {} ({})", lower_case(title), abridged(finding.accepted));
-  return finding.context.empty() ? std::string(title) : fmt::format("{} ({})", title, finding.context);
-}
-
 Problem problem_of(const Group& group, const std::vector<Finding>& findings, const RepeatCommand& repeat,
                    std::size_t most) {
   const auto& first = findings[group.members.front()];
-  if (group.title.empty()) return {.text = line_of(first), .id = first.id, .repeat = repeat.of(first)};
+  if (group.title.empty()) return {.text = finding_line(first), .id = first.id, .repeat = repeat.of(first)};
   Problem problem{.text = group.title};
   std::vector<std::string_view> ids;
   for (const auto member : group.members) {
     if (ids.size() == most) break;
     ids.emplace_back(findings[member].id);
-    problem.details.push_back({line_of(findings[member]), findings[member].id});
+    problem.details.push_back({finding_line(findings[member]), findings[member].id});
   }
   if (const auto rest = group.members.size() - ids.size(); rest > 0) {
     problem.details.push_back({fmt::format("and {} more", rest)});
@@ -61,6 +48,18 @@ Machine comparable(const RunSummary& run, Privacy privacy) {
 }
 
 }  // namespace
+
+std::string finding_line(const Finding& finding) {
+  constexpr std::size_t most_bytes = 400;  // a reason can hold a crashed worker's last words
+  const auto name = finding.id == whole_run_id ? "all cases together" : abridged(finding.id);
+  return fmt::format("{}: {}", name, abridged(finding.detail, most_bytes));
+}
+
+std::string heading_of(const Finding& finding) {
+  const auto title = title_of(finding.kind);
+  if (!finding.accepted.empty()) return fmt::format("Accepted: {} ({})", lower_case(title), abridged(finding.accepted));
+  return finding.context.empty() ? std::string(title) : fmt::format("{} ({})", title, finding.context);
+}
 
 Table machine_differences(const Sides& sides, Privacy privacy) {
   Table table{.columns = {{.heading = "item"}, {"before", Column::Style::prose}, {"after", Column::Style::prose}}};

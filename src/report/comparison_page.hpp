@@ -14,6 +14,11 @@ struct ComparisonPage {
   std::vector<std::string> notes;
 };
 
+/// Its case and its detail.
+std::string finding_line(const Finding& finding);
+/// Of the list that it stands in.
+std::string heading_of(const Finding& finding);
+
 /// Copies of both, redacted.
 std::pair<Comparison, RepeatCommand> fit_to_publish(Comparison comparison, const RepeatCommand& repeat,
                                                     Privacy privacy);

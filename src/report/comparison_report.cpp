@@ -8,20 +8,19 @@
 namespace gpuqual {
 namespace {
 
-constexpr std::size_t most_listed = 8;
+constexpr std::size_t most_findings = 8;
 
-/// GitHub refuses a comment of more than 65,536 characters.
-std::string comment_text(const Comparison& comparison, const RepeatCommand& repeat, Privacy privacy) {
-  constexpr std::size_t most_bytes = 60'000;
+}  // namespace
+
+std::string fitting_comment(std::size_t most_listed, const std::function<std::string(std::size_t)>& text_with) {
+  constexpr std::size_t most_bytes = 60'000;  // GitHub refuses more than 65,536 characters
   std::string text;
   for (auto most = most_listed; most > 0; most /= 2) {
-    text = markdown_page(page_of(comparison, repeat, most, privacy));
+    text = text_with(most);
     if (text.size() <= most_bytes) return text;
   }
   return text.substr(0, text.rfind('\n', most_bytes)) + "\n\nThe rest is left out.\n";
 }
-
-}  // namespace
 
 std::string RepeatCommand::of(const std::vector<std::string_view>& ids) const {
   auto command = ids.empty() ? head + selection : head;
@@ -35,9 +34,12 @@ std::string RepeatCommand::of(const Finding& finding) const {
 
 std::string comparison_text(const Comparison& comparison, const RepeatCommand& repeat, Format format, Privacy privacy) {
   if (format == Format::json) return comparison_json(comparison, repeat);
-  if (format == Format::terminal) return terminal_page(page_of(comparison, repeat, most_listed, Privacy::keep));
-  const auto [published, command] = fit_to_publish(comparison, repeat, privacy);
-  return format == Format::junit ? comparison_junit(published, command) : comment_text(published, command, privacy);
+  if (format == Format::terminal) return terminal_page(page_of(comparison, repeat, most_findings, Privacy::keep));
+  const auto published = fit_to_publish(comparison, repeat, privacy);
+  if (format == Format::junit) return comparison_junit(published.first, published.second);
+  return fitting_comment(most_findings, [&](std::size_t most) {
+    return markdown_page(page_of(published.first, published.second, most, privacy));
+  });
 }
 
 std::string comparison_html(const Survey& survey, const RepeatCommand& repeat) {

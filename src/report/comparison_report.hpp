@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -25,6 +26,9 @@ enum class Format : std::uint8_t { terminal, markdown, json, junit, html };
 /// Any format but HTML, which needs more of the runs than a comparison has. The terminal and JSON are for whoever ran
 /// it, and keep the paths that make their commands work.
 std::string comparison_text(const Comparison& comparison, const RepeatCommand& repeat, Format format, Privacy privacy);
+
+/// The longest text that fits into a comment on GitHub, of those that `text_with` gives for ever shorter lists.
+std::string fitting_comment(std::size_t most_listed, const std::function<std::string(std::size_t)>& text_with);
 
 /// `survey` is that of the two runs, and this is their whole report in one file.
 std::string comparison_html(const Survey& survey, const RepeatCommand& repeat);

@@ -5,6 +5,7 @@
 
 #include "report/escape.hpp"
 #include "report/exports.hpp"
+#include "report/fleet/fleet_view.hpp"
 
 namespace gpuqual {
 namespace {
@@ -17,6 +18,7 @@ struct Stack {
   std::string cublas;
   std::string cusolver;
   std::string started;
+  std::string node;  ///< Its name in a fleet.
 };
 
 Stack stack_of(const SurveyedRun& run) {
@@ -82,6 +84,7 @@ void result_columns(const Figures& one, const Stack& stack, auto&& column) {
   column("cublas", stack.cublas);
   column("cusolver", stack.cusolver);
   column("started", stack.started);
+  column("node", stack.node);
 }
 
 /// One cliff in one run.
@@ -109,6 +112,26 @@ void cliff_columns(const CliffRow& one, const Stack& stack, auto&& column) {
   column("started", stack.started);
 }
 
+struct FleetRow {
+  std::string node;
+  std::optional<std::uint64_t> group;
+  std::string card;
+  std::string driver;
+  std::string_view standing;
+  std::optional<double> time_ratio;
+  std::string detail;
+};
+
+void fleet_columns(const FleetRow& one, auto&& column) {
+  column("node", one.node);
+  column("group", one.group);
+  column("card", one.card);
+  column("driver", one.driver);
+  column("standing", one.standing);
+  column("time_ratio", one.time_ratio);
+  column("detail", one.detail);
+}
+
 /// Each adds a field and a comma, which the end of the line then replaces.
 auto name_writer(std::string& csv) {
   return [&csv](std::string_view name, const auto& /*value*/) { csv.append(name).append(","); };
@@ -127,12 +150,34 @@ std::string results_header() {
   return csv;
 }
 
-void append_results(std::string& csv, const SurveyedRun& run) {
-  const auto stack = stack_of(run);
+void append_results(std::string& csv, const SurveyedRun& run, const std::string& node) {
+  auto stack = stack_of(run);
+  stack.node = node;
   for (const auto& one : run.figures) {
     result_columns(one, stack, value_writer(csv));
     csv.back() = '\n';
   }
+}
+
+std::string fleet_csv(const Fleet& fleet, Privacy privacy) {
+  const auto names = card_names(fleet, privacy);
+  std::string csv;
+  const auto add = [&](const FleetRow& row, const auto& writer) {
+    fleet_columns(row, writer);
+    csv.back() = '\n';
+  };
+  add({}, name_writer(csv));
+  for (std::size_t group = 0; group < fleet.groups.size(); ++group) {
+    const auto& peers = fleet.groups[group];
+    for (const auto& card : peers.cards) {
+      const auto& gpu = card.run->machine.gpu;
+      add({names.of(*card.run), group + 1, gpu.name, gpu.driver, standing_text(card, peers), card.time_ratio,
+           oddity_text(card, names)},
+          value_writer(csv));
+    }
+  }
+  for (const auto& one : fleet.absent) add({.node = names.of(one), .standing = "never reported"}, value_writer(csv));
+  return csv;
 }
 
 std::string cliffs_csv(const Survey& survey, const std::vector<Cliff>& cliffs) {

@@ -10,7 +10,10 @@ namespace gpuqual {
 
 /// The first line of results.csv, and then a row a case. The rows of several runs can follow one another.
 std::string results_header();
-void append_results(std::string& csv, const SurveyedRun& run);
+void append_results(std::string& csv, const SurveyedRun& run, const std::string& node = "");
+
+/// A row for each card, and for each run that never came.
+std::string fleet_csv(const Fleet& fleet, Privacy privacy);
 
 /// A row for each cliff in each run.
 std::string cliffs_csv(const Survey& survey, const std::vector<Cliff>& cliffs);

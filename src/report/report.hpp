@@ -5,6 +5,7 @@
 
 #include "analysis/redactor.hpp"
 #include "core/run.hpp"
+#include "report/document.hpp"
 
 namespace gpuqual {
 
@@ -13,6 +14,9 @@ std::string machine_text(const Machine& machine);
 
 /// The table, what went wrong with the commands that repeat it, the notes, and last the one-line verdict.
 std::string terminal_report(const Run& run, const Verdict& verdict);
+
+/// Their paragraphs, lists and tables.
+std::string terminal_text(const std::vector<Section>& sections);
 
 /// Writes summary.md, results.csv, junit.xml, benchmark.json and report.html, each whole or not at all. Throws Error
 /// if it cannot.

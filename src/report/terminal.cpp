@@ -28,13 +28,24 @@ Table fitting_table(const std::vector<Figures>& cases) {
 }
 
 std::string list_text(const ProblemList& list) {
-  auto text = line_of(list.title + ":");
+  auto text = list.title.empty() ? "" : line_of(list.title + ":");
   for (const auto& problem : list.problems) {
     text += line_of("  " + problem.text);
     for (const auto& detail : problem.details) text += line_of("    " + detail.text);
     if (!problem.repeat.empty()) text += line_of("    repeat: " + problem.repeat);
   }
   return text + '\n';
+}
+
+std::string block_text(const Block& block) {
+  if (const auto* paragraph = std::get_if<Paragraph>(&block)) return line_of(paragraph->text) + '\n';
+  if (const auto* table = std::get_if<Table>(&block)) return table_text(*table);
+  if (const auto* problems = std::get_if<Problems>(&block)) return list_text({problems->title, problems->items});
+  std::string text;
+  if (const auto* bullets = std::get_if<Bullets>(&block)) {
+    for (const auto& item : bullets->items) text += line_of(item);
+  }
+  return text;
 }
 
 }  // namespace
@@ -52,6 +63,15 @@ std::string terminal_report(const Run& run, const Verdict& verdict) {
   for (const auto& list : problem_lists(cases, most_problems)) text += list_text(list);
   for (const auto& note : verdict.notes) text += line_of(note);
   return text + line_of(verdict.fitness) + line_of(verdict.line);
+}
+
+std::string terminal_text(const std::vector<Section>& sections) {
+  std::string text;
+  for (const auto& section : sections) {
+    if (!section.title.empty()) text += line_of(section.title + ':');
+    for (const auto& block : section.blocks) text += block_text(block);
+  }
+  return text;
 }
 
 std::string terminal_page(const ComparisonPage& page) {

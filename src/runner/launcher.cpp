@@ -21,8 +21,10 @@ namespace fs = std::filesystem;
 constexpr double base_timeout_s = 120;
 /// Far below what the slowest reference achieves on one core.
 constexpr double slowest_bytes_per_s = 10e6;
-/// Of one launch, for all the launches and checks of a case on a card that is weak in FP64.
-constexpr double slowest_flops_per_s = 5e9;
+/// Leaves time for the reference, however fast the card is.
+constexpr double usual_flops_per_s = 5e9;
+/// A case launches its work some dozens of times, and a library may reach a few percent of the card's rate.
+constexpr double launch_margin = 1000;
 /// A tight `--timeout` is meant for cases, and must not make a sound card look broken.
 constexpr double least_chore_timeout_s = 10;
 
@@ -30,6 +32,7 @@ fs::path own_program() { return fs::read_symlink("/proc/self/exe"); }
 
 const char* flag_for(Job job) {
   if (job == Job::describe) return "--describe";
+  if (job == Job::cards) return "--cards";
   if (job == Job::rehearse) return "--rehearse";
   return job == Job::probe ? "--machine" : "--worker";
 }
@@ -37,7 +40,10 @@ const char* flag_for(Job job) {
 }  // namespace
 
 Launcher::Launcher(RunSettings settings, Console& console)
-    : settings_(std::move(settings)), variables_(inherited_environment()), console_(console) {
+    : settings_(std::move(settings)),
+      variables_(inherited_environment()),
+      console_(console),
+      flops_per_s_(usual_flops_per_s) {
   // Left in, it would change the libraries under test without the record saying so.
   variables_.erase(toolkit_variable);
   if (settings_.toolkit.empty()) return;
@@ -67,6 +73,19 @@ Launcher Launcher::shared_by(int workers, int seats) const {
   return sharing;
 }
 
+Launcher Launcher::on_card(const VisibleCard& card) const {
+  auto confined = *this;
+  confined.card_ = card;
+  confined.variables_[visible_cards_variable] = card.selector;
+  return confined;
+}
+
+Launcher Launcher::paced_for(double flops_per_s) const {
+  auto paced = *this;
+  paced.flops_per_s_ = std::min(usual_flops_per_s, flops_per_s / launch_margin);
+  return paced;
+}
+
 fs::path Launcher::program_for(Job job) const {
   const auto folder = settings_.programs.empty() ? own_program().parent_path() : fs::path(settings_.programs);
   return folder / (job == Job::time ? "gpuqual-bench" : "gpuqual-check");
@@ -86,7 +105,7 @@ std::unique_ptr<Worker> Launcher::start(Job job) const {
   require(job);
   std::vector<std::string> command{program_for(job), flag_for(job)};
   // A plugin's fault must not pass for the driver's.
-  if (job != Job::probe) {
+  if (job != Job::probe && job != Job::cards) {
     for (const auto& plugin : settings_.plugins) command.insert(command.end(), {"--plugin", plugin});
   }
   if (settings_.memory_bytes) command.insert(command.end(), {"--memory", memory_size_word(*settings_.memory_bytes)});
@@ -95,8 +114,8 @@ std::unique_ptr<Worker> Launcher::start(Job job) const {
 
 double Launcher::case_timeout_s(const Description& description) const {
   const auto bytes = static_cast<double>(description.host_bytes) + static_cast<double>(description.min_device_bytes);
-  return slowdown_ * settings_.timeout_s.value_or(base_timeout_s + (bytes / slowest_bytes_per_s) +
-                                                  (description.flops / slowest_flops_per_s));
+  const double work_s = description.flops / (description.on_gpu ? flops_per_s_ : usual_flops_per_s);
+  return slowdown_ * settings_.timeout_s.value_or(base_timeout_s + (bytes / slowest_bytes_per_s) + work_s);
 }
 
 double Launcher::chore_timeout_s() const {

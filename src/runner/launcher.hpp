@@ -10,7 +10,7 @@
 
 namespace gpuqual {
 
-enum class Job : std::uint8_t { describe, probe, check, time, rehearse };
+enum class Job : std::uint8_t { describe, probe, cards, check, time, rehearse };
 
 /// Starts workers as the settings of a run say. Unless those name another build, they lie beside the running program.
 class Launcher {
@@ -25,6 +25,13 @@ class Launcher {
   /// The same, for that many workers at once: each keeps to `seats` shares of the CPUs, and has longer if a share is
   /// under one.
   [[nodiscard]] Launcher shared_by(int workers, int seats) const;
+  /// The same, with workers that see no other card.
+  [[nodiscard]] Launcher on_card(const VisibleCard& card) const;
+  /// The same, with the time-outs that a card of this speed in FP64 needs.
+  [[nodiscard]] Launcher paced_for(double flops_per_s) const;
+
+  /// The one that its workers are confined to, if any.
+  [[nodiscard]] const std::optional<VisibleCard>& card() const { return card_; }
 
   void use(const KernelCache& cache) { cache.apply_to(variables_); }
   /// FFTW chooses other plans each time that it measures, so runs that are compared do well to share them.
@@ -44,7 +51,9 @@ class Launcher {
   RunSettings settings_;
   Environment variables_;
   Console& console_;
+  std::optional<VisibleCard> card_;
   double slowdown_ = 1;
+  double flops_per_s_;  // of one launch, for all the launches and checks of a case
 };
 
 /// The word that starts this program from a shell, in any folder.

@@ -6,10 +6,11 @@
 #include <set>
 #include <unordered_set>
 
+#include "core/flags.hpp"
 #include "core/quantity.hpp"
 #include "core/text.hpp"
 #include "runner/queries.hpp"
-#include "runner/request.hpp"
+#include "runner/sharding.hpp"
 #include "runner/timestamp.hpp"
 
 namespace gpuqual {
@@ -80,6 +81,7 @@ void require_same_settings(const Run& run, const RunSettings& settings) {
 
 void require_same_cases(const Run& run, const Selection& selection, const Launcher& launcher) {
   auto selected = Describer(launcher).select(selection);
+  keep_shard(selected, run.settings().shard, run.settings().check_only);
   const auto cases = adjusted(std::move(selected), run.settings(), run.machine().gpu, launcher);
   const auto stranger = std::ranges::find_if(cases, [&](const SelectedCase& one) {
     const auto* recorded = run.find(one.description.id);
@@ -118,6 +120,7 @@ RunHeader plan_new_run(SelectedCases cases, const Machine& machine, const RunSet
                        const Launcher& launcher) {
   require_card_for_cap(settings, machine.gpu);
   RunHeader header{.started = timestamp(), .settings = settings, .machine = machine};
+  header.share = keep_shard(cases, settings.shard, settings.check_only);
   // Another build may not know every case that this one's list names.
   header.known_issues = narrowed_to(cases, Describer(launcher.of_own_build()).known_issues(settings.known_issue_files));
   header.cases = adjusted(std::move(cases), settings, machine.gpu, launcher);

@@ -70,14 +70,21 @@ KnownIssues Describer::known_issues(const std::vector<std::string>& files) {
 
 Machine probe_machine(const Launcher& launcher) {
   const auto worker = launcher.start(Job::probe);
+  Machine machine;
   try {
     const auto reply =
         worker->receive(launcher.chore_timeout_s(), [](const Reply& answer) { return answer.machine.has_value(); });
     worker->finish(launcher.chore_timeout_s());
-    return reply.machine.value_or(Machine{});
+    machine = reply.machine.value_or(machine);
   } catch (const WorkerLost& lost) {
-    return machine_without_probe(lost);
+    machine = machine_without_probe(lost);
   }
+  // A card that was asked for and is not there must not pass for a machine that has none.
+  if (const auto& card = launcher.card()) {
+    if (machine.gpu.state == GpuState::absent) machine.gpu.state = GpuState::broken;
+    if (!card->problem.empty()) machine.gpu = {.state = GpuState::broken, .problem = card->problem};
+  }
+  return machine;
 }
 
 std::string canary_id(bool on_gpu) { return on_gpu ? "machine/copy/bytes=1048576" : "fft/c2c/f32/64/impl=fftw"; }

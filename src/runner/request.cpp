@@ -53,6 +53,8 @@ RunSettings requested_settings(const Request& request, RunSettings settings) {
   if (!request.known_issue_files.empty()) {
     settings.known_issue_files = existing_paths("--known-issues", request.known_issue_files);
   }
+  if (!request.device.empty()) settings.device = request.device;
+  if (request.shard) settings.shard = request.shard;
   if (request.max_rounds) settings.max_rounds = request.max_rounds;
   if (!request.thresholds.empty()) settings.thresholds = request.thresholds;
   if (request.against) settings.against = existing_path("--against", *request.against);
@@ -82,20 +84,6 @@ std::string selection_arguments(const Request& request) {
   }
   if (request.random) arguments += fmt::format(" --random {} --seed {}", *request.random, request.seed.value_or(0));
   return arguments;
-}
-
-std::vector<std::string> differing_flags(const RunSettings& a, const RunSettings& b) {
-  std::vector<std::string> flags;
-  if (a.rounds != b.rounds) flags.emplace_back("--rounds");
-  if (a.last_round() != b.last_round() && a.rounds == b.rounds) flags.emplace_back("--max-rounds");
-  if (a.check_only != b.check_only) flags.emplace_back("--check-only");
-  if (a.require_gpu != b.require_gpu) flags.emplace_back("--require-gpu");
-  if (a.timeout_s != b.timeout_s) flags.emplace_back("--timeout");
-  if (a.memory_bytes != b.memory_bytes) flags.emplace_back("--memory");
-  if (a.toolkit != b.toolkit) flags.emplace_back("--toolkit");
-  if (!std::ranges::is_permutation(a.plugins, b.plugins)) flags.emplace_back("--plugin");
-  if (!std::ranges::is_permutation(a.known_issue_files, b.known_issue_files)) flags.emplace_back("--known-issues");
-  return flags;
 }
 
 }  // namespace gpuqual

@@ -19,6 +19,8 @@ struct Request {
   bool resume = false;
   std::optional<std::filesystem::path> kernel_cache;
   std::optional<int> jobs;
+  std::string device;
+  std::optional<Shard> shard;
 
   std::optional<int> rounds;
   std::optional<int> max_rounds;
@@ -49,8 +51,5 @@ RunSettings new_run_settings(const Request& request, bool comparing);
 
 /// The arguments, each after a blank, that select its cases from any folder.
 std::string selection_arguments(const Request& request);
-
-/// The flags that would have to change to turn one into the other.
-std::vector<std::string> differing_flags(const RunSettings& a, const RunSettings& b);
 
 }  // namespace gpuqual

@@ -4,9 +4,9 @@
 #include <array>
 #include <atomic>
 #include <csignal>
-#include <cstring>
-#include <string>
 #include <utility>
+
+#include "core/process.hpp"
 
 namespace gpuqual {
 namespace {
@@ -41,7 +41,7 @@ bool is_stop_signal(int number) { return std::ranges::count(stop_signals, number
 void interrupt_this_thread_on(std::stop_token token) { own_stop = std::move(token); }
 
 void throw_if_interrupted() {
-  if (received != 0) throw Interrupted(std::string("interrupted by SIG") + sigabbrev_np(received));
+  if (received != 0) throw Interrupted("interrupted by " + signal_name(received));
   if (own_stop.stop_requested()) throw Interrupted("another worker has stopped the run");
 }
 

@@ -9,6 +9,7 @@
 #include "core/host.hpp"
 #include "runner/case_runner.hpp"
 #include "runner/crew.hpp"
+#include "runner/pace.hpp"
 #include "runner/timestamp.hpp"
 
 namespace gpuqual {
@@ -33,7 +34,11 @@ bool due_extra_round(const CaseRecord& record, int round, const std::set<std::st
 class Supervisor {
  public:
   Supervisor(const Task& task, Console& console, EarlyEnd& early_end)
-      : task_(task), console_(console), recorder_(task.record, early_end), runner_(recorder_, task.launcher) {}
+      : task_(task),
+        console_(console),
+        launcher_(paced_for_card(task.launcher, task.record.run())),
+        recorder_(task.record, early_end),
+        runner_(recorder_, launcher_) {}
 
   void check_all() {
     const Resources resources{.cpus = usable_cpus(),
@@ -87,7 +92,7 @@ class Supervisor {
     begin_phase(fmt::format("checking in {} workers", schedule.workers()), schedule.side_by_side());
     CrowdedOut crowded_out;
     try {
-      check_side_by_side(schedule, recorder_, task_.launcher, console_, crowded_out);
+      check_side_by_side(schedule, recorder_, launcher_, console_, crowded_out);
     } catch (const CanaryInDoubt& doubt) {
       runner_.require_canary(*doubt.after);
       console_.say(fmt::format("going on with one worker, since a canary passes only alone: {}", doubt.what()));
@@ -122,6 +127,7 @@ class Supervisor {
 
   const Task& task_;
   Console& console_;
+  Launcher launcher_;
   Recorder recorder_;
   CaseRunner runner_;
 };

@@ -38,6 +38,7 @@ void add_options(CLI::App& app, WorkerOptions& options) {
   // For `gpuqual` alone, so they are in no group of the help.
   app.add_flag_callback("--describe", [&] { options.mode = Mode::describe; })->group("");
   app.add_flag_callback("--machine", [&] { options.mode = Mode::machine; })->group("");
+  app.add_flag_callback("--cards", [&] { options.mode = Mode::cards; })->group("");
   app.add_flag_callback("--worker", [&] { options.mode = Mode::worker; })->group("");
   app.add_flag_callback("--rehearse", [&] { options.mode = Mode::rehearse; })->group("");
 }

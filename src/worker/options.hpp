@@ -11,7 +11,7 @@
 // What gpuqual-check and gpuqual-bench share.
 namespace gpuqual {
 
-enum class Mode : std::uint8_t { standalone, help, describe, machine, worker, rehearse };
+enum class Mode : std::uint8_t { standalone, help, describe, machine, cards, worker, rehearse };
 
 struct WorkerOptions {
   Mode mode = Mode::standalone;

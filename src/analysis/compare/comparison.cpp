@@ -1,7 +1,6 @@
 #include "analysis/compare/comparison.hpp"
 
 #include <algorithm>
-#include <cmath>
 
 #include "analysis/compare/changes.hpp"
 #include "analysis/compare/controls.hpp"
@@ -10,20 +9,6 @@
 
 namespace gpuqual {
 namespace {
-
-/// The larger the more it matters, among findings of one kind.
-double size_of(const Finding& finding) {
-  if (finding.grown_bytes) return std::abs(*finding.grown_bytes);
-  if (!finding.ratio) return HUGE_VAL;
-  return is_improvement(finding.kind) ? -*finding.ratio : *finding.ratio;
-}
-
-void sort_worst_first(std::vector<Finding>& findings) {
-  std::ranges::stable_sort(findings, {}, [](const Finding& one) {
-    return std::tuple<const std::string&, Kind, std::string_view, double>(one.accepted, one.kind, one.context,
-                                                                          -size_of(one));
-  });
-}
 
 void count_cases(Comparison& comparison) {
   for (const auto& pair : comparison.sides.pairs) {
@@ -50,7 +35,7 @@ Comparison compare(const RunSummary& before, const RunSummary& after, const Term
   // Two unrelated runs are a mistake, and not a regression.
   if (!have_cases_in_common(sides)) std::erase_if(findings, [](const auto& one) { return one.kind == Kind::vanished; });
 
-  comparison.times = compare_times(sides, terms.thresholds);
+  comparison.times = compare_times(sides, terms.thresholds, terms.company);
   if (terms.checks_only) std::erase_if(comparison.times, [](const TimeChange& one) { return !one.ratio; });
   const Controls controls(comparison.times);
   for (const auto& change : comparison.times) {
@@ -61,7 +46,7 @@ Comparison compare(const RunSummary& before, const RunSummary& after, const Term
   }
 
   const auto idle_entries = accept(terms.acceptances, findings);
-  sort_worst_first(findings);
+  std::ranges::stable_sort(findings, comes_before);
   comparison.groups = group_findings(findings, sides);
   comparison.notes = remarks_on(comparison, controls, terms);
   comparison.notes.insert(comparison.notes.end(), idle_entries.begin(), idle_entries.end());

@@ -18,6 +18,7 @@ struct Terms {
   bool checks_only = false;  ///< No times were asked for, so none is missing.
   std::size_t asked = 0;     ///< How many cases were, if that may be more than the runs have.
   bool by_version = false;   ///< The runs were put in order by their versions, so either may have started first.
+  Company company;
 };
 
 /// It points into the two runs.
@@ -32,7 +33,8 @@ struct Comparison {
   std::size_t identical = 0;  ///< and the ones whose hashes agree.
 
   int exit_status = 1;
-  std::string line;                ///< The verdict.
+  bool merely_noisy = false;  ///< There is no verdict for wide intervals alone: nothing is missing or probably slower.
+  std::string line;           ///< The verdict.
   std::vector<std::string> notes;  ///< What else a reader should know, a sentence each.
 };
 

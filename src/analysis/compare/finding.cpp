@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include <array>
+#include <cmath>
+#include <tuple>
 
 namespace gpuqual {
 namespace {
@@ -38,7 +40,21 @@ constexpr std::array<Wording, static_cast<std::size_t>(Kind::smaller_error) + 1>
     {"smaller_error", "Smaller error"},
 }};
 
+/// The larger the more it matters, among findings of one kind.
+double size_of(const Finding& finding) {
+  if (finding.grown_bytes) return std::abs(*finding.grown_bytes);
+  if (!finding.ratio) return HUGE_VAL;
+  return is_improvement(finding.kind) ? -*finding.ratio : *finding.ratio;
+}
+
+auto rank_of(const Finding& one) {
+  return std::tuple<const std::string&, Kind, std::string_view, double>(one.accepted, one.kind, one.context,
+                                                                        -size_of(one));
+}
+
 }  // namespace
+
+bool comes_before(const Finding& a, const Finding& b) { return rank_of(a) < rank_of(b); }
 
 std::string_view name_of(Kind kind) { return wordings.at(static_cast<std::size_t>(kind)).name; }
 

@@ -78,6 +78,9 @@ inline bool needs_whole_run(const Finding& finding) {
          finding.kind == Kind::faster_first_plan;
 }
 
+/// Worst first, and the accepted ones last.
+bool comes_before(const Finding& a, const Finding& b);
+
 /// "+5.2%", or "3.1x" from twice on.
 std::string change_text(double ratio);
 

@@ -117,8 +117,7 @@ Clauses unsettled_times(const Comparison& comparison) {
   return clauses;
 }
 
-Clauses doubts_of(const Comparison& comparison) {
-  const auto& sides = comparison.sides;
+Clauses what_is_missing(const Sides& sides) {
   auto clauses = lack_of_evidence(sides);
   if (clauses.empty()) clauses = lack_of_coverage(sides);
   const auto add = [&](std::string_view opening, const Clauses& why) {
@@ -126,7 +125,6 @@ Clauses doubts_of(const Comparison& comparison) {
   };
   add("the earlier run is incomplete", sides.before.gaps);
   add("the later run is incomplete", sides.after.gaps);
-  append(clauses, unsettled_times(comparison));
   return clauses;
 }
 
@@ -177,10 +175,15 @@ bool have_cases_in_common(const Sides& sides) {
 
 void rule_on(Comparison& comparison, std::string_view unfinished) {
   auto clauses = failures_of(comparison);
-  auto doubts = doubts_of(comparison);
+  auto doubts = what_is_missing(comparison.sides);
+  const bool whole = doubts.empty() && unfinished.empty();
+  append(doubts, unsettled_times(comparison));
   if (!unfinished.empty()) doubts.emplace_back(unfinished);
   comparison.exit_status = doubts.empty() ? exit_ok : exit_no_verdict;
   if (!clauses.empty()) comparison.exit_status = exit_failure;
+  const auto decisive = [](const Finding& one) { return one.accepted.empty() && one.weight == Weight::decisive; };
+  comparison.merely_noisy =
+      comparison.exit_status == exit_no_verdict && whole && std::ranges::none_of(comparison.findings, decisive);
   append(clauses, doubts);
   if (clauses.empty()) clauses.emplace_back("no regression");
   clauses.push_back(counts_text(comparison));

@@ -38,6 +38,7 @@ bool Sides::different_cards() const {
 bool Sides::different_nodes() const {
   const auto& a = before.machine;
   const auto& b = after.machine;
+  if (before.changed_card || after.changed_card) return true;
   if (a.host.cpu != b.host.cpu || a.host.cpus != b.host.cpus) return true;
   // A container has a new name each time.
   return a.gpu.uuid.empty() || b.gpu.uuid.empty() ? a.host.name != b.host.name : a.gpu.uuid != b.gpu.uuid;

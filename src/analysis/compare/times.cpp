@@ -23,8 +23,6 @@ std::optional<Estimate> paired_difference(const Series& after, const Series& bef
   return estimate_of(std::move(differences));
 }
 
-double centre_of(const Series& series) { return estimate_of(series).value_or(Estimate{series.front().log_ms}).mean; }
-
 TimeChange without_evidence(const CaseSummary& subject, Measure measure, const Series& before, const Series& after) {
   TimeChange change{.subject = &subject,
                     .measure = measure,
@@ -37,10 +35,9 @@ TimeChange without_evidence(const CaseSummary& subject, Measure measure, const S
   return change;
 }
 
-void add_rounds(Measure measure, const Sides& sides, const Thresholds& thresholds, std::vector<TimeChange>& all) {
+void add_rounds(Measure measure, const Sides& sides, Trial trial, std::vector<TimeChange>& all) {
   const auto series = measure == Measure::execution ? &CaseSummary::execution : &CaseSummary::planning;
   const bool alternated = sides.alternated();
-  Trial trial(measure, sides, thresholds);
   for (const auto& pair : sides.pairs) {
     if (!pair.both_passed() || (pair.before->*series).empty()) continue;
     const auto before = estimate_of(pair.before->*series);
@@ -61,9 +58,8 @@ void add_rounds(Measure measure, const Sides& sides, const Thresholds& threshold
   trial.conclude(all);
 }
 
-void add_first_plans(const Sides& sides, const Thresholds& thresholds, std::vector<TimeChange>& all) {
+void add_first_plans(const Sides& sides, Trial trial, std::vector<TimeChange>& all) {
   static const CaseSummary whole_run{.id = std::string(whole_run_id)};
-  Trial trial(Measure::first_planning, sides, thresholds);
   Trial of_total = trial;
   const auto add = [](Trial& to, const CaseSummary& subject, double before_ms, double after_ms, double deviation) {
     if (before_ms <= 0 || after_ms <= 0) return;
@@ -91,17 +87,18 @@ std::string_view first_plans_differ(const Sides& sides) {
   for (const auto* run : {&sides.before, &sides.after}) {
     if (!run->settings.kept_cache) return "a run does not say whether its cache was empty";
     if (*run->settings.kept_cache) return "a run used --kernel-cache";
+    if (run->settings.merged_shards) return "a run was merged from shards";
     if (run->resumed) return "a run was resumed";
   }
   // A case finds the kernels that earlier ones compiled.
   return sides.same_order() ? "" : "the runs did not check the same cases alone, in the same order";
 }
 
-std::vector<TimeChange> compare_times(const Sides& sides, const Thresholds& thresholds) {
+std::vector<TimeChange> compare_times(const Sides& sides, const Thresholds& thresholds, const Company& company) {
+  const auto trial_of = [&](Measure measure) { return Trial(measure, sides.different_nodes(), thresholds, company); };
   std::vector<TimeChange> all;
-  add_rounds(Measure::execution, sides, thresholds, all);
-  add_rounds(Measure::planning, sides, thresholds, all);
-  if (first_plans_differ(sides).empty()) add_first_plans(sides, thresholds, all);
+  for (const auto measure : {Measure::execution, Measure::planning}) add_rounds(measure, sides, trial_of(measure), all);
+  if (first_plans_differ(sides).empty()) add_first_plans(sides, trial_of(Measure::first_planning), all);
   return all;
 }
 

@@ -3,6 +3,7 @@
 #include <string_view>
 #include <vector>
 
+#include "analysis/compare/company.hpp"
 #include "analysis/compare/sides.hpp"
 #include "analysis/compare/time_change.hpp"
 #include "analysis/thresholds.hpp"
@@ -13,6 +14,6 @@ namespace gpuqual {
 std::string_view first_plans_differ(const Sides& sides);
 
 /// The executions, then the plans, then the first plans that are long enough to matter.
-std::vector<TimeChange> compare_times(const Sides& sides, const Thresholds& thresholds);
+std::vector<TimeChange> compare_times(const Sides& sides, const Thresholds& thresholds, const Company& company = {});
 
 }  // namespace gpuqual

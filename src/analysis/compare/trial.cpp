@@ -13,6 +13,8 @@ constexpr std::array risks{0.006, 0.002, 0.002};
 /// Nodes with like cards were seen to differ by 60% in transfers and CPU work, and by 50% in planning.
 constexpr double node_allowance = std::numbers::ln2;
 constexpr double missed_share = 0.2;
+/// In thresholds. However restless a fleet is, it excuses no more.
+constexpr double most_drift = 3;
 
 }  // namespace
 
@@ -44,25 +46,36 @@ void Trial::conclude(std::vector<TimeChange>& all) {
   all.insert(all.end(), changes_.begin(), changes_.end());
 }
 
-double Trial::risk() const { return risks.at(static_cast<std::size_t>(measure_)); }
+double Trial::risk() const {
+  return risks.at(static_cast<std::size_t>(measure_)) / static_cast<double>(company_.comparisons);
+}
+
+double Trial::drift_of(const CaseSummary& subject, const Allowance& allowance) const {
+  const auto found = company_.drift.find({subject.id, measure_});
+  return found == company_.drift.end() ? 0 : std::min(found->second, most_drift * allowance.regression);
+}
 
 void Trial::rule(TimeChange& change, const Estimate& log_ratio, const Allowance& allowance, bool significant) const {
-  const double node = different_nodes_ && depends_on_host(*change.subject, measure_) ? node_allowance : 0;
+  const bool other_host = different_nodes_ && depends_on_host(*change.subject, measure_);
+  const double node = other_host ? node_allowance : 0;
+  const double drift = drift_of(*change.subject, allowance);
   const double half_width = log_ratio.half_width();
   const double low = log_ratio.mean - half_width;
   const double high = log_ratio.mean + half_width;
-  const double least = std::max(allowance.regression, node > 0 ? node + half_width : 0);
+  const double least = std::max({allowance.regression, drift, other_host ? node + half_width : 0});
   const double least_significant = log_ratio.margin(risk() / static_cast<double>(tests_));
+  const double surely_above = log_ratio.mean - log_ratio.margin(0.025 / static_cast<double>(company_.comparisons));
   change.detectable = std::exp(std::max(least, least_significant) + log_ratio.margin(missed_share));
   if (significant && std::abs(log_ratio.mean) > least) {
     change.trend = log_ratio.mean > 0 ? Trend::slower : Trend::faster;
   } else if (high < allowance.doubt && low <= allowance.regression) {
     change.trend = Trend::same;
-  } else if (low > std::max(allowance.doubt, node)) {
+  } else if (surely_above > std::max({allowance.doubt, node, drift})) {
     change.doubt = "probably slower, but too noisy to be sure";
     change.weight = Weight::decisive;
   } else {
-    change.doubt = node > 0 && low > 0 ? "the other node may explain it" : "the interval reaches the threshold";
+    change.doubt = other_host && low > 0 ? "the other node may explain it" : "the interval reaches the threshold";
+    if (significant && log_ratio.mean < drift) change.doubt = "the fleet's cards drift as far";
     if (high < allowance.doubt) change.weight = Weight::none;
   }
 }

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "analysis/compare/sides.hpp"
+#include "analysis/compare/company.hpp"
 #include "analysis/compare/time_change.hpp"
 #include "analysis/thresholds.hpp"
 
@@ -11,8 +11,8 @@ namespace gpuqual {
 /// The comparisons of one measure, which are corrected for their number together.
 class Trial {
  public:
-  Trial(Measure measure, const Sides& sides, const Thresholds& thresholds)
-      : measure_(measure), different_nodes_(sides.different_nodes()), thresholds_(thresholds) {}
+  Trial(Measure measure, bool different_nodes, const Thresholds& thresholds, const Company& company)
+      : measure_(measure), different_nodes_(different_nodes), thresholds_(thresholds), company_(company) {}
 
   void add(const CaseSummary& subject, double before_log_ms, const Estimate& log_ratio);
   /// Rules on each, and appends them to `all`.
@@ -20,11 +20,13 @@ class Trial {
 
  private:
   [[nodiscard]] double risk() const;
+  [[nodiscard]] double drift_of(const CaseSummary& subject, const Allowance& allowance) const;
   void rule(TimeChange& change, const Estimate& log_ratio, const Allowance& allowance, bool significant) const;
 
   Measure measure_;
   bool different_nodes_;
   const Thresholds& thresholds_;
+  const Company& company_;
   std::size_t tests_ = 0;
   std::vector<TimeChange> changes_;
   std::vector<Estimate> estimates_;

@@ -46,10 +46,10 @@ struct Stretch {
 /// The latest of `earlier` that has something to hold the case in `run` against: a result, or a time.
 std::optional<std::size_t> forerunner(const SurveyedCase& one, Stretch earlier, std::size_t run, bool timed) {
   const auto& later = one.sightings[run];
-  if (later.figures == nullptr || (timed && !later.timed())) return std::nullopt;
+  if (later.figures == nullptr || later.of_peer || (timed && !later.timed())) return std::nullopt;
   for (auto index = earlier.end; index-- > earlier.first;) {
     const auto& seen = one.sightings[index];
-    if (seen.figures == nullptr) continue;
+    if (seen.figures == nullptr || seen.of_peer) continue;
     if (timed ? seen.timed() : seen.figures->checked() || seen.figures->outcome == later.figures->outcome) return index;
   }
   return std::nullopt;

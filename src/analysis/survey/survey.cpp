@@ -26,11 +26,31 @@ std::vector<std::string> order_of(const SurveyedRun& run) {
   return keys;
 }
 
-bool comes_before(const SurveyedCase& a, const SurveyedCase& b) {
+bool is_earlier_case(const SurveyedCase& a, const SurveyedCase& b) {
   return NaturalLess()(a.family, b.family) || (a.family == b.family && NaturalLess()(a.id, b.id));
 }
 
-void gather_cases(Survey& survey) {
+using Summaries = std::set<const RunSummary*>;
+
+/// Returns the cards that are still among the runs, though another speaks for their stack.
+Summaries set_peers_aside(Survey& survey, const Fleet& fleet) {
+  constexpr std::size_t most_columns = 8;
+  Summaries peers;
+  Summaries unlisted;
+  for (const auto& group : fleet.groups) {
+    if (group.cards.size() < least_peers) continue;
+    for (const auto& card : group.cards) {
+      if (card.run != group.typical) (group.cards.size() > most_columns ? unlisted : peers).insert(card.run);
+    }
+  }
+  for (auto& run : survey.runs) {
+    if (unlisted.contains(&run->summary)) survey.unlisted.push_back(std::move(run));
+  }
+  std::erase(survey.runs, nullptr);
+  return peers;
+}
+
+void gather_cases(Survey& survey, const Summaries& peers = {}) {
   std::unordered_map<std::string_view, std::size_t> rows;
   for (std::size_t index = 0; index < survey.runs.size(); ++index) {
     const auto& run = *survey.runs[index];
@@ -44,10 +64,11 @@ void gather_cases(Survey& survey) {
                                 .detail = &run.details[position],
                                 .sightings = std::vector<Sighting>(survey.runs.size())});
       }
-      survey.cases[row->second].sightings[index] = {.figures = &figures, .detail = &run.details[position]};
+      survey.cases[row->second].sightings[index] = {
+          .figures = &figures, .detail = &run.details[position], .of_peer = peers.contains(&run.summary)};
     }
   }
-  std::ranges::sort(survey.cases, comes_before);
+  std::ranges::sort(survey.cases, is_earlier_case);
   for (std::span<const SurveyedCase> rest = survey.cases; !rest.empty();) {
     const auto name = rest.front().family;
     const auto end = std::ranges::find_if(rest, [&](const SurveyedCase& one) { return one.family != name; });
@@ -58,7 +79,7 @@ void gather_cases(Survey& survey) {
 
 }  // namespace
 
-Survey survey_of(std::vector<SurveyedRun> runs, Privacy privacy) {
+Survey survey_of(std::vector<SurveyedRun> runs, Privacy privacy, std::vector<Absentee> absent) {
   using Place = std::pair<std::vector<std::string>, SurveyedRun*>;
   std::vector<Place> places(runs.size());
   std::ranges::transform(runs, places.begin(), [](SurveyedRun& run) { return Place(order_of(run), &run); });
@@ -68,7 +89,10 @@ Survey survey_of(std::vector<SurveyedRun> runs, Privacy privacy) {
   Survey survey{.privacy = privacy};
   survey.runs.reserve(places.size());
   for (auto& [order, run] : places) survey.runs.push_back(std::make_unique<const SurveyedRun>(std::move(*run)));
-  gather_cases(survey);
+  RunList summaries(survey.runs.size());
+  std::ranges::transform(survey.runs, summaries.begin(), [](const auto& run) { return &run->summary; });
+  survey.fleet = fleet_of(summaries, std::move(absent));
+  gather_cases(survey, survey.fleet ? set_peers_aside(survey, *survey.fleet) : Summaries());
   trace_history(survey);
   return survey;
 }

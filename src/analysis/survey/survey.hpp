@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "analysis/fleet/fleet.hpp"
 #include "analysis/survey/surveyed_run.hpp"
 
 // Any number of runs side by side.
@@ -17,6 +18,7 @@ namespace gpuqual {
 struct Sighting {
   const Figures* figures = nullptr;
   const CaseDetail* detail = nullptr;
+  bool of_peer = false;  ///< Another card speaks for its stack, so it is no part of the history.
 
   [[nodiscard]] bool timed() const { return figures != nullptr && figures->time_ms; }
   [[nodiscard]] bool passed() const { return figures != nullptr && figures->outcome == Outcome::passed; }
@@ -57,11 +59,14 @@ struct Survey {
   std::vector<SurveyedCase> cases;  ///< By family, and then in the natural order of their ids.
   std::vector<Family> families;
   std::vector<Upgrade> upgrades;
+  std::optional<Fleet> fleet;
+  std::vector<std::unique_ptr<const SurveyedRun>> unlisted;  ///< The fleet's cards that are too many for `runs`.
 };
 
 /// Puts the runs in the order of their cards, drivers, libraries and starts, whatever order they came in. Each is
-/// compared with the latest before it, on the same model of card, that have its cases.
-Survey survey_of(std::vector<SurveyedRun> runs, Privacy privacy);
+/// compared with the latest before it, on the same model of card, that have its cases. Of peers in a fleet only the
+/// typical one is, so that a bad card is not taken for a bad upgrade.
+Survey survey_of(std::vector<SurveyedRun> runs, Privacy privacy, std::vector<Absentee> absent = {});
 
 /// Two runs in the order given, whatever their cards, compared on `terms`.
 Survey survey_of(SurveyedRun before, SurveyedRun after, const Terms& terms, Privacy privacy);

@@ -29,7 +29,8 @@ Contents::Contents(const Survey& subject, std::optional<RepeatCommand> verdict_r
       cliffs(cliffs_of(subject)),
       featured(featured_run(subject, names)) {
   FileNames files;
-  for (const auto* name : {overview_page_name, cliff_page_name, upgrade_page_name, run_page_name, "readme"})
+  for (const auto* name :
+       {overview_page_name, fleet_page_name, cliff_page_name, upgrade_page_name, run_page_name, "readme"})
     files.take(name);
   family_pages.reserve(survey.families.size());
   for (const auto& family : survey.families) family_pages.push_back(files.take(family.name));
@@ -39,6 +40,7 @@ std::vector<Page> pages_of(const Contents& contents) {
   std::vector<Page> pages;
   if (contents.repeat) pages.push_back(upgrade_page(contents));
   pages.push_back(overview_page(contents));
+  if (const auto& fleet = contents.survey.fleet) pages.push_back(fleet_page(*fleet, contents.survey.privacy));
   for (std::size_t family = 0; family < contents.family_pages.size(); ++family)
     pages.push_back(family_page(contents, family));
   pages.push_back(cliff_page(contents));

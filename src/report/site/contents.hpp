@@ -28,6 +28,7 @@ struct Contents {
 
 // The names of the other pages.
 inline constexpr const char* overview_page_name = "index";
+inline constexpr const char* fleet_page_name = "fleet";
 inline constexpr const char* cliff_page_name = "cliffs";
 inline constexpr const char* upgrade_page_name = "upgrades";
 inline constexpr const char* run_page_name = "runs";

@@ -6,6 +6,7 @@
 
 #include "report/escape.hpp"
 #include "report/exports.hpp"
+#include "report/fleet/fleet_view.hpp"
 #include "report/markdown.hpp"
 #include "report/site/web.hpp"
 
@@ -36,8 +37,11 @@ Form form_of_file(const std::filesystem::path& file) {
 }
 
 std::string all_results(const Survey& survey) {
+  const auto names = card_names(survey.fleet.value_or(Fleet()), survey.privacy);
   auto text = results_header();
-  for (const auto& run : survey.runs) append_results(text, *run);
+  for (const auto* runs : {&survey.runs, &survey.unlisted}) {
+    for (const auto& run : *runs) append_results(text, *run, names.of(run->summary));
+  }
   return text;
 }
 
@@ -52,6 +56,8 @@ std::filesystem::path write_report(const Survey& survey, const std::set<Form>& f
   if (forms.contains(Form::csv)) {
     files = {{"results.csv", [&] { return all_results(survey); }},
              {"cliffs.csv", [&] { return cliffs_csv(survey, contents.cliffs); }}};
+    if (const auto& fleet = survey.fleet)
+      files.push_back({"fleet.csv", [&all = *fleet, &survey] { return fleet_csv(all, survey.privacy); }});
   }
   if (forms.contains(Form::html)) std::ranges::move(site_files(contents, pages), std::back_inserter(files));
   if (forms.contains(Form::markdown)) add_markdown(files, pages);

@@ -166,14 +166,21 @@ Section rival_section(const Contents& contents) {
 }  // namespace
 
 Page overview_page(const Contents& contents) {
-  const auto& runs = contents.survey.runs;
-  return {
+  const auto& survey = contents.survey;
+  const auto runs = survey.runs.size() + survey.unlisted.size();
+  Page page{
       .name = overview_page_name,
       .label = "Overview",
-      .title = runs.size() == 1 ? "gpuqual run of " + runs.front()->summary.started
-                                : fmt::format("gpuqual report of {} runs", runs.size()),
+      .title = runs == 1 ? "gpuqual run of " + survey.runs.front()->summary.started
+                         : fmt::format("gpuqual report of {} runs", runs),
       .sections = {stack_section(contents), failure_section(contents), fault_section(contents), cliff_section(contents),
                    plot_section(contents), rival_section(contents), upgrade_section(contents)}};
+  if (!survey.fleet) return page;
+  page.sections.front().title =
+      survey.unlisted.empty() ? "Runs" : "From here on, a typical card stands for each large group";
+  const auto fleet = fleet_overview(*survey.fleet, survey.privacy);
+  page.sections.insert(page.sections.begin(), fleet.begin(), fleet.end());
+  return page;
 }
 
 }  // namespace gpuqual

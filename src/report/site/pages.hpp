@@ -12,6 +12,10 @@ Page overview_page(const Contents& contents);
 /// Each run with its verdicts.
 Section stack_section(const Contents& contents);
 
+Page fleet_page(const Fleet& fleet, Privacy privacy);
+/// The start of that page.
+std::vector<Section> fleet_overview(const Fleet& fleet, Privacy privacy);
+
 Page family_page(const Contents& contents, std::size_t family);
 std::string family_grid(const Contents& contents, std::size_t family);
 std::string family_part_name(const Contents& contents, std::size_t family);

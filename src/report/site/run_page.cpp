@@ -14,8 +14,8 @@ Page run_page(const Contents& contents) {
     const auto& run = *contents.survey.runs[index];
     auto notes = run.verdict.notes;
     notes.insert(notes.end(), {run.verdict.fitness, fmt::format("It started at {}.", run.summary.started)});
-    if (std::set(run.summary.hosts.begin(), run.summary.hosts.end()).size() > 1)
-      notes.emplace_back("It was resumed on another host.");
+    const auto hosts = std::set(run.summary.hosts.begin(), run.summary.hosts.end()).size();
+    if (hosts > 1 && !run.summary.settings.merged_shards) notes.emplace_back("It was resumed on another host.");
     const auto [verdict, rest] = verdict_paragraphs(run.verdict.line, run.verdict.exit_status);
     Section section{.title = contents.names[index].full(), .blocks = {verdict, rest, Bullets{notes}}};
     for (auto& list : problem_lists(run.figures, most_problems)) {

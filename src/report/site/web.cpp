@@ -118,6 +118,10 @@ std::string opening(std::string_view title, std::string_view style) {
                      markup_text(title), style);
 }
 
+std::string opening_with_style(const Page& page) {
+  return opening(page.title, fmt::format("<style>\n{}</style>", site_css()));
+}
+
 std::string page_file(const Page& page, const std::vector<Page>& pages, const std::string& edition) {
   return fmt::format(
       "{0}<body data-edition=\"{1}\">\n{2}<main>\n{3}</main>\n<script "
@@ -146,13 +150,18 @@ std::vector<OutputFile> site_files(const Contents& contents, const std::vector<P
   return files;
 }
 
+std::string plain_file(const Page& page) {
+  return fmt::format("{}<body>\n<main>\n{}</main>\n</body>\n</html>\n", opening_with_style(page),
+                     article_of(page, Binding::one_file));
+}
+
 std::string single_file(const Contents& contents) {
   const auto pages = pages_of(contents);
   const auto parts = parts_of(contents);
   std::vector<std::string> data(parts.size());
   for_each_index(parts.size(), [&](std::size_t index) { data[index] = parts[index].json(); });
 
-  auto html = opening(pages.front().title, fmt::format("<style>\n{}</style>", site_css()));
+  auto html = opening_with_style(pages.front());
   html += fmt::format("<body>\n{}<main>\n", menu_of(pages, nullptr, Binding::one_file));
   for (const auto& page : pages) html += article_of(page, Binding::one_file);
   html += "</main>\n";

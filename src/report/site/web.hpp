@@ -15,4 +15,7 @@ std::vector<OutputFile> site_files(const Contents& contents, const std::vector<P
 /// All of that in one file.
 std::string single_file(const Contents& contents);
 
+/// One page by itself, without scripts.
+std::string plain_file(const Page& page);
+
 }  // namespace gpuqual

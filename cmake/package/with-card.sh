@@ -1,0 +1,11 @@
+#!/usr/bin/env bash
+# with-card.sh GPUQUAL COMMAND...
+# Becomes the command, which sees only the card that ctest allotted. The resource's id is an index of `gpuqual cards`.
+set -euo pipefail
+gpuqual=$1
+shift
+if [[ ${CTEST_RESOURCE_GROUP_0_GPUS:-} =~ ^id:([^,]+) && ${BASH_REMATCH[1]} != none ]]; then
+  CUDA_VISIBLE_DEVICES=$("$gpuqual" cards --device "${BASH_REMATCH[1]}" --format selector)
+  export CUDA_VISIBLE_DEVICES
+fi
+exec "$@"

@@ -1,0 +1,41 @@
+#include "analysis/fleet/cards.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "core/natural_order.hpp"
+#include "core/quantity.hpp"
+#include "core/text.hpp"
+
+namespace gpuqual {
+
+std::string card_identity(const RunSummary& run) {
+  const auto& machine = run.machine;
+  return machine.gpu.uuid.empty() ? machine.host.name + '/' + run.settings.device : machine.gpu.uuid;
+}
+
+std::string place_of(const RunSummary& run) {
+  const auto& host = run.machine.host.name;
+  const auto parts = split(run.folder, '/');
+  const bool named = std::ranges::count(parts, host) + std::ranges::count(parts, host.substr(0, host.find('.'))) > 0;
+  return named || host.empty() ? run.folder : fmt::format("{} on {}", run.folder, host);
+}
+
+std::string model_of(const RunSummary& run) {
+  const auto& gpu = run.machine.gpu;
+  if (gpu.name.empty()) return fmt::format("no GPU ({})", run.machine.host.cpu);
+  auto model = gpu.name;
+  // Not every driver has the size of a slice in its name.
+  if (gpu.mig.value_or(false) && gpu.multiprocessors) model += fmt::format(" with {} SMs", *gpu.multiprocessors);
+  return run.settings.memory_bytes ? model + " as " + memory_size_word(*run.settings.memory_bytes) : model;
+}
+
+bool is_sharded(const RunSummary& run) { return run.settings.shard || run.settings.merged_shards; }
+
+RunList in_order(RunList runs) {
+  std::ranges::stable_sort(runs, NaturalLess(), &RunSummary::folder);
+  return runs;
+}
+
+}  // namespace gpuqual

@@ -1,0 +1,97 @@
+#include "analysis/fleet/fleet.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include "analysis/fleet/stragglers.hpp"
+
+namespace gpuqual {
+namespace {
+
+/// Runs that agree in this have the same cases in the same order.
+std::string stack_key(const RunSummary& run) {
+  const auto& machine = run.machine;
+  auto key = fmt::format("{}\n{}\n{}", model_of(run), machine.gpu.driver, machine.build.revision);
+  for (const auto& name : run.libraries) {
+    if (const auto* library = find_library(machine.libraries, name)) key += '\n' + name + library->version;
+  }
+  for (const auto& one : run.cases) key += '\n' + one.id;
+  return key;
+}
+
+/// A card is no peer of itself, so its second run on a stack goes with the others' second runs.
+std::vector<Peers> grouped(RunList runs) {
+  std::erase_if(runs, [](const auto* run) { return is_sharded(*run); });
+  runs = in_order(std::move(runs));
+  auto by_start = runs;
+  std::ranges::stable_sort(by_start, {}, &RunSummary::started);
+  std::map<std::string, std::size_t> stacks;
+  std::map<std::pair<std::size_t, std::string>, std::size_t> turns;
+  std::map<const RunSummary*, std::pair<std::size_t, std::size_t>> places;
+  for (const auto* run : by_start) {
+    const auto stack = stacks.try_emplace(stack_key(*run), stacks.size()).first->second;
+    places[run] = {stack, turns[{stack, card_identity(*run)}]++};
+  }
+  std::map<std::pair<std::size_t, std::size_t>, Peers> found;
+  for (const auto* run : runs) found[places.at(run)].cards.push_back({.run = run});
+  std::vector<Peers> groups;
+  groups.reserve(found.size());
+  for (auto& [place, peers] : found) groups.push_back(std::move(peers));
+  std::ranges::stable_sort(groups, std::greater(), [](const Peers& peers) { return peers.cards.size(); });
+  return groups;
+}
+
+void judge_outcomes(Peers& peers, std::size_t position) {
+  const auto case_of = [&](const Standing& card) -> const CaseSummary& { return card.run->cases[position]; };
+  const auto count = [&](auto holds) {
+    return static_cast<std::size_t>(std::ranges::count_if(peers.cards, holds, case_of));
+  };
+  const auto most = [&](std::size_t some) { return some > 1 && 2 * some > peers.cards.size(); };
+  const bool most_pass = most(count(&CaseSummary::passed));
+  const auto wrong = count(&CaseSummary::went_wrong);
+  for (auto& card : peers.cards) {
+    const auto& one = case_of(card);
+    if (!one.status || one.passed() || !(most_pass || one.went_wrong())) continue;
+    if (most(wrong)) {
+      peers.faults.push_back({.witness = card.run, .id = one.id, .reason = one.status->reason, .cards = wrong});
+      return;
+    }
+    auto trouble = most_pass ? Trouble::wrong : Trouble::failed;
+    if (!one.checked() && !one.went_wrong()) trouble = Trouble::incomplete;
+    card.oddities.push_back({.trouble = trouble, .id = one.id, .detail = one.status->reason});
+  }
+}
+
+void judge(Peers& peers) {
+  for (auto& card : peers.cards) {
+    for (const auto& failure : card.run->failures)
+      card.oddities.push_back({.trouble = Trouble::failed, .detail = failure});
+    for (const auto& gap : card.run->gaps) card.oddities.push_back({.trouble = Trouble::incomplete, .detail = gap});
+  }
+  const auto cases = peers.cards.front().run->cases.size();
+  for (std::size_t position = 0; position < cases; ++position) judge_outcomes(peers, position);
+  find_stragglers(peers.cards);
+  for (auto& card : peers.cards) {
+    std::ranges::stable_sort(card.oddities, {},
+                             [](const Oddity& one) { return std::tuple(one.trouble, !one.id.empty(), -one.ratio); });
+  }
+  peers.typical =
+      std::ranges::min_element(peers.cards, {}, [](const Standing& card) {
+        return std::pair(card.oddities.size(), card.time_ratio ? std::abs(std::log(*card.time_ratio)) : HUGE_VAL);
+      })->run;
+}
+
+}  // namespace
+
+std::optional<Fleet> fleet_of(const RunList& runs, std::vector<Absentee> absent) {
+  Fleet fleet{.groups = grouped(runs), .absent = std::move(absent)};
+  if (fleet.absent.empty() && (fleet.groups.empty() || fleet.groups.front().cards.size() < least_peers))
+    return std::nullopt;
+  for (auto& peers : fleet.groups) judge(peers);
+  return fleet;
+}
+
+}  // namespace gpuqual

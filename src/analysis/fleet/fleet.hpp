@@ -1,0 +1,60 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "analysis/fleet/cards.hpp"
+
+// Many cards at one time, each held against its peers. All of it points into their runs.
+namespace gpuqual {
+
+/// With fewer, none can be outvoted.
+inline constexpr std::size_t least_peers = 3;
+
+/// The gravest first.
+enum class Trouble : std::uint8_t {
+  wrong,       ///< In a case that most of its peers pass.
+  failed,      ///< And its peers cannot tell whose fault that is.
+  incomplete,  ///< It left out work.
+  slower,
+};
+
+struct Oddity {
+  Trouble trouble = Trouble::wrong;
+  std::string id;  ///< Empty if it is about the whole run.
+  std::string detail;
+  double ratio = 0;  ///< To the median of its peers, if it is slower.
+};
+
+struct Standing {
+  const RunSummary* run = nullptr;
+  std::optional<double> time_ratio;  ///< To the median of its peers, in its median case.
+  std::vector<Oddity> oddities;      ///< The gravest first.
+};
+
+/// A case that goes wrong on most cards of a stack.
+struct StackFault {
+  const RunSummary* witness = nullptr;
+  std::string id;
+  std::string reason;
+  std::size_t cards = 0;
+};
+
+/// Cards of one model that ran the same cases on one stack.
+struct Peers {
+  std::vector<Standing> cards;
+  std::vector<StackFault> faults;
+  const RunSummary* typical = nullptr;  ///< It speaks for the stack.
+};
+
+struct Fleet {
+  std::vector<Peers> groups;  ///< The largest first.
+  std::vector<Absentee> absent;
+};
+
+/// Empty unless some cards have enough peers, or a run that was expected is absent.
+std::optional<Fleet> fleet_of(const RunList& runs, std::vector<Absentee> absent);
+
+}  // namespace gpuqual

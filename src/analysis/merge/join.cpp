@@ -1,0 +1,130 @@
+#include "analysis/merge/join.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+#include <tuple>
+
+#include "analysis/completeness.hpp"
+
+namespace gpuqual {
+namespace {
+
+using Runs = std::vector<const Run*>;
+
+/// Several shards may have measured one ceiling. A failure must not be lost to a success elsewhere.
+auto claim_of(const CaseRecord& record) {
+  const auto* result = record.deciding_result();
+  return std::tuple(result != nullptr && result->status.went_wrong(), record.timed, !record.added);
+}
+
+std::vector<CaseRecord> cases_of(const Runs& runs) {
+  std::vector<CaseRecord> cases(runs.front()->share().value_or(Share{}).cases);
+  std::vector<const CaseRecord*> ceilings;
+  for (const auto* run : runs) {
+    const auto share = run->share().value_or(Share{});
+    auto position = share.positions.begin();
+    for (const auto& record : run->cases()) {
+      if (record.added) {
+        ceilings.push_back(&record);
+      } else {
+        cases[*position++] = record;
+      }
+    }
+  }
+  for (const auto* ceiling : ceilings) {
+    const auto twin =
+        std::ranges::find_if(cases, [&](const auto& one) { return one.description.id == ceiling->description.id; });
+    if (twin == cases.end()) {
+      cases.push_back(*ceiling);
+    } else if (claim_of(*ceiling) > claim_of(*twin)) {
+      const bool added = twin->added;
+      *twin = *ceiling;
+      twin->added = added;
+    }
+  }
+  return cases;
+}
+
+KnownIssues known_issues_of(const Runs& runs) {
+  KnownIssues all;
+  for (const auto* run : runs) {
+    for (const auto& issue : run->known_issues()) {
+      const auto twin = std::ranges::find(all, issue.origin, &KnownIssue::origin);
+      if (twin == all.end()) {
+        all.push_back(issue);
+      } else {
+        std::set<std::string> ids(twin->ids.begin(), twin->ids.end());
+        ids.insert(issue.ids.begin(), issue.ids.end());
+        twin->ids.assign(ids.begin(), ids.end());
+      }
+    }
+  }
+  return all;
+}
+
+RunSettings settings_of(const Runs& runs) {
+  auto settings = runs.front()->settings();
+  settings.merged_shards = static_cast<int>(runs.size());
+  settings.shard.reset();
+  settings.device.clear();
+  // Each shard had a comparison of its own, which says nothing of the whole.
+  settings.against.clear();
+  settings.accept_files.clear();
+  settings.narrowed.reset();
+  return settings;
+}
+
+/// Every library, host and card that the first machine does not tell of.
+void add_machines(const Runs& runs, Joined& joined) {
+  const auto& first = joined.header.machine;
+  auto libraries = first.libraries;
+  std::set places{std::pair(first.host.name, first.gpu.uuid)};
+  for (const auto* run : runs) {
+    for (const auto& library : run->libraries()) {
+      if (std::ranges::count(libraries, library) > 0) continue;
+      libraries.push_back(library);
+      joined.entries.emplace_back(LibrariesSeen{{library}});
+    }
+    for (std::size_t start = 0; start < run->hosts().size(); ++start) {
+      auto machine = start == 0 ? run->machine() : run->latest_machine();
+      machine.host.name = run->hosts()[start];
+      if (machine.gpu.state != GpuState::ready) machine.gpu = first.gpu;
+      if (!places.emplace(machine.host.name, machine.gpu.uuid).second) continue;
+      joined.entries.emplace_back(Resumed{.time = run->started(), .machine = std::move(machine)});
+    }
+  }
+}
+
+void add_failures(const Runs& runs, Joined& joined) {
+  for (const auto* run : runs) {
+    for (const auto& reason : run->incidents().empty() ? run_failures(*run) : run->incidents()) {
+      const auto shard = shard_text(run->settings().shard.value_or(Shard{}));
+      joined.entries.emplace_back(Incident{fmt::format("in shard {}, {}", shard, reason)});
+    }
+  }
+}
+
+}  // namespace
+
+Joined join(const std::vector<ShardRun>& shards) {
+  Runs runs(shards.size());
+  std::ranges::transform(shards, runs.begin(), [](const ShardRun& one) { return &one.run; });
+  std::ranges::sort(runs, {}, [](const Run* run) { return run->settings().shard.value_or(Shard{}).index; });
+  const auto* readiest = std::ranges::max(runs, {}, [](const Run* run) { return run->latest_gpu().state; });
+  Joined joined{.header = {.started = std::ranges::min(runs, {}, &Run::started)->started(),
+                           .settings = settings_of(runs),
+                           .machine = readiest->latest_machine(),
+                           .known_issues = known_issues_of(runs)}};
+  add_machines(runs, joined);
+  for (auto& record : cases_of(runs)) {
+    joined.header.cases.push_back({std::move(record.description), record.timed, record.added});
+    if (record.check) joined.entries.emplace_back(std::move(*record.check));
+    for (auto& round : record.rounds) joined.entries.emplace_back(std::move(round));
+  }
+  add_failures(runs, joined);
+  return joined;
+}
+
+}  // namespace gpuqual

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "analysis/merge/shard_check.hpp"
+
+namespace gpuqual {
+
+/// The lines of a record, without the last.
+struct Joined {
+  RunHeader header;
+  std::vector<Entry> entries;
+};
+
+/// One run with the cases in the order of their selection. Nothing may stand against the shards.
+Joined join(const std::vector<ShardRun>& shards);
+
+}  // namespace gpuqual

@@ -1,0 +1,205 @@
+#include "report/fleet/fleet_view.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+#include "core/text.hpp"
+#include "report/figure_text.hpp"
+#include "report/site/names.hpp"
+
+namespace gpuqual {
+namespace {
+
+using Style = Column::Style;
+
+constexpr std::array troubles{Trouble::wrong, Trouble::failed, Trouble::incomplete, Trouble::slower};
+constexpr std::array<std::string_view, troubles.size()> trouble_names{"wrong", "failed", "incomplete", "slower"};
+constexpr std::size_t most_bytes = 300;
+
+std::size_t count_with(const Peers& peers, Trouble trouble) {
+  return static_cast<std::size_t>(std::ranges::count_if(peers.cards, [&](const Standing& card) {
+    return !card.oddities.empty() && card.oddities.front().trouble == trouble;
+  }));
+}
+
+std::string_view name_of(Trouble trouble) { return trouble_names.at(static_cast<std::size_t>(trouble)); }
+
+Tone tone_of(Trouble trouble) { return trouble == Trouble::incomplete ? Tone::open : Tone::bad; }
+
+Paragraph headline(const Fleet& fleet) {
+  std::size_t cards = 0;
+  std::size_t faulty_stacks = 0;
+  for (const auto& peers : fleet.groups) {
+    cards += peers.cards.size();
+    faulty_stacks += peers.faults.empty() ? 0U : 1U;
+  }
+  std::vector<std::string> clauses;
+  auto tone = fleet.absent.empty() ? Tone::good : Tone::open;
+  const auto add = [&](std::size_t count, const std::string& clause, Tone its_tone) {
+    if (count == 0) return;
+    clauses.push_back(clause);
+    if (tone != Tone::bad) tone = its_tone;
+  };
+  add(faulty_stacks, fmt::format("most cards fail alike in {}", counted(faulty_stacks, "group")), Tone::bad);
+  for (const auto trouble : troubles) {
+    std::size_t count = 0;
+    for (const auto& peers : fleet.groups) count += count_with(peers, trouble);
+    add(count, fmt::format("{} {}", count, name_of(trouble)), tone_of(trouble));
+  }
+  add(fleet.absent.size(), fmt::format("{} more never reported", fleet.absent.size()), Tone::open);
+  if (clauses.empty()) clauses.emplace_back("none fails, and none stands out from its peers");
+  return {fmt::format("{} in {}: {}.", counted(cards, "card"), counted(fleet.groups.size(), "group"),
+                      fmt::join(clauses, "; ")),
+          tone};
+}
+
+/// Only the libraries that it loaded to test.
+std::string versions_of(const RunSummary& run) {
+  std::vector<std::string> parts;
+  if (!run.machine.gpu.driver.empty()) parts.push_back("driver " + run.machine.gpu.driver);
+  for (const auto& name : run.libraries) {
+    const auto* library = find_library(run.machine.libraries, name);
+    if (library != nullptr) parts.push_back(fmt::format("{} {}", library_name(name), library->version));
+  }
+  parts.push_back("gpuqual " + run.machine.build.revision);
+  return fmt::format("{}", fmt::join(parts, ", "));
+}
+
+Table group_table(const Fleet& fleet, const CardNames& names) {
+  Table table{.columns = {{"group", Style::number}, {"card"}, {"cases", Style::number}, {"cards", Style::number}}};
+  for (const auto name : trouble_names) table.columns.push_back({std::string(name), Style::number});
+  table.columns.insert(table.columns.end(),
+                       {{"stack", Style::prose}, {"too few to hold against each other", Style::prose}});
+  for (const auto& peers : fleet.groups) {
+    const auto& run = *peers.typical;
+    auto column = table.columns.begin();
+    for (const auto& text :
+         {std::to_string(table.rows() + 1), model_of(run), grouped(run.cases.size()), grouped(peers.cards.size())})
+      column++->add(text);
+    for (const auto trouble : troubles) {
+      const auto count = count_with(peers, trouble);
+      column++->add(count > 0 ? grouped(count) : "", count > 0 ? tone_of(trouble) : Tone::plain);
+    }
+    column++->add(names.text(run, versions_of(run)));
+    std::vector<std::string> few;
+    for (const auto& card : peers.cards) {
+      if (peers.cards.size() < least_peers) few.push_back(names.of(*card.run));
+    }
+    column->add(some_of(few, least_peers));
+  }
+  table.drop_blank_columns();
+  table.legend = names.explanation();
+  return table;
+}
+
+/// Keeps the first `most` rows.
+Table cut(Table table, std::size_t most, std::string_view where_all_are) {
+  if (table.rows() <= most) return table;
+  table.legend.push_back(fmt::format("And {} more. {}", grouped(table.rows() - most), where_all_are));
+  for (auto& column : table.columns) column.cells.resize(most);
+  return table;
+}
+
+Table fault_table(const Fleet& fleet, const CardNames& names) {
+  Table table{.columns = {{"group", Style::number}, {"case", Style::id}, {"cards"}, {"what went wrong", Style::prose}}};
+  for (std::size_t group = 0; group < fleet.groups.size(); ++group) {
+    for (const auto& fault : fleet.groups[group].faults) {
+      table.columns[0].add(std::to_string(group + 1));
+      table.columns[1].add(fault.id);
+      table.columns[2].add(fmt::format("{} of {}", fault.cards, fleet.groups[group].cards.size()));
+      table.columns[3].add(abridged(names.text(*fault.witness, fault.reason), most_bytes), Tone::bad);
+    }
+  }
+  return table;
+}
+
+Table odd_table(const Fleet& fleet, const CardNames& names) {
+  std::vector<std::pair<const Standing*, std::size_t>> odd;
+  for (std::size_t group = 0; group < fleet.groups.size(); ++group) {
+    for (const auto& card : fleet.groups[group].cards) {
+      if (!card.oddities.empty()) odd.emplace_back(&card, group + 1);
+    }
+  }
+  std::ranges::stable_sort(odd, {}, [](const auto& one) {
+    const auto& gravest = one.first->oddities.front();
+    return std::pair(gravest.trouble, -gravest.ratio);
+  });
+  Table table{.columns = {{"card"}, {"group", Style::number}, {"is"}, {"how", Style::prose}}};
+  for (const auto& [card, group] : odd) {
+    table.columns[0].add(names.of(*card->run));
+    table.columns[1].add(std::to_string(group));
+    table.columns[2].add(std::string(name_of(card->oddities.front().trouble)), tone_of(card->oddities.front().trouble));
+    table.columns[3].add(oddity_text(*card, names));
+  }
+  return table;
+}
+
+}  // namespace
+
+CardNames card_names(const Fleet& fleet, Privacy privacy) {
+  RunList runs;
+  for (const auto& peers : fleet.groups) std::ranges::transform(peers.cards, std::back_inserter(runs), &Standing::run);
+  return {privacy, runs, fleet.absent};
+}
+
+std::string_view standing_text(const Standing& card, const Peers& peers) {
+  if (!card.oddities.empty()) return name_of(card.oddities.front().trouble);
+  if (!peers.faults.empty()) return "on a failing stack";
+  return peers.cards.size() < least_peers ? "too few peers" : "like its peers";
+}
+
+std::string oddity_text(const Standing& card, const CardNames& names) {
+  if (card.oddities.empty()) return {};
+  const auto& first = card.oddities.front();
+  const auto detail = abridged(names.text(*card.run, first.detail), most_bytes);
+  const auto others = static_cast<std::size_t>(
+      std::count_if(card.oddities.begin() + 1, card.oddities.end(), [](const Oddity& one) { return !one.id.empty(); }));
+  return (first.id.empty() ? detail : fmt::format("{}: {}", first.id, detail)) +
+         (others > 0 ? fmt::format("; {}{} out", counted(others, first.id.empty() ? "case" : "more case"),
+                                   others == 1 ? " stands" : " stand")
+                     : "");
+}
+
+std::vector<Section> fleet_sections(const Fleet& fleet, const CardNames& names, std::size_t most) {
+  constexpr std::string_view in_fleet_csv = "fleet.csv has every card.";
+  std::vector<Section> sections{{.blocks = {headline(fleet), cut(group_table(fleet, names), most, in_fleet_csv)}}};
+  const auto add = [&](const char* title, Table table) {
+    if (table.rows() > 0) sections.push_back({.title = title, .blocks = {std::move(table)}});
+  };
+  add("Failures that most cards of a stack share", cut(fault_table(fleet, names), most, "results.csv has every case."));
+  add("Cards that stand out", cut(odd_table(fleet, names), most, in_fleet_csv));
+  std::vector<std::string> absent(fleet.absent.size());
+  std::ranges::transform(fleet.absent, absent.begin(), [&](const Absentee& one) { return names.of(one); });
+  if (!absent.empty()) sections.push_back({.title = "Never reported", .blocks = {Paragraph{some_of(absent, most)}}});
+  return sections;
+}
+
+Gallery fleet_plots(const Fleet& fleet) {
+  Gallery gallery;
+  for (std::size_t group = 0; group < fleet.groups.size(); ++group) {
+    const auto& peers = fleet.groups[group];
+    std::vector<std::pair<double, bool>> ratios;
+    for (const auto& card : peers.cards) {
+      if (card.time_ratio) ratios.emplace_back(*card.time_ratio, !card.oddities.empty());
+    }
+    if (ratios.empty()) continue;
+    std::ranges::sort(ratios);
+    Scatter scatter{
+        .heading = {fmt::format("Group {}: each card against its peers", group + 1), model_of(*peers.typical)},
+        .x = {"cards, the fastest first", false},
+        .y = {"time of its median case, to the peers'", false},
+        .series = {{.name = "like its peers", .marker = Marker::circle},
+                   {.name = "stands out", .marker = Marker::cross}},
+        .level_name = "median"};
+    double rank = 0;
+    for (const auto& [ratio, odd] : ratios) scatter.series[odd ? 1 : 0].points.push_back({.x = ++rank, .y = ratio});
+    std::erase_if(scatter.series, [](const auto& series) { return series.points.empty(); });
+    gallery.plots.push_back(draw(scatter));
+    gallery.plots.back().name = fmt::format("fleet-{}", group + 1);
+  }
+  return gallery;
+}
+
+}  // namespace gpuqual

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <string>
+
+#include "analysis/fleet/fleet.hpp"
+#include "report/document.hpp"
+#include "report/fleet/card_names.hpp"
+
+// A fleet at one time, as a report shows it.
+namespace gpuqual {
+
+CardNames card_names(const Fleet& fleet, Privacy privacy);
+
+/// Its state in a sentence, its stacks, and the first `most` of whatever needs attention.
+std::vector<Section> fleet_sections(const Fleet& fleet, const CardNames& names, std::size_t most);
+
+/// For each group that has enough cards, their times against each other.
+Gallery fleet_plots(const Fleet& fleet);
+
+/// Its gravest trouble in a word, or what else can be said of it.
+std::string_view standing_text(const Standing& card, const Peers& peers);
+std::string oddity_text(const Standing& card, const CardNames& names);
+
+}  // namespace gpuqual

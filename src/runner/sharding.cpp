@@ -1,0 +1,72 @@
+#include "runner/sharding.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <numeric>
+#include <utility>
+
+#include "core/text.hpp"
+#include "core/text_hash.hpp"
+#include "gpuqual/errors.hpp"
+#include "runner/schedule.hpp"
+
+namespace gpuqual {
+namespace {
+
+/// A timed case is checked alone and then runs in each round, while the others share the CPUs.
+constexpr double timed_factor = 20;
+
+std::vector<std::size_t> positions_to(std::size_t count) {
+  std::vector<std::size_t> positions(count);
+  std::iota(positions.begin(), positions.end(), 0);
+  return positions;
+}
+
+/// Each round gives every shard one case: the longest that is left goes to the shard that has the least.
+std::vector<std::uint64_t> deal(const std::vector<SelectedCase>& cases, const Shard& shard, bool check_only) {
+  std::vector<double> efforts(cases.size());
+  std::ranges::transform(cases, efforts.begin(), [&](const SelectedCase& one) {
+    return effort_of(one.description) * (one.timed && !check_only ? timed_factor : 1);
+  });
+  auto deck = positions_to(cases.size());
+  std::ranges::sort(deck, {}, [&](std::size_t at) {
+    return std::pair<double, std::string_view>(-efforts[at], cases[at].description.id);
+  });
+  auto hands = positions_to(static_cast<std::size_t>(shard.count));
+  std::vector<double> loads(hands.size());
+  std::vector<std::uint64_t> own;
+  for (std::size_t dealt = 0; dealt < deck.size(); ++dealt) {
+    if (dealt % hands.size() == 0) {
+      std::ranges::sort(hands, {}, [&](std::size_t hand) { return std::pair(loads[hand], hand); });
+    }
+    const auto hand = hands[dealt % hands.size()];
+    loads[hand] += efforts[deck[dealt]];
+    if (std::cmp_equal(hand + 1, shard.index)) own.push_back(deck[dealt]);
+  }
+  std::ranges::sort(own);
+  return own;
+}
+
+std::string digest_of(const std::vector<SelectedCase>& cases) {
+  std::string text;
+  for (const auto& one : cases) text.append(one.description.id).append(one.timed ? " timed\n" : "\n");
+  return fmt::format("{:016x}", text_hash(text));
+}
+
+}  // namespace
+
+std::optional<Share> keep_shard(std::vector<SelectedCase>& cases, const std::optional<Shard>& shard, bool check_only) {
+  if (!shard) return std::nullopt;
+  if (std::cmp_greater(shard->count, cases.size())) {
+    throw UsageError(fmt::format("--shard {}: the selection has only {}, so some shards would be empty",
+                                 shard_text(*shard), counted(cases.size(), "case")));
+  }
+  Share share{.selection = digest_of(cases), .cases = cases.size(), .positions = deal(cases, *shard, check_only)};
+  std::vector<SelectedCase> kept(share.positions.size());
+  std::ranges::transform(share.positions, kept.begin(), [&](std::uint64_t at) { return std::move(cases[at]); });
+  cases = std::move(kept);
+  return share;
+}
+
+}  // namespace gpuqual

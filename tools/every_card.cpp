@@ -1,0 +1,173 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <iostream>
+
+#include "analysis/verdict.hpp"
+#include "core/exit_status.hpp"
+#include "core/run_finder.hpp"
+#include "core/text.hpp"
+#include "core/whole_file.hpp"
+#include "runner/cards.hpp"
+#include "runner/folder.hpp"
+#include "runner/queries.hpp"
+#include "runner/signals.hpp"
+#include "tools/comparing.hpp"
+#include "tools/run.hpp"
+
+// `gpuqual run --device all`. The cards take turns, since they share the host's CPUs, memory and bus.
+namespace gpuqual {
+namespace {
+
+namespace fs = std::filesystem;
+using Names = std::vector<std::string>;
+
+/// The one run of a machine without a card.
+constexpr std::string_view host_name = "host";
+
+Names folder_names(std::size_t cards) {
+  Names names(std::max<std::size_t>(cards, 1), std::string(host_name));
+  for (std::size_t index = 0; index < cards; ++index) names[index] = fmt::format("card-{}", index);
+  return names;
+}
+
+bool holds_runs_of_cards(const fs::path& folder) {
+  if (!is_folder_of_runs(folder)) return false;
+  const auto names = read_roster(folder);
+  return !names.empty() && (names == folder_names(0) || names == folder_names(names.size()));
+}
+
+/// The request with `--resume DIR` as `--resume -o DIR`, if DIR holds a run for each card.
+std::optional<Request> resuming_every_card(Request request) {
+  if (!request.resume) return std::nullopt;
+  auto& words = request.selection.patterns;
+  if (const auto found = std::ranges::find_if(words, holds_runs_of_cards); !request.output && found != words.end()) {
+    request.output = *found;
+    words.erase(found);
+  }
+  return request.output && holds_runs_of_cards(*request.output) ? std::optional(request) : std::nullopt;
+}
+
+void require_usable_folder(const Request& request, const Names& names) {
+  if (!request.output) {
+    if (request.resume) throw UsageError("--resume needs the folder that holds the runs of the cards");
+    return;
+  }
+  const auto& folder = *request.output;
+  if (holds_record(folder)) {
+    throw UsageError(fmt::format("--device all: {} holds the run of one card. Name another folder.", folder.string()));
+  }
+  const auto expected = read_roster(folder);
+  if (expected.empty()) return;
+  if (!request.resume) {
+    throw UsageError(
+        fmt::format("{} already holds runs. Add --resume to complete them, or name another folder.", folder.string()));
+  }
+  if (expected == names) return;
+  throw UsageError(fmt::format("cannot resume: {} is for {}, and this job has {}. See gpuqual cards.", folder.string(),
+                               abridged(fmt::format("{}", fmt::join(expected, ", "))), fmt::join(names, ", ")));
+}
+
+/// The first that has been started.
+std::optional<Run> earlier_run(const fs::path& folder, const Names& names) {
+  for (const auto& name : names) {
+    try {
+      if (holds_record(folder / name)) return read_run(folder / name, Keep::figures);
+    } catch (const UsageError&) {
+      continue;  // its own turn says what is wrong with it
+    }
+  }
+  return std::nullopt;
+}
+
+RunModel model_for(const Request& request, const Names& names, const Presentation& presentation, Console& console) {
+  const auto earlier = request.output && request.resume ? earlier_run(*request.output, names) : std::nullopt;
+  RunModel model{.settings = earlier ? requested_settings(request, earlier->settings())
+                                     : new_run_settings(request, request.against.has_value())};
+  model.settings.device.clear();
+  require_baseline_for_flags(model.settings, presentation);
+  if (!terms_of(model.settings).narrowed && !model.settings.against.empty()) return model;
+  if (earlier) {
+    for (const auto& one : earlier->cases()) {
+      if (!one.added) model.cases.push_back({.description = one.description, .timed = one.timed});
+    }
+  }
+  const Launcher launcher(model.settings, console);
+  Describer describer(launcher);
+  model.cases = earlier ? describer.select_again(model.cases, console) : describer.select(request.selection);
+  return model;
+}
+
+/// What befalls one card must not keep the others from their turn.
+Conclusion take_turn(const Request& request, const Presentation& presentation, const RunModel& model) {
+  try {
+    throw_if_interrupted();
+    return run_on_one_card(request, presentation, &model);
+  } catch (const Interrupted& interrupted) {
+    return {exit_no_verdict, fmt::format("NO VERDICT: {}; no case was run", interrupted.what())};
+  } catch (const RecordUnwritable& unwritable) {
+    return {exit_no_verdict, fmt::format("NO VERDICT: {}", unwritable.what())};
+  } catch (const UsageError& mistake) {
+    return {exit_usage, fmt::format("NOT RUN: {}", mistake.what())};
+  } catch (const std::runtime_error& error) {
+    return {exit_failure, fmt::format("FAIL: {}", error.what())};
+  }
+}
+
+int sum_up(const Names& names, const std::vector<Conclusion>& conclusions, const fs::path& folder) {
+  std::string text = "\n";
+  int exit_status = exit_ok;
+  Names others;
+  for (std::size_t index = 0; index < names.size(); ++index) {
+    text += fmt::format("{}: {}\n", names[index], printable(conclusions[index].line));
+    exit_status = graver(exit_status, conclusions[index].exit_status);
+    if (conclusions[index].exit_status != exit_ok) others.push_back(names[index]);
+  }
+  auto count = fmt::format("{} of {} passed", names.size() - others.size(), counted(names.size(), "card"));
+  if (!others.empty()) count += fmt::format(", but not {}", fmt::join(others, ", "));
+  if (names == folder_names(0)) count = "this machine has no card, so no GPU was tested";
+  text += fmt::format("\nRuns: {}\n{}: {}\n", printable(folder.native()),
+                      word_for(exit_status == exit_usage ? exit_no_verdict : exit_status), count);
+  return print_verdict(text, exit_status);
+}
+
+int run_on_every_card(Request request, const Presentation& presentation) {
+  if (request.shard) throw UsageError("--device all gives each card every case, so it does not go with --shard");
+  if (presentation.format != Format::terminal) {
+    throw UsageError("--format does not go with --device all. Each card's folder has its comparison in every format.");
+  }
+  request.device.clear();
+  Console console;
+  const auto cards = list_cards(Launcher(requested_settings(request), console));
+  const auto names = folder_names(cards.size());
+  require_usable_folder(request, names);
+  const auto model = model_for(request, names, presentation, console);
+
+  const auto folder = request.output ? *request.output : make_default_folder();
+  make_folder(folder);
+  write_whole(folder / roster_name, fmt::format("{}\n", fmt::join(names, "\n")));
+  std::vector<Conclusion> conclusions(names.size());
+  for (std::size_t index = 0; index < names.size(); ++index) {
+    request.output = folder / names[index];
+    if (!cards.empty()) {
+      request.device = std::to_string(index);
+      console.say(fmt::format("{} of {}", names[index], counted(cards.size(), "card")));
+    }
+    conclusions[index] = take_turn(request, presentation, model);
+  }
+  return sum_up(names, conclusions, folder);
+}
+
+}  // namespace
+
+int run_verb(const Request& given, const Presentation& presentation) {
+  const bool all = given.device == all_devices;
+  const auto resuming = resuming_every_card(given);
+  if (resuming && !all && !given.device.empty()) {
+    throw UsageError("--resume: that folder holds a run for each card. Leave --device out, or name one card's folder.");
+  }
+  if (all || resuming) return run_on_every_card(resuming.value_or(given), presentation);
+  return run_on_one_card(with_resumed_folder(given), presentation, nullptr).exit_status;
+}
+
+}  // namespace gpuqual

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <vector>
+
+#include "tools/ending.hpp"
+#include "tools/verbs.hpp"
+
+// `gpuqual run`, on one card and on each.
+namespace gpuqual {
+
+/// What a new run takes in place of what its request says, so as to be like the runs of other cards.
+struct RunModel {
+  RunSettings settings;
+  std::vector<SelectedCase> cases;  ///< Empty where a baseline supplies them.
+};
+
+/// Starts or resumes the run that `request` names. `model` may be null.
+Conclusion run_on_one_card(const Request& request, const Presentation& presentation, const RunModel* model);
+
+/// Throws UsageError for flags that need a baseline, if there is none.
+void require_baseline_for_flags(const RunSettings& settings, const Presentation& presentation);
+
+}  // namespace gpuqual
