@@ -1,7 +1,7 @@
 #include "bench/benchmark_adapter.hpp"
 
 #include <benchmark/benchmark.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

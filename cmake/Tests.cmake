@@ -27,26 +27,33 @@ function(gpuqual_gpu_test name program)
   endif()
 endfunction()
 
+# gpuqual_cases_test(NAME <check|bench> <gpu|host> ARGUMENT...)
+# A ctest entry for the cases that a worker's arguments select. Starting CUDA takes longer than most cases, so they
+# share a process.
+function(gpuqual_cases_test name program place)
+  set(command gpuqual-${program} ${ARGN} --place ${place})
+  if(place STREQUAL gpu AND GPUQUAL_REQUIRE_GPU)
+    list(APPEND command --require-gpu)
+  endif()
+  if(place STREQUAL gpu)
+    gpuqual_add_card_test(NAME ${name} COMMAND ${command})
+  else()
+    add_test(NAME ${name} COMMAND ${command})
+  endif()
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77
+                                          ENVIRONMENT CUDA_CACHE_PATH=${PROJECT_BINARY_DIR}/kernel-cache)
+endfunction()
+
 # gpuqual_suite_test(<check|bench> FAMILY SUITE <gpu|host>)
-# The ctest entry PROGRAM.FAMILY.SUITE.PLACE. Starting CUDA takes longer than most cases, so they share a process.
+# The ctest entry PROGRAM.FAMILY.SUITE.PLACE.
 function(gpuqual_suite_test program family suite place)
   set(name ${program}.${family}.${suite}.${place})
-  set(arguments --suite ${suite} --family ${family} --place ${place})
-  if(place STREQUAL gpu AND GPUQUAL_REQUIRE_GPU)
-    list(APPEND arguments --require-gpu)
-  endif()
   set(timeout_smoke 300)
   set(timeout_standard 1800)
   set(timeout_full 7200)
   set(timeout_extended 7200)
-  if(place STREQUAL gpu)
-    gpuqual_add_card_test(NAME ${name} COMMAND gpuqual-${program} ${arguments})
-  else()
-    add_test(NAME ${name} COMMAND gpuqual-${program} ${arguments})
-  endif()
-  set_tests_properties(${name} PROPERTIES
-    LABELS "${program};${family};${suite};${place}" TIMEOUT ${timeout_${suite}} SKIP_RETURN_CODE 77
-    ENVIRONMENT CUDA_CACHE_PATH=${PROJECT_BINARY_DIR}/kernel-cache)
+  gpuqual_cases_test(${name} ${program} ${place} --suite ${suite} --family ${family})
+  set_tests_properties(${name} PROPERTIES LABELS "${program};${family};${suite};${place}" TIMEOUT ${timeout_${suite}})
   if(program STREQUAL bench)
     set_tests_properties(${name} PROPERTIES RUN_SERIAL ON)
   endif()
@@ -73,4 +80,15 @@ function(gpuqual_sanitizer_tests suite)
       LABELS "gpu;sanitizer" TIMEOUT 1800 SKIP_RETURN_CODE 77
       ENVIRONMENT CUDA_CACHE_PATH=${PROJECT_BINARY_DIR}/kernel-cache)
   endforeach()
+endfunction()
+
+# gpuqual_pytest(PART [ENVIRONMENT name=value...])
+# The ctest entry FOLDER.PART, for test_PART.py of the current folder.
+function(gpuqual_pytest part)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "ENVIRONMENT")
+  cmake_path(GET CMAKE_CURRENT_SOURCE_DIR FILENAME folder)
+  add_test(NAME ${folder}.${part}
+           COMMAND bash ${PROJECT_SOURCE_DIR}/correctness/support/pytest.sh ${CMAKE_CURRENT_SOURCE_DIR} ${part})
+  set_tests_properties(${folder}.${part} PROPERTIES LABELS "${folder};host" TIMEOUT 600 SKIP_RETURN_CODE 77
+                                                    ENVIRONMENT "GPUQUAL=$<TARGET_FILE:gpuqual>;${arg_ENVIRONMENT}")
 endfunction()

@@ -1,6 +1,6 @@
 #include "tools/baseline.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <vector>

@@ -1,6 +1,6 @@
 #include "tools/comparing.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <iostream>
 

@@ -1,6 +1,6 @@
 #include "tools/ending.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "analysis/compare/ruling.hpp"
 #include "tools/comparing.hpp"

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "analysis/fit/id_edits.hpp"
 #include "analysis/fit/recorded_source.hpp"

@@ -1,6 +1,6 @@
 #include "tools/run.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <iostream>
 

@@ -1,6 +1,6 @@
 #include "analysis/survey/cliffs.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include "core/record.hpp"

@@ -1,6 +1,6 @@
 #include "correctness/check/test_adapter.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <gtest/gtest.h>
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #include "core/json_reader.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include <bit>

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdlib>
 #include <limits>
 #include <numeric>
 
@@ -242,6 +243,24 @@ TEST_F(Job, ASmallBudgetGivesTheSameWeights) {
     EXPECT_EQ(tight.status.read(), roomy.status.read());
     EXPECT_THAT(tight.weights.read(), Pointwise(DoubleNear(1e-7), roomy.weights.read()));
   });
+}
+
+// As on a Turing card. These factors take over 70 and 160 KiB.
+TEST_F(Job, WithLittleSharedMemoryTheFactorsMoveToTheWorkspace) {
+  int own_bytes = 0;
+  check(cudaDeviceGetAttribute(&own_bytes, cudaDevAttrMaxSharedMemoryPerBlockOptin, 0), "asking for shared memory");
+  for (const int k : {135, 200}) {
+    const Problem problem{.nodes = count, .points = count, .neighbours = k};
+    const auto usual = compute(problem);
+    const auto usual_bytes = Solver(problem).workspace_bytes();
+    setenv("GPUQUAL_SHARED_BYTES", "65536", 1);
+    const auto fallen_back = compute(problem);
+    const auto fallen_back_bytes = Solver(problem).workspace_bytes();
+    unsetenv("GPUQUAL_SHARED_BYTES");
+    EXPECT_GE(fallen_back_bytes, usual_bytes + (own_bytes >= 200 << 10 ? 70 << 10 : 0)) << k;
+    EXPECT_EQ(fallen_back.status.read(), usual.status.read());
+    EXPECT_THAT(fallen_back.weights.read(), Pointwise(DoubleNear(1e-7), usual.weights.read()));
+  }
 }
 
 TEST_F(Job, StreamedChunksMakeUpTheWholeOnANonBlockingStream) {

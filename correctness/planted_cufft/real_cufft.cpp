@@ -2,6 +2,7 @@
 
 #include "core/text.hpp"
 #include "gpu/cufft_table.hpp"
+#include "gpu/vendor_library.hpp"
 #include "gpuqual/errors.hpp"
 
 /// Tells the stand-in, and any copy of it, from a real cuFFT.

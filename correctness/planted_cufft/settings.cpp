@@ -1,6 +1,6 @@
 #include "correctness/planted_cufft/settings.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>

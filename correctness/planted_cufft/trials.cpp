@@ -1,6 +1,6 @@
 #include "correctness/planted_cufft/trials.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
 

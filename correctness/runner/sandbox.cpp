@@ -1,6 +1,6 @@
 #include "correctness/runner/sandbox.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <thread>
 

@@ -3,10 +3,8 @@ target_link_libraries(test-run-files PRIVATE gpuqual_base gpuqual_report)
 set_target_properties(test-run-files PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
 
 # What `gpuqual report` writes, as read by the programs that people read it with.
-foreach(part IN ITEMS browser formats command)
-  add_test(NAME site.${part} COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/run.sh ${part})
-  set_tests_properties(site.${part} PROPERTIES LABELS "site;host" TIMEOUT 600 SKIP_RETURN_CODE 77
-    ENVIRONMENT "GPUQUAL=$<TARGET_FILE:gpuqual>;GPUQUAL_RUN_FILES=$<TARGET_FILE:test-run-files>")
+foreach(part IN ITEMS browser formats command fleet)
+  gpuqual_pytest(${part} ENVIRONMENT GPUQUAL_RUN_FILES=$<TARGET_FILE:test-run-files>)
 endforeach()
 set_property(TEST site.browser APPEND PROPERTY LABELS browser)
 

@@ -1,6 +1,6 @@
 #include "analysis/id_pattern.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <fnmatch.h>
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #include "analysis/known_cases.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <span>

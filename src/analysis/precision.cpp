@@ -1,6 +1,6 @@
 #include "analysis/precision.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <limits>

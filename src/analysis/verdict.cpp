@@ -1,6 +1,6 @@
 #include "analysis/verdict.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <string_view>

@@ -1,11 +1,12 @@
 #include "gpuqual/case_id.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>
 #include <charconv>
 #include <optional>
+#include <span>
 
 #include "core/id_option.hpp"
 #include "core/text.hpp"
@@ -54,7 +55,7 @@ CaseId::CaseId(std::string_view text) : text_(text) {
 }
 
 std::size_t CaseId::word(std::string_view what, Choices choices) {
-  if (unread_.empty()) refuse(fmt::format("the {} is missing (one of {})", what, fmt::join(choices, ", ")));
+  if (unread_.empty()) refuse(fmt::format("the {} is missing (one of {})", what, fmt::join(std::span(choices), ", ")));
   fixed_.push_back(next_part(what));
   return index_of(fixed_.back(), what, choices);
 }
@@ -157,7 +158,7 @@ std::string CaseId::take_option(const std::string& key) {
 std::size_t CaseId::index_of(std::string_view text, std::string_view what, Choices choices) const {
   const auto* found = std::ranges::find(choices, text);
   if (found == choices.end())
-    refuse(fmt::format("the {} must be one of {}, not \"{}\"", what, fmt::join(choices, ", "), text));
+    refuse(fmt::format("the {} must be one of {}, not \"{}\"", what, fmt::join(std::span(choices), ", "), text));
   return static_cast<std::size_t>(found - choices.begin());
 }
 

@@ -1,6 +1,6 @@
 #include "core/host.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sched.h>
 #include <sys/resource.h>
 #include <sys/utsname.h>

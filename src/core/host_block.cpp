@@ -1,6 +1,6 @@
 #include "core/host_block.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/mman.h>
 
 #include "core/text.hpp"

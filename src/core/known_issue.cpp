@@ -1,6 +1,6 @@
 #include "core/known_issue.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

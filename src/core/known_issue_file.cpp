@@ -1,6 +1,6 @@
 #include "core/known_issue_file.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>

@@ -1,6 +1,6 @@
 #include "core/shard.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/text.hpp"
 #include "gpuqual/errors.hpp"

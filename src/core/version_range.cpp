@@ -1,6 +1,6 @@
 #include "core/version_range.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <limits>

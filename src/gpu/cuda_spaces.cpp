@@ -1,6 +1,6 @@
 #include "gpu/cuda_spaces.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/text.hpp"
 #include "gpu/kernels.hpp"

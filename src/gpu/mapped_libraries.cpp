@@ -1,6 +1,6 @@
 #include "gpu/mapped_libraries.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <link.h>
 
 #include <algorithm>

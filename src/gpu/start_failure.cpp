@@ -1,6 +1,6 @@
 #include "gpu/start_failure.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace gpuqual {
 namespace {

@@ -1,7 +1,7 @@
 #include "gpu/tracer.hpp"
 
 #include <cupti.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <mutex>

@@ -1,7 +1,7 @@
 #include "gpu/vendor_library.hpp"
 
 #include <dlfcn.h>
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "core/text.hpp"
 #include "core/toolkit.hpp"

@@ -1,6 +1,6 @@
 #include "harness/buffer_set.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <utility>

@@ -1,6 +1,6 @@
 #include "harness/guarded_buffer.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <limits>

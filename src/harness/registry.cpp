@@ -1,6 +1,6 @@
 #include "harness/registry.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <utility>
 #include <vector>

@@ -1,6 +1,6 @@
 #include "kernels/arguments.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "gpuqual/case_id.hpp"
 

@@ -1,6 +1,6 @@
 #include "kernels/workspace.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "report/fit_sentences.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <map>
 #include <set>

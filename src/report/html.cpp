@@ -1,6 +1,6 @@
 #include "report/html.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <cctype>

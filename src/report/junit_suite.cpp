@@ -1,6 +1,6 @@
 #include "report/junit_suite.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 

@@ -1,6 +1,6 @@
 #include "report/problems.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <string_view>

@@ -1,6 +1,6 @@
 #include "report/terminal_table.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "report/escape.hpp"
 

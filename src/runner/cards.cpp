@@ -1,6 +1,6 @@
 #include "runner/cards.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdlib>
 #include <utility>

@@ -1,7 +1,7 @@
 #include "runner/console.hpp"
 
 #include <fcntl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/ioctl.h>
 
 #include <iostream>

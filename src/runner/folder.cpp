@@ -1,6 +1,6 @@
 #include "runner/folder.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "runner/launcher.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cerrno>

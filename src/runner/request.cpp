@@ -1,6 +1,6 @@
 #include "runner/request.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <functional>

@@ -1,6 +1,6 @@
 #include "runner/sharding.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <numeric>

@@ -1,6 +1,6 @@
 #include "runner/supervisor.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <list>

@@ -1,6 +1,6 @@
 #include "analysis/compare/controls.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "analysis/compare/finding.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <cmath>

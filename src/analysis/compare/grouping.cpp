@@ -1,6 +1,6 @@
 #include "analysis/compare/grouping.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <boost/dynamic_bitset.hpp>

@@ -1,6 +1,6 @@
 #include "analysis/compare/ruling.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <map>

@@ -1,6 +1,6 @@
 #include "analysis/compare/stack.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "analysis/verdict.hpp"
 

@@ -1,6 +1,6 @@
 #include "analysis/compare/time_change.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 

@@ -1,6 +1,6 @@
 #include "analysis/fit/alternatives.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <bit>

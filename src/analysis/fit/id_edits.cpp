@@ -1,6 +1,6 @@
 #include "analysis/fit/id_edits.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <array>
 #include <utility>

@@ -1,6 +1,6 @@
 #include "analysis/fit/largest.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <functional>

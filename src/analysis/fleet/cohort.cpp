@@ -1,6 +1,6 @@
 #include "analysis/fleet/cohort.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "analysis/fleet/fleet_comparison.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <map>

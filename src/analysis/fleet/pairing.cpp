@@ -1,6 +1,6 @@
 #include "analysis/fleet/pairing.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>

@@ -1,6 +1,6 @@
 #include "analysis/fleet/stragglers.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "analysis/merge/join.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>

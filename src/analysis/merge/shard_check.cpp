@@ -1,6 +1,6 @@
 #include "analysis/merge/shard_check.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <map>

@@ -1,6 +1,6 @@
 #include "analysis/survey/survey.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <unordered_map>

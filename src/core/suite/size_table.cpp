@@ -1,6 +1,6 @@
 #include "core/suite/size_table.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "core/suite/size_text.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <bit>
 

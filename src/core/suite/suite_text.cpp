@@ -1,6 +1,6 @@
 #include "core/suite/suite_text.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <optional>

@@ -1,6 +1,6 @@
 #include "core/suite/transform_choice.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>

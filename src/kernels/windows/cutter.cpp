@@ -1,6 +1,6 @@
 #include "kernels/windows/cutter.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <vector>
 

@@ -1,6 +1,6 @@
 #include "report/fleet/card_names.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace gpuqual {
 

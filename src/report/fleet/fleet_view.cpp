@@ -1,6 +1,6 @@
 #include "report/fleet/fleet_view.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>

@@ -1,6 +1,6 @@
 #include "report/plot/canvas.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

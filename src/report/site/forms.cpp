@@ -1,6 +1,6 @@
 #include "report/site/forms.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 

@@ -1,6 +1,6 @@
 #include "report/site/grid_data.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <array>
 #include <utility>

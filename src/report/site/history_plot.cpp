@@ -1,6 +1,6 @@
 #include "report/site/history_plot.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

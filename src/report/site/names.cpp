@@ -1,6 +1,6 @@
 #include "report/site/names.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cctype>

@@ -1,6 +1,6 @@
 #include "report/site/output.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <regex>
 #include <set>

@@ -1,6 +1,6 @@
 #include "workloads/contract/apart.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <filesystem>
 

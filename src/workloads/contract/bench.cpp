@@ -1,6 +1,6 @@
 #include "workloads/contract/bench.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/results.hpp"
 #include "core/text.hpp"

@@ -1,6 +1,6 @@
 #include "workloads/contract/minutes.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <utility>

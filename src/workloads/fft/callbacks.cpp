@@ -1,6 +1,6 @@
 #include "workloads/fft/callbacks.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <map>

@@ -1,6 +1,6 @@
 #include "workloads/windows/fftw_correlator.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "workloads/windows/request.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>

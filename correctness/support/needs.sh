@@ -1,11 +1,11 @@
 # shellcheck shell=bash
-# What the tests of reports need beyond the build.
+# What the tests in Python need beyond the build.
 
 # The one that sees the system's packages, whatever environment is active.
 python=${GPUQUAL_PYTHON:-/usr/bin/python3}
 
-# site_needs PART...: a line for each Debian package that those parts lack.
-site_needs() {
+# test_needs PART...: a line for each Debian package that those parts lack.
+test_needs() {
   local part kind name package
   while read -r part kind name package; do
     [[ $part == all || " $* " == *" $part "* ]] || continue
@@ -23,5 +23,9 @@ formats  module   cmarkgfm                         python3-cmarkgfm
 formats  module   junitparser                      python3-junitparser
 formats  module   scipy                            python3-scipy
 formats  file     /usr/share/benchmark/compare.py  libbenchmark-tools
+jobs     file     /usr/sbin/slurmctld              slurmctld
+jobs     file     /usr/sbin/slurmd                 slurmd
+jobs     command  sbatch                           slurm-client
+jobs     file     /usr/sbin/munged                 munge
 END
 }

@@ -1,0 +1,144 @@
+#include "analysis/fleet/fleet_comparison.hpp"
+
+#include <gmock/gmock.h>
+
+#include <ranges>
+
+#include "correctness/analysis/fleets.hpp"
+#include "gpuqual/errors.hpp"
+
+namespace gpuqual::test {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::IsEmpty;
+using testing::StartsWith;
+
+struct Upgraded {
+  DraftFleet before;
+  DraftFleet after;
+  Terms terms{Thresholds()};
+
+  explicit Upgraded(int nodes, Noisiness noise = {}, unsigned seed = 0)
+      : before(nodes, 2 * seed, "1", noise), after(nodes, 2 * seed + 1, "2", noise) {}
+
+  FleetComparison verdict(std::vector<Absentee> absent = {}) {
+    return compare_fleets(before.runs(), after.runs(), std::move(absent), terms);
+  }
+
+  std::string line() { return verdict().models.at(0).line; }
+};
+
+std::vector<std::string> odd_cards(const FleetComparison& fleet) {
+  std::vector<std::string> cards;
+  for (const auto& one : fleet.models.at(0).cohorts.at(0).odd) cards.push_back(one.comparison->sides.after.folder);
+  return cards;
+}
+
+TEST(FleetComparison, FiveHundredSoundCardsPass) {
+  EXPECT_EQ(Upgraded(500).line(), "PASS for Model T: no regression; 500 of 500 cards compared; driver 1 -> 2");
+}
+
+TEST(FleetComparison, CardsThatDriftFromDayToDayRaiseNoAlarm) {
+  Upgraded fleet(300, {.between_runs = 0.008, .between_rounds = 0.001});
+  const auto verdict = fleet.verdict();
+  EXPECT_EQ(verdict.exit_status, 0) << verdict.models.at(0).line;
+  const auto fails_alone = [&](std::size_t card) {
+    return compare(fleet.before.summaries[card], fleet.after.summaries[card], fleet.terms).exit_status == 1;
+  };
+  EXPECT_GT(std::ranges::count_if(std::views::iota(0U, 300U), fails_alone), 10);
+}
+
+TEST(FleetComparison, AmongFiveHundredNodesBadCardsAreToldFromABadDriver) {
+  Upgraded fleet(500);
+  for (auto& draft : fleet.after.drafts) draft.slow("c/5", 1.2);
+  fleet.after.node(7).check("c/3").status = failed();
+  slow_all(fleet.after.node(99), 1.25);
+  // It was slow before, too.
+  for (auto* side : {&fleet.before, &fleet.after}) slow_all(side->node(100), 1.5);
+  const auto verdict = fleet.verdict();
+  EXPECT_EQ(verdict.exit_status, 1);
+  EXPECT_THAT(odd_cards(verdict), ElementsAre("node7", "node99"));
+  const auto& shared = verdict.models.at(0).cohorts.at(0).shared;
+  ASSERT_EQ(shared.size(), 1);
+  EXPECT_EQ(shared[0].finding.id, "c/5");
+  EXPECT_NEAR(*shared[0].finding.ratio, 1.2, 0.01);
+}
+
+TEST(FleetComparison, ASlowDownThatNoiseHidesOnEachCardShowsInAllTogether) {
+  Upgraded fleet(60, {.between_rounds = 0.03});
+  for (auto& draft : fleet.after.drafts) draft.slow("c/5", 1.05);
+  const auto verdict = fleet.verdict();
+  EXPECT_THAT(verdict.models.at(0).line, StartsWith("FAIL for Model T: 1 regression on most cards"));
+  EXPECT_EQ(verdict.models.at(0).cohorts.at(0).shared.at(0).cards, 0);
+}
+
+TEST(FleetComparison, AChangeThatWasAcceptedPasses) {
+  Upgraded fleet(12);
+  for (auto& draft : fleet.after.drafts) draft.slow("c/5", 1.2);
+  fleet.terms.acceptances = read_acceptances("file", "c/5 slower 30% agreed");
+  EXPECT_THAT(fleet.line(), StartsWith("PASS"));
+}
+
+TEST(FleetComparison, EachModelHasAVerdictOfItsOwn) {
+  Upgraded fleet(6);
+  for (const int node : {5, 6}) {
+    for (auto* side : {&fleet.before, &fleet.after}) side->node(node).header.machine.gpu.name = "Model U";
+    fleet.after.node(node).check("c/1").status = failed();
+  }
+  const auto verdict = fleet.verdict();
+  EXPECT_EQ(verdict.line, "FAIL: 1 card model failed; 1 card model passed");
+  EXPECT_THAT(verdict.models.at(0).line, StartsWith("PASS for Model T"));
+  EXPECT_THAT(verdict.models.at(1).line, StartsWith("FAIL for Model U: 1 regression on most cards"));
+}
+
+TEST(FleetComparison, ACardIsFollowedToAnotherNode) {
+  Upgraded fleet(4);
+  for (auto* side : {&fleet.before, &fleet.after}) slow_all(side->node(1), 2);
+  std::swap(fleet.after.node(1).header.machine.host.name, fleet.after.node(2).header.machine.host.name);
+  EXPECT_THAT(fleet.line(), StartsWith("PASS"));
+}
+
+TEST(FleetComparison, ACardThatWasReplacedIsHeldAgainstTheOldOneUnlessItIsAnotherModel) {
+  Upgraded fleet(4);
+  fleet.after.node(1).header.machine.gpu.uuid = "new";
+  EXPECT_THAT(fleet.line(), HasSubstr("4 of 4 cards compared"));
+  fleet.after.node(1).header.machine.gpu.name = "Model U";
+  EXPECT_EQ(fleet.verdict().line, "NO VERDICT: 2 card models had no verdict");
+}
+
+TEST(FleetComparison, OneNodeThatNeverReportedCostsTheVerdict) {
+  Upgraded fleet(100);
+  EXPECT_EQ(fleet.verdict({{"node101"}}).line, "NO VERDICT: 1 expected run never came; 1 card model passed");
+  fleet.after.drafts.pop_back();
+  const auto verdict = fleet.verdict({{"node100"}});
+  EXPECT_THAT(verdict.models.at(0).line, StartsWith("NO VERDICT for Model T: 1 card never reported; 99 of 100"));
+  EXPECT_THAT(verdict.absent, IsEmpty());
+}
+
+TEST(FleetComparison, AFewNoisyOrNewCardsAreToleratedAndAnIncompleteOrFailingOneIsNot) {
+  Upgraded fleet(50);
+  for (const auto& id : numbered(20)) fleet.after.node(1).shake(id);
+  fleet.before.drafts.pop_back();
+  EXPECT_THAT(
+      fleet.line(),
+      StartsWith("PASS for Model T: no regression; 1 card had times too noisy to judge; 1 card had no baseline"));
+  fleet.after.node(2).finished = false;
+  EXPECT_THAT(fleet.line(), StartsWith("NO VERDICT for Model T: 1 card must be run again"));
+  fleet.after.node(50).check("c/1").status = failed();
+  EXPECT_THAT(fleet.line(), StartsWith("FAIL for Model T: 1 card without a baseline failed"));
+}
+
+TEST(FleetComparison, ManyNoisyCardsCostTheVerdict) {
+  EXPECT_THAT(Upgraded(10, {.between_rounds = 0.05}).line(), StartsWith("NO VERDICT"));
+}
+
+TEST(FleetComparison, TwoRunsOfOneCardAreRefused) {
+  Upgraded fleet(3);
+  fleet.after.node(3).header.machine.gpu.uuid = "0123-1";
+  EXPECT_THAT([&] { fleet.verdict(); }, testing::ThrowsMessage<UsageError>(HasSubstr("node1 and node3")));
+}
+
+}  // namespace
+}  // namespace gpuqual::test

@@ -1,0 +1,1 @@
+gpuqual_pytest(jobs ENVIRONMENT GPUQUAL_MISBEHAVE=$<TARGET_FILE:test-misbehave>)

@@ -1,0 +1,105 @@
+"""gpuqual-slurm against a real Slurm, with CPU cases."""
+
+import csv
+import json
+import os
+from pathlib import Path
+
+import pytest
+
+from correctness.site.records import gpuqual
+from correctness.slurm.cluster import DEAD_NODE, NODES, eventually, running_cluster
+
+SCRIPT = Path(__file__).resolve().parents[2] / "tools" / "gpuqual-slurm"
+PLUGIN = ("--plugin", os.environ["GPUQUAL_MISBEHAVE"])
+CASES = ("fft/c2c/f32/{2..16}/impl=fftw", "test.misbehave/{wrong,crash,large,stall}")
+
+
+@pytest.fixture(scope="module")
+def slurm():
+    with running_cluster() as cluster:
+        yield cluster
+
+
+@pytest.fixture
+def cluster(slurm, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    yield slurm
+    slurm.clear()
+
+
+def outcomes(run):
+    with (Path(run) / "results.csv").open() as table:
+        return [(row["id"], row["outcome"]) for row in csv.DictReader(table)]
+
+
+def entries(run, kind):
+    lines = map(json.loads, (Path(run) / "results.jsonl").read_text().splitlines())
+    return [line for line in lines if line["type"] == kind]
+
+
+def test_three_shards_of_which_one_is_killed_and_requeued_merge_into_the_whole_run(cluster):
+    arguments = (*PLUGIN, *CASES, "--rounds", 2, "--max-rounds", 2)
+    gpuqual("run", "-o", "whole", *arguments, status=1)
+    Path("stalled").unlink()
+    Path("hold").touch()
+    out = Path("100% of it")
+    cluster.call(SCRIPT, "shards", 3, out, "--", *arguments)
+
+    eventually(Path("stalled").exists)
+    shard = next(n for n in (1, 2, 3) if "stall" in gpuqual("list", *PLUGIN, *CASES, "--shard", f"{n}/3").stdout)
+    job = next(one for one in cluster.jobs() if one.endswith(f"_{shard}"))
+    supervisor = Path("/proc") / Path("stalled").read_text().split()[1]
+    cluster.call("scontrol", "requeue", job)
+    eventually(lambda: not supervisor.exists())
+    done_before = entries(out / "shards" / str(shard), "check")
+    Path("hold").unlink()
+    eventually(lambda: not cluster.jobs())
+
+    assert outcomes(out / "merged") == outcomes("whole")
+    assert {outcome for _, outcome in outcomes("whole")} == {"passed", "failed", "error", "skipped"}
+    assert (out / "logs" / "merge.log").read_text().splitlines()[-1].startswith("FAIL")
+    assert [len(entries(out / "shards" / str(n), "resume")) for n in (1, 2, 3)] == [n == shard for n in (1, 2, 3)]
+    checked = [line["id"] for line in entries(out / "shards" / str(shard), "check")]
+    assert done_before
+    assert len(checked) == len(set(checked))
+
+
+def test_waiting_for_shards_gives_their_verdict(cluster):
+    ended = cluster.call(
+        SCRIPT, "shards", 2, "out", "--wait", "--", *PLUGIN, "test.misbehave/{right,wrong}", "--check-only", status=1
+    )
+    assert ended.stdout.splitlines()[-1].startswith("FAIL")
+    assert "is not empty" in cluster.call(SCRIPT, "shards", 2, "out", status=2).stderr
+
+
+def test_every_node_gets_a_job_and_the_one_that_is_down_is_named(cluster):
+    def qualify(folder):
+        cluster.call(SCRIPT, "nodes", "all", folder, "--", *PLUGIN, "test.misbehave/fickle", "--check-only")
+        eventually(lambda: len(cluster.jobs()) == 1)
+        assert cluster.jobs("%n %b") in ([f"{DEAD_NODE} gres{mark}gpu:3"] for mark in ":/")
+        cluster.clear()
+        assert {record.parts[1] for record in Path(folder).rglob("results.jsonl")} == set(NODES)
+
+    qualify("before")
+    assert f"Never reported:\n{DEAD_NODE}\n" in gpuqual("report", "before").stdout
+    Path("broken").touch()
+    qualify("after")
+    verdict = json.loads(gpuqual("compare", "before", "after", "--format", "json", status=1).stdout)
+    assert verdict["absent"] == [DEAD_NODE]
+    assert "1 regression on most cards" in verdict["models"][0]["line"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (("nodes", "none", "out"), "no such node"),
+        (("shards", "0", "out"), "COUNT"),
+        (("shards", "2", "out", "--suite", "smoke"), "goes after --"),
+        (("shards", "2", "out", "--", "-o", "other"), "sets that itself"),
+    ],
+)
+def test_a_mistake_submits_nothing(cluster, arguments, cause):
+    assert cause in cluster.call(SCRIPT, *arguments, status=2).stderr
+    assert not cluster.jobs()
+    assert not Path("out").exists()

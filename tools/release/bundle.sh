@@ -1,0 +1,44 @@
+#!/usr/bin/env bash
+# bundle.sh PACKAGE ENVIRONMENT: copies the libraries that an installed gpuqual takes from a conda environment into
+# it, with their licences.
+set -euo pipefail
+package=$1 environment=$2
+bundle=$package/lib/gpuqual
+licences=$package/share/gpuqual/licences
+mkdir -p "$bundle" "$licences"
+
+# add_licence RECORD, which is a package's file in conda-meta
+add_licence() {
+  local name source
+  name=$(basename "$1" .json)
+  [[ ! -e $licences/$name ]] || return 0
+  mkdir "$licences/$name"
+  source=$(sed -n 's/^ *"extracted_package_dir": "\(.*\)",\?$/\1/p' "$1")
+  [[ ! -d $source/info/licenses ]] || cp -r "$source/info/licenses/." "$licences/$name"
+  sed -n 's/^ *"license": "\(.*\)",\?$/\1/p' "$1" >"$licences/$name/SPDX"
+}
+
+add_needs_of() {
+  local needed file
+  for needed in $(patchelf --print-needed "$1"); do
+    [[ -e $environment/lib/$needed && ! -e $bundle/$needed ]] || continue
+    file=$(realpath --relative-to "$environment" "$environment/lib/$needed")
+    install -m 755 "$environment/$file" "$bundle/$needed"
+    add_licence "$(grep -lF "\"$file\"" "$environment"/conda-meta/*.json | head -n 1)"
+    add_needs_of "$bundle/$needed"
+    # shellcheck disable=SC2016 # the loader expands it
+    patchelf --force-rpath --set-rpath '$ORIGIN' "$bundle/$needed"
+  done
+}
+
+for file in "$package"/bin/gpuqual{,-check,-bench} "$package"/lib/*.so; do
+  add_needs_of "$file"
+  # As DT_RPATH, which comes before LD_LIBRARY_PATH: a module with an older libstdc++ or another FFTW changes nothing.
+  # shellcheck disable=SC2016
+  patchelf --force-rpath --set-rpath '$ORIGIN/../lib:$ORIGIN/../lib/gpuqual' "$file"
+done
+
+# These are compiled in.
+for name in cli11 nlohmann_json libboost-headers cuda-cudart-static; do
+  add_licence "$(compgen -G "$environment/conda-meta/$name-[0-9]*.json")"
+done
