@@ -83,7 +83,9 @@ TEST_F(Cards, ResumingRunsTheCardsThatHadNoTurnButNotWithACardLess) {
   std::filesystem::remove_all(box.path() / "out/card-1");
   EXPECT_THAT(with("G", "gpuqual run --resume out").err, HasSubstr("cannot resume"));
   EXPECT_EQ(with("GG", "gpuqual run --resume out").last_line(), "PASS: 2 of 2 cards passed");
-  EXPECT_EQ(box.read("out/card-0/results.jsonl"), first);
+  const auto resumed = box.read("out/card-0/results.jsonl");
+  ASSERT_THAT(resumed, StartsWith(first));
+  EXPECT_THAT(resumed.substr(first.size()), testing::Not(HasSubstr(R"("type":"check")")));
   EXPECT_EQ(read_run(box.path() / "out/card-1").cases().size(), 2);
 }
 

@@ -35,7 +35,7 @@ def outcomes(run):
 
 def entries(run, kind):
     lines = map(json.loads, (Path(run) / "results.jsonl").read_text().splitlines())
-    return [line for line in lines if line["type"] == kind]
+    return [line for line in lines if line.get("type") == kind]
 
 
 def test_three_shards_of_which_one_is_killed_and_requeued_merge_into_the_whole_run(cluster):

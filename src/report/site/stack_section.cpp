@@ -3,6 +3,7 @@
 #include <map>
 
 #include "analysis/tally.hpp"
+#include "analysis/verdict.hpp"
 #include "core/exit_status.hpp"
 #include "core/text.hpp"
 #include "core/toolkit.hpp"
@@ -14,8 +15,6 @@ namespace {
 
 using Style = Column::Style;
 
-bool is_worse(int status, int other) { return status != other && (status == exit_failure || other == exit_ok); }
-
 /// The worst verdict of a run's comparisons, and the earlier runs that gave it.
 std::pair<int, std::set<std::size_t>> verdict_as_upgrade(const Survey& survey, std::size_t run) {
   int worst = exit_ok;
@@ -23,7 +22,7 @@ std::pair<int, std::set<std::size_t>> verdict_as_upgrade(const Survey& survey, s
   for (const auto& upgrade : survey.upgrades) {
     if (upgrade.after != run) continue;
     const int status = upgrade.comparison.exit_status;
-    if (is_worse(status, worst)) {
+    if (graver(status, worst) != worst) {
       worst = status;
       against.clear();
     }
@@ -40,7 +39,7 @@ Paragraph verdict_tally(const Survey& survey) {
     for (const auto& [status, role] : {std::pair(survey.runs[run]->verdict.exit_status, ""),
                                        {verdict_as_upgrade(survey, run).first, " as an upgrade"}}) {
       if (status != exit_ok) troubles[std::string(word_for(status)) + role].insert(run);
-      if (is_worse(status, worst)) worst = status;
+      worst = graver(worst, status);
     }
   }
   auto text = fmt::format("{} runs{}.", survey.runs.size(), troubles.empty() ? ", which all pass" : "");

@@ -17,14 +17,28 @@ struct Use {
   double heap_bytes = 0;
 };
 
+/// Only the difference between two readings has a meaning.
+double heap_bytes_now() {
+#if __GLIBC_PREREQ(2, 33)
+  const auto heap = mallinfo2();
+  return static_cast<double>(heap.uordblks + heap.hblkhd);
+#else
+  // RHEL 8's counts wrap at 4 GiB, so a fall by more than this is a great leak.
+  constexpr std::uint32_t largest_fall = 1U << 28U;
+  static std::int64_t total = 0;
+  const auto heap = mallinfo();
+  const auto count = static_cast<std::uint32_t>(heap.uordblks) + static_cast<std::uint32_t>(heap.hblkhd);
+  total += std::int64_t{count - static_cast<std::uint32_t>(total) + largest_fall} - largest_fall;
+  return static_cast<double>(total);
+#endif
+}
+
 Use use_now() {
   wait_for_card();
   std::size_t free = 0;
   std::size_t total = 0;
   check(cudaMemGetInfo(&free, &total), "asking how much memory is free");
-  const auto heap = mallinfo2();
-  return {.card_bytes = static_cast<double>(total - free),
-          .heap_bytes = static_cast<double>(heap.uordblks + heap.hblkhd)};
+  return {.card_bytes = static_cast<double>(total - free), .heap_bytes = heap_bytes_now()};
 }
 
 bool cycle(Bench& bench, std::uint64_t count) {
