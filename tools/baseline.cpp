@@ -8,6 +8,7 @@
 #include "analysis/compare/sides.hpp"
 #include "core/record.hpp"
 #include "core/run_finder.hpp"
+#include "tools/comparing.hpp"
 
 namespace gpuqual {
 namespace {
@@ -40,8 +41,6 @@ std::string names_of(const std::vector<Candidate>& candidates) {
   return fmt::format("{}{}", fmt::join(names, ", "), candidates.size() > most ? ", ..." : "");
 }
 
-}  // namespace
-
 fs::path choose_baseline(const fs::path& given, const GpuInfo& gpu, const std::optional<fs::path>& own) {
   std::error_code unreadable;
   if (own && fs::equivalent(run_folder(given), *own, unreadable)) {
@@ -50,8 +49,9 @@ fs::path choose_baseline(const fs::path& given, const GpuInfo& gpu, const std::o
   if (!is_folder_of_runs(given)) return given;
   const auto all = candidates_in(given, own);
   if (all.empty()) {
+    const auto* advice = read_roster(given).empty() ? "" : ". Of a fleet, name this node's folder.";
     throw UsageError(
-        fmt::format("--against {}: it has no {}, and no folder in it has one", given.string(), record_name));
+        fmt::format("--against {}: it has no {}, and no folder in it has one{}", given.string(), record_name, advice));
   }
   // An upgrade that breaks the card is a failure, and no mistake in the command.
   if (gpu.state == GpuState::broken) throw Error("the GPU cannot be used: " + gpu.problem);
@@ -67,6 +67,19 @@ fs::path choose_baseline(const fs::path& given, const GpuInfo& gpu, const std::o
   // The newest might be from after the upgrade, and the oldest from before many.
   throw UsageError(fmt::format("--against {}: it has several baselines for this card: {}. Name one of them.",
                                given.string(), names_of(fitting)));
+}
+
+}  // namespace
+
+std::optional<Baseline> read_baseline(const RunSettings& settings, const GpuInfo& gpu,
+                                      const std::optional<fs::path>& own, Privacy privacy, Console& console) {
+  if (settings.against.empty()) return std::nullopt;
+  const auto path = choose_baseline(settings.against, gpu, own);
+  Baseline baseline{.path = path, .run = surveyed(read_for_comparison(path), privacy)};
+  console.say("the baseline is " + path.string());
+  if (const auto& gaps = baseline.run.summary.gaps; !gaps.empty())
+    console.say("it is incomplete, so the verdict cannot be a pass: " + gaps.front());
+  return baseline;
 }
 
 }  // namespace gpuqual

@@ -1,3 +1,6 @@
+#include <fmt/format.h>
+
+#include "gpuqual/errors.hpp"
 #include "report/fleet/fleet_verdict.hpp"
 #include "tools/comparing.hpp"
 #include "tools/muster.hpp"
@@ -53,6 +56,12 @@ int compare_verb(const Request& request, const Pair& runs, const Presentation& p
     const FleetFolder after(*later_fleet, runs.after);
     const auto fleet = compare_fleets(before.runs(), after.runs(), after.absent(), terms);
     return print_verdict(fleet_verdict_text(fleet, format, privacy), fleet.exit_status);
+  }
+  if (earlier_fleet || later_fleet) {
+    const auto& [fleet, other] = earlier_fleet ? runs : Pair{runs.after, runs.before};
+    read_for_comparison(other);  // says what is wrong with it, if it is no run either
+    throw UsageError(fmt::format("{0} is a folder of runs, and {1} is one run. Name a run in {0}, or two such folders.",
+                                 fleet.string(), other.string()));
   }
   if (format == Format::html) {
     auto before = surveyed(read_for_comparison(runs.before), privacy);

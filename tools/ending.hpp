@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "runner/supervisor.hpp"
+#include "tools/baseline.hpp"
 #include "tools/verbs.hpp"
 
 // The last steps of the verbs that run cases.
@@ -34,5 +35,9 @@ struct Conclusion {
 /// Leaves their comparison in `folder` and prints it. On a terminal it ends with the verdict.
 Conclusion conclude(Ending ending, const Presentation& presentation, const std::filesystem::path& folder,
                     Console& console);
+
+/// Writes the reports of a run into its folder, and prints its verdict: against the baseline, if it has one.
+Conclusion end_run(const Run& run, const std::filesystem::path& folder, std::optional<Baseline> baseline,
+                   const RunSettings& settings, const Terms& terms, const Presentation& presentation, Console& console);
 
 }  // namespace gpuqual

@@ -24,10 +24,11 @@ using Names = std::vector<std::string>;
 
 /// The one run of a machine without a card.
 constexpr std::string_view host_name = "host";
+constexpr std::string_view card_prefix = "card-";
 
 Names folder_names(std::size_t cards) {
   Names names(std::max<std::size_t>(cards, 1), std::string(host_name));
-  for (std::size_t index = 0; index < cards; ++index) names[index] = fmt::format("card-{}", index);
+  for (std::size_t index = 0; index < cards; ++index) names[index] = fmt::format("{}{}", card_prefix, index);
   return names;
 }
 
@@ -86,7 +87,8 @@ RunModel model_for(const Request& request, const Names& names, const Presentatio
                                      : new_run_settings(request, request.against.has_value())};
   model.settings.device.clear();
   require_baseline_for_flags(model.settings, presentation);
-  if (!terms_of(model.settings).narrowed && !model.settings.against.empty()) return model;
+  terms_of(model.settings);
+  if (takes_cases_of_baseline(model.settings)) return model;
   if (earlier) {
     for (const auto& one : earlier->cases()) {
       if (!one.added) model.cases.push_back({.description = one.description, .timed = one.timed});
@@ -114,9 +116,18 @@ Conclusion take_turn(const Request& request, const Presentation& presentation, c
   }
 }
 
-int sum_up(const Names& names, const std::vector<Conclusion>& conclusions, const fs::path& folder) {
+/// Empty unless the baseline is that of a machine with more cards. To lose one is a common fault of a new driver.
+std::string lost_cards(const RunSettings& settings, std::size_t cards) {
+  if (settings.against.empty() || !is_folder_of_runs(settings.against)) return {};
+  const auto had = static_cast<std::size_t>(std::ranges::count_if(
+      read_roster(settings.against), [](const auto& name) { return name.starts_with(card_prefix); }));
+  return had > cards ? fmt::format("the baseline has {}, and this job {}; ", counted(had, "card"), cards) : "";
+}
+
+int sum_up(const Names& names, const std::vector<Conclusion>& conclusions, const std::string& lost,
+           const fs::path& folder) {
   std::string text = "\n";
-  int exit_status = exit_ok;
+  int exit_status = lost.empty() ? exit_ok : exit_no_verdict;
   Names others;
   for (std::size_t index = 0; index < names.size(); ++index) {
     text += fmt::format("{}: {}\n", names[index], printable(conclusions[index].line));
@@ -124,10 +135,13 @@ int sum_up(const Names& names, const std::vector<Conclusion>& conclusions, const
     if (conclusions[index].exit_status != exit_ok) others.push_back(names[index]);
   }
   auto count = fmt::format("{} of {} passed", names.size() - others.size(), counted(names.size(), "card"));
-  if (!others.empty()) count += fmt::format(", but not {}", fmt::join(others, ", "));
-  if (names == folder_names(0)) count = "this machine has no card, so no GPU was tested";
-  text += fmt::format("\nRuns: {}\n{}: {}\n", printable(folder.native()),
-                      word_for(exit_status == exit_usage ? exit_no_verdict : exit_status), count);
+  if (!others.empty()) count += fmt::format("; {} did not", fmt::join(others, ", "));
+  if (names == folder_names(0)) {
+    count = fmt::format("the CPU cases {}; this job has no card, so no GPU was tested",
+                        others.empty() ? "passed" : "did not pass");
+  }
+  text += fmt::format("\nRuns: {}\n{}: {}{}\n", printable(folder.native()),
+                      word_for(exit_status == exit_usage ? exit_no_verdict : exit_status), lost, count);
   return print_verdict(text, exit_status);
 }
 
@@ -142,6 +156,7 @@ int run_on_every_card(Request request, const Presentation& presentation) {
   const auto names = folder_names(cards.size());
   require_usable_folder(request, names);
   const auto model = model_for(request, names, presentation, console);
+  const auto lost = lost_cards(model.settings, cards.size());
 
   const auto folder = request.output ? *request.output : make_default_folder();
   make_folder(folder);
@@ -155,12 +170,13 @@ int run_on_every_card(Request request, const Presentation& presentation) {
     }
     conclusions[index] = take_turn(request, presentation, model);
   }
-  return sum_up(names, conclusions, folder);
+  return sum_up(names, conclusions, lost, folder);
 }
 
 }  // namespace
 
 int run_verb(const Request& given, const Presentation& presentation) {
+  if (given.dry_run) return dry_run(given, presentation);
   const bool all = given.device == all_devices;
   const auto resuming = resuming_every_card(given);
   if (resuming && !all && !given.device.empty()) {

@@ -35,7 +35,9 @@ CLI::App& add_run(CLI::App& app, Request& request) {
   add_run_options(verb, request);
   verb.add_flag("--resume", request.resume,
                 "Complete a run: --resume DIR, or --resume -o DIR, which starts one if none is there");
-  add_value(verb, "--against", "RUN", "Run the cases of a baseline and compare; of a folder of them, this card's",
+  verb.add_flag("--dry-run", request.dry_run, "Only look for mistakes in the flags and the selection; needs no GPU");
+  add_value(verb, "--against", "RUN",
+            "Run the cases of a baseline and compare; of a folder of them, this card's. Give its --plugin again",
             [&](const std::string& value) { request.against = value; });
   add_terms(verb, request);
   return verb;
@@ -103,8 +105,8 @@ CLI::App& add_ab(CLI::App& app, Request& request, Pair& pair) {
 CLI::App& add_merge(CLI::App& app, MergeRequest& request) {
   auto& verb = *app.add_subcommand("merge", "Join the runs of shards into one run; needs no GPU");
   verb.footer(
-      "Exit status: that of the whole run; or else 1 if a shard failed, 2 if one does not belong, 3 if one is "
-      "missing.");
+      "Exit status: that of the whole run, against the shards' baseline if they have one; or else 1 if a shard "
+      "failed, 2 if one does not belong, 3 if one is missing.");
   verb.add_option("SHARD", request.shards, "The folder of a shard's run, or a folder of them")
       ->type_name("")
       ->required();

@@ -7,7 +7,6 @@
 #include "core/exit_status.hpp"
 #include "core/run_finder.hpp"
 #include "core/text.hpp"
-#include "report/report.hpp"
 #include "runner/folder.hpp"
 #include "runner/timestamp.hpp"
 #include "tools/comparing.hpp"
@@ -57,18 +56,16 @@ int merge_verb(const MergeRequest& request, Privacy privacy) {
   if (!objections.empty()) return refuse(std::move(objections), shards);
 
   auto [header, entries] = join(shards);
+  Console console;
+  const auto terms = terms_of(header.settings);
+  auto baseline = read_baseline(header.settings, header.machine.gpu, request.folder, privacy, console);
   const auto folder = request.folder ? *request.folder : make_default_folder();
   auto record = open_new_record(folder, false);
   record.start(std::move(header));
   for (const auto& entry : entries) record.append(entry);
   record.append(Finished{timestamp()});
-
-  Console console;
   const auto& run = record.run();
-  const bool reported = try_writing([&] { write_reports(run, folder, privacy); }, console);
-  const auto verdict = judge_run(run, reported ? "" : unwritten_reports);
-  return print_verdict(fmt::format("Run folder: {}\n\n{}", printable(folder.native()), terminal_report(run, verdict)),
-                       verdict.exit_status);
+  return end_run(run, folder, std::move(baseline), run.settings(), terms, {.privacy = privacy}, console).exit_status;
 }
 
 }  // namespace gpuqual

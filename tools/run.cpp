@@ -1,17 +1,16 @@
 #include "tools/run.hpp"
 
-#include <fmt/format.h>
-
+#include <algorithm>
 #include <iostream>
 
 #include "analysis/precision.hpp"
-#include "analysis/verdict.hpp"
+#include "core/exit_status.hpp"
 #include "core/text.hpp"
-#include "report/report.hpp"
 #include "runner/cards.hpp"
 #include "runner/folder.hpp"
 #include "runner/opening.hpp"
 #include "runner/queries.hpp"
+#include "runner/sharding.hpp"
 #include "tools/baseline.hpp"
 #include "tools/comparing.hpp"
 
@@ -19,6 +18,13 @@ namespace gpuqual {
 namespace {
 
 namespace fs = std::filesystem;
+
+/// Only the families of plugins have a dot in their names.
+void warn_of_idle_plugins(const RunSettings& settings, const std::vector<SelectedCase>& cases, Console& console) {
+  const auto of_plugin = [](const SelectedCase& one) { return one.description.family.find('.') != std::string::npos; };
+  if (settings.plugins.empty() || std::ranges::any_of(cases, of_plugin)) return;
+  console.say("no case of a plugin was selected, so --plugin tests nothing. Name its cases, or a suite that has them.");
+}
 
 /// One `gpuqual run`, from its settings to its verdict.
 class RunCommand {
@@ -36,17 +42,18 @@ class RunCommand {
 
   /// `cases` is empty unless they were selected already.
   RunHeader plan(std::vector<SelectedCase> cases) {
-    const bool own_cases = settings_.against.empty() || terms_.narrowed;
+    const bool own_cases = !takes_cases_of_baseline(settings_);
     if (own_cases && cases.empty()) cases = Describer(launcher_).select(request_.selection);
     const auto machine = probe_machine(launcher_);
-    read_baseline(machine.gpu);
+    find_baseline(machine.gpu);
     if (!own_cases) cases = Describer(launcher_).select_again(cases_of_baseline(), console_);
+    warn_of_idle_plugins(settings_, cases, console_);
     return plan_new_run(std::move(cases), machine, settings_, launcher_);
   }
 
   Resumed plan_resumption_of(const Run& run) {
     auto resumed = plan_resumption(run, request_.selection, settings_, launcher_);
-    read_baseline(resumed.machine.gpu);
+    find_baseline(resumed.machine.gpu);
     return resumed;
   }
 
@@ -55,23 +62,19 @@ class RunCommand {
     const auto early_end = supervise(
         {{.record = record, .launcher = launcher_, .resumed = resumed, .jobs = request_.jobs}},
         [&] { return wanted_again(record.run()); }, console_);
-    return report(final_run(record, early_end), folder);
+    return end_run(final_run(record, early_end), folder, std::move(baseline_), settings_, terms_, presentation_,
+                   console_);
   }
 
  private:
-  void read_baseline(const GpuInfo& gpu) {
-    if (settings_.against.empty()) return;
-    baseline_path_ = choose_baseline(settings_.against, gpu, request_.output);
-    baseline_ = surveyed(read_for_comparison(baseline_path_), presentation_.privacy);
-    console_.say("the baseline is " + baseline_path_.string());
-    if (!baseline_->summary.gaps.empty())
-      console_.say("it is incomplete, so the verdict cannot be a pass: " + baseline_->summary.gaps.front());
+  void find_baseline(const GpuInfo& gpu) {
+    baseline_ = read_baseline(settings_, gpu, request_.output, presentation_.privacy, console_);
   }
 
   [[nodiscard]] std::vector<SelectedCase> cases_of_baseline() const {
     std::vector<SelectedCase> cases;
     if (!baseline_) return cases;
-    for (const auto& one : baseline_->summary.cases) {
+    for (const auto& one : baseline_->run.summary.cases) {
       if (!one.added) cases.push_back({.description = {.id = one.id}, .timed = one.timed});
     }
     return cases;
@@ -80,29 +83,8 @@ class RunCommand {
   [[nodiscard]] std::set<std::string> wanted_again(const Run& run) const {
     const auto summary = summarise(run);
     auto ids = unsteady_cases(summary, terms_.thresholds);
-    if (baseline_) ids.merge(suspects(baseline_->summary, summary, terms_));
+    if (baseline_) ids.merge(suspects(baseline_->run.summary, summary, terms_));
     return ids;
-  }
-
-  Conclusion report(const Run& run, const fs::path& folder) {
-    const bool reported = try_writing([&] { write_reports(run, folder, presentation_.privacy); }, console_);
-    const auto verdict = judge_run(run, reported ? "" : unwritten_reports);
-    if (verdict.incomplete) {
-      console_.say(fmt::format("to complete the run: {} run --resume {}", own_command(),
-                               shell_quote(fs::absolute(folder).native())));
-    }
-    (presentation_.format == Format::terminal ? std::cout : std::cerr)
-        << "Run folder: " << printable(folder.native()) << "\n\n";
-    if (!baseline_) {
-      std::cout << terminal_report(run, verdict) << std::flush;
-      return {verdict.exit_status, verdict.line};
-    }
-    return conclude({.before = std::move(*baseline_),
-                     .after = surveyed(run, presentation_.privacy),
-                     .terms = terms_,
-                     .repeat = run_against(baseline_path_, settings_, settings_),
-                     .reported = reported},
-                    presentation_, folder, console_);
   }
 
   const Request& request_;
@@ -112,8 +94,7 @@ class RunCommand {
   Console console_;
   Launcher launcher_;
   KernelCache cache_;
-  fs::path baseline_path_;
-  std::optional<SurveyedRun> baseline_;
+  std::optional<Baseline> baseline_;
 };
 
 }  // namespace
@@ -122,6 +103,25 @@ void require_baseline_for_flags(const RunSettings& settings, const Presentation&
   if (!settings.against.empty()) return;
   if (!settings.accept_files.empty()) throw UsageError("--accept needs --against");
   if (presentation.format != Format::terminal) throw UsageError("--format needs --against");
+}
+
+int dry_run(const Request& request, const Presentation& presentation) {
+  if (request.resume) throw UsageError("--dry-run is for a new run, so it does not go with --resume");
+  const auto settings = new_run_settings(request, request.against.has_value());
+  require_baseline_for_flags(settings, presentation);
+  terms_of(settings);
+  Console console;
+  const Launcher launcher(settings, console);
+  Describer describer(launcher);
+  describer.known_issues(settings.known_issue_files);
+  std::string subject = "the cases of the baseline";
+  if (!takes_cases_of_baseline(settings)) {
+    auto cases = describer.select(request.selection);
+    warn_of_idle_plugins(settings, cases, console);
+    keep_shard(cases, settings.shard, settings.check_only);
+    subject = counted(cases.size(), "case");
+  }
+  return print_verdict("Nothing was run. This command selects " + subject + ".\n", exit_ok);
 }
 
 Conclusion run_on_one_card(const Request& request, const Presentation& presentation, const RunModel* model) {

@@ -50,6 +50,14 @@ TEST(FleetComparison, CardsThatDriftFromDayToDayRaiseNoAlarm) {
   EXPECT_GT(std::ranges::count_if(std::views::iota(0U, 300U), fails_alone), 10);
 }
 
+TEST(FleetComparison, ACardThatBecameFasterExcusesNoSlowOne) {
+  Upgraded fleet(40, {.between_runs = 0.001, .between_rounds = 0.001});
+  for (auto& draft : fleet.after.drafts) slow_all(draft, 1.01);
+  for (const int node : {1, 2}) slow_all(fleet.after.node(node), 1.07);
+  slow_all(fleet.after.node(40), 0.96);
+  EXPECT_THAT(odd_cards(fleet.verdict()), ElementsAre("node1", "node2"));
+}
+
 TEST(FleetComparison, AmongFiveHundredNodesBadCardsAreToldFromABadDriver) {
   Upgraded fleet(500);
   for (auto& draft : fleet.after.drafts) draft.slow("c/5", 1.2);

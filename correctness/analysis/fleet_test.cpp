@@ -50,6 +50,12 @@ TEST(Fleet, SoundCardsDoNotStandOutHoweverManyTheyAre) {
   }
 }
 
+TEST(Fleet, HalfTheCardsOfANodeStandOutIfTheyAreSlow) {
+  DraftFleet nodes(4, 1);
+  for (const int node : {3, 4}) slow_all(nodes.node(node), 2);
+  EXPECT_THAT(odd_cards(*fleet_of(nodes.runs(), {})), ElementsAre("node3 slower *", "node4 slower *"));
+}
+
 TEST(Fleet, ASlowOrWrongDriverBlamesNoNode) {
   DraftFleet nodes(20, 1);
   for (int node = 13; node <= 20; ++node) {

@@ -15,5 +15,13 @@ TEST(Loading, WhatALibraryNeedsIsFoundInAToolkitOffTheLibraryPath) {
   EXPECT_EQ(library.optional<int (*)()>("gpuqual_outer")(), 2);
 }
 
+TEST(Loading, AnOlderToolkitIsPassedOverAndNvrtcFindsItsBuiltInsByName) {
+  setenv("CUDA_HOME", GPUQUAL_STAND_IN_TOOLKIT, 1);
+  EXPECT_THROW(load_library_under_test("gpuqual_compiler", 12), Error);
+  EXPECT_THROW(SharedLibrary("libnvrtc-builtins.so.1.0"), Error);
+  load_library_under_test("gpuqual_compiler", 11);
+  EXPECT_NO_THROW(SharedLibrary("libnvrtc-builtins.so.1.0"));
+}
+
 }  // namespace
 }  // namespace gpuqual

@@ -1,4 +1,4 @@
-// Built twice: as a library, and as another that needs it and has no run path to it.
+// Built as a library, and as another that needs it and has no run path to it.
 extern "C" int gpuqual_inner();
 
 #ifdef GPUQUAL_OUTER

@@ -73,7 +73,7 @@ TEST_F(Cards, AllGivesEachCardARun) {
 TEST_F(Cards, ACardThatFellOffTheBusFailsAndTheOthersHaveTheirTurn) {
   const auto ended = run("GFG", "@right --device all");
   EXPECT_EQ(ended.status, 1);
-  EXPECT_EQ(ended.last_line(), "FAIL: 2 of 3 cards passed, but not card-1");
+  EXPECT_EQ(ended.last_line(), "FAIL: 2 of 3 cards passed; card-1 did not");
   EXPECT_EQ(card_of("out/card-2"), uuid("20"));
 }
 
@@ -98,6 +98,19 @@ TEST_F(Cards, EachIsHeldAgainstItsOwnBaseline) {
   EXPECT_THAT(box.shell("gpuqual compare out later").out, HasSubstr("1 regression on most cards"));
 }
 
+TEST_F(Cards, ACardThatTheBaselineHadAndTheDriverLostCostsTheVerdict) {
+  ASSERT_EQ(run("GGG", "@right --device all").status, 0);
+  const auto ended = with("GG", "gpuqual run --plugin \"$PLUGIN\" --device all --against out -o later");
+  EXPECT_EQ(ended.status, 3);
+  EXPECT_EQ(ended.last_line(), "NO VERDICT: the baseline has 3 cards, and this job 2; 2 of 2 cards passed");
+}
+
+TEST_F(Cards, ANumberBeyondThoseOfTheDriverIsNoCard) {
+  const auto ended = with("GG", "CUDA_VISIBLE_DEVICES=1,2 gpuqual cards");
+  EXPECT_EQ(ended.status, 1);
+  EXPECT_THAT(ended.out, HasSubstr("names card 2, and the driver gives this job 2 cards"));
+}
+
 TEST(Pace, ASlowCardHasLongerForItsArithmeticAndAFastOneNoLess) {
   Console console;
   const Launcher usual({}, console);
@@ -114,7 +127,7 @@ TEST(NoCards, AllRunsTheHostOnceAndSaysThatNoGpuWasTested) {
   const auto ended = box.shell(fmt::format("unset CUDA_VISIBLE_DEVICES; export LD_LIBRARY_PATH={}; {}",
                                            shell_quote(GPUQUAL_STAND_IN_NVML),
                                            Sandbox::run_command("--check-only @right --device all")));
-  EXPECT_EQ(ended.last_line(), "PASS: this machine has no card, so no GPU was tested");
+  EXPECT_EQ(ended.last_line(), "PASS: the CPU cases passed; this job has no card, so no GPU was tested");
   EXPECT_TRUE(box.has("out/host/results.jsonl"));
 }
 

@@ -58,6 +58,18 @@ TEST(Shards, DoNotDependOnTheOrderOfTheSelection) {
   EXPECT_EQ(ids_of_shard(reversed, {2, 3}), ids_of_shard(uneven_cases(), {2, 3}));
 }
 
+TEST(DryRun, FindsMistakesAndRunsNothing) {
+  const Sandbox box;
+  const auto ended = box.shell(Sandbox::run_command("--dry-run 'fft/c2c/f32/{2..6}' --shard 1/5"));
+  EXPECT_EQ(ended.last_line(), "Nothing was run. This command selects 1 case.");
+  EXPECT_THAT(ended.err, HasSubstr("--plugin tests nothing"));
+  EXPECT_THAT(box.shell(Sandbox::run_command("--dry-run @right")).err, testing::IsEmpty());
+  EXPECT_FALSE(box.has("out"));
+  for (const auto* mistake : {"--suite smokey", "--threshold much", "--against nothing", "@right --shard 1/2"}) {
+    EXPECT_EQ(box.shell(Sandbox::run_command(std::string("--dry-run ") + mistake)).status, 2) << mistake;
+  }
+}
+
 class Merge : public testing::Test {
  protected:
   void shard(const std::string& which, const std::string& folder, const std::string& cases = "right/n={1..6}") const {
@@ -112,6 +124,30 @@ TEST_F(Merge, NamesAShardOfOtherCases) {
   shard("1/2", "a");
   shard("2/2", "b", "right/n={2..7}");
   expect_refusal(2, "another selection");
+}
+
+TEST_F(Merge, ShardsShareTheCasesOfABaselineAndTheWholeIsHeldAgainstIt) {
+  ASSERT_EQ(box.shell(Sandbox::run_command("--check-only @right @right/n=2 @fickle")).status, 0);
+  std::filesystem::rename(box.path() / "out", box.path() / "base");
+  const auto against_base = [&](const std::string& name) {
+    return box.shell(
+        fmt::format("for n in 1 2; do gpuqual run --plugin \"$PLUGIN\" --check-only --against base "
+                    "--shard $n/2 -o {0}/$n; done; gpuqual merge {0} -o {0}/whole",
+                    name));
+  };
+  EXPECT_THAT(against_base("sound").last_line(), HasSubstr("PASS: no regression; 3 of 3 cases compared"));
+  box.write("broken", "");
+  const auto ended = against_base("spoilt");
+  EXPECT_EQ(ended.status, 1);
+  EXPECT_THAT(ended.last_line(), HasSubstr("FAIL: 1 regression"));
+}
+
+TEST_F(Merge, NamesAShardThatLacksTheBaseline) {
+  ASSERT_EQ(box.shell(Sandbox::run_command("--check-only @right @right/n=2")).status, 0);
+  std::filesystem::rename(box.path() / "out", box.path() / "base");
+  shard("1/2 --against base", "a", "right{,/n=2}");
+  shard("2/2", "b", "right{,/n=2}");
+  expect_refusal(2, "--against");
 }
 
 TEST_F(Merge, SaysHowToCompleteAShardThatWasCutShort) {

@@ -72,6 +72,11 @@ def test_the_comparison_tells_the_driver_from_the_nodes(fleets):
     assert [one["card"] for one in model["cards"] if one["state"] == "never_reported"] == ["secret499", "secret500"]
 
 
+def test_a_fleet_is_not_compared_with_one_run_or_with_nothing(fleets, tmp_path):
+    assert "is one run" in gpuqual("compare", fleets / "before/secret1", fleets / "after", status=2).stderr
+    assert str(tmp_path) in gpuqual("compare", fleets / "before", tmp_path, status=2).stderr
+
+
 def test_what_is_published_names_no_node(fleets, tmp_path):
     gpuqual("report", fleets, "-o", tmp_path)
     assert not [name for name, content in files_in(tmp_path).items() if b"secret" in content]

@@ -3,6 +3,7 @@
 import csv
 import json
 import os
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -58,7 +59,7 @@ def test_three_shards_of_which_one_is_killed_and_requeued_merge_into_the_whole_r
 
     assert outcomes(out / "merged") == outcomes("whole")
     assert {outcome for _, outcome in outcomes("whole")} == {"passed", "failed", "error", "skipped"}
-    assert (out / "logs" / "merge.log").read_text().splitlines()[-1].startswith("FAIL")
+    assert next(out.glob("logs/merge-*.log")).read_text().splitlines()[-1].startswith("FAIL")
     assert [len(entries(out / "shards" / str(n), "resume")) for n in (1, 2, 3)] == [n == shard for n in (1, 2, 3)]
     checked = [line["id"] for line in entries(out / "shards" / str(shard), "check")]
     assert done_before
@@ -70,7 +71,15 @@ def test_waiting_for_shards_gives_their_verdict(cluster):
         SCRIPT, "shards", 2, "out", "--wait", "--", *PLUGIN, "test.misbehave/{right,wrong}", "--check-only", status=1
     )
     assert ended.stdout.splitlines()[-1].startswith("FAIL")
-    assert "is not empty" in cluster.call(SCRIPT, "shards", 2, "out", status=2).stderr
+    assert "have been merged" in cluster.call(SCRIPT, "shards", 2, "out", status=2).stderr
+
+
+def test_waiting_for_shards_that_are_cancelled_gives_no_verdict(cluster):
+    with ThreadPoolExecutor() as pool:
+        waiting = pool.submit(cluster.call, SCRIPT, "shards", 2, "out", "--hold", "--wait", status=3)
+        eventually(lambda: "gpuqual-merge" in cluster.jobs("%j"))
+        cluster.clear()
+    assert waiting.result().stdout.splitlines()[-1].startswith("NO VERDICT")
 
 
 def test_every_node_gets_a_job_and_the_one_that_is_down_is_named(cluster):
@@ -88,12 +97,22 @@ def test_every_node_gets_a_job_and_the_one_that_is_down_is_named(cluster):
     verdict = json.loads(gpuqual("compare", "before", "after", "--format", "json", status=1).stdout)
     assert verdict["absent"] == [DEAD_NODE]
     assert "1 regression on most cards" in verdict["models"][0]["line"]
+    assert "is not empty" in cluster.call(SCRIPT, "nodes", "all", "after", status=2).stderr
+
+    cluster.call(SCRIPT, "nodes", "all", "again", "--exclude=n[2-4]", "--", *PLUGIN, "--against", "before")
+    eventually(lambda: not cluster.jobs())
+    assert Path("again/expected.txt").read_text() == "n1\n"
+    assert "before/n1/" in Path("again/logs/n1.log").read_text()
+    assert json.loads(next(Path("again").rglob("comparison.json")).read_text())["exit_status"] == 1
 
 
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
         (("nodes", "none", "out"), "no such node"),
+        (("nodes", "all", "out", "--nodelist=n1,n22"), "all: n22"),
+        (("nodes", "all", "out", "--", "--suite", "upgarde"), "upgarde"),
+        (("shards", "3", "out", "--", "fft/c2c/f32/512"), "would be empty"),
         (("shards", "0", "out"), "COUNT"),
         (("shards", "2", "out", "--suite", "smoke"), "goes after --"),
         (("shards", "2", "out", "--", "-o", "other"), "sets that itself"),

@@ -2,6 +2,7 @@
 
 #include <dlfcn.h>
 #include <fmt/format.h>
+#include <link.h>
 
 #include <utility>
 
@@ -12,6 +13,12 @@ namespace gpuqual {
 SharedLibrary::SharedLibrary(std::string file)
     : file_(std::move(file)), handle_(dlopen(file_.c_str(), RTLD_NOW | RTLD_LOCAL)) {
   if (handle_ == nullptr) throw Error(dlerror());
+}
+
+std::filesystem::path SharedLibrary::folder() const {
+  link_map* map = nullptr;
+  if (dlinfo(handle_, RTLD_DI_LINKMAP, static_cast<void*>(&map)) != 0) return {};
+  return std::filesystem::path(map->l_name).parent_path();
 }
 
 void* SharedLibrary::find(const char* symbol) const { return dlsym(handle_, symbol); }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <string>
 
 namespace gpuqual {
@@ -9,6 +10,9 @@ class SharedLibrary {
  public:
   /// Throws Error with the loader's reason.
   explicit SharedLibrary(std::string file);
+
+  /// The folder in which the loader found it.
+  [[nodiscard]] std::filesystem::path folder() const;
 
   /// Null if the library has no such symbol.
   template <class Pointer>

@@ -3,6 +3,8 @@
 #include <dlfcn.h>
 #include <fmt/ranges.h>
 
+#include <utility>
+
 #include "core/text.hpp"
 #include "core/toolkit.hpp"
 #include "gpuqual/errors.hpp"
@@ -45,13 +47,21 @@ fs::path toolkit_of_nvcc() {
   return fs::canonical(find_on("PATH", {"nvcc"}).value_or(""), unreadable).parent_path().parent_path();
 }
 
+/// The toolkit of an old module, or Debian 12's CUDA 11, must not hide the system's newer one.
+File unless_older(const File& file, int major) {
+  if (!file) return file;
+  const auto parts = split(file->filename().native(), '.');  // as in libcufft.so.11.0.0.21
+  const auto found = parts.size() > 2 ? parse_unsigned(parts[2]) : std::nullopt;
+  return found && std::cmp_less(*found, major) ? std::nullopt : file;
+}
+
 /// These go before the system's, which may belong to any toolkit that was ever installed.
-File from_chosen_toolkit(std::string_view name) {
+File from_chosen_toolkit(std::string_view name, int major = 0) {
   if (auto file = only_library_in(GPUQUAL_BUILD_TOOLKIT, name)) return file;
   for (const char* variable : {"CUDA_HOME", "CUDA_PATH", "CUDA_ROOT"}) {
-    if (auto file = only_library_in(environment(variable), name)) return file;
+    if (auto file = unless_older(only_library_in(environment(variable), name), major)) return file;
   }
-  return only_library_in(toolkit_of_nvcc(), name);
+  return unless_older(only_library_in(toolkit_of_nvcc(), name), major);
 }
 
 File from_last_resort(std::string_view name) {
@@ -62,7 +72,12 @@ File from_last_resort(std::string_view name) {
 SharedLibrary find_and_load(std::string_view name, int major) {
   auto file = library_from_toolkit(name);
   if (!file) file = find_on("LD_LIBRARY_PATH", sonames_of(name, major));
-  return file ? SharedLibrary(*file) : load_default_library(name, major);
+  auto library = file ? SharedLibrary(*file) : load_default_library(name, major);
+  // cuFFT may open the NVRTC beside it, which has no run path and opens this one by its bare name.
+  if (const auto builtins = only_library_in(library.folder(), "nvrtc-builtins")) {
+    dlopen(builtins->c_str(), RTLD_NOW | RTLD_LOCAL);
+  }
+  return library;
 }
 
 /// A library that is loaded satisfies a later need for its soname, wherever it lies. If this fails, the library that
@@ -77,7 +92,7 @@ void preload(std::string_view name) {
 }  // namespace
 
 SharedLibrary load_default_library(std::string_view name, int major) {
-  if (const auto file = from_chosen_toolkit(name)) return SharedLibrary(*file);
+  if (const auto file = from_chosen_toolkit(name, major)) return SharedLibrary(*file);
   std::vector<std::string> reasons;
   for (const auto& soname : sonames_of(name, major)) {
     try {

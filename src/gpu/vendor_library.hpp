@@ -10,7 +10,7 @@
 namespace gpuqual {
 
 /// From the toolkit of the build; else from the one that CUDA_HOME, CUDA_PATH or CUDA_ROOT names, or whose nvcc is on
-/// the PATH; else from the system; else from `--toolkit` or /usr/local/cuda.
+/// the PATH, unless it is older; else from the system; else from `--toolkit` or /usr/local/cuda.
 SharedLibrary load_default_library(std::string_view name, int major);
 /// The one that `--toolkit` supplies, whatever its version; else one on LD_LIBRARY_PATH; else the default. `needs`
 /// names the libraries that it links, each after those that it needs in turn, for when the loader cannot find them.

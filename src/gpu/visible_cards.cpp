@@ -1,5 +1,7 @@
 #include "gpu/visible_cards.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cstdlib>
 
@@ -22,6 +24,10 @@ std::vector<VisibleCard> visible_cards() {
     // A number counts in CUDA's order, which is not the driver's, and so tells no name.
     const auto known = std::ranges::find_if(all, [&](const auto& one) { return one.selector.starts_with(selector); });
     cards.push_back({.selector = selector, .name = known == all.end() ? "" : known->name});
+    if (const auto index = parse_unsigned(selector); index && !all.empty() && *index >= all.size()) {
+      cards.back().problem = fmt::format("{} names card {}, and the driver gives this job {}", visible_cards_variable,
+                                         selector, counted(all.size(), "card"));
+    }
   }
   return cards;
 }

@@ -17,6 +17,7 @@ struct Request {
   std::optional<std::uint64_t> seed;
   std::optional<std::filesystem::path> output;
   bool resume = false;
+  bool dry_run = false;
   std::optional<std::filesystem::path> kernel_cache;
   std::optional<int> jobs;
   std::string device;

@@ -6,6 +6,8 @@
 #include <cmath>
 #include <tuple>
 
+#include "core/text.hpp"
+
 namespace gpuqual {
 namespace {
 
@@ -57,6 +59,8 @@ auto rank_of(const Finding& one) {
 bool comes_before(const Finding& a, const Finding& b) { return rank_of(a) < rank_of(b); }
 
 std::string_view name_of(Kind kind) { return wordings.at(static_cast<std::size_t>(kind)).name; }
+
+std::string words_for(Kind kind) { return replace_all(std::string(name_of(kind)), "_", " "); }
 
 std::string_view title_of(Kind kind) { return wordings.at(static_cast<std::size_t>(kind)).title; }
 

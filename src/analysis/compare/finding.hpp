@@ -40,6 +40,8 @@ inline bool is_improvement(Kind kind) { return kind >= Kind::fixed; }
 
 /// As in JSON and in files of accepted changes.
 std::string_view name_of(Kind kind);
+/// In a sentence.
+std::string words_for(Kind kind);
 /// As a heading.
 std::string_view title_of(Kind kind);
 std::vector<Kind> regression_kinds();

@@ -42,7 +42,7 @@ Clauses failures_of(const Comparison& comparison) {
   std::size_t total = 0;
   for (const auto& [kind, count] : counts_by_kind(comparison.findings)) {
     if (!is_regression(kind)) continue;
-    parts.push_back(fmt::format("{} {}", count, replace_all(std::string(name_of(kind)), "_", " ")));
+    parts.push_back(fmt::format("{} {}", count, words_for(kind)));
     total += count;
   }
   Clauses clauses;

@@ -45,17 +45,26 @@ AllMoves moves_of(const std::vector<CardPair>& pairs, const Terms& terms) {
   return all;
 }
 
-/// The rounds of one run do not show how a card differs from day to day, but many cards do. It is measured on those
-/// that became faster, which a regression cannot widen.
+/// How far below `centre` each is that is below it.
+std::vector<double> gains_on(double centre, const std::vector<double>& log_ratios) {
+  std::vector<double> gains;
+  for (const double one : log_ratios) {
+    if (one < centre) gains.push_back(centre - one);
+  }
+  return gains;
+}
+
+/// The rounds of one run do not show how a card differs from day to day, but many cards do. It is measured on the
+/// faster half, which a regression of a few cards cannot widen.
 std::map<TimeKey, double> drift_of(const AllMoves& all, std::size_t cards) {
   std::map<TimeKey, double> drift;
   for (const auto& [key, moves] : all) {
-    if (moves.log_ratios.size() < least_cards_for_drift) continue;
-    const double centre = std::min(0.0, median(moves.log_ratios).value_or(0));
-    std::vector<double> gains;
-    for (const double one : moves.log_ratios) {
-      if (one < centre) gains.push_back(centre - one);
-    }
+    const auto& ratios = moves.log_ratios;
+    if (ratios.size() < least_cards_for_drift) continue;
+    const double centre = median(ratios).value_or(0);
+    // If most cards became slower, those that did not are the better sample, unless they are a few odd ones.
+    auto gains = gains_on(std::min(0.0, centre), ratios);
+    if (4 * gains.size() < ratios.size()) gains = gains_on(centre, ratios);
     drift[key] = normal_margin(drift_risk / static_cast<double>(cards * all.size())) * deviation_from(std::move(gains));
   }
   return drift;

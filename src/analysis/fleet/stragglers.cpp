@@ -30,6 +30,8 @@ void weigh(const std::vector<Reading>& readings, const CaseSummary& subject, dou
   if (readings.size() < least_peers) return;
   std::vector<double> values(readings.size());
   std::ranges::transform(readings, values.begin(), &Reading::log_ms);
+  // Where exactly half are slow, the median would lie between the halves and excuse them.
+  if (values.size() % 2 == 0) values.erase(std::ranges::max_element(values));
   const double centre = median(values).value_or(0);
   for (auto& value : values) value -= centre;
   const double least = depends_on_host(subject, Measure::execution) ? least_host_deviation : least_card_deviation;

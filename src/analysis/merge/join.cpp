@@ -69,10 +69,6 @@ RunSettings settings_of(const Runs& runs) {
   settings.merged_shards = static_cast<int>(runs.size());
   settings.shard.reset();
   settings.device.clear();
-  // Each shard had a comparison of its own, which says nothing of the whole.
-  settings.against.clear();
-  settings.accept_files.clear();
-  settings.narrowed.reset();
   return settings;
 }
 

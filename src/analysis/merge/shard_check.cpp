@@ -44,7 +44,10 @@ std::string mismatch(const Part& usual, const Part& one) {
   }
   auto settings = one.source->run.settings();
   settings.shard = usual.shard;
-  const auto flags = differing_flags(usual.source->run.settings(), settings);
+  const auto& usual_settings = usual.source->run.settings();
+  auto flags = differing_flags(usual_settings, settings);
+  if (settings.against != usual_settings.against) flags.emplace_back("--against");
+  if (judging_flags(settings) != judging_flags(usual_settings)) flags.emplace_back("--threshold or --accept");
   if (flags.empty()) return {};
   return fmt::format("was run with another {} than shard {}", fmt::join(flags, ", "), shard_text(usual.shard));
 }

@@ -75,7 +75,7 @@ class PageWriter {
       for (const auto& failure : card->sides.after.failures) item.details.push_back({text(*card, failure)});
       for (std::size_t index = 0; index < std::min(findings.size(), most_details); ++index) {
         item.details.push_back(
-            {text(*card, fmt::format("{}: {}", name_of(findings[index]->kind), finding_line(*findings[index])))});
+            {text(*card, fmt::format("{}: {}", words_for(findings[index]->kind), finding_line(*findings[index])))});
       }
       if (findings.size() > most_details)
         item.details.push_back({fmt::format("and {} more", findings.size() - most_details)});

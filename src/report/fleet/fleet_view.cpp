@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <set>
 
 #include "core/text.hpp"
 #include "report/figure_text.hpp"
@@ -29,10 +30,12 @@ std::string_view name_of(Trouble trouble) { return trouble_names.at(static_cast<
 Tone tone_of(Trouble trouble) { return trouble == Trouble::incomplete ? Tone::open : Tone::bad; }
 
 Paragraph headline(const Fleet& fleet) {
-  std::size_t cards = 0;
+  std::size_t runs = 0;
+  std::set<std::string> cards;
   std::size_t faulty_stacks = 0;
   for (const auto& peers : fleet.groups) {
-    cards += peers.cards.size();
+    runs += peers.cards.size();
+    for (const auto& card : peers.cards) cards.insert(card_identity(*card.run));
     faulty_stacks += peers.faults.empty() ? 0U : 1U;
   }
   std::vector<std::string> clauses;
@@ -48,9 +51,10 @@ Paragraph headline(const Fleet& fleet) {
     for (const auto& peers : fleet.groups) count += count_with(peers, trouble);
     add(count, fmt::format("{} {}", count, name_of(trouble)), tone_of(trouble));
   }
-  add(fleet.absent.size(), fmt::format("{} more never reported", fleet.absent.size()), Tone::open);
   if (clauses.empty()) clauses.emplace_back("none fails, and none stands out from its peers");
-  return {fmt::format("{} in {}: {}.", counted(cards, "card"), counted(fleet.groups.size(), "group"),
+  add(fleet.absent.size(), fmt::format("{} more never reported", fleet.absent.size()), Tone::open);
+  const auto repeats = runs > cards.size() ? counted(runs, "run") + " of " : "";
+  return {fmt::format("{}{} in {}: {}.", repeats, counted(cards.size(), "card"), counted(fleet.groups.size(), "group"),
                       fmt::join(clauses, "; ")),
           tone};
 }
@@ -189,7 +193,7 @@ Gallery fleet_plots(const Fleet& fleet) {
     Scatter scatter{
         .heading = {fmt::format("Group {}: each card against its peers", group + 1), model_of(*peers.typical)},
         .x = {"cards, the fastest first", false},
-        .y = {"time of its median case, to the peers'", false},
+        .y = {"time of its median case, peers = 1"},
         .series = {{.name = "like its peers", .marker = Marker::circle},
                    {.name = "stands out", .marker = Marker::cross}},
         .level_name = "median"};
