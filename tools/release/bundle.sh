@@ -24,6 +24,7 @@ add_needs_of() {
     [[ -e $environment/lib/$needed && ! -e $bundle/$needed ]] || continue
     file=$(realpath --relative-to "$environment" "$environment/lib/$needed")
     install -m 755 "$environment/$file" "$bundle/$needed"
+    "${STRIP:-strip}" --strip-debug "$bundle/$needed"
     add_licence "$(grep -lF "\"$file\"" "$environment"/conda-meta/*.json | head -n 1)"
     add_needs_of "$bundle/$needed"
     # shellcheck disable=SC2016 # the loader expands it
