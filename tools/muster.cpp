@@ -57,8 +57,7 @@ fs::path common_folder(const FoundRuns& found) {
     for (const auto& path : *paths) {
       const auto parent = plain(path).parent_path();
       if (common.empty()) common = parent;
-      while (std::mismatch(common.begin(), common.end(), parent.begin(), parent.end()).first != common.end())
-        common = common.parent_path();
+      while (std::ranges::mismatch(common, parent).in1 != common.end()) common = common.parent_path();
     }
   }
   return common;

@@ -21,7 +21,7 @@ namespace fs = std::filesystem;
 constexpr double base_timeout_s = 120;
 /// Far below what the slowest reference achieves on one core.
 constexpr double slowest_bytes_per_s = 10e6;
-/// Leaves time for the reference, however fast the card is.
+/// Of one launch. It leaves time for the reference, however fast the card is.
 constexpr double usual_flops_per_s = 5e9;
 /// A case launches its work some dozens of times, and a library may reach a few percent of the card's rate.
 constexpr double launch_margin = 1000;
@@ -40,10 +40,7 @@ const char* flag_for(Job job) {
 }  // namespace
 
 Launcher::Launcher(RunSettings settings, Console& console)
-    : settings_(std::move(settings)),
-      variables_(inherited_environment()),
-      console_(console),
-      flops_per_s_(usual_flops_per_s) {
+    : settings_(std::move(settings)), variables_(inherited_environment()), console_(console) {
   // Left in, it would change the libraries under test without the record saying so.
   variables_.erase(toolkit_variable);
   if (settings_.toolkit.empty()) return;
@@ -82,7 +79,7 @@ Launcher Launcher::on_card(const VisibleCard& card) const {
 
 Launcher Launcher::paced_for(double flops_per_s) const {
   auto paced = *this;
-  paced.flops_per_s_ = std::min(usual_flops_per_s, flops_per_s / launch_margin);
+  paced.card_flops_per_s_ = flops_per_s;
   return paced;
 }
 
@@ -114,7 +111,9 @@ std::unique_ptr<Worker> Launcher::start(Job job) const {
 
 double Launcher::case_timeout_s(const Description& description) const {
   const auto bytes = static_cast<double>(description.host_bytes) + static_cast<double>(description.min_device_bytes);
-  const double work_s = description.flops / (description.on_gpu ? flops_per_s_ : usual_flops_per_s);
+  double rate = usual_flops_per_s;
+  if (description.on_gpu && card_flops_per_s_) rate = std::min(rate, *card_flops_per_s_ / launch_margin);
+  const double work_s = description.flops / rate;
   return slowdown_ * settings_.timeout_s.value_or(base_timeout_s + (bytes / slowest_bytes_per_s) + work_s);
 }
 

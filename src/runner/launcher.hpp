@@ -53,7 +53,7 @@ class Launcher {
   Console& console_;
   std::optional<VisibleCard> card_;
   double slowdown_ = 1;
-  double flops_per_s_;  // of one launch, for all the launches and checks of a case
+  std::optional<double> card_flops_per_s_;
 };
 
 /// The word that starts this program from a shell, in any folder.

@@ -27,8 +27,10 @@ std::string model_of(const RunSummary& run) {
   if (gpu.name.empty()) return fmt::format("no GPU ({})", run.machine.host.cpu);
   auto model = gpu.name;
   // Not every driver has the size of a slice in its name.
-  if (gpu.mig.value_or(false) && gpu.multiprocessors) model += fmt::format(" with {} SMs", *gpu.multiprocessors);
-  return run.settings.memory_bytes ? model + " as " + memory_size_word(*run.settings.memory_bytes) : model;
+  const auto slice = gpu.mig.value_or(false) ? gpu.multiprocessors : std::nullopt;
+  if (slice) model += fmt::format(" with {} SMs", *slice);
+  if (const auto& cap = run.settings.memory_bytes) model += " as " + memory_size_word(*cap);
+  return model;
 }
 
 bool is_sharded(const RunSummary& run) { return run.settings.shard || run.settings.merged_shards; }
