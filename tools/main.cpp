@@ -45,6 +45,7 @@ CLI::App& add_run(CLI::App& app, Request& request) {
 
 CLI::App& add_report(CLI::App& app, ReportRequest& request) {
   auto& verb = *app.add_subcommand("report", "Make a site, Markdown and CSV of any runs; needs no GPU");
+  verb.footer("Exit status: 0 it was written, whatever the runs' verdicts; 2 bad usage or an unreadable run.");
   verb.add_option("RUN", request.runs, "The folder of a run, its record, or a folder of runs")
       ->type_name("")
       ->required();
@@ -117,6 +118,7 @@ CLI::App& add_merge(CLI::App& app, MergeRequest& request) {
 
 CLI::App& add_list(CLI::App& app, Request& request) {
   auto& verb = *app.add_subcommand("list", "Print the canonical ids of a selection; needs no GPU");
+  verb.footer("Exit status: 0 all is well; 2 bad usage.");
   add_selection(verb, request);
   add_shard(verb, request);
   verb.add_flag("--check-only", request.check_only, "Make the shards as a run with this flag does");
@@ -125,11 +127,20 @@ CLI::App& add_list(CLI::App& app, Request& request) {
 
 CLI::App& add_cards(CLI::App& app, Request& request, CardsFormat& format) {
   auto& verb = *app.add_subcommand("cards", "List the cards and MIG instances that this job may use");
+  verb.footer("Exit status: 0 all is well; 1 a card cannot be reached; 2 bad usage.");
   add_device(verb, "Only this one, by its index or its UUID", request);
   add_value(
       verb, "--format", "NAME",
       "terminal (the default); ctest, for a resource file; or selector, for CUDA_VISIBLE_DEVICES",
       [&](const std::string& value) { format = to_format<CardsFormat>(value, {"terminal", "ctest", "selector"}); });
+  return verb;
+}
+
+CLI::App& add_doctor(CLI::App& app, Request& request) {
+  auto& verb = *app.add_subcommand("doctor", "Say what this machine has, and what is wrong with it");
+  verb.footer("Exit status: 0 it is ready, or has no card; 1 something is broken; 2 bad usage; 3 the card is busy.");
+  add_toolkit(verb, request);
+  add_device(verb, one_card, request);
   return verb;
 }
 
@@ -156,9 +167,7 @@ int dispatch(int argc, char** argv) {
   auto& list = add_list(app, request);
   auto cards_format = CardsFormat::terminal;
   auto& cards = add_cards(app, request, cards_format);
-  auto& doctor = *app.add_subcommand("doctor", "Say what this machine has, and what is wrong with it");
-  add_toolkit(doctor, request);
-  add_device(doctor, one_card, request);
+  auto& doctor = add_doctor(app, request);
 
   try {
     auto arguments = with_units_joined({argv + 1, argv + argc});

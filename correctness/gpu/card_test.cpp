@@ -2,10 +2,13 @@
 
 #include <chrono>
 #include <string>
+#include <vector>
 
+#include "core/record.hpp"
 #include "core/text.hpp"
 #include "correctness/runner/expect.hpp"
 #include "correctness/support/gpu_main.hpp"
+#include "runner/pace.hpp"
 
 // End to end on a real card.
 namespace gpuqual::test {
@@ -39,6 +42,25 @@ TEST_F(Card, KernelThatHangsCostsOneCase) {
 
 TEST_F(Card, CardThatCudaCannotSeeIsAFailure) {
   EXPECT_TRUE(exits(run("fft/c2c/f32/8/impl=fftw", "CUDA_VISIBLE_DEVICES="), 1, "CUDA_VISIBLE_DEVICES"));
+}
+
+TEST_F(Card, AnIndexAUuidAndAllChooseTheCardThatIsListed) {
+  const auto listed = box.shell("\"$BUILT\"/gpuqual cards --device 0 --format selector");
+  const std::string selector(trim(listed.out));
+  ASSERT_TRUE(exits(listed, 0, "-"));
+  for (const auto& device : std::vector<std::string>{"0", selector, selector.substr(0, 12), "all"}) {
+    std::filesystem::remove_all(box.path() / "out");
+    ASSERT_TRUE(exits(run("--check-only --require-gpu machine/copy/bytes=8 --device " + device), 0, "PASS"));
+    const auto uuid = read_run(box.path() / (device == "all" ? "out/card-0" : "out")).latest_gpu().uuid;
+    EXPECT_FALSE(uuid.empty());
+    EXPECT_THAT(selector, testing::EndsWith(uuid));
+  }
+}
+
+TEST_F(Card, ItsRateCanBeMeasuredForTheTimeOuts) {
+  Console console;
+  const Launcher launcher({.programs = std::string(trim(box.shell("echo \"$BUILT\"").out))}, console);
+  EXPECT_THAT(measure_flops_per_s(launcher), testing::Optional(testing::Gt(0)));
 }
 
 TEST_F(Card, AnotherJobLeavesNoVerdictUntilItIsGone) {

@@ -7,6 +7,13 @@
 
 namespace gpuqual {
 
+std::optional<double> measure_flops_per_s(const Launcher& launcher) {
+  const auto fma = Describer(launcher).describe("machine/fma/f64");
+  const auto time_ms = Rehearser(launcher).rehearse(fma).time_ms.value_or(0);
+  if (time_ms <= 0) return {};
+  return fma.flops / (time_ms / 1000);
+}
+
 Launcher paced_for_card(const Launcher& launcher, const Run& run) {
   // With less, the time that every case gets is ample even at 100 GFLOP/s.
   constexpr double heavy_flops = 1e11;
@@ -15,10 +22,8 @@ Launcher paced_for_card(const Launcher& launcher, const Run& run) {
   });
   if (!any_heavy || run.settings().timeout_s || run.latest_gpu().state != GpuState::ready) return launcher;
   // Cards differ far more in FP64 than in anything else.
-  const auto plain = launcher.of_own_build().with_memory({});
-  const auto fma = Describer(plain).describe("machine/fma/f64");
-  const auto time_ms = Rehearser(plain).rehearse(fma).time_ms.value_or(0);
-  return time_ms > 0 ? launcher.paced_for(fma.flops / (time_ms / 1000)) : launcher;
+  const auto rate = measure_flops_per_s(launcher.of_own_build().with_memory({}));
+  return rate ? launcher.paced_for(*rate) : launcher;
 }
 
 }  // namespace gpuqual
