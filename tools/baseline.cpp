@@ -27,7 +27,10 @@ std::vector<Candidate> candidates_in(const fs::path& folder, const std::optional
     if (own && fs::equivalent(path, *own, unreadable)) continue;
     found.push_back({.path = path, .gpu = read_run(path, Keep::figures).latest_gpu()});
   }
-  return found;
+  if (!found.empty()) return found;
+  const auto* advice = read_roster(folder).empty() ? "" : ". Of a fleet, name this node's folder.";
+  throw UsageError(
+      fmt::format("--against {}: it has no {}, and no folder in it has one{}", folder.string(), record_name, advice));
 }
 
 std::string card_of(const GpuInfo& gpu) { return gpu.name.empty() ? "no card" : gpu.name; }
@@ -41,6 +44,8 @@ std::string names_of(const std::vector<Candidate>& candidates) {
   return fmt::format("{}{}", fmt::join(names, ", "), candidates.size() > most ? ", ..." : "");
 }
 
+}  // namespace
+
 fs::path choose_baseline(const fs::path& given, const GpuInfo& gpu, const std::optional<fs::path>& own) {
   std::error_code unreadable;
   if (own && fs::equivalent(run_folder(given), *own, unreadable)) {
@@ -48,11 +53,6 @@ fs::path choose_baseline(const fs::path& given, const GpuInfo& gpu, const std::o
   }
   if (!is_folder_of_runs(given)) return given;
   const auto all = candidates_in(given, own);
-  if (all.empty()) {
-    const auto* advice = read_roster(given).empty() ? "" : ". Of a fleet, name this node's folder.";
-    throw UsageError(
-        fmt::format("--against {}: it has no {}, and no folder in it has one{}", given.string(), record_name, advice));
-  }
   // An upgrade that breaks the card is a failure, and no mistake in the command.
   if (gpu.state == GpuState::broken) throw Error("the GPU cannot be used: " + gpu.problem);
   auto fitting = all;
@@ -69,7 +69,17 @@ fs::path choose_baseline(const fs::path& given, const GpuInfo& gpu, const std::o
                                given.string(), names_of(fitting)));
 }
 
-}  // namespace
+RunSummary any_baseline(const fs::path& given) {
+  return summarise(read_for_comparison(is_folder_of_runs(given) ? candidates_in(given, {}).front().path : given));
+}
+
+std::vector<SelectedCase> cases_of(const RunSummary& baseline) {
+  std::vector<SelectedCase> cases;
+  for (const auto& one : baseline.cases) {
+    if (!one.added) cases.push_back({.description = {.id = one.id}, .timed = one.timed});
+  }
+  return cases;
+}
 
 std::optional<Baseline> read_baseline(const RunSettings& settings, const GpuInfo& gpu,
                                       const std::optional<fs::path>& own, Privacy privacy, Console& console) {

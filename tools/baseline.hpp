@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <optional>
+#include <vector>
 
 #include "analysis/survey/surveyed_run.hpp"
 #include "runner/console.hpp"
@@ -13,8 +14,18 @@ struct Baseline {
   SurveyedRun run;
 };
 
-/// What `--against` names, if it was given. Of a folder of runs it is the one for this card, with `own` left out.
-/// Throws UsageError unless there is exactly one.
+/// The run that `given` names. Of a folder of runs it is the one for this card, with `own` left out. Throws UsageError
+/// unless there is exactly one.
+std::filesystem::path choose_baseline(const std::filesystem::path& given, const GpuInfo& gpu,
+                                      const std::optional<std::filesystem::path>& own);
+
+/// One that could be chosen, for where the card is not known yet.
+RunSummary any_baseline(const std::filesystem::path& given);
+
+/// Those that were asked for, with only their ids as descriptions.
+std::vector<SelectedCase> cases_of(const RunSummary& baseline);
+
+/// The one that is chosen for `--against`, if that was given.
 std::optional<Baseline> read_baseline(const RunSettings& settings, const GpuInfo& gpu,
                                       const std::optional<std::filesystem::path>& own, Privacy privacy,
                                       Console& console);

@@ -145,11 +145,14 @@ int sum_up(const Names& names, const std::vector<Conclusion>& conclusions, const
   return print_verdict(text, exit_status);
 }
 
-int run_on_every_card(Request request, const Presentation& presentation) {
+void require_flags_for_every_card(const Request& request, const Presentation& presentation) {
   if (request.shard) throw UsageError("--device all gives each card every case, so it does not go with --shard");
   if (presentation.format != Format::terminal) {
     throw UsageError("--format does not go with --device all. Each card's folder has its comparison in every format.");
   }
+}
+
+int run_on_every_card(Request request, const Presentation& presentation) {
   request.device.clear();
   Console console;
   const auto cards = list_cards(Launcher(requested_settings(request), console));
@@ -176,9 +179,10 @@ int run_on_every_card(Request request, const Presentation& presentation) {
 }  // namespace
 
 int run_verb(const Request& given, const Presentation& presentation) {
-  if (given.dry_run) return dry_run(given, presentation);
   const bool all = given.device == all_devices;
   const auto resuming = resuming_every_card(given);
+  if (all || resuming) require_flags_for_every_card(given, presentation);
+  if (given.dry_run) return dry_run(given, presentation);
   if (resuming && !all && !given.device.empty()) {
     throw UsageError("--resume: that folder holds a run for each card. Leave --device out, or name one card's folder.");
   }

@@ -106,11 +106,13 @@ CLI::App& add_ab(CLI::App& app, Request& request, Pair& pair) {
 CLI::App& add_merge(CLI::App& app, MergeRequest& request) {
   auto& verb = *app.add_subcommand("merge", "Join the runs of shards into one run; needs no GPU");
   verb.footer(
-      "Exit status: that of the whole run, against the shards' baseline if they have one; or else 1 if a shard "
-      "failed, 2 if one does not belong, 3 if one is missing.");
+      "Exit status: that of the whole run, against the shards' baseline if they have one; or else 1 if a case "
+      "failed, 2 if a shard does not belong, 3 if one is missing.");
   verb.add_option("SHARD", request.shards, "The folder of a shard's run, or a folder of them")
       ->type_name("")
       ->required();
+  add_value(verb, "--against", "RUN", "Hold the whole run against this baseline, in place of the shards' own",
+            [&](const std::string& value) { request.against = value; });
   add_value(verb, "-o,--output", "DIR", "The folder of the whole run; by default runs/<time>",
             [&](const std::string& value) { request.folder = value; });
   return verb;

@@ -1,12 +1,14 @@
 #include <fmt/format.h>
 
 #include <iostream>
+#include <set>
 
 #include "analysis/merge/join.hpp"
 #include "analysis/verdict.hpp"
 #include "core/exit_status.hpp"
 #include "core/run_finder.hpp"
 #include "core/text.hpp"
+#include "report/fleet/card_names.hpp"
 #include "runner/folder.hpp"
 #include "runner/timestamp.hpp"
 #include "tools/comparing.hpp"
@@ -31,6 +33,28 @@ std::vector<ShardRun> read_shards(const std::vector<std::string>& arguments, std
   return shards;
 }
 
+/// Of a folder of runs each shard took its own card's, and the whole has only one.
+void find_other_baselines(const std::vector<ShardRun>& shards, std::vector<Objection>& objections) {
+  const auto& against = shards.front().run.settings().against;
+  if (against.empty()) return;
+  const auto* advice = "Name one for the whole run with gpuqual merge --against.";
+  try {
+    std::set<std::string> cards;
+    std::set<std::string> chosen;
+    for (const auto& one : shards) {
+      const auto& gpu = one.run.latest_gpu();
+      if (cards.insert(gpu.uuid).second) chosen.insert(choose_baseline(against, gpu, {}));
+    }
+    read_for_comparison(*chosen.begin());
+    if (chosen.size() == 1) return;
+    objections.push_back({exit_usage, fmt::format("The shards' cards have different baselines: {}. {}",
+                                                  some_of({chosen.begin(), chosen.end()}, 5), advice)});
+  } catch (const UsageError& lost) {
+    objections.push_back(
+        {exit_usage, fmt::format("The shards' baseline cannot be used: {}. {}", as_clause(lost.what()), advice)});
+  }
+}
+
 /// A failure that is on record counts, though the whole cannot be had.
 int refuse(std::vector<Objection> objections, const std::vector<ShardRun>& shards) {
   for (const auto& [name, run] : shards) {
@@ -52,10 +76,12 @@ int refuse(std::vector<Objection> objections, const std::vector<ShardRun>& shard
 int merge_verb(const MergeRequest& request, Privacy privacy) {
   std::vector<Objection> objections;
   const auto shards = read_shards(request.shards, objections);
-  for (auto& one : objections_to(shards)) objections.push_back(std::move(one));
+  for (auto& one : objections_to(shards, request.against.has_value())) objections.push_back(std::move(one));
+  if (objections.empty() && !request.against) find_other_baselines(shards, objections);
   if (!objections.empty()) return refuse(std::move(objections), shards);
 
   auto [header, entries] = join(shards);
+  header.settings = requested_settings({.against = request.against}, header.settings);
   Console console;
   const auto terms = terms_of(header.settings);
   auto baseline = read_baseline(header.settings, header.machine.gpu, request.folder, privacy, console);

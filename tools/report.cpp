@@ -25,11 +25,19 @@ int report_verb(const ReportRequest& request, Privacy privacy) {
     throw UsageError(
         fmt::format("there is nothing to report: {} expected, and none has come", counted(absent.size(), "run")));
   const auto count = runs.size();
+  const auto with_baseline = static_cast<std::size_t>(
+      std::ranges::count_if(runs, [](const SurveyedRun& run) { return !run.summary.settings.against.empty(); }));
   const auto survey = survey_of(std::move(runs), privacy, std::move(absent));
   const auto forms = request.forms.empty() ? std::set{Form::html, Form::markdown, Form::csv} : request.forms;
   const auto first_file = write_report(survey, forms, request.folder);
-  if (const auto& fleet = survey.fleet)
+  if (const auto& fleet = survey.fleet) {
     std::cout << terminal_text(fleet_sections(*fleet, card_names(*fleet, Privacy::keep), most_rows));
+    if (with_baseline > 0) {
+      std::cout << fmt::format(
+          "This holds cards against their peers. For the verdict on the {} with --against, use gpuqual compare.\n",
+          counted(with_baseline, "run"));
+    }
+  }
   std::cout << fmt::format("{} of {}: {}\n", counted(count, "run"), counted(survey.cases.size(), "case"),
                            printable(first_file.native()));
   return exit_ok;

@@ -46,7 +46,7 @@ class RunCommand {
     if (own_cases && cases.empty()) cases = Describer(launcher_).select(request_.selection);
     const auto machine = probe_machine(launcher_);
     find_baseline(machine.gpu);
-    if (!own_cases) cases = Describer(launcher_).select_again(cases_of_baseline(), console_);
+    if (!own_cases && baseline_) cases = Describer(launcher_).select_again(cases_of(baseline_->run.summary), console_);
     warn_of_idle_plugins(settings_, cases, console_);
     return plan_new_run(std::move(cases), machine, settings_, launcher_);
   }
@@ -69,15 +69,6 @@ class RunCommand {
  private:
   void find_baseline(const GpuInfo& gpu) {
     baseline_ = read_baseline(settings_, gpu, request_.output, presentation_.privacy, console_);
-  }
-
-  [[nodiscard]] std::vector<SelectedCase> cases_of_baseline() const {
-    std::vector<SelectedCase> cases;
-    if (!baseline_) return cases;
-    for (const auto& one : baseline_->run.summary.cases) {
-      if (!one.added) cases.push_back({.description = {.id = one.id}, .timed = one.timed});
-    }
-    return cases;
   }
 
   [[nodiscard]] std::set<std::string> wanted_again(const Run& run) const {
@@ -114,14 +105,15 @@ int dry_run(const Request& request, const Presentation& presentation) {
   const Launcher launcher(settings, console);
   Describer describer(launcher);
   describer.known_issues(settings.known_issue_files);
-  std::string subject = "the cases of the baseline";
-  if (!takes_cases_of_baseline(settings)) {
-    auto cases = describer.select(request.selection);
-    warn_of_idle_plugins(settings, cases, console);
-    keep_shard(cases, settings.shard, settings.check_only);
-    subject = counted(cases.size(), "case");
-  }
-  return print_verdict("Nothing was run. This command selects " + subject + ".\n", exit_ok);
+  const auto earlier =
+      settings.against.empty() ? std::vector<SelectedCase>() : cases_of(any_baseline(settings.against));
+  const bool own_cases = !takes_cases_of_baseline(settings);
+  auto cases = own_cases ? describer.select(request.selection) : describer.select_again(earlier, console);
+  if (!own_cases && cases.size() < earlier.size() && settings.accept_files.empty())
+    throw UsageError("cases of the baseline would vanish, which fails the run. Give its --plugin again.");
+  warn_of_idle_plugins(settings, cases, console);
+  keep_shard(cases, settings.shard, settings.check_only);
+  return print_verdict("Nothing was run. This command selects " + counted(cases.size(), "case") + ".\n", exit_ok);
 }
 
 Conclusion run_on_one_card(const Request& request, const Presentation& presentation, const RunModel* model) {

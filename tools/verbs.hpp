@@ -36,6 +36,7 @@ struct FitRequest {
 struct MergeRequest {
   std::vector<std::string> shards;
   std::optional<std::filesystem::path> folder;
+  std::optional<std::filesystem::path> against;  ///< In place of the shards' own baseline.
 };
 
 enum class CardsFormat : std::uint8_t { terminal, ctest, selector };

@@ -37,7 +37,8 @@ std::vector<std::string> odd_cards(const FleetComparison& fleet) {
 }
 
 TEST(FleetComparison, FiveHundredSoundCardsPass) {
-  EXPECT_EQ(Upgraded(500).line(), "PASS for Model T: no regression; 500 of 500 cards compared; driver 1 -> 2");
+  EXPECT_EQ(Upgraded(500).line(),
+            "PASS for Model T: no regression; 500 of 500 cards compared, in 20 cases; driver 1 -> 2");
 }
 
 TEST(FleetComparison, CardsThatDriftFromDayToDayRaiseNoAlarm) {
@@ -56,6 +57,45 @@ TEST(FleetComparison, ACardThatBecameFasterExcusesNoSlowOne) {
   for (const int node : {1, 2}) slow_all(fleet.after.node(node), 1.07);
   slow_all(fleet.after.node(40), 0.96);
   EXPECT_THAT(odd_cards(fleet.verdict()), ElementsAre("node1", "node2"));
+}
+
+TEST(FleetComparison, ASlowDownFailsHoweverManyCardsHaveIt) {
+  for (int slow = 1; slow <= 20; ++slow) {
+    Upgraded fleet(20, {.between_runs = 0.001, .between_rounds = 0.001});
+    for (int node = 1; node <= 20; ++node) fleet.after.node(node).slow("c/5", node <= slow ? 1.05 : 1.004);
+    EXPECT_THAT(fleet.line(), StartsWith("FAIL")) << slow;
+  }
+}
+
+TEST(FleetComparison, NoNumberOfFasterCardsExcusesSlowOnes) {
+  for (int fast = 1; fast <= 16; ++fast) {
+    Upgraded fleet(20, {.between_runs = 0.001, .between_rounds = 0.001});
+    for (int node = 1; node <= 4; ++node) fleet.after.node(node).slow("c/5", 1.06);
+    for (int node = 5; node < 5 + fast; ++node) fleet.after.node(node).slow("c/5", 0.98);
+    EXPECT_THAT(odd_cards(fleet.verdict()), ElementsAre("node1", "node2", "node3", "node4")) << fast;
+  }
+}
+
+TEST(FleetComparison, DriftExcusesAFewCardsByNameAndNotMany) {
+  // From 2% faster to `most` slower, in even steps.
+  const auto spread = [](Upgraded& fleet, double most) {
+    for (int node = 1; node <= 20; ++node) fleet.after.node(node).slow("c/5", 0.98 + (most + 0.02) * (node - 1) / 19);
+  };
+  Upgraded few(20, {.between_runs = 0, .between_rounds = 0.0002});
+  spread(few, 0.032);
+  const auto verdict = few.verdict();
+  EXPECT_THAT(verdict.models.at(0).line, StartsWith("PASS for Model T: no regression; 1 card had a time grow within"));
+  EXPECT_EQ(verdict.models.at(0).cohorts.at(0).drifted.at(0).comparison->sides.after.folder, "node20");
+  Upgraded many(20, {.between_runs = 0, .between_rounds = 0.0002});
+  spread(many, 0.045);
+  EXPECT_THAT(many.line(), StartsWith("NO VERDICT for Model T: 1 time grew on too many cards"));
+}
+
+TEST(FleetComparison, ACardWithFewerCasesInItsBaselineThanItsPeersHasNoVerdict) {
+  Upgraded fleet(20);
+  fleet.before.node(3) = DraftFleet(3, 0, "1", {}, 2).node(3);
+  EXPECT_THAT(fleet.line(), StartsWith("NO VERDICT for Model T: 1 card must be run again; 20 of 20 cards compared, in "
+                                       "2 to 20 cases"));
 }
 
 TEST(FleetComparison, AmongFiveHundredNodesBadCardsAreToldFromABadDriver) {

@@ -25,6 +25,16 @@ TEST(Statistics, IntervalIsStudents) {
   EXPECT_FALSE(estimate_of(std::vector<double>{1}));
 }
 
+TEST(Statistics, TheDeviationAmongValuesIsThatWithinTheirGroups) {
+  std::mt19937 chance;
+  std::vector<double> values(2000);
+  for (auto& one : values) one = std::normal_distribution(5.0, 2.0)(chance);
+  EXPECT_NEAR(deviation_among(values), 2, 0.1);
+  for (std::size_t index = 0; index < values.size(); index += 2) values[index] += 1000;
+  EXPECT_LT(deviation_among(values), 4.5);
+  EXPECT_EQ(deviation_among({3, 3, 3}), 0);
+}
+
 TEST(Statistics, OneOutlierAmongEightDoesNoHarm) {
   const auto estimate = estimate_of(std::vector<double>{1, 2, 3, 4, 5, 6, 7, 1000}).value();
   EXPECT_DOUBLE_EQ(estimate.mean, 4.5);

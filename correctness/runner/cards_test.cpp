@@ -105,6 +105,13 @@ TEST_F(Cards, ACardThatTheBaselineHadAndTheDriverLostCostsTheVerdict) {
   EXPECT_EQ(ended.last_line(), "NO VERDICT: the baseline has 3 cards, and this job 2; 2 of 2 cards passed");
 }
 
+TEST_F(Cards, OneRunDoesNotGoIntoTheFolderOfSeveral) {
+  ASSERT_EQ(with("GG", Sandbox::run_command("--check-only @right --device all")).status, 0);
+  const auto ended = with("GG", Sandbox::run_command("--check-only @right"));
+  EXPECT_EQ(ended.status, 2);
+  EXPECT_THAT(ended.err, HasSubstr("holds the runs of several cards"));
+}
+
 TEST_F(Cards, ANumberBeyondThoseOfTheDriverIsNoCard) {
   const auto ended = with("GG", "CUDA_VISIBLE_DEVICES=1,2 gpuqual cards");
   EXPECT_EQ(ended.status, 1);

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <set>
 
-#include "correctness/runner/sandbox.hpp"
+#include "correctness/runner/expect.hpp"
 #include "runner/schedule.hpp"
 #include "runner/sharding.hpp"
 
@@ -68,6 +68,17 @@ TEST(DryRun, FindsMistakesAndRunsNothing) {
   for (const auto* mistake : {"--suite smokey", "--threshold much", "--against nothing", "@right --shard 1/2"}) {
     EXPECT_EQ(box.shell(Sandbox::run_command(std::string("--dry-run ") + mistake)).status, 2) << mistake;
   }
+}
+
+TEST(DryRun, ReadsTheBaseline) {
+  const Sandbox box;
+  ASSERT_TRUE(exits(box.run("--check-only @right @right/n=2"), 0));
+  const auto tried = [&](const std::string& flags) { return box.shell("gpuqual run --dry-run --against " + flags); };
+  EXPECT_TRUE(exits(tried("out --plugin \"$PLUGIN\""), 0, "selects 2 cases"));
+  EXPECT_TRUE(exits(tried("out"), 2, "Give its --plugin again"));
+  EXPECT_TRUE(exits(tried("out --plugin \"$PLUGIN\" --shard 1/3"), 2, "would be empty"));
+  EXPECT_TRUE(exits(tried("out --device all --shard 1/2"), 2, "does not go with --shard"));
+  EXPECT_TRUE(exits(tried("tmp"), 2, "no folder in it has one"));
 }
 
 class Merge : public testing::Test {
@@ -148,6 +159,25 @@ TEST_F(Merge, NamesAShardThatLacksTheBaseline) {
   shard("1/2 --against base", "a", "right{,/n=2}");
   shard("2/2", "b", "right{,/n=2}");
   expect_refusal(2, "--against");
+}
+
+TEST_F(Merge, ShardsWhoseCardsHaveBaselinesOfTheirOwnNeedOneForTheWhole) {
+  for (const std::string card : {"1", "2"}) {
+    box.pretend({.gpu = {.state = GpuState::ready, .name = "Model T", .uuid = card, .driver = "1"}});
+    const auto* command = "gpuqual run --plugin \"$PLUGIN\" --check-only 'test.misbehave/right/n={1..6}' -o base/";
+    ASSERT_TRUE(exits(box.shell(command + card), 0));
+    shard(card + "/2 --against base", card);
+  }
+  expect_refusal(2, "different baselines");
+  std::filesystem::rename(box.path() / "base", box.path() / "moved");
+  expect_refusal(2, "The shards' baseline cannot be used");
+  EXPECT_TRUE(exits(box.shell("gpuqual merge parts --against moved/1 -o out"), 0, "6 of 6 cases compared"));
+}
+
+TEST_F(Merge, AShardTakesNoBaselineWhenItIsResumed) {
+  ASSERT_TRUE(exits(box.run("--check-only @right"), 0));
+  shard("1/2", "a");
+  EXPECT_TRUE(exits(box.shell("gpuqual run --resume parts/a --against out"), 2, "not started with that --against"));
 }
 
 TEST_F(Merge, SaysHowToCompleteAShardThatWasCutShort) {

@@ -98,8 +98,10 @@ def test_every_node_gets_a_job_and_the_one_that_is_down_is_named(cluster):
     assert verdict["absent"] == [DEAD_NODE]
     assert "1 regression on most cards" in verdict["models"][0]["line"]
     assert "is not empty" in cluster.call(SCRIPT, "nodes", "all", "after", status=2).stderr
+    assert "fickle --check-only" in cluster.call(SCRIPT, "nodes", "all", "after", "--", "--resume", status=2).stderr
 
-    cluster.call(SCRIPT, "nodes", "all", "again", "--exclude=n[2-4]", "--", *PLUGIN, "--against", "before")
+    ended = cluster.call(SCRIPT, "nodes", "all", "again", "--exclude=n[2-4]", "--", *PLUGIN, "--against", "before")
+    assert "Afterwards: gpuqual compare before " in ended.stdout
     eventually(lambda: not cluster.jobs())
     assert Path("again/expected.txt").read_text() == "n1\n"
     assert "before/n1/" in Path("again/logs/n1.log").read_text()

@@ -5,6 +5,7 @@
 #include <boost/math/distributions/students_t.hpp>
 #include <cmath>
 #include <map>
+#include <numbers>
 #include <numeric>
 #include <utility>
 
@@ -65,6 +66,28 @@ double normal_margin(double tail) { return quantile(complement(boost::math::norm
 double deviation_from(std::vector<double> distances) {
   for (auto& one : distances) one = std::abs(one);
   return median(std::move(distances)).value_or(0) / normal_margin(0.25);
+}
+
+double deviation_among(std::vector<double> values) {
+  if (values.size() < 2) return 0;
+  std::ranges::sort(values);
+  const auto pairs_within = [&](double gap) {
+    std::size_t pairs = 0;
+    for (std::size_t first = 0, last = 0; last < values.size(); ++last) {
+      while (values[last] - values[first] > gap) ++first;
+      pairs += last - first;
+    }
+    return pairs;
+  };
+  // Bisection, since thousands of values have too many gaps to list.
+  const auto all_pairs = values.size() * (values.size() - 1) / 2;
+  double low = 0;
+  double high = values.back() - values.front();
+  for (int step = 0; step < 30; ++step) {
+    const double middle = (low + high) / 2;
+    (4 * pairs_within(middle) < all_pairs ? low : high) = middle;
+  }
+  return high / (std::numbers::sqrt2 * normal_margin(0.375));
 }
 
 std::vector<bool> significantly_positive(const std::vector<Estimate>& estimates, std::size_t tests, double risk) {

@@ -31,6 +31,10 @@ double normal_margin(double tail);
 /// The standard deviation of normal values that lie at these distances from their centre. Outliers do not move it.
 double deviation_from(std::vector<double> distances);
 
+/// The standard deviation of normal values, from the first quartile of the gaps between any two (Rousseeuw and Croux's
+/// Qn). It needs no centre, so values that fall into two or three groups give about the scatter within one.
+double deviation_among(std::vector<double> values);
+
 /// For each estimate, whether it is above 0 by Holm's procedure: the chance that any answer of true is wrong is at most
 /// `risk`. `tests` counts them together with any that were left out for being plainly not above 0.
 std::vector<bool> significantly_positive(const std::vector<Estimate>& estimates, std::size_t tests, double risk);

@@ -43,6 +43,14 @@ std::vector<std::string> differing_flags(const RunSettings& a, const RunSettings
   return flags;
 }
 
+std::vector<std::string> differing_terms(const RunSettings& a, const RunSettings& b) {
+  std::vector<std::string> flags;
+  if (a.against != b.against) flags.emplace_back("--against");
+  if (a.thresholds != b.thresholds) flags.emplace_back("--threshold");
+  if (a.accept_files != b.accept_files) flags.emplace_back("--accept");
+  return flags;
+}
+
 std::vector<std::string> with_units_joined(const std::vector<std::string>& arguments) {
   std::vector<std::string> joined;
   for (const auto& argument : arguments) {

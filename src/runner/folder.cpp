@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "core/run_finder.hpp"
 #include "core/text.hpp"
 #include "runner/timestamp.hpp"
 
@@ -13,6 +14,14 @@ namespace {
 namespace fs = std::filesystem;
 
 bool has_record(const fs::path& folder_or_record) { return holds_record(run_folder(folder_or_record)); }
+
+bool holds_fleet(const fs::path& folder) {
+  try {
+    return std::ranges::any_of(read_roster(folder), [&](const auto& name) { return fs::is_directory(folder / name); });
+  } catch (const UsageError&) {
+    return false;  // someone else's file of that name
+  }
+}
 
 [[noreturn]] void refuse_to_overwrite(const fs::path& folder, bool resumable = true) {
   throw UsageError(fmt::format("{} already holds a run. {} another folder.", folder.string(),
@@ -45,6 +54,10 @@ std::optional<Record> open_existing_record(const Request& request) {
 }
 
 Record open_new_record(const fs::path& folder, bool resumable) {
+  // A run there would stand for the whole folder, and hide the others.
+  if (holds_fleet(folder)) {
+    throw UsageError(fmt::format("{} holds the runs of several cards. Name another folder.", folder.string()));
+  }
   Record record(folder);
   if (record.holds_run()) refuse_to_overwrite(folder, resumable);
   return record;

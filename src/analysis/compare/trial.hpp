@@ -1,5 +1,6 @@
 #pragma once
 
+#include <string_view>
 #include <vector>
 
 #include "analysis/compare/company.hpp"
@@ -7,6 +8,9 @@
 #include "analysis/thresholds.hpp"
 
 namespace gpuqual {
+
+/// The doubt of a time that would be slower, or probably so, but for the drift of its fleet.
+inline constexpr std::string_view within_drift = "the fleet's cards drift as far";
 
 /// The comparisons of one measure, which are corrected for their number together.
 class Trial {

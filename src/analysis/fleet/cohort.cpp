@@ -19,6 +19,8 @@ namespace {
 constexpr std::size_t least_cards_for_drift = 10;
 /// Of any sound card's time drifting farther than is allowed for.
 constexpr double drift_risk = 0.005;
+/// In a small cohort, chance takes this many cards over the threshold in one case.
+constexpr std::size_t always_excused = 2;
 
 /// One measure of one case, on every card that has it twice.
 struct Moves {
@@ -45,27 +47,14 @@ AllMoves moves_of(const std::vector<CardPair>& pairs, const Terms& terms) {
   return all;
 }
 
-/// How far below `centre` each is that is below it.
-std::vector<double> gains_on(double centre, const std::vector<double>& log_ratios) {
-  std::vector<double> gains;
-  for (const double one : log_ratios) {
-    if (one < centre) gains.push_back(centre - one);
-  }
-  return gains;
-}
-
-/// The rounds of one run do not show how a card differs from day to day, but many cards do. It is measured on the
-/// faster half, which a regression of a few cards cannot widen.
+/// The rounds of one run do not show how a card differs from day to day, but many cards do. Cards that became slower
+/// or faster together must not pass for it.
 std::map<TimeKey, double> drift_of(const AllMoves& all, std::size_t cards) {
   std::map<TimeKey, double> drift;
   for (const auto& [key, moves] : all) {
-    const auto& ratios = moves.log_ratios;
-    if (ratios.size() < least_cards_for_drift) continue;
-    const double centre = median(ratios).value_or(0);
-    // If most cards became slower, those that did not are the better sample, unless they are a few odd ones.
-    auto gains = gains_on(std::min(0.0, centre), ratios);
-    if (4 * gains.size() < ratios.size()) gains = gains_on(centre, ratios);
-    drift[key] = normal_margin(drift_risk / static_cast<double>(cards * all.size())) * deviation_from(std::move(gains));
+    if (moves.log_ratios.size() < least_cards_for_drift) continue;
+    drift[key] =
+        normal_margin(drift_risk / static_cast<double>(cards * all.size())) * deviation_among(moves.log_ratios);
   }
   return drift;
 }
@@ -138,6 +127,22 @@ void find_odd(Cohort& cohort) {
   }
 }
 
+void find_drifted(Cohort& cohort) {
+  std::map<FindingKey, std::size_t> cards;
+  for (const auto& card : cohort.cards) {
+    OddCard drifted{.comparison = &card};
+    for (const auto& one : card.findings) {
+      if (one.context != within_drift || one.weight == Weight::none || !one.accepted.empty()) continue;
+      drifted.findings.push_back(&one);
+      ++cards[key_of(one)];
+    }
+    if (!drifted.findings.empty()) cohort.drifted.push_back(std::move(drifted));
+  }
+  for (const auto& [key, count] : cards) {
+    if (count > always_excused && too_many(count, cohort.cards.size())) ++cohort.restless_times;
+  }
+}
+
 }  // namespace
 
 std::string change_of(const CardPair& pair) {
@@ -156,6 +161,7 @@ Cohort compare_cohort(const std::vector<CardPair>& pairs, Terms terms, std::size
   }
   find_shared(cohort, pooled_findings(cohort, moves, terms, cohorts));
   find_odd(cohort);
+  find_drifted(cohort);
   return cohort;
 }
 

@@ -15,7 +15,7 @@ struct SharedFinding {
   std::size_t cards = 0;                ///< 0 if it only shows in all of them together.
 };
 
-/// A card with regressions that most of its cohort do not have.
+/// A card with findings that most of its cohort do not have.
 struct OddCard {
   const Comparison* comparison = nullptr;
   std::vector<const Finding*> findings;  ///< Empty if it is the later run as a whole that failed.
@@ -28,6 +28,8 @@ struct Cohort {
   std::vector<Comparison> cards;
   std::vector<SharedFinding> shared;  ///< Worst first.
   std::vector<OddCard> odd;
+  std::vector<OddCard> drifted;    ///< With the slow-downs that only the drift excuses.
+  std::size_t restless_times = 0;  ///< Those that need this excuse on too many cards.
 };
 
 /// The change of stack that a card went through.

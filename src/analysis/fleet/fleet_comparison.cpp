@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 
+#include "analysis/compare/ruling.hpp"
 #include "analysis/verdict.hpp"
 #include "core/exit_status.hpp"
 #include "core/natural_order.hpp"
@@ -68,6 +69,35 @@ class Ruling {
   std::vector<std::string> remarks_;
 };
 
+/// How many cases were compared on each card, in rising order.
+std::vector<std::size_t> case_counts(const ModelVerdict& model) {
+  std::vector<std::size_t> counts;
+  for (const auto& cohort : model.cohorts)
+    std::ranges::transform(cohort.cards, std::back_inserter(counts), &Comparison::compared);
+  std::ranges::sort(counts);
+  return counts;
+}
+
+std::string cases_text(const ModelVerdict& model) {
+  const auto counts = case_counts(model);
+  if (counts.empty()) return {};
+  const auto least = counts.front() < counts.back() ? fmt::format("{} to ", counts.front()) : "";
+  return fmt::format(", in {}{}", least, counted(counts.back(), "case"));
+}
+
+/// A node that came late may have run another suite, and its pass would speak for cases that it never compared.
+void doubt_thin_comparisons(ModelVerdict& model) {
+  const auto counts = case_counts(model);
+  if (counts.empty()) return;
+  const auto usual = counts[counts.size() / 2];
+  for (auto& cohort : model.cohorts) {
+    for (auto& card : cohort.cards) {
+      if (card.compared < usual && too_many(usual - card.compared, usual))
+        rule_on(card, fmt::format("its peers were compared in {}", counted(usual, "case")));
+    }
+  }
+}
+
 void rule_on(ModelVerdict& model) {
   const auto cards = cards_of(model);
   const auto count = [&](State state, int status, bool tolerable = false) {
@@ -76,7 +106,13 @@ void rule_on(ModelVerdict& model) {
     }));
   };
   std::size_t odd = 0;
-  for (const auto& cohort : model.cohorts) odd += cohort.odd.size();
+  std::size_t drifted = 0;
+  std::size_t restless = 0;
+  for (const auto& cohort : model.cohorts) {
+    odd += cohort.odd.size();
+    drifted += cohort.drifted.size();
+    restless += cohort.restless_times;
+  }
   const auto noisy = count(State::compared, exit_no_verdict, true);
   const auto added = count(State::newcomer, exit_no_verdict, true);
   // Among hundreds of cards, one is always new or has a busy neighbour.
@@ -91,10 +127,12 @@ void rule_on(ModelVerdict& model) {
              "case", "must be measured again");
   ruling.add(count(State::compared, exit_no_verdict) + count(State::newcomer, exit_no_verdict), exit_no_verdict, "card",
              "must be run again");
+  ruling.add(restless, exit_no_verdict, "time", "grew on too many cards to put down to drift");
+  ruling.add(drifted, exit_ok, "card", "had a time grow within the fleet's drift");
   ruling.add(noisy, lenient, "card", "had times too noisy to judge");
   ruling.add(added, lenient, "card", "had no baseline");
   const auto compared = cards.size() - model.missing.size() - model.newcomers.size();
-  ruling.add(exit_ok, fmt::format("{} of {} compared", compared, counted(cards.size(), "card")));
+  ruling.add(exit_ok, fmt::format("{} of {} compared{}", compared, counted(cards.size(), "card"), cases_text(model)));
   ruling.add(exit_ok,
              model.cohorts.size() > 1 ? fmt::format("{} different changes of stack", model.cohorts.size()) : "");
   if (model.cohorts.size() == 1) ruling.add(exit_ok, model.cohorts.front().change);
@@ -169,6 +207,7 @@ FleetComparison compare_fleets(const RunList& before, const RunList& after, std:
   for (auto& [name, model] : models) {
     model.model = name;
     std::ranges::stable_sort(model.cohorts, std::greater(), [](const Cohort& one) { return one.cards.size(); });
+    doubt_thin_comparisons(model);
     rule_on(model);
     fleet.models.push_back(std::move(model));
   }

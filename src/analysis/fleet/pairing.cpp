@@ -17,7 +17,8 @@ void require_a_run_a_card(const RunList& runs, std::string_view which) {
   for (const auto* run : runs) {
     if (run->settings.shard) {
       throw UsageError(
-          fmt::format("{}, in the {} folder, is a shard. Join the shards with gpuqual merge, and compare that run.",
+          fmt::format("{}, in the {} folder, is a shard. Compare the run that gpuqual merge makes of the shards, "
+                      "which gpuqual-slurm leaves in merged/.",
                       run->folder, which));
     }
     if (run->machine.gpu.uuid.empty()) continue;

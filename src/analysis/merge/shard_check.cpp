@@ -18,6 +18,7 @@ struct Part {
   Shard shard;
   const Share* share;
   Machine machine;
+  RunSettings settings;
 };
 
 /// A shard maps only the libraries that its own cases need.
@@ -42,12 +43,10 @@ std::string mismatch(const Part& usual, const Part& one) {
   if (one.share->selection != usual.share->selection || one.share->cases != usual.share->cases) {
     return fmt::format("is of another selection of cases than shard {}", shard_text(usual.shard));
   }
-  auto settings = one.source->run.settings();
+  auto settings = one.settings;
   settings.shard = usual.shard;
-  const auto& usual_settings = usual.source->run.settings();
-  auto flags = differing_flags(usual_settings, settings);
-  if (settings.against != usual_settings.against) flags.emplace_back("--against");
-  if (judging_flags(settings) != judging_flags(usual_settings)) flags.emplace_back("--threshold or --accept");
+  auto flags = differing_flags(usual.settings, settings);
+  std::ranges::copy(differing_terms(usual.settings, settings), std::back_inserter(flags));
   if (flags.empty()) return {};
   return fmt::format("was run with another {} than shard {}", fmt::join(flags, ", "), shard_text(usual.shard));
 }
@@ -115,14 +114,15 @@ bool cover_selection(const std::vector<Part>& parts) {
 
 }  // namespace
 
-std::vector<Objection> objections_to(const std::vector<ShardRun>& shards) {
+std::vector<Objection> objections_to(const std::vector<ShardRun>& shards, bool new_baseline) {
   std::vector<Objection> objections;
   std::vector<Part> parts;
   for (const auto& one : shards) {
     const auto& shard = one.run.settings().shard;
     const auto& share = one.run.share();
     if (shard && share && shard->index >= 1 && shard->index <= shard->count && shard->count <= most_shards) {
-      parts.push_back({&one, *shard, &*share, one.run.latest_machine()});
+      parts.push_back({&one, *shard, &*share, one.run.latest_machine(), one.run.settings()});
+      if (new_baseline) parts.back().settings.against.clear();
     } else {
       objections.push_back({exit_usage, one.name + " is no shard: it was run without --shard."});
     }

@@ -19,7 +19,7 @@ struct Objection {
 };
 
 /// Empty if each shard of one selection is there once, has finished, and is from the stack and the flags of the others.
-/// Where they differ, the majority is taken to be right.
-std::vector<Objection> objections_to(const std::vector<ShardRun>& shards);
+/// Where they differ, the majority is taken to be right. With `new_baseline`, theirs do not matter.
+std::vector<Objection> objections_to(const std::vector<ShardRun>& shards, bool new_baseline);
 
 }  // namespace gpuqual

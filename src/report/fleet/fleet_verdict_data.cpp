@@ -10,19 +10,27 @@ namespace {
 
 using Result = JunitSuite::Result;
 
+Json json_of(const std::vector<OddCard>& cards, const CardNames& names) {
+  auto json = Json::array();
+  for (const auto& [card, findings] : cards) {
+    json.push_back(
+        {{"card", names.of(card->sides.after)}, {"failures", card->sides.after.failures}, {"findings", Json::array()}});
+    for (const auto* one : findings) json.back()["findings"].push_back(finding_json(*one));
+  }
+  return json;
+}
+
 Json json_of(const Cohort& cohort, const CardNames& names) {
   auto shared = Json::array();
   for (const auto& one : cohort.shared) {
     shared.push_back(finding_json(one.finding));
     shared.back().update(Json{{"list", list_of(one.finding)}, {"cards", one.cards}});
   }
-  auto odd = Json::array();
-  for (const auto& [card, findings] : cohort.odd) {
-    odd.push_back(
-        {{"card", names.of(card->sides.after)}, {"failures", card->sides.after.failures}, {"findings", Json::array()}});
-    for (const auto* one : findings) odd.back()["findings"].push_back(finding_json(*one));
-  }
-  return {{"change", cohort.change}, {"cards", cohort.cards.size()}, {"on_most_cards", shared}, {"on_some_cards", odd}};
+  return {{"change", cohort.change},
+          {"cards", cohort.cards.size()},
+          {"on_most_cards", shared},
+          {"on_some_cards", json_of(cohort.odd, names)},
+          {"within_drift", json_of(cohort.drifted, names)}};
 }
 
 Json json_of(const CardVerdict& card, const CardNames& names) {

@@ -19,7 +19,10 @@ class PageWriter {
     for (const auto& cohort : model.cohorts) {
       if (model.cohorts.size() > 1) section.blocks.emplace_back(Paragraph{introduction_of(cohort)});
       add_shared(section, cohort);
-      add_odd(section, cohort);
+      add_cards(section,
+                cohort.cards.size() > 1 ? "On some cards only" : "On the only card, so of the card or of the stack",
+                cohort.odd);
+      add_cards(section, "Beyond the threshold, and within the fleet's drift", cohort.drifted);
     }
     add_unjudged(section, model);
     return section;
@@ -67,10 +70,10 @@ class PageWriter {
     }
   }
 
-  void add_odd(Section& section, const Cohort& cohort) const {
+  void add_cards(Section& section, const std::string& title, const std::vector<OddCard>& cards) const {
     constexpr std::size_t most_details = 3;
     std::vector<Problem> items;
-    for (const auto& [card, findings] : cohort.odd) {
+    for (const auto& [card, findings] : cards) {
       Problem item{.text = names_.of(card->sides.after)};
       for (const auto& failure : card->sides.after.failures) item.details.push_back({text(*card, failure)});
       for (std::size_t index = 0; index < std::min(findings.size(), most_details); ++index) {
@@ -81,8 +84,7 @@ class PageWriter {
         item.details.push_back({fmt::format("and {} more", findings.size() - most_details)});
       items.push_back(std::move(item));
     }
-    add(section, cohort.cards.size() > 1 ? "On some cards only" : "On the only card, so of the card or of the stack",
-        std::move(items));
+    add(section, title, std::move(items));
   }
 
   void add_unjudged(Section& section, const ModelVerdict& model) const {
