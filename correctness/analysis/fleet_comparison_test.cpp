@@ -84,11 +84,21 @@ TEST(FleetComparison, DriftExcusesAFewCardsByNameAndNotMany) {
   Upgraded few(20, {.between_runs = 0, .between_rounds = 0.0002});
   spread(few, 0.032);
   const auto verdict = few.verdict();
-  EXPECT_THAT(verdict.models.at(0).line, StartsWith("PASS for Model T: no regression; 1 card had a time grow within"));
-  EXPECT_EQ(verdict.models.at(0).cohorts.at(0).drifted.at(0).comparison->sides.after.folder, "node20");
+  EXPECT_THAT(verdict.models.at(0).line,
+              StartsWith("PASS for Model T: no regression; 1 card had a time grow, perhaps"));
+  EXPECT_EQ(verdict.models.at(0).cohorts.at(0).excused.at(0).comparison->sides.after.folder, "node20");
   Upgraded many(20, {.between_runs = 0, .between_rounds = 0.0002});
   spread(many, 0.045);
   EXPECT_THAT(many.line(), StartsWith("NO VERDICT for Model T: 1 time grew on too many cards"));
+}
+
+TEST(FleetComparison, TheNumberOfCardsDoesNotExcuseANoisySlowDownOnHalfOfThem) {
+  Upgraded fleet(20, {.between_runs = 0, .between_rounds = 0.001});
+  for (int node = 1; node <= 10; ++node) {
+    int round = 0;
+    fleet.after.node(node).each_round("c/5", [&](TimingResult& one) { one.samples_ms[0] *= 1.038 + 0.006 * round++; });
+  }
+  EXPECT_THAT(fleet.line(), StartsWith("NO VERDICT for Model T: 1 time grew on too many cards"));
 }
 
 TEST(FleetComparison, ACardWithFewerCasesInItsBaselineThanItsPeersHasNoVerdict) {

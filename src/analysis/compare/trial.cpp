@@ -75,8 +75,8 @@ void Trial::rule(TimeChange& change, const Estimate& log_ratio, const Allowance&
     change.weight = Weight::decisive;
   } else {
     change.doubt = other_host && low > 0 ? "the other node may explain it" : "the interval reaches the threshold";
-    const bool slower_alone = (significant && log_ratio.mean > allowance.regression) || surely_above > allowance.doubt;
-    if (slower_alone && !other_host) change.doubt = within_drift;
+    const bool slower_alone = (significant && log_ratio.mean > allowance.regression) || low > allowance.doubt;
+    if (slower_alone && !other_host) change.doubt = excused_by_fleet;
     if (high < allowance.doubt) change.weight = Weight::none;
   }
 }

@@ -9,8 +9,8 @@
 
 namespace gpuqual {
 
-/// The doubt of a time that would be slower, or probably so, but for the drift of its fleet.
-inline constexpr std::string_view within_drift = "the fleet's cards drift as far";
+/// The doubt of a time that would be slower, or probably so, were its card not one of many.
+inline constexpr std::string_view excused_by_fleet = "among so many cards, drift or chance may explain it";
 
 /// The comparisons of one measure, which are corrected for their number together.
 class Trial {

@@ -127,16 +127,16 @@ void find_odd(Cohort& cohort) {
   }
 }
 
-void find_drifted(Cohort& cohort) {
+void find_excused(Cohort& cohort) {
   std::map<FindingKey, std::size_t> cards;
   for (const auto& card : cohort.cards) {
-    OddCard drifted{.comparison = &card};
+    OddCard excused{.comparison = &card};
     for (const auto& one : card.findings) {
-      if (one.context != within_drift || one.weight == Weight::none || !one.accepted.empty()) continue;
-      drifted.findings.push_back(&one);
+      if (one.context != excused_by_fleet || one.weight == Weight::none || !one.accepted.empty()) continue;
+      excused.findings.push_back(&one);
       ++cards[key_of(one)];
     }
-    if (!drifted.findings.empty()) cohort.drifted.push_back(std::move(drifted));
+    if (!excused.findings.empty()) cohort.excused.push_back(std::move(excused));
   }
   for (const auto& [key, count] : cards) {
     if (count > always_excused && too_many(count, cohort.cards.size())) ++cohort.restless_times;
@@ -161,7 +161,7 @@ Cohort compare_cohort(const std::vector<CardPair>& pairs, Terms terms, std::size
   }
   find_shared(cohort, pooled_findings(cohort, moves, terms, cohorts));
   find_odd(cohort);
-  find_drifted(cohort);
+  find_excused(cohort);
   return cohort;
 }
 

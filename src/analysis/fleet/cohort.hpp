@@ -28,7 +28,7 @@ struct Cohort {
   std::vector<Comparison> cards;
   std::vector<SharedFinding> shared;  ///< Worst first.
   std::vector<OddCard> odd;
-  std::vector<OddCard> drifted;    ///< With the slow-downs that only the drift excuses.
+  std::vector<OddCard> excused;    ///< With the slow-downs that only the number of cards or their drift excuses.
   std::size_t restless_times = 0;  ///< Those that need this excuse on too many cards.
 };
 

@@ -106,11 +106,11 @@ void rule_on(ModelVerdict& model) {
     }));
   };
   std::size_t odd = 0;
-  std::size_t drifted = 0;
+  std::size_t excused = 0;
   std::size_t restless = 0;
   for (const auto& cohort : model.cohorts) {
     odd += cohort.odd.size();
-    drifted += cohort.drifted.size();
+    excused += cohort.excused.size();
     restless += cohort.restless_times;
   }
   const auto noisy = count(State::compared, exit_no_verdict, true);
@@ -127,8 +127,8 @@ void rule_on(ModelVerdict& model) {
              "case", "must be measured again");
   ruling.add(count(State::compared, exit_no_verdict) + count(State::newcomer, exit_no_verdict), exit_no_verdict, "card",
              "must be run again");
-  ruling.add(restless, exit_no_verdict, "time", "grew on too many cards to put down to drift");
-  ruling.add(drifted, exit_ok, "card", "had a time grow within the fleet's drift");
+  ruling.add(restless, exit_no_verdict, "time", "grew on too many cards to put down to chance");
+  ruling.add(excused, exit_ok, "card", "had a time grow, perhaps by chance");
   ruling.add(noisy, lenient, "card", "had times too noisy to judge");
   ruling.add(added, lenient, "card", "had no baseline");
   const auto compared = cards.size() - model.missing.size() - model.newcomers.size();

@@ -30,7 +30,7 @@ Json json_of(const Cohort& cohort, const CardNames& names) {
           {"cards", cohort.cards.size()},
           {"on_most_cards", shared},
           {"on_some_cards", json_of(cohort.odd, names)},
-          {"within_drift", json_of(cohort.drifted, names)}};
+          {"excused", json_of(cohort.excused, names)}};
 }
 
 Json json_of(const CardVerdict& card, const CardNames& names) {

@@ -22,7 +22,7 @@ class PageWriter {
       add_cards(section,
                 cohort.cards.size() > 1 ? "On some cards only" : "On the only card, so of the card or of the stack",
                 cohort.odd);
-      add_cards(section, "Beyond the threshold, and within the fleet's drift", cohort.drifted);
+      add_cards(section, "Beyond the threshold, perhaps by drift or chance", cohort.excused);
     }
     add_unjudged(section, model);
     return section;
