@@ -10,6 +10,8 @@ option(GPUQUAL_WERROR "Treat compiler warnings as errors" OFF)
 set(GPUQUAL_BASELINE "" CACHE PATH "A run, or a folder of runs, for the ctest entry upgrade.against")
 set(GPUQUAL_BASELINE_FLAGS "" CACHE STRING "More flags for that entry, such as --accept FILE")
 
+# Later packages ask for this. With an old glibc, a second configuring would otherwise change every command.
+set(THREADS_PREFER_PTHREAD_FLAG ON)
 include(cmake/Compiler.cmake)
 
 find_package(Threads REQUIRED)
