@@ -101,11 +101,27 @@ TEST(FleetComparison, TheNumberOfCardsDoesNotExcuseANoisySlowDownOnHalfOfThem) {
   EXPECT_THAT(fleet.line(), StartsWith("NO VERDICT for Model T: 1 time grew on too many cards"));
 }
 
-TEST(FleetComparison, ACardWithFewerCasesInItsBaselineThanItsPeersHasNoVerdict) {
-  Upgraded fleet(20);
-  fleet.before.node(3) = DraftFleet(3, 0, "1", {}, 2).node(3);
-  EXPECT_THAT(fleet.line(), StartsWith("NO VERDICT for Model T: 1 card must be run again; 20 of 20 cards compared, in "
-                                       "2 to 20 cases"));
+TEST(FleetComparison, NoDriftExcusesTwiceTheThreshold) {
+  for (unsigned seed = 0; seed < 10; ++seed) {
+    Upgraded fleet(20, {.between_runs = 0.001, .between_rounds = 0.004}, seed);
+    for (int node = 1; node <= 20; ++node) fleet.after.node(node).slow("c/5", node <= 2 ? 1.08 : 0.975 + 0.002 * node);
+    EXPECT_NE(fleet.verdict().exit_status, 0) << seed;
+  }
+}
+
+TEST(FleetComparison, CardsWithFewerCasesInTheirBaselinesThanAPeerHaveNoVerdict) {
+  Upgraded fleet(4);
+  for (const int node : {1, 2, 3}) fleet.before.node(node) = DraftFleet(3, 0, "1", {}, 2).node(node);
+  EXPECT_THAT(fleet.line(),
+              StartsWith("NO VERDICT for Model T: 3 cards must be run again; 4 of 4 cards compared, in 2 to 20 cases"));
+}
+
+TEST(FleetComparison, ACardThatSkipsTheSameCasesInBothRunsPasses) {
+  Upgraded fleet(4);
+  for (auto* side : {&fleet.before, &fleet.after}) {
+    for (const auto* id : {"c/1", "c/2", "c/3"}) side->node(1).check(id).status = skipped(Cause::unsupported);
+  }
+  EXPECT_THAT(fleet.line(), StartsWith("PASS for Model T: no regression; 4 of 4 cards compared, in 17 to 20 cases"));
 }
 
 TEST(FleetComparison, AmongFiveHundredNodesBadCardsAreToldFromABadDriver) {

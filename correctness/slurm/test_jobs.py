@@ -101,11 +101,14 @@ def test_every_node_gets_a_job_and_the_one_that_is_down_is_named(cluster):
     assert "fickle --check-only" in cluster.call(SCRIPT, "nodes", "all", "after", "--", "--resume", status=2).stderr
 
     ended = cluster.call(SCRIPT, "nodes", "all", "again", "--exclude=n[2-4]", "--", *PLUGIN, "--against", "before")
-    assert "Afterwards: gpuqual compare before " in ended.stdout
+    assert "Afterwards: tail -n 1 " in ended.stdout
     eventually(lambda: not cluster.jobs())
     assert Path("again/expected.txt").read_text() == "n1\n"
     assert "before/n1/" in Path("again/logs/n1.log").read_text()
     assert json.loads(next(Path("again").rglob("comparison.json")).read_text())["exit_status"] == 1
+    assert Path("again/logs/n1.log").read_text().splitlines()[-1].startswith("FAIL")
+    retry = ("--against", "before/", "--resume", "--jobs", 1)
+    cluster.call(SCRIPT, "nodes", "all", "again", "--exclude=n[2-4]", "--", *PLUGIN, *retry)
 
 
 @pytest.mark.parametrize(

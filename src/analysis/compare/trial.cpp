@@ -13,8 +13,8 @@ constexpr std::array risks{0.006, 0.002, 0.002};
 /// Nodes with like cards were seen to differ by 60% in transfers and CPU work, and by 50% in planning.
 constexpr double node_allowance = std::numbers::ln2;
 constexpr double missed_share = 0.2;
-/// In thresholds. However restless a fleet is, it excuses no more.
-constexpr double most_drift = 3;
+/// In thresholds. However large or restless a fleet is, it excuses no more.
+constexpr double most_excused = 2;
 
 }  // namespace
 
@@ -52,7 +52,7 @@ double Trial::risk() const {
 
 double Trial::drift_of(const CaseSummary& subject, const Allowance& allowance) const {
   const auto found = company_.drift.find({subject.id, measure_});
-  return found == company_.drift.end() ? 0 : std::min(found->second, most_drift * allowance.regression);
+  return found == company_.drift.end() ? 0 : std::min(found->second, most_excused * allowance.regression);
 }
 
 void Trial::rule(TimeChange& change, const Estimate& log_ratio, const Allowance& allowance, bool significant) const {
@@ -70,7 +70,8 @@ void Trial::rule(TimeChange& change, const Estimate& log_ratio, const Allowance&
     change.trend = log_ratio.mean > 0 ? Trend::slower : Trend::faster;
   } else if (high < allowance.doubt && low <= allowance.regression) {
     change.trend = Trend::same;
-  } else if (surely_above > std::max({allowance.doubt, node, drift})) {
+  } else if (surely_above > std::max({allowance.doubt, node, drift}) ||
+             low > std::max(most_excused * allowance.doubt, node)) {
     change.doubt = "probably slower, but too noisy to be sure";
     change.weight = Weight::decisive;
   } else {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "analysis/compare/ruling.hpp"
 #include "analysis/verdict.hpp"
@@ -69,31 +70,30 @@ class Ruling {
   std::vector<std::string> remarks_;
 };
 
-/// How many cases were compared on each card, in rising order.
-std::vector<std::size_t> case_counts(const ModelVerdict& model) {
-  std::vector<std::size_t> counts;
-  for (const auto& cohort : model.cohorts)
-    std::ranges::transform(cohort.cards, std::back_inserter(counts), &Comparison::compared);
-  std::ranges::sort(counts);
-  return counts;
+/// The least and the most that `count` gives for a card. There must be one.
+std::pair<std::size_t, std::size_t> range_of(const ModelVerdict& model, const auto& count) {
+  std::set<std::size_t> counts;
+  for (const auto& cohort : model.cohorts) {
+    for (const auto& card : cohort.cards) counts.insert(count(card));
+  }
+  return {*counts.begin(), *counts.rbegin()};
 }
 
 std::string cases_text(const ModelVerdict& model) {
-  const auto counts = case_counts(model);
-  if (counts.empty()) return {};
-  const auto least = counts.front() < counts.back() ? fmt::format("{} to ", counts.front()) : "";
-  return fmt::format(", in {}{}", least, counted(counts.back(), "case"));
+  if (model.cohorts.empty()) return {};
+  const auto [least, most] = range_of(model, [](const Comparison& card) { return card.compared; });
+  return fmt::format(", in {}{}", least < most ? fmt::format("{} to ", least) : "", counted(most, "case"));
 }
 
 /// A node that came late may have run another suite, and its pass would speak for cases that it never compared.
 void doubt_thin_comparisons(ModelVerdict& model) {
-  const auto counts = case_counts(model);
-  if (counts.empty()) return;
-  const auto usual = counts[counts.size() / 2];
+  if (model.cohorts.empty()) return;
+  const auto common = [](const Comparison& card) { return card.sides.count(&CasePair::in_both); };
+  const auto most = range_of(model, common).second;
   for (auto& cohort : model.cohorts) {
     for (auto& card : cohort.cards) {
-      if (card.compared < usual && too_many(usual - card.compared, usual))
-        rule_on(card, fmt::format("its peers were compared in {}", counted(usual, "case")));
+      if (!too_many(most - common(card), most)) continue;
+      rule_on(card, fmt::format("its runs have {} in common, and a peer's {}", counted(common(card), "case"), most));
     }
   }
 }
