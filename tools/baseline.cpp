@@ -73,9 +73,9 @@ RunSummary any_baseline(const fs::path& given) {
   return summarise(read_for_comparison(is_folder_of_runs(given) ? candidates_in(given, {}).front().path : given));
 }
 
-std::vector<SelectedCase> cases_of(const RunSummary& baseline) {
+std::vector<SelectedCase> cases_of(const RunSummary& run) {
   std::vector<SelectedCase> cases;
-  for (const auto& one : baseline.cases) {
+  for (const auto& one : run.cases) {
     if (!one.added) cases.push_back({.description = {.id = one.id}, .timed = one.timed});
   }
   return cases;

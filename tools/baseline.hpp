@@ -23,7 +23,7 @@ std::filesystem::path choose_baseline(const std::filesystem::path& given, const 
 RunSummary any_baseline(const std::filesystem::path& given);
 
 /// Those that were asked for, with only their ids as descriptions.
-std::vector<SelectedCase> cases_of(const RunSummary& baseline);
+std::vector<SelectedCase> cases_of(const RunSummary& run);
 
 /// The one that is chosen for `--against`, if that was given.
 std::optional<Baseline> read_baseline(const RunSettings& settings, const GpuInfo& gpu,

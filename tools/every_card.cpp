@@ -89,14 +89,10 @@ RunModel model_for(const Request& request, const Names& names, const Presentatio
   require_baseline_for_flags(model.settings, presentation);
   terms_of(model.settings);
   if (takes_cases_of_baseline(model.settings)) return model;
-  if (earlier) {
-    for (const auto& one : earlier->cases()) {
-      if (!one.added) model.cases.push_back({.description = one.description, .timed = one.timed});
-    }
-  }
   const Launcher launcher(model.settings, console);
   Describer describer(launcher);
-  model.cases = earlier ? describer.select_again(model.cases, console) : describer.select(request.selection);
+  model.cases =
+      earlier ? describer.select_again(cases_of(summarise(*earlier)), console) : describer.select(request.selection);
   return model;
 }
 

@@ -17,8 +17,6 @@ std::string judging_flags(const RunSettings& settings);
 
 /// The names of those that would have to change to turn one into the other.
 std::vector<std::string> differing_flags(const RunSettings& a, const RunSettings& b);
-/// The same for the baseline, and the flags that judge against it.
-std::vector<std::string> differing_terms(const RunSettings& a, const RunSettings& b);
 
 /// A shell makes two arguments of the size in `--memory 2 GiB`. This makes one of them again.
 std::vector<std::string> with_units_joined(const std::vector<std::string>& arguments);

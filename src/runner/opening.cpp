@@ -73,9 +73,7 @@ void require_card_for_cap(const RunSettings& settings, const GpuInfo& gpu) {
 }
 
 void require_same_settings(const Run& run, const RunSettings& settings) {
-  auto flags = differing_flags(run.settings(), settings);
-  // A merge goes by the first line of the record, so it would drop what was added since.
-  if (settings.shard) std::ranges::copy(differing_terms(run.settings(), settings), std::back_inserter(flags));
+  const auto flags = differing_flags(run.settings(), settings);
   if (flags.empty()) return;
   throw UsageError(fmt::format("cannot resume: the run was not started with that {}. Leave it out to go on as before.",
                                fmt::join(flags, ", ")));

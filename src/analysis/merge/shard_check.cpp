@@ -45,8 +45,7 @@ std::string mismatch(const Part& usual, const Part& one) {
   }
   auto settings = one.settings;
   settings.shard = usual.shard;
-  auto flags = differing_flags(usual.settings, settings);
-  std::ranges::copy(differing_terms(usual.settings, settings), std::back_inserter(flags));
+  const auto flags = differing_flags(usual.settings, settings);
   if (flags.empty()) return {};
   return fmt::format("was run with another {} than shard {}", fmt::join(flags, ", "), shard_text(usual.shard));
 }
