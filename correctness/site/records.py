@@ -8,7 +8,7 @@ from pathlib import Path
 
 PUBLISHED = Path(__file__).resolve().parents[2] / "reports" / "runs"
 H100 = PUBLISHED / "h100-cuda-13.0"
-OLD_CUFFT = PUBLISHED / "h100-cuda-13.0-cufft-of-12.0"
+OLD_CUFFT = PUBLISHED / "h200-cuda-13.0-cufft-of-12.0"
 H200 = PUBLISHED / "h200-cuda-13.0"
 
 POOR = "fft/c2c/f32/511x511x511"
@@ -27,10 +27,14 @@ def gpuqual(*arguments, status=0):
     return ended
 
 
+def lines_of(run):
+    with gzip.open(run / "results.jsonl.gz", "rt") as record:
+        return [json.loads(line) for line in record]
+
+
 def excerpt(run, ids=(POOR, GOOD, OTHER)):
     """The lines of a run, with only those cases."""
-    with gzip.open(run / "results.jsonl.gz", "rt") as record:
-        header, *lines = map(json.loads, record)
+    header, *lines = lines_of(run)
     header["cases"] = [case for case in header["cases"] if case["id"] in ids]
     header["known_issues"] = []
     return [header, *(line for line in lines if line.get("id", ids[0]) in ids)]

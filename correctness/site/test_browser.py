@@ -195,7 +195,7 @@ def test_report_of_a_run_is_one_file(reader, tmp_path):
 
 
 def test_comparison_is_one_file_that_opens_with_its_verdict(reader, tmp_path):
-    before, after = (store(excerpt(run), tmp_path / run.name) for run in (H100, OLD_CUFFT))
+    before, after = (store(excerpt(run), tmp_path / run.name) for run in (H200, OLD_CUFFT))
     (tmp_path / "alone.html").write_text(gpuqual("compare", before, after, "--format", "html", status=1).stdout)
     reader.open(tmp_path / "alone.html")
     assert reader.texts("p.bad")[0].startswith("FAIL")

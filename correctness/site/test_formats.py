@@ -12,7 +12,20 @@ import junitparser
 import pytest
 from cmarkgfm.cmark import Options
 
-from correctness.site.records import AWKWARD, GOOD, H100, OLD_CUFFT, OTHER, POOR, ending, excerpt, gpuqual, store
+from correctness.site.records import (
+    AWKWARD,
+    GOOD,
+    H100,
+    H200,
+    OLD_CUFFT,
+    OTHER,
+    POOR,
+    ending,
+    excerpt,
+    gpuqual,
+    lines_of,
+    store,
+)
 
 SVG = "{http://www.w3.org/2000/svg}"
 
@@ -29,7 +42,7 @@ def rows_of(file):
 
 
 def test_compare_py_reads_benchmark_json_and_finds_what_changed(tmp_path):
-    before, after = (store(excerpt(run), tmp_path / run.name) / "benchmark.json" for run in (OLD_CUFFT, H100))
+    before, after = (store(excerpt(run), tmp_path / run.name) / "benchmark.json" for run in (OLD_CUFFT, H200))
     script = "/usr/share/benchmark/compare.py"
     command = [sys.executable, script, "--no-color", "-d", tmp_path / "out.json", "benchmarks", before, after]
     ended = subprocess.run(command, capture_output=True, text=True, check=True)
@@ -77,7 +90,8 @@ def test_every_plot_stands_alone_and_has_a_title_and_a_unit(site):
 
 def test_csv_has_every_case_of_every_run_and_the_cliffs(site):
     rows = rows_of(site / "results.csv")
-    assert len(rows) == 3 * len({row["id"] for row in rows})
+    cases = [case["id"] for run in (H100, H200, OLD_CUFFT) for case in lines_of(run)[0]["cases"]]
+    assert sorted(row["id"] for row in rows) == sorted(cases)
     times = {(row["id"], row["card"], row["cufft"]): row["time_ms"] for row in rows}
     cliffs = [row for row in rows_of(site / "cliffs.csv") if row["id"] == POOR and row["cost"] == "time"]
     assert [row["good_id"] for row in cliffs] == [GOOD] * 3
