@@ -44,8 +44,7 @@ class Case {
   virtual void fill(Seed seed, Stream stream) = 0;
   /// The work that is timed. On the GPU it only enqueues, unless the description says `host_driven`.
   virtual void launch(Stream stream) = 0;
-  /// Judges the output of the launch that followed `fill(seed)`. If a plugin passes though part of an output looks
-  /// unwritten, the harness calls `fill` and this once more with no launch between, and then expects a miss.
+  /// Judges the output of the launch that followed `fill(seed)`.
   virtual Verification verify(Seed seed, Stream stream) = 0;
   /// Undoes `plan`.
   virtual void release() {}

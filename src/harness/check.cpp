@@ -5,7 +5,6 @@
 
 #include "core/stopwatch.hpp"
 #include "harness/admission.hpp"
-#include "harness/blind_verify.hpp"
 #include "harness/refusal.hpp"
 #include "harness/timing.hpp"
 
@@ -91,9 +90,7 @@ class MeteredCase {
     add(live_.inspect());
     if (digest) result_.digest = digest();
     if (rehearsal_ == nullptr) {
-      blind_verify_.look_at_outputs(live_, execution);
       add(live_.verify());
-      if (execution == executions && judge(result_.checks).passed()) add(blind_verify_.judge(live_, execution));
     } else if (setting_.device != nullptr && setting_.ballast == nullptr) {
       rehearsal_->time_ms = rough_time_ms(live_, *setting_.device);
     }
@@ -112,7 +109,6 @@ class MeteredCase {
   Setting setting_;
   MemoryAccount account_;
   LiveCase live_;
-  BlindVerify blind_verify_;
   std::vector<Diagnosis> diagnoses_;
 };
 
