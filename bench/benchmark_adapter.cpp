@@ -37,7 +37,7 @@ void add_figures(benchmark::State& state, const Description& description, const 
   if (description.moved_bytes > 0) {
     state.SetBytesProcessed(state.iterations() * static_cast<std::int64_t>(description.moved_bytes));
   }
-  state.SetLabel(fmt::format("{}, plan {:.3f} ms{}", result.method, result.plan_ms.value_or(0),
+  state.SetLabel(fmt::format("{}, plan {:.3f} ms{}", name_of(result.method), result.plan_ms.value_or(0),
                              result.disturbed ? ", disturbed" : ""));
 }
 

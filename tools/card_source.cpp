@@ -36,7 +36,7 @@ Status CardSource::try_under(const Description& description, std::uint64_t cap_b
   const auto launcher = launcher_.with_memory(cap_bytes);
   const auto run = Rehearser(launcher).rehearse(description).run;
   // Without a trace, a refused allocation looks like any other failed call.
-  const bool untraced = run.memory.method == "sampled" && run.status.cause == Cause::call;
+  const bool untraced = run.memory.method == MemoryMethod::sampled && run.status.cause == Cause::call;
   if (untraced) return {.outcome = Outcome::skipped, .cause = Cause::too_large};
   if (!run.status.passed() || run.digest == digest) return run.status;
   // A library that is short of memory may take another route, or go wrong without a word.

@@ -70,10 +70,10 @@ TEST(Cliffs, InMemoryNeedATracedPeakOfSomeSize) {
   auto& memory = draft.check("c/511").memory;
   memory.peak_bytes = 330 * mib;
   EXPECT_THAT(cliffs_in(draft), ElementsAre("memory c/511 c/512 3.0"));
-  memory.method = "sampled";
+  memory.method = MemoryMethod::sampled;
   EXPECT_THAT(cliffs_in(draft), IsEmpty());
-  memory = {.method = "traced", .data_bytes = 0, .peak_bytes = 3 * mib};
-  draft.check("c/512").memory = {.method = "traced", .data_bytes = 0, .peak_bytes = mib};
+  memory = {.method = MemoryMethod::traced, .data_bytes = 0, .peak_bytes = 3 * mib};
+  draft.check("c/512").memory = {.method = MemoryMethod::traced, .data_bytes = 0, .peak_bytes = mib};
   EXPECT_THAT(cliffs_in(draft), IsEmpty());
 }
 

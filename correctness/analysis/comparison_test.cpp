@@ -59,7 +59,7 @@ TEST_F(Compare, FindingsComeWorstFirst) {
 
 TEST_F(Compare, ImprovementsPass) {
   after.check("a").status = failed();
-  after.slow("b", 1.1).check("b").memory = {"traced", 100 * mib, 0, 100 * mib, 200 * mib, mib};
+  after.slow("b", 1.1).check("b").memory = {MemoryMethod::traced, 100 * mib, 0, 100 * mib, 200 * mib, mib};
   after.check("b").checks[0].value = 0.9;
   std::swap(before, after);
   EXPECT_EQ(findings(), "fixed a; faster b; less_memory b; smaller_leak b; smaller_error b");
@@ -73,8 +73,8 @@ TEST_F(Compare, SmallChangesOfMemoryAndErrorAreNoFindings) {
 }
 
 TEST_F(Compare, SampledMemoryNeedsALargerChangeAndSaysSo) {
-  after.check("a").memory = {"sampled", 100 * mib, 0, 100 * mib, 130 * mib, 2 * mib};
-  after.check("b").memory = {"sampled", 100 * mib, 0, 100 * mib, 300 * mib, 0};
+  after.check("a").memory = {MemoryMethod::sampled, 100 * mib, 0, 100 * mib, 130 * mib, 2 * mib};
+  after.check("b").memory = {MemoryMethod::sampled, 100 * mib, 0, 100 * mib, 300 * mib, 0};
   EXPECT_EQ(findings(), "memory b");
   EXPECT_THAT(notes(), Contains(HasSubstr("sampled")));
 }

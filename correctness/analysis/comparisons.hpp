@@ -24,7 +24,7 @@ struct Draft {
     for (const auto& id : ids) {
       auto& check = checks.emplace_back(check_of(id));
       check.checks = {{.metric = "l2", .value = 0.2, .limit = 1}};
-      check.memory = {"traced", 100 * mib, 0, 100 * mib, 110 * mib, 0};
+      check.memory = {MemoryMethod::traced, 100 * mib, 0, 100 * mib, 110 * mib, 0};
       check.first_plan_ms = 200;
       check.digest = "d1";
       for (int round = 1; round <= round_count; ++round) {

@@ -182,7 +182,7 @@ TEST(Verdict, SaysWhichLibraryUnderTestTheToolkitDidNotSupply) {
 TEST(Notes, TellOfSkipsThrottlingNeighboursLeaksAndSampling) {
   auto check = check_of("a");
   check.conditions = {.other_processes = 2, .others_bytes = 1024, .throttles = {"heat"}};
-  check.memory = {.method = "sampled", .leaked_bytes = 2048};
+  check.memory = {.method = MemoryMethod::sampled, .leaked_bytes = 2048};
   const auto verdict = verdict_of(header_of({"a", "b"}), {check, check_of("b", skipped(Cause::too_large))});
   EXPECT_THAT(verdict.notes,
               testing::ElementsAre(HasSubstr("Skipped 1 case: too large"), HasSubstr("throttled during 1 case (heat)"),
@@ -197,7 +197,7 @@ TEST(Notes, TellOfUngatedTimingAndOfADriverThatHidesProcesses) {
   std::vector<Entry> entries;
   for (const auto* id : {"a", "driven"}) {
     auto round = round_of(id, 1);
-    round.method = "events";
+    round.method = TimingMethod::events;
     entries.insert(entries.end(), {check_of(id), round});
   }
   EXPECT_THAT(verdict_of(header, entries).notes,

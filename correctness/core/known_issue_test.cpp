@@ -39,8 +39,8 @@ Library cublas(const std::string& version, bool from_toolkit = false) {
   return {.name = "cublas", .version = version, .from_toolkit = from_toolkit};
 }
 
-CaseResult judged(const std::string& text, const std::vector<Check>& checks, const std::vector<Library>& mapped) {
-  CaseResult result{.id = "lu/1", .status = judge(checks), .checks = checks};
+WorkerResult judged(const std::string& text, const std::vector<Check>& checks, const std::vector<Library>& mapped) {
+  WorkerResult result{.id = "lu/1", .status = judge(checks), .checks = checks};
   apply_known_issues(issues_in(text), mapped, result);
   return result;
 }
@@ -128,10 +128,10 @@ TEST(KnownIssues, AnyOneEntryMayExcuseACaseButTwoDoNotAddUp) {
 }
 
 TEST(KnownIssues, NoOtherCaseOrOutcomeIsExcused) {
-  const std::vector<CaseResult> rows{{.id = "lu/10", .status = {Outcome::failed}, .checks = {missed("nan")}},
-                                     {.id = "lu/1", .status = {Outcome::error}, .checks = {missed("nan")}},
-                                     {.id = "lu/1", .status = {Outcome::skipped}},
-                                     {.id = "lu/1", .status = {Outcome::failed}}};
+  const std::vector<WorkerResult> rows{{.id = "lu/10", .status = {Outcome::failed}, .checks = {missed("nan")}},
+                                       {.id = "lu/1", .status = {Outcome::error}, .checks = {missed("nan")}},
+                                       {.id = "lu/1", .status = {Outcome::skipped}},
+                                       {.id = "lu/1", .status = {Outcome::failed}}};
   for (const auto& before : rows) {
     auto result = before;
     apply_known_issues(issues_in(entry), {cublas("12.1.0")}, result);

@@ -51,7 +51,7 @@ class ModelCard final : public Source {
     measured.push_back(one.id);
     Rehearsal rehearsal;
     auto& memory = rehearsal.run.memory;
-    memory.method = "traced";
+    memory.method = MemoryMethod::traced;
     if (true_need(one) > capacity_bytes) {
       rehearsal.run.status = {.outcome = Outcome::skipped, .cause = Cause::too_large, .reason = "the card is full"};
       memory.wanted_bytes = one.min_device_bytes + work_bytes(one);

@@ -105,7 +105,7 @@ TEST_F(Card, CufftMemoryDoesNotDependOnWhatRanBefore) {
     std::vector<std::optional<std::uint64_t>> bytes;
     for (const std::string length : {"64", "131", "65537"}) {
       const auto memory = record.find("fft/c2c/f32/" + length)->check->memory;
-      EXPECT_EQ(memory.method, "traced");
+      EXPECT_EQ(memory.method, MemoryMethod::traced);
       EXPECT_EQ(memory.leaked_bytes, 0U);
       bytes.insert(bytes.end(), {memory.held_bytes, memory.peak_bytes});
     }

@@ -57,7 +57,7 @@ TEST(SampledMeter, FollowsFreeMemoryOnlyWhileCounting) {
   free_bytes = 0;
   EXPECT_EQ(meter.level_bytes(), 100);
   EXPECT_EQ(meter.take_peak_bytes(), 300);
-  EXPECT_EQ(meter.method(), "sampled");
+  EXPECT_EQ(meter.method(), MemoryMethod::sampled);
 }
 
 TEST(Occupancy, OwnProcessIsNoOtherJobUnderAnyNumber) {

@@ -174,7 +174,7 @@ TEST_F(AnyCard, PeakIncludesWhatLivesOnlyWhilePlanning) {
   toy.on_release = [&] { work.reset(); };
   toy.on_verify = [&](Verification& /*result*/) { allocate(50 * mib).reset(); };
   const auto memory = check().memory;
-  EXPECT_EQ(memory.method, "traced");
+  EXPECT_EQ(memory.method, MemoryMethod::traced);
   EXPECT_EQ(memory.data_bytes, 2 * Toy::size);
   EXPECT_EQ(memory.reported_bytes, 7U);
   EXPECT_EQ(memory.held_bytes, 2 * Toy::size + 3 * mib);

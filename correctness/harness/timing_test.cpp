@@ -13,7 +13,7 @@ using testing::SizeIs;
 TEST_F(FakeCard, TimingKeepsSamplesAndTimesTransfersApart) {
   const auto result = time();
   EXPECT_THAT(result.status, IsStatus(Outcome::passed, ""));
-  EXPECT_EQ(result.method, "gated");
+  EXPECT_EQ(result.method, TimingMethod::gated);
   EXPECT_THAT(result.samples_ms, testing::AllOf(SizeIs(Ge(5U)), Each(FakeDevice::gated_ms)));
   EXPECT_EQ(result.upload_ms, Toy::size);
   EXPECT_EQ(result.download_ms, 2 * Toy::size);
@@ -91,7 +91,7 @@ TEST_F(FakeCard, ConsumedInputIsRestoredBeforeEachLaunch) {
   };
   const auto result = time();
   EXPECT_TRUE(result.status.passed());
-  EXPECT_EQ(result.method, "gated");
+  EXPECT_EQ(result.method, TimingMethod::gated);
 }
 
 TEST_F(FakeCard, SamplesOfTwoMethodsAreNeverMixed) {
@@ -99,7 +99,7 @@ TEST_F(FakeCard, SamplesOfTwoMethodsAreNeverMixed) {
   timed.sample();
   card().gate_misses = 1000;
   timed.sample();
-  EXPECT_EQ(timed.result().method, "events");
+  EXPECT_EQ(timed.result().method, TimingMethod::events);
   EXPECT_THAT(timed.result().samples_ms, testing::ElementsAre(FakeDevice::events_ms));
 }
 
@@ -132,7 +132,7 @@ TEST_F(FakeCard, ErrorWhileReleasingSpoilsTheRound) {
 TEST_F(AnyCard, LaunchThatWaitsForTheStreamIsStillTimed) {
   const auto result = time();
   EXPECT_THAT(result.status, IsStatus(Outcome::passed, ""));
-  EXPECT_EQ(result.method, tests_use_gpu() ? "events" : "gated");
+  EXPECT_EQ(result.method, tests_use_gpu() ? TimingMethod::events : TimingMethod::gated);
   EXPECT_THAT(result.samples_ms, SizeIs(Ge(5U)));
 }
 

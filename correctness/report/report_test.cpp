@@ -36,7 +36,7 @@ Run mixed_run() {
   header.machine.host = {.name = "node17", .environment = {{"CUDA_VISIBLE_DEVICES", "GPU-0123-abcd"}}};
   auto good = check_of("good");
   good.checks = {{"l2", 1e-7, 5e-7}};
-  good.memory = {"traced", 1U << 20U, 0, 3U << 20U, 5U << 20U};
+  good.memory = {MemoryMethod::traced, 1U << 20U, 0, 3U << 20U, 5U << 20U};
   auto first = round_of("good", 1, {1, 2, 3});
   first.plan_ms = 0.5;
   auto wrong = check_of("wrong", failed());
@@ -145,7 +145,7 @@ TEST(Terminal, ShowsTheTableThenTheProblemsAndLastTheVerdict) {
 
 TEST(Terminal, MarksDisturbedTimesAndSampledPeaks) {
   auto check = check_of("a");
-  check.memory = {.method = "sampled", .data_bytes = 0, .peak_bytes = 2U << 20U};
+  check.memory = {.method = MemoryMethod::sampled, .data_bytes = 0, .peak_bytes = 2U << 20U};
   const auto text = terminal_text(finished_run(header_of({"a"}, 1), {check, disturbed(round_of("a", 1))}));
   for (const auto* part : {"!1.00", "~2.00", "! disturbed", "~ sampled"}) EXPECT_THAT(text, HasSubstr(part));
 }

@@ -136,7 +136,7 @@ std::vector<TimedRound> timed_rounds(const CaseRecord& record) {
 
 std::set<std::string> timing_methods(const CaseRecord& record) {
   std::set<std::string> methods;
-  for (const auto& round : timed_rounds(record)) methods.insert(round.result->method);
+  for (const auto& round : timed_rounds(record)) methods.emplace(name_of(round.result->method));
   return methods;
 }
 

@@ -61,7 +61,7 @@ struct Figures {
 
   [[nodiscard]] bool bad() const { return outcome == Outcome::failed || outcome == Outcome::error; }
   [[nodiscard]] bool checked() const { return outcome && is_judged(*outcome); }
-  [[nodiscard]] bool memory_sampled() const { return memory.method == "sampled"; }
+  [[nodiscard]] bool memory_sampled() const { return memory.method == MemoryMethod::sampled; }
 };
 
 /// In the order of the run's cases.

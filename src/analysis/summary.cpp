@@ -91,7 +91,7 @@ class Summariser {
     one.planning.reserve(rounds.size());
     for (const auto& [result, median_ms] : rounds) {
       if (result->disturbed) continue;
-      if (result->method == "events") one.with_launch_gaps = true;
+      if (result->method == TimingMethod::events) one.with_launch_gaps = true;
       add_time(one.execution, result->round, median_ms);
       add_time(one.planning, result->round, result->plan_ms);
       const auto& conditions = result->conditions;

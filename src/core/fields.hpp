@@ -38,6 +38,7 @@ void fields(Is<SelectedCase> auto& x, auto&& field) {
   fields(x.description, field);
   field("timed", x.timed);
   field("added", x.added);
+  field("named", x.named);
 }
 
 void fields(Is<KnownIssue> auto& x, auto&& field) {
@@ -76,6 +77,13 @@ void fields(Is<MemoryUse> auto& x, auto&& field) {
   field("wanted_bytes", x.wanted_bytes);
 }
 
+void fields(Is<ResidentMemory> auto& x, auto&& field) {
+  field("plan_gpu_bytes", x.plan_gpu_bytes);
+  field("plan_host_bytes", x.plan_host_bytes);
+  field("process_gpu_bytes", x.process_gpu_bytes);
+  field("process_host_bytes", x.process_host_bytes);
+}
+
 void fields(Is<Conditions> auto& x, auto&& field) {
   field("other_processes", x.other_processes);
   field("others_bytes", x.others_bytes);
@@ -91,6 +99,7 @@ void case_result_fields(auto& x, auto&& field) {
   field("known_issue", x.known_issue);
   field("checks", x.checks);
   field("conditions", x.conditions);
+  field("deterministic", x.deterministic);
 }
 
 void fields(Is<CheckResult> auto& x, auto&& field) {
@@ -114,6 +123,8 @@ void fields(Is<TimingResult> auto& x, auto&& field) {
   field("round", x.round);
   field("method", x.method);
   field("samples_ms", x.samples_ms);
+  field("call_ms", x.call_ms);
+  field("resident", x.resident);
   field("plan_ms", x.plan_ms);
   field("upload_ms", x.upload_ms);
   field("download_ms", x.download_ms);
@@ -152,6 +163,7 @@ void fields(Is<HostInfo> auto& x, auto&& field) {
   field("cpus", x.cpus);
   field("memory_bytes", x.memory_bytes);
   field("environment", x.environment);
+  field("all_variables", x.all_variables);
 }
 
 void fields(Is<BuildInfo> auto& x, auto&& field) {
@@ -169,6 +181,13 @@ void fields(Is<Library> auto& x, auto&& field) {
   field("version", x.version);
   field("path", x.path);
   field("from_toolkit", x.from_toolkit);
+  field("source", x.source);
+  field("installation", x.installation);
+}
+
+void fields(Is<PluginFile> auto& x, auto&& field) {
+  field("name", x.name);
+  field("hash", x.hash);
 }
 
 void fields(Is<Machine> auto& x, auto&& field) {
@@ -177,6 +196,7 @@ void fields(Is<Machine> auto& x, auto&& field) {
   field("build", x.build);
   field("libraries", x.libraries);
   field("problems", x.problems);
+  field("plugins", x.plugins);
 }
 
 void fields(Is<VisibleCard> auto& x, auto&& field) {
@@ -200,6 +220,7 @@ void fields(Is<RunSettings> auto& x, auto&& field) {
   field("rounds", x.rounds);
   field("check_only", x.check_only);
   field("require_gpu", x.require_gpu);
+  field("allow_skips", x.allow_skips);
   field("timeout_s", x.timeout_s);
   field("memory_bytes", x.memory_bytes);
   field("toolkit", x.toolkit);

@@ -35,6 +35,9 @@ concept Map = std::same_as<T, std::map<std::string, typename T::mapped_type>>;
 
 constexpr Outcome last_value(Outcome /*type*/) { return Outcome::known; }
 constexpr Cause last_value(Cause /*type*/) { return Cause::timeout; }
+constexpr MemoryMethod last_value(MemoryMethod /*type*/) { return MemoryMethod::sampled; }
+constexpr TimingMethod last_value(TimingMethod /*type*/) { return TimingMethod::events; }
+constexpr LibrarySource last_value(LibrarySource /*type*/) { return LibrarySource::system; }
 constexpr GpuState last_value(GpuState /*type*/) { return GpuState::ready; }
 
 Json number_to_json(double value) {
@@ -57,7 +60,7 @@ Enum enum_named(std::string_view name) {
   for (int index = 0; index <= static_cast<int>(last_value(Enum{})); ++index) {
     if (name_of(static_cast<Enum>(index)) == name) return static_cast<Enum>(index);
   }
-  throw UsageError(fmt::format("\"{}\" is no outcome, cause or state that this gpuqual knows", abridged(name)));
+  throw UsageError(fmt::format("\"{}\" is no outcome, cause, method or state that this gpuqual knows", abridged(name)));
 }
 
 bool says_nothing(const Json& json) {

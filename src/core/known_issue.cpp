@@ -39,7 +39,8 @@ std::string issue_text(const KnownIssue& issue, const std::vector<std::string>& 
                      issue.source, issue.origin);
 }
 
-std::string why_it_stands(const KnownIssue& issue, const std::vector<std::string>& versions, const CaseResult& result) {
+std::string why_it_stands(const KnownIssue& issue, const std::vector<std::string>& versions,
+                          const WorkerResult& result) {
   if (!shows_symptom(issue, result.checks)) {
     return fmt::format("; not the known issue at {}, where only {} may miss", issue.origin,
                        fmt::join(issue.checks, ", "));
@@ -50,7 +51,7 @@ std::string why_it_stands(const KnownIssue& issue, const std::vector<std::string
 
 }  // namespace
 
-void apply_known_issues(const KnownIssues& issues, const std::vector<Library>& mapped, CaseResult& result) {
+void apply_known_issues(const KnownIssues& issues, const std::vector<Library>& mapped, WorkerResult& result) {
   auto& status = result.status;
   std::string remarks;
   for (const auto& issue : issues) {

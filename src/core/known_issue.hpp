@@ -24,6 +24,6 @@ using KnownIssues = std::vector<KnownIssue>;
 
 /// Makes `known` of a failure that one issue accounts for wholly, with the libraries that its process had `mapped`.
 /// No other outcome changes, but the reason says why a listed failure stands, or that a listed case has passed.
-void apply_known_issues(const KnownIssues& issues, const std::vector<Library>& mapped, CaseResult& result);
+void apply_known_issues(const KnownIssues& issues, const std::vector<Library>& mapped, WorkerResult& result);
 
 }  // namespace gpuqual

@@ -32,6 +32,11 @@ std::string_view name_of(GpuState state) {
   return names.at(static_cast<std::size_t>(state));
 }
 
+std::string_view name_of(LibrarySource source) {
+  constexpr std::array names{"", "toolkit_flag", "library_path", "cuda_home", "nvcc_path", "build", "system"};
+  return names.at(static_cast<std::size_t>(source));
+}
+
 std::optional<std::uint64_t> memory_beside_context(const GpuInfo& gpu, std::uint64_t assumed_context_bytes) {
   if (!gpu.memory_bytes) return std::nullopt;
   return *gpu.memory_bytes - std::min(*gpu.memory_bytes, gpu.context_bytes.value_or(assumed_context_bytes));

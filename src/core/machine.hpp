@@ -58,6 +58,8 @@ struct HostInfo {
   int cpus = 0;  ///< How many this job may use.
   std::uint64_t memory_bytes = 0;
   std::map<std::string, std::string> environment;  ///< The variables that change how CUDA behaves.
+  /// True if `environment` would hold every such variable. The first release recorded only a few.
+  std::optional<bool> all_variables;
 };
 
 struct BuildInfo {
@@ -70,14 +72,37 @@ struct BuildInfo {
   std::string cuda_architectures;
 };
 
+/// Where a library was found. From `toolkit_flag` to `nvcc_path` these are choices of the user, in their order of
+/// precedence.
+enum class LibrarySource : std::uint8_t {
+  unrecorded,    ///< The record is from a release that did not store it, or the library is not NVIDIA's.
+  toolkit_flag,  ///< `--toolkit`
+  library_path,  ///< LD_LIBRARY_PATH
+  cuda_home,     ///< CUDA_HOME, CUDA_PATH or CUDA_ROOT
+  nvcc_path,     ///< The toolkit whose nvcc is on the PATH, as an environment module sets it.
+  build,         ///< The toolkit that built gpuqual.
+  system,        ///< Wherever else the loader found it.
+};
+
+std::string_view name_of(LibrarySource source);
+
 /// A shared library that was really mapped.
 struct Library {
   std::string name;  ///< "cufft"
   std::string version;
   std::string path;
   bool from_toolkit = false;  ///< It is the one that `--toolkit` supplied.
+  LibrarySource source = LibrarySource::unrecorded;
+  /// The root of the toolkit, conda environment or pip directory that holds it. Libraries that were installed together
+  /// have the same one. Empty if `source` is `unrecorded`.
+  std::string installation;
 
   bool operator==(const Library&) const = default;
+};
+
+struct PluginFile {
+  std::string name;  ///< The name of the file, without its directory.
+  std::string hash;  ///< Of the file's contents.
 };
 
 struct Machine {
@@ -86,6 +111,7 @@ struct Machine {
   BuildInfo build;
   std::vector<Library> libraries;
   std::vector<std::string> problems;  ///< Libraries that could not be loaded, and why.
+  std::vector<PluginFile> plugins;
 };
 
 /// Null if it is not among them. Of several copies, the one from `--toolkit`, or else the first.

@@ -50,6 +50,16 @@ std::string_view name_of(Cause cause) {
   return names.at(static_cast<std::size_t>(cause));
 }
 
+std::string_view name_of(MemoryMethod method) {
+  constexpr std::array names{"", "traced", "sampled"};
+  return names.at(static_cast<std::size_t>(method));
+}
+
+std::string_view name_of(TimingMethod method) {
+  constexpr std::array names{"", "host", "gated", "events"};
+  return names.at(static_cast<std::size_t>(method));
+}
+
 void add_diagnosis(Verification& verification, const std::string& clause) {
   auto& diagnosis = verification.observations[diagnosis_key];
   diagnosis += (diagnosis.empty() ? "" : " and ") + clause;

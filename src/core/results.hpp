@@ -63,9 +63,25 @@ Status error_status(const std::exception& error);
 /// The check that is nearest its limit or furthest past it; null if there is none.
 const Check* nearest_to_limit(const std::vector<Check>& checks);
 
+enum class MemoryMethod : std::uint8_t {
+  none,     ///< Device memory was not measured.
+  traced,   ///< CUPTI reported every allocation.
+  sampled,  ///< The GPU's free memory was polled, which can miss a short peak.
+};
+
+enum class TimingMethod : std::uint8_t {
+  none,
+  host,    ///< By the host's clock, for a case that runs on the CPU.
+  gated,   ///< By CUDA events, with the stream held until the whole launch is enqueued.
+  events,  ///< By CUDA events alone, so the time includes the gaps between kernel launches.
+};
+
+std::string_view name_of(MemoryMethod method);
+std::string_view name_of(TimingMethod method);
+
 /// Device memory. What was not measured is empty.
 struct MemoryUse {
-  std::string method;                           ///< "traced", or "sampled", which can miss a short peak.
+  MemoryMethod method = MemoryMethod::none;
   std::optional<std::uint64_t> data_bytes;      ///< The case's own buffers.
   std::optional<std::uint64_t> reported_bytes;  ///< The work area that the library says it needs.
   std::optional<std::uint64_t> held_bytes;      ///< While the case stands ready, data included.
@@ -77,6 +93,19 @@ struct MemoryUse {
   std::optional<std::uint64_t> wanted_bytes;  ///< What it would have held, had the card not refused an allocation.
 };
 
+/// Memory as the driver and the operating system account for it, whichever call took it. This includes what no traced
+/// allocation shows, such as loaded code. What was not measured is empty.
+struct ResidentMemory {
+  /// The GPU memory that releasing the case's plan gave back. The case's buffers are not part of it.
+  std::optional<std::uint64_t> plan_gpu_bytes;
+  /// The host memory that releasing the case's plan gave back.
+  std::optional<std::uint64_t> plan_host_bytes;
+  /// The GPU memory that the process still held after the case: its context, loaded code and the libraries' pools.
+  std::optional<std::uint64_t> process_gpu_bytes;
+  /// The host memory that the process still held after the case.
+  std::optional<std::uint64_t> process_host_bytes;
+};
+
 /// The state of the card around a case.
 struct Conditions {
   int other_processes = 0;             ///< Compute jobs other than this one.
@@ -86,17 +115,19 @@ struct Conditions {
   std::optional<int> temperature_c;
 };
 
-/// What a check and a timing round have in common.
-struct CaseResult {
+/// What a worker reports of one case, for a check and for a timing round alike.
+struct WorkerResult {
   std::string id;
   Status status;
   std::vector<Check> checks;
   Conditions conditions;
+  /// True if every launch on the same input gave the same bits. Empty if no input was launched twice.
+  std::optional<bool> deterministic;
   std::string repeat;       ///< The command that runs it again, if it went wrong.
   std::string known_issue;  ///< In words: the one that it shows, or, if it passed, that it was listed for.
 };
 
-struct CheckResult : CaseResult {
+struct CheckResult : WorkerResult {
   Observations observations;
   MemoryUse memory;
   std::optional<double> first_plan_ms;  ///< Includes compiling whatever the kernel cache lacked.
@@ -112,10 +143,13 @@ struct Rehearsal {
   std::optional<double> time_ms;  ///< Of a few launches, and only without a cap.
 };
 
-struct TimingResult : CaseResult {
-  int round = 0;       ///< From 1.
-  std::string method;  ///< "gated", "events" or "host"
+struct TimingResult : WorkerResult {
+  int round = 0;  ///< From 1.
+  TimingMethod method = TimingMethod::none;
   std::vector<double> samples_ms;
+  /// The median time that the host spent in the calls of one launch. Empty for a case that runs on the CPU.
+  std::optional<double> call_ms;
+  ResidentMemory resident;
   std::optional<double> plan_ms;
   std::optional<double> upload_ms;
   std::optional<double> download_ms;

@@ -16,7 +16,7 @@ std::string fma_case_id(const Description& description) {
   return "machine/fma/" + precision->second;
 }
 
-const CaseResult* CaseRecord::deciding_result() const {
+const WorkerResult* CaseRecord::deciding_result() const {
   // No round follows one that went wrong.
   const auto wrong = std::ranges::find_if(rounds, [](const TimingResult& round) { return round.status.went_wrong(); });
   if (wrong != rounds.end()) return &*wrong;
@@ -50,7 +50,7 @@ Run::Run(RunHeader header)
 }
 
 void Run::require_applicable(const Entry& entry) const {
-  const CaseResult* result = std::get_if<CheckResult>(&entry);
+  const WorkerResult* result = std::get_if<CheckResult>(&entry);
   if (result == nullptr) result = std::get_if<TimingResult>(&entry);
   if (result != nullptr && find(result->id) == nullptr) {
     throw UsageError(fmt::format("\"{}\" is not among the cases of this run", abridged(result->id)));

@@ -29,6 +29,7 @@ struct RunSettings {
   std::optional<int> max_rounds;  ///< Rounds beyond `rounds` go to the cases that need them.
   bool check_only = false;
   bool require_gpu = false;
+  std::optional<bool> allow_skips;  ///< True if skipped cases do not cost the run its verdict.
   std::optional<double> timeout_s;
   std::optional<std::uint64_t> memory_bytes;  ///< The device memory that each case is left.
   std::string toolkit;
@@ -90,9 +91,10 @@ struct CaseRecord {
   std::optional<CheckResult> check;
   std::vector<TimingResult> rounds;
   bool added = false;
+  std::optional<bool> named;
 
   /// The check, unless it passed and a round then went wrong. Null if the case was not reached.
-  [[nodiscard]] const CaseResult* deciding_result() const;
+  [[nodiscard]] const WorkerResult* deciding_result() const;
   /// Not reached, or left out because the card was busy.
   [[nodiscard]] bool needs_check() const;
   [[nodiscard]] bool checked_in_parallel() const;

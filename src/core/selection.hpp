@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <functional>
 #include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -25,6 +26,9 @@ struct SelectedCase {
   Description description;
   bool timed = false;
   bool added = false;  ///< Nobody asked for it: it measures a ceiling for the other cases.
+  /// True if the user named it, as an argument or in a suite file. False if it comes from a built-in suite or a random
+  /// draw, and empty in records of the first release.
+  std::optional<bool> named;
 };
 
 inline constexpr std::string_view default_suite = "smoke";

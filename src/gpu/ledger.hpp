@@ -15,7 +15,7 @@ class Ledger : public Meter {
   void freed(std::uint64_t address);
   void refused(std::uint64_t bytes);
 
-  [[nodiscard]] std::string_view method() const override { return "traced"; }
+  [[nodiscard]] MemoryMethod method() const override { return MemoryMethod::traced; }
   void count(bool counting) override;
   std::int64_t level_bytes() override;
   std::int64_t take_peak_bytes() override;

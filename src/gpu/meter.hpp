@@ -2,7 +2,8 @@
 
 #include <cstdint>
 #include <optional>
-#include <string_view>
+
+#include "core/results.hpp"
 
 namespace gpuqual {
 
@@ -11,8 +12,7 @@ class Meter {
  public:
   virtual ~Meter() = default;
 
-  /// "traced" or "sampled"
-  [[nodiscard]] virtual std::string_view method() const = 0;
+  [[nodiscard]] virtual MemoryMethod method() const = 0;
   /// Whether allocations count from now on. At first they do not.
   virtual void count(bool counting) = 0;
   /// What was counted and has not been freed.

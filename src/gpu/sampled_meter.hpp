@@ -17,7 +17,7 @@ class SampledMeter final : public Meter {
 
   explicit SampledMeter(FreeBytes free_bytes);
 
-  [[nodiscard]] std::string_view method() const override { return "sampled"; }
+  [[nodiscard]] MemoryMethod method() const override { return MemoryMethod::sampled; }
   void count(bool counting) override;
   std::int64_t level_bytes() override;
   std::int64_t take_peak_bytes() override;

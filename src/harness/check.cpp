@@ -19,7 +19,7 @@ void check_promised_memory(const Description& description, CheckResult& result) 
   const auto promise = description.traits.find("memory");
   const auto& memory = result.memory;
   if (promise == description.traits.end() || promise->second != "bounded") return;
-  if (memory.method != "traced" || !memory.peak_bytes) return;
+  if (memory.method != MemoryMethod::traced || !memory.peak_bytes) return;
   const auto excess = *memory.peak_bytes - std::min(*memory.peak_bytes, description.max_device_bytes);
   result.checks.push_back({.metric = "peak_over_bound", .value = static_cast<double>(excess), .execution = executions});
 }

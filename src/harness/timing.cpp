@@ -55,9 +55,9 @@ std::optional<Status> crowded_out(Rig& rig, const Description& description) {
   return skip && skip->cause == Cause::busy ? skip : std::nullopt;
 }
 
-const char* first_method(const Description& description) {
-  if (!description.on_gpu) return "host";
-  return description.host_driven ? "events" : "gated";
+TimingMethod first_method(const Description& description) {
+  if (!description.on_gpu) return TimingMethod::host;
+  return description.host_driven ? TimingMethod::events : TimingMethod::gated;
 }
 
 }  // namespace
@@ -140,12 +140,12 @@ void TimedCase::warm_up() {
 double TimedCase::launch_ms() {
   const auto enqueue = [&] { live_->enqueue(); };
   if (device_ == nullptr) return host_ms(enqueue);
-  if (result_.method == "gated") {
+  if (result_.method == TimingMethod::gated) {
     for (int tried = 0; tried < gate_attempts; ++tried) {
       if (const auto elapsed_ms = device_->time_gated_ms(enqueue)) return *elapsed_ms;
       live_->restore_inputs();
     }
-    result_.method = "events";
+    result_.method = TimingMethod::events;
     result_.samples_ms.clear();
   }
   return device_->time_events_ms(enqueue);

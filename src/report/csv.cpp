@@ -75,7 +75,7 @@ void result_columns(const Figures& one, const Stack& stack, auto&& column) {
   column("first_plan_ms", one.first_plan_ms);
   column("leaked_bytes", one.memory.leaked_bytes);
   column("process_bytes", one.memory.process_bytes);
-  column("memory_method", one.memory.method);
+  column("memory_method", std::string(name_of(one.memory.method)));
   column("disturbed", yes_or_no(one.time_ms.has_value(), one.disturbed));
   column("baseline_untuned", yes_or_no(one.speedup.has_value(), one.baseline_untuned));
   column("metric", one.metric);

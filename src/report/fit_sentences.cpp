@@ -123,7 +123,7 @@ void remark_on_evidence(const FitReport& report, Sentences& remarks) {
   }
   if (status.outcome == Outcome::skipped && !status.reason.empty())
     remarks.push_back(fmt::format("Not measured: {}.", as_clause(status.reason)));
-  if (need.memory().method == "sampled" && need.basis != Basis::confirmed) {
+  if (need.memory().method == MemoryMethod::sampled && need.basis != Basis::confirmed) {
     remarks.emplace_back("Its memory was sampled, not traced, so a short peak may have been missed.");
   }
   if (report.record.empty() && report.machine.gpu.state != GpuState::ready) {

@@ -11,7 +11,7 @@
 namespace gpuqual {
 namespace {
 
-const CaseResult* result_in(const Reply& reply, Job job) {
+const WorkerResult* result_in(const Reply& reply, Job job) {
   if (job == Job::check) return reply.check ? &*reply.check : nullptr;
   return reply.timing ? &*reply.timing : nullptr;
 }
@@ -26,7 +26,7 @@ Status without_no_gpu_skip(Status status) {
 
 /// A library that was refused memory half-way through planning may keep what it had got.
 bool ran_out_of_memory(const Reply& reply) {
-  if (!reply.check || reply.check->memory.method.empty()) return false;
+  if (!reply.check || reply.check->memory.method == MemoryMethod::none) return false;
   return reply.check->status.cause == Cause::too_large || reply.check->status.cause == Cause::busy;
 }
 
@@ -151,7 +151,7 @@ CaseRunner::Attempt CaseRunner::attempt(Job job, const Description& description,
   }
 }
 
-void CaseRunner::complete(CaseResult& result, const Description& description, const Attempt& attempt) const {
+void CaseRunner::complete(WorkerResult& result, const Description& description, const Attempt& attempt) const {
   result.id = description.id;
   result.status = attempt.status;
   apply_known_issues(recorder_.run().known_issues(), attempt.reply.libraries, result);

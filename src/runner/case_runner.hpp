@@ -55,7 +55,7 @@ class CaseRunner {
   [[nodiscard]] bool is_ceiling(const Description& description) const;
   [[nodiscard]] bool needs_own_process(const Description& description) const;
   Attempt attempt(Job job, const Description& description, const std::string& request);
-  void complete(CaseResult& result, const Description& description, const Attempt& attempt) const;
+  void complete(WorkerResult& result, const Description& description, const Attempt& attempt) const;
   void tidy_up(const Description& description, const Reply& reply, const Status& status);
   void follow_up(const Description& description, const Reply& reply, const Status& status);
 

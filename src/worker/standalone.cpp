@@ -62,7 +62,7 @@ Scoreboard::Scoreboard(Rig& rig, const WorkerOptions& options, const Registry& r
       require_gpu_(options.require_gpu),
       issues_(read_known_issues(built_in_issues(), options.known_issue_files, describe_with(registry))) {}
 
-Status Scoreboard::add(const Description& description, const CaseResult& measured) {
+Status Scoreboard::add(const Description& description, const WorkerResult& measured) {
   auto result = measured;
   apply_known_issues(issues_, mapped_libraries(), result);
   auto& status = result.status;

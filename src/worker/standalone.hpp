@@ -27,7 +27,7 @@ class Scoreboard {
 
   /// Returns the status to report. A GPU that is broken, or missing and required, makes an error of a skip, and a
   /// known issue makes `known` of a failure.
-  Status add(const Description& description, const CaseResult& measured);
+  Status add(const Description& description, const WorkerResult& measured);
   [[nodiscard]] bool empty() const { return !ran_; }
   void note_disturbed() { busy_ = true; }
 

@@ -132,7 +132,8 @@ void add_behaviour(const CasePair& pair, std::vector<Finding>& findings) {
 }  // namespace
 
 bool memory_was_sampled(const CasePair& pair) {
-  return pair.both_passed() && (pair.before->memory.method == "sampled" || pair.after->memory.method == "sampled");
+  return pair.both_passed() &&
+         (pair.before->memory.method == MemoryMethod::sampled || pair.after->memory.method == MemoryMethod::sampled);
 }
 
 void add_changes(const CasePair& pair, std::vector<Finding>& findings) {

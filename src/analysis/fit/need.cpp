@@ -54,7 +54,7 @@ Need Gauge::measure(const Description& description) {
   need.bytes = std::max({description.min_device_bytes, memory.wanted_bytes.value_or(0), memory.peak_bytes.value_or(0)});
   if (memory.peak_bytes && need.status().passed()) {
     // Sampling can miss a short peak.
-    if (memory.method == "traced" || source_.can_run_cases()) need.basis = Basis::traced;
+    if (memory.method == MemoryMethod::traced || source_.can_run_cases()) need.basis = Basis::traced;
     const auto footprint_bytes = std::max(memory.footprint_bytes.value_or(0), *memory.peak_bytes);
     most_untraced_bytes_ = std::max(most_untraced_bytes_, footprint_bytes - *memory.peak_bytes);
   }
@@ -75,7 +75,7 @@ Fits Gauge::judge(const Need& need) const {
   if (!need.measured()) return Fits::unknown;
   // Earlier cases in its process may have loaded its code.
   const auto enough_bytes = need.bytes + std::max(allowance_bytes, 2 * most_untraced_bytes_);
-  return need.memory().method == "traced" && enough_bytes <= *room_bytes_ ? Fits::yes : Fits::unknown;
+  return need.memory().method == MemoryMethod::traced && enough_bytes <= *room_bytes_ ? Fits::yes : Fits::unknown;
 }
 
 bool Gauge::try_cap(Need& need, std::uint64_t cap_bytes) const {
