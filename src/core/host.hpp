@@ -2,6 +2,8 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <map>
+#include <string>
 
 #include "core/machine.hpp"
 
@@ -23,5 +25,9 @@ std::uint64_t free_host_bytes(const std::filesystem::path& root = "/");
 bool nvidia_card_present(const std::filesystem::path& root = "/");
 
 HostInfo describe_host();
+
+/// The recorded environment variables that change results or speed. Those that only select a GPU or a toolkit, or name
+/// a job's own directories, are left out.
+std::map<std::string, std::string> result_variables(const HostInfo& host);
 
 }  // namespace gpuqual
