@@ -64,32 +64,32 @@ struct Side {
   KernelCache cache;
 };
 
-std::set<std::string> wanted_again(const Run& a, const Run& b, const Terms& terms) {
-  const auto before = summarise(a);
-  const auto after = summarise(b);
-  return suspects(before, after, terms);
+std::set<std::string> wanted_again(const Run& a, const Run& b, const CompareOptions& options) {
+  const auto before = result_of(a);
+  const auto after = result_of(b);
+  return suspects(before, after, options);
 }
 
-RepeatCommand repeat_of(const Pair& sides, const RunSettings& shared, const Request& request) {
-  return {.head = fmt::format("{} ab {} {}", own_command(), shell_quote(fs::canonical(sides.before).native()),
-                              shell_quote(fs::canonical(sides.after).native())),
+RepeatCommand repeat_of(const Pair& runs, const RunSettings& shared, const Request& request) {
+  return {.head = fmt::format("{} ab {} {}", own_command(), shell_quote(fs::canonical(runs.before).native()),
+                              shell_quote(fs::canonical(runs.after).native())),
           .tail = shaping_flags(shared) + judging_flags(shared),
           .selection = selection_arguments(request)};
 }
 
 }  // namespace
 
-int ab_verb(const Request& request, const Pair& sides, const Presentation& presentation) {
+int ab_verb(const Request& request, const Pair& runs, const Presentation& presentation) {
   auto shared = new_run_settings(request, true);
   shared.alternation = fmt::format("{:08x}{:08x}", std::random_device()(), std::random_device()());
-  auto terms = terms_of(shared);
+  auto options = compare_options(shared);
   Console console;
-  const Side a(sides.before, shared, request, console);
-  Side b(sides.after, shared, request, console);
+  const Side a(runs.before, shared, request, console);
+  Side b(runs.after, shared, request, console);
   b.launcher.share_plans_with(a.launcher);
-  const auto repeat = repeat_of(sides, shared, request);
+  const auto repeat = repeat_of(runs, shared, request);
   const auto cases = Describer(Launcher(shared, console)).select(request.selection);
-  terms.asked = cases.size();
+  options.asked = cases.size();
   auto header_a = a.plan(cases, console);
   auto header_b = b.plan(cases, console);
 
@@ -102,19 +102,19 @@ int ab_verb(const Request& request, const Pair& sides, const Presentation& prese
   const auto early_end = supervise(
       {{.record = record_a, .launcher = a.launcher, .name = "A", .jobs = request.jobs},
        {.record = record_b, .launcher = b.launcher, .name = "B", .jobs = request.jobs}},
-      [&] { return wanted_again(record_a.run(), record_b.run(), terms); }, console);
+      [&] { return wanted_again(record_a.run(), record_b.run(), options); }, console);
 
   bool reported = true;
   const auto finish = [&](const Record& record, const char* name) {
-    const auto run = final_run(record, early_end);
+    auto run = final_result(record, early_end);
     reported = try_writing([&] { write_reports(run, folder / name, presentation.privacy); }, console) && reported;
-    return surveyed(run, presentation.privacy);
+    return run;
   };
   auto before = finish(record_a, "a");
   auto after = finish(record_b, "b");
   console.say("the runs and the verdict are in " + folder.string());
-  return conclude({std::move(before), std::move(after), terms, repeat, reported}, presentation, folder, console)
-      .exit_status;
+  return conclude({std::move(before), std::move(after), options, repeat, reported}, presentation, folder, console)
+.verdict.exit_status();
 }
 
 }  // namespace gpuqual

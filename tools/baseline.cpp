@@ -5,10 +5,11 @@
 #include <algorithm>
 #include <vector>
 
-#include "analysis/compare/sides.hpp"
+#include "analysis/compare/run_pair.hpp"
 #include "core/record.hpp"
 #include "core/run_finder.hpp"
 #include "tools/comparing.hpp"
+#include "report/verdict_text.hpp"
 
 namespace gpuqual {
 namespace {
@@ -69,26 +70,27 @@ fs::path choose_baseline(const fs::path& given, const GpuInfo& gpu, const std::o
                                given.string(), names_of(fitting)));
 }
 
-RunSummary any_baseline(const fs::path& given) {
-  return summarise(read_for_comparison(is_folder_of_runs(given) ? candidates_in(given, {}).front().path : given));
+RunResult any_baseline(const fs::path& given) {
+  return result_of(read_for_comparison(is_folder_of_runs(given) ? candidates_in(given, {}).front().path : given));
 }
 
-std::vector<SelectedCase> cases_of(const RunSummary& run) {
+std::vector<SelectedCase> cases_of(const RunResult& run) {
   std::vector<SelectedCase> cases;
   for (const auto& one : run.cases) {
-    if (!one.added) cases.push_back({.description = {.id = one.id}, .timed = one.timed});
+    if (!one.added) cases.push_back({.description = {.id = one.id}, .timed = one.timed, .named = one.named});
   }
   return cases;
 }
 
 std::optional<Baseline> read_baseline(const RunSettings& settings, const GpuInfo& gpu,
-                                      const std::optional<fs::path>& own, Privacy privacy, Console& console) {
+                                      const std::optional<fs::path>& own, Console& console) {
   if (settings.against.empty()) return std::nullopt;
   const auto path = choose_baseline(settings.against, gpu, own);
-  Baseline baseline{.path = path, .run = surveyed(read_for_comparison(path), privacy)};
+  Baseline baseline{.path = path, .run = result_of(read_for_comparison(path))};
   console.say("the baseline is " + path.string());
-  if (const auto& gaps = baseline.run.summary.gaps; !gaps.empty())
-    console.say("it is incomplete, so the verdict cannot be a pass: " + gaps.front());
+  if (const auto gaps = baseline.run.problems.only(VerdictStatus::no_verdict); !gaps.passed()) {
+    console.say("it is incomplete, so the verdict cannot be a pass: " + reason_text(gaps.reasons.front()));
+  }
   return baseline;
 }
 

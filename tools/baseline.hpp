@@ -4,14 +4,14 @@
 #include <optional>
 #include <vector>
 
-#include "analysis/survey/surveyed_run.hpp"
+#include "analysis/run_result.hpp"
 #include "runner/console.hpp"
 
 namespace gpuqual {
 
 struct Baseline {
   std::filesystem::path path;
-  SurveyedRun run;
+  RunResult run;
 };
 
 /// The run that `given` names. Of a folder of runs it is the one for this card, with `own` left out. Throws UsageError
@@ -20,14 +20,14 @@ std::filesystem::path choose_baseline(const std::filesystem::path& given, const 
                                       const std::optional<std::filesystem::path>& own);
 
 /// One that could be chosen, for where the card is not known yet.
-RunSummary any_baseline(const std::filesystem::path& given);
+RunResult any_baseline(const std::filesystem::path& given);
 
 /// Those that were asked for, with only their ids as descriptions.
-std::vector<SelectedCase> cases_of(const RunSummary& run);
+std::vector<SelectedCase> cases_of(const RunResult& run);
 
 /// The one that is chosen for `--against`, if that was given.
 std::optional<Baseline> read_baseline(const RunSettings& settings, const GpuInfo& gpu,
-                                      const std::optional<std::filesystem::path>& own, Privacy privacy,
+                                      const std::optional<std::filesystem::path>& own,
                                       Console& console);
 
 /// Whether the cases of a new run are those of its baseline.

@@ -3,7 +3,7 @@
 #include "gpuqual/errors.hpp"
 #include "report/fleet/fleet_verdict.hpp"
 #include "tools/comparing.hpp"
-#include "tools/muster.hpp"
+#include "tools/load_runs.hpp"
 #include "tools/verbs.hpp"
 
 namespace gpuqual {
@@ -20,26 +20,25 @@ std::optional<FoundRuns> fleet_in(const fs::path& folder) {
 
 class FleetFolder {
  public:
-  FleetFolder(const FoundRuns& found, const fs::path& root) : summaries_(found.runs.size()) {
-    absent_ = muster(found, root, [&](std::size_t index, const Run& run, std::string folder) {
-      summaries_[index] = summarise(run);
-      summaries_[index].folder = std::move(folder);
+  FleetFolder(const FoundRuns& found, const fs::path& root) : results_(found.runs.size()) {
+    absent_ = load_runs(found, root, [&](std::size_t index, RunResult run) {
+      results_[index] = std::move(run);
     });
   }
 
   [[nodiscard]] RunList runs() const {
     RunList read;
-    for (const auto& one : summaries_) {
+    for (const auto& one : results_) {
       if (!one.folder.empty()) read.push_back(&one);
     }
     return read;
   }
 
-  [[nodiscard]] const std::vector<Absentee>& absent() const { return absent_; }
+  [[nodiscard]] const std::vector<MissingRun>& absent() const { return absent_; }
 
  private:
-  std::vector<RunSummary> summaries_;
-  std::vector<Absentee> absent_;
+  std::vector<RunResult> results_;
+  std::vector<MissingRun> absent_;
 };
 
 }  // namespace
@@ -47,15 +46,15 @@ class FleetFolder {
 // It reads one run at a time, so that only one is in memory whole.
 int compare_verb(const Request& request, const Pair& runs, const Presentation& presentation) {
   const auto settings = requested_settings(request);
-  const auto terms = terms_of(settings);
+  const auto options = compare_options(settings);
   const auto [format, privacy] = presentation;
   const auto earlier_fleet = fleet_in(runs.before);
   const auto later_fleet = fleet_in(runs.after);
   if (earlier_fleet && later_fleet) {
     const FleetFolder before(*earlier_fleet, runs.before);
     const FleetFolder after(*later_fleet, runs.after);
-    const auto fleet = compare_fleets(before.runs(), after.runs(), after.absent(), terms);
-    return print_verdict(fleet_verdict_text(fleet, format, privacy), fleet.exit_status);
+    const auto fleet = compare_fleets(before.runs(), after.runs(), after.absent(), options);
+    return print_verdict(fleet_verdict_text(fleet, format, privacy), fleet.verdict.exit_status());
   }
   if (earlier_fleet || later_fleet) {
     const auto& [fleet, other] = earlier_fleet ? runs : Pair{runs.after, runs.before};
@@ -63,18 +62,16 @@ int compare_verb(const Request& request, const Pair& runs, const Presentation& p
     throw UsageError(fmt::format("{0} is a folder of runs, and {1} is one run. Name a run in {0}, or two such folders.",
                                  fleet.string(), other.string()));
   }
+  auto before = result_of(read_for_comparison(runs.before));
+  auto after = result_of(read_for_comparison(runs.after));
+  const auto repeat = run_against(runs.before, after.settings, settings);
   if (format == Format::html) {
-    auto before = surveyed(read_for_comparison(runs.before), privacy);
-    auto after = surveyed(read_for_comparison(runs.after), privacy);
-    const auto repeat = run_against(runs.before, after.summary.settings, settings);
-    const auto survey = survey_of(std::move(before), std::move(after), terms, privacy);
-    return print_verdict(comparison_html(survey, repeat), survey.upgrades.front().comparison.exit_status);
+    const auto survey = survey_of(std::move(before), std::move(after), options, privacy);
+    return print_verdict(comparison_html(survey, repeat), survey.upgrades.front().comparison.verdict.exit_status());
   }
-  const auto before = summarise(read_for_comparison(runs.before));
-  const auto after = summarise(read_for_comparison(runs.after));
-  const auto comparison = compare(before, after, terms);
-  return print_verdict(comparison_text(comparison, run_against(runs.before, after.settings, settings), format, privacy),
-                       comparison.exit_status);
+  const auto comparison = compare(before, after, options);
+  return print_verdict(comparison_text(comparison, repeat, format, privacy),
+                       comparison.verdict.exit_status());
 }
 
 }  // namespace gpuqual

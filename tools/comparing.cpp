@@ -14,11 +14,12 @@
 
 namespace gpuqual {
 
-Terms terms_of(const RunSettings& settings) {
+CompareOptions compare_options(const RunSettings& settings) {
   return {.thresholds = Thresholds(settings.thresholds),
           .acceptances = read_acceptance_files(settings.accept_files),
           .narrowed = settings.narrowed.value_or(false) || settings.shard.has_value(),
-          .checks_only = settings.check_only};
+          .checks_only = settings.check_only,
+ .allow_skips = settings.allow_skips.value_or(false)};
 }
 
 int print_verdict(const std::string& text, int exit_status) {

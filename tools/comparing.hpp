@@ -9,7 +9,7 @@
 namespace gpuqual {
 
 /// Reads the thresholds and the files of accepted changes. Throws UsageError for a mistake in them.
-Terms terms_of(const RunSettings& settings);
+CompareOptions compare_options(const RunSettings& settings);
 
 /// Gives the exit status of a comparison whose `text` was to be printed: a pass that nobody can read is no verdict.
 int print_verdict(const std::string& text, int exit_status);

@@ -2,22 +2,27 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <iostream>
 
-#include "analysis/compare/ruling.hpp"
 #include "analysis/verdict.hpp"
 #include "core/text.hpp"
 #include "report/report.hpp"
 #include "tools/comparing.hpp"
+#include "analysis/run_verdict.hpp"
+#include "core/exit_status.hpp"
+#include "core/whole_file.hpp"
+#include "report/comparison_text.hpp"
+#include "report/run_text.hpp"
 
 namespace gpuqual {
 
-Run final_run(const Record& record, const std::optional<EarlyEnd>& early_end) {
+RunResult final_result(const Record& record, const std::optional<EarlyEnd>& early_end) {
   auto run = record.run();
   if (early_end && early_end->record == &record && early_end->unrecorded_failure) {
     run.apply(*early_end->unrecorded_failure);
   }
-  return run;
+  return result_of(std::move(run));
 }
 
 bool try_writing(const std::function<void()>& write, Console& console) {
@@ -30,39 +35,46 @@ bool try_writing(const std::function<void()>& write, Console& console) {
   }
 }
 
-Conclusion conclude(Ending ending, const Presentation& presentation, const std::filesystem::path& folder,
-                    Console& console) {
-  const auto& repeat = ending.repeat;
-  const auto format = presentation.format;
-  const auto privacy = presentation.privacy;
-  auto survey = survey_of(std::move(ending.before), std::move(ending.after), ending.terms, privacy);
-  auto& comparison = survey.upgrades.front().comparison;
-  if (!ending.reported) rule_on(comparison, unwritten_reports);
-  if (!try_writing([&] { write_comparison(survey, repeat, folder); }, console)) rule_on(comparison, unwritten_reports);
-  auto text =
-      format == Format::html ? comparison_html(survey, repeat) : comparison_text(comparison, repeat, format, privacy);
-  if (format == Format::terminal) text += fmt::format("\n{}\n", comparison.line);
-  return {print_verdict(text, comparison.exit_status), comparison.line};
+PrintedVerdict conclude(EndedRuns ended, const Presentation& presentation, const std::filesystem::path& folder, Console& console) {
+  const auto [format, privacy] = presentation;
+  auto comparison = compare(ended.before, ended.after, ended.options);
+  auto& verdict = comparison.verdict;
+  if (!ended.reported) verdict.add({.kind = ReasonKind::reports_unwritten});
+  // The page is made from copies of the runs, from whose cases the private text has been taken out.
+  auto survey = survey_of(ended.before, ended.after, ended.options, privacy);
+  const auto html = [&] {
+    survey.upgrades.front().comparison.verdict = verdict;
+    return comparison_html(survey, ended.repeat);
+  };
+  const auto write = [&] {
+    write_comparison(comparison, ended.repeat, privacy, folder);
+    write_whole(folder / "comparison.html", html());
+  };
+  if (!try_writing(write, console) && ended.reported) verdict.add({.kind = ReasonKind::reports_unwritten});
+  const auto line = verdict_text(comparison).line();
+  auto text = format == Format::html ? html() : comparison_text(comparison, ended.repeat, format, privacy);
+  if (format == Format::terminal) text += fmt::format("\n{}\n", line);
+  if (print_verdict(text, exit_ok) != exit_ok) verdict.add({.kind = ReasonKind::reports_unwritten});
+  return {verdict, line};
 }
 
-Conclusion end_run(const Run& run, const std::filesystem::path& folder, std::optional<Baseline> baseline,
-                   const RunSettings& settings, const Terms& terms, const Presentation& presentation,
-                   Console& console) {
+PrintedVerdict end_run(RunResult run, const std::filesystem::path& folder, std::optional<Baseline> baseline,
+                   const RunSettings& settings, const CompareOptions& options, const Presentation& presentation, Console& console) {
   const bool reported = try_writing([&] { write_reports(run, folder, presentation.privacy); }, console);
-  const auto verdict = judge_run(run, reported ? "" : unwritten_reports);
-  if (verdict.incomplete && !settings.merged_shards) {
+  auto verdict = judge_run(run);
+  if (!reported) verdict.add({.kind = ReasonKind::reports_unwritten});
+  if (std::ranges::any_of(verdict.reasons, is_resumable) && !settings.merged_shards) {
     console.say(fmt::format("to complete the run: {} run --resume {}", own_command(),
                             shell_quote(std::filesystem::absolute(folder).native())));
   }
-  (presentation.format == Format::terminal ? std::cout : std::cerr)
-      << "Run folder: " << printable(folder.native()) << "\n\n";
+  (presentation.format == Format::terminal ? std::cout : std::cerr) << "Run folder: " << printable(folder.native()) << "\n\n";
   if (!baseline) {
     std::cout << terminal_report(run, verdict) << std::flush;
-    return {verdict.exit_status, verdict.line};
+    return {verdict, run_text(run, verdict, Privacy::keep).verdict.line()};
   }
   return conclude({.before = std::move(baseline->run),
-                   .after = surveyed(run, presentation.privacy),
-                   .terms = terms,
+                   .after = std::move(run),
+                   .options = options,
                    .repeat = run_against(baseline->path, settings, settings),
                    .reported = reported},
                   presentation, folder, console);

@@ -4,7 +4,6 @@
 #include <iostream>
 
 #include "analysis/verdict.hpp"
-#include "core/exit_status.hpp"
 #include "core/run_finder.hpp"
 #include "core/text.hpp"
 #include "core/whole_file.hpp"
@@ -14,6 +13,7 @@
 #include "runner/signals.hpp"
 #include "tools/comparing.hpp"
 #include "tools/run.hpp"
+#include "report/verdict_text.hpp"
 
 // `gpuqual run --device all`. The cards take turns, since they share the host's CPUs, memory and bus.
 namespace gpuqual {
@@ -87,58 +87,64 @@ RunModel model_for(const Request& request, const Names& names, const Presentatio
                                      : new_run_settings(request, request.against.has_value())};
   model.settings.device.clear();
   require_baseline_for_flags(model.settings, presentation);
-  terms_of(model.settings);
+  compare_options(model.settings);
   if (takes_cases_of_baseline(model.settings)) return model;
   const Launcher launcher(model.settings, console);
   Describer describer(launcher);
   model.cases =
-      earlier ? describer.select_again(cases_of(summarise(*earlier)), console) : describer.select(request.selection);
+      earlier ? describer.select_again(cases_of(result_of(*earlier)), console) : describer.select(request.selection);
   return model;
 }
 
-/// What befalls one card must not keep the others from their turn.
-Conclusion take_turn(const Request& request, const Presentation& presentation, const RunModel& model) {
+PrintedVerdict without_run(ReasonKind kind, const std::exception& cause) {
+  const Verdict verdict{{{.kind = kind, .subject = cause.what()}}};
+  return {verdict, regression_verdict_text(verdict).line()};
+}
+
+/// What befalls one GPU must not keep the others from their turn.
+PrintedVerdict take_turn(const Request& request, const Presentation& presentation, const RunModel& model) {
   try {
     throw_if_interrupted();
     return run_on_one_card(request, presentation, &model);
   } catch (const Interrupted& interrupted) {
-    return {exit_no_verdict, fmt::format("NO VERDICT: {}; no case was run", interrupted.what())};
+    return without_run(ReasonKind::stopped_before_start, interrupted);
   } catch (const RecordUnwritable& unwritable) {
-    return {exit_no_verdict, fmt::format("NO VERDICT: {}", unwritable.what())};
+    return without_run(ReasonKind::stopped_before_start, unwritable);
   } catch (const UsageError& mistake) {
-    return {exit_usage, fmt::format("NOT RUN: {}", mistake.what())};
+    return without_run(ReasonKind::usage_error, mistake);
   } catch (const std::runtime_error& error) {
-    return {exit_failure, fmt::format("FAIL: {}", error.what())};
+    return without_run(ReasonKind::fatal_error, error);
   }
 }
 
-/// Empty unless the baseline is that of a machine with more cards. To lose one is a common fault of a new driver.
-std::string lost_cards(const RunSettings& settings, std::size_t cards) {
+/// It passes unless the baseline is that of a machine with more GPUs. To lose one is a common fault of a new driver.
+Verdict judge_gpu_count(const RunSettings& settings, std::size_t cards) {
   if (settings.against.empty() || !is_folder_of_runs(settings.against)) return {};
   const auto had = static_cast<std::size_t>(std::ranges::count_if(
       read_roster(settings.against), [](const auto& name) { return name.starts_with(card_prefix); }));
-  return had > cards ? fmt::format("the baseline has {}, and this job {}; ", counted(had, "card"), cards) : "";
+  Verdict verdict;
+  if (had > cards) verdict.add_count(ReasonKind::gpus_lost, had, cards);
+  return verdict;
 }
 
-int sum_up(const Names& names, const std::vector<Conclusion>& conclusions, const std::string& lost,
-           const fs::path& folder) {
+int sum_up(const Names& names, const std::vector<PrintedVerdict>& verdicts, Verdict verdict, const fs::path& folder) {
+  auto clauses = clauses_of(verdict);
   std::string text = "\n";
-  int exit_status = lost.empty() ? exit_ok : exit_no_verdict;
   Names others;
   for (std::size_t index = 0; index < names.size(); ++index) {
-    text += fmt::format("{}: {}\n", names[index], printable(conclusions[index].line));
-    exit_status = graver(exit_status, conclusions[index].exit_status);
-    if (conclusions[index].exit_status != exit_ok) others.push_back(names[index]);
+    text += fmt::format("{}: {}\n", names[index], verdicts[index].line);
+    verdict.include(verdicts[index].verdict);
+    if (!verdicts[index].verdict.passed()) others.push_back(names[index]);
   }
-  auto count = fmt::format("{} of {} passed", names.size() - others.size(), counted(names.size(), "card"));
-  if (!others.empty()) count += fmt::format("; {} did not", fmt::join(others, ", "));
   if (names == folder_names(0)) {
-    count = fmt::format("the CPU cases {}; this job has no card, so no GPU was tested",
-                        others.empty() ? "passed" : "did not pass");
+    clauses.push_back(fmt::format("the CPU cases {}", others.empty() ? "passed" : "did not pass"));
+    clauses.emplace_back("this job has no card, so no GPU was tested");
+  } else {
+    clauses.push_back(fmt::format("{} of {} passed", names.size() - others.size(), counted(names.size(), "card")));
+    if (!others.empty()) clauses.push_back(fmt::format("{} did not", fmt::join(others, ", ")));
   }
-  text += fmt::format("\nRuns: {}\n{}: {}{}\n", printable(folder.native()),
-                      word_for(exit_status == exit_usage ? exit_no_verdict : exit_status), lost, count);
-  return print_verdict(text, exit_status);
+  text += fmt::format("\nRuns: {}\n{}\n", printable(folder.native()), VerdictText{.status = verdict.status(), .clauses = clauses}.line());
+  return print_verdict(text, verdict.exit_status());
 }
 
 void require_flags_for_every_card(const Request& request, const Presentation& presentation) {
@@ -155,21 +161,21 @@ int run_on_every_card(Request request, const Presentation& presentation) {
   const auto names = folder_names(cards.size());
   require_usable_folder(request, names);
   const auto model = model_for(request, names, presentation, console);
-  const auto lost = lost_cards(model.settings, cards.size());
+  const auto lost = judge_gpu_count(model.settings, cards.size());
 
   const auto folder = request.output ? *request.output : make_default_folder();
   make_folder(folder);
   write_whole(folder / roster_name, fmt::format("{}\n", fmt::join(names, "\n")));
-  std::vector<Conclusion> conclusions(names.size());
+  std::vector<PrintedVerdict> verdicts(names.size());
   for (std::size_t index = 0; index < names.size(); ++index) {
     request.output = folder / names[index];
     if (!cards.empty()) {
       request.device = std::to_string(index);
       console.say(fmt::format("{} of {}", names[index], counted(cards.size(), "card")));
     }
-    conclusions[index] = take_turn(request, presentation, model);
+    verdicts[index] = take_turn(request, presentation, model);
   }
-  return sum_up(names, conclusions, lost, folder);
+  return sum_up(names, verdicts, lost, folder);
 }
 
 }  // namespace
@@ -183,7 +189,7 @@ int run_verb(const Request& given, const Presentation& presentation) {
     throw UsageError("--resume: that folder holds a run for each card. Leave --device out, or name one card's folder.");
   }
   if (all || resuming) return run_on_every_card(resuming.value_or(given), presentation);
-  return run_on_one_card(with_resumed_folder(given), presentation, nullptr).exit_status;
+  return run_on_one_card(with_resumed_folder(given), presentation, nullptr).verdict.exit_status();
 }
 
 }  // namespace gpuqual

@@ -39,7 +39,7 @@ CLI::App& add_run(CLI::App& app, Request& request) {
   add_value(verb, "--against", "RUN",
             "Run the cases of a baseline and compare; of a folder of them, this card's. Give its --plugin again",
             [&](const std::string& value) { request.against = value; });
-  add_terms(verb, request);
+  add_compare_options(verb, request);
   return verb;
 }
 
@@ -89,7 +89,7 @@ CLI::App& add_compare(CLI::App& app, Request& request, Pair& pair) {
   auto& verb = *app.add_subcommand("compare", "Give one verdict on what changed between two runs, or two fleets");
   add_pair(verb, {"BEFORE", "AFTER"}, "The baseline: the folder of a run, its record, or a folder of many cards' runs",
            pair);
-  add_terms(verb, request);
+  add_compare_options(verb, request);
   return verb;
 }
 
@@ -99,7 +99,7 @@ CLI::App& add_ab(CLI::App& app, Request& request, Pair& pair) {
   add_selection(verb, request);
   add_device(verb, one_card, request);
   add_run_options(verb, request);
-  add_terms(verb, request);
+  add_compare_options(verb, request);
   return verb;
 }
 
@@ -113,6 +113,7 @@ CLI::App& add_merge(CLI::App& app, MergeRequest& request) {
       ->required();
   add_value(verb, "--against", "RUN", "Hold the whole run against this baseline, in place of the shards' own",
             [&](const std::string& value) { request.against = value; });
+  add_allow_skips(verb, request.allow_skips);
   add_value(verb, "-o,--output", "DIR", "The folder of the whole run; by default runs/<time>",
             [&](const std::string& value) { request.folder = value; });
   return verb;

@@ -5,20 +5,20 @@
 
 #include "analysis/merge/join.hpp"
 #include "analysis/verdict.hpp"
-#include "core/exit_status.hpp"
 #include "core/run_finder.hpp"
 #include "core/text.hpp"
-#include "report/fleet/card_names.hpp"
 #include "runner/folder.hpp"
 #include "runner/timestamp.hpp"
 #include "tools/comparing.hpp"
 #include "tools/ending.hpp"
 #include "tools/verbs.hpp"
+#include "analysis/run_verdict.hpp"
+#include "report/run_text.hpp"
 
 namespace gpuqual {
 namespace {
 
-std::vector<ShardRun> read_shards(const std::vector<std::string>& arguments, std::vector<Objection>& objections) {
+std::vector<ShardRun> read_shards(const std::vector<std::string>& arguments, Verdict& verdict) {
   std::vector<ShardRun> shards;
   for (const auto& path : find_runs(arguments).runs) {
     try {
@@ -27,17 +27,16 @@ std::vector<ShardRun> read_shards(const std::vector<std::string>& arguments, std
       if (!run.settings().merged_shards) shards.push_back({run_folder(path).string(), std::move(run)});
     } catch (const UsageError& unreadable) {
       // A job that was stopped at once leaves an empty record.
-      objections.push_back({holds_record(path) ? exit_no_verdict : exit_usage, as_clause(unreadable.what()) + '.'});
+      verdict.add({.kind = holds_record(path) ? ReasonKind::shard_empty : ReasonKind::usage_error, .subject = unreadable.what()});
     }
   }
   return shards;
 }
 
 /// Of a folder of runs each shard took its own card's, and the whole has only one.
-void find_other_baselines(const std::vector<ShardRun>& shards, std::vector<Objection>& objections) {
+void find_other_baselines(const std::vector<ShardRun>& shards, Verdict& verdict) {
   const auto& against = shards.front().run.settings().against;
   if (against.empty()) return;
-  const auto* advice = "Name one for the whole run with gpuqual merge --against.";
   try {
     std::set<std::string> cards;
     std::set<std::string> chosen;
@@ -47,51 +46,60 @@ void find_other_baselines(const std::vector<ShardRun>& shards, std::vector<Objec
     }
     read_for_comparison(*chosen.begin());
     if (chosen.size() == 1) return;
-    objections.push_back({exit_usage, fmt::format("The shards' cards have different baselines: {}. {}",
-                                                  some_of({chosen.begin(), chosen.end()}, 5), advice)});
+    verdict.add({.kind = ReasonKind::shard_baselines_differ, .names = {chosen.begin(), chosen.end()}});
   } catch (const UsageError& lost) {
-    objections.push_back(
-        {exit_usage, fmt::format("The shards' baseline cannot be used: {}. {}", as_clause(lost.what()), advice)});
+    verdict.add({.kind = ReasonKind::shard_baseline_unusable, .subject = lost.what()});
   }
 }
 
 /// A failure that is on record counts, though the whole cannot be had.
-int refuse(std::vector<Objection> objections, const std::vector<ShardRun>& shards) {
+int refuse(Verdict verdict, const std::vector<ShardRun>& shards) {
+  for (const auto& reason : verdict.reasons) {
+    std::cerr << printable(reason_text(reason)) << (reason.kind == ReasonKind::shard_unfinished ? "\n" : ".\n");
+  }
+  for (const auto& [name, record] : shards) {
+    const auto run = result_of(record);
+    const auto own = judge_run(run);
+    if (own.status() != VerdictStatus::fail) continue;
+    std::cerr << printable(name) << ": " << run_text(run, own, Privacy::keep).verdict.line() << '\n';
+    verdict.include(own);
+  }
+  const VerdictText text{.status = verdict.status(), .clauses = {"the shards do not make a whole run, so nothing was written"}};
+  return print_verdict(text.line() + '\n', verdict.exit_status());
+}
+
+/// What failed a shard as a whole must fail the merged run too.
+void add_incidents(const std::vector<ShardRun>& shards, std::vector<Entry>& entries) {
   for (const auto& [name, run] : shards) {
-    const auto verdict = judge_run(run);
-    if (verdict.exit_status == exit_failure) objections.push_back({exit_failure, name + ": " + verdict.line});
+    const auto shard = shard_text(run.settings().shard.value_or(Shard{}));
+    for (const auto& reason : run.incidents().empty() ? clauses_of(problems_of(run).only(VerdictStatus::fail)) : run.incidents()) {
+      entries.emplace_back(Incident{fmt::format("in shard {}, {}", shard, reason)});
+    }
   }
-  int exit_status = exit_ok;
-  for (const auto& one : objections) {
-    std::cerr << printable(one.sentence) << '\n';
-    exit_status = graver(exit_status, one.exit_status);
-  }
-  const auto word = word_for(exit_status == exit_usage ? exit_no_verdict : exit_status);
-  return print_verdict(fmt::format("{}: the shards do not make a whole run, so nothing was written\n", word),
-                       exit_status);
 }
 
 }  // namespace
 
 int merge_verb(const MergeRequest& request, Privacy privacy) {
-  std::vector<Objection> objections;
-  const auto shards = read_shards(request.shards, objections);
-  for (auto& one : objections_to(shards, request.against.has_value())) objections.push_back(std::move(one));
-  if (objections.empty() && !request.against) find_other_baselines(shards, objections);
-  if (!objections.empty()) return refuse(std::move(objections), shards);
+  Verdict verdict;
+  const auto shards = read_shards(request.shards, verdict);
+  verdict.include(judge_shards(shards, request.against.has_value()));
+  if (verdict.passed() && !request.against) find_other_baselines(shards, verdict);
+  if (!verdict.passed()) return refuse(std::move(verdict), shards);
 
   auto [header, entries] = join(shards);
-  header.settings = requested_settings({.against = request.against}, header.settings);
+  add_incidents(shards, entries);
+  header.settings = requested_settings({.allow_skips = request.allow_skips, .against = request.against}, header.settings);
   Console console;
-  const auto terms = terms_of(header.settings);
-  auto baseline = read_baseline(header.settings, header.machine.gpu, request.folder, privacy, console);
+  const auto options = compare_options(header.settings);
+  auto baseline = read_baseline(header.settings, header.machine.gpu, request.folder, console);
   const auto folder = request.folder ? *request.folder : make_default_folder();
   auto record = open_new_record(folder, false);
   record.start(std::move(header));
   for (const auto& entry : entries) record.append(entry);
   record.append(Finished{timestamp()});
   const auto& run = record.run();
-  return end_run(run, folder, std::move(baseline), run.settings(), terms, {.privacy = privacy}, console).exit_status;
+  return end_run(result_of(run), folder, std::move(baseline), run.settings(), options, {.privacy = privacy}, console).verdict.exit_status();
 }
 
 }  // namespace gpuqual

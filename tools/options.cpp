@@ -113,11 +113,16 @@ void add_run_options(CLI::App& verb, Request& request) {
                  request.known_issue_files);
 }
 
-void add_terms(CLI::App& verb, Request& request) {
+void add_compare_options(CLI::App& verb, Request& request) {
   add_repeatable(verb, "--threshold", "[planning:][PATTERN:]PERCENT",
                  "The least slow-down that counts; by default 3%, or 25% for planning, transfers and the CPU",
                  request.thresholds);
   add_repeatable(verb, "--accept", "FILE", "Reviewed changes, which become notes", request.accept_files);
+  add_allow_skips(verb, request.allow_skips);
+}
+
+void add_allow_skips(CLI::App& verb, bool& allow_skips) {
+  verb.add_flag("--allow-skips", allow_skips, "Give a verdict even if a case that you named, or over 10% of a built-in suite, had to be skipped");
 }
 
 void add_privacy(CLI::App& verb, Privacy& privacy) {

@@ -33,7 +33,8 @@ void add_device(CLI::App& verb, const std::string& help, Request& request);
 void add_shard(CLI::App& verb, Request& request);
 void add_worker_options(CLI::App& verb, Request& request);
 void add_run_options(CLI::App& verb, Request& request);
-void add_terms(CLI::App& verb, Request& request);
+void add_compare_options(CLI::App& verb, Request& request);
+void add_allow_skips(CLI::App& verb, bool& allow_skips);
 void add_privacy(CLI::App& verb, Privacy& privacy);
 void add_presentation(CLI::App& verb, Presentation& presentation);
 

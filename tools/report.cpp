@@ -7,7 +7,7 @@
 #include "gpuqual/errors.hpp"
 #include "report/fleet/fleet_view.hpp"
 #include "report/report.hpp"
-#include "tools/muster.hpp"
+#include "tools/load_runs.hpp"
 #include "tools/verbs.hpp"
 
 namespace gpuqual {
@@ -15,18 +15,15 @@ namespace gpuqual {
 int report_verb(const ReportRequest& request, Privacy privacy) {
   constexpr std::size_t most_rows = 30;
   const auto found = find_runs(request.runs);
-  std::vector<SurveyedRun> runs(found.runs.size());
-  auto absent = muster(found, common_folder(found), [&](std::size_t index, const Run& run, std::string folder) {
-    runs[index] = surveyed(run, privacy);
-    runs[index].summary.folder = std::move(folder);
-  });
-  std::erase_if(runs, [](const SurveyedRun& run) { return run.summary.folder.empty(); });
+  std::vector<RunResult> runs(found.runs.size());
+  auto absent = load_runs(found, common_folder(found), [&](std::size_t index, RunResult run) { runs[index] = std::move(run); });
+  std::erase_if(runs, [](const RunResult& run) { return run.folder.empty(); });
   if (runs.empty())
     throw UsageError(
         fmt::format("there is nothing to report: {} expected, and none has come", counted(absent.size(), "run")));
   const auto count = runs.size();
   const auto with_baseline = static_cast<std::size_t>(
-      std::ranges::count_if(runs, [](const SurveyedRun& run) { return !run.summary.settings.against.empty(); }));
+      std::ranges::count_if(runs, [](const RunResult& run) { return !run.settings.against.empty(); }));
   const auto survey = survey_of(std::move(runs), privacy, std::move(absent));
   const auto forms = request.forms.empty() ? std::set{Form::html, Form::markdown, Form::csv} : request.forms;
   const auto first_file = write_report(survey, forms, request.folder);

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <iostream>
 
-#include "analysis/precision.hpp"
+#include "analysis/timing_noise.hpp"
 #include "core/exit_status.hpp"
 #include "core/text.hpp"
 #include "runner/cards.hpp"
@@ -33,7 +33,7 @@ class RunCommand {
       : request_(request),
         presentation_(presentation),
         settings_(settings),
-        terms_(terms_of(settings)),
+        options_(compare_options(settings)),
         launcher_(launcher_for(settings, console_)),
         cache_(request.kernel_cache) {
     if (!settings.check_only) launcher_.require(Job::time);
@@ -46,7 +46,7 @@ class RunCommand {
     if (own_cases && cases.empty()) cases = Describer(launcher_).select(request_.selection);
     const auto machine = probe_machine(launcher_);
     find_baseline(machine.gpu);
-    if (!own_cases && baseline_) cases = Describer(launcher_).select_again(cases_of(baseline_->run.summary), console_);
+    if (!own_cases && baseline_) cases = Describer(launcher_).select_again(cases_of(baseline_->run), console_);
     warn_of_idle_plugins(settings_, cases, console_);
     return plan_new_run(std::move(cases), machine, settings_, launcher_);
   }
@@ -57,31 +57,31 @@ class RunCommand {
     return resumed;
   }
 
-  Conclusion carry_out(Record& record, const std::optional<Resumed>& resumed, const fs::path& folder) {
+  PrintedVerdict carry_out(Record& record, const std::optional<Resumed>& resumed, const fs::path& folder) {
     console_.open_log(folder / "workers.log");
     const auto early_end = supervise(
         {{.record = record, .launcher = launcher_, .resumed = resumed, .jobs = request_.jobs}},
         [&] { return wanted_again(record.run()); }, console_);
-    return end_run(final_run(record, early_end), folder, std::move(baseline_), settings_, terms_, presentation_,
+    return end_run(final_result(record, early_end), folder, std::move(baseline_), settings_, options_, presentation_,
                    console_);
   }
 
  private:
   void find_baseline(const GpuInfo& gpu) {
-    baseline_ = read_baseline(settings_, gpu, request_.output, presentation_.privacy, console_);
+    baseline_ = read_baseline(settings_, gpu, request_.output, console_);
   }
 
   [[nodiscard]] std::set<std::string> wanted_again(const Run& run) const {
-    const auto summary = summarise(run);
-    auto ids = unsteady_cases(summary, terms_.thresholds);
-    if (baseline_) ids.merge(suspects(baseline_->run.summary, summary, terms_));
+    const auto summary = result_of(run);
+    auto ids = unsteady_cases(summary, options_.thresholds);
+    if (baseline_) ids.merge(suspects(baseline_->run, summary, options_));
     return ids;
   }
 
   const Request& request_;
   Presentation presentation_;
   RunSettings settings_;
-  Terms terms_;
+  CompareOptions options_;
   Console console_;
   Launcher launcher_;
   KernelCache cache_;
@@ -100,7 +100,7 @@ int dry_run(const Request& request, const Presentation& presentation) {
   if (request.resume) throw UsageError("--dry-run is for a new run, so it does not go with --resume");
   const auto settings = new_run_settings(request, request.against.has_value());
   require_baseline_for_flags(settings, presentation);
-  terms_of(settings);
+  compare_options(settings);
   Console console;
   const Launcher launcher(settings, console);
   Describer describer(launcher);
@@ -116,7 +116,7 @@ int dry_run(const Request& request, const Presentation& presentation) {
   return print_verdict("Nothing was run. This command selects " + counted(cases.size(), "case") + ".\n", exit_ok);
 }
 
-Conclusion run_on_one_card(const Request& request, const Presentation& presentation, const RunModel* model) {
+PrintedVerdict run_on_one_card(const Request& request, const Presentation& presentation, const RunModel* model) {
   auto record = open_existing_record(request);
   const bool resuming = record && record->holds_run();
   const auto settings = [&] {

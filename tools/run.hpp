@@ -15,7 +15,7 @@ struct RunModel {
 };
 
 /// Starts or resumes the run that `request` names. `model` may be null.
-Conclusion run_on_one_card(const Request& request, const Presentation& presentation, const RunModel* model);
+PrintedVerdict run_on_one_card(const Request& request, const Presentation& presentation, const RunModel* model);
 
 /// Finds the mistakes in a request that can be found without a card.
 int dry_run(const Request& request, const Presentation& presentation);

@@ -37,6 +37,7 @@ struct MergeRequest {
   std::vector<std::string> shards;
   std::optional<std::filesystem::path> folder;
   std::optional<std::filesystem::path> against;  ///< In place of the shards' own baseline.
+  bool allow_skips = false;
 };
 
 enum class CardsFormat : std::uint8_t { terminal, ctest, selector };

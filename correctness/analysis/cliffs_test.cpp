@@ -89,7 +89,7 @@ TEST(Cliffs, OfSeveralRunsAreOneWithAHeightInEachThatHasIt) {
 }
 
 TEST(Cliffs, OfThePublishedRunIncludeTheCubeOf511) {
-  std::vector<SurveyedRun> runs;
+  std::vector<RunResult> runs;
   runs.push_back(surveyed(read_run(GPUQUAL_PROJECT "/reports/runs/h100-cuda-13.0", Keep::figures), Privacy::hide));
   const auto cliffs = cliffs_in(survey_of(std::move(runs), Privacy::hide));
   for (const std::string cost : {"time", "memory"})

@@ -16,7 +16,7 @@ using testing::StartsWith;
 class Compare : public testing::Test {
  protected:
   void use(const std::vector<std::string>& ids, int rounds = 5) { before = after = Draft(ids, rounds); }
-  [[nodiscard]] Compared compared() const { return {before, after, terms}; }
+  [[nodiscard]] Compared compared() const { return {before, after, options}; }
   [[nodiscard]] std::string findings() const { return compared().findings(); }
   [[nodiscard]] int status() const { return compared().result.exit_status; }
   [[nodiscard]] std::string line() const { return compared().result.line; }
@@ -24,7 +24,7 @@ class Compare : public testing::Test {
 
   Draft before{{"a", "b"}};
   Draft after = before;
-  Terms terms{Thresholds()};
+  CompareOptions options{Thresholds()};
 };
 
 TEST_F(Compare, LikeRunsPassAndSayHowMuchWasCompared) {
@@ -130,7 +130,7 @@ TEST_F(Compare, GpuThatOnlyTheLaterRunTestedHasNoVerdict) {
 
 TEST_F(Compare, NarrowedComparisonMissesNoCaseAndSaysWhatItLeftOut) {
   after = Draft({"a"});
-  terms.narrowed = true;
+  options.narrowed = true;
   EXPECT_EQ(status(), 0);
   EXPECT_THAT(line(), HasSubstr("1 more case of the baseline not asked for"));
 }
@@ -146,7 +146,7 @@ TEST_F(Compare, TimesThatAreMissingOrFromOneRoundAreInconclusive) {
 TEST_F(Compare, SignificantSlowdownBelowTheThresholdIsTheSame) {
   after.slow("a", 1.02);
   EXPECT_EQ(findings(), "");
-  terms.thresholds = Thresholds({"1%"});
+  options.thresholds = Thresholds({"1%"});
   EXPECT_EQ(findings(), "slower a");
 }
 
@@ -219,7 +219,7 @@ TEST_F(Compare, HostWorkMayGrowByAQuarter) {
   use({"host", "machine/upload"});
   for (auto* draft : {&before, &after}) draft->header.cases[1].description.family = "machine";
   after.slow("host", 1.2).slow("machine/upload", 1.2);
-  terms.thresholds = Thresholds({"5%"});
+  options.thresholds = Thresholds({"5%"});
   EXPECT_EQ(findings(), "");
   after.slow("host", 1.2).slow("machine/upload", 1.1);
   EXPECT_EQ(findings(), "slower host; slower machine/upload");
@@ -306,7 +306,7 @@ TEST_F(Compare, DriftCancelsBetweenRunsThatTookTurns) {
 }
 
 TEST_F(Compare, SuspectsAreMeasuredAgainUntilTheyAreSettled) {
-  const auto suspected = [&] { return suspects(summarise(before.run()), summarise(after.run()), terms); };
+  const auto suspected = [&] { return suspects(result_of(before.run()), result_of(after.run()), options); };
   EXPECT_THAT(suspected(), IsEmpty());
   for (const int rounds : {5, 8}) {
     after = Draft({"a", "b"}, rounds);

@@ -68,12 +68,12 @@ inline std::vector<std::string> numbered(int count) {
 
 /// A comparison, with the runs that it points into.
 struct Compared {
-  RunSummary before;
-  RunSummary after;
+  RunResult before;
+  RunResult after;
   Comparison result;
 
-  Compared(const Draft& earlier, const Draft& later, const Terms& terms = Terms{Thresholds()})
-      : before(summarise(earlier.run())), after(summarise(later.run())), result(compare(before, after, terms)) {}
+  Compared(const Draft& earlier, const Draft& later, const CompareOptions& options = CompareOptions{Thresholds()})
+      : before(result_of(earlier.run())), after(result_of(later.run())), result(compare(before, after, options)) {}
 
   /// As in "slower a; faster b".
   [[nodiscard]] std::string findings() const {

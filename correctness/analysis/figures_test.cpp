@@ -1,4 +1,4 @@
-#include "analysis/figures.hpp"
+#include "analysis/case_result.hpp"
 
 #include <gtest/gtest.h>
 
@@ -9,11 +9,11 @@
 namespace gpuqual::test {
 namespace {
 
-Figures first_of(RunHeader header, const std::vector<Entry>& entries) {
+CaseResult first_of(RunHeader header, const std::vector<Entry>& entries) {
   return figures_of(finished_run(std::move(header), entries)).front();
 }
 
-TEST(Figures, TimeIsTheMedianOfTheMediansOfRounds) {
+TEST(CaseResult, TimeIsTheMedianOfTheMediansOfRounds) {
   const auto figures = first_of(header_of({"a"}, 3), {check_of("a"), round_of("a", 1, {1, 1, 1, 1, 1, 1, 900}),
                                                       round_of("a", 2, {7}), round_of("a", 3, {3, 5})});
   EXPECT_EQ(figures.time_ms, 4);
@@ -23,11 +23,11 @@ TEST(Figures, TimeIsTheMedianOfTheMediansOfRounds) {
   EXPECT_FALSE(figures.disturbed);
 }
 
-TEST(Figures, OneRoundHasNoSpread) {
+TEST(CaseResult, OneRoundHasNoSpread) {
   EXPECT_FALSE(first_of(header_of({"a"}, 1), {check_of("a"), round_of("a", 1)}).spread);
 }
 
-TEST(Figures, ACaseThatWentWrongInAnyRoundHasNoTime) {
+TEST(CaseResult, ACaseThatWentWrongInAnyRoundHasNoTime) {
   auto wrong = round_of("a", 2, {}, failed("wrong when timed"));
   wrong.repeat = "again";
   const auto figures = first_of(header_of({"a"}, 2), {check_of("a"), round_of("a", 1), wrong});
@@ -37,23 +37,23 @@ TEST(Figures, ACaseThatWentWrongInAnyRoundHasNoTime) {
   EXPECT_FALSE(figures.time_ms || figures.gb_per_s || figures.plan_ms);
 }
 
-TEST(Figures, SamplesThatAreNoDurationsGiveNoTime) {
+TEST(CaseResult, SamplesThatAreNoDurationsGiveNoTime) {
   for (const auto& samples : std::vector<std::vector<double>>{{}, {1, NAN, 1}, {INFINITY}, {-1}}) {
     EXPECT_FALSE(first_of(header_of({"a"}, 1), {check_of("a"), round_of("a", 1, samples)}).time_ms);
   }
 }
 
-TEST(Figures, ATimeOfZeroGivesNoRate) {
+TEST(CaseResult, ATimeOfZeroGivesNoRate) {
   const auto figures = first_of(header_of({"a"}, 1), {check_of("a"), round_of("a", 1, {0})});
   EXPECT_EQ(figures.time_ms, 0);
   EXPECT_FALSE(figures.gb_per_s || figures.gflop_per_s);
 }
 
-TEST(Figures, OneDisturbedRoundMarksTheTime) {
+TEST(CaseResult, OneDisturbedRoundMarksTheTime) {
   EXPECT_TRUE(first_of(header_of({"a"}, 2), {check_of("a"), round_of("a", 1), disturbed(round_of("a", 2))}).disturbed);
 }
 
-TEST(Figures, TheErrorIsThatOfTheCheckNearestItsLimit) {
+TEST(CaseResult, TheErrorIsThatOfTheCheckNearestItsLimit) {
   auto check = check_of("a");
   check.checks = {{"max", 5, 100}, {"l2", 1, 2}, {"guard", 0, 0}};
   const auto figures = first_of(header_of({"a"}), {check});
@@ -61,7 +61,7 @@ TEST(Figures, TheErrorIsThatOfTheCheckNearestItsLimit) {
   EXPECT_EQ(figures.limit, 2);
 }
 
-TEST(Figures, ThePeakBeyondTheDataNeedsBothFiguresAndNeverWraps) {
+TEST(CaseResult, ThePeakBeyondTheDataNeedsBothFiguresAndNeverWraps) {
   const auto beyond = [](const MemoryUse& memory) {
     auto check = check_of("a");
     check.memory = memory;
@@ -72,7 +72,7 @@ TEST(Figures, ThePeakBeyondTheDataNeedsBothFiguresAndNeverWraps) {
   EXPECT_FALSE(beyond({.data_bytes = 10, .peak_bytes = 5}));
 }
 
-TEST(Figures, OnlyGpuCasesHaveAShareOfTheCopyBandwidth) {
+TEST(CaseResult, OnlyGpuCasesHaveAShareOfTheCopyBandwidth) {
   const std::string copy(copy_case_id);
   const auto cases = figures_of(finished_run(header_of({"a", "host", copy}, 1),
                                              {check_of("a"), check_of("host"), check_of(copy), round_of("a", 1, {4}),
@@ -82,7 +82,7 @@ TEST(Figures, OnlyGpuCasesHaveAShareOfTheCopyBandwidth) {
   EXPECT_EQ(cases[2].copy_share, 1);
 }
 
-TEST(Figures, ASpeedupNeedsABaselineThatPassedAndTellsOfAnUntunedOne) {
+TEST(CaseResult, ASpeedupNeedsABaselineThatPassedAndTellsOfAnUntunedOne) {
   auto header = header_of({"a", "host"}, 1);
   for (auto& selected : header.cases) selected.description.baseline = "host";
   const auto against = [&](const CheckResult& baseline) {
@@ -98,7 +98,7 @@ TEST(Figures, ASpeedupNeedsABaselineThatPassedAndTellsOfAnUntunedOne) {
   EXPECT_FALSE(against(check_of("host", failed()))[0].speedup);
 }
 
-TEST(Figures, ACaseThatWasNotReachedHasNoOutcome) {
+TEST(CaseResult, ACaseThatWasNotReachedHasNoOutcome) {
   const auto figures = first_of(header_of({"a"}), {});
   EXPECT_FALSE(figures.outcome || figures.error || figures.checked());
   EXPECT_EQ(figures.reason, "not run");

@@ -18,13 +18,13 @@ using testing::StartsWith;
 struct Upgraded {
   DraftFleet before;
   DraftFleet after;
-  Terms terms{Thresholds()};
+  CompareOptions options{Thresholds()};
 
   explicit Upgraded(int nodes, Noisiness noise = {}, unsigned seed = 0)
       : before(nodes, 2 * seed, "1", noise), after(nodes, 2 * seed + 1, "2", noise) {}
 
-  FleetComparison verdict(std::vector<Absentee> absent = {}) {
-    return compare_fleets(before.runs(), after.runs(), std::move(absent), terms);
+  FleetComparison verdict(std::vector<MissingRun> absent = {}) {
+    return compare_fleets(before.runs(), after.runs(), std::move(absent), options);
   }
 
   std::string line() { return verdict().models.at(0).line; }
@@ -32,7 +32,7 @@ struct Upgraded {
 
 std::vector<std::string> odd_cards(const FleetComparison& fleet) {
   std::vector<std::string> cards;
-  for (const auto& one : fleet.models.at(0).cohorts.at(0).odd) cards.push_back(one.comparison->sides.after.folder);
+  for (const auto& one : fleet.models.at(0).groups.at(0).odd) cards.push_back(one.comparison->runs.after.folder);
   return cards;
 }
 
@@ -46,7 +46,7 @@ TEST(FleetComparison, CardsThatDriftFromDayToDayRaiseNoAlarm) {
   const auto verdict = fleet.verdict();
   EXPECT_EQ(verdict.exit_status, 0) << verdict.models.at(0).line;
   const auto fails_alone = [&](std::size_t card) {
-    return compare(fleet.before.summaries[card], fleet.after.summaries[card], fleet.terms).exit_status == 1;
+    return compare(fleet.before.summaries[card], fleet.after.summaries[card], fleet.options).exit_status == 1;
   };
   EXPECT_GT(std::ranges::count_if(std::views::iota(0U, 300U), fails_alone), 10);
 }
@@ -86,7 +86,7 @@ TEST(FleetComparison, DriftExcusesAFewCardsByNameAndNotMany) {
   const auto verdict = few.verdict();
   EXPECT_THAT(verdict.models.at(0).line,
               StartsWith("PASS for Model T: no regression; 1 card had a time grow, perhaps"));
-  EXPECT_EQ(verdict.models.at(0).cohorts.at(0).excused.at(0).comparison->sides.after.folder, "node20");
+  EXPECT_EQ(verdict.models.at(0).groups.at(0).excused.at(0).comparison->runs.after.folder, "node20");
   Upgraded many(20, {.between_runs = 0, .between_rounds = 0.0002});
   spread(many, 0.045);
   EXPECT_THAT(many.line(), StartsWith("NO VERDICT for Model T: 1 time grew on too many cards"));
@@ -134,7 +134,7 @@ TEST(FleetComparison, AmongFiveHundredNodesBadCardsAreToldFromABadDriver) {
   const auto verdict = fleet.verdict();
   EXPECT_EQ(verdict.exit_status, 1);
   EXPECT_THAT(odd_cards(verdict), ElementsAre("node7", "node99"));
-  const auto& shared = verdict.models.at(0).cohorts.at(0).shared;
+  const auto& shared = verdict.models.at(0).groups.at(0).shared;
   ASSERT_EQ(shared.size(), 1);
   EXPECT_EQ(shared[0].finding.id, "c/5");
   EXPECT_NEAR(*shared[0].finding.ratio, 1.2, 0.01);
@@ -145,13 +145,13 @@ TEST(FleetComparison, ASlowDownThatNoiseHidesOnEachCardShowsInAllTogether) {
   for (auto& draft : fleet.after.drafts) draft.slow("c/5", 1.05);
   const auto verdict = fleet.verdict();
   EXPECT_THAT(verdict.models.at(0).line, StartsWith("FAIL for Model T: 1 regression on most cards"));
-  EXPECT_EQ(verdict.models.at(0).cohorts.at(0).shared.at(0).cards, 0);
+  EXPECT_EQ(verdict.models.at(0).groups.at(0).shared.at(0).cards, 0);
 }
 
 TEST(FleetComparison, AChangeThatWasAcceptedPasses) {
   Upgraded fleet(12);
   for (auto& draft : fleet.after.drafts) draft.slow("c/5", 1.2);
-  fleet.terms.acceptances = read_acceptances("file", "c/5 slower 30% agreed");
+  fleet.options.acceptances = read_acceptances("file", "c/5 slower 30% agreed");
   EXPECT_THAT(fleet.line(), StartsWith("PASS"));
 }
 

@@ -15,9 +15,9 @@ std::vector<std::string> odd_cards(const Fleet& fleet) {
   constexpr std::array names{"wrong", "failed", "incomplete", "slower"};
   std::vector<std::string> cards;
   for (const auto& peers : fleet.groups) {
-    for (const auto& [run, ratio, oddities] : peers.cards) {
-      if (oddities.empty()) continue;
-      const auto& first = oddities.front();
+    for (const auto& [run, ratio, outliers] : peers.cards) {
+      if (outliers.empty()) continue;
+      const auto& first = outliers.front();
       cards.push_back(fmt::format("{} {} {}", run->folder, names.at(static_cast<std::size_t>(first.trouble)),
                                   first.id.empty() ? "*" : first.id));
     }

@@ -47,13 +47,13 @@ struct DraftFleet {
   [[nodiscard]] RunList runs() {
     RunList list;
     for (const auto& draft : drafts) {
-      list.push_back(&summaries.emplace_back(summarise(draft.run())));
+      list.push_back(&summaries.emplace_back(result_of(draft.run())));
       summaries.back().folder = draft.header.machine.host.name;
     }
     return list;
   }
 
-  std::deque<RunSummary> summaries;
+  std::deque<RunResult> summaries;
 };
 
 inline void slow_all(Draft& draft, double ratio) {

@@ -9,12 +9,12 @@
 namespace gpuqual {
 namespace {
 
-RunSummary published(const std::string& folder) {
-  return summarise(read_run(std::filesystem::path(GPUQUAL_PROJECT) / "reports" / folder, Keep::figures));
+RunResult published(const std::string& folder) {
+  return result_of(read_run(std::filesystem::path(GPUQUAL_PROJECT) / "reports" / folder, Keep::figures));
 }
 
 TEST(Published, LikeRunsPassAndThePlantedSlowdownIsCaught) {
-  std::vector<RunSummary> runs;
+  std::vector<RunResult> runs;
   for (const char* number : {"1", "2", "3", "4", "5"})
     runs.push_back(published(std::string("error-rates/same-") + number));
   const auto planted = published("error-rates/planted");
@@ -37,11 +37,11 @@ TEST(Published, UpgradeOfCufftShowsItsKnownChanges) {
   const auto before = published(folder + "a");
   const auto after = published(folder + "b");
   const auto comparison = compare(before, after, {Thresholds()});
-  std::vector<std::pair<Kind, std::string>> found;
+  std::vector<std::pair<FindingKind, std::string>> found;
   found.reserve(comparison.findings.size());
   for (const auto& one : comparison.findings) found.emplace_back(one.kind, one.id);
-  EXPECT_THAT(found, testing::Contains(testing::Pair(Kind::faster, "fft/c2c/f32/513x513x513")));
-  EXPECT_THAT(found, testing::Contains(testing::Pair(Kind::less_memory, "fft/r2c/f64/64x64/batch=3096")));
+  EXPECT_THAT(found, testing::Contains(testing::Pair(FindingKind::faster, "fft/c2c/f32/513x513x513")));
+  EXPECT_THAT(found, testing::Contains(testing::Pair(FindingKind::less_memory, "fft/r2c/f64/64x64/batch=3096")));
 }
 
 TEST(Published, UpgradeOfCufftFailsOnANewThread) {

@@ -12,7 +12,7 @@ std::string redacted(const std::string& text, Privacy privacy = Privacy::hide) {
   header.machine.host.name = "node17.cluster.example";
   header.machine.gpu.uuid = "0123-abcd";
   header.settings.toolkit = "/home/user7/my toolkits/cuda";
-  const auto summary = summarise(finished_run(header, {check_of("a")}));
+  const auto summary = result_of(finished_run(header, {check_of("a")}));
   return Redactor(privacy, {&summary}).text(text);
 }
 

@@ -5,7 +5,7 @@
 #include <cmath>
 #include <random>
 
-#include "analysis/precision.hpp"
+#include "analysis/timing_noise.hpp"
 #include "analysis/verdict.hpp"
 #include "correctness/analysis/comparisons.hpp"
 
@@ -55,7 +55,7 @@ TEST(Fitness, RunSaysWhetherItIsFitToBeABaseline) {
   const auto fitness = [&] { return judge_run(draft.run()).fitness; };
   draft.shake("c/1");
   EXPECT_EQ(fitness(), "Fit to be a baseline: 19 of 20 timed cases steady enough to compare.");
-  EXPECT_THAT(unsteady_cases(summarise(draft.run()), Thresholds()), ElementsAre("c/1"));
+  EXPECT_THAT(unsteady_cases(result_of(draft.run()), Thresholds()), ElementsAre("c/1"));
   draft.shake("c/2").shake("c/2");
   EXPECT_THAT(fitness(), StartsWith("Not fit to be a baseline: 2 of 20 timed cases too noisy"));
   EXPECT_THAT(fitness(), HasSubstr("most of all c/2"));
@@ -72,8 +72,8 @@ class Simulation {
  public:
   explicit Simulation(unsigned seed) : random_(seed) {}
 
-  RunSummary run(double slowdown = 1) {
-    auto summary = summarise(Draft(numbered(cases), 0).run());
+  RunResult run(double slowdown = 1) {
+    auto summary = result_of(Draft(numbered(cases), 0).run());
     std::vector<double> offsets(cases);
     const double card = normal(0.003);
     for (auto& offset : offsets) offset = card + normal(0.002) + std::log(slowdown);
@@ -103,7 +103,7 @@ class Simulation {
 TEST(Rates, AllOrderedPairsOfFiveLikeRunsPass) {
   for (unsigned seed = 1; seed <= 10; ++seed) {
     Simulation simulation(seed);
-    std::vector<RunSummary> runs(5);
+    std::vector<RunResult> runs(5);
     std::ranges::generate(runs, [&] { return simulation.run(); });
     for (const auto& before : runs) {
       for (const auto& after : runs) {

@@ -31,7 +31,7 @@ inline Draft on_stack(Draft draft, const std::string& driver, const std::string&
 }
 
 inline Survey survey_of_drafts(const std::vector<Draft>& drafts) {
-  std::vector<SurveyedRun> runs;
+  std::vector<RunResult> runs;
   runs.reserve(drafts.size());
   for (const auto& draft : drafts) runs.push_back(surveyed(draft.run(), Privacy::hide));
   return survey_of(std::move(runs), Privacy::hide);

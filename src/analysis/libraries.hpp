@@ -1,19 +1,33 @@
 #pragma once
 
-#include <set>
+#include <cstdint>
 #include <string>
+#include <vector>
 
-#include "core/run.hpp"
+#include "analysis/run_result.hpp"
 
 namespace gpuqual {
 
-/// The names of the vendor libraries that the cases of a run call.
-inline std::set<std::string> libraries_under_test(const Run& run) {
-  std::set<std::string> names;
-  for (const auto& record : run.cases()) {
-    names.insert(record.description.libraries.begin(), record.description.libraries.end());
-  }
-  return names;
-}
+/// A library that did not come from where the user would expect.
+struct StrayLibrary {
+  enum class Kind : std::uint8_t {
+    not_chosen,   ///< The user chose a toolkit, and this library under test came from elsewhere.
+    second_copy,  ///< The chosen copy was loaded, and another library brought in a second one.
+    helper,       ///< It is a helper of `used_by`, and comes from another installation.
+  };
+
+  Kind kind = Kind::not_chosen;
+  const Library* library = nullptr;
+  const Library* used_by = nullptr;
+};
+
+/// How the user chose a toolkit for the run: `toolkit_flag`, `cuda_home`, or `unrecorded` if there was no choice.
+LibrarySource chosen_source(const RunResult& run);
+
+/// The result points into `run`.
+std::vector<StrayLibrary> stray_libraries(const RunResult& run);
+
+/// Whether the run was given `--toolkit`, and no case called a library from it.
+bool toolkit_went_unused(const RunResult& run);
 
 }  // namespace gpuqual

@@ -98,13 +98,13 @@ std::size_t name_length(std::string_view name, std::string_view text, std::size_
 
 }  // namespace
 
-Redactor::Redactor(Privacy privacy, const std::vector<const RunSummary*>& runs) : hides_(privacy == Privacy::hide) {
+Redactor::Redactor(Privacy privacy, const std::vector<const RunResult*>& runs) : hides_(privacy == Privacy::hide) {
   for (const auto* run : runs) learn(*run);
   std::ranges::stable_sort(paths_, std::greater(), &std::string::size);
   std::ranges::stable_sort(names_, std::greater(), [](const Name& name) { return name.word.size(); });
 }
 
-void Redactor::learn(const RunSummary& run) {
+void Redactor::learn(const RunResult& run) {
   for (const std::string_view host : run.hosts) learn_name(host.substr(0, host.find('.')), "HOST");
   for (const auto& one : run.cases) families_.insert(one.family);
   learn_name(run.machine.gpu.uuid, uuid_stand_in);
@@ -162,7 +162,7 @@ Machine Redactor::machine(Machine machine) const {
   if (!hides_) return machine;
   machine.gpu.uuid.clear();
   machine.host.name.clear();
-  for (auto& library : machine.libraries) library.path.clear();
+  for (auto& library : machine.libraries) library.path = library.installation = "";
   for (auto& [name, value] : machine.host.environment) apply(value);
   for (auto& problem : machine.problems) apply(problem);
   auto& build = machine.build;
@@ -172,24 +172,9 @@ Machine Redactor::machine(Machine machine) const {
 
 void Redactor::apply(std::string& text) const { text = this->text(std::move(text)); }
 
-void Redactor::apply(std::vector<Figures>& cases) const {
+void Redactor::apply(std::vector<CaseResult>& cases) const {
   for (auto& one : cases) {
-    for (auto* part : {&one.reason, &one.repeat, &one.known_issue, &one.timing_gap}) apply(*part);
-  }
-}
-
-void Redactor::apply(Verdict& verdict) const {
-  apply(verdict.line);
-  for (auto& clause : verdict.caveats) apply(clause);
-  for (auto& note : verdict.notes) apply(note);
-}
-
-void Redactor::apply(Comparison& comparison) const {
-  apply(comparison.line);
-  for (auto& note : comparison.notes) apply(note);
-  for (auto& finding : comparison.findings) {
-    apply(finding.detail);
-    apply(finding.accepted);
+    for (auto* part : {&one.reason, &one.repeat, &one.known_issue, &one.missing_round_reason}) apply(*part);
   }
 }
 

@@ -6,9 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "analysis/compare/comparison.hpp"
-#include "analysis/figures.hpp"
-#include "analysis/verdict.hpp"
+#include "analysis/run_result.hpp"
 
 namespace gpuqual {
 
@@ -19,13 +17,11 @@ enum class Privacy : std::uint8_t { hide, keep };
 /// by their form, hosts from the runs, and users from the home folders in the runs' paths.
 class Redactor {
  public:
-  Redactor(Privacy privacy, const std::vector<const RunSummary*>& runs);
+  Redactor(Privacy privacy, const std::vector<const RunResult*>& runs);
 
   [[nodiscard]] std::string text(std::string text) const;
   [[nodiscard]] Machine machine(Machine machine) const;
-  void apply(std::vector<Figures>& cases) const;
-  void apply(Verdict& verdict) const;
-  void apply(Comparison& comparison) const;
+  void apply(std::vector<CaseResult>& cases) const;
 
  private:
   struct Name {
@@ -33,7 +29,7 @@ class Redactor {
     std::string_view stand_in;
   };
 
-  void learn(const RunSummary& run);
+  void learn(const RunResult& run);
   void learn_name(std::string_view word, std::string_view stand_in);
   void learn_path(const std::string& path);
   void apply(std::string& text) const;

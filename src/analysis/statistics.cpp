@@ -17,6 +17,9 @@ namespace {
 /// A timer's steps can make rounds agree exactly, which is no proof that the next would.
 constexpr double least_deviation = 0.001;
 
+/// The trimmed mean sets aside one value in this many at each end.
+constexpr int trimmed_part = 8;
+
 /// Rounded down, which errs on the safe side and lets quantiles be remembered.
 int whole_freedom(const Estimate& estimate) { return std::max(1, static_cast<int>(estimate.freedom + 1e-9)); }
 
@@ -38,7 +41,7 @@ double Estimate::margin(double tail) const {
 std::optional<Estimate> estimate_of(std::vector<double> values) {
   if (values.size() < 2) return std::nullopt;
   std::ranges::sort(values);
-  const auto aside = std::ssize(values) / 8;
+  const auto aside = std::ssize(values) / trimmed_part;
   const auto first = values.begin() + aside;
   const auto last = values.end() - aside;
   const auto count = static_cast<double>(values.size());
@@ -55,13 +58,20 @@ std::optional<Estimate> estimate_of(std::vector<double> values) {
                   .freedom = kept - 1};
 }
 
+double centre_of(const std::vector<double>& values) { return estimate_of(values).value_or(Estimate{values.front()}).mean; }
+
 Estimate difference(const Estimate& after, const Estimate& before) {
   const double variance = after.variance + before.variance;
   const double parts = square(after.variance) / after.freedom + square(before.variance) / before.freedom;
   return {.mean = after.mean - before.mean, .variance = variance, .freedom = square(variance) / parts};
 }
 
-double normal_margin(double tail) { return quantile(complement(boost::math::normal(), tail)); }
+double normal_margin(double tail) {
+  thread_local std::map<double, double> quantiles;
+  const auto [known, is_new] = quantiles.try_emplace(tail);
+  if (is_new) known->second = quantile(complement(boost::math::normal(), tail));
+  return known->second;
+}
 
 double deviation_from(std::vector<double> distances) {
   for (auto& one : distances) one = std::abs(one);
@@ -90,20 +100,50 @@ double deviation_among(std::vector<double> values) {
   return high / (std::numbers::sqrt2 * normal_margin(0.375));
 }
 
-std::vector<bool> significantly_positive(const std::vector<Estimate>& estimates, std::size_t tests, double risk) {
-  std::vector<std::pair<double, std::size_t>> chances;
-  for (std::size_t index = 0; index < estimates.size(); ++index) {
-    const auto& one = estimates[index];
-    if (one.mean < one.margin(risk)) continue;
-    chances.emplace_back(cdf(complement(distribution_of(one), one.mean / std::sqrt(one.variance))), index);
+LogRatio::LogRatio(std::vector<double> after, const Estimate& before) : noise_(before), sorted_(std::move(after)) {
+  for (auto& value : sorted_) value -= before.mean;
+  std::ranges::sort(sorted_);
+  const auto aside = std::ssize(sorted_) / trimmed_part;
+  centre_ = std::accumulate(sorted_.begin() + aside, sorted_.end() - aside, 0.0) /
+            static_cast<double>(std::ssize(sorted_) - 2 * aside);
+}
+
+void LogRatio::add_pairs(const std::vector<double>& differences) {
+  // With fewer, all could lie on one side of the truth by chance.
+  constexpr std::size_t least_pairs = 5;
+  if (differences.size() >= least_pairs) pairs_.emplace(std::ranges::min(differences), std::ranges::max(differences));
+}
+
+std::size_t LogRatio::rank(double tail) const {
+  const auto count = static_cast<double>(sorted_.size());
+  // This is the normal approximation to the sign test. The rounds that the trimmed mean sets aside never count.
+  const double from_one = std::round((count + 1 - normal_margin(tail) * std::sqrt(count)) / 2);
+  return std::max(static_cast<std::size_t>(std::max(from_one, 1.0)) - 1, sorted_.size() / trimmed_part);
+}
+
+double LogRatio::low(double tail) const {
+  const double own = sorted_.empty() ? 0 : std::max(0.0, centre_ - sorted_[rank(tail)]);
+  return centre_ - std::sqrt(square(own) + square(noise_.margin(tail)));
+}
+
+double LogRatio::high(double tail) const {
+  const double own = sorted_.empty() ? 0 : std::max(0.0, sorted_[sorted_.size() - 1 - rank(tail)] - centre_);
+  return centre_ + std::sqrt(square(own) + square(noise_.margin(tail)));
+}
+
+std::vector<bool> holm(std::size_t count, std::size_t tests, double risk,
+                       const std::function<bool(std::size_t, double)>& is_significant) {
+  std::vector<bool> significant(count);
+  std::vector<std::size_t> open;
+  for (std::size_t index = 0; index < count; ++index) {
+    if (is_significant(index, risk)) open.push_back(index);
   }
-  std::ranges::sort(chances);
-  std::vector<bool> positive(estimates.size());
-  for (const auto& [chance, index] : chances) {
-    if (chance * static_cast<double>(tests--) > risk) break;
-    positive[index] = true;
+  // Each pass takes every hypothesis that is significant among those that are left, which gives Holm's result.
+  for (std::size_t found = 1; found > 0 && !open.empty(); tests -= found) {
+    const double tail = risk / static_cast<double>(tests);
+    found = std::erase_if(open, [&](std::size_t index) -> bool { return significant[index] = is_significant(index, tail); });
   }
-  return positive;
+  return significant;
 }
 
 }  // namespace gpuqual

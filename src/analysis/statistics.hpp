@@ -1,7 +1,9 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <optional>
+#include <utility>
 #include <vector>
 
 namespace gpuqual {
@@ -22,6 +24,9 @@ struct Estimate {
 /// Empty for fewer than two values, which say nothing about their noise.
 std::optional<Estimate> estimate_of(std::vector<double> values);
 
+/// The trimmed mean of one value or more.
+double centre_of(const std::vector<double>& values);
+
 /// Of two independent estimates, with Welch's degrees of freedom.
 Estimate difference(const Estimate& after, const Estimate& before);
 
@@ -35,8 +40,41 @@ double deviation_from(std::vector<double> distances);
 /// Qn). It needs no centre, so values that fall into two or three groups give about the scatter within one.
 double deviation_among(std::vector<double> values);
 
-/// For each estimate, whether it is above 0 by Holm's procedure: the chance that any answer of true is wrong is at most
-/// `risk`. `tests` counts them together with any that were left out for being plainly not above 0.
-std::vector<bool> significantly_positive(const std::vector<Estimate>& estimates, std::size_t tests, double risk);
+/// The logarithm of the ratio of a later time to an earlier one, with its uncertainty.
+///
+/// The later run's part of the uncertainty comes from its order statistics and not from its variance, and the two parts
+/// are combined as in Zou and Donner's method of variance estimates recovery. So no bound falls when a round of the
+/// later run gets slower. Under a t-test, one very slow round widens the interval so much that it excuses the others.
+class LogRatio {
+ public:
+  /// From an estimate alone, whose noise is known or assumed.
+  explicit LogRatio(const Estimate& estimate) : centre_(estimate.mean), noise_(estimate) {}
+  /// `after` has at least two values.
+  LogRatio(std::vector<double> after, const Estimate& before);
+
+  /// Also uses the differences between rounds that took turns, from which any drift that they share has cancelled.
+  void add_pairs(const std::vector<double>& differences);
+
+  [[nodiscard]] double centre() const { return centre_; }
+  /// The truth lies below `low`, and likewise above `high`, with about the chance `tail`.
+  [[nodiscard]] double low(double tail = 0.025) const;
+  [[nodiscard]] double high(double tail = 0.025) const;
+  /// The least and the greatest difference of a pair; empty without pairs.
+  [[nodiscard]] const std::optional<std::pair<double, double>>& pairs() const { return pairs_; }
+
+ private:
+  /// The position, from either end, of the order statistic that bounds the median with the chance `tail`.
+  [[nodiscard]] std::size_t rank(double tail) const;
+
+  double centre_ = 0;
+  Estimate noise_;
+  std::vector<double> sorted_;  // the later values, less the earlier mean
+  std::optional<std::pair<double, double>> pairs_;
+};
+
+/// Holm's procedure: the chance that any answer of true is wrong is at most `risk`. `is_significant(index, tail)` tests
+/// one of `count` hypotheses. `tests` counts them together with any that were left out for being plainly false.
+std::vector<bool> holm(std::size_t count, std::size_t tests, double risk,
+                       const std::function<bool(std::size_t, double)>& is_significant);
 
 }  // namespace gpuqual

@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <vector>
 
-#include "analysis/figures.hpp"
+#include "analysis/case_result.hpp"
 
 namespace gpuqual {
 
@@ -20,6 +20,6 @@ struct Tally {
   std::size_t timed = 0;
 };
 
-Tally tally_of(const std::vector<Figures>& cases);
+Tally tally_of(const std::vector<CaseResult>& cases);
 
 }  // namespace gpuqual

@@ -22,12 +22,16 @@ struct Floors {
   double doubt_ms;
 };
 
-/// By measure. Two CUDA events resolve about a microsecond. A plan of a fraction of a millisecond varies by a fifth
-/// between processes, so no affordable number of rounds would clear it. A first plan reads code from the disk.
-constexpr std::array<Floors, 3> floors{{{0.001, 0.001}, {0.05, 1}, {250, 250}}};
+/// By measure. Two CUDA events resolve about a microsecond. The host's time in a call is a few microseconds for each
+/// kernel, and varies by as much between processes. A plan of a fraction of a millisecond varies by a fifth between
+/// processes, so no affordable number of rounds would clear it. A first plan reads code from the disk.
+constexpr std::array<Floors, 5> floors{{{0.001, 0.001}, {0.001, 0.001}, {0.025, 0.025}, {0.05, 1}, {250, 250}}};
+
+/// One interrupted launch moves the mean of a round, so the mean may grow by this much more than the median.
+constexpr double mean_factor = 1.1;
 
 /// CPU baselines, transfers and the cost of launching.
-bool is_host_work(const CaseSummary& subject) {
+bool is_host_work(const CaseResult& subject) {
   static const IdPattern host_work("machine/{upload,download,launch}{,/*}");
   return !subject.on_gpu || (subject.family == "machine" && host_work.matches(subject.id));
 }
@@ -53,17 +57,19 @@ Thresholds::Setting Thresholds::read(const std::string& text) {
   return setting;
 }
 
-double Thresholds::share(const CaseSummary& subject, Measure measure) const {
-  const bool planning = measure != Measure::execution;
-  const bool host_work = !planning && is_host_work(subject);
+double Thresholds::share(const CaseResult& subject, Measure measure) const {
+  const bool planning = measure >= Measure::planning;
+  const bool host_work = measure == Measure::call || (!planning && is_host_work(subject));
   double chosen = planning || host_work ? host_share : card_share;
   for (const auto& one : settings_) {
     if (one.planning == planning && (one.pattern ? one.pattern->matches(subject.id) : !host_work)) chosen = one.share;
   }
-  return chosen;
+  // A pattern that tightens the threshold of a case is meant for its time on the GPU.
+  if (measure == Measure::call) return std::max(chosen, host_share);
+  return measure == Measure::mean_execution ? (1 + chosen) * mean_factor - 1 : chosen;
 }
 
-Allowance Thresholds::allowance(const CaseSummary& subject, Measure measure, double log_ms) const {
+Allowance Thresholds::allowance(const CaseResult& subject, Measure measure, double log_ms) const {
   const auto& floor = floors.at(static_cast<std::size_t>(measure));
   const double least = share(subject, measure);
   const double ms = std::exp(log_ms);
@@ -71,17 +77,17 @@ Allowance Thresholds::allowance(const CaseSummary& subject, Measure measure, dou
           .doubt = std::log1p(std::max(least, floor.doubt_ms / ms))};
 }
 
-std::vector<std::string> Thresholds::unmatched(const std::vector<CaseSummary>& cases) const {
+std::vector<std::string> Thresholds::unmatched(const std::vector<CaseResult>& cases) const {
   std::vector<std::string> texts;
   for (const auto& setting : settings_) {
-    const auto matches = [&](const CaseSummary& one) { return !setting.pattern || setting.pattern->matches(one.id); };
+    const auto matches = [&](const CaseResult& one) { return !setting.pattern || setting.pattern->matches(one.id); };
     if (std::ranges::none_of(cases, matches)) texts.push_back(setting.text);
   }
   return texts;
 }
 
-bool depends_on_host(const CaseSummary& subject, Measure measure) {
-  return measure != Measure::execution || subject.host_driven || is_host_work(subject);
+bool depends_on_host(const CaseResult& subject, Measure measure) {
+  return measure >= Measure::call || subject.host_driven || is_host_work(subject);
 }
 
 }  // namespace gpuqual

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "analysis/id_pattern.hpp"
-#include "analysis/summary.hpp"
+#include "analysis/run_result.hpp"
 
 namespace gpuqual {
 
@@ -19,6 +19,11 @@ inline bool too_many(std::size_t unsettled, std::size_t all) {
 struct Allowance {
   double regression = 0;  ///< A slow-down beyond this counts, if it is significant.
   double doubt = 0;       ///< An interval that reaches beyond this is inconclusive. Never less than `regression`.
+
+  /// Neither noise, another node nor the size of a fleet excuses an estimate beyond this.
+  [[nodiscard]] double inexcusable() const { return 2 * doubt; }
+  /// For work on the GPU, whose rounds agree within a few percent: an interval that reaches beyond this shows nothing.
+  [[nodiscard]] double uninformative() const { return 8 * doubt; }
 };
 
 class Thresholds {
@@ -27,9 +32,9 @@ class Thresholds {
   explicit Thresholds(const std::vector<std::string>& settings = {});
 
   /// `log_ms` is the time that it took before.
-  [[nodiscard]] Allowance allowance(const CaseSummary& subject, Measure measure, double log_ms) const;
+  [[nodiscard]] Allowance allowance(const CaseResult& subject, Measure measure, double log_ms) const;
   /// The settings whose pattern matches none of `cases`.
-  [[nodiscard]] std::vector<std::string> unmatched(const std::vector<CaseSummary>& cases) const;
+  [[nodiscard]] std::vector<std::string> unmatched(const std::vector<CaseResult>& cases) const;
 
  private:
   struct Setting {
@@ -40,12 +45,12 @@ class Thresholds {
   };
 
   static Setting read(const std::string& text);
-  [[nodiscard]] double share(const CaseSummary& subject, Measure measure) const;
+  [[nodiscard]] double share(const CaseResult& subject, Measure measure) const;
 
   std::vector<Setting> settings_;
 };
 
 /// Whether the time depends on the host or its bus, and so differs between nodes with like cards.
-bool depends_on_host(const CaseSummary& subject, Measure measure);
+bool depends_on_host(const CaseResult& subject, Measure measure);
 
 }  // namespace gpuqual

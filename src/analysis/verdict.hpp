@@ -1,43 +1,139 @@
 #pragma once
 
-#include <set>
+#include <cstddef>
+#include <cstdint>
 #include <string>
-#include <string_view>
+#include <utility>
 #include <vector>
 
-#include "analysis/figures.hpp"
-#include "analysis/summary.hpp"
+#include "analysis/finding_kind.hpp"
 
 namespace gpuqual {
 
-struct Verdict {
-  int exit_status = 1;
-  bool incomplete = false;           ///< `--resume` has work to do.
-  std::string line;                  ///< One line, which says how many of the cases asked for were checked.
-  std::vector<std::string> caveats;  ///< The clauses of that line which follow the counts and the card.
-  std::vector<std::string> notes;    ///< What else a reader should know, a sentence each.
-  std::string fitness;               ///< A sentence on whether the run is fit to be a baseline.
+/// From best to worst. Where several apply, the worst one holds.
+enum class VerdictStatus : std::uint8_t { pass, no_verdict, bad_input, fail };
+
+/// The kinds are in four groups, one for each status. `status_of` goes by the first kind of each group.
+enum class ReasonKind : std::uint8_t {
+  // These are remarks on a pass.
+  gpus_excused_by_drift,
+  few_gpus_too_noisy,
+  few_gpus_without_baseline,
+  models_passed,
+
+  // These leave no verdict. From `unfinished` to `round_skipped`, `--resume` has work to do.
+  unfinished,
+  cases_not_reached,
+  cases_left_out_busy,
+  round_not_reached,
+  round_disturbed,
+  round_busy,
+  round_skipped,
+  reports_unwritten,
+  stopped_before_start,
+  nothing_checked,
+  no_gpu_case_checked,
+  named_cases_skipped,
+  many_cases_skipped,
+  no_common_case,
+  no_case_compared,
+  no_gpu_case_compared,
+  baseline_lacks_cases,
+  baseline_skipped_cases,
+  baseline_untimed_cases,
+  baseline_lacks_peak,
+  stopped_measuring,
+  memory_method_differs,
+  checks_vanished,
+  toolkit_unused,
+  many_times_inconclusive,
+  many_plans_inconclusive,
+  measure_again,
+  fewer_cases_than_peer,
+  not_upgraded,
+  no_earlier_run,
+  no_later_run,
+  gpus_never_reported,
+  gpus_not_upgraded,
+  shared_measure_again,
+  gpus_without_verdict,
+  drift_on_many_gpus,
+  many_gpus_too_noisy,
+  many_gpus_without_baseline,
+  models_without_verdict,
+  runs_missing,
+  no_runs,
+  gpus_lost,
+  no_shards,
+  shard_empty,
+  shard_unfinished,
+  shards_missing,
+
+  // These are bad usage or bad input.
+  usage_error,
+  same_run,
+  not_a_shard,
+  shard_of_other_count,
+  shard_of_other_stack,
+  shard_of_other_selection,
+  shard_of_other_flags,
+  shard_repeated,
+  shards_damaged,
+  shard_baselines_differ,
+  shard_baseline_unusable,
+
+  // These fail.
+  cases_failed,
+  regressions,
+  gpu_broken,
+  gpu_required,
+  cuda_lost,
+  incident,
+  fatal_error,
+  shared_regressions,
+  gpus_with_own_regressions,
+  new_gpus_failed,
+  models_failed,
 };
 
-/// `unfinished` names work that is missing although the record does not show it, such as writing the reports.
-Verdict judge_run(const Run& run, std::string_view unfinished = {});
-/// The same, for one who has the run's figures and its summary already.
-Verdict judge_run(const Run& run, const std::vector<Figures>& cases, const RunSummary& summary,
-                  std::string_view unfinished = {});
+/// Which of two compared runs a reason is about.
+enum class RunRole : std::uint8_t { none, earlier, later };
 
-// Parts of the line, which the verdict of a comparison has too.
+/// One fact behind a verdict. report/verdict_text.cpp shows which members each kind uses.
+struct Reason {
+  ReasonKind kind = ReasonKind::fatal_error;
+  std::size_t count = 0;
+  std::size_t total = 0;           ///< What `count` is a part of.
+  std::string subject;             ///< The one case, directory or measure that it is about, or a message on record.
+  std::vector<std::string> names;  ///< The cases, directories or flags that it lists.
+  RunRole run = RunRole::none;
+  FindingKind finding = FindingKind::wrong;
+  FindingContext context = FindingContext::none;
+};
 
-/// "PASS", "FAIL" or "NO VERDICT"
-std::string_view word_for(int exit_status);
-/// Of two exit statuses, the one that stands for both: a failure, then bad usage, then no verdict.
-int graver(int one, int other);
+/// The only place that decides what a reason means for the exit status.
+VerdictStatus status_of(ReasonKind kind);
+int exit_status_of(VerdictStatus status);
 
-/// A clause for each library under test that `--toolkit` did not supply.
-std::vector<std::string> toolkit_fallbacks(const RunSettings& settings, std::set<std::string> under_test,
-                                           const std::vector<Library>& mapped);
-/// "under --memory 1GiB" or "with the whole card"
-std::string memory_clause(const RunSettings& settings);
-/// A user's own list can excuse any failure, so a verdict names it.
-std::vector<std::string> own_known_issues(const RunSettings& settings);
+/// Whether resuming the run would remove this reason.
+bool is_resumable(const Reason& reason);
+
+/// The judgement of a run, of two runs, of a fleet, of all the GPUs of a node, or of shards. With no reasons it passes.
+struct Verdict {
+  std::vector<Reason> reasons;
+
+  void add(Reason reason) { reasons.push_back(std::move(reason)); }
+  /// Adds nothing if `count` is 0.
+  void add_count(ReasonKind kind, std::size_t count, std::size_t total = 0);
+  /// Takes over the reasons of a part of what is being judged.
+  void include(const Verdict& part, RunRole run = RunRole::none);
+
+  [[nodiscard]] VerdictStatus status() const;
+  [[nodiscard]] int exit_status() const { return exit_status_of(status()); }
+  [[nodiscard]] bool passed() const { return status() == VerdictStatus::pass; }
+  [[nodiscard]] bool has(ReasonKind kind) const;
+  /// The verdict with only the reasons that call for that status.
+  [[nodiscard]] Verdict only(VerdictStatus wanted) const;
+};
 
 }  // namespace gpuqual

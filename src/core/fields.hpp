@@ -41,12 +41,18 @@ void fields(Is<SelectedCase> auto& x, auto&& field) {
   field("named", x.named);
 }
 
+void fields(Is<VersionRange> auto& x, auto&& field) {
+  field("first", x.first);
+  field("last", x.last);
+}
+
 void fields(Is<KnownIssue> auto& x, auto&& field) {
   field("origin", x.origin);
   field("ids", x.ids);
   field("library", x.library);
   field("first_version", x.versions.first);
   field("last_version", x.versions.last);
+  field("free", x.free);
   field("checks", x.checks);
   field("description", x.description);
   field("source", x.source);

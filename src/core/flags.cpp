@@ -25,7 +25,8 @@ std::string shaping_flags(const RunSettings& settings) {
 }
 
 std::string judging_flags(const RunSettings& settings) {
-  return repeated_flag("--threshold", settings.thresholds) + repeated_flag("--accept", settings.accept_files);
+  return repeated_flag("--threshold", settings.thresholds) + repeated_flag("--accept", settings.accept_files) +
+         (settings.allow_skips.value_or(false) ? " --allow-skips" : "");
 }
 
 std::vector<std::string> differing_flags(const RunSettings& a, const RunSettings& b) {
@@ -34,6 +35,7 @@ std::vector<std::string> differing_flags(const RunSettings& a, const RunSettings
   if (a.last_round() != b.last_round() && a.rounds == b.rounds) flags.emplace_back("--max-rounds");
   if (a.check_only != b.check_only) flags.emplace_back("--check-only");
   if (a.require_gpu != b.require_gpu) flags.emplace_back("--require-gpu");
+  if (a.allow_skips != b.allow_skips) flags.emplace_back("--allow-skips");
   if (a.timeout_s != b.timeout_s) flags.emplace_back("--timeout");
   if (a.memory_bytes != b.memory_bytes) flags.emplace_back("--memory");
   if (a.shard != b.shard) flags.emplace_back("--shard");

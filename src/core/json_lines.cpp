@@ -169,6 +169,7 @@ void read_figures(std::string_view line, TimingResult& result) {
   if (!result.status.passed()) {
     read_line(line, result);
   } else if (std::ranges::all_of(samples, [](double ms) { return std::isfinite(ms) && ms >= 0; })) {
+    result.mean_ms = mean(samples);
     if (const auto middle = median(std::exchange(samples, {}))) samples = {*middle};
   }
 }

@@ -18,8 +18,10 @@ std::vector<std::string> versions_of(const std::string& name, const std::vector<
   return versions;
 }
 
-bool in_range(const KnownIssue& issue, const std::vector<std::string>& versions) {
-  return !versions.empty() && std::ranges::all_of(versions, [&](const auto& one) { return issue.versions.holds(one); });
+bool is_free_of(const KnownIssue& issue, const std::vector<std::string>& versions) {
+  return std::ranges::any_of(issue.free, [&](const VersionRange& range) {
+    return std::ranges::any_of(versions, [&](const auto& version) { return range.holds(version); });
+  });
 }
 
 bool shows_symptom(const KnownIssue& issue, const std::vector<Check>& checks) {
@@ -45,33 +47,40 @@ std::string why_it_stands(const KnownIssue& issue, const std::vector<std::string
     return fmt::format("; not the known issue at {}, where only {} may miss", issue.origin,
                        fmt::join(issue.checks, ", "));
   }
-  return fmt::format("; listed for {0} {1}, and this is {0} {2}: if it is the same fault, extend the versions at {3}",
-                     issue.library, issue.versions.text(), versions_text(versions), issue.origin);
+  return fmt::format("; the known issue at {} has this symptom, but {} {} is recorded as free of it", issue.origin,
+                     issue.library, versions_text(versions));
 }
 
 }  // namespace
 
+const KnownIssue* issue_shown(const KnownIssues& issues, const std::vector<Library>& mapped, const std::string& id,
+                              const std::vector<Check>& checks) {
+  const auto found = std::ranges::find_if(issues, [&](const KnownIssue& issue) {
+    return std::ranges::binary_search(issue.ids, id) && shows_symptom(issue, checks) &&
+           !is_free_of(issue, versions_of(issue.library, mapped));
+  });
+  return found == issues.end() ? nullptr : &*found;
+}
+
 void apply_known_issues(const KnownIssues& issues, const std::vector<Library>& mapped, WorkerResult& result) {
   auto& status = result.status;
-  std::string remarks;
+  const bool failed = status.outcome == Outcome::failed;
+  if (const auto* issue = failed ? issue_shown(issues, mapped, result.id, result.checks) : nullptr) {
+    result.known_issue = issue_text(*issue, versions_of(issue->library, mapped));
+    status.outcome = Outcome::known;
+    status.reason += "; a known issue of " + result.known_issue;
+    return;
+  }
   for (const auto& issue : issues) {
     if (!std::ranges::binary_search(issue.ids, result.id)) continue;
     const auto versions = versions_of(issue.library, mapped);
-    if (status.passed() && in_range(issue, versions)) {
+    if (failed) status.reason += why_it_stands(issue, versions, result);
+    if (status.passed() && !is_free_of(issue, versions)) {
       result.known_issue = issue_text(issue, versions);
       status.reason = "fixed, though listed as a known issue of " + result.known_issue;
       return;
     }
-    if (status.outcome != Outcome::failed) continue;
-    if (in_range(issue, versions) && shows_symptom(issue, result.checks)) {
-      result.known_issue = issue_text(issue, versions);
-      status.outcome = Outcome::known;
-      status.reason += "; a known issue of " + result.known_issue;
-      return;
-    }
-    remarks += why_it_stands(issue, versions, result);
   }
-  status.reason += remarks;
 }
 
 }  // namespace gpuqual

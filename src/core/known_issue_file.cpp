@@ -15,7 +15,7 @@ namespace gpuqual {
 namespace {
 
 constexpr std::string_view heading = "[issue]";
-constexpr std::array<std::string_view, 6> keys{"cases", "library", "versions", "checks", "description", "source"};
+constexpr std::array<std::string_view, 7> keys{"cases", "library", "versions", "free", "checks", "description", "source"};
 
 struct Value {
   std::string text;
@@ -80,12 +80,25 @@ void add_checks(std::string_view list, KnownIssue& issue) {
   }
 }
 
+void add_free_versions(std::string_view list, KnownIssue& issue) {
+  for (const auto& piece : split(list, ',')) {
+    const auto& range = issue.free.emplace_back(read_version_range(trim(piece)));
+    if (range.holds(issue.versions.first) || range.holds(issue.versions.last) || issue.versions.holds(range.first)) {
+      throw UsageError(fmt::format("{} cannot be free of a fault that was seen in {}", range.text(), issue.versions.text()));
+    }
+  }
+}
+
 void add_cases(std::string_view text, const Describe& describe, KnownIssue& issue) {
   const Pattern pattern(text);
   if (issue.ids.size() + pattern.size() > max_cases) {
     throw UsageError(fmt::format("the entry expands to more than {} cases", max_cases));
   }
   for (std::size_t index = 0; index < pattern.size(); ++index) {
+    if (!describe) {
+      issue.ids.push_back(pattern.at(index));
+      continue;
+    }
     const auto description = describe(pattern.at(index));
     // Otherwise a library that an earlier case had loaded could excuse this one.
     if (std::ranges::count(description.libraries, issue.library) == 0) {
@@ -102,6 +115,9 @@ KnownIssue issue_of(const Draft& draft, const Describe& describe) {
   issue.library = lower_case(draft.only("library").text);
   const auto& versions = draft.only("versions");
   at_origin(versions.origin, [&] { issue.versions = read_version_range(versions.text); });
+  if (draft.values.contains("free")) {
+    for (const auto& line : draft.all("free")) at_origin(line.origin, [&] { add_free_versions(line.text, issue); });
+  }
   issue.description = draft.joined("description", " ");
   issue.source = draft.joined("source", ", ");
   for (const auto& list : draft.all("checks")) at_origin(list.origin, [&] { add_checks(list.text, issue); });

@@ -16,7 +16,8 @@ struct IssueText {
 };
 
 /// The entries of `built_in` and then of `files`. Throws UsageError, with the file and line, for one that is malformed
-/// or that lists a case which does not call its library.
+/// or that lists a case which does not call its library. With an empty `describe`, the ids are taken to be
+/// canonical already, as those of the built-in list are.
 KnownIssues read_known_issues(const IssueText& built_in, const std::vector<std::string>& files,
                               const Describe& describe);
 

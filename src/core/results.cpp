@@ -10,12 +10,6 @@
 namespace gpuqual {
 namespace {
 
-double share_of_limit(const Check& check) {
-  if (passes(check)) return check.limit > 0 ? std::abs(check.value) / check.limit : -1;
-  const double share = std::abs(check.value) / check.limit;
-  return share > 1 ? share : std::numeric_limits<double>::infinity();
-}
-
 /// Each diagnosis once, with the executions that it holds for.
 std::vector<std::string> clauses_of(const std::vector<Diagnosis>& diagnoses) {
   std::vector<std::string> clauses;
@@ -87,6 +81,12 @@ Status judge(const std::vector<Check>& checks, const std::vector<Diagnosis>& dia
 
 Status error_status(const std::exception& error) {
   return {.outcome = Outcome::error, .cause = Cause::call, .reason = error.what()};
+}
+
+double share_of_limit(const Check& check) {
+  if (passes(check)) return check.limit > 0 ? std::abs(check.value) / check.limit : -1;
+  const double share = std::abs(check.value) / check.limit;
+  return share > 1 ? share : std::numeric_limits<double>::infinity();
 }
 
 const Check* nearest_to_limit(const std::vector<Check>& checks) {

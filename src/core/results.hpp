@@ -60,6 +60,9 @@ void take_diagnosis(Verification& verification, std::vector<Diagnosis>& diagnose
 Status judge(const std::vector<Check>& checks, const std::vector<Diagnosis>& diagnoses = {});
 /// The status of a case that threw `error`.
 Status error_status(const std::exception& error);
+/// Orders checks by how near they are to their tolerance. It is over 1 for a check that failed.
+double share_of_limit(const Check& check);
+
 /// The check that is nearest its limit or furthest past it; null if there is none.
 const Check* nearest_to_limit(const std::vector<Check>& checks);
 
@@ -147,6 +150,8 @@ struct TimingResult : WorkerResult {
   int round = 0;  ///< From 1.
   TimingMethod method = TimingMethod::none;
   std::vector<double> samples_ms;
+  /// The mean of the samples, where a reader has kept only their median. It is not stored in the record.
+  std::optional<double> mean_ms;
   /// The median time that the host spent in the calls of one launch. Empty for a case that runs on the CPU.
   std::optional<double> call_ms;
   ResidentMemory resident;

@@ -45,7 +45,7 @@ Run::Run(RunHeader header)
   for (auto& selected : std::exchange(header_.cases, {})) {
     positions_.emplace(selected.description.id, cases_.size());
     cases_.push_back(
-        {.description = std::move(selected.description), .timed = selected.timed, .added = selected.added});
+        {.description = std::move(selected.description), .timed = selected.timed, .added = selected.added, .named = selected.named});
   }
 }
 
@@ -93,6 +93,8 @@ void Run::add(TimingResult&& result) {
   // The count comes from a file, so it is only a hint.
   rounds.reserve(static_cast<std::size_t>(std::clamp(header_.settings.rounds, 1, 16)));
   std::erase_if(rounds, [&](const TimingResult& old) { return old.round == result.round && !old.status.went_wrong(); });
+  // The case has the id already, and a copy for each round would take a tenth of the memory of a large run.
+  std::string().swap(result.id);
   rounds.push_back(std::move(result));
 }
 

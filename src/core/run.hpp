@@ -89,7 +89,7 @@ struct CaseRecord {
   Description description;
   bool timed = false;
   std::optional<CheckResult> check;
-  std::vector<TimingResult> rounds;
+  std::vector<TimingResult> rounds;  ///< Their ids are empty.
   bool added = false;
   std::optional<bool> named;
 
@@ -130,6 +130,8 @@ class Run {
   /// The name of the host at each start.
   [[nodiscard]] const std::vector<std::string>& hosts() const { return hosts_; }
   [[nodiscard]] const std::vector<CaseRecord>& cases() const { return cases_; }
+  /// Moves the cases out, so that each can be freed once it has been used.
+  [[nodiscard]] std::vector<CaseRecord> take_cases() && { return std::move(cases_); }
   [[nodiscard]] const CaseRecord* find(const std::string& id) const;
   [[nodiscard]] const std::vector<std::string>& incidents() const { return incidents_; }
   [[nodiscard]] bool finished() const { return finished_; }

@@ -20,6 +20,7 @@ constexpr std::size_t described_at_once = 1000;
 struct Mention {
   Pattern pattern;
   bool timed;
+  bool named;
   std::string origin;  // "sizes.txt:7: ", or empty for an argument
 };
 
@@ -27,8 +28,8 @@ class MentionReader {
  public:
   explicit MentionReader(const SuiteTexts& built_in) : built_in_(built_in) {}
 
-  void add_pattern(std::string_view text, bool timed, const std::string& origin) {
-    mentions_.push_back({Pattern(text), timed, origin});
+  void add_pattern(std::string_view text, bool timed, bool named, const std::string& origin) {
+    mentions_.push_back({Pattern(text), timed, named, origin});
     count(mentions_.back().pattern.size());
   }
 
@@ -57,7 +58,7 @@ class MentionReader {
       if (entry.starts_with('[')) {
         follow_directive(lower_case(entry), timed);
       } else {
-        add_pattern(entry, timed, origin);
+        add_pattern(entry, timed, !built_in_.contains(name), origin);
       }
     });
   }
@@ -112,7 +113,7 @@ std::vector<SelectedCase> select_cases(const Selection& selection, const SuiteTe
   if (selection.empty()) reader.add_suite(std::string(default_suite));
   for (const auto& pattern : selection.patterns) {
     if (built_in.contains(pattern)) throw UsageError(fmt::format("{0} is a suite. Write --suite {0}.", pattern));
-    reader.add_pattern(pattern, true, "");
+    reader.add_pattern(pattern, true, true, "");
   }
   for (const auto& suite : selection.suites) reader.add_suite(suite);
   reader.count(selection.drawn);
@@ -120,21 +121,22 @@ std::vector<SelectedCase> select_cases(const Selection& selection, const SuiteTe
 
   std::vector<SelectedCase> cases;
   std::unordered_map<std::string, std::size_t> positions;
-  const auto add = [&](const std::string& id, bool timed) {
+  const auto add = [&](const std::string& id, bool timed, bool named) {
     auto description = describe(id);
     const auto [position, is_new] = positions.emplace(description.id, cases.size());
-    if (is_new) cases.push_back({.description = std::move(description)});
+    if (is_new) cases.push_back({.description = std::move(description), .named = false});
     if (timed) cases[position->second].timed = true;
+    if (named) cases[position->second].named = true;
   };
   for (const auto& mention : reader.mentions()) {
     at_origin(mention.origin, [&] {
       for (std::size_t index = 0; index < mention.pattern.size(); ++index)
-        add(mention.pattern.at(index), mention.timed);
+        add(mention.pattern.at(index), mention.timed, mention.named);
     });
   }
   const auto total = cases.size() + selection.drawn;
   for (std::uint64_t index = 0; cases.size() < total; ++index) {
-    if (const auto id = selection.draw(index); !positions.contains(id)) add(id, false);
+    if (const auto id = selection.draw(index); !positions.contains(id)) add(id, false, false);
   }
   return cases;
 }

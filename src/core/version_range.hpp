@@ -9,14 +9,14 @@ namespace gpuqual {
 /// in 12.1.3.7.
 struct VersionRange {
   std::string first;
-  std::string last;
+  std::string last;  ///< Empty if the range takes in every later version.
 
   /// False also for a version that is not dotted numbers, or has too few of them to be placed.
   [[nodiscard]] bool holds(std::string_view version) const;
   [[nodiscard]] std::string text() const;
 };
 
-/// "12.0 to 12.4.1", or one version. Throws UsageError for anything else.
+/// "12.0 to 12.4.1", "12.4 and later", or one version. Throws UsageError for anything else.
 VersionRange read_version_range(std::string_view text);
 
 }  // namespace gpuqual

@@ -8,6 +8,8 @@ configure_file(assets.cpp.in assets.cpp @ONLY)
 add_library(gpuqual_report STATIC ${CMAKE_CURRENT_BINARY_DIR}/assets.cpp
   benchmark_json.cpp case_table.cpp comparison_json.cpp comparison_junit.cpp comparison_page.cpp comparison_report.cpp
   csv.cpp document.cpp escape.cpp figure_text.cpp files.cpp finding_json.cpp fit_json.cpp fit_sentences.cpp fit_text.cpp
+  comparison_notes.cpp comparison_text.cpp finding_text.cpp grouping.cpp labels.cpp run_notes.cpp run_text.cpp
+  verdict_text.cpp
   html.cpp junit.cpp junit_suite.cpp machine_table.cpp markdown.cpp problems.cpp terminal.cpp terminal_table.cpp
   fleet/card_names.cpp fleet/fleet_verdict.cpp fleet/fleet_verdict_data.cpp fleet/fleet_verdict_page.cpp
   fleet/fleet_view.cpp

@@ -8,25 +8,22 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-Json context_of(const Run& run) {
-  Json context{{"date", run.started()},
+Json context_of(const RunResult& run) {
+  Json context{{"date", run.started},
                {"executable", "gpuqual"},
-               {"num_cpus", run.machine().host.cpus},
+               {"num_cpus", run.machine.host.cpus},
                {"caches", Json::array()},
                {"json_schema_version", 1},
-               {"card", run.latest_gpu().name},
-               {"driver", run.latest_gpu().driver},
-               {"revision", run.machine().build.revision}};
-  for (const auto& library : run.libraries()) context.emplace(library.name, library.version);
+               {"card", run.machine.gpu.name},
+               {"driver", run.machine.gpu.driver},
+               {"revision", run.machine.build.revision}};
+  for (const auto& library : run.machine.libraries) context.emplace(library.name, library.version);
   return context;
 }
 
 /// Rounds are not given as repetitions: compare.py calls fewer than nine unreliable, and pairs them off, so that it
 /// drops the extra rounds of a noisy case.
-Json entry_of(const Figures& one, const CaseRecord& record, std::size_t index) {
-  const auto rounds = timed_rounds(record);
-  std::size_t samples = 0;
-  for (const auto& round : rounds) samples += round.result->samples_ms.size();
+Json entry_of(const CaseResult& one, std::size_t index) {
   // Its tools print whole numbers.
   constexpr double ns_in_ms = 1e6;
   const double time_ns = one.time_ms.value_or(0) * ns_in_ms;
@@ -39,11 +36,11 @@ Json entry_of(const Figures& one, const CaseRecord& record, std::size_t index) {
              {"repetitions", 1},
              {"repetition_index", 0},
              {"threads", 1},
-             {"iterations", samples},
+             {"iterations", one.samples},
              {"real_time", time_ns},
              {"cpu_time", time_ns},
              {"time_unit", "ns"},
-             {"rounds", rounds.size()}};
+             {"rounds", one.timed_rounds}};
   constexpr double giga = 1e9;
   if (one.spread) entry["spread"] = *one.spread;
   if (one.gb_per_s) entry["bytes_per_second"] = *one.gb_per_s * giga;
@@ -54,10 +51,10 @@ Json entry_of(const Figures& one, const CaseRecord& record, std::size_t index) {
 
 }  // namespace
 
-std::string benchmark_json(const Run& run, const std::vector<Figures>& cases) {
+std::string benchmark_json(const RunResult& run) {
   auto entries = Json::array();
-  for (std::size_t index = 0; index < cases.size(); ++index) {
-    if (cases[index].time_ms) entries.push_back(entry_of(cases[index], run.cases()[index], entries.size()));
+  for (const auto& one : run.cases) {
+    if (one.time_ms) entries.push_back(entry_of(one, entries.size()));
   }
   const Json document{{"context", context_of(run)}, {"benchmarks", std::move(entries)}};
   return document.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';

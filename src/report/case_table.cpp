@@ -15,48 +15,48 @@ namespace {
 
 constexpr std::size_t small_run_cases = 40;
 
-using Rows = std::vector<const Figures*>;
+using Rows = std::vector<const CaseResult*>;
 
 /// The norms differ in scale, so a figure without its name would mislead.
-std::string named_error(const Figures& row) {
-  return row.error.value_or(0) == 0 ? scientific(row.error) : fmt::format("{} {}", row.metric, scientific(row.error));
+std::string named_error(const CaseResult& row) {
+  return row.error().value_or(0) == 0 ? scientific(row.error()) : fmt::format("{} {}", metric_text(row), scientific(row.error()));
 }
 
 struct ColumnRule {
   std::string_view heading;
   Detail detail;
-  std::string (*cell)(const Figures&);
+  std::string (*cell)(const CaseResult&);
   std::string_view meaning;
   bool numeric = true;
 };
 
 constexpr auto column_rules = std::to_array<ColumnRule>({
-    {"case", Detail::least, [](const Figures& f) { return f.id; }, "", false},
+    {"case", Detail::least, [](const CaseResult& f) { return f.id; }, "", false},
     {"outcome", Detail::least, outcome_text, "", false},
     {"error", Detail::narrow, named_error, "the check nearest its limit"},
-    {"limit", Detail::wide, [](const Figures& f) { return scientific(f.limit); }},
+    {"limit", Detail::wide, [](const CaseResult& f) { return scientific(f.limit()); }},
     {"time ms", Detail::least, time_text},
-    {"spread", Detail::wide, [](const Figures& f) { return percent(f.spread, 1); }, "slowest round less fastest"},
-    {"GB/s", Detail::least, [](const Figures& f) { return decimal(f.gb_per_s); }},
-    {"copy", Detail::least, [](const Figures& f) { return percent(f.copy_share, 0); },
+    {"spread", Detail::wide, [](const CaseResult& f) { return percent(f.spread, 1); }, "slowest round less fastest"},
+    {"GB/s", Detail::least, [](const CaseResult& f) { return decimal(f.gb_per_s); }},
+    {"copy", Detail::least, [](const CaseResult& f) { return percent(f.copy_share, 0); },
      "share of the card's copy bandwidth"},
-    {"GFLOP/s", Detail::least, [](const Figures& f) { return decimal(f.gflop_per_s); }},
-    {"FMA", Detail::least, [](const Figures& f) { return percent(f.fma_share, f.fma_share < 0.1 ? 1 : 0); },
+    {"GFLOP/s", Detail::least, [](const CaseResult& f) { return decimal(f.gflop_per_s); }},
+    {"FMA", Detail::least, [](const CaseResult& f) { return percent(f.fma_share, f.fma_share < 0.1 ? 1 : 0); },
      "share of the card's multiply-add rate in that precision"},
     {"vs CPU", Detail::least, speedup_text, "speed-up over the CPU baseline"},
-    {"plan ms", Detail::all, [](const Figures& f) { return decimal(f.plan_ms); }},
-    {"upload ms", Detail::all, [](const Figures& f) { return decimal(f.upload_ms); }},
-    {"download ms", Detail::all, [](const Figures& f) { return decimal(f.download_ms); }},
-    {"data", Detail::least, [](const Figures& f) { return mib(f.memory.data_bytes); }, "MiB of the case's own buffers"},
-    {"work", Detail::least, [](const Figures& f) { return mib(f.memory.reported_bytes); },
+    {"plan ms", Detail::all, [](const CaseResult& f) { return decimal(f.plan_ms); }},
+    {"upload ms", Detail::all, [](const CaseResult& f) { return decimal(f.upload_ms); }},
+    {"download ms", Detail::all, [](const CaseResult& f) { return decimal(f.download_ms); }},
+    {"data", Detail::least, [](const CaseResult& f) { return mib(f.memory.data_bytes); }, "MiB of the case's own buffers"},
+    {"work", Detail::least, [](const CaseResult& f) { return mib(f.memory.reported_bytes); },
      "MiB of work area that the library reports"},
-    {"held", Detail::all, [](const Figures& f) { return metered_text(f, f.memory.held_bytes); },
+    {"held", Detail::all, [](const CaseResult& f) { return metered_text(f, f.memory.held_bytes); },
      "MiB while ready, data included"},
-    {"peak", Detail::least, [](const Figures& f) { return metered_text(f, f.peak_beyond_data_bytes); },
+    {"peak", Detail::least, [](const CaseResult& f) { return metered_text(f, f.peak_beyond_data_bytes()); },
      "most MiB beyond the data"},
 });
 
-Rows rows_to_show(const std::vector<Figures>& cases) {
+Rows rows_to_show(const std::vector<CaseResult>& cases) {
   Rows rows;
   for (const auto& one : cases) {
     if (cases.size() <= small_run_cases || one.time_ms || one.bad() || one.outcome == Outcome::known)
@@ -78,7 +78,7 @@ void explain_heading(Table& table, const ColumnRule& rule) {
 
 }  // namespace
 
-Table case_table(const std::vector<Figures>& cases, Detail detail, std::size_t most_rows) {
+Table case_table(const std::vector<CaseResult>& cases, Detail detail, std::size_t most_rows) {
   auto rows = rows_to_show(cases);
   rows.resize(std::min(rows.size(), most_rows));
   if (rows.empty()) return {};

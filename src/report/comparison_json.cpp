@@ -36,35 +36,37 @@ Json json_of(const TimeChange& change) {
   return json;
 }
 
-Json head_of(const Comparison& comparison) {
-  const auto table = machine_differences(comparison.sides, Privacy::keep);
+Json head_of(const WordedComparison& worded) {
+  const auto& comparison = worded.comparison;
+  const auto& table = worded.differences;
   auto differences = Json::array();
   for (std::size_t row = 0; row < table.rows(); ++row) {
     differences.push_back({{"item", table.columns[0].cells[row]},
                            {"before", table.columns[1].cells[row]},
                            {"after", table.columns[2].cells[row]}});
   }
-  auto head = verdict_json(comparison.exit_status, comparison.line);
-  head.update(Json{{"different_cards", comparison.sides.different_cards()},
-                   {"different_nodes", comparison.sides.different_nodes()},
+  auto head = verdict_json(worded.verdict);
+  head.update(Json{{"different_cards", comparison.runs.different_cards()},
+                   {"different_nodes", comparison.runs.different_nodes()},
                    {"asked", comparison.asked},
                    {"compared", comparison.compared},
                    {"identical", comparison.identical},
                    {"differences", differences},
-                   {"notes", comparison.notes}});
+                   {"notes", worded.notes}});
   return head;
 }
 
 }  // namespace
 
-std::string comparison_json(const Comparison& comparison, const RepeatCommand& repeat) {
-  auto text = dump(head_of(comparison));
+std::string comparison_json(const WordedComparison& worded) {
+  const auto& comparison = worded.comparison;
+  auto text = dump(head_of(worded));
   text.pop_back();
-  for (const std::string_view name : {"findings", "inconclusive", "behaviour", "improvements", "accepted"}) {
+  for (const std::string_view name : {"findings", "inconclusive", "behaviour", "known", "improvements", "accepted"}) {
     ArrayWriter list(text, name);
-    for (const auto& group : comparison.groups) {
+    for (const auto& group : worded.groups) {
       if (list_of(comparison.findings[group.members.front()]) != name) continue;
-      for (const auto member : group.members) list.add(json_of(comparison.findings[member], group, repeat));
+      for (const auto member : group.members) list.add(json_of(comparison.findings[member], group, worded.repeat));
     }
     list.close();
   }

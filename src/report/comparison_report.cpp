@@ -29,31 +29,26 @@ std::string RepeatCommand::of(const std::vector<std::string_view>& ids) const {
 }
 
 std::string RepeatCommand::of(const Finding& finding) const {
-  return of(needs_whole_run(finding) ? std::vector<std::string_view>() : std::vector<std::string_view>{finding.id});
+  return of(finding.needs_whole_run() ? std::vector<std::string_view>() : std::vector<std::string_view>{finding.id});
 }
 
 std::string comparison_text(const Comparison& comparison, const RepeatCommand& repeat, Format format, Privacy privacy) {
-  if (format == Format::json) return comparison_json(comparison, repeat);
-  if (format == Format::terminal) return terminal_page(page_of(comparison, repeat, most_findings, Privacy::keep));
-  const auto published = fit_to_publish(comparison, repeat, privacy);
-  if (format == Format::junit) return comparison_junit(published.first, published.second);
-  return fitting_comment(most_findings, [&](std::size_t most) {
-    return markdown_page(page_of(published.first, published.second, most, privacy));
-  });
+  const bool for_its_user = format == Format::json || format == Format::terminal;
+  const WordedComparison worded(comparison, repeat, for_its_user ? Privacy::keep : privacy);
+  if (format == Format::json) return comparison_json(worded);
+  if (format == Format::terminal) return terminal_page(page_of(worded, most_findings));
+  if (format == Format::junit) return comparison_junit(worded);
+  return fitting_comment(most_findings, [&](std::size_t most) { return markdown_page(page_of(worded, most)); });
 }
 
 std::string comparison_html(const Survey& survey, const RepeatCommand& repeat) {
   return single_file(Contents(survey, repeat));
 }
 
-void write_comparison(const Survey& survey, const RepeatCommand& repeat, const std::filesystem::path& folder) {
-  const auto text = [&](Format format) {
-    return comparison_text(survey.upgrades.front().comparison, repeat, format, survey.privacy);
-  };
-  write_whole(folder / "comparison.xml", text(Format::junit));
-  write_whole(folder / "comparison.md", text(Format::markdown));
-  write_whole(folder / "comparison.json", text(Format::json));
-  write_whole(folder / "comparison.html", comparison_html(survey, repeat));
+void write_comparison(const Comparison& comparison, const RepeatCommand& repeat, Privacy privacy, const std::filesystem::path& folder) {
+  write_whole(folder / "comparison.xml", comparison_text(comparison, repeat, Format::junit, privacy));
+  write_whole(folder / "comparison.md", comparison_text(comparison, repeat, Format::markdown, privacy));
+  write_whole(folder / "comparison.json", comparison_text(comparison, repeat, Format::json, privacy));
 }
 
 }  // namespace gpuqual

@@ -6,6 +6,7 @@
 #include "report/escape.hpp"
 #include "report/exports.hpp"
 #include "report/fleet/fleet_view.hpp"
+#include "report/figure_text.hpp"
 
 namespace gpuqual {
 namespace {
@@ -21,13 +22,13 @@ struct Stack {
   std::string node;  ///< Its name in a fleet.
 };
 
-Stack stack_of(const SurveyedRun& run) {
+Stack stack_of(const RunResult& run) {
   return {.card = run.machine.gpu.name,
           .driver = run.machine.gpu.driver,
           .cufft = run.version_of("cufft"),
           .cublas = run.version_of("cublas"),
           .cusolver = run.version_of("cusolver"),
-          .started = run.summary.started};
+          .started = run.started};
 }
 
 std::string field(std::string_view text) { return csv_text(text); }
@@ -49,16 +50,25 @@ std::string_view yes_or_no(bool measured, bool value) {
   return value ? "true" : "false";
 }
 
+/// Such as "gated", or "events+gated" if the rounds differ.
+std::string timing_methods(const CaseResult& one) {
+  std::string text;
+  for (const auto& [method, rounds] : {std::pair(TimingMethod::events, one.events_rounds), {TimingMethod::gated, one.gated_rounds}, {TimingMethod::host, one.host_rounds}}) {
+    if (rounds > 0) text.append(text.empty() ? "" : "+").append(name_of(method));
+  }
+  return text;
+}
+
 /// Scripts rely on these names and their order: add columns only at the end.
-void result_columns(const Figures& one, const Stack& stack, auto&& column) {
+void result_columns(const CaseResult& one, const Stack& stack, auto&& column) {
   column("id", one.id);
   column("outcome", one.outcome ? name_of(*one.outcome) : "");
-  column("reason", one.reason);
+  column("reason", one.outcome ? std::string_view(one.reason) : "not run");
   column("card", stack.card);
   column("driver", stack.driver);
   column("cufft", stack.cufft);
-  column("error", one.error);
-  column("limit", one.limit);
+  column("error", one.error());
+  column("limit", one.limit());
   column("time_ms", one.time_ms);
   column("plan_ms", one.plan_ms);
   column("data_bytes", one.memory.data_bytes);
@@ -75,24 +85,28 @@ void result_columns(const Figures& one, const Stack& stack, auto&& column) {
   column("first_plan_ms", one.first_plan_ms);
   column("leaked_bytes", one.memory.leaked_bytes);
   column("process_bytes", one.memory.process_bytes);
-  column("memory_method", std::string(name_of(one.memory.method)));
+  column("memory_method", name_of(one.memory.method));
   column("disturbed", yes_or_no(one.time_ms.has_value(), one.disturbed));
   column("baseline_untuned", yes_or_no(one.speedup.has_value(), one.baseline_untuned));
-  column("metric", one.metric);
-  column("timing_method", one.timing_method);
+  column("metric", metric_text(one));
+  column("timing_method", timing_methods(one));
   column("fma_share", one.fma_share);
   column("cublas", stack.cublas);
   column("cusolver", stack.cusolver);
   column("started", stack.started);
   column("node", stack.node);
+  column("call_ms", one.call_ms);
+  column("plan_gpu_bytes", one.plan_gpu_bytes);
+  column("plan_host_bytes", one.plan_host_bytes);
+  column("deterministic", yes_or_no(one.deterministic.has_value(), one.deterministic.value_or(false)));
 }
 
 /// One cliff in one run.
 struct CliffRow {
   std::string_view cost;
   std::optional<double> factor;
-  const Figures& poor;
-  const Figures& good;
+  const CaseResult& poor;
+  const CaseResult& good;
 };
 
 void cliff_columns(const CliffRow& one, const Stack& stack, auto&& column) {
@@ -150,10 +164,10 @@ std::string results_header() {
   return csv;
 }
 
-void append_results(std::string& csv, const SurveyedRun& run, const std::string& node) {
+void append_results(std::string& csv, const RunResult& run, const std::string& node) {
   auto stack = stack_of(run);
   stack.node = node;
-  for (const auto& one : run.figures) {
+  for (const auto& one : run.cases) {
     result_columns(one, stack, value_writer(csv));
     csv.back() = '\n';
   }
@@ -172,7 +186,7 @@ std::string fleet_csv(const Fleet& fleet, Privacy privacy) {
     for (const auto& card : peers.cards) {
       const auto& gpu = card.run->machine.gpu;
       add({names.of(*card.run), group + 1, gpu.name, gpu.driver, standing_text(card, peers), card.time_ratio,
-           oddity_text(card, names)},
+           outlier_text(card, names)},
           value_writer(csv));
     }
   }
@@ -184,13 +198,13 @@ std::string cliffs_csv(const Survey& survey, const std::vector<Cliff>& cliffs) {
   std::vector<Stack> stacks(survey.runs.size());
   std::ranges::transform(survey.runs, stacks.begin(), [](const auto& run) { return stack_of(*run); });
   std::string csv;
-  const Figures none;
+  const CaseResult none;
   cliff_columns({.poor = none, .good = none}, {}, name_writer(csv));
   csv.back() = '\n';
   for (const auto& cliff : cliffs) {
     for (const auto& [run, factor] : cliff.heights) {
       cliff_columns(
-          {name_of(cliff.cost), factor, *cliff.poor->sightings[run].figures, *cliff.good->sightings[run].figures},
+          {name_of(cliff.cost), factor, *cliff.poor->sightings[run].result, *cliff.good->sightings[run].result},
           stacks[run], value_writer(csv));
       csv.back() = '\n';
     }

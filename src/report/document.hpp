@@ -9,6 +9,7 @@
 #include "report/plot/plot.hpp"
 #include "report/problems.hpp"
 #include "report/table.hpp"
+#include "report/verdict_text.hpp"
 
 // What a page says, whether it becomes HTML or Markdown. Text is as it is to be read, and the renderers escape it.
 namespace gpuqual {
@@ -69,11 +70,10 @@ struct Page {
   std::vector<Section> sections;
 };
 
-/// For the verdict that has this exit status.
-Tone tone_of_verdict(int exit_status);
+Tone tone_of(VerdictStatus status);
 
-/// The first clause of a verdict's line, and the others.
-std::pair<Paragraph, Paragraph> verdict_paragraphs(std::string_view line, int exit_status);
+/// The headline of a verdict, and the rest.
+std::pair<Paragraph, Paragraph> verdict_paragraphs(const VerdictText& verdict);
 
 /// A section for each list.
 void add_problem_sections(Page& page, const std::vector<ProblemList>& lists);

@@ -4,13 +4,14 @@
 #include <vector>
 
 #include "analysis/survey/cliffs.hpp"
+#include "report/verdict_text.hpp"
 
 // The files that programs read.
 namespace gpuqual {
 
 /// The first line of results.csv, and then a row a case. The rows of several runs can follow one another.
 std::string results_header();
-void append_results(std::string& csv, const SurveyedRun& run, const std::string& node = "");
+void append_results(std::string& csv, const RunResult& run, const std::string& node = "");
 
 /// A row for each card, and for each run that never came.
 std::string fleet_csv(const Fleet& fleet, Privacy privacy);
@@ -19,9 +20,9 @@ std::string fleet_csv(const Fleet& fleet, Privacy privacy);
 std::string cliffs_csv(const Survey& survey, const std::vector<Cliff>& cliffs);
 
 /// A test for each case and one for the verdict, so that a run that did not pass is never green.
-std::string junit_xml(const std::vector<Figures>& cases, const Verdict& verdict);
+std::string junit_xml(const std::vector<CaseResult>& cases, const VerdictText& verdict);
 
-/// Google Benchmark's format, with an entry for each timed case. `cases` are the run's figures.
-std::string benchmark_json(const Run& run, const std::vector<Figures>& cases);
+/// Google Benchmark's format, with an entry for each timed case.
+std::string benchmark_json(const RunResult& run);
 
 }  // namespace gpuqual

@@ -52,21 +52,33 @@ std::string grouped(std::uint64_t count) {
   return text;
 }
 
-std::string outcome_text(const Figures& one) { return std::string(one.outcome ? name_of(*one.outcome) : "not run"); }
+std::string outcome_text(const CaseResult& one) { return std::string(one.outcome ? name_of(*one.outcome) : "not run"); }
 
-std::string time_text(const Figures& one) {
-  return marked(one.disturbed, '!', marked(!one.timing_gap.empty(), '?', decimal(one.time_ms)));
+std::string metric_text(const CaseResult& one) {
+  const auto* check = one.nearest_check();
+  return check == nullptr ? "" : check->metric;
 }
 
-std::string speedup_text(const Figures& one) { return marked(one.baseline_untuned, '*', decimal(one.speedup)); }
+std::string timing_gap(const CaseResult& one) {
+  if (one.missing_rounds == 0) return {};
+  const auto done = one.timed_rounds;
+  return fmt::format("{}: {}", done == 0 ? "not timed" : fmt::format("timed in {} of {} rounds", done, done + one.missing_rounds),
+                     one.missing_round_reason.empty() ? "the run ended first" : one.missing_round_reason);
+}
 
-std::string metered_text(const Figures& one, std::optional<std::uint64_t> bytes) {
+std::string time_text(const CaseResult& one) {
+  return marked(one.disturbed, '!', marked(one.missing_rounds > 0, '?', decimal(one.time_ms)));
+}
+
+std::string speedup_text(const CaseResult& one) { return marked(one.baseline_untuned, '*', decimal(one.speedup)); }
+
+std::string metered_text(const CaseResult& one, std::optional<std::uint64_t> bytes) {
   return marked(one.memory_sampled(), '~', mib(bytes));
 }
 
-void Marks::note(const Figures& one) {
+void Marks::note(const CaseResult& one) {
   disturbed_ = disturbed_ || one.disturbed;
-  partial_ = partial_ || (one.time_ms && !one.timing_gap.empty());
+  partial_ = partial_ || (one.time_ms && one.missing_rounds > 0);
   untuned_ = untuned_ || one.baseline_untuned;
   sampled_ = sampled_ || one.memory_sampled();
 }

@@ -2,6 +2,7 @@
 
 #include "analysis/verdict.hpp"
 #include "core/text.hpp"
+#include "report/finding_text.hpp"
 
 namespace gpuqual {
 
@@ -18,10 +19,10 @@ Json finding_json(const Finding& finding, const std::string& group) {
   auto json = Json::object();
   json["kind"] = name_of(finding.kind);
   json["id"] = finding.id;
-  json["detail"] = finding.detail;
+  json["detail"] = detail_of(finding);
   add_ratio(json, finding.ratio, finding.interval);
-  if (finding.grown_bytes) json["grown_bytes"] = static_cast<std::int64_t>(*finding.grown_bytes);
-  if (!finding.context.empty()) json["context"] = finding.context;
+  if (const auto bytes = finding.grown_bytes()) json["grown_bytes"] = static_cast<std::int64_t>(std::clamp(*bytes, -0x1p62, 0x1p62));
+  if (finding.context != FindingContext::none) json["context"] = context_text(finding.context);
   if (!group.empty()) json["group"] = group;
   if (!finding.accepted.empty()) json["reason"] = finding.accepted;
   return json;
@@ -30,14 +31,15 @@ Json finding_json(const Finding& finding, const std::string& group) {
 std::string_view list_of(const Finding& finding) {
   if (!finding.accepted.empty()) return "accepted";
   if (is_regression(finding.kind)) return "findings";
-  if (finding.kind == Kind::behaviour) return "behaviour";
+  if (finding.kind == FindingKind::behaviour) return "behaviour";
+  if (finding.kind == FindingKind::known_unchanged) return "known";
   return is_improvement(finding.kind) ? "improvements" : "inconclusive";
 }
 
-Json verdict_json(int exit_status, const std::string& line) {
-  return {{"verdict", replace_all(lower_case(word_for(exit_status)), " ", "_")},
-          {"exit_status", exit_status},
-          {"line", line}};
+Json verdict_json(const VerdictText& verdict) {
+  return {{"verdict", replace_all(lower_case(word_for(verdict.status)), " ", "_")},
+          {"exit_status", exit_status_of(verdict.status)},
+          {"line", verdict.line()}};
 }
 
 }  // namespace gpuqual

@@ -5,7 +5,7 @@
 #include <map>
 #include <set>
 
-#include "analysis/labels.hpp"
+#include "analysis/size_kind.hpp"
 #include "analysis/survey/sizes.hpp"
 #include "core/primes.hpp"
 #include "core/quantity.hpp"
@@ -59,12 +59,12 @@ std::string factors_text(std::uint64_t size) {
   std::map<std::uint64_t, int> powers;
   for_each_prime_factor(size, [&](std::uint64_t prime) { ++powers[prime]; });
   if (powers.empty() || powers.contains(size)) return fmt::format("{}{}", size, size > 1 ? " is prime" : "");
-  Sentences terms;
-  terms.reserve(powers.size());
+  Sentences options;
+  options.reserve(powers.size());
   for (const auto& [prime, power] : powers) {
-    terms.push_back(power == 1 ? std::to_string(prime) : fmt::format("{}^{}", prime, power));
+    options.push_back(power == 1 ? std::to_string(prime) : fmt::format("{}^{}", prime, power));
   }
-  return fmt::format("{} = {}", size, fmt::join(terms, " x "));
+  return fmt::format("{} = {}", size, fmt::join(options, " x "));
 }
 
 std::string_view meaning_of(SizeKind kind) {
@@ -81,7 +81,7 @@ void remark_on_size(const Answer& answer, Sentences& remarks) {
   if (const auto padded = description.traits.find(transforms_trait); padded != description.traits.end()) {
     remarks.push_back(fmt::format("Size: {} is padded for transforms of {}.", size_of(description.id), padded->second));
   }
-  const auto kind = size_kind_of(description);
+  const auto kind = size_kind_of(description.traits);
   if (!kind) return;
   Sentences sizes;
   std::set<std::uint64_t> seen;

@@ -3,9 +3,9 @@
 
 namespace gpuqual {
 
-std::string junit_xml(const std::vector<Figures>& cases, const Verdict& verdict) {
+std::string junit_xml(const std::vector<CaseResult>& cases, const VerdictText& verdict) {
   using Result = JunitSuite::Result;
-  JunitSuite suite("gpuqual", verdict.exit_status, verdict.line);
+  JunitSuite suite("gpuqual", verdict);
   for (const auto& one : cases) {
     if (one.bad()) {
       const auto result = one.outcome == Outcome::failed ? Result::failure : Result::error;
@@ -13,7 +13,7 @@ std::string junit_xml(const std::vector<Figures>& cases, const Verdict& verdict)
     } else if (one.outcome == Outcome::known) {
       suite.add(one.family, one.id, Result::skipped, "known failure: " + one.reason);
     } else {
-      suite.add(one.family, one.id, one.outcome == Outcome::passed ? Result::passed : Result::skipped, one.reason);
+      suite.add(one.family, one.id, one.outcome == Outcome::passed ? Result::passed : Result::skipped, one.outcome ? one.reason : "not run");
     }
   }
   return suite.text();

@@ -4,7 +4,6 @@
 
 #include <array>
 
-#include "core/exit_status.hpp"
 #include "report/escape.hpp"
 
 namespace gpuqual {
@@ -23,9 +22,9 @@ std::string element_of(JunitSuite::Result result, std::string_view message, std:
 
 }  // namespace
 
-JunitSuite::JunitSuite(std::string_view name, int exit_status, std::string_view verdict) : name_(name) {
-  const auto unless_passed = exit_status == exit_failure ? Result::failure : Result::error;
-  add("gpuqual", "verdict", exit_status == exit_ok ? Result::passed : unless_passed, verdict);
+JunitSuite::JunitSuite(std::string_view name, const VerdictText& verdict) : name_(name) {
+  const auto unless_passed = verdict.status == VerdictStatus::fail ? Result::failure : Result::error;
+  add("gpuqual", "verdict", verdict.status == VerdictStatus::pass ? Result::passed : unless_passed, verdict.line());
 }
 
 void JunitSuite::add(std::string_view group, std::string_view name, Result result, std::string_view message,

@@ -6,6 +6,8 @@
 #include <string>
 #include <string_view>
 
+#include "report/verdict_text.hpp"
+
 namespace gpuqual {
 
 /// A JUnit file. Its first test is the verdict, so that it is never green unless that is a pass.
@@ -13,7 +15,7 @@ class JunitSuite {
  public:
   enum class Result : std::uint8_t { passed, failure, error, skipped };
 
-  JunitSuite(std::string_view name, int exit_status, std::string_view verdict);
+  JunitSuite(std::string_view name, const VerdictText& verdict);
 
   void add(std::string_view group, std::string_view name, Result result, std::string_view message,
            std::string_view repeat = "");

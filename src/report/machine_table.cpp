@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <string_view>
 
-#include "analysis/libraries.hpp"
 #include "core/text.hpp"
 
 namespace gpuqual {
@@ -115,11 +114,7 @@ Table machines_table(const std::vector<std::pair<std::string, Machine>>& machine
   return table;
 }
 
-std::string machine_line(const Run& run) {
-  const auto machine = run.latest_machine();
-  const auto names = libraries_under_test(run);
-  return machine_line(machine, {names.begin(), names.end()});
-}
+std::string machine_line(const RunResult& run) { return machine_line(run.machine, {run.libraries.begin(), run.libraries.end()}); }
 
 std::string machine_line(const Machine& machine, const std::vector<std::string>& libraries) {
   const auto& gpu = machine.gpu;

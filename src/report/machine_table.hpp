@@ -6,6 +6,7 @@
 
 #include "core/run.hpp"
 #include "report/table.hpp"
+#include "analysis/run_result.hpp"
 
 namespace gpuqual {
 
@@ -16,7 +17,7 @@ Table machine_table(const Machine& machine);
 Table machines_table(const std::vector<std::pair<std::string, Machine>>& machines);
 
 /// Card, driver, the libraries under test and the CPU.
-std::string machine_line(const Run& run);
+std::string machine_line(const RunResult& run);
 /// The same, naming those libraries.
 std::string machine_line(const Machine& machine, const std::vector<std::string>& libraries);
 

@@ -6,26 +6,27 @@
 #include <string_view>
 #include <utility>
 
-#include "analysis/known_cases.hpp"
+#include "report/run_notes.hpp"
+
 
 namespace gpuqual {
 namespace {
 
 struct ListRule {
   std::string_view title;
-  bool (*holds)(const Figures&);
+  bool (*holds)(const CaseResult&);
 };
 
-bool skipped_as(const Figures& one, Cause cause) { return one.outcome == Outcome::skipped && one.cause == cause; }
+bool skipped_as(const CaseResult& one, Cause cause) { return one.outcome == Outcome::skipped && one.cause == cause; }
 
 constexpr auto list_rules = std::to_array<ListRule>({
-    {"Failed", [](const Figures& f) { return f.outcome == Outcome::failed; }},
-    {"Errors", [](const Figures& f) { return f.outcome == Outcome::error; }},
-    {"Skipped as too large", [](const Figures& f) { return skipped_as(f, Cause::too_large); }},
-    {"Skipped as unsupported", [](const Figures& f) { return skipped_as(f, Cause::unsupported); }},
+    {"Failed", [](const CaseResult& f) { return f.outcome == Outcome::failed; }},
+    {"Errors", [](const CaseResult& f) { return f.outcome == Outcome::error; }},
+    {"Skipped as too large", [](const CaseResult& f) { return skipped_as(f, Cause::too_large); }},
+    {"Skipped as unsupported", [](const CaseResult& f) { return skipped_as(f, Cause::unsupported); }},
 });
 
-Problem problem_of(const Figures& one) {
+Problem problem_of(const CaseResult& one) {
   const auto prefix = one.id + ": ";
   return {.text = one.reason.starts_with(prefix) ? one.reason : prefix + one.reason,
           .id = one.id,
@@ -33,7 +34,7 @@ Problem problem_of(const Figures& one) {
 }
 
 /// A line for each issue, so that one with many cases cannot crowd out another.
-ProblemList known_failures(const std::vector<Figures>& cases) {
+ProblemList known_failures(const std::vector<CaseResult>& cases) {
   ProblemList list{.title = known_failures_title};
   for (const auto& [issue, ids] : cases_by_known_issue(cases, Outcome::known)) {
     list.problems.push_back({.text = fmt::format("{}: {}", ids, issue)});
@@ -43,7 +44,7 @@ ProblemList known_failures(const std::vector<Figures>& cases) {
 
 }  // namespace
 
-std::vector<ProblemList> problem_lists(const std::vector<Figures>& cases, std::size_t most) {
+std::vector<ProblemList> problem_lists(const std::vector<CaseResult>& cases, std::size_t most) {
   std::vector<ProblemList> lists;
   for (const auto& rule : list_rules) {
     ProblemList list{.title = std::string(rule.title)};

@@ -6,6 +6,7 @@
 #include "analysis/redactor.hpp"
 #include "core/run.hpp"
 #include "report/document.hpp"
+#include "analysis/run_result.hpp"
 
 namespace gpuqual {
 
@@ -13,13 +14,13 @@ namespace gpuqual {
 std::string machine_text(const Machine& machine);
 
 /// The table, what went wrong with the commands that repeat it, the notes, and last the one-line verdict.
-std::string terminal_report(const Run& run, const Verdict& verdict);
+std::string terminal_report(const RunResult& run, const Verdict& verdict);
 
 /// Their paragraphs, lists and tables.
 std::string terminal_text(const std::vector<Section>& sections);
 
 /// Writes summary.md, results.csv, junit.xml, benchmark.json and report.html, each whole or not at all. Throws Error
 /// if it cannot.
-void write_reports(const Run& run, const std::filesystem::path& folder, Privacy privacy = Privacy::hide);
+void write_reports(const RunResult& run, const std::filesystem::path& folder, Privacy privacy = Privacy::hide);
 
 }  // namespace gpuqual

@@ -10,6 +10,7 @@
 #include "report/problems.hpp"
 #include "report/report.hpp"
 #include "report/terminal_table.hpp"
+#include "report/run_text.hpp"
 
 namespace gpuqual {
 namespace {
@@ -19,7 +20,7 @@ constexpr std::size_t most_rows = 150;
 constexpr std::size_t most_problems = 10;
 
 /// Long ids take the room of the columns that matter least. An id is never cut, since it is how a case is run again.
-Table fitting_table(const std::vector<Figures>& cases) {
+Table fitting_table(const std::vector<CaseResult>& cases) {
   for (const auto detail : {Detail::wide, Detail::narrow}) {
     auto table = case_table(cases, detail, most_rows);
     if (aligned_lines(table).front().size() <= terminal_columns) return table;
@@ -57,12 +58,13 @@ std::string machine_text(const Machine& machine) {
   return text;
 }
 
-std::string terminal_report(const Run& run, const Verdict& verdict) {
-  const auto cases = figures_of(run);
+std::string terminal_report(const RunResult& run, const Verdict& verdict) {
+  const auto& cases = run.cases;
+  const auto worded = run_text(run, verdict, Privacy::keep);
   auto text = line_of(machine_line(run)) + '\n' + table_text(fitting_table(cases));
   for (const auto& list : problem_lists(cases, most_problems)) text += list_text(list);
-  for (const auto& note : verdict.notes) text += line_of(note);
-  return text + line_of(verdict.fitness) + line_of(verdict.line);
+  for (const auto& note : worded.notes) text += line_of(note);
+  return text + line_of(worded.fitness) + line_of(worded.verdict.line());
 }
 
 std::string terminal_text(const std::vector<Section>& sections) {
@@ -83,7 +85,7 @@ std::string terminal_page(const ComparisonPage& page) {
         {.text = fmt::format("{}: {} -> {}", columns[0].cells[row], columns[1].cells[row], columns[2].cells[row])});
   }
   if (differences.problems.empty()) differences.problems.push_back({.text = "nothing that is recorded"});
-  auto text = line_of(page.verdict) + '\n' + list_text(differences);
+  auto text = line_of(page.verdict.line()) + '\n' + list_text(differences);
   for (const auto& list : page.lists) text += list_text(list);
   for (const auto& note : page.notes) text += line_of(note);
   return text;

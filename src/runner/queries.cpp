@@ -52,7 +52,7 @@ std::vector<SelectedCase> Describer::select_again(const std::vector<SelectedCase
     try {
       auto description = describe(one.description.id);
       if (ids.insert(description.id).second)
-        known.push_back({.description = std::move(description), .timed = one.timed});
+        known.push_back({.description = std::move(description), .timed = one.timed, .named = one.named});
     } catch (const UsageError& refusal) {
       refusals.emplace_back(refusal.what());
     }

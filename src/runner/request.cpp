@@ -46,6 +46,7 @@ RunSettings requested_settings(const Request& request, RunSettings settings) {
   settings.rounds = request.rounds.value_or(settings.rounds);
   settings.check_only = settings.check_only || request.check_only;
   settings.require_gpu = settings.require_gpu || request.require_gpu;
+  if (request.allow_skips) settings.allow_skips = true;
   if (request.timeout_s) settings.timeout_s = request.timeout_s;
   if (request.memory_bytes) settings.memory_bytes = request.memory_bytes;
   if (request.toolkit) settings.toolkit = existing_path("--toolkit", *request.toolkit);

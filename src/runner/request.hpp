@@ -27,6 +27,7 @@ struct Request {
   std::optional<int> max_rounds;
   bool check_only = false;
   bool require_gpu = false;
+  bool allow_skips = false;
   std::optional<double> timeout_s;
   std::optional<std::uint64_t> memory_bytes;
   std::optional<std::filesystem::path> toolkit;

@@ -3,7 +3,9 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <cmath>
 
+#include "analysis/compare/time_change.hpp"
 #include "core/text.hpp"
 #include "core/text_file.hpp"
 #include "gpuqual/errors.hpp"
@@ -26,7 +28,7 @@ std::string_view take_word(std::string_view& rest) {
   return word;
 }
 
-Kind read_kind(std::string_view word) {
+FindingKind read_kind(std::string_view word) {
   std::vector<std::string_view> names;
   for (const auto kind : regression_kinds()) {
     if (name_of(kind) == lower_case(word)) return kind;
@@ -35,17 +37,17 @@ Kind read_kind(std::string_view word) {
   throw UsageError(fmt::format("\"{}\" is no kind of finding; they are {}", abridged(word), fmt::join(names, ", ")));
 }
 
-std::optional<Amount> take_bound(std::string_view& rest, Kind kind) {
+std::optional<Amount> take_bound(std::string_view& rest, FindingKind kind) {
   std::string word(take_word(rest));
   // An error is bounded by its limit, and may have been 0.
-  if (lower_case(word) == "any" && (kind < Kind::slower || kind == Kind::error_growth)) return std::nullopt;
-  if (kind < Kind::slower) {
+  if (lower_case(word) == "any" && (kind < FindingKind::slower || kind == FindingKind::error_growth)) return std::nullopt;
+  if (kind < FindingKind::slower) {
     throw UsageError(fmt::format(R"({} has no size, so its bound is "any", not "{}")", name_of(kind), abridged(word)));
   }
   // The unit may stand apart, as in "64 MiB".
   if (word.find_first_not_of("+0123456789.") == std::string::npos) word.append(" ").append(take_word(rest));
   const auto bound = read_amount(word);
-  const bool in_bytes = kind == Kind::memory || kind == Kind::leak;
+  const bool in_bytes = kind >= FindingKind::memory && kind <= FindingKind::leak;
   if (bound && (in_bytes || bound->unit == Amount::Unit::share)) return bound;
   throw UsageError(fmt::format("\"{}\" is no bound for {}; write how much it may grow, as in {}2.5% or 3x",
                                abridged(word), name_of(kind), in_bytes ? "64MiB, " : ""));
@@ -56,21 +58,26 @@ Acceptance read_entry(std::string_view rest, const std::string& origin) {
   const auto kind_word = take_word(rest);
   if (rest.empty()) throw UsageError(fmt::format("an entry is {}", form));
   Acceptance entry{.origin = origin, .pattern = IdPattern(pattern), .kind = read_kind(kind_word)};
+  if (is_failure(entry.kind) && pattern.find('*') != std::string_view::npos) {
+    throw UsageError(fmt::format(
+        "\"{}\" would also accept every later {} finding. Name the cases without *, as in fft/c2c/f32/{{64,128}}",
+        abridged(pattern), name_of(entry.kind)));
+  }
   entry.bound = take_bound(rest, entry.kind);
   if (rest.empty()) throw UsageError(fmt::format("the reason is missing. An entry is {}", form));
   entry.reason = rest;
   return entry;
 }
 
-/// What an inconclusive time might be.
-Kind at_worst(Kind kind) {
-  if (kind == Kind::inconclusive) return Kind::slower;
-  return kind == Kind::inconclusive_planning ? Kind::slower_planning : kind;
+/// The kind of entry that accepts a finding. For an inconclusive time, that is what it might be at worst.
+FindingKind at_worst(const Finding& finding) {
+  if (!is_inconclusive(finding.kind)) return finding.kind;
+  return slower_kind(finding.measure);
 }
 
 bool within(const Finding& finding, const std::optional<Amount>& bound) {
   if (!bound) return true;
-  if (bound->unit == Amount::Unit::bytes) return finding.grown_bytes && *finding.grown_bytes <= bound->value;
+  if (bound->unit == Amount::Unit::bytes) return finding.grown_bytes().value_or(HUGE_VAL) <= bound->value;
   if (!is_regression(finding.kind)) return finding.interval && finding.interval->high <= 1 + bound->value;
   return finding.ratio && *finding.ratio <= 1 + bound->value;
 }
@@ -94,22 +101,18 @@ std::vector<Acceptance> read_acceptance_files(const std::vector<std::string>& fi
   return entries;
 }
 
-std::vector<std::string> accept(const std::vector<Acceptance>& entries, std::vector<Finding>& findings) {
-  std::vector<std::string> idle;
+std::vector<IdleAcceptance> accept(const std::vector<Acceptance>& entries, std::vector<Finding>& findings) {
+  std::vector<IdleAcceptance> idle;
   for (const auto& entry : entries) {
     std::size_t covered = 0;
     std::size_t exceeding = 0;
     for (auto& finding : findings) {
-      if (at_worst(finding.kind) != entry.kind || !entry.pattern.matches(finding.id)) continue;
+      if (at_worst(finding) != entry.kind || !entry.pattern.matches(finding.id)) continue;
       const bool covers = within(finding, entry.bound);
       ++(covers ? covered : exceeding);
       if (covers && finding.accepted.empty()) finding.accepted = entry.reason;
     }
-    if (exceeding > 0) {
-      idle.push_back(fmt::format("{}: its bound does not cover {}.", entry.origin, counted(exceeding, "finding")));
-    } else if (covered == 0) {
-      idle.push_back(fmt::format("{}: this entry matches no finding.", entry.origin));
-    }
+    if (exceeding > 0 || covered == 0) idle.push_back({entry.origin, exceeding});
   }
   return idle;
 }

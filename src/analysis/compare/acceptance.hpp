@@ -14,7 +14,7 @@ namespace gpuqual {
 struct Acceptance {
   std::string origin;  ///< "accepted.txt:7"
   IdPattern pattern;
-  Kind kind;
+  FindingKind kind;
   std::optional<Amount> bound;  ///< Empty for "any".
   std::string reason;
 };
@@ -23,8 +23,13 @@ struct Acceptance {
 std::vector<Acceptance> read_acceptances(const std::string& name, std::string_view text);
 std::vector<Acceptance> read_acceptance_files(const std::vector<std::string>& files);
 
+/// An entry that matches no finding, or whose bound is too small for some.
+struct IdleAcceptance {
+  std::string origin;
+  std::size_t exceeding = 0;  ///< How many findings go beyond its bound.
+};
+
 /// Gives a reason to each finding that an entry covers. An inconclusive time is covered if its whole interval is.
-/// Returns a sentence for each entry that matches nothing, or whose bound is exceeded.
-std::vector<std::string> accept(const std::vector<Acceptance>& entries, std::vector<Finding>& findings);
+std::vector<IdleAcceptance> accept(const std::vector<Acceptance>& entries, std::vector<Finding>& findings);
 
 }  // namespace gpuqual

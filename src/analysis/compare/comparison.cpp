@@ -1,17 +1,19 @@
 #include "analysis/compare/comparison.hpp"
 
 #include <algorithm>
+#include <cmath>
+#include <utility>
 
 #include "analysis/compare/changes.hpp"
-#include "analysis/compare/controls.hpp"
-#include "analysis/compare/remarks.hpp"
-#include "analysis/compare/ruling.hpp"
+#include "analysis/compare/comparison_verdict.hpp"
+#include "analysis/compare/times.hpp"
+#include "core/median.hpp"
 
 namespace gpuqual {
 namespace {
 
 void count_cases(Comparison& comparison) {
-  for (const auto& pair : comparison.sides.pairs) {
+  for (const auto& pair : comparison.runs.pairs) {
     if (pair.before == nullptr && pair.added()) continue;
     ++comparison.asked;
     if (!pair.both_checked()) continue;
@@ -22,44 +24,95 @@ void count_cases(Comparison& comparison) {
   }
 }
 
-}  // namespace
-
-Comparison compare(const RunSummary& before, const RunSummary& after, const Terms& terms) {
-  Comparison comparison{.sides = Sides(before, after, terms.narrowed)};
-  const auto& sides = comparison.sides;
-  auto& findings = comparison.findings;
-  count_cases(comparison);
-  comparison.asked = std::max(comparison.asked, terms.asked);
-  for (const auto& pair : sides.pairs) add_changes(pair, findings);
-  add_process_memory(sides, findings);
+void add_exact_findings(const RunPair& runs, std::vector<Finding>& findings) {
+  for (const auto& pair : runs.pairs) {
+    add_outcome_changes(pair, findings);
+    if (pair.both_passed()) add_memory_changes(pair, findings);
+  }
   // Two unrelated runs are a mistake, and not a regression.
-  if (!have_cases_in_common(sides)) std::erase_if(findings, [](const auto& one) { return one.kind == Kind::vanished; });
+  if (!runs.have_cases_in_common()) {
+    std::erase_if(findings, [](const Finding& one) { return one.kind == FindingKind::vanished; });
+    return;
+  }
+  add_process_memory_changes(runs, findings);
+  if (const auto blocking = std::ranges::find_if(runs.pairs, &CasePair::gained_gaps); blocking != runs.pairs.end()) {
+    findings.push_back({.kind = FindingKind::timing_method, .id = std::string(whole_run_id), .pair = *blocking,
+                        .count = runs.count(&CasePair::gained_gaps)});
+  }
+}
 
-  comparison.times = compare_times(sides, terms.thresholds, terms.company);
-  if (terms.checks_only) std::erase_if(comparison.times, [](const TimeChange& one) { return !one.ratio; });
-  const Controls controls(comparison.times);
+Finding slow_rounds_of(const TimeChange& change) {
+  const double slowest_ms = std::exp(std::ranges::max(change.subject->log_times(Measure::execution)));
+  return {.kind = FindingKind::slow_rounds,
+          .id = change.subject->id,
+          .pair = {.after = change.subject},
+          .before = change.before_ms,
+          .after = slowest_ms,
+          .count = change.slow_rounds,
+          .ratio = slowest_ms / change.before_ms};
+}
+
+void add_time_findings(Comparison& comparison) {
   for (const auto& change : comparison.times) {
+    if (change.measure == Measure::execution && change.ratio) ++comparison.trends[change.trend];
+    if (change.slow_rounds > 0) comparison.findings.push_back(slow_rounds_of(change));
     auto finding = finding_of(change);
     if (!finding) continue;
-    if (finding->kind == Kind::slower) finding->context = controls.explanation(change);
-    findings.push_back(std::move(*finding));
+    if (finding->kind == FindingKind::slower) finding->context = comparison.controls.explanation(change);
+    comparison.findings.push_back(std::move(*finding));
   }
+}
 
-  const auto idle_entries = accept(terms.acceptances, findings);
-  std::ranges::stable_sort(findings, comes_before);
-  comparison.groups = group_findings(findings, sides);
-  comparison.notes = remarks_on(comparison, controls, terms);
-  comparison.notes.insert(comparison.notes.end(), idle_entries.begin(), idle_entries.end());
-  rule_on(comparison);
+std::vector<Sensitivity> sensitivities_of(const std::vector<TimeChange>& times) {
+  std::map<std::pair<Measure, bool>, std::vector<double>> ratios;
+  for (const auto& one : times) {
+    const bool always_listed = one.measure == Measure::execution || one.measure >= Measure::planning;
+    if (always_listed && one.detectable) ratios[{one.measure, depends_on_host(*one.subject, one.measure)}].push_back(*one.detectable);
+  }
+  std::vector<Sensitivity> sensitivities;
+  sensitivities.reserve(ratios.size());
+  for (const auto& [work, values] : ratios) {
+    sensitivities.push_back({work.first, work.second, median(values).value_or(0), std::ranges::max(values)});
+  }
+  return sensitivities;
+}
+
+}  // namespace
+
+bool Comparison::merely_noisy() const {
+  return !verdict.passed() && std::ranges::all_of(verdict.reasons, [](const Reason& reason) {
+    return reason.kind == ReasonKind::many_times_inconclusive || reason.kind == ReasonKind::many_plans_inconclusive;
+  });
+}
+
+Comparison compare(const RunResult& before, const RunResult& after, const CompareOptions& options) {
+  Comparison comparison{.runs = RunPair(before, after, options.narrowed),
+                        .noise_before = noise_of(before, options.thresholds),
+                        .noise_after = noise_of(after, options.thresholds),
+                        .maybe_swapped = !options.by_version && after.started < before.started,
+                        .idle_thresholds = options.thresholds.unmatched(after.cases)};
+  count_cases(comparison);
+  comparison.asked = std::max(comparison.asked, options.asked);
+  add_exact_findings(comparison.runs, comparison.findings);
+  comparison.times = compare_times(comparison.runs, options.thresholds, options.fleet);
+  if (options.checks_only) std::erase_if(comparison.times, [](const TimeChange& one) { return !one.ratio; });
+  comparison.controls = Controls(comparison.times);
+  comparison.sensitivities = sensitivities_of(comparison.times);
+  add_time_findings(comparison);
+  comparison.idle_acceptances = accept(options.acceptances, comparison.findings);
+  std::ranges::stable_sort(comparison.findings, comes_before);
+  auto coverage = coverage_of(comparison.runs);
+  comparison.not_compared = std::move(coverage.not_compared);
+  comparison.verdict = judge_comparison(comparison, coverage.verdict, options.allow_skips);
   return comparison;
 }
 
-std::set<std::string> suspects(const RunSummary& before, const RunSummary& after, const Terms& terms) {
+std::set<std::string> suspects(const RunResult& before, const RunResult& after, const CompareOptions& options) {
   constexpr int confirming_rounds = 3;
   std::set<std::string> ids;
-  for (const auto& change : compare_times(Sides(before, after, true), terms.thresholds)) {
-    if (change.measure == Measure::first_planning) continue;
-    const bool confirmed = std::ssize(change.subject->execution) >= after.settings.rounds + confirming_rounds;
+  for (const auto& change : compare_times(RunPair(before, after, true), options.thresholds)) {
+    if (change.measure == Measure::first_planning || change.by_unlike_methods()) continue;
+    const bool confirmed = std::ssize(change.subject->rounds) >= after.settings.rounds + confirming_rounds;
     if (change.trend == Trend::inconclusive || (change.trend == Trend::slower && !confirmed)) {
       ids.insert(change.subject->id);
     }

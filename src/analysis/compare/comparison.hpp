@@ -1,47 +1,74 @@
 #pragma once
 
+#include <array>
+#include <cstddef>
+#include <map>
+#include <optional>
 #include <set>
 #include <string>
 #include <vector>
 
 #include "analysis/compare/acceptance.hpp"
-#include "analysis/compare/grouping.hpp"
-#include "analysis/compare/times.hpp"
+#include "analysis/compare/controls.hpp"
+#include "analysis/compare/coverage.hpp"
+#include "analysis/compare/finding.hpp"
+#include "analysis/compare/multiple_comparison.hpp"
+#include "analysis/compare/run_pair.hpp"
+#include "analysis/compare/time_change.hpp"
+#include "analysis/thresholds.hpp"
+#include "analysis/timing_noise.hpp"
+#include "analysis/verdict.hpp"
 
 namespace gpuqual {
 
 /// What to make of the differences between two runs.
-struct Terms {
+struct CompareOptions {
   Thresholds thresholds;
   std::vector<Acceptance> acceptances;
-  bool narrowed = false;     ///< Only the cases of the later run were asked for, so no other has vanished.
-  bool checks_only = false;  ///< No times were asked for, so none is missing.
-  std::size_t asked = 0;     ///< How many cases were, if that may be more than the runs have.
-  bool by_version = false;   ///< The runs were put in order by their versions, so either may have started first.
-  Company company;
+  bool narrowed = false;     ///< True if only the cases of the later run were asked for, so no other has vanished.
+  bool checks_only = false;  ///< True if no times were asked for, so none is missing.
+  bool allow_skips = false;
+  std::size_t asked = 0;    ///< How many cases were asked for, if that may be more than the runs have.
+  bool by_version = false;  ///< True if the runs were put in order by their versions, so either may have started first.
+  FleetCorrection fleet;
 };
 
-/// It points into the two runs.
+/// The smallest slow-down that a comparison could find in one kind of work, as a ratio.
+struct Sensitivity {
+  Measure measure = Measure::execution;
+  bool on_host = false;
+  double median = 0;
+  double worst = 0;
+};
+
+/// Two runs compared. It points into them.
 struct Comparison {
-  Sides sides;
-  std::vector<TimeChange> times;
+  RunPair runs;
+  Verdict verdict;
   std::vector<Finding> findings;  ///< Worst first, and the accepted ones last.
-  std::vector<Group> groups;
+  std::vector<TimeChange> times;
+  std::map<Trend, std::size_t> trends;  ///< How many executions had each trend, of those that both runs timed.
+  Controls controls;
+  std::vector<Sensitivity> sensitivities;
   std::size_t asked = 0;
-  std::size_t compared = 0;   ///< Checked in both runs.
-  std::size_t hashed = 0;     ///< Of those, the ones whose output both runs hashed,
-  std::size_t identical = 0;  ///< and the ones whose hashes agree.
+  std::size_t compared = 0;   ///< The cases that were checked in both runs.
+  std::size_t hashed = 0;     ///< Those of them whose output both runs hashed.
+  std::size_t identical = 0;  ///< Those whose hashes agree.
+  std::vector<Figure> not_compared;
+  TimingNoise noise_before;
+  TimingNoise noise_after;
+  bool maybe_swapped = false;  ///< True if the later run was started first.
+  std::vector<std::string> idle_thresholds;  ///< The `--threshold` flags that match no case.
+  std::vector<IdleAcceptance> idle_acceptances;
 
-  int exit_status = 1;
-  bool merely_noisy = false;  ///< There is no verdict for wide intervals alone: nothing is missing or probably slower.
-  std::string line;           ///< The verdict.
-  std::vector<std::string> notes;  ///< What else a reader should know, a sentence each.
+  /// Whether wide intervals alone leave it without a verdict: nothing is missing, and nothing is probably slower.
+  [[nodiscard]] bool merely_noisy() const;
 };
 
-Comparison compare(const RunSummary& before, const RunSummary& after, const Terms& terms);
+Comparison compare(const RunResult& before, const RunResult& after, const CompareOptions& options);
 
 /// The ids of the cases that deserve another round before there is a verdict: those that are inconclusive, and, until
 /// they have had three rounds more than the others, those that look slower.
-std::set<std::string> suspects(const RunSummary& before, const RunSummary& after, const Terms& terms);
+std::set<std::string> suspects(const RunResult& before, const RunResult& after, const CompareOptions& options);
 
 }  // namespace gpuqual

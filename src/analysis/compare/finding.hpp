@@ -1,52 +1,17 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
-#include <vector>
+
+#include "analysis/compare/run_pair.hpp"
+#include "analysis/finding_kind.hpp"
 
 namespace gpuqual {
 
-/// Regressions, worst first; then what is unsettled; then what is neither better nor worse; then improvements.
-enum class Kind : std::uint8_t {
-  wrong,
-  crashed,
-  hung,
-  still_failing,
-  known,
-  skipped,
-  vanished,
-  slower,
-  slower_planning,
-  slower_first_plan,
-  memory,
-  leak,
-  error_growth,
-  inconclusive,
-  inconclusive_planning,
-  behaviour,
-  fixed,
-  faster,
-  faster_planning,
-  faster_first_plan,
-  less_memory,
-  smaller_leak,
-  smaller_error,
-};
-
-inline bool is_regression(Kind kind) { return kind < Kind::inconclusive; }
-inline bool is_improvement(Kind kind) { return kind >= Kind::fixed; }
-
-/// As in JSON and in files of accepted changes.
-std::string_view name_of(Kind kind);
-/// In a sentence.
-std::string words_for(Kind kind);
-/// As a heading.
-std::string_view title_of(Kind kind);
-std::vector<Kind> regression_kinds();
-
-/// Of after to before, with 95% confidence.
+/// Of the ratio of after to before, with 95% confidence.
 struct Interval {
   double low = 0;
   double high = 0;
@@ -55,35 +20,51 @@ struct Interval {
 /// What an inconclusive time does to the verdict.
 enum class Weight : std::uint8_t {
   none,      ///< At worst it loses too little to matter.
-  share,     ///< A few are tolerated.
-  decisive,  ///< It is probably slower, or was not measured, so there is no verdict.
+  share,     ///< A few such times are tolerated.
+  decisive,  ///< It may be much slower, or was not measured, so there is no verdict.
+};
+
+/// Which figure a finding about memory compares.
+enum class MemoryFigure : std::uint8_t {
+  none,
+  peak,
+  work_area,
+  leak,
+  plan_gpu,
+  plan_host,
+  allocated_once,
+  process_gpu,
+  process_host,
+  context,
 };
 
 /// Stands for an id where a finding is about all the cases together.
 inline constexpr std::string_view whole_run_id = "*";
 
+/// One difference between two runs. It points into them.
 struct Finding {
-  Kind kind = Kind::wrong;
+  FindingKind kind = FindingKind::wrong;
   std::string id;
-  std::string detail;
-  std::string_view context;  ///< A fixed phrase that sets it apart from others of its kind, or empty.
+  CasePair pair;  ///< For a finding about the whole run this is an example, or both are null.
+  FindingContext context = FindingContext::none;
+  Measure measure = Measure::execution;
+  MemoryFigure memory = MemoryFigure::none;
+  Weight weight = Weight::none;
+  const Check* check = nullptr;  ///< For a finding about an error, the later run's check.
+  double before = 0;             ///< The figure that changed: milliseconds, bytes or an error.
+  std::optional<double> after;
+  std::size_t count = 0;  ///< The rounds or the cases that show it, for the kinds that count them.
   std::optional<double> ratio;
   std::optional<Interval> interval;
-  std::optional<double> grown_bytes;
-  Weight weight = Weight::none;
-  std::string accepted;  ///< The reason, if it was.
-};
+  std::string accepted;  ///< The reason, if someone has accepted it.
 
-/// The first plan of a case depends on the cases before it, so only the whole run repeats it.
-inline bool needs_whole_run(const Finding& finding) {
-  return finding.id == whole_run_id || finding.kind == Kind::slower_first_plan ||
-         finding.kind == Kind::faster_first_plan;
-}
+  /// Empty unless it is about memory.
+  [[nodiscard]] std::optional<double> grown_bytes() const;
+  /// Whether only the whole run repeats it. The first plan of a case depends on the cases before it.
+  [[nodiscard]] bool needs_whole_run() const { return id == whole_run_id || measure == Measure::first_planning; }
+};
 
 /// Worst first, and the accepted ones last.
 bool comes_before(const Finding& a, const Finding& b);
-
-/// "+5.2%", or "3.1x" from twice on.
-std::string change_text(double ratio);
 
 }  // namespace gpuqual

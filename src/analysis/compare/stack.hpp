@@ -1,17 +1,29 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <vector>
 
-#include "analysis/compare/sides.hpp"
+#include "analysis/compare/run_pair.hpp"
 
 namespace gpuqual {
 
-/// For the verdict: what changed in the stack, what a toolkit did not supply, and, of runs that took turns, what was
-/// not swapped.
-std::vector<std::string> stack_clauses(const Sides& sides);
+/// One part of the software under test, as each of two runs had it.
+struct Component {
+  enum class Kind : std::uint8_t { driver, library, gpuqual, cuda_compiler, variable };
 
-/// Whether it was given a toolkit, and no library under test came from that.
-bool toolkit_went_unused(const RunSummary& run);
+  Kind kind = Kind::driver;
+  std::string name;    ///< Of a library or a variable.
+  std::string before;  ///< Its version, or the value of a variable, which is empty if it was not set.
+  std::string after;
+  bool other_copy = false;  ///< True if a library was loaded from another file.
+
+  [[nodiscard]] bool changed() const { return before != after || other_copy; }
+
+  auto operator<=>(const Component&) const = default;
+};
+
+/// The driver, the libraries under test and the build, where both runs have them; and the variables that differ.
+std::vector<Component> components_of(const RunResult& before, const RunResult& after);
 
 }  // namespace gpuqual

@@ -1,7 +1,5 @@
 #include "analysis/compare/time_change.hpp"
 
-#include <fmt/format.h>
-
 #include <array>
 
 namespace gpuqual {
@@ -12,35 +10,36 @@ std::string_view name_of(Trend trend) {
 }
 
 std::string_view name_of(Measure measure) {
-  constexpr std::array names{"execution", "planning", "first_planning"};
+  constexpr std::array names{"execution", "mean_execution", "call", "planning", "first_planning"};
   return names.at(static_cast<std::size_t>(measure));
 }
 
+FindingKind slower_kind(Measure measure) {
+  using enum FindingKind;
+  constexpr std::array kinds{slower, slow_launches, slower_call, slower_planning, slower_first_plan};
+  return kinds.at(static_cast<std::size_t>(measure));
+}
+
 std::optional<Finding> finding_of(const TimeChange& change) {
-  constexpr std::array slower{Kind::slower, Kind::slower_planning, Kind::slower_first_plan};
-  constexpr std::array faster{Kind::faster, Kind::faster_planning, Kind::faster_first_plan};
-  const auto measure = static_cast<std::size_t>(change.measure);
-  Kind kind = change.trend == Trend::slower ? slower.at(measure) : faster.at(measure);
+  using enum FindingKind;
+  constexpr std::array faster_kinds{faster, faster, faster_call, faster_planning, faster_first_plan};
   if (change.trend == Trend::same) return std::nullopt;
+  auto kind = change.trend == Trend::slower ? slower_kind(change.measure) : faster_kinds.at(static_cast<std::size_t>(change.measure));
   if (change.trend == Trend::inconclusive) {
-    // One observation can never show that a time is the same.
-    if (change.measure == Measure::first_planning) return std::nullopt;
-    kind = change.measure == Measure::execution ? Kind::inconclusive : Kind::inconclusive_planning;
-  }
-  auto detail = fmt::format("{:.4g} ms before", change.before_ms);
-  if (const auto ratio = change.ratio) {
-    detail = fmt::format("{:.4g} -> {:.4g} ms, {}", change.before_ms, change.before_ms * *ratio, change_text(*ratio));
-  }
-  if (const auto interval = change.interval) {
-    detail += fmt::format(" ({} to {})", change_text(interval->low), change_text(interval->high));
+    // One observation can never show that a time is the same. The cases whose calls now block have one finding for all.
+    if (change.measure == Measure::first_planning || change.doubt == FindingContext::later_has_gaps) return std::nullopt;
+    kind = change.measure == Measure::planning ? inconclusive_planning : inconclusive;
   }
   return Finding{.kind = kind,
                  .id = change.subject->id,
-                 .detail = std::move(detail),
+                 .pair = {.after = change.subject},
                  .context = change.doubt,
+                 .measure = change.measure,
+                 .weight = change.trend == Trend::inconclusive ? change.weight : Weight::none,
+                 .before = change.before_ms,
+                 .after = change.ratio ? std::optional(change.before_ms * *change.ratio) : std::nullopt,
                  .ratio = change.ratio,
-                 .interval = change.interval,
-                 .weight = change.trend == Trend::inconclusive ? change.weight : Weight::none};
+                 .interval = change.interval};
 }
 
 }  // namespace gpuqual

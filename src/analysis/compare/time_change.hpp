@@ -5,7 +5,6 @@
 #include <string_view>
 
 #include "analysis/compare/finding.hpp"
-#include "analysis/summary.hpp"
 
 namespace gpuqual {
 
@@ -16,16 +15,25 @@ std::string_view name_of(Measure measure);
 
 /// One measure of one case in both runs. It points into them.
 struct TimeChange {
-  const CaseSummary* subject = nullptr;
+  const CaseResult* subject = nullptr;
   Measure measure = Measure::execution;
   Trend trend = Trend::inconclusive;
-  std::string_view doubt;  ///< Why it is inconclusive.
+  FindingContext doubt = FindingContext::none;  ///< Why it is inconclusive.
   Weight weight = Weight::share;
+  std::uint32_t slow_rounds = 0;  ///< How many rounds were much slower, if that is a finding of its own.
   double before_ms = 0;
   std::optional<double> ratio;       ///< Empty if the later run has no time.
   std::optional<Interval> interval;  ///< Empty unless each run has two rounds, as is the next.
   std::optional<double> detectable;  ///< The ratio that would be called slower 4 times in 5.
+
+  /// Whether it is inconclusive because only one of the two times includes launch gaps.
+  [[nodiscard]] bool by_unlike_methods() const {
+    return doubt == FindingContext::earlier_has_gaps || doubt == FindingContext::later_has_gaps;
+  }
 };
+
+/// The kind of finding for a slow-down in that measure.
+FindingKind slower_kind(Measure measure);
 
 /// Empty for a time that stayed the same.
 std::optional<Finding> finding_of(const TimeChange& change);

@@ -1,19 +1,22 @@
 #pragma once
 
-#include <string_view>
+#include <cstdint>
 #include <vector>
 
-#include "analysis/compare/company.hpp"
-#include "analysis/compare/sides.hpp"
+#include "analysis/compare/multiple_comparison.hpp"
+#include "analysis/compare/run_pair.hpp"
 #include "analysis/compare/time_change.hpp"
 #include "analysis/thresholds.hpp"
 
 namespace gpuqual {
 
-/// Why the first plans of the two runs cannot be compared; empty if they can.
-std::string_view first_plans_differ(const Sides& sides);
+/// Whether the first plans of two runs can be compared, and if not, why.
+enum class FirstPlans : std::uint8_t { comparable, cache_unrecorded, cache_kept, merged, resumed, other_order };
 
-/// The executions, then the plans, then the first plans that are long enough to matter.
-std::vector<TimeChange> compare_times(const Sides& sides, const Thresholds& thresholds, const Company& company = {});
+FirstPlans first_plans_of(const RunPair& runs);
+
+/// The times by measure, in the order of `Measure`. Every execution is listed, and each plan that is long enough to
+/// matter. The mean execution and the host's time in the call are listed only where they add to a verdict.
+std::vector<TimeChange> compare_times(const RunPair& runs, const Thresholds& thresholds, const FleetCorrection& fleet = {});
 
 }  // namespace gpuqual

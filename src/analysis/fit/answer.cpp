@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "analysis/labels.hpp"
+#include "analysis/size_kind.hpp"
 #include "core/exit_status.hpp"
 #include "gpuqual/errors.hpp"
 
@@ -13,7 +13,7 @@ namespace {
 
 /// The one that is cheapest for each element.
 std::optional<Alternative> fast_neighbour(const Need& subject, const std::vector<Alternative>& alternatives) {
-  const auto is_fast = [](const Need& need) { return size_kind_of(need.description) <= SizeKind::small_primes; };
+  const auto is_fast = [](const Need& need) { return size_kind_of(need.description.traits) <= SizeKind::small_primes; };
   if (is_fast(subject)) return std::nullopt;
   std::optional<Alternative> best;
   const auto gain = [&](const Alternative& one) {

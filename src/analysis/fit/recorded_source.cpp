@@ -8,7 +8,7 @@
 namespace gpuqual::fit {
 
 RecordedSource::RecordedSource(const Run& run, Describe describe) : run_(run), describe_(std::move(describe)) {
-  for (const auto& one : figures_of(run)) {
+  for (const auto& one : result_of(run).cases) {
     // The cases that measure ceilings ran without the run's cap.
     if (one.on_gpu && !(one.added && run.settings().memory_bytes)) {
       times_ms_[one.id] = one.disturbed ? std::nullopt : one.time_ms;

@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "analysis/figures.hpp"
+#include "analysis/run_result.hpp"
 #include "analysis/fit/source.hpp"
 
 namespace gpuqual::fit {

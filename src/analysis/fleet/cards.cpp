@@ -10,19 +10,19 @@
 
 namespace gpuqual {
 
-std::string card_identity(const RunSummary& run) {
+std::string card_identity(const RunResult& run) {
   const auto& machine = run.machine;
   return machine.gpu.uuid.empty() ? machine.host.name + '/' + run.settings.device : machine.gpu.uuid;
 }
 
-std::string place_of(const RunSummary& run) {
+std::string place_of(const RunResult& run) {
   const auto& host = run.machine.host.name;
   const auto parts = split(run.folder, '/');
   const bool named = std::ranges::count(parts, host) + std::ranges::count(parts, host.substr(0, host.find('.'))) > 0;
   return named || host.empty() ? run.folder : fmt::format("{} on {}", run.folder, host);
 }
 
-std::string model_of(const RunSummary& run) {
+std::string model_of(const RunResult& run) {
   const auto& gpu = run.machine.gpu;
   if (gpu.name.empty()) return fmt::format("no GPU ({})", run.machine.host.cpu);
   auto model = gpu.name;
@@ -33,10 +33,10 @@ std::string model_of(const RunSummary& run) {
   return model;
 }
 
-bool is_sharded(const RunSummary& run) { return run.settings.shard || run.settings.merged_shards; }
+bool is_sharded(const RunResult& run) { return run.settings.shard || run.settings.merged_shards; }
 
 RunList in_order(RunList runs) {
-  std::ranges::stable_sort(runs, NaturalLess(), &RunSummary::folder);
+  std::ranges::stable_sort(runs, NaturalLess(), &RunResult::folder);
   return runs;
 }
 

@@ -7,12 +7,13 @@
 #include <map>
 
 #include "analysis/fleet/stragglers.hpp"
+#include "analysis/run_verdict.hpp"
 
 namespace gpuqual {
 namespace {
 
 /// Runs that agree in this have the same cases in the same order.
-std::string stack_key(const RunSummary& run) {
+std::string stack_key(const RunResult& run) {
   const auto& machine = run.machine;
   auto key = fmt::format("{}\n{}\n{}", model_of(run), machine.gpu.driver, machine.build.revision);
   for (const auto& name : run.libraries) {
@@ -27,10 +28,10 @@ std::vector<Peers> grouped(RunList runs) {
   std::erase_if(runs, [](const auto* run) { return is_sharded(*run); });
   runs = in_order(std::move(runs));
   auto by_start = runs;
-  std::ranges::stable_sort(by_start, {}, &RunSummary::started);
+  std::ranges::stable_sort(by_start, {}, &RunResult::started);
   std::map<std::string, std::size_t> stacks;
   std::map<std::pair<std::size_t, std::string>, std::size_t> turns;
-  std::map<const RunSummary*, std::pair<std::size_t, std::size_t>> places;
+  std::map<const RunResult*, std::pair<std::size_t, std::size_t>> places;
   for (const auto* run : by_start) {
     const auto stack = stacks.try_emplace(stack_key(*run), stacks.size()).first->second;
     places[run] = {stack, turns[{stack, card_identity(*run)}]++};
@@ -45,48 +46,52 @@ std::vector<Peers> grouped(RunList runs) {
 }
 
 void judge_outcomes(Peers& peers, std::size_t position) {
-  const auto case_of = [&](const Standing& card) -> const CaseSummary& { return card.run->cases[position]; };
+  const auto case_of = [&](const GpuStatus& card) -> const CaseResult& { return card.run->cases[position]; };
   const auto count = [&](auto holds) {
     return static_cast<std::size_t>(std::ranges::count_if(peers.cards, holds, case_of));
   };
   const auto most = [&](std::size_t some) { return some > 1 && 2 * some > peers.cards.size(); };
-  const bool most_pass = most(count(&CaseSummary::passed));
-  const auto wrong = count(&CaseSummary::went_wrong);
+  const bool most_pass = most(count(&CaseResult::passed));
+  const auto wrong = count(&CaseResult::bad);
   for (auto& card : peers.cards) {
     const auto& one = case_of(card);
-    if (!one.status || one.passed() || !(most_pass || one.went_wrong())) continue;
+    // A known issue is no trouble, unless most peers do not show it.
+    if (!one.has_outcome() || one.passed() || !(most_pass || one.bad())) continue;
     if (most(wrong)) {
-      peers.faults.push_back({.witness = card.run, .id = one.id, .reason = one.status->reason, .cards = wrong});
+      peers.faults.push_back({.example = card.run, .subject = &one, .cards = wrong});
       return;
     }
     auto trouble = most_pass ? Trouble::wrong : Trouble::failed;
     if (!one.checked() && !one.went_wrong()) trouble = Trouble::incomplete;
-    card.oddities.push_back({.trouble = trouble, .id = one.id, .detail = one.status->reason});
+    card.outliers.push_back({.trouble = trouble, .subject = &one});
   }
 }
 
 void judge(Peers& peers) {
   for (auto& card : peers.cards) {
-    for (const auto& failure : card.run->failures)
-      card.oddities.push_back({.trouble = Trouble::failed, .detail = failure});
-    for (const auto& gap : card.run->gaps) card.oddities.push_back({.trouble = Trouble::incomplete, .detail = gap});
+    for (const auto& reason : judge_run(*card.run).reasons) {
+      // Each case that failed is listed by itself.
+      if (reason.kind == ReasonKind::cases_failed) continue;
+      const bool failed = status_of(reason.kind) == VerdictStatus::fail;
+      card.outliers.push_back({.trouble = failed ? Trouble::failed : Trouble::incomplete, .reason = reason});
+    }
   }
   const auto cases = peers.cards.front().run->cases.size();
   for (std::size_t position = 0; position < cases; ++position) judge_outcomes(peers, position);
   find_stragglers(peers.cards);
   for (auto& card : peers.cards) {
-    std::ranges::stable_sort(card.oddities, {},
-                             [](const Oddity& one) { return std::tuple(one.trouble, !one.id.empty(), -one.ratio); });
+    std::ranges::stable_sort(card.outliers, {},
+                             [](const Outlier& one) { return std::tuple(one.trouble, one.subject != nullptr, -one.ratio); });
   }
   peers.typical =
-      std::ranges::min_element(peers.cards, {}, [](const Standing& card) {
-        return std::pair(card.oddities.size(), card.time_ratio ? std::abs(std::log(*card.time_ratio)) : HUGE_VAL);
+      std::ranges::min_element(peers.cards, {}, [](const GpuStatus& card) {
+        return std::pair(card.outliers.size(), card.time_ratio ? std::abs(std::log(*card.time_ratio)) : HUGE_VAL);
       })->run;
 }
 
 }  // namespace
 
-std::optional<Fleet> fleet_of(const RunList& runs, std::vector<Absentee> absent) {
+std::optional<Fleet> fleet_of(const RunList& runs, std::vector<MissingRun> absent) {
   Fleet fleet{.groups = grouped(runs), .absent = std::move(absent)};
   if (fleet.absent.empty() && (fleet.groups.empty() || fleet.groups.front().cards.size() < least_peers))
     return std::nullopt;

@@ -21,40 +21,39 @@ enum class Trouble : std::uint8_t {
   slower,
 };
 
-struct Oddity {
+struct Outlier {
   Trouble trouble = Trouble::wrong;
-  std::string id;  ///< Empty if it is about the whole run.
-  std::string detail;
-  double ratio = 0;  ///< To the median of its peers, if it is slower.
+  const CaseResult* subject = nullptr;  ///< Null if it is about the whole run.
+  std::optional<Reason> reason;         ///< What stands against the whole run, if it has failed or is incomplete.
+  double ratio = 0;                     ///< Its time over the median of its peers, if it is slower.
 };
 
-struct Standing {
-  const RunSummary* run = nullptr;
+struct GpuStatus {
+  const RunResult* run = nullptr;
   std::optional<double> time_ratio;  ///< To the median of its peers, in its median case.
-  std::vector<Oddity> oddities;      ///< The gravest first.
+  std::vector<Outlier> outliers;      ///< The gravest first.
 };
 
 /// A case that goes wrong on most cards of a stack.
 struct StackFault {
-  const RunSummary* witness = nullptr;
-  std::string id;
-  std::string reason;
+  const RunResult* example = nullptr;
+  const CaseResult* subject = nullptr;  ///< The case in that run.
   std::size_t cards = 0;
 };
 
 /// Cards of one model that ran the same cases on one stack.
 struct Peers {
-  std::vector<Standing> cards;
+  std::vector<GpuStatus> cards;
   std::vector<StackFault> faults;
-  const RunSummary* typical = nullptr;  ///< It speaks for the stack.
+  const RunResult* typical = nullptr;  ///< It speaks for the stack.
 };
 
 struct Fleet {
   std::vector<Peers> groups;  ///< The largest first.
-  std::vector<Absentee> absent;
+  std::vector<MissingRun> absent;
 };
 
 /// Empty unless some cards have enough peers, or a run that was expected is absent.
-std::optional<Fleet> fleet_of(const RunList& runs, std::vector<Absentee> absent);
+std::optional<Fleet> fleet_of(const RunList& runs, std::vector<MissingRun> absent);
 
 }  // namespace gpuqual

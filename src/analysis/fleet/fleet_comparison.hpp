@@ -4,42 +4,38 @@
 #include <string>
 #include <vector>
 
-#include "analysis/fleet/cohort.hpp"
+#include "analysis/fleet/upgrade_group.hpp"
 
 // Two fleets, card by card. It points into their runs.
 namespace gpuqual {
 
 struct ModelVerdict {
   std::string model;
-  std::vector<Cohort> cohorts;  ///< The largest first.
+  std::vector<UpgradeGroup> groups;  ///< The largest first.
   RunList missing;              ///< The earlier runs of the cards that never reported.
   RunList newcomers;            ///< The later runs that have no earlier one.
-  int exit_status = 1;
-  std::string line;
+  Verdict verdict;
 };
 
 struct FleetComparison {
   std::vector<ModelVerdict> models;
-  std::vector<Absentee> absent;  ///< Expected in the later fleet, and not known to be of any model.
-  int exit_status = 1;
-  std::string line;
-  std::vector<std::string> notes;  ///< What holds for every card.
+  std::vector<MissingRun> absent;  ///< Expected in the later fleet, and not known to be of any model.
+  Verdict verdict;
 };
 
 /// `absent` are those of the later fleet. Throws UsageError as `pair_cards` does.
-FleetComparison compare_fleets(const RunList& before, const RunList& after, std::vector<Absentee> absent,
-                               const Terms& terms);
+FleetComparison compare_fleets(const RunList& before, const RunList& after, std::vector<MissingRun> absent,
+                               const CompareOptions& options);
 
 struct CardVerdict {
   enum class State : std::uint8_t { compared, missing, newcomer };
 
   State state = State::compared;
-  const RunSummary* run = nullptr;         ///< Its latest.
+  const RunResult* run = nullptr;         ///< Its latest.
   const Comparison* comparison = nullptr;  ///< Null unless it was compared.
-  int exit_status = 1;
-  std::string line;
-  bool tolerable =
-      false;  ///< It has no verdict, but nothing is wrong with it, so a few such do not cost its model one.
+  Verdict verdict;
+  /// True if it has no verdict though nothing is wrong with it. A few such GPUs do not cost their model its verdict.
+  bool tolerable = false;
 };
 
 /// Every card of the model.

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <map>
 
-#include "analysis/compare/sides.hpp"
+#include "analysis/compare/run_pair.hpp"
 #include "core/natural_order.hpp"
 #include "gpuqual/errors.hpp"
 
@@ -13,7 +13,7 @@ namespace gpuqual {
 namespace {
 
 void require_a_run_a_card(const RunList& runs, std::string_view which) {
-  std::map<std::string_view, const RunSummary*> cards;
+  std::map<std::string_view, const RunResult*> cards;
   for (const auto* run : runs) {
     if (run->settings.shard) {
       throw UsageError(
@@ -41,7 +41,7 @@ void match(RunList& before, RunList& after, std::vector<CardPair>& pairs, const 
     if (sides.first.size() != 1 || sides.second.size() != 1) continue;
     const auto* earlier = sides.first.front();
     const auto* later = sides.second.front();
-    if (Sides(*earlier, *later, true).different_cards()) continue;
+    if (RunPair(*earlier, *later, true).different_cards()) continue;
     pairs.push_back({earlier, later});
     std::erase(before, earlier);
     std::erase(after, later);
@@ -63,9 +63,9 @@ std::vector<CardPair> pair_cards(const RunList& before, const RunList& after) {
   require_a_run_a_card(later, "later");
   std::vector<CardPair> pairs;
   pairs.reserve(before.size() + after.size());
-  match(earlier, later, pairs, [](const RunSummary& run) { return run.machine.gpu.uuid; });
-  match(earlier, later, pairs, [](const RunSummary& run) { return run.folder; });
-  match(earlier, later, pairs, [](const RunSummary& run) { return run.machine.host.name + '/' + run.settings.device; });
+  match(earlier, later, pairs, [](const RunResult& run) { return run.machine.gpu.uuid; });
+  match(earlier, later, pairs, [](const RunResult& run) { return run.folder; });
+  match(earlier, later, pairs, [](const RunResult& run) { return run.machine.host.name + '/' + run.settings.device; });
   std::ranges::stable_sort(pairs, NaturalLess(),
                            [](const CardPair& pair) -> const std::string& { return pair.after->folder; });
   for (const auto* run : earlier) pairs.push_back({.before = run});

@@ -8,8 +8,8 @@ namespace gpuqual {
 
 /// One card in two fleets. One of the two may be null.
 struct CardPair {
-  const RunSummary* before = nullptr;
-  const RunSummary* after = nullptr;
+  const RunResult* before = nullptr;
+  const RunResult* after = nullptr;
 
   /// A card that the later run could not see still belongs to its model.
   [[nodiscard]] std::string model() const;

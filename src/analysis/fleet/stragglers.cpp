@@ -7,6 +7,7 @@
 #include <map>
 
 #include "analysis/compare/finding.hpp"
+#include "analysis/statistics.hpp"
 #include "analysis/thresholds.hpp"
 #include "core/median.hpp"
 
@@ -26,7 +27,7 @@ struct Reading {
 };
 
 /// Holds the readings against their median, and calls `take` with each one's excess and whether it is an outlier.
-void weigh(const std::vector<Reading>& readings, const CaseSummary& subject, double margin, const auto& take) {
+void weigh(const std::vector<Reading>& readings, const CaseResult& subject, double margin, const auto& take) {
   if (readings.size() < least_peers) return;
   std::vector<double> values(readings.size());
   std::ranges::transform(readings, values.begin(), &Reading::log_ms);
@@ -36,45 +37,41 @@ void weigh(const std::vector<Reading>& readings, const CaseSummary& subject, dou
   for (auto& value : values) value -= centre;
   const double least = depends_on_host(subject, Measure::execution) ? least_host_deviation : least_card_deviation;
   const double far = margin * std::max(deviation_from(values), least);
-  const double allowed = Thresholds().allowance(subject, Measure::execution, centre).regression;
+  const auto allowance = Thresholds().allowance(subject, Measure::execution, centre);
   for (const auto& one : readings) {
     const double excess = one.log_ms - centre;
-    take(one.card, excess, excess > far && excess - one.half_width > allowed);
+    take(one.card, excess, excess > far && (excess - one.half_width > allowance.regression || excess > allowance.inexcusable()));
   }
 }
 
 /// Work on the host is only held against hosts with the same processor.
 using ByHost = std::map<std::string, std::vector<Reading>>;
 
-std::string host_class(const RunSummary& run, const CaseSummary& subject) {
+std::string host_class(const RunResult& run, const CaseResult& subject) {
   const auto& host = run.machine.host;
   return depends_on_host(subject, Measure::execution) ? fmt::format("{} {}", host.cpus, host.cpu) : "";
 }
 
-ByHost readings_of(const std::vector<Standing>& cards, std::size_t position) {
+ByHost readings_of(const std::vector<GpuStatus>& cards, std::size_t position) {
   ByHost readings;
   for (std::size_t card = 0; card < cards.size(); ++card) {
     const auto& one = cards[card].run->cases[position];
-    if (!one.passed() || one.execution.empty()) continue;
-    const auto estimate = estimate_of(one.execution);
+    const auto times = one.log_times(Measure::execution);
+    if (times.empty()) continue;
+    const auto estimate = estimate_of(times);
     readings[host_class(*cards[card].run, one)].push_back(
-        {card, centre_of(one.execution), estimate ? estimate->half_width() : 0});
+        {card, centre_of(times), estimate ? estimate->half_width() : 0});
   }
   return readings;
 }
 
-void call_slower(Standing& card, const std::string& id, double excess) {
-  const double ratio = std::exp(excess);
-  card.oddities.push_back(
-      {.trouble = Trouble::slower,
-       .id = id,
-       .detail = fmt::format("{} against its peers{}", change_text(ratio), id.empty() ? " in the median case" : ""),
-       .ratio = ratio});
+void call_slower(GpuStatus& card, const CaseResult* subject, double excess) {
+  card.outliers.push_back({.trouble = Trouble::slower, .subject = subject, .ratio = std::exp(excess)});
 }
 
 /// A card that is a little slower in everything may stand out in no single case.
-void judge_overall(std::vector<Standing>& cards, const std::vector<std::vector<double>>& excesses, bool on_gpu) {
-  const CaseSummary whole_run{.on_gpu = on_gpu};
+void judge_overall(std::vector<GpuStatus>& cards, const std::vector<std::vector<double>>& excesses, bool on_gpu) {
+  const CaseResult whole_run{.on_gpu = on_gpu};
   std::vector<Reading> readings;
   for (std::size_t card = 0; card < cards.size(); ++card) {
     const auto typical = median(excesses[card]);
@@ -84,19 +81,19 @@ void judge_overall(std::vector<Standing>& cards, const std::vector<std::vector<d
   }
   weigh(readings, whole_run, normal_margin(risk / 2 / static_cast<double>(cards.size())),
         [&](std::size_t card, double excess, bool outlier) {
-          if (outlier) call_slower(cards[card], "", excess);
+          if (outlier) call_slower(cards[card], nullptr, excess);
         });
 }
 
 }  // namespace
 
-void find_stragglers(std::vector<Standing>& cards) {
+void find_stragglers(std::vector<GpuStatus>& cards) {
   const auto& cases = cards.front().run->cases;
   const auto tests =
-      static_cast<double>(cards.size()) * static_cast<double>(std::ranges::count_if(cases, &CaseSummary::timed));
+      static_cast<double>(cards.size()) * static_cast<double>(std::ranges::count_if(cases, &CaseResult::timed));
   if (tests == 0) return;
   const double margin = normal_margin(risk / 2 / tests);
-  const auto is_card_work = [](const CaseSummary& one) {
+  const auto is_card_work = [](const CaseResult& one) {
     return one.timed && !depends_on_host(one, Measure::execution);
   };
   const bool on_gpu = !cards.front().run->machine.gpu.name.empty() && std::ranges::any_of(cases, is_card_work);
@@ -106,7 +103,7 @@ void find_stragglers(std::vector<Standing>& cards) {
     for (const auto& [host, readings] : readings_of(cards, position)) {
       weigh(readings, subject, margin, [&](std::size_t card, double excess, bool outlier) {
         if (is_card_work(subject) == on_gpu) excesses[card].push_back(excess);
-        if (outlier) call_slower(cards[card], subject.id, excess);
+        if (outlier) call_slower(cards[card], &cards[card].run->cases[position], excess);
       });
     }
   }

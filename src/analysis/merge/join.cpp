@@ -6,7 +6,6 @@
 #include <map>
 #include <tuple>
 
-#include "analysis/completeness.hpp"
 
 namespace gpuqual {
 namespace {
@@ -93,15 +92,6 @@ void add_machines(const Runs& runs, Joined& joined) {
   }
 }
 
-void add_failures(const Runs& runs, Joined& joined) {
-  for (const auto* run : runs) {
-    for (const auto& reason : run->incidents().empty() ? run_failures(*run) : run->incidents()) {
-      const auto shard = shard_text(run->settings().shard.value_or(Shard{}));
-      joined.entries.emplace_back(Incident{fmt::format("in shard {}, {}", shard, reason)});
-    }
-  }
-}
-
 }  // namespace
 
 Joined join(const std::vector<ShardRun>& shards) {
@@ -115,11 +105,11 @@ Joined join(const std::vector<ShardRun>& shards) {
                            .known_issues = known_issues_of(runs)}};
   add_machines(runs, joined);
   for (auto& record : cases_of(runs)) {
-    joined.header.cases.push_back({std::move(record.description), record.timed, record.added});
+    for (auto& round : record.rounds) round.id = record.description.id;
+    joined.header.cases.push_back({std::move(record.description), record.timed, record.added, record.named});
     if (record.check) joined.entries.emplace_back(std::move(*record.check));
     for (auto& round : record.rounds) joined.entries.emplace_back(std::move(round));
   }
-  add_failures(runs, joined);
   return joined;
 }
 

@@ -13,7 +13,8 @@ struct Joined {
   std::vector<Entry> entries;
 };
 
-/// One run with the cases in the order of their selection. Nothing may stand against the shards.
+/// One run with the cases in the order of their selection. `judge_shards` must have passed them. The failures of a
+/// shard as a whole are not among the entries.
 Joined join(const std::vector<ShardRun>& shards);
 
 }  // namespace gpuqual

@@ -33,46 +33,55 @@ std::vector<std::string> other_stack(Machine usual, Machine own) {
   return stack_differences(usual, own);
 }
 
-/// Words that follow "shard 2/3"; empty if it belongs with `usual`.
-std::string mismatch(const Part& usual, const Part& one) {
-  if (one.shard.count != usual.shard.count) return fmt::format("is not one of {} shards", usual.shard.count);
-  if (const auto differences = other_stack(usual.machine, one.machine); !differences.empty()) {
-    return fmt::format("is from another stack: against shard {}, {}", shard_text(usual.shard),
-                       fmt::join(differences, "; "));
+Reason about(const Part& one, ReasonKind kind, std::vector<std::string> names = {}) {
+  return {.kind = kind,
+          .count = static_cast<std::size_t>(one.shard.index),
+          .total = static_cast<std::size_t>(one.shard.count),
+          .subject = one.source->name,
+          .names = std::move(names)};
+}
+
+/// Empty if it belongs with `usual`.
+std::optional<Reason> mismatch(const Part& usual, const Part& one) {
+  if (one.shard.count != usual.shard.count) {
+    return about(one, ReasonKind::shard_of_other_count, {std::to_string(usual.shard.count)});
+  }
+  if (auto differences = other_stack(usual.machine, one.machine); !differences.empty()) {
+    return about(one, ReasonKind::shard_of_other_stack, std::move(differences));
   }
   if (one.share->selection != usual.share->selection || one.share->cases != usual.share->cases) {
-    return fmt::format("is of another selection of cases than shard {}", shard_text(usual.shard));
+    return about(one, ReasonKind::shard_of_other_selection);
   }
   auto settings = one.settings;
   settings.shard = usual.shard;
-  const auto flags = differing_flags(usual.settings, settings);
-  if (flags.empty()) return {};
-  return fmt::format("was run with another {} than shard {}", fmt::join(flags, ", "), shard_text(usual.shard));
+  auto flags = differing_flags(usual.settings, settings);
+  if (flags.empty()) return std::nullopt;
+  return about(one, ReasonKind::shard_of_other_flags, std::move(flags));
 }
 
 /// The first of the largest group of parts that belong together.
 const Part& most_usual(const std::vector<Part>& parts) {
   std::vector<std::pair<const Part*, std::size_t>> groups;
   for (const auto& one : parts) {
-    auto group = std::ranges::find_if(groups, [&](const auto& it) { return mismatch(*it.first, one).empty(); });
+    auto group = std::ranges::find_if(groups, [&](const auto& it) { return !mismatch(*it.first, one); });
     if (group == groups.end()) group = groups.insert(group, {&one, 0});
     ++group->second;
   }
   return *std::ranges::max_element(groups, {}, [](const auto& group) { return group.second; })->first;
 }
 
-/// "1-3, 7"
-std::string ranges_text(const std::vector<int>& numbers) {
+/// Such as "1-3" and "7".
+std::vector<std::string> as_ranges(const std::vector<int>& numbers) {
   std::vector<std::string> ranges;
   for (std::size_t first = 0, last = 0; first < numbers.size(); first = ++last) {
     while (last + 1 < numbers.size() && numbers[last + 1] == numbers[last] + 1) ++last;
     ranges.push_back(first == last ? std::to_string(numbers[first])
                                    : fmt::format("{}-{}", numbers[first], numbers[last]));
   }
-  return fmt::format("{}", fmt::join(ranges, ", "));
+  return ranges;
 }
 
-void call_roll(const std::vector<Part>& parts, int count, std::vector<Objection>& objections) {
+void add_missing_and_repeated(const std::vector<Part>& parts, int count, Verdict& verdict) {
   std::map<int, std::vector<std::string>> folders;
   for (const auto& one : parts) {
     if (one.shard.count == count) folders[one.shard.index].push_back(one.source->name);
@@ -82,13 +91,10 @@ void call_roll(const std::vector<Part>& parts, int count, std::vector<Objection>
     const auto& names = folders[index];
     if (names.empty()) missing.push_back(index);
     if (names.size() < 2) continue;
-    objections.push_back({exit_usage, fmt::format("Shard {}/{} is repeated: {}. Leave all but one out.", index, count,
-                                                  fmt::join(names, ", "))});
+    verdict.add({.kind = ReasonKind::shard_repeated, .count = static_cast<std::size_t>(index), .total = static_cast<std::size_t>(count), .names = names});
   }
   if (missing.empty()) return;
-  const bool one = missing.size() == 1;
-  objections.push_back({exit_no_verdict, fmt::format("{} {} of {} {} missing.", one ? "Shard" : "Shards",
-                                                     ranges_text(missing), count, one ? "is" : "are")});
+  verdict.add({.kind = ReasonKind::shards_missing, .count = missing.size(), .total = static_cast<std::size_t>(count), .names = as_ranges(missing)});
 }
 
 /// Each position, and each id, exactly once. Only a record that was edited fails this.
@@ -113,8 +119,8 @@ bool cover_selection(const std::vector<Part>& parts) {
 
 }  // namespace
 
-std::vector<Objection> objections_to(const std::vector<ShardRun>& shards, bool new_baseline) {
-  std::vector<Objection> objections;
+Verdict judge_shards(const std::vector<ShardRun>& shards, bool new_baseline) {
+  Verdict verdict;
   std::vector<Part> parts;
   for (const auto& one : shards) {
     const auto& shard = one.run.settings().shard;
@@ -123,28 +129,22 @@ std::vector<Objection> objections_to(const std::vector<ShardRun>& shards, bool n
       parts.push_back({&one, *shard, &*share, one.run.latest_machine(), one.run.settings()});
       if (new_baseline) parts.back().settings.against.clear();
     } else {
-      objections.push_back({exit_usage, one.name + " is no shard: it was run without --shard."});
+      verdict.add({.kind = ReasonKind::not_a_shard, .subject = one.name});
     }
   }
-  if (shards.empty()) objections.push_back({exit_no_verdict, "No shard was found."});
-  if (parts.empty()) return objections;
+  if (shards.empty()) verdict.add({.kind = ReasonKind::no_shards});
+  if (parts.empty()) return verdict;
   const auto& usual = most_usual(parts);
   for (const auto& one : parts) {
-    const auto& name = one.source->name;
-    const auto subject = fmt::format("Shard {}, in {},", shard_text(one.shard), name);
-    if (const auto why = mismatch(usual, one); !why.empty()) {
-      objections.push_back({exit_usage, fmt::format("{} {}.", subject, why)});
+    if (auto why = mismatch(usual, one)) {
+      verdict.add(std::move(*why));
     } else if (!one.source->run.finished()) {
-      objections.push_back({exit_no_verdict, fmt::format("{} did not finish. Complete it: gpuqual run --resume {}",
-                                                         subject, shell_quote(name))});
+      verdict.add(about(one, ReasonKind::shard_unfinished));
     }
   }
-  call_roll(parts, usual.shard.count, objections);
-  if (objections.empty() && !cover_selection(parts)) {
-    objections.push_back(
-        {exit_usage, "The shards do not hold each case of their selection once. A record is damaged."});
-  }
-  return objections;
+  add_missing_and_repeated(parts, usual.shard.count, verdict);
+  if (verdict.passed() && !cover_selection(parts)) verdict.add({.kind = ReasonKind::shards_damaged});
+  return verdict;
 }
 
 }  // namespace gpuqual

@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "analysis/verdict.hpp"
 #include "core/run.hpp"
 
 namespace gpuqual {
@@ -12,14 +13,10 @@ struct ShardRun {
   Run run;
 };
 
-/// A reason why shards do not make a whole run.
-struct Objection {
-  int exit_status = 1;  ///< No verdict if waiting or resuming can mend it.
-  std::string sentence;
-};
-
-/// Empty if each shard of one selection is there once, has finished, and is from the stack and the flags of the others.
-/// Where they differ, the majority is taken to be right. With `new_baseline`, theirs do not matter.
-std::vector<Objection> objections_to(const std::vector<ShardRun>& shards, bool new_baseline);
+/// It passes if each shard of one selection is there once, has finished, and is from the software and the flags of the
+/// others. Where they differ, the majority is taken to be right. With `new_baseline`, their baselines do not matter.
+///
+/// A reason about one shard has its directory as the subject, and its number and the number of shards as the counts.
+Verdict judge_shards(const std::vector<ShardRun>& shards, bool new_baseline);
 
 }  // namespace gpuqual

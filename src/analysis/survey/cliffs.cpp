@@ -63,7 +63,7 @@ std::vector<Reading> readings_of(const Series& series, std::size_t run, Cost cos
   for (const auto& member : series.members) {
     const auto& sighting = member.row->sightings[run];
     if (!sighting.passed()) continue;
-    const auto& figures = *sighting.figures;
+    const auto& figures = *sighting.result;
     const auto elements = static_cast<double>(member.row->detail->elements);
     const double ms = figures.disturbed ? 0 : figures.time_ms.value_or(0);
     const auto bytes = static_cast<double>(figures.memory_sampled() ? 0 : figures.memory.peak_bytes.value_or(0));

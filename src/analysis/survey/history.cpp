@@ -19,19 +19,19 @@ Rows rows_of(Survey& survey) {
   return rows;
 }
 
-Comparison compared(const Survey& survey, std::size_t before, std::size_t after, const Terms& terms) {
-  return compare(survey.runs[before]->summary, survey.runs[after]->summary, terms);
+Comparison compared(const Survey& survey, std::size_t before, std::size_t after, const CompareOptions& options) {
+  return compare(*survey.runs[before], *survey.runs[after], options);
 }
 
 /// Under a cap on memory, a card stands in for another.
 bool same_card(const Survey& survey, std::size_t a, std::size_t b) {
-  if (survey.runs[a]->summary.settings.memory_bytes != survey.runs[b]->summary.settings.memory_bytes) return false;
+  if (survey.runs[a]->settings.memory_bytes != survey.runs[b]->settings.memory_bytes) return false;
   const auto& one = survey.runs[a]->machine;
   const auto& other = survey.runs[b]->machine;
   return same_card_model(one.gpu, other.gpu) && (!one.gpu.name.empty() || one.host.cpu == other.host.cpu);
 }
 
-bool same_versions(const SurveyedRun& a, const SurveyedRun& b) {
+bool same_versions(const RunResult& a, const RunResult& b) {
   return a.machine.gpu.driver == b.machine.gpu.driver && std::ranges::all_of(vendor_libraries, [&](const char* name) {
            return a.version_of(name) == b.version_of(name);
          });
@@ -46,21 +46,21 @@ struct Stretch {
 /// The latest of `earlier` that has something to hold the case in `run` against: a result, or a time.
 std::optional<std::size_t> forerunner(const SurveyedCase& one, Stretch earlier, std::size_t run, bool timed) {
   const auto& later = one.sightings[run];
-  if (later.figures == nullptr || later.of_peer || (timed && !later.timed())) return std::nullopt;
+  if (later.result == nullptr || later.of_peer || (timed && !later.timed())) return std::nullopt;
   for (auto index = earlier.end; index-- > earlier.first;) {
     const auto& seen = one.sightings[index];
-    if (seen.figures == nullptr || seen.of_peer) continue;
-    if (timed ? seen.timed() : seen.figures->checked() || seen.figures->outcome == later.figures->outcome) return index;
+    if (seen.result == nullptr || seen.of_peer) continue;
+    if (timed ? seen.timed() : seen.result->checked() || seen.result->outcome == later.result->outcome) return index;
   }
   return std::nullopt;
 }
 
-bool is_about_time(Kind kind) {
-  return (kind >= Kind::slower && kind <= Kind::slower_first_plan) ||
-         (kind >= Kind::faster && kind <= Kind::faster_first_plan);
+bool is_about_time(FindingKind kind) {
+  return (kind >= FindingKind::slower && kind <= FindingKind::slower_first_plan) ||
+         (kind >= FindingKind::faster && kind <= FindingKind::faster_first_plan);
 }
 
-bool is_step(Kind kind) { return kind != Kind::still_failing && (is_regression(kind) || is_improvement(kind)); }
+bool is_step(FindingKind kind) { return kind != FindingKind::still_failing && (is_regression(kind) || is_improvement(kind)); }
 
 /// A case may have last been run, or timed, several runs ago. So one run may be compared with several, and a small
 /// run in between hides nothing.
@@ -81,7 +81,7 @@ void add_pairings(const Survey& survey, std::size_t first, std::size_t run, std:
     for (const auto& [end, timed] : {std::pair(run, false), {run, true}, {older, false}, {older, true}}) {
       // The cases that measure a card's ceilings are in every run, however unrelated.
       if (const auto found = forerunner(one, {first, end}, run, timed))
-        is_upgrade[*found] |= !one.sightings[run].figures->added && one.id != copy_case_id;
+        is_upgrade[*found] |= !one.sightings[run].result->added && one.id != copy_case_id;
     }
   }
   for (const auto& [before, counts] : is_upgrade) pairings.push_back({first, before, run, counts});
@@ -107,7 +107,7 @@ void trace_history(Survey& survey) {
   }
   for_each_index(pairings.size(), [&](std::size_t index) {
     auto& pairing = pairings[index];
-    const auto& later = survey.runs[pairing.after]->summary.settings;
+    const auto& later = survey.runs[pairing.after]->settings;
     pairing.comparison.emplace(
         compared(survey, pairing.before, pairing.after,
                  {.thresholds = Thresholds(), .narrowed = true, .checks_only = later.check_only, .by_version = true}));
@@ -115,17 +115,17 @@ void trace_history(Survey& survey) {
   const auto rows = rows_of(survey);
   for (auto& pairing : pairings) {
     if (!pairing.comparison) continue;
-    add_steps(rows, *pairing.comparison, pairing.before, pairing.after, [&](const SurveyedCase& one, Kind kind) {
+    add_steps(rows, *pairing.comparison, pairing.before, pairing.after, [&](const SurveyedCase& one, FindingKind kind) {
       return forerunner(one, {pairing.first, pairing.after}, pairing.after, is_about_time(kind)) == pairing.before;
     });
     if (pairing.is_upgrade) survey.upgrades.push_back({pairing.before, pairing.after, std::move(*pairing.comparison)});
   }
 }
 
-void trace_upgrade(Survey& survey, const Terms& terms) {
-  survey.upgrades.push_back({.before = 0, .after = 1, .comparison = compared(survey, 0, 1, terms)});
+void trace_upgrade(Survey& survey, const CompareOptions& options) {
+  survey.upgrades.push_back({.before = 0, .after = 1, .comparison = compared(survey, 0, 1, options)});
   add_steps(rows_of(survey), survey.upgrades.back().comparison, 0, 1,
-            [](const SurveyedCase& /*one*/, Kind /*kind*/) { return true; });
+            [](const SurveyedCase& /*one*/, FindingKind /*kind*/) { return true; });
 }
 
 }  // namespace gpuqual

@@ -9,6 +9,6 @@ namespace gpuqual {
 void trace_history(Survey& survey);
 
 /// Between the survey's two runs.
-void trace_upgrade(Survey& survey, const Terms& terms);
+void trace_upgrade(Survey& survey, const CompareOptions& options);
 
 }  // namespace gpuqual

@@ -11,13 +11,13 @@ std::vector<Rivals> rivals_in(const Family& family, std::size_t run) {
   std::map<std::string_view, Rivals> by_work;
   for (const auto& row : family.cases) {
     const auto& sighting = row.sightings[run];
-    if (sighting.figures == nullptr || sighting.figures->disturbed) continue;
-    const double time_ms = sighting.figures->time_ms.value_or(0);
+    if (sighting.result == nullptr || sighting.result->disturbed) continue;
+    const double time_ms = sighting.result->time_ms.value_or(0);
     if (time_ms <= 0) continue;
     // The baseline's id leaves out what only tunes an implementation, such as a budget of memory.
     const auto work = without_implementation(row.detail->baseline.empty() ? row.id : row.detail->baseline);
     by_work.try_emplace(work, Rivals{.work = work})
-        .first->second.entries.push_back({&row, time_ms, sighting.figures->spread.value_or(0)});
+        .first->second.entries.push_back({&row, time_ms, sighting.result->spread.value_or(0)});
   }
   std::vector<Rivals> all;
   for (auto& [work, rivals] : by_work) {

@@ -6,29 +6,29 @@
 
 #include "analysis/fleet/cards.hpp"
 #include "analysis/redactor.hpp"
+#include "report/verdict_text.hpp"
 
 namespace gpuqual {
 
 /// How a report speaks of the cards of a fleet. Their folders bear the names of hosts, so in public they have numbers.
 class CardNames {
  public:
-  CardNames(Privacy privacy, const RunList& runs, const std::vector<Absentee>& absent);
+  CardNames(Privacy privacy, const RunList& runs, const std::vector<MissingRun>& absent);
 
   /// Empty for a run that is not among them.
-  [[nodiscard]] std::string of(const RunSummary& run) const;
-  [[nodiscard]] std::string of(const Absentee& absentee) const;
+  [[nodiscard]] std::string of(const RunResult& run) const;
+  [[nodiscard]] std::string of(const MissingRun& absentee) const;
   /// What `run` says, fit to publish.
-  [[nodiscard]] std::string text(const RunSummary& run, const std::string& text) const;
+  [[nodiscard]] std::string text(const RunResult& run, const std::string& text) const;
+  /// For what is said of two runs of one GPU. Either may be null.
+  [[nodiscard]] Redactor redactor(const RunResult* before, const RunResult* after) const;
   /// A sentence for a reader who sees numbers; or none.
   [[nodiscard]] std::vector<std::string> explanation() const;
 
  private:
   Privacy privacy_;
-  std::map<const RunSummary*, std::size_t> cards_;
+  std::map<const RunResult*, std::size_t> cards_;
   std::map<std::string, std::size_t> absent_;
 };
-
-/// "a, b, c and 7 more"
-std::string some_of(std::vector<std::string> names, std::size_t most);
 
 }  // namespace gpuqual

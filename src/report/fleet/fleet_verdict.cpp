@@ -1,8 +1,16 @@
 #include "report/fleet/fleet_verdict.hpp"
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <set>
+
 #include "report/markdown.hpp"
 #include "report/report.hpp"
 #include "report/site/web.hpp"
+#include "core/text.hpp"
+#include "report/comparison_text.hpp"
 
 namespace gpuqual {
 namespace {
@@ -15,12 +23,64 @@ CardNames card_names(const FleetComparison& fleet, Privacy privacy) {
   return {privacy, runs, fleet.absent};
 }
 
+std::string compared_text(const ModelVerdict& model) {
+  std::size_t compared = 0;
+  std::set<std::size_t> cases;
+  for (const auto& group : model.groups) {
+    compared += group.cards.size();
+    for (const auto& card : group.cards) cases.insert(card.compared);
+  }
+  auto text = fmt::format("{} of {} compared", compared, counted(compared + model.missing.size() + model.newcomers.size(), "GPU"));
+  if (cases.empty()) return text;
+  const auto least = cases.size() > 1 ? fmt::format("{} to ", *cases.begin()) : "";
+  return fmt::format("{}, in {}{}", text, least, counted(*cases.rbegin(), "case"));
+}
+
 }  // namespace
 
-std::string model_text(const ModelVerdict& model, const CardNames& names, const std::string& text) {
-  if (model.cohorts.empty()) return text;
-  const auto& sides = model.cohorts.front().cards.front().sides;
-  return names.text(sides.before, names.text(sides.after, text));
+VerdictText fleet_text(const FleetComparison& fleet) { return regression_verdict_text(fleet.verdict); }
+
+VerdictText model_text(const ModelVerdict& model, const CardNames& names) {
+  auto text = regression_verdict_text(model.verdict);
+  text.subject = " for " + model.model;
+  text.clauses.push_back(compared_text(model));
+  if (model.groups.size() > 1) text.clauses.push_back(fmt::format("{} different changes of stack", model.groups.size()));
+  if (auto change = model.groups.size() == 1 ? change_text(model.groups.front(), names) : ""; !change.empty()) {
+    text.clauses.push_back(std::move(change));
+  }
+  return text;
+}
+
+VerdictText gpu_text(const CardVerdict& card, const CardNames& names) {
+  if (card.comparison == nullptr) return regression_verdict_text(card.verdict).redacted(names.redactor(nullptr, card.run));
+  return verdict_text(*card.comparison).redacted(names.redactor(&card.comparison->runs.before, card.run));
+}
+
+std::string change_text(const UpgradeGroup& group, const CardNames& names) {
+  const auto& runs = group.cards.front().runs;
+  return names.redactor(&runs.before, &runs.after).text(fmt::format("{}", fmt::join(stack_clauses(runs), "; ")));
+}
+
+std::vector<std::string> common_notes(const FleetComparison& fleet, const CardNames& names) {
+  std::vector<const Comparison*> cards;
+  for (const auto& model : fleet.models) {
+    for (const auto& card : cards_of(model)) {
+      if (card.comparison != nullptr) cards.push_back(card.comparison);
+    }
+  }
+  if (cards.empty()) return {};
+  auto notes = notes_on(*cards.front());
+  for (const auto* card : cards) {
+    const auto own = notes_on(*card);
+    std::erase_if(notes, [&](const std::string& note) { return std::ranges::count(own, note) == 0; });
+  }
+  const auto redactor = names.redactor(&cards.front()->runs.before, &cards.front()->runs.after);
+  for (auto& note : notes) note = redactor.text(std::move(note));
+  return notes;
+}
+
+std::vector<std::string> later_failures(const Comparison& card) {
+  return clauses_of(card.runs.after.problems.only(VerdictStatus::fail));
 }
 
 std::string fleet_verdict_text(const FleetComparison& fleet, Format format, Privacy privacy) {

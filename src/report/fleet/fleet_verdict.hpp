@@ -13,8 +13,16 @@ namespace gpuqual {
 /// The terminal and JSON are for whoever ran it, and name the nodes.
 std::string fleet_verdict_text(const FleetComparison& fleet, Format format, Privacy privacy);
 
-/// What is said of all the cards of a model, fit to publish.
-std::string model_text(const ModelVerdict& model, const CardNames& names, const std::string& text);
+// These are fit to publish.
+VerdictText fleet_text(const FleetComparison& fleet);
+VerdictText model_text(const ModelVerdict& model, const CardNames& names);
+VerdictText gpu_text(const CardVerdict& card, const CardNames& names);
+/// The change of software that a group went through; empty if no version is known in both runs.
+std::string change_text(const UpgradeGroup& group, const CardNames& names);
+/// The notes that hold for every GPU.
+std::vector<std::string> common_notes(const FleetComparison& fleet, const CardNames& names);
+/// Why the later run of a GPU failed as a whole, if it did.
+std::vector<std::string> later_failures(const Comparison& card);
 
 /// Each of its lists has at most `most` items.
 Page fleet_verdict_page(const FleetComparison& fleet, const CardNames& names, std::size_t most);

@@ -1,6 +1,5 @@
 #include <array>
 
-#include "core/exit_status.hpp"
 #include "report/finding_json.hpp"
 #include "report/fleet/fleet_verdict.hpp"
 #include "report/junit_suite.hpp"
@@ -14,23 +13,23 @@ Json json_of(const std::vector<OddCard>& cards, const CardNames& names) {
   auto json = Json::array();
   for (const auto& [card, findings] : cards) {
     json.push_back(
-        {{"card", names.of(card->sides.after)}, {"failures", card->sides.after.failures}, {"findings", Json::array()}});
+        {{"card", names.of(card->runs.after)}, {"failures", later_failures(*card)}, {"findings", Json::array()}});
     for (const auto* one : findings) json.back()["findings"].push_back(finding_json(*one));
   }
   return json;
 }
 
-Json json_of(const Cohort& cohort, const CardNames& names) {
+Json json_of(const UpgradeGroup& group, const CardNames& names) {
   auto shared = Json::array();
-  for (const auto& one : cohort.shared) {
+  for (const auto& one : group.shared) {
     shared.push_back(finding_json(one.finding));
     shared.back().update(Json{{"list", list_of(one.finding)}, {"cards", one.cards}});
   }
-  return {{"change", cohort.change},
-          {"cards", cohort.cards.size()},
+  return {{"change", change_text(group, names)},
+          {"cards", group.cards.size()},
           {"on_most_cards", shared},
-          {"on_some_cards", json_of(cohort.odd, names)},
-          {"excused", json_of(cohort.excused, names)}};
+          {"on_some_cards", json_of(group.odd, names)},
+          {"excused", json_of(group.excused, names)}};
 }
 
 Json json_of(const CardVerdict& card, const CardNames& names) {
@@ -40,27 +39,27 @@ Json json_of(const CardVerdict& card, const CardNames& names) {
             {"host", card.run->machine.host.name},
             {"uuid", card.run->machine.gpu.uuid},
             {"state", states.at(static_cast<std::size_t>(card.state))}};
-  json.update(verdict_json(card.exit_status, card.line));
+  json.update(verdict_json(gpu_text(card, names)));
   return json;
 }
 
 /// A card that is tolerated does not turn a pass red.
-Result result_of(int exit_status, bool tolerated = false) {
-  if (exit_status == exit_ok) return Result::passed;
-  if (exit_status == exit_failure) return Result::failure;
+Result junit_result(const Verdict& verdict, bool tolerated = false) {
+  if (verdict.passed()) return Result::passed;
+  if (verdict.status() == VerdictStatus::fail) return Result::failure;
   return tolerated ? Result::skipped : Result::error;
 }
 
 }  // namespace
 
 std::string fleet_verdict_json(const FleetComparison& fleet, const CardNames& names) {
-  auto json = verdict_json(fleet.exit_status, fleet.line);
-  json.update(Json{{"models", Json::array()}, {"absent", Json::array()}, {"notes", fleet.notes}});
+  auto json = verdict_json(fleet_text(fleet));
+  json.update(Json{{"models", Json::array()}, {"absent", Json::array()}, {"notes", common_notes(fleet, names)}});
   for (const auto& model : fleet.models) {
     Json one{{"model", model.model}};
-    one.update(verdict_json(model.exit_status, model.line));
+    one.update(verdict_json(model_text(model, names)));
     one.update(Json{{"changes", Json::array()}, {"cards", Json::array()}});
-    for (const auto& cohort : model.cohorts) one["changes"].push_back(json_of(cohort, names));
+    for (const auto& group : model.groups) one["changes"].push_back(json_of(group, names));
     for (const auto& card : cards_of(model)) one["cards"].push_back(json_of(card, names));
     json["models"].push_back(std::move(one));
   }
@@ -69,13 +68,11 @@ std::string fleet_verdict_json(const FleetComparison& fleet, const CardNames& na
 }
 
 std::string fleet_verdict_junit(const FleetComparison& fleet, const CardNames& names) {
-  JunitSuite suite("gpuqual compare", fleet.exit_status, fleet.line);
+  JunitSuite suite("gpuqual compare", fleet_text(fleet));
   for (const auto& model : fleet.models) {
-    suite.add(model.model, "all cards", result_of(model.exit_status), model_text(model, names, model.line));
+    suite.add(model.model, "all cards", junit_result(model.verdict), model_text(model, names).line());
     for (const auto& card : cards_of(model)) {
-      const auto line = card.comparison != nullptr ? names.text(card.comparison->sides.before, card.line) : card.line;
-      suite.add(model.model, names.of(*card.run), result_of(card.exit_status, model.exit_status == exit_ok),
-                names.text(*card.run, line));
+      suite.add(model.model, names.of(*card.run), junit_result(card.verdict, model.verdict.passed()), gpu_text(card, names).line());
     }
   }
   for (const auto& one : fleet.absent) suite.add("expected", names.of(one), Result::error, "it never reported");

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-#include "core/exit_status.hpp"
 #include "core/text.hpp"
 #include "report/comparison_page.hpp"
 #include "report/fleet/fleet_verdict.hpp"
+#include "report/finding_text.hpp"
 
 namespace gpuqual {
 namespace {
@@ -16,13 +16,13 @@ class PageWriter {
 
   [[nodiscard]] Section section_of(const ModelVerdict& model) const {
     Section section{.title = model.model};
-    for (const auto& cohort : model.cohorts) {
-      if (model.cohorts.size() > 1) section.blocks.emplace_back(Paragraph{introduction_of(cohort)});
-      add_shared(section, cohort);
+    for (const auto& group : model.groups) {
+      if (model.groups.size() > 1) section.blocks.emplace_back(Paragraph{introduction_of(group)});
+      add_shared(section, group);
       add_cards(section,
-                cohort.cards.size() > 1 ? "On some cards only" : "On the only card, so of the card or of the stack",
-                cohort.odd);
-      add_cards(section, "Beyond the threshold, perhaps by drift or chance", cohort.excused);
+                group.cards.size() > 1 ? "On some cards only" : "On the only card, so of the card or of the stack",
+                group.odd);
+      add_cards(section, "Beyond the threshold, perhaps by drift or chance", group.excused);
     }
     add_unjudged(section, model);
     return section;
@@ -38,32 +38,32 @@ class PageWriter {
     if (!items.empty()) section.blocks.emplace_back(Problems{std::move(items), title});
   }
 
-  [[nodiscard]] std::string text(const Comparison& card, const std::string& words) const {
-    return names_.text(card.sides.before, names_.text(card.sides.after, words));
-  }
+  [[nodiscard]] Redactor redactor(const Comparison& card) const { return names_.redactor(&card.runs.before, &card.runs.after); }
 
-  [[nodiscard]] std::string introduction_of(const Cohort& cohort) const {
+  [[nodiscard]] std::string introduction_of(const UpgradeGroup& group) const {
     constexpr std::size_t most_named = 5;
-    std::vector<std::string> cards(cohort.cards.size());
-    std::ranges::transform(cohort.cards, cards.begin(),
-                           [&](const Comparison& one) { return names_.of(one.sides.after); });
+    std::vector<std::string> cards(group.cards.size());
+    std::ranges::transform(group.cards, cards.begin(),
+                           [&](const Comparison& one) { return names_.of(one.runs.after); });
+    const auto change = change_text(group, names_);
     return fmt::format(
         "{} ({}): {}.", counted(cards.size(), "card"), some_of(cards, most_named),
-        cohort.change.empty() ? "no version is known in both runs" : text(cohort.cards.front(), cohort.change));
+        change.empty() ? "no version is known in both runs" : change);
   }
 
-  void add_shared(Section& section, const Cohort& cohort) const {
-    for (auto first = cohort.shared.begin(); first != cohort.shared.end();) {
-      const auto heading = heading_of(first->finding);
-      const auto title = "On most cards. " + text(*first->witness, heading);
+  void add_shared(Section& section, const UpgradeGroup& group) const {
+    for (auto first = group.shared.begin(); first != group.shared.end();) {
+      const auto hiding = redactor(*first->example);
+      const auto heading = heading_of(first->finding, hiding);
+      const auto title = "On most cards. " + heading;
       std::vector<Problem> items;
-      for (; first != cohort.shared.end() && heading_of(first->finding) == heading; ++first) {
+      for (; first != group.shared.end() && heading_of(first->finding, hiding) == heading; ++first) {
         const auto where =
-            first->cards > 0 ? fmt::format("{} of {} cards", first->cards, cohort.cards.size()) : "the cards together";
+            first->cards > 0 ? fmt::format("{} of {} cards", first->cards, group.cards.size()) : "the cards together";
         // What is not shown need not be redacted.
         items.push_back(
             {.text = items.size() < most_
-                         ? fmt::format("{} [{}]", text(*first->witness, finding_line(first->finding)), where)
+                         ? fmt::format("{} [{}]", finding_line(first->finding, redactor(*first->example)), where)
                          : ""});
       }
       add(section, title, std::move(items));
@@ -74,11 +74,12 @@ class PageWriter {
     constexpr std::size_t most_details = 3;
     std::vector<Problem> items;
     for (const auto& [card, findings] : cards) {
-      Problem item{.text = names_.of(card->sides.after)};
-      for (const auto& failure : card->sides.after.failures) item.details.push_back({text(*card, failure)});
+      Problem item{.text = names_.of(card->runs.after)};
+      const auto hiding = redactor(*card);
+      for (const auto& failure : later_failures(*card)) item.details.push_back({hiding.text(failure)});
       for (std::size_t index = 0; index < std::min(findings.size(), most_details); ++index) {
         item.details.push_back(
-            {text(*card, fmt::format("{}: {}", words_for(findings[index]->kind), finding_line(*findings[index])))});
+            {fmt::format("{}: {}", words_for(findings[index]->kind), finding_line(*findings[index], hiding))});
       }
       if (findings.size() > most_details)
         item.details.push_back({fmt::format("and {} more", findings.size() - most_details)});
@@ -96,11 +97,10 @@ class PageWriter {
       if (card.state == CardVerdict::State::missing) {
         missing.push_back({.text = name});
       } else if (card.comparison == nullptr) {
-        newcomers.push_back({.text = fmt::format("{}: {}", name, names_.text(*card.run, card.line))});
-      } else if (card.exit_status == exit_no_verdict) {
-        unsettled.push_back(
-            {.text = fmt::format("{}: {}", name,
-                                 text(*card.comparison, verdict_paragraphs(card.line, card.exit_status).first.text))});
+        newcomers.push_back({.text = fmt::format("{}: {}", name, gpu_text(card, names_).line())});
+      } else if (!card.verdict.passed() && card.verdict.status() != VerdictStatus::fail) {
+        const auto why = regression_verdict_text(card.verdict).redacted(redactor(*card.comparison));
+        unsettled.push_back({.text = fmt::format("{}: {}", name, why.line())});
       }
     }
     add(section, "Never reported", std::move(missing));
@@ -117,17 +117,16 @@ class PageWriter {
 Page fleet_verdict_page(const FleetComparison& fleet, const CardNames& names, std::size_t most) {
   Page page{.name = "fleets",
             .title = "gpuqual comparison of two fleets",
-            .sections = {{.blocks = {Paragraph{fleet.line, tone_of_verdict(fleet.exit_status)}}}}};
+            .sections = {{.blocks = {Paragraph{fleet_text(fleet).line(), tone_of(fleet.verdict.status())}}}}};
   const PageWriter writer(names, most);
-  auto notes = fleet.notes;
+  auto notes = common_notes(fleet, names);
   for (const auto& model : fleet.models) {
     page.sections.front().blocks.emplace_back(
-        Paragraph{model_text(model, names, model.line), tone_of_verdict(model.exit_status)});
+        Paragraph{model_text(model, names).line(), tone_of(model.verdict.status())});
     if (auto section = writer.section_of(model); !section.blocks.empty()) page.sections.push_back(std::move(section));
-    for (auto& note : notes) note = model_text(model, names, note);
   }
   std::vector<std::string> absent(fleet.absent.size());
-  std::ranges::transform(fleet.absent, absent.begin(), [&](const Absentee& one) { return names.of(one); });
+  std::ranges::transform(fleet.absent, absent.begin(), [&](const MissingRun& one) { return names.of(one); });
   if (!absent.empty())
     page.sections.push_back({.title = "Expected, and never reported", .blocks = {Paragraph{some_of(absent, most)}}});
   std::ranges::copy(names.explanation(), std::back_inserter(notes));

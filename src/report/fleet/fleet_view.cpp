@@ -9,6 +9,7 @@
 #include "core/text.hpp"
 #include "report/figure_text.hpp"
 #include "report/site/names.hpp"
+#include "report/finding_text.hpp"
 
 namespace gpuqual {
 namespace {
@@ -20,14 +21,20 @@ constexpr std::array<std::string_view, troubles.size()> trouble_names{"wrong", "
 constexpr std::size_t most_bytes = 300;
 
 std::size_t count_with(const Peers& peers, Trouble trouble) {
-  return static_cast<std::size_t>(std::ranges::count_if(peers.cards, [&](const Standing& card) {
-    return !card.oddities.empty() && card.oddities.front().trouble == trouble;
+  return static_cast<std::size_t>(std::ranges::count_if(peers.cards, [&](const GpuStatus& card) {
+    return !card.outliers.empty() && card.outliers.front().trouble == trouble;
   }));
 }
 
 std::string_view name_of(Trouble trouble) { return trouble_names.at(static_cast<std::size_t>(trouble)); }
 
 Tone tone_of(Trouble trouble) { return trouble == Trouble::incomplete ? Tone::open : Tone::bad; }
+
+std::string outlier_detail(const Outlier& one) {
+  if (one.reason) return reason_text(*one.reason);
+  if (one.trouble != Trouble::slower) return one.subject->reason;
+  return fmt::format("{} against its peers{}", change_text(one.ratio), one.subject == nullptr ? " in the median case" : "");
+}
 
 Paragraph headline(const Fleet& fleet) {
   std::size_t runs = 0;
@@ -60,7 +67,7 @@ Paragraph headline(const Fleet& fleet) {
 }
 
 /// Only the libraries that it loaded to test.
-std::string versions_of(const RunSummary& run) {
+std::string versions_of(const RunResult& run) {
   std::vector<std::string> parts;
   if (!run.machine.gpu.driver.empty()) parts.push_back("driver " + run.machine.gpu.driver);
   for (const auto& name : run.libraries) {
@@ -111,31 +118,31 @@ Table fault_table(const Fleet& fleet, const CardNames& names) {
   for (std::size_t group = 0; group < fleet.groups.size(); ++group) {
     for (const auto& fault : fleet.groups[group].faults) {
       table.columns[0].add(std::to_string(group + 1));
-      table.columns[1].add(fault.id);
+      table.columns[1].add(fault.subject->id);
       table.columns[2].add(fmt::format("{} of {}", fault.cards, fleet.groups[group].cards.size()));
-      table.columns[3].add(abridged(names.text(*fault.witness, fault.reason), most_bytes), Tone::bad);
+      table.columns[3].add(abridged(names.text(*fault.example, fault.subject->reason), most_bytes), Tone::bad);
     }
   }
   return table;
 }
 
 Table odd_table(const Fleet& fleet, const CardNames& names) {
-  std::vector<std::pair<const Standing*, std::size_t>> odd;
+  std::vector<std::pair<const GpuStatus*, std::size_t>> odd;
   for (std::size_t group = 0; group < fleet.groups.size(); ++group) {
     for (const auto& card : fleet.groups[group].cards) {
-      if (!card.oddities.empty()) odd.emplace_back(&card, group + 1);
+      if (!card.outliers.empty()) odd.emplace_back(&card, group + 1);
     }
   }
   std::ranges::stable_sort(odd, {}, [](const auto& one) {
-    const auto& gravest = one.first->oddities.front();
+    const auto& gravest = one.first->outliers.front();
     return std::pair(gravest.trouble, -gravest.ratio);
   });
   Table table{.columns = {{"card"}, {"group", Style::number}, {"is"}, {"how", Style::prose}}};
   for (const auto& [card, group] : odd) {
     table.columns[0].add(names.of(*card->run));
     table.columns[1].add(std::to_string(group));
-    table.columns[2].add(std::string(name_of(card->oddities.front().trouble)), tone_of(card->oddities.front().trouble));
-    table.columns[3].add(oddity_text(*card, names));
+    table.columns[2].add(std::string(name_of(card->outliers.front().trouble)), tone_of(card->outliers.front().trouble));
+    table.columns[3].add(outlier_text(*card, names));
   }
   return table;
 }
@@ -144,26 +151,25 @@ Table odd_table(const Fleet& fleet, const CardNames& names) {
 
 CardNames card_names(const Fleet& fleet, Privacy privacy) {
   RunList runs;
-  for (const auto& peers : fleet.groups) std::ranges::transform(peers.cards, std::back_inserter(runs), &Standing::run);
+  for (const auto& peers : fleet.groups) std::ranges::transform(peers.cards, std::back_inserter(runs), &GpuStatus::run);
   return {privacy, runs, fleet.absent};
 }
 
-std::string_view standing_text(const Standing& card, const Peers& peers) {
-  if (!card.oddities.empty()) return name_of(card.oddities.front().trouble);
+std::string_view standing_text(const GpuStatus& card, const Peers& peers) {
+  if (!card.outliers.empty()) return name_of(card.outliers.front().trouble);
   if (!peers.faults.empty()) return "on a failing stack";
   return peers.cards.size() < least_peers ? "too few peers" : "like its peers";
 }
 
-std::string oddity_text(const Standing& card, const CardNames& names) {
-  if (card.oddities.empty()) return {};
-  const auto& first = card.oddities.front();
-  const auto detail = abridged(names.text(*card.run, first.detail), most_bytes);
+std::string outlier_text(const GpuStatus& card, const CardNames& names) {
+  if (card.outliers.empty()) return {};
+  const auto& first = card.outliers.front();
+  const bool of_case = first.subject != nullptr;
+  const auto detail = abridged(names.text(*card.run, outlier_detail(first)), most_bytes);
   const auto others = static_cast<std::size_t>(
-      std::count_if(card.oddities.begin() + 1, card.oddities.end(), [](const Oddity& one) { return !one.id.empty(); }));
-  return (first.id.empty() ? detail : fmt::format("{}: {}", first.id, detail)) +
-         (others > 0 ? fmt::format("; {}{} out", counted(others, first.id.empty() ? "case" : "more case"),
-                                   others == 1 ? " stands" : " stand")
-                     : "");
+      std::count_if(card.outliers.begin() + 1, card.outliers.end(), [](const Outlier& one) { return one.subject != nullptr; }));
+  return (of_case ? fmt::format("{}: {}", first.subject->id, detail) : detail) +
+         (others > 0 ? fmt::format("; {}{} out", counted(others, of_case ? "more case" : "case"), others == 1 ? " stands" : " stand") : "");
 }
 
 std::vector<Section> fleet_sections(const Fleet& fleet, const CardNames& names, std::size_t most) {
@@ -175,7 +181,7 @@ std::vector<Section> fleet_sections(const Fleet& fleet, const CardNames& names, 
   add("Failures that most cards of a stack share", cut(fault_table(fleet, names), most, "results.csv has every case."));
   add("Cards that stand out", cut(odd_table(fleet, names), most, in_fleet_csv));
   std::vector<std::string> absent(fleet.absent.size());
-  std::ranges::transform(fleet.absent, absent.begin(), [&](const Absentee& one) { return names.of(one); });
+  std::ranges::transform(fleet.absent, absent.begin(), [&](const MissingRun& one) { return names.of(one); });
   if (!absent.empty()) sections.push_back({.title = "Never reported", .blocks = {Paragraph{some_of(absent, most)}}});
   return sections;
 }
@@ -186,7 +192,7 @@ Gallery fleet_plots(const Fleet& fleet) {
     const auto& peers = fleet.groups[group];
     std::vector<std::pair<double, bool>> ratios;
     for (const auto& card : peers.cards) {
-      if (card.time_ratio) ratios.emplace_back(*card.time_ratio, !card.oddities.empty());
+      if (card.time_ratio) ratios.emplace_back(*card.time_ratio, !card.outliers.empty());
     }
     if (ratios.empty()) continue;
     std::ranges::sort(ratios);

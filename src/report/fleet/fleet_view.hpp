@@ -18,7 +18,7 @@ std::vector<Section> fleet_sections(const Fleet& fleet, const CardNames& names, 
 Gallery fleet_plots(const Fleet& fleet);
 
 /// Its gravest trouble in a word, or what else can be said of it.
-std::string_view standing_text(const Standing& card, const Peers& peers);
-std::string oddity_text(const Standing& card, const CardNames& names);
+std::string_view standing_text(const GpuStatus& card, const Peers& peers);
+std::string outlier_text(const GpuStatus& card, const CardNames& names);
 
 }  // namespace gpuqual

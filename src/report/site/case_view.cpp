@@ -8,6 +8,7 @@
 #include "report/site/columns.hpp"
 #include "report/site/history_plot.hpp"
 #include "report/site/pages.hpp"
+#include "report/finding_text.hpp"
 
 namespace gpuqual {
 namespace {
@@ -26,7 +27,7 @@ Table figure_table(const Contents& contents, const SurveyedCase& subject) {
   table.columns.front().add("outcome");
   Marks marks;
   for (std::size_t run = 0; run < subject.sightings.size(); ++run) {
-    const auto* one = subject.sightings[run].figures;
+    const auto* one = subject.sightings[run].result;
     table.columns[run + 1].add(one != nullptr ? outcome_text(*one) : "not in this run",
                                one != nullptr ? tone_of(*one) : Tone::faint);
     if (one != nullptr) marks.note(*one);
@@ -34,7 +35,7 @@ Table figure_table(const Contents& contents, const SurveyedCase& subject) {
   std::vector<std::string> cells(subject.sightings.size());
   for (const auto& column : figure_columns()) {
     std::ranges::transform(subject.sightings, cells.begin(), [&](const Sighting& seen) {
-      return seen.figures != nullptr ? column.cell(*seen.figures) : std::string();
+      return seen.result != nullptr ? column.cell(*seen.result) : std::string();
     });
     if (column.topic == Topic::error || std::ranges::all_of(cells, &std::string::empty)) continue;
     table.columns.front().add(std::string(column.heading));
@@ -53,8 +54,8 @@ Table check_table(const Contents& contents, const SurveyedCase& subject) {
   auto table = by_run(contents, "error, of its limit");
   auto& metrics = table.columns.front().cells;
   for (const auto& seen : subject.sightings) {
-    if (seen.detail == nullptr) continue;
-    for (const auto& check : seen.detail->checks) {
+    if (seen.result == nullptr) continue;
+    for (const auto& check : seen.result->checks) {
       if (std::ranges::count(metrics, check.metric) == 0) metrics.push_back(check.metric);
     }
   }
@@ -62,8 +63,8 @@ Table check_table(const Contents& contents, const SurveyedCase& subject) {
     auto& column = table.columns[run + 1];
     column.cells.resize(metrics.size());
     column.tones.resize(metrics.size());
-    if (subject.sightings[run].detail == nullptr) continue;
-    for (const auto& check : subject.sightings[run].detail->checks) {
+    if (subject.sightings[run].result == nullptr) continue;
+    for (const auto& check : subject.sightings[run].result->checks) {
       const auto row = static_cast<std::size_t>(std::ranges::find(metrics, check.metric) - metrics.begin());
       column.cells[row] = check_text(check) + (passes(check) ? "" : ", missed");
       column.tones[row] = passes(check) ? Tone::plain : Tone::bad;
@@ -76,7 +77,7 @@ Table check_table(const Contents& contents, const SurveyedCase& subject) {
 std::vector<std::pair<std::string, std::string>> by_text(const SurveyedCase& subject, const auto& text_of) {
   std::map<std::string, std::set<std::size_t>> runs;
   for (std::size_t run = 0; run < subject.sightings.size(); ++run) {
-    if (subject.sightings[run].figures != nullptr) runs[text_of(run)].insert(run);
+    if (subject.sightings[run].result != nullptr) runs[text_of(run)].insert(run);
   }
   std::vector<std::pair<std::string, std::string>> texts;
   texts.reserve(runs.size());
@@ -90,8 +91,8 @@ Bullets reasons_of(const SurveyedCase& subject) {
   constexpr std::size_t most_bytes = 4000;
   Bullets reasons;
   const auto reason_in = [&](std::size_t run) {
-    const auto& one = *subject.sightings[run].figures;
-    return one.reason.empty() ? one.timing_gap : one.reason;
+    const auto& one = *subject.sightings[run].result;
+    return one.reason.empty() ? timing_gap(one) : one.reason;
   };
   for (const auto& [text, runs] : by_text(subject, reason_in)) {
     if (!text.empty()) reasons.items.push_back(runs + (runs.empty() ? "" : ": ") + abridged(text, most_bytes));
@@ -101,7 +102,7 @@ Bullets reasons_of(const SurveyedCase& subject) {
 
 Section command_section(const Contents& contents, const SurveyedCase& subject) {
   Section section{.title = "To repeat it"};
-  const auto commands = by_text(subject, [&](std::size_t run) { return contents.survey.runs[run]->flags; });
+  const auto commands = by_text(subject, [&](std::size_t run) { return contents.texts[run].flags; });
   for (const auto& [flags, runs] : commands) {
     if (commands.size() > 1) section.blocks.emplace_back(Paragraph{runs + ":"});
     section.blocks.emplace_back(Command{fmt::format("gpuqual run {}{}", shell_quote(subject.id), flags)});

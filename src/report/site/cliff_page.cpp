@@ -15,7 +15,7 @@ using Style = Column::Style;
 
 /// In the run where the cliff is highest.
 std::string cost_text(const Cliff& cliff, const SurveyedCase& one) {
-  const auto& figures = *one.sightings[cliff.highest.run].figures;
+  const auto& figures = *one.sightings[cliff.highest.run].result;
   return cliff.cost == Cost::time ? time_text(figures) + " ms" : mib(figures.memory.peak_bytes) + " MiB in all";
 }
 

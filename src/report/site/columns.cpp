@@ -10,7 +10,7 @@ namespace gpuqual {
 namespace {
 
 /// Of whichever limit the case comes nearer.
-std::string share_text(const Figures& one) {
+std::string share_text(const CaseResult& one) {
   const bool arithmetic = one.fma_share > one.copy_share;
   const auto share = arithmetic ? one.fma_share : one.copy_share;
   return share ? percent(share, *share < 0.1 ? 1 : 0) + (arithmetic ? " FMA" : " copy") : "";
@@ -18,31 +18,31 @@ std::string share_text(const Figures& one) {
 
 constexpr auto columns = std::to_array<FigureColumn>({
     {"time, ms", Topic::speed, time_text, "the median of the rounds' medians, without planning and transfers"},
-    {"spread", Topic::speed, [](const Figures& f) { return percent(f.spread, 1); },
+    {"spread", Topic::speed, [](const CaseResult& f) { return percent(f.spread, 1); },
      "the slowest round less the fastest"},
     {"of limit", Topic::speed, share_text,
      "the share of the card's copy bandwidth or of its multiply-add rate (FMA), whichever is larger, as that run "
      "measured them"},
-    {"vs CPU", Topic::speed, [](const Figures& f) { return f.speedup ? speedup_text(f) + "×" : ""; },
+    {"vs CPU", Topic::speed, [](const CaseResult& f) { return f.speedup ? speedup_text(f) + "×" : ""; },
      "the speed-up over the CPU baseline, if that run timed it"},
     {"plan, ms", Topic::speed,
-     [](const Figures& f) { return f.plan_ms.value_or(1) < 0.001 ? "<0.001" : decimal(f.plan_ms); },
+     [](const CaseResult& f) { return f.plan_ms.value_or(1) < 0.001 ? "<0.001" : decimal(f.plan_ms); },
      "planning, with a warm kernel cache"},
-    {"data, MiB", Topic::memory, [](const Figures& f) { return mib(f.memory.data_bytes); },
+    {"data, MiB", Topic::memory, [](const CaseResult& f) { return mib(f.memory.data_bytes); },
      "the case's own buffers on the card"},
-    {"reported, MiB", Topic::memory, [](const Figures& f) { return mib(f.memory.reported_bytes); },
+    {"reported, MiB", Topic::memory, [](const CaseResult& f) { return mib(f.memory.reported_bytes); },
      "the work area that the library says it needs, if it says"},
-    {"peak, MiB", Topic::memory, [](const Figures& f) { return metered_text(f, f.peak_beyond_data_bytes); },
+    {"peak, MiB", Topic::memory, [](const CaseResult& f) { return metered_text(f, f.peak_beyond_data_bytes()); },
      "the most that was really allocated beyond the data"},
-    {"check", Topic::error, [](const Figures& f) { return f.metric; }, "the one nearest its limit",
+    {"check", Topic::error, metric_text, "the one nearest its limit",
      Column::Style::text},
-    {"error", Topic::error, [](const Figures& f) { return scientific(f.error); }},
-    {"limit", Topic::error, [](const Figures& f) { return scientific(f.limit); }},
-    {"GB/s", Topic::throughput, [](const Figures& f) { return decimal(f.gb_per_s); },
+    {"error", Topic::error, [](const CaseResult& f) { return scientific(f.error()); }},
+    {"limit", Topic::error, [](const CaseResult& f) { return scientific(f.limit()); }},
+    {"GB/s", Topic::throughput, [](const CaseResult& f) { return decimal(f.gb_per_s); },
      "the least that the work must read and write, over its time"},
-    {"GFLOP/s", Topic::throughput, [](const Figures& f) { return decimal(f.gflop_per_s); }},
-    {"upload, ms", Topic::throughput, [](const Figures& f) { return decimal(f.upload_ms); }},
-    {"download, ms", Topic::throughput, [](const Figures& f) { return decimal(f.download_ms); }},
+    {"GFLOP/s", Topic::throughput, [](const CaseResult& f) { return decimal(f.gflop_per_s); }},
+    {"upload, ms", Topic::throughput, [](const CaseResult& f) { return decimal(f.upload_ms); }},
+    {"download, ms", Topic::throughput, [](const CaseResult& f) { return decimal(f.download_ms); }},
 });
 
 }  // namespace
@@ -53,22 +53,21 @@ const FigureColumn& figure_column(std::string_view heading) {
   return *std::ranges::find(columns, heading, &FigureColumn::heading);
 }
 
-Tone tone_of(const Figures& one) {
+Tone tone_of(const CaseResult& one) {
   if (one.bad()) return Tone::bad;
   if (one.outcome == Outcome::passed) return Tone::good;
   return one.outcome == Outcome::skipped ? Tone::faint : Tone::open;
 }
 
-std::string_view reason_of(const Figures& one) {
+std::string_view reason_of(const CaseResult& one) {
   if (!one.outcome) return "the run ended before it";
   // The symptom comes first in a reason, and a table has room only for a start.
-  if (one.outcome == Outcome::known && !one.known_issue.empty())
-    return std::string_view(one.known_issue).substr(0, one.known_issue.find(" (source: "));
+  if (one.outcome == Outcome::known && !one.known_issue.empty()) return one.known_issue;
   const std::string_view reason = one.reason;
   return reason.starts_with(one.id + ": ") ? reason.substr(one.id.size() + 2) : reason;
 }
 
-std::string trouble_text(const Figures& one) {
+std::string trouble_text(const CaseResult& one) {
   return outcome_text(one) + ": " + abridged(reason_of(one), cell_reason_bytes);
 }
 

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "analysis/figures.hpp"
+#include "analysis/case_result.hpp"
 #include "report/table.hpp"
 
 namespace gpuqual {
@@ -16,7 +16,7 @@ enum class Topic : std::uint8_t { speed, memory, error, throughput };
 struct FigureColumn {
   std::string_view heading;
   Topic topic;
-  std::string (*cell)(const Figures&);
+  std::string (*cell)(const CaseResult&);
   std::string_view meaning;
   Column::Style style = Column::Style::number;
 };
@@ -25,11 +25,11 @@ std::span<const FigureColumn> figure_columns();
 /// There must be one with that heading.
 const FigureColumn& figure_column(std::string_view heading);
 
-Tone tone_of(const Figures& one);
+Tone tone_of(const CaseResult& one);
 /// Why it did not pass, without the words that repeat its outcome or its id.
-std::string_view reason_of(const Figures& one);
+std::string_view reason_of(const CaseResult& one);
 /// Its outcome and the start of that reason, for a cell.
-std::string trouble_text(const Figures& one);
+std::string trouble_text(const CaseResult& one);
 inline constexpr std::size_t cell_reason_bytes = 90;
 
 }  // namespace gpuqual

@@ -4,6 +4,7 @@
 
 #include "analysis/tally.hpp"
 #include "report/site/pages.hpp"
+#include "analysis/run_verdict.hpp"
 
 namespace gpuqual {
 namespace {
@@ -13,11 +14,18 @@ std::size_t featured_run(const Survey& survey, const std::vector<RunName>& names
   std::size_t featured = 0;
   std::size_t most = 0;
   for (std::size_t run = 0; run < survey.runs.size(); ++run) {
-    const auto timed = tally_of(survey.runs[run]->figures).timed;
+    const auto timed = tally_of(survey.runs[run]->cases).timed;
     if (timed > most || (timed == most && names[run].card == names[featured].card)) featured = run;
     most = std::max(most, timed);
   }
   return featured;
+}
+
+std::vector<RunText> texts_of(const Survey& survey) {
+  std::vector<RunText> texts;
+  texts.reserve(survey.runs.size());
+  for (const auto& run : survey.runs) texts.push_back(run_text(*run, judge_run(*run), survey.privacy));
+  return texts;
 }
 
 }  // namespace
@@ -25,6 +33,7 @@ std::size_t featured_run(const Survey& survey, const std::vector<RunName>& names
 Contents::Contents(const Survey& subject, std::optional<RepeatCommand> verdict_repeat)
     : survey(subject),
       repeat(std::move(verdict_repeat)),
+      texts(texts_of(subject)),
       names(names_of(subject)),
       cliffs(cliffs_of(subject)),
       featured(featured_run(subject, names)) {

@@ -9,6 +9,7 @@
 #include "report/comparison_report.hpp"
 #include "report/document.hpp"
 #include "report/site/names.hpp"
+#include "report/run_text.hpp"
 
 namespace gpuqual {
 
@@ -20,6 +21,7 @@ struct Contents {
 
   const Survey& survey;
   std::optional<RepeatCommand> repeat;
+  std::vector<RunText> texts;  ///< One for each run of the survey.
   std::vector<RunName> names;
   std::vector<Cliff> cliffs;
   std::vector<std::string> family_pages;  ///< The name of each family's page.

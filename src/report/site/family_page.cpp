@@ -21,23 +21,23 @@ constexpr std::string_view ceilings_family = "machine";
 
 bool in_any_run(const SurveyedCase& one, const auto& holds) {
   return std::ranges::any_of(one.sightings,
-                             [&](const Sighting& seen) { return seen.figures != nullptr && holds(*seen.figures); });
+                             [&](const Sighting& seen) { return seen.result != nullptr && holds(*seen.result); });
 }
 
 /// Or was to be.
 bool is_timed(const SurveyedCase& one) {
-  return in_any_run(one, [](const Figures& figures) { return figures.time_ms || !figures.timing_gap.empty(); });
+  return in_any_run(one, [](const CaseResult& figures) { return figures.time_ms || figures.missing_rounds > 0; });
 }
 
 bool did_not_pass(const SurveyedCase& one) {
-  return in_any_run(one, [](const Figures& figures) { return figures.outcome != Outcome::passed; });
+  return in_any_run(one, [](const CaseResult& figures) { return figures.outcome != Outcome::passed; });
 }
 
 /// What went wrong, then what was timed, then whatever else did not pass.
 Rows rows_of(const Family& family) {
   std::array<Rows, 4> ranks;
   for (const auto& one : family.cases) {
-    const std::array earns{in_any_run(one, std::mem_fn(&Figures::bad)), is_timed(one), did_not_pass(one), true};
+    const std::array earns{in_any_run(one, std::mem_fn(&CaseResult::bad)), is_timed(one), did_not_pass(one), true};
     ranks.at(static_cast<std::size_t>(std::ranges::find(earns, true) - earns.begin())).push_back(&one);
   }
   Rows rows;
@@ -65,20 +65,20 @@ constexpr auto excerpt_rules = std::to_array<ExcerptRule>({
     {"Reported and peak memory beyond the data, in MiB", "reported, MiB", " / ", "peak, MiB", "not metered"},
 });
 
-std::string figures_text(const ExcerptRule& rule, const Figures& one) {
+std::string figures_text(const ExcerptRule& rule, const CaseResult& one) {
   auto first = figure_column(rule.first).cell(one);
   const auto second = rule.second.empty() ? "" : figure_column(rule.second).cell(one);
   return second.empty() ? first : fmt::format("{}{}{}", first.empty() ? "–" : first, rule.between, second);
 }
 
 std::pair<std::string, Tone> cell_of(const ExcerptRule& rule, const Sighting& seen) {
-  if (seen.figures == nullptr) return {"not in this run", Tone::faint};
-  const auto& one = *seen.figures;
+  if (seen.result == nullptr) return {"not in this run", Tone::faint};
+  const auto& one = *seen.result;
   if (!seen.passed()) return {trouble_text(one), one.bad() ? Tone::bad : Tone::faint};
   if (rule.first.empty()) return {"passed", Tone::plain};
   if (auto text = figures_text(rule, one); !text.empty()) return {std::move(text), Tone::plain};
-  const bool gap = rule.blank == not_timed && !one.time_ms && !one.timing_gap.empty();
-  return {gap ? abridged(one.timing_gap, cell_reason_bytes) : std::string(rule.blank), Tone::faint};
+  const bool gap = rule.blank == not_timed && !one.time_ms && one.missing_rounds > 0;
+  return {gap ? abridged(timing_gap(one), cell_reason_bytes) : std::string(rule.blank), Tone::faint};
 }
 
 std::string meaning_of(const FigureColumn& column) { return fmt::format("{}: {}.", column.heading, column.meaning); }
@@ -99,7 +99,7 @@ Table excerpt_of(const Contents& contents, const ExcerptRule& rule, Rows rows) {
       const auto& seen = row->sightings[run];
       auto [text, tone] = cell_of(rule, seen);
       column.add(std::move(text), tone);
-      if (seen.passed() && !rule.first.empty()) marks.note(*seen.figures);
+      if (seen.passed() && !rule.first.empty()) marks.note(*seen.result);
     }
     table.columns.push_back(std::move(column));
   }
@@ -125,8 +125,8 @@ std::vector<Table> excerpts_of(const Contents& contents, const Family& family) {
   tables.reserve(excerpt_rules.size() + 1);
   for (const auto& rule : excerpt_rules) {
     if (!rule.only_family.empty() && rule.only_family != family.name) continue;
-    const auto has_figure = [&](const Figures& one) {
-      const bool was_due = rule.first == "time, ms" && !one.timing_gap.empty();
+    const auto has_figure = [&](const CaseResult& one) {
+      const bool was_due = rule.first == "time, ms" && one.missing_rounds > 0;
       return one.outcome == Outcome::passed && (was_due || !figures_text(rule, one).empty());
     };
     tables.push_back(excerpt_of(contents, rule, those([&](const SurveyedCase& one) {
@@ -145,7 +145,7 @@ std::vector<std::string> legend_of(const Family& family) {
   Marks marks;
   for (const auto& one : family.cases) {
     for (const auto& seen : one.sightings) {
-      if (seen.passed()) marks.note(*seen.figures);
+      if (seen.passed()) marks.note(*seen.result);
     }
   }
   marks.explain(legend);
@@ -214,14 +214,14 @@ std::string family_grid(const Contents& contents, std::size_t family) {
     data.add_row(row->id, fmt::format("{}{}{}", is_timed(*row) ? "t" : "", did_not_pass(*row) ? "p" : "",
                                       row->steps.empty() ? "" : "c"));
     for (const auto& seen : row->sightings) {
-      if (seen.figures == nullptr) {
+      if (seen.result == nullptr) {
         data.add_absence();
       } else if (seen.passed()) {
         std::ranges::transform(columns, values.begin(),
-                               [&](const FigureColumn& one) { return one.cell(*seen.figures); });
-        data.add_values(values, seen.timed() ? "" : abridged(seen.figures->timing_gap, most_reason_bytes));
+                               [&](const FigureColumn& one) { return one.cell(*seen.result); });
+        data.add_values(values, seen.timed() ? "" : abridged(timing_gap(*seen.result), most_reason_bytes));
       } else {
-        data.add_outcome(outcome_text(*seen.figures), abridged(reason_of(*seen.figures), most_reason_bytes));
+        data.add_outcome(outcome_text(*seen.result), abridged(reason_of(*seen.result), most_reason_bytes));
       }
     }
   }

@@ -26,12 +26,12 @@ struct Subject {
   std::size_t run;
 
   [[nodiscard]] const Family& family() const { return contents.survey.families[family_index]; }
-  [[nodiscard]] const Figures& figures(const SurveyedCase& one) const { return *one.sightings[run].figures; }
+  [[nodiscard]] const CaseResult& figures(const SurveyedCase& one) const { return *one.sightings[run].result; }
 
   [[nodiscard]] Rows rows_where(const auto& holds) const {
     Rows rows;
     for (const auto& one : family().cases) {
-      if (one.sightings[run].figures != nullptr && one.detail->size > 0 && holds(figures(one))) rows.push_back(&one);
+      if (one.sightings[run].result != nullptr && one.detail->size > 0 && holds(figures(one))) rows.push_back(&one);
     }
     return rows;
   }
@@ -137,14 +137,14 @@ void add_memory_plot(Gallery& gallery, const Subject& subject) {
   // Tables of a few bytes would stretch the axis over nothing that matters.
   constexpr std::uint64_t least_bytes = 10 << 10;
   const auto metered = subject.rows_where(
-      [](const Figures& one) { return one.outcome == Outcome::passed && one.peak_beyond_data_bytes; });
+      [](const CaseResult& one) { return one.outcome == Outcome::passed && one.peak_beyond_data_bytes(); });
   Scatter scatter{.heading = subject.heading("peak and reported memory", subject.family().name),
                   .y = {"memory beyond the data, MiB"},
                   .series = {{"reported work area", Marker::ring}, {"measured peak", Marker::circle}}};
   for (const auto* row : metered) {
     const auto& one = subject.figures(*row);
-    if (one.peak_beyond_data_bytes < least_bytes) continue;
-    const auto peak = point_of(*row, static_cast<double>(one.peak_beyond_data_bytes.value_or(0)) / bytes_in_mib);
+    if (one.peak_beyond_data_bytes() < least_bytes) continue;
+    const auto peak = point_of(*row, static_cast<double>(one.peak_beyond_data_bytes().value_or(0)) / bytes_in_mib);
     scatter.series.back().points.push_back(peak);
     if (one.memory.reported_bytes < least_bytes) continue;
     const auto reported = point_of(*row, static_cast<double>(one.memory.reported_bytes.value_or(0)) / bytes_in_mib);
@@ -164,15 +164,15 @@ void add_memory_plot(Gallery& gallery, const Subject& subject) {
 void add_error_plot(Gallery& gallery, const Subject& subject) {
   constexpr double least_share = 1e-4;
   constexpr double largest_share = 1e3;
-  const auto share_of = [&](const Figures& one) {
-    const double share = std::abs(one.error.value_or(0)) / one.limit.value_or(0);
+  const auto share_of = [&](const CaseResult& one) {
+    const double share = std::abs(one.error().value_or(0)) / one.limit().value_or(0);
     return share < largest_share ? std::max(share, least_share) : largest_share;
   };
   const auto point_for = [&](const SurveyedCase& one) { return point_of(one, share_of(subject.figures(one))); };
-  const auto inexact = [](const Figures& one) { return one.checked() && one.error && *one.error != 0; };
+  const auto inexact = [](const CaseResult& one) { return one.checked() && one.error() && *one.error() != 0; };
   const auto all = subject.rows_where(inexact);
   if (all.empty()) return;
-  const auto passed = [&](const Figures& one) { return inexact(one) && one.outcome == Outcome::passed; };
+  const auto passed = [&](const CaseResult& one) { return inexact(one) && one.outcome == Outcome::passed; };
   Scatter scatter;
   scatter.heading = subject.heading("error against its limit", subject.family().name);
   scatter.x = size_axis(all);
@@ -221,7 +221,7 @@ void add_rivals_plot(Gallery& gallery, const Subject& subject) {
 
 std::string implementation_name(const SurveyedCase& one) {
   auto name = implementation_of(one.id);
-  if (name.empty()) name = one.detail->library;
+  if (const auto& libraries = one.detail->traits->libraries; name.empty() && !libraries.empty()) name = libraries.front();
   if (name.empty()) name = "own kernel";
   return fmt::format("{}{}", name, one.on_gpu || name == "cpu" ? "" : " (CPU)");
 }
@@ -237,7 +237,7 @@ std::vector<Plot> time_plots(const Contents& contents, std::size_t family, std::
   constexpr std::size_t least_for_own_plot = 8;
   constexpr std::size_t most_own_plots = 6;
   const Subject subject{contents, family, run};
-  auto rows = subject.rows_where([](const Figures& one) { return one.time_ms > 0.0; });
+  auto rows = subject.rows_where([](const CaseResult& one) { return one.time_ms > 0.0; });
   // The CPU would take the room that the card's differences need.
   if (std::ranges::any_of(rows, &SurveyedCase::on_gpu))
     std::erase_if(rows, [](const SurveyedCase* one) { return !one->on_gpu; });

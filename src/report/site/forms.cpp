@@ -40,7 +40,7 @@ std::string all_results(const Survey& survey) {
   const auto names = card_names(survey.fleet.value_or(Fleet()), survey.privacy);
   auto text = results_header();
   for (const auto* runs : {&survey.runs, &survey.unlisted}) {
-    for (const auto& run : *runs) append_results(text, *run, names.of(run->summary));
+    for (const auto& run : *runs) append_results(text, *run, names.of(*run));
   }
   return text;
 }

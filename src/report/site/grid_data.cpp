@@ -12,7 +12,7 @@
 namespace gpuqual {
 namespace {
 
-std::string quoted(std::string_view text) { return json_string(plain_text(text)); }
+std::string json_string(std::string_view text) { return json_string(plain_text(text)); }
 
 template <class Item>
 std::string array_of(const std::vector<Item>& items, const auto& json_of) {
@@ -23,34 +23,34 @@ std::string array_of(const std::vector<Item>& items, const auto& json_of) {
 
 std::string field_json(const GridData::Field& field) {
   constexpr std::array styles{"text", "number", "prose", "id"};
-  return fmt::format(R"({{"heading":{},"style":"{}","blank":{}}})", quoted(field.heading),
-                     styles.at(static_cast<std::size_t>(field.style)), quoted(field.blank));
+  return fmt::format(R"({{"heading":{},"style":"{}","blank":{}}})", json_string(field.heading),
+                     styles.at(static_cast<std::size_t>(field.style)), json_string(field.blank));
 }
 
 std::string view_json(const GridData::View& view) {
-  return fmt::format(R"({{"name":{},"columns":[{}],"blank":{}}})", quoted(view.name), fmt::join(view.columns, ","),
-                     quoted(view.blank));
+  return fmt::format(R"({{"name":{},"columns":[{}],"blank":{}}})", json_string(view.name), fmt::join(view.columns, ","),
+                     json_string(view.blank));
 }
 
 }  // namespace
 
 GridData::GridData(const Layout& layout) {
   const auto group_json = [](const auto& group) {
-    return fmt::format("[{},{}]", quoted(group.first), quoted(group.second));
+    return fmt::format("[{},{}]", json_string(group.first), json_string(group.second));
   };
   const auto subset_json = [](const Subset& one) {
-    return fmt::format(R"({{"name":{},"tag":{}}})", quoted(one.name), quoted(one.tag));
+    return fmt::format(R"({{"name":{},"tag":{}}})", json_string(one.name), json_string(one.tag));
   };
   constexpr std::string_view tones =
       R"({"failed":"bad","error":"bad","known":"open","not run":"open","skipped":"faint"})";
   json_ = fmt::format(R"({{"groups":{},"columns":{},"views":{},"firstView":{},"subsets":{},"tones":{},"rows":[)",
                       array_of(layout.groups, group_json), array_of(layout.columns, field_json),
-                      array_of(layout.views, view_json), quoted(layout.first_view),
+                      array_of(layout.views, view_json), json_string(layout.first_view),
                       array_of(layout.subsets, subset_json), tones);
 }
 
 void GridData::add_row(std::string_view id, std::string_view tags) {
-  json_.append(std::exchange(has_rows_, true) ? "],\n[" : "\n[").append(quoted(id)).append(",").append(quoted(tags));
+  json_.append(std::exchange(has_rows_, true) ? "],\n[" : "\n[").append(json_string(id)).append(",").append(json_string(tags));
 }
 
 void GridData::add_values(const std::vector<std::string>& values, std::string_view why_blank) {

@@ -5,14 +5,15 @@
 #include <algorithm>
 
 #include "report/figure_text.hpp"
+#include "report/finding_text.hpp"
 
 namespace gpuqual {
 namespace {
 
 std::optional<RowChart::Row> row_of(const SurveyedCase& subject, std::size_t run, Cost cost) {
   const auto& seen = subject.sightings[run];
-  if (seen.figures == nullptr) return std::nullopt;
-  const auto& one = *seen.figures;
+  if (seen.result == nullptr) return std::nullopt;
+  const auto& one = *seen.result;
   // A gap in a history must say why it is there.
   if (!seen.passed()) return RowChart::Row{.value = -1, .text = outcome_text(one)};
   const auto peak = one.memory.peak_bytes;
@@ -33,8 +34,8 @@ std::optional<RowChart::Row> row_of(const SurveyedCase& subject, std::size_t run
 }  // namespace
 
 bool is_step_in(const Step& step, Cost cost) {
-  if (cost == Cost::time) return step.kind == Kind::slower || step.kind == Kind::faster;
-  return step.kind == Kind::memory || step.kind == Kind::less_memory;
+  if (cost == Cost::time) return step.kind == FindingKind::slower || step.kind == FindingKind::faster;
+  return step.kind == FindingKind::memory || step.kind == FindingKind::less_memory;
 }
 
 bool has_step(const SurveyedCase& subject, Cost cost) {

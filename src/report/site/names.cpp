@@ -14,49 +14,49 @@
 namespace gpuqual {
 namespace {
 
-using Runs = std::vector<const SurveyedRun*>;
+using Runs = std::vector<const RunResult*>;
 
-std::string card_of(const SurveyedRun& run) {
+std::string card_of(const RunResult& run) {
   const auto& gpu = run.machine.gpu;
   if (gpu.name.empty()) return "no GPU";
   const auto name = gpu.name.starts_with("NVIDIA ") ? gpu.name.substr(7) : gpu.name;
-  const auto cap_bytes = run.summary.settings.memory_bytes;
+  const auto cap_bytes = run.settings.memory_bytes;
   return abridged(name, 48) + (cap_bytes ? " as " + memory_size_word(*cap_bytes) : "");
 }
 
 /// Among the runs that have one.
-bool varies(const Runs& runs, const std::function<std::string(const SurveyedRun&)>& value_of) {
+bool varies(const Runs& runs, const std::function<std::string(const RunResult&)>& value_of) {
   std::set<std::string> values;
   for (const auto* run : runs) values.insert(value_of(*run));
   values.erase("");
   return values.size() > 1;
 }
 
-std::string driver_of(const SurveyedRun& run) { return run.machine.gpu.driver; }
+std::string driver_of(const RunResult& run) { return run.machine.gpu.driver; }
 
 /// Those that vary among `runs`; if none does and `at_least_one`, the first that it tested.
-std::vector<std::string> library_versions(const SurveyedRun& run, const Runs& runs, bool at_least_one) {
+std::vector<std::string> library_versions(const RunResult& run, const Runs& runs, bool at_least_one) {
   std::vector<std::string> all;
   std::vector<std::string> varying;
   for (const auto* library : vendor_libraries) {
     const auto version = version_under_test(run, library);
     if (version.empty()) continue;
     all.push_back(fmt::format("{} {}", library_name(library), abridged(version, 24)));
-    if (varies(runs, [&](const SurveyedRun& one) { return version_under_test(one, library); }))
+    if (varies(runs, [&](const RunResult& one) { return version_under_test(one, library); }))
       varying.push_back(all.back());
   }
   if (varying.empty() && at_least_one && !all.empty()) varying.push_back(all.front());
   return varying;
 }
 
-std::string versions_of(const SurveyedRun& run, const Runs& runs) {
+std::string versions_of(const RunResult& run, const Runs& runs) {
   auto parts = library_versions(run, runs, true);
   if (!driver_of(run).empty()) parts.insert(parts.begin(), "driver " + abridged(driver_of(run), 24));
   if (parts.empty()) return abridged(run.machine.host.cpu, 48);
   return fmt::format("{}", fmt::join(parts, ", "));
 }
 
-std::string change_of(const SurveyedRun& run, const Runs& peers) {
+std::string change_of(const RunResult& run, const Runs& peers) {
   auto parts = library_versions(run, peers, false);
   if (varies(peers, driver_of)) parts.insert(parts.begin(), (parts.empty() ? "driver " : "") + driver_of(run));
   if (parts.empty() && peers.size() == 1) parts = library_versions(run, peers, true);
@@ -89,10 +89,10 @@ std::string library_name(std::string_view library) {
   return name;
 }
 
-std::string day_of(const SurveyedRun& run) { return run.summary.started.substr(0, run.summary.started.find('T')); }
+std::string day_of(const RunResult& run) { return run.started.substr(0, run.started.find('T')); }
 
-std::string version_under_test(const SurveyedRun& run, const char* library) {
-  return !run.machine.gpu.name.empty() && run.summary.libraries.contains(library) ? run.version_of(library) : "";
+std::string version_under_test(const RunResult& run, const char* library) {
+  return !run.machine.gpu.name.empty() && run.libraries.contains(library) ? run.version_of(library) : "";
 }
 
 std::string runs_named(const std::set<std::size_t>& runs) {

@@ -27,9 +27,9 @@ std::vector<RunName> names_of(const Survey& survey);
 /// "cuFFT" for "cufft"
 std::string library_name(std::string_view library);
 /// "2031-04-05"
-std::string day_of(const SurveyedRun& run);
+std::string day_of(const RunResult& run);
 /// Empty unless a case of the run could use that library.
-std::string version_under_test(const SurveyedRun& run, const char* library);
+std::string version_under_test(const RunResult& run, const char* library);
 /// "Run 2", or such as "Runs 1, 3-5"
 std::string runs_named(const std::set<std::size_t>& runs);
 /// "all", or such as "1, 3-5"

@@ -11,6 +11,7 @@
 #include "report/site/columns.hpp"
 #include "report/site/family_plots.hpp"
 #include "report/site/pages.hpp"
+#include "report/comparison_text.hpp"
 
 namespace gpuqual {
 namespace {
@@ -31,10 +32,10 @@ Section failure_section(const Contents& contents) {
   for (const auto& one : contents.survey.cases) {
     std::set<std::size_t> runs;
     for (std::size_t run = 0; run < one.sightings.size(); ++run) {
-      if (one.sightings[run].figures != nullptr && one.sightings[run].figures->bad()) runs.insert(run);
+      if (one.sightings[run].result != nullptr && one.sightings[run].result->bad()) runs.insert(run);
     }
     if (runs.empty() || ++count > most_failures) continue;
-    const auto& latest = *one.sightings[*runs.rbegin()].figures;
+    const auto& latest = *one.sightings[*runs.rbegin()].result;
     table.columns[0].add(std::string(one.id), Tone::plain, case_link(one.id));
     table.columns[1].add(runs_cell(contents, runs));
     table.columns[2].add(trouble_text(latest), Tone::bad);
@@ -53,11 +54,15 @@ Section fault_section(const Contents& contents) {
   };
   std::map<std::pair<std::string, std::string>, Met> faults;
   for (std::size_t run = 0; run < contents.names.size(); ++run) {
-    for (const auto& fault : contents.survey.runs[run]->faults) {
-      auto& met = faults[{fault.library, fault.description}];
-      met.versions.insert(fault.version);
+    const auto& result = *contents.survey.runs[run];
+    const Redactor redactor(contents.survey.privacy, {&result});
+    for (const auto& one : result.cases) {
+      if (one.outcome != Outcome::known) continue;
+      const auto library = one.issue ? one.issue->library : "";
+      auto& met = faults[{library, one.issue ? redactor.text(one.issue->description) : std::string(reason_of(one))}];
+      met.versions.insert(result.version_of(library));
       met.runs.insert(run);
-      met.ids.insert(fault.ids.begin(), fault.ids.end());
+      met.ids.insert(one.id);
     }
   }
   Section section{.title = "Known vendor faults", .half_width = true};
@@ -111,10 +116,10 @@ Section upgrade_section(const Contents& contents) {
   Table table{.columns = {{"runs"}, {"upgrade"}, {"compared", Style::number}, {"verdict", Style::prose}}};
   for (const auto& upgrade : contents.survey.upgrades) {
     const auto& comparison = upgrade.comparison;
-    const Redactor redactor(contents.survey.privacy, {&comparison.sides.before, &comparison.sides.after});
+    const Redactor redactor(contents.survey.privacy, {&comparison.runs.before, &comparison.runs.after});
     table.columns[0].add(fmt::format("{} to {}", upgrade.before + 1, upgrade.after + 1));
     table.columns[1].add(upgrade_title(contents, upgrade), Tone::plain, page_link(upgrade_page_name));
-    const auto verdict = verdict_paragraphs(redactor.text(comparison.line), comparison.exit_status).first;
+    const auto verdict = verdict_paragraphs(verdict_text(comparison).redacted(redactor)).first;
     table.columns[2].add(fmt::format("{} of {}", grouped(comparison.compared), grouped(comparison.asked)));
     table.columns[3].add(abridged(verdict.text, 400), verdict.tone);
   }
@@ -171,7 +176,7 @@ Page overview_page(const Contents& contents) {
   Page page{
       .name = overview_page_name,
       .label = "Overview",
-      .title = runs == 1 ? "gpuqual run of " + survey.runs.front()->summary.started
+      .title = runs == 1 ? "gpuqual run of " + survey.runs.front()->started
                          : fmt::format("gpuqual report of {} runs", runs),
       .sections = {stack_section(contents), failure_section(contents), fault_section(contents), cliff_section(contents),
                    plot_section(contents), rival_section(contents), upgrade_section(contents)}};

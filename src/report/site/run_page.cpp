@@ -12,19 +12,20 @@ Page run_page(const Contents& contents) {
   std::vector<std::pair<std::string, Machine>> machines;
   for (std::size_t index = 0; index < contents.names.size(); ++index) {
     const auto& run = *contents.survey.runs[index];
-    auto notes = run.verdict.notes;
-    notes.insert(notes.end(), {run.verdict.fitness, fmt::format("It started at {}.", run.summary.started)});
-    const auto hosts = std::set(run.summary.hosts.begin(), run.summary.hosts.end()).size();
-    if (hosts > 1 && !run.summary.settings.merged_shards) notes.emplace_back("It was resumed on another host.");
-    const auto [verdict, rest] = verdict_paragraphs(run.verdict.line, run.verdict.exit_status);
+    const auto& text = contents.texts[index];
+    auto notes = text.notes;
+    notes.insert(notes.end(), {text.fitness, fmt::format("It started at {}.", run.started)});
+    const auto hosts = std::set(run.hosts.begin(), run.hosts.end()).size();
+    if (hosts > 1 && !run.settings.merged_shards) notes.emplace_back("It was resumed on another host.");
+    const auto [verdict, rest] = verdict_paragraphs(text.verdict);
     Section section{.title = contents.names[index].full(), .blocks = {verdict, rest, Bullets{notes}}};
-    for (auto& list : problem_lists(run.figures, most_problems)) {
+    for (auto& list : problem_lists(run.cases, most_problems)) {
       // The overview has them.
       if (list.title != known_failures_title)
         section.blocks.emplace_back(Problems{std::move(list.problems), list.title});
     }
     page.sections.push_back(std::move(section));
-    machines.emplace_back(contents.names[index].heading, run.machine);
+    machines.emplace_back(contents.names[index].heading, text.machine);
   }
   page.sections.push_back(
       {.title = machines.size() == 1 ? "Machine" : "Machines", .blocks = {machines_table(machines)}});

@@ -38,9 +38,8 @@ void add_change_plot(Gallery& gallery, const Contents& contents, const Upgrade& 
 ComparisonPage findings_of(const Contents& contents, const Upgrade& upgrade) {
   const auto privacy = contents.survey.privacy;
   const RepeatCommand usual{.head = "gpuqual run --against BASELINE",
-                            .tail = contents.survey.runs[upgrade.after]->flags};
-  const auto [comparison, repeat] = fit_to_publish(upgrade.comparison, contents.repeat.value_or(usual), privacy);
-  return page_of(comparison, repeat, most_listed, privacy);
+                            .tail = contents.texts[upgrade.after].flags};
+  return page_of(WordedComparison(upgrade.comparison, contents.repeat.value_or(usual), privacy), most_listed);
 }
 
 Section section_of(const Contents& contents, const Upgrade& upgrade) {
@@ -49,7 +48,7 @@ Section section_of(const Contents& contents, const Upgrade& upgrade) {
   for (const auto measure : {Measure::execution, Measure::planning})
     add_change_plot(gallery, contents, upgrade, measure);
 
-  const auto [verdict, rest] = verdict_paragraphs(said.verdict, upgrade.comparison.exit_status);
+  const auto [verdict, rest] = verdict_paragraphs(said.verdict);
   Section section{.title = fmt::format("Run {} to run {} · {}", upgrade.before + 1, upgrade.after + 1,
                                        upgrade_title(contents, upgrade)),
                   .blocks = {verdict, rest, said.differences, std::move(gallery)}};

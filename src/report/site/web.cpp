@@ -85,7 +85,9 @@ std::vector<Part> parts_of(const Contents& contents) {
 /// It goes into the addresses of a site's data, so that a browser does not mix those of two reports.
 std::string edition_of(const Contents& contents) {
   std::string text(site_js());
-  for (const auto& run : contents.survey.runs) text += run->summary.started + run->verdict.line;
+  for (std::size_t run = 0; run < contents.texts.size(); ++run) {
+    text += contents.survey.runs[run]->started + contents.texts[run].verdict.line();
+  }
   return fmt::format("{:08x}", static_cast<std::uint32_t>(std::hash<std::string>()(text.append(site_css()))));
 }
 

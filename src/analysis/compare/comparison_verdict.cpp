@@ -1,0 +1,67 @@
+#include "analysis/compare/comparison_verdict.hpp"
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "analysis/run_verdict.hpp"
+
+namespace gpuqual {
+namespace {
+
+void add_regressions(Verdict& verdict, const std::vector<Finding>& findings) {
+  std::map<FindingKind, std::size_t> counts;
+  for (const auto& one : findings) {
+    if (is_regression(one.kind) && one.accepted.empty()) ++counts[one.kind];
+  }
+  for (const auto& [kind, count] : counts) verdict.add({.kind = ReasonKind::regressions, .count = count, .finding = kind});
+}
+
+/// A case that became skipped has a finding, which fails the comparison or has been accepted.
+Verdict later_skips(const Comparison& comparison) {
+  std::set<const CaseResult*> found;
+  for (const auto& one : comparison.findings) {
+    if (one.kind == FindingKind::skipped) found.insert(one.pair.after);
+  }
+  return judge_skips(comparison.runs.after, [&](const CaseResult& one) { return !found.contains(&one); });
+}
+
+void add_unsettled_times(Verdict& verdict, const Comparison& comparison) {
+  std::map<FindingKind, std::set<std::string_view>> unsettled;
+  std::set<std::string_view> decisive;
+  const Finding* first_decisive = nullptr;
+  for (const auto& one : comparison.findings) {
+    if (!one.accepted.empty() || one.weight == Weight::none) continue;
+    unsettled[one.kind].insert(one.id);
+    if (one.weight != Weight::decisive) continue;
+    decisive.insert(one.id);
+    if (first_decisive == nullptr) first_decisive = &one;
+  }
+  // A plan that is too short to matter is not listed, and is settled all the same.
+  const auto timed = static_cast<std::size_t>(std::ranges::count(comparison.times, Measure::execution, &TimeChange::measure));
+  for (const auto& [kind, ids] : unsettled) {
+    const auto reason = kind == FindingKind::inconclusive ? ReasonKind::many_times_inconclusive : ReasonKind::many_plans_inconclusive;
+    if (too_many(ids.size(), timed)) verdict.add_count(reason, ids.size(), timed);
+  }
+  if (first_decisive == nullptr) return;
+  verdict.add({.kind = ReasonKind::measure_again, .count = decisive.size(), .subject = first_decisive->id,
+               .context = first_decisive->context});
+}
+
+}  // namespace
+
+Verdict judge_comparison(const Comparison& comparison, const Verdict& coverage, bool allow_skips) {
+  const auto& runs = comparison.runs;
+  if (runs.same_run()) return {{{.kind = ReasonKind::same_run}}};
+  Verdict verdict;
+  add_regressions(verdict, comparison.findings);
+  verdict.include(runs.after.problems.only(VerdictStatus::fail), RunRole::later);
+  verdict.include(coverage);
+  verdict.include(runs.before.problems.only(VerdictStatus::no_verdict), RunRole::earlier);
+  verdict.include(runs.after.problems.only(VerdictStatus::no_verdict), RunRole::later);
+  if (!allow_skips) verdict.include(later_skips(comparison), RunRole::later);
+  add_unsettled_times(verdict, comparison);
+  return verdict;
+}
+
+}  // namespace gpuqual

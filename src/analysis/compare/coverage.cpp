@@ -1,0 +1,120 @@
+#include "analysis/compare/coverage.hpp"
+
+#include <algorithm>
+#include <array>
+#include <optional>
+#include <string>
+
+#include "analysis/libraries.hpp"
+#include "analysis/thresholds.hpp"
+
+namespace gpuqual {
+namespace {
+
+struct FigureRule {
+  std::string_view name;
+  bool (*has)(const RunResult&, const CaseResult&);
+  bool from_timing = false;
+};
+
+/// In the order of `Figure`.
+constexpr auto figure_rules = std::to_array<FigureRule>({
+    {"peak_bytes", [](const RunResult&, const CaseResult& one) { return one.memory.peak_bytes.has_value(); }},
+    {"leaked_bytes", [](const RunResult&, const CaseResult& one) { return one.memory.leaked_bytes.has_value(); }},
+    {"reported_bytes", [](const RunResult&, const CaseResult& one) { return one.memory.reported_bytes.has_value(); }},
+    {"process_bytes", [](const RunResult&, const CaseResult& one) { return one.memory.process_bytes.has_value(); }},
+    {"call_ms", [](const RunResult&, const CaseResult& one) { return one.call_ms.has_value(); }, true},
+    {"plan_gpu_bytes", [](const RunResult&, const CaseResult& one) { return one.plan_gpu_bytes.has_value(); }, true},
+    {"plan_host_bytes", [](const RunResult&, const CaseResult& one) { return one.plan_host_bytes.has_value(); }, true},
+    {"process_gpu_bytes", [](const RunResult& run, const CaseResult& one) { return one.on_gpu && run.process_gpu_bytes; }, true},
+    {"process_host_bytes", [](const RunResult& run, const CaseResult& one) { return one.on_gpu && run.process_host_bytes; }, true},
+    {"deterministic", [](const RunResult&, const CaseResult& one) { return one.deterministic.has_value(); }, true},
+});
+
+std::optional<ReasonKind> lack_of_evidence(const RunPair& runs) {
+  if (!runs.have_cases_in_common()) return ReasonKind::no_common_case;
+  const auto any = [&](const auto& holds) {
+    return std::ranges::any_of(runs.pairs, [&](const CasePair& pair) { return runs.asked_for(pair) && holds(pair); });
+  };
+  if (!any([](const CasePair& pair) { return pair.both_checked(); })) return ReasonKind::no_case_compared;
+  const bool gpu_expected = runs.after.settings.require_gpu ||
+                            any([](const CasePair& pair) { return pair.after->on_gpu && pair.after->checked(); });
+  if (gpu_expected && !any([](const CasePair& pair) { return pair.after->on_gpu && pair.both_checked(); })) {
+    return ReasonKind::no_gpu_case_compared;
+  }
+  return std::nullopt;
+}
+
+/// Adds a reason if the baseline has nothing to say on too much of what the later run did.
+void add_thin_baseline(Verdict& verdict, const RunPair& runs) {
+  const auto in_both = runs.count(&CasePair::in_both);
+  // Suites gain cases from one release to the next, so a baseline may lack a tenth of them.
+  const auto only_later = runs.count([](const CasePair& pair) { return pair.is_new() && pair.after->checked(); });
+  if (10 * only_later > in_both + only_later) verdict.add_count(ReasonKind::baseline_lacks_cases, only_later, in_both + only_later);
+  const auto skipped = runs.count([](const CasePair& pair) {
+    return pair.in_both() && pair.after->passed() && pair.before->has_outcome() && pair.before->skipped();
+  });
+  if (too_many(skipped, in_both)) verdict.add_count(ReasonKind::baseline_skipped_cases, skipped);
+  // Cases that are named are always timed, whatever the baseline did.
+  const auto timed = runs.count([](const CasePair& pair) { return pair.in_both() && !pair.after->rounds.empty(); });
+  const auto untimed = runs.narrowed ? 0 : runs.count(&CasePair::newly_timed);
+  if (too_many(untimed, timed)) verdict.add_count(ReasonKind::baseline_untimed_cases, untimed);
+}
+
+void add_figure(Coverage& coverage, const RunPair& runs, Figure figure) {
+  const auto& rule = figure_rules.at(static_cast<std::size_t>(figure));
+  std::size_t only_before = 0;
+  std::size_t only_after = 0;
+  for (const auto& pair : runs.pairs) {
+    if (!(rule.from_timing ? pair.both_timed() : pair.both_passed())) continue;
+    const bool before = rule.has(runs.before, *pair.before);
+    if (before != rule.has(runs.after, *pair.after)) ++(before ? only_before : only_after);
+  }
+  const bool too_new = figure >= Figure::call_time && runs.after.is_of_first_release();
+  if (only_before > 0 && !too_new) {
+    coverage.verdict.add({.kind = ReasonKind::stopped_measuring, .count = only_before, .subject = std::string(rule.name)});
+  } else if (figure == Figure::peak) {
+    coverage.verdict.add_count(ReasonKind::baseline_lacks_peak, only_after);
+  } else if (only_before + only_after > 0) {
+    coverage.not_compared.push_back(figure);
+  }
+}
+
+void add_vanished_checks(Verdict& verdict, const RunPair& runs) {
+  Reason reason{.kind = ReasonKind::checks_vanished};
+  for (const auto& pair : runs.pairs) {
+    if (!pair.both_passed()) continue;
+    const auto gone = std::ranges::find_if(pair.before->checks, [&](const Check& check) {
+      return std::ranges::count(pair.after->checks, check.metric, &Check::metric) == 0;
+    });
+    if (gone == pair.before->checks.end() || reason.count++ > 0) continue;
+    reason.subject = pair.after->id;
+    reason.names = {gone->metric};
+  }
+  if (reason.count > 0) verdict.add(std::move(reason));
+}
+
+}  // namespace
+
+std::string_view name_of(Figure figure) { return figure_rules.at(static_cast<std::size_t>(figure)).name; }
+
+Coverage coverage_of(const RunPair& runs) {
+  Coverage coverage;
+  auto& verdict = coverage.verdict;
+  if (const auto lack = lack_of_evidence(runs)) {
+    verdict.add({.kind = *lack});
+    return coverage;
+  }
+  add_thin_baseline(verdict, runs);
+  for (std::size_t index = 0; index < figure_rules.size(); ++index) add_figure(coverage, runs, static_cast<Figure>(index));
+  verdict.add_count(ReasonKind::memory_method_differs, runs.count([](const CasePair& pair) {
+    return pair.memory_sampled() && pair.before->memory.method != pair.after->memory.method;
+  }));
+  add_vanished_checks(verdict, runs);
+  if (runs.alternated() && (toolkit_went_unused(runs.before) || toolkit_went_unused(runs.after))) {
+    verdict.add({.kind = ReasonKind::toolkit_unused});
+  }
+  return coverage;
+}
+
+}  // namespace gpuqual

@@ -1,0 +1,148 @@
+#include <algorithm>
+#include <cmath>
+#include <optional>
+#include <set>
+
+#include "analysis/compare/changes.hpp"
+
+namespace gpuqual {
+namespace {
+
+using Bytes = std::optional<std::uint64_t>;
+
+// A figure has changed if it differs by this share and by the least number of bytes for its kind.
+constexpr double least_share = 0.03;
+constexpr double least_traced_bytes = 0x1p20;
+/// A sampled peak counts loaded code and the driver's rounding. A sampled leak has only the rounding.
+constexpr double least_sampled_peak_bytes = 0x1p26;
+constexpr double least_sampled_leak_bytes = 0x1p24;
+/// Next to a CUDA context of half a GiB, less is of no account.
+constexpr double least_once_bytes = 0x1p24;
+/// The driver and the heap both hand out memory in blocks that neighbouring allocations share.
+constexpr double least_plan_bytes = 0x1p25;
+constexpr double least_process_bytes = 0x1p26;
+/// More than the code that any one family loads.
+constexpr double most_code_bytes = 0x1p28;
+
+FindingKind kind_of(MemoryFigure figure, bool grown) {
+  if (figure == MemoryFigure::leak) return grown ? FindingKind::leak : FindingKind::smaller_leak;
+  if (!grown) return FindingKind::less_memory;
+  if (figure == MemoryFigure::plan_host || figure == MemoryFigure::process_host) return FindingKind::host_memory;
+  return figure >= MemoryFigure::process_gpu ? FindingKind::process_memory : FindingKind::memory;
+}
+
+/// Collects the changes of one case, or of the whole run if the pair is null.
+class MemoryChanges {
+ public:
+  MemoryChanges(const CasePair& pair, std::vector<Finding>& findings) : pair_(pair), findings_(findings) {}
+
+  /// Adds a finding if both figures exist and differ by enough. Returns whether it found growth.
+  bool compare(MemoryFigure figure, Bytes before, Bytes after, double least_bytes) {
+    if (!before || !after) return false;
+    const auto was = static_cast<double>(*before);
+    const auto now = static_cast<double>(*after);
+    if (std::abs(now - was) < std::max(least_bytes, least_share * std::min(was, now))) return false;
+    findings_.push_back({.kind = kind_of(figure, now > was),
+                         .id = pair_.after == nullptr ? std::string(whole_run_id) : pair_.after->id,
+                         .pair = pair_,
+                         .memory = figure,
+                         .before = was,
+                         .after = now,
+                         .ratio = was > 0 ? std::optional(now / was) : std::nullopt});
+    return now > was;
+  }
+
+  /// The same, for a figure whose fall says nothing new.
+  bool compare_growth(MemoryFigure figure, Bytes before, Bytes after, double least_bytes) {
+    return after > before && compare(figure, before, after, least_bytes);
+  }
+
+ private:
+  CasePair pair_;
+  std::vector<Finding>& findings_;
+};
+
+double growth_of(Bytes before, Bytes after) {
+  return before && after ? std::max(0.0, static_cast<double>(*after) - static_cast<double>(*before)) : 0;
+}
+
+/// Whether the same cases paid for what the libraries allocate once. Each new worker allocates it again, during
+/// whichever case first needs it.
+bool same_workers(const RunPair& runs) {
+  const auto alike = [](const CasePair& pair) { return pair.before->passed() == pair.after->passed(); };
+  return runs.same_order() && !runs.before.resumed && !runs.after.resumed && std::ranges::all_of(runs.pairs, alike);
+}
+
+void add_allocated_once(const RunPair& runs, MemoryChanges& changes) {
+  const double least_bytes = runs.count(&CasePair::memory_sampled) > 0 ? most_code_bytes : least_once_bytes;
+  std::uint64_t before_bytes = 0;
+  std::uint64_t after_bytes = 0;
+  std::uint64_t most_after_bytes = 0;
+  for (const auto& pair : runs.pairs) {
+    if (!pair.both_passed() || !pair.before->memory.process_bytes) continue;
+    const auto bytes = pair.after->memory.process_bytes.value_or(0);
+    most_after_bytes = std::max(most_after_bytes, bytes);
+    if (pair.after->shared_gpu) continue;
+    before_bytes += pair.before->memory.process_bytes.value_or(0);
+    after_bytes += bytes;
+  }
+  if (same_workers(runs) && changes.compare(MemoryFigure::allocated_once, before_bytes, after_bytes, least_bytes)) return;
+  // In any order, no one case can be charged more than all the different amounts together.
+  std::set<std::uint64_t> amounts;
+  for (const auto& one : runs.before.cases) amounts.insert(one.memory.process_bytes.value_or(0));
+  std::uint64_t all_before_bytes = 0;
+  for (const auto bytes : amounts) all_before_bytes += bytes;
+  changes.compare_growth(MemoryFigure::allocated_once, all_before_bytes, most_after_bytes, least_bytes);
+}
+
+void add_resident(const RunPair& runs, MemoryChanges& changes) {
+  const auto& before = runs.before;
+  const auto& after = runs.after;
+  const auto timed = [](const RunResult& run) {
+    return static_cast<std::size_t>(std::ranges::count_if(run.cases, [](const auto& one) { return !one.rounds.empty(); }));
+  };
+  // A worker that times other cases loads other code.
+  const auto common = runs.count(&CasePair::both_timed);
+  const double least_bytes = timed(after) > common ? most_code_bytes : least_process_bytes;
+  const bool same_cases = timed(before) == common && timed(after) == common;
+  const auto compare = [&](MemoryFigure figure, Bytes was, Bytes now) {
+    return same_cases ? changes.compare(figure, was, now, least_bytes) : changes.compare_growth(figure, was, now, least_bytes);
+  };
+  compare(MemoryFigure::process_host, before.process_host_bytes, after.process_host_bytes);
+  // The size of a context follows from the number of multiprocessors.
+  if (runs.different_cards() || compare(MemoryFigure::process_gpu, before.process_gpu_bytes, after.process_gpu_bytes)) return;
+  if (before.conditions.other_processes > 0 || after.conditions.other_processes > 0) return;
+  changes.compare_growth(MemoryFigure::context, before.machine.gpu.context_bytes, after.machine.gpu.context_bytes,
+                         least_process_bytes);
+}
+
+}  // namespace
+
+void add_memory_changes(const CasePair& pair, std::vector<Finding>& findings) {
+  const auto& before = pair.before->memory;
+  const auto& after = pair.after->memory;
+  const bool sampled = pair.memory_sampled();
+  MemoryChanges changes(pair, findings);
+  if (before.peak_bytes && after.peak_bytes) {
+    const auto data_bytes =
+        std::min({before.data_bytes.value_or(0), after.data_bytes.value_or(0), *before.peak_bytes, *after.peak_bytes});
+    changes.compare(MemoryFigure::peak, *before.peak_bytes - data_bytes, *after.peak_bytes - data_bytes,
+                    sampled ? least_sampled_peak_bytes : least_traced_bytes);
+  }
+  // The work area and what the plan holds are mostly part of the peak, so only growth beyond that of the peak is news.
+  const double explained_bytes = growth_of(before.peak_bytes, after.peak_bytes);
+  changes.compare_growth(MemoryFigure::work_area, before.reported_bytes, after.reported_bytes,
+                         explained_bytes + least_traced_bytes);
+  changes.compare_growth(MemoryFigure::plan_gpu, pair.before->plan_gpu_bytes, pair.after->plan_gpu_bytes,
+                         explained_bytes + least_plan_bytes);
+  changes.compare(MemoryFigure::plan_host, pair.before->plan_host_bytes, pair.after->plan_host_bytes, least_plan_bytes);
+  changes.compare(MemoryFigure::leak, before.leaked_bytes, after.leaked_bytes, sampled ? least_sampled_leak_bytes : 1);
+}
+
+void add_process_memory_changes(const RunPair& runs, std::vector<Finding>& findings) {
+  MemoryChanges changes({}, findings);
+  add_allocated_once(runs, changes);
+  add_resident(runs, changes);
+}
+
+}  // namespace gpuqual

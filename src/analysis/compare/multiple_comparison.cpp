@@ -1,0 +1,113 @@
+#include "analysis/compare/multiple_comparison.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <numbers>
+
+namespace gpuqual {
+namespace {
+
+/// By measure, the chance of any false alarm in a comparison. Together they make 1%.
+constexpr std::array risks{0.006, 0.0005, 0.0005, 0.0015, 0.0015};
+constexpr double missed_share = 0.2;
+
+/// The upper end of the interval, which rounds that took turns may narrow.
+double high_of(const LogRatio& ratio) {
+  const auto& pairs = ratio.pairs();
+  return pairs ? std::min(ratio.high(), std::max(pairs->second, ratio.centre())) : ratio.high();
+}
+
+double low_of(const LogRatio& ratio) {
+  const auto& pairs = ratio.pairs();
+  return pairs ? std::max(ratio.low(), std::min(pairs->first, ratio.centre())) : ratio.low();
+}
+
+bool is_inexcusable(const TimeEvidence& evidence, const Allowance& allowance) {
+  return evidence.ratio.centre() + evidence.baseline_skew > allowance.inexcusable() + evidence.method_allowance;
+}
+
+}  // namespace
+
+void MultipleComparison::add(TimeEvidence evidence) {
+  ++tests_;
+  const auto allowance = thresholds_.allowance(*evidence.subject, measure_, evidence.before - evidence.baseline_skew);
+  // Where there is no plan to speak of, there is nothing to report either.
+  const bool trifling = allowance.regression > std::numbers::ln2 && evidence.ratio.centre() < allowance.regression;
+  if (measure_ < Measure::planning || !trifling) entries_.push_back({std::move(evidence), allowance});
+}
+
+void MultipleComparison::conclude(std::vector<TimeChange>& all) const {
+  const auto slower = holm(entries_.size(), tests_, risk(), [&](std::size_t index, double tail) {
+    return entries_[index].evidence.ratio.low(tail) > 0;
+  });
+  const auto faster = holm(entries_.size(), tests_, risk(), [&](std::size_t index, double tail) {
+    return entries_[index].evidence.ratio.high(tail) < 0;
+  });
+  for (std::size_t index = 0; index < entries_.size(); ++index) {
+    all.push_back(judge(entries_[index], slower[index], faster[index]));
+  }
+}
+
+double MultipleComparison::risk() const {
+  return risks.at(static_cast<std::size_t>(measure_)) / static_cast<double>(fleet_.comparisons);
+}
+
+double MultipleComparison::drift_of(const Entry& entry) const {
+  const auto found = fleet_.drift.find({entry.evidence.subject->id, measure_});
+  // However large or restless a fleet is, it excuses no more than two thresholds.
+  return found == fleet_.drift.end() ? 0 : std::min(found->second, 2 * entry.allowance.regression);
+}
+
+TimeChange MultipleComparison::judge(const Entry& entry, bool significantly_slower, bool significantly_faster) const {
+  const auto& [evidence, allowance] = entry;
+  const auto& ratio = evidence.ratio;
+  const double centre = ratio.centre();
+  const double low = low_of(ratio);
+  const double high = high_of(ratio);
+  const double least = std::max(allowance.regression, drift_of(entry)) + evidence.method_allowance;
+  const double host = evidence.host_allowance;
+  const double least_significant = centre - ratio.low(risk() / static_cast<double>(tests_));
+  const double least_found = std::max({least, least_significant, host > 0 ? host + centre - low : 0});
+  TimeChange change{.subject = evidence.subject,
+                    .measure = measure_,
+                    .before_ms = std::exp(evidence.before),
+                    .ratio = std::exp(centre),
+                    .interval = Interval{std::exp(low), std::exp(high)},
+                    .detectable = std::exp(least_found + centre - ratio.low(missed_share))};
+  const auto& pairs = ratio.pairs();
+  const bool slower = (significantly_slower || (pairs && pairs->first > least)) && centre > least && low > host;
+  const bool faster = (significantly_faster || (pairs && pairs->second < -least)) && centre < -least && high < -host;
+  const bool same = high < allowance.doubt && low <= allowance.regression;
+  if (slower) {
+    change.trend = Trend::slower;
+  } else if ((faster || same) && !is_inexcusable(evidence, allowance)) {
+    change.trend = faster ? Trend::faster : Trend::same;
+  } else {
+    explain_doubt(change, entry, significantly_slower);
+  }
+  return change;
+}
+
+void MultipleComparison::explain_doubt(TimeChange& change, const Entry& entry, bool significantly_slower) const {
+  const auto& [evidence, allowance] = entry;
+  const auto& ratio = evidence.ratio;
+  const double low = low_of(ratio);
+  const double high = high_of(ratio);
+  const double host = evidence.host_allowance;
+  const double surely_above = ratio.low(0.025 / static_cast<double>(fleet_.comparisons)) - evidence.method_allowance;
+  if (is_inexcusable(evidence, allowance) || surely_above > std::max({allowance.doubt, host, drift_of(entry)})) {
+    change.doubt = host > 0 && low <= host && low > 0 ? FindingContext::other_node : FindingContext::probably_slower;
+    change.weight = Weight::decisive;
+  } else if (!depends_on_host(*evidence.subject, measure_) && high - evidence.method_allowance > allowance.uninformative()) {
+    change.doubt = FindingContext::too_noisy;
+    change.weight = Weight::decisive;
+  } else {
+    change.doubt = host > 0 && low > 0 ? FindingContext::other_node : FindingContext::reaches_threshold;
+    const bool slower_alone = (significantly_slower && ratio.centre() > allowance.regression) || low > allowance.doubt;
+    if (slower_alone && host == 0 && fleet_.comparisons > 1) change.doubt = FindingContext::fleet_drift;
+    if (high < allowance.doubt) change.weight = Weight::none;
+  }
+}
+
+}  // namespace gpuqual

@@ -1,0 +1,132 @@
+#include <algorithm>
+#include <cmath>
+#include <optional>
+#include <utility>
+
+#include "analysis/compare/changes.hpp"
+
+namespace gpuqual {
+namespace {
+
+/// An error has grown markedly if it has doubled and gained this share of its tolerance.
+constexpr double least_error_gain = 0.1;
+/// The error of a few numbers is a matter of luck, so it must grow fourfold.
+constexpr std::uint64_t few_elements = 1000;
+/// Under a loose tolerance, an error that has grown by this factor counts once it is the inverse share of it.
+constexpr double vast_growth = 1000;
+
+const Check* find_check(const CaseResult& one, const std::string& metric) {
+  const auto found = std::ranges::find(one.checks, metric, &Check::metric);
+  return found == one.checks.end() ? nullptr : &*found;
+}
+
+Finding about(const CasePair& pair, FindingKind kind) { return {.kind = kind, .id = pair.either().id, .pair = pair}; }
+
+Finding about_error(const CasePair& pair, FindingKind kind, const Check& before, const Check& after) {
+  auto finding = about(pair, kind);
+  finding.check = &after;
+  finding.before = std::abs(before.value);
+  finding.after = std::abs(after.value);
+  const double ratio = std::abs(after.value / before.value);
+  if (std::isfinite(ratio)) finding.ratio = ratio;
+  return finding;
+}
+
+/// Whether `one` fails a check that `other` does not fail.
+bool fails_more_than(const CaseResult& one, const CaseResult& other) {
+  return std::ranges::any_of(one.checks, [&](const Check& check) {
+    const auto* twin = find_check(other, check.metric);
+    return !passes(check) && (twin == nullptr || passes(*twin));
+  });
+}
+
+/// The error of a wrong answer depends on whatever was in memory, and has differed 14-fold between like runs. A check
+/// with no tolerance counts faults, and repeats exactly.
+bool is_much_worse(const Check& before, const Check& after) {
+  if (!std::isfinite(before.value)) return false;
+  const double factor = after.limit > 0 ? 100 : 2;
+  return !std::isfinite(after.value) || std::abs(after.value) >= factor * std::abs(before.value);
+}
+
+/// For a case that gave a wrong answer in both runs.
+Finding compare_symptoms(const CasePair& pair) {
+  const auto& before = *pair.before;
+  const auto& after = *pair.after;
+  if (fails_more_than(after, before)) return about(pair, FindingKind::changed_symptom);
+  for (const auto& check : after.checks) {
+    const auto* earlier = find_check(before, check.metric);
+    if (earlier != nullptr && !passes(check) && is_much_worse(*earlier, check)) {
+      return about_error(pair, FindingKind::worse, *earlier, check);
+    }
+  }
+  if (after.outcome == Outcome::failed) return about(pair, FindingKind::still_failing);
+  return about(pair, fails_more_than(before, after) ? FindingKind::milder_symptom : FindingKind::known_unchanged);
+}
+
+std::optional<FindingKind> kind_of_outcome(const CaseResult* before, const CaseResult& after) {
+  const bool had_outcome = before != nullptr && before->has_outcome();
+  const bool ran_before = had_outcome && !before->skipped();
+  if (after.outcome == Outcome::failed) return FindingKind::wrong;
+  if (after.outcome == Outcome::error) {
+    if (ran_before && before->outcome == Outcome::error && before->cause == after.cause) return FindingKind::still_failing;
+    return after.cause == Cause::timeout ? FindingKind::hung : FindingKind::crashed;
+  }
+  if (after.passed()) return had_outcome && !before->passed() ? std::optional(FindingKind::fixed) : std::nullopt;
+  if (!ran_before) return std::nullopt;
+  if (after.skipped()) return FindingKind::skipped;
+  return before->passed() ? FindingKind::known : FindingKind::changed_symptom;
+}
+
+void add_outcome(const CasePair& pair, std::vector<Finding>& findings) {
+  if (pair.after == nullptr) {
+    if (!pair.either().skipped() || !pair.either().has_outcome()) findings.push_back(about(pair, FindingKind::vanished));
+  } else if (pair.both_checked() && !pair.before->passed() && !pair.after->passed()) {
+    findings.push_back(compare_symptoms(pair));
+  } else if (pair.after->has_outcome()) {
+    if (const auto kind = kind_of_outcome(pair.before, *pair.after)) findings.push_back(about(pair, *kind));
+  }
+}
+
+/// Adds the metric that changed most, and growth before any fall.
+void add_error(const CasePair& pair, std::vector<Finding>& findings) {
+  const double factor = pair.after->elements < few_elements ? 4 : 2;
+  std::optional<Finding> chosen;
+  std::pair<bool, double> weight;
+  for (const auto& after : pair.after->checks) {
+    const auto* before = find_check(*pair.before, after.metric);
+    if (before == nullptr || after.limit <= 0) continue;
+    const double low = std::min(std::abs(before->value), std::abs(after.value));
+    const double high = std::max(std::abs(before->value), std::abs(after.value));
+    // A tolerance that was loosened must not hide the error that it was loosened for.
+    const std::pair change{std::abs(after.value) > low, (high - low) / std::min(before->limit, after.limit)};
+    const bool marked = high >= factor * low && change.second >= least_error_gain;
+    const bool vast = low > 0 && high >= vast_growth * low && change.second >= 1 / vast_growth;
+    if ((!marked && !vast) || change < weight) continue;
+    weight = change;
+    chosen = about_error(pair, change.first ? FindingKind::error_growth : FindingKind::smaller_error, *before, after);
+  }
+  if (chosen) findings.push_back(std::move(*chosen));
+}
+
+bool behaviour_changed(const CasePair& pair) {
+  return std::ranges::any_of(pair.after->behaviours, [&](const auto& now) {
+    const auto was = pair.before->behaviours.find(now.first);
+    return was != pair.before->behaviours.end() && was->second != now.second;
+  });
+}
+
+}  // namespace
+
+void add_outcome_changes(const CasePair& pair, std::vector<Finding>& findings) {
+  if (pair.both_checked() && behaviour_changed(pair)) findings.push_back(about(pair, FindingKind::behaviour));
+  if (!pair.both_passed()) {
+    add_outcome(pair, findings);
+    return;
+  }
+  add_error(pair, findings);
+  if (pair.before->deterministic.value_or(false) && !pair.after->deterministic.value_or(true)) {
+    findings.push_back(about(pair, FindingKind::nondeterministic));
+  }
+}
+
+}  // namespace gpuqual

@@ -1,0 +1,79 @@
+#include "analysis/compare/run_pair.hpp"
+
+#include <algorithm>
+#include <string_view>
+#include <unordered_map>
+
+namespace gpuqual {
+
+RunPair::RunPair(const RunResult& earlier, const RunResult& later, bool narrow)
+    : before(earlier), after(later), narrowed(narrow) {
+  std::unordered_map<std::string_view, std::size_t> positions(after.cases.size());
+  for (const auto& one : after.cases) {
+    positions.emplace(one.id, pairs.size());
+    pairs.push_back({.after = &one});
+  }
+  for (const auto& one : before.cases) {
+    if (const auto position = positions.find(one.id); position != positions.end()) {
+      pairs[position->second].before = &one;
+    } else if (narrowed) {
+      left_out += one.added ? 0 : 1;
+    } else if (!one.added) {
+      pairs.push_back({.before = &one});
+    }
+  }
+}
+
+bool same_card_model(const GpuInfo& a, const GpuInfo& b) {
+  // A card that was busy did not tell its size.
+  return a.name == b.name && (!a.multiprocessors || !b.multiprocessors || a.multiprocessors == b.multiprocessors);
+}
+
+bool RunPair::different_cards() const {
+  const auto& a = before.machine.gpu;
+  const auto& b = after.machine.gpu;
+  return !a.name.empty() && !b.name.empty() && !same_card_model(a, b);
+}
+
+bool RunPair::different_nodes() const {
+  const auto& a = before.machine;
+  const auto& b = after.machine;
+  if (before.changed_card || after.changed_card) return true;
+  if (a.host.cpu != b.host.cpu) return true;
+  // A container has a new name each time.
+  return a.gpu.uuid.empty() || b.gpu.uuid.empty() ? a.host.name != b.host.name : a.gpu.uuid != b.gpu.uuid;
+}
+
+bool RunPair::same_order() const {
+  return std::ranges::equal(before.cases, after.cases, {}, &CaseResult::id, &CaseResult::id) &&
+         std::ranges::all_of(pairs, [](const CasePair& pair) {
+           return pair.in_both() && pair.before->shared_gpu == pair.after->shared_gpu;
+         });
+}
+
+bool RunPair::alternated() const {
+  return !before.settings.alternation.empty() && before.settings.alternation == after.settings.alternation &&
+         !before.resumed && !after.resumed;
+}
+
+bool RunPair::same_run() const {
+  // Two runs can start in the same second, but their times never agree to the last digit.
+  const auto same_figures = [](const CaseResult& a, const CaseResult& b) {
+    return a.id == b.id && a.outcome == b.outcome && a.first_plan_ms == b.first_plan_ms && a.time_ms == b.time_ms &&
+           a.spread == b.spread;
+  };
+  return before.started == after.started && before.hosts == after.hosts && before.machine.gpu.uuid == after.machine.gpu.uuid &&
+         !alternated() && std::ranges::equal(before.cases, after.cases, same_figures);
+}
+
+bool RunPair::asked_for(const CasePair& pair) const {
+  // The copy case joins runs unasked, and not every record says so.
+  const bool extra_copy = pair.either().id == copy_case_id && before.cases.size() > 1 && after.cases.size() > 1;
+  return pair.in_both() && !pair.after->added && !extra_copy;
+}
+
+bool RunPair::have_cases_in_common() const {
+  return std::ranges::any_of(pairs, [&](const CasePair& pair) { return asked_for(pair); });
+}
+
+}  // namespace gpuqual

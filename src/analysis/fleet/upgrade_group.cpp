@@ -1,0 +1,179 @@
+#include "analysis/fleet/upgrade_group.hpp"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <set>
+
+#include "analysis/compare/stack.hpp"
+#include "analysis/compare/multiple_comparison.hpp"
+#include "analysis/fleet/fleet.hpp"
+#include "core/median.hpp"
+#include "analysis/compare/times.hpp"
+
+namespace gpuqual {
+namespace {
+
+/// With fewer, their scatter says too little.
+constexpr std::size_t least_cards_for_drift = 10;
+/// Of any sound card's time drifting farther than is allowed for.
+constexpr double drift_risk = 0.005;
+/// In a small group, chance takes this many cards over the threshold in one case.
+constexpr std::size_t always_excused = 2;
+
+/// One measure of one case, on every card that has it twice.
+struct Moves {
+  const CaseResult* subject = nullptr;
+  std::vector<double> log_ratios;
+  std::vector<double> before_log_ms;
+};
+
+using AllMoves = std::map<TimeKey, Moves>;
+
+AllMoves moves_of(const std::vector<CardPair>& pairs, const CompareOptions& options) {
+  AllMoves all;
+  for (const auto& [before, after] : pairs) {
+    for (const auto& change : compare_times(RunPair(*before, *after, true), options.thresholds)) {
+      if (!change.ratio || change.by_unlike_methods()) continue;
+      auto& moves = all[{change.subject->id, change.measure}];
+      moves.subject = change.subject;
+      moves.log_ratios.push_back(std::log(*change.ratio));
+      moves.before_log_ms.push_back(std::log(change.before_ms));
+    }
+  }
+  // A short plan is only listed for the cards on which it grew.
+  std::erase_if(all, [&](const auto& entry) { return 2 * entry.second.log_ratios.size() <= pairs.size(); });
+  return all;
+}
+
+/// The rounds of one run do not show how a card differs from day to day, but many cards do. Cards that became slower
+/// or faster together must not pass for it.
+std::map<TimeKey, double> drift_of(const AllMoves& all, std::size_t cards) {
+  std::map<TimeKey, double> drift;
+  for (const auto& [key, moves] : all) {
+    if (moves.log_ratios.size() < least_cards_for_drift) continue;
+    drift[key] =
+        normal_margin(drift_risk / static_cast<double>(cards * all.size())) * deviation_among(moves.log_ratios);
+  }
+  return drift;
+}
+
+/// Each card is one sample, so a slow-down that the noise hides on every one of them still shows.
+std::vector<Finding> pooled_findings(const UpgradeGroup& group, const AllMoves& all, const CompareOptions& options,
+                                     std::size_t groups) {
+  const auto moved = std::ranges::count_if(group.cards, [](const auto& card) { return card.runs.different_nodes(); });
+  const FleetCorrection fleet{.comparisons = 2 * groups};
+  std::vector<TimeChange> changes;
+  for (const auto measure : {Measure::execution, Measure::planning, Measure::first_planning}) {
+    MultipleComparison comparison(measure, options.thresholds, fleet);
+    for (const auto& [key, moves] : all) {
+      const auto estimate = estimate_of(moves.log_ratios);
+      if (key.second != measure || !estimate || moves.log_ratios.size() < least_peers) continue;
+      const bool other_hosts = 2 * moved > std::ssize(group.cards) && depends_on_host(*moves.subject, measure);
+      comparison.add({.subject = moves.subject,
+                      .before = median(moves.before_log_ms).value_or(0),
+                      .ratio = LogRatio(*estimate),
+                      .host_allowance = other_hosts ? other_node_allowance : 0});
+    }
+    comparison.conclude(changes);
+  }
+  std::vector<Finding> findings;
+  for (const auto& change : changes) {
+    // Each card answers for its own noise.
+    if (change.trend == Trend::inconclusive && change.weight != Weight::decisive) continue;
+    if (auto finding = finding_of(change)) findings.push_back(std::move(*finding));
+  }
+  accept(options.acceptances, findings);
+  return findings;
+}
+
+using FindingKey = std::tuple<FindingKind, std::string_view, bool>;
+
+FindingKey key_of(const Finding& finding) { return {finding.kind, finding.id, finding.accepted.empty()}; }
+
+void find_shared(UpgradeGroup& group, const std::vector<Finding>& pooled) {
+  using Sighting = std::pair<const Finding*, const Comparison*>;
+  std::map<FindingKey, std::vector<Sighting>> sightings;
+  for (const auto& card : group.cards) {
+    for (const auto& one : card.findings) {
+      if (!is_inconclusive(one.kind))
+        sightings[key_of(one)].emplace_back(&one, &card);
+    }
+  }
+  std::erase_if(sightings, [&](const auto& entry) {
+    return entry.second.size() < 2 || 2 * entry.second.size() <= group.cards.size();
+  });
+  for (auto& [key, seen] : sightings) {
+    std::ranges::stable_sort(seen,
+                             [](const Sighting& a, const Sighting& b) { return comes_before(*a.first, *b.first); });
+    const auto& [finding, card] = seen[seen.size() / 2];
+    group.shared.push_back({*finding, card, seen.size()});
+  }
+  for (const auto& one : pooled) {
+    auto settled = key_of(one);
+    if (one.kind == FindingKind::inconclusive) std::get<FindingKind>(settled) = FindingKind::slower;
+    if (!sightings.contains(settled)) group.shared.push_back({one, &group.cards.front()});
+  }
+  std::ranges::stable_sort(group.shared, comes_before, &SharedFinding::finding);
+}
+
+void find_odd(UpgradeGroup& group) {
+  std::set<FindingKey> shared;
+  for (const auto& one : group.shared) shared.insert(key_of(one.finding));
+  for (const auto& card : group.cards) {
+    OddCard odd{.comparison = &card};
+    for (const auto& one : card.findings) {
+      if (is_regression(one.kind) && one.accepted.empty() && !shared.contains(key_of(one)))
+        odd.findings.push_back(&one);
+    }
+    if (!odd.findings.empty() || card.runs.after.problems.status() == VerdictStatus::fail) group.odd.push_back(std::move(odd));
+  }
+}
+
+void find_excused(UpgradeGroup& group) {
+  std::map<FindingKey, std::size_t> cards;
+  for (const auto& card : group.cards) {
+    OddCard excused{.comparison = &card};
+    for (const auto& one : card.findings) {
+      if (one.context != FindingContext::fleet_drift || one.weight == Weight::none || !one.accepted.empty()) continue;
+      excused.findings.push_back(&one);
+      ++cards[key_of(one)];
+    }
+    if (!excused.findings.empty()) group.excused.push_back(std::move(excused));
+  }
+  for (const auto& [key, count] : cards) {
+    if (count > always_excused && too_many(count, group.cards.size())) ++group.drifting_times;
+  }
+}
+
+}  // namespace
+
+UpgradeKey upgrade_key(const CardPair& pair) {
+  UpgradeKey key{.changes = components_of(*pair.before, *pair.after),
+                 .memory_caps = {pair.before->settings.memory_bytes, pair.after->settings.memory_bytes}};
+  std::erase_if(key.changes, [](const Component& one) { return !one.changed(); });
+  for (const auto& [role, run] : {std::pair(RunRole::earlier, pair.before), {RunRole::later, pair.after}}) {
+    for (const auto& stray : stray_libraries(*run)) key.strays.emplace_back(role, stray.kind, stray.library->name);
+  }
+  return key;
+}
+
+UpgradeGroup compare_group(const std::vector<CardPair>& pairs, CompareOptions options, std::size_t cards, std::size_t groups) {
+  const auto moves = moves_of(pairs, options);
+  // Half the risk goes to the cards, and half to the groups.
+  options.fleet = {.comparisons = 2 * cards, .drift = drift_of(moves, cards)};
+  UpgradeGroup group;
+  group.cards.reserve(pairs.size());
+  for (const auto& [before, after] : pairs) {
+    group.cards.push_back(compare(*before, *after, options));
+    group.cards.back().times = {};
+  }
+  find_shared(group, pooled_findings(group, moves, options, groups));
+  find_odd(group);
+  find_excused(group);
+  return group;
+}
+
+}  // namespace gpuqual

@@ -1,0 +1,66 @@
+#include "analysis/libraries.hpp"
+
+#include <algorithm>
+#include <array>
+#include <set>
+#include <string_view>
+#include <utility>
+
+namespace gpuqual {
+namespace {
+
+/// Each library under test, with a library that it loads for its work.
+constexpr auto helpers = std::to_array<std::pair<std::string_view, std::string_view>>({{"cufft", "nvJitLink"},
+    {"cufft", "nvrtc"}, {"cublas", "cublasLt"}, {"cusolver", "cublas"}, {"cusolver", "cusparse"}, {"cusolver", "nvJitLink"}});
+
+bool is_chosen(const Library& library, LibrarySource chosen) { return library.from_toolkit || library.source == chosen; }
+
+void add_unchosen(std::vector<StrayLibrary>& strays, const RunResult& run) {
+  const auto chosen = chosen_source(run);
+  if (chosen == LibrarySource::unrecorded) return;
+  const auto& mapped = run.machine.libraries;
+  auto under_test = run.libraries;
+  for (const auto& library : mapped) {
+    if (is_chosen(library, chosen) || under_test.erase(library.name) == 0) continue;
+    // The default cuSOLVER brings in the cuBLAS that it was built for.
+    const bool also_chosen = is_chosen(*find_library(mapped, library.name), chosen);
+    strays.push_back({also_chosen ? StrayLibrary::Kind::second_copy : StrayLibrary::Kind::not_chosen, &library});
+  }
+}
+
+void add_helpers(std::vector<StrayLibrary>& strays, const RunResult& run) {
+  const auto& mapped = run.machine.libraries;
+  for (const auto& [name, helper_name] : helpers) {
+    const auto* library = find_library(mapped, name);
+    const auto* helper = find_library(mapped, helper_name);
+    if (library == nullptr || helper == nullptr || !run.libraries.contains(library->name)) continue;
+    const bool together = std::ranges::any_of(mapped, [&](const Library& one) {
+      return one.name == helper->name && one.installation == library->installation && one.from_toolkit == library->from_toolkit;
+    });
+    if (!together) strays.push_back({StrayLibrary::Kind::helper, helper, library});
+  }
+}
+
+}  // namespace
+
+LibrarySource chosen_source(const RunResult& run) {
+  if (!run.settings.toolkit.empty()) return LibrarySource::toolkit_flag;
+  const auto& variables = run.machine.host.environment;
+  const bool named = variables.contains("CUDA_HOME") || variables.contains("CUDA_PATH") || variables.contains("CUDA_ROOT");
+  return named ? LibrarySource::cuda_home : LibrarySource::unrecorded;
+}
+
+std::vector<StrayLibrary> stray_libraries(const RunResult& run) {
+  std::vector<StrayLibrary> strays;
+  add_unchosen(strays, run);
+  add_helpers(strays, run);
+  return strays;
+}
+
+bool toolkit_went_unused(const RunResult& run) {
+  const auto used = [&](const Library& one) { return one.from_toolkit && run.libraries.contains(one.name); };
+  const bool ran_on_gpu = std::ranges::any_of(run.cases, [](const auto& one) { return one.on_gpu && one.checked(); });
+  return !run.settings.toolkit.empty() && !(ran_on_gpu && std::ranges::any_of(run.machine.libraries, used));
+}
+
+}  // namespace gpuqual

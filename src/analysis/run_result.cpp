@@ -1,0 +1,209 @@
+#include "analysis/run_result.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <string_view>
+#include <unordered_map>
+#include <utility>
+
+#include "analysis/run_verdict.hpp"
+#include "core/median.hpp"
+#include "fixtures/known_issues/built_in.hpp"
+
+namespace gpuqual {
+namespace {
+
+/// This release's built-in list, and the entries that the run took from the user's own files.
+KnownIssues current_issues(const KnownIssues& recorded) {
+  static const auto built_in = read_known_issues(built_in_issues(), {}, {});
+  auto issues = built_in;
+  std::ranges::copy_if(recorded, std::back_inserter(issues),
+                       [](const KnownIssue& issue) { return !issue.origin.starts_with(built_in_issues().name); });
+  return issues;
+}
+
+std::optional<double> ratio(std::optional<double> above, std::optional<double> below) {
+  if (!above || !below || !std::isfinite(*above / *below)) return std::nullopt;
+  return *above / *below;
+}
+
+/// The most that each round's worker held.
+class ProcessMemory {
+ public:
+  void add(int round, std::optional<std::uint64_t> bytes) {
+    if (bytes) by_round_[round] = std::max(by_round_[round], static_cast<double>(*bytes));
+  }
+
+  [[nodiscard]] std::optional<std::uint64_t> median_bytes() const {
+    std::vector<double> all;
+    all.reserve(by_round_.size());
+    for (const auto& [round, bytes] : by_round_) all.push_back(bytes);
+    const auto middle = median(std::move(all));
+    return middle ? std::optional(static_cast<std::uint64_t>(std::min(*middle, 0x1p63))) : std::nullopt;
+  }
+
+ private:
+  std::map<int, double> by_round_;
+};
+
+/// Adds the cases of a run to its result, one at a time and in order.
+class Reducer {
+ public:
+  Reducer(RunResult& run, const KnownIssues& recorded)
+      : run_(run), issues_(std::make_shared<const KnownIssues>(current_issues(recorded))) {}
+
+  void add(CaseRecord record) {
+    add_conditions(record);
+    if (planned_by_estimate(record)) untuned_.insert(record.description.id);
+    fma_ids_.push_back(&*known_fma_ids_.insert(fma_case_id(record.description)).first);
+    auto& one = run_.cases.emplace_back(reduce_case(record, run_.settings));
+    one.first_plan_comparable = has_comparable_first_plan(one, record);
+    one.traits = shared({.traits = std::move(record.description.traits),
+                         .libraries = std::move(record.description.libraries),
+                         .dimensions = record.description.shape.size(), .on_gpu = one.on_gpu});
+    if (one.went_wrong()) find_known_issue(one);
+  }
+
+  void finish() {
+    run_.conditions.clock_mhz = median(std::move(clocks_mhz_));
+    run_.process_gpu_bytes = gpu_memory_.median_bytes();
+    run_.process_host_bytes = host_memory_.median_bytes();
+    for (const auto& traits : traits_) run_.libraries.insert(traits->libraries.begin(), traits->libraries.end());
+    add_shares();
+  }
+
+ private:
+  using SharedTraits = std::shared_ptr<const CaseTraits>;
+
+  struct ByValue {
+    bool operator()(const SharedTraits& a, const SharedTraits& b) const { return *a < *b; }
+  };
+
+  static bool planned_by_estimate(const CaseRecord& record) {
+    if (!record.check) return false;
+    const auto planner = record.check->observations.find(fftw_planner_key);
+    return planner != record.check->observations.end() && planner->second == "estimate";
+  }
+
+  SharedTraits shared(CaseTraits traits) {
+    return *traits_.insert(std::make_shared<const CaseTraits>(std::move(traits))).first;
+  }
+
+  void find_known_issue(CaseResult& one) const {
+    const auto& mapped = run_.machine.libraries;
+    const auto* issue = one.checked() ? issue_shown(*issues_, mapped, one.id, one.checks) : nullptr;
+    if (issue == nullptr) return;
+    one.issue = {issues_, issue};
+    if (one.outcome == Outcome::known) return;
+    WorkerResult result{.id = one.id, .status = {.outcome = Outcome::failed, .reason = one.reason}, .checks = one.checks};
+    apply_known_issues(*issues_, mapped, result);
+    one.outcome = result.status.outcome;
+    one.reason = std::move(result.status.reason);
+    one.known_issue = std::move(result.known_issue);
+  }
+
+  /// A worker loads a library for the first case that needs it, and is replaced after a case that went wrong.
+  bool has_comparable_first_plan(const CaseResult& one, const CaseRecord& record) {
+    if (record.checked_in_parallel()) return false;
+    const auto& description = record.description;
+    if (description.fresh_process || !one.passed()) loaded_.clear();
+    if (!one.on_gpu || !one.passed() || description.fresh_process) return false;
+    const bool loads = loaded_.emplace(description.family, description.libraries).second;
+    return !loads && one.first_plan_ms;
+  }
+
+  void add_conditions(const CaseRecord& record) {
+    auto& seen = run_.conditions;
+    bool throttled = false;
+    const auto take = [&](const Conditions& conditions) {
+      throttled = throttled || !conditions.throttles.empty();
+      seen.throttles.insert(conditions.throttles.begin(), conditions.throttles.end());
+      seen.other_processes = std::max(seen.other_processes, conditions.other_processes);
+      seen.others_bytes = std::max(seen.others_bytes, conditions.others_bytes);
+    };
+    // A check in parallel takes the other workers for other jobs.
+    if (record.check && !record.checked_in_parallel()) take(record.check->conditions);
+    for (const auto& round : record.rounds) {
+      take(round.conditions);
+      if (round.status.passed() && !round.disturbed) add_undisturbed(round);
+    }
+    if (throttled) ++seen.throttled_cases;
+    if (record.check && record.check->observations.contains(crowded_out_key) && seen.crowded_out++ == 0) {
+      seen.crowded_out_id = record.description.id;
+      seen.crowded_out_error = record.check->observations.at(crowded_out_key);
+    }
+  }
+
+  void add_undisturbed(const TimingResult& round) {
+    const auto& conditions = round.conditions;
+    run_.conditions.throttles_while_timing.insert(conditions.throttles.begin(), conditions.throttles.end());
+    if (conditions.sm_clock_mhz) clocks_mhz_.push_back(*conditions.sm_clock_mhz);
+    // An extra round has only some of the cases, and so loads less code.
+    if (round.round > run_.settings.rounds) return;
+    gpu_memory_.add(round.round, round.resident.process_gpu_bytes);
+    host_memory_.add(round.round, round.resident.process_host_bytes);
+  }
+
+  /// Adds the figures that relate a case to another one: to the GPU's bandwidth and FLOP rate, and to its CPU baseline.
+  void add_shares() {
+    std::unordered_map<std::string_view, const CaseResult*> timed;
+    for (const auto& one : run_.cases) {
+      if (one.time_ms) timed.emplace(one.id, &one);
+    }
+    const auto figure = [&](std::string_view id, std::optional<double> CaseResult::* member) {
+      const auto found = timed.find(id);
+      return found == timed.end() ? std::nullopt : found->second->*member;
+    };
+    const auto copy_gb_per_s = figure(copy_case_id, &CaseResult::gb_per_s);
+    for (std::size_t index = 0; index < run_.cases.size(); ++index) {
+      auto& one = run_.cases[index];
+      if (!one.time_ms) continue;
+      if (one.on_gpu) {
+        one.copy_share = ratio(one.gb_per_s, copy_gb_per_s);
+        one.fma_share = ratio(one.gflop_per_s, figure(*fma_ids_[index], &CaseResult::gflop_per_s));
+      }
+      if (one.baseline != one.id) one.speedup = ratio(figure(one.baseline, &CaseResult::time_ms), one.time_ms);
+      one.baseline_untuned = one.speedup && untuned_.contains(one.baseline);
+    }
+  }
+
+  RunResult& run_;
+  std::shared_ptr<const KnownIssues> issues_;
+  std::set<SharedTraits, ByValue> traits_;
+  std::set<std::pair<std::string, std::vector<std::string>>> loaded_;
+  std::set<std::string> untuned_;
+  std::set<std::string> known_fma_ids_;
+  std::vector<const std::string*> fma_ids_;  // one for each case
+  std::vector<double> clocks_mhz_;
+  ProcessMemory gpu_memory_;
+  ProcessMemory host_memory_;
+};
+
+}  // namespace
+
+std::string RunResult::version_of(std::string_view library) const {
+  const auto* found = find_library(machine.libraries, library);
+  return found == nullptr ? "" : found->version;
+}
+
+RunResult result_of(Run run) {
+  const int other_processes = std::max(run.machine().gpu.other_processes, run.latest_gpu().other_processes);
+  RunResult result{.started = run.started(),
+                   .settings = run.settings(),
+                   .machine = run.latest_machine(),
+                   .first_gpu = run.machine().gpu,
+                   .hosts = run.hosts(),
+                   .incidents = run.incidents(),
+                   .resumed = run.resumed(),
+                   .changed_card = run.changed_card(),
+                   .problems = problems_of(run),
+                   .conditions = {.other_processes = other_processes}};
+  result.cases.reserve(run.cases().size());
+  Reducer reducer(result, run.known_issues());
+  for (auto& record : std::move(run).take_cases()) reducer.add(std::move(record));
+  reducer.finish();
+  return result;
+}
+
+}  // namespace gpuqual

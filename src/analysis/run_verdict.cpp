@@ -1,0 +1,111 @@
+#include "analysis/run_verdict.hpp"
+
+#include <algorithm>
+#include <map>
+#include <optional>
+
+#include "core/skips.hpp"
+
+namespace gpuqual {
+namespace {
+
+std::size_t skipped_without_gpu(const Run& run) {
+  return static_cast<std::size_t>(std::ranges::count_if(run.cases(), [](const CaseRecord& record) {
+    const auto* result = record.deciding_result();
+    return result != nullptr && result->status.outcome == Outcome::skipped && result->status.cause == Cause::no_gpu;
+  }));
+}
+
+/// What a case still lacks. Empty if it is complete.
+std::optional<ReasonKind> gap_in(const CaseRecord& record, const RunSettings& settings) {
+  if (record.needs_check()) return record.check ? ReasonKind::cases_left_out_busy : ReasonKind::cases_not_reached;
+  if (!record.timed || !record.deciding_result()->status.passed()) return std::nullopt;
+  for (int round = 1; round <= settings.last_round(); ++round) {
+    const auto result = std::ranges::find(record.rounds, round, &TimingResult::round);
+    if (result == record.rounds.end()) {
+      if (round <= settings.rounds) return ReasonKind::round_not_reached;
+    } else if (!result->status.passed()) {
+      return result->status.cause == Cause::busy ? ReasonKind::round_busy : ReasonKind::round_skipped;
+    } else if (result->disturbed) {
+      return ReasonKind::round_disturbed;
+    }
+  }
+  return std::nullopt;
+}
+
+void add_failures(Verdict& verdict, const Run& run) {
+  // Only a GPU that works makes up for a broken one: resuming on a node without any does not.
+  const bool never_mended = run.machine().gpu.state == GpuState::broken && run.latest_gpu().state != GpuState::ready;
+  const auto& gpu = never_mended ? run.machine().gpu : run.latest_gpu();
+  if (gpu.state == GpuState::broken) {
+    verdict.add({.kind = ReasonKind::gpu_broken, .subject = gpu.problem});
+  } else if (gpu.state == GpuState::absent) {
+    if (run.settings().require_gpu) verdict.add({.kind = ReasonKind::gpu_required});
+  } else {
+    // The GPU was lost part of the way through, or came back only when the run was resumed.
+    verdict.add_count(ReasonKind::cuda_lost, skipped_without_gpu(run));
+  }
+  if (!run.incidents().empty()) verdict.add({.kind = ReasonKind::incident, .subject = run.incidents().front()});
+}
+
+/// A case that only measures the GPU's bandwidth or FLOP rate must not stand in for the cases that were asked for.
+std::optional<Reason> lack_of_evidence(const RunResult& run) {
+  // Not every record says whether the copy case was added.
+  const bool copy_is_extra = std::ranges::count_if(run.cases, &CaseResult::on_gpu) > 1;
+  std::vector<std::string> ceilings;
+  bool checked = false;
+  bool checked_on_gpu = false;
+  for (const auto& one : run.cases) {
+    if (!one.checked()) continue;
+    if (one.added || (copy_is_extra && one.id == copy_case_id)) {
+      ceilings.push_back(one.id);
+    } else {
+      checked = true;
+      checked_on_gpu = checked_on_gpu || one.on_gpu;
+    }
+  }
+  if (checked && (checked_on_gpu || !run.settings.require_gpu)) return std::nullopt;
+  return Reason{.kind = checked ? ReasonKind::no_gpu_case_checked : ReasonKind::nothing_checked, .names = ceilings};
+}
+
+}  // namespace
+
+Verdict problems_of(const Run& run) {
+  Verdict verdict;
+  add_failures(verdict, run);
+  if (!run.finished()) verdict.add({.kind = ReasonKind::unfinished});
+  std::map<ReasonKind, std::size_t> gaps;
+  for (const auto& record : run.cases()) {
+    if (const auto gap = gap_in(record, run.settings())) ++gaps[*gap];
+  }
+  for (const auto& [kind, count] : gaps) verdict.add_count(kind, count);
+  return verdict;
+}
+
+Verdict judge_skips(const RunResult& run, const std::function<bool(const CaseResult&)>& counts) {
+  if (run.settings.allow_skips.value_or(false)) return {};
+  SkipCounts skips;
+  for (const auto& one : run.cases) {
+    if (one.outcome && !one.added && counts(one)) skips.add(one.id, one.named, {*one.outcome, one.cause});
+  }
+  Verdict verdict;
+  if (const auto& named = skips.named(); !named.empty()) {
+    verdict.add({.kind = ReasonKind::named_cases_skipped, .count = named.size(), .subject = named.front()});
+  }
+  // A shard is no fair sample of its suite, so the share is judged when the shards are merged.
+  if (!run.settings.shard) verdict.add_count(ReasonKind::many_cases_skipped, skips.excessive(), skips.others());
+  return verdict;
+}
+
+Verdict judge_run(const RunResult& run) {
+  Verdict verdict;
+  verdict.add_count(ReasonKind::cases_failed, static_cast<std::size_t>(std::ranges::count_if(run.cases, &CaseResult::bad)));
+  verdict.include(run.problems);
+  // A run that has failed, or is incomplete, needs no further explanation of why it has checked nothing.
+  const auto lack = verdict.passed() ? lack_of_evidence(run) : std::nullopt;
+  if (lack) verdict.add(*lack);
+  if (!verdict.has(ReasonKind::nothing_checked)) verdict.include(judge_skips(run, [](const CaseResult&) { return true; }));
+  return verdict;
+}
+
+}  // namespace gpuqual

@@ -1,0 +1,139 @@
+#include "report/run_notes.hpp"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+#include <span>
+#include <string_view>
+
+#include "core/text.hpp"
+
+namespace gpuqual {
+namespace {
+
+using Notes = std::vector<std::string>;
+
+std::string_view why_skipped(Cause cause) {
+  switch (cause) {
+    case Cause::no_gpu:
+      return "no usable GPU";
+    case Cause::too_large:
+      return "too large for the memory";
+    case Cause::busy:
+      return "another job was using the GPU";
+    case Cause::unsupported:
+      return "outside the library's documented support";
+    default:
+      return "no cause on record";
+  }
+}
+
+void note_skips(Notes& notes, const std::vector<CaseResult>& cases) {
+  std::map<Cause, std::size_t> skips;
+  for (const auto& one : cases) {
+    if (one.outcome == Outcome::skipped) ++skips[one.cause];
+  }
+  for (const auto& [cause, count] : skips) {
+    const auto* advice = cause == Cause::too_large ? " For one on the GPU, gpuqual fit CASE says what would do." : "";
+    notes.push_back(fmt::format("Skipped {}: {}.{}", counted(count, "case"), why_skipped(cause), advice));
+  }
+}
+
+void note_fixed(Notes& notes, const std::vector<CaseResult>& cases) {
+  for (const auto& [issue, ids] : cases_by_known_issue(cases, Outcome::passed)) {
+    notes.push_back(fmt::format("Fixed: {} passed, though listed as a known issue of {}.", ids, issue));
+  }
+}
+
+void note_throttling(Notes& notes, const RunConditions& seen) {
+  if (seen.throttles.empty()) return;
+  const auto during = counted(seen.throttled_cases, "case");
+  if (seen.throttles == std::set<std::string>{"power cap"}) {
+    notes.push_back(fmt::format("The GPU met its power cap during {}, which is normal under load.", during));
+  } else {
+    notes.push_back(fmt::format("The GPU was throttled during {} ({}), so times may be longer than usual.", during,
+                                fmt::join(seen.throttles, ", ")));
+  }
+}
+
+void note_other_processes(Notes& notes, const RunConditions& seen) {
+  if (seen.other_processes <= 0) return;
+  const auto holding = seen.others_bytes > 0 ? ", holding up to " + format_bytes(seen.others_bytes) : "";
+  notes.push_back(fmt::format("Other processes used the GPU: up to {} at once{}.", seen.other_processes, holding));
+}
+
+void note_crowded_out(Notes& notes, const RunConditions& seen) {
+  if (seen.crowded_out == 0) return;
+  notes.push_back(fmt::format("Checked {} again alone, for want of memory beside other workers, such as {}: {}.",
+                              counted(seen.crowded_out, "case"), seen.crowded_out_id, seen.crowded_out_error));
+}
+
+void note_ungated(Notes& notes, const std::vector<CaseResult>& cases) {
+  const auto count = std::ranges::count_if(cases, [](const CaseResult& one) { return !one.host_driven && one.events_rounds > 0; });
+  if (count == 0) return;
+  notes.push_back(fmt::format("Launch gaps could not be kept out of {}: see timing_method in results.csv.",
+                              counted(static_cast<std::size_t>(count), "case")));
+}
+
+void note_leaks(Notes& notes, const std::vector<CaseResult>& cases) {
+  const auto leaked = [](const CaseResult& one) { return one.memory.leaked_bytes.value_or(0); };
+  const auto count = std::ranges::count_if(cases, [&](const CaseResult& one) { return leaked(one) > 0; });
+  if (count == 0) return;
+  const auto& worst = *std::ranges::max_element(cases, {}, leaked);
+  notes.push_back(fmt::format("Device memory leaked in {}; the most was {} for each plan of {}.",
+                              counted(static_cast<std::size_t>(count), "case"), format_bytes(leaked(worst)), worst.id));
+}
+
+void note_sampling(Notes& notes, const std::vector<CaseResult>& cases, const GpuInfo& gpu) {
+  const auto count = std::ranges::count_if(cases, &CaseResult::memory_sampled);
+  if (count == 0) return;
+  const bool explained = !gpu.memory_tracing.empty() && gpu.memory_tracing != "on";
+  notes.push_back(fmt::format("Memory was sampled, not traced, in {}, so a short peak may have been missed{}.",
+                              counted(static_cast<std::size_t>(count), "case"),
+                              explained ? " (" + gpu.memory_tracing + ")" : ""));
+}
+
+}  // namespace
+
+std::vector<std::string> notes_on(const RunResult& run) {
+  const auto& cases = run.cases;
+  Notes notes;
+  // The verdict's line gives the first incident.
+  for (std::size_t i = 1; i < run.incidents.size(); ++i) notes.push_back("Later incident: " + run.incidents[i]);
+  note_skips(notes, cases);
+  note_fixed(notes, cases);
+  const auto& gpu = run.machine.gpu;
+  const bool unavailable = gpu.state == GpuState::absent || gpu.state == GpuState::busy;
+  if (unavailable && !gpu.problem.empty()) notes.push_back("GPU: " + gpu.problem);
+  const auto& seen = run.conditions;
+  note_throttling(notes, seen);
+  note_other_processes(notes, seen);
+  if (!gpu.lists_processes.value_or(true)) {
+    notes.emplace_back("The driver does not list the GPU's processes here, so another job may have gone unseen.");
+  }
+  note_crowded_out(notes, seen);
+  note_ungated(notes, cases);
+  note_leaks(notes, cases);
+  note_sampling(notes, cases, gpu);
+  notes.insert(notes.end(), run.machine.problems.begin(), run.machine.problems.end());
+  std::ranges::transform(notes, notes.begin(), printable);
+  return notes;
+}
+
+std::map<std::string, std::string> cases_by_known_issue(const std::vector<CaseResult>& cases, Outcome outcome) {
+  constexpr std::size_t most = 5;
+  std::map<std::string, std::vector<std::string>> groups;
+  for (const auto& one : cases) {
+    if (one.outcome == outcome && !one.known_issue.empty()) groups[one.known_issue].push_back(one.id);
+  }
+  std::map<std::string, std::string> texts;
+  for (const auto& [issue, ids] : groups) {
+    const auto rest = ids.size() > most ? " and " + counted(ids.size() - most, "more case") : "";
+    texts.emplace(issue, fmt::format("{}{}", fmt::join(std::span(ids).first(std::min(ids.size(), most)), ", "), rest));
+  }
+  return texts;
+}
+
+}  // namespace gpuqual

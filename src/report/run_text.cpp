@@ -1,0 +1,133 @@
+#include "report/run_text.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "analysis/libraries.hpp"
+#include "analysis/tally.hpp"
+#include "analysis/timing_noise.hpp"
+#include "core/flags.hpp"
+#include "core/host.hpp"
+#include "core/quantity.hpp"
+#include "core/text.hpp"
+#include "report/run_notes.hpp"
+
+namespace gpuqual {
+namespace {
+
+using Clauses = std::vector<std::string>;
+
+std::string counts_text(const Tally& tally) {
+  const auto known = tally.known > 0 ? fmt::format(", {} known", tally.known) : "";
+  return fmt::format("{} of {} cases checked ({} failed, {}{}, {} skipped, {} timed)", tally.checked, tally.asked,
+                     tally.failed, counted(tally.errors, "error"), known, tally.skipped, tally.timed);
+}
+
+/// Empty if there is no GPU.
+std::string gpu_clause(const RunResult& run) {
+  const auto& gpu = run.machine.gpu.name.empty() ? run.first_gpu : run.machine.gpu;
+  Clauses parts;
+  if (!gpu.name.empty()) parts.push_back(gpu.name);
+  if (!gpu.driver.empty()) parts.push_back("driver " + gpu.driver);
+  return fmt::format("{}", fmt::join(parts, ", "));
+}
+
+Clauses caveats_of(const RunResult& run, Verdict verdict, const Tally& tally) {
+  const auto& settings = run.settings;
+  Clauses caveats;
+  if (tally.checked_on_gpu == 0) caveats.emplace_back("no GPU was tested");
+  if (settings.shard) caveats.push_back("only shard " + shard_text(*settings.shard));
+  if (const auto shards = settings.merged_shards) {
+    caveats.push_back("merged from " + counted(static_cast<std::size_t>(*shards), "shard"));
+  }
+  if (settings.memory_bytes) caveats.push_back(memory_clause(settings));
+  const bool resumable = verdict.status() == VerdictStatus::no_verdict && std::ranges::any_of(verdict.reasons, is_resumable);
+  // The counts have said so already.
+  std::erase_if(verdict.reasons, [](const Reason& reason) { return reason.kind == ReasonKind::cases_failed; });
+  for (const auto& clauses : {stray_library_clauses(run), variable_clauses(run), own_known_issues(settings), clauses_of(verdict)}) {
+    caveats.insert(caveats.end(), clauses.begin(), clauses.end());
+  }
+  if (resumable) caveats.emplace_back("--resume completes it");
+  return caveats;
+}
+
+std::string ids_text(const std::vector<const CaseResult*>& cases) {
+  constexpr std::size_t most = 5;
+  std::vector<std::string> ids(cases.size());
+  std::ranges::transform(cases, ids.begin(), &CaseResult::id);
+  return some_of(std::move(ids), most);
+}
+
+std::string fitness_as_baseline(const RunResult& run, const Verdict& verdict, const Tally& tally) {
+  if (!verdict.passed()) return "Not fit to be a baseline: it did not pass.";
+  const auto noise = noise_of(run, Thresholds(run.settings.thresholds));
+  const auto timed = counted(noise.timed, "timed case");
+  const std::string_view scope = tally.checked_on_gpu > 0 ? "" : " for the CPU alone";
+  if (noise.timed == 0) return fmt::format("Fit to be a baseline{}, of results and not of speed: nothing was timed.", scope);
+  if (noise.tolerable()) {
+    return fmt::format("Fit to be a baseline{}: {} of {} steady enough to compare{}.", scope, noise.timed - noise.noisy.size(),
+                       timed, noise.noisy.empty() ? "" : ", but not " + ids_text(noise.noisy));
+  }
+  if (run.settings.last_round() == 1) return "Not fit to be a baseline: one round says nothing about noise.";
+  return fmt::format(
+      "Not fit to be a baseline: {} of {} too noisy to compare, most of all {}. Before upgrading, run again on a quiet "
+      "machine or with a higher --max-rounds.",
+      noise.noisy.size(), timed, ids_text(noise.unusable.empty() ? noise.noisy : noise.unusable));
+}
+
+}  // namespace
+
+Clauses stray_library_clauses(const RunResult& run) {
+  const auto* choice = chosen_source(run) == LibrarySource::toolkit_flag ? "--toolkit" : "CUDA_HOME";
+  Clauses clauses;
+  for (const auto& [kind, library, used_by] : stray_libraries(run)) {
+    if (kind == StrayLibrary::Kind::helper) {
+      clauses.push_back(fmt::format("{} {} is from another installation than {}", library->name, library->version, used_by->name));
+    } else if (library->source == LibrarySource::library_path && kind == StrayLibrary::Kind::not_chosen) {
+      clauses.push_back(fmt::format("the {} on LD_LIBRARY_PATH was used, not one from {}", library->name, choice));
+    } else {
+      clauses.push_back(fmt::format("the default {} was used, {} from {}", library->name,
+                                    kind == StrayLibrary::Kind::second_copy ? "as well as the one" : "not one", choice));
+    }
+  }
+  return clauses;
+}
+
+std::string memory_clause(const RunSettings& settings) {
+  return settings.memory_bytes ? "under --memory " + memory_size_word(*settings.memory_bytes) : "with the whole GPU";
+}
+
+Clauses own_known_issues(const RunSettings& settings) {
+  const auto& files = settings.known_issue_files;
+  if (files.empty()) return {};
+  return {fmt::format("with the known issues of {}", fmt::join(files, " and "))};
+}
+
+Clauses variable_clauses(const RunResult& run) {
+  Clauses settings;
+  for (const auto& [name, value] : result_variables(run.machine.host)) settings.push_back(name + '=' + abridged(value));
+  if (settings.empty()) return {};
+  return {fmt::format("with {}", fmt::join(settings, " and "))};
+}
+
+RunText run_text(const RunResult& run, const Verdict& verdict, Privacy privacy) {
+  const Redactor redactor(privacy, {&run});
+  const auto tally = tally_of(run.cases);
+  RunText text{.verdict = {.status = verdict.status(), .clauses = {counts_text(tally)}},
+               .caveats = caveats_of(run, verdict, tally),
+               .notes = notes_on(run),
+               .fitness = printable(fitness_as_baseline(run, verdict, tally)),
+               .flags = redactor.text(shaping_flags(run.settings)),
+               .machine = redactor.machine(run.machine)};
+  for (auto* sentences : {&text.caveats, &text.notes}) {
+    for (auto& sentence : *sentences) sentence = redactor.text(std::move(sentence));
+  }
+  auto& clauses = text.verdict.clauses;
+  if (auto gpu = gpu_clause(run); !gpu.empty()) clauses.push_back(redactor.text(std::move(gpu)));
+  clauses.insert(clauses.end(), text.caveats.begin(), text.caveats.end());
+  return text;
+}
+
+}  // namespace gpuqual
