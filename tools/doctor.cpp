@@ -3,8 +3,8 @@
 #include <iostream>
 
 #include "core/exit_status.hpp"
+#include "core/library_search.hpp"
 #include "core/text.hpp"
-#include "core/toolkit.hpp"
 #include "report/report.hpp"
 #include "runner/cards.hpp"
 #include "runner/queries.hpp"
@@ -38,15 +38,29 @@ Diagnosis diagnose(const Machine& machine, const Launcher& launcher, bool has_to
                       counted(machine.problems.size(), "problem"))};
 }
 
+/// Says so if a library is not the one in `directory`, which `variable` names.
+void remark_on_cuda_home(const Library& library, const char* variable, const std::string& directory) {
+  if (library.source == LibrarySource::library_path && !library.path.starts_with(directory + "/")) {
+    std::cout << fmt::format(
+        "{0} comes from LD_LIBRARY_PATH, which outranks {1}. To test the one in {1}, use --toolkit.\n", library.name,
+        variable);
+  } else if (library.source > LibrarySource::cuda_home) {
+    std::cout << fmt::format("{} has no {}, so its cases use the default one.\n", variable, library.name);
+  }
+}
+
 /// What is no fault, since not every run needs every library.
 void remark_on_libraries(const Machine& machine, bool has_toolkit) {
   if (!machine.problems.empty() || machine.build.cuda_compiler.empty()) return;
+  const char* home = cuda_home_variable(machine.host.environment);
   for (const auto* name : vendor_libraries) {
     const auto* library = find_library(machine.libraries, name);
     if (has_toolkit && (library == nullptr || !library->from_toolkit)) {
       std::cout << fmt::format("--toolkit has no {}, so its cases need the default one.\n", name);
     } else if (library == nullptr && machine.gpu.state != GpuState::absent) {
       std::cout << fmt::format("{} cannot be loaded, so its cases will end in errors that say why.\n", name);
+    } else if (library != nullptr && home != nullptr) {
+      remark_on_cuda_home(*library, home, machine.host.environment.at(home));
     }
   }
 }

@@ -39,7 +39,8 @@ missing() {
   has_version cmake 3.25 || echo "cmake CMake 3.25 or later"
   has_command ninja || has_command ninja-build || echo "ninja-build Ninja"
   while read -r header package name; do
-    has_header "$header" || echo "$package $name"
+    # RHEL and Fedora keep OpenBLAS's headers, LAPACKE's among them, in a directory of their own.
+    has_header "$header" || has_header "openblas/$header" || echo "$package $name"
   done <<'END'
 fftw3.h                libfftw3-dev        FFTW 3 in single, double and long double precision, with threads
 lapacke.h              liblapacke-dev      LAPACKE
@@ -116,6 +117,19 @@ choose_preset() {
   fi
 }
 
+# Left alone, nvcc compiles host code with the g++ on the PATH, which may be too old where CXX names another. It takes a
+# program, without a launcher such as ccache or any flags, and refuses a compiler that is newer than it knows.
+share_compiler_with_nvcc() {
+  local nvcc word host
+  [[ -n ${CXX:-} && -z ${CUDAHOSTCXX:-}${NVCC_CCBIN:-} ]] || return 0
+  for word in "${compiler[@]}"; do
+    [[ $word != -* ]] || break
+    host=$(command -v "$word") || return 0
+  done
+  nvcc=$(find_nvcc)
+  if [[ -n $nvcc ]] && "$nvcc" -ccbin "$host" -E -x cu /dev/null &>/dev/null; then export CUDAHOSTCXX=$host; fi
+}
+
 # built_with_another_nvcc FOLDER
 # CMake keeps the compiler that it first found, whatever CUDA_HOME says later.
 built_with_another_nvcc() {
@@ -135,6 +149,7 @@ build() (
   flock 9 2>/dev/null || true
   say "building the $preset preset in $folder"
   options=(--preset "$preset" "-DGPUQUAL_WERROR=${GPUQUAL_WERROR:-OFF}")
+  share_compiler_with_nvcc
   if built_with_another_nvcc "$folder"; then
     say "the CUDA toolkit has changed, so the build starts afresh"
     options+=(--fresh)

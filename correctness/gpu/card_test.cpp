@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <string>
+#include <thread>
 #include <vector>
 
 #include "core/record.hpp"
@@ -70,7 +71,12 @@ TEST_F(Card, AnotherJobLeavesNoVerdictUntilItIsGone) {
     other.exchange(std::chrono::milliseconds(0));
     return !box.read("answer").empty();
   }));
-  EXPECT_TRUE(exits(run("--rounds 1 fft/c2c/f32/8"), 3, "disturbed"));
+  {
+    const auto busy = box.start("exec \"$BUILT\"/gpuqual-bench machine/fma/f32 --benchmark_min_time=60");
+    // It has to start CUDA, and the driver samples each process's use of the GPU only once a second.
+    std::this_thread::sleep_for(std::chrono::seconds(3));
+    EXPECT_TRUE(exits(run("--rounds 1 fft/c2c/f32/8"), 3, "disturbed"));
+  }
   EXPECT_TRUE(exits(box.shell("\"$BUILT\"/gpuqual run --memory 1G fft/c2c/f32/8"), 3, "the card was busy"));
   EXPECT_TRUE(exits(fit("fft/c2c/f32/8 --memory 1G"), 3, "another job"));
   EXPECT_TRUE(exits(fit("fft/c2c/f32/8"), 0, "not confirmed"));

@@ -11,8 +11,8 @@
 namespace gpuqual {
 namespace {
 
-using testing::FieldsAre;
 using testing::HasSubstr;
+using testing::Not;
 
 constexpr std::uint64_t gib = std::uint64_t{1} << 30U;
 
@@ -60,25 +60,29 @@ TEST(SampledMeter, FollowsFreeMemoryOnlyWhileCounting) {
   EXPECT_EQ(meter.method(), MemoryMethod::sampled);
 }
 
+auto has_jobs_and_bytes(int jobs, std::uint64_t bytes) {
+  return testing::AllOf(testing::Field(&Others::jobs, jobs), testing::Field(&Others::bytes, bytes));
+}
+
 TEST(Occupancy, OwnProcessIsNoOtherJobUnderAnyNumber) {
   const CardUse use{.compute = {{.pid = 7, .bytes = gib}}, .used_bytes = gib + 5};
-  EXPECT_THAT(others_beside(7, use, {}), FieldsAre(0, 5));
-  EXPECT_THAT(others_beside(1, use, {}), FieldsAre(0, 5));
+  EXPECT_THAT(others_beside(7, use, {}), has_jobs_and_bytes(0, 5));
+  EXPECT_THAT(others_beside(1, use, {}), has_jobs_and_bytes(0, 5));
 }
 
 TEST(Occupancy, ListedJobIsSeen) {
   const CardUse use{.compute = {{.pid = 7, .bytes = gib}, {.pid = 8, .bytes = 2 * gib}}, .used_bytes = 3 * gib};
-  EXPECT_THAT(others_beside(7, use, {}), FieldsAre(1, 2 * gib));
+  EXPECT_THAT(others_beside(7, use, {}), has_jobs_and_bytes(1, 2 * gib));
 }
 
 TEST(Occupancy, JobThatAContainerHidesIsSeenByItsMemory) {
   const auto at_start = others_before_start({.used_bytes = gib});
-  EXPECT_THAT(at_start, FieldsAre(1, gib));
-  EXPECT_THAT(others_beside(7, {.used_bytes = 2 * gib}, at_start), FieldsAre(1, gib));
+  EXPECT_THAT(at_start, has_jobs_and_bytes(1, gib));
+  EXPECT_THAT(others_beside(7, {.used_bytes = 2 * gib}, at_start), has_jobs_and_bytes(1, gib));
 }
 
 TEST(Occupancy, DesktopIsNoJob) {
-  EXPECT_THAT(others_before_start({.draws = true, .used_bytes = gib}), FieldsAre(0, gib));
+  EXPECT_THAT(others_before_start({.draws = true, .used_bytes = gib}), has_jobs_and_bytes(0, gib));
 }
 
 GpuInfo explained(const StartFailure& failure) {
@@ -98,6 +102,24 @@ TEST(StartFailure, OldDriverIsNamedWithBothVersions) {
   const auto info = explained(
       {.status = "cudaErrorInsufficientDriver", .card_present = true, .driver_cuda = 12040, .runtime_cuda = 13000});
   EXPECT_THAT(info.problem, HasSubstr("too old: it supports CUDA 12.4 and gpuqual was built with CUDA 13.0"));
+}
+
+TEST(StartFailure, ARebootIsAdvisedOnlyIfTheDriversOwnLibraryWasLoaded) {
+  for (const auto* status : {"cudaErrorSystemDriverMismatch", "cudaErrorCompatNotSupportedOnDevice"}) {
+    const auto advice = [&](const std::string& driver, const std::string& library) {
+      return explained({.status = status,
+                        .card_present = true,
+                        .driver_cuda = 13000,
+                        .visible_devices = "0",
+                        .driver = driver,
+                        .driver_library = library})
+          .problem;
+    };
+    for (const std::string library : {"/cuda/compat/libcuda.so.580.65", "/opt/lib/libcuda.so.580.65"}) {
+      EXPECT_THAT(advice("550.54", library), testing::AllOf(HasSubstr(library), Not(HasSubstr("eboot"))));
+    }
+    EXPECT_THAT(advice("", "/usr/lib64/libcuda.so.580.65"), HasSubstr("eboot"));
+  }
 }
 
 TEST(StartFailure, HiddenCardIsBroken) {

@@ -1,3 +1,6 @@
+add_test(NAME unit.setup COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/setup_test.sh)
+set_tests_properties(unit.setup PROPERTIES LABELS "unit;host" TIMEOUT 60)
+
 if(NOT GPUQUAL_INSTALL)
   return()
 endif()

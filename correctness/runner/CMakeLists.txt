@@ -11,6 +11,8 @@ add_dependencies(test-sandbox gpuqual gpuqual-check gpuqual-bench test-misbehave
 
 add_library(test-nvml MODULE stand_in_nvml.cpp)
 target_link_libraries(test-nvml PRIVATE gpuqual_base)
+# With its soname, a test can also load it by its path.
+target_link_options(test-nvml PRIVATE LINKER:-soname,libnvidia-ml.so.1)
 set_target_properties(test-nvml PROPERTIES OUTPUT_NAME nvidia-ml SUFFIX .so.1
                                            LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/nvml)
 

@@ -1,11 +1,20 @@
 // Stands in for the driver's libnvidia-ml.so.1. Each character of $CARDS is a board: G is a card, M one with two MIG
 // instances, F one that has fallen off the bus, and X one that belongs to another job.
+//
+// Each word of $PROCESSES is PID:FLAGS:MIB:PERCENT, with the memory that it holds and its use of the multiprocessors.
+// The flags C, G and M put it in the compute, graphics and MPS lists, S makes it the MPS server, H hides it, and E says
+// that it ended a moment ago. $UNLISTED_MIB more is in use. If $NO_UTILIZATION is set, there are no samples.
+#include <chrono>
 #include <cstdio>
 #include <cstdlib>
+#include <sstream>
+#include <string>
 #include <string_view>
+#include <vector>
 
 namespace {
 
+constexpr int not_supported = 3;
 constexpr int no_permission = 4;
 constexpr int not_found = 6;
 constexpr int lost = 15;
@@ -16,9 +25,65 @@ struct Device {
   unsigned instance = 0;  // from 1
 };
 
-std::string_view boards() {
-  const char* text = std::getenv("CARDS");
+struct Process {
+  unsigned pid = 0;
+  std::string flags;
+  unsigned long long mib = 0;
+  unsigned percent = 0;
+
+  [[nodiscard]] bool has(char flag) const { return flags.find(flag) != std::string::npos; }
+};
+
+struct EntryV2 {
+  unsigned pid;
+  unsigned long long bytes;
+  unsigned gpu_instance, compute_instance;
+};
+
+/// What drivers 535.43 to 535.86 write from the _v3 functions.
+struct LongEntry : EntryV2 {
+  unsigned long long protected_bytes;
+};
+
+struct Memory {
+  unsigned version;
+  unsigned long long total, reserved, free, used;
+};
+
+struct Sample {
+  unsigned pid;
+  unsigned long long time_us;
+  unsigned sm_percent, memory_percent, encoder_percent, decoder_percent;
+};
+
+std::string_view variable(const char* name) {
+  const char* text = std::getenv(name);
   return text == nullptr ? "" : text;
+}
+
+std::string_view boards() { return variable("CARDS"); }
+
+std::vector<Process> processes() {
+  std::istringstream words{std::string(variable("PROCESSES"))};
+  std::vector<Process> all;
+  char colon = 0;
+  for (Process one;
+       words >> one.pid >> colon && std::getline(words, one.flags, ':') >> one.mib >> colon >> one.percent;) {
+    all.push_back(one);
+  }
+  return all;
+}
+
+template <class Entry>
+int list(char flag, unsigned* count, Entry* entries) {
+  *count = 0;
+  for (const auto& process : processes()) {
+    if (!process.has(flag)) continue;
+    auto& entry = entries[(*count)++] = Entry{};
+    entry.pid = process.pid;
+    entry.bytes = process.mib << 20U;
+  }
+  return 0;
 }
 
 }  // namespace
@@ -65,6 +130,56 @@ int nvmlDeviceGetUUID(const Device* device, char* text, unsigned size) {
 int nvmlDeviceGetName(const Device* /*device*/, char* text, unsigned size) {
   std::snprintf(text, size, "Model T");
   return 0;
+}
+
+int nvmlDeviceGetHandleByUUID(const char* /*uuid*/, Device** device) {
+  return boards().empty() ? not_found : nvmlDeviceGetHandleByIndex_v2(0, device);
+}
+
+int nvmlDeviceGetComputeRunningProcesses_v2(const Device* /*device*/, unsigned* count, EntryV2* entries) {
+  return list('C', count, entries);
+}
+
+int nvmlDeviceGetComputeRunningProcesses_v3(const Device* /*device*/, unsigned* count, LongEntry* entries) {
+  return list('C', count, entries);
+}
+
+int nvmlDeviceGetGraphicsRunningProcesses_v2(const Device* /*device*/, unsigned* count, EntryV2* entries) {
+  return list('G', count, entries);
+}
+
+int nvmlDeviceGetMPSComputeRunningProcesses_v2(const Device* /*device*/, unsigned* count, EntryV2* entries) {
+  return list('M', count, entries);
+}
+
+int nvmlSystemGetProcessName(unsigned pid, char* text, unsigned size) {
+  for (const auto& process : processes()) {
+    if (process.pid != pid || !process.has('S')) continue;
+    std::snprintf(text, size, "/usr/bin/nvidia-cuda-mps-server");
+    return 0;
+  }
+  return not_found;
+}
+
+int nvmlDeviceGetMemoryInfo_v2(const Device* /*device*/, Memory* memory) {
+  auto mib = std::stoull("0" + std::string(variable("UNLISTED_MIB")));
+  for (const auto& process : processes()) mib += process.mib;
+  memory->used = mib << 20U;
+  return 0;
+}
+
+int nvmlDeviceGetProcessUtilization(const Device* /*device*/, Sample* samples, unsigned* count,
+                                    unsigned long long /*since_us*/) {
+  if (!variable("NO_UTILIZATION").empty()) return not_supported;
+  *count = 0;
+  for (const auto& process : processes()) {
+    if (process.percent == 0) continue;
+    // The samples of a running process are dated ahead, as if the test had waited for them.
+    const auto time = std::chrono::system_clock::now() + std::chrono::seconds(process.has('E') ? -1 : 5);
+    const auto time_us = std::chrono::duration_cast<std::chrono::microseconds>(time.time_since_epoch()).count();
+    samples[(*count)++] = {process.pid, static_cast<unsigned long long>(time_us), process.percent, 0, 0, 0};
+  }
+  return *count == 0 ? not_found : 0;
 }
 }
 // NOLINTEND(readability-identifier-naming)

@@ -111,6 +111,13 @@ def test_every_node_gets_a_job_and_the_one_that_is_down_is_named(cluster):
     cluster.call(SCRIPT, "nodes", "all", "again", "--exclude=n[2-4]", "--", *PLUGIN, *retry)
 
 
+@pytest.mark.parametrize("flags", [("--mem-per-cpu=10",), ("--gpus-per-node=2",), ("-G", "2", "--mem-per-gpu=10")])
+def test_the_users_way_of_asking_for_memory_or_gpus_replaces_the_scripts(cluster, flags):
+    cluster.call(SCRIPT, "nodes", "all", "out", f"--nodelist={DEAD_NODE}", *flags)
+    (request,) = cluster.jobs("%b")
+    assert request.endswith("gpu:3") == (flags == ("--mem-per-cpu=10",))
+
+
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [

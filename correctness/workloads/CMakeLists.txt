@@ -7,3 +7,5 @@ gpuqual_unit_test(spoilt SOURCES spoilt_test.cpp ../support/gpu_main.cpp LIBRARI
 if(GPUQUAL_CUDA)
   gpuqual_gpu_test(unit.spoilt.gpu test-spoilt)
 endif()
+
+gpuqual_unit_test(traps SOURCES traps_test.cpp LIBRARIES ${CMAKE_DL_LIBS})

@@ -45,7 +45,6 @@ TEST(FftOptions, WhatCufftDocumentsAsUnsupportedIsSkippedWithTheReason) {
                     {"c2c/f16/1024/batch=4194305", "at most 2^32"},
                     {"c2c/f16/8/planner=many", "cufftXtMakePlanMany"},
                     {"c2c/f16/8/callback=load", "no callbacks"},
-                    {"c2c/f32/254/callback=load", "below 127"},
                     {"c2c/f32/8/istride=2/planner=basic", "no layout"},
                     {"c2c/f32/8x8/batch=2/planner=basic", "no batch"},
                     {"c2c/f32/2147483648/planner=many", "32-bit"},
@@ -57,8 +56,9 @@ TEST(FftOptions, WhatCufftDocumentsAsUnsupportedIsSkippedWithTheReason) {
     EXPECT_EQ(status.cause, Cause::unsupported) << id;
     EXPECT_THAT(status.reason, HasSubstr(reason)) << id;
   }
-  for (const std::string id : {"r2c/f16/8/ostride=2", "c2c/f32/113/callback=both", "c2c/f32/8/batch=2/planner=basic",
-                               "c2c/f32/4294967295", "c2c/f32/10460353203"}) {
+  for (const std::string id :
+       {"r2c/f16/8/ostride=2", "c2c/f32/113/callback=both", "c2c/f32/254/callback=load", "r2c/f32/16418/callback=store",
+        "c2c/f32/8/batch=2/planner=basic", "c2c/f32/4294967295", "c2c/f32/10460353203"}) {
     EXPECT_EQ(describe("fft/" + id).unsupported, "") << id;
   }
 }

@@ -11,6 +11,7 @@
 #include <limits>
 #include <span>
 
+#include "core/library_search.hpp"
 #include "core/process.hpp"
 #include "core/text.hpp"
 
@@ -130,6 +131,11 @@ bool nvidia_card_present(const fs::path& root) {
          fs::exists(root / "usr/lib/wsl/lib/libcuda.so.1", unreadable);
 }
 
+bool runs_under_wsl(const fs::path& root) {
+  std::error_code unreadable;
+  return fs::exists(root / "dev/dxg", unreadable);
+}
+
 HostInfo describe_host() {
   utsname names{};
   uname(&names);
@@ -139,8 +145,14 @@ HostInfo describe_host() {
                 .cpu = field("/proc/cpuinfo", "model name"),
                 .cpus = usable_cpus(),
                 .memory_bytes = bytes_in("/proc/meminfo", "MemTotal").value_or(0)};
-  for (const auto& [name, value] : inherited_environment()) {
+  const auto variables = inherited_environment();
+  for (const auto& [name, value] : variables) {
     if (matches_any(result_patterns, name) || matches_any(placement_patterns, name)) host.environment[name] = value;
+  }
+  // Without links, like the paths of the libraries, so that a reader can tell which of them it supplied.
+  if (const char* name = cuda_home_variable(variables)) {
+    std::error_code unreadable;
+    host.environment[name] = fs::weakly_canonical(variables.at(name), unreadable);
   }
   host.all_variables = true;
   return host;

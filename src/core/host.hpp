@@ -23,6 +23,8 @@ int usable_cpus(const std::filesystem::path& root = "/");
 std::uint64_t free_host_bytes(const std::filesystem::path& root = "/");
 /// Asks the kernel, not the driver, so that a broken driver cannot hide a card.
 bool nvidia_card_present(const std::filesystem::path& root = "/");
+/// True under WSL 2, where the GPU is reached through Windows. A container there sees the same device.
+bool runs_under_wsl(const std::filesystem::path& root = "/");
 
 HostInfo describe_host();
 

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <array>
 
+#include "core/host.hpp"
+
 namespace gpuqual {
 namespace {
 
@@ -18,9 +20,27 @@ std::map<std::string, std::string> stack_of(const Machine& machine) {
   // Slices of one model differ in size.
   if (machine.gpu.multiprocessors) stack["multiprocessors"] = std::to_string(*machine.gpu.multiprocessors);
   for (const auto& library : machine.libraries) {
-    if (!library.version.empty()) stack[library.name] = library.version;
+    const bool in_use = &library == find_library(machine.libraries, library.name);
+    if (in_use && !library.version.empty()) stack[library.name] = library.version;
   }
   return stack;
+}
+
+/// A record of the first release says only whether a library came from `--toolkit`.
+LibrarySource rank_of(const Library& library) {
+  if (library.from_toolkit) return LibrarySource::toolkit_flag;
+  return library.source == LibrarySource::unrecorded ? LibrarySource::system : library.source;
+}
+
+/// Adds the variables that change results, unless one of the records is from a release that stored only a few.
+void add_variables(const HostInfo& recorded, const HostInfo& present, std::map<std::string, std::string>& before,
+                   std::map<std::string, std::string>& now) {
+  if (!recorded.all_variables.value_or(false) || !present.all_variables.value_or(false)) return;
+  before.merge(result_variables(recorded));
+  for (const auto& [name, value] : result_variables(present)) {
+    now[name] = value;
+    before.try_emplace(name);
+  }
 }
 
 std::string_view or_none(const std::string& text) { return text.empty() ? std::string_view("none") : text; }
@@ -49,14 +69,17 @@ Status skipped_for(const GpuInfo& gpu) {
 }
 
 const Library* find_library(const std::vector<Library>& libraries, std::string_view name) {
-  auto found = std::ranges::find_if(libraries, [&](const auto& one) { return one.name == name && one.from_toolkit; });
-  if (found == libraries.end()) found = std::ranges::find(libraries, name, &Library::name);
-  return found == libraries.end() ? nullptr : &*found;
+  const Library* best = nullptr;
+  for (const auto& library : libraries) {
+    if (library.name == name && (best == nullptr || rank_of(library) < rank_of(*best))) best = &library;
+  }
+  return best;
 }
 
 std::vector<std::string> stack_differences(const Machine& recorded, const Machine& present) {
   auto before = stack_of(recorded);
   auto now = stack_of(present);
+  add_variables(recorded.host, present.host, before, now);
   // A card that was busy has loaded fewer libraries, which says nothing about those that it has.
   if (recorded.gpu.state != GpuState::busy) {
     for (const auto& [what, value] : now) before.try_emplace(what);

@@ -57,24 +57,29 @@ bool one_version(const std::set<fs::path>& files) {
 
 }  // namespace
 
-std::optional<fs::path> find_vendor_library(const fs::path& root, std::string_view name) {
-  for (const fs::path folder : library_folders) {
-    const auto found = matching(root, folder / fmt::format("lib{}.so*", name));
-    if (found.empty()) continue;
-    std::set<fs::path> files;
-    for (const auto& path : found) files.insert(fs::canonical(path));
-    if (!one_version(files)) {
-      throw UsageError(fmt::format("{} holds more than one lib{}: {} and {}. Name a folder that holds one.",
-                                   root.string(), name, files.begin()->string(), files.rbegin()->string()));
-    }
-    return found.back();
-  }
-  return std::nullopt;
+std::vector<fs::path> files_in(const fs::path& directory, const std::string& pattern) {
+  return matching(directory, pattern);
 }
 
-std::optional<fs::path> library_from_toolkit(std::string_view name) {
-  const auto root = environment(toolkit_variable);
-  return root.empty() ? std::nullopt : find_vendor_library(root, name);
+std::vector<fs::path> library_files(const fs::path& root, const std::string& pattern) {
+  for (const fs::path folder : library_folders) {
+    if (auto found = matching(root, folder / pattern); !found.empty()) return found;
+  }
+  return {};
+}
+
+std::optional<fs::path> only_version(const std::vector<fs::path>& found, std::string_view place,
+                                     std::string_view name) {
+  if (found.empty()) return std::nullopt;
+  std::set<fs::path> files;
+  for (const auto& path : found) files.insert(fs::canonical(path));
+  if (one_version(files)) return found.back();
+  throw UsageError(fmt::format("{} holds more than one lib{}: {} and {}. Name a directory that holds one.", place, name,
+                               files.begin()->string(), files.rbegin()->string()));
+}
+
+std::optional<fs::path> find_vendor_library(const fs::path& root, std::string_view name) {
+  return only_version(library_files(root, fmt::format("lib{}.so*", name)), root.native(), name);
 }
 
 Environment toolkit_environment(const fs::path& root) {

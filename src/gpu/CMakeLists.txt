@@ -1,6 +1,7 @@
 add_library(gpuqual_gpu OBJECT
   ledger.cpp mapped_libraries.cpp memory_space.cpp nvml.cpp occupancy.cpp sampled_meter.cpp shared_library.cpp
-  start_failure.cpp vendor_library.cpp visible_cards.cpp)
+  start_failure.cpp vendor_library.cpp visible_cards.cpp
+  driver.cpp needed_libraries.cpp)
 target_link_libraries(gpuqual_gpu PUBLIC gpuqual_base fmt::fmt Threads::Threads ${CMAKE_DL_LIBS})
 set(build_toolkit "")
 if(GPUQUAL_CUDA)

@@ -9,7 +9,7 @@ namespace gpuqual {
 namespace {
 
 Cublas load_cublas() {
-  const auto library = load_library_under_test("cublas", CUBLAS_VER_MAJOR, {"cublasLt"});
+  const auto library = load_library_under_test("cublas", CUBLAS_VER_MAJOR);
   Cublas table{};
   library.bind(table.get_property, "cublasGetProperty");
   library.bind(table.create, "cublasCreate_v2");

@@ -9,6 +9,24 @@
 #include "gpu/vendor_library.hpp"
 
 namespace gpuqual {
+namespace {
+
+/// cuFFT's major version is one less than that of its CUDA release, which its helpers have.
+std::optional<SharedLibrary> helper_of(const SharedLibrary& library, std::string_view name) {
+  const auto get_property = library.optional<decltype(&cufftGetProperty)>("cufftGetProperty");
+  int major = 0;
+  if (get_property == nullptr || get_property(MAJOR_VERSION, &major) != CUFFT_SUCCESS) return std::nullopt;
+  return load_helper(name, major + 1, library);
+}
+
+SharedLibrary load_cufft() {
+  auto library = load_library_under_test("cufft", CUFFT_VER_MAJOR);
+  // cuFFT opens these while it plans, and would take whichever copies the loader finds first.
+  for (const auto* name : {"nvJitLink", "nvrtc"}) helper_of(library, name);
+  return library;
+}
+
+}  // namespace
 
 // By number, since the library that is loaded may return a value that this build's header lacks.
 std::string status_name(cufftResult status) {
@@ -54,9 +72,11 @@ Cufft bind_cufft(const SharedLibrary& library) {
 }
 
 const SharedLibrary& cufft_library() {
-  static const auto library = load_library_under_test("cufft", CUFFT_VER_MAJOR);
+  static const auto library = load_cufft();
   return library;
 }
+
+std::optional<SharedLibrary> cufft_helper(std::string_view name) { return helper_of(cufft_library(), name); }
 
 const Cufft& cufft() {
   static const Cufft table = bind_cufft(cufft_library());

@@ -2,7 +2,9 @@
 
 #include <cufftXt.h>
 
+#include <optional>
 #include <string>
+#include <string_view>
 
 #include "gpu/shared_library.hpp"
 #include "gpuqual/cufft.hpp"
@@ -11,6 +13,8 @@ namespace gpuqual {
 
 /// The cuFFT under test, loaded on first use.
 const SharedLibrary& cufft_library();
+/// The "nvJitLink" or "nvrtc" that the cuFFT under test uses. Empty if there is none of its CUDA release.
+std::optional<SharedLibrary> cufft_helper(std::string_view name);
 
 /// Such as "CUFFT_EXEC_FAILED".
 std::string status_name(cufftResult status);

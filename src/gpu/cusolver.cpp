@@ -12,7 +12,7 @@ namespace {
 
 Cusolver load_cusolver() {
   cublas();  // First, so that cuSOLVER binds to the cuBLAS under test and not to another that lies beside it.
-  const auto library = load_library_under_test("cusolver", CUSOLVER_VER_MAJOR, {"nvJitLink", "cusparse"});
+  const auto library = load_library_under_test("cusolver", CUSOLVER_VER_MAJOR);
   Cusolver table{};
   library.bind(table.get_property, "cusolverGetProperty");
   library.bind(table.create, "cusolverDnCreate");

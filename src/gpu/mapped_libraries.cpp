@@ -9,16 +9,15 @@
 #include <map>
 
 #include "core/text.hpp"
-#include "core/toolkit.hpp"
-#include "gpu/shared_library.hpp"
+#include "gpu/vendor_library.hpp"
 
 namespace gpuqual {
 namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::array<std::string_view, 9> recorded_names{"cufft",     "cublas", "cublasLt", "cusolver", "cusparse",
-                                                         "nvJitLink", "nvrtc",  "cupti",    "fftw3"};
+constexpr std::array<std::string_view, 10> recorded_names{"cuda",     "cufft",     "cublas", "cublasLt", "cusolver",
+                                                          "cusparse", "nvJitLink", "nvrtc",  "cupti",    "fftw3"};
 
 std::vector<std::string> loaded_files() {
   std::vector<std::string> files;
@@ -54,20 +53,19 @@ std::string version_of(const std::string& name, const std::string& file, const f
   return stated.empty() || in_name.starts_with(stated + ".") ? in_name : stated;
 }
 
-bool is_from_toolkit(const std::string& name, const fs::path& real_path) {
-  const auto supplied = library_from_toolkit(name);
-  std::error_code unreadable;
-  return supplied && fs::equivalent(*supplied, real_path, unreadable);
-}
-
 Library describe_library(const std::string& name, const std::string& file) {
   std::error_code gone;
   const auto resolved = fs::canonical(file, gone);
   const auto real_path = gone ? fs::path(file) : resolved;
-  return {.name = name,
-          .version = version_of(name, file, real_path),
-          .path = real_path,
-          .from_toolkit = is_from_toolkit(name, real_path)};
+  const auto origin = library_search().identify(name, real_path);
+  Library library{.name = name,
+                  .version = version_of(name, file, real_path),
+                  .path = real_path,
+                  .from_toolkit = origin.source == LibrarySource::toolkit_flag};
+  if (name == "fftw3") return library;
+  library.source = origin.source;
+  library.installation = installation_of(origin.path);
+  return library;
 }
 
 }  // namespace

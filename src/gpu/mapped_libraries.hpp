@@ -6,7 +6,7 @@
 
 namespace gpuqual {
 
-/// The vendor libraries and the FFTW that are in this process now, whoever loaded them.
+/// The vendor libraries, the driver's libcuda and the FFTW that are in this process now, whoever loaded them.
 std::vector<Library> mapped_libraries();
 
 }  // namespace gpuqual

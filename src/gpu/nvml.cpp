@@ -1,7 +1,12 @@
 #include "gpu/nvml.hpp"
 
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
 #include <array>
 #include <limits>
+#include <set>
 #include <utility>
 
 #include "gpu/shared_library.hpp"
@@ -20,6 +25,12 @@ struct ProcessV2 {
   unsigned pid;
   unsigned long long used_bytes;
   unsigned gpu_instance, compute_instance;
+};
+
+struct UtilizationSample {
+  unsigned pid;
+  unsigned long long time_us;
+  unsigned sm_percent, memory_percent, encoder_percent, decoder_percent;
 };
 
 constexpr int no_permission = 4;
@@ -89,16 +100,72 @@ std::optional<bool> mode(const char* name, void* card) {
   return present != 0;
 }
 
-std::vector<CardUse::Process> processes(const char* name, void* card) {
+/// `kind` is "Compute", "Graphics" or "MPSCompute". The _v3 functions write longer entries in drivers 535.43 to 535.86,
+/// while the layout of the _v2 functions has never changed.
+std::vector<CardUse::Process> processes(const std::string& kind, void* card) {
+  const auto name = "nvmlDeviceGet" + kind + "RunningProcesses_v2";
   std::vector<ProcessV2> listed(max_processes);
   unsigned count = max_processes;
-  listed.resize(call(name, card, &count, listed.data()) ? count : 0);
+  listed.resize(call(name.c_str(), card, &count, listed.data()) ? count : 0);
   std::vector<CardUse::Process> found;
   for (const auto& process : listed) {
     found.push_back({.pid = process.pid});
     if (process.used_bytes != std::numeric_limits<unsigned long long>::max()) found.back().bytes = process.used_bytes;
   }
   return found;
+}
+
+/// Some sandboxes list every process as 0 or 1, which identifies none.
+bool is_listed(unsigned pid, const std::vector<CardUse::Process>& list) {
+  return pid > 1 && std::ranges::count(list, pid, &CardUse::Process::pid) > 0;
+}
+
+unsigned own_pid() { return static_cast<unsigned>(getpid()); }
+
+/// A container cannot read the server's name, but no process with a context of its own holds so little.
+bool is_mps_server(const CardUse::Process& process) {
+  constexpr std::uint64_t smallest_context_bytes = std::uint64_t{64} << 20U;
+  if (process.bytes.value_or(0) > 0 && process.bytes < smallest_context_bytes) return true;
+  return text("nvmlSystemGetProcessName", process.pid).ends_with("nvidia-cuda-mps-server");
+}
+
+/// Depending on the driver, MPS clients are in the list of compute processes as well as in their own.
+void add_mps(void* card, std::vector<CardUse::Process>& compute) {
+  const auto clients = processes("MPSCompute", card);
+  std::erase_if(compute, [&](const auto& process) { return is_listed(process.pid, clients); });
+  for (auto& process : compute) {
+    if (is_mps_server(process)) process.kind = CardUse::Kind::mps_server;
+  }
+  for (const auto& client : clients) {
+    compute.push_back({.pid = client.pid, .bytes = client.bytes, .kind = CardUse::Kind::mps_client});
+  }
+}
+
+/// True if the list has the host's process numbers, as the utilization samples do. A driver that lists this process
+/// under the number that it has in a container has translated the others too.
+bool has_host_pids(const std::vector<CardUse::Process>& list) {
+  constexpr ino_t first_pid_namespace = 0xEFFFFFFC;  // PROC_PID_INIT_INO of Linux
+  if (std::ranges::any_of(list, [](const auto& process) { return process.pid <= 1; })) return false;
+  struct stat space{};
+  return !is_listed(own_pid(), list) || (stat("/proc/self/ns/pid", &space) == 0 && space.st_ino == first_pid_namespace);
+}
+
+unsigned long long microseconds_of(std::chrono::system_clock::time_point time) {
+  return static_cast<unsigned long long>(
+      std::chrono::duration_cast<std::chrono::microseconds>(time.time_since_epoch()).count());
+}
+
+/// The processes that ran kernels in the last ten seconds. Empty if the driver cannot tell, as in MIG mode.
+std::optional<std::vector<UtilizationSample>> recent_samples(void* card) {
+  const auto since_us = microseconds_of(std::chrono::system_clock::now() - std::chrono::seconds(10));
+  std::vector<UtilizationSample> samples(max_processes);
+  unsigned count = max_processes;
+  const int status = status_of("nvmlDeviceGetProcessUtilization", card, samples.data(), &count, since_us);
+  if (status != 0 && status != not_found) return std::nullopt;
+  samples.resize(status == 0 ? std::min(count, max_processes) : 0);
+  // Some drivers count entries that they did not fill.
+  std::erase_if(samples, [](const auto& sample) { return sample.sm_percent == 0 || sample.sm_percent > 100; });
+  return samples;
 }
 
 /// Nothing if this job may not use it.
@@ -145,7 +212,8 @@ std::vector<VisibleCard> nvml_cards() {
   return cards;
 }
 
-NvmlCard::NvmlCard(const std::string& pci_bus_id, const std::string& uuid) {
+NvmlCard::NvmlCard(const std::string& pci_bus_id, const std::string& uuid, MemoryManager memory_manager)
+    : memory_manager_(memory_manager) {
   if (!call("nvmlDeviceGetHandleByUUID", ("GPU-" + uuid).c_str(), &board_) &&
       !call("nvmlDeviceGetHandleByPciBusId_v2", pci_bus_id.c_str(), &board_)) {
     board_ = nullptr;
@@ -163,11 +231,43 @@ void NvmlCard::describe(GpuInfo& info) const {
 
 CardUse NvmlCard::use() const {
   if (instance_ == nullptr) return {};
+  const auto graphics = processes("Graphics", instance_);
+  CardUse use{.compute = processes("Compute", instance_),
+              .draws = number("nvmlDeviceGetDisplayActive", board_).value_or(0) != 0 || !graphics.empty(),
+              .holds_page_cache = memory_manager_ == MemoryManager::linux_kernel};
+  // This is asked around every case, so the usual answer takes no further calls.
+  const bool alone = use.compute.size() == 1 && use.compute.front().pid == own_pid();
+  if (!alone) add_mps(instance_, use.compute);
   MemoryV2 memory;
-  return {.compute = processes("nvmlDeviceGetComputeRunningProcesses_v3", instance_),
-          .draws = number("nvmlDeviceGetDisplayActive", board_).value_or(0) != 0 ||
-                   !processes("nvmlDeviceGetGraphicsRunningProcesses_v3", instance_).empty(),
-          .used_bytes = call("nvmlDeviceGetMemoryInfo_v2", instance_, &memory) ? memory.used : 0};
+  if (call("nvmlDeviceGetMemoryInfo_v2", instance_, &memory)) use.used_bytes = memory.used;
+  for (auto& process : use.compute) {
+    if (process.kind == CardUse::Kind::compute && is_listed(process.pid, graphics))
+      process.kind = CardUse::Kind::graphics;
+  }
+  if (use.compute.size() > 1 || use.holds_page_cache) add_activity(use);
+  return use;
+}
+
+void NvmlCard::add_activity(CardUse& use) const {
+  const auto samples = recent_samples(instance_);
+  if (!samples) return;
+  const bool comparable = has_host_pids(use.compute);
+  for (auto& process : use.compute) {
+    if (!comparable) break;
+    process.sm_percent = 0;
+    for (const auto& sample : *samples) {
+      if (sample.pid == process.pid) process.sm_percent = std::max(process.sm_percent.value_or(0), sample.sm_percent);
+    }
+  }
+  if (!use.holds_page_cache || use.draws) return;
+  // The driver samples at least once a second, so an earlier sample may be that of the worker before this one.
+  const auto since_us = microseconds_of(opened_ + std::chrono::seconds(1));
+  std::set<unsigned> unlisted;
+  for (const auto& sample : *samples) {
+    if (sample.time_us > since_us && !is_listed(sample.pid, use.compute)) unlisted.insert(sample.pid);
+  }
+  const int own = comparable && !use.compute.empty() ? 0 : 1;
+  use.unlisted_computing = std::max(0, static_cast<int>(unlisted.size()) - own);
 }
 
 Conditions NvmlCard::conditions() const {

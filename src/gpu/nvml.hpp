@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -17,10 +18,13 @@ std::string nvml_driver_version();
 /// In the order of `nvidia-smi -L`, with its instances in place of a card that is in MIG mode.
 std::vector<VisibleCard> nvml_cards();
 
+/// On Grace Hopper and the like, the GPU's memory is a NUMA node of the host.
+enum class MemoryManager : std::uint8_t { driver, linux_kernel };
+
 class NvmlCard {
  public:
   /// `uuid` has no prefix. It tells the slices of a partitioned card apart.
-  NvmlCard(const std::string& pci_bus_id, const std::string& uuid);
+  NvmlCard(const std::string& pci_bus_id, const std::string& uuid, MemoryManager memory_manager);
 
   void describe(GpuInfo& info) const;
   [[nodiscard]] CardUse use() const;
@@ -28,6 +32,11 @@ class NvmlCard {
   [[nodiscard]] Conditions conditions() const;
 
  private:
+  /// Fills in how much each listed process has computed lately, and how many others have.
+  void add_activity(CardUse& use) const;
+
+  MemoryManager memory_manager_;
+  std::chrono::system_clock::time_point opened_ = std::chrono::system_clock::now();
   void* board_ = nullptr;
   void* instance_ = nullptr;  // the board, or its slice
 };

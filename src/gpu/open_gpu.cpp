@@ -1,13 +1,15 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <bit>
 #include <cstdlib>
 
 #include "core/host.hpp"
 #include "core/text.hpp"
-#include "core/toolkit.hpp"
 #include "gpu/cuda_device.hpp"
+#include "gpu/driver.hpp"
 #include "gpu/start_failure.hpp"
+#include "gpu/vendor_library.hpp"
 #include "gpuqual/cublas.hpp"
 #include "gpuqual/cuda.hpp"
 #include "gpuqual/cufft.hpp"
@@ -27,17 +29,19 @@ bool start_cuda(GpuInfo& info) {
   const auto status = cudaGetDeviceCount(&count);
   if (status == cudaSuccess && count > 0) return true;
   failure.status = cudaGetErrorName(status);
+  failure.driver = info.driver;
+  failure.driver_library = driver_library_path();
   failure.card_present = nvidia_card_present();
   if (const char* visible = std::getenv(visible_cards_variable)) failure.visible_devices = visible;
   explain(failure, info);
   return false;
 }
 
-std::string uuid_text(const cudaUUID_t& uuid) {
+std::string uuid_text(const Uuid& uuid) {
   std::string text;
-  for (std::size_t index = 0; index < sizeof uuid.bytes; ++index) {
+  for (std::size_t index = 0; index < uuid.size(); ++index) {
     if (index == 4 || index == 6 || index == 8 || index == 10) text += '-';
-    text += fmt::format("{:02x}", static_cast<unsigned char>(uuid.bytes[index]));
+    text += fmt::format("{:02x}", uuid.at(index));
   }
   return text;
 }
@@ -54,15 +58,16 @@ NvmlCard describe_card(GpuInfo& info) {
   cudaDeviceProp card{};
   check(cudaGetDeviceProperties(&card, 0), "reading the card's properties");
   info.name = card.name;
-  info.uuid = uuid_text(card.uuid);
+  info.uuid = uuid_text(driver_uuid().value_or(std::bit_cast<Uuid>(card.uuid)));
   info.compute_capability = fmt::format("{}.{}", card.major, card.minor);
   info.compute_mode = compute_mode();
   info.memory_bytes = card.totalGlobalMem;
   info.l2_bytes = card.l2CacheSize;
   info.multiprocessors = card.multiProcessorCount;
   info.ecc = card.ECCEnabled != 0;
-  const NvmlCard managed(fmt::format("{:08x}:{:02x}:{:02x}.0", card.pciDomainID, card.pciBusID, card.pciDeviceID),
-                         info.uuid);
+  const NvmlCard managed(
+      fmt::format("{:08x}:{:02x}:{:02x}.0", card.pciDomainID, card.pciBusID, card.pciDeviceID), info.uuid,
+      card.pageableMemoryAccessUsesHostPageTables != 0 ? MemoryManager::linux_kernel : MemoryManager::driver);
   managed.describe(info);
   return managed;
 }
@@ -91,10 +96,11 @@ void explain_context_failure(const Error& error, const Others& others, GpuInfo& 
   }
 }
 
-/// True also for several versions, which loading then reports.
-bool is_supplied(std::string_view name) {
+/// True if the user chose a place that has the library, or one that loading will refuse.
+bool is_supplied(std::string_view name, int build_major) {
   try {
-    return library_from_toolkit(name).has_value();
+    const auto file = library_search().find(name, build_major);
+    return file && file->source < LibrarySource::build;
   } catch (const UsageError&) {
     return true;
   }
@@ -132,8 +138,8 @@ std::vector<std::string> load_vendor_libraries() {
   };
   load("cuFFT", cufft, true);
   // A machine that only transforms may lack these two. A case that needs one says so in its error.
-  const bool has_cublas = is_supplied("cublas");
-  const bool has_cusolver = is_supplied("cusolver");
+  const bool has_cublas = is_supplied("cublas", CUBLAS_VER_MAJOR);
+  const bool has_cusolver = is_supplied("cusolver", CUSOLVER_VER_MAJOR);
   load("cuBLAS", cublas, has_cublas);
   // The default cuSOLVER could bring in a second cuBLAS, which would go on record beside the one under test.
   if (has_cusolver || !has_cublas) load("cuSOLVER", cusolver, has_cusolver);

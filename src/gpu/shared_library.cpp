@@ -15,10 +15,10 @@ SharedLibrary::SharedLibrary(std::string file)
   if (handle_ == nullptr) throw Error(dlerror());
 }
 
-std::filesystem::path SharedLibrary::folder() const {
+std::filesystem::path SharedLibrary::path() const {
   link_map* map = nullptr;
   if (dlinfo(handle_, RTLD_DI_LINKMAP, static_cast<void*>(&map)) != 0) return {};
-  return std::filesystem::path(map->l_name).parent_path();
+  return map->l_name;
 }
 
 void* SharedLibrary::find(const char* symbol) const { return dlsym(handle_, symbol); }

@@ -11,8 +11,8 @@ class SharedLibrary {
   /// Throws Error with the loader's reason.
   explicit SharedLibrary(std::string file);
 
-  /// The folder in which the loader found it.
-  [[nodiscard]] std::filesystem::path folder() const;
+  /// The file that the loader found.
+  [[nodiscard]] std::filesystem::path path() const;
 
   /// Null if the library has no such symbol.
   template <class Pointer>

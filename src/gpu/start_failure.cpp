@@ -5,6 +5,20 @@
 namespace gpuqual {
 namespace {
 
+/// True if libcuda is not the one that was installed with the running driver, so that a reboot would change nothing.
+bool has_foreign_library(const StartFailure& failure) {
+  if (failure.driver_library.find("/compat") != std::string::npos) return true;
+  return !failure.driver.empty() && !failure.driver_library.empty() &&
+         !failure.driver_library.ends_with(".so." + failure.driver);
+}
+
+std::string use_own_library(const StartFailure& failure) {
+  return fmt::format(
+      "To use the driver's own libcuda.so.1, take {} out of LD_LIBRARY_PATH and ld.so.conf, or remove "
+      "the cuda-compat package.",
+      failure.driver_library.empty() ? "the compat directory" : "the directory of " + failure.driver_library);
+}
+
 std::string cause_of(const StartFailure& failure) {
   if (failure.driver_cuda == 0) {
     return "the driver's libcuda.so.1 cannot be loaded. Install the NVIDIA driver; in a container, pass the card in "
@@ -16,7 +30,13 @@ std::string cause_of(const StartFailure& failure) {
         "CUDA_HOME to a toolkit of CUDA {}.x and run tools/run again.",
         cuda_version_text(failure.driver_cuda), cuda_version_text(failure.runtime_cuda), failure.driver_cuda / 1000);
   }
+  if (failure.status == "cudaErrorCompatNotSupportedOnDevice") {
+    return fmt::format(
+        "libcuda is newer than the kernel module, and this GPU has no forward compatibility. {}",
+        has_foreign_library(failure) ? use_own_library(failure) : "If the driver was just upgraded, reboot.");
+  }
   if (failure.status == "cudaErrorSystemDriverMismatch") {
+    if (has_foreign_library(failure)) return "libcuda does not suit the kernel module. " + use_own_library(failure);
     return "the driver's library and its kernel module differ in version. Reboot, or reload the module.";
   }
   if (failure.status == "cudaErrorSystemNotReady") return "the system is not ready. Start nvidia-fabricmanager.";

@@ -14,6 +14,8 @@ struct StartFailure {
   int driver_cuda = 0;        ///< 13000 for CUDA 13.0, and 0 without a driver.
   int runtime_cuda = 0;
   std::optional<std::string> visible_devices;  ///< CUDA_VISIBLE_DEVICES
+  std::string driver;  ///< "580.178.04". Empty if NVML cannot start, as when the kernel module has another version.
+  std::string driver_library;  ///< The file that was loaded as libcuda.so.1.
 };
 
 /// "13.0" for 13000, and empty for 0.

@@ -1,20 +1,32 @@
 #pragma once
 
-#include <initializer_list>
+#include <filesystem>
+#include <optional>
 #include <string_view>
 
+#include "core/library_search.hpp"
 #include "gpu/shared_library.hpp"
 
-// Where NVIDIA's libraries come from. `major` is the version in the headers of the build. Unless the toolkit that built
-// gpuqual has the library, the next version will do as well, so that a build with CUDA 12 runs with 13.
+// Loads NVIDIA's libraries from the files that LibrarySearch chooses. `build_major` is the library's major version in
+// the headers of the build.
 namespace gpuqual {
 
-/// From the toolkit of the build; else from the one that CUDA_HOME, CUDA_PATH or CUDA_ROOT names, or whose nvcc is on
-/// the PATH, unless it is older; else from the system; else from `--toolkit` or /usr/local/cuda.
-SharedLibrary load_default_library(std::string_view name, int major);
-/// The one that `--toolkit` supplies, whatever its version; else one on LD_LIBRARY_PATH; else the default. `needs`
-/// names the libraries that it links, each after those that it needs in turn, for when the loader cannot find them.
-SharedLibrary load_library_under_test(std::string_view name, int major,
-                                      std::initializer_list<std::string_view> needs = {});
+/// The search for this process's environment and this build's toolkit.
+LibrarySearch library_search();
+
+/// The library that the user chose, at any version; else the build's; else the system's. The NVIDIA libraries that it
+/// links are loaded first, so that they come from its own installation.
+SharedLibrary load_library_under_test(std::string_view name, int build_major);
+
+/// Loads a file. If it is NVRTC, which has no run path, this also loads the built-ins that it will open by name.
+SharedLibrary load_with_builtins(const std::filesystem::path& file);
+
+/// A library that `user` opens by its soname while it runs, as cuFFT does nvJitLink. Once it is loaded, `user` gets
+/// this copy. Empty if there is none that loads.
+std::optional<SharedLibrary> load_helper(std::string_view name, int major, const SharedLibrary& user);
+
+/// A library that is not under test and must match the build, such as CUPTI. Where the build's toolkit is absent,
+/// another toolkit's will do, of that major version or the next.
+SharedLibrary load_default_library(std::string_view name, int build_major);
 
 }  // namespace gpuqual

@@ -8,6 +8,7 @@
 
 #include "core/flags.hpp"
 #include "core/host.hpp"
+#include "core/library_search.hpp"
 #include "core/quantity.hpp"
 #include "core/text.hpp"
 #include "runner/request.hpp"
@@ -94,6 +95,8 @@ void Launcher::require(Job job) const {
   throw Error(fmt::format("cannot run {}: {}. It must lie beside gpuqual; build everything again.", program.string(),
                           system_error_text()));
 }
+
+void Launcher::require_usable_toolkit() const { LibrarySearch(variables_).require_usable_toolkit(); }
 
 std::unique_ptr<Worker> Launcher::start(Job job) const {
   // No sooner, so that Ctrl-C still ends a program that waits for a suite on its standard input.

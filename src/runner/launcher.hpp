@@ -38,6 +38,8 @@ class Launcher {
   void share_plans_with(const Launcher& other) { variables_[cache_variable] = other.variables_.at(cache_variable); }
   /// Throws Error unless the program for `job` is there.
   void require(Job job) const;
+  /// Throws UsageError if CUDA_HOME or the loaded module names a toolkit that is missing or ambiguous.
+  void require_usable_toolkit() const;
   [[nodiscard]] std::unique_ptr<Worker> start(Job job) const;
 
   [[nodiscard]] double case_timeout_s(const Description& description) const;

@@ -79,6 +79,8 @@ Machine probe_machine(const Launcher& launcher) {
   } catch (const WorkerLost& lost) {
     machine = machine_without_probe(lost);
   }
+  // Otherwise every GPU case would end in an error, which reads as a fault of the library.
+  if (machine.gpu.state == GpuState::ready && !machine.build.cuda_compiler.empty()) launcher.require_usable_toolkit();
   // A card that was asked for and is not there must not pass for a machine that has none.
   if (const auto& card = launcher.card()) {
     if (machine.gpu.state == GpuState::absent) machine.gpu.state = GpuState::broken;

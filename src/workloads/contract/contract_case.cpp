@@ -1,12 +1,13 @@
 #include "workloads/contract/contract_case.hpp"
 
 #include <algorithm>
-#include <cfenv>
 #include <map>
 #include <utility>
 
+#include "core/host.hpp"
 #include "gpu/current_card.hpp"
 #include "workloads/contract/apart.hpp"
+#include "workloads/contract/traps.hpp"
 #include "workloads/contract/trials.hpp"
 #include "workloads/fft/cufft_case.hpp"
 
@@ -60,20 +61,19 @@ void run_apart(Trial trial, const std::string& id, Minutes& minutes) {
   }
 }
 
-/// While it lives, the floating-point faults that simulation codes trap kill the process.
-class Traps {
- public:
-  explicit Traps(bool on) : added_(on ? (FE_INVALID | FE_DIVBYZERO | FE_OVERFLOW) & ~fegetexcept() : 0) {
-    std::feclearexcept(added_);
-    feenableexcept(added_);
+/// Throws Unsupported if this machine cannot do the test, or cannot do it safely.
+void require_capable_machine(const Order& order) {
+  if (order.trial == Trial::callback) fft::Callbacks::require();
+  if (order.trial == Trial::traps && !Traps::are_supported()) {
+    throw Unsupported("this CPU cannot trap floating-point exceptions");
   }
-  ~Traps() { fedisableexcept(added_); }
-  Traps(const Traps&) = delete;
-  Traps& operator=(const Traps&) = delete;
-
- private:
-  int added_;
-};
+  if (order.trial == Trial::exhaust && (runs_under_wsl() || card_attribute(cudaDevAttrIntegrated) != 0)) {
+    throw Unsupported("this GPU allocates from the host's memory, so filling it would exhaust the host");
+  }
+  if (order.apart && card_attribute(cudaDevAttrComputeMode) != cudaComputeModeDefault) {
+    throw Unsupported("the trial needs a second process, and the card takes one at a time");
+  }
+}
 
 /// An ordinary transform, with the trial after its first execution. So that execution shows the transform to be right
 /// when nothing is odd, and the second shows that the trial has harmed neither the library nor the guard bands. The
@@ -84,10 +84,7 @@ class ContractCase final : public fft::CufftCase {
       : CufftCase({.transform = order.transform}, description), order_(order), id_(std::move(id)) {}
 
   void allocate(Buffers& buffers) override {
-    if (order_.trial == Trial::callback) fft::Callbacks::require();
-    if (order_.apart && card_attribute(cudaDevAttrComputeMode) != cudaComputeModeDefault) {
-      throw Unsupported("the trial needs a second process, and the card takes one at a time");
-    }
+    require_capable_machine(order_);
     CufftCase::allocate(buffers);
   }
 

@@ -9,6 +9,7 @@
 #include "fixtures/fft/view.hpp"
 #include "gpu/cuda_spaces.hpp"
 #include "gpu/cufft_extras.hpp"
+#include "gpu/current_card.hpp"
 #include "gpu/nvrtc.hpp"
 #include "gpuqual/errors.hpp"
 
@@ -45,7 +46,8 @@ const std::string& code_of(Side side, std::size_t element) {
   const auto source = std::string(weighing) + (side == Side::input ? loading : storing);
   const auto* scaling = element < 2 ? "value.x *= weight; value.y *= weight;" : "value *= weight;";
   code = compile_for_linking(fmt::format(fmt::runtime(source), fmt::arg("type", element_types.at(element)),
-                                         fmt::arg("period", weight_period), fmt::arg("scaling", scaling)));
+                                         fmt::arg("period", weight_period), fmt::arg("scaling", scaling)),
+                             compute_capability());
   return code;
 }
 
@@ -54,6 +56,7 @@ const std::string& code_of(Side side, std::size_t element) {
 void Callbacks::require() {
   if (cufft_set_lto_callback() == nullptr)
     throw Unsupported("this cuFFT has no LTO callbacks, which came with CUDA 12.6");
+  require_lto_compiler();
 }
 
 Callbacks::Callbacks() {

@@ -11,7 +11,7 @@ namespace gpuqual::fft {
 /// pointer, so that it is tested too.
 class Callbacks {
  public:
-  /// Throws Unsupported unless the library has LTO callbacks.
+  /// Throws Unsupported unless the library has LTO callbacks, and an NVRTC to compile them for it.
   static void require();
 
   Callbacks();

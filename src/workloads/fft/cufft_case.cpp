@@ -1,12 +1,31 @@
 #include "workloads/fft/cufft_case.hpp"
 
-#include "gpuqual/cufft.hpp"
+#include <fmt/format.h>
+
+#include "gpu/cufft_extras.hpp"
 #include "workloads/fft/device_site.hpp"
+#include "workloads/fft/support.hpp"
 
 namespace gpuqual::fft {
+namespace {
+
+/// Throws Unsupported if the library refuses callbacks at a size for which its documentation promises none.
+void require_callbacks_at_size(const Request& request) {
+  if (request.transform.callback == Callback::none || has_callbacks_at_size(request.transform)) return;
+  auto without_work_area = request;
+  without_work_area.calling.caller_work = true;
+  const auto status = CufftPlan(without_work_area).make();
+  // Lack of memory is no answer. The case's own plan meets it again, and the harness then judges it.
+  if (status == CUFFT_SUCCESS || status == CUFFT_ALLOC_FAILED) return;
+  throw Unsupported(fmt::format("this cuFFT refuses callbacks at a size with the prime factor {}: planning gave {}",
+                                request.transform.largest_prime_factor(), status_name(status)));
+}
+
+}  // namespace
 
 void CufftCase::allocate(Buffers& buffers) {
   require_support(transform());
+  require_callbacks_at_size({.transform = transform(), .calling = calling_});
   buffers_ = &buffers;
   TransformCase::allocate(buffers);
 }

@@ -36,9 +36,6 @@ std::string_view why_not_by_planner(const Request& request) {
 }
 
 std::string_view why_not_at_this_size(const Transform& transform) {
-  if (transform.callback != Callback::none && !has_callbacks_at_size(transform)) {
-    return "cuFFT has callbacks only for sizes whose prime factors are below 127";
-  }
   if (transform.size() <= four_g) return "";
   if (transform.largest_prime_factor() > largest_radix) {
     return "beyond 2^32 elements, cuFFT takes no prime factor above 127";

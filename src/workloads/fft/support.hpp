@@ -10,6 +10,8 @@ namespace gpuqual::fft {
 /// Why cuFFT's documentation rules the request out. Empty if it does not.
 std::string_view why_unsupported(const Request& request);
 
+/// True if the documentation promises callbacks at this size. At other sizes, some versions plan them and others
+/// refuse.
 inline bool has_callbacks_at_size(const Transform& transform) {
   return transform.largest_prime_factor() < largest_radix;
 }

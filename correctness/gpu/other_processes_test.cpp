@@ -1,0 +1,96 @@
+#include <gmock/gmock.h>
+
+#include <cstdlib>
+
+#include "gpu/nvml.hpp"
+#include "gpu/shared_library.hpp"
+
+// Who else is on the GPU, through the stand-in for NVML, whose first lines explain the notation.
+namespace gpuqual {
+namespace {
+
+using testing::Pair;
+
+/// The driver lists this process as 5000001, as it does one in a container. No real process has such a number.
+constexpr unsigned own_pid = 77;
+constexpr const char* own_work = "5000001:C:500:99";
+
+struct Scene {
+  std::string others;
+  int unlisted_mib = 0;
+  MemoryManager memory_manager = MemoryManager::driver;
+  std::string own = own_work;
+  std::string later;  ///< Processes that start after this one.
+};
+
+/// How many other processes are jobs, and how many compute.
+std::pair<int, int> seen_in(const Scene& scene) {
+  const SharedLibrary stand_in(GPUQUAL_STAND_IN_NVML);
+  setenv("CARDS", "G", 1);
+  setenv("UNLISTED_MIB", std::to_string(scene.unlisted_mib).c_str(), 1);
+  setenv("PROCESSES", scene.others.c_str(), 1);
+  const NvmlCard card("", "", scene.memory_manager);
+  const auto at_start = others_before_start(card.use());
+  setenv("PROCESSES", (scene.others + " " + scene.own + " " + scene.later).c_str(), 1);
+  const auto others = others_beside(own_pid, card.use(), at_start);
+  return {others.jobs, others.computing};
+}
+
+TEST(OtherProcesses, OwnWorkIsNeverAnothers) {
+  EXPECT_THAT(seen_in({}), Pair(0, 0));
+  EXPECT_THAT(seen_in({.own = "5000001:H:500:99"}), Pair(0, 0));
+  EXPECT_THAT(seen_in({.others = "1:C:900:0", .own = "1:C:500:99"}), Pair(1, 1));
+}
+
+TEST(OtherProcesses, AnIdleJobHoldsMemoryAndOnlyABusyOneDisturbs) {
+  EXPECT_THAT(seen_in({.others = "5000002:C:900:0"}), Pair(1, 0));
+  EXPECT_THAT(seen_in({.others = "5000002:C:900:0 5000003:C:900:1"}), Pair(2, 1));
+  EXPECT_THAT(seen_in({.later = "5000002:C:900:40"}), Pair(1, 1));
+}
+
+TEST(OtherProcesses, AJobDisturbsIfTheDriverCannotTellWhetherItComputes) {
+  setenv("NO_UTILIZATION", "1", 1);
+  EXPECT_THAT(seen_in({.others = "5000002:C:900:0"}), Pair(1, 1));
+  EXPECT_THAT(seen_in({.others = "5000002:CG:300:0"}), Pair(0, 0));
+  unsetenv("NO_UTILIZATION");
+}
+
+TEST(OtherProcesses, ADesktopDisturbsOnlyWhileItIsBusy) {
+  EXPECT_THAT(seen_in({.others = "5000002:G:400:2 5000003:CG:300:2"}), Pair(0, 0));
+  EXPECT_THAT(seen_in({.others = "5000003:CG:300:60"}), Pair(0, 1));
+  EXPECT_THAT(seen_in({.others = "5000003:CG:8000:60"}), Pair(1, 1));
+}
+
+TEST(OtherProcesses, TheMpsServerDoesNotDisturbAndItsOtherClientsDo) {
+  for (const std::string server : {"5000002:CS:120:99", "5000002:C:28:99"}) {
+    for (const std::string lists : {"M", "CM"}) {
+      const auto own = "5000001:" + lists + ":500:0";
+      EXPECT_THAT(seen_in({.others = server, .own = own}), Pair(0, 0));
+      EXPECT_THAT(seen_in({.others = server + " 5000003:" + lists + ":900:0", .own = own}), Pair(1, 1));
+    }
+  }
+}
+
+TEST(OtherProcesses, AJobThatAContainerHidesIsSeenByItsMemory) {
+  EXPECT_THAT(seen_in({.others = "5000002:H:900:50"}), Pair(1, 1));
+  EXPECT_THAT(seen_in({.later = "5000002:H:900:50"}), Pair(1, 1));
+  EXPECT_THAT(seen_in({.others = "5000002:H:900:50", .own = "5000001:H:500:99"}), Pair(1, 1));
+  EXPECT_THAT(seen_in({.others = "5000002:H:900:50 5000003:CS:28:0"}), Pair(1, 1));
+  EXPECT_THAT(seen_in({.others = "5000002:H:900:50 5000003:C:900:0"}), Pair(1, 1));
+}
+
+TEST(OtherProcesses, PageCacheIsNoJobAndAHiddenJobBesideItIsSeenByItsKernels) {
+  Scene grace{.unlisted_mib = 30000, .memory_manager = MemoryManager::linux_kernel};
+  EXPECT_THAT(seen_in(grace), Pair(0, 0));
+  grace.others = "5000002:E:0:99";
+  EXPECT_THAT(seen_in(grace), Pair(0, 0));
+  grace.others = "5000002:H:900:50";
+  EXPECT_THAT(seen_in(grace), Pair(0, 1));
+  grace.own = "5000001:H:500:99";
+  EXPECT_THAT(seen_in(grace), Pair(0, 1));
+  grace.others = "";
+  EXPECT_THAT(seen_in(grace), Pair(0, 0));
+}
+
+}  // namespace
+}  // namespace gpuqual
