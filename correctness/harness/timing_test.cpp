@@ -110,13 +110,21 @@ TEST_F(FakeCard, HostDrivenCaseIsNotGated) {
 
 TEST_F(FakeCard, JobThatComesAndGoesMarksTheRoundDisturbed) {
   TimedCase timed(rig, made(), "");
-  card().state.other_processes = 1;
+  card().state.computing_processes = 1;
   toy.on_launch = [&] {
     toy.copy();
-    card().state.other_processes = 0;
+    card().state.computing_processes = 0;
   };
   timed.sample_and_confirm();
   EXPECT_TRUE(timed.result().disturbed);
+}
+
+TEST_F(FakeCard, JobThatOnlyHoldsMemoryDisturbsNoRound) {
+  TimedCase timed(rig, made(), "");
+  card().state.other_processes = 1;
+  timed.sample_and_confirm();
+  EXPECT_FALSE(timed.result().disturbed);
+  EXPECT_EQ(timed.result().conditions.other_processes, 1);
 }
 
 TEST_F(FakeCard, ErrorWhileReleasingSpoilsTheRound) {

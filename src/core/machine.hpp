@@ -114,7 +114,7 @@ struct Machine {
   std::vector<PluginFile> plugins;
 };
 
-/// Null if it is not among them. Of several copies, the one from `--toolkit`, or else the first.
+/// Null if it is not among them. Of several copies, the first from the highest-ranking source.
 const Library* find_library(const std::vector<Library>& libraries, std::string_view name);
 
 /// What differs in card model, driver, libraries or build: all that must agree for two machines to share a run.

@@ -108,11 +108,13 @@ struct ResidentMemory {
 
 /// The state of the card around a case.
 struct Conditions {
-  int other_processes = 0;             ///< Compute jobs other than this one.
+  int other_processes = 0;             ///< Other jobs that have a CUDA context, even if idle.
   std::uint64_t others_bytes = 0;      ///< Memory that other programs hold.
   std::vector<std::string> throttles;  ///< Why the clocks were held down.
   std::optional<int> sm_clock_mhz;
   std::optional<int> temperature_c;
+  /// Other processes that run kernels, and so disturb timings. The record keeps only whether a round was disturbed.
+  int computing_processes = 0;
 };
 
 /// What a worker reports of one case, for a check and for a timing round alike.

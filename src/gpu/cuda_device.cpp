@@ -44,6 +44,7 @@ class CudaDevice final : public Device {
     auto conditions = card_.conditions();
     const auto seen = others();
     conditions.other_processes = seen.jobs;
+    conditions.computing_processes = seen.computing;
     conditions.others_bytes = seen.bytes;
     return conditions;
   }

@@ -42,6 +42,7 @@ void observe(Device* device, Conditions& seen) {
 
 void observe(Conditions now, Conditions& seen) {
   now.other_processes = std::max(now.other_processes, seen.other_processes);
+  now.computing_processes = std::max(now.computing_processes, seen.computing_processes);
   now.others_bytes = std::max(now.others_bytes, seen.others_bytes);
   for (const auto& throttle : seen.throttles) {
     if (std::ranges::count(now.throttles, throttle) == 0) now.throttles.push_back(throttle);

@@ -185,7 +185,7 @@ void TimedCase::sample_and_confirm() {
     const double elapsed_ms = launch_ms();
     result_.samples_ms.push_back(elapsed_ms);
     observe(device_, result_.conditions);
-    result_.disturbed = result_.conditions.other_processes > 0;
+    result_.disturbed = result_.conditions.computing_processes > 0;
     confirm();
   });
 }
