@@ -40,7 +40,7 @@ class Search : public testing::Test {
 TEST_F(Search, TheUsersChoiceOutranksTheBuildAtAnyMajorVersion) {
   EXPECT_EQ(chosen({}), build_cufft);
   for (const std::string major : {"11", "12", "13", "14"}) {
-    const auto file = major + "/lib64/libcufft.so." + major;
+    const auto file = (fs::path(major) / "lib64" / ("libcufft.so." + major)).string();
     root.write(file, "");
     root.write(major + "/bin/nvcc", "");
     for (const auto* name : {"CUDA_HOME", "CUDA_PATH", "CUDA_ROOT"}) EXPECT_EQ(chosen({{name, root / major}}), file);

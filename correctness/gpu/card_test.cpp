@@ -85,6 +85,16 @@ TEST_F(Card, AnotherJobLeavesNoVerdictUntilItIsGone) {
   EXPECT_TRUE(exits(run("--resume"), 0, "PASS"));
 }
 
+TEST_F(Card, CallbacksAtALargePrimeAreCheckedUnlessTheLibraryRefusesThem) {
+  run("--check-only 'fft/c2c/f32/{254,16418}/callback=load'");
+  const auto record = box.record();
+  for (const std::string length : {"254", "16418"}) {
+    const auto status = record.find("fft/c2c/f32/" + length + "/callback=load")->check->status;
+    const bool refused = status.cause == Cause::unsupported && status.reason.find("this cuFFT") != std::string::npos;
+    EXPECT_TRUE(status.passed() || refused) << status.reason;
+  }
+}
+
 TEST_F(Card, AGigabyteTakes4096SquaredAndOffersToStage8192Squared) {
   EXPECT_TRUE(exits(run("--rounds 1 --memory 1GiB 'fft/c2c/f32/{8192x8192,4096x4096}/reference=closed_form'"), 0,
                     "--memory leaves"));

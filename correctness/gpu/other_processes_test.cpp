@@ -65,8 +65,9 @@ TEST(OtherProcesses, TheMpsServerDoesNotDisturbAndItsOtherClientsDo) {
   for (const std::string server : {"5000002:CS:120:99", "5000002:C:28:99"}) {
     for (const std::string lists : {"M", "CM"}) {
       const auto own = "5000001:" + lists + ":500:0";
+      const auto client = " 5000003:" + lists + ":900:0";
       EXPECT_THAT(seen_in({.others = server, .own = own}), Pair(0, 0));
-      EXPECT_THAT(seen_in({.others = server + " 5000003:" + lists + ":900:0", .own = own}), Pair(1, 1));
+      EXPECT_THAT(seen_in({.others = server + client, .own = own}), Pair(1, 1));
     }
   }
 }

@@ -7,9 +7,9 @@
 #include <cstdlib>
 
 // While $NO_TRAPS is set, this behaves as the C library's does on a CPU that cannot trap.
-extern "C" int feenableexcept(int exceptions) noexcept {
+extern "C" int feenableexcept(int excepts) noexcept {
   if (std::getenv("NO_TRAPS") != nullptr) return -1;
-  return reinterpret_cast<int (*)(int)>(dlsym(RTLD_NEXT, "feenableexcept"))(exceptions);
+  return reinterpret_cast<int (*)(int)>(dlsym(RTLD_NEXT, "feenableexcept"))(excepts);
 }
 
 namespace gpuqual::contract {

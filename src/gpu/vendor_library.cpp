@@ -65,8 +65,13 @@ SharedLibrary load_from_system(std::string_view name, int build_major) {
 LibrarySearch library_search() { return LibrarySearch(inherited_environment(), GPUQUAL_BUILD_TOOLKIT); }
 
 SharedLibrary load_library_under_test(std::string_view name, int build_major) {
-  const auto file = library_search().find(name, build_major);
-  return file ? load_file(file->path) : load_from_system(name, build_major);
+  const auto search = library_search();
+  if (const auto file = search.find(name, build_major)) return load_file(file->path);
+  // The system's cuSOLVER would bring the system's nvJitLink, which the chosen cuFFT would then have to use.
+  if (const auto cufft = name == "cusolver" ? search.find("cufft") : std::nullopt) {
+    if (const auto linker = installed_with(cufft->path, "libnvJitLink.so.*")) load_file(*linker);
+  }
+  return load_from_system(name, build_major);
 }
 
 SharedLibrary load_with_builtins(const fs::path& file) {
