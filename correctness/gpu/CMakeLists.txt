@@ -18,6 +18,11 @@ target_compile_definitions(test-loading PRIVATE GPUQUAL_STAND_IN_TOOLKIT="${stan
 add_dependencies(test-loading gpuqual_outer gpuqual_builtins gpuqual_compiler)
 
 if(GPUQUAL_CUDA)
+  gpuqual_unit_test(array-size SOURCES array_size_test.cpp LIBRARIES gpuqual_runtime CUDA::cudart_static)
+  gpuqual_test_program(tracer SOURCES tracer_test.cpp ../support/gpu_main.cpp
+                       LIBRARIES gpuqual_runtime CUDA::cudart_static)
+  gpuqual_gpu_test(unit.tracer test-tracer)
+
   add_library(test-card-faults MODULE card_faults.cpp)
   target_link_libraries(test-card-faults PRIVATE gpuqual_runtime CUDA::cudart_static)
   set_target_properties(test-card-faults PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)

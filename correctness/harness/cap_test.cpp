@@ -59,7 +59,7 @@ TEST_F(Capped, CheckingLiesOutsideTheCapAndTheNextLaunchDoesNot) {
   };
   toy.on_verify = [&](Verification& /*verification*/) { allocate(3 * cap_bytes); };
   EXPECT_THAT(check().status, IsStatus(Outcome::passed, ""));
-  EXPECT_EQ(toy.launches, 2);
+  EXPECT_EQ(toy.launches, 3);
 }
 
 TEST_F(Capped, TheFootprintHoldsThePeak) {

@@ -11,8 +11,9 @@ constexpr std::array one_byte{std::byte{201}};
 TEST_F(AnyCard, RightCasePassesTwiceOnDifferentData) {
   const auto result = check();
   EXPECT_THAT(result.status, IsStatus(Outcome::passed, ""));
-  ASSERT_EQ(toy.seeds.size(), 2U);
+  ASSERT_EQ(toy.seeds.size(), 3U);
   EXPECT_NE(toy.seeds[0], toy.seeds[1]);
+  EXPECT_EQ(toy.seeds[2], toy.seeds[0]);
   EXPECT_EQ(result.checks.back().execution, 2);
   EXPECT_EQ(result.digest, check().digest);
 }
@@ -62,7 +63,7 @@ TEST_F(AnyCard, OutputIsPoisonedBeforeEachExecution) {
     toy.copy();
   };
   check();
-  EXPECT_EQ(toy.launches, 2);
+  EXPECT_EQ(toy.launches, 3);
 }
 
 TEST_F(AnyCard, PlanThatIsRightOnlyOnceFails) {

@@ -31,6 +31,10 @@ class FakeDevice final : public Device, private HostSpace {
   MemorySpace& pinned_space() override { return pinned_; }
   [[nodiscard]] std::uint64_t capacity_bytes() const override { return capacity; }
   std::uint64_t free_bytes() override { return capacity - state.others_bytes - used_bytes_; }
+  std::optional<std::uint64_t> process_bytes() override {
+    return state.other_processes > 0 ? std::nullopt : std::optional(context_bytes + used_bytes_);
+  }
+  [[nodiscard]] std::uint64_t staging_bytes() const override { return 0; }
   Conditions conditions() override { return state; }
   std::string memory_tracing() override { return "on"; }
   std::unique_ptr<Meter> start_meter() override { return std::make_unique<AttachedLedger>(ledger_); }
@@ -50,6 +54,7 @@ class FakeDevice final : public Device, private HostSpace {
 
   static constexpr double gated_ms = 1;
   static constexpr double events_ms = 5;
+  static constexpr std::uint64_t context_bytes = 500 * mib;
 
  private:
   class AttachedLedger final : public Ledger {

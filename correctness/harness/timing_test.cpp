@@ -1,5 +1,8 @@
 #include <array>
+#include <chrono>
+#include <thread>
 
+#include "core/median.hpp"
 #include "correctness/harness/toy.hpp"
 
 namespace gpuqual {
@@ -22,10 +25,38 @@ TEST_F(FakeCard, TimingKeepsSamplesAndTimesTransfersApart) {
   EXPECT_FALSE(card().metered_while_timing);
 }
 
-TEST_F(FakeCard, ALongLaunchIsWarmedUpOnceAndSampledThreeTimes) {
+TEST_F(FakeCard, ALongLaunchIsWarmedUpOnceAndSampledEightTimes) {
   card().slowdown = 150;
-  EXPECT_THAT(time().samples_ms, testing::ElementsAre(150, 150, 150));
-  EXPECT_EQ(toy.launches, 5);
+  const auto digest = check().digest;
+  toy.launches = 0;
+  EXPECT_THAT(time(digest).samples_ms, testing::AllOf(SizeIs(8), Each(150)));
+  EXPECT_EQ(toy.launches, 10);
+}
+
+TEST_F(FakeCard, LaunchThatIsSlowOneTimeInFourShowsAtAnyLength) {
+  for (const double usual_ms : {1, 30, 150}) {
+    toy.on_launch = [&] {
+      toy.copy();
+      card().slowdown = toy.launches % 4 == 0 ? 5 * usual_ms : usual_ms;
+      // This uses up the time that the samples of a short launch may take.
+      std::this_thread::sleep_for(std::chrono::milliseconds(15));
+    };
+    const auto samples_ms = time().samples_ms;
+    EXPECT_THAT(samples_ms, testing::Contains(5 * usual_ms)) << usual_ms;
+    EXPECT_EQ(median(samples_ms), usual_ms);
+  }
+}
+
+TEST_F(FakeCard, TimeInTheCallIsMeasuredApartFromTheTimeOnTheGpu) {
+  toy.on_launch = [&] {
+    toy.copy();
+    std::this_thread::sleep_for(std::chrono::milliseconds(3));
+  };
+  const auto result = time();
+  EXPECT_THAT(result.call_ms, testing::Optional(Ge(3)));
+  EXPECT_THAT(result.samples_ms, Each(FakeDevice::gated_ms));
+  toy.description.on_gpu = false;
+  EXPECT_EQ(time().call_ms, std::nullopt);
 }
 
 TEST_F(AnyCard, WrongCaseIsNotTimed) {

@@ -6,12 +6,15 @@
 #include <cfenv>
 #include <csignal>
 #include <cstdint>
+#include <cstring>
 #include <deque>
 #include <tuple>
 #include <type_traits>
 #include <vector>
 
+#include "core/stopwatch.hpp"
 #include "correctness/planted_cufft/kernels.hpp"
+#include "correctness/planted_cufft/large_module.hpp"
 #include "gpu/cuda_spaces.hpp"
 #include "gpuqual/cuda.hpp"
 
@@ -26,6 +29,26 @@ template <class Real>
 constexpr int kept_bits = std::is_same_v<Real, float> ? 11 : 24;
 
 constexpr std::size_t heap_leak_bytes = std::size_t{16} << 10U;
+constexpr std::size_t extra_host_bytes = std::size_t{256} << 20U;
+
+/// One execution in so many takes so many times as long.
+constexpr std::uint64_t slow_launch_period = 4;
+constexpr double slow_launch_factor = 5;
+
+/// It holds 512 MiB.
+Owned<cudaArray> make_large_array() {
+  const cudaChannelFormatDesc one_float{.x = 32, .y = 0, .z = 0, .w = 0, .f = cudaChannelFormatKindFloat};
+  cudaArray_t array = nullptr;
+  check(cudaMallocArray(&array, &one_float, 16384, 8192), "allocating a CUDA array");
+  return {array, cudaFreeArray};
+}
+
+void spin_on_host() {
+  constexpr double extra_call_ms = 0.3;
+  const Stopwatch spent;
+  while (spent.elapsed_ms() < extra_call_ms) {
+  }
+}
 
 /// What a fault does to the process as a plan is made.
 void disturb_host(Fault fault) {
@@ -53,18 +76,30 @@ cufftResult FaultyPlan::make(const fft::Transform& transform, std::size_t* work_
   if (fault == Fault::sulk && failed_before.exchange(false)) return CUFFT_INTERNAL_ERROR;
   transform_ = transform;
   disturb_host(fault);
-  if (fault == Fault::leak) std::ignore = allocate_device_block(leak_bytes).release();
+  take_memory(work_bytes);
   if (fault == Fault::slow) slowdown_.emplace(settings_.slowdown_share);
+  if (fault == Fault::slow_launches) slowdown_.emplace(slow_launch_factor - 1);
+  return status;
+}
+
+void FaultyPlan::take_memory(std::size_t* work_bytes) {
+  const auto fault = settings_.fault;
+  if (fault == Fault::leak) std::ignore = allocate_device_block(leak_bytes).release();
   if (fault == Fault::work_area) {
-    extra_work_ = allocate_device_block(extra_work_bytes);
+    extra_memory_ = allocate_device_block(extra_work_bytes);
     if (work_bytes != nullptr) *work_bytes += extra_work_bytes;
   }
-  return status;
+  if (fault == Fault::cuda_array) array_ = make_large_array();
+  if (fault == Fault::large_module) load_large_module();
+  if (fault == Fault::host_memory) {
+    extra_memory_ = allocate_host_block(extra_host_bytes);
+    std::memset(extra_memory_.get(), 1, extra_host_bytes);
+  }
 }
 
 bool FaultyPlan::is_idle() const {
   if (settings_.fault == Fault::last_member) return transform_.batch == 1;
-  return settings_.fault == Fault::idle_repeat && executed_;
+  return settings_.fault == Fault::idle_repeat && executions_ > 0;
 }
 
 template <class Real>
@@ -94,6 +129,9 @@ void FaultyPlan::damage(void* input, Real* output) const {
     case Fault::low_precision:
       check(round_to_bits(output, rows, kept_bits<Real>, stream_), "rounding the output");
       break;
+    case Fault::nondeterministic:
+      check(flip_last_bit(output + rows.offset(executions_ % rows.scalars()), stream_), "changing a last bit");
+      break;
     default:
       break;
   }
@@ -104,11 +142,13 @@ cufftResult FaultyPlan::execute(void* input, void* output, const std::function<c
   if (settings_.fault == Fault::hang) hang();
   if (settings_.fault == Fault::one_thread && gettid() != getpid()) return CUFFT_SUCCESS;
   if (is_idle()) return CUFFT_SUCCESS;
-  if (slowdown_) Slowdown::begin(stream_);
+  if (settings_.fault == Fault::slow_call) spin_on_host();
+  const bool spared = settings_.fault == Fault::slow_launches && (executions_ + 1) % slow_launch_period != 0;
+  if (slowdown_ && !spared) Slowdown::begin(stream_);
   const auto status = execute_real();
   if (status != CUFFT_SUCCESS) return status;
-  if (slowdown_) slowdown_->end(stream_);
-  executed_ = true;
+  if (slowdown_ && !spared) slowdown_->end(stream_);
+  ++executions_;
   transform_.inplace = input == output;
   if (transform_.precision == fft::Precision::f32) {
     damage(input, static_cast<float*>(output));

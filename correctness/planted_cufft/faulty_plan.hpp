@@ -9,6 +9,7 @@
 #include "correctness/planted_cufft/settings.hpp"
 #include "correctness/planted_cufft/slowdown.hpp"
 #include "fixtures/fft/transform.hpp"
+#include "gpu/owned.hpp"
 
 namespace gpuqual::planted {
 
@@ -26,6 +27,7 @@ class FaultyPlan {
   cufftResult execute(void* input, void* output, const std::function<cufftResult()>& execute_real);
 
  private:
+  void take_memory(std::size_t* work_bytes);
   [[nodiscard]] bool is_idle() const;
   template <class Real>
   void damage(void* input, Real* output) const;
@@ -33,8 +35,9 @@ class FaultyPlan {
   Settings settings_;
   fft::Transform transform_;
   cudaStream_t stream_ = nullptr;
-  bool executed_ = false;
-  Block extra_work_;
+  std::uint64_t executions_ = 0;
+  Block extra_memory_;
+  Owned<cudaArray> array_{nullptr, cudaFreeArray};
   std::optional<Slowdown> slowdown_;
 };
 

@@ -13,6 +13,9 @@ __global__ void spoil_kernel(Real* scalar) {
   *scalar += 1 + fabs(*scalar);
 }
 
+// The GPU is little-endian.
+__global__ void flip_kernel(unsigned* low_word) { *low_word ^= 1U; }
+
 template <class Real>
 __global__ void round_kernel(Real* array, Rows rows, int bits) {
   for (auto index = first_item(); index < rows.scalars(); index += item_stride()) {
@@ -54,12 +57,19 @@ cudaError_t spoil_scalar(Real* scalar, cudaStream_t stream) {
 }
 
 template <class Real>
+cudaError_t flip_last_bit(Real* scalar, cudaStream_t stream) {
+  return launch(flip_kernel, 1, 1, stream, reinterpret_cast<unsigned*>(scalar));
+}
+
+template <class Real>
 cudaError_t round_to_bits(Real* array, const Rows& rows, int bits, cudaStream_t stream) {
   return launch(round_kernel<Real>, blocks_for(rows.scalars()), threads_a_block, stream, array, rows, bits);
 }
 
 template cudaError_t spoil_scalar(float*, cudaStream_t);
 template cudaError_t spoil_scalar(double*, cudaStream_t);
+template cudaError_t flip_last_bit(float*, cudaStream_t);
+template cudaError_t flip_last_bit(double*, cudaStream_t);
 template cudaError_t round_to_bits(float*, const Rows&, int, cudaStream_t);
 template cudaError_t round_to_bits(double*, const Rows&, int, cudaStream_t);
 

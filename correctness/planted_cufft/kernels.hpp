@@ -11,6 +11,9 @@ namespace gpuqual::planted {
 /// Moves one scalar by at least 1.
 template <class Real>
 cudaError_t spoil_scalar(Real* scalar, cudaStream_t stream);
+/// Changes one scalar by one unit in the last place.
+template <class Real>
+cudaError_t flip_last_bit(Real* scalar, cudaStream_t stream);
 /// Keeps so many significant bits of each scalar, and leaves padding alone.
 template <class Real>
 cudaError_t round_to_bits(Real* array, const Rows& rows, int bits, cudaStream_t stream);

@@ -1,8 +1,11 @@
 #include <gmock/gmock.h>
 
 #include <algorithm>
+#include <array>
+#include <set>
 #include <string>
 
+#include "core/quantity.hpp"
 #include "correctness/planted_cufft/trials.hpp"
 #include "correctness/support/gpu_main.hpp"
 
@@ -13,8 +16,9 @@ namespace {
 constexpr const char* small_case = "fft/c2c/f32/64/batch=7";
 /// A case for each of the six functions that execute a plan.
 constexpr const char* every_function = "fft/{c2c,r2c,c2r}/{f32,f64}/64/batch=7";
-/// Long enough that a fifth of its time is far more than the noise.
-constexpr const char* timed_case = "fft/c2c/f32/1024/batch=65536";
+/// Each is long enough that a fifth of its time is far more than the noise, and its reference takes milliseconds.
+constexpr std::array timed_cases{"fft/c2c/f32/1024/batch=32768/reference=closed_form",
+                                 "fft/c2r/f64/256/batch=65536/reference=closed_form"};
 
 Trials& trials() {
   static Trials shared;
@@ -34,6 +38,37 @@ testing::AssertionResult reports(const Trial& trial, const std::string& kind, co
   return testing::AssertionFailure() << "expected 1 and only " << kind << " with \"" << words << "\", got "
                                      << trial.status << " and:\n"
                                      << trial.transcript;
+}
+
+/// All timed tests share the baseline of these cases.
+Trial timed_with(const std::string& fault) { return trials().time(fault, {timed_cases.begin(), timed_cases.end()}); }
+
+/// The findings on `id` that name a change. The stand-in's own bookkeeping and its faults make planning slower, and a
+/// few rounds may leave a time in doubt.
+std::set<std::string> kinds_on(const Trial& trial, const std::string& id) {
+  std::set<std::string> kinds;
+  for (const auto& finding : trial.findings) {
+    if (finding.id == id) kinds.insert(finding.kind);
+  }
+  for (const auto* kind : {"slower_planning", "slower_first_plan", "inconclusive"}) kinds.erase(kind);
+  return kinds;
+}
+
+/// It is a regression with just these findings on each timed case, and on the run as a whole.
+void expect_findings(const Trial& trial, const std::set<std::string>& on_cases,
+                     const std::set<std::string>& on_run = {}) {
+  SCOPED_TRACE(trial.transcript);
+  EXPECT_EQ(trial.status, 1);
+  for (const auto* id : timed_cases) EXPECT_EQ(kinds_on(trial, id), on_cases) << id;
+  EXPECT_EQ(kinds_on(trial, "*"), on_run);
+}
+
+/// By how many MiB a figure of the first timed case grew, from the first round of one run to that of the other.
+double growth_mib(const Trial& trial, std::optional<std::uint64_t> ResidentMemory::* figure) {
+  const auto in = [&](const Run& run) {
+    return static_cast<double>((run.find(timed_cases.front())->rounds.at(0).resident.*figure).value());
+  };
+  return (in(trial.after) - in(trial.before)) / mebibyte;
 }
 
 void expect_same_check(const CheckResult& before, const CheckResult& after) {
@@ -132,8 +167,51 @@ TEST_F(PlantedCufft, SlowdownChangesNeitherOutputNorMemory) {
   expect_no_change(trials().check("slow", every_function));
 }
 
-TEST_F(PlantedCufft, SlowdownIsSlower) {
-  EXPECT_TRUE(reports(trials().slow_down(20, timed_case), "slower", "", timed_case));
+TEST_F(PlantedCufft, TimedSlowdownIsSlower) {
+  const auto trial = timed_with("slow");
+  EXPECT_EQ(trial.status, 1) << trial.transcript;
+  for (const auto* id : timed_cases) {
+    // Its two kernel launches also take time on the host.
+    auto kinds = kinds_on(trial, id);
+    kinds.erase("slower_call");
+    EXPECT_THAT(kinds, testing::ElementsAre("slower")) << trial.transcript;
+  }
+}
+
+TEST_F(PlantedCufft, TimedDelayOnTheHostIsASlowerCall) { expect_findings(timed_with("slow_call"), {"slower_call"}); }
+
+TEST_F(PlantedCufft, TimedSlowExecutionInFourIsSlowLaunches) {
+  expect_findings(timed_with("slow_launches"), {"slow_launches"});
+}
+
+TEST_F(PlantedCufft, TimedCudaArrayIsMoreMemory) {
+  const auto trial = timed_with("cuda_array");
+  expect_findings(trial, {"memory"});
+  EXPECT_NEAR(growth_mib(trial, &ResidentMemory::plan_gpu_bytes), 512, 8);
+  const auto peak_in = [](const gpuqual::Run& run) {
+    return run.find(timed_cases.front())->check->memory.peak_bytes.value();
+  };
+  EXPECT_EQ(peak_in(trial.after) - peak_in(trial.before), 512 * mebibyte);
+}
+
+TEST_F(PlantedCufft, TimedLargeModuleIsMoreProcessMemory) {
+  const auto trial = timed_with("large_module");
+  expect_findings(trial, {}, {"process_memory"});
+  EXPECT_NEAR(growth_mib(trial, &ResidentMemory::process_gpu_bytes), 768, 32);
+}
+
+TEST_F(PlantedCufft, TimedHostMemoryOfAPlanIsMoreHostMemory) {
+  const auto trial = timed_with("host_memory");
+  expect_findings(trial, {"host_memory"});
+  EXPECT_NEAR(growth_mib(trial, &ResidentMemory::plan_host_bytes), 256, 8);
+}
+
+TEST_F(PlantedCufft, TimedChangeOfLastBitsIsNondeterministic) {
+  expect_findings(timed_with("nondeterministic"), {"nondeterministic"});
+}
+
+TEST_F(PlantedCufft, ChangeOfLastBitsShowsInACheckToo) {
+  EXPECT_TRUE(reports(with("nondeterministic"), "nondeterministic"));
 }
 
 TEST_F(PlantedCufft, CrashIsACrash) { EXPECT_TRUE(reports(with("crash"), "crashed", "SIGSEGV")); }

@@ -14,10 +14,31 @@ namespace gpuqual::planted {
 namespace {
 
 Fault read_fault() {
-  constexpr std::array<std::string_view, 19> names{
-      "none",   "wrong_element", "last_member", "idle_repeat", "overrun",      "input_destroyed", "low_precision",
-      "leak",   "work_area",     "heap_leak",   "sulk",        "wrong_stream", "one_thread",      "rounding",
-      "divide", "underrun",      "slow",        "crash",       "hang"};
+  constexpr std::array<std::string_view, 25> names{"none",
+                                                   "wrong_element",
+                                                   "last_member",
+                                                   "idle_repeat",
+                                                   "overrun",
+                                                   "input_destroyed",
+                                                   "low_precision",
+                                                   "leak",
+                                                   "work_area",
+                                                   "heap_leak",
+                                                   "sulk",
+                                                   "wrong_stream",
+                                                   "one_thread",
+                                                   "rounding",
+                                                   "divide",
+                                                   "underrun",
+                                                   "slow",
+                                                   "slow_call",
+                                                   "slow_launches",
+                                                   "cuda_array",
+                                                   "large_module",
+                                                   "host_memory",
+                                                   "nondeterministic",
+                                                   "crash",
+                                                   "hang"};
   static_assert(names.size() == static_cast<std::size_t>(Fault::hang) + 1);
   const auto name = environment("GPUQUAL_PLANTED_FAULT");
   if (name.empty()) return Fault::none;

@@ -22,6 +22,12 @@ enum class Fault : std::uint8_t {
   divide,
   underrun,
   slow,
+  slow_call,
+  slow_launches,
+  cuda_array,
+  large_module,
+  host_memory,
+  nondeterministic,
   crash,
   hang,
 };

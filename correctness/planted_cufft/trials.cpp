@@ -1,6 +1,6 @@
 #include "correctness/planted_cufft/trials.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <nlohmann/json.hpp>
 
@@ -53,10 +53,10 @@ Trial Trials::check(const std::string& fault, const std::string& cases, const st
   return trial_of(before, compared.status, compared.out, run.text() + compared.text());
 }
 
-Trial Trials::slow_down(int percent, const std::string& cases) {
-  const auto before = baseline(shell_quote(cases));
-  const auto run = run_planted(fmt::format("GPUQUAL_PLANTED_FAULT=slow GPUQUAL_PLANTED_SLOWDOWN={}", percent),
-                               "--against " + before);
+Trial Trials::time(const std::string& fault, const std::vector<std::string>& ids) {
+  const auto before = baseline(fmt::format("--rounds 4 {}", fmt::join(ids, " ")));
+  const auto run = run_planted("GPUQUAL_PLANTED_SLOWDOWN=20 GPUQUAL_PLANTED_FAULT=" + shell_quote(fault),
+                               "--rounds 3 --max-rounds 6 --against " + before);
   const auto json = box_.read("out/comparison.json");
   return trial_of(before, run.status, json, run.text() + json);
 }

@@ -29,8 +29,8 @@ class Trials {
  public:
   /// With `--check-only`, and then `gpuqual compare`. `options` are for the run with the fault.
   Trial check(const std::string& fault, const std::string& cases, const std::string& options = "");
-  /// With the fault "slow", through `gpuqual run --against`.
-  Trial slow_down(int percent, const std::string& cases);
+  /// Through `gpuqual run --against`, with few rounds. The fault "slow" adds 20%.
+  Trial time(const std::string& fault, const std::vector<std::string>& ids);
 
  private:
   /// The folder of a run with the real library.

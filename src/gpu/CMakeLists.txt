@@ -8,8 +8,8 @@ if(GPUQUAL_CUDA)
     cmake_path(GET CUDAToolkit_BIN_DIR PARENT_PATH build_toolkit)
   endif()
   target_sources(gpuqual_gpu PRIVATE
-    cublas.cpp cuda.cpp cuda_device.cpp cuda_spaces.cpp cufft.cpp cufft_extras.cpp cusolver.cpp kernels.cu
-    nvrtc.cpp open_gpu.cpp timer.cpp tracer.cpp)
+    array_size.cpp cublas.cpp cuda.cpp cuda_device.cpp cuda_spaces.cpp cufft.cpp cufft_extras.cpp cusolver.cpp
+    kernels.cu nvrtc.cpp open_gpu.cpp timer.cpp tracer.cpp)
   target_include_directories(gpuqual_gpu SYSTEM PRIVATE ${CUPTI_INCLUDE_DIR})
   target_link_libraries(gpuqual_gpu PRIVATE CUDA::cudart_static)
 else()

@@ -2,6 +2,8 @@
 
 #include <unistd.h>
 
+#include <algorithm>
+
 #include "gpu/cuda_spaces.hpp"
 #include "gpu/owned.hpp"
 #include "gpu/sampled_meter.hpp"
@@ -63,6 +65,17 @@ class CudaDevice final : public Device {
     memory_tracing();
     return tracer_ ? tracer_->start_meter() : std::make_unique<SampledMeter>(query_free_bytes);
   }
+
+  std::optional<std::uint64_t> process_bytes() override {
+    const auto use = card_.use();
+    const auto seen = others_beside(static_cast<unsigned>(getpid()), use, at_start_);
+    // Without a figure for each process, a desktop's changing use would be taken for this process's.
+    const bool itemized = std::ranges::any_of(use.compute, [](const auto& one) { return one.bytes.has_value(); });
+    const auto excluded_bytes = seen.bytes + timer_.device_bytes();
+    if (seen.jobs > 0 || (use.draws && !itemized) || use.used_bytes <= excluded_bytes) return std::nullopt;
+    return use.used_bytes - excluded_bytes;
+  }
+  [[nodiscard]] std::uint64_t staging_bytes() const override { return timer_.host_bytes(); }
 
   std::optional<double> time_gated_ms(const Launch& launch) override { return timer_.gated_ms(launch); }
   double time_events_ms(const Launch& launch) override { return timer_.events_ms(launch); }

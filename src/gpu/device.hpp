@@ -36,6 +36,11 @@ class Device {
   /// What one case could allocate if no other program held memory.
   [[nodiscard]] virtual std::uint64_t capacity_bytes() const = 0;
   virtual std::uint64_t free_bytes() = 0;
+  /// The GPU memory that the driver charges to this process, without the timer's. Empty if it cannot be told from
+  /// that of other programs.
+  virtual std::optional<std::uint64_t> process_bytes() = 0;
+  /// The pinned host memory that `time_transfer_ms` keeps.
+  [[nodiscard]] virtual std::uint64_t staging_bytes() const = 0;
   virtual Conditions conditions() = 0;
   /// "on", or why meters can only sample.
   virtual std::string memory_tracing() = 0;

@@ -23,6 +23,8 @@ Timer::Timer(cudaStream_t stream, std::uint64_t l2_bytes)
   check(cudaMemsetAsync(filler_.get(), 1, (filler_words_ + 1) * sizeof(std::uint64_t), stream_), "preparing the timer");
 }
 
+std::uint64_t Timer::host_bytes() const { return staging_ ? staging_bytes : 0; }
+
 // By reading. Writing would leave dirty lines, and the timed launch would pay for their write-back.
 void Timer::evict_l2() {
   auto* words = block_as<std::uint64_t>(filler_);

@@ -18,6 +18,10 @@ class Timer {
   double events_ms(const Device::Launch& launch);
   double transfer_ms(std::span<std::byte> memory, Direction direction);
 
+  /// The memory that the timer itself holds.
+  [[nodiscard]] std::uint64_t device_bytes() const { return filler_words_ * sizeof(std::uint64_t); }
+  [[nodiscard]] std::uint64_t host_bytes() const;
+
  private:
   void evict_l2();
   void enqueue_between_events(const Device::Launch& launch);

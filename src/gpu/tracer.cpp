@@ -6,6 +6,7 @@
 #include <array>
 #include <mutex>
 
+#include "gpu/array_size.hpp"
 #include "gpu/cuda_spaces.hpp"
 #include "gpu/ledger.hpp"
 #include "gpu/vendor_library.hpp"
@@ -47,6 +48,68 @@ Event physical_release(const void* parameters, bool /*succeeded*/) {
   return {.frees = true, .key = static_cast<const cuMemRelease_params*>(parameters)->handle};
 }
 
+template <class Handle>
+std::uint64_t key_of(Handle* handle) {
+  return reinterpret_cast<std::uintptr_t>(handle);
+}
+
+/// A call that failed for another reason than memory may have been given null pointers.
+template <class Handle>
+Event array_event(const Handle* handle, const CUDA_ARRAY3D_DESCRIPTOR* array, unsigned levels, bool succeeded) {
+  return {.key = succeeded ? key_of(*handle) : 0, .bytes = array == nullptr ? 0 : array_bytes(*array, levels)};
+}
+
+Event array_2d_allocation(const void* parameters, bool succeeded) {
+  const auto& call = *static_cast<const cuArrayCreate_v2_params*>(parameters);
+  if (call.pAllocateArray == nullptr) return {};
+  const auto& flat = *call.pAllocateArray;
+  const CUDA_ARRAY3D_DESCRIPTOR array{.Width = flat.Width,
+                                      .Height = flat.Height,
+                                      .Depth = 0,
+                                      .Format = flat.Format,
+                                      .NumChannels = flat.NumChannels,
+                                      .Flags = 0};
+  return array_event(call.pHandle, &array, 1, succeeded);
+}
+
+Event array_3d_allocation(const void* parameters, bool succeeded) {
+  const auto& call = *static_cast<const cuArray3DCreate_v2_params*>(parameters);
+  return array_event(call.pHandle, call.pAllocateArray, 1, succeeded);
+}
+
+Event mipmap_allocation(const void* parameters, bool succeeded) {
+  const auto& call = *static_cast<const cuMipmappedArrayCreate_params*>(parameters);
+  return array_event(call.pHandle, call.pMipmappedArrayDesc, call.numMipmapLevels, succeeded);
+}
+
+Event array_release(const void* parameters, bool /*succeeded*/) {
+  return {.frees = true, .key = key_of(static_cast<const cuArrayDestroy_params*>(parameters)->hArray)};
+}
+
+Event mipmap_release(const void* parameters, bool /*succeeded*/) {
+  return {.frees = true,
+          .key = key_of(static_cast<const cuMipmappedArrayDestroy_params*>(parameters)->hMipmappedArray)};
+}
+
+/// A graph's memory counts from the adding of its allocation node to that of its free node, as it does when the graph
+/// is captured from a stream.
+Event graph_allocation(const void* parameters, bool succeeded) {
+  if (!succeeded) return {};
+  const auto& node = *static_cast<const cuGraphAddMemAllocNode_params*>(parameters)->nodeParams;
+  return {.key = node.dptr, .bytes = node.bytesize};
+}
+
+#if CUDA_VERSION >= 12020
+template <class Parameters>
+Event graph_node(const void* parameters, bool succeeded) {
+  if (!succeeded) return {};
+  const auto& node = *static_cast<const Parameters*>(parameters)->nodeParams;
+  if (node.type == CU_GRAPH_NODE_TYPE_MEM_FREE) return {.frees = true, .key = node.free.dptr};
+  if (node.type == CU_GRAPH_NODE_TYPE_MEM_ALLOC) return {.key = node.alloc.dptr, .bytes = node.alloc.bytesize};
+  return {};
+}
+#endif
+
 /// Loading code takes memory too, though the driver does not say how much. So only a refusal is of interest.
 Event loading(const void* /*parameters*/, bool /*succeeded*/) { return {}; }
 
@@ -55,7 +118,7 @@ struct TracedCall {
   Event (*read)(const void* parameters, bool succeeded);
 };
 
-constexpr std::array<TracedCall, 20> traced_calls{{
+constexpr auto traced_calls = std::to_array<TracedCall>({
     {CUPTI_DRIVER_TRACE_CBID_cuMemAlloc_v2, allocation<cuMemAlloc_v2_params>},
     {CUPTI_DRIVER_TRACE_CBID_cuMemAllocPitch_v2, pitched_allocation},
     {CUPTI_DRIVER_TRACE_CBID_cuMemAllocAsync, allocation<cuMemAllocAsync_params>},
@@ -63,10 +126,24 @@ constexpr std::array<TracedCall, 20> traced_calls{{
     {CUPTI_DRIVER_TRACE_CBID_cuMemAllocFromPoolAsync, allocation<cuMemAllocFromPoolAsync_params>},
     {CUPTI_DRIVER_TRACE_CBID_cuMemAllocFromPoolAsync_ptsz, allocation<cuMemAllocFromPoolAsync_ptsz_params>},
     {CUPTI_DRIVER_TRACE_CBID_cuMemCreate, physical_allocation},
+    {CUPTI_DRIVER_TRACE_CBID_cuMemAllocManaged, allocation<cuMemAllocManaged_params>},
+    {CUPTI_DRIVER_TRACE_CBID_cuArrayCreate_v2, array_2d_allocation},
+    {CUPTI_DRIVER_TRACE_CBID_cuArray3DCreate_v2, array_3d_allocation},
+    {CUPTI_DRIVER_TRACE_CBID_cuMipmappedArrayCreate, mipmap_allocation},
+    {CUPTI_DRIVER_TRACE_CBID_cuGraphAddMemAllocNode, graph_allocation},
+#if CUDA_VERSION >= 12020
+    {CUPTI_DRIVER_TRACE_CBID_cuGraphAddNode, graph_node<cuGraphAddNode_params>},
+#endif
+#if CUDA_VERSION >= 12030
+    {CUPTI_DRIVER_TRACE_CBID_cuGraphAddNode_v2, graph_node<cuGraphAddNode_v2_params>},
+#endif
     {CUPTI_DRIVER_TRACE_CBID_cuMemFree_v2, release<cuMemFree_v2_params>},
     {CUPTI_DRIVER_TRACE_CBID_cuMemFreeAsync, release<cuMemFreeAsync_params>},
     {CUPTI_DRIVER_TRACE_CBID_cuMemFreeAsync_ptsz, release<cuMemFreeAsync_ptsz_params>},
     {CUPTI_DRIVER_TRACE_CBID_cuMemRelease, physical_release},
+    {CUPTI_DRIVER_TRACE_CBID_cuArrayDestroy, array_release},
+    {CUPTI_DRIVER_TRACE_CBID_cuMipmappedArrayDestroy, mipmap_release},
+    {CUPTI_DRIVER_TRACE_CBID_cuGraphAddMemFreeNode, release<cuGraphAddMemFreeNode_params>},
     {CUPTI_DRIVER_TRACE_CBID_cuModuleLoadData, loading},
     {CUPTI_DRIVER_TRACE_CBID_cuModuleLoadDataEx, loading},
     {CUPTI_DRIVER_TRACE_CBID_cuModuleGetFunction, loading},
@@ -76,7 +153,7 @@ constexpr std::array<TracedCall, 20> traced_calls{{
     {CUPTI_DRIVER_TRACE_CBID_cuFuncGetAttribute, loading},
     {CUPTI_DRIVER_TRACE_CBID_cuLaunchKernel, loading},
     {CUPTI_DRIVER_TRACE_CBID_cuLaunchKernelEx, loading},
-}};
+});
 
 void enter_in(Ledger& ledger, const TracedCall& call, const CUpti_CallbackData& data) {
   const auto result = *static_cast<const CUresult*>(data.functionReturnValue);
@@ -122,7 +199,8 @@ struct Tracer::Subscription {
     }
     for (const auto& call : traced_calls) {
       const auto result = enable_callback(target == nullptr ? 0 : 1, handle, CUPTI_CB_DOMAIN_DRIVER_API, call.id);
-      if (result != CUPTI_SUCCESS) return result;
+      // A CUPTI that is older than the headers does not know the newest calls.
+      if (result != CUPTI_SUCCESS && result != CUPTI_ERROR_INVALID_PARAMETER) return result;
     }
     return CUPTI_SUCCESS;
   }

@@ -1,6 +1,7 @@
 #include "harness/ballast.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 #include "core/quantity.hpp"
 
@@ -19,6 +20,11 @@ Ballast::Ballast(Device& device) : device_(device) { leave_free(0); }
 std::uint64_t Ballast::usable_bytes() const {
   const auto free_bytes = device_.free_bytes();
   return free_bytes - std::min(free_bytes, dregs_bytes_);
+}
+
+std::uint64_t Ballast::held_bytes() const {
+  return std::transform_reduce(pieces_.begin(), pieces_.end(), std::uint64_t{0}, std::plus(),
+                               [](const Piece& piece) { return piece.bytes; });
 }
 
 void Ballast::leave_free(std::uint64_t bytes) {

@@ -22,6 +22,7 @@ class Ballast {
   /// Gives back so much while `step` runs. Whatever the step then keeps is charged to the ballast.
   void lend(std::uint64_t bytes, const std::function<void()>& step);
 
+  [[nodiscard]] std::uint64_t held_bytes() const;
   /// What it has given back to the card since the last call, if only to take it again.
   std::uint64_t take_freed_bytes() { return std::exchange(freed_bytes_, 0); }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/quantity.hpp"
 #include "core/stopwatch.hpp"
 #include "harness/admission.hpp"
 #include "harness/refusal.hpp"
@@ -13,6 +14,12 @@ namespace {
 
 /// A plan can be right once and wrong from then on.
 constexpr int executions = 2;
+
+/// It goes by the description and not by the clock, so that every run launches the same cases again.
+bool is_cheap_to_repeat(const Description& description) {
+  constexpr double most_flops = 1e10;
+  return description.moved_bytes <= 256 * mebibyte && description.flops <= most_flops;
+}
 
 /// For a case that promises to stay within its upper bound. A sampled peak would count other programs' memory.
 void check_promised_memory(const Description& description, CheckResult& result) {
@@ -80,6 +87,8 @@ class MeteredCase {
       account_.note_ready(live_.buffers().device_bytes());
       if (first) examine(execution);
     }
+    // Unmetered, so that what a launch leaks counts equally often in each cycle.
+    if (first && rehearsal_ == nullptr) live_.unmetered([&] { repeat_first_execution(); });
     live_.release();
     account_.end_cycle();
   }
@@ -94,6 +103,19 @@ class MeteredCase {
     } else if (setting_.device != nullptr && setting_.ballast == nullptr) {
       rehearsal_->time_ms = rough_time_ms(live_, *setting_.device);
     }
+  }
+
+  [[nodiscard]] bool right_so_far() const { return std::ranges::all_of(result_.checks, passes); }
+
+  /// An output with the same bits needs no reference. One with other bits passes if it is right too.
+  void repeat_first_execution() {
+    if (!right_so_far() || result_.digest.empty() || !is_cheap_to_repeat(live_.description())) return;
+    live_.prepare_again(1, executions + 1);
+    live_.launch();
+    result_.deterministic = live_.buffers().digest() == result_.digest;
+    if (*result_.deterministic) return;
+    add(live_.inspect());
+    add(live_.verify());
   }
 
   void add(Verification verification) {

@@ -28,6 +28,12 @@ void LiveCase::counted(const std::function<void()>& step) {
   if (meter_ != nullptr) meter_->count(false);
 }
 
+void LiveCase::unmetered(const std::function<void()>& steps) {
+  auto* meter = std::exchange(meter_, nullptr);
+  steps();
+  meter_ = meter;
+}
+
 void LiveCase::wait(std::string_view doing) {
   if (device_ != nullptr) device_->synchronize(doing);
 }
@@ -59,13 +65,14 @@ Plan LiveCase::plan() {
 
 void LiveCase::fill() {
   counted([&] {
-    work_->fill(seed_of(description_.problem, execution_), stream_);
+    work_->fill(seed_, stream_);
     wait_unless_ordered("filling the input");
   });
 }
 
-void LiveCase::prepare(int execution) {
+void LiveCase::prepare_again(int earlier, int execution) {
   execution_ = execution;
+  seed_ = seed_of(description_.problem, earlier);
   buffers_.poison();
   wait_unless_ordered("poisoning the buffers");
   fill();
@@ -94,7 +101,7 @@ Verification LiveCase::inspect() const { return numbered(buffers_.inspect()); }
 Verification LiveCase::verify() {
   Verification verification;
   const auto step = [&] {
-    verification = work_->verify(seed_of(description_.problem, execution_), stream_);
+    verification = work_->verify(seed_, stream_);
     wait("verifying");
   };
   // Enough for a wider copy of the data, or for a trial that starts another context.

@@ -26,7 +26,9 @@ class LiveCase {
   [[nodiscard]] std::optional<Status> allocate();
   Plan plan();
   /// Poisons every buffer, then fills the inputs.
-  void prepare(int execution);
+  void prepare(int execution) { prepare_again(execution, execution); }
+  /// Prepares `execution` with the input of the `earlier` one.
+  void prepare_again(int earlier, int execution);
   /// Fills again if a launch has destroyed an input.
   void restore_inputs();
   void launch();
@@ -36,6 +38,10 @@ class LiveCase {
   /// The workload's checks of the prepared execution.
   Verification verify();
   void release();
+  /// Destroys the workload's case and keeps its buffers. No step may follow.
+  void destroy_work() { work_.reset(); }
+  /// Whatever `steps` allocate is left out of the case's traced memory.
+  void unmetered(const std::function<void()>& steps);
 
  private:
   void fill();
@@ -53,6 +59,7 @@ class LiveCase {
   std::unique_ptr<Case> work_;  // after the buffers, since its plan may point into them
   bool ordered_;
   int execution_ = 0;
+  Seed seed_ = 0;
 };
 
 }  // namespace gpuqual

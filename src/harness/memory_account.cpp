@@ -2,13 +2,9 @@
 
 #include <algorithm>
 
+#include "harness/memory_amount.hpp"
+
 namespace gpuqual {
-namespace {
-
-/// A sampled level falls when another program frees memory.
-std::uint64_t at_least_zero(std::int64_t bytes) { return static_cast<std::uint64_t>(std::max<std::int64_t>(bytes, 0)); }
-
-}  // namespace
 
 void MemoryAccount::note_allocated(std::uint64_t data_bytes) {
   if (meter_ == nullptr) return;

@@ -8,6 +8,7 @@
 #include "core/stopwatch.hpp"
 #include "gpu/device.hpp"
 #include "harness/ballast.hpp"
+#include "harness/memory_amount.hpp"
 
 namespace gpuqual {
 
@@ -32,6 +33,15 @@ class Rig {
   Ballast* impose_cap(Device* device);
   void lift_cap() { ballast_.reset(); }
 
+  /// The GPU memory that is held to impose the cap.
+  [[nodiscard]] std::uint64_t ballast_bytes() const { return ballast_ ? ballast_->held_bytes() : 0; }
+  /// The host memory that the harness holds from case to case.
+  [[nodiscard]] std::uint64_t own_host_bytes() const {
+    return gpu_ && gpu_->device ? gpu_->device->staging_bytes() : 0;
+  }
+  /// What the references of earlier timed cases have left in the process.
+  MemoryAmount& kept_by_references() { return kept_by_references_; }
+
   void note_freed(std::uint64_t bytes) { freed_bytes_ += bytes; }
   /// Waits if much was freed since the last call: the card is slower for a while after that.
   void settle();
@@ -44,6 +54,7 @@ class Rig {
   Conditions glanced_;
   Stopwatch since_glance_;
   std::uint64_t freed_bytes_ = 0;
+  MemoryAmount kept_by_references_;
 };
 
 /// Adds to `seen` what the card shows now.

@@ -20,10 +20,13 @@ struct Repeats {
 
 constexpr Repeats plans{.least = 1, .most = 7, .budget_ms = 300};
 constexpr Repeats further_warm_ups{.least = 1, .most = 1000, .budget_ms = 20};
-constexpr Repeats samples{.least = 4, .most = 24, .budget_ms = 40};  // and then the one that is confirmed
+/// With the sample that is confirmed there are at least eight, so a launch that is slow one time in four shows twice.
+constexpr Repeats samples{.least = 7, .most = 24, .budget_ms = 40};
 /// The clock's and the launch's noise are a negligible part of a launch this long, so it needs fewer of both.
 constexpr double long_launch_ms = 100;
-constexpr Repeats long_samples{.least = 2, .most = 2, .budget_ms = 0};
+constexpr Repeats long_samples{.least = 3, .most = 7, .budget_ms = 1000};
+/// Of a case whose outputs differ, so that each needs the reference. The budget keeps a slow one from the time-out.
+constexpr Repeats verified_launches{.least = 1, .most = samples.most, .budget_ms = 250};
 constexpr Repeats transfers{.least = 1, .most = 3, .budget_ms = 15};
 /// A host thread that loses its core can miss the gate once; a launch that waits for the stream misses it every time.
 constexpr int gate_attempts = 3;
@@ -75,6 +78,7 @@ TimedCase::TimedCase(Rig& rig, NewCase made, std::string digest) : rig_(rig), di
     try {
       auto* ballast = rig_.impose_cap(device_);
       if (ballast != nullptr) ballast->loosen(timer_bytes);
+      resident_.emplace(rig_, device_);
       live_ = std::make_unique<LiveCase>(std::move(made), Setting{.device = device_, .ballast = ballast});
       result_.status = live_->allocate().value_or(result_.status);
       if (result_.status.passed()) time_planning();
@@ -95,10 +99,8 @@ TimedCase::TimedCase(Rig& rig, NewCase made, std::string digest) : rig_(rig), di
 
 void TimedCase::finish() {
   attempt([&] {
-    noting_frees([&] {
-      live_->release();
-      live_.reset();
-    });
+    noting_frees([&] { result_.resident = resident_->release_and_measure(std::move(live_)); });
+    if (device_ != nullptr) result_.call_ms = median(calls_ms_);
   });
 }
 
@@ -109,7 +111,12 @@ void TimedCase::attempt(const std::function<void()>& step) {
   } catch (const std::exception& error) {
     result_.status = error_status(error);
   }
-  if (!result_.status.passed()) result_.samples_ms.clear();
+  if (!result_.status.passed()) discard_samples();
+}
+
+void TimedCase::discard_samples() {
+  result_.samples_ms.clear();
+  calls_ms_.clear();
 }
 
 void TimedCase::noting_frees(const std::function<void()>& step) {
@@ -134,25 +141,40 @@ void TimedCase::warm_up() {
   sample();
   long_ = !result_.samples_ms.empty() && result_.samples_ms.back() > long_launch_ms;
   if (!long_) repeat(further_warm_ups, [&] { sample(); });
-  result_.samples_ms.clear();
+  discard_samples();
 }
 
-double TimedCase::launch_ms() {
-  const auto enqueue = [&] { live_->enqueue(); };
-  if (device_ == nullptr) return host_ms(enqueue);
+void TimedCase::time_launch() {
+  double call_ms = 0;
+  const auto enqueue = [&] { call_ms = host_ms([&] { live_->enqueue(); }); };
+  const auto add_sample = [&](double elapsed_ms) {
+    result_.samples_ms.push_back(elapsed_ms);
+    calls_ms_.push_back(call_ms);
+  };
+  if (device_ == nullptr) {
+    enqueue();
+    add_sample(call_ms);
+    return;
+  }
   if (result_.method == TimingMethod::gated) {
     for (int tried = 0; tried < gate_attempts; ++tried) {
-      if (const auto elapsed_ms = device_->time_gated_ms(enqueue)) return *elapsed_ms;
+      if (const auto elapsed_ms = device_->time_gated_ms(enqueue)) {
+        add_sample(*elapsed_ms);
+        return;
+      }
       live_->restore_inputs();
     }
     result_.method = TimingMethod::events;
-    result_.samples_ms.clear();
+    discard_samples();
   }
-  return device_->time_events_ms(enqueue);
+  add_sample(device_->time_events_ms(enqueue));
 }
 
 void TimedCase::confirm() {
   auto digest = live_->buffers().digest();
+  // On the CPU, the check's process may have had another plan from FFTW, or another number of threads.
+  const bool comparable = std::exchange(confirmed_, true) || (device_ != nullptr && !digest_.empty());
+  if (comparable && !digest.empty()) result_.deterministic = result_.deterministic.value_or(true) && digest == digest_;
   std::vector<Diagnosis> diagnoses;
   result_.checks.clear();
   const auto add = [&](Verification verification) {
@@ -161,6 +183,7 @@ void TimedCase::confirm() {
   };
   add(live_->inspect());
   if (digest.empty() || digest != digest_) {
+    resident_->note_verifying();
     add(live_->verify());
     digest_ = std::move(digest);
     live_->prepare(1);  // verifying may use the buffers as it likes
@@ -168,13 +191,28 @@ void TimedCase::confirm() {
   result_.status = judge(result_.checks, diagnoses);
 }
 
+void TimedCase::confirm_varying_outputs() {
+  varies_ = true;
+  const auto launch = [&] {
+    attempt([&] {
+      live_->restore_inputs();
+      live_->launch();
+    });
+  };
+  repeat(verified_launches, [&] {
+    attempt([&] { confirm(); });
+    launch();
+  });
+  // The reference has left the GPU idle and the host's caches cold.
+  if (!long_) repeat(further_warm_ups, launch);
+}
+
 void TimedCase::sample() {
   attempt([&] {
     live_->restore_inputs();
-    const double elapsed_ms = launch_ms();
-    result_.samples_ms.push_back(elapsed_ms);
-    // A race shows in one launch of many.
-    if (live_->buffers().digest() != digest_) confirm();
+    time_launch();
+    // A race shows in one launch of many. The hash is taken in any case, so that all samples are spaced alike.
+    if (live_->buffers().digest() != digest_ && !varies_) confirm_varying_outputs();
   });
 }
 
@@ -182,8 +220,7 @@ void TimedCase::sample_and_confirm() {
   attempt([&] {
     observe(device_, result_.conditions);
     live_->prepare(1);
-    const double elapsed_ms = launch_ms();
-    result_.samples_ms.push_back(elapsed_ms);
+    time_launch();
     observe(device_, result_.conditions);
     result_.disturbed = result_.conditions.other_processes > 0;
     confirm();

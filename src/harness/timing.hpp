@@ -4,9 +4,11 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "core/results.hpp"
 #include "harness/live_case.hpp"
+#include "harness/resident_account.hpp"
 #include "harness/rig.hpp"
 
 namespace gpuqual {
@@ -22,22 +24,26 @@ class TimedCase {
   /// Whether a launch takes so long that a few samples are enough.
   [[nodiscard]] bool is_long() const { return long_; }
 
-  /// Adds a sample to the result, and judges its output if that is not the one already found right.
+  /// Adds a sample to the result, and judges its output if that is not the one already found right. Once two outputs
+  /// have differed and were both right, further launches are judged in place of the samples, which a reference between
+  /// them would slow down.
   void sample();
   /// Adds a sample that starts from poisoned buffers, and judges its output: so launches that stopped doing the work
   /// after the first few cannot pass for fast ones.
   void sample_and_confirm();
   /// Spoils the inputs.
   void time_transfers();
-  /// Releases the plan and frees the buffers. Only `result` may follow.
+  /// Releases the plan, frees the buffers, and completes the result. Only `result` may follow.
   void finish();
 
  private:
   void attempt(const std::function<void()>& step);
   void time_planning();
   void warm_up();
-  double launch_ms();
+  void time_launch();
+  void discard_samples();
   void confirm();
+  void confirm_varying_outputs();
   void noting_frees(const std::function<void()>& step);
   std::optional<double> transfer_ms(std::initializer_list<Role> roles, Direction direction);
 
@@ -46,7 +52,11 @@ class TimedCase {
   std::string digest_;
   std::unique_ptr<LiveCase> live_;
   TimingResult result_;
+  std::optional<ResidentAccount> resident_;
+  std::vector<double> calls_ms_;  // one for each sample
   bool long_ = false;
+  bool confirmed_ = false;  // an output of this process has been judged
+  bool varies_ = false;     // outputs of this process have differed
 };
 
 /// The median of a few launches of a case that has launched before. Their outputs are not judged.

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <optional>
+
+#include "core/results.hpp"
+#include "harness/live_case.hpp"
+#include "harness/rig.hpp"
+
+namespace gpuqual {
+
+/// Measures the `ResidentMemory` of one timed case.
+///
+/// A timing round seldom calls `verify`. If it does, the reference may keep memory until the plan is released, until
+/// the case is destroyed, or for good. None of that belongs to the library under test, so it counts in no figure.
+class ResidentAccount {
+ public:
+  /// `device` is null for a case on the host.
+  ResidentAccount(Rig& rig, Device* device) : rig_(rig), device_(device) {}
+
+  /// Call it before each `verify`.
+  void note_verifying();
+  /// Releases the plan of a case that has launched, and destroys the case.
+  ResidentMemory release_and_measure(std::unique_ptr<LiveCase> live);
+
+ private:
+  /// Only the difference between two levels means anything.
+  [[nodiscard]] MemoryAmount level() const;
+
+  Rig& rig_;
+  Device* device_;
+  std::optional<MemoryAmount> before_verifying_;
+};
+
+}  // namespace gpuqual
