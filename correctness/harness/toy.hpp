@@ -21,6 +21,7 @@ struct Toy {
   std::size_t scratch_bytes = 0;
   std::function<void()> on_allocate = [] {};
   std::function<void()> on_plan = [] {};
+  std::function<void()> on_fill = [] {};
   std::function<void()> on_launch = [this] { copy(); };
   std::function<void()> on_release = [] {};
   std::function<void(Verification&)> on_verify = [](Verification& /*verification*/) {};
@@ -64,6 +65,7 @@ class ToyCase final : public Case {
   void fill(Seed seed, Stream /*stream*/) override {
     toy_.seeds.push_back(seed);
     toy_.input->write(0, data(seed));
+    toy_.on_fill();
   }
   void launch(Stream /*stream*/) override {
     ++toy_.launches;

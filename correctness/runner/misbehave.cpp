@@ -5,6 +5,8 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include <algorithm>
+#include <array>
 #include <cerrno>
 #include <chrono>
 #include <cmath>
@@ -14,6 +16,7 @@
 #include <fstream>
 #include <iostream>
 #include <new>
+#include <span>
 #include <string_view>
 #include <thread>
 #include <utility>
@@ -151,6 +154,45 @@ class Misbehaviour final : public Case {
   bool launched_ = false;
 };
 
+/// The cases test.blind/WRITTEN[/padded][/tires] write none, 99 or all of 100 numbers, and their `verify` drops a NaN.
+/// With `padded` the rest is declared as padding, and with `tires` a launch writes nothing after the eighth.
+class BlindCase final : public Case {
+ public:
+  explicit BlindCase(CaseId& id)
+      : written_(id.word("written", {"none", "most", "all"})), padded_(id.flag("padded")), tires_(id.flag("tires")) {}
+
+  [[nodiscard]] Description describe() const override { return {.on_gpu = false}; }
+
+  void allocate(Buffers& buffers) override {
+    auto& buffer = buffers.add("output", Role::output, Place::host, size * sizeof(double));
+    output_ = {buffer.as<double>(), size};
+    if (padded_) buffer.declare_padding({.offset_bytes = count() * sizeof(double)});
+  }
+
+  void fill(Seed /*seed*/, Stream /*stream*/) override {}
+
+  void launch(Stream /*stream*/) override {
+    if (!tires_ || ++launches_ <= 8) std::ranges::fill(output_.first(count()), answer);
+  }
+
+  Verification verify(Seed /*seed*/, Stream /*stream*/) override {
+    double worst = 0;
+    for (const double value : output_) worst = std::max(worst, std::abs(value - answer));
+    return {.checks = {{.metric = "distance", .value = worst, .limit = 0.5}}};
+  }
+
+ private:
+  static constexpr std::size_t size = 100;
+
+  [[nodiscard]] std::size_t count() const { return std::array<std::size_t, 3>{0, size - 1, size}.at(written_); }
+
+  std::size_t written_;
+  bool padded_;
+  bool tires_;
+  std::span<double> output_;
+  int launches_ = 0;
+};
+
 std::unique_ptr<Case> make_case(CaseId& id) {
   const auto how = static_cast<How>(id.word(
       "behaviour", {"right", "wrong", "nan", "throw", "crash", "exit", "hang", "print", "large", "wedge", "stall",
@@ -178,4 +220,5 @@ void gpuqual_plugin_register(gpuqual::Families& families) {
   if (std::filesystem::exists("wedged")) std::abort();
   if (std::filesystem::exists("cramped") && !gpuqual::environment(gpuqual::cpus_variable).empty()) std::abort();
   families.add("test.misbehave", gpuqual::make_case);
+  families.add("test.blind", [](gpuqual::CaseId& id) { return std::make_unique<gpuqual::BlindCase>(id); });
 }

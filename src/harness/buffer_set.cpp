@@ -60,8 +60,9 @@ std::vector<const GuardedBuffer*> BufferSet::with_roles(std::initializer_list<Ro
   return found;
 }
 
-void BufferSet::poison() {
-  for (auto& buffer : buffers_) buffer.poison();
+void BufferSet::poison(BytePair in_outputs) {
+  // A case may rely on the usual poison in its other buffers, for example as the empty slots of a hash table.
+  for (auto& buffer : buffers_) buffer.poison(buffer.spec().role == Role::output ? in_outputs : poison_bytes);
 }
 
 std::vector<Pending> BufferSet::hashes_of(std::initializer_list<Role> roles) const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <deque>
 #include <initializer_list>
 #include <optional>
@@ -32,8 +33,12 @@ class BufferSet final : public Buffers {
   [[nodiscard]] std::vector<const GuardedBuffer*> with_roles(std::initializer_list<Role> roles) const;
 
   /// On the card, these two only enqueue.
-  void poison();
+  void poison(BytePair in_outputs = poison_bytes);
   void remember_inputs() { input_hashes_ = hashes_of({Role::input}); }
+
+  /// These two call the members of the same names of each buffer.
+  void keep_padding() { std::ranges::for_each(buffers_, &GuardedBuffer::keep_padding); }
+  void reset_padding() { std::ranges::for_each(buffers_, &GuardedBuffer::reset_padding); }
 
   /// Whether the guard bands and the remembered inputs are as they were.
   [[nodiscard]] Verification inspect() const;

@@ -88,7 +88,12 @@ class MeteredCase {
       if (first) examine(execution);
     }
     // Unmetered, so that what a launch leaks counts equally often in each cycle.
-    if (first && rehearsal_ == nullptr) live_.unmetered([&] { repeat_first_execution(); });
+    if (first && rehearsal_ == nullptr) {
+      live_.unmetered([&] {
+        if (right_so_far()) repeat_first_execution();
+        if (right_so_far()) add(live_.find_unwritten());
+      });
+    }
     live_.release();
     account_.end_cycle();
   }
@@ -109,7 +114,7 @@ class MeteredCase {
 
   /// An output with the same bits needs no reference. One with other bits passes if it is right too.
   void repeat_first_execution() {
-    if (!right_so_far() || result_.digest.empty() || !is_cheap_to_repeat(live_.description())) return;
+    if (result_.digest.empty() || !is_cheap_to_repeat(live_.description())) return;
     live_.prepare_again(1, executions + 1);
     live_.launch();
     result_.deterministic = live_.buffers().digest() == result_.digest;

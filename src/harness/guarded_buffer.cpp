@@ -49,7 +49,27 @@ void GuardedBuffer::write(std::size_t offset_bytes, std::span<const std::byte> f
   space_.write(data() + offset_bytes, from);
 }
 
-void GuardedBuffer::poison() { space_.paint({data(), spec_.size_bytes}, poison_bytes); }
+// It is not virtual, so that an older gpuqual refuses to load a plugin that calls it, and does not crash in the call.
+void Buffer::declare_padding(const Padding& padding) {
+  auto* guarded = dynamic_cast<GuardedBuffer*>(this);
+  if (guarded == nullptr) throw Error("declare_padding needs a buffer from Buffers::add");
+  guarded->add_padding(padding);
+}
+
+void GuardedBuffer::add_padding(const Padding& padding) {
+  if (padding.offset_bytes > spec_.size_bytes) {
+    throw Error(fmt::format("declare_padding: offset {} lies outside the buffer \"{}\", which has {} bytes",
+                            padding.offset_bytes, spec_.name, spec_.size_bytes));
+  }
+  if (padding.pitch_bytes > 0 && padding.size_bytes > padding.pitch_bytes) {
+    throw Error(fmt::format(
+        "declare_padding: the ranges in the buffer \"{}\" overlap. Set size_bytes to at most the pitch, {}.",
+        spec_.name, padding.pitch_bytes));
+  }
+  padding_.push_back(padding);
+}
+
+void GuardedBuffer::poison(BytePair pair) { space_.paint({data(), spec_.size_bytes}, pair); }
 
 Pending GuardedBuffer::hash() const { return space_.hash({data(), spec_.size_bytes}); }
 

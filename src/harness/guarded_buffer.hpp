@@ -38,10 +38,17 @@ class GuardedBuffer final : public Buffer {
 
   [[nodiscard]] const BufferSpec& spec() const { return spec_; }
   [[nodiscard]] std::byte* data() const { return block_.get() + guard_bytes + spec_.shift_bytes; }
-  void poison();
+  void poison(BytePair pair = poison_bytes);
   /// Only without a shift.
   [[nodiscard]] Pending hash() const;
   [[nodiscard]] GuardDamage guard_damage() const;
+
+  [[nodiscard]] const std::vector<Padding>& padding() const { return padding_; }
+  void add_padding(const Padding& padding);
+  /// Makes what has been declared so far last for the life of the case.
+  void keep_padding() { lasting_padding_ = padding_.size(); }
+  /// Forgets what was declared for one execution.
+  void reset_padding() { padding_.resize(lasting_padding_); }
 
  private:
   [[nodiscard]] std::span<std::byte> band_before() const { return {block_.get(), data()}; }
@@ -52,6 +59,8 @@ class GuardedBuffer final : public Buffer {
   MemorySpace& space_;
   BytePair marks_;
   Block block_;
+  std::vector<Padding> padding_;
+  std::size_t lasting_padding_ = 0;  // how many of the first entries
 };
 
 /// The check "guard_bytes", with a diagnosis that names each damaged buffer.

@@ -46,6 +46,7 @@ std::optional<Status> LiveCase::allocate() {
   try {
     counted([&] {
       work_->allocate(buffers_);
+      buffers_.keep_padding();
       wait_unless_ordered("allocating");
     });
     return std::nullopt;
@@ -57,7 +58,9 @@ std::optional<Status> LiveCase::allocate() {
 Plan LiveCase::plan() {
   Plan plan;
   counted([&] {
+    buffers_.reset_padding();
     plan = work_->plan(stream_);
+    buffers_.keep_padding();
     wait("planning");
   });
   return plan;
@@ -73,7 +76,12 @@ void LiveCase::fill() {
 void LiveCase::prepare_again(int earlier, int execution) {
   execution_ = execution;
   seed_ = seed_of(description_.problem, earlier);
-  buffers_.poison();
+  prepare_over(poison_bytes);
+}
+
+void LiveCase::prepare_over(BytePair output_poison) {
+  buffers_.reset_padding();
+  buffers_.poison(output_poison);
   wait_unless_ordered("poisoning the buffers");
   fill();
   buffers_.remember_inputs();
@@ -99,6 +107,9 @@ Verification LiveCase::numbered(Verification verification) const {
 Verification LiveCase::inspect() const { return numbered(buffers_.inspect()); }
 
 Verification LiveCase::verify() {
+  // The references of the built-in families find unwritten elements themselves.
+  std::optional<UnwrittenBytes> unwritten;
+  if (is_plugin_family(description_.family)) unwritten.emplace(buffers_);
   Verification verification;
   const auto step = [&] {
     verification = work_->verify(seed_, stream_);
@@ -108,7 +119,24 @@ Verification LiveCase::verify() {
   const auto checking_bytes = std::max(description_.max_device_bytes, 2 * buffers_.device_bytes()) + gibibyte;
   ballast_ == nullptr ? step() : ballast_->lend(checking_bytes, step);
   if (verification.checks.empty()) throw Error("the workload's verify returned no check, which proves nothing");
+  if (unwritten) {
+    unwritten->exclude_padding();
+    verified_.push_back({.number = execution_, .seed = seed_, .unwritten = std::move(*unwritten)});
+  }
   return numbered(std::move(verification));
+}
+
+Verification LiveCase::find_unwritten() {
+  for (auto& execution : std::exchange(verified_, {})) {
+    execution_ = execution.number;
+    seed_ = execution.seed;
+    auto found = execution.unwritten.search([&](BytePair poison) {
+      prepare_over(poison);
+      launch();
+    });
+    if (!found.checks.empty()) return numbered(std::move(found));
+  }
+  return {};
 }
 
 void LiveCase::release() {

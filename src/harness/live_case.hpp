@@ -4,9 +4,11 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "harness/buffer_set.hpp"
 #include "harness/registry.hpp"
+#include "harness/unwritten_bytes.hpp"
 
 namespace gpuqual {
 
@@ -37,6 +39,9 @@ class LiveCase {
   [[nodiscard]] Verification inspect() const;
   /// The workload's checks of the prepared execution.
   Verification verify();
+  /// For a plugin, whose `verify` may overlook a NaN: a missed check if an execution that was verified since the last
+  /// call left part of an output unwritten. It launches their inputs again, so no execution is prepared afterwards.
+  [[nodiscard]] Verification find_unwritten();
   void release();
   /// Destroys the workload's case and keeps its buffers. No step may follow.
   void destroy_work() { work_.reset(); }
@@ -44,6 +49,13 @@ class LiveCase {
   void unmetered(const std::function<void()>& steps);
 
  private:
+  struct VerifiedExecution {
+    int number;
+    Seed seed;
+    UnwrittenBytes unwritten;
+  };
+
+  void prepare_over(BytePair output_poison);
   void fill();
   void counted(const std::function<void()>& step);
   void wait(std::string_view doing);
@@ -60,6 +72,7 @@ class LiveCase {
   bool ordered_;
   int execution_ = 0;
   Seed seed_ = 0;
+  std::vector<VerifiedExecution> verified_;
 };
 
 }  // namespace gpuqual

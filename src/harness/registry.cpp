@@ -30,8 +30,7 @@ Function* plugin_function(const SharedLibrary& plugin, const char* name, const s
 
 void Registry::add(const std::string& name, Workload workload) {
   if (CaseId(name).family() != name) throw UsageError(fmt::format("\"{}\" cannot name a family", name));
-  // Names without a dot are kept for the families of later releases.
-  if (loading_plugin_ && name.find('.') == std::string::npos) {
+  if (loading_plugin_ && !is_plugin_family(name)) {
     throw UsageError(fmt::format(R"(the family "{0}" of a plugin needs a dot in its name, as in "acme.{0}")", name));
   }
   if (!workloads_.emplace(name, std::move(workload)).second) {

@@ -15,6 +15,9 @@ struct NewCase {
   std::unique_ptr<Case> work;
 };
 
+/// Names without a dot are kept for the built-in families, including those of later releases.
+inline bool is_plugin_family(const std::string& name) { return name.find('.') != std::string::npos; }
+
 /// Turns ids into cases. Every member throws UsageError for what it cannot accept.
 class Registry final : public Families {
  public:

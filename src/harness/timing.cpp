@@ -1,5 +1,6 @@
 #include "harness/timing.hpp"
 
+#include <algorithm>
 #include <numeric>
 #include <utility>
 
@@ -185,6 +186,7 @@ void TimedCase::confirm() {
   if (digest.empty() || digest != digest_) {
     resident_->note_verifying();
     add(live_->verify());
+    if (std::ranges::all_of(result_.checks, passes)) add(live_->find_unwritten());
     digest_ = std::move(digest);
     live_->prepare(1);  // verifying may use the buffers as it likes
   }

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "gpu/memory_space.hpp"
+#include "gpuqual/buffer.hpp"
+
+namespace gpuqual {
+
+/// A set of the bytes of one buffer, by their offsets. It takes one bit of host memory for each byte of the buffer.
+class ByteSet {
+ public:
+  /// Starts with every byte.
+  explicit ByteSet(std::size_t size_bytes);
+
+  [[nodiscard]] std::size_t count() const;
+  [[nodiscard]] std::optional<std::size_t> first() const;
+
+  void remove(const Buffer::Padding& padding);
+  void intersect(const ByteSet& other);
+  /// Removes each byte that is not as painting `buffer` with `pair` would leave it.
+  void keep_holding(BytePair pair, const Buffer& buffer);
+
+ private:
+  void remove(std::size_t begin, std::size_t end);
+
+  std::size_t size_bytes_;
+  std::vector<std::uint64_t> words_;
+};
+
+}  // namespace gpuqual
