@@ -27,16 +27,17 @@ std::int64_t kept_for_good(std::int64_t grown_bytes, std::int64_t returned_bytes
 
 }  // namespace
 
-MemoryAmount ResidentAccount::level() const {
-  return {.gpu_bytes = device_ == nullptr ? 0 : -as_signed(device_->free_bytes() + rig_.ballast_bytes()),
+MemoryAmount ResidentAccount::level(Device* device) const {
+  return {.gpu_bytes = device == nullptr ? 0 : -as_signed(device->free_bytes() + rig_.ballast_bytes()),
           .host_bytes = host_bytes_in_use(rig_).value_or(0)};
 }
 
-void ResidentAccount::note_verifying() {
-  if (!before_verifying_) before_verifying_ = level();
+void ResidentAccount::note_verifying(const LiveCase& live) {
+  if (!before_verifying_) before_verifying_ = level(rig_.device_for(live.description()));
 }
 
 ResidentMemory ResidentAccount::release_and_measure(std::unique_ptr<LiveCase> live) {
+  auto* device = rig_.device_for(live->description());
   if (before_verifying_) {
     // A plan whose output was never verified gives back only its own memory.
     live->release();
@@ -44,14 +45,14 @@ ResidentMemory ResidentAccount::release_and_measure(std::unique_ptr<LiveCase> li
     live->prepare(1);
     live->launch();
   }
-  const auto ready = level();
+  const auto ready = level(device);
   live->release();
-  const auto released = level();
+  const auto released = level(device);
   auto& references = rig_.kept_by_references();
   if (before_verifying_) {
     live->destroy_work();
     const auto grown = ready - *before_verifying_;
-    const auto returned = released - level();
+    const auto returned = released - level(device);
     references.gpu_bytes += kept_for_good(grown.gpu_bytes, returned.gpu_bytes);
     references.host_bytes += kept_for_good(grown.host_bytes, returned.host_bytes);
   }
@@ -59,7 +60,7 @@ ResidentMemory ResidentAccount::release_and_measure(std::unique_ptr<LiveCase> li
 
   const auto plan = ready - released;
   ResidentMemory resident;
-  if (const auto gpu_bytes = device_ == nullptr ? std::nullopt : device_->process_bytes()) {
+  if (const auto gpu_bytes = device == nullptr ? std::nullopt : device->process_bytes()) {
     resident.plan_gpu_bytes = at_least_zero(plan.gpu_bytes);
     resident.process_gpu_bytes =
         at_least_zero(as_signed(*gpu_bytes) - as_signed(rig_.ballast_bytes()) - references.gpu_bytes);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 
 #include "core/results.hpp"
@@ -14,20 +15,18 @@ namespace gpuqual {
 /// the case is destroyed, or for good. None of that belongs to the library under test, so it counts in no figure.
 class ResidentAccount {
  public:
-  /// `device` is null for a case on the host.
-  ResidentAccount(Rig& rig, Device* device) : rig_(rig), device_(device) {}
+  explicit ResidentAccount(Rig& rig) : rig_(rig) {}
 
   /// Call it before each `verify`.
-  void note_verifying();
+  void note_verifying(const LiveCase& live);
   /// Releases the plan of a case that has launched, and destroys the case.
   ResidentMemory release_and_measure(std::unique_ptr<LiveCase> live);
 
  private:
-  /// Only the difference between two levels means anything.
-  [[nodiscard]] MemoryAmount level() const;
+  /// Only the difference between two levels means anything. `device` is null for a case on the host.
+  [[nodiscard]] MemoryAmount level(Device* device) const;
 
   Rig& rig_;
-  Device* device_;
   std::optional<MemoryAmount> before_verifying_;
 };
 

@@ -79,7 +79,6 @@ TimedCase::TimedCase(Rig& rig, NewCase made, std::string digest) : rig_(rig), di
     try {
       auto* ballast = rig_.impose_cap(device_);
       if (ballast != nullptr) ballast->loosen(timer_bytes);
-      resident_.emplace(rig_, device_);
       live_ = std::make_unique<LiveCase>(std::move(made), Setting{.device = device_, .ballast = ballast});
       result_.status = live_->allocate().value_or(result_.status);
       if (result_.status.passed()) time_planning();
@@ -100,7 +99,7 @@ TimedCase::TimedCase(Rig& rig, NewCase made, std::string digest) : rig_(rig), di
 
 void TimedCase::finish() {
   attempt([&] {
-    noting_frees([&] { result_.resident = resident_->release_and_measure(std::move(live_)); });
+    noting_frees([&] { result_.resident = resident_.release_and_measure(std::move(live_)); });
     if (device_ != nullptr) result_.call_ms = median(calls_ms_);
   });
 }
@@ -184,7 +183,7 @@ void TimedCase::confirm() {
   };
   add(live_->inspect());
   if (digest.empty() || digest != digest_) {
-    resident_->note_verifying();
+    resident_.note_verifying(*live_);
     add(live_->verify());
     if (std::ranges::all_of(result_.checks, passes)) add(live_->find_unwritten());
     digest_ = std::move(digest);

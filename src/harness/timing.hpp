@@ -52,7 +52,7 @@ class TimedCase {
   std::string digest_;
   std::unique_ptr<LiveCase> live_;
   TimingResult result_;
-  std::optional<ResidentAccount> resident_;
+  ResidentAccount resident_{rig_};
   std::vector<double> calls_ms_;  // one for each sample
   bool long_ = false;
   bool confirmed_ = false;  // an output of this process has been judged
