@@ -28,6 +28,12 @@ void LiveCase::counted(const std::function<void()>& step) {
   if (meter_ != nullptr) meter_->count(false);
 }
 
+void LiveCase::unmetered(const std::function<void()>& steps) {
+  auto* meter = std::exchange(meter_, nullptr);
+  steps();
+  meter_ = meter;
+}
+
 void LiveCase::wait(std::string_view doing) {
   if (device_ != nullptr) device_->synchronize(doing);
 }
@@ -40,6 +46,7 @@ std::optional<Status> LiveCase::allocate() {
   try {
     counted([&] {
       work_->allocate(buffers_);
+      buffers_.keep_padding();
       wait_unless_ordered("allocating");
     });
     return std::nullopt;
@@ -51,7 +58,9 @@ std::optional<Status> LiveCase::allocate() {
 Plan LiveCase::plan() {
   Plan plan;
   counted([&] {
+    buffers_.reset_padding();
     plan = work_->plan(stream_);
+    buffers_.keep_padding();
     wait("planning");
   });
   return plan;
@@ -59,14 +68,20 @@ Plan LiveCase::plan() {
 
 void LiveCase::fill() {
   counted([&] {
-    work_->fill(seed_of(description_.problem, execution_), stream_);
+    work_->fill(seed_, stream_);
     wait_unless_ordered("filling the input");
   });
 }
 
-void LiveCase::prepare(int execution) {
+void LiveCase::prepare_again(int earlier, int execution) {
   execution_ = execution;
-  buffers_.poison();
+  seed_ = seed_of(description_.problem, earlier);
+  prepare_over(poison_bytes);
+}
+
+void LiveCase::prepare_over(BytePair output_poison) {
+  buffers_.reset_padding();
+  buffers_.poison(output_poison);
   wait_unless_ordered("poisoning the buffers");
   fill();
   buffers_.remember_inputs();
@@ -92,16 +107,36 @@ Verification LiveCase::numbered(Verification verification) const {
 Verification LiveCase::inspect() const { return numbered(buffers_.inspect()); }
 
 Verification LiveCase::verify() {
+  // The references of the built-in families find unwritten elements themselves.
+  std::optional<UnwrittenBytes> unwritten;
+  if (is_plugin_family(description_.family)) unwritten.emplace(buffers_);
   Verification verification;
   const auto step = [&] {
-    verification = work_->verify(seed_of(description_.problem, execution_), stream_);
+    verification = work_->verify(seed_, stream_);
     wait("verifying");
   };
   // Enough for a wider copy of the data, or for a trial that starts another context.
   const auto checking_bytes = std::max(description_.max_device_bytes, 2 * buffers_.device_bytes()) + gibibyte;
   ballast_ == nullptr ? step() : ballast_->lend(checking_bytes, step);
   if (verification.checks.empty()) throw Error("the workload's verify returned no check, which proves nothing");
+  if (unwritten) {
+    unwritten->exclude_padding();
+    verified_.push_back({.number = execution_, .seed = seed_, .unwritten = std::move(*unwritten)});
+  }
   return numbered(std::move(verification));
+}
+
+Verification LiveCase::find_unwritten() {
+  for (auto& execution : std::exchange(verified_, {})) {
+    execution_ = execution.number;
+    seed_ = execution.seed;
+    auto found = execution.unwritten.search([&](BytePair poison) {
+      prepare_over(poison);
+      launch();
+    });
+    if (!found.checks.empty()) return numbered(std::move(found));
+  }
+  return {};
 }
 
 void LiveCase::release() {
