@@ -14,7 +14,7 @@
 namespace gpuqual {
 namespace {
 
-using Role = Column::Role;
+using Role = InputColumn::Role;
 
 constexpr std::string_view yes_words = "yes y true 1 x";
 constexpr std::string_view no_words = "no n false 0";
@@ -22,7 +22,7 @@ constexpr std::string_view how_to_skip = "If the row is no case, start it with #
 
 bool is_empty(std::string_view cell) { return cell.empty() || is_among(lower_case(cell), "- – — na n/a"); }
 
-std::string origin_of(const Column& column) { return fmt::format("column \"{}\": ", abridged(column.name)); }
+std::string origin_of(const InputColumn& column) { return fmt::format("column \"{}\": ", abridged(column.name)); }
 
 /// A number, or where the cell has `x`, `^` or braces, a pattern of sizes.
 std::string read_number(std::string_view cell, Role role, char separator) {
@@ -94,7 +94,7 @@ bool may_be_size(const std::string& cell) {
 
 SizeTable::SizeTable(TableHeader header)
     : header_(std::move(header)),
-      size_column_(static_cast<std::size_t>(std::ranges::find_if(header_.columns, &Column::holds_size) -
+      size_column_(static_cast<std::size_t>(std::ranges::find_if(header_.columns, &InputColumn::holds_size) -
                                             header_.columns.begin())) {
   header_.check();
 }
@@ -144,7 +144,7 @@ void SizeTable::check_title(std::string_view line) const {
   const auto name = line.substr(0, line.find_first_of(":=,;|\t\""));
   auto value = line.substr(std::min(line.find_first_not_of(marks, name.size()), line.size()));
   value = value.substr(0, value.find_first_of(marks));
-  if (Column(name).role < Role::note && may_be_setting(std::string(value))) {
+  if (InputColumn(name).role < Role::note && may_be_setting(std::string(value))) {
     refuse_text(name, "is set above the header, where it has no effect. Make it a column, or start the line with #.");
   }
 }
@@ -192,7 +192,7 @@ SizeTable::Cells SizeTable::cells_of(std::string_view row) const {
 
 /// Where nx has an empty ny beside it, "128 128 128" may be a row with other separators than the header's.
 void SizeTable::refuse_shape_in_one_cell(std::string_view row, const Cells& cells) const {
-  const auto ny = std::ranges::find(header_.columns, Role::ny, &Column::role);
+  const auto ny = std::ranges::find(header_.columns, Role::ny, &InputColumn::role);
   if (ny == header_.columns.end() || !is_empty(cells[static_cast<std::size_t>(ny - header_.columns.begin())])) return;
   const auto& cell = cells[size_column_];
   const bool is_whole_row = (header_.separator == ' ' ? trim(row) : row).find(header_.separator) == std::string::npos;

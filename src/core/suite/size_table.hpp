@@ -29,7 +29,7 @@ class SizeTable {
 
  private:
   using Cells = std::vector<std::string>;
-  using Numbers = std::map<Column::Role, std::string>;
+  using Numbers = std::map<InputColumn::Role, std::string>;
 
   [[nodiscard]] Cells loose_cells(std::string_view line) const;
   [[nodiscard]] Cells cells_of(std::string_view row) const;
@@ -44,7 +44,7 @@ class SizeTable {
   TableHeader header_;
   std::size_t size_column_;
   std::size_t rows_ = 0;
-  std::map<Column::Role, std::uint64_t> sums_;
+  std::map<InputColumn::Role, std::uint64_t> sums_;
 };
 
 }  // namespace gpuqual

@@ -102,9 +102,9 @@ std::string as_pattern(std::string_view line) {
 std::optional<std::size_t> sizes_by_comment(std::string_view comment) {
   if (!comment.starts_with("#\t") && lower_case(comment).find("batch") == npos) return std::nullopt;
   const auto header = TableHeader::read(trim(comment.substr(1)), std::nullopt);
-  if (!header || !std::ranges::all_of(header->columns, &Column::is_read)) return std::nullopt;
-  const auto batch = std::ranges::find(header->columns, Column::Role::batch, &Column::role);
-  if (batch == header->columns.end() && header->columns.front().role == Column::Role::shape) return std::nullopt;
+  if (!header || !std::ranges::all_of(header->columns, &InputColumn::is_read)) return std::nullopt;
+  const auto batch = std::ranges::find(header->columns, InputColumn::Role::batch, &InputColumn::role);
+  if (batch == header->columns.end() && header->columns.front().role == InputColumn::Role::shape) return std::nullopt;
   return batch - header->columns.begin();
 }
 

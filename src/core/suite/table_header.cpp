@@ -13,7 +13,7 @@
 namespace gpuqual {
 namespace {
 
-using Role = Column::Role;
+using Role = InputColumn::Role;
 using Cells = std::vector<std::string>;
 
 struct Names {
@@ -49,7 +49,7 @@ std::size_t start_of(std::string_view word, std::string_view line) {
   return characters(line.substr(0, static_cast<std::size_t>(word.data() - line.data())));
 }
 
-std::vector<Column> delimited_columns(std::string_view line, char separator) {
+std::vector<InputColumn> delimited_columns(std::string_view line, char separator) {
   const auto cells = split_cells(line, separator).value_or(Cells{});
   if (std::ranges::any_of(cells, starts_with_digit)) return {};
   return {cells.begin(), cells.end()};
@@ -58,12 +58,12 @@ std::vector<Column> delimited_columns(std::string_view line, char separator) {
 /// Whether `word` goes on with the name before it, as in "batch size" and "nx (px)".
 bool continues_name(std::string_view name, std::string_view word) {
   if (word.starts_with('(') || word.starts_with('[')) return true;
-  const Column joined(fmt::format("{}{}", name, word));
+  const InputColumn joined(fmt::format("{}{}", name, word));
   return joined.unit.empty() && (joined.is_read() || joined.role == Role::note);
 }
 
 /// Every name must be known, or any sentence that holds the word "size" would be a header.
-std::vector<Column> aligned_columns(std::string_view line) {
+std::vector<InputColumn> aligned_columns(std::string_view line) {
   std::vector<std::string_view> names;
   for (const auto word : split_at_blanks(line)) {
     if (!names.empty() && names.back().end() + 1 == word.begin() && continues_name(names.back(), word)) {
@@ -72,7 +72,7 @@ std::vector<Column> aligned_columns(std::string_view line) {
       names.push_back(word);
     }
   }
-  std::vector<Column> columns;
+  std::vector<InputColumn> columns;
   for (const auto name : names) {
     columns.emplace_back(name).start = start_of(name, line);
     if (columns.back().role == Role::unknown) return {};
@@ -81,18 +81,19 @@ std::vector<Column> aligned_columns(std::string_view line) {
 }
 
 /// How well a separator explains a line.
-std::pair<std::ptrdiff_t, std::size_t> merit(const std::vector<Column>& columns) {
-  if (std::ranges::none_of(columns, &Column::holds_size)) return {};
-  return {std::ranges::count_if(columns, [](const Column& one) { return one.role != Role::unknown; }), columns.size()};
+std::pair<std::ptrdiff_t, std::size_t> merit(const std::vector<InputColumn>& columns) {
+  if (std::ranges::none_of(columns, &InputColumn::holds_size)) return {};
+  return {std::ranges::count_if(columns, [](const InputColumn& one) { return one.role != Role::unknown; }),
+          columns.size()};
 }
 
 /// Each word in the column whose name it stands under. None if a word is under no name or under two.
-std::optional<Cells> cells_by_position(const std::vector<Column>& columns, std::string_view row) {
+std::optional<Cells> cells_by_position(const std::vector<InputColumn>& columns, std::string_view row) {
   Cells cells(columns.size());
   auto column = columns.begin();
   for (const auto word : split_at_blanks(row)) {
     const auto start = start_of(word, row);
-    const auto under = [&](const Column& one) {
+    const auto under = [&](const InputColumn& one) {
       return start < one.start + characters(one.name) && one.start < start + characters(word);
     };
     const auto hits = std::ranges::count_if(columns, under);
@@ -106,12 +107,12 @@ std::optional<Cells> cells_by_position(const std::vector<Column>& columns, std::
 }
 
 /// A word a column, from the left. A short row can be read only if it is plain which cells it lacks.
-Cells cells_by_order(const std::vector<Column>& columns, std::string_view row) {
+Cells cells_by_order(const std::vector<InputColumn>& columns, std::string_view row) {
   refuse_thousands(row);
   const auto words = split_at_blanks(row);
   Cells cells(words.begin(), words.end());
   const auto ends_in_note = columns.back().role == Role::note;
-  const auto is_axis = [](const Column& one) { return one.role <= Role::nz; };
+  const auto is_axis = [](const InputColumn& one) { return one.role <= Role::nz; };
   const auto needed = columns.end() - (ends_in_note ? 1 : 0);
   const bool only_axes = std::all_of(columns.begin(), needed, is_axis) && columns.front().role == Role::nx;
   if (std::ssize(cells) < needed - columns.begin() && cells.size() > 1 && !only_axes) {
@@ -123,7 +124,7 @@ Cells cells_by_order(const std::vector<Column>& columns, std::string_view row) {
 
 }  // namespace
 
-Column::Column(std::string_view heading) : name(heading) {
+InputColumn::InputColumn(std::string_view heading) : name(heading) {
   const auto bracket = std::min(heading.find_first_of("(["), heading.size());
   unit = heading.substr(bracket);
   const auto keyword = as_keyword(heading.substr(0, bracket));
@@ -155,7 +156,7 @@ void TableHeader::check() const {
     if (!column->unit.empty() && !is_counting_unit(column->unit)) {
       refuse_text(column->name, "has a unit that may change its numbers. Give plain counts, and remove the unit.");
     }
-    const auto rival = std::find_if(columns.begin(), column, [&](const Column& other) {
+    const auto rival = std::find_if(columns.begin(), column, [&](const InputColumn& other) {
       return other.role == column->role || std::max(other.role, column->role) == Role::shape;
     });
     if (rival != column) {

@@ -9,7 +9,7 @@
 
 namespace gpuqual {
 
-struct Column {
+struct InputColumn {
   enum class Role : std::uint8_t {
     nx,
     ny,
@@ -25,7 +25,7 @@ struct Column {
     unknown
   };
 
-  explicit Column(std::string_view heading);
+  explicit InputColumn(std::string_view heading);
 
   [[nodiscard]] bool holds_size() const { return role == Role::nx || role == Role::shape; }
   [[nodiscard]] bool holds_numbers() const { return role <= Role::rank; }
@@ -48,7 +48,7 @@ struct TableHeader {
   /// A cell for each column, and any that lie beyond. Throws UsageError where it cannot tell which belongs where.
   [[nodiscard]] std::vector<std::string> cells_of(std::string_view row) const;
 
-  std::vector<Column> columns;
+  std::vector<InputColumn> columns;
   char separator = ',';  ///< A blank stands for any number of them.
 };
 
