@@ -14,7 +14,8 @@ struct Amount {
   double value = 0;
 };
 
-/// "10%" and "1.1x" are both a share of 0.1; "64 MiB" and "1GB" are bytes. Empty for anything else, and for no growth.
+/// "10%" and "1.1x" are both a share of 0.1; "64 MiB" and "1GB" are bytes, read as `--memory` reads them. Empty for
+/// anything else, and for no growth.
 std::optional<Amount> read_amount(std::string_view text);
 
 }  // namespace gpuqual

@@ -6,6 +6,7 @@
 #include <charconv>
 #include <cmath>
 
+#include "core/origin.hpp"
 #include "core/text.hpp"
 #include "gpuqual/errors.hpp"
 
@@ -45,24 +46,29 @@ std::optional<Quantity> read_quantity(std::string_view text) {
 
 bool is_memory_unit(std::string_view text) { return bytes_in(lower_case(text)).has_value(); }
 
-std::uint64_t read_memory_size(std::string_view text) {
-  constexpr double most_bytes = 0x1p50;
-  const auto refuse = [&](std::string_view advice) {
-    return UsageError(fmt::format("--memory {}: {}", abridged(text), advice));
-  };
+std::optional<MemorySize> parse_memory_size(std::string_view text) {
   const auto quantity = read_quantity(without_commas(std::string(trim(with_plain_blanks(text)))));
   const auto unit_bytes = quantity ? bytes_in(quantity->unit.empty() ? "b" : quantity->unit) : std::nullopt;
-  if (!quantity || !unit_bytes) throw refuse("give a size such as 2G, 1.5 GiB or 512MB");
-  const double bytes = quantity->number * *unit_bytes;
+  if (!quantity || !unit_bytes) return std::nullopt;
   const bool grouped = text.find(',') != std::string_view::npos && quantity->number >= 1000;
-  if (grouped && *unit_bytes >= gibibyte)
-    throw refuse("the comma could mark thousands or decimals. Use a point, or leave it out.");
-  if (bytes < granule_bytes) {
-    throw refuse(quantity->unit.empty() ? "that is only so many bytes. Add a unit, as in 2G or 512M."
-                                        : "give at least 2 MiB, the step in which a card hands out memory");
+  if (grouped && *unit_bytes >= gibibyte) {
+    throw UsageError("the comma could mark thousands or decimals. Use a point, or leave it out.");
   }
-  if (bytes > most_bytes) throw refuse("give at most 1024 TiB");
-  return static_cast<std::uint64_t>(bytes);
+  return MemorySize{.bytes = quantity->number * *unit_bytes, .has_unit = !quantity->unit.empty()};
+}
+
+std::uint64_t read_memory_size(std::string_view text) {
+  constexpr double most_bytes = 0x1p50;
+  const auto origin = fmt::format("--memory {}: ", abridged(text));
+  std::optional<MemorySize> size;
+  at_origin(origin, [&] { size = parse_memory_size(text); });
+  if (!size) throw UsageError(origin + "give a size such as 2G, 1.5 GiB or 512MB");
+  if (size->bytes < granule_bytes) {
+    throw UsageError(origin + (size->has_unit ? "give at least 2 MiB, the step in which a GPU hands out memory"
+                                              : "that is only so many bytes. Add a unit, as in 2G or 512M."));
+  }
+  if (size->bytes > most_bytes) throw UsageError(origin + "give at most 1024 TiB");
+  return static_cast<std::uint64_t>(size->bytes);
 }
 
 std::string memory_size_word(std::uint64_t bytes) {

@@ -28,6 +28,15 @@ std::optional<Quantity> read_quantity(std::string_view text);
 
 /// Whether `text` is such as "G", "gb" or "GiB". As on a card's box, each of those is 2^30 bytes.
 bool is_memory_unit(std::string_view text);
+
+struct MemorySize {
+  double bytes = 0;
+  bool has_unit = false;
+};
+
+/// Reads a size such as "2G", "1,5 GB" or "4096", wherever a user writes one. Empty for what is no size. Throws
+/// UsageError if a comma could mark either thousands or decimals.
+std::optional<MemorySize> parse_memory_size(std::string_view text);
 /// The value of `--memory`. Throws UsageError for what is no size.
 std::uint64_t read_memory_size(std::string_view text);
 /// One word that `read_memory_size` reads back exactly.
