@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <iconv.h>
 
+#include <algorithm>
 #include <array>
 #include <fstream>
 
@@ -57,10 +58,15 @@ std::string read_text_file(const std::filesystem::path& file) {
 void for_each_line(std::string_view name, std::string_view text,
                    const std::function<void(std::string_view line, const std::string& place)>& visit) {
   std::size_t number = 0;
-  for (const auto& whole_line : split(with_plain_blanks(text), '\n')) {
-    const auto place = fmt::format("{}:{}", name, ++number);
+  const auto plain = with_plain_blanks(text);
+  for (std::string_view rest = plain; !rest.empty();) {
+    const auto whole_line = rest.substr(0, rest.find('\n'));
+    rest.remove_prefix(std::min(whole_line.size() + 1, rest.size()));
+    ++number;
     const auto line = trim(whole_line);
-    if (!line.empty() && !line.starts_with('#')) at_origin(place + ": ", [&] { visit(line, place); });
+    if (line.empty() || line.starts_with('#')) continue;
+    const auto place = fmt::format("{}:{}", name, number);
+    at_origin(place + ": ", [&] { visit(line, place); });
   }
 }
 
