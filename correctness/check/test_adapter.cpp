@@ -25,6 +25,19 @@ class CaseTest final : public testing::Test {
   std::function<void()> body_;
 };
 
+/// GoogleTest would print the text of an exception as it is, so none may reach it.
+CheckResult check_by_id(Rig& rig, const Registry& registry, const std::string& id) {
+  try {
+    return check_case(rig, registry.make(id));
+  } catch (const std::exception& error) {
+    CheckResult result;
+    result.id = id;
+    result.status = error_status(error);
+    return result;
+  }
+}
+
+/// GoogleTest prints a message at the start of a line. Each has a prefix, so that a reason cannot pass for a verdict.
 void report(const CheckResult& result, const Status& status) {
   if (const auto* nearest = nearest_to_limit(result.checks)) {
     testing::Test::RecordProperty("error", fmt::format("{}", nearest->value));
@@ -33,7 +46,7 @@ void report(const CheckResult& result, const Status& status) {
   if (const auto peak_bytes = result.memory.peak_bytes) {
     testing::Test::RecordProperty("peak_bytes", std::to_string(*peak_bytes));
   }
-  if (status.outcome == Outcome::skipped) GTEST_SKIP() << status.reason;
+  if (status.outcome == Outcome::skipped) GTEST_SKIP() << "skipped: " << status.reason;
   if (status.outcome == Outcome::known) GTEST_SKIP() << "known failure: " << status.reason;
   if (status.bad()) ADD_FAILURE() << result.id << ": " << name_of(status.outcome) << ": " << status.reason;
 }
@@ -92,7 +105,7 @@ int run_as_tests(const WorkerOptions& options, int argc, char** argv) {
   for (const auto& selected : cases) {
     const auto& description = selected.description;
     const auto body = [&] {
-      const auto result = check_case(rig, registry.make(description.id));
+      const auto result = check_by_id(rig, registry, description.id);
       report(result, scoreboard.add(description, result));
     };
     testing::RegisterTest(description.family.c_str(), description.id.c_str(), nullptr, nullptr, __FILE__, __LINE__,

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cctype>
 #include <cerrno>
 #include <charconv>
@@ -13,6 +14,28 @@
 #include <system_error>
 
 namespace gpuqual {
+namespace {
+
+/// The bytes of the character that starts `text`, or 0 unless it is well formed (RFC 3629), allowed in XML 1.0 and
+/// outside the C1 controls, on which terminals act.
+std::size_t character_bytes(std::string_view text) {
+  const auto lead = static_cast<unsigned char>(text.front());
+  const auto length = static_cast<std::size_t>(std::countl_one(lead));
+  if (length == 0) return 1;
+  if (length == 1 || length > 4 || length > text.size()) return 0;
+  unsigned code = lead & (0x7fU >> length);
+  for (const char c : text.substr(1, length - 1)) {
+    const auto byte = static_cast<unsigned char>(c);
+    if (std::countl_one(byte) != 1) return 0;
+    code = (code << 6U) | (byte & 0x3fU);
+  }
+  constexpr std::array least{0xa0U, 0x800U, 0x10000U};
+  const bool surrogate = code >= 0xd800 && code <= 0xdfff;
+  const bool allowed = code >= least.at(length - 2) && code <= 0x10ffff && code != 0xfffe && code != 0xffff;
+  return allowed && !surrogate ? length : 0;
+}
+
+}  // namespace
 
 std::vector<std::string> split(std::string_view text, char separator) {
   std::vector<std::string> pieces;
@@ -88,7 +111,13 @@ std::string shell_quote(std::string_view word) {
 }
 
 std::string printable(std::string_view text) {
-  std::string line(text);
+  std::string line;
+  line.reserve(text.size());
+  while (!text.empty()) {
+    const auto length = character_bytes(text);
+    line += length > 0 ? text.substr(0, length) : "\ufffd";
+    text.remove_prefix(length > 0 ? length : 1);
+  }
   std::ranges::replace_if(line, [](unsigned char c) { return c < ' ' || c == 0x7f; }, ' ');
   return line;
 }

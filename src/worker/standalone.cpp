@@ -66,6 +66,7 @@ Status Scoreboard::add(const Description& description, const WorkerResult& measu
   auto result = measured;
   apply_known_issues(issues_, mapped_libraries(), result);
   auto& status = result.status;
+  status.reason = printable(status.reason);
   if (status.cause == Cause::no_gpu && (require_gpu_ || rig_.gpu().info.state == GpuState::broken)) {
     status.outcome = Outcome::error;
   }
@@ -85,11 +86,11 @@ Status Scoreboard::add(const Description& description, const WorkerResult& measu
 
 int Scoreboard::exit_status() const {
   for (const auto& library : mapped_libraries()) {
-    std::cerr << fmt::format("Used {} {} ({})\n", library.name, library.version, library.path);
+    std::cerr << printable(fmt::format("Used {} {} ({})", library.name, library.version, library.path)) << '\n';
   }
   for (const auto& [id, status] : listed_) {
     if (status.bad()) continue;
-    std::cerr << fmt::format("{}: {}: {}\n", status.passed() ? "FIXED" : "KNOWN", id, printable(status.reason));
+    std::cerr << fmt::format("{}: {}: {}\n", status.passed() ? "FIXED" : "KNOWN", id, status.reason);
   }
   if (bad_) return exit_failure;
   if (busy_) return explained(exit_no_verdict, "NO VERDICT: another job was using the card");

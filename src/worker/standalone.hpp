@@ -26,7 +26,7 @@ class Scoreboard {
   Scoreboard(Rig& rig, const WorkerOptions& options, const Registry& registry);
 
   /// Returns the status to report. A GPU that is broken, or missing and required, makes an error of a skip, and a
-  /// known issue makes `known` of a failure.
+  /// known issue makes `known` of a failure. The reason is safe to print, whatever a plugin put in it.
   Status add(const Description& description, const WorkerResult& measured);
   [[nodiscard]] bool empty() const { return !ran_; }
   void note_disturbed() { busy_ = true; }
