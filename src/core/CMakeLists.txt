@@ -4,7 +4,7 @@ add_library(gpuqual_core_objects OBJECT
   process.cpp quantity.cpp record.cpp record_reader.cpp results.cpp run.cpp run_finder.cpp selection.cpp
   shard.cpp text.cpp text_file.cpp toolkit.cpp version_range.cpp whole_file.cpp
   suite/cells.cpp suite/prose.cpp suite/size_table.cpp suite/size_text.cpp suite/suite_text.cpp suite/table_header.cpp
-  suite/transform_choice.cpp)
+  suite/transform_choice.cpp plugin_files.cpp record_limits.cpp)
 target_link_libraries(gpuqual_core_objects PUBLIC gpuqual_base fmt::fmt Threads::Threads
                                            PRIVATE nlohmann_json::nlohmann_json ZLIB::ZLIB)
 

@@ -12,6 +12,7 @@
 #include "core/fields.hpp"
 #include "core/json_reader.hpp"
 #include "core/median.hpp"
+#include "core/record_limits.hpp"
 #include "core/text.hpp"
 #include "gpuqual/errors.hpp"
 
@@ -32,6 +33,27 @@ template <class T>
 concept Vector = std::same_as<T, std::vector<typename T::value_type>>;
 template <class T>
 concept Map = std::same_as<T, std::map<std::string, typename T::mapped_type>>;
+
+/// The node of a map has a colour and three pointers beside its item.
+template <class Container>
+constexpr std::size_t bytes_per_item =
+    sizeof(typename Container::value_type) + (Map<Container> ? 4 * sizeof(void*) : 0);
+
+template <class T>
+std::size_t item_bytes_in(const T& value) {
+  std::size_t bytes = 0;
+  if constexpr (Struct<T>) {
+    fields(value, [&](const char* /*name*/, const auto& member) { bytes += item_bytes_in(member); });
+  } else if constexpr (Optional<T>) {
+    if (value) bytes = item_bytes_in(*value);
+  } else if constexpr (Vector<T> || Map<T>) {
+    bytes = value.size() * bytes_per_item<T>;
+    if constexpr (Struct<typename T::value_type>) {
+      for (const auto& item : value) bytes += item_bytes_in(item);
+    }
+  }
+  return bytes;
+}
 
 constexpr Outcome last_value(Outcome /*type*/) { return Outcome::known; }
 constexpr Cause last_value(Cause /*type*/) { return Cause::timeout; }
@@ -119,11 +141,16 @@ void read(JsonReader& reader, T& value) {
     read(reader, value.emplace());
   } else if constexpr (Vector<T>) {
     value.clear();
-    for (bool more = reader.open_array(); more; more = reader.next_item()) read(reader, value.emplace_back());
+    for (bool more = reader.open_array(); more; more = reader.next_item()) {
+      reader.count_item(bytes_per_item<T>);
+      read(reader, value.emplace_back());
+    }
   } else if constexpr (Map<T>) {
     value.clear();
-    for (bool more = reader.open_object(); more; more = reader.next_member())
+    for (bool more = reader.open_object(); more; more = reader.next_member()) {
+      reader.count_item(bytes_per_item<T>);
       read(reader, value[std::string(reader.key())]);
+    }
   } else if constexpr (std::is_enum_v<T>) {
     value = enum_named<T>(reader.string());
   } else if constexpr (std::is_floating_point_v<T>) {
@@ -138,7 +165,7 @@ void read(JsonReader& reader, T& value) {
 }
 
 void read_line(std::string_view line, Struct auto& value, const void* unwanted = nullptr) {
-  JsonReader reader(line);
+  JsonReader reader(line, max_line_bytes);
   read_fields(reader, value, unwanted);
   reader.finish();
 }
@@ -218,7 +245,9 @@ RunHeader decode_header(std::string_view line) {
   }
   RunHeader header;
   header.cases.reserve(line.size() / 256);  // a case takes more bytes than that, and moving 100,000 of them is slow
-  read_line(line, header);
+  reader = JsonReader(line, max_header_item_bytes(line.size()));
+  read_fields(reader, header);
+  reader.finish();
   return header;
 }
 
@@ -234,6 +263,12 @@ Reply decode_reply(std::string_view line) {
   Reply reply;
   read_line(line, reply);
   return reply;
+}
+
+std::size_t item_bytes(const RunHeader& header) { return item_bytes_in(header); }
+
+std::size_t item_bytes(const Entry& entry) {
+  return std::visit([](const auto& content) { return item_bytes_in(content); }, entry);
 }
 
 }  // namespace gpuqual

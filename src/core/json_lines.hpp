@@ -26,4 +26,8 @@ RunHeader decode_header(std::string_view line);
 std::optional<Entry> decode_entry(std::string_view line, Keep keep = Keep::everything);
 Reply decode_reply(std::string_view line);
 
+/// The memory that the items of all its arrays and maps take, without the text that they point to.
+std::size_t item_bytes(const RunHeader& header);
+std::size_t item_bytes(const Entry& entry);
+
 }  // namespace gpuqual

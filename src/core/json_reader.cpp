@@ -6,6 +6,7 @@
 #include <cstdlib>
 #include <cstring>
 
+#include "core/text.hpp"
 #include "gpuqual/errors.hpp"
 
 namespace gpuqual {
@@ -51,7 +52,8 @@ constexpr bool is_surrogate(char32_t code) { return code >= 0xd800 && code <= 0x
 
 }  // namespace
 
-JsonReader::JsonReader(std::string_view text) : begin_(text.begin()), at_(text.begin()), end_(text.end()) {
+JsonReader::JsonReader(std::string_view text, std::size_t max_item_bytes)
+    : begin_(text.begin()), at_(text.begin()), end_(text.end()), max_item_bytes_(max_item_bytes) {
   take_word("\xef\xbb\xbf");
 }
 
@@ -225,6 +227,11 @@ char32_t JsonReader::code_unit() {
 void JsonReader::expected(const char* what) const {
   if (at_ == end_) throw UsageError(fmt::format("the line ends where {} was expected", what));
   throw UsageError(fmt::format("{} was expected at column {}", what, at_ - begin_ + 1));
+}
+
+void JsonReader::refuse_item() const {
+  throw UsageError(fmt::format("the items up to column {} exceed the limit of {} in memory", at_ - begin_ + 1,
+                               format_bytes(max_item_bytes_)));
 }
 
 }  // namespace gpuqual

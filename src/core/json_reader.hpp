@@ -24,7 +24,7 @@ class JsonReader {
   static constexpr int max_depth = 256;
 
   /// `text` must outlive the reader, and may start with a byte-order mark.
-  explicit JsonReader(std::string_view text);
+  explicit JsonReader(std::string_view text, std::size_t max_item_bytes = std::numeric_limits<std::size_t>::max());
 
   /// Of the next value, which stays unread.
   Kind peek();
@@ -46,6 +46,12 @@ class JsonReader {
   bool open_array() { return open('[', ']', "an array"); }
   bool next_item() { return go_on(']', "',' or ']'"); }
   std::string_view key();
+
+  /// Counts the memory that the caller is about to take for an item, and throws once the sum exceeds `max_item_bytes`.
+  void count_item(std::size_t bytes) {
+    item_bytes_ += bytes;
+    if (item_bytes_ > max_item_bytes_) refuse_item();
+  }
 
   /// Requires that only whitespace is left.
   void finish();
@@ -87,11 +93,14 @@ class JsonReader {
   char32_t code_unit();
 
   [[noreturn]] void expected(const char* what) const;
+  [[noreturn]] void refuse_item() const;
 
   const char* begin_;
   const char* at_;
   const char* end_;
   int depth_ = 0;
+  std::size_t item_bytes_ = 0;
+  std::size_t max_item_bytes_;
   std::string unescaped_;
 };
 

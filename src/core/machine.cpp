@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <array>
 
+#include "core/plugin_files.hpp"
+
 namespace gpuqual {
 namespace {
 
@@ -61,7 +63,7 @@ std::vector<std::string> stack_differences(const Machine& recorded, const Machin
   if (recorded.gpu.state != GpuState::busy) {
     for (const auto& [what, value] : now) before.try_emplace(what);
   }
-  std::vector<std::string> differences;
+  auto differences = plugin_differences(recorded.plugins, present.plugins);
   for (const auto& [what, value] : before) {
     if (now[what] != value)
       differences.push_back(fmt::format("{} was {} and is {}", what, or_none(value), or_none(now[what])));

@@ -30,6 +30,14 @@ fs::path record_in(const fs::path& folder) {
       fmt::format("{} is a compressed run. Unpack it to resume it, or name another folder.", file.string()));
 }
 
+void require_within_limits(const fs::path& file, const auto& check) {
+  try {
+    check();
+  } catch (const UsageError& excess) {
+    throw RecordUnwritable(fmt::format("cannot write {}: {}", file.string(), excess.what()));
+  }
+}
+
 }  // namespace
 
 fs::path run_folder(const fs::path& folder_or_record) {
@@ -93,6 +101,7 @@ Record::Record(const fs::path& folder) : file_(folder / record_name) {
   auto contents = read_record(file_, Keep::everything);
   if (contents.compressed) refuse_compressed(file_);
   run_ = std::move(contents.run);
+  budget_ = contents.budget;
   whole_bytes_ = contents.whole_bytes;
   torn_ = contents.torn;
 }
@@ -104,7 +113,12 @@ const Run& Record::run() const {
 
 void Record::start(RunHeader header) {
   if (run_) throw Error(fmt::format("{} already holds a run", file_.string()));
-  write_line(encode(header), true);
+  const auto line = encode(header);
+  require_within_limits(file_, [&] {
+    check_header_size(line, item_bytes(header));
+    budget_ = RecordBudget(header);
+  });
+  write_line(line, true);
   run_.emplace(std::move(header));
 }
 
@@ -113,8 +127,11 @@ void Record::append(const Entry& entry) {
   auto& run = *run_;
   // Once written, a line that readers refuse would cost the whole run.
   run.require_applicable(entry);
+  const auto line = encode(entry);
+  require_within_limits(file_,
+                        [&] { budget_.charge(entry, {.text_bytes = line.size(), .item_bytes = item_bytes(entry)}); });
   // A driver fault can take the node down with it, so little is left to the page cache.
-  write_line(encode(entry), since_sync_.elapsed_s() > 1 || std::holds_alternative<Finished>(entry));
+  write_line(line, since_sync_.elapsed_s() > 1 || std::holds_alternative<Finished>(entry));
   run.apply(entry);
 }
 

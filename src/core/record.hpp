@@ -7,6 +7,7 @@
 
 #include "core/descriptor.hpp"
 #include "core/json_lines.hpp"
+#include "core/record_limits.hpp"
 #include "core/run.hpp"
 #include "core/stopwatch.hpp"
 #include "gpuqual/errors.hpp"
@@ -15,7 +16,7 @@ namespace gpuqual {
 
 inline constexpr std::string_view record_name = "results.jsonl";
 
-/// The record cannot grow, as on a full disk. What it held before is intact.
+/// The record cannot grow, as on a full disk or at one of its limits. What it held before is intact.
 class RecordUnwritable : public Error {
  public:
   using Error::Error;
@@ -53,6 +54,7 @@ class Record {
   std::filesystem::path file_;
   Descriptor descriptor_;
   std::optional<Run> run_;
+  RecordBudget budget_;
   std::size_t whole_bytes_ = 0;  // up to the end of the last whole line
   bool torn_ = false;
   Stopwatch since_sync_;

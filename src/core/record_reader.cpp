@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <condition_variable>
 #include <exception>
+#include <functional>
 #include <mutex>
 #include <system_error>
 #include <utility>
@@ -13,6 +14,7 @@
 #include "core/fields.hpp"
 #include "core/host.hpp"
 #include "core/input_file.hpp"
+#include "core/origin.hpp"
 #include "core/text.hpp"
 #include "gpuqual/errors.hpp"
 
@@ -23,8 +25,6 @@ namespace fs = std::filesystem;
 
 /// Small enough that a block and what it decodes to stay in a core's cache.
 constexpr std::size_t block_bytes = std::size_t{256} << 10U;
-/// The first line is the longest, at about 500 bytes a case.
-constexpr std::size_t max_line_bytes = std::size_t{1} << 30U;
 constexpr auto npos = std::string_view::npos;
 
 std::string_view without_byte_order_mark(std::string_view text) {
@@ -81,10 +81,18 @@ class LineSource {
   [[nodiscard]] bool done() const { return buffer_.empty() && input_.ended(); }
 
   /// Both replace `text`, and use its memory again.
-  void take_line(std::string& text) { take(find_line_end(), text); }
+  void take_header(std::string& text) {
+    HeaderLimit limit;
+    const auto origin = file_.string() + ":1: ";
+    take(find_line_end([&](std::string_view start) { at_origin(origin, [&] { limit.check(start); }); }), text);
+  }
   void take_block(std::string& text) {
     read_block();
-    take(find_line_end() == npos ? npos : buffer_.rfind('\n'), text);
+    const auto check_length = [&](std::string_view start) {
+      if (start.size() <= max_line_bytes) return;
+      throw UsageError(fmt::format("{}: a line exceeds the limit of {}", file_.string(), format_bytes(max_line_bytes)));
+    };
+    take(find_line_end(check_length) == npos ? npos : buffer_.rfind('\n'), text);
   }
 
  private:
@@ -94,18 +102,14 @@ class LineSource {
     buffer_.resize(before + input_.read(std::span(buffer_).subspan(before)));
   }
 
-  std::size_t find_line_end() {
-    auto end = buffer_.find('\n');
-    while (end == npos && !input_.ended()) {
-      const auto searched = buffer_.size();
-      if (searched + block_bytes > max_line_bytes) {
-        throw UsageError(fmt::format("{} goes on for {} without a line end, so it is not the record of a run",
-                                     file_.string(), format_bytes(max_line_bytes)));
-      }
-      read_block();
-      end = buffer_.find('\n', searched);
+  /// Reads on until a line ends. `check_length` gets as much of the line as has been read, and throws to stop.
+  std::size_t find_line_end(const std::function<void(std::string_view)>& check_length) {
+    for (std::size_t searched = 0;; read_block()) {
+      const auto end = buffer_.find('\n', searched);
+      check_length(buffered().substr(0, end));
+      if (end != npos || input_.ended()) return end;
+      searched = buffer_.size();
     }
-    return end;
   }
 
   void take(std::size_t line_end, std::string& text) {
@@ -125,16 +129,30 @@ struct Line {
   bool ended = false;
   std::optional<Entry> entry;
   std::optional<std::string> damage;
+  std::size_t item_bytes = 0;
+  std::size_t count = 1;  // more for consecutive blank lines, which would otherwise take far more memory than text
 };
+
+/// The length of the first line, without its line end. Consecutive blank lines count as one.
+std::size_t first_line_bytes(std::string_view text) {
+  const auto last_blank_end = text.substr(0, text.find_first_not_of(" \t\r\n")).rfind('\n');
+  return last_blank_end != npos ? last_blank_end : std::min(text.find('\n'), text.size());
+}
 
 /// Stops at the first damaged line.
 void decode_lines(std::string_view text, Keep keep, std::vector<Line>& lines) {
   while (!text.empty()) {
-    const auto piece = text.substr(0, text.find('\n'));
+    const auto piece = text.substr(0, first_line_bytes(text));
     const bool ended = piece.size() < text.size();
     text.remove_prefix(ended ? piece.size() + 1 : piece.size());
+    if (trim(piece).empty()) {
+      const auto line_ends = static_cast<std::size_t>(std::ranges::count(piece, '\n'));
+      lines.push_back({.bytes = piece.size(), .ended = ended, .count = line_ends + 1});
+      continue;
+    }
     try {
-      lines.push_back({piece.size(), ended, trim(piece).empty() ? std::nullopt : decode_entry(piece, keep)});
+      lines.push_back({piece.size(), ended, decode_entry(piece, keep)});
+      if (auto& line = lines.back(); line.entry) line.item_bytes = item_bytes(*line.entry);
     } catch (const UsageError& error) {
       lines.push_back({.ended = ended, .damage = error.what()});
       return;
@@ -153,24 +171,23 @@ class Tally {
     try {
       auto header = decode_header(text);
       std::string().swap(text);
+      contents_.budget = RecordBudget(header);
       contents_.run.emplace(std::move(header));
     } catch (const UsageError& error) {
       if (!starts_a_header(without_byte_order_mark(text))) refuse(error.what());
       line.damage = error.what();
     }
-    add(line);
+    advance(line);
   }
 
   void add(Line& line) {
+    if (!line.damage) charge(line);
     try {
       if (line.entry && contents_.run) contents_.run->apply(std::move(*line.entry));
     } catch (const UsageError& error) {
       line.damage = error.what();
     }
-    if (line.damage && line.ended) refuse(*line.damage);
-    if (!line.damage) contents_.whole_bytes += line.bytes + 1;
-    contents_.torn = !line.ended;
-    ++number_;
+    advance(line);
   }
 
   [[noreturn]] void refuse(std::string_view cause) const {
@@ -180,6 +197,25 @@ class Tally {
   RecordContents result() && { return std::move(contents_); }
 
  private:
+  void charge(const Line& line) {
+    try {
+      if (line.entry) {
+        contents_.budget.charge(*line.entry, {.text_bytes = line.bytes, .item_bytes = line.item_bytes});
+      } else {
+        contents_.budget.charge_ignored(line.count, line.bytes);
+      }
+    } catch (const UsageError& error) {
+      refuse(error.what());
+    }
+  }
+
+  void advance(const Line& line) {
+    if (line.damage && line.ended) refuse(*line.damage);
+    if (!line.damage) contents_.whole_bytes += line.bytes + 1;
+    contents_.torn = !line.ended;
+    number_ += line.count;
+  }
+
   fs::path file_;
   std::size_t number_ = 1;
   RecordContents contents_;
@@ -257,7 +293,7 @@ RecordContents read_record(const fs::path& file, Keep keep) {
     tally.refuse(fmt::format("this is {}, not the record of a run. A run's folder has that as results.jsonl.", kind));
   }
   std::string first_line;
-  source.take_line(first_line);
+  source.take_header(first_line);
   tally.add_header(std::move(first_line));
   // A quarter of the work is done in turn, so more threads would only wait.
   constexpr int max_threads = 6;

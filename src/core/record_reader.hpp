@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "core/json_lines.hpp"
+#include "core/record_limits.hpp"
 #include "core/run.hpp"
 
 namespace gpuqual {
@@ -14,10 +15,11 @@ struct RecordContents {
   std::size_t whole_bytes = 0;  ///< Of the lines that were read, each with a line end even if it had none.
   bool torn = false;            ///< The file stops short of a line end.
   bool compressed = false;
+  RecordBudget budget;  ///< With the lines that were read charged to it.
 };
 
 /// Reads from start to end, so `file` may be a pipe, or compressed with gzip. Throws UsageError for any damage but a
-/// torn last line.
+/// torn last line, and for a record beyond the limits of core/record_limits.hpp.
 RecordContents read_record(const std::filesystem::path& file, Keep keep);
 
 }  // namespace gpuqual

@@ -52,8 +52,13 @@ Run::Run(RunHeader header)
 void Run::require_applicable(const Entry& entry) const {
   const WorkerResult* result = std::get_if<CheckResult>(&entry);
   if (result == nullptr) result = std::get_if<TimingResult>(&entry);
-  if (result != nullptr && find(result->id) == nullptr) {
+  if (result == nullptr) return;
+  const auto* record = find(result->id);
+  if (record == nullptr) {
     throw UsageError(fmt::format("\"{}\" is not among the cases of this run", abridged(result->id)));
+  }
+  if (std::cmp_greater(record->rounds.size(), most_rounds)) {
+    throw UsageError(fmt::format("\"{}\" exceeds the limit of {} rounds", abridged(result->id), most_rounds));
   }
 }
 

@@ -1,6 +1,6 @@
 #include "runner/case_runner.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <utility>
@@ -43,6 +43,15 @@ void require_same_build(const Run& run, const Reply& reply) {
   if (recorded.empty() || reply.revision == recorded) return;
   throw CannotGoOn(fmt::format("gpuqual was rebuilt during the run: it began with revision {} and is now {}", recorded,
                                reply.revision));
+}
+
+/// Each new worker loads the plugins from their files. So this is checked before anything that a worker did is
+/// recorded, including a crash, which a half-written file can cause.
+void require_same_plugins(const Launcher& launcher) {
+  const auto changes = launcher.plugins().changes();
+  if (changes.empty()) return;
+  throw CannotGoOn(fmt::format("a plugin changed during the run: {}. Restore it and resume, or start a new run.",
+                               fmt::join(changes, "; ")));
 }
 
 /// The probe does not load every library under every `--toolkit`, so resuming cannot compare them all beforehand.
@@ -111,6 +120,7 @@ void CaseRunner::retire_worker() {
   try {
     std::exchange(worker_, nullptr)->finish(launcher_.chore_timeout_s());
   } catch (const WorkerLost& lost) {
+    require_same_plugins(launcher_);
     recorder_.append(Incident{fmt::format("a worker failed while exiting, after {}: {}", last_id_, lost.what())});
   }
 }
@@ -143,10 +153,12 @@ CaseRunner::Attempt CaseRunner::attempt(Job job, const Description& description,
       return result != nullptr && result->id == description.id;
     });
     require_same_build(recorder_.run(), reply);
+    require_same_plugins(launcher_);
     require_same_libraries(recorder_.libraries(), description, reply);
     auto status = without_no_gpu_skip(result_in(reply, job)->status);
     return {.reply = std::move(reply), .status = std::move(status)};
   } catch (const WorkerLost& lost) {
+    require_same_plugins(launcher_);
     return {.status = lost.status()};
   }
 }
@@ -176,6 +188,7 @@ void CaseRunner::follow_up(const Description& description, const Reply& reply, c
 void CaseRunner::require_canary(const Description& after) {
   const auto status = run_canary(launcher_, after.on_gpu);
   if (status.passed()) return;
+  require_same_plugins(launcher_);
   if (status.cause == Cause::busy) {
     throw CannotGoOn(fmt::format("the card is too busy to tell whether {} harmed it: {}", after.id, status.reason));
   }

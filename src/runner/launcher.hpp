@@ -4,6 +4,7 @@
 #include <memory>
 #include <string>
 
+#include "core/plugin_files.hpp"
 #include "core/run.hpp"
 #include "runner/kernel_cache.hpp"
 #include "runner/worker.hpp"
@@ -32,6 +33,8 @@ class Launcher {
 
   /// The one that its workers are confined to, if any.
   [[nodiscard]] const std::optional<VisibleCard>& card() const { return card_; }
+  /// The plugins that its workers load. All copies of a launcher share the one watcher.
+  [[nodiscard]] PluginWatcher& plugins() const { return *plugins_; }
 
   void use(const KernelCache& cache) { cache.apply_to(variables_); }
   /// FFTW chooses other plans each time that it measures, so runs that are compared do well to share them.
@@ -49,6 +52,7 @@ class Launcher {
   [[nodiscard]] std::filesystem::path program_for(Job job) const;
 
   RunSettings settings_;
+  std::shared_ptr<PluginWatcher> plugins_ = std::make_shared<PluginWatcher>(settings_.plugins);
   Environment variables_;
   Console& console_;
   std::optional<VisibleCard> card_;

@@ -127,6 +127,14 @@ RunHeader plan_new_run(SelectedCases cases, const Machine& machine, const RunSet
   return header;
 }
 
+void require_plugins_of_other_gpus(const std::vector<PluginFile>& theirs, const Machine& machine) {
+  const auto differences = plugin_differences(theirs, machine.plugins);
+  if (differences.empty()) return;
+  throw UsageError(
+      fmt::format("a plugin changed after the first GPU's run began: {}. Restore it and resume, or start a new run.",
+                  fmt::join(differences, "; ")));
+}
+
 Resumed plan_resumption(const Run& run, const Selection& selection, const RunSettings& settings,
                         const Launcher& launcher) {
   require_same_settings(run, settings);

@@ -15,4 +15,7 @@ RunHeader plan_new_run(std::vector<SelectedCase> cases, const Machine& machine, 
 Resumed plan_resumption(const Run& run, const Selection& selection, const RunSettings& settings,
                         const Launcher& launcher);
 
+/// Throws UsageError unless a new run on `machine` has the plugins with which `--device all` began.
+void require_plugins_of_other_gpus(const std::vector<PluginFile>& theirs, const Machine& machine);
+
 }  // namespace gpuqual

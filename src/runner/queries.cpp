@@ -79,6 +79,7 @@ Machine probe_machine(const Launcher& launcher) {
   } catch (const WorkerLost& lost) {
     machine = machine_without_probe(lost);
   }
+  machine.plugins = launcher.plugins().original();
   // A card that was asked for and is not there must not pass for a machine that has none.
   if (const auto& card = launcher.card()) {
     if (machine.gpu.state == GpuState::absent) machine.gpu.state = GpuState::broken;

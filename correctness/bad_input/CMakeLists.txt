@@ -1,0 +1,3 @@
+foreach(part IN ITEMS records sizes)
+  gpuqual_pytest(${part})
+endforeach()
