@@ -88,8 +88,9 @@ RunModel model_for(const Request& request, const Names& names, const Presentatio
   model.settings.device.clear();
   require_baseline_for_flags(model.settings, presentation);
   terms_of(model.settings);
-  if (takes_cases_of_baseline(model.settings)) return model;
   const Launcher launcher(model.settings, console);
+  model.plugins = earlier ? earlier->machine().plugins : launcher.plugins().original();
+  if (takes_cases_of_baseline(model.settings)) return model;
   Describer describer(launcher);
   model.cases =
       earlier ? describer.select_again(cases_of(summarise(*earlier)), console) : describer.select(request.selection);

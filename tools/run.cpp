@@ -131,6 +131,7 @@ Conclusion run_on_one_card(const Request& request, const Presentation& presentat
     return command.carry_out(*record, command.plan_resumption_of(record->run()), *request.output);
   }
   auto header = command.plan(model != nullptr ? model->cases : std::vector<SelectedCase>());
+  if (model != nullptr) require_plugins_of_other_gpus(model->plugins, header.machine);
   const auto folder = request.output ? *request.output : make_default_folder();
   if (!record) record.emplace(open_new_record(folder));
   record->start(std::move(header));

@@ -12,6 +12,7 @@ namespace gpuqual {
 struct RunModel {
   RunSettings settings;
   std::vector<SelectedCase> cases;  ///< Empty where a baseline supplies them.
+  std::vector<PluginFile> plugins;
 };
 
 /// Starts or resumes the run that `request` names. `model` may be null.
