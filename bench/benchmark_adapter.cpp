@@ -47,8 +47,9 @@ class Adapter {
   Adapter(const Registry& registry, const WorkerOptions& options)
       : registry_(registry), rig_(open_gpu, options.memory_bytes), scoreboard_(rig_, options, registry) {}
 
-  void run(benchmark::State& state, const Description& description) {
+  void run(benchmark::State& state, const SelectedCase& selected) {
     const ExitGuard guard;
+    const auto& description = selected.description;
     auto& timed = prepared(description);
     const auto& result = timed.result();
     while (result.status.passed() && state.KeepRunning()) {
@@ -57,7 +58,7 @@ class Adapter {
     }
     timed.sample_and_confirm();
     if (result.disturbed) scoreboard_.note_disturbed();
-    const auto status = scoreboard_.add(description, result);
+    const auto status = scoreboard_.add(selected, result);
     if (status.passed()) {
       add_figures(state, description, result);
     } else {
@@ -151,7 +152,7 @@ int run_as_benchmarks(const WorkerOptions& options, const std::vector<std::strin
   Adapter adapter(registry, options);
   for (const auto& selected : cases) {
     const auto& description = selected.description;
-    const auto body = [&](benchmark::State& state) { adapter.run(state, description); };
+    const auto body = [&](benchmark::State& state) { adapter.run(state, selected); };
     benchmark::RegisterBenchmark(description.id.c_str(), body)->UseManualTime()->Unit(benchmark::kMillisecond);
   }
   const auto matched = benchmark::RunSpecifiedBenchmarks(replace_all(filter, "$", fmt::format("({})?$", name_suffix)));

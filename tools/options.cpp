@@ -7,6 +7,7 @@
 #include "core/quantity.hpp"
 #include "runner/cards.hpp"
 #include "runner/schedule.hpp"
+#include "core/skips.hpp"
 
 namespace gpuqual {
 namespace {
@@ -122,7 +123,7 @@ void add_compare_options(CLI::App& verb, Request& request) {
 }
 
 void add_allow_skips(CLI::App& verb, bool& allow_skips) {
-  verb.add_flag("--allow-skips", allow_skips, "Give a verdict even if a case that you named, or over 10% of a built-in suite, had to be skipped");
+  verb.add_flag("--allow-skips", allow_skips, allow_skips_help);
 }
 
 void add_privacy(CLI::App& verb, Privacy& privacy) {

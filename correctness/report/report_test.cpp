@@ -205,10 +205,10 @@ TEST(UsersText, NeitherDrivesATerminalNorBreaksJson) {
 
 TEST(Escape, KeepsValidUtf8AndReplacesEachOtherByte) {
   const std::string valid = "5 \xc2\xb5s \xe2\x89\xa4 \xf0\x9f\x99\x82";
-  EXPECT_EQ(plain_text(valid), valid);
+  EXPECT_EQ(printable(valid), valid);
   // Cut short, overlong, a surrogate, beyond Unicode, and not allowed in XML.
   for (const std::string bytes : {"\xe2\x89", "\xc0\xaf", "\xed\xa0\x80", "\xf4\x90\x80\x80", "\xef\xbf\xbf"}) {
-    EXPECT_EQ(replace_all(plain_text(bytes), "\xef\xbf\xbd", "?"), std::string(bytes.size(), '?'));
+    EXPECT_EQ(replace_all(printable(bytes), "\xef\xbf\xbd", "?"), std::string(bytes.size(), '?'));
   }
 }
 

@@ -27,15 +27,13 @@ std::optional<double> per_second(double amount, std::optional<double> time_ms) {
   return amount > 0 && time_ms > 0.0 ? std::optional(amount * 1000 / *time_ms) : std::nullopt;
 }
 
-void keep_nearest(std::vector<Check>& kept, std::vector<Check>& checks) {
-  for (auto& check : checks) {
-    const auto same = std::ranges::find(kept, check.metric, &Check::metric);
-    if (same == kept.end()) {
-      kept.push_back(std::move(check));
-    } else if (share_of_limit(check) > share_of_limit(*same)) {
-      *same = std::move(check);
-    }
-  }
+/// Sorts the checks by their metrics, and keeps of each metric the one that is nearest its tolerance.
+void keep_nearest(std::vector<Check>& checks) {
+  std::ranges::sort(checks, [](const Check& a, const Check& b) {
+    return a.metric != b.metric ? a.metric < b.metric : share_of_limit(a) > share_of_limit(b);
+  });
+  checks.erase(std::ranges::unique(checks, {}, &Check::metric).begin(), checks.end());
+  checks.shrink_to_fit();
 }
 
 void add_determinism(CaseResult& one, const WorkerResult& result) {
@@ -55,7 +53,7 @@ void add_outcome(CaseResult& one, CaseRecord& record) {
   one.repeat = result->repeat;
   one.known_issue = result->known_issue;
   if (auto& check = record.check) {
-    keep_nearest(one.checks, check->checks);
+    one.checks = std::move(check->checks);
     add_determinism(one, *check);
     one.digest = std::move(check->digest);
     one.memory = check->memory;
@@ -64,9 +62,10 @@ void add_outcome(CaseResult& one, CaseRecord& record) {
       if (name.starts_with(behaviour_prefix)) one.behaviours.emplace(name.substr(behaviour_prefix.size()), value);
     }
   }
-  for (auto& round : record.rounds) {
-    if (round.status.went_wrong()) keep_nearest(one.checks, round.checks);
+  for (const auto& round : record.rounds) {
+    if (round.status.went_wrong()) one.checks.insert(one.checks.end(), round.checks.begin(), round.checks.end());
   }
+  keep_nearest(one.checks);
 }
 
 /// The median of a time over the rounds that have it.
@@ -141,6 +140,11 @@ double RoundTimes::of(Measure measure) const {
   if (measure == Measure::execution) return execution;
   if (measure == Measure::mean_execution) return mean_execution;
   return measure == Measure::call ? call : planning;
+}
+
+const Check* CaseResult::find_check(const std::string& metric) const {
+  const auto found = std::ranges::lower_bound(checks, metric, {}, &Check::metric);
+  return found != checks.end() && found->metric == metric ? &*found : nullptr;
 }
 
 std::optional<double> CaseResult::error() const {

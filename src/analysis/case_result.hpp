@@ -69,7 +69,8 @@ struct CaseResult {
   std::string known_issue;                  ///< As in `WorkerResult`.
   std::shared_ptr<const KnownIssue> issue;  ///< The known issue that it shows, if any.
   std::string digest;
-  std::vector<Check> checks;  ///< For each metric, the check that is nearest its tolerance or furthest past it.
+  /// For each metric in alphabetical order, the check that is nearest its tolerance or furthest past it.
+  std::vector<Check> checks;
   Observations behaviours;    ///< The observations of undocumented behaviour, without their prefix.
 
   std::vector<RoundTimes> rounds;  ///< The undisturbed ones, in order. There are none unless the case passed.
@@ -116,6 +117,8 @@ struct CaseResult {
 
   /// The check that is nearest its tolerance or furthest past it; null if there is none.
   [[nodiscard]] const Check* nearest_check() const { return nearest_to_limit(checks); }
+  /// Null if it has no check of that metric.
+  [[nodiscard]] const Check* find_check(const std::string& metric) const;
   [[nodiscard]] std::optional<double> error() const;
   [[nodiscard]] std::optional<double> limit() const;
   [[nodiscard]] std::optional<std::uint64_t> peak_beyond_data_bytes() const;

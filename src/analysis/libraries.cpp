@@ -6,6 +6,8 @@
 #include <string_view>
 #include <utility>
 
+#include "core/library_search.hpp"
+
 namespace gpuqual {
 namespace {
 
@@ -13,17 +15,27 @@ namespace {
 constexpr auto helpers = std::to_array<std::pair<std::string_view, std::string_view>>({{"cufft", "nvJitLink"},
     {"cufft", "nvrtc"}, {"cublas", "cublasLt"}, {"cusolver", "cublas"}, {"cusolver", "cusparse"}, {"cusolver", "nvJitLink"}});
 
-bool is_chosen(const Library& library, LibrarySource chosen) { return library.from_toolkit || library.source == chosen; }
+/// Empty if none of the variables is set.
+std::string cuda_home_of(const RunResult& run) {
+  const auto& variables = run.machine.host.environment;
+  const auto* name = cuda_home_variable(variables);
+  return name == nullptr ? "" : variables.at(name);
+}
+
+bool is_chosen(const Library& library, const RunResult& run) {
+  if (!run.settings.toolkit.empty()) return library.from_toolkit;
+  // An environment module puts the same toolkit on LD_LIBRARY_PATH too.
+  return library.source == LibrarySource::cuda_home || library.path.starts_with(cuda_home_of(run) + '/');
+}
 
 void add_unchosen(std::vector<StrayLibrary>& strays, const RunResult& run) {
-  const auto chosen = chosen_source(run);
-  if (chosen == LibrarySource::unrecorded) return;
+  if (chosen_source(run) == LibrarySource::unrecorded) return;
   const auto& mapped = run.machine.libraries;
   auto under_test = run.libraries;
   for (const auto& library : mapped) {
-    if (is_chosen(library, chosen) || under_test.erase(library.name) == 0) continue;
+    if (is_chosen(library, run) || under_test.erase(library.name) == 0) continue;
     // The default cuSOLVER brings in the cuBLAS that it was built for.
-    const bool also_chosen = is_chosen(*find_library(mapped, library.name), chosen);
+    const bool also_chosen = is_chosen(*find_library(mapped, library.name), run);
     strays.push_back({also_chosen ? StrayLibrary::Kind::second_copy : StrayLibrary::Kind::not_chosen, &library});
   }
 }
@@ -45,9 +57,7 @@ void add_helpers(std::vector<StrayLibrary>& strays, const RunResult& run) {
 
 LibrarySource chosen_source(const RunResult& run) {
   if (!run.settings.toolkit.empty()) return LibrarySource::toolkit_flag;
-  const auto& variables = run.machine.host.environment;
-  const bool named = variables.contains("CUDA_HOME") || variables.contains("CUDA_PATH") || variables.contains("CUDA_ROOT");
-  return named ? LibrarySource::cuda_home : LibrarySource::unrecorded;
+  return cuda_home_of(run).empty() ? LibrarySource::unrecorded : LibrarySource::cuda_home;
 }
 
 std::vector<StrayLibrary> stray_libraries(const RunResult& run) {

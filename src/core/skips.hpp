@@ -9,6 +9,9 @@
 
 namespace gpuqual {
 
+inline constexpr const char* allow_skips_help =
+    "Give a verdict even if a case that you named, or over 10% of a built-in suite, had to be skipped";
+
 /// Counts skipped cases, to decide whether enough was tested for a verdict. Cases that were skipped for want of a GPU,
 /// or because it was busy, have rules of their own and are left out.
 class SkipCounts {

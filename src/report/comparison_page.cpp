@@ -46,7 +46,10 @@ Machine comparable(const RunResult& run, Privacy privacy) {
     }
   }
   // The same file is no difference, however it was found.
-  for (auto& library : machine.libraries) library.from_toolkit = false;
+  for (auto& library : machine.libraries) {
+    library.from_toolkit = false;
+    library.source = LibrarySource::unrecorded;
+  }
   return machine;
 }
 

@@ -1,33 +1,12 @@
 #include "report/escape.hpp"
 
 #include <algorithm>
-#include <array>
-#include <bit>
 #include <cctype>
 
 #include "core/text.hpp"
 
 namespace gpuqual {
 namespace {
-
-/// The bytes of the character that starts `text`, or 0 unless it is well formed (RFC 3629), allowed in XML 1.0 and
-/// outside the C1 controls, on which terminals act.
-std::size_t character_bytes(std::string_view text) {
-  const auto lead = static_cast<unsigned char>(text.front());
-  const auto length = static_cast<std::size_t>(std::countl_one(lead));
-  if (length == 0) return 1;
-  if (length == 1 || length > 4 || length > text.size()) return 0;
-  unsigned code = lead & (0x7fU >> length);
-  for (const char c : text.substr(1, length - 1)) {
-    const auto byte = static_cast<unsigned char>(c);
-    if (std::countl_one(byte) != 1) return 0;
-    code = (code << 6U) | (byte & 0x3fU);
-  }
-  constexpr std::array least{0xa0U, 0x800U, 0x10000U};
-  const bool surrogate = code >= 0xd800 && code <= 0xdfff;
-  const bool allowed = code >= least.at(length - 2) && code <= 0x10ffff && code != 0xfffe && code != 0xffff;
-  return allowed && !surrogate ? length : 0;
-}
 
 bool is_plain_ascii(char c) { return c >= ' ' && c <= '~'; }
 
@@ -51,24 +30,13 @@ bool opens_block(std::string_view before, char c) {
 
 }  // namespace
 
-std::string plain_text(std::string_view text) {
-  if (std::ranges::all_of(text, is_plain_ascii)) return std::string(text);
-  std::string valid;
-  while (!text.empty()) {
-    const auto length = character_bytes(text);
-    valid += length > 0 ? text.substr(0, length) : "\xef\xbf\xbd";
-    text.remove_prefix(length > 0 ? length : 1);
-  }
-  return printable(valid);
-}
-
 void append_markup(std::string& markup, std::string_view text) {
   const auto needs_nothing = [](char c) { return is_plain_ascii(c) && c != '&' && c != '<' && c != '>' && c != '"'; };
   if (std::ranges::all_of(text, needs_nothing)) {
     markup += text;
     return;
   }
-  auto escaped = replace_all(plain_text(text), "&", "&amp;");
+  auto escaped = replace_all(printable(text), "&", "&amp;");
   escaped = replace_all(std::move(escaped), "<", "&lt;");
   escaped = replace_all(std::move(escaped), ">", "&gt;");
   markup += replace_all(std::move(escaped), "\"", "&quot;");
@@ -101,7 +69,7 @@ std::string json_string(std::string_view text) {
 
 std::string markdown_text(std::string_view text) {
   constexpr std::string_view special = "\\`*_[]<>|&~#$";
-  const auto plain = plain_text(text);
+  const auto plain = printable(text);
   const auto line = trim(plain);
   std::string escaped;
   for (std::size_t i = 0; i < line.size(); ++i) {
@@ -122,7 +90,7 @@ std::string csv_text(std::string_view text) {
   if (text.empty() ||
       (std::isalnum(static_cast<unsigned char>(text.front())) != 0 && std::ranges::all_of(text, harmless)))
     return std::string(text);
-  auto field = plain_text(text);
+  auto field = printable(text);
   if (trim(field).find_first_of("=+-@") == 0) field.insert(0, 1, '\'');
   // Some locales split on semicolons.
   if (field.find_first_of(",;\"") == std::string::npos) return field;

@@ -188,7 +188,7 @@ std::string html_of(const Page& page, Binding binding) {
 std::string address_of(const Link& link, Binding binding) {
   if (link.to == Link::To::page) return binding == Binding::files ? link.name + ".html" : "#page=" + link.name;
   std::string address = "#case=";
-  for (const char c : plain_text(link.name)) {
+  for (const char c : printable(link.name)) {
     const auto byte = static_cast<unsigned char>(c);
     const bool kept = std::isalnum(byte) != 0 || std::string_view("_./=").find(c) != std::string_view::npos;
     address += kept ? std::string(1, c) : fmt::format("%{:02X}", byte);

@@ -47,13 +47,13 @@ std::string block_of(const Bullets& bullets) {
 }
 
 /// Nothing within an indented code block can end it.
-std::string block_of(const Command& command) { return fmt::format("\n    {}\n", plain_text(command.text)); }
+std::string block_of(const Command& command) { return fmt::format("\n    {}\n", printable(command.text)); }
 
 std::string block_of(const Problems& problems) {
   auto text = opening_of(problems.title);
   for (const auto& problem : problems.items) {
     text += fmt::format("- {}\n", markdown_text(problem.text));
-    if (!problem.repeat.empty()) text += fmt::format("\n      {}\n\n", plain_text(problem.repeat));
+    if (!problem.repeat.empty()) text += fmt::format("\n      {}\n\n", printable(problem.repeat));
     for (const auto& detail : problem.details) text += fmt::format("  - {}\n", markdown_text(detail.text));
   }
   if (text.ends_with("\n\n")) text.pop_back();

@@ -18,7 +18,7 @@ std::size_t width_of(const Column& column) {
 }  // namespace
 
 std::string line_of(std::string_view text) {
-  auto line = plain_text(text);
+  auto line = printable(text);
   line.erase(line.find_last_not_of(' ') + 1);
   return line + '\n';
 }

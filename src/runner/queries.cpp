@@ -81,6 +81,7 @@ Machine probe_machine(const Launcher& launcher) {
   }
   // Otherwise every GPU case would end in an error, which reads as a fault of the library.
   if (machine.gpu.state == GpuState::ready && !machine.build.cuda_compiler.empty()) launcher.require_usable_toolkit();
+  machine.plugins = launcher.plugins().original();
   // A card that was asked for and is not there must not pass for a machine that has none.
   if (const auto& card = launcher.card()) {
     if (machine.gpu.state == GpuState::absent) machine.gpu.state = GpuState::broken;

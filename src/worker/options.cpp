@@ -13,6 +13,7 @@
 #include "core/text.hpp"
 #include "core/toolkit.hpp"
 #include "workloads/built_in.hpp"
+#include "core/skips.hpp"
 
 namespace gpuqual {
 namespace {
@@ -35,6 +36,7 @@ void add_options(CLI::App& app, WorkerOptions& options) {
          "Leave each case only this much device memory, such as 2G")
       ->type_name("SIZE");
   app.add_flag("--require-gpu", options.require_gpu, "Fail if no GPU can be tested");
+  app.add_flag("--allow-skips", options.allow_skips, allow_skips_help);
   // For `gpuqual` alone, so they are in no group of the help.
   app.add_flag_callback("--describe", [&] { options.mode = Mode::describe; })->group("");
   app.add_flag_callback("--machine", [&] { options.mode = Mode::machine; })->group("");
@@ -49,7 +51,7 @@ WorkerOptions read_worker_options(const std::string& purpose, const std::string&
                                   const std::vector<std::string>& arguments) {
   WorkerOptions options;
   CLI::App app(purpose, std::filesystem::path(arguments.front()).filename());
-  app.footer("Exit status: 0 all is well; 1 a failure; 2 bad usage; 3 the card was busy; 77 every case was skipped.");
+  app.footer("Exit status: 0 all is well; 1 a failure; 2 bad usage; 3 the GPU was busy, or too much was skipped; 77 every case was skipped.");
   add_options(app, options);
   auto own = with_units_joined({std::next(arguments.begin()), arguments.end()});
   std::ranges::reverse(own);  // as CLI11 wants them

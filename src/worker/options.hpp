@@ -23,6 +23,7 @@ struct WorkerOptions {
   std::string toolkit;
   std::optional<std::uint64_t> memory_bytes;
   bool require_gpu = false;
+  bool allow_skips = false;
 };
 
 /// Reads the arguments that do not start with `framework_prefix`, and prints the help if it is asked for.

@@ -60,12 +60,14 @@ void refuse_unmatched(const std::string& name) {
 Scoreboard::Scoreboard(Rig& rig, const WorkerOptions& options, const Registry& registry)
     : rig_(rig),
       require_gpu_(options.require_gpu),
+      allow_skips_(options.allow_skips),
       issues_(read_known_issues(built_in_issues(), options.known_issue_files, describe_with(registry))) {}
 
-Status Scoreboard::add(const Description& description, const WorkerResult& measured) {
+Status Scoreboard::add(const SelectedCase& selected, const WorkerResult& measured) {
   auto result = measured;
   apply_known_issues(issues_, mapped_libraries(), result);
   auto& status = result.status;
+  status.reason = printable(status.reason);
   if (status.cause == Cause::no_gpu && (require_gpu_ || rig_.gpu().info.state == GpuState::broken)) {
     status.outcome = Outcome::error;
   }
@@ -75,9 +77,10 @@ Status Scoreboard::add(const Description& description, const WorkerResult& measu
     if (worst.passed()) worst = status;
   }
   const bool checked = status.passed() || status.outcome == Outcome::known;
+  if (counted_.insert(result.id).second) skips_.add(result.id, selected.named, status);
   ran_ = true;
   checked_ = checked_ || checked;
-  checked_on_gpu_ = checked_on_gpu_ || (checked && description.on_gpu);
+  checked_on_gpu_ = checked_on_gpu_ || (checked && selected.description.on_gpu);
   bad_ = bad_ || status.bad();
   busy_ = busy_ || status.cause == Cause::busy;
   return status;
@@ -85,16 +88,19 @@ Status Scoreboard::add(const Description& description, const WorkerResult& measu
 
 int Scoreboard::exit_status() const {
   for (const auto& library : mapped_libraries()) {
-    std::cerr << fmt::format("Used {} {} ({})\n", library.name, library.version, library.path);
+    std::cerr << printable(fmt::format("Used {} {} ({})", library.name, library.version, library.path)) << '\n';
   }
   for (const auto& [id, status] : listed_) {
     if (status.bad()) continue;
-    std::cerr << fmt::format("{}: {}: {}\n", status.passed() ? "FIXED" : "KNOWN", id, printable(status.reason));
+    std::cerr << fmt::format("{}: {}: {}\n", status.passed() ? "FIXED" : "KNOWN", id, status.reason);
   }
   if (bad_) return exit_failure;
   if (busy_) return explained(exit_no_verdict, "NO VERDICT: another job was using the card");
   if (require_gpu_ && !checked_on_gpu_) return explained(exit_failure, "FAIL: --require-gpu needs a checked GPU case");
-  return checked_ ? exit_ok : explained(exit_all_skipped, "Every case was skipped.");
+  if (!checked_) return explained(exit_all_skipped, "Every case was skipped.");
+  const auto skipped = skips_.named().size() + skips_.excessive();
+  if (allow_skips_ || skipped == 0) return exit_ok;
+  return explained(exit_no_verdict, fmt::format("NO VERDICT: {} had to be skipped (--allow-skips permits that)", counted(skipped, "case")));
 }
 
 }  // namespace gpuqual

@@ -1,12 +1,14 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
 #include "core/known_issue.hpp"
 #include "harness/rig.hpp"
 #include "worker/options.hpp"
+#include "core/skips.hpp"
 
 // A worker that a person or ctest runs, without `gpuqual`.
 namespace gpuqual {
@@ -26,8 +28,8 @@ class Scoreboard {
   Scoreboard(Rig& rig, const WorkerOptions& options, const Registry& registry);
 
   /// Returns the status to report. A GPU that is broken, or missing and required, makes an error of a skip, and a
-  /// known issue makes `known` of a failure.
-  Status add(const Description& description, const WorkerResult& measured);
+  /// known issue makes `known` of a failure. The reason is safe to print, whatever a plugin put in it.
+  Status add(const SelectedCase& selected, const WorkerResult& measured);
   [[nodiscard]] bool empty() const { return !ran_; }
   void note_disturbed() { busy_ = true; }
 
@@ -38,8 +40,11 @@ class Scoreboard {
  private:
   Rig& rig_;
   bool require_gpu_;
+  bool allow_skips_;
   KnownIssues issues_;
   std::map<std::string, Status> listed_;  // by id: the cases that went wrong, or passed though they are listed
+  std::set<std::string> counted_;  // the ids in `skips_`
+  SkipCounts skips_;
   bool ran_ = false;
   bool checked_ = false;
   bool checked_on_gpu_ = false;

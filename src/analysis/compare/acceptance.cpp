@@ -45,7 +45,7 @@ std::optional<Amount> take_bound(std::string_view& rest, FindingKind kind) {
     throw UsageError(fmt::format(R"({} has no size, so its bound is "any", not "{}")", name_of(kind), abridged(word)));
   }
   // The unit may stand apart, as in "64 MiB".
-  if (word.find_first_not_of("+0123456789.") == std::string::npos) word.append(" ").append(take_word(rest));
+  if (word.find_first_not_of("+0123456789.,") == std::string::npos) word.append(" ").append(take_word(rest));
   const auto bound = read_amount(word);
   const bool in_bytes = kind >= FindingKind::memory && kind <= FindingKind::leak;
   if (bound && (in_bytes || bound->unit == Amount::Unit::share)) return bound;

@@ -85,7 +85,7 @@ void add_vanished_checks(Verdict& verdict, const RunPair& runs) {
   for (const auto& pair : runs.pairs) {
     if (!pair.both_passed()) continue;
     const auto gone = std::ranges::find_if(pair.before->checks, [&](const Check& check) {
-      return std::ranges::count(pair.after->checks, check.metric, &Check::metric) == 0;
+      return pair.after->find_check(check.metric) == nullptr;
     });
     if (gone == pair.before->checks.end() || reason.count++ > 0) continue;
     reason.subject = pair.after->id;

@@ -15,11 +15,6 @@ constexpr std::uint64_t few_elements = 1000;
 /// Under a loose tolerance, an error that has grown by this factor counts once it is the inverse share of it.
 constexpr double vast_growth = 1000;
 
-const Check* find_check(const CaseResult& one, const std::string& metric) {
-  const auto found = std::ranges::find(one.checks, metric, &Check::metric);
-  return found == one.checks.end() ? nullptr : &*found;
-}
-
 Finding about(const CasePair& pair, FindingKind kind) { return {.kind = kind, .id = pair.either().id, .pair = pair}; }
 
 Finding about_error(const CasePair& pair, FindingKind kind, const Check& before, const Check& after) {
@@ -35,7 +30,7 @@ Finding about_error(const CasePair& pair, FindingKind kind, const Check& before,
 /// Whether `one` fails a check that `other` does not fail.
 bool fails_more_than(const CaseResult& one, const CaseResult& other) {
   return std::ranges::any_of(one.checks, [&](const Check& check) {
-    const auto* twin = find_check(other, check.metric);
+    const auto* twin = other.find_check(check.metric);
     return !passes(check) && (twin == nullptr || passes(*twin));
   });
 }
@@ -54,7 +49,7 @@ Finding compare_symptoms(const CasePair& pair) {
   const auto& after = *pair.after;
   if (fails_more_than(after, before)) return about(pair, FindingKind::changed_symptom);
   for (const auto& check : after.checks) {
-    const auto* earlier = find_check(before, check.metric);
+    const auto* earlier = before.find_check(check.metric);
     if (earlier != nullptr && !passes(check) && is_much_worse(*earlier, check)) {
       return about_error(pair, FindingKind::worse, *earlier, check);
     }
@@ -93,7 +88,7 @@ void add_error(const CasePair& pair, std::vector<Finding>& findings) {
   std::optional<Finding> chosen;
   std::pair<bool, double> weight;
   for (const auto& after : pair.after->checks) {
-    const auto* before = find_check(*pair.before, after.metric);
+    const auto* before = pair.before->find_check(after.metric);
     if (before == nullptr || after.limit <= 0) continue;
     const double low = std::min(std::abs(before->value), std::abs(after.value));
     const double high = std::max(std::abs(before->value), std::abs(after.value));

@@ -12,7 +12,7 @@
 namespace gpuqual {
 namespace {
 
-std::string json_string(std::string_view text) { return json_string(plain_text(text)); }
+std::string json_string(std::string_view text) { return json_string(printable(text)); }
 
 template <class Item>
 std::string array_of(const std::vector<Item>& items, const auto& json_of) {
@@ -54,13 +54,13 @@ void GridData::add_row(std::string_view id, std::string_view tags) {
 }
 
 void GridData::add_values(const std::vector<std::string>& values, std::string_view why_blank) {
-  std::string packed = "\t" + plain_text(why_blank);
-  for (const auto& value : values) packed.append("\t").append(plain_text(value));
+  std::string packed = "\t" + printable(why_blank);
+  for (const auto& value : values) packed.append("\t").append(printable(value));
   json_.append(",").append(json_string(packed));
 }
 
 void GridData::add_outcome(std::string_view outcome, std::string_view reason) {
-  json_.append(",").append(json_string(fmt::format("{}\t{}", outcome, plain_text(reason))));
+  json_.append(",").append(json_string(fmt::format("{}\t{}", outcome, printable(reason))));
 }
 
 void GridData::add_absence() { json_ += ",null"; }

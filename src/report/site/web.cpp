@@ -29,7 +29,7 @@ class CaseParts {
   explicit CaseParts(const Contents& contents)
       : contents_(contents), part_size_(std::max<std::size_t>(sightings_in_a_part / contents.names.size(), 20)) {
     cases_.reserve(contents.survey.cases.size());
-    for (const auto& one : contents.survey.cases) cases_.emplace_back(plain_text(one.id), &one);
+    for (const auto& one : contents.survey.cases) cases_.emplace_back(printable(one.id), &one);
     std::ranges::sort(cases_);
     for (const auto& cliff : contents.cliffs) cliffs_[cliff.poor].push_back(&cliff);
   }

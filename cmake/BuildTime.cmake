@@ -1,0 +1,39 @@
+# Settings that shorten the build. They apply to the targets that exist when this file is included.
+
+# Nearly all the time of a typical file goes to the standard library and fmt, so the files of a target that share a
+# directory are compiled as one unit. Names in anonymous namespaces must therefore be unique within a directory.
+function(gpuqual_unify_targets directory)
+  get_directory_property(targets DIRECTORY ${directory} BUILDSYSTEM_TARGETS)
+  foreach(target IN LISTS targets)
+    get_target_property(sources ${target} SOURCES)
+    list(FILTER sources INCLUDE REGEX "^[^/].*\\.cpp$")
+    list(LENGTH sources count)
+    if(count LESS 2)
+      continue()
+    endif()
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+    foreach(source IN LISTS sources)
+      cmake_path(GET source PARENT_PATH parent)
+      string(MAKE_C_IDENTIFIER "in_${parent}" group)
+      set_source_files_properties(${directory}/${source} TARGET_DIRECTORY ${target} PROPERTIES UNITY_GROUP ${group})
+    endforeach()
+  endforeach()
+  get_directory_property(children DIRECTORY ${directory} SUBDIRECTORIES)
+  foreach(child IN LISTS children)
+    gpuqual_unify_targets(${child})
+  endforeach()
+endfunction()
+
+if(GPUQUAL_UNITY)
+  gpuqual_unify_targets(${PROJECT_SOURCE_DIR})
+endif()
+
+# Workloads and references keep -O3. Reading and comparing large records gains nothing beyond -O2, and the rest of the
+# command waits for workers or for the disk.
+function(gpuqual_limit_optimisation level)
+  foreach(target IN LISTS ARGN)
+    target_compile_options(${target} PRIVATE $<$<CONFIG:Release,RelWithDebInfo>:${level}>)
+  endforeach()
+endfunction()
+gpuqual_limit_optimisation(-O2 gpuqual_core_objects gpuqual_analysis)
+gpuqual_limit_optimisation(-O1 gpuqual_report gpuqual_runner gpuqual_worker gpuqual gpuqual-check gpuqual-bench)
