@@ -12,6 +12,8 @@ function(gpuqual_unify_targets directory)
       continue()
     endif()
     set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+    # GCC takes every file of a unit for a header, where a member from an anonymous namespace would be a mistake.
+    target_compile_options(${target} PRIVATE $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-subobject-linkage>)
     foreach(source IN LISTS sources)
       cmake_path(GET source PARENT_PATH parent)
       string(MAKE_C_IDENTIFIER "in_${parent}" group)

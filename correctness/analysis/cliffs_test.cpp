@@ -90,7 +90,7 @@ TEST(Cliffs, OfSeveralRunsAreOneWithAHeightInEachThatHasIt) {
 
 TEST(Cliffs, OfThePublishedRunIncludeTheCubeOf511) {
   std::vector<RunResult> runs;
-  runs.push_back(surveyed(read_run(GPUQUAL_PROJECT "/reports/runs/h100-cuda-13.0", Keep::figures), Privacy::hide));
+  runs.push_back(result_of(read_run(GPUQUAL_PROJECT "/reports/runs/h100-cuda-13.0", Keep::figures)));
   const auto cliffs = cliffs_in(survey_of(std::move(runs), Privacy::hide));
   for (const std::string cost : {"time", "memory"})
     EXPECT_THAT(cliffs, Contains(testing::StartsWith(cost + " fft/c2c/f32/511x511x511 fft/c2c/f32/512x512x512")));

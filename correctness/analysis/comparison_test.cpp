@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "correctness/analysis/comparisons.hpp"
+#include "report/grouping.hpp"
 
 namespace gpuqual::test {
 namespace {
@@ -18,9 +19,9 @@ class Compare : public testing::Test {
   void use(const std::vector<std::string>& ids, int rounds = 5) { before = after = Draft(ids, rounds); }
   [[nodiscard]] Compared compared() const { return {before, after, options}; }
   [[nodiscard]] std::string findings() const { return compared().findings(); }
-  [[nodiscard]] int status() const { return compared().result.exit_status; }
-  [[nodiscard]] std::string line() const { return compared().result.line; }
-  [[nodiscard]] std::vector<std::string> notes() const { return compared().result.notes; }
+  [[nodiscard]] int status() const { return compared().status(); }
+  [[nodiscard]] std::string line() const { return compared().line(); }
+  [[nodiscard]] std::vector<std::string> notes() const { return compared().notes(); }
 
   Draft before{{"a", "b"}};
   Draft after = before;
@@ -33,7 +34,7 @@ TEST_F(Compare, LikeRunsPassAndSayHowMuchWasCompared) {
   EXPECT_EQ(line(),
             "PASS: no regression; 2 of 2 cases compared, 2 of them for speed (2 same); Model T; no version changed");
   EXPECT_THAT(notes(), Contains("Bit-identical outputs, for information: 1 of 2."));
-  EXPECT_THAT(notes(), Contains(HasSubstr("execution on the card +3.1%")));
+  EXPECT_THAT(notes(), Contains(HasSubstr("execution on the GPU +3.1%")));
 }
 
 TEST_F(Compare, FindingsComeWorstFirst) {
@@ -73,6 +74,7 @@ TEST_F(Compare, SmallChangesOfMemoryAndErrorAreNoFindings) {
 }
 
 TEST_F(Compare, SampledMemoryNeedsALargerChangeAndSaysSo) {
+  for (auto& check : before.checks) check.memory.method = MemoryMethod::sampled;
   after.check("a").memory = {MemoryMethod::sampled, 100 * mib, 0, 100 * mib, 130 * mib, 2 * mib};
   after.check("b").memory = {MemoryMethod::sampled, 100 * mib, 0, 100 * mib, 300 * mib, 0};
   EXPECT_EQ(findings(), "memory b");
@@ -103,7 +105,7 @@ TEST_F(Compare, TruncatedRunIsComparedAsFarAsItGoesAndNeverPasses) {
   after.checks.pop_back();
   after.rounds.resize(5);
   EXPECT_THAT(line(), HasSubstr("the later run is incomplete (the run did not finish, 1 case not reached); 1 of 2"));
-  EXPECT_EQ(Compared(after, before).result.exit_status, 3);
+  EXPECT_EQ(Compared(after, before).status(), 3);
   after.slow("a", 1.2);
   EXPECT_EQ(findings(), "slower a");
   EXPECT_EQ(status(), 1);
@@ -184,7 +186,7 @@ TEST_F(Compare, BaselineThatMeasuredLittleHasNoVerdict) {
   before = after;
   before.check("a").memory = {};
   after.check("a").memory.leaked_bytes = 4096;
-  EXPECT_THAT(line(), StartsWith("NO VERDICT: only one run has the peak memory of 1 case"));
+  EXPECT_THAT(line(), StartsWith("NO VERDICT: the earlier run lacks the peak memory of 1 case"));
 }
 
 TEST_F(Compare, ToolkitThatNoCaseUsedHasNoVerdict) {
@@ -256,10 +258,10 @@ TEST_F(Compare, FirstPlansCountOnlyWhereBothRunsHadTheCardToThemselves) {
   before.check("b").memory.process_bytes = 0;
   ASSERT_THAT(findings(), testing::AllOf(HasSubstr("slower_first_plan b"), HasSubstr("memory *")));
   after.check("a").parallel = true;
-  EXPECT_EQ(findings(), "");
+  EXPECT_EQ(findings(), "memory *");
   EXPECT_THAT(notes(), Contains(HasSubstr("did not check the same cases alone")));
   for (auto* draft : {&before, &after}) draft->check("a").parallel = draft->check("b").parallel = true;
-  EXPECT_EQ(findings(), "");
+  EXPECT_EQ(findings(), "memory *");
 }
 
 TEST_F(Compare, BehaviourIsComparedWhereBothRunsObservedIt) {
@@ -274,12 +276,12 @@ TEST_F(Compare, BehaviourIsComparedWhereBothRunsObservedIt) {
 TEST_F(Compare, MachineCasesTellASlowerCardFromSlowerCode) {
   use({"machine/copy", "a", "b"});
   after.slow("a", 1.1).slow("b", 1.5);
-  EXPECT_EQ(compared().result.findings[0].context, "the card itself is not");
+  EXPECT_EQ(compared().result.findings[0].context, FindingContext::gpu_unchanged);
   after.slow("machine/copy", 1.1);
   for (const auto& one : std::vector(compared().result.findings)) {
-    EXPECT_EQ(one.context, one.id == "b" ? "by more than the card itself" : "in step with the card itself");
+    EXPECT_EQ(one.context, one.id == "b" ? FindingContext::beyond_gpu : FindingContext::with_gpu);
   }
-  EXPECT_THAT(notes(), Contains(StartsWith("The card itself is slower: machine/copy +10.0%")));
+  EXPECT_THAT(notes(), Contains(StartsWith("The GPU itself is slower: machine/copy +10.0%")));
 }
 
 TEST_F(Compare, PowerCapOnBothSidesIsNormal) {
@@ -325,7 +327,8 @@ TEST_F(Compare, RelatedFindingsAreGroupedByWhatTheyShare) {
     if ((f64 && prime) || index == 1) after.slow(description.id, index == 1 ? 1.1 : 1.2);
   }
   std::vector<std::pair<std::string, std::size_t>> groups;
-  for (const auto& group : std::vector(compared().result.groups))
+  const auto both = compared();
+  for (const auto& group : group_findings(both.result.findings, both.result.runs))
     groups.emplace_back(group.title, group.members.size());
   EXPECT_THAT(groups,
               ElementsAre(std::pair("all 10 f64 fft cases with a prime factor over 127", 10), std::pair("", 1)));

@@ -6,6 +6,7 @@
 
 #include "analysis/compare/comparison.hpp"
 #include "correctness/analysis/runs.hpp"
+#include "report/comparison_text.hpp"
 
 namespace gpuqual::test {
 
@@ -47,9 +48,28 @@ struct Draft {
     return each_round(id, [&](TimingResult& round) { round.samples_ms.front() *= ratio; });
   }
 
+  /// Gives it all that the first release did not record.
+  Draft& with_new_measures() {
+    header.machine.host.all_variables = true;
+    for (auto& round : rounds) {
+      round.method = TimingMethod::gated;
+      round.call_ms = 0.008 + 0.001 * (round.round % 3);
+      round.deterministic = true;
+      round.resident = {10 * mib, mib, 700 * mib, 200 * mib};
+    }
+    return *this;
+  }
+
   /// By 10% either way.
   Draft& shake(const std::string& id) {
     return each_round(id, [](TimingResult& round) { round.samples_ms.front() *= 1 + 0.05 * (round.round % 5 - 2); });
+  }
+
+  /// A copy that is not taken for the same run.
+  [[nodiscard]] Draft a_day_later() const {
+    auto copy = *this;
+    copy.header.started = "2031-04-06T06:07:08Z";
+    return copy;
   }
 
   [[nodiscard]] Run run() const {
@@ -73,7 +93,11 @@ struct Compared {
   Comparison result;
 
   Compared(const Draft& earlier, const Draft& later, const CompareOptions& options = CompareOptions{Thresholds()})
-      : before(result_of(earlier.run())), after(result_of(later.run())), result(compare(before, after, options)) {}
+      : before(result_of(earlier.run())), after(result_of(later.a_day_later().run())), result(compare(before, after, options)) {}
+
+  [[nodiscard]] int status() const { return result.verdict.exit_status(); }
+  [[nodiscard]] std::string line() const { return verdict_text(result).line(); }
+  [[nodiscard]] std::vector<std::string> notes() const { return notes_on(result); }
 
   /// As in "slower a; faster b".
   [[nodiscard]] std::string findings() const {

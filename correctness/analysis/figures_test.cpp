@@ -1,4 +1,4 @@
-#include "analysis/case_result.hpp"
+#include "analysis/run_result.hpp"
 
 #include <gtest/gtest.h>
 
@@ -8,6 +8,8 @@
 
 namespace gpuqual::test {
 namespace {
+
+std::vector<CaseResult> figures_of(Run run) { return result_of(std::move(run)).cases; }
 
 CaseResult first_of(RunHeader header, const std::vector<Entry>& entries) {
   return figures_of(finished_run(std::move(header), entries)).front();
@@ -57,15 +59,15 @@ TEST(CaseResult, TheErrorIsThatOfTheCheckNearestItsLimit) {
   auto check = check_of("a");
   check.checks = {{"max", 5, 100}, {"l2", 1, 2}, {"guard", 0, 0}};
   const auto figures = first_of(header_of({"a"}), {check});
-  EXPECT_EQ(figures.error, 1);
-  EXPECT_EQ(figures.limit, 2);
+  EXPECT_EQ(figures.error(), 1);
+  EXPECT_EQ(figures.limit(), 2);
 }
 
 TEST(CaseResult, ThePeakBeyondTheDataNeedsBothFiguresAndNeverWraps) {
   const auto beyond = [](const MemoryUse& memory) {
     auto check = check_of("a");
     check.memory = memory;
-    return first_of(header_of({"a"}), {check}).peak_beyond_data_bytes;
+    return first_of(header_of({"a"}), {check}).peak_beyond_data_bytes();
   };
   EXPECT_EQ(beyond({.data_bytes = 10, .peak_bytes = 25}), 15U);
   EXPECT_FALSE(beyond({.data_bytes = 10}));
@@ -100,8 +102,7 @@ TEST(CaseResult, ASpeedupNeedsABaselineThatPassedAndTellsOfAnUntunedOne) {
 
 TEST(CaseResult, ACaseThatWasNotReachedHasNoOutcome) {
   const auto figures = first_of(header_of({"a"}), {});
-  EXPECT_FALSE(figures.outcome || figures.error || figures.checked());
-  EXPECT_EQ(figures.reason, "not run");
+  EXPECT_FALSE(figures.outcome || figures.error() || figures.checked());
 }
 
 }  // namespace

@@ -6,6 +6,7 @@
 
 #include "correctness/analysis/fleets.hpp"
 #include "gpuqual/errors.hpp"
+#include "report/fleet/fleet_verdict.hpp"
 
 namespace gpuqual::test {
 namespace {
@@ -14,6 +15,10 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::IsEmpty;
 using testing::StartsWith;
+
+std::string line_of(const FleetComparison& fleet, std::size_t model = 0) {
+  return model_text(fleet.models.at(model), CardNames(Privacy::keep, {}, {})).line();
+}
 
 struct Upgraded {
   DraftFleet before;
@@ -27,7 +32,7 @@ struct Upgraded {
     return compare_fleets(before.runs(), after.runs(), std::move(absent), options);
   }
 
-  std::string line() { return verdict().models.at(0).line; }
+  std::string line() { return line_of(verdict()); }
 };
 
 std::vector<std::string> odd_cards(const FleetComparison& fleet) {
@@ -38,15 +43,15 @@ std::vector<std::string> odd_cards(const FleetComparison& fleet) {
 
 TEST(FleetComparison, FiveHundredSoundCardsPass) {
   EXPECT_EQ(Upgraded(500).line(),
-            "PASS for Model T: no regression; 500 of 500 cards compared, in 20 cases; driver 1 -> 2");
+            "PASS for Model T: no regression; 500 of 500 GPUs compared, in 20 cases; driver 1 -> 2");
 }
 
 TEST(FleetComparison, CardsThatDriftFromDayToDayRaiseNoAlarm) {
   Upgraded fleet(300, {.between_runs = 0.008, .between_rounds = 0.001});
   const auto verdict = fleet.verdict();
-  EXPECT_EQ(verdict.exit_status, 0) << verdict.models.at(0).line;
+  EXPECT_EQ(verdict.verdict.exit_status(), 0) << line_of(verdict, 0);
   const auto fails_alone = [&](std::size_t card) {
-    return compare(fleet.before.summaries[card], fleet.after.summaries[card], fleet.options).exit_status == 1;
+    return compare(fleet.before.summaries[card], fleet.after.summaries[card], fleet.options).verdict.exit_status() == 1;
   };
   EXPECT_GT(std::ranges::count_if(std::views::iota(0U, 300U), fails_alone), 10);
 }
@@ -84,12 +89,12 @@ TEST(FleetComparison, DriftExcusesAFewCardsByNameAndNotMany) {
   Upgraded few(20, {.between_runs = 0, .between_rounds = 0.0002});
   spread(few, 0.032);
   const auto verdict = few.verdict();
-  EXPECT_THAT(verdict.models.at(0).line,
-              StartsWith("PASS for Model T: no regression; 1 card had a time grow, perhaps"));
+  EXPECT_THAT(line_of(verdict, 0),
+              StartsWith("PASS for Model T: no regression; 1 GPU had a time grow, perhaps"));
   EXPECT_EQ(verdict.models.at(0).groups.at(0).excused.at(0).comparison->runs.after.folder, "node20");
   Upgraded many(20, {.between_runs = 0, .between_rounds = 0.0002});
   spread(many, 0.045);
-  EXPECT_THAT(many.line(), StartsWith("NO VERDICT for Model T: 1 time grew on too many cards"));
+  EXPECT_THAT(many.line(), StartsWith("NO VERDICT for Model T: 1 time grew on too many GPUs"));
 }
 
 TEST(FleetComparison, TheNumberOfCardsDoesNotExcuseANoisySlowDownOnHalfOfThem) {
@@ -98,14 +103,14 @@ TEST(FleetComparison, TheNumberOfCardsDoesNotExcuseANoisySlowDownOnHalfOfThem) {
     int round = 0;
     fleet.after.node(node).each_round("c/5", [&](TimingResult& one) { one.samples_ms[0] *= 1.038 + 0.006 * round++; });
   }
-  EXPECT_THAT(fleet.line(), StartsWith("NO VERDICT for Model T: 1 time grew on too many cards"));
+  EXPECT_THAT(fleet.line(), StartsWith("NO VERDICT for Model T: 1 time grew on too many GPUs"));
 }
 
 TEST(FleetComparison, NoDriftExcusesTwiceTheThreshold) {
   for (unsigned seed = 0; seed < 10; ++seed) {
     Upgraded fleet(20, {.between_runs = 0.001, .between_rounds = 0.004}, seed);
     for (int node = 1; node <= 20; ++node) fleet.after.node(node).slow("c/5", node <= 2 ? 1.08 : 0.975 + 0.002 * node);
-    EXPECT_NE(fleet.verdict().exit_status, 0) << seed;
+    EXPECT_NE(fleet.verdict().verdict.exit_status(), 0) << seed;
   }
 }
 
@@ -113,7 +118,7 @@ TEST(FleetComparison, CardsWithFewerCasesInTheirBaselinesThanAPeerHaveNoVerdict)
   Upgraded fleet(4);
   for (const int node : {1, 2, 3}) fleet.before.node(node) = DraftFleet(3, 0, "1", {}, 2).node(node);
   EXPECT_THAT(fleet.line(),
-              StartsWith("NO VERDICT for Model T: 3 cards must be run again; 4 of 4 cards compared, in 2 to 20 cases"));
+              StartsWith("NO VERDICT for Model T: 3 GPUs must be run again; 4 of 4 GPUs compared, in 2 to 20 cases"));
 }
 
 TEST(FleetComparison, ACardThatSkipsTheSameCasesInBothRunsPasses) {
@@ -121,7 +126,7 @@ TEST(FleetComparison, ACardThatSkipsTheSameCasesInBothRunsPasses) {
   for (auto* side : {&fleet.before, &fleet.after}) {
     for (const auto* id : {"c/1", "c/2", "c/3"}) side->node(1).check(id).status = skipped(Cause::unsupported);
   }
-  EXPECT_THAT(fleet.line(), StartsWith("PASS for Model T: no regression; 4 of 4 cards compared, in 17 to 20 cases"));
+  EXPECT_THAT(fleet.line(), StartsWith("PASS for Model T: no regression; 4 of 4 GPUs compared, in 17 to 20 cases"));
 }
 
 TEST(FleetComparison, AmongFiveHundredNodesBadCardsAreToldFromABadDriver) {
@@ -132,7 +137,7 @@ TEST(FleetComparison, AmongFiveHundredNodesBadCardsAreToldFromABadDriver) {
   // It was slow before, too.
   for (auto* side : {&fleet.before, &fleet.after}) slow_all(side->node(100), 1.5);
   const auto verdict = fleet.verdict();
-  EXPECT_EQ(verdict.exit_status, 1);
+  EXPECT_EQ(verdict.verdict.exit_status(), 1);
   EXPECT_THAT(odd_cards(verdict), ElementsAre("node7", "node99"));
   const auto& shared = verdict.models.at(0).groups.at(0).shared;
   ASSERT_EQ(shared.size(), 1);
@@ -144,7 +149,7 @@ TEST(FleetComparison, ASlowDownThatNoiseHidesOnEachCardShowsInAllTogether) {
   Upgraded fleet(60, {.between_rounds = 0.03});
   for (auto& draft : fleet.after.drafts) draft.slow("c/5", 1.05);
   const auto verdict = fleet.verdict();
-  EXPECT_THAT(verdict.models.at(0).line, StartsWith("FAIL for Model T: 1 regression on most cards"));
+  EXPECT_THAT(line_of(verdict, 0), StartsWith("FAIL for Model T: 1 regression on most GPUs"));
   EXPECT_EQ(verdict.models.at(0).groups.at(0).shared.at(0).cards, 0);
 }
 
@@ -162,9 +167,9 @@ TEST(FleetComparison, EachModelHasAVerdictOfItsOwn) {
     fleet.after.node(node).check("c/1").status = failed();
   }
   const auto verdict = fleet.verdict();
-  EXPECT_EQ(verdict.line, "FAIL: 1 card model failed; 1 card model passed");
-  EXPECT_THAT(verdict.models.at(0).line, StartsWith("PASS for Model T"));
-  EXPECT_THAT(verdict.models.at(1).line, StartsWith("FAIL for Model U: 1 regression on most cards"));
+  EXPECT_EQ(fleet_text(verdict).line(), "FAIL: 1 GPU model failed; 1 GPU model passed");
+  EXPECT_THAT(line_of(verdict, 0), StartsWith("PASS for Model T"));
+  EXPECT_THAT(line_of(verdict, 1), StartsWith("FAIL for Model U: 1 regression on most GPUs"));
 }
 
 TEST(FleetComparison, ACardIsFollowedToAnotherNode) {
@@ -177,17 +182,17 @@ TEST(FleetComparison, ACardIsFollowedToAnotherNode) {
 TEST(FleetComparison, ACardThatWasReplacedIsHeldAgainstTheOldOneUnlessItIsAnotherModel) {
   Upgraded fleet(4);
   fleet.after.node(1).header.machine.gpu.uuid = "new";
-  EXPECT_THAT(fleet.line(), HasSubstr("4 of 4 cards compared"));
+  EXPECT_THAT(fleet.line(), HasSubstr("4 of 4 GPUs compared"));
   fleet.after.node(1).header.machine.gpu.name = "Model U";
-  EXPECT_EQ(fleet.verdict().line, "NO VERDICT: 2 card models had no verdict");
+  EXPECT_EQ(fleet_text(fleet.verdict()).line(), "NO VERDICT: 2 GPU models had no verdict");
 }
 
 TEST(FleetComparison, OneNodeThatNeverReportedCostsTheVerdict) {
   Upgraded fleet(100);
-  EXPECT_EQ(fleet.verdict({{"node101"}}).line, "NO VERDICT: 1 expected run never came; 1 card model passed");
+  EXPECT_EQ(fleet_text(fleet.verdict({{"node101"}})).line(), "NO VERDICT: 1 expected run never came; 1 GPU model passed");
   fleet.after.drafts.pop_back();
   const auto verdict = fleet.verdict({{"node100"}});
-  EXPECT_THAT(verdict.models.at(0).line, StartsWith("NO VERDICT for Model T: 1 card never reported; 99 of 100"));
+  EXPECT_THAT(line_of(verdict, 0), StartsWith("NO VERDICT for Model T: 1 GPU never reported; 99 of 100"));
   EXPECT_THAT(verdict.absent, IsEmpty());
 }
 
@@ -197,15 +202,45 @@ TEST(FleetComparison, AFewNoisyOrNewCardsAreToleratedAndAnIncompleteOrFailingOne
   fleet.before.drafts.pop_back();
   EXPECT_THAT(
       fleet.line(),
-      StartsWith("PASS for Model T: no regression; 1 card had times too noisy to judge; 1 card had no baseline"));
+      StartsWith("PASS for Model T: no regression; 1 GPU had times too noisy to judge; 1 GPU had no baseline"));
   fleet.after.node(2).finished = false;
-  EXPECT_THAT(fleet.line(), StartsWith("NO VERDICT for Model T: 1 card must be run again"));
+  EXPECT_THAT(fleet.line(), StartsWith("NO VERDICT for Model T: 1 GPU must be run again"));
   fleet.after.node(50).check("c/1").status = failed();
-  EXPECT_THAT(fleet.line(), StartsWith("FAIL for Model T: 1 card without a baseline failed"));
+  EXPECT_THAT(fleet.line(), StartsWith("FAIL for Model T: 1 GPU without a baseline failed"));
 }
 
 TEST(FleetComparison, ManyNoisyCardsCostTheVerdict) {
   EXPECT_THAT(Upgraded(10, {.between_rounds = 0.05}).line(), StartsWith("NO VERDICT"));
+}
+
+TEST(FleetComparison, AGpuThatKeptItsOldDriverLeavesNoVerdictUnlessItHadTheNewOne) {
+  Upgraded fleet(4);
+  fleet.after.node(3).header.machine.gpu.driver = "1";
+  EXPECT_THAT(fleet.line(), StartsWith("NO VERDICT for Model T: 1 GPU missed the upgrade"));
+  fleet.before.node(3).header.machine.gpu.driver = fleet.after.node(3).header.machine.gpu.driver = "2";
+  EXPECT_THAT(fleet.line(), StartsWith("PASS"));
+}
+
+TEST(FleetComparison, AFleetComparedWithItselfIsBadInput) {
+  DraftFleet fleet(4, 1);
+  EXPECT_EQ(compare_fleets(fleet.runs(), fleet.runs(), {}, {Thresholds()}).verdict.exit_status(), 2);
+}
+
+TEST(FleetComparison, NoiseDoesNotExcuseALargeSlowDownOnOneGpuOfManyWhichIsNamed) {
+  for (const int nodes : {4, 60}) {
+    Upgraded fleet(nodes);
+    fleet.after.node(3).each_round("c/5", [](TimingResult& round) { round.samples_ms[0] *= 0.9 + 0.1 * round.round; });
+    const auto verdict = fleet.verdict();
+    EXPECT_EQ(verdict.verdict.exit_status(), 3) << nodes;
+    EXPECT_THAT(fleet_verdict_text(verdict, Format::terminal, Privacy::keep), HasSubstr("node3: NO VERDICT: c/5 must be"));
+  }
+}
+
+TEST(FleetComparison, ANewGpuThatShowsAKnownIssueHasNotFailed) {
+  Upgraded fleet(50);
+  fleet.before.drafts.pop_back();
+  fleet.after.node(50).check("c/1").status.outcome = Outcome::known;
+  EXPECT_THAT(fleet.line(), StartsWith("PASS"));
 }
 
 TEST(FleetComparison, TwoRunsOfOneCardAreRefused) {

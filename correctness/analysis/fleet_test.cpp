@@ -10,8 +10,8 @@ namespace {
 using testing::ElementsAre;
 using testing::IsEmpty;
 
-/// As in "node7 wrong c/3", with each card's gravest oddity.
-std::vector<std::string> odd_cards(const Fleet& fleet) {
+/// As in "node7 wrong c/3", with each card's worst finding.
+std::vector<std::string> outliers_of(const Fleet& fleet) {
   constexpr std::array names{"wrong", "failed", "incomplete", "slower"};
   std::vector<std::string> cards;
   for (const auto& peers : fleet.groups) {
@@ -19,7 +19,7 @@ std::vector<std::string> odd_cards(const Fleet& fleet) {
       if (outliers.empty()) continue;
       const auto& first = outliers.front();
       cards.push_back(fmt::format("{} {} {}", run->folder, names.at(static_cast<std::size_t>(first.trouble)),
-                                  first.id.empty() ? "*" : first.id));
+                                  first.subject == nullptr ? "*" : first.subject->id));
     }
   }
   return cards;
@@ -36,7 +36,7 @@ TEST(Fleet, AmongFiveHundredNodesJustThePlantedOnesStandOut) {
   slow_all(nodes.node(500), 0.8);
   const auto fleet = fleet_of(nodes.runs(), {});
   ASSERT_EQ(fleet->groups.size(), 1);
-  EXPECT_THAT(odd_cards(*fleet), ElementsAre("node7 wrong c/3", "node42 slower c/9", "node99 slower *",
+  EXPECT_THAT(outliers_of(*fleet), ElementsAre("node7 wrong c/3", "node42 slower c/9", "node99 slower *",
                                              "node200 wrong c/1", "node300 incomplete c/2", "node400 incomplete *"));
   EXPECT_THAT(fleet->groups.front().faults, IsEmpty());
 }
@@ -45,7 +45,7 @@ TEST(Fleet, SoundCardsDoNotStandOutHoweverManyTheyAre) {
   for (const int count : {3, 4, 8, 30, 200}) {
     for (unsigned seed = 0; seed < 4; ++seed) {
       DraftFleet nodes(count, seed);
-      EXPECT_THAT(odd_cards(*fleet_of(nodes.runs(), {})), IsEmpty()) << count << " nodes, seed " << seed;
+      EXPECT_THAT(outliers_of(*fleet_of(nodes.runs(), {})), IsEmpty()) << count << " nodes, seed " << seed;
     }
   }
 }
@@ -53,7 +53,7 @@ TEST(Fleet, SoundCardsDoNotStandOutHoweverManyTheyAre) {
 TEST(Fleet, HalfTheCardsOfANodeStandOutIfTheyAreSlow) {
   DraftFleet nodes(4, 1);
   for (const int node : {3, 4}) slow_all(nodes.node(node), 2);
-  EXPECT_THAT(odd_cards(*fleet_of(nodes.runs(), {})), ElementsAre("node3 slower *", "node4 slower *"));
+  EXPECT_THAT(outliers_of(*fleet_of(nodes.runs(), {})), ElementsAre("node3 slower *", "node4 slower *"));
 }
 
 TEST(Fleet, ASlowOrWrongDriverBlamesNoNode) {
@@ -64,7 +64,7 @@ TEST(Fleet, ASlowOrWrongDriverBlamesNoNode) {
     slow_all(nodes.node(node), 1.5);
   }
   const auto fleet = fleet_of(nodes.runs(), {});
-  EXPECT_THAT(odd_cards(*fleet), IsEmpty());
+  EXPECT_THAT(outliers_of(*fleet), IsEmpty());
   ASSERT_EQ(fleet->groups.size(), 2);
   EXPECT_THAT(fleet->groups[0].faults, IsEmpty());
   ASSERT_EQ(fleet->groups[1].faults.size(), 1);
@@ -75,7 +75,7 @@ TEST(Fleet, AFailureWithoutPeersIsShownAndBlamedOnNothing) {
   DraftFleet nodes(4, 1);
   nodes.node(4).header.machine.gpu.driver = "2";
   nodes.node(4).check("c/4").status = failed();
-  EXPECT_THAT(odd_cards(*fleet_of(nodes.runs(), {})), ElementsAre("node4 failed c/4"));
+  EXPECT_THAT(outliers_of(*fleet_of(nodes.runs(), {})), ElementsAre("node4 failed c/4"));
 }
 
 TEST(Fleet, RunsOfOneCardAreNoFleetUnlessOneIsMissing) {
@@ -96,7 +96,7 @@ TEST(Fleet, ABadNodeIsNotTakenForABadUpgrade) {
     EXPECT_EQ(survey.runs.size(), count == 3 ? 6 : 2);
     EXPECT_EQ(survey.runs.size() + survey.unlisted.size(), 2 * count);
     ASSERT_EQ(survey.upgrades.size(), 1);
-    EXPECT_EQ(survey.upgrades.front().comparison.exit_status, 0) << survey.upgrades.front().comparison.line;
+    EXPECT_EQ(survey.upgrades.front().comparison.verdict.exit_status(), 0) << verdict_text(survey.upgrades.front().comparison).line();
   }
 }
 

@@ -30,6 +30,7 @@ struct DraftFleet {
     };
     for (int node = 1; node <= nodes; ++node) {
       auto& draft = drafts.emplace_back(on_stack(Draft(numbered(cases)), driver, "9"));
+      draft.header.started += std::to_string(seed);
       draft.header.machine.host.name = fmt::format("node{}", node);
       draft.header.machine.gpu.uuid = fmt::format("0123-{}", node);
       const double own = factor(of_cards, noise.between_cards);

@@ -4,6 +4,8 @@
 
 #include "analysis/compare/comparison.hpp"
 #include "core/record.hpp"
+#include "report/comparison_text.hpp"
+#include "report/finding_text.hpp"
 
 // The verdicts on real runs, which no change to the statistics may spoil.
 namespace gpuqual {
@@ -20,8 +22,9 @@ TEST(Published, LikeRunsPassAndThePlantedSlowdownIsCaught) {
   const auto planted = published("error-rates/planted");
   for (const auto& before : runs) {
     for (const auto& after : runs) {
+      if (&before == &after) continue;
       const auto comparison = compare(before, after, {Thresholds()});
-      EXPECT_EQ(comparison.exit_status, 0) << comparison.line;
+      EXPECT_EQ(comparison.verdict.exit_status(), 0) << verdict_text(comparison).line();
     }
     auto times = compare(before, planted, {Thresholds()}).times;
     std::erase_if(times, [](const TimeChange& one) {
@@ -49,10 +52,10 @@ TEST(Published, UpgradeOfCufftFailsOnANewThread) {
   const auto before = published(folder + "a");
   const auto after = published(folder + "b");
   const auto comparison = compare(before, after, {Thresholds()});
-  EXPECT_EQ(comparison.exit_status, 1);
+  EXPECT_EQ(comparison.verdict.exit_status(), 1);
   const auto found = std::ranges::find(comparison.findings, "contract/new_thread/c2c/f32/32", &Finding::id);
   ASSERT_NE(found, comparison.findings.end());
-  EXPECT_THAT(found->detail, testing::HasSubstr("CUFFT_EXEC_FAILED"));
+  EXPECT_THAT(detail_of(*found), testing::HasSubstr("CUFFT_EXEC_FAILED"));
 }
 
 }  // namespace

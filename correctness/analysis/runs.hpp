@@ -31,7 +31,7 @@ inline RunHeader header_of(const std::vector<std::string>& ids, int rounds = 0, 
     const bool on_gpu = !id.starts_with("host");
     Description description{.id = id, .family = "fft", .on_gpu = on_gpu, .flops = 4e9, .moved_bytes = 2'000'000'000};
     if (on_gpu) description.libraries = {"cufft"};
-    header.cases.push_back({.description = std::move(description), .timed = rounds > 0});
+    header.cases.push_back({.description = std::move(description), .timed = rounds > 0, .named = false});
   }
   return header;
 }

@@ -8,6 +8,8 @@
 #include "analysis/timing_noise.hpp"
 #include "analysis/verdict.hpp"
 #include "correctness/analysis/comparisons.hpp"
+#include "analysis/run_verdict.hpp"
+#include "report/run_text.hpp"
 
 namespace gpuqual::test {
 namespace {
@@ -46,23 +48,47 @@ TEST(Statistics, HolmStepsDownAndStopsAtTheFirstMiss) {
   // The one-sided chances are 0.001, 0.02, 0.025 and 0.5.
   std::vector<Estimate> estimates;
   for (const double z : {3.09, 2.054, 1.96, 0.0}) estimates.push_back({.mean = z, .variance = 1, .freedom = 1e6});
-  EXPECT_THAT(significantly_positive(estimates, 4, 0.07), ElementsAre(true, true, true, false));
-  EXPECT_THAT(significantly_positive(estimates, 4, 0.055), ElementsAre(true, false, false, false));
+  const auto is_positive = [&](std::size_t index, double tail) { return LogRatio(estimates[index]).low(tail) > 0; };
+  EXPECT_THAT(holm(4, 4, 0.07, is_positive), ElementsAre(true, true, true, false));
+  EXPECT_THAT(holm(4, 4, 0.055, is_positive), ElementsAre(true, false, false, false));
+}
+
+std::string fitness_of(const Draft& draft) {
+  const auto run = result_of(draft.run());
+  return run_text(run, judge_run(run), Privacy::keep).fitness;
+}
+
+TEST(Statistics, TheIntervalOfARatioHoldsTheTruthAbout19TimesIn20) {
+  std::mt19937 chance;
+  for (const std::size_t rounds : {5U, 8U, 12U}) {
+    const auto draw = [&] {
+      std::vector<double> values(rounds);
+      for (auto& one : values) one = std::normal_distribution(0.0, 0.02)(chance);
+      return values;
+    };
+    int missed = 0;
+    for (int trial = 0; trial < 4000; ++trial) {
+      const LogRatio ratio(draw(), estimate_of(draw()).value());
+      missed += ratio.low() > 0 || ratio.high() < 0 ? 1 : 0;
+    }
+    EXPECT_LT(missed, 200) << rounds;
+    EXPECT_GT(missed, 40) << rounds;
+  }
 }
 
 TEST(Fitness, RunSaysWhetherItIsFitToBeABaseline) {
   Draft draft(numbered(20));
-  const auto fitness = [&] { return judge_run(draft.run()).fitness; };
+  const auto fitness = [&] { return fitness_of(draft); };
   draft.shake("c/1");
-  EXPECT_EQ(fitness(), "Fit to be a baseline: 19 of 20 timed cases steady enough to compare.");
+  EXPECT_EQ(fitness(), "Fit to be a baseline: 19 of 20 timed cases steady enough to compare, but not c/1.");
   EXPECT_THAT(unsteady_cases(result_of(draft.run()), Thresholds()), ElementsAre("c/1"));
   draft.shake("c/2").shake("c/2");
   EXPECT_THAT(fitness(), StartsWith("Not fit to be a baseline: 2 of 20 timed cases too noisy"));
   EXPECT_THAT(fitness(), HasSubstr("most of all c/2"));
   draft.finished = false;
   EXPECT_EQ(fitness(), "Not fit to be a baseline: it did not pass.");
-  EXPECT_THAT(judge_run(Draft({"a"}, 1).run()).fitness, StartsWith("Not fit"));
-  EXPECT_THAT(judge_run(Draft({"a"}, 0).run()).fitness, HasSubstr("not of speed"));
+  EXPECT_THAT(fitness_of(Draft({"a"}, 1)), StartsWith("Not fit"));
+  EXPECT_THAT(fitness_of(Draft({"a"}, 0)), HasSubstr("not of speed"));
 }
 
 /// Runs of 100 cases from 0.02 to 20 ms, with as many rounds as a real run would give each. Every process shifts all
@@ -74,6 +100,7 @@ class Simulation {
 
   RunResult run(double slowdown = 1) {
     auto summary = result_of(Draft(numbered(cases), 0).run());
+    summary.started += std::to_string(++runs_);
     std::vector<double> offsets(cases);
     const double card = normal(0.003);
     for (auto& offset : offsets) offset = card + normal(0.002) + std::log(slowdown);
@@ -85,8 +112,8 @@ class Simulation {
         if (round > 5 && !wanted.contains(one.id)) continue;
         const double ms = 0.02 * std::pow(1000, static_cast<double>(index) / cases);
         const double outlier = random_() % 200 == 0 ? 0.14 : 0;
-        one.execution.push_back(
-            {round, std::log(ms) + offsets[index] + process + normal(0.003 + 0.0004 / ms) + outlier});
+        const double time = std::log(ms) + offsets[index] + process + normal(0.003 + 0.0004 / ms) + outlier;
+        one.rounds.push_back({.round = round, .execution = time, .mean_execution = time, .call = NAN, .planning = NAN});
       }
     }
     return summary;
@@ -98,6 +125,7 @@ class Simulation {
   double normal(double deviation) { return std::normal_distribution(0.0, deviation)(random_); }
 
   std::mt19937 random_;
+  int runs_ = 0;
 };
 
 TEST(Rates, AllOrderedPairsOfFiveLikeRunsPass) {
@@ -109,7 +137,7 @@ TEST(Rates, AllOrderedPairsOfFiveLikeRunsPass) {
       for (const auto& after : runs) {
         if (&before == &after) continue;
         const auto comparison = compare(before, after, {Thresholds()});
-        EXPECT_EQ(comparison.exit_status, 0) << "seed " << seed << ": " << comparison.line;
+        EXPECT_EQ(comparison.verdict.exit_status(), 0) << "seed " << seed << ": " << verdict_text(comparison).line();
       }
     }
   }
@@ -123,7 +151,7 @@ TEST(Rates, SlowdownOf5PercentIsCaughtIn95PercentOfCasesOver100Microseconds) {
     const auto before = simulation.run();
     const auto after = simulation.run(1.05);
     const auto comparison = compare(before, after, {Thresholds()});
-    EXPECT_EQ(comparison.exit_status, 1);
+    EXPECT_EQ(comparison.verdict.exit_status(), 1);
     for (const auto& change : comparison.times) {
       if (change.measure != Measure::execution || change.before_ms <= 0.1) continue;
       ++cases;

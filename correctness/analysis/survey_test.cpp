@@ -36,7 +36,7 @@ TEST(Survey, HasEveryCaseOfAnyRunInTheOrderOfSizes) {
   const auto id = [](const char* text) { return testing::Field(&SurveyedCase::id, text); };
   ASSERT_THAT(survey.cases, ElementsAre(id("c/64"), id("c/512"), id("c/1000")));
   EXPECT_TRUE(survey.cases[1].sightings[0].passed());
-  EXPECT_EQ(survey.cases[1].sightings[1].figures, nullptr);
+  EXPECT_EQ(survey.cases[1].sightings[1].result, nullptr);
 }
 
 TEST(History, HasAStepWhereAComparisonFindsOneAndNoneBetweenCards) {

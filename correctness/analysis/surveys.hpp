@@ -33,7 +33,7 @@ inline Draft on_stack(Draft draft, const std::string& driver, const std::string&
 inline Survey survey_of_drafts(const std::vector<Draft>& drafts) {
   std::vector<RunResult> runs;
   runs.reserve(drafts.size());
-  for (const auto& draft : drafts) runs.push_back(surveyed(draft.run(), Privacy::hide));
+  for (const auto& draft : drafts) runs.push_back(result_of(draft.run()));
   return survey_of(std::move(runs), Privacy::hide);
 }
 

@@ -22,23 +22,34 @@ TEST(Accept, FindingWithinItsBoundBecomesANote) {
                                   "c/* memory 64 MiB room enough\n* vanished any retired");
   EXPECT_EQ(compared.findings(), "accepted vanished c/3; accepted memory c/2; accepted slower c/1");
   EXPECT_EQ(compared.result.findings.back().accepted, "see owner/repo#12");
-  EXPECT_EQ(compared.result.exit_status, 0);
-  EXPECT_THAT(compared.result.line, HasSubstr("3 findings accepted"));
+  EXPECT_EQ(compared.status(), 0);
+  EXPECT_THAT(compared.line(), HasSubstr("3 findings accepted"));
 }
 
 TEST(Accept, OtherKindsOtherCasesAndLargerChangesStillFailAndIdleEntriesAreNamed) {
   const auto compared =
       accepting(Draft(numbered(3)).slow("c/1", 1.2), "c/1 slower 1.1x why\nc/1 memory 50% why\nc/2 slower 50% why");
   EXPECT_EQ(compared.findings(), "slower c/1");
-  EXPECT_THAT(compared.result.notes, Contains("ok.txt:1: its bound does not cover 1 finding."));
-  EXPECT_THAT(compared.result.notes, Contains("ok.txt:2: this entry matches no finding."));
-  EXPECT_THAT(compared.result.notes, Contains("ok.txt:3: this entry matches no finding."));
+  EXPECT_THAT(compared.notes(), Contains("ok.txt:1: its bound does not cover 1 finding."));
+  EXPECT_THAT(compared.notes(), Contains("ok.txt:2: this entry matches no finding."));
+  EXPECT_THAT(compared.notes(), Contains("ok.txt:3: this entry matches no finding."));
 }
 
 TEST(Accept, InconclusiveTimeIsCoveredOnlyWithItsWholeInterval) {
   const auto after = Draft(numbered(3)).shake("c/1");
-  EXPECT_EQ(accepting(after, "* slower 5% why").result.exit_status, 3);
-  EXPECT_EQ(accepting(after, "* slower 20% why").result.exit_status, 0);
+  EXPECT_EQ(accepting(after, "* slower 5% why").status(), 3);
+  EXPECT_EQ(accepting(after, "* slower 20% why").status(), 0);
+}
+
+TEST(Accept, AWrongAnswerOrACrashIsAcceptedOnlyByName) {
+  for (const std::string kind : {"wrong", "crashed", "hung", "still_failing", "known", "changed_symptom", "worse"}) {
+    EXPECT_THAT([&] { read_acceptances("ok.txt", "c/* " + kind + " any for now"); },
+                ThrowsMessage<UsageError>(HasSubstr("Name the cases without *")));
+  }
+  Draft after(numbered(3));
+  after.check("c/1").status = after.check("c/2").status = failed();
+  EXPECT_EQ(accepting(after, "c/{1,2} wrong any reported").status(), 0);
+  EXPECT_EQ(accepting(after, "c/1 wrong any reported").status(), 1);
 }
 
 TEST(Accept, MalformedEntryIsRefusedWithItsLine) {
@@ -65,7 +76,7 @@ TEST(Threshold, LastMatchHoldsAndPlanningIsSetApart) {
   const Compared compared(Draft(numbered(3)), after,
                           {Thresholds({"c/*:20%", "c/2:5%", "planning:c/3:10%", "nosuch/*:1%"})});
   EXPECT_EQ(compared.findings(), "slower c/2; slower_planning c/3");
-  EXPECT_THAT(compared.result.notes, Contains("--threshold nosuch/*:1% matches no case."));
+  EXPECT_THAT(compared.notes(), Contains("--threshold nosuch/*:1% matches no case."));
 }
 
 TEST(Threshold, MalformedOneIsRefused) {

@@ -91,6 +91,8 @@ TEST(KnownIssues, AMalformedEntryIsRefusedWithItsLine) {
       {"12.0 to 12.4.1", "12.0 to", "list:4: "},
       {"12.0 to 12.4.1", "12.0-12.4", "list:4: "},
       {"12.0 to 12.4.1", "12.10 to 12.9", "list:4: \"12.10 to 12.9\" ends before"},
+      {"checks:", "free: 12.4 and later\nchecks:", "list:5: 12.4 and later cannot be free"},
+      {"checks:", "free: 11, soon\nchecks:", "list:5: "},
       {"nan, info", "", "list:5: \"checks:\" has no value"},
       {"nan, info", "nan info", "list:5: "},
       {"nan, info", "*", "list:5: "}};
@@ -99,26 +101,30 @@ TEST(KnownIssues, AMalformedEntryIsRefusedWithItsLine) {
   }
 }
 
-TEST(KnownIssues, AFailureIsKnownOnlyWithTheListedSymptomAndVersion) {
+TEST(KnownIssues, AFailureWithTheListedSymptomIsKnownInEveryVersionThatIsNotFreeOfIt) {
+  const auto listed = std::string(entry) + "free: 11, 13.0 and later\n";
   const Check fine{.metric = "l2", .limit = 1};
   const std::vector<std::tuple<std::vector<Check>, std::vector<Library>, Outcome, std::string>> rows{
       {{fine, missed("nan")}, {cublas("12.1.0")}, Outcome::known, "Loses a NaN. (source: acme/solver#7"},
       {{missed("info"), missed("nan")}, {cublas("12.1.0")}, Outcome::known, "info is nan"},
       {{missed("nan"), missed("guard_bytes")}, {cublas("12.1.0")}, Outcome::failed, "only nan, info may miss"},
-      {{missed("nan")}, {cublas("12.5.0")}, Outcome::failed, "extend the versions at list:1"},
-      {{missed("nan")}, {cublas("")}, Outcome::failed, "unknown version"},
-      {{missed("nan")}, {{.name = "cufft", .version = "12.1.0"}}, Outcome::failed, "unknown version"},
+      {{missed("nan")}, {cublas("12.5.0")}, Outcome::known, "cublas 12.5.0"},
+      {{missed("nan")}, {cublas("10.2.0")}, Outcome::known, "cublas 10.2.0"},
+      {{missed("nan")}, {cublas("11.3.0")}, Outcome::failed, "cublas 11.3.0 is recorded as free"},
+      {{missed("nan")}, {cublas("14.1.0")}, Outcome::failed, "cublas 14.1.0 is recorded as free"},
+      {{missed("nan")}, {cublas("")}, Outcome::known, "unknown version"},
+      {{missed("nan")}, {{.name = "cufft", .version = "12.1.0"}}, Outcome::known, "unknown version"},
       {{missed("nan")}, {cublas("12.1.0"), cublas("13.0.0")}, Outcome::failed, "12.1.0 and 13.0.0"},
-      {{missed("nan")}, {cublas("12.1.0"), cublas("13.0.0", true)}, Outcome::failed, "is cublas 13.0.0"},
+      {{missed("nan")}, {cublas("12.1.0"), cublas("13.0.0", true)}, Outcome::failed, "but cublas 13.0.0"},
       {{missed("nan")}, {cublas("13.0.0"), cublas("12.1.0", true)}, Outcome::known, "cublas 12.1.0"},
       {{fine}, {cublas("12.1.0")}, Outcome::passed, "fixed"}};
   for (const auto& [checks, mapped, outcome, words] : rows) {
-    const auto result = judged(entry, checks, mapped);
+    const auto result = judged(listed, checks, mapped);
     EXPECT_EQ(result.status.outcome, outcome) << words;
     EXPECT_THAT(result.status.reason, HasSubstr(words));
     EXPECT_EQ(result.known_issue.empty(), outcome == Outcome::failed) << words;
   }
-  EXPECT_EQ(judged(entry, {fine}, {cublas("12.5.0")}).status.reason, "");
+  EXPECT_EQ(judged(listed, {fine}, {cublas("13.5.0")}).status.reason, "");
 }
 
 TEST(KnownIssues, AnyOneEntryMayExcuseACaseButTwoDoNotAddUp) {

@@ -28,7 +28,7 @@ void require(CUresult status) {
   throw Error(fmt::format("loading the stand-in's large module gave driver error {}", static_cast<int>(status)));
 }
 
-void load() {
+void load_module() {
   const SharedLibrary driver("libcuda.so.1");
   decltype(&cuModuleLoadData) load_data = nullptr;
   decltype(&cuModuleGetGlobal) get_global = nullptr;

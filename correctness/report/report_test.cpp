@@ -10,6 +10,7 @@
 #include "correctness/support/scratch.hpp"
 #include "gpuqual/errors.hpp"
 #include "report/escape.hpp"
+#include "analysis/run_verdict.hpp"
 
 namespace gpuqual::test {
 namespace {
@@ -22,11 +23,11 @@ using testing::StartsWith;
 
 std::string file_of(const Run& run, const std::string& name) {
   const Scratch scratch;
-  write_reports(run, scratch.path());
+  write_reports(result_of(run), scratch.path());
   return read_if_present(scratch / name);
 }
 
-std::string terminal_text(const Run& run) { return terminal_report(run, judge_run(run)); }
+std::string terminal_text(const Run& run) { return terminal_report(result_of(run), judge_run(result_of(run))); }
 
 /// A case for each outcome, and one that was not reached.
 Run mixed_run() {
@@ -227,7 +228,7 @@ TEST(Escape, CsvDisarmsEveryStartOfAFormula) {
 TEST(Files, AReportThatCannotBeWrittenThrowsAndLeavesNoDraft) {
   Scratch scratch;
   scratch.write("summary.md/in-the-way", "");
-  EXPECT_THROW(write_reports(mixed_run(), scratch.path()), Error);
+  EXPECT_THROW(write_reports(result_of(mixed_run()), scratch.path()), Error);
   for (const auto& entry : std::filesystem::directory_iterator(scratch.path())) {
     EXPECT_THAT(entry.path().filename().string(), Not(StartsWith(".")));
   }

@@ -18,7 +18,7 @@ set_target_properties(test-nvml PROPERTIES OUTPUT_NAME nvidia-ml SUFFIX .so.1
 
 gpuqual_unit_test(runner SOURCES cards_test.cpp commands_test.cpp comparing_test.cpp crew_test.cpp known_test.cpp
                                  sanitizer_test.cpp schedule_test.cpp shards_test.cpp supervisor_test.cpp
-                  LIBRARIES test-sandbox)
+                  LIBRARIES test-sandbox gpuqual_known_issues)
 add_dependencies(test-runner test-nvml)
 set_source_files_properties(cards_test.cpp PROPERTIES
   COMPILE_DEFINITIONS GPUQUAL_STAND_IN_NVML="${PROJECT_BINARY_DIR}/tests/nvml")

@@ -1,7 +1,9 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "core/text.hpp"
 #include "correctness/runner/expect.hpp"
+#include "fixtures/known_issues/built_in.hpp"
 
 namespace gpuqual::test {
 namespace {
@@ -53,7 +55,8 @@ TEST(Known, EveryProgramExcusesTheListedFailureAndNothingElse) {
       {"12.3", "distance", "@wrong/vendor @wrong/n=2/vendor", 1, "distance is 1"},
       {"12.3", "distance", "@throw/vendor", 1, "thrown on purpose"},
       {"12.3", "l2", "@wrong/vendor", 1, "only l2 may miss"},
-      {"11 to 12.2", "distance", "@wrong/vendor", 1, "listed for cublas 11 to 12.2, and this is cublas 12.3.4.5"},
+      {"11 to 12.2", "distance", "@wrong/vendor", 0, "cublas 12.3.4.5: Off by one."},
+      {"11 to 12.2\nfree: 12.3 and later", "distance", "@wrong/vendor", 1, "cublas 12.3.4.5 is recorded as free"},
       {"twelve", "distance", "@right", 2, "mine.txt:4: "}};
   VendorSandbox box;
   for (const auto& [versions, checks, cases, status, words] : rows) {
@@ -92,6 +95,14 @@ TEST(Known, AResumedRunKeepsItsEntriesAndItsLibrary) {
       exits(box.shell("mv libcublas.so.12.3.4.5 libcublas.so.12.2; ln -s libcublas.so.12.2 libcublas.so.12.3.4.5"), 0));
   EXPECT_TRUE(exits(box.shell("gpuqual run --resume out"), 3, "it was 12.3.4.5 and is now 12.2"));
   EXPECT_EQ(box.outcomes(), "known -");
+}
+
+TEST(Known, TheBuiltInEntriesListCanonicalIds) {
+  const Sandbox box;
+  for (const auto& issue : read_known_issues(built_in_issues(), {}, {})) {
+    const auto listed = box.shell(fmt::format("gpuqual list {}", fmt::join(issue.ids, " ")));
+    EXPECT_EQ(listed.out, fmt::format("{}\n", fmt::join(issue.ids, "\n")));
+  }
 }
 
 TEST(Known, TheBuiltInEntriesAreWellFormed) {

@@ -8,7 +8,7 @@
 int main(int argc, char** argv) {
   try {
     for (const char* folder : std::span(argv, static_cast<std::size_t>(argc)).subspan(1))
-      gpuqual::write_reports(gpuqual::read_run(folder), folder);
+      gpuqual::write_reports(gpuqual::result_of(gpuqual::read_run(folder)), folder);
   } catch (const std::exception& error) {
     std::cerr << error.what() << '\n';
     return 1;

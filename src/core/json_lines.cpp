@@ -90,18 +90,18 @@ bool says_nothing(const Json& json) {
 }
 
 template <class T>
-Json write(const T& value) {
+Json to_json(const T& value) {
   if constexpr (Struct<T>) {
     auto object = Json::object();
     fields(value, [&](const char* name, const auto& member) {
-      if (auto json = write(member); !says_nothing(json)) object[name] = std::move(json);
+      if (auto json = to_json(member); !says_nothing(json)) object[name] = std::move(json);
     });
     return object;
   } else if constexpr (Optional<T>) {
-    return value ? write(*value) : Json();
+    return value ? to_json(*value) : Json();
   } else if constexpr (Vector<T>) {
     auto array = Json::array();
-    for (const auto& item : value) array.push_back(write(item));
+    for (const auto& item : value) array.push_back(to_json(item));
     return array;
   } else if constexpr (std::is_enum_v<T>) {
     return name_of(value);
@@ -113,7 +113,7 @@ Json write(const T& value) {
 }
 
 template <class T>
-void read(JsonReader& reader, T& value);
+void read_value(JsonReader& reader, T& value);
 
 /// Leaves the member at `unwanted` as it is.
 void read_fields(JsonReader& reader, Struct auto& value, const void* unwanted = nullptr) {
@@ -127,29 +127,29 @@ void read_fields(JsonReader& reader, Struct auto& value, const void* unwanted = 
       if (key.size() != length || found || std::memcmp(key.data(), name, key.size()) != 0 || &member == unwanted)
         return;
       found = true;
-      read(reader, member);
+      read_value(reader, member);
     });
     if (!found) reader.skip();
   }
 }
 
 template <class T>
-void read(JsonReader& reader, T& value) {
+void read_value(JsonReader& reader, T& value) {
   if constexpr (Struct<T>) {
     read_fields(reader, value);
   } else if constexpr (Optional<T>) {
-    read(reader, value.emplace());
+    read_value(reader, value.emplace());
   } else if constexpr (Vector<T>) {
     value.clear();
     for (bool more = reader.open_array(); more; more = reader.next_item()) {
       reader.count_item(bytes_per_item<T>);
-      read(reader, value.emplace_back());
+      read_value(reader, value.emplace_back());
     }
   } else if constexpr (Map<T>) {
     value.clear();
     for (bool more = reader.open_object(); more; more = reader.next_member()) {
       reader.count_item(bytes_per_item<T>);
-      read(reader, value[std::string(reader.key())]);
+      read_value(reader, value[std::string(reader.key())]);
     }
   } else if constexpr (std::is_enum_v<T>) {
     value = enum_named<T>(reader.string());
@@ -224,15 +224,15 @@ std::string dump(const Json& json) { return json.dump(-1, ' ', false, Json::erro
 
 }  // namespace
 
-std::string encode(const RunHeader& header) { return dump(write(header)); }
+std::string encode(const RunHeader& header) { return dump(to_json(header)); }
 
 std::string encode(const Entry& entry) {
   Json line{{"type", entry_types.at(entry.index())}};
-  line.update(std::visit([](const auto& content) { return write(content); }, entry));
+  line.update(std::visit([](const auto& content) { return to_json(content); }, entry));
   return dump(line);
 }
 
-std::string encode(const Reply& reply) { return dump(write(reply)); }
+std::string encode(const Reply& reply) { return dump(to_json(reply)); }
 
 RunHeader decode_header(std::string_view line) {
   // The format comes first, since another one may give any field another meaning.

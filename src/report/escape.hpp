@@ -6,8 +6,6 @@
 // Any bytes as one line of text that its reader takes for nothing but text.
 namespace gpuqual {
 
-/// Valid UTF-8 without control characters. A byte that is not part of a character becomes U+FFFD.
-std::string plain_text(std::string_view text);
 /// For XML and HTML, in an element or in a quoted attribute.
 std::string markup_text(std::string_view text);
 void append_markup(std::string& markup, std::string_view text);

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "report/escape.hpp"
+#include "core/text.hpp"
 
 namespace gpuqual {
 namespace {

@@ -26,9 +26,9 @@ Axes fast_axes(Axes axes, Change side) {
   return axes;
 }
 
-class Search {
+class AlternativeSearch {
  public:
-  Search(const Need& subject, Gauge& gauge)
+  AlternativeSearch(const Need& subject, Gauge& gauge)
       : subject_(subject), id_(subject.description.id), gauge_(gauge), seen_{id_} {}
 
   std::vector<Alternative> run() && {
@@ -125,7 +125,7 @@ class Search {
 
 }  // namespace
 
-std::vector<Alternative> alternatives_to(const Need& subject, Gauge& gauge) { return Search(subject, gauge).run(); }
+std::vector<Alternative> alternatives_to(const Need& subject, Gauge& gauge) { return AlternativeSearch(subject, gauge).run(); }
 
 Ratios ratios_of(const Need& subject, const Alternative& other) {
   const auto& need = other.need;

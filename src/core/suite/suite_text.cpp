@@ -17,7 +17,6 @@
 namespace gpuqual {
 namespace {
 
-constexpr auto npos = std::string_view::npos;
 constexpr std::size_t most_title_lines = 100;
 constexpr std::size_t longest_line = 32768;  // a spreadsheet's longest cell
 
@@ -32,7 +31,7 @@ std::string_view without_comment(std::string_view line) { return trim(line.subst
 std::size_t comment_in_header(std::string_view line) {
   auto at = line.find('#');
   if (trim(line).starts_with('#') && !has_only(line.substr(at + 1, 1), ",;")) return at;
-  while (at != npos && has_only(line.substr(at + 1, 1), ",;|\")]")) at = line.find('#', at + 1);
+  while (at != std::string_view::npos && has_only(line.substr(at + 1, 1), ",;|\")]")) at = line.find('#', at + 1);
   return at;
 }
 
@@ -47,7 +46,7 @@ bool is_row_of_numbers(std::string_view line) { return has_digit(line) && has_on
 /// As in "PIV/FFT sizes". An id has blanks only beside its numbers and signs.
 bool is_sentence(std::string_view text) {
   const auto words = split_at_blanks(without_comment(text));
-  return text.find_first_of("{,;|\t") == npos && words.size() > 1 && is_word(words.back());
+  return text.find_first_of("{,;|\t") == std::string_view::npos && words.size() > 1 && is_word(words.back());
 }
 
 /// One word and a slash, a plugin's dotted name, or a directive. None is ever taken for a title.
@@ -57,7 +56,7 @@ bool starts_like_entry(std::string_view line) {
   if (text.starts_with('[')) return !is_counting_unit(text.substr(0, text.find(']')));
   if (is_sentence(text)) return false;
   const auto family = trim(std::string_view(text).substr(0, text.find('/')));
-  return text.find_first_of("/.") != npos && !starts_with_digit(family) && !text.starts_with("n/a") &&
+  return text.find_first_of("/.") != std::string_view::npos && !starts_with_digit(family) && !text.starts_with("n/a") &&
          (text.starts_with('{') || has_only(family, "abcdefghijklmnopqrstuvwxyz0123456789_.{}"));
 }
 
@@ -69,8 +68,8 @@ std::optional<char> declared_separator(std::string_view line) {
 }
 
 char separator_of(std::string_view line) {
-  if (const auto mark = line.find_first_of(";\t|"); mark != npos) return line[mark];
-  return line.find_first_of(",\"") == npos ? ' ' : ',';
+  if (const auto mark = line.find_first_of(";\t|"); mark != std::string_view::npos) return line[mark];
+  return line.find_first_of(",\"") == std::string_view::npos ? ' ' : ',';
 }
 
 std::vector<std::string> headless_cells(std::string_view line, char separator) {
@@ -85,9 +84,9 @@ std::string as_pattern(std::string_view line) {
   const char separator = separator_of(line);
   auto cells = headless_cells(line, separator);
   if (cells.size() == 1 && !starts_with_digit(cells[0])) return cells[0];
-  if (cells.size() == 1 && cells[0].find_first_of("xX*^{\xc3") != npos) return cells[0];
+  if (cells.size() == 1 && cells[0].find_first_of("xX*^{\xc3") != std::string_view::npos) return cells[0];
   for (auto& cell : cells) {
-    const bool is_power = starts_with_digit(cell) && separator != ' ' && cell.find('^') != npos;
+    const bool is_power = starts_with_digit(cell) && separator != ' ' && cell.find('^') != std::string_view::npos;
     if (is_power && has_only(cell, "0123456789^+-")) continue;
     const auto number = could_be_shape(cell) ? std::nullopt : whole_number(cell, separator);
     if (!number) return std::string(line);
@@ -100,7 +99,7 @@ std::string as_pattern(std::string_view line) {
 /// How many numbers of a row are sizes, by a comment such as `# nx ny batch` or `#<tab>nx<tab>ny`, which may be a
 /// header that starts with the sign. None where the comment leaves no doubt that all are.
 std::optional<std::size_t> sizes_by_comment(std::string_view comment) {
-  if (!comment.starts_with("#\t") && lower_case(comment).find("batch") == npos) return std::nullopt;
+  if (!comment.starts_with("#\t") && lower_case(comment).find("batch") == std::string_view::npos) return std::nullopt;
   const auto header = TableHeader::read(trim(comment.substr(1)), std::nullopt);
   if (!header || !std::ranges::all_of(header->columns, &HeaderColumn::is_read)) return std::nullopt;
   const auto batch = std::ranges::find(header->columns, HeaderColumn::Role::batch, &HeaderColumn::role);
@@ -145,7 +144,7 @@ class SuiteReader {
   [[nodiscard]] bool may_be_title(std::string_view line) const {
     if (starts_like_entry(trim(line)) || is_row_of_numbers(line) || is_filler(without_comment(line))) return false;
     // Among rows, one word may stand for a size that was lost.
-    if (table_ && table_->has_rows() && trim(line).find(' ') == npos) return false;
+    if (table_ && table_->has_rows() && trim(line).find(' ') == std::string_view::npos) return false;
     if (table_ && table_->finds_number_in(line)) return false;
     return is_prose(without_comment(line));
   }
@@ -191,7 +190,7 @@ class SuiteReader {
     if (is_row_of_numbers(text)) {
       if (!headless_row_) headless_row_ = line;
       refuse_commented_header(text, pattern);
-    } else if (!starts_with_digit(normalise(pattern)) && pattern.find_first_of("/.{[") == npos) {
+    } else if (!starts_with_digit(normalise(pattern)) && pattern.find_first_of("/.{[") == std::string_view::npos) {
       refuse_text(text, "is neither a case id nor a size. Start a title with #, or add a header such as nx,ny,nz.");
     }
     visit_(pattern, line.origin);

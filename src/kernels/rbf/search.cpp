@@ -8,7 +8,7 @@ namespace gpuqual::rbf {
 namespace {
 
 /// With a margin for clustered nodes, and for points in no order.
-double h100_ns_a_point(double k) { return 6 + 0.25 * k; }
+double h100_search_ns_a_point(double k) { return 6 + 0.25 * k; }
 
 /// Sets the counts of the layers.
 Tree outline(const Problem& problem) {
@@ -40,7 +40,7 @@ void for_each_array(Tree& tree, SortSpace& space, auto&& array) {
 struct Search::State {
   explicit State(const Problem& problem)
       : k(problem.neighbours),
-        points_a_launch(items_a_launch(current_card(), h100_ns_a_point(k))),
+        points_a_launch(items_a_launch(current_card(), h100_search_ns_a_point(k))),
         workspace(problem.budget_bytes),
         tree(outline(problem)) {
     check(sort_temporary_bytes(tree.nodes.count, space.temporary_bytes), "sizing the sort of the nodes");

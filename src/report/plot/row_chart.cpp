@@ -15,9 +15,9 @@ constexpr double widest_text = 130;
 constexpr double gap = 10;
 
 /// The labels, the dots and the values in words each have a column.
-class Drawing {
+class RowDrawing {
  public:
-  explicit Drawing(const RowChart& chart)
+  explicit RowDrawing(const RowChart& chart)
       : chart_(chart), canvas_(chart.heading), scale_(chart.x.logarithmic), y_(canvas_.top()) {
     double labels = 0;
     double texts = 0;
@@ -79,6 +79,6 @@ class Drawing {
 
 }  // namespace
 
-Plot draw(const RowChart& chart) { return Drawing(chart).draw(); }
+Plot draw(const RowChart& chart) { return RowDrawing(chart).draw(); }
 
 }  // namespace gpuqual

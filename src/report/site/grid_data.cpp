@@ -6,13 +6,14 @@
 #include <utility>
 
 #include "report/escape.hpp"
+#include "core/text.hpp"
 
 // A row is an array: its id, its tags, and for each group null or one string. That has an outcome, a reason and the
 // values, with tabs between them. A browser reads one string several times as fast as a dozen.
 namespace gpuqual {
 namespace {
 
-std::string json_string(std::string_view text) { return json_string(printable(text)); }
+std::string json_text(std::string_view text) { return json_string(printable(text)); }
 
 template <class Item>
 std::string array_of(const std::vector<Item>& items, const auto& json_of) {
@@ -23,34 +24,34 @@ std::string array_of(const std::vector<Item>& items, const auto& json_of) {
 
 std::string field_json(const GridData::Field& field) {
   constexpr std::array styles{"text", "number", "prose", "id"};
-  return fmt::format(R"({{"heading":{},"style":"{}","blank":{}}})", json_string(field.heading),
-                     styles.at(static_cast<std::size_t>(field.style)), json_string(field.blank));
+  return fmt::format(R"({{"heading":{},"style":"{}","blank":{}}})", json_text(field.heading),
+                     styles.at(static_cast<std::size_t>(field.style)), json_text(field.blank));
 }
 
 std::string view_json(const GridData::View& view) {
-  return fmt::format(R"({{"name":{},"columns":[{}],"blank":{}}})", json_string(view.name), fmt::join(view.columns, ","),
-                     json_string(view.blank));
+  return fmt::format(R"({{"name":{},"columns":[{}],"blank":{}}})", json_text(view.name), fmt::join(view.columns, ","),
+                     json_text(view.blank));
 }
 
 }  // namespace
 
 GridData::GridData(const Layout& layout) {
   const auto group_json = [](const auto& group) {
-    return fmt::format("[{},{}]", json_string(group.first), json_string(group.second));
+    return fmt::format("[{},{}]", json_text(group.first), json_text(group.second));
   };
   const auto subset_json = [](const Subset& one) {
-    return fmt::format(R"({{"name":{},"tag":{}}})", json_string(one.name), json_string(one.tag));
+    return fmt::format(R"({{"name":{},"tag":{}}})", json_text(one.name), json_text(one.tag));
   };
   constexpr std::string_view tones =
       R"({"failed":"bad","error":"bad","known":"open","not run":"open","skipped":"faint"})";
   json_ = fmt::format(R"({{"groups":{},"columns":{},"views":{},"firstView":{},"subsets":{},"tones":{},"rows":[)",
                       array_of(layout.groups, group_json), array_of(layout.columns, field_json),
-                      array_of(layout.views, view_json), json_string(layout.first_view),
+                      array_of(layout.views, view_json), json_text(layout.first_view),
                       array_of(layout.subsets, subset_json), tones);
 }
 
 void GridData::add_row(std::string_view id, std::string_view tags) {
-  json_.append(std::exchange(has_rows_, true) ? "],\n[" : "\n[").append(json_string(id)).append(",").append(json_string(tags));
+  json_.append(std::exchange(has_rows_, true) ? "],\n[" : "\n[").append(json_text(id)).append(",").append(json_text(tags));
 }
 
 void GridData::add_values(const std::vector<std::string>& values, std::string_view why_blank) {

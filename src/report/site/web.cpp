@@ -12,6 +12,7 @@
 #include "report/escape.hpp"
 #include "report/html.hpp"
 #include "report/site/pages.hpp"
+#include "core/text.hpp"
 
 namespace gpuqual {
 namespace {
