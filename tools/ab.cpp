@@ -114,7 +114,7 @@ int ab_verb(const Request& request, const Pair& runs, const Presentation& presen
   auto after = finish(record_b, "b");
   console.say("the runs and the verdict are in " + folder.string());
   return conclude({std::move(before), std::move(after), options, repeat, reported}, presentation, folder, console)
-.verdict.exit_status();
+      .verdict.exit_status();
 }
 
 }  // namespace gpuqual

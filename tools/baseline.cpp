@@ -8,8 +8,8 @@
 #include "analysis/compare/run_pair.hpp"
 #include "core/record.hpp"
 #include "core/run_finder.hpp"
-#include "tools/comparing.hpp"
 #include "report/verdict_text.hpp"
+#include "tools/comparing.hpp"
 
 namespace gpuqual {
 namespace {

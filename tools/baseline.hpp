@@ -27,8 +27,7 @@ std::vector<SelectedCase> cases_of(const RunResult& run);
 
 /// The one that is chosen for `--against`, if that was given.
 std::optional<Baseline> read_baseline(const RunSettings& settings, const GpuInfo& gpu,
-                                      const std::optional<std::filesystem::path>& own,
-                                      Console& console);
+                                      const std::optional<std::filesystem::path>& own, Console& console);
 
 /// Whether the cases of a new run are those of its baseline.
 inline bool takes_cases_of_baseline(const RunSettings& settings) {

@@ -21,9 +21,7 @@ std::optional<FoundRuns> fleet_in(const fs::path& folder) {
 class FleetFolder {
  public:
   FleetFolder(const FoundRuns& found, const fs::path& root) : results_(found.runs.size()) {
-    absent_ = load_runs(found, root, [&](std::size_t index, RunResult run) {
-      results_[index] = std::move(run);
-    });
+    absent_ = load_runs(found, root, [&](std::size_t index, RunResult run) { results_[index] = std::move(run); });
   }
 
   [[nodiscard]] RunList runs() const {
@@ -70,8 +68,7 @@ int compare_verb(const Request& request, const Pair& runs, const Presentation& p
     return print_verdict(comparison_html(survey, repeat), survey.upgrades.front().comparison.verdict.exit_status());
   }
   const auto comparison = compare(before, after, options);
-  return print_verdict(comparison_text(comparison, repeat, format, privacy),
-                       comparison.verdict.exit_status());
+  return print_verdict(comparison_text(comparison, repeat, format, privacy), comparison.verdict.exit_status());
 }
 
 }  // namespace gpuqual

@@ -19,7 +19,7 @@ CompareOptions compare_options(const RunSettings& settings) {
           .acceptances = read_acceptance_files(settings.accept_files),
           .narrowed = settings.narrowed.value_or(false) || settings.shard.has_value(),
           .checks_only = settings.check_only,
- .allow_skips = settings.allow_skips.value_or(false)};
+          .allow_skips = settings.allow_skips.value_or(false)};
 }
 
 int print_verdict(const std::string& text, int exit_status) {

@@ -5,15 +5,15 @@
 #include <algorithm>
 #include <iostream>
 
-#include "analysis/verdict.hpp"
-#include "core/text.hpp"
-#include "report/report.hpp"
-#include "tools/comparing.hpp"
 #include "analysis/run_verdict.hpp"
+#include "analysis/verdict.hpp"
 #include "core/exit_status.hpp"
+#include "core/text.hpp"
 #include "core/whole_file.hpp"
 #include "report/comparison_text.hpp"
+#include "report/report.hpp"
 #include "report/run_text.hpp"
+#include "tools/comparing.hpp"
 
 namespace gpuqual {
 
@@ -35,7 +35,8 @@ bool try_writing(const std::function<void()>& write, Console& console) {
   }
 }
 
-PrintedVerdict conclude(EndedRuns ended, const Presentation& presentation, const std::filesystem::path& folder, Console& console) {
+PrintedVerdict conclude(EndedRuns ended, const Presentation& presentation, const std::filesystem::path& folder,
+                        Console& console) {
   const auto [format, privacy] = presentation;
   auto comparison = compare(ended.before, ended.after, ended.options);
   auto& verdict = comparison.verdict;
@@ -59,7 +60,8 @@ PrintedVerdict conclude(EndedRuns ended, const Presentation& presentation, const
 }
 
 PrintedVerdict end_run(RunResult run, const std::filesystem::path& folder, std::optional<Baseline> baseline,
-                   const RunSettings& settings, const CompareOptions& options, const Presentation& presentation, Console& console) {
+                       const RunSettings& settings, const CompareOptions& options, const Presentation& presentation,
+                       Console& console) {
   const bool reported = try_writing([&] { write_reports(run, folder, presentation.privacy); }, console);
   auto verdict = judge_run(run);
   if (!reported) verdict.add({.kind = ReasonKind::reports_unwritten});
@@ -67,7 +69,8 @@ PrintedVerdict end_run(RunResult run, const std::filesystem::path& folder, std::
     console.say(fmt::format("to complete the run: {} run --resume {}", own_command(),
                             shell_quote(std::filesystem::absolute(folder).native())));
   }
-  (presentation.format == Format::terminal ? std::cout : std::cerr) << "Run folder: " << printable(folder.native()) << "\n\n";
+  (presentation.format == Format::terminal ? std::cout : std::cerr)
+      << "Run folder: " << printable(folder.native()) << "\n\n";
   if (!baseline) {
     std::cout << terminal_report(run, verdict) << std::flush;
     return {verdict, run_text(run, verdict, Privacy::keep).verdict.line()};

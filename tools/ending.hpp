@@ -32,10 +32,11 @@ struct PrintedVerdict {
 
 /// Leaves their comparison in `folder` and prints it. On a terminal it ends with the verdict.
 PrintedVerdict conclude(EndedRuns ended, const Presentation& presentation, const std::filesystem::path& folder,
-                    Console& console);
+                        Console& console);
 
 /// Writes the reports of a run into its folder, and prints its verdict: against the baseline, if it has one.
 PrintedVerdict end_run(RunResult run, const std::filesystem::path& folder, std::optional<Baseline> baseline,
-                   const RunSettings& settings, const CompareOptions& options, const Presentation& presentation, Console& console);
+                       const RunSettings& settings, const CompareOptions& options, const Presentation& presentation,
+                       Console& console);
 
 }  // namespace gpuqual

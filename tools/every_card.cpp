@@ -7,13 +7,13 @@
 #include "core/run_finder.hpp"
 #include "core/text.hpp"
 #include "core/whole_file.hpp"
+#include "report/verdict_text.hpp"
 #include "runner/cards.hpp"
 #include "runner/folder.hpp"
 #include "runner/queries.hpp"
 #include "runner/signals.hpp"
 #include "tools/comparing.hpp"
 #include "tools/run.hpp"
-#include "report/verdict_text.hpp"
 
 // `gpuqual run --device all`. The cards take turns, since they share the host's CPUs, memory and bus.
 namespace gpuqual {
@@ -144,7 +144,8 @@ int sum_up(const Names& names, const std::vector<PrintedVerdict>& verdicts, Verd
     clauses.push_back(fmt::format("{} of {} passed", names.size() - others.size(), counted(names.size(), "card")));
     if (!others.empty()) clauses.push_back(fmt::format("{} did not", fmt::join(others, ", ")));
   }
-  text += fmt::format("\nRuns: {}\n{}\n", printable(folder.native()), VerdictText{.status = verdict.status(), .clauses = clauses}.line());
+  text += fmt::format("\nRuns: {}\n{}\n", printable(folder.native()),
+                      VerdictText{.status = verdict.status(), .clauses = clauses}.line());
   return print_verdict(text, verdict.exit_status());
 }
 

@@ -25,7 +25,7 @@ bool is_expected(const fs::path& run) {
 }  // namespace
 
 std::vector<MissingRun> load_runs(const FoundRuns& found, const fs::path& root,
-                             const std::function<void(std::size_t, RunResult)>& take) {
+                                  const std::function<void(std::size_t, RunResult)>& take) {
   const auto folder_of = [&](const fs::path& run) { return plain(run).lexically_relative(plain(root)).string(); };
   std::vector<std::string> faults(found.runs.size());
   const auto read = [&](std::size_t index) {

@@ -4,16 +4,16 @@
 #include <set>
 
 #include "analysis/merge/join.hpp"
+#include "analysis/run_verdict.hpp"
 #include "analysis/verdict.hpp"
 #include "core/run_finder.hpp"
 #include "core/text.hpp"
+#include "report/run_text.hpp"
 #include "runner/folder.hpp"
 #include "runner/timestamp.hpp"
 #include "tools/comparing.hpp"
 #include "tools/ending.hpp"
 #include "tools/verbs.hpp"
-#include "analysis/run_verdict.hpp"
-#include "report/run_text.hpp"
 
 namespace gpuqual {
 namespace {
@@ -27,7 +27,8 @@ std::vector<ShardRun> read_shards(const std::vector<std::string>& arguments, Ver
       if (!run.settings().merged_shards) shards.push_back({run_folder(path).string(), std::move(run)});
     } catch (const UsageError& unreadable) {
       // A job that was stopped at once leaves an empty record.
-      verdict.add({.kind = holds_record(path) ? ReasonKind::shard_empty : ReasonKind::usage_error, .subject = unreadable.what()});
+      verdict.add({.kind = holds_record(path) ? ReasonKind::shard_empty : ReasonKind::usage_error,
+                   .subject = unreadable.what()});
     }
   }
   return shards;
@@ -64,7 +65,8 @@ int refuse(Verdict verdict, const std::vector<ShardRun>& shards) {
     std::cerr << printable(name) << ": " << run_text(run, own, Privacy::keep).verdict.line() << '\n';
     verdict.include(own);
   }
-  const VerdictText text{.status = verdict.status(), .clauses = {"the shards do not make a whole run, so nothing was written"}};
+  const VerdictText text{.status = verdict.status(),
+                         .clauses = {"the shards do not make a whole run, so nothing was written"}};
   return print_verdict(text.line() + '\n', verdict.exit_status());
 }
 
@@ -72,7 +74,8 @@ int refuse(Verdict verdict, const std::vector<ShardRun>& shards) {
 void add_incidents(const std::vector<ShardRun>& shards, std::vector<Entry>& entries) {
   for (const auto& [name, run] : shards) {
     const auto shard = shard_text(run.settings().shard.value_or(Shard{}));
-    for (const auto& reason : run.incidents().empty() ? clauses_of(problems_of(run).only(VerdictStatus::fail)) : run.incidents()) {
+    for (const auto& reason :
+         run.incidents().empty() ? clauses_of(problems_of(run).only(VerdictStatus::fail)) : run.incidents()) {
       entries.emplace_back(Incident{fmt::format("in shard {}, {}", shard, reason)});
     }
   }
@@ -89,7 +92,8 @@ int merge_verb(const MergeRequest& request, Privacy privacy) {
 
   auto [header, entries] = join(shards);
   add_incidents(shards, entries);
-  header.settings = requested_settings({.allow_skips = request.allow_skips, .against = request.against}, header.settings);
+  header.settings =
+      requested_settings({.allow_skips = request.allow_skips, .against = request.against}, header.settings);
   Console console;
   const auto options = compare_options(header.settings);
   auto baseline = read_baseline(header.settings, header.machine.gpu, request.folder, console);
@@ -99,7 +103,8 @@ int merge_verb(const MergeRequest& request, Privacy privacy) {
   for (const auto& entry : entries) record.append(entry);
   record.append(Finished{timestamp()});
   const auto& run = record.run();
-  return end_run(result_of(run), folder, std::move(baseline), run.settings(), options, {.privacy = privacy}, console).verdict.exit_status();
+  return end_run(result_of(run), folder, std::move(baseline), run.settings(), options, {.privacy = privacy}, console)
+      .verdict.exit_status();
 }
 
 }  // namespace gpuqual

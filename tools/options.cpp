@@ -5,9 +5,9 @@
 
 #include "core/pattern.hpp"
 #include "core/quantity.hpp"
+#include "core/skips.hpp"
 #include "runner/cards.hpp"
 #include "runner/schedule.hpp"
-#include "core/skips.hpp"
 
 namespace gpuqual {
 namespace {

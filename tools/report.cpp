@@ -16,7 +16,8 @@ int report_verb(const ReportRequest& request, Privacy privacy) {
   constexpr std::size_t most_rows = 30;
   const auto found = find_runs(request.runs);
   std::vector<RunResult> runs(found.runs.size());
-  auto absent = load_runs(found, common_folder(found), [&](std::size_t index, RunResult run) { runs[index] = std::move(run); });
+  auto absent =
+      load_runs(found, common_folder(found), [&](std::size_t index, RunResult run) { runs[index] = std::move(run); });
   std::erase_if(runs, [](const RunResult& run) { return run.folder.empty(); });
   if (runs.empty())
     throw UsageError(

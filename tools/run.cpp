@@ -67,9 +67,7 @@ class RunCommand {
   }
 
  private:
-  void find_baseline(const GpuInfo& gpu) {
-    baseline_ = read_baseline(settings_, gpu, request_.output, console_);
-  }
+  void find_baseline(const GpuInfo& gpu) { baseline_ = read_baseline(settings_, gpu, request_.output, console_); }
 
   [[nodiscard]] std::set<std::string> wanted_again(const Run& run) const {
     const auto summary = result_of(run);

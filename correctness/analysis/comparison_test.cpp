@@ -164,7 +164,8 @@ TEST_F(Compare, SlowdownWithinNoiseIsInconclusiveAndMoreThan5PercentOfThatHasNoV
 TEST_F(Compare, SlowdownThatIsSignificantAloneIsNotAmongHundreds) {
   for (const auto& [cases, kind] : {std::pair{1, "slower c/1"}, {300, "inconclusive c/1"}}) {
     use(numbered(cases));
-    after.slow("c/1", 1.3).shake("c/1");
+    before.shake("c/1");
+    after.slow("c/1", 1.3);
     EXPECT_EQ(findings(), kind);
     EXPECT_EQ(status(), cases == 1 ? 1 : 3) << "an interval above the threshold is never a pass";
   }

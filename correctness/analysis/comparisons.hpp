@@ -93,7 +93,9 @@ struct Compared {
   Comparison result;
 
   Compared(const Draft& earlier, const Draft& later, const CompareOptions& options = CompareOptions{Thresholds()})
-      : before(result_of(earlier.run())), after(result_of(later.a_day_later().run())), result(compare(before, after, options)) {}
+      : before(result_of(earlier.run())),
+        after(result_of(later.a_day_later().run())),
+        result(compare(before, after, options)) {}
 
   [[nodiscard]] int status() const { return result.verdict.exit_status(); }
   [[nodiscard]] std::string line() const { return verdict_text(result).line(); }

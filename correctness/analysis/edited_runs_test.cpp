@@ -34,12 +34,13 @@ struct EditedRun {
     }
   }
 
-  /// Gives a case 12 rounds, each a copy of its first with the samples multiplied by `factor(round)`.
+  /// Gives a case 12 rounds, which repeat the ones it had, with the samples multiplied by `factor(round)`.
   void set_rounds(const std::string& id, const std::function<double(int)>& factor) {
-    const auto first = *std::ranges::find(rounds, id, &TimingResult::id);
+    auto own = rounds;
+    std::erase_if(own, [&](const TimingResult& round) { return round.id != id; });
     std::erase_if(rounds, [&](const TimingResult& round) { return round.id == id; });
     for (int number = 1; number <= 12; ++number) {
-      auto& round = rounds.emplace_back(first);
+      auto& round = rounds.emplace_back(own.at(static_cast<std::size_t>(number) % own.size()));
       round.round = number;
       for (auto& sample : round.samples_ms) sample *= factor(number);
     }
@@ -170,7 +171,8 @@ TEST_F(EditedRuns, ABaselineWithStrayRoundsNamesTheCaseAndHidesNoSlowDown) {
 TEST_F(EditedRuns, LaunchesThatAreOftenSlowFailThoughTheMedianStays) {
   for (auto& round : after.rounds) {
     std::ranges::sort(round.samples_ms);
-    for (std::size_t index = 0; index < round.samples_ms.size() * 2 / 5; ++index) round.samples_ms.rbegin()[static_cast<std::ptrdiff_t>(index)] *= 3.5;
+    for (std::size_t index = 0; index < round.samples_ms.size() * 2 / 5; ++index)
+      round.samples_ms.rbegin()[static_cast<std::ptrdiff_t>(index)] *= 3.5;
   }
   EXPECT_THAT(line(), testing::ContainsRegex("^FAIL: [0-9]+ regressions \\([0-9]+ slow launches\\)"));
 }

@@ -89,8 +89,7 @@ TEST(FleetComparison, DriftExcusesAFewCardsByNameAndNotMany) {
   Upgraded few(20, {.between_runs = 0, .between_rounds = 0.0002});
   spread(few, 0.032);
   const auto verdict = few.verdict();
-  EXPECT_THAT(line_of(verdict, 0),
-              StartsWith("PASS for Model T: no regression; 1 GPU had a time grow, perhaps"));
+  EXPECT_THAT(line_of(verdict, 0), StartsWith("PASS for Model T: no regression; 1 GPU had a time grow, perhaps"));
   EXPECT_EQ(verdict.models.at(0).groups.at(0).excused.at(0).comparison->runs.after.folder, "node20");
   Upgraded many(20, {.between_runs = 0, .between_rounds = 0.0002});
   spread(many, 0.045);
@@ -103,7 +102,7 @@ TEST(FleetComparison, TheNumberOfCardsDoesNotExcuseANoisySlowDownOnHalfOfThem) {
     int round = 0;
     fleet.after.node(node).each_round("c/5", [&](TimingResult& one) { one.samples_ms[0] *= 1.038 + 0.006 * round++; });
   }
-  EXPECT_THAT(fleet.line(), StartsWith("NO VERDICT for Model T: 1 time grew on too many GPUs"));
+  EXPECT_THAT(fleet.line(), StartsWith("FAIL for Model T: 10 GPUs with regressions"));
 }
 
 TEST(FleetComparison, NoDriftExcusesTwiceTheThreshold) {
@@ -189,7 +188,8 @@ TEST(FleetComparison, ACardThatWasReplacedIsHeldAgainstTheOldOneUnlessItIsAnothe
 
 TEST(FleetComparison, OneNodeThatNeverReportedCostsTheVerdict) {
   Upgraded fleet(100);
-  EXPECT_EQ(fleet_text(fleet.verdict({{"node101"}})).line(), "NO VERDICT: 1 expected run never came; 1 GPU model passed");
+  EXPECT_EQ(fleet_text(fleet.verdict({{"node101"}})).line(),
+            "NO VERDICT: 1 expected run never came; 1 GPU model passed");
   fleet.after.drafts.pop_back();
   const auto verdict = fleet.verdict({{"node100"}});
   EXPECT_THAT(line_of(verdict, 0), StartsWith("NO VERDICT for Model T: 1 GPU never reported; 99 of 100"));
@@ -200,9 +200,8 @@ TEST(FleetComparison, AFewNoisyOrNewCardsAreToleratedAndAnIncompleteOrFailingOne
   Upgraded fleet(50);
   for (const auto& id : numbered(20)) fleet.after.node(1).shake(id);
   fleet.before.drafts.pop_back();
-  EXPECT_THAT(
-      fleet.line(),
-      StartsWith("PASS for Model T: no regression; 1 GPU had times too noisy to judge; 1 GPU had no baseline"));
+  EXPECT_THAT(fleet.line(),
+              StartsWith("PASS for Model T: no regression; 1 GPU had times too noisy to judge; 1 GPU had no baseline"));
   fleet.after.node(2).finished = false;
   EXPECT_THAT(fleet.line(), StartsWith("NO VERDICT for Model T: 1 GPU must be run again"));
   fleet.after.node(50).check("c/1").status = failed();
@@ -232,7 +231,8 @@ TEST(FleetComparison, NoiseDoesNotExcuseALargeSlowDownOnOneGpuOfManyWhichIsNamed
     fleet.after.node(3).each_round("c/5", [](TimingResult& round) { round.samples_ms[0] *= 0.9 + 0.1 * round.round; });
     const auto verdict = fleet.verdict();
     EXPECT_EQ(verdict.verdict.exit_status(), 3) << nodes;
-    EXPECT_THAT(fleet_verdict_text(verdict, Format::terminal, Privacy::keep), HasSubstr("node3: NO VERDICT: c/5 must be"));
+    EXPECT_THAT(fleet_verdict_text(verdict, Format::terminal, Privacy::keep),
+                HasSubstr("node3: NO VERDICT: c/5 must be"));
   }
 }
 

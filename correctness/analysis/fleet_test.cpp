@@ -37,7 +37,7 @@ TEST(Fleet, AmongFiveHundredNodesJustThePlantedOnesStandOut) {
   const auto fleet = fleet_of(nodes.runs(), {});
   ASSERT_EQ(fleet->groups.size(), 1);
   EXPECT_THAT(outliers_of(*fleet), ElementsAre("node7 wrong c/3", "node42 slower c/9", "node99 slower *",
-                                             "node200 wrong c/1", "node300 incomplete c/2", "node400 incomplete *"));
+                                               "node200 wrong c/1", "node300 incomplete c/2", "node400 incomplete *"));
   EXPECT_THAT(fleet->groups.front().faults, IsEmpty());
 }
 
@@ -96,7 +96,8 @@ TEST(Fleet, ABadNodeIsNotTakenForABadUpgrade) {
     EXPECT_EQ(survey.runs.size(), count == 3 ? 6 : 2);
     EXPECT_EQ(survey.runs.size() + survey.unlisted.size(), 2 * count);
     ASSERT_EQ(survey.upgrades.size(), 1);
-    EXPECT_EQ(survey.upgrades.front().comparison.verdict.exit_status(), 0) << verdict_text(survey.upgrades.front().comparison).line();
+    EXPECT_EQ(survey.upgrades.front().comparison.verdict.exit_status(), 0)
+        << verdict_text(survey.upgrades.front().comparison).line();
   }
 }
 

@@ -26,7 +26,8 @@ TEST(KnownFaults, AnUpgradeThatKeepsSixAndFixesOnePasses) {
   const auto fixed = std::ranges::find(comparison.findings, FindingKind::fixed, &Finding::kind);
   ASSERT_NE(fixed, comparison.findings.end());
   EXPECT_THAT(detail_of(*fixed), HasSubstr("Planning a 2D transform"));
-  EXPECT_THAT(verdict_text(compare(after, before, {Thresholds()})).line(), StartsWith("FAIL: 1 regression (1 newly failing"));
+  EXPECT_THAT(verdict_text(compare(after, before, {Thresholds()})).line(),
+              StartsWith("FAIL: 1 regression (1 newly failing"));
 }
 
 /// A real run of `standard`, as a release that knew no fault of these versions would have recorded it.

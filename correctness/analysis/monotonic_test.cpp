@@ -42,7 +42,9 @@ class Worsening {
     if (figure != 4) return;
     auto& check = draft.check(chosen.id);
     auto& memory = check.memory;
-    const auto grow = [&](std::optional<std::uint64_t>& bytes) { bytes = bytes.value() + static_cast<std::uint64_t>((factor - 1) * 1e7); };
+    const auto grow = [&](std::optional<std::uint64_t>& bytes) {
+      bytes = bytes.value() + static_cast<std::uint64_t>((factor - 1) * 1e7);
+    };
     if (launch == 0) check.checks[0].value = std::min(1.0, check.checks[0].value * factor);
     if (launch == 1) check.first_plan_ms = check.first_plan_ms.value() * factor;
     if (launch >= 2) grow(launch == 2 ? memory.reported_bytes : memory.peak_bytes);

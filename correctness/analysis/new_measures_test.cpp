@@ -50,7 +50,8 @@ TEST(NewMeasures, WhatTheFirstReleaseDidNotRecordIsListedAsNotCompared) {
   for (const auto& [before, after] : {std::pair(old, measured()), {measured(), old}}) {
     const Compared compared(before, after);
     EXPECT_EQ(compared.status(), 0);
-    EXPECT_THAT(compared.notes(), Contains(testing::AllOf(StartsWith("Not compared"), HasSubstr("time in a call"), HasSubstr("determinism"))));
+    EXPECT_THAT(compared.notes(), Contains(testing::AllOf(StartsWith("Not compared"), HasSubstr("time in a call"),
+                                                          HasSubstr("determinism"))));
   }
 }
 

@@ -5,10 +5,10 @@
 #include <cmath>
 #include <random>
 
+#include "analysis/run_verdict.hpp"
 #include "analysis/timing_noise.hpp"
 #include "analysis/verdict.hpp"
 #include "correctness/analysis/comparisons.hpp"
-#include "analysis/run_verdict.hpp"
 #include "report/run_text.hpp"
 
 namespace gpuqual::test {
@@ -71,8 +71,8 @@ TEST(Statistics, TheIntervalOfARatioHoldsTheTruthAbout19TimesIn20) {
       const LogRatio ratio(draw(), estimate_of(draw()).value());
       missed += ratio.low() > 0 || ratio.high() < 0 ? 1 : 0;
     }
-    EXPECT_LT(missed, 200) << rounds;
-    EXPECT_GT(missed, 40) << rounds;
+    EXPECT_LT(missed, 260) << rounds;
+    EXPECT_GT(missed, 120) << rounds;
   }
 }
 

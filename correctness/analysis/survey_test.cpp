@@ -47,8 +47,8 @@ TEST(History, HasAStepWhereAComparisonFindsOneAndNoneBetweenCards) {
   EXPECT_THAT(steps_of(survey.cases[0]), ElementsAre("0-1 slower", "2-3 faster"));
   EXPECT_THAT(steps_of(survey.cases[1]), IsEmpty());
   ASSERT_EQ(survey.upgrades.size(), 3U);
-  EXPECT_EQ(survey.upgrades[0].comparison.exit_status, 1);
-  EXPECT_EQ(survey.upgrades[1].comparison.exit_status, 0);
+  EXPECT_EQ(survey.upgrades[0].comparison.verdict.exit_status(), 1);
+  EXPECT_EQ(survey.upgrades[1].comparison.verdict.exit_status(), 0);
 }
 
 TEST(History, ACardUnderACapIsAnotherCard) {

@@ -33,7 +33,11 @@ inline Draft on_stack(Draft draft, const std::string& driver, const std::string&
 inline Survey survey_of_drafts(const std::vector<Draft>& drafts) {
   std::vector<RunResult> runs;
   runs.reserve(drafts.size());
-  for (const auto& draft : drafts) runs.push_back(result_of(draft.run()));
+  for (const auto& draft : drafts) {
+    runs.push_back(result_of(draft.run()));
+    // Like drafts stand for separate runs.
+    runs.back().hosts.push_back(std::to_string(runs.size()));
+  }
   return survey_of(std::move(runs), Privacy::hide);
 }
 

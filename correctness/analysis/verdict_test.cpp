@@ -2,8 +2,8 @@
 
 #include <gmock/gmock.h>
 
-#include "correctness/analysis/runs.hpp"
 #include "analysis/run_verdict.hpp"
+#include "correctness/analysis/runs.hpp"
 #include "report/run_text.hpp"
 
 namespace gpuqual::test {
@@ -30,7 +30,9 @@ Judged judged(Run record, const Verdict& more = {}) {
   return {verdict.exit_status(), std::ranges::any_of(verdict.reasons, is_resumable), text.verdict.line(), text.notes};
 }
 
-Judged verdict_of(RunHeader header, const std::vector<Entry>& entries) { return judged(finished_run(std::move(header), entries)); }
+Judged verdict_of(RunHeader header, const std::vector<Entry>& entries) {
+  return judged(finished_run(std::move(header), entries));
+}
 
 RunHeader requiring_gpu(RunHeader header) {
   header.settings.require_gpu = true;
@@ -102,7 +104,8 @@ TEST(Verdict, ARunWithoutItsLastLineOrACaseHasNone) {
 }
 
 TEST(Verdict, UnfinishedWorkOutsideTheRecordWithholdsAPass) {
-  expect_verdict(judged(finished_run(header_of({"a"}), {check_of("a")}), {{{.kind = ReasonKind::reports_unwritten}}}), 3, "could not be written");
+  expect_verdict(judged(finished_run(header_of({"a"}), {check_of("a")}), {{{.kind = ReasonKind::reports_unwritten}}}),
+                 3, "could not be written");
 }
 
 TEST(Verdict, AFailureOutranksAnIncompleteRun) {
@@ -240,8 +243,9 @@ TEST(Verdict, SaysWhereALibraryOrItsHelperCameFromElsewhereAndWhichVariablesWere
   machine.host.environment = {{"CUDA_HOME", "/new"}, {"NVIDIA_TF32_OVERRIDE", "1"}};
   machine.libraries = {{"cufft", "12", "/new/lib/libcufft.so", false, LibrarySource::library_path, "/new"},
                        {"nvrtc", "13", "/old/lib/libnvrtc.so", false, LibrarySource::build, "/old"}};
-  EXPECT_THAT(verdict_of(header, {check_of("a")}).line,
-              testing::EndsWith("580.1; nvrtc 13 is from another installation than cufft; with NVIDIA_TF32_OVERRIDE=1"));
+  EXPECT_THAT(
+      verdict_of(header, {check_of("a")}).line,
+      testing::EndsWith("580.1; nvrtc 13 is from another installation than cufft; with NVIDIA_TF32_OVERRIDE=1"));
   machine.libraries[0] = {"cufft", "12", "/old/lib/libcufft.so", false, LibrarySource::library_path, "/old"};
   EXPECT_THAT(verdict_of(header, {check_of("a")}).line,
               HasSubstr("580.1; the cufft on LD_LIBRARY_PATH was used, not one from CUDA_HOME; with"));

@@ -42,7 +42,7 @@ Json read_value(JsonReader& reader) {
 std::string refusal_reading(std::string_view text, const auto& action) {
   const std::vector<char> bytes(text.begin(), text.end());
   return refusal_of([&] {
-    JsonReader reader({bytes.data(), bytes.size()});
+    JsonReader reader(std::string_view(bytes.data(), bytes.size()));
     action(reader);
     reader.finish();
   });

@@ -45,7 +45,7 @@ void load_module() {
 
 void load_large_module() {
   static std::once_flag once;
-  std::call_once(once, load);
+  std::call_once(once, load_module);
 }
 
 }  // namespace gpuqual::planted

@@ -5,12 +5,13 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
+#include "analysis/run_verdict.hpp"
 #include "core/text.hpp"
 #include "correctness/analysis/runs.hpp"
 #include "correctness/support/scratch.hpp"
 #include "gpuqual/errors.hpp"
 #include "report/escape.hpp"
-#include "analysis/run_verdict.hpp"
+#include "report/run_text.hpp"
 
 namespace gpuqual::test {
 namespace {
@@ -141,7 +142,8 @@ TEST(Terminal, ShowsTheTableThenTheProblemsAndLastTheVerdict) {
   EXPECT_THAT(text, ContainsRegex("\ngood +passed +l2 1.0e-07 +5.0e-07 +4.00 +100.0% +500 +1000 +1.00 +0 +4.00\n"));
   EXPECT_THAT(text, HasSubstr("Failed:\n  wrong: l2 is too large\n    repeat: gpuqual run wrong\n"));
   EXPECT_THAT(text, Not(HasSubstr("vs CPU")));
-  EXPECT_THAT(text, EndsWith("\n" + judge_run(run).line + "\n"));
+  EXPECT_THAT(
+      text, EndsWith("\n" + run_text(result_of(run), judge_run(result_of(run)), Privacy::keep).verdict.line() + "\n"));
 }
 
 TEST(Terminal, MarksDisturbedTimesAndSampledPeaks) {

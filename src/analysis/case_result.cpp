@@ -101,7 +101,8 @@ void add_times(CaseResult& one, const CaseRecord& record) {
   rounds.reserve(record.rounds.size());
   for (const auto& round : record.rounds) {
     const auto& samples = round.samples_ms;
-    if (round.status.passed() && !samples.empty() && std::ranges::all_of(samples, is_duration)) rounds.push_back(&round);
+    if (round.status.passed() && !samples.empty() && std::ranges::all_of(samples, is_duration))
+      rounds.push_back(&round);
   }
   std::ranges::sort(rounds, {}, &TimingResult::round);
   std::vector<double> medians_ms;

@@ -56,7 +56,7 @@ struct CaseResult {
   std::optional<SizeKind> size_kind;
   bool on_gpu = false;
   bool host_driven = false;
-  bool added = false;         ///< As in `SelectedCase`, as is the next.
+  bool added = false;  ///< As in `SelectedCase`, as is the next.
   std::optional<bool> named;
   bool timed = false;       ///< True if it was meant to be timed.
   bool shared_gpu = false;  ///< True if it was checked on the GPU beside other workers.
@@ -71,7 +71,7 @@ struct CaseResult {
   std::string digest;
   /// For each metric in alphabetical order, the check that is nearest its tolerance or furthest past it.
   std::vector<Check> checks;
-  Observations behaviours;    ///< The observations of undocumented behaviour, without their prefix.
+  Observations behaviours;  ///< The observations of undocumented behaviour, without their prefix.
 
   std::vector<RoundTimes> rounds;  ///< The undisturbed ones, in order. There are none unless the case passed.
   std::uint32_t timed_rounds = 0;  ///< The rounds behind `time_ms`, disturbed ones included.

@@ -13,7 +13,11 @@ namespace {
 
 /// Each library under test, with a library that it loads for its work.
 constexpr auto helpers = std::to_array<std::pair<std::string_view, std::string_view>>({{"cufft", "nvJitLink"},
-    {"cufft", "nvrtc"}, {"cublas", "cublasLt"}, {"cusolver", "cublas"}, {"cusolver", "cusparse"}, {"cusolver", "nvJitLink"}});
+                                                                                       {"cufft", "nvrtc"},
+                                                                                       {"cublas", "cublasLt"},
+                                                                                       {"cusolver", "cublas"},
+                                                                                       {"cusolver", "cusparse"},
+                                                                                       {"cusolver", "nvJitLink"}});
 
 /// Empty if none of the variables is set.
 std::string cuda_home_of(const RunResult& run) {
@@ -47,7 +51,8 @@ void add_helpers(std::vector<StrayLibrary>& strays, const RunResult& run) {
     const auto* helper = find_library(mapped, helper_name);
     if (library == nullptr || helper == nullptr || !run.libraries.contains(library->name)) continue;
     const bool together = std::ranges::any_of(mapped, [&](const Library& one) {
-      return one.name == helper->name && one.installation == library->installation && one.from_toolkit == library->from_toolkit;
+      return one.name == helper->name && one.installation == library->installation &&
+             one.from_toolkit == library->from_toolkit;
     });
     if (!together) strays.push_back({StrayLibrary::Kind::helper, helper, library});
   }

@@ -61,7 +61,8 @@ class Reducer {
     one.first_plan_comparable = has_comparable_first_plan(one, record);
     one.traits = shared({.traits = std::move(record.description.traits),
                          .libraries = std::move(record.description.libraries),
-                         .dimensions = record.description.shape.size(), .on_gpu = one.on_gpu});
+                         .dimensions = record.description.shape.size(),
+                         .on_gpu = one.on_gpu});
     if (one.went_wrong()) find_known_issue(one);
   }
 
@@ -96,7 +97,8 @@ class Reducer {
     if (issue == nullptr) return;
     one.issue = {issues_, issue};
     if (one.outcome == Outcome::known) return;
-    WorkerResult result{.id = one.id, .status = {.outcome = Outcome::failed, .reason = one.reason}, .checks = one.checks};
+    WorkerResult result{
+        .id = one.id, .status = {.outcome = Outcome::failed, .reason = one.reason}, .checks = one.checks};
     apply_known_issues(*issues_, mapped, result);
     one.outcome = result.status.outcome;
     one.reason = std::move(result.status.reason);

@@ -99,12 +99,14 @@ Verdict judge_skips(const RunResult& run, const std::function<bool(const CaseRes
 
 Verdict judge_run(const RunResult& run) {
   Verdict verdict;
-  verdict.add_count(ReasonKind::cases_failed, static_cast<std::size_t>(std::ranges::count_if(run.cases, &CaseResult::bad)));
+  verdict.add_count(ReasonKind::cases_failed,
+                    static_cast<std::size_t>(std::ranges::count_if(run.cases, &CaseResult::bad)));
   verdict.include(run.problems);
   // A run that has failed, or is incomplete, needs no further explanation of why it has checked nothing.
   const auto lack = verdict.passed() ? lack_of_evidence(run) : std::nullopt;
   if (lack) verdict.add(*lack);
-  if (!verdict.has(ReasonKind::nothing_checked)) verdict.include(judge_skips(run, [](const CaseResult&) { return true; }));
+  if (!verdict.has(ReasonKind::nothing_checked))
+    verdict.include(judge_skips(run, [](const CaseResult&) { return true; }));
   return verdict;
 }
 

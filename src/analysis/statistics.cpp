@@ -58,7 +58,9 @@ std::optional<Estimate> estimate_of(std::vector<double> values) {
                   .freedom = kept - 1};
 }
 
-double centre_of(const std::vector<double>& values) { return estimate_of(values).value_or(Estimate{values.front()}).mean; }
+double centre_of(const std::vector<double>& values) {
+  return estimate_of(values).value_or(Estimate{values.front()}).mean;
+}
 
 Estimate difference(const Estimate& after, const Estimate& before) {
   const double variance = after.variance + before.variance;
@@ -114,21 +116,29 @@ void LogRatio::add_pairs(const std::vector<double>& differences) {
   if (differences.size() >= least_pairs) pairs_.emplace(std::ranges::min(differences), std::ranges::max(differences));
 }
 
-std::size_t LogRatio::rank(double tail) const {
-  const auto count = static_cast<double>(sorted_.size());
-  // This is the normal approximation to the sign test. The rounds that the trimmed mean sets aside never count.
-  const double from_one = std::round((count + 1 - normal_margin(tail) * std::sqrt(count)) / 2);
-  return std::max(static_cast<std::size_t>(std::max(from_one, 1.0)) - 1, sorted_.size() / trimmed_part);
-}
-
-double LogRatio::low(double tail) const {
-  const double own = sorted_.empty() ? 0 : std::max(0.0, centre_ - sorted_[rank(tail)]);
-  return centre_ - std::sqrt(square(own) + square(noise_.margin(tail)));
-}
-
-double LogRatio::high(double tail) const {
-  const double own = sorted_.empty() ? 0 : std::max(0.0, sorted_[sorted_.size() - 1 - rank(tail)] - centre_);
-  return centre_ + std::sqrt(square(own) + square(noise_.margin(tail)));
+double LogRatio::margin(double tail, bool above) const {
+  if (sorted_.empty()) return noise_.margin(tail);
+  const auto count = sorted_.size();
+  // The distance from the centre of the value that is so many from the end. A trimmed value counts as the last one
+  // kept.
+  const auto distance = [&](std::size_t from_end) {
+    const auto kept = std::max(from_end, count / trimmed_part);
+    return above ? sorted_[count - 1 - kept] - centre_ : centre_ - sorted_[kept];
+  };
+  // A few rounds say nothing of a tail beyond that of the 95% interval, so such a bound reaches to the furthest one.
+  double own = distance(0);
+  if (tail >= interval_tail) {
+    const auto half = count / 2;
+    double sum = 0;
+    for (std::size_t from_end = 0; from_end < half; ++from_end) sum += distance(from_end);
+    // Half of a normal sample lies 0.7 to 0.8 standard deviations from the centre on average. A little less allows for
+    // the noise of that figure, and makes the interval hold the truth 94 to 96 times in 100 from 5 to 12 rounds.
+    constexpr double usual_distance = 0.66;
+    // This turns the distance into a margin for the mean. A scale above 1 would let a slower round lower a bound.
+    const double scale = std::min(1.0, normal_margin(tail) / std::sqrt(static_cast<double>(count)) / usual_distance);
+    own = scale * sum / static_cast<double>(half);
+  }
+  return std::sqrt(square(std::max(0.0, own)) + square(noise_.margin(tail)));
 }
 
 std::vector<bool> holm(std::size_t count, std::size_t tests, double risk,
@@ -141,7 +151,8 @@ std::vector<bool> holm(std::size_t count, std::size_t tests, double risk,
   // Each pass takes every hypothesis that is significant among those that are left, which gives Holm's result.
   for (std::size_t found = 1; found > 0 && !open.empty(); tests -= found) {
     const double tail = risk / static_cast<double>(tests);
-    found = std::erase_if(open, [&](std::size_t index) -> bool { return significant[index] = is_significant(index, tail); });
+    found = std::erase_if(open,
+                          [&](std::size_t index) -> bool { return significant[index] = is_significant(index, tail); });
   }
   return significant;
 }

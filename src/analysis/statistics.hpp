@@ -8,6 +8,9 @@
 
 namespace gpuqual {
 
+/// The chance that the truth lies beyond one end of a 95% confidence interval.
+inline constexpr double interval_tail = 0.025;
+
 /// A mean whose error follows Student's t. Here it is always that of logarithms of times.
 struct Estimate {
   double mean = 0;
@@ -17,7 +20,7 @@ struct Estimate {
   /// How far the truth lies above the mean with the chance `tail`.
   [[nodiscard]] double margin(double tail) const;
   /// Of the 95% confidence interval.
-  [[nodiscard]] double half_width() const { return margin(0.025); }
+  [[nodiscard]] double half_width() const { return margin(interval_tail); }
 };
 
 /// Yuen's trimmed mean: an eighth of the values is set aside at each end, so from eight on an outlier does no harm.
@@ -57,14 +60,13 @@ class LogRatio {
 
   [[nodiscard]] double centre() const { return centre_; }
   /// The truth lies below `low`, and likewise above `high`, with about the chance `tail`.
-  [[nodiscard]] double low(double tail = 0.025) const;
-  [[nodiscard]] double high(double tail = 0.025) const;
+  [[nodiscard]] double low(double tail = interval_tail) const { return centre_ - margin(tail, false); }
+  [[nodiscard]] double high(double tail = interval_tail) const { return centre_ + margin(tail, true); }
   /// The least and the greatest difference of a pair; empty without pairs.
   [[nodiscard]] const std::optional<std::pair<double, double>>& pairs() const { return pairs_; }
 
  private:
-  /// The position, from either end, of the order statistic that bounds the median with the chance `tail`.
-  [[nodiscard]] std::size_t rank(double tail) const;
+  [[nodiscard]] double margin(double tail, bool above) const;
 
   double centre_ = 0;
   Estimate noise_;

@@ -10,9 +10,9 @@
 namespace gpuqual {
 namespace {
 
-/// With an interval of half the allowance, a like run is found the same 39 times in 40. With three quarters, it is
-/// about 3 times in 4.
-constexpr double steady_width = 0.5;
+/// With an interval of just under half the allowance, a like run is found the same 99 times in 100. With three
+/// quarters, it is about 3 times in 4.
+constexpr double steady_width = 0.45;
 constexpr double unfit_width = 0.75;
 
 /// What a comparison of a case with an equally noisy run would give.

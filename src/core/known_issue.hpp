@@ -14,8 +14,8 @@ struct KnownIssue {
   std::string origin;            ///< "issues.txt:12"
   std::vector<std::string> ids;  ///< Canonical, and sorted.
   std::string library;
-  VersionRange versions;           ///< Where the fault has been seen.
-  std::vector<VersionRange> free;  ///< The versions that are known not to have it.
+  VersionRange versions;            ///< Where the fault has been seen.
+  std::vector<VersionRange> free;   ///< The versions that are known not to have it.
   std::vector<std::string> checks;  ///< The symptom: the metrics that may miss their limits.
   std::string description;
   std::string source;

@@ -15,7 +15,8 @@ namespace gpuqual {
 namespace {
 
 constexpr std::string_view heading = "[issue]";
-constexpr std::array<std::string_view, 7> keys{"cases", "library", "versions", "free", "checks", "description", "source"};
+constexpr std::array<std::string_view, 7> keys{"cases",  "library",     "versions", "free",
+                                               "checks", "description", "source"};
 
 struct Value {
   std::string text;
@@ -84,7 +85,8 @@ void add_free_versions(std::string_view list, KnownIssue& issue) {
   for (const auto& piece : split(list, ',')) {
     const auto& range = issue.free.emplace_back(read_version_range(trim(piece)));
     if (range.holds(issue.versions.first) || range.holds(issue.versions.last) || issue.versions.holds(range.first)) {
-      throw UsageError(fmt::format("{} cannot be free of a fault that was seen in {}", range.text(), issue.versions.text()));
+      throw UsageError(
+          fmt::format("{} cannot be free of a fault that was seen in {}", range.text(), issue.versions.text()));
     }
   }
 }

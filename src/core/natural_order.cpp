@@ -9,7 +9,8 @@ bool is_decimal_digit(char c) { return c >= '0' && c <= '9'; }
 
 /// Takes the digits off the front of `text`, and gives them without leading zeros.
 std::string_view take_number(std::string_view& text) {
-  auto digits = text.substr(0, static_cast<std::size_t>(std::ranges::find_if_not(text, is_decimal_digit) - text.begin()));
+  auto digits =
+      text.substr(0, static_cast<std::size_t>(std::ranges::find_if_not(text, is_decimal_digit) - text.begin()));
   text.remove_prefix(digits.size());
   while (digits.starts_with('0')) digits.remove_prefix(1);
   return digits;

@@ -44,8 +44,10 @@ Run::Run(RunHeader header)
   positions_.reserve(header_.cases.size());
   for (auto& selected : std::exchange(header_.cases, {})) {
     positions_.emplace(selected.description.id, cases_.size());
-    cases_.push_back(
-        {.description = std::move(selected.description), .timed = selected.timed, .added = selected.added, .named = selected.named});
+    cases_.push_back({.description = std::move(selected.description),
+                      .timed = selected.timed,
+                      .added = selected.added,
+                      .named = selected.named});
   }
 }
 

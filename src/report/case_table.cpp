@@ -19,7 +19,8 @@ using Rows = std::vector<const CaseResult*>;
 
 /// The norms differ in scale, so a figure without its name would mislead.
 std::string named_error(const CaseResult& row) {
-  return row.error().value_or(0) == 0 ? scientific(row.error()) : fmt::format("{} {}", metric_text(row), scientific(row.error()));
+  return row.error().value_or(0) == 0 ? scientific(row.error())
+                                      : fmt::format("{} {}", metric_text(row), scientific(row.error()));
 }
 
 struct ColumnRule {
@@ -47,7 +48,8 @@ constexpr auto column_rules = std::to_array<ColumnRule>({
     {"plan ms", Detail::all, [](const CaseResult& f) { return decimal(f.plan_ms); }},
     {"upload ms", Detail::all, [](const CaseResult& f) { return decimal(f.upload_ms); }},
     {"download ms", Detail::all, [](const CaseResult& f) { return decimal(f.download_ms); }},
-    {"data", Detail::least, [](const CaseResult& f) { return mib(f.memory.data_bytes); }, "MiB of the case's own buffers"},
+    {"data", Detail::least, [](const CaseResult& f) { return mib(f.memory.data_bytes); },
+     "MiB of the case's own buffers"},
     {"work", Detail::least, [](const CaseResult& f) { return mib(f.memory.reported_bytes); },
      "MiB of work area that the library reports"},
     {"held", Detail::all, [](const CaseResult& f) { return metered_text(f, f.memory.held_bytes); },

@@ -3,8 +3,8 @@
 #include <unordered_map>
 
 #include "report/comparison_page.hpp"
-#include "report/junit_suite.hpp"
 #include "report/finding_text.hpp"
+#include "report/junit_suite.hpp"
 
 namespace gpuqual {
 namespace {
@@ -19,7 +19,8 @@ struct Test {
 
   void add(const Finding& finding, const WordedComparison& worded) {
     const auto accepted = finding.accepted.empty() ? "" : fmt::format(" (accepted: {})", finding.accepted);
-    message += fmt::format("{}{}: {}", message.empty() ? "" : "; ", name_of(finding.kind), worded.redactor.text(detail_of(finding) + accepted));
+    message += fmt::format("{}{}: {}", message.empty() ? "" : "; ", name_of(finding.kind),
+                           worded.redactor.text(detail_of(finding) + accepted));
     const bool harmless = (!is_regression(finding.kind) && !is_inconclusive(finding.kind)) || !finding.accepted.empty();
     if (result != Result::passed || harmless) return;
     result = is_regression(finding.kind) ? Result::failure : Result::skipped;

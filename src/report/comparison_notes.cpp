@@ -15,15 +15,20 @@ namespace {
 using Notes = std::vector<std::string>;
 
 std::string controls_sentence(const Controls& controls) {
-  if (controls.times().empty()) return "No machine/ case was timed in both runs, so a slower GPU looks like slower code.";
+  if (controls.times().empty())
+    return "No machine/ case was timed in both runs, so a slower GPU looks like slower code.";
   std::vector<std::string> changes;
   changes.reserve(controls.times().size());
-  for (const auto& one : controls.times()) changes.push_back(fmt::format("{} {}", one.subject->id, change_text(one.ratio.value_or(1))));
+  for (const auto& one : controls.times())
+    changes.push_back(fmt::format("{} {}", one.subject->id, change_text(one.ratio.value_or(1))));
   if (controls.any_slower()) {
-    return fmt::format("The GPU itself is slower: {}. Look at its clocks, power limit, cooling and driver.", fmt::join(changes, ", "));
+    return fmt::format("The GPU itself is slower: {}. Look at its clocks, power limit, cooling and driver.",
+                       fmt::join(changes, ", "));
   }
-  return fmt::format("{}: {}.", controls.all_settled() ? "The GPU itself is no slower" : "It is unclear whether the GPU itself is slower",
-                     fmt::join(changes, ", "));
+  return fmt::format(
+      "{}: {}.",
+      controls.all_settled() ? "The GPU itself is no slower" : "It is unclear whether the GPU itself is slower",
+      fmt::join(changes, ", "));
 }
 
 std::string_view work_of(const Sensitivity& one) {
@@ -38,15 +43,18 @@ void note_sensitivities(Notes& notes, const std::vector<Sensitivity>& sensitivit
   for (const auto& one : sensitivities) {
     parts.push_back(fmt::format("{} {} ({})", work_of(one), change_text(one.median), change_text(one.worst)));
   }
-  notes.push_back(fmt::format("Smallest detectable slow-down, in the median case (and the worst): {}.", fmt::join(parts, "; ")));
+  notes.push_back(
+      fmt::format("Smallest detectable slow-down, in the median case (and the worst): {}.", fmt::join(parts, "; ")));
 }
 
 void note_runs(Notes& notes, const Comparison& comparison) {
   if (comparison.maybe_swapped) notes.emplace_back("The later run was started first. Are the two swapped?");
-  for (const auto& [noise, name] : {std::pair(&comparison.noise_before, "earlier"), {&comparison.noise_after, "later"}}) {
+  for (const auto& [noise, name] :
+       {std::pair(&comparison.noise_before, "earlier"), {&comparison.noise_after, "later"}}) {
     if (noise->tolerable()) continue;
-    notes.push_back(fmt::format("The {} run is too noisy to be a baseline, in {} of {}, most of all {}. Was the machine busy?", name,
-                                noise->noisy.size(), counted(noise->timed, "timed case"), noise->noisy.front()->id));
+    notes.push_back(
+        fmt::format("The {} run is too noisy to be a baseline, in {} of {}, most of all {}. Was the machine busy?",
+                    name, noise->noisy.size(), counted(noise->timed, "timed case"), noise->noisy.front()->id));
   }
   if (!comparison.runs.different_nodes()) return;
   notes.emplace_back(
@@ -69,20 +77,34 @@ void note_throttling(Notes& notes, const RunPair& runs) {
 }
 
 void note_not_compared(Notes& notes, const Comparison& comparison) {
-  constexpr std::array why_not{"", "a run does not say whether its cache was empty", "a run used --kernel-cache",
-      "a run was merged from shards", "a run was resumed", "the runs did not check the same cases alone, in the same order"};
+  constexpr std::array why_not{"",
+                               "a run does not say whether its cache was empty",
+                               "a run used --kernel-cache",
+                               "a run was merged from shards",
+                               "a run was resumed",
+                               "the runs did not check the same cases alone, in the same order"};
   const auto& runs = comparison.runs;
   if (const auto plans = first_plans_of(runs); plans != FirstPlans::comparable && !runs.after.libraries.empty()) {
-    notes.push_back(fmt::format("Planning with an empty kernel cache was not compared: {}.", why_not.at(static_cast<std::size_t>(plans))));
+    notes.push_back(fmt::format("Planning with an empty kernel cache was not compared: {}.",
+                                why_not.at(static_cast<std::size_t>(plans))));
   }
-  constexpr std::array figures{"peak memory", "leaks", "the reported work area", "memory that is allocated once",
-      "the host's time in a call", "the GPU memory that a plan holds", "the host memory that a plan holds",
-      "the GPU memory of the context and loaded code", "the host memory of the process", "determinism"};
+  constexpr std::array figures{"peak memory",
+                               "leaks",
+                               "the reported work area",
+                               "memory that is allocated once",
+                               "the host's time in a call",
+                               "the GPU memory that a plan holds",
+                               "the host memory that a plan holds",
+                               "the GPU memory of the context and loaded code",
+                               "the host memory of the process",
+                               "determinism"};
   std::vector<std::string_view> names;
   names.reserve(comparison.not_compared.size());
   for (const auto figure : comparison.not_compared) names.emplace_back(figures.at(static_cast<std::size_t>(figure)));
-  if (runs.before.is_of_first_release() != runs.after.is_of_first_release()) names.emplace_back("environment variables");
-  if (!names.empty()) notes.push_back(fmt::format("Not compared, since one run did not record them: {}.", fmt::join(names, "; ")));
+  if (runs.before.is_of_first_release() != runs.after.is_of_first_release())
+    names.emplace_back("environment variables");
+  if (!names.empty())
+    notes.push_back(fmt::format("Not compared, since one run did not record them: {}.", fmt::join(names, "; ")));
 }
 
 void note_coverage(Notes& notes, const RunPair& runs) {
@@ -91,7 +113,8 @@ void note_coverage(Notes& notes, const RunPair& runs) {
   };
   add(runs.count(&CasePair::is_new), "Only the later run has", "");
   add(runs.count(&CasePair::newly_timed), "Only the later run timed", "");
-  add(runs.count([](const CasePair& pair) { return pair.in_both() && pair.before->skipped() && pair.after->skipped(); }),
+  add(runs.count(
+          [](const CasePair& pair) { return pair.in_both() && pair.before->skipped() && pair.after->skipped(); }),
       "Both runs skipped", "");
   add(runs.count(&CasePair::memory_sampled), "Memory was sampled, not traced, in", ", so small changes went unseen");
 }
@@ -110,13 +133,16 @@ std::vector<std::string> notes_on(const Comparison& comparison) {
     note_not_compared(notes, comparison);
     note_coverage(notes, comparison.runs);
     if (comparison.hashed > 0) {
-      notes.push_back(fmt::format("Bit-identical outputs, for information: {} of {}.", comparison.identical, comparison.hashed));
+      notes.push_back(
+          fmt::format("Bit-identical outputs, for information: {} of {}.", comparison.identical, comparison.hashed));
     }
-    for (const auto& text : comparison.idle_thresholds) notes.push_back(fmt::format("--threshold {} matches no case.", text));
+    for (const auto& text : comparison.idle_thresholds)
+      notes.push_back(fmt::format("--threshold {} matches no case.", text));
   }
   for (const auto& [origin, exceeding] : comparison.idle_acceptances) {
-    notes.push_back(exceeding > 0 ? fmt::format("{}: its bound does not cover {}.", origin, counted(exceeding, "finding"))
-                                  : fmt::format("{}: this entry matches no finding.", origin));
+    notes.push_back(exceeding > 0
+                        ? fmt::format("{}: its bound does not cover {}.", origin, counted(exceeding, "finding"))
+                        : fmt::format("{}: this entry matches no finding.", origin));
   }
   return notes;
 }

@@ -6,10 +6,10 @@
 #include <cmath>
 
 #include "core/text.hpp"
-#include "report/machine_table.hpp"
-#include "report/markdown.hpp"
 #include "report/comparison_text.hpp"
 #include "report/finding_text.hpp"
+#include "report/machine_table.hpp"
+#include "report/markdown.hpp"
 
 namespace gpuqual {
 namespace {
@@ -18,7 +18,8 @@ Problem problem_of(const Group& group, const WordedComparison& worded, std::size
   const auto& findings = worded.comparison.findings;
   const auto& repeat = worded.repeat;
   const auto& first = findings[group.members.front()];
-  if (group.title.empty()) return {.text = finding_line(first, worded.redactor), .id = first.id, .repeat = repeat.of(first)};
+  if (group.title.empty())
+    return {.text = finding_line(first, worded.redactor), .id = first.id, .repeat = repeat.of(first)};
   Problem problem{.text = group.title};
   std::vector<std::string_view> ids;
   for (const auto member : group.members) {

@@ -45,7 +45,8 @@ std::string comparison_html(const Survey& survey, const RepeatCommand& repeat) {
   return single_file(Contents(survey, repeat));
 }
 
-void write_comparison(const Comparison& comparison, const RepeatCommand& repeat, Privacy privacy, const std::filesystem::path& folder) {
+void write_comparison(const Comparison& comparison, const RepeatCommand& repeat, Privacy privacy,
+                      const std::filesystem::path& folder) {
   write_whole(folder / "comparison.xml", comparison_text(comparison, repeat, Format::junit, privacy));
   write_whole(folder / "comparison.md", comparison_text(comparison, repeat, Format::markdown, privacy));
   write_whole(folder / "comparison.json", comparison_text(comparison, repeat, Format::json, privacy));

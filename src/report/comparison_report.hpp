@@ -34,6 +34,7 @@ std::string fitting_comment(std::size_t most_listed, const std::function<std::st
 std::string comparison_html(const Survey& survey, const RepeatCommand& repeat);
 
 /// Writes comparison.md, comparison.json and comparison.xml, each whole or not at all. Throws Error if it cannot.
-void write_comparison(const Comparison& comparison, const RepeatCommand& repeat, Privacy privacy, const std::filesystem::path& folder);
+void write_comparison(const Comparison& comparison, const RepeatCommand& repeat, Privacy privacy,
+                      const std::filesystem::path& folder);
 
 }  // namespace gpuqual

@@ -49,17 +49,22 @@ std::string counts_text(const Comparison& comparison) {
     parts.push_back(fmt::format("{} {}", count, name_of(trend)));
     timed += count;
   }
-  const auto speed = parts.empty() ? "none of them for speed" : fmt::format("{} of them for speed ({})", timed, fmt::join(parts, ", "));
+  const auto speed = parts.empty() ? "none of them for speed"
+                                   : fmt::format("{} of them for speed ({})", timed, fmt::join(parts, ", "));
   return fmt::format("{} of {} cases compared, {}", comparison.compared, comparison.asked, speed);
 }
 
 Clauses finding_clauses(const std::vector<Finding>& findings) {
-  const auto count = [&](const auto& holds) { return static_cast<std::size_t>(std::ranges::count_if(findings, holds)); };
+  const auto count = [&](const auto& holds) {
+    return static_cast<std::size_t>(std::ranges::count_if(findings, holds));
+  };
   const auto of_kind = [&](FindingKind kind) { return count([&](const Finding& one) { return one.kind == kind; }); };
   const auto accepted = count([](const Finding& one) { return !one.accepted.empty(); });
-  const auto fixed = count([](const Finding& one) { return one.kind == FindingKind::fixed && one.pair.before->went_wrong(); });
+  const auto fixed =
+      count([](const Finding& one) { return one.kind == FindingKind::fixed && one.pair.before->went_wrong(); });
   Clauses clauses;
-  if (const auto known = of_kind(FindingKind::known_unchanged)) clauses.push_back(counted(known, "known fault") + " unchanged");
+  if (const auto known = of_kind(FindingKind::known_unchanged))
+    clauses.push_back(counted(known, "known fault") + " unchanged");
   if (fixed > 0) clauses.push_back(counted(fixed, "fault") + " fixed");
   if (accepted > 0) clauses.push_back(counted(accepted, "finding") + " accepted");
   if (const auto changed = of_kind(FindingKind::behaviour)) {

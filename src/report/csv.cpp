@@ -5,8 +5,8 @@
 
 #include "report/escape.hpp"
 #include "report/exports.hpp"
-#include "report/fleet/fleet_view.hpp"
 #include "report/figure_text.hpp"
+#include "report/fleet/fleet_view.hpp"
 
 namespace gpuqual {
 namespace {
@@ -53,7 +53,9 @@ std::string_view yes_or_no(bool measured, bool value) {
 /// Such as "gated", or "events+gated" if the rounds differ.
 std::string timing_methods(const CaseResult& one) {
   std::string text;
-  for (const auto& [method, rounds] : {std::pair(TimingMethod::events, one.events_rounds), {TimingMethod::gated, one.gated_rounds}, {TimingMethod::host, one.host_rounds}}) {
+  for (const auto& [method, rounds] : {std::pair(TimingMethod::events, one.events_rounds),
+                                       {TimingMethod::gated, one.gated_rounds},
+                                       {TimingMethod::host, one.host_rounds}}) {
     if (rounds > 0) text.append(text.empty() ? "" : "+").append(name_of(method));
   }
   return text;

@@ -1,6 +1,5 @@
 #include "report/document.hpp"
 
-
 namespace gpuqual {
 
 Tone tone_of(VerdictStatus status) {

@@ -62,7 +62,8 @@ std::string metric_text(const CaseResult& one) {
 std::string timing_gap(const CaseResult& one) {
   if (one.missing_rounds == 0) return {};
   const auto done = one.timed_rounds;
-  return fmt::format("{}: {}", done == 0 ? "not timed" : fmt::format("timed in {} of {} rounds", done, done + one.missing_rounds),
+  return fmt::format("{}: {}",
+                     done == 0 ? "not timed" : fmt::format("timed in {} of {} rounds", done, done + one.missing_rounds),
                      one.missing_round_reason.empty() ? "the run ended first" : one.missing_round_reason);
 }
 

@@ -21,7 +21,8 @@ Json finding_json(const Finding& finding, const std::string& group) {
   json["id"] = finding.id;
   json["detail"] = detail_of(finding);
   add_ratio(json, finding.ratio, finding.interval);
-  if (const auto bytes = finding.grown_bytes()) json["grown_bytes"] = static_cast<std::int64_t>(std::clamp(*bytes, -0x1p62, 0x1p62));
+  if (const auto bytes = finding.grown_bytes())
+    json["grown_bytes"] = static_cast<std::int64_t>(std::clamp(*bytes, -0x1p62, 0x1p62));
   if (finding.context != FindingContext::none) json["context"] = context_text(finding.context);
   if (!group.empty()) json["group"] = group;
   if (!finding.accepted.empty()) json["reason"] = finding.accepted;

@@ -15,10 +15,16 @@ namespace {
 std::string bytes_text(double bytes) { return format_bytes(static_cast<std::uint64_t>(std::min(bytes, 0x1p63))); }
 
 std::string memory_detail(const Finding& finding) {
-  constexpr std::array meanings{"", "beyond the data", "of reported work area", "left behind by each plan",
-      "of GPU memory that the plan holds, by the driver's count", "of host memory that the plan holds",
-      "that the libraries allocate once for a process", "of GPU memory that the process holds for its context and loaded code",
-      "of host memory that the process holds between cases", "for the CUDA context"};
+  constexpr std::array meanings{"",
+                                "beyond the data",
+                                "of reported work area",
+                                "left behind by each plan",
+                                "of GPU memory that the plan holds, by the driver's count",
+                                "of host memory that the plan holds",
+                                "that the libraries allocate once for a process",
+                                "of GPU memory that the process holds for its context and loaded code",
+                                "of host memory that the process holds between cases",
+                                "for the CUDA context"};
   auto text = fmt::format("{} -> {} {}", bytes_text(finding.before), bytes_text(finding.after.value_or(0)),
                           meanings.at(static_cast<std::size_t>(finding.memory)));
   if (finding.memory != MemoryFigure::peak) return text;
@@ -44,7 +50,8 @@ std::string behaviour_detail(const CasePair& pair) {
   std::vector<std::string> changes;
   for (const auto& [name, now] : pair.after->behaviours) {
     const auto was = pair.before->behaviours.find(name);
-    if (was != pair.before->behaviours.end() && was->second != now) changes.push_back(fmt::format("{}: {} -> {}", name, was->second, now));
+    if (was != pair.before->behaviours.end() && was->second != now)
+      changes.push_back(fmt::format("{}: {} -> {}", name, was->second, now));
   }
   return fmt::format("{}", fmt::join(changes, "; "));
 }
@@ -69,7 +76,8 @@ std::string outcome_detail(const Finding& finding) {
   const auto [before, after] = finding.pair;
   switch (finding.kind) {
     case FindingKind::vanished:
-      return fmt::format("not in the later run; its outcome was {}", before->outcome ? name_of(*before->outcome) : "not known");
+      return fmt::format("not in the later run; its outcome was {}",
+                         before->outcome ? name_of(*before->outcome) : "not known");
     case FindingKind::fixed:
       return earlier_outcome(before);
     case FindingKind::known_unchanged:
@@ -90,28 +98,53 @@ std::string words_for(FindingKind kind) {
 }
 
 std::string_view title_of(FindingKind kind) {
-  constexpr auto titles = std::to_array({"Became wrong", "Crashed or met an error", "Hung", "Still failing",
-      "Newly failing (known library fault)", "Fails with another symptom", "Fails by far more", "Became skipped", "Vanished",
-      "No longer gives the same bits for the same input", "The call now blocks, or is timed another way", "Slower",
-      "Some launches are much slower", "Some rounds are much slower", "More host time in each call",
-      "Slower planning, warm kernel cache", "Slower planning, empty kernel cache", "More peak memory",
-      "More GPU memory for the context and loaded code", "More host memory", "New or larger leak",
-      "Larger error, within its tolerance", "Inconclusive", "Inconclusive planning", "Changed undocumented behaviour",
-      "Known faults, unchanged", "Now passing", "Known faults with a milder symptom", "Faster", "Less host time in each call",
-      "Faster planning, warm kernel cache", "Faster planning, empty kernel cache", "Less memory", "Smaller leak, or none",
-      "Smaller error"});
+  constexpr auto titles = std::to_array({"Became wrong",
+                                         "Crashed or met an error",
+                                         "Hung",
+                                         "Still failing",
+                                         "Newly failing (known library fault)",
+                                         "Fails with another symptom",
+                                         "Fails by far more",
+                                         "Became skipped",
+                                         "Vanished",
+                                         "No longer gives the same bits for the same input",
+                                         "The call now blocks, or is timed another way",
+                                         "Slower",
+                                         "Some launches are much slower",
+                                         "Some rounds are much slower",
+                                         "More host time in each call",
+                                         "Slower planning, warm kernel cache",
+                                         "Slower planning, empty kernel cache",
+                                         "More peak memory",
+                                         "More GPU memory for the context and loaded code",
+                                         "More host memory",
+                                         "New or larger leak",
+                                         "Larger error, within its tolerance",
+                                         "Inconclusive",
+                                         "Inconclusive planning",
+                                         "Changed undocumented behaviour",
+                                         "Known faults, unchanged",
+                                         "Now passing",
+                                         "Known faults with a milder symptom",
+                                         "Faster",
+                                         "Less host time in each call",
+                                         "Faster planning, warm kernel cache",
+                                         "Faster planning, empty kernel cache",
+                                         "Less memory",
+                                         "Smaller leak, or none",
+                                         "Smaller error"});
   static_assert(titles.size() == static_cast<std::size_t>(FindingKind::smaller_error) + 1);
   return titles.at(static_cast<std::size_t>(kind));
 }
 
 std::string_view context_text(FindingContext context) {
-  constexpr auto texts = std::to_array({"", "by more than the GPU's bandwidth and FLOP rate fell",
-      "in step with the GPU's bandwidth and FLOP rate", "GPU bandwidth and FLOP rate are unchanged",
-      "the later run has no time", "one round says nothing about noise",
-      "only the earlier time includes launch gaps, so take a new baseline", "only the later time includes launch gaps",
-      "probably slower, but too noisy to be sure", "too noisy to rule out a large slow-down", "a round was much slower",
-      "another host, or fewer CPUs, may explain it", "among so many GPUs, drift or chance may explain it",
-      "the interval reaches the threshold"});
+  constexpr auto texts = std::to_array(
+      {"", "by more than the GPU's bandwidth and FLOP rate fell", "in step with the GPU's bandwidth and FLOP rate",
+       "GPU bandwidth and FLOP rate are unchanged", "the later run has no time", "one round says nothing about noise",
+       "only the earlier time includes launch gaps, so take a new baseline", "only the later time includes launch gaps",
+       "probably slower, but too noisy to be sure", "too noisy to rule out a large slow-down",
+       "a round was much slower", "another host, or fewer CPUs, may explain it",
+       "among so many GPUs, drift or chance may explain it", "the interval reaches the threshold"});
   static_assert(texts.size() == static_cast<std::size_t>(FindingContext::reaches_threshold) + 1);
   return texts.at(static_cast<std::size_t>(context));
 }
@@ -123,7 +156,8 @@ std::string change_text(double ratio) {
 std::string detail_of(const Finding& finding) {
   if (finding.memory != MemoryFigure::none) return memory_detail(finding);
   if (const auto* check = finding.check) {
-    return fmt::format("{} {:.3g} -> {:.3g}, with a tolerance of {:.3g}", check->metric, finding.before, finding.after.value_or(0), check->limit);
+    return fmt::format("{} {:.3g} -> {:.3g}, with a tolerance of {:.3g}", check->metric, finding.before,
+                       finding.after.value_or(0), check->limit);
   }
   switch (finding.kind) {
     case FindingKind::behaviour:
@@ -134,8 +168,8 @@ std::string detail_of(const Finding& finding) {
       return fmt::format("in {}, such as {}, the call waits for the GPU, so the time now includes launch gaps",
                          counted(finding.count, "case"), finding.pair.after->id);
     case FindingKind::slow_rounds:
-      return fmt::format("{} of {} rounds took far longer than the earlier {:.4g} ms, and one took {:.4g} ms", finding.count,
-                         finding.pair.after->rounds.size(), finding.before, finding.after.value_or(0));
+      return fmt::format("{} of {} rounds took far longer than the earlier {:.4g} ms, and one took {:.4g} ms",
+                         finding.count, finding.pair.after->rounds.size(), finding.before, finding.after.value_or(0));
     default:
       // Only a finding about a time has an earlier figure.
       return finding.before > 0 ? time_detail(finding) : outcome_detail(finding);
@@ -150,7 +184,8 @@ std::string finding_line(const Finding& finding, const Redactor& redactor) {
 
 std::string heading_of(const Finding& finding, const Redactor& redactor) {
   const auto title = title_of(finding.kind);
-  if (!finding.accepted.empty()) return fmt::format("Accepted: {} ({})", lower_case(title), abridged(redactor.text(finding.accepted)));
+  if (!finding.accepted.empty())
+    return fmt::format("Accepted: {} ({})", lower_case(title), abridged(redactor.text(finding.accepted)));
   if (finding.context == FindingContext::none) return std::string(title);
   return fmt::format("{} ({})", title, context_text(finding.context));
 }

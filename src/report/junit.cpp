@@ -13,7 +13,8 @@ std::string junit_xml(const std::vector<CaseResult>& cases, const VerdictText& v
     } else if (one.outcome == Outcome::known) {
       suite.add(one.family, one.id, Result::skipped, "known failure: " + one.reason);
     } else {
-      suite.add(one.family, one.id, one.outcome == Outcome::passed ? Result::passed : Result::skipped, one.outcome ? one.reason : "not run");
+      suite.add(one.family, one.id, one.outcome == Outcome::passed ? Result::passed : Result::skipped,
+                one.outcome ? one.reason : "not run");
     }
   }
   return suite.text();

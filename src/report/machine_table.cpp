@@ -114,7 +114,9 @@ Table machines_table(const std::vector<std::pair<std::string, Machine>>& machine
   return table;
 }
 
-std::string machine_line(const RunResult& run) { return machine_line(run.machine, {run.libraries.begin(), run.libraries.end()}); }
+std::string machine_line(const RunResult& run) {
+  return machine_line(run.machine, {run.libraries.begin(), run.libraries.end()});
+}
 
 std::string machine_line(const Machine& machine, const std::vector<std::string>& libraries) {
   const auto& gpu = machine.gpu;

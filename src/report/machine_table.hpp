@@ -4,9 +4,9 @@
 #include <utility>
 #include <vector>
 
+#include "analysis/run_result.hpp"
 #include "core/run.hpp"
 #include "report/table.hpp"
-#include "analysis/run_result.hpp"
 
 namespace gpuqual {
 

@@ -8,7 +8,6 @@
 
 #include "report/run_notes.hpp"
 
-
 namespace gpuqual {
 namespace {
 

@@ -4,9 +4,9 @@
 #include <string>
 
 #include "analysis/redactor.hpp"
+#include "analysis/run_result.hpp"
 #include "core/run.hpp"
 #include "report/document.hpp"
-#include "analysis/run_result.hpp"
 
 namespace gpuqual {
 

@@ -71,7 +71,8 @@ void note_crowded_out(Notes& notes, const RunConditions& seen) {
 }
 
 void note_ungated(Notes& notes, const std::vector<CaseResult>& cases) {
-  const auto count = std::ranges::count_if(cases, [](const CaseResult& one) { return !one.host_driven && one.events_rounds > 0; });
+  const auto count =
+      std::ranges::count_if(cases, [](const CaseResult& one) { return !one.host_driven && one.events_rounds > 0; });
   if (count == 0) return;
   notes.push_back(fmt::format("Launch gaps could not be kept out of {}: see timing_method in results.csv.",
                               counted(static_cast<std::size_t>(count), "case")));

@@ -43,10 +43,12 @@ Clauses caveats_of(const RunResult& run, Verdict verdict, const Tally& tally) {
     caveats.push_back("merged from " + counted(static_cast<std::size_t>(*shards), "shard"));
   }
   if (settings.memory_bytes) caveats.push_back(memory_clause(settings));
-  const bool resumable = verdict.status() == VerdictStatus::no_verdict && std::ranges::any_of(verdict.reasons, is_resumable);
+  const bool resumable =
+      verdict.status() == VerdictStatus::no_verdict && std::ranges::any_of(verdict.reasons, is_resumable);
   // The counts have said so already.
   std::erase_if(verdict.reasons, [](const Reason& reason) { return reason.kind == ReasonKind::cases_failed; });
-  for (const auto& clauses : {stray_library_clauses(run), variable_clauses(run), own_known_issues(settings), clauses_of(verdict)}) {
+  for (const auto& clauses :
+       {stray_library_clauses(run), variable_clauses(run), own_known_issues(settings), clauses_of(verdict)}) {
     caveats.insert(caveats.end(), clauses.begin(), clauses.end());
   }
   if (resumable) caveats.emplace_back("--resume completes it");
@@ -65,10 +67,12 @@ std::string fitness_as_baseline(const RunResult& run, const Verdict& verdict, co
   const auto noise = noise_of(run, Thresholds(run.settings.thresholds));
   const auto timed = counted(noise.timed, "timed case");
   const std::string_view scope = tally.checked_on_gpu > 0 ? "" : " for the CPU alone";
-  if (noise.timed == 0) return fmt::format("Fit to be a baseline{}, of results and not of speed: nothing was timed.", scope);
+  if (noise.timed == 0)
+    return fmt::format("Fit to be a baseline{}, of results and not of speed: nothing was timed.", scope);
   if (noise.tolerable()) {
-    return fmt::format("Fit to be a baseline{}: {} of {} steady enough to compare{}.", scope, noise.timed - noise.noisy.size(),
-                       timed, noise.noisy.empty() ? "" : ", but not " + ids_text(noise.noisy));
+    return fmt::format("Fit to be a baseline{}: {} of {} steady enough to compare{}.", scope,
+                       noise.timed - noise.noisy.size(), timed,
+                       noise.noisy.empty() ? "" : ", but not " + ids_text(noise.noisy));
   }
   if (run.settings.last_round() == 1) return "Not fit to be a baseline: one round says nothing about noise.";
   return fmt::format(
@@ -84,12 +88,14 @@ Clauses stray_library_clauses(const RunResult& run) {
   Clauses clauses;
   for (const auto& [kind, library, used_by] : stray_libraries(run)) {
     if (kind == StrayLibrary::Kind::helper) {
-      clauses.push_back(fmt::format("{} {} is from another installation than {}", library->name, library->version, used_by->name));
+      clauses.push_back(
+          fmt::format("{} {} is from another installation than {}", library->name, library->version, used_by->name));
     } else if (library->source == LibrarySource::library_path && kind == StrayLibrary::Kind::not_chosen) {
       clauses.push_back(fmt::format("the {} on LD_LIBRARY_PATH was used, not one from {}", library->name, choice));
     } else {
       clauses.push_back(fmt::format("the default {} was used, {} from {}", library->name,
-                                    kind == StrayLibrary::Kind::second_copy ? "as well as the one" : "not one", choice));
+                                    kind == StrayLibrary::Kind::second_copy ? "as well as the one" : "not one",
+                                    choice));
     }
   }
   return clauses;

@@ -9,8 +9,8 @@
 #include "report/machine_table.hpp"
 #include "report/problems.hpp"
 #include "report/report.hpp"
-#include "report/terminal_table.hpp"
 #include "report/run_text.hpp"
+#include "report/terminal_table.hpp"
 
 namespace gpuqual {
 namespace {

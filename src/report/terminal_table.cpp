@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "report/escape.hpp"
 #include "core/text.hpp"
+#include "report/escape.hpp"
 
 namespace gpuqual {
 namespace {

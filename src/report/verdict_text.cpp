@@ -48,7 +48,8 @@ constexpr auto wordings = std::to_array<std::pair<ReasonKind, const char*>>({
     {checks_vanished, "the later run lacks checks in {cases}, such as {names} in {subject}"},
     {toolkit_unused, "no case used a library of one of the toolkits"},
     {many_times_inconclusive, "the time of {count} of {total_cases} is inconclusive, which is more than {tolerated}"},
-    {many_plans_inconclusive, "the planning of {count} of {total_cases} is inconclusive, which is more than {tolerated}"},
+    {many_plans_inconclusive,
+     "the planning of {count} of {total_cases} is inconclusive, which is more than {tolerated}"},
     {measure_again, "{first} must be measured again ({context})"},
     {fewer_cases_than_peer, "its runs have {cases} in common, and a peer's {total}"},
     {not_upgraded, "it still has the driver or library that its peers were upgraded from"},
@@ -79,8 +80,10 @@ constexpr auto wordings = std::to_array<std::pair<ReasonKind, const char*>>({
     {shard_of_other_flags, "{shard} was run with another {names} than most"},
     {shard_repeated, "Shard {count}/{total} is repeated: {names}. Leave all but one out"},
     {shards_damaged, "The shards do not hold each case of their selection once. A record is damaged"},
-    {shard_baselines_differ, "The shards' GPUs have different baselines: {names}. Name one for the whole run with gpuqual merge --against"},
-    {shard_baseline_unusable, "The shards' baseline cannot be used: {subject}. Name one for the whole run with gpuqual merge --against"},
+    {shard_baselines_differ,
+     "The shards' GPUs have different baselines: {names}. Name one for the whole run with gpuqual merge --against"},
+    {shard_baseline_unusable,
+     "The shards' baseline cannot be used: {subject}. Name one for the whole run with gpuqual merge --against"},
 
     {cases_failed, "{cases} went wrong"},
     {regressions, "{count} {finding}"},
@@ -165,7 +168,9 @@ std::string VerdictText::headline() const {
   return printable(fmt::format("{}{}: {}", word_for(status), subject, clauses.front()));
 }
 
-std::string VerdictText::rest() const { return printable(fmt::format("{}", fmt::join(clauses.begin() + 1, clauses.end(), "; "))); }
+std::string VerdictText::rest() const {
+  return printable(fmt::format("{}", fmt::join(clauses.begin() + 1, clauses.end(), "; ")));
+}
 
 std::string VerdictText::line() const { return clauses.size() > 1 ? headline() + "; " + rest() : headline(); }
 

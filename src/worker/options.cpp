@@ -10,10 +10,10 @@
 
 #include "core/flags.hpp"
 #include "core/quantity.hpp"
+#include "core/skips.hpp"
 #include "core/text.hpp"
 #include "core/toolkit.hpp"
 #include "workloads/built_in.hpp"
-#include "core/skips.hpp"
 
 namespace gpuqual {
 namespace {
@@ -51,7 +51,9 @@ WorkerOptions read_worker_options(const std::string& purpose, const std::string&
                                   const std::vector<std::string>& arguments) {
   WorkerOptions options;
   CLI::App app(purpose, std::filesystem::path(arguments.front()).filename());
-  app.footer("Exit status: 0 all is well; 1 a failure; 2 bad usage; 3 the GPU was busy, or too much was skipped; 77 every case was skipped.");
+  app.footer(
+      "Exit status: 0 all is well; 1 a failure; 2 bad usage; 3 the GPU was busy, or too much was skipped; 77 every "
+      "case was skipped.");
   add_options(app, options);
   auto own = with_units_joined({std::next(arguments.begin()), arguments.end()});
   std::ranges::reverse(own);  // as CLI11 wants them

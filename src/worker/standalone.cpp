@@ -100,7 +100,8 @@ int Scoreboard::exit_status() const {
   if (!checked_) return explained(exit_all_skipped, "Every case was skipped.");
   const auto skipped = skips_.named().size() + skips_.excessive();
   if (allow_skips_ || skipped == 0) return exit_ok;
-  return explained(exit_no_verdict, fmt::format("NO VERDICT: {} had to be skipped (--allow-skips permits that)", counted(skipped, "case")));
+  return explained(exit_no_verdict, fmt::format("NO VERDICT: {} had to be skipped (--allow-skips permits that)",
+                                                counted(skipped, "case")));
 }
 
 }  // namespace gpuqual

@@ -6,9 +6,9 @@
 #include <vector>
 
 #include "core/known_issue.hpp"
+#include "core/skips.hpp"
 #include "harness/rig.hpp"
 #include "worker/options.hpp"
-#include "core/skips.hpp"
 
 // A worker that a person or ctest runs, without `gpuqual`.
 namespace gpuqual {
@@ -43,7 +43,7 @@ class Scoreboard {
   bool allow_skips_;
   KnownIssues issues_;
   std::map<std::string, Status> listed_;  // by id: the cases that went wrong, or passed though they are listed
-  std::set<std::string> counted_;  // the ids in `skips_`
+  std::set<std::string> counted_;         // the ids in `skips_`
   SkipCounts skips_;
   bool ran_ = false;
   bool checked_ = false;

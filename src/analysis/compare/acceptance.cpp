@@ -40,7 +40,8 @@ FindingKind read_kind(std::string_view word) {
 std::optional<Amount> take_bound(std::string_view& rest, FindingKind kind) {
   std::string word(take_word(rest));
   // An error is bounded by its limit, and may have been 0.
-  if (lower_case(word) == "any" && (kind < FindingKind::slower || kind == FindingKind::error_growth)) return std::nullopt;
+  if (lower_case(word) == "any" && (kind < FindingKind::slower || kind == FindingKind::error_growth))
+    return std::nullopt;
   if (kind < FindingKind::slower) {
     throw UsageError(fmt::format(R"({} has no size, so its bound is "any", not "{}")", name_of(kind), abridged(word)));
   }

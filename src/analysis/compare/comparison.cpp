@@ -36,7 +36,9 @@ void add_exact_findings(const RunPair& runs, std::vector<Finding>& findings) {
   }
   add_process_memory_changes(runs, findings);
   if (const auto blocking = std::ranges::find_if(runs.pairs, &CasePair::gained_gaps); blocking != runs.pairs.end()) {
-    findings.push_back({.kind = FindingKind::timing_method, .id = std::string(whole_run_id), .pair = *blocking,
+    findings.push_back({.kind = FindingKind::timing_method,
+                        .id = std::string(whole_run_id),
+                        .pair = *blocking,
                         .count = runs.count(&CasePair::gained_gaps)});
   }
 }
@@ -67,7 +69,8 @@ std::vector<Sensitivity> sensitivities_of(const std::vector<TimeChange>& times) 
   std::map<std::pair<Measure, bool>, std::vector<double>> ratios;
   for (const auto& one : times) {
     const bool always_listed = one.measure == Measure::execution || one.measure >= Measure::planning;
-    if (always_listed && one.detectable) ratios[{one.measure, depends_on_host(*one.subject, one.measure)}].push_back(*one.detectable);
+    if (always_listed && one.detectable)
+      ratios[{one.measure, depends_on_host(*one.subject, one.measure)}].push_back(*one.detectable);
   }
   std::vector<Sensitivity> sensitivities;
   sensitivities.reserve(ratios.size());

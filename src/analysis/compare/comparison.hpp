@@ -57,7 +57,7 @@ struct Comparison {
   std::vector<Figure> not_compared;
   TimingNoise noise_before;
   TimingNoise noise_after;
-  bool maybe_swapped = false;  ///< True if the later run was started first.
+  bool maybe_swapped = false;                ///< True if the later run was started first.
   std::vector<std::string> idle_thresholds;  ///< The `--threshold` flags that match no case.
   std::vector<IdleAcceptance> idle_acceptances;
 

@@ -14,7 +14,8 @@ void add_regressions(Verdict& verdict, const std::vector<Finding>& findings) {
   for (const auto& one : findings) {
     if (is_regression(one.kind) && one.accepted.empty()) ++counts[one.kind];
   }
-  for (const auto& [kind, count] : counts) verdict.add({.kind = ReasonKind::regressions, .count = count, .finding = kind});
+  for (const auto& [kind, count] : counts)
+    verdict.add({.kind = ReasonKind::regressions, .count = count, .finding = kind});
 }
 
 /// A case that became skipped has a finding, which fails the comparison or has been accepted.
@@ -38,13 +39,17 @@ void add_unsettled_times(Verdict& verdict, const Comparison& comparison) {
     if (first_decisive == nullptr) first_decisive = &one;
   }
   // A plan that is too short to matter is not listed, and is settled all the same.
-  const auto timed = static_cast<std::size_t>(std::ranges::count(comparison.times, Measure::execution, &TimeChange::measure));
+  const auto timed =
+      static_cast<std::size_t>(std::ranges::count(comparison.times, Measure::execution, &TimeChange::measure));
   for (const auto& [kind, ids] : unsettled) {
-    const auto reason = kind == FindingKind::inconclusive ? ReasonKind::many_times_inconclusive : ReasonKind::many_plans_inconclusive;
+    const auto reason =
+        kind == FindingKind::inconclusive ? ReasonKind::many_times_inconclusive : ReasonKind::many_plans_inconclusive;
     if (too_many(ids.size(), timed)) verdict.add_count(reason, ids.size(), timed);
   }
   if (first_decisive == nullptr) return;
-  verdict.add({.kind = ReasonKind::measure_again, .count = decisive.size(), .subject = first_decisive->id,
+  verdict.add({.kind = ReasonKind::measure_again,
+               .count = decisive.size(),
+               .subject = first_decisive->id,
                .context = first_decisive->context});
 }
 

@@ -26,8 +26,10 @@ constexpr auto figure_rules = std::to_array<FigureRule>({
     {"call_ms", [](const RunResult&, const CaseResult& one) { return one.call_ms.has_value(); }, true},
     {"plan_gpu_bytes", [](const RunResult&, const CaseResult& one) { return one.plan_gpu_bytes.has_value(); }, true},
     {"plan_host_bytes", [](const RunResult&, const CaseResult& one) { return one.plan_host_bytes.has_value(); }, true},
-    {"process_gpu_bytes", [](const RunResult& run, const CaseResult& one) { return one.on_gpu && run.process_gpu_bytes; }, true},
-    {"process_host_bytes", [](const RunResult& run, const CaseResult& one) { return one.on_gpu && run.process_host_bytes; }, true},
+    {"process_gpu_bytes",
+     [](const RunResult& run, const CaseResult& one) { return one.on_gpu && run.process_gpu_bytes; }, true},
+    {"process_host_bytes",
+     [](const RunResult& run, const CaseResult& one) { return one.on_gpu && run.process_host_bytes; }, true},
     {"deterministic", [](const RunResult&, const CaseResult& one) { return one.deterministic.has_value(); }, true},
 });
 
@@ -50,7 +52,8 @@ void add_thin_baseline(Verdict& verdict, const RunPair& runs) {
   const auto in_both = runs.count(&CasePair::in_both);
   // Suites gain cases from one release to the next, so a baseline may lack a tenth of them.
   const auto only_later = runs.count([](const CasePair& pair) { return pair.is_new() && pair.after->checked(); });
-  if (10 * only_later > in_both + only_later) verdict.add_count(ReasonKind::baseline_lacks_cases, only_later, in_both + only_later);
+  if (10 * only_later > in_both + only_later)
+    verdict.add_count(ReasonKind::baseline_lacks_cases, only_later, in_both + only_later);
   const auto skipped = runs.count([](const CasePair& pair) {
     return pair.in_both() && pair.after->passed() && pair.before->has_outcome() && pair.before->skipped();
   });
@@ -72,7 +75,8 @@ void add_figure(Coverage& coverage, const RunPair& runs, Figure figure) {
   }
   const bool too_new = figure >= Figure::call_time && runs.after.is_of_first_release();
   if (only_before > 0 && !too_new) {
-    coverage.verdict.add({.kind = ReasonKind::stopped_measuring, .count = only_before, .subject = std::string(rule.name)});
+    coverage.verdict.add(
+        {.kind = ReasonKind::stopped_measuring, .count = only_before, .subject = std::string(rule.name)});
   } else if (figure == Figure::peak) {
     coverage.verdict.add_count(ReasonKind::baseline_lacks_peak, only_after);
   } else if (only_before + only_after > 0) {
@@ -84,9 +88,8 @@ void add_vanished_checks(Verdict& verdict, const RunPair& runs) {
   Reason reason{.kind = ReasonKind::checks_vanished};
   for (const auto& pair : runs.pairs) {
     if (!pair.both_passed()) continue;
-    const auto gone = std::ranges::find_if(pair.before->checks, [&](const Check& check) {
-      return pair.after->find_check(check.metric) == nullptr;
-    });
+    const auto gone = std::ranges::find_if(
+        pair.before->checks, [&](const Check& check) { return pair.after->find_check(check.metric) == nullptr; });
     if (gone == pair.before->checks.end() || reason.count++ > 0) continue;
     reason.subject = pair.after->id;
     reason.names = {gone->metric};
@@ -106,7 +109,8 @@ Coverage coverage_of(const RunPair& runs) {
     return coverage;
   }
   add_thin_baseline(verdict, runs);
-  for (std::size_t index = 0; index < figure_rules.size(); ++index) add_figure(coverage, runs, static_cast<Figure>(index));
+  for (std::size_t index = 0; index < figure_rules.size(); ++index)
+    add_figure(coverage, runs, static_cast<Figure>(index));
   verdict.add_count(ReasonKind::memory_method_differs, runs.count([](const CasePair& pair) {
     return pair.memory_sampled() && pair.before->memory.method != pair.after->memory.method;
   }));

@@ -14,7 +14,8 @@ double size_of(const Finding& finding) {
 }
 
 auto rank_of(const Finding& one) {
-  return std::tuple<const std::string&, FindingKind, FindingContext, double>(one.accepted, one.kind, one.context, -size_of(one));
+  return std::tuple<const std::string&, FindingKind, FindingContext, double>(one.accepted, one.kind, one.context,
+                                                                             -size_of(one));
 }
 
 }  // namespace

@@ -86,7 +86,8 @@ void add_allocated_once(const RunPair& runs, MemoryChanges& changes) {
     before_bytes += pair.before->memory.process_bytes.value_or(0);
     after_bytes += bytes;
   }
-  if (same_workers(runs) && changes.compare(MemoryFigure::allocated_once, before_bytes, after_bytes, least_bytes)) return;
+  if (same_workers(runs) && changes.compare(MemoryFigure::allocated_once, before_bytes, after_bytes, least_bytes))
+    return;
   // In any order, no one case can be charged more than all the different amounts together.
   std::set<std::uint64_t> amounts;
   for (const auto& one : runs.before.cases) amounts.insert(one.memory.process_bytes.value_or(0));
@@ -99,18 +100,21 @@ void add_resident(const RunPair& runs, MemoryChanges& changes) {
   const auto& before = runs.before;
   const auto& after = runs.after;
   const auto timed = [](const RunResult& run) {
-    return static_cast<std::size_t>(std::ranges::count_if(run.cases, [](const auto& one) { return !one.rounds.empty(); }));
+    return static_cast<std::size_t>(
+        std::ranges::count_if(run.cases, [](const auto& one) { return !one.rounds.empty(); }));
   };
   // A worker that times other cases loads other code.
   const auto common = runs.count(&CasePair::both_timed);
   const double least_bytes = timed(after) > common ? most_code_bytes : least_process_bytes;
   const bool same_cases = timed(before) == common && timed(after) == common;
   const auto compare = [&](MemoryFigure figure, Bytes was, Bytes now) {
-    return same_cases ? changes.compare(figure, was, now, least_bytes) : changes.compare_growth(figure, was, now, least_bytes);
+    return same_cases ? changes.compare(figure, was, now, least_bytes)
+                      : changes.compare_growth(figure, was, now, least_bytes);
   };
   compare(MemoryFigure::process_host, before.process_host_bytes, after.process_host_bytes);
   // The size of a context follows from the number of multiprocessors.
-  if (runs.different_cards() || compare(MemoryFigure::process_gpu, before.process_gpu_bytes, after.process_gpu_bytes)) return;
+  if (runs.different_cards() || compare(MemoryFigure::process_gpu, before.process_gpu_bytes, after.process_gpu_bytes))
+    return;
   if (before.conditions.other_processes > 0 || after.conditions.other_processes > 0) return;
   changes.compare_growth(MemoryFigure::context, before.machine.gpu.context_bytes, after.machine.gpu.context_bytes,
                          least_process_bytes);

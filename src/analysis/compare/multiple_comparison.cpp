@@ -95,11 +95,13 @@ void MultipleComparison::explain_doubt(TimeChange& change, const Entry& entry, b
   const double low = low_of(ratio);
   const double high = high_of(ratio);
   const double host = evidence.host_allowance;
-  const double surely_above = ratio.low(0.025 / static_cast<double>(fleet_.comparisons)) - evidence.method_allowance;
+  const double surely_above =
+      ratio.low(interval_tail / static_cast<double>(fleet_.comparisons)) - evidence.method_allowance;
   if (is_inexcusable(evidence, allowance) || surely_above > std::max({allowance.doubt, host, drift_of(entry)})) {
     change.doubt = host > 0 && low <= host && low > 0 ? FindingContext::other_node : FindingContext::probably_slower;
     change.weight = Weight::decisive;
-  } else if (!depends_on_host(*evidence.subject, measure_) && high - evidence.method_allowance > allowance.uninformative()) {
+  } else if (!depends_on_host(*evidence.subject, measure_) &&
+             high - evidence.method_allowance > allowance.uninformative()) {
     change.doubt = FindingContext::too_noisy;
     change.weight = Weight::decisive;
   } else {

@@ -28,13 +28,13 @@ struct TimeEvidence {
   const CaseResult* subject = nullptr;
   double before = 0;  ///< The earlier time, in milliseconds.
   LogRatio ratio;
-  double baseline_skew = 0;    ///< How far slow rounds have raised the earlier time above its median.
-  double host_allowance = 0;   ///< The slow-down that another host, or fewer CPUs, may explain.
+  double baseline_skew = 0;     ///< How far slow rounds have raised the earlier time above its median.
+  double host_allowance = 0;    ///< The slow-down that another host, or fewer CPUs, may explain.
   double method_allowance = 0;  ///< The slow-down that launch gaps may explain, if only the later time includes them.
 };
 
-/// The slow-down that another node may explain in work that depends on the host. Nodes with like GPUs were seen to differ
-/// by 60% in transfers and CPU work, and by 50% in planning.
+/// The slow-down that another node may explain in work that depends on the host. Nodes with like GPUs were seen to
+/// differ by 60% in transfers and CPU work, and by 50% in planning.
 inline constexpr double other_node_allowance = std::numbers::ln2;
 
 /// The comparisons of one measure, which are corrected for their number together.

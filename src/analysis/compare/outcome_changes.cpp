@@ -63,7 +63,8 @@ std::optional<FindingKind> kind_of_outcome(const CaseResult* before, const CaseR
   const bool ran_before = had_outcome && !before->skipped();
   if (after.outcome == Outcome::failed) return FindingKind::wrong;
   if (after.outcome == Outcome::error) {
-    if (ran_before && before->outcome == Outcome::error && before->cause == after.cause) return FindingKind::still_failing;
+    if (ran_before && before->outcome == Outcome::error && before->cause == after.cause)
+      return FindingKind::still_failing;
     return after.cause == Cause::timeout ? FindingKind::hung : FindingKind::crashed;
   }
   if (after.passed()) return had_outcome && !before->passed() ? std::optional(FindingKind::fixed) : std::nullopt;
@@ -74,7 +75,8 @@ std::optional<FindingKind> kind_of_outcome(const CaseResult* before, const CaseR
 
 void add_outcome(const CasePair& pair, std::vector<Finding>& findings) {
   if (pair.after == nullptr) {
-    if (!pair.either().skipped() || !pair.either().has_outcome()) findings.push_back(about(pair, FindingKind::vanished));
+    if (!pair.either().skipped() || !pair.either().has_outcome())
+      findings.push_back(about(pair, FindingKind::vanished));
   } else if (pair.both_checked() && !pair.before->passed() && !pair.after->passed()) {
     findings.push_back(compare_symptoms(pair));
   } else if (pair.after->has_outcome()) {

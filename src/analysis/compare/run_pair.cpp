@@ -62,8 +62,9 @@ bool RunPair::same_run() const {
     return a.id == b.id && a.outcome == b.outcome && a.first_plan_ms == b.first_plan_ms && a.time_ms == b.time_ms &&
            a.spread == b.spread;
   };
-  return before.started == after.started && before.hosts == after.hosts && before.machine.gpu.uuid == after.machine.gpu.uuid &&
-         !alternated() && std::ranges::equal(before.cases, after.cases, same_figures);
+  return before.started == after.started && before.hosts == after.hosts &&
+         before.machine.gpu.uuid == after.machine.gpu.uuid && !alternated() &&
+         std::ranges::equal(before.cases, after.cases, same_figures);
 }
 
 bool RunPair::asked_for(const CasePair& pair) const {

@@ -37,7 +37,8 @@ std::vector<Component> components_of(const RunResult& before, const RunResult& a
     const auto* earlier = find_library(was.libraries, name);
     const auto* later = find_library(now.libraries, name);
     if (earlier == nullptr || later == nullptr) continue;
-    add({library, name, earlier->version, later->version, earlier->version == later->version && earlier->path != later->path});
+    add({library, name, earlier->version, later->version,
+         earlier->version == later->version && earlier->path != later->path});
   }
   add({.kind = gpuqual, .before = was.build.revision, .after = now.build.revision});
   add({.kind = cuda_compiler, .before = was.build.cuda_compiler, .after = now.build.cuda_compiler});

@@ -24,10 +24,12 @@ std::optional<Finding> finding_of(const TimeChange& change) {
   using enum FindingKind;
   constexpr std::array faster_kinds{faster, faster, faster_call, faster_planning, faster_first_plan};
   if (change.trend == Trend::same) return std::nullopt;
-  auto kind = change.trend == Trend::slower ? slower_kind(change.measure) : faster_kinds.at(static_cast<std::size_t>(change.measure));
+  auto kind = change.trend == Trend::slower ? slower_kind(change.measure)
+                                            : faster_kinds.at(static_cast<std::size_t>(change.measure));
   if (change.trend == Trend::inconclusive) {
     // One observation can never show that a time is the same. The cases whose calls now block have one finding for all.
-    if (change.measure == Measure::first_planning || change.doubt == FindingContext::later_has_gaps) return std::nullopt;
+    if (change.measure == Measure::first_planning || change.doubt == FindingContext::later_has_gaps)
+      return std::nullopt;
     kind = change.measure == Measure::planning ? inconclusive_planning : inconclusive;
   }
   return Finding{.kind = kind,

@@ -106,7 +106,8 @@ class TimeComparer {
 
   /// Applies what the estimate alone does not show: a change of method, and rounds that are much slower than the rest.
   void refine_execution(const CasePair& pair, TimeChange& change) const {
-    const bool settled_as_bad = change.trend == Trend::slower || (change.trend == Trend::inconclusive && change.weight == Weight::decisive);
+    const bool settled_as_bad =
+        change.trend == Trend::slower || (change.trend == Trend::inconclusive && change.weight == Weight::decisive);
     const auto doubt = [&](FindingContext why, Weight weight) {
       if (settled_as_bad) return;
       change.trend = Trend::inconclusive;
@@ -118,7 +119,8 @@ class TimeComparer {
     const double usual = median(before).value_or(0);
     const auto earlier_slow = count_slow_rounds(*pair.after, before, usual);
     // A case that is slower throughout has that finding, so its slow rounds must stand out from its own.
-    const auto slow = count_slow_rounds(*pair.after, after, change.trend == Trend::slower ? median(after).value_or(0) : usual);
+    const auto slow =
+        count_slow_rounds(*pair.after, after, change.trend == Trend::slower ? median(after).value_or(0) : usual);
     if (before.size() > 1 && slow >= 2 + 2 * earlier_slow) change.slow_rounds = slow;
     if (slow > earlier_slow) doubt(FindingContext::one_slow_round, Weight::share);
     if (pair.gained_gaps()) doubt(FindingContext::later_has_gaps, Weight::none);
@@ -126,7 +128,8 @@ class TimeComparer {
   }
 
   /// Rounds on the GPU have been seen to stray by 10%, and rounds on the host by a factor of 6.
-  [[nodiscard]] std::uint32_t count_slow_rounds(const CaseResult& subject, std::span<const double> rounds, double usual) const {
+  [[nodiscard]] std::uint32_t count_slow_rounds(const CaseResult& subject, std::span<const double> rounds,
+                                                double usual) const {
     const double stray = depends_on_host(subject, Measure::execution) ? std::numbers::ln10 : std::log(1.5);
     if (std::ranges::max(rounds) <= usual + stray) return 0;
     const double limit = std::max({usual + stray, std::log(std::exp(usual) + most_gaps_ms),
@@ -138,8 +141,9 @@ class TimeComparer {
   [[nodiscard]] bool follows_median(const TimeChange& mean) const {
     constexpr double slack = 1.1;
     const auto& execution = all_[executions_.at(mean.subject)];
-    const bool reported = execution.trend == Trend::slower ||
-                          (mean.trend != Trend::slower && execution.trend == Trend::inconclusive && execution.weight == Weight::decisive);
+    const bool reported =
+        execution.trend == Trend::slower ||
+        (mean.trend != Trend::slower && execution.trend == Trend::inconclusive && execution.weight == Weight::decisive);
     return mean.trend == Trend::faster || (reported && mean.ratio.value_or(0) < slack * execution.ratio.value_or(0));
   }
 
@@ -161,10 +165,13 @@ class TimeComparer {
     static const CaseResult whole_run{.id = std::string(whole_run_id)};
     MultipleComparison of_cases(Measure::first_planning, thresholds_, fleet_);
     auto of_total = of_cases;
-    const auto add = [&](MultipleComparison& to, const CaseResult& subject, double before_ms, double after_ms, double deviation) {
+    const auto add = [&](MultipleComparison& to, const CaseResult& subject, double before_ms, double after_ms,
+                         double deviation) {
       if (before_ms <= 0 || after_ms <= 0) return;
       const Estimate estimate{std::log(after_ms / before_ms), 2 * deviation * deviation, assumed_freedom};
-      to.add({.subject = &subject, .before = std::log(before_ms), .ratio = LogRatio(estimate),
+      to.add({.subject = &subject,
+              .before = std::log(before_ms),
+              .ratio = LogRatio(estimate),
               .host_allowance = different_nodes_ ? other_node_allowance : 0});
     };
     double before_ms = 0;

@@ -17,6 +17,7 @@ FirstPlans first_plans_of(const RunPair& runs);
 
 /// The times by measure, in the order of `Measure`. Every execution is listed, and each plan that is long enough to
 /// matter. The mean execution and the host's time in the call are listed only where they add to a verdict.
-std::vector<TimeChange> compare_times(const RunPair& runs, const Thresholds& thresholds, const FleetCorrection& fleet = {});
+std::vector<TimeChange> compare_times(const RunPair& runs, const Thresholds& thresholds,
+                                      const FleetCorrection& fleet = {});
 
 }  // namespace gpuqual

@@ -125,7 +125,9 @@ class AlternativeSearch {
 
 }  // namespace
 
-std::vector<Alternative> alternatives_to(const Need& subject, Gauge& gauge) { return AlternativeSearch(subject, gauge).run(); }
+std::vector<Alternative> alternatives_to(const Need& subject, Gauge& gauge) {
+  return AlternativeSearch(subject, gauge).run();
+}
 
 Ratios ratios_of(const Need& subject, const Alternative& other) {
   const auto& need = other.need;

@@ -2,8 +2,8 @@
 
 #include <map>
 
-#include "analysis/run_result.hpp"
 #include "analysis/fit/source.hpp"
+#include "analysis/run_result.hpp"
 
 namespace gpuqual::fit {
 

@@ -80,8 +80,9 @@ void judge(Peers& peers) {
   for (std::size_t position = 0; position < cases; ++position) judge_outcomes(peers, position);
   find_stragglers(peers.cards);
   for (auto& card : peers.cards) {
-    std::ranges::stable_sort(card.outliers, {},
-                             [](const Outlier& one) { return std::tuple(one.trouble, one.subject != nullptr, -one.ratio); });
+    std::ranges::stable_sort(card.outliers, {}, [](const Outlier& one) {
+      return std::tuple(one.trouble, one.subject != nullptr, -one.ratio);
+    });
   }
   peers.typical =
       std::ranges::min_element(peers.cards, {}, [](const GpuStatus& card) {

@@ -31,7 +31,7 @@ struct Outlier {
 struct GpuStatus {
   const RunResult* run = nullptr;
   std::optional<double> time_ratio;  ///< To the median of its peers, in its median case.
-  std::vector<Outlier> outliers;      ///< The gravest first.
+  std::vector<Outlier> outliers;     ///< The gravest first.
 };
 
 /// A case that goes wrong on most cards of a stack.

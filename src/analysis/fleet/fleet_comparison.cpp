@@ -56,7 +56,8 @@ void doubt_missed_upgrades(ModelVerdict& model) {
   std::map<Part, std::set<std::string>> new_versions;
   for_each_card(model, [&](const Comparison& card) {
     for (const auto& one : components(card)) {
-      if (one.kind <= Component::Kind::library && one.before != one.after) new_versions[{one.kind, one.name}].insert(one.after);
+      if (one.kind <= Component::Kind::library && one.before != one.after)
+        new_versions[{one.kind, one.name}].insert(one.after);
     }
   });
   for_each_card(model, [&](Comparison& card) {
@@ -87,17 +88,20 @@ Verdict judge_model(const ModelVerdict& model) {
   }
   using enum ReasonKind;
   Verdict verdict;
-  verdict.add_count(shared_regressions, count_shared(model, [](const Finding& one) { return is_regression(one.kind); }));
+  verdict.add_count(shared_regressions,
+                    count_shared(model, [](const Finding& one) { return is_regression(one.kind); }));
   verdict.add_count(gpus_with_own_regressions, odd);
   verdict.add_count(new_gpus_failed, count([](const CardVerdict& card) {
-    return card.state == State::newcomer && card.verdict.status() == VerdictStatus::fail;
-  }));
+                      return card.state == State::newcomer && card.verdict.status() == VerdictStatus::fail;
+                    }));
   verdict.add_count(gpus_never_reported, model.missing.size());
   verdict.add_count(gpus_not_upgraded, count(is_stale));
-  verdict.add_count(shared_measure_again, count_shared(model, [](const Finding& one) { return one.weight == Weight::decisive; }));
+  verdict.add_count(shared_measure_again,
+                    count_shared(model, [](const Finding& one) { return one.weight == Weight::decisive; }));
   verdict.add_count(gpus_without_verdict, count([&](const CardVerdict& card) {
-    return card.state != State::missing && card.verdict.status() == VerdictStatus::no_verdict && !card.tolerable && !is_stale(card);
-  }));
+                      return card.state != State::missing && card.verdict.status() == VerdictStatus::no_verdict &&
+                             !card.tolerable && !is_stale(card);
+                    }));
   verdict.add_count(drift_on_many_gpus, drifting);
   verdict.add_count(gpus_excused_by_drift, excused);
   // Among hundreds of GPUs, one is always new or has a busy neighbour.

@@ -12,8 +12,8 @@ namespace gpuqual {
 struct ModelVerdict {
   std::string model;
   std::vector<UpgradeGroup> groups;  ///< The largest first.
-  RunList missing;              ///< The earlier runs of the cards that never reported.
-  RunList newcomers;            ///< The later runs that have no earlier one.
+  RunList missing;                   ///< The earlier runs of the cards that never reported.
+  RunList newcomers;                 ///< The later runs that have no earlier one.
   Verdict verdict;
 };
 
@@ -31,7 +31,7 @@ struct CardVerdict {
   enum class State : std::uint8_t { compared, missing, newcomer };
 
   State state = State::compared;
-  const RunResult* run = nullptr;         ///< Its latest.
+  const RunResult* run = nullptr;          ///< Its latest.
   const Comparison* comparison = nullptr;  ///< Null unless it was compared.
   Verdict verdict;
   /// True if it has no verdict though nothing is wrong with it. A few such GPUs do not cost their model its verdict.

@@ -40,7 +40,8 @@ void weigh(const std::vector<Reading>& readings, const CaseResult& subject, doub
   const auto allowance = Thresholds().allowance(subject, Measure::execution, centre);
   for (const auto& one : readings) {
     const double excess = one.log_ms - centre;
-    take(one.card, excess, excess > far && (excess - one.half_width > allowance.regression || excess > allowance.inexcusable()));
+    take(one.card, excess,
+         excess > far && (excess - one.half_width > allowance.regression || excess > allowance.inexcusable()));
   }
 }
 

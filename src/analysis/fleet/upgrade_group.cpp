@@ -7,11 +7,11 @@
 #include <map>
 #include <set>
 
-#include "analysis/compare/stack.hpp"
 #include "analysis/compare/multiple_comparison.hpp"
+#include "analysis/compare/stack.hpp"
+#include "analysis/compare/times.hpp"
 #include "analysis/fleet/fleet.hpp"
 #include "core/median.hpp"
-#include "analysis/compare/times.hpp"
 
 namespace gpuqual {
 namespace {
@@ -98,8 +98,7 @@ void find_shared(UpgradeGroup& group, const std::vector<Finding>& pooled) {
   std::map<FindingKey, std::vector<Sighting>> sightings;
   for (const auto& card : group.cards) {
     for (const auto& one : card.findings) {
-      if (!is_inconclusive(one.kind))
-        sightings[key_of(one)].emplace_back(&one, &card);
+      if (!is_inconclusive(one.kind)) sightings[key_of(one)].emplace_back(&one, &card);
     }
   }
   std::erase_if(sightings, [&](const auto& entry) {
@@ -128,7 +127,8 @@ void find_odd(UpgradeGroup& group) {
       if (is_regression(one.kind) && one.accepted.empty() && !shared.contains(key_of(one)))
         odd.findings.push_back(&one);
     }
-    if (!odd.findings.empty() || card.runs.after.problems.status() == VerdictStatus::fail) group.odd.push_back(std::move(odd));
+    if (!odd.findings.empty() || card.runs.after.problems.status() == VerdictStatus::fail)
+      group.odd.push_back(std::move(odd));
   }
 }
 
@@ -160,7 +160,8 @@ UpgradeKey upgrade_key(const CardPair& pair) {
   return key;
 }
 
-UpgradeGroup compare_group(const std::vector<CardPair>& pairs, CompareOptions options, std::size_t cards, std::size_t groups) {
+UpgradeGroup compare_group(const std::vector<CardPair>& pairs, CompareOptions options, std::size_t cards,
+                           std::size_t groups) {
   const auto moves = moves_of(pairs, options);
   // Half the risk goes to the cards, and half to the groups.
   options.fleet = {.comparisons = 2 * cards, .drift = drift_of(moves, cards)};

@@ -48,6 +48,7 @@ struct UpgradeKey {
 UpgradeKey upgrade_key(const CardPair& pair);
 
 /// `cards` and `groups` count those of the whole fleet, which share the risk of a false alarm.
-UpgradeGroup compare_group(const std::vector<CardPair>& pairs, CompareOptions options, std::size_t cards, std::size_t groups);
+UpgradeGroup compare_group(const std::vector<CardPair>& pairs, CompareOptions options, std::size_t cards,
+                           std::size_t groups);
 
 }  // namespace gpuqual

@@ -91,10 +91,16 @@ void add_missing_and_repeated(const std::vector<Part>& parts, int count, Verdict
     const auto& names = folders[index];
     if (names.empty()) missing.push_back(index);
     if (names.size() < 2) continue;
-    verdict.add({.kind = ReasonKind::shard_repeated, .count = static_cast<std::size_t>(index), .total = static_cast<std::size_t>(count), .names = names});
+    verdict.add({.kind = ReasonKind::shard_repeated,
+                 .count = static_cast<std::size_t>(index),
+                 .total = static_cast<std::size_t>(count),
+                 .names = names});
   }
   if (missing.empty()) return;
-  verdict.add({.kind = ReasonKind::shards_missing, .count = missing.size(), .total = static_cast<std::size_t>(count), .names = as_ranges(missing)});
+  verdict.add({.kind = ReasonKind::shards_missing,
+               .count = missing.size(),
+               .total = static_cast<std::size_t>(count),
+               .names = as_ranges(missing)});
 }
 
 /// Each position, and each id, exactly once. Only a record that was edited fails this.

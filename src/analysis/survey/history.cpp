@@ -60,7 +60,9 @@ bool is_about_time(FindingKind kind) {
          (kind >= FindingKind::faster && kind <= FindingKind::faster_first_plan);
 }
 
-bool is_step(FindingKind kind) { return kind != FindingKind::still_failing && (is_regression(kind) || is_improvement(kind)); }
+bool is_step(FindingKind kind) {
+  return kind != FindingKind::still_failing && (is_regression(kind) || is_improvement(kind));
+}
 
 /// A case may have last been run, or timed, several runs ago. So one run may be compared with several, and a small
 /// run in between hides nothing.

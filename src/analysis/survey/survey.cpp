@@ -22,8 +22,7 @@ std::vector<std::string> order_of(const RunResult& run) {
   for (const auto* library : vendor_libraries) keys.push_back(run.version_of(library));
   double total_ms = 0;
   for (const auto& one : run.cases) total_ms += one.time_ms.value_or(0) + one.first_plan_ms.value_or(0);
-  keys.insert(keys.end(), {run.started, gpu.uuid, run.machine.host.name,
- std::to_string(judge_run(run).exit_status()),
+  keys.insert(keys.end(), {run.started, gpu.uuid, run.machine.host.name, std::to_string(judge_run(run).exit_status()),
                            fmt::format("{}", total_ms)});
   return keys;
 }
@@ -71,8 +70,7 @@ void gather_cases(Survey& survey, const Summaries& peers = {}) {
                                 .detail = &figures,
                                 .sightings = std::vector<Sighting>(survey.runs.size())});
       }
-      survey.cases[row->second].sightings[index] = {
-          .result = &figures, .of_peer = peers.contains(&run)};
+      survey.cases[row->second].sightings[index] = {.result = &figures, .of_peer = peers.contains(&run)};
     }
   }
   std::ranges::sort(survey.cases, is_earlier_case);

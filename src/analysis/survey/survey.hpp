@@ -8,10 +8,10 @@
 #include <string_view>
 #include <vector>
 
+#include "analysis/compare/comparison.hpp"
 #include "analysis/fleet/fleet.hpp"
 #include "analysis/redactor.hpp"
 #include "analysis/run_result.hpp"
-#include "analysis/compare/comparison.hpp"
 
 // Any number of runs side by side.
 namespace gpuqual {
@@ -19,7 +19,7 @@ namespace gpuqual {
 /// A case in one run.
 struct Sighting {
   const CaseResult* result = nullptr;  ///< Null if the run does not have the case.
-  bool of_peer = false;  ///< Another card speaks for its stack, so it is no part of the history.
+  bool of_peer = false;                ///< Another card speaks for its stack, so it is no part of the history.
 
   [[nodiscard]] bool timed() const { return result != nullptr && result->time_ms; }
   [[nodiscard]] bool passed() const { return result != nullptr && result->outcome == Outcome::passed; }

@@ -6,11 +6,11 @@
 #include <algorithm>
 #include <set>
 
+#include "core/text.hpp"
+#include "report/comparison_text.hpp"
 #include "report/markdown.hpp"
 #include "report/report.hpp"
 #include "report/site/web.hpp"
-#include "core/text.hpp"
-#include "report/comparison_text.hpp"
 
 namespace gpuqual {
 namespace {
@@ -30,7 +30,8 @@ std::string compared_text(const ModelVerdict& model) {
     compared += group.cards.size();
     for (const auto& card : group.cards) cases.insert(card.compared);
   }
-  auto text = fmt::format("{} of {} compared", compared, counted(compared + model.missing.size() + model.newcomers.size(), "GPU"));
+  auto text = fmt::format("{} of {} compared", compared,
+                          counted(compared + model.missing.size() + model.newcomers.size(), "GPU"));
   if (cases.empty()) return text;
   const auto least = cases.size() > 1 ? fmt::format("{} to ", *cases.begin()) : "";
   return fmt::format("{}, in {}{}", text, least, counted(*cases.rbegin(), "case"));
@@ -44,7 +45,8 @@ VerdictText model_text(const ModelVerdict& model, const CardNames& names) {
   auto text = regression_verdict_text(model.verdict);
   text.subject = " for " + model.model;
   text.clauses.push_back(compared_text(model));
-  if (model.groups.size() > 1) text.clauses.push_back(fmt::format("{} different changes of stack", model.groups.size()));
+  if (model.groups.size() > 1)
+    text.clauses.push_back(fmt::format("{} different changes of stack", model.groups.size()));
   if (auto change = model.groups.size() == 1 ? change_text(model.groups.front(), names) : ""; !change.empty()) {
     text.clauses.push_back(std::move(change));
   }
@@ -52,7 +54,8 @@ VerdictText model_text(const ModelVerdict& model, const CardNames& names) {
 }
 
 VerdictText gpu_text(const CardVerdict& card, const CardNames& names) {
-  if (card.comparison == nullptr) return regression_verdict_text(card.verdict).redacted(names.redactor(nullptr, card.run));
+  if (card.comparison == nullptr)
+    return regression_verdict_text(card.verdict).redacted(names.redactor(nullptr, card.run));
   return verdict_text(*card.comparison).redacted(names.redactor(&card.comparison->runs.before, card.run));
 }
 

@@ -72,7 +72,8 @@ std::string fleet_verdict_junit(const FleetComparison& fleet, const CardNames& n
   for (const auto& model : fleet.models) {
     suite.add(model.model, "all cards", junit_result(model.verdict), model_text(model, names).line());
     for (const auto& card : cards_of(model)) {
-      suite.add(model.model, names.of(*card.run), junit_result(card.verdict, model.verdict.passed()), gpu_text(card, names).line());
+      suite.add(model.model, names.of(*card.run), junit_result(card.verdict, model.verdict.passed()),
+                gpu_text(card, names).line());
     }
   }
   for (const auto& one : fleet.absent) suite.add("expected", names.of(one), Result::error, "it never reported");

@@ -4,8 +4,8 @@
 
 #include "core/text.hpp"
 #include "report/comparison_page.hpp"
-#include "report/fleet/fleet_verdict.hpp"
 #include "report/finding_text.hpp"
+#include "report/fleet/fleet_verdict.hpp"
 
 namespace gpuqual {
 namespace {
@@ -38,7 +38,9 @@ class PageWriter {
     if (!items.empty()) section.blocks.emplace_back(Problems{std::move(items), title});
   }
 
-  [[nodiscard]] Redactor redactor(const Comparison& card) const { return names_.redactor(&card.runs.before, &card.runs.after); }
+  [[nodiscard]] Redactor redactor(const Comparison& card) const {
+    return names_.redactor(&card.runs.before, &card.runs.after);
+  }
 
   [[nodiscard]] std::string introduction_of(const UpgradeGroup& group) const {
     constexpr std::size_t most_named = 5;
@@ -46,9 +48,8 @@ class PageWriter {
     std::ranges::transform(group.cards, cards.begin(),
                            [&](const Comparison& one) { return names_.of(one.runs.after); });
     const auto change = change_text(group, names_);
-    return fmt::format(
-        "{} ({}): {}.", counted(cards.size(), "card"), some_of(cards, most_named),
-        change.empty() ? "no version is known in both runs" : change);
+    return fmt::format("{} ({}): {}.", counted(cards.size(), "card"), some_of(cards, most_named),
+                       change.empty() ? "no version is known in both runs" : change);
   }
 
   void add_shared(Section& section, const UpgradeGroup& group) const {

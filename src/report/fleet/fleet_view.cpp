@@ -8,8 +8,8 @@
 
 #include "core/text.hpp"
 #include "report/figure_text.hpp"
-#include "report/site/names.hpp"
 #include "report/finding_text.hpp"
+#include "report/site/names.hpp"
 
 namespace gpuqual {
 namespace {
@@ -33,7 +33,8 @@ Tone tone_of(Trouble trouble) { return trouble == Trouble::incomplete ? Tone::op
 std::string outlier_detail(const Outlier& one) {
   if (one.reason) return reason_text(*one.reason);
   if (one.trouble != Trouble::slower) return one.subject->reason;
-  return fmt::format("{} against its peers{}", change_text(one.ratio), one.subject == nullptr ? " in the median case" : "");
+  return fmt::format("{} against its peers{}", change_text(one.ratio),
+                     one.subject == nullptr ? " in the median case" : "");
 }
 
 Paragraph headline(const Fleet& fleet) {
@@ -166,10 +167,12 @@ std::string outlier_text(const GpuStatus& card, const CardNames& names) {
   const auto& first = card.outliers.front();
   const bool of_case = first.subject != nullptr;
   const auto detail = abridged(names.text(*card.run, outlier_detail(first)), most_bytes);
-  const auto others = static_cast<std::size_t>(
-      std::count_if(card.outliers.begin() + 1, card.outliers.end(), [](const Outlier& one) { return one.subject != nullptr; }));
+  const auto others = static_cast<std::size_t>(std::count_if(
+      card.outliers.begin() + 1, card.outliers.end(), [](const Outlier& one) { return one.subject != nullptr; }));
   return (of_case ? fmt::format("{}: {}", first.subject->id, detail) : detail) +
-         (others > 0 ? fmt::format("; {}{} out", counted(others, of_case ? "more case" : "case"), others == 1 ? " stands" : " stand") : "");
+         (others > 0 ? fmt::format("; {}{} out", counted(others, of_case ? "more case" : "case"),
+                                   others == 1 ? " stands" : " stand")
+                     : "");
 }
 
 std::vector<Section> fleet_sections(const Fleet& fleet, const CardNames& names, std::size_t most) {

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "analysis/run_verdict.hpp"
 #include "analysis/tally.hpp"
 #include "report/site/pages.hpp"
-#include "analysis/run_verdict.hpp"
 
 namespace gpuqual {
 namespace {

@@ -8,8 +8,8 @@
 #include "analysis/survey/survey.hpp"
 #include "report/comparison_report.hpp"
 #include "report/document.hpp"
-#include "report/site/names.hpp"
 #include "report/run_text.hpp"
+#include "report/site/names.hpp"
 
 namespace gpuqual {
 

@@ -221,7 +221,8 @@ void add_rivals_plot(Gallery& gallery, const Subject& subject) {
 
 std::string implementation_name(const SurveyedCase& one) {
   auto name = implementation_of(one.id);
-  if (const auto& libraries = one.detail->traits->libraries; name.empty() && !libraries.empty()) name = libraries.front();
+  if (const auto& libraries = one.detail->traits->libraries; name.empty() && !libraries.empty())
+    name = libraries.front();
   if (name.empty()) name = "own kernel";
   return fmt::format("{}{}", name, one.on_gpu || name == "cpu" ? "" : " (CPU)");
 }

@@ -5,8 +5,8 @@
 #include <array>
 #include <utility>
 
-#include "report/escape.hpp"
 #include "core/text.hpp"
+#include "report/escape.hpp"
 
 // A row is an array: its id, its tags, and for each group null or one string. That has an outcome, a reason and the
 // values, with tabs between them. A browser reads one string several times as fast as a dozen.
@@ -51,7 +51,10 @@ GridData::GridData(const Layout& layout) {
 }
 
 void GridData::add_row(std::string_view id, std::string_view tags) {
-  json_.append(std::exchange(has_rows_, true) ? "],\n[" : "\n[").append(json_text(id)).append(",").append(json_text(tags));
+  json_.append(std::exchange(has_rows_, true) ? "],\n[" : "\n[")
+      .append(json_text(id))
+      .append(",")
+      .append(json_text(tags));
 }
 
 void GridData::add_values(const std::vector<std::string>& values, std::string_view why_blank) {

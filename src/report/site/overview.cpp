@@ -7,11 +7,11 @@
 #include "core/natural_order.hpp"
 #include "core/text.hpp"
 #include "core/version_range.hpp"
+#include "report/comparison_text.hpp"
 #include "report/figure_text.hpp"
 #include "report/site/columns.hpp"
 #include "report/site/family_plots.hpp"
 #include "report/site/pages.hpp"
-#include "report/comparison_text.hpp"
 
 namespace gpuqual {
 namespace {
@@ -176,8 +176,8 @@ Page overview_page(const Contents& contents) {
   Page page{
       .name = overview_page_name,
       .label = "Overview",
-      .title = runs == 1 ? "gpuqual run of " + survey.runs.front()->started
-                         : fmt::format("gpuqual report of {} runs", runs),
+      .title =
+          runs == 1 ? "gpuqual run of " + survey.runs.front()->started : fmt::format("gpuqual report of {} runs", runs),
       .sections = {stack_section(contents), failure_section(contents), fault_section(contents), cliff_section(contents),
                    plot_section(contents), rival_section(contents), upgrade_section(contents)}};
   if (!survey.fleet) return page;

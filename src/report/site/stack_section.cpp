@@ -57,8 +57,7 @@ void add_stack(Table& table, const Contents& contents, std::size_t index) {
   add(contents.names.size() == 1 ? "" : contents.names[index].number);
   add(contents.names[index].card);
   const auto own_status = contents.texts[index].verdict.status;
-  add(std::string(word_for(own_status)), tone_of(own_status),
-      page_link(run_page_name));
+  add(std::string(word_for(own_status)), tone_of(own_status), page_link(run_page_name));
   const auto [status, against] = verdict_as_upgrade(contents.survey, index);
   if (against.empty()) {
     add("");

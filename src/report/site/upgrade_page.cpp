@@ -37,8 +37,7 @@ void add_change_plot(Gallery& gallery, const Contents& contents, const Upgrade& 
 
 ComparisonPage findings_of(const Contents& contents, const Upgrade& upgrade) {
   const auto privacy = contents.survey.privacy;
-  const RepeatCommand usual{.head = "gpuqual run --against BASELINE",
-                            .tail = contents.texts[upgrade.after].flags};
+  const RepeatCommand usual{.head = "gpuqual run --against BASELINE", .tail = contents.texts[upgrade.after].flags};
   return page_of(WordedComparison(upgrade.comparison, contents.repeat.value_or(usual), privacy), most_listed);
 }
 

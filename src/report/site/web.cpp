@@ -8,11 +8,11 @@
 #include <unordered_map>
 
 #include "core/each_index.hpp"
+#include "core/text.hpp"
 #include "report/assets.hpp"
 #include "report/escape.hpp"
 #include "report/html.hpp"
 #include "report/site/pages.hpp"
-#include "core/text.hpp"
 
 namespace gpuqual {
 namespace {
