@@ -30,12 +30,12 @@ if(GPUQUAL_UNITY)
   gpuqual_unify_targets(${PROJECT_SOURCE_DIR})
 endif()
 
-# Workloads and references keep -O3. Reading and comparing large records gains nothing beyond -O2, and the rest of the
-# command waits for workers or for the disk.
+# Workloads, references and the reader of records keep -O3. Comparing large runs gains nothing beyond -O2, and the rest
+# of the command waits for workers or for the disk.
 function(gpuqual_limit_optimisation level)
   foreach(target IN LISTS ARGN)
     target_compile_options(${target} PRIVATE $<$<CONFIG:Release,RelWithDebInfo>:${level}>)
   endforeach()
 endfunction()
-gpuqual_limit_optimisation(-O2 gpuqual_core_objects gpuqual_analysis)
+gpuqual_limit_optimisation(-O2 gpuqual_analysis)
 gpuqual_limit_optimisation(-O1 gpuqual_report gpuqual_runner gpuqual_worker gpuqual gpuqual-check gpuqual-bench)

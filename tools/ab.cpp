@@ -1,7 +1,5 @@
 #include <fmt/format.h>
 
-#include <random>
-
 #include "core/flags.hpp"
 #include "core/text.hpp"
 #include "report/report.hpp"
@@ -81,7 +79,7 @@ RepeatCommand repeat_of(const Pair& runs, const RunSettings& shared, const Reque
 
 int ab_verb(const Request& request, const Pair& runs, const Presentation& presentation) {
   auto shared = new_run_settings(request, true);
-  shared.alternation = fmt::format("{:08x}{:08x}", std::random_device()(), std::random_device()());
+  shared.alternation = random_id();
   auto options = compare_options(shared);
   Console console;
   const Side a(runs.before, shared, request, console);

@@ -274,6 +274,26 @@ TEST_F(Compare, BehaviourIsComparedWhereBothRunsObservedIt) {
   EXPECT_EQ(status(), 0);
 }
 
+TEST_F(Compare, ACheckThatDependsOnChangedBehaviourMayVanish) {
+  before.check("a").checks.push_back({"apart_l2", 0.1, 1});
+  EXPECT_EQ(status(), 3);
+  before.check("a").observations = {{"behaviour.misaligned", "refused"}};
+  after.check("a").observations = {{"behaviour.misaligned", "accepted"}};
+  EXPECT_EQ(status(), 0);
+}
+
+TEST_F(Compare, NamedCasesHaveNoVerdictAgainstABaselineThatSkippedThemOrTimedNothing) {
+  use(numbered(40));
+  before.header.cases[0].named = true;
+  before.check("c/1").status = skipped(Cause::unsupported);
+  EXPECT_THAT(line(), StartsWith("NO VERDICT: in the earlier run, c/1 had to be skipped"));
+  options.allow_skips = options.narrowed = true;
+  EXPECT_EQ(status(), 0);
+  before = Draft(numbered(40), 0);
+  before.header.settings.check_only = true;
+  EXPECT_THAT(line(), StartsWith("NO VERDICT: the earlier run did not time 40 cases"));
+}
+
 TEST_F(Compare, MachineCasesTellASlowerCardFromSlowerCode) {
   use({"machine/copy", "a", "b"});
   after.slow("a", 1.1).slow("b", 1.5);

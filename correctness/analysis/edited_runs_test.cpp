@@ -139,13 +139,33 @@ TEST_F(EditedRuns, ACaseThatIsSlowerInEveryRoundFailsHoweverNoisyItIs) {
 TEST_F(EditedRuns, RoundsThatAreNowAndThenMuchSlowerFailAndASingleOneIsListed) {
   for (const int slow : {1, 2, 5}) {
     after = stored(2);
-    after.set_rounds(id(), [&](int round) { return round <= slow ? 100 : 1; });
+    after.set_rounds(id(), [&](int round) { return round <= slow ? 3 : 1; });
     const auto comparison = compared();
     EXPECT_EQ(comparison.verdict.exit_status(), slow > 1 ? 1 : 0);
     const auto found = std::ranges::find(comparison.findings, id(), &Finding::id);
     ASSERT_NE(found, comparison.findings.end());
     EXPECT_EQ(found->kind, slow > 1 ? FindingKind::slow_rounds : FindingKind::inconclusive);
   }
+}
+
+TEST_F(EditedRuns, RoundsThatAreAHundredTimesSlowerFailHoweverFewTheyAre) {
+  for (const int slow : {1, 5}) {
+    after = stored(2);
+    after.set_rounds(id(), [&](int round) { return round <= slow ? 100 : 1; });
+    EXPECT_THAT(line(), testing::StartsWith("FAIL: 1 regression (1 slow rounds)"));
+  }
+}
+
+TEST_F(EditedRuns, NoiseExcusesNoTransferThatIsSlowerByHalf) {
+  after.set_rounds("machine/upload", [](int round) { return round <= 4 ? 4 : 1; });
+  EXPECT_EQ(status(), 3);
+}
+
+TEST_F(EditedRuns, CallsThatBlockInSomeRoundsAreAFinding) {
+  for (auto& round : after.rounds) {
+    if (round.id == id() && round.round <= 2) round.method = TimingMethod::events;
+  }
+  EXPECT_THAT(line(), testing::StartsWith("FAIL: 1 regression (1 timing method)"));
 }
 
 TEST_F(EditedRuns, AFewCasesThatAreSlowerAndNoisyDoNotPass) {
@@ -197,6 +217,9 @@ TEST_F(EditedRuns, ABaselineThatHoldsFewOfTheCasesHasNoVerdict) {
 TEST_F(EditedRuns, MemoryThatIsAllocatedOnceIsComparedInAResumedRun) {
   resumed = true;
   EXPECT_EQ(status(), 0);
+  for (auto& check : after.checks) check.memory.process_bytes = std::uint64_t{20} << 20U;
+  EXPECT_EQ(status(), 1);
+  after = stored(2);
   std::ranges::find(after.checks, id(), &CheckResult::id)->memory.process_bytes = std::uint64_t{8} << 30U;
   EXPECT_THAT(line(), testing::StartsWith("FAIL: 1 regression (1 memory)"));
 }

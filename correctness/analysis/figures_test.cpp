@@ -9,7 +9,7 @@
 namespace gpuqual::test {
 namespace {
 
-std::vector<CaseResult> figures_of(Run run) { return result_of(std::move(run)).cases; }
+CaseResults figures_of(Run run) { return result_of(std::move(run)).cases; }
 
 CaseResult first_of(RunHeader header, const std::vector<Entry>& entries) {
   return figures_of(finished_run(std::move(header), entries)).front();

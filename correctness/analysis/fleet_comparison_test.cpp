@@ -218,6 +218,12 @@ TEST(FleetComparison, AGpuThatKeptItsOldDriverLeavesNoVerdictUnlessItHadTheNewOn
   EXPECT_THAT(fleet.line(), StartsWith("NO VERDICT for Model T: 1 GPU missed the upgrade"));
   fleet.before.node(3).header.machine.gpu.driver = fleet.after.node(3).header.machine.gpu.driver = "2";
   EXPECT_THAT(fleet.line(), StartsWith("PASS"));
+  for (auto* side : {&fleet.before, &fleet.after}) {
+    side->node(3).header.machine.gpu.driver = "3";
+    side->node(4).header.machine.gpu.driver = "1";
+    side->node(4).header.machine.gpu.name = "Model U";
+  }
+  EXPECT_EQ(fleet_text(fleet.verdict()).line(), "NO VERDICT: 1 GPU model had no verdict; 1 GPU model passed");
 }
 
 TEST(FleetComparison, AFleetComparedWithItselfIsBadInput) {

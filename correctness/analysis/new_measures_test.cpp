@@ -30,6 +30,41 @@ TEST(NewMeasures, EachChangeIsReportedAsWhatItIsAndAsNothingElse) {
   }
 }
 
+TEST(NewMeasures, AChangeInOnlySomeRoundsIsFoundToo) {
+  using Edit = void (*)(TimingResult&);
+  const std::vector<Edit> edits{[](TimingResult& round) { round.samples_ms = {1, 1, 1, 5, 1, 1, 1, 5}; },
+                                [](TimingResult& round) { round.call_ms = 0.3; },
+                                [](TimingResult& round) { round.plan_ms = 1000; }};
+  const auto before = Draft({"a", "b"}, 12).with_new_measures();
+  for (const auto edit : edits) {
+    const Compared compared(before, Draft(before).each_round("a", [&](TimingResult& round) {
+      if (round.round <= 3) edit(round);
+    }));
+    EXPECT_THAT(compared.findings(), StartsWith("slow_rounds a"));
+  }
+  const auto larger = measured().each_round("a", [](TimingResult& round) {
+    if (round.round > 1) round.resident.plan_gpu_bytes = 8192 * mib;
+  });
+  EXPECT_EQ(Compared(measured(), larger).findings(), "memory a");
+}
+
+TEST(NewMeasures, AShortCpuCaseThatLostItsCoreInOneLaunchOfEachRoundPasses) {
+  const auto before = Draft({"host"}).slow("host", 0.005);
+  const auto after = Draft(before).each_round("host", [](TimingResult& round) {
+    round.samples_ms.resize(24, round.samples_ms.front());
+    round.samples_ms.push_back(4);
+  });
+  EXPECT_EQ(Compared(before, after).findings(), "");
+}
+
+TEST(NewMeasures, ARebuiltPluginIsNamed) {
+  auto before = measured();
+  auto after = measured();
+  before.header.machine.plugins = {{"blur.so", "12ab"}};
+  after.header.machine.plugins = {{"blur.so", "34cd"}};
+  EXPECT_THAT(Compared(before, after).line(), HasSubstr("plugin blur.so 12ab -> 34cd"));
+}
+
 TEST(NewMeasures, MemoryThatThePeakShowsIsReportedOnce) {
   auto after = measured().each_round("a", [](TimingResult& round) { round.resident.plan_gpu_bytes = 522 * mib; });
   after.check("a").memory.peak_bytes = 622 * mib;

@@ -36,7 +36,7 @@ inline Survey survey_of_drafts(const std::vector<Draft>& drafts) {
   for (const auto& draft : drafts) {
     runs.push_back(result_of(draft.run()));
     // Like drafts stand for separate runs.
-    runs.back().hosts.push_back(std::to_string(runs.size()));
+    runs.back().id = std::to_string(runs.size());
   }
   return survey_of(std::move(runs), Privacy::hide);
 }

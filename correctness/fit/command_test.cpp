@@ -102,7 +102,7 @@ TEST_F(Command, ARunKeepsItsCapAndNamesIt) {
 TEST_F(Command, AComparisonSaysThatTheCapsDiffer) {
   ASSERT_TRUE(exits(box.run("@right --check-only --memory 1G"), 0));
   EXPECT_TRUE(exits(box.shell("gpuqual run --against out --check-only --plugin \"$PLUGIN\""), 0,
-                    "under --memory 1GiB before, and with the whole card after"));
+                    "under --memory 1GiB before, and with the whole GPU after"));
 }
 
 TEST_F(Command, ACardCannotStandInForALargerOne) {

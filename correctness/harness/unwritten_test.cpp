@@ -92,6 +92,20 @@ TEST_P(Unwritten, OneIdleLaunchAmongSoundOnesFails) {
   EXPECT_THAT(check().status, IsStatus(Outcome::failed, "in execution 2, the launch left 1001 bytes"));
 }
 
+TEST_P(Unwritten, OneLaunchThatStopsHalfWayAmongSoundOnesFails) {
+  toy.on_launch = [&] { write(0, toy.launches == 2 ? 512 : Toy::size); };
+  EXPECT_THAT(check().status, IsStatus(Outcome::failed, "in execution 2, the launch left 448 bytes"));
+}
+
+TEST_P(Unwritten, StretchOfOnesThatMovesFromLaunchToLaunchPasses) {
+  toy.on_launch = [&] {
+    const std::size_t begin = toy.launches % 2 == 0 ? 0 : 512;
+    write(0, Toy::size);
+    write(begin, begin + 256, ones);
+  };
+  expect_pass();
+}
+
 TEST_P(Unwritten, LaunchThatStopsWritingWhileTimedFails) {
   const auto digest = check().digest;
   toy.launches = 0;

@@ -50,7 +50,10 @@ std::set<std::string> kinds_on(const Trial& trial, const std::string& id) {
   for (const auto& finding : trial.findings) {
     if (finding.id == id) kinds.insert(finding.kind);
   }
-  for (const auto* kind : {"slower_planning", "slower_first_plan", "inconclusive"}) kinds.erase(kind);
+  for (const auto* kind :
+       {"slower_planning", "faster_planning", "inconclusive_planning", "slower_first_plan", "inconclusive"}) {
+    kinds.erase(kind);
+  }
   return kinds;
 }
 
@@ -207,7 +210,15 @@ TEST_F(PlantedCufft, TimedHostMemoryOfAPlanIsMoreHostMemory) {
 }
 
 TEST_F(PlantedCufft, TimedChangeOfLastBitsIsNondeterministic) {
-  expect_findings(timed_with("nondeterministic"), {"nondeterministic"});
+  const auto trial = timed_with("nondeterministic");
+  EXPECT_EQ(trial.status, 1) << trial.transcript;
+  for (const auto* id : timed_cases) {
+    // The kernel that changes the bits also takes time, on the GPU and on the host.
+    auto kinds = kinds_on(trial, id);
+    kinds.erase("slower");
+    kinds.erase("slower_call");
+    EXPECT_THAT(kinds, testing::ElementsAre("nondeterministic")) << trial.transcript;
+  }
 }
 
 TEST_F(PlantedCufft, ChangeOfLastBitsShowsInACheckToo) {

@@ -38,7 +38,8 @@ TEST(ComparisonReport, TerminalOpensWithTheVerdictAndWhatDiffers) {
 
 TEST(ComparisonReport, AFindingOfTheWholeRunIsRepeatedWithAllItsCases) {
   const RepeatCommand repeat{.head = "again", .tail = " --flag", .selection = " --suite mine"};
-  EXPECT_EQ(repeat.of(Finding{.kind = FindingKind::slower_first_plan, .id = "c/1"}), "again --suite mine --flag");
+  EXPECT_EQ(repeat.of(Finding{.kind = FindingKind::slower_first_plan, .id = "c/1", .measure = Measure::first_planning}),
+            "again --suite mine --flag");
   EXPECT_EQ(repeat.of(Finding{.kind = FindingKind::slower, .id = "c/1"}), "again c/1 --flag");
 }
 

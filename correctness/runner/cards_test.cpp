@@ -95,14 +95,14 @@ TEST_F(Cards, EachIsHeldAgainstItsOwnBaseline) {
   const auto ended = with("GG", "gpuqual run --plugin \"$PLUGIN\" --device all --against out -o later");
   EXPECT_THAT(ended.last_line(), StartsWith("FAIL: 0 of 2"));
   EXPECT_THAT(box.read("later/card-1/comparison.json"), HasSubstr(R"("different_nodes":false)"));
-  EXPECT_THAT(box.shell("gpuqual compare out later").out, HasSubstr("1 regression on most cards"));
+  EXPECT_THAT(box.shell("gpuqual compare out later").out, HasSubstr("1 regression on most GPUs"));
 }
 
 TEST_F(Cards, ACardThatTheBaselineHadAndTheDriverLostCostsTheVerdict) {
   ASSERT_EQ(run("GGG", "@right --device all").status, 0);
   const auto ended = with("GG", "gpuqual run --plugin \"$PLUGIN\" --device all --against out -o later");
   EXPECT_EQ(ended.status, 3);
-  EXPECT_EQ(ended.last_line(), "NO VERDICT: the baseline has 3 cards, and this job 2; 2 of 2 cards passed");
+  EXPECT_EQ(ended.last_line(), "NO VERDICT: the baseline has 3 GPUs, and this job 2; 2 of 2 cards passed");
 }
 
 TEST_F(Cards, OneRunDoesNotGoIntoTheFolderOfSeveral) {

@@ -42,7 +42,9 @@ TEST_F(Comparing, RunAgainstTakesTheBaselinesCasesAndEndsWithTheVerdict) {
 
   const auto repeat = ended.out.substr(ended.out.find("repeat: ") + 8);
   EXPECT_TRUE(exits(box.shell(repeat.substr(0, repeat.find('\n'))), 1, "(1 wrong); 1 of 1 cases"));
-  box.write("ok.txt", "\xef\xbb\xbf*/fickle wrong any On purpose\r\n");
+  box.write("ok.txt",
+            "\xef\xbb\xbf"
+            "test.misbehave/fickle wrong any On purpose\r\n");
   EXPECT_TRUE(exits(gpuqual("compare base out --accept ok.txt"), 0, "Accepted: became wrong (On purpose)"));
 }
 
@@ -57,8 +59,8 @@ TEST_F(Comparing, ChangedBehaviourIsReportedInEveryFormAndFailsNothing) {
   EXPECT_EQ(ended.out, box.read("out/comparison.json"));
   const auto compared = gpuqual("compare base out");
   EXPECT_TRUE(exits(compared, 0, "test.misbehave/right: mood: calm -> grumpy"));
-  EXPECT_THAT(compared.out, HasSubstr("behaviour that nothing promises changed in 1 case"));
-  EXPECT_THAT(box.read("out/comparison.md"), HasSubstr("Changed behaviour"));
+  EXPECT_THAT(compared.out, HasSubstr("undocumented behaviour changed in 1 case"));
+  EXPECT_THAT(box.read("out/comparison.md"), HasSubstr("Changed undocumented behaviour"));
   EXPECT_THAT(box.read("out/comparison.xml"), testing::AllOf(HasSubstr("grumpy"), HasSubstr(R"(skipped="0")")));
   EXPECT_TRUE(exits(gpuqual("run @right --format json"), 2, "--format needs --against"));
 }
@@ -127,6 +129,7 @@ TEST_F(Comparing, AbAlternatesTwoBuildsAndFindsTheOneThatIsWrong) {
 
 TEST_F(Comparing, BadInputNamesItsCause) {
   ASSERT_TRUE(exits(gpuqual("run -o base --check-only @right"), 0));
+  ASSERT_TRUE(exits(gpuqual("run -o again --check-only @right"), 0));
   ASSERT_TRUE(exits(gpuqual("run -o unrelated --check-only @print"), 0));
   box.write("newer/results.jsonl", "{\"format\":2}\n");
   box.write("empty/README", "");
@@ -134,7 +137,8 @@ TEST_F(Comparing, BadInputNamesItsCause) {
            {"compare base unrelated", 3, "no case in common"},
            {"compare base newer", 2, "format 2"},
            {"compare base/results.csv base", 2, "not the record of a run"},
-           {"compare base base >/dev/full", 3, "cannot print"},
+           {"compare base base", 2, "both are the same run"},
+           {"compare base again >/dev/full", 3, "cannot print"},
            {"compare base nosuch", 2, "nosuch"},
            {"compare base", 2, "AFTER"},
            {"compare base base --format pdf", 2, "--format pdf"},

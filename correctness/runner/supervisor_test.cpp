@@ -158,7 +158,8 @@ TEST(Supervisor, ACrashAtExitFailsTheRun) {
 TEST(Supervisor, ACaseTooLargeForTheHostIsSkippedWithTheBytesNeededAndFree) {
   const Sandbox box;
   const auto ended = box.run("@large @right --rounds 1");
-  EXPECT_TRUE(exits(ended, 0, "PASS: 1 of 2"));
+  EXPECT_TRUE(exits(ended, 3, "NO VERDICT: 1 of 2"));
+  EXPECT_TRUE(exits(Sandbox().run("@large @right --rounds 1 --allow-skips"), 0, "PASS: 1 of 2"));
   EXPECT_THAT(ended.out, testing::ContainsRegex("1125899906842624 bytes. on the host, and .* bytes. is free"));
   EXPECT_EQ(box.outcomes(), "skipped passed");
 }

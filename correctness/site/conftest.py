@@ -14,6 +14,8 @@ def site(tmp_path_factory):
 @pytest.fixture
 def awkward(tmp_path):
     """A folder with two such runs, `a` and `b`, and their `report`."""
-    runs = [store(awkward_run(), tmp_path / name) for name in "ab"]
+    later = awkward_run()
+    later[0]["started"] = "2027-01-01T00:00:00Z"
+    runs = [store(awkward_run(), tmp_path / "a"), store(later, tmp_path / "b")]
     gpuqual("report", *runs, "-o", tmp_path / "report")
     return tmp_path

@@ -96,7 +96,7 @@ def test_every_node_gets_a_job_and_the_one_that_is_down_is_named(cluster):
     qualify("after")
     verdict = json.loads(gpuqual("compare", "before", "after", "--format", "json", status=1).stdout)
     assert verdict["absent"] == [DEAD_NODE]
-    assert "1 regression on most cards" in verdict["models"][0]["line"]
+    assert "1 regression on most GPUs" in verdict["models"][0]["line"]
     assert "is not empty" in cluster.call(SCRIPT, "nodes", "all", "after", status=2).stderr
     assert "fickle --check-only" in cluster.call(SCRIPT, "nodes", "all", "after", "--", "--resume", status=2).stderr
 

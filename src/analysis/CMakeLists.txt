@@ -3,7 +3,7 @@ add_library(gpuqual_analysis STATIC
   size_kind.cpp statistics.cpp tally.cpp thresholds.cpp timing_noise.cpp verdict.cpp
   compare/acceptance.cpp compare/comparison.cpp compare/comparison_verdict.cpp compare/controls.cpp compare/coverage.cpp
   compare/finding.cpp compare/memory_changes.cpp compare/multiple_comparison.cpp compare/outcome_changes.cpp
-  compare/run_pair.cpp compare/stack.cpp compare/time_change.cpp compare/times.cpp
+  compare/run_pair.cpp compare/slow_rounds.cpp compare/stack.cpp compare/time_change.cpp compare/times.cpp
   fit/alternatives.cpp fit/answer.cpp fit/id_edits.cpp fit/largest.cpp fit/need.cpp fit/recorded_source.cpp
   fleet/cards.cpp fleet/fleet.cpp fleet/fleet_comparison.cpp fleet/pairing.cpp fleet/stragglers.cpp
   fleet/upgrade_group.cpp

@@ -40,10 +40,6 @@ void add_determinism(CaseResult& one, const WorkerResult& result) {
   if (result.deterministic) one.deterministic = one.deterministic.value_or(true) && *result.deterministic;
 }
 
-void keep_least(std::optional<std::uint64_t>& least, std::optional<std::uint64_t> bytes) {
-  if (bytes) least = std::min(*bytes, least.value_or(*bytes));
-}
-
 void add_outcome(CaseResult& one, CaseRecord& record) {
   const auto* result = record.deciding_result();
   if (result == nullptr) return;
@@ -73,9 +69,23 @@ std::optional<double> median_of(const std::vector<const TimingResult*>& rounds,
                                 std::optional<double> TimingResult::* field) {
   std::vector<double> values;
   for (const auto* round : rounds) {
-    if (const auto& value = round->*field; value && is_duration(*value)) values.push_back(*value);
+    if (const auto& value = round->*field; value && is_duration(*value)) {
+      values.reserve(rounds.size());
+      values.push_back(*value);
+    }
   }
   return median(std::move(values));
+}
+
+/// Of an even number of undisturbed rounds, this is the lower of the middle two.
+std::optional<std::uint64_t> median_of(const std::vector<const TimingResult*>& rounds,
+                                       std::optional<std::uint64_t> ResidentMemory::* field) {
+  std::vector<std::uint64_t> values;
+  for (const auto* round : rounds) {
+    if (const auto& value = round->resident.*field; value && !round->disturbed) values.push_back(*value);
+  }
+  std::ranges::sort(values);
+  return values.empty() ? std::nullopt : std::optional(values[(values.size() - 1) / 2]);
 }
 
 void add_round(CaseResult& one, const TimingResult& round, double median_ms) {
@@ -92,8 +102,6 @@ void add_round(CaseResult& one, const TimingResult& round, double median_ms) {
                         .mean_execution = log_time(round.mean_ms ? round.mean_ms : mean(round.samples_ms)),
                         .call = log_time(round.call_ms),
                         .planning = log_time(round.plan_ms)});
-  keep_least(one.plan_gpu_bytes, round.resident.plan_gpu_bytes);
-  keep_least(one.plan_host_bytes, round.resident.plan_host_bytes);
 }
 
 void add_times(CaseResult& one, const CaseRecord& record) {
@@ -121,6 +129,8 @@ void add_times(CaseResult& one, const CaseRecord& record) {
   one.plan_ms = median_of(rounds, &TimingResult::plan_ms);
   one.upload_ms = median_of(rounds, &TimingResult::upload_ms);
   one.download_ms = median_of(rounds, &TimingResult::download_ms);
+  one.plan_gpu_bytes = median_of(rounds, &ResidentMemory::plan_gpu_bytes);
+  one.plan_host_bytes = median_of(rounds, &ResidentMemory::plan_host_bytes);
   one.gb_per_s = per_second(static_cast<double>(record.description.moved_bytes) / giga, one.time_ms);
   one.gflop_per_s = per_second(record.description.flops / giga, one.time_ms);
 }
@@ -136,12 +146,6 @@ void add_missing_rounds(CaseResult& one, const CaseRecord& record, const RunSett
 }
 
 }  // namespace
-
-double RoundTimes::of(Measure measure) const {
-  if (measure == Measure::execution) return execution;
-  if (measure == Measure::mean_execution) return mean_execution;
-  return measure == Measure::call ? call : planning;
-}
 
 const Check* CaseResult::find_check(const std::string& metric) const {
   const auto found = std::ranges::lower_bound(checks, metric, {}, &Check::metric);
@@ -161,6 +165,16 @@ std::optional<double> CaseResult::limit() const {
 std::optional<std::uint64_t> CaseResult::peak_beyond_data_bytes() const {
   if (!memory.peak_bytes || !memory.data_bytes || *memory.peak_bytes < *memory.data_bytes) return std::nullopt;
   return *memory.peak_bytes - *memory.data_bytes;
+}
+
+std::pair<double, double> CaseResult::range_of(Measure measure) const {
+  std::pair range(HUGE_VAL, -HUGE_VAL);
+  for (const auto& round : rounds) {
+    const double value = round.of(measure);
+    if (value < range.first) range.first = value;
+    if (value > range.second) range.second = value;
+  }
+  return range;
 }
 
 std::vector<double> CaseResult::log_times(Measure measure) const {

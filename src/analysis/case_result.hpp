@@ -1,10 +1,12 @@
 #pragma once
 
 #include <cstdint>
+#include <deque>
 #include <map>
 #include <memory>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "analysis/size_kind.hpp"
@@ -31,7 +33,11 @@ struct RoundTimes {
   double planning = 0;
 
   /// Any measure but `first_planning`.
-  [[nodiscard]] double of(Measure measure) const;
+  [[nodiscard]] double of(Measure measure) const {
+    if (measure == Measure::execution) return execution;
+    if (measure == Measure::mean_execution) return mean_execution;
+    return measure == Measure::call ? call : planning;
+  }
 };
 
 /// What a case has in common with many others, by which findings are grouped.
@@ -40,8 +46,6 @@ struct CaseTraits {
   std::vector<std::string> libraries;  ///< The vendor libraries that it calls.
   std::size_t dimensions = 0;
   bool on_gpu = false;
-
-  auto operator<=>(const CaseTraits&) const = default;
 };
 
 /// All that any verdict, comparison or report knows of one case in one run. What was not measured is empty.
@@ -99,7 +103,8 @@ struct CaseResult {
   std::optional<double> speedup;     ///< Over the case's CPU baseline in the same run.
 
   MemoryUse memory;
-  std::optional<std::uint64_t> plan_gpu_bytes;  ///< As in `ResidentMemory`, and the least of any round, as is the next.
+  std::optional<std::uint64_t>
+      plan_gpu_bytes;  ///< As in `ResidentMemory`, and the median of the rounds, as is the next.
   std::optional<std::uint64_t> plan_host_bytes;
 
   [[nodiscard]] bool passed() const { return outcome == Outcome::passed; }
@@ -122,9 +127,14 @@ struct CaseResult {
   [[nodiscard]] std::optional<double> error() const;
   [[nodiscard]] std::optional<double> limit() const;
   [[nodiscard]] std::optional<std::uint64_t> peak_beyond_data_bytes() const;
+  /// The least and the greatest of `log_times`. Without any they are infinity and its negative.
+  [[nodiscard]] std::pair<double, double> range_of(Measure measure) const;
   /// That measure in each undisturbed round that has it.
   [[nodiscard]] std::vector<double> log_times(Measure measure) const;
 };
+
+/// A deque grows in small pieces, so it reuses the memory of the records that have been reduced to it.
+using CaseResults = std::deque<CaseResult>;
 
 /// All that follows from the record of one case alone. It takes what it keeps out of `record`, and leaves the traits.
 CaseResult reduce_case(CaseRecord& record, const RunSettings& settings);

@@ -172,7 +172,7 @@ Machine Redactor::machine(Machine machine) const {
 
 void Redactor::apply(std::string& text) const { text = this->text(std::move(text)); }
 
-void Redactor::apply(std::vector<CaseResult>& cases) const {
+void Redactor::apply(CaseResults& cases) const {
   for (auto& one : cases) {
     for (auto* part : {&one.reason, &one.repeat, &one.known_issue, &one.missing_round_reason}) apply(*part);
   }

@@ -21,7 +21,7 @@ class Redactor {
 
   [[nodiscard]] std::string text(std::string text) const;
   [[nodiscard]] Machine machine(Machine machine) const;
-  void apply(std::vector<CaseResult>& cases) const;
+  void apply(CaseResults& cases) const;
 
  private:
   struct Name {

@@ -1,5 +1,7 @@
 #include "analysis/run_result.hpp"
 
+#include <malloc.h>
+
 #include <algorithm>
 #include <cmath>
 #include <map>
@@ -56,13 +58,9 @@ class Reducer {
   void add(CaseRecord record) {
     add_conditions(record);
     if (planned_by_estimate(record)) untuned_.insert(record.description.id);
-    fma_ids_.push_back(&*known_fma_ids_.insert(fma_case_id(record.description)).first);
     auto& one = run_.cases.emplace_back(reduce_case(record, run_.settings));
     one.first_plan_comparable = has_comparable_first_plan(one, record);
-    one.traits = shared({.traits = std::move(record.description.traits),
-                         .libraries = std::move(record.description.libraries),
-                         .dimensions = record.description.shape.size(),
-                         .on_gpu = one.on_gpu});
+    one.traits = traits_of(record.description);
     if (one.went_wrong()) find_known_issue(one);
   }
 
@@ -70,25 +68,29 @@ class Reducer {
     run_.conditions.clock_mhz = median(std::move(clocks_mhz_));
     run_.process_gpu_bytes = gpu_memory_.median_bytes();
     run_.process_host_bytes = host_memory_.median_bytes();
-    for (const auto& traits : traits_) run_.libraries.insert(traits->libraries.begin(), traits->libraries.end());
     add_shares();
   }
 
  private:
-  using SharedTraits = std::shared_ptr<const CaseTraits>;
-
-  struct ByValue {
-    bool operator()(const SharedTraits& a, const SharedTraits& b) const { return *a < *b; }
-  };
-
   static bool planned_by_estimate(const CaseRecord& record) {
     if (!record.check) return false;
     const auto planner = record.check->observations.find(fftw_planner_key);
     return planner != record.check->observations.end() && planner->second == "estimate";
   }
 
-  SharedTraits shared(CaseTraits traits) {
-    return *traits_.insert(std::make_shared<const CaseTraits>(std::move(traits))).first;
+  /// Cases with the same traits share one copy of them.
+  std::shared_ptr<const CaseTraits> traits_of(const Description& description) {
+    key_.assign({static_cast<char>(description.on_gpu), static_cast<char>(description.shape.size())});
+    for (const auto& [name, value] : description.traits)
+      key_.append(name).append(1, '\0').append(value).append(1, '\0');
+    for (const auto& library : description.libraries) key_.append(1, '\n').append(library);
+    auto& shared = traits_[key_];
+    if (!shared) {
+      shared = std::make_shared<const CaseTraits>(
+          CaseTraits{description.traits, description.libraries, description.shape.size(), description.on_gpu});
+      run_.libraries.insert(description.libraries.begin(), description.libraries.end());
+    }
+    return shared;
   }
 
   void find_known_issue(CaseResult& one) const {
@@ -149,7 +151,7 @@ class Reducer {
 
   /// Adds the figures that relate a case to another one: to the GPU's bandwidth and FLOP rate, and to its CPU baseline.
   void add_shares() {
-    std::unordered_map<std::string_view, const CaseResult*> timed;
+    std::unordered_map<std::string_view, const CaseResult*> timed(run_.cases.size());
     for (const auto& one : run_.cases) {
       if (one.time_ms) timed.emplace(one.id, &one);
     }
@@ -158,12 +160,11 @@ class Reducer {
       return found == timed.end() ? std::nullopt : found->second->*member;
     };
     const auto copy_gb_per_s = figure(copy_case_id, &CaseResult::gb_per_s);
-    for (std::size_t index = 0; index < run_.cases.size(); ++index) {
-      auto& one = run_.cases[index];
+    for (auto& one : run_.cases) {
       if (!one.time_ms) continue;
       if (one.on_gpu) {
         one.copy_share = ratio(one.gb_per_s, copy_gb_per_s);
-        one.fma_share = ratio(one.gflop_per_s, figure(*fma_ids_[index], &CaseResult::gflop_per_s));
+        one.fma_share = ratio(one.gflop_per_s, figure(fma_case_id(one.traits->traits), &CaseResult::gflop_per_s));
       }
       if (one.baseline != one.id) one.speedup = ratio(figure(one.baseline, &CaseResult::time_ms), one.time_ms);
       one.baseline_untuned = one.speedup && untuned_.contains(one.baseline);
@@ -172,11 +173,10 @@ class Reducer {
 
   RunResult& run_;
   std::shared_ptr<const KnownIssues> issues_;
-  std::set<SharedTraits, ByValue> traits_;
+  std::unordered_map<std::string, std::shared_ptr<const CaseTraits>> traits_;
+  std::string key_;  // the latest key of `traits_`, whose memory is used again
   std::set<std::pair<std::string, std::vector<std::string>>> loaded_;
   std::set<std::string> untuned_;
-  std::set<std::string> known_fma_ids_;
-  std::vector<const std::string*> fma_ids_;  // one for each case
   std::vector<double> clocks_mhz_;
   ProcessMemory gpu_memory_;
   ProcessMemory host_memory_;
@@ -191,7 +191,8 @@ std::string RunResult::version_of(std::string_view library) const {
 
 RunResult result_of(Run run) {
   const int other_processes = std::max(run.machine().gpu.other_processes, run.latest_gpu().other_processes);
-  RunResult result{.started = run.started(),
+  RunResult result{.id = run.id(),
+                   .started = run.started(),
                    .settings = run.settings(),
                    .machine = run.latest_machine(),
                    .first_gpu = run.machine().gpu,
@@ -201,10 +202,11 @@ RunResult result_of(Run run) {
                    .changed_card = run.changed_card(),
                    .problems = problems_of(run),
                    .conditions = {.other_processes = other_processes}};
-  result.cases.reserve(run.cases().size());
   Reducer reducer(result, run.known_issues());
   for (auto& record : std::move(run).take_cases()) reducer.add(std::move(record));
   reducer.finish();
+  // The heap would otherwise keep the memory of the record, on top of which the next one would be read.
+  malloc_trim(0);
   return result;
 }
 

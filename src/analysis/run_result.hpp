@@ -30,6 +30,7 @@ struct RunConditions {
 /// A record reduced to what verdicts, comparisons and reports read, so that many large runs fit in memory.
 struct RunResult {
   std::string folder;  ///< Its path below the directory of a fleet; empty if it was read alone.
+  std::string id;      ///< As in `RunHeader`.
   std::string started;
   RunSettings settings;
   Machine machine;  ///< With the GPU of its latest start, and every library that was mapped.
@@ -45,7 +46,7 @@ struct RunResult {
   /// The most that a timing worker held between cases, in the median round. See `ResidentMemory`.
   std::optional<std::uint64_t> process_gpu_bytes;
   std::optional<std::uint64_t> process_host_bytes;
-  std::vector<CaseResult> cases;
+  CaseResults cases;
 
   /// Empty if it did not load that library.
   [[nodiscard]] std::string version_of(std::string_view library) const;

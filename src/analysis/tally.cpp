@@ -4,7 +4,7 @@
 
 namespace gpuqual {
 
-Tally tally_of(const std::vector<CaseResult>& cases) {
+Tally tally_of(const CaseResults& cases) {
   const auto count = [&](auto&& holds) { return static_cast<std::size_t>(std::ranges::count_if(cases, holds)); };
   const auto ending = [&](std::optional<Outcome> outcome) {
     return count([&](const CaseResult& one) { return one.outcome == outcome; });

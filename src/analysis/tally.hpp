@@ -20,6 +20,6 @@ struct Tally {
   std::size_t timed = 0;
 };
 
-Tally tally_of(const std::vector<CaseResult>& cases);
+Tally tally_of(const CaseResults& cases);
 
 }  // namespace gpuqual

@@ -27,6 +27,9 @@ struct Floors {
 /// processes, so no affordable number of rounds would clear it. A first plan reads code from the disk.
 constexpr std::array<Floors, 5> floors{{{0.001, 0.001}, {0.001, 0.001}, {0.025, 0.025}, {0.05, 1}, {250, 250}}};
 
+/// A thread that loses its core for a few milliseconds adds a fraction of that to the mean of a round on the host.
+constexpr Floors host_mean_floors{1, 1};
+
 /// One interrupted launch moves the mean of a round, so the mean may grow by this much more than the median.
 constexpr double mean_factor = 1.1;
 
@@ -70,14 +73,15 @@ double Thresholds::share(const CaseResult& subject, Measure measure) const {
 }
 
 Allowance Thresholds::allowance(const CaseResult& subject, Measure measure, double log_ms) const {
-  const auto& floor = floors.at(static_cast<std::size_t>(measure));
+  const bool preemptible = measure == Measure::mean_execution && depends_on_host(subject, measure);
+  const auto& floor = preemptible ? host_mean_floors : floors.at(static_cast<std::size_t>(measure));
   const double least = share(subject, measure);
   const double ms = std::exp(log_ms);
   return {.regression = std::log1p(std::max(least, floor.regression_ms / ms)),
           .doubt = std::log1p(std::max(least, floor.doubt_ms / ms))};
 }
 
-std::vector<std::string> Thresholds::unmatched(const std::vector<CaseResult>& cases) const {
+std::vector<std::string> Thresholds::unmatched(const CaseResults& cases) const {
   std::vector<std::string> texts;
   for (const auto& setting : settings_) {
     const auto matches = [&](const CaseResult& one) { return !setting.pattern || setting.pattern->matches(one.id); };

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <string>
 #include <vector>
 
@@ -21,9 +22,9 @@ struct Allowance {
   double doubt = 0;       ///< An interval that reaches beyond this is inconclusive. Never less than `regression`.
 
   /// Neither noise, another node nor the size of a fleet excuses an estimate beyond this.
-  [[nodiscard]] double inexcusable() const { return 2 * doubt; }
-  /// For work on the GPU, whose rounds agree within a few percent: an interval that reaches beyond this shows nothing.
-  [[nodiscard]] double uninformative() const { return 8 * doubt; }
+  [[nodiscard]] double inexcusable() const { return std::log1p(2 * std::expm1(doubt)); }
+  /// An interval that reaches beyond this shows nothing.
+  [[nodiscard]] double uninformative() const { return std::log1p(8 * std::expm1(doubt)); }
 };
 
 class Thresholds {
@@ -34,7 +35,7 @@ class Thresholds {
   /// `log_ms` is the time that it took before.
   [[nodiscard]] Allowance allowance(const CaseResult& subject, Measure measure, double log_ms) const;
   /// The settings whose pattern matches none of `cases`.
-  [[nodiscard]] std::vector<std::string> unmatched(const std::vector<CaseResult>& cases) const;
+  [[nodiscard]] std::vector<std::string> unmatched(const CaseResults& cases) const;
 
  private:
   struct Setting {

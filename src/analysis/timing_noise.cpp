@@ -29,15 +29,28 @@ Steadiness steadiness_of(const CaseResult& one, Measure measure, const Threshold
   const auto allowance = thresholds.allowance(one, measure, estimate->mean);
   const LogRatio ratio(values, *estimate);
   const double skew = estimate->mean - median(values).value_or(0);
-  const bool uninformative = !depends_on_host(one, measure) && ratio.high() > allowance.uninformative();
+  const bool uninformative = measure == Measure::execution && ratio.high() > allowance.uninformative();
   return {.width = (ratio.high() - ratio.low()) / 2 / allowance.doubt,
           .unusable = uninformative || skew > allowance.inexcusable()};
+}
+
+/// This spares most cases the statistics: rounds within 20% of each other cannot be skewed by two thresholds.
+bool may_be_skewed(const CaseResult& one, Measure measure) {
+  const auto [least, most] = one.range_of(measure);
+  return most - least > 0.18;
 }
 
 Steadiness steadiness_of(const CaseResult& one, const Thresholds& thresholds) {
   const auto execution = steadiness_of(one, Measure::execution, thresholds);
   const auto planning = steadiness_of(one, Measure::planning, thresholds);
-  return {.width = std::max(execution.width, planning.width), .unusable = execution.unusable || planning.unusable};
+  Steadiness worst{.width = std::max(execution.width, planning.width),
+                   .unusable = execution.unusable || planning.unusable};
+  // A wide interval of these costs no verdict, unless stray rounds have raised the estimate itself.
+  for (const auto measure : {Measure::mean_execution, Measure::call}) {
+    if (may_be_skewed(one, measure) && steadiness_of(one, measure, thresholds).unusable)
+      worst = {std::max(worst.width, 1.0), true};
+  }
+  return worst;
 }
 
 }  // namespace

@@ -253,6 +253,7 @@ void fields(Is<RunHeader> auto& x, auto&& field) {
   field("cases", x.cases);
   field("known_issues", x.known_issues);
   field("share", x.share);
+  field("run_id", x.id);
 }
 
 void fields(Is<LibrariesSeen> auto& x, auto&& field) { field("libraries", x.libraries); }

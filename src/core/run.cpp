@@ -10,9 +10,9 @@
 
 namespace gpuqual {
 
-std::string fma_case_id(const Description& description) {
-  const auto precision = description.traits.find("precision");
-  if (precision == description.traits.end() || (precision->second != "f32" && precision->second != "f64")) return {};
+std::string fma_case_id(const std::map<std::string, std::string>& traits) {
+  const auto precision = traits.find("precision");
+  if (precision == traits.end() || (precision->second != "f32" && precision->second != "f64")) return {};
   return "machine/fma/" + precision->second;
 }
 

@@ -20,8 +20,8 @@ inline constexpr int record_format = 1;
 inline constexpr int most_rounds = 1000;
 /// Every share of bandwidth is a share of this case's.
 inline constexpr std::string_view copy_case_id = "machine/copy";
-/// The case that measures the card's arithmetic in the precision of this one; empty if there is none.
-std::string fma_case_id(const Description& description);
+/// The case that measures the card's arithmetic in the precision of a case with these traits; empty if there is none.
+std::string fma_case_id(const std::map<std::string, std::string>& traits);
 
 /// The options that shape a run, and so hold again when it is resumed.
 struct RunSettings {
@@ -61,6 +61,7 @@ struct RunHeader {
   KnownIssues
       known_issues;  ///< As far as they list these cases. They hold for the whole run, however the files change.
   std::optional<Share> share;
+  std::string id;  ///< Random, to tell apart runs that started in the same second. Empty for a merged or older run.
 };
 
 /// Libraries that a worker mapped and the record does not list yet.
@@ -113,6 +114,7 @@ class Run {
   /// yields only to a failure which says whether it is intermittent.
   void apply(Entry entry);
 
+  [[nodiscard]] const std::string& id() const { return header_.id; }
   [[nodiscard]] const std::string& started() const { return header_.started; }
   [[nodiscard]] const RunSettings& settings() const { return header_.settings; }
   [[nodiscard]] const KnownIssues& known_issues() const { return header_.known_issues; }

@@ -68,6 +68,10 @@ void ByteSet::intersect(const ByteSet& other) {
   std::ranges::transform(words_, other.words_, words_.begin(), std::bit_and());
 }
 
+void ByteSet::keep_whole_blocks() {
+  std::ranges::replace_if(words_, [](std::uint64_t word) { return word != all_bits; }, 0);
+}
+
 void ByteSet::keep_holding(BytePair pair, const Buffer& buffer) {
   std::vector<std::byte> storage(std::min(size_bytes_, chunk_bytes));
   for (std::size_t offset = 0; offset < size_bytes_; offset += chunk_bytes) {

@@ -21,6 +21,8 @@ class ByteSet {
 
   void remove(const Buffer::Padding& padding);
   void intersect(const ByteSet& other);
+  /// Keeps only the aligned blocks of 64 bytes that it holds completely.
+  void keep_whole_blocks();
   /// Removes each byte that is not as painting `buffer` with `pair` would leave it.
   void keep_holding(BytePair pair, const Buffer& buffer);
 

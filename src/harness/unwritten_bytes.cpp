@@ -42,18 +42,34 @@ void UnwrittenBytes::exclude_padding() {
 }
 
 Verification UnwrittenBytes::search(const Relaunch& relaunch) {
-  // If the launch left nothing but poison, it either wrote -1 throughout, as the next one must then do too, or nothing.
+  // A launch may skip bytes that the next one writes. If it left much poison, then either it wrote -1 there, as the
+  // next launch must do too, or it wrote nothing.
   const bool blank = required_bytes_ >= least_blank_bytes && count_suspects(outputs_) == required_bytes_;
-  const auto at_first = blank ? outputs_ : Outputs{};
-  auto still_blank = at_first;
+  auto stretches = outputs_;
+  if (!blank) {
+    for (auto& output : stretches) output.suspects.keep_whole_blocks();
+  }
+  // A kernel that varies may move its stretches of -1 or change their length, but it writes about as many again.
+  const auto least_again_bytes = count_suspects(stretches) / (blank ? 1 : 2);
+  bool written_again = true;
   for (const auto poison : other_poisons) {
     if (count_suspects(outputs_) == 0) break;
     relaunch(poison);
     keep_suspects_holding(poison, outputs_);
-    keep_suspects_holding(poison_bytes, still_blank);
+    if (least_again_bytes > 0 && count_usual_poison() < least_again_bytes) written_again = false;
   }
   if (count_suspects(outputs_) > 0) return report(outputs_);
-  return count_suspects(still_blank) < count_suspects(at_first) ? report(at_first) : Verification{};
+  return written_again ? Verification{} : report(stretches);
+}
+
+std::size_t UnwrittenBytes::count_usual_poison() const {
+  std::size_t count = 0;
+  for (const auto& output : outputs_) {
+    ByteSet bytes(output.buffer->size_bytes());
+    bytes.keep_holding(poison_bytes, *output.buffer);
+    count += bytes.count();
+  }
+  return count;
 }
 
 std::size_t UnwrittenBytes::count_suspects(const Outputs& outputs) {

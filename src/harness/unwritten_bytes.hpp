@@ -32,6 +32,8 @@ class UnwrittenBytes {
   };
   using Outputs = std::vector<Output>;
 
+  /// How many bytes of the outputs are 0xff now.
+  [[nodiscard]] std::size_t count_usual_poison() const;
   static std::size_t count_suspects(const Outputs& outputs);
   static void keep_suspects_holding(BytePair poison, Outputs& outputs);
   static Verification report(const Outputs& outputs);

@@ -58,7 +58,7 @@ constexpr auto column_rules = std::to_array<ColumnRule>({
      "most MiB beyond the data"},
 });
 
-Rows rows_to_show(const std::vector<CaseResult>& cases) {
+Rows rows_to_show(const CaseResults& cases) {
   Rows rows;
   for (const auto& one : cases) {
     if (cases.size() <= small_run_cases || one.time_ms || one.bad() || one.outcome == Outcome::known)
@@ -80,7 +80,7 @@ void explain_heading(Table& table, const ColumnRule& rule) {
 
 }  // namespace
 
-Table case_table(const std::vector<CaseResult>& cases, Detail detail, std::size_t most_rows) {
+Table case_table(const CaseResults& cases, Detail detail, std::size_t most_rows) {
   auto rows = rows_to_show(cases);
   rows.resize(std::min(rows.size(), most_rows));
   if (rows.empty()) return {};

@@ -13,6 +13,6 @@ namespace gpuqual {
 enum class Detail : std::uint8_t { least, narrow, wide, all };
 
 /// The timed cases and those that went wrong, or every case of a small run. It has no empty column.
-Table case_table(const std::vector<CaseResult>& cases, Detail detail, std::size_t most_rows);
+Table case_table(const CaseResults& cases, Detail detail, std::size_t most_rows);
 
 }  // namespace gpuqual

@@ -31,7 +31,7 @@ std::string controls_sentence(const Controls& controls) {
       fmt::join(changes, ", "));
 }
 
-std::string_view work_of(const Sensitivity& one) {
+std::string_view kind_of_work(const Sensitivity& one) {
   if (one.measure == Measure::execution) return one.on_host ? "work that depends on the host" : "execution on the GPU";
   return one.measure == Measure::planning ? "planning" : "planning with an empty cache";
 }
@@ -41,7 +41,7 @@ void note_sensitivities(Notes& notes, const std::vector<Sensitivity>& sensitivit
   std::vector<std::string> parts;
   parts.reserve(sensitivities.size());
   for (const auto& one : sensitivities) {
-    parts.push_back(fmt::format("{} {} ({})", work_of(one), change_text(one.median), change_text(one.worst)));
+    parts.push_back(fmt::format("{} {} ({})", kind_of_work(one), change_text(one.median), change_text(one.worst)));
   }
   notes.push_back(
       fmt::format("Smallest detectable slow-down, in the median case (and the worst): {}.", fmt::join(parts, "; ")));
@@ -92,6 +92,7 @@ void note_not_compared(Notes& notes, const Comparison& comparison) {
                                "leaks",
                                "the reported work area",
                                "memory that is allocated once",
+                               "planning with an empty kernel cache",
                                "the host's time in a call",
                                "the GPU memory that a plan holds",
                                "the host memory that a plan holds",

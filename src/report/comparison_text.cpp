@@ -18,7 +18,7 @@ using Clauses = std::vector<std::string>;
 void append(Clauses& to, const Clauses& more) { to.insert(to.end(), more.begin(), more.end()); }
 
 std::string name_of(const Component& component) {
-  constexpr std::array names{"driver", "", "gpuqual", "its kernels' compiler", ""};
+  constexpr std::array names{"driver", "", "gpuqual", "its kernels' compiler", "plugin ", ""};
   return names.at(static_cast<std::size_t>(component.kind)) + component.name;
 }
 

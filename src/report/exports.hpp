@@ -20,7 +20,7 @@ std::string fleet_csv(const Fleet& fleet, Privacy privacy);
 std::string cliffs_csv(const Survey& survey, const std::vector<Cliff>& cliffs);
 
 /// A test for each case and one for the verdict, so that a run that did not pass is never green.
-std::string junit_xml(const std::vector<CaseResult>& cases, const VerdictText& verdict);
+std::string junit_xml(const CaseResults& cases, const VerdictText& verdict);
 
 /// Google Benchmark's format, with an entry for each timed case.
 std::string benchmark_json(const RunResult& run);

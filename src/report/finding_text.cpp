@@ -46,6 +46,11 @@ std::string time_detail(const Finding& finding) {
   return text;
 }
 
+std::string_view work_of(Measure measure) {
+  constexpr std::array names{"the median launch", "the mean launch", "the call on the host", "planning", "planning"};
+  return names.at(static_cast<std::size_t>(measure));
+}
+
 std::string behaviour_detail(const CasePair& pair) {
   std::vector<std::string> changes;
   for (const auto& [name, now] : pair.after->behaviours) {
@@ -168,8 +173,9 @@ std::string detail_of(const Finding& finding) {
       return fmt::format("in {}, such as {}, the call waits for the GPU, so the time now includes launch gaps",
                          counted(finding.count, "case"), finding.pair.after->id);
     case FindingKind::slow_rounds:
-      return fmt::format("{} of {} rounds took far longer than the earlier {:.4g} ms, and one took {:.4g} ms",
-                         finding.count, finding.pair.after->rounds.size(), finding.before, finding.after.value_or(0));
+      return fmt::format("{} took far longer than the earlier {:.4g} ms in {} of {} rounds, and up to {:.4g} ms",
+                         work_of(finding.measure), finding.before, finding.count, finding.pair.after->rounds.size(),
+                         finding.after.value_or(0));
     default:
       // Only a finding about a time has an earlier figure.
       return finding.before > 0 ? time_detail(finding) : outcome_detail(finding);

@@ -75,30 +75,35 @@ class Population {
     std::ptrdiff_t score = 0;
   };
 
-  const Labels& labels_for(const CaseTraits* traits) {
-    const auto [known, is_new] = known_labels_.try_emplace(traits);
-    if (is_new) known->second = labels_of(*traits);
-    return known->second;
-  }
-
   void choose_labels() {
     std::unordered_map<const CaseTraits*, std::size_t> sharers;
     for (auto at = open_.find_first(); at != Cases::npos; at = open_.find_next(at)) ++sharers[cases_[at]->traits.get()];
     std::map<Label, std::size_t> counts;
     // NOLINTNEXTLINE(bugprone-nondeterministic-pointer-iteration-order): sums are the same in any order
     for (const auto& [traits, count] : sharers) {
-      for (const auto& label : labels_for(traits)) counts[label] += count;
+      for (const auto& label : labels_of(*traits)) counts[label] += count;
     }
     for (const auto& [label, count] : counts) {
       if (count >= least_members) labels_.push_back(label);
     }
     std::ranges::stable_sort(labels_, std::greater(), [&](const Label& label) { return counts.at(label); });
     labels_.resize(std::min(labels_.size(), most_labels_tried));
-    for (const auto& label : labels_) {
-      auto& bearers = bearers_.emplace_back(cases_.size());
-      for (std::size_t at = 0; at < cases_.size(); ++at)
-        bearers[at] = std::ranges::count(labels_for(cases_[at]->traits.get()), label) > 0;
+    bearers_.assign(labels_.size(), Cases(cases_.size()));
+    std::unordered_map<const CaseTraits*, std::vector<std::size_t>> chosen;
+    for (std::size_t at = 0; at < cases_.size(); ++at) {
+      const auto [own, is_new] = chosen.try_emplace(cases_[at]->traits.get());
+      if (is_new) own->second = chosen_among(labels_of(*own->first));
+      for (const auto index : own->second) bearers_[index].set(at);
     }
+  }
+
+  /// The positions in `labels_` of those that are among `labels`.
+  [[nodiscard]] std::vector<std::size_t> chosen_among(const Labels& labels) const {
+    std::vector<std::size_t> positions;
+    for (std::size_t index = 0; index < labels_.size(); ++index) {
+      if (std::ranges::count(labels, labels_[index]) > 0) positions.push_back(index);
+    }
+    return positions;
   }
 
   /// Breadth first, so that of two equally good titles the shorter wins.
@@ -147,7 +152,6 @@ class Population {
   std::vector<std::size_t> findings_;
   Cases affected_;
   Cases open_;  // affected, and in no group yet
-  std::unordered_map<const CaseTraits*, Labels> known_labels_;
   Labels labels_;
   std::vector<Cases> bearers_;  // of each label
 };

@@ -3,7 +3,7 @@
 
 namespace gpuqual {
 
-std::string junit_xml(const std::vector<CaseResult>& cases, const VerdictText& verdict) {
+std::string junit_xml(const CaseResults& cases, const VerdictText& verdict) {
   using Result = JunitSuite::Result;
   JunitSuite suite("gpuqual", verdict);
   for (const auto& one : cases) {

@@ -33,7 +33,7 @@ Problem problem_of(const CaseResult& one) {
 }
 
 /// A line for each issue, so that one with many cases cannot crowd out another.
-ProblemList known_failures(const std::vector<CaseResult>& cases) {
+ProblemList known_failures(const CaseResults& cases) {
   ProblemList list{.title = known_failures_title};
   for (const auto& [issue, ids] : cases_by_known_issue(cases, Outcome::known)) {
     list.problems.push_back({.text = fmt::format("{}: {}", ids, issue)});
@@ -43,7 +43,7 @@ ProblemList known_failures(const std::vector<CaseResult>& cases) {
 
 }  // namespace
 
-std::vector<ProblemList> problem_lists(const std::vector<CaseResult>& cases, std::size_t most) {
+std::vector<ProblemList> problem_lists(const CaseResults& cases, std::size_t most) {
   std::vector<ProblemList> lists;
   for (const auto& rule : list_rules) {
     ProblemList list{.title = std::string(rule.title)};

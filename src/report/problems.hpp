@@ -29,6 +29,6 @@ struct ProblemList {
 
 /// Failures and errors, the skips that have a reason of their own, and known failures. No list is empty. One that
 /// would be longer than `most` ends with a count of the rest, but every known issue is named.
-std::vector<ProblemList> problem_lists(const std::vector<CaseResult>& cases, std::size_t most);
+std::vector<ProblemList> problem_lists(const CaseResults& cases, std::size_t most);
 
 }  // namespace gpuqual

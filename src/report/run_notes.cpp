@@ -30,7 +30,7 @@ std::string_view why_skipped(Cause cause) {
   }
 }
 
-void note_skips(Notes& notes, const std::vector<CaseResult>& cases) {
+void note_skips(Notes& notes, const CaseResults& cases) {
   std::map<Cause, std::size_t> skips;
   for (const auto& one : cases) {
     if (one.outcome == Outcome::skipped) ++skips[one.cause];
@@ -41,7 +41,7 @@ void note_skips(Notes& notes, const std::vector<CaseResult>& cases) {
   }
 }
 
-void note_fixed(Notes& notes, const std::vector<CaseResult>& cases) {
+void note_fixed(Notes& notes, const CaseResults& cases) {
   for (const auto& [issue, ids] : cases_by_known_issue(cases, Outcome::passed)) {
     notes.push_back(fmt::format("Fixed: {} passed, though listed as a known issue of {}.", ids, issue));
   }
@@ -70,7 +70,7 @@ void note_crowded_out(Notes& notes, const RunConditions& seen) {
                               counted(seen.crowded_out, "case"), seen.crowded_out_id, seen.crowded_out_error));
 }
 
-void note_ungated(Notes& notes, const std::vector<CaseResult>& cases) {
+void note_ungated(Notes& notes, const CaseResults& cases) {
   const auto count =
       std::ranges::count_if(cases, [](const CaseResult& one) { return !one.host_driven && one.events_rounds > 0; });
   if (count == 0) return;
@@ -78,7 +78,7 @@ void note_ungated(Notes& notes, const std::vector<CaseResult>& cases) {
                               counted(static_cast<std::size_t>(count), "case")));
 }
 
-void note_leaks(Notes& notes, const std::vector<CaseResult>& cases) {
+void note_leaks(Notes& notes, const CaseResults& cases) {
   const auto leaked = [](const CaseResult& one) { return one.memory.leaked_bytes.value_or(0); };
   const auto count = std::ranges::count_if(cases, [&](const CaseResult& one) { return leaked(one) > 0; });
   if (count == 0) return;
@@ -87,7 +87,7 @@ void note_leaks(Notes& notes, const std::vector<CaseResult>& cases) {
                               counted(static_cast<std::size_t>(count), "case"), format_bytes(leaked(worst)), worst.id));
 }
 
-void note_sampling(Notes& notes, const std::vector<CaseResult>& cases, const GpuInfo& gpu) {
+void note_sampling(Notes& notes, const CaseResults& cases, const GpuInfo& gpu) {
   const auto count = std::ranges::count_if(cases, &CaseResult::memory_sampled);
   if (count == 0) return;
   const bool explained = !gpu.memory_tracing.empty() && gpu.memory_tracing != "on";
@@ -123,7 +123,7 @@ std::vector<std::string> notes_on(const RunResult& run) {
   return notes;
 }
 
-std::map<std::string, std::string> cases_by_known_issue(const std::vector<CaseResult>& cases, Outcome outcome) {
+std::map<std::string, std::string> cases_by_known_issue(const CaseResults& cases, Outcome outcome) {
   constexpr std::size_t most = 5;
   std::map<std::string, std::vector<std::string>> groups;
   for (const auto& one : cases) {

@@ -12,6 +12,6 @@ namespace gpuqual {
 std::vector<std::string> notes_on(const RunResult& run);
 
 /// For each known issue, its cases that had `outcome`, as in "a, b, c and 4 more cases".
-std::map<std::string, std::string> cases_by_known_issue(const std::vector<CaseResult>& cases, Outcome outcome);
+std::map<std::string, std::string> cases_by_known_issue(const CaseResults& cases, Outcome outcome);
 
 }  // namespace gpuqual

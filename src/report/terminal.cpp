@@ -20,7 +20,7 @@ constexpr std::size_t most_rows = 150;
 constexpr std::size_t most_problems = 10;
 
 /// Long ids take the room of the columns that matter least. An id is never cut, since it is how a case is run again.
-Table fitting_table(const std::vector<CaseResult>& cases) {
+Table fitting_table(const CaseResults& cases) {
   for (const auto detail : {Detail::wide, Detail::narrow}) {
     auto table = case_table(cases, detail, most_rows);
     if (aligned_lines(table).front().size() <= terminal_columns) return table;

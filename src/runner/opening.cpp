@@ -3,6 +3,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <random>
 #include <set>
 #include <unordered_set>
 
@@ -29,7 +30,7 @@ std::set<std::string> ceilings_for(const SelectedCases& cases) {
   for (const auto& one : cases) {
     if (!one.timed || !one.description.on_gpu) continue;
     ids.emplace(copy_case_id);
-    if (bound_by_arithmetic(one.description)) ids.insert(fma_case_id(one.description));
+    if (bound_by_arithmetic(one.description)) ids.insert(fma_case_id(one.description.traits));
   }
   ids.erase("");
   return ids;
@@ -116,10 +117,12 @@ void require_same_stack(const Machine& recorded, const Machine& present) {
 
 }  // namespace
 
+std::string random_id() { return fmt::format("{:08x}{:08x}", std::random_device()(), std::random_device()()); }
+
 RunHeader plan_new_run(SelectedCases cases, const Machine& machine, const RunSettings& settings,
                        const Launcher& launcher) {
   require_card_for_cap(settings, machine.gpu);
-  RunHeader header{.started = timestamp(), .settings = settings, .machine = machine};
+  RunHeader header{.started = timestamp(), .settings = settings, .machine = machine, .id = random_id()};
   header.share = keep_shard(cases, settings.shard, settings.check_only);
   // Another build may not know every case that this one's list names.
   header.known_issues = narrowed_to(cases, Describer(launcher.of_own_build()).known_issues(settings.known_issue_files));

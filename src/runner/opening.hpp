@@ -6,6 +6,9 @@
 // The entry with which a run starts, or starts again. Nothing is written here, so bad usage leaves no trace.
 namespace gpuqual {
 
+/// 16 hexadecimal digits.
+std::string random_id();
+
 /// Keeps the cases of the run's shard, and adds the ceilings and the known issues. Throws UsageError for a cap on
 /// memory that the card is too small for.
 RunHeader plan_new_run(std::vector<SelectedCase> cases, const Machine& machine, const RunSettings& settings,

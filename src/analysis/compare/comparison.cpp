@@ -2,11 +2,13 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <utility>
 
 #include "analysis/compare/changes.hpp"
 #include "analysis/compare/comparison_verdict.hpp"
 #include "analysis/compare/times.hpp"
+#include "core/each_index.hpp"
 #include "core/median.hpp"
 
 namespace gpuqual {
@@ -43,11 +45,12 @@ void add_exact_findings(const RunPair& runs, std::vector<Finding>& findings) {
   }
 }
 
-Finding slow_rounds_of(const TimeChange& change) {
-  const double slowest_ms = std::exp(std::ranges::max(change.subject->log_times(Measure::execution)));
+Finding slow_rounds_finding(const TimeChange& change) {
+  const double slowest_ms = std::exp(change.subject->range_of(change.measure).second);
   return {.kind = FindingKind::slow_rounds,
           .id = change.subject->id,
           .pair = {.after = change.subject},
+          .measure = change.measure,
           .before = change.before_ms,
           .after = slowest_ms,
           .count = change.slow_rounds,
@@ -57,7 +60,7 @@ Finding slow_rounds_of(const TimeChange& change) {
 void add_time_findings(Comparison& comparison) {
   for (const auto& change : comparison.times) {
     if (change.measure == Measure::execution && change.ratio) ++comparison.trends[change.trend];
-    if (change.slow_rounds > 0) comparison.findings.push_back(slow_rounds_of(change));
+    if (change.slow_rounds > 0) comparison.findings.push_back(slow_rounds_finding(change));
     auto finding = finding_of(change);
     if (!finding) continue;
     if (finding->kind == FindingKind::slower) finding->context = comparison.controls.explanation(change);
@@ -68,8 +71,7 @@ void add_time_findings(Comparison& comparison) {
 std::vector<Sensitivity> sensitivities_of(const std::vector<TimeChange>& times) {
   std::map<std::pair<Measure, bool>, std::vector<double>> ratios;
   for (const auto& one : times) {
-    const bool always_listed = one.measure == Measure::execution || one.measure >= Measure::planning;
-    if (always_listed && one.detectable)
+    if (is_always_listed(one.measure) && one.detectable)
       ratios[{one.measure, depends_on_host(*one.subject, one.measure)}].push_back(*one.detectable);
   }
   std::vector<Sensitivity> sensitivities;
@@ -90,21 +92,29 @@ bool Comparison::merely_noisy() const {
 
 Comparison compare(const RunResult& before, const RunResult& after, const CompareOptions& options) {
   Comparison comparison{.runs = RunPair(before, after, options.narrowed),
-                        .noise_before = noise_of(before, options.thresholds),
-                        .noise_after = noise_of(after, options.thresholds),
                         .maybe_swapped = !options.by_version && after.started < before.started,
                         .idle_thresholds = options.thresholds.unmatched(after.cases)};
-  count_cases(comparison);
+  Coverage coverage;
+  const std::array<std::function<void()>, 2> independent_parts{
+      [&] { comparison.times = compare_times(comparison.runs, options.thresholds, options.fleet); },
+      [&] {
+        count_cases(comparison);
+        add_exact_findings(comparison.runs, comparison.findings);
+        coverage = coverage_of(comparison.runs);
+        comparison.noise_before = noise_of(before, options.thresholds);
+        comparison.noise_after = noise_of(after, options.thresholds);
+      }};
+  // A second thread is worth starting only for large runs.
+  const int threads = after.cases.size() > 10'000 ? 2 : 1;
+  for_each_index(independent_parts.size(), [&](std::size_t index) { independent_parts.at(index)(); },
+                 {.most = threads});
   comparison.asked = std::max(comparison.asked, options.asked);
-  add_exact_findings(comparison.runs, comparison.findings);
-  comparison.times = compare_times(comparison.runs, options.thresholds, options.fleet);
   if (options.checks_only) std::erase_if(comparison.times, [](const TimeChange& one) { return !one.ratio; });
   comparison.controls = Controls(comparison.times);
   comparison.sensitivities = sensitivities_of(comparison.times);
   add_time_findings(comparison);
   comparison.idle_acceptances = accept(options.acceptances, comparison.findings);
   std::ranges::stable_sort(comparison.findings, comes_before);
-  auto coverage = coverage_of(comparison.runs);
   comparison.not_compared = std::move(coverage.not_compared);
   comparison.verdict = judge_comparison(comparison, coverage.verdict, options.allow_skips);
   return comparison;

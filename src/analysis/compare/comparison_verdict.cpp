@@ -27,6 +27,16 @@ Verdict later_skips(const Comparison& comparison) {
   return judge_skips(comparison.runs.after, [&](const CaseResult& one) { return !found.contains(&one); });
 }
 
+/// A case that the user named has not been compared if only the later run could run it.
+Verdict earlier_skips(const RunPair& runs) {
+  std::set<const CaseResult*> uncompared;
+  for (const auto& pair : runs.pairs) {
+    if (pair.in_both() && pair.before->skipped() && pair.before->named.value_or(false) && pair.after->checked())
+      uncompared.insert(pair.before);
+  }
+  return judge_skips(runs.before, [&](const CaseResult& one) { return uncompared.contains(&one); });
+}
+
 void add_unsettled_times(Verdict& verdict, const Comparison& comparison) {
   std::map<FindingKind, std::set<std::string_view>> unsettled;
   std::set<std::string_view> decisive;
@@ -65,6 +75,8 @@ Verdict judge_comparison(const Comparison& comparison, const Verdict& coverage, 
   verdict.include(runs.before.problems.only(VerdictStatus::no_verdict), RunRole::earlier);
   verdict.include(runs.after.problems.only(VerdictStatus::no_verdict), RunRole::later);
   if (!allow_skips) verdict.include(later_skips(comparison), RunRole::later);
+  if (!allow_skips && !verdict.has(ReasonKind::baseline_skipped_cases))
+    verdict.include(earlier_skips(runs), RunRole::earlier);
   add_unsettled_times(verdict, comparison);
   return verdict;
 }

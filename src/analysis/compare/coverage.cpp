@@ -23,7 +23,12 @@ constexpr auto figure_rules = std::to_array<FigureRule>({
     {"leaked_bytes", [](const RunResult&, const CaseResult& one) { return one.memory.leaked_bytes.has_value(); }},
     {"reported_bytes", [](const RunResult&, const CaseResult& one) { return one.memory.reported_bytes.has_value(); }},
     {"process_bytes", [](const RunResult&, const CaseResult& one) { return one.memory.process_bytes.has_value(); }},
-    {"call_ms", [](const RunResult&, const CaseResult& one) { return one.call_ms.has_value(); }, true},
+    {"first_plan_ms", [](const RunResult&, const CaseResult& one) { return one.first_plan_ms.has_value(); }},
+    {"call_ms",
+     [](const RunResult&, const CaseResult& one) {
+       return one.call_ms && one.log_times(Measure::call).size() == one.rounds.size();
+     },
+     true},
     {"plan_gpu_bytes", [](const RunResult&, const CaseResult& one) { return one.plan_gpu_bytes.has_value(); }, true},
     {"plan_host_bytes", [](const RunResult&, const CaseResult& one) { return one.plan_host_bytes.has_value(); }, true},
     {"process_gpu_bytes",
@@ -58,9 +63,9 @@ void add_thin_baseline(Verdict& verdict, const RunPair& runs) {
     return pair.in_both() && pair.after->passed() && pair.before->has_outcome() && pair.before->skipped();
   });
   if (too_many(skipped, in_both)) verdict.add_count(ReasonKind::baseline_skipped_cases, skipped);
-  // Cases that are named are always timed, whatever the baseline did.
+  // Cases that are named are always timed, though the baseline may only have checked them.
   const auto timed = runs.count([](const CasePair& pair) { return pair.in_both() && !pair.after->rounds.empty(); });
-  const auto untimed = runs.narrowed ? 0 : runs.count(&CasePair::newly_timed);
+  const auto untimed = runs.narrowed && !runs.before.settings.check_only ? 0 : runs.count(&CasePair::newly_timed);
   if (too_many(untimed, timed)) verdict.add_count(ReasonKind::baseline_untimed_cases, untimed);
 }
 
@@ -87,7 +92,8 @@ void add_figure(Coverage& coverage, const RunPair& runs, Figure figure) {
 void add_vanished_checks(Verdict& verdict, const RunPair& runs) {
   Reason reason{.kind = ReasonKind::checks_vanished};
   for (const auto& pair : runs.pairs) {
-    if (!pair.both_passed()) continue;
+    // Which checks a case can make may depend on what the library does, and such a change is reported as behaviour.
+    if (!pair.both_passed() || pair.behaviour_changed()) continue;
     const auto gone = std::ranges::find_if(
         pair.before->checks, [&](const Check& check) { return pair.after->find_check(check.metric) == nullptr; });
     if (gone == pair.before->checks.end() || reason.count++ > 0) continue;

@@ -16,6 +16,7 @@ enum class Figure : std::uint8_t {
   leak,
   work_area,
   allocated_once,
+  first_plan,
   // The first release did not record the rest.
   call_time,
   plan_gpu_memory,

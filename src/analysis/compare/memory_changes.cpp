@@ -70,7 +70,8 @@ double growth_of(Bytes before, Bytes after) {
 /// whichever case first needs it.
 bool same_workers(const RunPair& runs) {
   const auto alike = [](const CasePair& pair) { return pair.before->passed() == pair.after->passed(); };
-  return runs.same_order() && !runs.before.resumed && !runs.after.resumed && std::ranges::all_of(runs.pairs, alike);
+  return runs.same_order() && runs.before.settings.merged_shards == runs.after.settings.merged_shards &&
+         !runs.before.resumed && !runs.after.resumed && std::ranges::all_of(runs.pairs, alike);
 }
 
 void add_allocated_once(const RunPair& runs, MemoryChanges& changes) {
@@ -93,7 +94,16 @@ void add_allocated_once(const RunPair& runs, MemoryChanges& changes) {
   for (const auto& one : runs.before.cases) amounts.insert(one.memory.process_bytes.value_or(0));
   std::uint64_t all_before_bytes = 0;
   for (const auto bytes : amounts) all_before_bytes += bytes;
-  changes.compare_growth(MemoryFigure::allocated_once, all_before_bytes, most_after_bytes, least_bytes);
+  if (changes.compare_growth(MemoryFigure::allocated_once, all_before_bytes, most_after_bytes, least_bytes)) return;
+  // Nor can the cases together be charged more than that for each worker that the later run had beyond the earlier's.
+  const auto& later = runs.after;
+  const auto workers = later.hosts.size() +
+                       static_cast<std::size_t>(std::max(later.settings.merged_shards.value_or(0), 0)) +
+                       runs.count([](const CasePair& pair) {
+                         return !pair.both_passed() || pair.before->shared_gpu != pair.after->shared_gpu;
+                       });
+  changes.compare_growth(MemoryFigure::allocated_once, before_bytes + workers * all_before_bytes, after_bytes,
+                         least_bytes);
 }
 
 void add_resident(const RunPair& runs, MemoryChanges& changes) {
@@ -105,8 +115,9 @@ void add_resident(const RunPair& runs, MemoryChanges& changes) {
   };
   // A worker that times other cases loads other code.
   const auto common = runs.count(&CasePair::both_timed);
-  const double least_bytes = timed(after) > common ? most_code_bytes : least_process_bytes;
-  const bool same_cases = timed(before) == common && timed(after) == common;
+  const bool same_shards = before.settings.merged_shards == after.settings.merged_shards;
+  const double least_bytes = timed(after) > common || !same_shards ? most_code_bytes : least_process_bytes;
+  const bool same_cases = same_shards && timed(before) == common && timed(after) == common;
   const auto compare = [&](MemoryFigure figure, Bytes was, Bytes now) {
     return same_cases ? changes.compare(figure, was, now, least_bytes)
                       : changes.compare_growth(figure, was, now, least_bytes);

@@ -70,6 +70,7 @@ TimeChange MultipleComparison::judge(const Entry& entry, bool significantly_slow
   const double least_significant = centre - ratio.low(risk() / static_cast<double>(tests_));
   const double least_found = std::max({least, least_significant, host > 0 ? host + centre - low : 0});
   TimeChange change{.subject = evidence.subject,
+                    .earlier = evidence.earlier,
                     .measure = measure_,
                     .before_ms = std::exp(evidence.before),
                     .ratio = std::exp(centre),
@@ -100,8 +101,7 @@ void MultipleComparison::explain_doubt(TimeChange& change, const Entry& entry, b
   if (is_inexcusable(evidence, allowance) || surely_above > std::max({allowance.doubt, host, drift_of(entry)})) {
     change.doubt = host > 0 && low <= host && low > 0 ? FindingContext::other_node : FindingContext::probably_slower;
     change.weight = Weight::decisive;
-  } else if (!depends_on_host(*evidence.subject, measure_) &&
-             high - evidence.method_allowance > allowance.uninformative()) {
+  } else if (measure_ == Measure::execution && high - evidence.method_allowance > allowance.uninformative()) {
     change.doubt = FindingContext::too_noisy;
     change.weight = Weight::decisive;
   } else {

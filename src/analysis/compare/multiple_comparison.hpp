@@ -26,7 +26,8 @@ struct FleetCorrection {
 /// One time to judge. All its figures are natural logarithms.
 struct TimeEvidence {
   const CaseResult* subject = nullptr;
-  double before = 0;  ///< The earlier time, in milliseconds.
+  const CaseResult* earlier = nullptr;  ///< As in `TimeChange`.
+  double before = 0;                    ///< The earlier time, in milliseconds.
   LogRatio ratio;
   double baseline_skew = 0;     ///< How far slow rounds have raised the earlier time above its median.
   double host_allowance = 0;    ///< The slow-down that another host, or fewer CPUs, may explain.
@@ -44,6 +45,8 @@ class MultipleComparison {
       : measure_(measure), thresholds_(thresholds), fleet_(fleet) {}
 
   void add(TimeEvidence evidence);
+  /// Counts a time that is plainly no slower and is not to be listed.
+  void add_unlisted() { ++tests_; }
   /// Judges each time, and appends them to `all` in the order in which they were added. Plans that are too short to
   /// matter are left out.
   void conclude(std::vector<TimeChange>& all) const;

@@ -105,17 +105,10 @@ void add_error(const CasePair& pair, std::vector<Finding>& findings) {
   if (chosen) findings.push_back(std::move(*chosen));
 }
 
-bool behaviour_changed(const CasePair& pair) {
-  return std::ranges::any_of(pair.after->behaviours, [&](const auto& now) {
-    const auto was = pair.before->behaviours.find(now.first);
-    return was != pair.before->behaviours.end() && was->second != now.second;
-  });
-}
-
 }  // namespace
 
 void add_outcome_changes(const CasePair& pair, std::vector<Finding>& findings) {
-  if (pair.both_checked() && behaviour_changed(pair)) findings.push_back(about(pair, FindingKind::behaviour));
+  if (pair.behaviour_changed()) findings.push_back(about(pair, FindingKind::behaviour));
   if (!pair.both_passed()) {
     add_outcome(pair, findings);
     return;

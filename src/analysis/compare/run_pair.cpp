@@ -2,9 +2,17 @@
 
 #include <algorithm>
 #include <string_view>
+#include <tuple>
 #include <unordered_map>
 
 namespace gpuqual {
+
+bool CasePair::behaviour_changed() const {
+  return both_checked() && std::ranges::any_of(after->behaviours, [&](const auto& now) {
+           const auto was = before->behaviours.find(now.first);
+           return was != before->behaviours.end() && was->second != now.second;
+         });
+}
 
 RunPair::RunPair(const RunResult& earlier, const RunResult& later, bool narrow)
     : before(earlier), after(later), narrowed(narrow) {
@@ -57,14 +65,15 @@ bool RunPair::alternated() const {
 }
 
 bool RunPair::same_run() const {
-  // Two runs can start in the same second, but their times never agree to the last digit.
+  // Older records have no id. Two of them can start in the same second, but their times then differ.
   const auto same_figures = [](const CaseResult& a, const CaseResult& b) {
-    return a.id == b.id && a.outcome == b.outcome && a.first_plan_ms == b.first_plan_ms && a.time_ms == b.time_ms &&
-           a.spread == b.spread;
+    return a.id == b.id && a.outcome == b.outcome && a.first_plan_ms == b.first_plan_ms && a.time_ms == b.time_ms;
   };
-  return before.started == after.started && before.hosts == after.hosts &&
-         before.machine.gpu.uuid == after.machine.gpu.uuid && !alternated() &&
-         std::ranges::equal(before.cases, after.cases, same_figures);
+  const auto identity = [](const RunResult& run) {
+    return std::tie(run.id, run.started, run.hosts.front(), run.machine.gpu.uuid, run.machine.gpu.driver,
+                    run.machine.libraries);
+  };
+  return identity(before) == identity(after) && std::ranges::equal(before.cases, after.cases, same_figures);
 }
 
 bool RunPair::asked_for(const CasePair& pair) const {

@@ -27,13 +27,16 @@ struct CasePair {
   }
   /// The later run was asked for it, and the earlier one does not have it.
   [[nodiscard]] bool is_new() const { return before == nullptr && !added(); }
-  /// Its launch gaps were kept out of the earlier time, and are part of the later one.
+  /// Its launch gaps were kept out of the earlier time, and are part of the later one in more rounds than by chance.
   [[nodiscard]] bool gained_gaps() const {
-    return both_timed() && !before->has_launch_gaps() && after->has_launch_gaps();
+    return both_timed() && !before->has_launch_gaps() &&
+           (after->has_launch_gaps() || after->events_rounds >= 2 + 2 * before->events_rounds);
   }
   [[nodiscard]] bool lost_gaps() const {
     return both_timed() && before->has_launch_gaps() && !after->has_launch_gaps();
   }
+  /// Whether undocumented behaviour that both runs observed differs.
+  [[nodiscard]] bool behaviour_changed() const;
   /// Whether a peak or a leak has to grow by far more than usual to be seen.
   [[nodiscard]] bool memory_sampled() const {
     return both_passed() && (before->memory_sampled() || after->memory_sampled());

@@ -1,5 +1,6 @@
 #include "analysis/compare/stack.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "core/host.hpp"
@@ -42,6 +43,10 @@ std::vector<Component> components_of(const RunResult& before, const RunResult& a
   }
   add({.kind = gpuqual, .before = was.build.revision, .after = now.build.revision});
   add({.kind = cuda_compiler, .before = was.build.cuda_compiler, .after = now.build.cuda_compiler});
+  for (const auto& later : now.plugins) {
+    const auto earlier = std::ranges::find(was.plugins, later.name, &PluginFile::name);
+    if (earlier != was.plugins.end()) add({plugin, later.name, earlier->hash, later.hash});
+  }
   add_variables(components, before, after);
   return components;
 }

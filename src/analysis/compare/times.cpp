@@ -2,10 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numbers>
-#include <span>
 #include <unordered_map>
 
+#include "analysis/compare/slow_rounds.hpp"
 #include "core/median.hpp"
 
 namespace gpuqual {
@@ -25,14 +24,11 @@ class TimeComparer {
       : runs_(runs), thresholds_(thresholds), fleet_(fleet) {}
 
   std::vector<TimeChange> compare() && {
-    add_rounds(Measure::execution, all_);
-    for (const auto& change : all_) executions_.emplace(change.subject, executions_.size());
-    for (const auto& pair : runs_.pairs) {
-      if (pair.both_timed()) refine_execution(pair, all_[executions_.at(pair.after)]);
-    }
-    add_where_telling(Measure::mean_execution);
-    add_where_telling(Measure::call);
-    add_rounds(Measure::planning, all_);
+    all_.reserve(2 * runs_.pairs.size());
+    add(Measure::execution);
+    add(Measure::mean_execution);
+    add(Measure::call);
+    add(Measure::planning);
     if (first_plans_of(runs_) == FirstPlans::comparable) add_first_plans();
     return std::move(all_);
   }
@@ -75,90 +71,95 @@ class TimeComparer {
     return measure != Measure::call || (!pair.before->has_launch_gaps() && !pair.after->has_launch_gaps());
   }
 
-  void add_rounds(Measure measure, std::vector<TimeChange>& changes) const {
-    MultipleComparison comparison(measure, thresholds_, fleet_);
-    for (const auto& pair : runs_.pairs) {
-      if (!applies(pair, measure)) continue;
-      auto before = pair.before->log_times(measure);
-      if (before.empty()) continue;
-      auto after = pair.after->log_times(measure);
-      const auto earlier = estimate_of(before);
-      if (!earlier || after.size() < 2) {
-        // A case that lacks whole rounds is reported once, and a measure that a run lacks is reported for all cases.
-        const bool has_rounds = std::min(pair.before->rounds.size(), pair.after->rounds.size()) >= 2;
-        if (measure == Measure::execution || (measure == Measure::planning && has_rounds)) {
-          changes.push_back(without_evidence(*pair.after, measure, before, after));
-        }
-        continue;
-      }
-      const bool gaps = measure < Measure::call && pair.gained_gaps();
-      TimeEvidence evidence{.subject = pair.after,
-                            .before = earlier->mean,
-                            .ratio = LogRatio(std::move(after), *earlier),
-                            .baseline_skew = std::max(0.0, earlier->mean - median(std::move(before)).value_or(0)),
-                            .host_allowance = host_allowance(*pair.after, measure),
-                            .method_allowance = gaps ? std::log1p(most_gaps_ms / std::exp(earlier->mean)) : 0};
-      if (alternated_) evidence.ratio.add_pairs(paired_differences(pair, measure));
-      comparison.add(std::move(evidence));
-    }
-    comparison.conclude(changes);
+  /// Whether the slowest later round is within the allowance of the fastest earlier one, and no time would be listed.
+  [[nodiscard]] bool is_plainly_the_same(const CasePair& pair, Measure measure) const {
+    if (is_always_listed(measure)) return false;
+    const auto [before, slowest_before] = pair.before->range_of(measure);
+    const auto [fastest, after] = pair.after->range_of(measure);
+    // The allowance is at least this, so most cases need no more than a subtraction.
+    constexpr double least_allowance = 0.09;
+    const double change = std::max(after - before, measure == Measure::call ? slowest_before - fastest : 0);
+    return change < least_allowance || change < thresholds_.allowance(*pair.after, measure, slowest_before).regression;
   }
 
-  /// Applies what the estimate alone does not show: a change of method, and rounds that are much slower than the rest.
-  void refine_execution(const CasePair& pair, TimeChange& change) const {
-    const bool settled_as_bad =
-        change.trend == Trend::slower || (change.trend == Trend::inconclusive && change.weight == Weight::decisive);
+  void add(Measure measure) {
+    MultipleComparison comparison(measure, thresholds_, fleet_);
+    std::vector<TimeChange> changes;
+    for (const auto& pair : runs_.pairs) {
+      if (!applies(pair, measure) || pair.before->rounds.empty()) continue;
+      if (is_plainly_the_same(pair, measure)) {
+        comparison.add_unlisted();
+      } else {
+        weigh(pair, measure, comparison, changes);
+      }
+    }
+    comparison.conclude(changes);
+    for (auto& change : changes) {
+      if (change.interval) refine(change);
+      if (!is_always_listed(measure) && !is_telling(change)) continue;
+      if (measure == Measure::execution && change.trend != Trend::same) executions_.emplace(change.subject, change);
+      all_.push_back(change);
+    }
+  }
+
+  void weigh(const CasePair& pair, Measure measure, MultipleComparison& comparison,
+             std::vector<TimeChange>& unweighed) const {
+    auto before = pair.before->log_times(measure);
+    if (before.empty()) return;
+    auto after = pair.after->log_times(measure);
+    const auto earlier = estimate_of(before);
+    if (!earlier || after.size() < 2) {
+      // A case that lacks whole rounds is reported once, and a measure that a run lacks is reported for all cases.
+      const bool has_rounds = std::min(pair.before->rounds.size(), pair.after->rounds.size()) >= 2;
+      if (measure == Measure::execution || (measure == Measure::planning && has_rounds)) {
+        unweighed.push_back(without_evidence(*pair.after, measure, before, after));
+      }
+      return;
+    }
+    const bool gaps = measure < Measure::call && pair.gained_gaps();
+    TimeEvidence evidence{.subject = pair.after,
+                          .earlier = pair.before,
+                          .before = earlier->mean,
+                          .ratio = LogRatio(std::move(after), *earlier),
+                          .baseline_skew = std::max(0.0, earlier->mean - median(std::move(before)).value_or(0)),
+                          .host_allowance = host_allowance(*pair.after, measure),
+                          .method_allowance = gaps ? std::log1p(most_gaps_ms / std::exp(earlier->mean)) : 0};
+    if (alternated_) evidence.ratio.add_pairs(paired_differences(pair, measure));
+    comparison.add(std::move(evidence));
+  }
+
+  /// Applies what the estimate alone does not show: rounds that are much slower than the rest, and a change of method.
+  void refine(TimeChange& change) const {
+    const CasePair pair{change.earlier, change.subject};
+    const auto slow = slow_rounds_of(pair, change, thresholds_);
+    if (slow.is_regression) change.slow_rounds = slow.count;
+    if (change.measure != Measure::execution || change.holds_up_verdict()) return;
     const auto doubt = [&](FindingContext why, Weight weight) {
-      if (settled_as_bad) return;
       change.trend = Trend::inconclusive;
       change.doubt = why;
       change.weight = weight;
     };
-    const auto before = pair.before->log_times(Measure::execution);
-    const auto after = pair.after->log_times(Measure::execution);
-    const double usual = median(before).value_or(0);
-    const auto earlier_slow = count_slow_rounds(*pair.after, before, usual);
-    // A case that is slower throughout has that finding, so its slow rounds must stand out from its own.
-    const auto slow =
-        count_slow_rounds(*pair.after, after, change.trend == Trend::slower ? median(after).value_or(0) : usual);
-    if (before.size() > 1 && slow >= 2 + 2 * earlier_slow) change.slow_rounds = slow;
-    if (slow > earlier_slow) doubt(FindingContext::one_slow_round, Weight::share);
+    if (slow.is_new) doubt(FindingContext::one_slow_round, Weight::share);
     if (pair.gained_gaps()) doubt(FindingContext::later_has_gaps, Weight::none);
     if (pair.lost_gaps()) doubt(FindingContext::earlier_has_gaps, Weight::decisive);
   }
 
-  /// Rounds on the GPU have been seen to stray by 10%, and rounds on the host by a factor of 6.
-  [[nodiscard]] std::uint32_t count_slow_rounds(const CaseResult& subject, std::span<const double> rounds,
-                                                double usual) const {
-    const double stray = depends_on_host(subject, Measure::execution) ? std::numbers::ln10 : std::log(1.5);
-    if (std::ranges::max(rounds) <= usual + stray) return 0;
-    const double limit = std::max({usual + stray, std::log(std::exp(usual) + most_gaps_ms),
-                                   usual + thresholds_.allowance(subject, Measure::execution, usual).inexcusable()});
-    return static_cast<std::uint32_t>(std::ranges::count_if(rounds, [&](double value) { return value > limit; }));
-  }
-
-  /// Whether the mean launch of a case has merely moved with its median launch, which is reported already.
-  [[nodiscard]] bool follows_median(const TimeChange& mean) const {
+  /// The mean launch and the host's time in the call are noisier than the median launch, so an interval that merely
+  /// reaches the threshold is no cause for doubt. Nor is the mean news where it has only moved with the median.
+  [[nodiscard]] bool is_telling(TimeChange& change) const {
     constexpr double slack = 1.1;
-    const auto& execution = all_[executions_.at(mean.subject)];
-    const bool reported =
-        execution.trend == Trend::slower ||
-        (mean.trend != Trend::slower && execution.trend == Trend::inconclusive && execution.weight == Weight::decisive);
-    return mean.trend == Trend::faster || (reported && mean.ratio.value_or(0) < slack * execution.ratio.value_or(0));
-  }
-
-  /// These measures are noisier than the median launch, so an interval that merely reaches the threshold is no cause
-  /// for doubt.
-  void add_where_telling(Measure measure) {
-    std::vector<TimeChange> changes;
-    add_rounds(measure, changes);
-    std::erase_if(changes, [&](const TimeChange& change) {
-      const bool doubtful = change.trend == Trend::inconclusive;
-      if (change.trend == Trend::same) return true;
-      if (doubtful && (change.weight != Weight::decisive || change.doubt == FindingContext::too_noisy)) return true;
-      return measure == Measure::mean_execution && follows_median(change);
-    });
-    all_.insert(all_.end(), changes.begin(), changes.end());
+    const bool mean = change.measure == Measure::mean_execution;
+    bool news = change.holds_up_verdict() || (change.trend == Trend::faster && !mean);
+    if (const auto found = mean ? executions_.find(change.subject) : executions_.end(); found != executions_.end()) {
+      const auto& median = found->second;
+      const bool reported =
+          median.trend == Trend::slower || (median.holds_up_verdict() && change.trend != Trend::slower);
+      if (reported && change.ratio.value_or(0) < slack * median.ratio.value_or(0)) news = false;
+      if (median.slow_rounds > 0) change.slow_rounds = 0;
+      if (median.slow_rounds > 0 && change.trend != Trend::slower) news = false;
+    }
+    if (!news) change.trend = Trend::same;
+    return news || change.slow_rounds > 0;
   }
 
   void add_first_plans() {
@@ -193,7 +194,7 @@ class TimeComparer {
   bool different_nodes_ = runs_.different_nodes();
   bool alternated_ = runs_.alternated();
   std::vector<TimeChange> all_;
-  std::unordered_map<const CaseResult*, std::size_t> executions_;  // the position of each case's execution in `all_`
+  std::unordered_map<const CaseResult*, TimeChange> executions_;  // those that are not the same
 };
 
 }  // namespace

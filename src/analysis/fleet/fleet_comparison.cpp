@@ -49,23 +49,30 @@ void doubt_thin_comparisons(ModelVerdict& model) {
   });
 }
 
-/// A GPU that still has the version which its peers have left was not upgraded, so its pass says nothing.
-void doubt_missed_upgrades(ModelVerdict& model) {
-  using Part = std::pair<Component::Kind, std::string>;
-  const auto components = [](const Comparison& card) { return components_of(card.runs.before, card.runs.after); };
-  std::map<Part, std::set<std::string>> new_versions;
-  for_each_card(model, [&](const Comparison& card) {
-    for (const auto& one : components(card)) {
-      if (one.kind <= Component::Kind::library && one.before != one.after)
-        new_versions[{one.kind, one.name}].insert(one.after);
+/// A GPU that still has a version which others have left, and none has moved to, was not upgraded. Its pass says
+/// nothing.
+void doubt_missed_upgrades(std::vector<ModelVerdict>& models) {
+  using Version = std::tuple<Component::Kind, std::string, std::string>;
+  const auto for_each_component = [&](const auto& visit) {
+    for (auto& model : models) {
+      for_each_card(model, [&](Comparison& card) {
+        for (const auto& one : components_of(card.runs.before, card.runs.after)) {
+          if (one.kind <= Component::Kind::library) visit(card, one);
+        }
+      });
     }
+  };
+  std::set<Version> left;
+  std::set<Version> reached;
+  for_each_component([&](const Comparison& /*card*/, const Component& one) {
+    if (one.before == one.after) return;
+    left.emplace(one.kind, one.name, one.before);
+    reached.emplace(one.kind, one.name, one.after);
   });
-  for_each_card(model, [&](Comparison& card) {
-    const bool missed = std::ranges::any_of(components(card), [&](const Component& one) {
-      const auto upgraded = new_versions.find({one.kind, one.name});
-      return one.before == one.after && upgraded != new_versions.end() && !upgraded->second.contains(one.after);
-    });
-    if (missed) card.verdict.add({.kind = ReasonKind::not_upgraded});
+  for_each_component([&](Comparison& card, const Component& one) {
+    const Version version{one.kind, one.name, one.after};
+    const bool missed = one.before == one.after && left.contains(version) && !reached.contains(version);
+    if (missed && !card.verdict.has(ReasonKind::not_upgraded)) card.verdict.add({.kind = ReasonKind::not_upgraded});
   });
 }
 
@@ -174,10 +181,10 @@ FleetComparison compare_fleets(const RunList& before, const RunList& after, std:
     model.model = name;
     std::ranges::stable_sort(model.groups, std::greater(), [](const UpgradeGroup& one) { return one.cards.size(); });
     doubt_thin_comparisons(model);
-    doubt_missed_upgrades(model);
-    model.verdict = judge_model(model);
     fleet.models.push_back(std::move(model));
   }
+  doubt_missed_upgrades(fleet.models);
+  for (auto& model : fleet.models) model.verdict = judge_model(model);
   fleet.verdict = judge_fleet(fleet);
   return fleet;
 }
