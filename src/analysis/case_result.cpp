@@ -27,15 +27,6 @@ std::optional<double> per_second(double amount, std::optional<double> time_ms) {
   return amount > 0 && time_ms > 0.0 ? std::optional(amount * 1000 / *time_ms) : std::nullopt;
 }
 
-/// Sorts the checks by their metrics, and keeps of each metric the one that is nearest its tolerance.
-void keep_nearest(std::vector<Check>& checks) {
-  std::ranges::sort(checks, [](const Check& a, const Check& b) {
-    return a.metric != b.metric ? a.metric < b.metric : share_of_limit(a) > share_of_limit(b);
-  });
-  checks.erase(std::ranges::unique(checks, {}, &Check::metric).begin(), checks.end());
-  checks.shrink_to_fit();
-}
-
 void add_determinism(CaseResult& one, const WorkerResult& result) {
   if (result.deterministic) one.deterministic = one.deterministic.value_or(true) && *result.deterministic;
 }

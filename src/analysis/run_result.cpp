@@ -1,7 +1,5 @@
 #include "analysis/run_result.hpp"
 
-#include <malloc.h>
-
 #include <algorithm>
 #include <cmath>
 #include <map>
@@ -55,7 +53,7 @@ class Reducer {
   Reducer(RunResult& run, const KnownIssues& recorded)
       : run_(run), issues_(std::make_shared<const KnownIssues>(current_issues(recorded))) {}
 
-  void add(CaseRecord record) {
+  void add(CaseRecord& record) {
     add_conditions(record);
     if (planned_by_estimate(record)) untuned_.insert(record.description.id);
     auto& one = run_.cases.emplace_back(reduce_case(record, run_.settings));
@@ -203,10 +201,8 @@ RunResult result_of(Run run) {
                    .problems = problems_of(run),
                    .conditions = {.other_processes = other_processes}};
   Reducer reducer(result, run.known_issues());
-  for (auto& record : std::move(run).take_cases()) reducer.add(std::move(record));
+  for (auto records = std::move(run).take_cases(); !records.empty(); records.pop_front()) reducer.add(records.front());
   reducer.finish();
-  // The heap would otherwise keep the memory of the record, on top of which the next one would be read.
-  malloc_trim(0);
   return result;
 }
 

@@ -181,12 +181,14 @@ bool seek(JsonReader& reader, std::string_view name) {
 
 // The outcome may come anywhere in a line, so a result is read as if it had passed, and again if it did not.
 void read_figures(std::string_view line, CheckResult& result) {
+  result.checks.reserve(16);  // for most checks, one allocation instead of four
   read_line(line, result, &result.observations);
   constexpr std::array<std::string_view, 3> wanted{behaviour_prefix, crowded_out_key, fftw_planner_key};
   const auto mentioned = [&](std::string_view key) {
     return memmem(line.data(), line.size(), key.data(), key.size()) != nullptr;
   };
   if (!result.status.passed() || std::ranges::any_of(wanted, mentioned)) read_line(line, result);
+  if (result.status.passed()) keep_nearest(result.checks);
 }
 
 void read_figures(std::string_view line, TimingResult& result) {

@@ -14,7 +14,7 @@ namespace gpuqual {
 
 /// How much of a result to decode. With `figures`, a round that passed loses its checks and has the median of its
 /// samples as its only one, and their mean in `mean_ms`, unless any is negative or not finite; and a check that passed
-/// loses its observations, unless a comparison or a report looks at one.
+/// keeps one result for each metric, and loses its observations unless a comparison or a report looks at one.
 enum class Keep : std::uint8_t { everything, figures };
 
 std::string encode(const RunHeader& header);

@@ -89,6 +89,14 @@ double share_of_limit(const Check& check) {
   return share > 1 ? share : std::numeric_limits<double>::infinity();
 }
 
+void keep_nearest(std::vector<Check>& checks) {
+  std::ranges::sort(checks, [](const Check& a, const Check& b) {
+    return a.metric != b.metric ? a.metric < b.metric : share_of_limit(a) > share_of_limit(b);
+  });
+  checks.erase(std::ranges::unique(checks, {}, &Check::metric).begin(), checks.end());
+  checks.shrink_to_fit();
+}
+
 const Check* nearest_to_limit(const std::vector<Check>& checks) {
   return checks.empty() ? nullptr : &*std::ranges::max_element(checks, {}, share_of_limit);
 }

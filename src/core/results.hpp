@@ -66,6 +66,9 @@ double share_of_limit(const Check& check);
 /// The check that is nearest its limit or furthest past it; null if there is none.
 const Check* nearest_to_limit(const std::vector<Check>& checks);
 
+/// Sorts the checks by their metrics, and keeps of each metric the one that is nearest its tolerance.
+void keep_nearest(std::vector<Check>& checks);
+
 enum class MemoryMethod : std::uint8_t {
   none,     ///< Device memory was not measured.
   traced,   ///< CUPTI reported every allocation.

@@ -40,15 +40,15 @@ Run::Run(RunHeader header)
       libraries_(header_.machine.libraries),
       hosts_{header_.machine.host.name} {
   if (!latest_gpu_.uuid.empty()) cards_.insert(latest_gpu_.uuid);
-  cases_.reserve(header_.cases.size());
   positions_.reserve(header_.cases.size());
   for (auto& selected : std::exchange(header_.cases, {})) {
-    positions_.emplace(selected.description.id, cases_.size());
+    positions_.emplace_back(std::hash<std::string>()(selected.description.id), cases_.size());
     cases_.push_back({.description = std::move(selected.description),
                       .timed = selected.timed,
                       .added = selected.added,
                       .named = selected.named});
   }
+  std::ranges::sort(positions_);
 }
 
 void Run::require_applicable(const Entry& entry) const {
@@ -70,11 +70,19 @@ void Run::apply(Entry entry) {
   std::visit([this](auto& line) { add(std::move(line)); }, entry);
 }
 
-const CaseRecord* Run::find(const std::string& id) const {
+std::size_t Run::position_of(const std::string& id) const {
   // Results mostly come in the order of the cases, and a look-up in a large table misses the cache several times.
-  if (latest_ + 1 < cases_.size() && cases_[latest_ + 1].description.id == id) return &cases_[latest_ + 1];
-  const auto position = positions_.find(id);
-  return position == positions_.end() ? nullptr : &cases_[position->second];
+  if (latest_ + 1 < cases_.size() && cases_[latest_ + 1].description.id == id) return latest_ + 1;
+  const auto hash = std::hash<std::string>()(id);
+  for (const auto& entry : std::ranges::equal_range(positions_, hash, {}, &decltype(positions_)::value_type::first)) {
+    if (cases_[entry.second].description.id == id) return entry.second;
+  }
+  return cases_.size();
+}
+
+const CaseRecord* Run::find(const std::string& id) const {
+  const auto position = position_of(id);
+  return position == cases_.size() ? nullptr : &cases_[position];
 }
 
 Machine Run::latest_machine() const {
@@ -85,7 +93,7 @@ Machine Run::latest_machine() const {
 }
 
 CaseRecord& Run::record_of(const std::string& id) {
-  latest_ = static_cast<std::size_t>(find(id) - cases_.data());
+  latest_ = position_of(id);
   return cases_[latest_];
 }
 

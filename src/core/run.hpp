@@ -1,10 +1,11 @@
 #pragma once
 
 #include <algorithm>
+#include <deque>
 #include <optional>
 #include <set>
 #include <string>
-#include <unordered_map>
+#include <utility>
 #include <variant>
 #include <vector>
 
@@ -103,6 +104,9 @@ struct CaseRecord {
   [[nodiscard]] bool needs_round(int round) const;
 };
 
+/// A deque can be freed a case at a time, while the cases are reduced to their results.
+using CaseRecords = std::deque<CaseRecord>;
+
 /// What the lines of a record add up to.
 class Run {
  public:
@@ -131,15 +135,17 @@ class Run {
   [[nodiscard]] const std::vector<Library>& libraries() const { return libraries_; }
   /// The name of the host at each start.
   [[nodiscard]] const std::vector<std::string>& hosts() const { return hosts_; }
-  [[nodiscard]] const std::vector<CaseRecord>& cases() const { return cases_; }
+  [[nodiscard]] const CaseRecords& cases() const { return cases_; }
   /// Moves the cases out, so that each can be freed once it has been used.
-  [[nodiscard]] std::vector<CaseRecord> take_cases() && { return std::move(cases_); }
+  [[nodiscard]] CaseRecords take_cases() && { return std::move(cases_); }
   [[nodiscard]] const CaseRecord* find(const std::string& id) const;
   [[nodiscard]] const std::vector<std::string>& incidents() const { return incidents_; }
   [[nodiscard]] bool finished() const { return finished_; }
   [[nodiscard]] bool resumed() const { return resumed_; }
 
  private:
+  /// The number of cases if the run has no such case.
+  [[nodiscard]] std::size_t position_of(const std::string& id) const;
   CaseRecord& record_of(const std::string& id);
   void add(CheckResult&& result);
   void add(TimingResult&& result);
@@ -153,8 +159,8 @@ class Run {
   std::vector<Library> libraries_;
   std::vector<std::string> hosts_;
   std::set<std::string> cards_;  // their UUIDs
-  std::vector<CaseRecord> cases_;
-  std::unordered_map<std::string, std::size_t> positions_;
+  CaseRecords cases_;
+  std::vector<std::pair<std::size_t, std::size_t>> positions_;  // the hash of each id and its position, sorted
   std::vector<std::string> incidents_;
   std::size_t latest_ = 0;  // the position of the case that the latest result was for
   bool finished_ = false;

@@ -16,6 +16,13 @@ bool CasePair::behaviour_changed() const {
 
 RunPair::RunPair(const RunResult& earlier, const RunResult& later, bool narrow)
     : before(earlier), after(later), narrowed(narrow) {
+  pairs.reserve(after.cases.size());
+  // Most runs list the same cases, and then no id need be looked up.
+  if (std::ranges::equal(before.cases, after.cases, {}, &CaseResult::id, &CaseResult::id)) {
+    std::ranges::transform(before.cases, after.cases, std::back_inserter(pairs),
+                           [](const CaseResult& was, const CaseResult& now) { return CasePair{&was, &now}; });
+    return;
+  }
   std::unordered_map<std::string_view, std::size_t> positions(after.cases.size());
   for (const auto& one : after.cases) {
     positions.emplace(one.id, pairs.size());
