@@ -12,7 +12,7 @@ install(DIRECTORY include/gpuqual DESTINATION include)
 install(DIRECTORY fixtures/suites examples DESTINATION share/gpuqual PATTERN build EXCLUDE)
 install(FILES fixtures/known_issues/issues.txt DESTINATION share/gpuqual RENAME known-issues.txt)
 install(DIRECTORY docs DESTINATION share/gpuqual)
-install(FILES LICENSE README.md DESTINATION share/gpuqual)
+install(FILES LICENSE README.md CHANGELOG.md DESTINATION share/gpuqual)
 
 include(CMakePackageConfigHelpers)
 write_basic_package_version_file(gpuqualConfigVersion.cmake COMPATIBILITY AnyNewerVersion)

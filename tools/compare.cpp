@@ -1,5 +1,10 @@
 #include <fmt/format.h>
+#include <malloc.h>
 
+#include <cstdlib>
+#include <future>
+
+#include "core/quantity.hpp"
 #include "gpuqual/errors.hpp"
 #include "report/fleet/fleet_verdict.hpp"
 #include "tools/comparing.hpp"
@@ -41,7 +46,6 @@ class FleetFolder {
 
 }  // namespace
 
-// It reads one run at a time, so that only one is in memory whole.
 int compare_verb(const Request& request, const Pair& runs, const Presentation& presentation) {
   const auto settings = requested_settings(request);
   const auto options = compare_options(settings);
@@ -60,15 +64,21 @@ int compare_verb(const Request& request, const Pair& runs, const Presentation& p
     throw UsageError(fmt::format("{0} is a folder of runs, and {1} is one run. Name a run in {0}, or two such folders.",
                                  fleet.string(), other.string()));
   }
-  auto before = result_of(read_for_comparison(runs.before));
+  // The heap of a reading thread would otherwise grow by one page, and so by one system call, at a time.
+  mallopt(M_TOP_PAD, 4 * mebibyte);  // NOLINT(concurrency-mt-unsafe): there is no other thread yet
+  // The first record is reduced, and freed, while the second one is read.
+  auto reducing = std::async(std::launch::async | std::launch::deferred, result_of, read_for_comparison(runs.before));
   auto after = result_of(read_for_comparison(runs.after));
-  const auto repeat = run_against(runs.before, after.settings, settings);
+  auto before = reducing.get();
+  const auto repeat = run_against(runs.before, before.settings, after.settings, settings);
   if (format == Format::html) {
     const auto survey = survey_of(std::move(before), std::move(after), options, privacy);
     return print_verdict(comparison_html(survey, repeat), survey.upgrades.front().comparison.verdict.exit_status());
   }
   const auto comparison = compare(before, after, options);
-  return print_verdict(comparison_text(comparison, repeat, format, privacy), comparison.verdict.exit_status());
+  // To free the results of large runs one by one would take a twentieth of the time.
+  std::quick_exit(
+      print_verdict(comparison_text(comparison, repeat, format, privacy), comparison.verdict.exit_status()));
 }
 
 }  // namespace gpuqual

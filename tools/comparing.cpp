@@ -40,10 +40,11 @@ Run read_for_comparison(const std::filesystem::path& folder_or_record) {
   return read_run(folder_or_record, Keep::figures);
 }
 
-RepeatCommand run_against(const std::filesystem::path& baseline, const RunSettings& later, const RunSettings& judging) {
+RepeatCommand run_against(const std::filesystem::path& baseline, const RunSettings& earlier, const RunSettings& later,
+                          const RunSettings& judging) {
   const auto path = std::filesystem::absolute(baseline).lexically_normal();
   return {.head = fmt::format("{} run --against {}", command_of(later), shell_quote(path.native())),
-          .tail = shaping_flags(later) + judging_flags(judging)};
+          .tail = shaping_flags(later) + judging_flags(judging) + (earlier.check_only ? " --check-only" : "")};
 }
 
 }  // namespace gpuqual

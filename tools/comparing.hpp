@@ -21,6 +21,7 @@ bool holds_both_sides(const std::filesystem::path& folder);
 Run read_for_comparison(const std::filesystem::path& folder_or_record);
 
 /// `gpuqual run --against BASELINE`, with what shaped the later run and the flags of `judging`.
-RepeatCommand run_against(const std::filesystem::path& baseline, const RunSettings& later, const RunSettings& judging);
+RepeatCommand run_against(const std::filesystem::path& baseline, const RunSettings& earlier, const RunSettings& later,
+                          const RunSettings& judging);
 
 }  // namespace gpuqual

@@ -75,10 +75,11 @@ PrintedVerdict end_run(RunResult run, const std::filesystem::path& folder, std::
     std::cout << terminal_report(run, verdict) << std::flush;
     return {verdict, run_text(run, verdict, Privacy::keep).verdict.line()};
   }
+  auto repeat = run_against(baseline->path, baseline->run.settings, settings, settings);
   return conclude({.before = std::move(baseline->run),
                    .after = std::move(run),
                    .options = options,
-                   .repeat = run_against(baseline->path, settings, settings),
+                   .repeat = std::move(repeat),
                    .reported = reported},
                   presentation, folder, console);
 }

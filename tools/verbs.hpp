@@ -43,7 +43,7 @@ struct MergeRequest {
 enum class CardsFormat : std::uint8_t { terminal, ctest, selector };
 
 int compare_verb(const Request& request, const Pair& runs, const Presentation& presentation);
-int ab_verb(const Request& request, const Pair& sides, const Presentation& presentation);
+int ab_verb(const Request& request, const Pair& runs, const Presentation& presentation);
 int run_verb(const Request& given, const Presentation& presentation);
 int report_verb(const ReportRequest& request, Privacy privacy);
 int fit_verb(const Request& request, const FitRequest& wanted);

@@ -35,6 +35,20 @@ TEST(Published, LikeRunsPassAndThePlantedSlowdownIsCaught) {
   }
 }
 
+// Unlike the runs above, these also hold the time of each call, resident memory and determinism.
+TEST(Published, LikeRunsPassInEveryMeasure) {
+  std::vector<RunResult> runs;
+  for (const char* number : {"1", "2", "3"}) runs.push_back(published(std::string("every-measure/same-") + number));
+  for (const auto& before : runs) {
+    for (const auto& after : runs) {
+      if (&before == &after) continue;
+      const auto comparison = compare(before, after, {Thresholds()});
+      EXPECT_EQ(comparison.verdict.exit_status(), 0) << verdict_text(comparison).line();
+      EXPECT_THAT(comparison.not_compared, testing::IsEmpty());
+    }
+  }
+}
+
 TEST(Published, UpgradeOfCufftShowsItsKnownChanges) {
   const std::string folder = "upgrades/h100-cufft-11.0.0.21-to-12.0.0.61/";
   const auto before = published(folder + "a");

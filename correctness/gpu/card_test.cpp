@@ -77,7 +77,7 @@ TEST_F(Card, AnotherJobLeavesNoVerdictUntilItIsGone) {
     std::this_thread::sleep_for(std::chrono::seconds(3));
     EXPECT_TRUE(exits(run("--rounds 1 fft/c2c/f32/8"), 3, "disturbed"));
   }
-  EXPECT_TRUE(exits(box.shell("\"$BUILT\"/gpuqual run --memory 1G fft/c2c/f32/8"), 3, "the card was busy"));
+  EXPECT_TRUE(exits(box.shell("\"$BUILT\"/gpuqual run --memory 1G fft/c2c/f32/8"), 3, "the GPU was busy"));
   EXPECT_TRUE(exits(fit("fft/c2c/f32/8 --memory 1G"), 3, "another job"));
   EXPECT_TRUE(exits(fit("fft/c2c/f32/8"), 0, "not confirmed"));
   other.close_input();
@@ -96,7 +96,7 @@ TEST_F(Card, CallbacksAtALargePrimeAreCheckedUnlessTheLibraryRefusesThem) {
 }
 
 TEST_F(Card, AGigabyteTakes4096SquaredAndOffersToStage8192Squared) {
-  EXPECT_TRUE(exits(run("--rounds 1 --memory 1GiB 'fft/c2c/f32/{8192x8192,4096x4096}/reference=closed_form'"), 0,
+  EXPECT_TRUE(exits(run("--rounds 1 --memory 1GiB 'fft/c2c/f32/{8192x8192,4096x4096}/reference=closed_form'"), 3,
                     "--memory leaves"));
   // The last measures the ceiling, in 2 GiB.
   EXPECT_EQ(box.outcomes(), "skipped passed passed");

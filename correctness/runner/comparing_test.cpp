@@ -67,12 +67,15 @@ TEST_F(Comparing, ChangedBehaviourIsReportedInEveryFormAndFailsNothing) {
 
 TEST_F(Comparing, CaseThatThisBuildDoesNotKnowHasVanished) {
   ASSERT_TRUE(exits(gpuqual("run -o base --check-only @right fft/c2c/f32/4/impl=fftw"), 0));
-  EXPECT_TRUE(exits(box.shell("gpuqual run -o out --against base"), 1, "Vanished:\n  test.misbehave/right"));
+  const auto compared = box.shell("gpuqual run -o out --against base");
+  EXPECT_TRUE(exits(compared, 1, "Vanished:\n  test.misbehave/right"));
+  EXPECT_THAT(compared.out, HasSubstr("test.misbehave/right --check-only")) << "a repeat must be able to pass";
 }
 
 TEST_F(Comparing, ResumedRunStillEndsWithTheComparison) {
   ASSERT_TRUE(exits(gpuqual("run -o base --check-only @right @right/n=2"), 0));
-  ASSERT_TRUE(exits(gpuqual("run -o out --against base @right"), 0));
+  EXPECT_TRUE(exits(gpuqual("run -o timed --against base @right"), 3, "the earlier run did not time 1 case"));
+  ASSERT_TRUE(exits(gpuqual("run -o out --against base @right --check-only"), 0));
   ASSERT_TRUE(exits(box.shell("sed -i '2,$d' out/results.jsonl"), 0));
   EXPECT_TRUE(exits(gpuqual("compare base out"), 1, "the later run is incomplete"));
   EXPECT_THAT(gpuqual("run --resume out").last_line(), StartsWith("PASS: no regression; 1 of 1"));

@@ -24,7 +24,7 @@ double log_time(std::optional<double> ms) {
 
 /// Empty unless there is both an amount and a time.
 std::optional<double> per_second(double amount, std::optional<double> time_ms) {
-  return amount > 0 && time_ms > 0.0 ? std::optional(amount * 1000 / *time_ms) : std::nullopt;
+  return amount > 0 && time_ms && *time_ms > 0 ? std::optional(amount * 1000 / *time_ms) : std::nullopt;
 }
 
 void add_determinism(CaseResult& one, const WorkerResult& result) {
@@ -162,8 +162,7 @@ std::pair<double, double> CaseResult::range_of(Measure measure) const {
   std::pair range(HUGE_VAL, -HUGE_VAL);
   for (const auto& round : rounds) {
     const double value = round.of(measure);
-    if (value < range.first) range.first = value;
-    if (value > range.second) range.second = value;
+    if (!std::isnan(value)) range = {std::min(range.first, value), std::max(range.second, value)};
   }
   return range;
 }

@@ -147,11 +147,15 @@ class Reducer {
     host_memory_.add(round.round, round.resident.process_host_bytes);
   }
 
+  /// A baseline runs on the CPU, and the `machine` family measures the GPU's bandwidth and FLOP rate.
+  static bool may_be_referred_to(const CaseResult& one) { return !one.on_gpu || one.family == "machine"; }
+
   /// Adds the figures that relate a case to another one: to the GPU's bandwidth and FLOP rate, and to its CPU baseline.
   void add_shares() {
-    std::unordered_map<std::string_view, const CaseResult*> timed(run_.cases.size());
+    // Only the cases that others may refer to are indexed, since a table of all would be slow in a large run.
+    std::unordered_map<std::string_view, const CaseResult*> timed;
     for (const auto& one : run_.cases) {
-      if (one.time_ms) timed.emplace(one.id, &one);
+      if (one.time_ms && may_be_referred_to(one)) timed.emplace(one.id, &one);
     }
     const auto figure = [&](std::string_view id, std::optional<double> CaseResult::* member) {
       const auto found = timed.find(id);

@@ -74,7 +74,18 @@ bool JsonReader::boolean() {
   return false;
 }
 
-double JsonReader::number() { return to_double(number_text()); }
+double JsonReader::number() {
+  // Most of a record is numbers such as 0.25, which from_chars reads just as JSON does. They need no second scan.
+  const auto is_digit = [](char letter) { return letter >= '0' && letter <= '9'; };
+  if (is_digit(next()) && end_ - at_ > 2 && at_[1] == '.' && is_digit(at_[2])) {
+    double value = 0;
+    if (const auto [last, error] = std::from_chars(at_, end_, value); error == std::errc{}) {
+      at_ = last;
+      return value;
+    }
+  }
+  return to_double(number_text());
+}
 
 std::string_view JsonReader::string() { return quoted(); }
 

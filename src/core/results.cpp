@@ -91,7 +91,8 @@ double share_of_limit(const Check& check) {
 
 void keep_nearest(std::vector<Check>& checks) {
   std::ranges::sort(checks, [](const Check& a, const Check& b) {
-    return a.metric != b.metric ? a.metric < b.metric : share_of_limit(a) > share_of_limit(b);
+    const int order = a.metric.compare(b.metric);
+    return order != 0 ? order < 0 : share_of_limit(a) > share_of_limit(b);
   });
   checks.erase(std::ranges::unique(checks, {}, &Check::metric).begin(), checks.end());
   checks.shrink_to_fit();

@@ -61,7 +61,7 @@ VersionRange read_version_range(std::string_view text) {
   const auto last = numbers_of(range.last);
   if (first.empty() || last.empty()) {
     throw UsageError(fmt::format(
-        "\"{}\" is neither a version nor a range such as \"12.0 to 12.4.1\" or \"12.4 and later\"", abridged(text)));
+        R"("{}" is neither a version nor a range such as "12.0 to 12.4.1" or "12.4 and later")", abridged(text)));
   }
   if (before(latest_of(last), first)) throw UsageError(fmt::format("\"{}\" ends before it starts", abridged(text)));
   return range;

@@ -22,8 +22,8 @@ std::optional<std::uint64_t> query_free_bytes() {
 
 class CudaDevice final : public Device {
  public:
-  CudaDevice(const NvmlCard& card, const Others& at_start, std::uint64_t l2_bytes)
-      : card_(card), at_start_(at_start), device_space_(stream_.get()), timer_(stream_.get(), l2_bytes) {
+  CudaDevice(const NvmlCard& card, Others at_start, std::uint64_t l2_bytes)
+      : card_(card), at_start_(std::move(at_start)), device_space_(stream_.get()), timer_(stream_.get(), l2_bytes) {
     // The first kernel of a process fails if the build has no code for this card.
     device_space_.hash({})();
     capacity_bytes_ = free_bytes() + others().bytes;

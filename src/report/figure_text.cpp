@@ -1,5 +1,7 @@
 #include "report/figure_text.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
 #include <charconv>

@@ -158,17 +158,18 @@ class Population {
 
 void group_range(const std::vector<Finding>& findings, std::size_t begin, std::size_t end, const RunPair& runs,
                  std::vector<Group>& groups) {
-  std::unordered_map<std::string_view, std::size_t> positions;
+  std::unordered_map<const CaseResult*, std::size_t> positions;
   for (auto index = begin; index < end; ++index) {
     const bool alone = end - begin == 1 || findings[index].id == whole_run_id;
-    if (alone || !positions.emplace(findings[index].id, index).second) groups.push_back({.members = {index}});
+    if (alone || !positions.emplace(&findings[index].pair.either(), index).second)
+      groups.push_back({.members = {index}});
   }
   if (positions.empty()) return;
   std::map<std::string_view, Population> families;
   for (const auto& pair : runs.pairs) {
     if (!eligible(pair, findings[begin].kind)) continue;
     const auto& one = pair.either();
-    const auto position = positions.find(one.id);
+    const auto position = positions.find(&one);
     families[one.family].add(one, position == positions.end() ? std::nullopt : std::optional(position->second));
   }
   for (auto& [family, population] : families) population.add_groups(groups);

@@ -150,7 +150,8 @@ std::vector<std::string> clauses_of(const Verdict& verdict) {
     do {
       parts.push_back(reason_text(*next));
       total += next->count;
-    } while (++next != reasons.end() && go_together(first, *next));
+      ++next;
+    } while (next != reasons.end() && go_together(first, *next));
     if (first.kind == regressions) {
       clauses.push_back(fmt::format("{} ({})", counted(total, "regression"), fmt::join(parts, ", ")));
     } else if (first.run == RunRole::none) {

@@ -106,7 +106,7 @@ Joined join(const std::vector<ShardRun>& shards) {
   for (auto& record : cases_of(runs)) {
     for (auto& round : record.rounds) round.id = record.description.id;
     joined.header.cases.push_back({std::move(record.description), record.timed, record.added, record.named});
-    if (record.check) joined.entries.emplace_back(std::move(*record.check));
+    if (auto& check = record.check) joined.entries.emplace_back(std::move(*check));
     for (auto& round : record.rounds) joined.entries.emplace_back(std::move(round));
   }
   return joined;

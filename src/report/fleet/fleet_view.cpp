@@ -32,7 +32,7 @@ Tone tone_of(Trouble trouble) { return trouble == Trouble::incomplete ? Tone::op
 
 std::string outlier_detail(const Outlier& one) {
   if (one.reason) return reason_text(*one.reason);
-  if (one.trouble != Trouble::slower) return one.subject->reason;
+  if (one.trouble != Trouble::slower) return one.subject == nullptr ? "" : one.subject->reason;
   return fmt::format("{} against its peers{}", change_text(one.ratio),
                      one.subject == nullptr ? " in the median case" : "");
 }
