@@ -148,7 +148,7 @@ class Reducer {
   }
 
   /// A baseline runs on the CPU, and the `machine` family measures the GPU's bandwidth and FLOP rate.
-  static bool may_be_referred_to(const CaseResult& one) { return !one.on_gpu || one.family == "machine"; }
+  static bool may_be_referred_to(const CaseResult& one) { return !one.on_gpu || one.id.starts_with("machine/"); }
 
   /// Adds the figures that relate a case to another one: to the GPU's bandwidth and FLOP rate, and to its CPU baseline.
   void add_shares() {
