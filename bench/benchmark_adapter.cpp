@@ -7,9 +7,9 @@
 #include <cmath>
 #include <optional>
 
-#include "core/exit_status.hpp"
-#include "core/text.hpp"
 #include "harness/timing.hpp"
+#include "util/exit_status.hpp"
+#include "util/text.hpp"
 #include "worker/exit_guard.hpp"
 #include "worker/standalone.hpp"
 

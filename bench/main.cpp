@@ -1,8 +1,8 @@
 #include "bench/benchmark_adapter.hpp"
-#include "core/exit_status.hpp"
-#include "core/text.hpp"
 #include "gpu/mapped_libraries.hpp"
 #include "harness/timing.hpp"
+#include "util/exit_status.hpp"
+#include "util/text.hpp"
 #include "worker/channel.hpp"
 
 namespace gpuqual {

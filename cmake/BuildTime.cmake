@@ -16,6 +16,8 @@ function(gpuqual_unify_targets directory)
     target_compile_options(${target} PRIVATE $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-subobject-linkage>)
     foreach(source IN LISTS sources)
       cmake_path(GET source PARENT_PATH parent)
+      # A subdirectory that only says which builds need a file belongs to the unit of its parent.
+      string(REGEX REPLACE "(^|/)(cuda|host)$" "" parent "${parent}")
       string(MAKE_C_IDENTIFIER "in_${parent}" group)
       set_source_files_properties(${directory}/${source} TARGET_DIRECTORY ${target} PROPERTIES UNITY_GROUP ${group})
     endforeach()

@@ -15,9 +15,11 @@ add_executable(gpuqual::gpuqual ALIAS gpuqual)
 add_dependencies(gpuqual gpuqual-check gpuqual-bench)
 
 if(GPUQUAL_CUDA)
+  # Whatever builds the command then builds all that `cmake --install` needs.
+  if(GPUQUAL_INSTALL)
+    add_dependencies(gpuqual gpuqual_shared_kernels)
+  endif()
   target_link_libraries(gpuqual_shared_kernels INTERFACE gpuqual_plugin)
   set_target_properties(gpuqual_shared_kernels PROPERTIES EXPORT_NAME kernels)
   add_library(gpuqual::kernels ALIAS gpuqual_shared_kernels)
 endif()
-
-include(${CMAKE_CURRENT_LIST_DIR}/package/Functions.cmake)

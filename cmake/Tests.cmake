@@ -1,12 +1,24 @@
-# gpuqual_test_program(NAME SOURCES file... LIBRARIES target...)
-# One GoogleTest program, test-NAME.
+# gpuqual_test_program(NAME [SOURCES file...] LIBRARIES target...)
+# Builds the GoogleTest program test-NAME. The default sources are all the files in the current directory.
 function(gpuqual_test_program name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
+  if(NOT arg_SOURCES)
+    gpuqual_sources(arg_SOURCES .)
+  endif()
   add_executable(test-${name} ${arg_SOURCES})
-  target_link_libraries(test-${name} PRIVATE gpuqual_base ${arg_LIBRARIES} GTest::gmock_main)
+  target_link_libraries(test-${name} PRIVATE ${arg_LIBRARIES} test-support)
+  target_compile_definitions(test-${name} PRIVATE GPUQUAL_PROJECT="${PROJECT_SOURCE_DIR}")
   # Optimising assertions takes longer than running them.
   target_compile_options(test-${name} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O0>)
   set_target_properties(test-${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+endfunction()
+
+# gpuqual_test_plugin(TARGET SOURCE...)
+# Builds a plugin that tests load.
+function(gpuqual_test_plugin target)
+  add_library(${target} MODULE ${ARGN})
+  target_link_libraries(${target} PRIVATE gpuqual_runtime $<$<BOOL:${GPUQUAL_CUDA}>:CUDA::cudart_static>)
+  set_target_properties(${target} PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
 endfunction()
 
 # The same, with a ctest entry, unit.NAME, that needs no card.
@@ -17,7 +29,7 @@ function(gpuqual_unit_test name)
 endfunction()
 
 # gpuqual_gpu_test(NAME PROGRAM)
-# A ctest entry that runs a test program on the card. The program compiles correctness/support/gpu_main.cpp.
+# A ctest entry that runs a test program on the card.
 function(gpuqual_gpu_test name program)
   gpuqual_add_card_test(NAME ${name} COMMAND ${program} --on-gpu)
   set_tests_properties(${name} PROPERTIES LABELS "unit;gpu" TIMEOUT 300
@@ -74,8 +86,8 @@ function(gpuqual_sanitizer_tests suite)
   endif()
   foreach(tool IN ITEMS memcheck racecheck)
     gpuqual_add_card_test(NAME sanitizer.${tool}
-      COMMAND bash ${PROJECT_SOURCE_DIR}/correctness/check/sanitizer/run.sh ${sanitizer} ${tool}
-              $<TARGET_FILE:gpuqual-check> $<TARGET_FILE:test-planted-faults> ${suite} ${required})
+      COMMAND bash ${PROJECT_SOURCE_DIR}/correctness/sanitizer/run.sh ${sanitizer} ${tool}
+              $<TARGET_FILE:gpuqual-check> $<TARGET_FILE:test-injected-faults> ${suite} ${required})
     set_tests_properties(sanitizer.${tool} PROPERTIES
       LABELS "gpu;sanitizer" TIMEOUT 1800 SKIP_RETURN_CODE 77
       ENVIRONMENT CUDA_CACHE_PATH=${PROJECT_BINARY_DIR}/kernel-cache)
@@ -88,7 +100,7 @@ function(gpuqual_pytest part)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "ENVIRONMENT")
   cmake_path(GET CMAKE_CURRENT_SOURCE_DIR FILENAME folder)
   add_test(NAME ${folder}.${part}
-           COMMAND bash ${PROJECT_SOURCE_DIR}/correctness/support/pytest.sh ${CMAKE_CURRENT_SOURCE_DIR} ${part})
+           COMMAND bash ${PROJECT_SOURCE_DIR}/tests/support/pytest.sh ${CMAKE_CURRENT_SOURCE_DIR} ${part})
   set_tests_properties(${folder}.${part} PROPERTIES LABELS "${folder};host" TIMEOUT 600 SKIP_RETURN_CODE 77
                                                     ENVIRONMENT "GPUQUAL=$<TARGET_FILE:gpuqual>;${arg_ENVIRONMENT}")
 endfunction()

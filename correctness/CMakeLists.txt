@@ -1,4 +1,14 @@
-foreach(part IN ITEMS suites check/sanitizer core fixtures harness workloads dense ramp rbf windows piv kernels analysis
-                     report runner gpu fit planted_cufft site package slurm released plugins bad_input)
-  add_subdirectory(${part})
-endforeach()
+add_executable(gpuqual-check main.cpp test_adapter.cpp)
+target_link_libraries(gpuqual-check PRIVATE gpuqual_worker GTest::gtest)
+if(NOT GPUQUAL_TESTS)
+  return()
+endif()
+
+include(suites.cmake)
+add_subdirectory(injected_cufft)
+add_subdirectory(sanitizer)
+
+gpuqual_unit_test(spoilt SOURCES corrupted_output_test.cpp LIBRARIES gpuqual_workloads)
+if(GPUQUAL_CUDA)
+  gpuqual_gpu_test(unit.spoilt.gpu test-spoilt)
+endif()

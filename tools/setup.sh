@@ -92,7 +92,7 @@ install_missing() {
 }
 
 # Asks the kernel, not the driver, so that a broken driver cannot hide a card. Keep it in step with
-# nvidia_card_present() in src/core/host.cpp.
+# nvidia_card_present() in src/util/host.cpp.
 card_present() {
   local device
   for device in /sys/bus/pci/devices/*; do

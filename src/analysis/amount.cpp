@@ -1,6 +1,6 @@
 #include "analysis/amount.hpp"
 
-#include "core/quantity.hpp"
+#include "util/quantity.hpp"
 
 namespace gpuqual {
 

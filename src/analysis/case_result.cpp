@@ -7,7 +7,7 @@
 #include <numeric>
 #include <utility>
 
-#include "core/median.hpp"
+#include "util/median.hpp"
 
 namespace gpuqual {
 namespace {

@@ -10,8 +10,8 @@
 #include <vector>
 
 #include "analysis/size_kind.hpp"
-#include "core/known_issue.hpp"
-#include "core/run.hpp"
+#include "results/known_issue.hpp"
+#include "results/run.hpp"
 
 namespace gpuqual {
 

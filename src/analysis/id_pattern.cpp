@@ -5,9 +5,9 @@
 
 #include <algorithm>
 
-#include "core/pattern.hpp"
-#include "core/text.hpp"
 #include "gpuqual/errors.hpp"
+#include "suite/pattern.hpp"
+#include "util/text.hpp"
 
 namespace gpuqual {
 

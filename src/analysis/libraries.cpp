@@ -6,7 +6,7 @@
 #include <string_view>
 #include <utility>
 
-#include "core/library_search.hpp"
+#include "toolkit/library_search.hpp"
 
 namespace gpuqual {
 namespace {

@@ -5,7 +5,7 @@
 #include <cctype>
 #include <functional>
 
-#include "core/text.hpp"
+#include "util/text.hpp"
 
 namespace gpuqual {
 namespace {

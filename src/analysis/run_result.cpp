@@ -8,8 +8,8 @@
 #include <utility>
 
 #include "analysis/run_verdict.hpp"
-#include "core/median.hpp"
-#include "fixtures/known_issues/built_in.hpp"
+#include "results/built_in_issues.hpp"
+#include "util/median.hpp"
 
 namespace gpuqual {
 namespace {

@@ -9,7 +9,7 @@
 
 #include "analysis/case_result.hpp"
 #include "analysis/verdict.hpp"
-#include "core/run.hpp"
+#include "results/run.hpp"
 
 namespace gpuqual {
 

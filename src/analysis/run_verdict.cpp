@@ -4,7 +4,7 @@
 #include <map>
 #include <optional>
 
-#include "core/skips.hpp"
+#include "results/skips.hpp"
 
 namespace gpuqual {
 namespace {

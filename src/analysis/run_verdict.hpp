@@ -4,7 +4,7 @@
 
 #include "analysis/run_result.hpp"
 #include "analysis/verdict.hpp"
-#include "core/run.hpp"
+#include "results/run.hpp"
 
 namespace gpuqual {
 

@@ -1,8 +1,8 @@
 #include "analysis/size_kind.hpp"
 
-#include "core/primes.hpp"
-#include "core/text.hpp"
-#include "core/traits.hpp"
+#include "suite/traits.hpp"
+#include "util/primes.hpp"
+#include "util/text.hpp"
 
 namespace gpuqual {
 

@@ -7,8 +7,8 @@
 #include <cmath>
 
 #include "analysis/amount.hpp"
-#include "core/origin.hpp"
-#include "core/text.hpp"
+#include "util/origin.hpp"
+#include "util/text.hpp"
 
 namespace gpuqual {
 namespace {

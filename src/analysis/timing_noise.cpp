@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "analysis/statistics.hpp"
-#include "core/median.hpp"
+#include "util/median.hpp"
 
 namespace gpuqual {
 namespace {

@@ -4,7 +4,7 @@
 #include <array>
 #include <iterator>
 
-#include "core/exit_status.hpp"
+#include "util/exit_status.hpp"
 
 namespace gpuqual {
 

@@ -10,11 +10,11 @@
 #include <string_view>
 #include <vector>
 
-#include "core/machine.hpp"
-#include "core/results.hpp"
 #include "gpu/memory_space.hpp"
 #include "gpu/meter.hpp"
 #include "gpuqual/workload.hpp"
+#include "results/machine.hpp"
+#include "results/results.hpp"
 
 namespace gpuqual {
 

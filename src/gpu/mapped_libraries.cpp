@@ -8,8 +8,8 @@
 #include <filesystem>
 #include <map>
 
-#include "core/text.hpp"
 #include "gpu/vendor_library.hpp"
+#include "util/text.hpp"
 
 namespace gpuqual {
 namespace {

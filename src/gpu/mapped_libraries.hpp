@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "core/machine.hpp"
+#include "results/machine.hpp"
 
 namespace gpuqual {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <atomic>
 
-#include "core/parallel.hpp"
+#include "util/parallel.hpp"
 
 namespace gpuqual {
 

@@ -5,9 +5,9 @@
 #include <functional>
 #include <span>
 
-#include "core/host_block.hpp"
 #include "gpuqual/errors.hpp"
 #include "gpuqual/random.hpp"
+#include "util/host_block.hpp"
 
 namespace gpuqual {
 

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <optional>
 
-#include "core/results.hpp"
+#include "results/results.hpp"
 
 namespace gpuqual {
 

@@ -6,10 +6,10 @@
 #include <string>
 #include <vector>
 
-#include "core/machine.hpp"
-#include "core/protocol.hpp"
-#include "core/results.hpp"
-#include "gpu/occupancy.hpp"
+#include "gpu/gpu_processes.hpp"
+#include "results/machine.hpp"
+#include "results/protocol.hpp"
+#include "results/results.hpp"
 
 // What the driver's management library knows. It is loaded at run time, and whatever it cannot say stays empty.
 namespace gpuqual {

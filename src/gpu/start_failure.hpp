@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "core/machine.hpp"
+#include "results/machine.hpp"
 
 namespace gpuqual {
 

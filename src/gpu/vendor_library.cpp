@@ -6,10 +6,10 @@
 #include <array>
 #include <span>
 
-#include "core/process.hpp"
-#include "core/text.hpp"
 #include "gpu/needed_libraries.hpp"
 #include "gpuqual/errors.hpp"
+#include "util/process.hpp"
+#include "util/text.hpp"
 
 namespace gpuqual {
 namespace {

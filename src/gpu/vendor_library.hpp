@@ -4,8 +4,8 @@
 #include <optional>
 #include <string_view>
 
-#include "core/library_search.hpp"
 #include "gpu/shared_library.hpp"
+#include "toolkit/library_search.hpp"
 
 // Loads NVIDIA's libraries from the files that LibrarySearch chooses. `build_major` is the library's major version in
 // the headers of the build.

@@ -1,5 +1,5 @@
-#include "core/host.hpp"
 #include "gpu/device.hpp"
+#include "util/host.hpp"
 
 namespace gpuqual {
 

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/host.hpp"
-#include "core/text.hpp"
+#include "util/host.hpp"
+#include "util/text.hpp"
 
 namespace gpuqual {
 namespace {

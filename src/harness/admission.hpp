@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <optional>
 
-#include "core/results.hpp"
-#include "harness/rig.hpp"
+#include "harness/worker_context.hpp"
+#include "results/results.hpp"
 
 namespace gpuqual {
 

@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/host.hpp"
-#include "core/quantity.hpp"
-#include "core/results.hpp"
-#include "core/text.hpp"
+#include "results/results.hpp"
+#include "util/host.hpp"
+#include "util/quantity.hpp"
+#include "util/text.hpp"
 
 namespace gpuqual {
 

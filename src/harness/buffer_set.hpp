@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "gpu/device.hpp"
-#include "harness/ballast.hpp"
 #include "harness/guarded_buffer.hpp"
+#include "harness/memory_limiter.hpp"
 
 namespace gpuqual {
 

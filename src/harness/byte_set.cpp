@@ -5,8 +5,8 @@
 #include <functional>
 #include <span>
 
-#include "core/parallel.hpp"
-#include "core/quantity.hpp"
+#include "util/parallel.hpp"
+#include "util/quantity.hpp"
 
 namespace gpuqual {
 namespace {

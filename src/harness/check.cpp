@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/quantity.hpp"
-#include "core/stopwatch.hpp"
 #include "harness/admission.hpp"
-#include "harness/refusal.hpp"
+#include "harness/out_of_memory.hpp"
 #include "harness/timing.hpp"
+#include "util/quantity.hpp"
+#include "util/stopwatch.hpp"
 
 namespace gpuqual {
 namespace {

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/results.hpp"
 #include "harness/registry.hpp"
-#include "harness/rig.hpp"
+#include "harness/worker_context.hpp"
+#include "results/results.hpp"
 
 namespace gpuqual {
 

@@ -6,8 +6,8 @@
 #include <limits>
 #include <utility>
 
-#include "core/results.hpp"
 #include "gpuqual/errors.hpp"
+#include "results/results.hpp"
 
 namespace gpuqual {
 namespace {

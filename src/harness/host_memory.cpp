@@ -4,8 +4,8 @@
 #include <string>
 #include <string_view>
 
-#include "core/quantity.hpp"
-#include "core/text.hpp"
+#include "util/quantity.hpp"
+#include "util/text.hpp"
 
 namespace gpuqual {
 namespace {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/quantity.hpp"
-#include "core/text_hash.hpp"
+#include "util/quantity.hpp"
+#include "util/text_hash.hpp"
 
 namespace gpuqual {
 

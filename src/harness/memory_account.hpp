@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <vector>
 
-#include "core/results.hpp"
 #include "gpu/device.hpp"
+#include "results/results.hpp"
 
 namespace gpuqual {
 

@@ -3,9 +3,9 @@
 #include <memory>
 #include <optional>
 
-#include "core/results.hpp"
 #include "harness/live_case.hpp"
-#include "harness/rig.hpp"
+#include "harness/worker_context.hpp"
+#include "results/results.hpp"
 
 namespace gpuqual {
 

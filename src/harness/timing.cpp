@@ -4,10 +4,10 @@
 #include <numeric>
 #include <utility>
 
-#include "core/median.hpp"
-#include "core/quantity.hpp"
-#include "core/stopwatch.hpp"
 #include "harness/admission.hpp"
+#include "util/median.hpp"
+#include "util/quantity.hpp"
+#include "util/stopwatch.hpp"
 
 namespace gpuqual {
 namespace {

@@ -6,10 +6,10 @@
 #include <string>
 #include <vector>
 
-#include "core/results.hpp"
 #include "harness/live_case.hpp"
 #include "harness/resident_account.hpp"
-#include "harness/rig.hpp"
+#include "harness/worker_context.hpp"
+#include "results/results.hpp"
 
 namespace gpuqual {
 

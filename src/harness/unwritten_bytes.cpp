@@ -4,8 +4,8 @@
 
 #include <array>
 
-#include "core/results.hpp"
-#include "core/text.hpp"
+#include "results/results.hpp"
+#include "util/text.hpp"
 
 namespace gpuqual {
 namespace {

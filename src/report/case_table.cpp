@@ -7,8 +7,8 @@
 #include <string_view>
 #include <utility>
 
-#include "core/text.hpp"
 #include "report/figure_text.hpp"
+#include "util/text.hpp"
 
 namespace gpuqual {
 namespace {

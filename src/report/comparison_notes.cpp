@@ -5,9 +5,9 @@
 #include <array>
 
 #include "analysis/compare/times.hpp"
-#include "core/text.hpp"
 #include "report/comparison_text.hpp"
 #include "report/finding_text.hpp"
+#include "util/text.hpp"
 
 namespace gpuqual {
 namespace {

@@ -5,11 +5,11 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/text.hpp"
 #include "report/comparison_text.hpp"
 #include "report/finding_text.hpp"
 #include "report/machine_table.hpp"
 #include "report/markdown.hpp"
+#include "util/text.hpp"
 
 namespace gpuqual {
 namespace {

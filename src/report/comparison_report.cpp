@@ -1,9 +1,9 @@
 #include "report/comparison_report.hpp"
 
-#include "core/text.hpp"
-#include "core/whole_file.hpp"
 #include "report/comparison_page.hpp"
 #include "report/site/web.hpp"
+#include "util/text.hpp"
+#include "util/whole_file.hpp"
 
 namespace gpuqual {
 namespace {

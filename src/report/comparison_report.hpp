@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "analysis/survey/survey.hpp"
+#include "analysis/run_set/run_set.hpp"
 
 namespace gpuqual {
 

@@ -6,9 +6,9 @@
 #include <algorithm>
 #include <array>
 
-#include "analysis/compare/stack.hpp"
-#include "core/text.hpp"
+#include "analysis/compare/components.hpp"
 #include "report/run_text.hpp"
+#include "util/text.hpp"
 
 namespace gpuqual {
 namespace {

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "analysis/survey/cliffs.hpp"
+#include "analysis/run_set/cliffs.hpp"
 #include "report/verdict_text.hpp"
 
 // The files that programs read.

@@ -1,10 +1,10 @@
-#include "core/whole_file.hpp"
 #include "report/case_table.hpp"
 #include "report/exports.hpp"
 #include "report/machine_table.hpp"
 #include "report/markdown.hpp"
 #include "report/report.hpp"
 #include "report/site/web.hpp"
+#include "util/whole_file.hpp"
 
 namespace gpuqual {
 namespace {

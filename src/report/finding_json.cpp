@@ -1,8 +1,8 @@
 #include "report/finding_json.hpp"
 
 #include "analysis/verdict.hpp"
-#include "core/text.hpp"
 #include "report/finding_text.hpp"
+#include "util/text.hpp"
 
 namespace gpuqual {
 

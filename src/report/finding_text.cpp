@@ -7,7 +7,7 @@
 #include <array>
 #include <vector>
 
-#include "core/text.hpp"
+#include "util/text.hpp"
 
 namespace gpuqual {
 namespace {

@@ -1,9 +1,9 @@
 #include <array>
 #include <nlohmann/json.hpp>
 
-#include "core/primes.hpp"
-#include "core/traits.hpp"
 #include "report/fit_sentences.hpp"
+#include "suite/traits.hpp"
+#include "util/primes.hpp"
 
 namespace gpuqual {
 namespace {

@@ -3,7 +3,7 @@
 #include <string>
 
 #include "analysis/fit/answer.hpp"
-#include "core/machine.hpp"
+#include "results/machine.hpp"
 
 namespace gpuqual {
 

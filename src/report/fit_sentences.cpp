@@ -5,13 +5,13 @@
 #include <map>
 #include <set>
 
+#include "analysis/run_set/sizes.hpp"
 #include "analysis/size_kind.hpp"
-#include "analysis/survey/sizes.hpp"
-#include "core/primes.hpp"
-#include "core/quantity.hpp"
-#include "core/text.hpp"
-#include "core/traits.hpp"
 #include "report/figure_text.hpp"
+#include "suite/traits.hpp"
+#include "util/primes.hpp"
+#include "util/quantity.hpp"
+#include "util/text.hpp"
 
 namespace gpuqual::fit {
 namespace {

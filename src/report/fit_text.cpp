@@ -2,12 +2,12 @@
 
 #include <array>
 
-#include "core/quantity.hpp"
-#include "core/text.hpp"
 #include "report/figure_text.hpp"
 #include "report/fit_sentences.hpp"
 #include "report/machine_table.hpp"
 #include "report/terminal_table.hpp"
+#include "util/quantity.hpp"
+#include "util/text.hpp"
 
 namespace gpuqual {
 namespace {

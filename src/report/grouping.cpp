@@ -7,8 +7,8 @@
 #include <map>
 #include <unordered_map>
 
-#include "core/text.hpp"
 #include "report/labels.hpp"
+#include "util/text.hpp"
 
 namespace gpuqual {
 namespace {

@@ -5,8 +5,8 @@
 #include <array>
 #include <cctype>
 
-#include "core/text.hpp"
 #include "report/escape.hpp"
+#include "util/text.hpp"
 
 namespace gpuqual {
 namespace {

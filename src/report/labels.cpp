@@ -3,7 +3,7 @@
 #include <array>
 #include <utility>
 
-#include "core/traits.hpp"
+#include "suite/traits.hpp"
 
 namespace gpuqual {
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <string_view>
 
-#include "core/text.hpp"
+#include "util/text.hpp"
 
 namespace gpuqual {
 namespace {

@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "analysis/run_result.hpp"
-#include "core/run.hpp"
 #include "report/table.hpp"
+#include "results/run.hpp"
 
 namespace gpuqual {
 

@@ -5,8 +5,8 @@
 
 #include "analysis/redactor.hpp"
 #include "analysis/run_result.hpp"
-#include "core/run.hpp"
 #include "report/document.hpp"
+#include "results/run.hpp"
 
 namespace gpuqual {
 

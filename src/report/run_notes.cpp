@@ -8,7 +8,7 @@
 #include <span>
 #include <string_view>
 
-#include "core/text.hpp"
+#include "util/text.hpp"
 
 namespace gpuqual {
 namespace {

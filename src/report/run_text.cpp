@@ -8,11 +8,12 @@
 #include "analysis/libraries.hpp"
 #include "analysis/tally.hpp"
 #include "analysis/timing_noise.hpp"
-#include "core/flags.hpp"
-#include "core/host.hpp"
-#include "core/quantity.hpp"
-#include "core/text.hpp"
 #include "report/run_notes.hpp"
+#include "results/flags.hpp"
+#include "results/host_info.hpp"
+#include "util/host.hpp"
+#include "util/quantity.hpp"
+#include "util/text.hpp"
 
 namespace gpuqual {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "core/text.hpp"
 #include "report/escape.hpp"
+#include "util/text.hpp"
 
 namespace gpuqual {
 namespace {

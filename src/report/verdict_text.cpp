@@ -8,8 +8,8 @@
 #include <utility>
 
 #include "analysis/thresholds.hpp"
-#include "core/text.hpp"
 #include "report/finding_text.hpp"
+#include "util/text.hpp"
 
 namespace gpuqual {
 namespace {

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/quantity.hpp"
 #include "runner/queries.hpp"
+#include "util/quantity.hpp"
 
 namespace gpuqual {
 namespace {

@@ -7,7 +7,7 @@
 #include <iostream>
 #include <utility>
 
-#include "core/text.hpp"
+#include "util/text.hpp"
 
 namespace gpuqual {
 namespace {

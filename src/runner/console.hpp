@@ -6,9 +6,9 @@
 #include <string>
 #include <string_view>
 
-#include "core/descriptor.hpp"
-#include "core/stopwatch.hpp"
 #include "runner/progress.hpp"
+#include "util/descriptor.hpp"
+#include "util/stopwatch.hpp"
 
 namespace gpuqual {
 

@@ -11,8 +11,8 @@
 #include <cstdint>
 #include <fstream>
 
-#include "core/text.hpp"
 #include "gpuqual/errors.hpp"
+#include "util/text.hpp"
 
 namespace gpuqual {
 namespace {

@@ -3,8 +3,8 @@
 #include <filesystem>
 #include <optional>
 
-#include "core/descriptor.hpp"
-#include "core/toolkit.hpp"
+#include "toolkit/toolkit.hpp"
+#include "util/descriptor.hpp"
 
 namespace gpuqual {
 

@@ -6,13 +6,13 @@
 #include <cerrno>
 #include <utility>
 
-#include "core/flags.hpp"
-#include "core/host.hpp"
-#include "core/library_search.hpp"
-#include "core/quantity.hpp"
-#include "core/text.hpp"
+#include "results/flags.hpp"
 #include "runner/request.hpp"
 #include "runner/signals.hpp"
+#include "toolkit/library_search.hpp"
+#include "util/host.hpp"
+#include "util/quantity.hpp"
+#include "util/text.hpp"
 
 namespace gpuqual {
 namespace {

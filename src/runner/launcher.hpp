@@ -4,8 +4,8 @@
 #include <memory>
 #include <string>
 
-#include "core/plugin_files.hpp"
-#include "core/run.hpp"
+#include "results/plugin_files.hpp"
+#include "results/run.hpp"
 #include "runner/kernel_cache.hpp"
 #include "runner/worker.hpp"
 

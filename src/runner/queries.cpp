@@ -4,10 +4,11 @@
 
 #include <unordered_set>
 
-#include "core/host.hpp"
-#include "core/text.hpp"
-#include "fixtures/known_issues/built_in.hpp"
-#include "fixtures/suites.hpp"
+#include "results/built_in_issues.hpp"
+#include "results/host_info.hpp"
+#include "suite/built_in_suites.hpp"
+#include "util/host.hpp"
+#include "util/text.hpp"
 
 namespace gpuqual {
 

@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "core/record.hpp"
+#include "results/record.hpp"
 
 namespace gpuqual {
 

@@ -5,11 +5,11 @@
 #include <algorithm>
 #include <functional>
 
-#include "core/flags.hpp"
-#include "core/text.hpp"
-#include "fixtures/fft/random_cases.hpp"
-#include "fixtures/suites.hpp"
 #include "gpuqual/errors.hpp"
+#include "results/flags.hpp"
+#include "suite/built_in_suites.hpp"
+#include "suite/random_cases.hpp"
+#include "util/text.hpp"
 
 namespace gpuqual {
 namespace {

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "core/run.hpp"
+#include "results/run.hpp"
 
 namespace gpuqual {
 

@@ -5,8 +5,8 @@
 #include <functional>
 #include <map>
 
-#include "core/quantity.hpp"
-#include "core/text.hpp"
+#include "util/quantity.hpp"
+#include "util/text.hpp"
 
 namespace gpuqual {
 namespace {

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "core/run.hpp"
-#include "runner/errands.hpp"
+#include "results/run.hpp"
+#include "runner/case_batches.hpp"
 
 namespace gpuqual {
 

@@ -6,10 +6,10 @@
 #include <numeric>
 #include <utility>
 
-#include "core/text.hpp"
-#include "core/text_hash.hpp"
 #include "gpuqual/errors.hpp"
 #include "runner/schedule.hpp"
+#include "util/text.hpp"
+#include "util/text_hash.hpp"
 
 namespace gpuqual {
 namespace {

@@ -3,8 +3,8 @@
 #include <optional>
 #include <vector>
 
-#include "core/selection.hpp"
-#include "core/shard.hpp"
+#include "suite/selection.hpp"
+#include "suite/shard.hpp"
 
 namespace gpuqual {
 

@@ -6,7 +6,7 @@
 #include <csignal>
 #include <utility>
 
-#include "core/process.hpp"
+#include "util/process.hpp"
 
 namespace gpuqual {
 namespace {

@@ -6,11 +6,11 @@
 #include <list>
 #include <random>
 
-#include "core/host.hpp"
 #include "runner/case_runner.hpp"
-#include "runner/crew.hpp"
-#include "runner/pace.hpp"
+#include "runner/timeout_scaling.hpp"
 #include "runner/timestamp.hpp"
+#include "runner/worker_pool.hpp"
+#include "util/host.hpp"
 
 namespace gpuqual {
 namespace {

@@ -6,10 +6,10 @@
 #include <thread>
 #include <utility>
 
-#include "core/exit_status.hpp"
-#include "core/json_lines.hpp"
-#include "core/text.hpp"
+#include "results/json_lines.hpp"
 #include "runner/signals.hpp"
+#include "util/exit_status.hpp"
+#include "util/text.hpp"
 
 namespace gpuqual {
 namespace {

@@ -5,10 +5,10 @@
 #include <string>
 #include <vector>
 
-#include "core/process.hpp"
-#include "core/protocol.hpp"
 #include "gpuqual/errors.hpp"
+#include "results/protocol.hpp"
 #include "runner/console.hpp"
+#include "util/process.hpp"
 
 namespace gpuqual {
 

@@ -4,9 +4,9 @@
 
 #include <array>
 
-#include "core/json_lines.hpp"
-#include "core/text.hpp"
 #include "gpuqual/errors.hpp"
+#include "results/json_lines.hpp"
+#include "util/text.hpp"
 
 namespace gpuqual {
 namespace {

@@ -3,8 +3,8 @@
 #include <functional>
 #include <string>
 
-#include "core/descriptor.hpp"
-#include "core/protocol.hpp"
+#include "results/protocol.hpp"
+#include "util/descriptor.hpp"
 
 namespace gpuqual {
 

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "core/exit_status.hpp"
+#include "util/exit_status.hpp"
 
 namespace gpuqual {
 

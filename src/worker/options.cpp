@@ -8,11 +8,11 @@
 #include <cstdlib>
 #include <iostream>
 
-#include "core/flags.hpp"
-#include "core/quantity.hpp"
-#include "core/skips.hpp"
-#include "core/text.hpp"
-#include "core/toolkit.hpp"
+#include "results/flags.hpp"
+#include "results/skips.hpp"
+#include "toolkit/toolkit.hpp"
+#include "util/quantity.hpp"
+#include "util/text.hpp"
 #include "workloads/built_in.hpp"
 
 namespace gpuqual {

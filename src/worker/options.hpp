@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "core/selection.hpp"
 #include "harness/registry.hpp"
+#include "suite/selection.hpp"
 
 // What gpuqual-check and gpuqual-bench share.
 namespace gpuqual {

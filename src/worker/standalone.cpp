@@ -4,11 +4,11 @@
 
 #include <iostream>
 
-#include "core/exit_status.hpp"
-#include "core/text.hpp"
-#include "fixtures/known_issues/built_in.hpp"
-#include "fixtures/suites.hpp"
 #include "gpu/mapped_libraries.hpp"
+#include "results/built_in_issues.hpp"
+#include "suite/built_in_suites.hpp"
+#include "util/exit_status.hpp"
+#include "util/text.hpp"
 
 namespace gpuqual {
 namespace {

@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "core/known_issue.hpp"
-#include "core/skips.hpp"
-#include "harness/rig.hpp"
+#include "harness/worker_context.hpp"
+#include "results/known_issue.hpp"
+#include "results/skips.hpp"
 #include "worker/options.hpp"
 
 // A worker that a person or ctest runs, without `gpuqual`.

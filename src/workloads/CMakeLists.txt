@@ -1,12 +1,13 @@
-add_subdirectory(contract)
-add_subdirectory(dense)
-add_subdirectory(fft)
-add_subdirectory(machine)
-add_subdirectory(ramp)
-add_subdirectory(rbf)
-add_subdirectory(windows)
+include(${PROJECT_SOURCE_DIR}/cmake/Families.cmake)
+gpuqual_add_workload_directory(common)
 
-add_library(gpuqual_workloads STATIC built_in.cpp)
-target_link_libraries(gpuqual_workloads PUBLIC gpuqual_runtime
-                      PRIVATE gpuqual_contract gpuqual_dense gpuqual_fft gpuqual_machine gpuqual_ramp gpuqual_rbf
-                              gpuqual_windows)
+gpuqual_add_family(contract USES fft GPU_ONLY NOT_TIMED)
+gpuqual_add_family(dense)
+gpuqual_add_family(fft)
+gpuqual_add_family(machine GPU_ONLY)
+gpuqual_add_family(ramp USES fft)
+# A fused multiply-add would make the inputs differ between machines, and errno keeps sqrt from being vectorised.
+gpuqual_add_family(rbf OPTIONS -ffp-contract=off -fno-math-errno)
+gpuqual_add_family(windows USES fft OPTIONS -ffp-contract=off)
+
+gpuqual_combine_families()

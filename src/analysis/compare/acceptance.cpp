@@ -6,9 +6,9 @@
 #include <cmath>
 
 #include "analysis/compare/time_change.hpp"
-#include "core/text.hpp"
-#include "core/text_file.hpp"
 #include "gpuqual/errors.hpp"
+#include "util/text.hpp"
+#include "util/text_file.hpp"
 
 namespace gpuqual {
 namespace {

@@ -8,8 +8,8 @@
 #include "analysis/compare/changes.hpp"
 #include "analysis/compare/comparison_verdict.hpp"
 #include "analysis/compare/times.hpp"
-#include "core/each_index.hpp"
-#include "core/median.hpp"
+#include "util/each_index.hpp"
+#include "util/median.hpp"
 
 namespace gpuqual {
 namespace {

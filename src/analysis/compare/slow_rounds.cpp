@@ -4,7 +4,7 @@
 #include <cmath>
 #include <vector>
 
-#include "core/median.hpp"
+#include "util/median.hpp"
 
 namespace gpuqual {
 namespace {

@@ -5,7 +5,7 @@
 #include <unordered_map>
 
 #include "analysis/compare/slow_rounds.hpp"
-#include "core/median.hpp"
+#include "util/median.hpp"
 
 namespace gpuqual {
 namespace {

@@ -7,11 +7,11 @@
 #include <set>
 
 #include "analysis/fit/id_edits.hpp"
-#include "analysis/survey/sizes.hpp"
-#include "core/primes.hpp"
-#include "core/quantity.hpp"
-#include "core/text.hpp"
-#include "core/traits.hpp"
+#include "analysis/run_set/sizes.hpp"
+#include "suite/traits.hpp"
+#include "util/primes.hpp"
+#include "util/quantity.hpp"
+#include "util/text.hpp"
 
 namespace gpuqual::fit {
 namespace {

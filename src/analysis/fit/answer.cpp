@@ -5,8 +5,8 @@
 #include <algorithm>
 
 #include "analysis/size_kind.hpp"
-#include "core/exit_status.hpp"
 #include "gpuqual/errors.hpp"
+#include "util/exit_status.hpp"
 
 namespace gpuqual::fit {
 namespace {

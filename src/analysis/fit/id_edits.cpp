@@ -5,9 +5,9 @@
 #include <array>
 #include <utility>
 
-#include "analysis/survey/sizes.hpp"
-#include "core/id_option.hpp"
-#include "core/text.hpp"
+#include "analysis/run_set/sizes.hpp"
+#include "suite/id_option.hpp"
+#include "util/text.hpp"
 
 namespace gpuqual::fit {
 namespace {

@@ -8,10 +8,10 @@
 #include <utility>
 
 #include "analysis/fit/id_edits.hpp"
-#include "core/primes.hpp"
-#include "core/traits.hpp"
 #include "gpuqual/case_id.hpp"
 #include "gpuqual/errors.hpp"
+#include "suite/traits.hpp"
+#include "util/primes.hpp"
 
 namespace gpuqual::fit {
 namespace {

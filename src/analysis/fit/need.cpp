@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/quantity.hpp"
 #include "gpuqual/errors.hpp"
+#include "util/quantity.hpp"
 
 namespace gpuqual::fit {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/quantity.hpp"
+#include "util/quantity.hpp"
 
 namespace gpuqual::fit {
 

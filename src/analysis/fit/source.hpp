@@ -6,8 +6,8 @@
 #include <utility>
 #include <vector>
 
-#include "core/results.hpp"
 #include "gpuqual/description.hpp"
+#include "results/results.hpp"
 
 namespace gpuqual::fit {
 

@@ -6,7 +6,7 @@
 #include <cmath>
 #include <map>
 
-#include "analysis/fleet/stragglers.hpp"
+#include "analysis/fleet/outliers.hpp"
 #include "analysis/run_verdict.hpp"
 
 namespace gpuqual {

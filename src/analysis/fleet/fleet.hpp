@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "analysis/fleet/cards.hpp"
+#include "analysis/fleet/gpus.hpp"
 
 // Many cards at one time, each held against its peers. All of it points into their runs.
 namespace gpuqual {

@@ -8,9 +8,9 @@
 
 #include "analysis/run_verdict.hpp"
 #include "analysis/verdict.hpp"
-#include "core/exit_status.hpp"
-#include "core/natural_order.hpp"
-#include "core/text.hpp"
+#include "util/exit_status.hpp"
+#include "util/natural_order.hpp"
+#include "util/text.hpp"
 
 namespace gpuqual {
 namespace {

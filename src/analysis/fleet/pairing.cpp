@@ -6,8 +6,8 @@
 #include <map>
 
 #include "analysis/compare/run_pair.hpp"
-#include "core/natural_order.hpp"
 #include "gpuqual/errors.hpp"
+#include "util/natural_order.hpp"
 
 namespace gpuqual {
 namespace {

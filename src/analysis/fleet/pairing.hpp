@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "analysis/fleet/cards.hpp"
+#include "analysis/fleet/gpus.hpp"
 
 namespace gpuqual {
 

@@ -7,11 +7,11 @@
 #include <map>
 #include <set>
 
+#include "analysis/compare/components.hpp"
 #include "analysis/compare/multiple_comparison.hpp"
-#include "analysis/compare/stack.hpp"
 #include "analysis/compare/times.hpp"
 #include "analysis/fleet/fleet.hpp"
-#include "core/median.hpp"
+#include "util/median.hpp"
 
 namespace gpuqual {
 namespace {

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "analysis/compare/comparison.hpp"
-#include "analysis/compare/stack.hpp"
+#include "analysis/compare/components.hpp"
 #include "analysis/fleet/pairing.hpp"
 #include "analysis/libraries.hpp"
 

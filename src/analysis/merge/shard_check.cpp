@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <map>
 
-#include "core/exit_status.hpp"
-#include "core/flags.hpp"
-#include "core/text.hpp"
+#include "results/flags.hpp"
+#include "util/exit_status.hpp"
+#include "util/text.hpp"
 
 namespace gpuqual {
 namespace {

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "analysis/verdict.hpp"
-#include "core/run.hpp"
+#include "results/run.hpp"
 
 namespace gpuqual {
 

@@ -6,11 +6,11 @@
 #include <algorithm>
 #include <set>
 
-#include "core/text.hpp"
 #include "report/comparison_text.hpp"
 #include "report/markdown.hpp"
 #include "report/report.hpp"
 #include "report/site/web.hpp"
+#include "util/text.hpp"
 
 namespace gpuqual {
 namespace {

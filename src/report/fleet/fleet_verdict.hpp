@@ -5,7 +5,7 @@
 #include "analysis/fleet/fleet_comparison.hpp"
 #include "report/comparison_report.hpp"
 #include "report/document.hpp"
-#include "report/fleet/card_names.hpp"
+#include "report/fleet/gpu_names.hpp"
 
 // The comparison of two fleets, in each of its forms.
 namespace gpuqual {

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-#include "core/text.hpp"
 #include "report/comparison_page.hpp"
 #include "report/finding_text.hpp"
 #include "report/fleet/fleet_verdict.hpp"
+#include "util/text.hpp"
 
 namespace gpuqual {
 namespace {

@@ -6,10 +6,10 @@
 #include <array>
 #include <set>
 
-#include "core/text.hpp"
 #include "report/figure_text.hpp"
 #include "report/finding_text.hpp"
 #include "report/site/names.hpp"
+#include "util/text.hpp"
 
 namespace gpuqual {
 namespace {

@@ -4,7 +4,7 @@
 
 #include "analysis/fleet/fleet.hpp"
 #include "report/document.hpp"
-#include "report/fleet/card_names.hpp"
+#include "report/fleet/gpu_names.hpp"
 
 // A fleet at one time, as a report shows it.
 namespace gpuqual {

@@ -6,9 +6,9 @@
 #include <array>
 #include <cmath>
 
-#include "core/text.hpp"
 #include "report/assets.hpp"
 #include "report/escape.hpp"
+#include "util/text.hpp"
 
 namespace gpuqual {
 namespace {

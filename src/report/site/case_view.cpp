@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <map>
 
-#include "core/text.hpp"
 #include "report/figure_text.hpp"
 #include "report/finding_text.hpp"
 #include "report/site/columns.hpp"
 #include "report/site/history_plot.hpp"
 #include "report/site/pages.hpp"
+#include "util/text.hpp"
 
 namespace gpuqual {
 namespace {

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <array>
 
-#include "analysis/survey/sizes.hpp"
-#include "core/text.hpp"
+#include "analysis/run_set/sizes.hpp"
 #include "report/figure_text.hpp"
 #include "report/site/pages.hpp"
+#include "util/text.hpp"
 
 namespace gpuqual {
 namespace {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <array>
 
-#include "core/text.hpp"
 #include "report/figure_text.hpp"
+#include "util/text.hpp"
 
 namespace gpuqual {
 namespace {

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "analysis/survey/cliffs.hpp"
-#include "analysis/survey/survey.hpp"
+#include "analysis/run_set/cliffs.hpp"
+#include "analysis/run_set/run_set.hpp"
 #include "report/comparison_report.hpp"
 #include "report/document.hpp"
 #include "report/run_text.hpp"

@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <array>
 
-#include "core/each_index.hpp"
-#include "core/text.hpp"
 #include "report/figure_text.hpp"
 #include "report/site/columns.hpp"
 #include "report/site/family_plots.hpp"
 #include "report/site/pages.hpp"
+#include "util/each_index.hpp"
+#include "util/text.hpp"
 
 namespace gpuqual {
 namespace {

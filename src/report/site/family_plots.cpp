@@ -7,10 +7,10 @@
 #include <cmath>
 #include <map>
 
-#include "analysis/survey/sizes.hpp"
-#include "core/natural_order.hpp"
-#include "core/text.hpp"
+#include "analysis/run_set/sizes.hpp"
 #include "report/figure_text.hpp"
+#include "util/natural_order.hpp"
+#include "util/text.hpp"
 
 namespace gpuqual {
 namespace {

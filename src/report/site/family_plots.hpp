@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "analysis/survey/rivals.hpp"
+#include "analysis/run_set/impl_comparison.hpp"
 #include "report/site/contents.hpp"
 
 namespace gpuqual {

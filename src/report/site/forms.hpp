@@ -4,7 +4,7 @@
 #include <filesystem>
 #include <set>
 
-#include "analysis/survey/survey.hpp"
+#include "analysis/run_set/run_set.hpp"
 
 namespace gpuqual {
 

@@ -5,8 +5,8 @@
 #include <array>
 #include <utility>
 
-#include "core/text.hpp"
 #include "report/escape.hpp"
+#include "util/text.hpp"
 
 // A row is an array: its id, its tags, and for each group null or one string. That has an outcome, a reason and the
 // values, with tabs between them. A browser reads one string several times as fast as a dozen.

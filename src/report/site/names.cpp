@@ -7,9 +7,9 @@
 #include <functional>
 #include <map>
 
-#include "core/quantity.hpp"
-#include "core/text.hpp"
-#include "core/toolkit.hpp"
+#include "toolkit/toolkit.hpp"
+#include "util/quantity.hpp"
+#include "util/text.hpp"
 
 namespace gpuqual {
 namespace {

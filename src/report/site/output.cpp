@@ -5,10 +5,10 @@
 #include <regex>
 #include <set>
 
-#include "core/each_index.hpp"
-#include "core/text.hpp"
-#include "core/whole_file.hpp"
 #include "gpuqual/errors.hpp"
+#include "util/each_index.hpp"
+#include "util/text.hpp"
+#include "util/whole_file.hpp"
 
 namespace gpuqual {
 namespace {

@@ -3,15 +3,15 @@
 #include <algorithm>
 #include <map>
 
-#include "analysis/survey/sizes.hpp"
-#include "core/natural_order.hpp"
-#include "core/text.hpp"
-#include "core/version_range.hpp"
+#include "analysis/run_set/sizes.hpp"
 #include "report/comparison_text.hpp"
 #include "report/figure_text.hpp"
 #include "report/site/columns.hpp"
 #include "report/site/family_plots.hpp"
 #include "report/site/pages.hpp"
+#include "util/natural_order.hpp"
+#include "util/text.hpp"
+#include "util/version_range.hpp"
 
 namespace gpuqual {
 namespace {

@@ -7,12 +7,12 @@
 #include <span>
 #include <unordered_map>
 
-#include "core/each_index.hpp"
-#include "core/text.hpp"
 #include "report/assets.hpp"
 #include "report/escape.hpp"
 #include "report/html.hpp"
 #include "report/site/pages.hpp"
+#include "util/each_index.hpp"
+#include "util/text.hpp"
 
 namespace gpuqual {
 namespace {

@@ -1,5 +1,0 @@
-if(GPUQUAL_CUDA)
-  add_library(test-planted-faults MODULE planted_faults.cpp planted_kernels.cu)
-  target_link_libraries(test-planted-faults PRIVATE gpuqual_runtime CUDA::cudart_static)
-  set_target_properties(test-planted-faults PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
-endif()

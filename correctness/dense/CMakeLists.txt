@@ -1,1 +1,0 @@
-gpuqual_unit_test(dense SOURCES family_test.cpp faults_test.cpp LIBRARIES gpuqual_dense)

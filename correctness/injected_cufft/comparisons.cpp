@@ -1,0 +1,64 @@
+#include "correctness/injected_cufft/comparisons.hpp"
+
+#include <fmt/ranges.h>
+
+#include <nlohmann/json.hpp>
+
+#include "gpuqual/errors.hpp"
+#include "results/record.hpp"
+#include "util/text.hpp"
+
+namespace gpuqual::test {
+namespace {
+
+// As it was built, since the one on the sandbox's PATH makes up the machine.
+constexpr std::string_view program = "\"$BUILT\"/gpuqual";
+
+}  // namespace
+
+std::string Trials::baseline(const std::string& arguments) {
+  if (const auto made = baselines_.find(arguments); made != baselines_.end()) return made->second;
+  auto folder = fmt::format("baseline{}", baselines_.size());
+  std::filesystem::remove_all(box_ / folder);
+  const auto ended =
+      box_.shell(fmt::format("{} run --require-gpu --kernel-cache cache -o {} {}", program, folder, arguments));
+  if (ended.status != 0) throw Error("the run with the real cuFFT did not pass:\n" + ended.text());
+  baselines_[arguments] = folder;
+  return folder;
+}
+
+Ended Trials::run_planted(const std::string& variables, const std::string& arguments) {
+  std::filesystem::remove_all(box_ / "out");
+  return box_.shell(fmt::format("{} {} run --toolkit {} --kernel-cache cache -o out {}", variables, program,
+                                shell_quote(GPUQUAL_PLANTED_TOOLKIT), arguments));
+}
+
+Trial Trials::trial_of(const std::string& before, int status, const std::string& json,
+                       const std::string& transcript) const {
+  const auto comparison = nlohmann::json::parse(json, nullptr, false);
+  if (!comparison.contains("findings")) throw Error("there is no comparison in JSON:\n" + transcript);
+  Trial trial{.before = read_run(box_ / before), .after = box_.record(), .status = status, .transcript = transcript};
+  for (const auto& finding : comparison.at("findings")) {
+    trial.findings.push_back(
+        {.kind = finding.value("kind", ""), .id = finding.value("id", ""), .detail = finding.value("detail", "")});
+  }
+  return trial;
+}
+
+Trial Trials::check(const std::string& fault, const std::string& cases, const std::string& options) {
+  const auto arguments = "--check-only " + shell_quote(cases);
+  const auto before = baseline(arguments);
+  const auto run = run_planted("GPUQUAL_PLANTED_FAULT=" + shell_quote(fault), arguments + " " + options);
+  const auto compared = box_.shell(fmt::format("{} compare {} out --format json", program, before));
+  return trial_of(before, compared.status, compared.out, run.text() + compared.text());
+}
+
+Trial Trials::time(const std::string& fault, const std::vector<std::string>& ids) {
+  const auto before = baseline(fmt::format("--rounds 4 {}", fmt::join(ids, " ")));
+  const auto run = run_planted("GPUQUAL_PLANTED_SLOWDOWN=20 GPUQUAL_PLANTED_FAULT=" + shell_quote(fault),
+                               "--rounds 3 --max-rounds 6 --against " + before);
+  const auto json = box_.read("out/comparison.json");
+  return trial_of(before, run.status, json, run.text() + json);
+}
+
+}  // namespace gpuqual::test

@@ -1,0 +1,137 @@
+// The functions that gpuqual binds. Their only caller is gpuqual, so the stand-in's own troubles are thrown as Error,
+// which puts their words in the reason of the case. The real library's statuses are returned as they are.
+
+#include <cufft.h>
+
+#include <map>
+#include <mutex>
+
+#include "correctness/injected_cufft/faulty_plan.hpp"
+#include "correctness/injected_cufft/real_cufft.hpp"
+#include "gpuqual/errors.hpp"
+
+namespace gpuqual::planted {
+namespace {
+
+class Plans {
+ public:
+  void add(cufftHandle handle, const Settings& settings) {
+    const std::scoped_lock lock(mutex_);
+    plans_.insert_or_assign(handle, FaultyPlan(settings));
+  }
+  void remove(cufftHandle handle) {
+    const std::scoped_lock lock(mutex_);
+    plans_.erase(handle);
+  }
+  /// Null for a handle that is not in use.
+  FaultyPlan* find(cufftHandle handle) {
+    const std::scoped_lock lock(mutex_);
+    const auto found = plans_.find(handle);
+    return found == plans_.end() ? nullptr : &found->second;
+  }
+
+ private:
+  std::mutex mutex_;
+  std::map<cufftHandle, FaultyPlan> plans_;
+};
+
+Plans& plans() {
+  static Plans all;
+  return all;
+}
+
+fft::Transform transform_of(cufftType type, int rank, const long long* sizes, long long batch) {
+  const bool single = type == CUFFT_C2C || type == CUFFT_R2C || type == CUFFT_C2R;
+  fft::Transform transform{.precision = single ? fft::Precision::f32 : fft::Precision::f64,
+                           .shape = {sizes, sizes + rank},
+                           .batch = static_cast<std::uint64_t>(batch)};
+  if (type == CUFFT_R2C || type == CUFFT_D2Z) transform.kind = fft::Kind::r2c;
+  if (type == CUFFT_C2R || type == CUFFT_Z2D) transform.kind = fft::Kind::c2r;
+  return transform;
+}
+
+template <class Function, class In, class Out, class... Direction>
+cufftResult execute(Function Cufft::* function, cufftHandle handle, In* input, Out* output, Direction... direction) {
+  auto* plan = plans().find(handle);
+  if (plan == nullptr) return CUFFT_INVALID_PLAN;
+  return plan->execute(input, output, [&] { return (real_cufft().*function)(handle, input, output, direction...); });
+}
+
+}  // namespace
+}  // namespace gpuqual::planted
+
+using gpuqual::Cufft;
+using gpuqual::planted::execute;
+using gpuqual::planted::plans;
+using gpuqual::planted::real_cufft;
+
+// cufft.h gives them C linkage and default visibility, and the names of their parameters.
+
+cufftResult cufftGetProperty(libraryPropertyType type, int* value) {
+  try {
+    return real_cufft().get_property(type, value);
+  } catch (const gpuqual::Error&) {
+    // This is asked outside any case. The first plan will give the reason.
+    return CUFFT_SETUP_FAILED;
+  }
+}
+
+cufftResult cufftCreate(cufftHandle* handle) {
+  static const auto settings = gpuqual::planted::read_settings();
+  const auto status = real_cufft().create(handle);
+  if (status == CUFFT_SUCCESS) plans().add(*handle, settings);
+  return status;
+}
+
+cufftResult cufftDestroy(cufftHandle plan) {
+  plans().remove(plan);
+  return real_cufft().destroy(plan);
+}
+
+cufftResult cufftSetStream(cufftHandle plan, cudaStream_t stream) {
+  auto* faulty = plans().find(plan);
+  if (faulty == nullptr) return CUFFT_INVALID_PLAN;
+  if (faulty->ignores_stream()) return CUFFT_SUCCESS;
+  const auto status = real_cufft().set_stream(plan, stream);
+  if (status == CUFFT_SUCCESS) faulty->set_stream(stream);
+  return status;
+}
+
+cufftResult cufftMakePlanMany64(cufftHandle plan, int rank, long long* n, long long* inembed, long long istride,
+                                long long idist, long long* onembed, long long ostride, long long odist, cufftType type,
+                                long long batch, size_t* workSize) {
+  auto* faulty = plans().find(plan);
+  if (faulty == nullptr) return CUFFT_INVALID_PLAN;
+  if (n == nullptr || rank < 1) return CUFFT_INVALID_VALUE;
+  if (inembed != nullptr || onembed != nullptr) {
+    throw gpuqual::Error("the stand-in for cuFFT knows only the default layout, and this plan has embeddings");
+  }
+  return faulty->make(gpuqual::planted::transform_of(type, rank, n, batch), workSize, [&](long long real_batch) {
+    return real_cufft().make_plan_many64(plan, rank, n, inembed, istride, idist, onembed, ostride, odist, type,
+                                         real_batch, workSize);
+  });
+}
+
+cufftResult cufftExecC2C(cufftHandle plan, cufftComplex* idata, cufftComplex* odata, int direction) {
+  return execute(&Cufft::exec_c2c, plan, idata, odata, direction);
+}
+
+cufftResult cufftExecR2C(cufftHandle plan, cufftReal* idata, cufftComplex* odata) {
+  return execute(&Cufft::exec_r2c, plan, idata, odata);
+}
+
+cufftResult cufftExecC2R(cufftHandle plan, cufftComplex* idata, cufftReal* odata) {
+  return execute(&Cufft::exec_c2r, plan, idata, odata);
+}
+
+cufftResult cufftExecZ2Z(cufftHandle plan, cufftDoubleComplex* idata, cufftDoubleComplex* odata, int direction) {
+  return execute(&Cufft::exec_z2z, plan, idata, odata, direction);
+}
+
+cufftResult cufftExecD2Z(cufftHandle plan, cufftDoubleReal* idata, cufftDoubleComplex* odata) {
+  return execute(&Cufft::exec_d2z, plan, idata, odata);
+}
+
+cufftResult cufftExecZ2D(cufftHandle plan, cufftDoubleComplex* idata, cufftDoubleReal* odata) {
+  return execute(&Cufft::exec_z2d, plan, idata, odata);
+}

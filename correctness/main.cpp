@@ -1,0 +1,75 @@
+#include "correctness/test_adapter.hpp"
+#include "gpu/mapped_libraries.hpp"
+#include "gpu/visible_gpus.hpp"
+#include "harness/admission.hpp"
+#include "harness/check.hpp"
+#include "results/host_info.hpp"
+#include "util/exit_status.hpp"
+#include "util/host.hpp"
+#include "worker/channel.hpp"
+
+namespace gpuqual {
+namespace {
+
+Machine describe_machine() {
+  auto gpu = open_gpu();
+  if (gpu.device) gpu.info.memory_tracing = gpu.device->memory_tracing();
+  Machine machine{.gpu = gpu.info, .host = describe_host(), .build = build_info()};
+  machine.problems = load_vendor_libraries();
+  machine.libraries = mapped_libraries();
+  return machine;
+}
+
+Reply describe(const Registry& registry, const std::string& id) {
+  try {
+    return {.description = registry.make(id).description};
+  } catch (const UsageError& error) {
+    return {.refusal = error.what()};
+  }
+}
+
+Reply greeting(Rig& rig) {
+  Reply reply;
+  const auto& gpu = rig.gpu();
+  reply.machine.emplace().gpu = gpu.info;
+  if (gpu.device) reply.room_bytes = room_bytes(*gpu.device, rig.glance());
+  return reply;
+}
+
+void serve(const WorkerOptions& options) {
+  const Channel channel;
+  if (options.mode == Mode::machine) {
+    channel.send({.machine = describe_machine()});
+    return;
+  }
+  if (options.mode == Mode::cards) {
+    channel.send({.cards = visible_cards(), .revision = build_info().revision});
+    return;
+  }
+  const auto registry = make_registry(options);
+  Rig rig(open_gpu, options.memory_bytes);
+  if (options.mode == Mode::rehearse) channel.send(greeting(rig));
+  channel.serve([&](const std::string& id) -> Reply {
+    if (options.mode == Mode::describe) return describe(registry, id);
+    if (options.mode == Mode::rehearse) {
+      return {.rehearsal = rehearse_case(rig, registry.make(id)), .libraries = mapped_libraries()};
+    }
+    return {.check = check_case(rig, registry.make(id)), .libraries = mapped_libraries()};
+  });
+}
+
+int run(int argc, char** argv) {
+  const auto options = read_worker_options("Checks cases against their references, as GoogleTest cases.", "--gtest_",
+                                           {argv, argv + argc});
+  enter_toolkit(options, argv);
+  if (options.mode == Mode::standalone || options.mode == Mode::help) return run_as_tests(options, argc, argv);
+  serve(options);
+  return exit_ok;
+}
+
+}  // namespace
+}  // namespace gpuqual
+
+int main(int argc, char** argv) {
+  return gpuqual::guarded_main("gpuqual-check", [&] { return gpuqual::run(argc, argv); });
+}

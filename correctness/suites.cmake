@@ -1,0 +1,28 @@
+# The ctest entries that run suites.
+get_property(families GLOBAL PROPERTY GPUQUAL_FAMILIES)
+foreach(family IN LISTS families)
+  get_property(gpu_only GLOBAL PROPERTY GPUQUAL_${family}_GPU_ONLY)
+  get_property(not_timed GLOBAL PROPERTY GPUQUAL_${family}_NOT_TIMED)
+  foreach(suite IN ITEMS smoke standard full extended)
+    gpuqual_suite_test(check ${family} ${suite} gpu)
+    if(NOT gpu_only)
+      gpuqual_suite_test(check ${family} ${suite} host)
+    endif()
+  endforeach()
+  if(NOT not_timed)
+    gpuqual_suite_test(bench ${family} smoke gpu)
+  endif()
+endforeach()
+gpuqual_suite_test(bench fft smoke host)
+
+if(GPUQUAL_BASELINE)
+  # A relative path is one from the checkout. Each run leaves a folder under runs/ in the build folder.
+  cmake_path(ABSOLUTE_PATH GPUQUAL_BASELINE BASE_DIRECTORY ${PROJECT_SOURCE_DIR} OUTPUT_VARIABLE baseline)
+  separate_arguments(flags UNIX_COMMAND "${GPUQUAL_BASELINE_FLAGS}")
+  if(GPUQUAL_REQUIRE_GPU)
+    list(APPEND flags --require-gpu)
+  endif()
+  gpuqual_add_card_test(NAME upgrade.against COMMAND gpuqual run --against ${baseline} ${flags})
+  set_tests_properties(upgrade.against PROPERTIES LABELS "upgrade;gpu" TIMEOUT 86400 RUN_SERIAL ON
+                                                  WORKING_DIRECTORY ${PROJECT_BINARY_DIR})
+endif()

@@ -1,0 +1,155 @@
+#include "analysis/run_set/cliffs.hpp"
+
+#include <algorithm>
+#include <map>
+#include <span>
+#include <tuple>
+
+#include "analysis/run_set/sizes.hpp"
+#include "util/each_index.hpp"
+
+namespace gpuqual {
+namespace {
+
+/// On each side. In a sweep of every length up to 4096, one with small factors is always nearer.
+constexpr std::size_t most_neighbours = 64;
+/// Work that a launch's fixed cost dominates is dearer per element the smaller it is, and no cliff for that. So the
+/// whole must cost more as well.
+constexpr double least_whole_factor = 1.1;
+/// Tables of a few MiB would dwarf a small case.
+constexpr double least_extra_bytes = 4 << 20;
+
+struct Member {
+  const SurveyedCase* row = nullptr;
+  std::vector<std::uint64_t> axes;
+};
+
+struct Series {
+  bool is_option = false;
+  std::vector<Member> members;  // by their elements
+};
+
+struct Reading {
+  const Member* member = nullptr;
+  double elements = 0;
+  double per_element = 0;
+  double spread = 0;
+
+  [[nodiscard]] double whole() const { return per_element * elements; }
+};
+
+std::vector<Series> series_of(const Survey& survey) {
+  std::map<std::string, Series> by_name;
+  for (const auto& row : survey.cases) {
+    if (row.detail->elements == 0) continue;
+    for (auto& part : size_parts(row.id)) {
+      auto& series = by_name[std::move(part.series)];
+      series.is_option = part.is_option;
+      series.members.push_back({.row = &row, .axes = std::move(part.axes)});
+    }
+  }
+  std::vector<Series> all;
+  for (auto& [name, series] : by_name) {
+    if (series.members.size() < 2) continue;
+    std::ranges::stable_sort(series.members, {}, [](const Member& one) { return one.row->detail->elements; });
+    all.push_back(std::move(series));
+  }
+  return all;
+}
+
+/// Another job's time and a sampled peak are not to be trusted.
+std::vector<Reading> readings_of(const Series& series, std::size_t run, Cost cost) {
+  std::vector<Reading> readings;
+  for (const auto& member : series.members) {
+    const auto& sighting = member.row->sightings[run];
+    if (!sighting.passed()) continue;
+    const auto& figures = *sighting.result;
+    const auto elements = static_cast<double>(member.row->detail->elements);
+    const double ms = figures.disturbed ? 0 : figures.time_ms.value_or(0);
+    const auto bytes = static_cast<double>(figures.memory_sampled() ? 0 : figures.memory.peak_bytes.value_or(0));
+    if (cost == Cost::time && ms > 0)
+      readings.push_back({&member, elements, ms / elements, figures.spread.value_or(0)});
+    if (cost == Cost::memory && bytes > 0) readings.push_back({&member, elements, bytes / elements});
+  }
+  return readings;
+}
+
+bool are_close(const Reading& a, const Reading& b, bool is_option) {
+  // An option that leaves the count of elements alone, such as a stride, is no size.
+  if (is_option && a.elements == b.elements) return false;
+  return are_neighbours(a.member->axes, b.member->axes);
+}
+
+/// Of two that are equally near, the larger, since data can be padded to it. Null if `poor` is good itself.
+const Reading* nearest_good(const Reading& poor, std::span<const Reading> around, bool is_option) {
+  double cheapest = poor.per_element / cliff_factor;
+  bool any = false;
+  for (const auto& one : around) {
+    if (one.per_element > cheapest || !are_close(poor, one, is_option)) continue;
+    cheapest = one.per_element;
+    any = true;
+  }
+  if (!any) return nullptr;
+  const double most = std::min(cheapest * good_factor, poor.per_element / cliff_factor);
+  const auto distance = [&](const Reading& one) {
+    return std::max(one.elements / poor.elements, poor.elements / one.elements);
+  };
+  const Reading* nearest = nullptr;
+  for (const auto& one : around) {
+    if (one.per_element > most || !are_close(poor, one, is_option)) continue;
+    if (nearest == nullptr || distance(one) <= distance(*nearest)) nearest = &one;
+  }
+  return nearest;
+}
+
+/// Even the fastest round of the poor size must be slower than the slowest of the good one.
+bool stands_out(const Reading& poor, const Reading& good, Cost cost) {
+  if (cost == Cost::memory && poor.whole() - good.whole() < least_extra_bytes) return false;
+  return poor.whole() * (1 - poor.spread) >= least_whole_factor * good.whole() * (1 + good.spread);
+}
+
+void add_cliffs(const Series& series, std::size_t run, Cost cost, std::vector<Cliff>& cliffs) {
+  const auto readings = readings_of(series, run, cost);
+  for (std::size_t index = 0; index < readings.size(); ++index) {
+    const auto first = index - std::min(index, most_neighbours);
+    const auto last = std::min(readings.size(), index + most_neighbours + 1);
+    const auto& poor = readings[index];
+    const auto* good = nearest_good(poor, std::span(readings).subspan(first, last - first), series.is_option);
+    if (good == nullptr || !stands_out(poor, *good, cost)) continue;
+    cliffs.push_back({.cost = cost,
+                      .poor = poor.member->row,
+                      .good = good->member->row,
+                      .highest = {.run = run, .factor = poor.per_element / good->per_element}});
+  }
+}
+
+auto identity_of(const Cliff& cliff) { return std::tuple(cliff.poor, cliff.cost, cliff.good); }
+
+}  // namespace
+
+std::string_view name_of(Cost cost) { return cost == Cost::time ? "time" : "memory"; }
+
+std::vector<Cliff> cliffs_of(const Survey& survey) {
+  const auto all_series = series_of(survey);
+  std::vector<std::vector<Cliff>> by_run(survey.runs.size());
+  for_each_index(by_run.size(), [&](std::size_t run) {
+    for (const auto& series : all_series) {
+      for (const auto cost : {Cost::time, Cost::memory}) add_cliffs(series, run, cost, by_run[run]);
+    }
+  });
+  std::map<decltype(identity_of({})), Cliff> merged;
+  for (const auto& found : by_run) {
+    for (const auto& one : found) {
+      auto& cliff = merged.try_emplace(identity_of(one), one).first->second;
+      cliff.heights.push_back(one.highest);
+      if (one.highest.factor > cliff.highest.factor) cliff.highest = one.highest;
+    }
+  }
+  std::vector<Cliff> cliffs;
+  cliffs.reserve(merged.size());
+  for (auto& [identity, cliff] : merged) cliffs.push_back(std::move(cliff));
+  std::ranges::stable_sort(cliffs, std::greater(), [](const Cliff& one) { return one.highest.factor; });
+  return cliffs;
+}
+
+}  // namespace gpuqual

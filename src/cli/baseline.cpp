@@ -1,0 +1,97 @@
+#include "cli/baseline.hpp"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <vector>
+
+#include "analysis/compare/run_pair.hpp"
+#include "cli/comparing.hpp"
+#include "report/verdict_text.hpp"
+#include "results/record.hpp"
+#include "results/run_finder.hpp"
+
+namespace gpuqual {
+namespace {
+
+namespace fs = std::filesystem;
+
+struct Candidate {
+  fs::path path;
+  GpuInfo gpu;
+};
+
+std::vector<Candidate> candidates_in(const fs::path& folder, const std::optional<fs::path>& own) {
+  std::vector<Candidate> found;
+  std::error_code unreadable;
+  for (const auto& path : runs_in(folder)) {
+    if (own && fs::equivalent(path, *own, unreadable)) continue;
+    found.push_back({.path = path, .gpu = read_run(path, Keep::figures).latest_gpu()});
+  }
+  if (!found.empty()) return found;
+  const auto* advice = read_roster(folder).empty() ? "" : ". Of a fleet, name this node's folder.";
+  throw UsageError(
+      fmt::format("--against {}: it has no {}, and no folder in it has one{}", folder.string(), record_name, advice));
+}
+
+std::string card_of(const GpuInfo& gpu) { return gpu.name.empty() ? "no card" : gpu.name; }
+
+std::string names_of(const std::vector<Candidate>& candidates) {
+  constexpr std::size_t most = 10;
+  std::vector<std::string> names;
+  for (const auto& one : candidates) {
+    if (names.size() < most) names.push_back(fmt::format("{} ({})", one.path.filename().string(), card_of(one.gpu)));
+  }
+  return fmt::format("{}{}", fmt::join(names, ", "), candidates.size() > most ? ", ..." : "");
+}
+
+}  // namespace
+
+fs::path choose_baseline(const fs::path& given, const GpuInfo& gpu, const std::optional<fs::path>& own) {
+  std::error_code unreadable;
+  if (own && fs::equivalent(run_folder(given), *own, unreadable)) {
+    throw UsageError(fmt::format("--against {}: that is the folder of this run itself", given.string()));
+  }
+  if (!is_folder_of_runs(given)) return given;
+  const auto all = candidates_in(given, own);
+  // An upgrade that breaks the card is a failure, and no mistake in the command.
+  if (gpu.state == GpuState::broken) throw Error("the GPU cannot be used: " + gpu.problem);
+  auto fitting = all;
+  std::erase_if(fitting, [&](const Candidate& one) { return !same_card_model(one.gpu, gpu); });
+  const auto other_card = [&](const Candidate& one) { return one.gpu.uuid != gpu.uuid; };
+  if (!std::ranges::all_of(fitting, other_card)) std::erase_if(fitting, other_card);
+  if (fitting.size() == 1) return fitting.front().path;
+  if (fitting.empty()) {
+    throw UsageError(fmt::format("--against {}: it has no baseline for this machine ({}), only {}", given.string(),
+                                 card_of(gpu), names_of(all)));
+  }
+  // The newest might be from after the upgrade, and the oldest from before many.
+  throw UsageError(fmt::format("--against {}: it has several baselines for this card: {}. Name one of them.",
+                               given.string(), names_of(fitting)));
+}
+
+RunResult any_baseline(const fs::path& given) {
+  return result_of(read_for_comparison(is_folder_of_runs(given) ? candidates_in(given, {}).front().path : given));
+}
+
+std::vector<SelectedCase> cases_of(const RunResult& run) {
+  std::vector<SelectedCase> cases;
+  for (const auto& one : run.cases) {
+    if (!one.added) cases.push_back({.description = {.id = one.id}, .timed = one.timed, .named = one.named});
+  }
+  return cases;
+}
+
+std::optional<Baseline> read_baseline(const RunSettings& settings, const GpuInfo& gpu,
+                                      const std::optional<fs::path>& own, Console& console) {
+  if (settings.against.empty()) return std::nullopt;
+  const auto path = choose_baseline(settings.against, gpu, own);
+  Baseline baseline{.path = path, .run = result_of(read_for_comparison(path))};
+  console.say("the baseline is " + path.string());
+  if (const auto gaps = baseline.run.problems.only(VerdictStatus::no_verdict); !gaps.passed()) {
+    console.say("it is incomplete, so the verdict cannot be a pass: " + reason_text(gaps.reasons.front()));
+  }
+  return baseline;
+}
+
+}  // namespace gpuqual

@@ -1,0 +1,73 @@
+#include "runner/gpus.hpp"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <iostream>
+#include <numeric>
+
+#include "cli/subcommands.hpp"
+#include "report/terminal_table.hpp"
+#include "util/exit_status.hpp"
+
+namespace gpuqual {
+namespace {
+
+using Cards = std::vector<VisibleCard>;
+using Indices = std::vector<std::size_t>;
+
+/// ctest refuses to start a test for which no resource exists. With `none`, the test starts and says what is missing.
+std::string ctest_resources(const Indices& indices) {
+  std::vector<std::string> entries(std::max<std::size_t>(indices.size(), 1), R"({"id": "none"})");
+  std::ranges::transform(indices, entries.begin(), [](auto index) { return fmt::format(R"({{"id": "{}"}})", index); });
+  return fmt::format(R"({{"version": {{"major": 1, "minor": 0}}, "local": [{{"gpus": [{}]}}]}})",
+                     fmt::join(entries, ", ")) +
+         '\n';
+}
+
+std::string selectors(const Cards& cards, const Indices& indices) {
+  std::vector<std::string> words;
+  for (const auto index : indices) {
+    // An empty value would hide the card, and with it the fault.
+    if (!cards[index].problem.empty())
+      throw Error(fmt::format("card {} cannot be used: {}", index, cards[index].problem));
+    words.push_back(cards[index].selector);
+  }
+  return fmt::format("{}\n", fmt::join(words, ","));
+}
+
+std::string card_table(const Cards& cards, const Indices& indices) {
+  if (cards.empty()) return "This job has no card.\n";
+  Table table{.columns = {{.heading = "--device", .style = Column::Style::number},
+                          {.heading = "card"},
+                          {.heading = "CUDA_VISIBLE_DEVICES"},
+                          {.heading = "problem"}}};
+  for (const auto index : indices) {
+    table.columns[0].add(std::to_string(index));
+    table.columns[1].add(cards[index].name);
+    table.columns[2].add(cards[index].selector);
+    table.columns[3].add(cards[index].problem);
+  }
+  table.drop_blank_columns();
+  return table_text(table);
+}
+
+}  // namespace
+
+int cards_verb(const Request& request, CardsFormat format) {
+  Console console;
+  const Launcher launcher({}, console);
+  const auto cards = list_cards(launcher);
+  Indices indices(cards.size());
+  std::iota(indices.begin(), indices.end(), 0);
+  if (!request.device.empty() && request.device != all_devices) indices = {find_card(request.device, cards, launcher)};
+  if (format == CardsFormat::terminal) {
+    std::cout << card_table(cards, indices);
+    return std::ranges::all_of(indices, [&](auto index) { return cards[index].problem.empty(); }) ? exit_ok
+                                                                                                  : exit_failure;
+  }
+  std::cout << (format == CardsFormat::ctest ? ctest_resources(indices) : selectors(cards, indices));
+  return exit_ok;
+}
+
+}  // namespace gpuqual

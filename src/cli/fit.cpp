@@ -1,0 +1,63 @@
+#include <fmt/format.h>
+
+#include "analysis/fit/id_edits.hpp"
+#include "analysis/fit/recorded_source.hpp"
+#include "cli/comparing.hpp"
+#include "cli/gpu_source.hpp"
+#include "cli/subcommands.hpp"
+#include "report/fit_report.hpp"
+#include "runner/gpus.hpp"
+#include "util/text.hpp"
+
+namespace gpuqual {
+namespace {
+
+/// The id that a pattern stands for, with its options as they were typed.
+std::string only_id(const std::string& pattern, Describer& describer) {
+  const auto cases = describer.select({.patterns = {pattern}});
+  const auto& first = cases.front().description.id;
+  if (cases.size() > 1) {
+    throw UsageError(fmt::format("fit takes one case, and {} stands for {}. Name one, such as {}.", abridged(pattern),
+                                 cases.size(), first));
+  }
+  // The canonical id leaves out a count that is at its default.
+  const auto typed = fit::members_in(lower_case(pattern));
+  if (!typed || fit::members_in(first)) return first;
+  const auto count = fit::members_of(cases.front().description).value_or(fit::Members{}).count;
+  return fit::with_option(first, fmt::format("{}={}", typed->key, count));
+}
+
+}  // namespace
+
+int fit_verb(const Request& request, const FitRequest& wanted) {
+  if (wanted.from && request.toolkit) throw UsageError("--from answers from a record, so --toolkit cannot change it");
+  if (wanted.from && !request.device.empty()) throw UsageError("--from answers from a record, and needs no --device");
+  Console console;
+  auto launcher = launcher_for(requested_settings(request), console);
+  const KernelCache cache(request.kernel_cache);
+  launcher.use(cache);
+  Describer describer(launcher);
+  fit::Question question{.id = only_id(wanted.pattern, describer),
+                         .memory_bytes = request.memory_bytes,
+                         .largest = wanted.largest,
+                         .alternatives = wanted.alternatives};
+  FitReport report;
+  if (wanted.from) {
+    const auto run = read_for_comparison(*wanted.from);
+    fit::RecordedSource source(run, [&](const std::string& id) { return describer.describe(id); });
+    const auto cap_bytes = run.settings().memory_bytes;
+    if (!question.memory_bytes) question.memory_bytes = cap_bytes;
+    report = {.answer = fit::answer(question, source),
+              .machine = run.latest_machine(),
+              .record = wanted.from->string(),
+              .record_cap_bytes = cap_bytes};
+  } else {
+    CardSource source(launcher, describer, console, request.memory_bytes.has_value());
+    report.answer = fit::answer(question, source);
+    report.machine = source.machine();
+  }
+  console.clear();
+  return print_verdict(wanted.json ? fit_json(report) : fit_text(report), report.answer.exit_status());
+}
+
+}  // namespace gpuqual

@@ -1,0 +1,48 @@
+#include "cli/gpu_source.hpp"
+
+#include <fmt/format.h>
+
+#include "util/text.hpp"
+
+namespace gpuqual {
+
+CardSource::CardSource(const Launcher& launcher, Describer& describer, Console& console, bool capped)
+    : launcher_(launcher), describer_(describer), console_(console), uncapped_(launcher.with_memory({})) {
+  const auto& gpu = machine().gpu;
+  if (gpu.state != GpuState::ready) {
+    obstacle_ = skipped_for(gpu).reason;
+  } else if (capped && gpu.other_processes > 0) {
+    obstacle_ = "another job is on the card, and --memory would take all that is free";
+  }
+}
+
+Rehearsal CardSource::measure(const Description& description) {
+  if (!can_run_cases()) return fit::not_measured(obstacle_, Cause::no_gpu);
+  console_.show("measuring " + description.id);
+  auto rehearsal = uncapped_.rehearse(description);
+  auto& run = rehearsal.run;
+  apply_known_issues(known_issues_, machine().libraries, run);
+  // No reference was consulted, so the list has to be believed.
+  if (run.status.passed() && !run.known_issue.empty()) {
+    run.status = {.outcome = Outcome::known, .reason = "a known issue of " + run.known_issue};
+  }
+  return rehearsal;
+}
+
+Status CardSource::try_under(const Description& description, std::uint64_t cap_bytes, const std::string& digest) {
+  if (machine().gpu.other_processes > 0) return {.outcome = Outcome::skipped, .cause = Cause::busy};
+  console_.show(fmt::format("trying {} with {}", description.id, format_bytes(cap_bytes)));
+  uncapped_.retire();
+  const auto launcher = launcher_.with_memory(cap_bytes);
+  const auto run = Rehearser(launcher).rehearse(description).run;
+  // Without a trace, a refused allocation looks like any other failed call.
+  const bool untraced = run.memory.method == MemoryMethod::sampled && run.status.cause == Cause::call;
+  if (untraced) return {.outcome = Outcome::skipped, .cause = Cause::too_large};
+  if (!run.status.passed() || run.digest == digest) return run.status;
+  // A library that is short of memory may take another route, or go wrong without a word.
+  const auto checked = check_alone(launcher, description.id, launcher.case_timeout_s(description));
+  // It has just run under this cap, so it is the reference that found no room.
+  return checked.outcome == Outcome::skipped ? Status{.outcome = Outcome::skipped} : checked;
+}
+
+}  // namespace gpuqual

@@ -1,0 +1,110 @@
+#include <fmt/format.h>
+
+#include <iostream>
+#include <set>
+
+#include "analysis/merge/join.hpp"
+#include "analysis/run_verdict.hpp"
+#include "analysis/verdict.hpp"
+#include "cli/comparing.hpp"
+#include "cli/final_verdict.hpp"
+#include "cli/subcommands.hpp"
+#include "report/run_text.hpp"
+#include "results/run_finder.hpp"
+#include "runner/run_directory.hpp"
+#include "runner/timestamp.hpp"
+#include "util/text.hpp"
+
+namespace gpuqual {
+namespace {
+
+std::vector<ShardRun> read_shards(const std::vector<std::string>& arguments, Verdict& verdict) {
+  std::vector<ShardRun> shards;
+  for (const auto& path : find_runs(arguments).runs) {
+    try {
+      auto run = read_run(path);
+      // An earlier merge may lie among its shards.
+      if (!run.settings().merged_shards) shards.push_back({run_folder(path).string(), std::move(run)});
+    } catch (const UsageError& unreadable) {
+      // A job that was stopped at once leaves an empty record.
+      verdict.add({.kind = holds_record(path) ? ReasonKind::shard_empty : ReasonKind::usage_error,
+                   .subject = unreadable.what()});
+    }
+  }
+  return shards;
+}
+
+/// Of a folder of runs each shard took its own card's, and the whole has only one.
+void find_other_baselines(const std::vector<ShardRun>& shards, Verdict& verdict) {
+  const auto& against = shards.front().run.settings().against;
+  if (against.empty()) return;
+  try {
+    std::set<std::string> cards;
+    std::set<std::string> chosen;
+    for (const auto& one : shards) {
+      const auto& gpu = one.run.latest_gpu();
+      if (cards.insert(gpu.uuid).second) chosen.insert(choose_baseline(against, gpu, {}));
+    }
+    read_for_comparison(*chosen.begin());
+    if (chosen.size() == 1) return;
+    verdict.add({.kind = ReasonKind::shard_baselines_differ, .names = {chosen.begin(), chosen.end()}});
+  } catch (const UsageError& lost) {
+    verdict.add({.kind = ReasonKind::shard_baseline_unusable, .subject = lost.what()});
+  }
+}
+
+/// A failure that is on record counts, though the whole cannot be had.
+int refuse(Verdict verdict, const std::vector<ShardRun>& shards) {
+  for (const auto& reason : verdict.reasons) {
+    std::cerr << printable(reason_text(reason)) << (reason.kind == ReasonKind::shard_unfinished ? "\n" : ".\n");
+  }
+  for (const auto& [name, record] : shards) {
+    const auto run = result_of(record);
+    const auto own = judge_run(run);
+    if (own.status() != VerdictStatus::fail) continue;
+    std::cerr << printable(name) << ": " << run_text(run, own, Privacy::keep).verdict.line() << '\n';
+    verdict.include(own);
+  }
+  const VerdictText text{.status = verdict.status(),
+                         .clauses = {"the shards do not make a whole run, so nothing was written"}};
+  return print_verdict(text.line() + '\n', verdict.exit_status());
+}
+
+/// What failed a shard as a whole must fail the merged run too.
+void add_incidents(const std::vector<ShardRun>& shards, std::vector<Entry>& entries) {
+  for (const auto& [name, run] : shards) {
+    const auto shard = shard_text(run.settings().shard.value_or(Shard{}));
+    for (const auto& reason :
+         run.incidents().empty() ? clauses_of(problems_of(run).only(VerdictStatus::fail)) : run.incidents()) {
+      entries.emplace_back(Incident{fmt::format("in shard {}, {}", shard, reason)});
+    }
+  }
+}
+
+}  // namespace
+
+int merge_verb(const MergeRequest& request, Privacy privacy) {
+  Verdict verdict;
+  const auto shards = read_shards(request.shards, verdict);
+  verdict.include(judge_shards(shards, request.against.has_value()));
+  if (verdict.passed() && !request.against) find_other_baselines(shards, verdict);
+  if (!verdict.passed()) return refuse(std::move(verdict), shards);
+
+  auto [header, entries] = join(shards);
+  add_incidents(shards, entries);
+  header.settings =
+      requested_settings({.allow_skips = request.allow_skips, .against = request.against}, header.settings);
+  Console console;
+  const auto options = compare_options(header.settings);
+  auto baseline = read_baseline(header.settings, header.machine.gpu, request.folder, console);
+  const auto folder = request.folder ? *request.folder : make_default_folder();
+  auto record = open_new_record(folder, false);
+  record.start(std::move(header));
+  for (const auto& entry : entries) record.append(entry);
+  record.append(Finished{timestamp()});
+  const auto& run = record.run();
+  return end_run(result_of(run), folder, std::move(baseline), run.settings(), options, {.privacy = privacy}, console)
+      .verdict.exit_status();
+}
+
+}  // namespace gpuqual

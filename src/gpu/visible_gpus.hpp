@@ -1,0 +1,13 @@
+#pragma once
+
+#include <vector>
+
+#include "results/protocol.hpp"
+
+namespace gpuqual {
+
+/// Those that CUDA_VISIBLE_DEVICES names or, if it is unset, all that the driver lets this job use. It does not ask
+/// CUDA, which leaves out a card that is lost and all but one MIG instance.
+std::vector<VisibleCard> visible_cards();
+
+}  // namespace gpuqual

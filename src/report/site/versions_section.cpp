@@ -1,0 +1,106 @@
+#include <fmt/ranges.h>
+
+#include <map>
+
+#include "analysis/tally.hpp"
+#include "analysis/verdict.hpp"
+#include "report/figure_text.hpp"
+#include "report/site/pages.hpp"
+#include "toolkit/toolkit.hpp"
+#include "util/text.hpp"
+
+namespace gpuqual {
+namespace {
+
+using Style = Column::Style;
+
+/// The worst verdict of a run's comparisons, and the earlier runs that gave it.
+std::pair<VerdictStatus, std::set<std::size_t>> verdict_as_upgrade(const Survey& survey, std::size_t run) {
+  auto worst = VerdictStatus::pass;
+  std::set<std::size_t> against;
+  for (const auto& upgrade : survey.upgrades) {
+    if (upgrade.after != run) continue;
+    const auto status = upgrade.comparison.verdict.status();
+    if (status > worst) {
+      worst = status;
+      against.clear();
+    }
+    if (status == worst) against.insert(upgrade.before);
+  }
+  return {worst, against};
+}
+
+/// For a table that has more rows than are in view.
+Paragraph verdict_tally(const Contents& contents) {
+  const auto& survey = contents.survey;
+  std::map<std::string, std::set<std::size_t>> troubles;
+  auto worst = VerdictStatus::pass;
+  for (std::size_t run = 0; run < survey.runs.size(); ++run) {
+    for (const auto& [status, role] : {std::pair(contents.texts[run].verdict.status, ""),
+                                       {verdict_as_upgrade(survey, run).first, " as an upgrade"}}) {
+      if (status != VerdictStatus::pass) troubles[std::string(word_for(status)) + role].insert(run);
+      worst = std::max(worst, status);
+    }
+  }
+  auto text = fmt::format("{} runs{}.", survey.runs.size(), troubles.empty() ? ", which all pass" : "");
+  for (const auto& [trouble, runs] : troubles) text += fmt::format(" {}: {}.", trouble, lower_case(runs_named(runs)));
+  return {text, tone_of(worst)};
+}
+
+void add_stack(Table& table, const Contents& contents, std::size_t index) {
+  const auto& run = *contents.survey.runs[index];
+  const auto tally = tally_of(run.cases);
+  auto column = table.columns.begin();
+  const auto add = [&](std::string text, Tone tone = Tone::plain, Link link = {}) {
+    column++->add(std::move(text), tone, std::move(link));
+  };
+  add(contents.names.size() == 1 ? "" : contents.names[index].number);
+  add(contents.names[index].card);
+  const auto own_status = contents.texts[index].verdict.status;
+  add(std::string(word_for(own_status)), tone_of(own_status), page_link(run_page_name));
+  const auto [status, against] = verdict_as_upgrade(contents.survey, index);
+  if (against.empty()) {
+    add("");
+  } else {
+    add(fmt::format("{} vs {}", word_for(status), lower_case(runs_named(against))), tone_of(status),
+        page_link(upgrade_page_name));
+  }
+  add(run.machine.gpu.driver);
+  for (const auto* library : vendor_libraries) add(version_under_test(run, library));
+  add(fmt::format("{} of {}", grouped(tally.checked), grouped(tally.asked)));
+  add(grouped(tally.failed + tally.errors), tally.failed + tally.errors > 0 ? Tone::bad : Tone::plain);
+  for (const auto count : {tally.known, tally.skipped, tally.timed}) add(grouped(count));
+  add(day_of(run));
+}
+
+}  // namespace
+
+Section stack_section(const Contents& contents) {
+  Table table{.columns = {{"run", Style::number}, {"card"}, {"verdict"}, {"as an upgrade"}, {"driver"}}};
+  for (const auto* library : vendor_libraries) table.columns.push_back({library_name(library)});
+  for (const auto* heading : {"checked", "failed", "known", "skipped", "timed"})
+    table.columns.push_back({heading, Style::number});
+  table.columns.push_back({"date"});
+  std::map<std::string, std::set<std::size_t>> caveats;
+  for (std::size_t run = 0; run < contents.names.size(); ++run) {
+    add_stack(table, contents, run);
+    const auto& verdict = contents.texts[run];
+    if (!verdict.caveats.empty()) caveats[fmt::format("{}", fmt::join(verdict.caveats, "; "))].insert(run);
+  }
+  table.drop_blank_columns();
+  if (contents.names.size() == 1) {
+    const auto [verdict, rest] = verdict_paragraphs(contents.texts.front().verdict);
+    return {.blocks = {verdict, rest, std::move(table)}};
+  }
+  for (const auto& [text, runs] : caveats) {
+    const auto which = runs.size() == contents.names.size() ? "Every run" : runs_named(runs);
+    table.legend.push_back(fmt::format("{}: {}.", which, abridged(text, 400)));
+  }
+  constexpr std::size_t in_view = 6;
+  Section section{.title = "Stacks"};
+  if (contents.names.size() > in_view) section.blocks.emplace_back(verdict_tally(contents));
+  section.blocks.emplace_back(std::move(table));
+  return section;
+}
+
+}  // namespace gpuqual

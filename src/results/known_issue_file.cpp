@@ -1,0 +1,144 @@
+#include "results/known_issue_file.hpp"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <array>
+#include <map>
+
+#include "suite/pattern.hpp"
+#include "util/origin.hpp"
+#include "util/text.hpp"
+#include "util/text_file.hpp"
+
+namespace gpuqual {
+namespace {
+
+constexpr std::string_view heading = "[issue]";
+constexpr std::array<std::string_view, 7> keys{"cases",  "library",     "versions", "free",
+                                               "checks", "description", "source"};
+
+struct Value {
+  std::string text;
+  std::string origin;  // "issues.txt:7: "
+};
+
+/// An entry as it is written.
+struct Draft {
+  std::string origin;  // "issues.txt:6"
+  std::map<std::string, std::vector<Value>> values;
+
+  [[nodiscard]] const std::vector<Value>& all(const std::string& key) const {
+    if (!values.contains(key)) throw UsageError(fmt::format("{}: this entry has no \"{}:\" line", origin, key));
+    return values.at(key);
+  }
+
+  [[nodiscard]] const Value& only(const std::string& key) const {
+    const auto& found = all(key);
+    if (found.size() == 1) return found.front();
+    throw UsageError(fmt::format("{}a second \"{}:\" line. Start each entry with {}.", found[1].origin, key, heading));
+  }
+
+  [[nodiscard]] std::string joined(const std::string& key, std::string_view separator) const {
+    std::vector<std::string> texts;
+    for (const auto& value : all(key)) texts.push_back(value.text);
+    return fmt::format("{}", fmt::join(texts, separator));
+  }
+};
+
+void add_line(std::string_view line, const std::string& origin, std::vector<Draft>& drafts) {
+  const auto colon = line.find(':');
+  const auto key = lower_case(trim(line.substr(0, colon)));
+  if (colon == std::string_view::npos || std::ranges::count(keys, key) == 0) {
+    throw UsageError(fmt::format(R"("{}" is neither {} nor "KEY: VALUE", where KEY is one of {})", abridged(line),
+                                 heading, fmt::join(keys, ", ")));
+  }
+  if (drafts.empty()) throw UsageError(fmt::format("an entry starts with the line {}", heading));
+  const auto text = trim(line.substr(colon + 1));
+  if (text.empty()) throw UsageError(fmt::format("\"{}:\" has no value", key));
+  drafts.back().values[key].push_back({.text = std::string(text), .origin = origin});
+}
+
+std::vector<Draft> read_drafts(const IssueText& file) {
+  std::vector<Draft> drafts;
+  for_each_line(file.name, file.text, [&](std::string_view line, const std::string& place) {
+    if (lower_case(line) == heading) {
+      drafts.push_back({.origin = place});
+    } else {
+      add_line(line, place + ": ", drafts);
+    }
+  });
+  return drafts;
+}
+
+void add_checks(std::string_view list, KnownIssue& issue) {
+  for (const auto& piece : split(list, ',')) {
+    const auto name = trim(piece);
+    if (name.empty() || name.find_first_of(" \t;#*\"") != std::string_view::npos) {
+      throw UsageError(fmt::format("\"{}\" is not a list of checks such as l2, max", abridged(list)));
+    }
+    issue.checks.emplace_back(name);
+  }
+}
+
+void add_free_versions(std::string_view list, KnownIssue& issue) {
+  for (const auto& piece : split(list, ',')) {
+    const auto& range = issue.free.emplace_back(read_version_range(trim(piece)));
+    if (range.holds(issue.versions.first) || range.holds(issue.versions.last) || issue.versions.holds(range.first)) {
+      throw UsageError(
+          fmt::format("{} cannot be free of a fault that was seen in {}", range.text(), issue.versions.text()));
+    }
+  }
+}
+
+void add_cases(std::string_view text, const Describe& describe, KnownIssue& issue) {
+  const Pattern pattern(text);
+  if (issue.ids.size() + pattern.size() > max_cases) {
+    throw UsageError(fmt::format("the entry expands to more than {} cases", max_cases));
+  }
+  for (std::size_t index = 0; index < pattern.size(); ++index) {
+    if (!describe) {
+      issue.ids.push_back(pattern.at(index));
+      continue;
+    }
+    const auto description = describe(pattern.at(index));
+    // Otherwise a library that an earlier case had loaded could excuse this one.
+    if (std::ranges::count(description.libraries, issue.library) == 0) {
+      const auto called = fmt::format("{}", fmt::join(description.libraries, ", "));
+      throw UsageError(fmt::format("{} does not test \"{}\"; it tests {}", description.id, abridged(issue.library),
+                                   called.empty() ? "no vendor library" : called));
+    }
+    issue.ids.push_back(description.id);
+  }
+}
+
+KnownIssue issue_of(const Draft& draft, const Describe& describe) {
+  KnownIssue issue{.origin = draft.origin};
+  issue.library = lower_case(draft.only("library").text);
+  const auto& versions = draft.only("versions");
+  at_origin(versions.origin, [&] { issue.versions = read_version_range(versions.text); });
+  if (draft.values.contains("free")) {
+    for (const auto& line : draft.all("free")) at_origin(line.origin, [&] { add_free_versions(line.text, issue); });
+  }
+  issue.description = draft.joined("description", " ");
+  issue.source = draft.joined("source", ", ");
+  for (const auto& list : draft.all("checks")) at_origin(list.origin, [&] { add_checks(list.text, issue); });
+  for (const auto& line : draft.all("cases")) at_origin(line.origin, [&] { add_cases(line.text, describe, issue); });
+  std::ranges::sort(issue.ids);
+  return issue;
+}
+
+}  // namespace
+
+KnownIssues read_known_issues(const IssueText& built_in, const std::vector<std::string>& files,
+                              const Describe& describe) {
+  KnownIssues issues;
+  const auto add = [&](const IssueText& file) {
+    for (const auto& draft : read_drafts(file)) issues.push_back(issue_of(draft, describe));
+  };
+  add(built_in);
+  for (const auto& file : files) add({.name = file, .text = read_text_file(file)});
+  return issues;
+}
+
+}  // namespace gpuqual

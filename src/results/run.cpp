@@ -1,0 +1,129 @@
+#include "results/run.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "gpuqual/errors.hpp"
+#include "util/text.hpp"
+
+namespace gpuqual {
+
+std::string fma_case_id(const std::map<std::string, std::string>& traits) {
+  const auto precision = traits.find("precision");
+  if (precision == traits.end() || (precision->second != "f32" && precision->second != "f64")) return {};
+  return "machine/fma/" + precision->second;
+}
+
+const WorkerResult* CaseRecord::deciding_result() const {
+  // No round follows one that went wrong.
+  const auto wrong = std::ranges::find_if(rounds, [](const TimingResult& round) { return round.status.went_wrong(); });
+  if (wrong != rounds.end()) return &*wrong;
+  return check ? &*check : nullptr;
+}
+
+bool CaseRecord::needs_check() const { return !check || check->status.cause == Cause::busy; }
+
+bool CaseRecord::checked_in_parallel() const { return check && check->parallel.value_or(false); }
+
+bool CaseRecord::needs_round(int round) const {
+  const auto* result = deciding_result();
+  if (!timed || result == nullptr || !result->status.passed()) return false;
+  const auto done = std::ranges::find(rounds, round, &TimingResult::round);
+  return done == rounds.end() || !done->status.passed() || done->disturbed;
+}
+
+Run::Run(RunHeader header)
+    : header_(std::move(header)),
+      latest_gpu_(header_.machine.gpu),
+      libraries_(header_.machine.libraries),
+      hosts_{header_.machine.host.name} {
+  if (!latest_gpu_.uuid.empty()) cards_.insert(latest_gpu_.uuid);
+  positions_.reserve(header_.cases.size());
+  for (auto& selected : std::exchange(header_.cases, {})) {
+    positions_.emplace_back(std::hash<std::string>()(selected.description.id), cases_.size());
+    cases_.push_back({.description = std::move(selected.description),
+                      .timed = selected.timed,
+                      .added = selected.added,
+                      .named = selected.named});
+  }
+  std::ranges::sort(positions_);
+}
+
+void Run::require_applicable(const Entry& entry) const {
+  const WorkerResult* result = std::get_if<CheckResult>(&entry);
+  if (result == nullptr) result = std::get_if<TimingResult>(&entry);
+  if (result == nullptr) return;
+  const auto* record = find(result->id);
+  if (record == nullptr) {
+    throw UsageError(fmt::format("\"{}\" is not among the cases of this run", abridged(result->id)));
+  }
+  if (std::cmp_greater(record->rounds.size(), most_rounds)) {
+    throw UsageError(fmt::format("\"{}\" exceeds the limit of {} rounds", abridged(result->id), most_rounds));
+  }
+}
+
+void Run::apply(Entry entry) {
+  require_applicable(entry);
+  finished_ = false;
+  std::visit([this](auto& line) { add(std::move(line)); }, entry);
+}
+
+std::size_t Run::position_of(const std::string& id) const {
+  // Results mostly come in the order of the cases, and a look-up in a large table misses the cache several times.
+  if (latest_ + 1 < cases_.size() && cases_[latest_ + 1].description.id == id) return latest_ + 1;
+  const auto hash = std::hash<std::string>()(id);
+  for (const auto& entry : std::ranges::equal_range(positions_, hash, {}, &decltype(positions_)::value_type::first)) {
+    if (cases_[entry.second].description.id == id) return entry.second;
+  }
+  return cases_.size();
+}
+
+const CaseRecord* Run::find(const std::string& id) const {
+  const auto position = position_of(id);
+  return position == cases_.size() ? nullptr : &cases_[position];
+}
+
+Machine Run::latest_machine() const {
+  auto latest = machine();
+  latest.gpu = latest_gpu_;
+  latest.libraries = libraries_;
+  return latest;
+}
+
+CaseRecord& Run::record_of(const std::string& id) {
+  latest_ = position_of(id);
+  return cases_[latest_];
+}
+
+void Run::add(CheckResult&& result) {
+  auto& check = record_of(result.id).check;
+  const bool amends = result.intermittent.has_value() && result.status.bad();
+  if (!check || !check->status.went_wrong() || amends) check = std::move(result);
+}
+
+void Run::add(TimingResult&& result) {
+  auto& rounds = record_of(result.id).rounds;
+  // The count comes from a file, so it is only a hint.
+  rounds.reserve(static_cast<std::size_t>(std::clamp(header_.settings.rounds, 1, 16)));
+  std::erase_if(rounds, [&](const TimingResult& old) { return old.round == result.round && !old.status.went_wrong(); });
+  // The case has the id already, and a copy for each round would take a tenth of the memory of a large run.
+  std::string().swap(result.id);
+  rounds.push_back(std::move(result));
+}
+
+void Run::add(const LibrariesSeen& seen) {
+  libraries_.insert(libraries_.end(), seen.libraries.begin(), seen.libraries.end());
+}
+
+void Run::add(const Incident& incident) { incidents_.push_back(incident.reason); }
+
+void Run::add(const Resumed& resumed) {
+  latest_gpu_ = resumed.machine.gpu;
+  if (!latest_gpu_.uuid.empty()) cards_.insert(latest_gpu_.uuid);
+  hosts_.push_back(resumed.machine.host.name);
+  resumed_ = true;
+}
+
+}  // namespace gpuqual

@@ -1,0 +1,95 @@
+#include "results/run_finder.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "results/record.hpp"
+#include "util/text.hpp"
+#include "util/text_file.hpp"
+
+namespace gpuqual {
+namespace {
+
+namespace fs = std::filesystem;
+
+class RunFinder {
+ public:
+  void add(const fs::path& given) {
+    if (given.empty()) throw UsageError("RUN: the name is empty");
+    const auto silent_before = found_.silent.size();
+    if (!search(given) && found_.silent.size() == silent_before) add_run(given);
+  }
+
+  [[nodiscard]] const FoundRuns& found() const { return found_; }
+
+ private:
+  void add_run(const fs::path& run) {
+    std::error_code unreadable;  // as a pipe is
+    const auto place = fs::canonical(run_folder(run), unreadable);
+    if (unreadable || seen_.insert(place).second) found_.runs.push_back(run);
+  }
+
+  /// False if it holds no run.
+  bool search(const fs::path& folder) {
+    std::error_code error;
+    if (!fs::is_directory(folder, error)) return false;
+    const auto [searched, is_new] = holds_runs_.try_emplace(fs::canonical(folder, error), false);
+    if (!is_new) return searched->second;
+    const std::set<fs::path> entries(fs::directory_iterator(folder, error), {});
+    if (error) throw UsageError(fmt::format("cannot look for runs in {}: {}", folder.string(), error.message()));
+    const auto own = holds_record(folder) ? std::vector{folder} : runs_in(folder);
+    for (const auto& run : own) add_run(run);
+    bool any = !own.empty();
+    for (const auto& entry : entries) any = search(entry) || any;
+    call_roll(folder);
+    return searched->second = any;
+  }
+
+  void call_roll(const fs::path& folder) {
+    for (const auto& name : read_roster(folder)) {
+      const auto expected = folder / name;
+      // A node's own roster may have named each of its cards already.
+      const auto within = [&](const fs::path& silent) { return silent.parent_path() == expected; };
+      if (!search(expected) && std::ranges::none_of(found_.silent, within)) found_.silent.push_back(expected);
+    }
+  }
+
+  FoundRuns found_;
+  std::set<fs::path> seen_;
+  std::map<fs::path, bool> holds_runs_;
+};
+
+}  // namespace
+
+FoundRuns find_runs(const std::vector<std::string>& arguments) {
+  RunFinder finder;
+  for (const auto& given : arguments) finder.add(given);
+  return finder.found();
+}
+
+bool is_folder_of_runs(const fs::path& path) {
+  std::error_code unreadable;
+  return fs::is_directory(path, unreadable) && !holds_record(path);
+}
+
+std::vector<std::string> read_roster(const fs::path& folder) {
+  const auto file = folder / roster_name;
+  if (std::error_code unreadable; !fs::exists(file, unreadable)) return {};
+  std::vector<std::string> names;
+  std::set<std::string> seen;
+  const auto text = with_plain_blanks(read_text_file(file));
+  for_each_line(file.native(), text, [&](std::string_view line, const std::string& /*place*/) {
+    if (line.ends_with('/')) line.remove_suffix(1);
+    if (line.empty() || line == "." || line == ".." || line.find_first_of("/,[ \t") != std::string_view::npos) {
+      throw UsageError(
+          fmt::format("\"{}\" is not the name of one folder beside this file. Write a name a line.", abridged(line)));
+    }
+    if (seen.emplace(line).second) names.emplace_back(line);
+  });
+  return names;
+}
+
+}  // namespace gpuqual

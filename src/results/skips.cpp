@@ -1,0 +1,23 @@
+#include "results/skips.hpp"
+
+namespace gpuqual {
+
+void SkipCounts::add(const std::string& id, std::optional<bool> named, const Status& status) {
+  if (status.cause == Cause::no_gpu || status.cause == Cause::busy) return;
+  const bool skipped = status.outcome == Outcome::skipped;
+  if (named.value_or(false)) {
+    if (skipped) named_.push_back(id);
+    return;
+  }
+  ++others_;
+  if (skipped && status.cause == Cause::too_large) ++too_large_;
+  if (skipped && !named) ++of_unknown_origin_;
+}
+
+std::size_t SkipCounts::excessive() const {
+  // A record that does not say who named its cases must at least have run most of them.
+  if (2 * of_unknown_origin_ > others_) return of_unknown_origin_;
+  return 10 * too_large_ > others_ ? too_large_ : 0;
+}
+
+}  // namespace gpuqual

@@ -1,0 +1,109 @@
+#include "toolkit/toolkit.hpp"
+
+#include <fmt/ranges.h>
+#include <fnmatch.h>
+
+#include <algorithm>
+#include <array>
+#include <set>
+#include <vector>
+
+#include "gpuqual/errors.hpp"
+#include "util/text.hpp"
+
+namespace gpuqual {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Where the packagings of CUDA keep their libraries, in order of preference.
+constexpr std::array library_folders{".",
+                                     "lib64",
+                                     "lib",
+                                     "targets/*/lib",
+                                     "extras/CUPTI/lib64",
+                                     "lib/*-linux-gnu",
+                                     "*/lib",
+                                     "nvidia/*/lib",
+                                     "lib/python3*/*-packages/nvidia/*/lib"};
+
+/// Loaded by the libraries under test, or beside them.
+constexpr std::array companion_libraries{"cublasLt", "cusparse", "nvJitLink", "nvrtc", "cupti"};
+
+std::vector<fs::path> matching(const fs::path& root, const fs::path& pattern) {
+  std::vector<fs::path> found{root};
+  for (const auto& part : pattern) {
+    if (part == ".") continue;
+    std::vector<fs::path> deeper;
+    for (const auto& folder : found) {
+      std::error_code unreadable;
+      for (const auto& entry : fs::directory_iterator(folder, unreadable)) {
+        const bool matches = fnmatch(part.c_str(), entry.path().filename().c_str(), 0) == 0;
+        if (matches && entry.exists(unreadable)) deeper.push_back(entry.path());
+      }
+    }
+    found = std::move(deeper);
+  }
+  std::ranges::sort(found);
+  return found;
+}
+
+/// Copies of one file under the usual chain of names (.so, .so.12, .so.12.0.0.61) are one version.
+bool one_version(const std::set<fs::path>& files) {
+  const auto& longest = files.rbegin()->native();
+  return std::ranges::all_of(files,
+                             [&](const fs::path& file) { return (longest + ".").starts_with(file.native() + "."); });
+}
+
+}  // namespace
+
+std::vector<fs::path> files_in(const fs::path& directory, const std::string& pattern) {
+  return matching(directory, pattern);
+}
+
+std::vector<fs::path> library_files(const fs::path& root, const std::string& pattern) {
+  for (const fs::path folder : library_folders) {
+    if (auto found = matching(root, folder / pattern); !found.empty()) return found;
+  }
+  return {};
+}
+
+std::optional<fs::path> only_version(const std::vector<fs::path>& found, std::string_view place,
+                                     std::string_view name) {
+  if (found.empty()) return std::nullopt;
+  std::set<fs::path> files;
+  for (const auto& path : found) files.insert(fs::canonical(path));
+  if (one_version(files)) return found.back();
+  throw UsageError(fmt::format("{} holds more than one lib{}: {} and {}. Name a directory that holds one.", place, name,
+                               files.begin()->string(), files.rbegin()->string()));
+}
+
+std::optional<fs::path> find_vendor_library(const fs::path& root, std::string_view name) {
+  return only_version(library_files(root, fmt::format("lib{}.so*", name)), root.native(), name);
+}
+
+Environment toolkit_environment(const fs::path& root) {
+  std::error_code unreadable;
+  if (!fs::is_directory(root, unreadable)) throw UsageError(fmt::format("--toolkit {}: no such folder", root.string()));
+  const auto absolute = fs::canonical(root);
+  if (absolute.native().find_first_of(":;") != std::string::npos) {
+    throw UsageError(fmt::format("--toolkit {}: a library path cannot hold ':' or ';'", absolute.string()));
+  }
+  std::vector<std::string> folders;
+  const auto add_folder_of = [&](const char* name) {
+    const auto file = find_vendor_library(absolute, name);
+    if (file && std::ranges::count(folders, file->parent_path().string()) == 0) folders.push_back(file->parent_path());
+  };
+  std::ranges::for_each(vendor_libraries, add_folder_of);
+  if (folders.empty()) {
+    throw UsageError(
+        fmt::format("--toolkit {}: it holds no libcufft, libcublas or libcusolver. Name a CUDA toolkit, a "
+                    "conda environment or pip's nvidia folder.",
+                    root.string()));
+  }
+  std::ranges::for_each(companion_libraries, add_folder_of);
+  if (const auto inherited = environment("LD_LIBRARY_PATH"); !inherited.empty()) folders.push_back(inherited);
+  return {{toolkit_variable, absolute.string()}, {"LD_LIBRARY_PATH", fmt::format("{}", fmt::join(folders, ":"))}};
+}
+
+}  // namespace gpuqual

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "util/process.hpp"
+
+namespace gpuqual {
+
+/// Where a library was found. From `toolkit_flag` to `nvcc_path` these are choices of the user, in their order of
+/// precedence.
+enum class LibrarySource : std::uint8_t {
+  unrecorded,    ///< The record is from a release that did not store it, or the library is not NVIDIA's.
+  toolkit_flag,  ///< `--toolkit`
+  library_path,  ///< LD_LIBRARY_PATH
+  cuda_home,     ///< CUDA_HOME, CUDA_PATH or CUDA_ROOT
+  nvcc_path,     ///< The toolkit whose nvcc is on the PATH, as an environment module sets it.
+  build,         ///< The toolkit that built gpuqual.
+  system,        ///< Wherever else the loader found it.
+};
+
+/// Those that cases can test.
+inline constexpr std::array vendor_libraries{"cufft", "cublas", "cusolver"};
+
+/// Tells a worker which folder `--toolkit` named.
+inline constexpr const char* toolkit_variable = "GPUQUAL_TOOLKIT";
+/// Tells a worker where it may keep plans for the other workers of its run.
+inline constexpr const char* cache_variable = "GPUQUAL_CACHE";
+
+/// The files in a directory whose names match a pattern, sorted.
+std::vector<std::filesystem::path> files_in(const std::filesystem::path& directory, const std::string& pattern);
+/// The files that match a pattern, from the first of the usual library directories under `root` that has any.
+std::vector<std::filesystem::path> library_files(const std::filesystem::path& root, const std::string& pattern);
+/// One of the files, if they are all names of one version of a library. Otherwise throws UsageError, naming `place`.
+std::optional<std::filesystem::path> only_version(const std::vector<std::filesystem::path>& found,
+                                                  std::string_view place, std::string_view name);
+
+/// `lib<name>.so*` in a CUDA toolkit, a conda environment or pip's `nvidia` folder. Throws UsageError if `root` holds
+/// several versions, since a guess could qualify the wrong one.
+std::optional<std::filesystem::path> find_vendor_library(const std::filesystem::path& root, std::string_view name);
+
+/// The variables that make a new process use the libraries under `root`. Throws UsageError if there are none.
+Environment toolkit_environment(const std::filesystem::path& root);
+
+}  // namespace gpuqual

@@ -1,0 +1,41 @@
+#include "workloads/common/kernels/batch_plan.hpp"
+
+#include "gpu/cuda/cufft_execute.hpp"
+#include "gpu/cuda/cufft_extras.hpp"
+
+namespace gpuqual {
+namespace {
+
+cufftType type_of(const FftBatch& batch) {
+  if (batch.kind == FftBatch::Kind::r2c) return batch.single ? CUFFT_R2C : CUFFT_D2Z;
+  if (batch.kind == FftBatch::Kind::c2r) return batch.single ? CUFFT_C2R : CUFFT_Z2D;
+  return batch.single ? CUFFT_C2C : CUFFT_Z2Z;
+}
+
+}  // namespace
+
+BatchPlan::BatchPlan(const FftBatch& batch, WorkArea work_area)
+    : type_(type_of(batch)), direction_(batch.kind == FftBatch::Kind::inverse ? CUFFT_INVERSE : CUFFT_FORWARD) {
+  if (work_area == WorkArea::lent) {
+    check(cufft_extras().set_auto_allocation(handle_.get(), 0), "taking charge of a plan's work area");
+  }
+  std::vector<long long> sizes(batch.shape.begin(), batch.shape.end());
+  const auto count = static_cast<long long>(batch.count);
+  // Null selects the default layout, and makes cuFFT ignore the stride and the distance.
+  auto* embed = batch.interleaved ? sizes.data() : nullptr;
+  const auto stride = batch.interleaved ? count : 1;
+  check(cufft().make_plan_many64(handle_.get(), static_cast<int>(sizes.size()), sizes.data(), embed, stride, 1, embed,
+                                 stride, 1, type_, count, &work_bytes_),
+        "planning a batch of transforms");
+}
+
+void BatchPlan::lend(void* work_area) const {
+  if (work_bytes_ > 0) check(cufft_extras().set_work_area(handle_.get(), work_area), "setting a plan's work area");
+}
+
+void BatchPlan::execute(void* input, void* output, cudaStream_t stream) const {
+  check(cufft().set_stream(handle_.get(), stream), "setting a plan's stream");
+  check(execute_plan(handle_.get(), type_, input, output, direction_), "executing a batch of transforms");
+}
+
+}  // namespace gpuqual

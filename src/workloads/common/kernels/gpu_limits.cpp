@@ -1,0 +1,34 @@
+#include "workloads/common/kernels/gpu_limits.hpp"
+
+#include "gpu/cuda/current_gpu.hpp"
+#include "util/host.hpp"
+#include "util/text.hpp"
+
+namespace gpuqual {
+namespace {
+
+unsigned attribute(cudaDeviceAttr name) { return static_cast<unsigned>(card_attribute(name)); }
+
+std::size_t shared_bytes_a_block() {
+  const std::uint64_t bytes = attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin);
+  return std::min(bytes, parse_unsigned(environment(shared_bytes_variable)).value_or(bytes));
+}
+
+}  // namespace
+
+Card current_card() {
+  constexpr double h100_multiprocessors = 132;
+  constexpr double h100_fp32_to_fp64 = 2;
+  const auto multiprocessors = attribute(cudaDevAttrMultiProcessorCount);
+  const auto fp32_to_fp64 = attribute(cudaDevAttrSingleToDoublePrecisionPerfRatio);
+  return {.multiprocessors = multiprocessors,
+          .shared_bytes_a_block = shared_bytes_a_block(),
+          .fp64_speed = multiprocessors / h100_multiprocessors * h100_fp32_to_fp64 / fp32_to_fp64};
+}
+
+std::uint64_t items_a_launch(const Card& card, double h100_ns_an_item) {
+  constexpr double launch_ns = 20e6;
+  return std::max<std::uint64_t>(static_cast<std::uint64_t>(launch_ns * card.fp64_speed / h100_ns_an_item), 1);
+}
+
+}  // namespace gpuqual

@@ -1,0 +1,51 @@
+#include "workloads/contract/cases/check_collector.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "gpuqual/errors.hpp"
+#include "results/results.hpp"
+
+namespace gpuqual::contract {
+
+void Minutes::expect_none(const std::string& metric, double breaches, const std::string& clause) {
+  add({.metric = metric, .value = breaches}, clause);
+}
+
+void Minutes::add(const Check& check, const std::string& clause) {
+  if (!passes(check) && diagnosis_.empty()) diagnosis_ = clause;
+  const auto earlier = std::ranges::find(found_.checks, check.metric, &Check::metric);
+  if (earlier == found_.checks.end()) {
+    found_.checks.push_back(check);
+    return;
+  }
+  const std::vector both{*earlier, check};
+  *earlier = *nearest_to_limit(both);
+}
+
+void Minutes::add_output(const Verification& judged, std::string_view when) {
+  const auto diagnosis = judged.observations.find(diagnosis_key);
+  const auto clause = diagnosis == judged.observations.end() ? "" : fmt::format("{}, {}", when, diagnosis->second);
+  for (auto check : judged.checks) {
+    check.metric.insert(0, "trial_");
+    add(check, clause);
+  }
+}
+
+void Minutes::observe(std::string_view name, std::string value) {
+  found_.observations[fmt::format("{}{}", behaviour_prefix, name)] = std::move(value);
+}
+
+bool Minutes::has_miss() const { return !std::ranges::all_of(found_.checks, passes); }
+
+void Minutes::write_to(Verification& verification) const {
+  if (found_.checks.empty() && found_.observations.empty())
+    throw Error("the trial found nothing, which proves nothing");
+  verification.checks.insert(verification.checks.end(), found_.checks.begin(), found_.checks.end());
+  verification.observations.insert(found_.observations.begin(), found_.observations.end());
+  if (!diagnosis_.empty()) add_diagnosis(verification, diagnosis_);
+}
+
+}  // namespace gpuqual::contract

@@ -1,0 +1,109 @@
+#include <fmt/format.h>
+#include <malloc.h>
+
+#include <algorithm>
+#include <vector>
+
+#include "gpuqual/cuda.hpp"
+#include "util/quantity.hpp"
+#include "util/text.hpp"
+#include "workloads/contract/cases/cuda/contract_tests.hpp"
+
+namespace gpuqual::contract {
+namespace {
+
+struct Use {
+  double card_bytes = 0;
+  double heap_bytes = 0;
+};
+
+/// Only the difference between two readings has a meaning.
+double heap_bytes_now() {
+#if __GLIBC_PREREQ(2, 33)
+  const auto heap = mallinfo2();
+  return static_cast<double>(heap.uordblks + heap.hblkhd);
+#else
+  // RHEL 8's counts wrap at 4 GiB, so a fall by more than this is a great leak.
+  constexpr std::uint32_t largest_fall = 1U << 28U;
+  static std::int64_t total = 0;
+  const auto heap = mallinfo();
+  const auto count = static_cast<std::uint32_t>(heap.uordblks) + static_cast<std::uint32_t>(heap.hblkhd);
+  total += std::int64_t{count - static_cast<std::uint32_t>(total) + largest_fall} - largest_fall;
+  return static_cast<double>(total);
+#endif
+}
+
+Use use_now() {
+  wait_for_card();
+  std::size_t free = 0;
+  std::size_t total = 0;
+  check(cudaMemGetInfo(&free, &total), "asking how much memory is free");
+  return {.card_bytes = static_cast<double>(total - free), .heap_bytes = heap_bytes_now()};
+}
+
+bool cycle(Bench& bench, std::uint64_t count) {
+  for (std::uint64_t done = 0; done < count; ++done) {
+    const auto plan = bench.plan(bench.order.transform);
+    if (!plan || !bench.succeeds(bench.specimen.execute(*plan), "executing")) return false;
+    wait_for_card();
+  }
+  return true;
+}
+
+std::vector<Block> take_all_memory() {
+  std::vector<Block> held;
+  for (auto bytes = std::size_t{1} << 40U; bytes >= 512;) {
+    void* address = nullptr;
+    const auto status = cudaMalloc(&address, bytes);
+    if (status == cudaSuccess) {
+      held.emplace_back(static_cast<std::byte*>(address), [](std::byte* block) { cudaFree(block); });
+      continue;
+    }
+    if (status != cudaErrorMemoryAllocation) check(status, "filling the card");
+    cudaGetLastError();
+    bytes /= 2;
+  }
+  return held;
+}
+
+}  // namespace
+
+// A cache that fills, or a pool that takes one more granule, grows in one half. A leak grows in both.
+void try_leak(Bench& bench) {
+  // Less than any table or kernel of a plan.
+  constexpr double heap_bytes_a_cycle = 1024;
+  const auto half = (bench.order.cycles + 1) / 2;
+  if (!cycle(bench, 2)) return;
+  const auto start = use_now();
+  if (!cycle(bench, half)) return;
+  const auto middle = use_now();
+  if (!cycle(bench, half)) return;
+  const auto end = use_now();
+
+  const auto judge = [&](const char* metric, double Use::* bytes, double limit, const char* place) {
+    const double growth = std::max(0.0, std::min(middle.*bytes - start.*bytes, end.*bytes - middle.*bytes));
+    // Only the excess is recorded, or a comparison would take noise within the limit for a growing error.
+    bench.minutes.expect_none(metric, std::max(0.0, growth - limit),
+                              fmt::format("every {} plans left {} more in use on the {}", half,
+                                          format_bytes(static_cast<std::uint64_t>(growth)), place));
+  };
+  judge("card_growth", &Use::card_bytes, granule_bytes / 2.0, "card");
+  judge("heap_growth", &Use::heap_bytes, heap_bytes_a_cycle * static_cast<double>(half), "host");
+  bench.run(bench.specimen, "after many plans");
+}
+
+void try_exhaust(Bench& bench) {
+  // The library has not seen this one, so it must load code for it as well.
+  Specimen unseen(longer(bench.order.transform), bench.site);
+  {
+    const auto held = take_all_memory();
+    fft::CufftPlan same({.transform = bench.order.transform});
+    bench.minutes.observe("plan_on_full_card", same.make() == CUFFT_SUCCESS ? "made" : "refused");
+    fft::CufftPlan other({.transform = unseen.transform()});
+    bench.minutes.observe("new_plan_on_full_card", other.make() == CUFFT_SUCCESS ? "made" : "refused");
+  }
+  bench.run(bench.specimen, "after memory had run out");
+  bench.run(unseen, "for a length first planned while memory had run out");
+}
+
+}  // namespace gpuqual::contract

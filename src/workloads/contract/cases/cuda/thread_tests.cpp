@@ -1,0 +1,128 @@
+#include <fmt/format.h>
+
+#include <array>
+#include <cfenv>
+#include <deque>
+#include <future>
+#include <latch>
+#include <vector>
+
+#include "gpu/cuda/current_gpu.hpp"
+#include "gpu/cuda/kernels.hpp"
+#include "gpu/cuda/owned.hpp"
+#include "gpu/shared_library.hpp"
+#include "gpuqual/errors.hpp"
+#include "workloads/contract/cases/cuda/contract_tests.hpp"
+
+namespace gpuqual::contract {
+namespace {
+
+/// All of a thread's state that a library has no reason to change.
+struct Surroundings {
+  int device = 0;
+  void* context = nullptr;
+  int rounding = 0;
+  int traps = 0;
+
+  bool operator==(const Surroundings&) const = default;
+};
+
+Surroundings surroundings() {
+  int (*current_context)(void**) = nullptr;
+  SharedLibrary("libcuda.so.1").bind(current_context, "cuCtxGetCurrent");
+  Surroundings now{.rounding = std::fegetround(), .traps = fegetexcept()};
+  // First, since a call of the runtime would make a context current.
+  if (current_context(&now.context) != 0) throw Error("asking for the current context failed");
+  now.device = current_device();
+  return now;
+}
+
+/// Plans and executes in a stream of the thread's own. Returns the first status that is no success.
+cufftResult transform_alone(const Specimen& arrays, int device, std::latch& start) {
+  start.arrive_and_wait();
+  check(cudaSetDevice(device), "choosing the device on a thread");
+  const auto stream = make_stream(cudaStreamNonBlocking);
+  fft::CufftPlan plan({.transform = arrays.transform()});
+  auto status = plan.make();
+  if (status == CUFFT_SUCCESS) status = plan.set_stream(stream.get());
+  if (status == CUFFT_SUCCESS) status = arrays.execute(plan);
+  check(cudaStreamSynchronize(stream.get()), "a thread's transform");
+  return status;
+}
+
+}  // namespace
+
+void try_new_thread(Bench& bench) {
+  constexpr std::string_view when = "as a new thread's first CUDA call";
+  const auto plan = bench.plan(bench.order.transform);
+  if (!plan) return;
+  bench.specimen.prepare(bench.next_seed());
+  const auto status = std::async(std::launch::async, [&] { return bench.specimen.execute(*plan); }).get();
+  if (bench.succeeds(status, fmt::format("executing {}", when)))
+    bench.minutes.add_output(bench.specimen.verify(), when);
+}
+
+void try_threads(Bench& bench) {
+  constexpr int rounds = 2;
+  std::deque<Specimen> specimens;
+  for (int thread = 0; thread < trial_threads; ++thread) {
+    specimens.emplace_back(thread % 2 == 0 ? bench.order.transform : longer(bench.order.transform), bench.site);
+  }
+  for (int round = 0; round < rounds; ++round) {
+    for (auto& arrays : specimens) arrays.prepare(bench.next_seed());
+    std::latch start(trial_threads);
+    std::array<std::future<cufftResult>, trial_threads> threads;
+    for (std::size_t index = 0; index < threads.size(); ++index) {
+      threads[index] = std::async(std::launch::async, transform_alone, std::cref(specimens[index]), current_device(),
+                                  std::ref(start));
+    }
+    for (const auto& thread : threads) thread.wait();
+    for (std::size_t index = 0; index < threads.size(); ++index) {
+      if (!bench.succeeds(threads[index].get(), "planning or executing beside other threads")) continue;
+      bench.minutes.add_output(specimens[index].verify(), "beside other threads");
+    }
+  }
+}
+
+void try_context(Bench& bench) {
+  bench.specimen.prepare(bench.next_seed());
+  // The case has planned once already, and a mode that the library set then would not change again.
+  std::fesetround(FE_TONEAREST);
+  fedisableexcept(FE_ALL_EXCEPT);
+  const auto before = surroundings();
+  const auto unchanged_by = [&](std::string_view step) {
+    bench.minutes.expect_none("state_changed", surroundings() == before ? 0 : 1,
+                              fmt::format("{} changed the thread's device, context or floating-point modes", step));
+  };
+  auto plan = bench.plan(bench.order.transform);
+  unchanged_by("planning");
+  if (!plan || !bench.succeeds(bench.specimen.execute(*plan), "executing")) return;
+  unchanged_by("executing");
+  wait_for_card();
+  plan.reset();
+  unchanged_by("destroying the plan");
+  bench.minutes.add_output(bench.specimen.verify(), "after its plan was destroyed");
+}
+
+// The input arrives late in the stream, so a kernel that the library put in another one would read poison.
+void try_stream(Bench& bench) {
+  constexpr std::uint64_t delay_ns = 10'000'000;
+  const auto stream = make_stream(cudaStreamNonBlocking);
+  fft::DeviceSite site(stream.get());
+  Specimen arrays(bench.order.transform, site, bench.specimen.input(), bench.specimen.output());
+  const auto plan = bench.plan(bench.order.transform);
+  if (!plan || !bench.succeeds(plan->set_stream(stream.get()), "setting the stream")) return;
+  // The first execution may load code, which waits for every stream.
+  bench.run(*plan, arrays, "in a stream of its own");
+
+  const auto gate = site.space().allocate(sizeof(Gate));
+  site.space().paint({gate.get(), sizeof(Gate)}, {});
+  arrays.poison();
+  check(wait_at_gate(block_as<Gate>(gate), delay_ns, stream.get()), "delaying a stream");
+  arrays.fill(bench.next_seed());
+  const bool executed = bench.succeeds(arrays.execute(*plan), "executing in a busy stream");
+  wait_for_card();
+  if (executed) bench.minutes.add_output(arrays.verify(), "in a stream that was still busy with the input");
+}
+
+}  // namespace gpuqual::contract

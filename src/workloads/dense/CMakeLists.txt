@@ -1,7 +1,0 @@
-add_library(gpuqual_dense STATIC dense_case.cpp family.cpp lapack_case.cpp read_problem.cpp)
-target_compile_definitions(gpuqual_dense PRIVATE GPUQUAL_CUDA=$<BOOL:${GPUQUAL_CUDA}>)
-target_link_libraries(gpuqual_dense PUBLIC gpuqual_dense_fixtures gpuqual_runtime)
-if(GPUQUAL_CUDA)
-  target_sources(gpuqual_dense PRIVATE cublas_case.cpp cusolver_case.cpp device_case.cpp fill.cu)
-  target_link_libraries(gpuqual_dense PRIVATE CUDA::cudart_static)
-endif()

@@ -1,0 +1,27 @@
+#include "workloads/fft/cases/cuda/device_executor.hpp"
+
+#include <vector>
+
+#include "gpu/cuda/block_buffer.hpp"
+#include "gpuqual/cuda.hpp"
+#include "workloads/fft/cases/cuda/pass_kernels.hpp"
+
+namespace gpuqual::fft {
+
+void DeviceSite::write(const Writing& pass) { check(enqueue(pass, stream_), "writing an array"); }
+
+Findings DeviceSite::read(const Reading& pass) {
+  std::vector<Findings> parts(findings_parts);
+  const auto bytes = std::as_writable_bytes(std::span(parts));
+  const auto on_card = space_.allocate(bytes.size());
+  space_.paint({on_card.get(), bytes.size()}, {});
+  check(enqueue(pass, block_as<Findings>(on_card), stream_), "checking an array");
+  space_.read(on_card.get(), bytes);
+  Findings total;
+  for (const auto& part : parts) total.merge(part);
+  return total;
+}
+
+std::unique_ptr<Buffer> DeviceSite::allocate(std::size_t bytes) { return std::make_unique<BlockBuffer>(space_, bytes); }
+
+}  // namespace gpuqual::fft

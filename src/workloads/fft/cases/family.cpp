@@ -1,0 +1,52 @@
+#include "workloads/fft/cases/family.hpp"
+
+#include "workloads/common/cases/described_only.hpp"
+#include "workloads/fft/cases/describe.hpp"
+#include "workloads/fft/cases/fftw_case.hpp"
+#if GPUQUAL_CUDA
+#include "workloads/fft/cases/cuda/cufft_case.hpp"
+#endif
+
+namespace gpuqual::fft {
+namespace {
+
+bool fftw_can_do(const Request& request) {
+  return !request.transform.is_half() && request.transform.callback == Callback::none && request.calling == Calling{};
+}
+
+enum class Impl : std::uint8_t { cufft, fftw, staged };
+
+std::unique_ptr<Case> staged_case(CaseId& id, const Request& request) {
+  // Before the options that the baseline does not take.
+  const auto baseline = id.with_impl("fftw");
+  const auto staging = read_staging(id, request);
+  auto description = describe_staged(staging);
+  description.baseline = baseline;
+#if GPUQUAL_CUDA
+  return make_staged_case(staging, description);
+#else
+  return described_only(description);
+#endif
+}
+
+}  // namespace
+
+std::unique_ptr<Case> make_case(CaseId& id) {
+  const auto request = read_request(id);
+  const auto impl = static_cast<Impl>(id.choice("impl", {"cufft", "fftw", "staged"}));
+  if (impl != Impl::cufft && !fftw_can_do(request)) {
+    id.refuse("f16, bf16, callback, planner, work and stream are only for impl=cufft");
+  }
+  if (impl == Impl::staged) return staged_case(id, request);
+  for (const auto* key : {"budget", "host"}) id.reserve(key, "impl=staged");
+  if (impl == Impl::fftw) return make_fftw_case(request.transform, describe_fftw(request.transform), id.canonical());
+  auto description = describe_cufft(request);
+  if (fftw_can_do(request)) description.baseline = id.with_impl("fftw");
+#if GPUQUAL_CUDA
+  return std::make_unique<CufftCase>(request, description);
+#else
+  return described_only(description);
+#endif
+}
+
+}  // namespace gpuqual::fft

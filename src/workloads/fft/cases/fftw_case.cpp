@@ -1,0 +1,59 @@
+#include "workloads/fft/cases/fftw_case.hpp"
+
+#include <memory>
+#include <string>
+#include <utility>
+
+#include "results/results.hpp"
+#include "workloads/fft/cases/host_executor.hpp"
+#include "workloads/fft/cases/measured_plan.hpp"
+#include "workloads/fft/cases/transform_case.hpp"
+
+namespace gpuqual::fft {
+namespace {
+
+template <class Real>
+class FftwCase final : public TransformCase {
+ public:
+  FftwCase(const Transform& transform, const Description& description, std::string id)
+      : TransformCase(transform, description), id_(std::move(id)) {}
+
+  Plan plan(Stream /*stream*/) override {
+    plan_ = std::make_unique<Measured>(Measured::make(
+        transform(), {.input = input().template as<Real>(), .output = output().template as<Real>()}, id_));
+    return {};
+  }
+
+  void launch(Stream /*stream*/) override { plan_->plan.execute(); }
+
+  Verification verify(Seed seed, Stream stream) override {
+    auto result = TransformCase::verify(seed, stream);
+    result.observations[fftw_planner_key] = plan_->planner;
+    return result;
+  }
+
+  void release() override {
+    plan_.reset();
+    TransformCase::release();
+  }
+
+ private:
+  using Measured = MeasuredPlan<Real>;
+
+  [[nodiscard]] std::unique_ptr<Site> make_site(Stream /*stream*/) const override {
+    return std::make_unique<HostSite>();
+  }
+
+  std::string id_;
+  std::unique_ptr<Measured> plan_;
+};
+
+}  // namespace
+
+std::unique_ptr<Case> make_fftw_case(const Transform& transform, const Description& description,
+                                     const std::string& id) {
+  if (transform.precision == Precision::f32) return std::make_unique<FftwCase<float>>(transform, description, id);
+  return std::make_unique<FftwCase<double>>(transform, description, id);
+}
+
+}  // namespace gpuqual::fft

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "gpu/memory_space.hpp"
+#include "workloads/fft/reference/passes.hpp"
+
+namespace gpuqual::fft {
+
+class HostSite final : public Site {
+ public:
+  void write(const Writing& pass) override;
+  Findings read(const Reading& pass) override;
+  std::unique_ptr<Buffer> allocate(std::size_t bytes) override;
+
+ private:
+  HostSpace space_;
+};
+
+}  // namespace gpuqual::fft

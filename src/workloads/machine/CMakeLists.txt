@@ -1,7 +1,0 @@
-add_library(gpuqual_machine STATIC family.cpp)
-target_compile_definitions(gpuqual_machine PRIVATE GPUQUAL_CUDA=$<BOOL:${GPUQUAL_CUDA}>)
-target_link_libraries(gpuqual_machine PUBLIC gpuqual_runtime)
-if(GPUQUAL_CUDA)
-  target_sources(gpuqual_machine PRIVATE copy_case.cpp fma_case.cpp kernels.cu launch_case.cpp)
-  target_link_libraries(gpuqual_machine PRIVATE CUDA::cudart_static)
-endif()

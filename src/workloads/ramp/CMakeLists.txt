@@ -1,6 +1,0 @@
-add_library(gpuqual_ramp STATIC family.cpp fftw_case.cpp)
-target_compile_definitions(gpuqual_ramp PRIVATE GPUQUAL_CUDA=$<BOOL:${GPUQUAL_CUDA}>)
-target_link_libraries(gpuqual_ramp PUBLIC gpuqual_ramp_fixtures gpuqual_fft gpuqual_kernels gpuqual_runtime)
-if(GPUQUAL_CUDA)
-  target_sources(gpuqual_ramp PRIVATE gpu_case.cpp)
-endif()

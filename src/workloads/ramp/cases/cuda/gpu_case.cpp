@@ -1,0 +1,35 @@
+#include "workloads/ramp/cases/ramp_case.hpp"
+
+namespace gpuqual::ramp::testbed {
+namespace {
+
+class GpuCase final : public RampCase {
+ public:
+  using RampCase::RampCase;
+
+  Plan plan(Stream /*stream*/) override {
+    filter_ = std::make_unique<Filter>(problem());
+    return {.reported_bytes = filter_->workspace_bytes()};
+  }
+
+  void launch(Stream stream) override {
+    if (problem().precision == Precision::f32) {
+      filter_->apply(input().as<float>(), output().as<float>(), stream);
+    } else {
+      filter_->apply(input().as<double>(), output().as<double>(), stream);
+    }
+  }
+
+  void release() override { filter_.reset(); }
+
+ private:
+  std::unique_ptr<Filter> filter_;
+};
+
+}  // namespace
+
+std::unique_ptr<Case> make_gpu_case(const Projections& projections, const Description& description) {
+  return std::make_unique<GpuCase>(projections, description);
+}
+
+}  // namespace gpuqual::ramp::testbed

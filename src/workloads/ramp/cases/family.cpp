@@ -1,0 +1,112 @@
+#include "workloads/ramp/cases/family.hpp"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "harness/error_norms.hpp"
+#include "suite/traits.hpp"
+#include "util/primes.hpp"
+#include "workloads/common/cases/described_only.hpp"
+#include "workloads/common/cases/valid.hpp"
+#include "workloads/ramp/cases/ramp_case.hpp"
+#include "workloads/ramp/kernels/chunk.hpp"
+
+namespace gpuqual::ramp::testbed {
+namespace {
+
+enum class Impl : std::uint8_t { rows, padded, fftw };
+
+/// cuFFT's tables on the card, and FFTW's with the threads' rows on the host.
+constexpr std::uint64_t tables_bytes = std::uint64_t{64} << 20U;
+
+Projections read_projections(CaseId& id) {
+  Projections projections;
+  projections.problem.precision = static_cast<Precision>(id.word("precision", {"f32", "f64"}));
+  projections.problem.shape = id.shape(3);
+  projections.problem.spacing = id.decimal("spacing", 1);
+  projections.data = static_cast<Data>(id.choice("data", {"noise", "tens"}));
+  return projections;
+}
+
+void read_method(CaseId& id, Impl impl, Problem& problem) {
+  // Ids keep their meaning, whatever becomes of the library's default.
+  constexpr std::uint64_t default_budget_bytes = std::uint64_t{48} << 20U;
+  if (impl == Impl::rows) problem.budget_bytes = id.count("budget", default_budget_bytes);
+  if (impl == Impl::padded) {
+    problem.method = Method::padded;
+    problem.greatest_factor = id.count("factor", 2);
+    const auto factor = problem.greatest_factor;
+    if (factor != 2 && factor != 7 && factor != 13)
+      id.refuse(fmt::format("the factor must be one of 2, 7, 13, not {}", factor));
+  }
+  id.reserve("budget", "impl=rows");
+  id.reserve("factor", "impl=padded");
+  for (const auto* key : {"budget", "factor"}) id.exclude_from_seed(key);
+}
+
+/// By the convention of 2.5 N log2 N for a real transform: two for each row, of twice its width, whatever the method.
+double nominal_flops(const Problem& problem) {
+  const auto length = 2 * static_cast<double>(problem.shape.back());
+  return 2 * 2.5 * length * std::log2(length) * static_cast<double>(rows_of(problem));
+}
+
+Description describe_work(const Problem& problem) {
+  const auto elements = rows_of(problem) * problem.shape.back();
+  return {.traits = {{"precision", problem.precision == Precision::f32 ? "f32" : "f64"},
+                     {transforms_trait, fmt::format("{}", fmt::join(transform_shape(problem), "x"))}},
+          .shape = problem.shape,
+          .elements = elements,
+          .flops = nominal_flops(problem),
+          .moved_bytes = 2 * elements * bytes_of(problem.precision),
+          .host_bytes = std::min(comparison_chunk_bytes, elements * bytes_of(problem.precision)) + tables_bytes};
+}
+
+Description describe_fftw(const Problem& problem) {
+  auto description = describe_work(problem);
+  description.on_gpu = false;
+  description.host_bytes += description.moved_bytes;
+  return description;
+}
+
+Description describe_gpu(const Problem& problem) {
+  // The launches of many more chunks would not fit in the stream's queue while the gate holds it.
+  constexpr std::uint64_t gated_chunks = 32;
+  auto description = describe_work(problem);
+  description.libraries = {"cufft"};
+  const auto chunk = chunk_of(problem, problem.budget_bytes);
+  const auto arrays_bytes = array_bytes(chunk, problem.precision);
+  description.min_device_bytes = description.moved_bytes;
+  if (problem.method == Method::rows) {
+    description.max_device_bytes = description.moved_bytes + problem.budget_bytes + tables_bytes;
+    description.traits["memory"] = "bounded";
+    description.host_driven = rows_of(problem) > gated_chunks * chunk.rows;
+  } else {
+    // The count of projections is not padded, so it may take Bluestein's method.
+    const std::uint64_t copies = largest_prime_factor_of(chunk.planes) > largest_radix ? 11 : 2;
+    description.max_device_bytes = description.moved_bytes + copies * arrays_bytes + tables_bytes;
+  }
+  return description;
+}
+
+}  // namespace
+
+std::unique_ptr<Case> make_case(CaseId& id) {
+  auto projections = read_projections(id);
+  const auto impl = static_cast<Impl>(id.choice("impl", {"rows", "padded", "fftw"}));
+  // Before the options that the baseline does not take.
+  const auto baseline = id.with_impl("fftw");
+  read_method(id, impl, projections.problem);
+  require_valid(id, projections.problem);
+  if (impl == Impl::fftw) return make_fftw_case(projections, describe_fftw(projections.problem));
+  auto description = describe_gpu(projections.problem);
+  description.baseline = baseline;
+#if GPUQUAL_CUDA
+  return make_gpu_case(projections, description);
+#else
+  return described_only(description);
+#endif
+}
+
+}  // namespace gpuqual::ramp::testbed

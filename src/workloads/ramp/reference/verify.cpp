@@ -1,0 +1,145 @@
+#include "workloads/ramp/reference/verify.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+#include <mutex>
+#include <numeric>
+#include <vector>
+
+#include "harness/error_norms.hpp"
+#include "results/results.hpp"
+#include "util/parallel.hpp"
+#include "workloads/fft/reference/tolerances.hpp"
+#include "workloads/ramp/reference/convolution.hpp"
+
+namespace gpuqual::ramp {
+namespace {
+
+/// What RTK's test of its ramp filter expects in one row of 64 tens, at a spacing of 1.
+namespace rtk {
+constexpr std::uint64_t width = 64;
+constexpr std::uint64_t column = 3;
+constexpr double value = 0.132652;
+constexpr double tolerance = 1e-6;
+}  // namespace rtk
+
+std::uint64_t elements_of(const Problem& problem) {
+  return std::accumulate(problem.shape.begin(), problem.shape.end(), std::uint64_t{1}, std::multiplies());
+}
+
+template <class Real>
+Real input_at(const Projections& projections, std::uint64_t index) {
+  return projections.data == Data::tens ? 10 : 1 + noise<Real>(projections.seed, index);
+}
+
+/// Calls `visit(first, values)` with room for consecutive pieces of whole rows.
+template <class Real>
+void for_each_piece_of(const Problem& problem, const auto& visit) {
+  const auto elements = elements_of(problem);
+  const auto width = problem.shape.back();
+  std::vector<Real> piece(std::min(elements, comparison_chunk_bytes / sizeof(Real) / width * width));
+  for (std::uint64_t first = 0; first < elements; first += piece.size()) {
+    visit(first, std::span(piece).first(std::min(piece.size(), elements - first)));
+  }
+}
+
+template <class Real>
+void write_as(const Projections& projections, Buffer& input) {
+  for_each_piece_of<Real>(projections.problem, [&](std::uint64_t first, std::span<Real> values) {
+    parallel_for(values.size(), [&](std::uint64_t begin, std::uint64_t end) {
+      for (auto index = begin; index < end; ++index) values[index] = input_at<Real>(projections, first + index);
+    });
+    input.write(first * sizeof(Real), std::as_bytes(values));
+  });
+}
+
+/// A transform's errors are in proportion to its input, however much of that the ramp then cancels. So they are held
+/// against the input, times the root mean square of the ramp's response.
+template <class Real>
+ErrorSums errors_of(const Projections& projections, std::uint64_t first, std::span<const Real> found) {
+  const auto& problem = projections.problem;
+  const double gain = 1 / (std::sqrt(12.0) * problem.spacing);
+  Convolution convolution(problem.shape.back(), problem.spacing);
+  const auto row = convolution.row();
+  ErrorSums errors;
+  for (std::uint64_t start = 0; start < found.size(); start += row.size()) {
+    for (std::size_t at = 0; at < row.size(); ++at) row[at] = input_at<Real>(projections, first + start + at);
+    const auto expected = convolution.filtered();
+    for (std::size_t at = 0; at < row.size(); ++at) {
+      errors.add(first + start + at, found[start + at] - expected[at], gain * row[at]);
+    }
+  }
+  return errors;
+}
+
+template <class Real>
+ErrorNorms measure(const Projections& projections, const Buffer& output) {
+  const auto width = projections.problem.shape.back();
+  ErrorSums total;
+  std::mutex merging;
+  for_each_piece_of<Real>(projections.problem, [&](std::uint64_t first, std::span<Real> values) {
+    output.read(first * sizeof(Real), std::as_writable_bytes(values));
+    parallel_for(values.size() / width, width * width, [&](std::uint64_t begin, std::uint64_t end) {
+      const auto part =
+          errors_of<Real>(projections, first + begin * width, values.subspan(begin * width, (end - begin) * width));
+      const std::scoped_lock lock(merging);
+      total.merge(part);
+    });
+  });
+  return total.norms(elements_of(projections.problem));
+}
+
+/// Those for two transforms of one precision: one there and one back. Their size is the most that padding can make of
+/// the array, whatever the method.
+fft::Limits limits_of(const Problem& problem) {
+  constexpr std::uint64_t most_padding = 8;
+  const auto precision = problem.precision == Precision::f32 ? fft::Precision::f32 : fft::Precision::f64;
+  return fft::error_limits(
+      {.kind = fft::Kind::c2r, .precision = precision, .shape = {most_padding * elements_of(problem)}}, false);
+}
+
+template <class Real>
+double value_at(const Buffer& output, std::uint64_t index) {
+  Real value = 0;
+  output.read(index * sizeof value, std::as_writable_bytes(std::span(&value, 1)));
+  return value;
+}
+
+template <class Real>
+Verification judge_as(const Projections& projections, const Buffer& output) {
+  const auto& problem = projections.problem;
+  const auto width = problem.shape.back();
+  const auto error = measure<Real>(projections, output);
+  const auto limits = limits_of(problem);
+  Verification result{.checks = {{.metric = "l2", .value = error.l2, .limit = limits.l2},
+                                 {.metric = "max", .value = error.max, .limit = limits.max}},
+                      .observations = {{"reference", "direct convolution in double"}}};
+  if (!std::ranges::all_of(result.checks, passes)) {
+    const bool finite = std::isfinite(value_at<Real>(output, error.worst_index));
+    add_diagnosis(result, fmt::format("column {} of row {} is {}", error.worst_index % width, error.worst_index / width,
+                                      finite ? "the furthest out" : "not finite, or was not written"));
+  }
+  if (projections.data == Data::tens && width == rtk::width && problem.spacing == 1) {
+    const auto middle_row = elements_of(problem) / width / 2;
+    const double found = value_at<Real>(output, middle_row * width + rtk::column);
+    result.checks.push_back({.metric = "rtk_value", .value = std::abs(found - rtk::value), .limit = rtk::tolerance});
+  }
+  return result;
+}
+
+}  // namespace
+
+void write_projections(const Projections& projections, Buffer& input) {
+  const bool single = projections.problem.precision == Precision::f32;
+  single ? write_as<float>(projections, input) : write_as<double>(projections, input);
+}
+
+Verification judge_filtered(const Projections& projections, const Buffer& output) {
+  const bool single = projections.problem.precision == Precision::f32;
+  return single ? judge_as<float>(projections, output) : judge_as<double>(projections, output);
+}
+
+}  // namespace gpuqual::ramp

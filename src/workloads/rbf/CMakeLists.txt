@@ -1,7 +1,0 @@
-add_library(gpuqual_rbf STATIC cases.cpp cpu_case.cpp family.cpp lapack_solver.cpp)
-target_compile_definitions(gpuqual_rbf PRIVATE GPUQUAL_CUDA=$<BOOL:${GPUQUAL_CUDA}>)
-target_link_libraries(gpuqual_rbf PUBLIC gpuqual_rbf_fixtures gpuqual_kernels gpuqual_runtime)
-if(GPUQUAL_CUDA)
-  target_sources(gpuqual_rbf PRIVATE fingerprint_kernel.cu gpu_case.cpp stream_case.cpp)
-  target_link_libraries(gpuqual_rbf PRIVATE CUDA::cudart_static)
-endif()

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <span>
+#include <vector>
+
+#include "util/host_block.hpp"
+#include "workloads/rbf/reference/point.hpp"
+
+namespace gpuqual::rbf::testbed {
+
+/// Ordered by the library's rule: the nearer first, and then the lower index.
+struct Neighbour {
+  double squared_distance = 0;
+  std::int32_t index = 0;
+
+  friend bool operator<(const Neighbour& a, const Neighbour& b) {
+    return a.squared_distance < b.squared_distance || (a.squared_distance == b.squared_distance && a.index < b.index);
+  }
+};
+
+/// An exact search among finite nodes, on the CPU. It is built by all threads, and any number may query it.
+class KdTree {
+ public:
+  explicit KdTree(const Cloud& nodes);
+
+  /// Fills `row` with the nearest nodes, in order. There must be that many. `scratch` saves allocating each time.
+  void find(const Point& point, std::span<std::int32_t> row, std::vector<Neighbour>& scratch) const;
+  /// How many nodes come no later than `last`. This proves a claimed row right at a fraction of a search's cost.
+  [[nodiscard]] std::uint64_t rank(const Point& point, const Neighbour& last) const;
+
+  /// The most memory that building takes.
+  static std::uint64_t bytes_for(std::uint64_t nodes);
+
+  struct Box {
+    Point low;
+    Point high;
+  };
+  struct Leaf;
+
+ private:
+  template <class Visit>
+  void visit_within(const Point& point, const double& squared_radius, const Visit& visit) const;
+
+  std::size_t first_leaf_;
+  std::vector<Box> boxes_;  // The root is 1, and the halves of i are 2i and 2i + 1.
+  Block leaves_;
+};
+
+/// Writes the `k` neighbours of `count` points, on all threads. `point_at` gives a point from its row's number.
+void find_rows(const KdTree& tree, const std::function<Point(std::uint64_t)>& point_at, std::uint64_t count,
+               std::size_t k, std::int32_t* rows);
+
+}  // namespace gpuqual::rbf::testbed

@@ -1,0 +1,127 @@
+#include "workloads/windows/reference/correlation/plane.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <complex>
+#include <limits>
+#include <numbers>
+#include <numeric>
+
+#include "workloads/fft/reference/tolerances.hpp"
+
+namespace gpuqual::windows {
+namespace {
+
+double norm(std::span<const double> values) {
+  return std::sqrt(std::transform_reduce(values.begin(), values.end(), values.begin(), 0.0));
+}
+
+bool is_finite(std::span<const double> values) {
+  return std::ranges::all_of(values, [](double value) { return std::isfinite(value); });
+}
+
+bool is_blank(std::span<const double> pixels) {
+  return std::isfinite(pixels[0]) && std::ranges::all_of(pixels, [&](double pixel) { return pixel == pixels[0]; });
+}
+
+/// What the fft family allows one transform of a window.
+double relative_error_of(const Problem& problem) {
+  if (problem.precision == Precision::f32) {
+    return fft::error_limits(PairTransforms<float>::forward_of(problem.window), true).l2;
+  }
+  return fft::error_limits(PairTransforms<double>::forward_of(problem.window), false).l2;
+}
+
+/// What removing the mean may add to a pixel, relative to the largest.
+double mean_error_of(const Problem& problem) {
+  if (!problem.remove_mean) return 0;
+  constexpr double double_roundoff = 0x1p-53;
+  // A difference from some pixel, a short sum and the mean itself are rounded, each up to twice the largest pixel.
+  const double rounded = 6 * (problem.precision == Precision::f32 ? 0x1p-24 : double_roundoff);
+  // The sum along rows and columns is in double, and equal pixels all round it the same way. That offsets the whole
+  // window, which the other's mean of zero cancels unless there is a taper.
+  const int additions = problem.taper == Taper::none ? 0 : problem.window.rows + problem.window.columns;
+  return rounded + additions * double_roundoff;
+}
+
+}  // namespace
+
+PlaneReference::PlaneReference(const Problem& problem)
+    : problem_(problem),
+      preparation_(problem),
+      transforms_(problem.window),
+      relative_error_(relative_error_of(problem)) {
+  auto taper_alone = problem;
+  taper_alone.remove_mean = false;
+  const auto weights = transforms_.window(0);
+  std::ranges::fill(weights, 1);
+  Preparation(taper_alone).apply(weights);
+  taper_norm_ = norm(weights);
+}
+
+std::uint64_t PlaneReference::bytes(const Problem& problem, std::uint64_t objects) {
+  const auto taper_bytes = sizeof(long double) * static_cast<std::size_t>(problem.window.rows + problem.window.columns);
+  return PairTransforms<double>::bytes(problem.window, objects) + (objects + 1) * taper_bytes;
+}
+
+PlaneReference::Norms PlaneReference::prepare(std::span<double> window) const {
+  const bool tapers = problem_.taper != Taper::none;
+  const double pixels_norm = norm(window);
+  const auto [least, most] = std::ranges::minmax(window);
+  if (tapers || problem_.remove_mean) preparation_.apply(window);
+  Norms norms{.window = norm(window), .error = 0};
+  // The error of a mean is relative to the pixels, however little is left of them.
+  const double of_mean = mean_error_of(problem_) * std::max(-least, most) * taper_norm_;
+  norms.error = std::hypot(relative_error_ * norms.window, of_mean);
+  // A weight comes from a cosine in double, so its error does not shrink with it.
+  if (tapers) norms.error += 2 * std::numeric_limits<double>::epsilon() * pixels_norm;
+  return norms;
+}
+
+std::span<const double> PlaneReference::transform() const {
+  transforms_.forward();
+  const auto first = transforms_.spectrum(0);
+  const auto second = transforms_.spectrum(1);
+  for (std::size_t at = 0; at < first.size(); at += 2) {
+    const auto product = std::conj(std::complex(first[at], first[at + 1])) * std::complex(second[at], second[at + 1]);
+    first[at] = product.real();
+    first[at + 1] = product.imag();
+  }
+  transforms_.inverse();
+
+  const auto rows = static_cast<std::size_t>(problem_.window.rows);
+  const auto columns = static_cast<std::size_t>(problem_.window.columns);
+  const auto centred = transforms_.window(1);
+  for (std::size_t row = 0; row < rows; ++row) {
+    const auto line = transforms_.window(0).subspan(row * columns, columns);
+    std::ranges::rotate_copy(line, line.end() - problem_.window.columns / 2,
+                             &centred[(row + rows / 2) % rows * columns]);
+  }
+  for (auto& value : centred) value /= static_cast<double>(centred.size());
+  return centred;
+}
+
+Plane PlaneReference::correlate(ImagePair images, Origin origin) {
+  const auto first = transforms_.window(0);
+  const auto second = transforms_.window(1);
+  reference_pixels(problem_, images.first, origin, first);
+  reference_pixels(problem_, images.second, origin, second);
+  if (is_blank(first) || is_blank(second)) return {.status = Status::blank};
+  if (!is_finite(first) || !is_finite(second)) return {.status = Status::not_finite};
+
+  const auto a = prepare(first);
+  const auto b = prepare(second);
+  const auto values = transform();
+  // Both windows may go through one complex transform, and then share their errors.
+  const double shared = std::hypot(a.error, b.error) / std::numbers::sqrt2;
+  // A value is an inner product of the windows, so Cauchy and Schwarz bound its error.
+  const double error = shared * (a.window + b.window + shared);
+  const double largest =
+      problem_.precision == Precision::f32 ? std::numeric_limits<float>::max() : std::numeric_limits<double>::max();
+  const bool overflows = !std::ranges::all_of(values, [&](double value) { return std::abs(value) <= largest; });
+  if (overflows || !std::isfinite(error)) return {.status = Status::not_finite};
+  const double unnormalised = static_cast<double>(values.size()) * (a.window + b.window) * (a.window + b.window);
+  return {.size = problem_.window, .values = values, .error = error, .may_overflow = unnormalised > largest};
+}
+
+}  // namespace gpuqual::windows

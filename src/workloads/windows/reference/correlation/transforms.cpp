@@ -1,0 +1,100 @@
+#include "workloads/windows/reference/correlation/transforms.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <limits>
+#include <memory>
+#include <utility>
+
+#include "util/parallel.hpp"
+
+namespace gpuqual::windows {
+namespace {
+
+constexpr std::size_t cache_line_bytes = 64;
+
+fft::Transform inverse_of(fft::Transform forward) {
+  forward.kind = fft::Kind::c2r;
+  forward.batch = 1;
+  return forward;
+}
+
+/// With room to start both arrays on a cache line.
+std::uint64_t storage_bytes(const fft::Transform& forward) { return forward.data_bytes() + 2 * cache_line_bytes; }
+
+template <class Real>
+std::span<Real> aligned(Real* from, std::uint64_t bytes) {
+  void* start = from;
+  std::size_t room = bytes + cache_line_bytes;
+  return {static_cast<Real*>(std::align(cache_line_bytes, bytes, start, room)), bytes / sizeof(Real)};
+}
+
+template <class Real>
+fft::FftwPlan<Real> plan(const fft::Transform& transform, std::span<Real> input, std::span<Real> output,
+                         const std::string& wisdom) {
+  using Plan = fft::FftwPlan<Real>;
+  const typename Plan::Arrays arrays{.input = input.data(), .output = output.data()};
+  auto recalled = wisdom.empty() ? std::nullopt : Plan::recall(transform, arrays, wisdom);
+  return recalled ? std::move(*recalled) : Plan::estimate(transform, arrays);
+}
+
+}  // namespace
+
+template <class Real>
+PairTransforms<Real>::PairTransforms(Size window, const Wisdom& wisdom)
+    : storage_(storage_bytes(forward_of(window)) / sizeof(Real)),
+      windows_(aligned(storage_.data(), forward_of(window).input_bytes())),
+      spectra_(aligned(windows_.data() + windows_.size(), forward_of(window).output_bytes())),
+      forward_(plan(forward_of(window), windows_, spectra_, wisdom.forward)),
+      inverse_(plan(inverse_of(forward_of(window)), spectra_, windows_, wisdom.inverse)) {}
+
+template <class Real>
+Wisdom PairTransforms<Real>::measure(Size window, double time_limit_s) {
+  using Plan = fft::FftwPlan<Real>;
+  const PairTransforms scratch(window);
+  Real* windows = scratch.windows_.data();
+  Real* spectra = scratch.spectra_.data();
+  const auto forward = forward_of(window);
+  return {.forward = Plan::measure(forward, {.input = windows, .output = spectra}, time_limit_s / 2),
+          .inverse = Plan::measure(inverse_of(forward), {.input = spectra, .output = windows}, time_limit_s / 2)};
+}
+
+template <class Real>
+fft::Transform PairTransforms<Real>::forward_of(Size window) {
+  return {.kind = fft::Kind::r2c,
+          .precision = sizeof(Real) == sizeof(float) ? fft::Precision::f32 : fft::Precision::f64,
+          .shape = {static_cast<std::uint64_t>(window.rows), static_cast<std::uint64_t>(window.columns)},
+          .batch = 2};
+}
+
+template <class Real>
+std::uint64_t PairTransforms<Real>::bytes(Size window, std::uint64_t objects) {
+  // Plans of one size share their tables, so all of them need what one batch does.
+  auto batch = forward_of(window);
+  batch.batch *= objects;
+  return objects * storage_bytes(forward_of(window)) + 2 * fft::fftw_work_bytes(batch, sizeof(Real));
+}
+
+template class PairTransforms<float>;
+template class PairTransforms<double>;
+
+std::size_t lanes_for(Size window, std::uint64_t count) {
+  // Three transforms, and the passes around them.
+  constexpr std::uint64_t passes = 16;
+  const auto counted = std::clamp<std::uint64_t>(count, 1, std::uint64_t{1} << 24U);
+  const auto lanes = threads_for(counted * window.area() * passes) / threads_for(2 * window.area());
+  return std::clamp<std::uint64_t>(static_cast<std::uint64_t>(lanes), 1, counted);
+}
+
+void share_windows(std::size_t lanes, std::size_t count, const std::function<void(std::size_t, std::size_t)>& work) {
+  // Neighbouring windows share pixels, and a slow thread must delay the end little.
+  const auto run = std::max<std::size_t>(1, count / (lanes * 32));
+  std::atomic<std::size_t> next = 0;
+  parallel_for(lanes, std::numeric_limits<std::uint64_t>::max(), [&](std::uint64_t lane, std::uint64_t /*end*/) {
+    for (auto begin = next.fetch_add(run); begin < count; begin = next.fetch_add(run)) {
+      for (auto index = begin; index < std::min(count, begin + run); ++index) work(lane, index);
+    }
+  });
+}
+
+}  // namespace gpuqual::windows

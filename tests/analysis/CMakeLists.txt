@@ -1,0 +1,1 @@
+gpuqual_unit_test(analysis LIBRARIES gpuqual_report)

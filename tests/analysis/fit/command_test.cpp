@@ -1,0 +1,115 @@
+#include <nlohmann/json.hpp>
+
+#include "tests/runner/expect.hpp"
+#include "util/quantity.hpp"
+#include "util/text.hpp"
+
+// `fit` and `--memory` through the real programs, with no card.
+namespace gpuqual::test {
+namespace {
+
+using testing::HasSubstr;
+
+class Command : public testing::Test {
+ protected:
+  Ended fit(const std::string& arguments) { return box.shell("CUDA_VISIBLE_DEVICES= gpuqual fit " + arguments); }
+  Ended recorded(const std::string& arguments) {
+    return fit(arguments + " --from " + shell_quote(GPUQUAL_PROJECT "/reports/runs/h100-cuda-13.0"));
+  }
+
+  Sandbox box;
+};
+
+TEST_F(Command, BadUsageExitsWith2AndSaysWhy) {
+  for (const auto& [arguments, words] :
+       std::vector<std::pair<const char*, const char*>>{{"", "CASE is required"},
+                                                        {"512x512", "Name one, such as fft/c2c/f32/512x512"},
+                                                        {"fft/c2c/f33/8", "f33"},
+                                                        {"fft/c2c/f32/8/impl=fftw", "runs on the CPU"},
+                                                        {"fft/c2c/f32/8 --memory 2", "Add a unit"},
+                                                        {"fft/c2c/f32/8 --memory ''", "empty"},
+                                                        {"fft/c2c/f32/8 --format xml", "terminal, json"},
+                                                        {"fft/c2c/f32/8 --from nosuch", "nosuch"},
+                                                        {"fft/c2c/f32/8 --largest", "Give --memory"}}) {
+    EXPECT_TRUE(exits(fit(arguments), 2, words)) << arguments;
+  }
+}
+
+TEST_F(Command, WithNothingMeasuredOnlyTheDataCanDecide) {
+  EXPECT_TRUE(exits(fit("fft/c2c/f32/8192x8192 --memory 512M"), 1, "needs at least 1,024 MiB"));
+  EXPECT_TRUE(exits(fit("fft/c2c/f32/8192x8192 --memory 64G"), 3, "lower bound"));
+  EXPECT_TRUE(exits(fit("fft/c2c/f32/8192x8192"), 3, "--from RUN"));
+}
+
+TEST_F(Command, ARecordAnswersForItsOwnCases) {
+  EXPECT_TRUE(exits(recorded("'fft/c2c/f32/2^27+1' --memory 16 GiB"), 1, "planning takes 8,201 MiB more"));
+  EXPECT_TRUE(exits(recorded("'fft/c2c/f32/2^27+1' --memory 16G"), 1, "fft/c2c/f32/134217728 "));
+  EXPECT_TRUE(exits(recorded("fft/c2c/f32/4096x4096 --memory 1gb"), 0, "FITS"));
+  EXPECT_TRUE(exits(recorded("fft/c2c/f32/4096x4096 --memory 257M"), 3, "the code that it loads"));
+  EXPECT_TRUE(exits(recorded("fft/c2c/f32/4097x4097 --memory 64G"), 3, "it is not in that run"));
+  EXPECT_TRUE(exits(recorded("fft/c2c/f32/8x8x8 --memory 2.2G --largest"), 0, "FITS: fft/c2c/f32/513x513x513 "));
+}
+
+TEST_F(Command, ACaseThatIsKnownToBeWrongNeitherFitsNorIsOffered) {
+  EXPECT_TRUE(exits(recorded("fft/r2c/f16/65536/batch=3/inplace"), 1, "GIVES A WRONG ANSWER"));
+  EXPECT_THAT(recorded("fft/r2c/f16/65536/batch=3").out, testing::Not(HasSubstr("inplace")));
+}
+
+TEST_F(Command, ACountAtItsDefaultStillSaysWhatToVary) {
+  EXPECT_TRUE(exits(recorded("rbf/job/f64/32x32x32/points=32768 --largest --memory 1G"), 0, "with points above"));
+  EXPECT_TRUE(
+      exits(recorded("fft/c2c/f32/1024/batch=1 --largest --memory 2G"), 0, "FITS: fft/c2c/f32/1024/batch=65536 "));
+}
+
+TEST_F(Command, TheScenariosPageQuotesWhatItsCommandsPrint) {
+  const auto lines = split(read_if_present(GPUQUAL_PROJECT "/docs/scenarios.md"), '\n');
+  int commands = 0;
+  for (std::size_t index = 0; index + 1 < lines.size(); ++index) {
+    if (!lines[index].starts_with("gpuqual fit ")) continue;
+    ++commands;
+    EXPECT_EQ("# " + box.shell("cd " + shell_quote(GPUQUAL_PROJECT) + " && " + lines[index]).last_line(),
+              lines[index + 1]);
+  }
+  EXPECT_GE(commands, 5);
+}
+
+TEST_F(Command, JsonIsAllThatAScriptReads) {
+  const auto ended = recorded("fft/c2c/f32/8192x8192 --memory 1G --format JSON");
+  const auto json = nlohmann::json::parse(ended.out);
+  EXPECT_EQ(json["exit_status"], ended.status);
+  EXPECT_EQ(json["need_bytes"], 1536 * mebibyte);
+  EXPECT_EQ(json["basis"], "traced");
+  const auto& staged = json["alternatives"].back();
+  EXPECT_EQ(staged["change"], "staged");
+  EXPECT_EQ(staged["basis"], "lower_bound");
+  EXPECT_TRUE(staged["fits"].is_null() && staged["time_ms"].is_null());
+}
+
+TEST_F(Command, AWorkerThatDiesAtItsStartLeavesNoVerdict) {
+  box.write("bin/gpuqual-check",
+            "#!/bin/sh\n[ \"$1\" = --rehearse ] && kill -SEGV $$\nexec \"$BUILT/gpuqual-check\" \"$@\"\n");
+  EXPECT_TRUE(exits(fit("fft/c2c/f32/8 --memory 1G"), 3, "Not measured"));
+}
+
+TEST_F(Command, ARunKeepsItsCapAndNamesIt) {
+  const auto ended = box.run("@right @wrong --check-only --memory 1.5 gb");
+  EXPECT_THAT(ended.last_line(), HasSubstr("under --memory 1536MiB"));
+  EXPECT_THAT(box.record().find("test.misbehave/wrong")->check->repeat, HasSubstr("--memory 1536MiB"));
+  EXPECT_TRUE(exits(box.run("--resume --memory 1G"), 2, "--memory"));
+  EXPECT_TRUE(exits(box.run("--resume"), 1, "under --memory 1536MiB"));
+}
+
+TEST_F(Command, AComparisonSaysThatTheCapsDiffer) {
+  ASSERT_TRUE(exits(box.run("@right --check-only --memory 1G"), 0));
+  EXPECT_TRUE(exits(box.shell("gpuqual run --against out --check-only --plugin \"$PLUGIN\""), 0,
+                    "under --memory 1GiB before, and with the whole GPU after"));
+}
+
+TEST_F(Command, ACardCannotStandInForALargerOne) {
+  box.pretend({.gpu = {.state = GpuState::ready, .memory_bytes = 4 * gibibyte, .context_bytes = gibibyte}});
+  EXPECT_TRUE(exits(box.run("@right --memory 4G"), 2, "only 3.0 GiB"));
+  EXPECT_FALSE(box.has("out"));
+}
+
+}  // namespace
+}  // namespace gpuqual::test

@@ -1,0 +1,93 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "analysis/fit/answer.hpp"
+#include "harness/registry.hpp"
+#include "suite/traits.hpp"
+#include "util/quantity.hpp"
+#include "workloads/built_in.hpp"
+
+namespace gpuqual::fit {
+
+/// A card on which the real families' cases need what a test says. Its public members are for tests to set and read.
+class ModelCard final : public Source {
+ public:
+  using Bytes = std::function<std::uint64_t(const Description&)>;
+
+  ModelCard() { add_built_in_families(registry_); }
+
+  std::uint64_t capacity_bytes = 80 * gibibyte;
+  std::uint64_t code_bytes = 14 * mebibyte;
+  std::uint64_t hidden_bytes = 0;  ///< Needed, and in no figure.
+  std::uint64_t spare_bytes = 0;   ///< Taken if it is there, and not needed.
+  bool shared = false;
+  std::optional<Status> under_any_cap;
+  std::function<Status(const Description&)> status = [](const Description& /*one*/) {
+    return Status{.outcome = Outcome::passed};
+  };
+  /// By default, four times the data for Bluestein's method.
+  Bytes work_bytes = [](const Description& one) {
+    if (one.min_device_bytes == 0) return 96 * mebibyte;
+    const auto factor = one.traits.find(factor_trait);
+    return factor != one.traits.end() && std::stoull(factor->second) > 127 ? 4 * one.min_device_bytes : 0;
+  };
+  Bytes planning_bytes = [](const Description& /*one*/) { return 0; };
+  std::vector<std::string> measured;
+  int trials = 0;
+
+  [[nodiscard]] std::uint64_t true_need(const Description& one) const {
+    return peak_bytes(one) + code_bytes + hidden_bytes - spare_bytes;
+  }
+
+  Description describe(const std::string& id) override { return registry_.make(id).description; }
+  [[nodiscard]] std::optional<std::uint64_t> room_bytes() const override { return capacity_bytes; }
+
+  [[nodiscard]] bool can_run_cases() const override { return true; }
+
+  Rehearsal measure(const Description& one) override {
+    measured.push_back(one.id);
+    Rehearsal rehearsal;
+    auto& memory = rehearsal.run.memory;
+    memory.method = MemoryMethod::traced;
+    if (true_need(one) > capacity_bytes) {
+      rehearsal.run.status = {.outcome = Outcome::skipped, .cause = Cause::too_large, .reason = "the card is full"};
+      memory.wanted_bytes = one.min_device_bytes + work_bytes(one);
+      return rehearsal;
+    }
+    rehearsal.run.status = status(one);
+    memory.data_bytes = one.min_device_bytes;
+    memory.held_bytes = one.min_device_bytes + work_bytes(one);
+    memory.peak_bytes = peak_bytes(one);
+    memory.footprint_bytes = peak_bytes(one) + code_bytes;
+    rehearsal.time_ms = static_cast<double>(one.moved_bytes + 3 * work_bytes(one)) / 1e9;
+    return rehearsal;
+  }
+
+  Status try_under(const Description& one, std::uint64_t cap_bytes, const std::string& /*digest*/) override {
+    if (shared) return {.outcome = Outcome::skipped, .cause = Cause::busy};
+    ++trials;
+    if (under_any_cap) return *under_any_cap;
+    if (true_need(one) <= std::min(cap_bytes, capacity_bytes)) return {.outcome = Outcome::passed};
+    return {.outcome = Outcome::skipped, .cause = Cause::too_large};
+  }
+
+  Answer ask(const std::string& id, std::optional<std::uint64_t> memory_bytes = {}) {
+    return answer({.id = id, .memory_bytes = memory_bytes}, *this);
+  }
+
+  Answer ask_largest(const std::string& id, std::uint64_t memory_bytes) {
+    return answer({.id = id, .memory_bytes = memory_bytes, .largest = true}, *this);
+  }
+
+ private:
+  [[nodiscard]] std::uint64_t peak_bytes(const Description& one) const {
+    return one.min_device_bytes + work_bytes(one) + planning_bytes(one);
+  }
+
+  Registry registry_;
+};
+
+}  // namespace gpuqual::fit

@@ -1,0 +1,104 @@
+#include <gmock/gmock.h>
+
+#include <cmath>
+
+#include "analysis/run_verdict.hpp"
+#include "analysis/tally.hpp"
+#include "report/finding_text.hpp"
+#include "results/record.hpp"
+#include "tests/analysis/comparisons.hpp"
+
+namespace gpuqual::test {
+namespace {
+
+using testing::HasSubstr;
+using testing::StartsWith;
+
+RunResult stored_run(const std::string& path) { return result_of(read_run(GPUQUAL_PROJECT "/" + path, Keep::figures)); }
+
+TEST(KnownFaults, AnUpgradeThatKeepsSixAndFixesOnePasses) {
+  const auto before = stored_run("fixtures/records/h200-cuda-13.0");
+  const auto after = stored_run("fixtures/records/h200-cufft-of-cuda-13.4");
+  EXPECT_TRUE(judge_run(after).passed()) << "its record calls the six failed";
+  const auto comparison = compare(before, after, {Thresholds()});
+  EXPECT_THAT(verdict_text(comparison).line(),
+              testing::AllOf(StartsWith("PASS"), HasSubstr("6 known faults unchanged; 1 fault fixed")));
+  const auto fixed = std::ranges::find(comparison.findings, FindingKind::fixed, &Finding::kind);
+  ASSERT_NE(fixed, comparison.findings.end());
+  EXPECT_THAT(detail_of(*fixed), HasSubstr("Planning a 2D transform"));
+  EXPECT_THAT(verdict_text(compare(after, before, {Thresholds()})).line(),
+              StartsWith("FAIL: 1 regression (1 newly failing"));
+}
+
+/// A real run of `standard`, as a release that knew no fault of these versions would have recorded it.
+Run with_other_versions(const std::string& cufft, const std::string& cublas) {
+  const auto real = read_run(GPUQUAL_PROJECT "/reports/runs/h100-cuda-13.0", Keep::figures);
+  RunHeader header{.started = "2031", .settings = real.settings(), .machine = real.latest_machine()};
+  for (auto& library : header.machine.libraries) {
+    if (library.name == "cufft") library.version = cufft;
+    if (library.name == "cublas") library.version = cublas;
+  }
+  std::vector<Entry> entries;
+  for (auto record : real.cases()) {
+    header.cases.push_back({record.description, record.timed, record.added});
+    auto& check = record.check.value();
+    if (check.status.outcome == Outcome::known) check.status.outcome = Outcome::failed;
+    check.known_issue.clear();
+    entries.emplace_back(check);
+    for (auto& round : record.rounds) {
+      round.id = check.id;
+      entries.emplace_back(round);
+    }
+  }
+  return finished_run(header, entries);
+}
+
+TEST(KnownFaults, AVersionThatNoEntryNamesPassesWithItsFaultsKnown) {
+  const auto before = stored_run("reports/runs/h100-cuda-13.0");
+  const auto after = result_of(with_other_versions("12.1.0.7", "13.11.0.59"));
+  EXPECT_TRUE(judge_run(after).passed());
+  EXPECT_EQ(tally_of(after.cases).known, 27);
+  EXPECT_THAT(verdict_text(compare(before, after, {Thresholds()})).line(),
+              testing::AllOf(StartsWith("PASS"), HasSubstr("27 known faults unchanged")));
+}
+
+TEST(KnownFaults, AFaultThatReturnsInAVersionThatWasFreeOfItFails) {
+  const auto tally = tally_of(result_of(with_other_versions("12.5.0.1", "13.1.0.3")).cases);
+  EXPECT_EQ(tally.failed, 1);
+  EXPECT_EQ(tally.known, 26);
+}
+
+Draft showing(Outcome outcome, const std::vector<Check>& checks) {
+  Draft draft({"a", "b"});
+  draft.check("a").status.outcome = outcome;
+  draft.check("a").checks = checks;
+  return draft;
+}
+
+TEST(KnownFaults, AComparisonTellsApartWhatBecameOfAFault) {
+  using enum Outcome;
+  const Check wrong{"l2", 1, 1e-6};
+  const Check lost{"nan_lost", 3, 0};
+  const Check right{"l2", 1e-7, 1e-6};
+  const std::vector<std::tuple<Draft, Draft, std::string, int>> rows{
+      {showing(passed, {right}), showing(known, {wrong}), "known a", 1},
+      {showing(known, {wrong}), showing(known, {{"l2", 14, 1e-6}}), "known_unchanged a", 0},
+      {showing(failed, {wrong}), showing(known, {wrong}), "known_unchanged a", 0},
+      {showing(known, {wrong}), showing(known, {right, lost}), "changed_symptom a", 1},
+      {showing(known, {wrong}), showing(failed, {wrong, lost}), "changed_symptom a", 1},
+      {showing(known, {wrong, lost}), showing(known, {wrong}), "milder_symptom a", 0},
+      {showing(known, {wrong}), showing(known, {{"l2", 1e6, 1e-6}}), "worse a", 1},
+      {showing(known, {wrong}), showing(known, {{"l2", NAN, 1e-6}}), "worse a", 1},
+      {showing(known, {lost}), showing(known, {{"nan_lost", 7, 0}}), "worse a", 1},
+      {showing(known, {wrong}), showing(failed, {wrong}), "still_failing a", 1},
+      {showing(known, {wrong}), showing(error, {}), "crashed a", 1},
+      {showing(known, {wrong}), showing(passed, {right}), "fixed a", 0}};
+  for (const auto& [before, after, findings, status] : rows) {
+    const Compared compared(before, after);
+    EXPECT_EQ(compared.findings(), findings);
+    EXPECT_EQ(compared.status(), status) << findings;
+  }
+}
+
+}  // namespace
+}  // namespace gpuqual::test

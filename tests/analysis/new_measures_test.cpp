@@ -1,0 +1,105 @@
+#include <gmock/gmock.h>
+
+#include "tests/analysis/comparisons.hpp"
+
+namespace gpuqual::test {
+namespace {
+
+using testing::Contains;
+using testing::HasSubstr;
+using testing::StartsWith;
+
+Draft measured() { return Draft({"a", "b"}).with_new_measures(); }
+
+TEST(NewMeasures, EachChangeIsReportedAsWhatItIsAndAsNothingElse) {
+  using Edit = void (*)(TimingResult&);
+  const std::vector<std::pair<Edit, std::string>> rows{
+      {[](TimingResult& round) { round.call_ms = 0.015; }, ""},
+      {[](TimingResult& round) { round.call_ms = round.call_ms.value() + 0.3; }, "slower_call a"},
+      {[](TimingResult& round) { round.samples_ms = {1, 1, 1, 5, 1, 1, 1, 5}; }, "slow_launches a"},
+      {[](TimingResult& round) { round.samples_ms = {2, 2, 2, 2}; }, "slower a"},
+      {[](TimingResult& round) { round.resident.plan_gpu_bytes = 522 * mib; }, "memory a"},
+      {[](TimingResult& round) { round.resident.plan_host_bytes = 257 * mib; }, "host_memory a"},
+      {[](TimingResult& round) { round.resident.process_gpu_bytes = 1468 * mib; }, "process_memory *"},
+      {[](TimingResult& round) { round.resident.process_host_bytes = 500 * mib; }, "host_memory *"},
+      {[](TimingResult& round) { round.deterministic = round.round != 3; }, "nondeterministic a"}};
+  for (const auto& [edit, findings] : rows) {
+    const Compared compared(measured(), measured().each_round("a", edit));
+    EXPECT_EQ(compared.findings(), findings);
+    EXPECT_EQ(compared.status(), findings.empty() ? 0 : 1) << findings;
+  }
+}
+
+TEST(NewMeasures, AChangeInOnlySomeRoundsIsFoundToo) {
+  using Edit = void (*)(TimingResult&);
+  const std::vector<Edit> edits{[](TimingResult& round) { round.samples_ms = {1, 1, 1, 5, 1, 1, 1, 5}; },
+                                [](TimingResult& round) { round.call_ms = 0.3; },
+                                [](TimingResult& round) { round.plan_ms = 1000; }};
+  const auto before = Draft({"a", "b"}, 12).with_new_measures();
+  for (const auto edit : edits) {
+    const Compared compared(before, Draft(before).each_round("a", [&](TimingResult& round) {
+      if (round.round <= 3) edit(round);
+    }));
+    EXPECT_THAT(compared.findings(), StartsWith("slow_rounds a"));
+  }
+  const auto larger = measured().each_round("a", [](TimingResult& round) {
+    if (round.round > 1) round.resident.plan_gpu_bytes = 8192 * mib;
+  });
+  EXPECT_EQ(Compared(measured(), larger).findings(), "memory a");
+}
+
+TEST(NewMeasures, AShortCpuCaseThatLostItsCoreInOneLaunchOfEachRoundPasses) {
+  const auto before = Draft({"host"}).slow("host", 0.005);
+  const auto after = Draft(before).each_round("host", [](TimingResult& round) {
+    round.samples_ms.resize(24, round.samples_ms.front());
+    round.samples_ms.push_back(4);
+  });
+  EXPECT_EQ(Compared(before, after).findings(), "");
+}
+
+TEST(NewMeasures, ARebuiltPluginIsNamed) {
+  auto before = measured();
+  auto after = measured();
+  before.header.machine.plugins = {{"blur.so", "12ab"}};
+  after.header.machine.plugins = {{"blur.so", "34cd"}};
+  EXPECT_THAT(Compared(before, after).line(), HasSubstr("plugin blur.so 12ab -> 34cd"));
+}
+
+TEST(NewMeasures, MemoryThatThePeakShowsIsReportedOnce) {
+  auto after = measured().each_round("a", [](TimingResult& round) { round.resident.plan_gpu_bytes = 522 * mib; });
+  after.check("a").memory.peak_bytes = 622 * mib;
+  after.check("a").memory.reported_bytes = 512 * mib;
+  EXPECT_EQ(Compared(measured(), after).findings(), "memory a");
+}
+
+TEST(NewMeasures, ALargerContextFailsEvenWhereNothingWasTimed) {
+  Draft before({"a"}, 0);
+  before.header.machine.gpu.context_bytes = 500 * mib;
+  auto after = before;
+  after.header.machine.gpu.context_bytes = 900 * mib;
+  EXPECT_EQ(Compared(before, after).findings(), "process_memory *");
+}
+
+TEST(NewMeasures, WhatTheFirstReleaseDidNotRecordIsListedAsNotCompared) {
+  const Draft old({"a", "b"});
+  for (const auto& [before, after] : {std::pair(old, measured()), {measured(), old}}) {
+    const Compared compared(before, after);
+    EXPECT_EQ(compared.status(), 0);
+    EXPECT_THAT(compared.notes(), Contains(testing::AllOf(StartsWith("Not compared"), HasSubstr("time in a call"),
+                                                          HasSubstr("determinism"))));
+  }
+}
+
+TEST(NewMeasures, WhatARunStoppedMeasuringIsNotTheSame) {
+  const Compared compared(measured(), measured().each_round("a", [](TimingResult& round) { round.call_ms.reset(); }));
+  EXPECT_THAT(compared.line(), StartsWith("NO VERDICT: the later run no longer measures call_ms in 1 case"));
+}
+
+TEST(NewMeasures, AVariableThatChangesResultsIsNamedWhereItDiffers) {
+  auto after = measured();
+  after.header.machine.host.environment = {{"NVIDIA_TF32_OVERRIDE", "1"}, {"CUDA_VISIBLE_DEVICES", "3"}};
+  EXPECT_THAT(Compared(measured(), after).line(), testing::EndsWith("Model T; NVIDIA_TF32_OVERRIDE unset -> 1"));
+}
+
+}  // namespace
+}  // namespace gpuqual::test

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "analysis/run_set/run_set.hpp"
+#include "analysis/run_set/sizes.hpp"
+#include "tests/analysis/comparisons.hpp"
+
+namespace gpuqual::test {
+
+/// Each case has as many elements as the sizes in its id multiply to.
+inline Draft sized_draft(const std::vector<std::string>& ids) {
+  Draft draft(ids);
+  for (auto& one : draft.header.cases) {
+    auto& description = one.description;
+    description.elements = 1;
+    for (const auto& part : size_parts(description.id)) {
+      for (const auto axis : part.axes) description.elements *= axis;
+    }
+  }
+  return draft;
+}
+
+inline Draft on_stack(Draft draft, const std::string& driver, const std::string& cufft,
+                      const std::string& card = "Model T") {
+  draft.header.machine.gpu.name = card;
+  draft.header.machine.gpu.driver = driver;
+  draft.header.machine.libraries = {{.name = "cufft", .version = cufft}};
+  return draft;
+}
+
+inline Survey survey_of_drafts(const std::vector<Draft>& drafts) {
+  std::vector<RunResult> runs;
+  runs.reserve(drafts.size());
+  for (const auto& draft : drafts) {
+    runs.push_back(result_of(draft.run()));
+    // Like drafts stand for separate runs.
+    runs.back().id = std::to_string(runs.size());
+  }
+  return survey_of(std::move(runs), Privacy::hide);
+}
+
+}  // namespace gpuqual::test

@@ -1,0 +1,1 @@
+gpuqual_unit_test(report LIBRARIES gpuqual_report nlohmann_json::nlohmann_json)

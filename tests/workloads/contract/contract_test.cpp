@@ -1,0 +1,70 @@
+#include <gmock/gmock.h>
+
+#include <cmath>
+#include <set>
+
+#include "results/results.hpp"
+#include "suite/built_in_suites.hpp"
+#include "tests/support/described.hpp"
+#include "tests/support/usage_error.hpp"
+#include "workloads/contract/cases/check_collector.hpp"
+#include "workloads/contract/cases/params.hpp"
+
+namespace gpuqual::contract {
+namespace {
+
+TEST(ContractFamily, ItsSuiteHasEveryTrial) {
+  std::set<std::string> trials;
+  for (const auto& one : select_cases({.suites = {"contract"}}, built_in_suites(), describe)) {
+    trials.insert(one.description.traits.at("trial"));
+  }
+  EXPECT_EQ(trials.size(), static_cast<std::size_t>(Trial::planning) + 1);
+}
+
+TEST(ContractFamily, TrialsThatReadOrFillTheCardRunAlone) {
+  EXPECT_TRUE(describe("contract/leak/c2c/f32/8").whole_card);
+  EXPECT_TRUE(describe("contract/exhaust/c2c/f32/8").whole_card);
+  EXPECT_TRUE(describe("contract/work_alignment/c2c/f32/8/here").fresh_process);
+  EXPECT_FALSE(describe("contract/threads/c2c/f32/8").whole_card);
+}
+
+TEST(ContractFamily, RefusalNamesTheCause) {
+  const std::vector<std::pair<std::string, std::string>> table{
+      {"hermitian/r2c/f32/8", "trial of c2r"},          {"misaligned/c2c/f32/8", "r2c and c2r"},
+      {"input/c2r/f32/8/inplace", "out of place"},      {"repeat/c2c/f16/8", "f32 or f64"},
+      {"repeat/c2c/f32/8/istride=2", "fft family"},     {"repeat/c2c/f32/16777217", "2^24"},
+      {"repeat/c2c/f32/8/here", "not an option"},       {"overflow/c2c/f32/2147483648", "below 2^31"},
+      {"leak/c2c/f32/8/cycles=20001", "at most 20000"}, {"overflow/c2c/f32/64", "2^31 elements or more"}};
+  for (const auto& row : table) {
+    EXPECT_THAT(test::refusal_of([&] { make("contract/" + row.first); }), testing::HasSubstr(row.second));
+  }
+}
+
+TEST(Minutes, AMissOutlastsEveryLaterPassAndKeepsItsDiagnosis) {
+  for (const double miss : {2.0, std::nan("")}) {
+    Minutes minutes;
+    minutes.add_output({.checks = {{.metric = "l2", .value = 0.9, .limit = 1}}}, "at first");
+    minutes.add_output(
+        {.checks = {{.metric = "l2", .value = miss, .limit = 1}}, .observations = {{"diagnosis", "odd"}}}, "then");
+    minutes.add_output({.checks = {{.metric = "l2", .value = 0.99, .limit = 1}}}, "at last");
+    Verification result;
+    minutes.write_to(result);
+    ASSERT_EQ(result.checks.size(), 1U);
+    EXPECT_EQ(result.checks[0].metric, "trial_l2");
+    EXPECT_FALSE(passes(result.checks[0]));
+    EXPECT_EQ(result.observations.at("diagnosis"), "then, odd");
+  }
+}
+
+TEST(Minutes, ATrialThatFoundNothingIsAnErrorAndBehaviourIsNotJudged) {
+  Minutes minutes;
+  Verification result;
+  EXPECT_THROW(minutes.write_to(result), Error);
+  minutes.observe("input", "kept");
+  minutes.write_to(result);
+  EXPECT_TRUE(result.checks.empty());
+  EXPECT_EQ(result.observations.at("behaviour.input"), "kept");
+}
+
+}  // namespace
+}  // namespace gpuqual::contract

@@ -1,0 +1,111 @@
+#include "workloads/windows/reference/correlation/ruling.hpp"
+
+#include <gmock/gmock.h>
+
+#include <cmath>
+
+#include "workloads/windows/kernels/peak.hpp"
+#include "workloads/windows/reference/correlation/tolerances.hpp"
+
+namespace gpuqual::windows {
+namespace {
+
+/// A plane of 9x9 that is set by hand, and is known to within 10^-5.
+class HandMadePlane : public testing::Test {
+ protected:
+  static constexpr int side = 9;
+  static constexpr double error = 1e-5;
+  static constexpr double limit_px = limits::displacement_px(Precision::f32);
+
+  double& at(int dx, int dy) { return values_.at(static_cast<unsigned>((dy + side / 2) * side + dx + side / 2)); }
+
+  [[nodiscard]] Ruling ruling(const Vector& vector) const {
+    return rule_on({.size = {side, side}, .values = values_, .error = error}, vector, limit_px);
+  }
+
+  [[nodiscard]] bool accepts(const Vector& vector) const {
+    const auto found = ruling(vector);
+    return !found.wrong_status && found.displacement_error_px <= limit_px && found.height_error <= limits::height_error;
+  }
+
+ private:
+  std::vector<double> values_ = std::vector<double>(std::size_t{side} * side, 1);
+};
+
+TEST_F(HandMadePlane, AClearPeakAllowsOneAnswer) {
+  at(1, -2) = 4;
+  at(2, -2) = 2;
+  EXPECT_TRUE(accepts({1 + 1.0 / 6, -2, 4}));
+  EXPECT_FALSE(accepts({1 + 1.0 / 6 + 1.002e-3, -2, 4}));
+  EXPECT_FALSE(accepts({1 + 1.0 / 6, -2, 4 + 1.1 * error}));
+  EXPECT_FALSE(accepts(no_vector(Status::on_border)));
+  EXPECT_FALSE(ruling({}).tied || ruling({}).doubtful);
+}
+
+TEST_F(HandMadePlane, EitherOfTwoNearEqualPeaksPassesWithItsOwnFitAndHeight) {
+  at(-2, -2) = 4;
+  at(2, 2) = 4 - 1.9 * error;
+  at(3, 2) = 2;
+  EXPECT_TRUE(accepts({-2, -2, 4}));
+  EXPECT_TRUE(accepts({2 + 1.0 / 6, 2, 4 - error}));
+  EXPECT_FALSE(accepts({2, 2, 4 - error}));
+  EXPECT_FALSE(accepts({2 + 1.0 / 6, 2, 4}));
+  EXPECT_FALSE(accepts({0, 0, 4}));
+  EXPECT_TRUE(ruling({}).tied && ruling({}).doubtful);
+}
+
+TEST_F(HandMadePlane, APeakThatRoundingCannotRaiseToTheTopFails) {
+  at(-2, -2) = 4;
+  at(2, 2) = 4 - 2.1 * error;
+  EXPECT_FALSE(accepts({2, 2, at(2, 2)}));
+}
+
+TEST_F(HandMadePlane, ATieWithTheBorderAllowsEitherStatus) {
+  at(1, 1) = 4;
+  for (const double lead : {-error, error}) {
+    at(4, 0) = 4 + lead;
+    EXPECT_TRUE(accepts({1, 1, 4}));
+    EXPECT_TRUE(accepts(no_vector(Status::on_border)));
+    EXPECT_FALSE(accepts({4, 0, 4}));
+  }
+  at(4, 0) = 5;
+  EXPECT_TRUE(ruling({1, 1, 4}).wrong_status);
+}
+
+TEST_F(HandMadePlane, ANeighbourWithinRoundingOfZeroAllowsEitherFitAndNothingBetween) {
+  at(0, 0) = 4;
+  at(0, 1) = 2;
+  for (const double left : {-error / 2, error / 2}) {
+    at(-1, 0) = left;
+    EXPECT_TRUE(accepts({1.0 / 14, 0.1, 4}));
+    EXPECT_TRUE(accepts({0.45, 1.0 / 6, 4}));
+    EXPECT_FALSE(accepts({0.25, 1.0 / 6, 4}));
+    EXPECT_FALSE(accepts({1.0 / 14, 1.0 / 6, 4}));
+    EXPECT_FALSE(accepts({0.51, 1.0 / 6, 4}));
+    EXPECT_TRUE(ruling({}).doubtful);
+  }
+  at(-1, 0) = -2 * error;
+  EXPECT_FALSE(accepts({0.45, 1.0 / 6, 4}));
+}
+
+TEST_F(HandMadePlane, AFlatPeakWidensOnlyItsFlatAxis) {
+  at(0, 0) = 4;
+  at(-1, 0) = at(1, 0) = 4 - 10 * error;
+  EXPECT_TRUE(accepts({0.09, 0, 4}));
+  EXPECT_FALSE(accepts({0.11, 0, 4}));
+  EXPECT_FALSE(accepts({0, 2e-3, 4}));
+}
+
+TEST_F(HandMadePlane, ALevelPlaneStillBoundsTheVectorAndItsHeight) {
+  EXPECT_TRUE(accepts(no_vector(Status::on_border)));
+  EXPECT_TRUE(accepts({-3.4, 2.2, 1}));
+  EXPECT_FALSE(accepts({-3.6, 2.2, 1}));
+  EXPECT_FALSE(accepts({0, 0, 1.001}));
+  EXPECT_FALSE(accepts({NAN, 0, 1}));
+  EXPECT_FALSE(accepts({0, 0, NAN}));
+  EXPECT_FALSE(accepts(no_vector(Status::blank)));
+  EXPECT_FALSE(accepts(no_vector(Status::not_finite)));
+}
+
+}  // namespace
+}  // namespace gpuqual::windows
