@@ -45,7 +45,7 @@ void add_figures(benchmark::State& state, const Description& description, const 
 class Adapter {
  public:
   Adapter(const Registry& registry, const WorkerOptions& options)
-      : registry_(registry), rig_(open_gpu, options.memory_bytes), scoreboard_(rig_, options, registry) {}
+      : registry_(registry), context_(open_gpu, options.memory_bytes), scoreboard_(context_, options, registry) {}
 
   void run(benchmark::State& state, const SelectedCase& selected) {
     const ExitGuard guard;
@@ -76,7 +76,7 @@ class Adapter {
   TimedCase& prepared(const Description& description) {
     if (timed_ && timed_->result().id == description.id) return *timed_;
     retire();
-    return timed_.emplace(rig_, registry_.make(description.id), "");
+    return timed_.emplace(context_, registry_.make(description.id), "");
   }
 
   void retire() {
@@ -89,7 +89,7 @@ class Adapter {
   }
 
   const Registry& registry_;
-  Rig rig_;
+  WorkerContext context_;
   Scoreboard scoreboard_;
   std::optional<TimedCase> timed_;
 };

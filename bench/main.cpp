@@ -12,11 +12,11 @@ void serve(const WorkerOptions& options) {
   if (options.mode != Mode::worker) throw UsageError("gpuqual-check describes cases and the machine");
   const Channel channel;
   const auto registry = make_registry(options);
-  Rig rig(open_gpu, options.memory_bytes);
+  WorkerContext context(open_gpu, options.memory_bytes);
   channel.serve([&](const std::string& request) -> Reply {
     const auto words = split(request, ' ');
     const auto digest = words.size() > 1 ? words[1] : "";
-    return {.timing = time_case(rig, registry.make(words.front()), digest), .libraries = mapped_libraries()};
+    return {.timing = time_case(context, registry.make(words.front()), digest), .libraries = mapped_libraries()};
   });
 }
 

@@ -35,7 +35,7 @@ def time_report(gpuqual: str, runs: Path, site: Path) -> None:
 
 def time_pages(site: Path) -> None:
     """From the start of navigation until the first frame with the page's content, in a new browser each time."""
-    from correctness.site.chromium import start_chromium
+    from tests.report.site.chromium import start_chromium
 
     drawn = """const [selector, done] = arguments;
         const look = () => requestAnimationFrame(
@@ -57,7 +57,7 @@ def main() -> None:
     parser.add_argument("--cases", type=int, default=25_000, help="in each run")
     parser.add_argument("--timed-every", type=int, default=1, metavar="N", help="one case in N is timed")
     parser.add_argument("--no-browser", action="store_true")
-    parser.add_argument("--keep", type=Path, metavar="DIR", help="leave the runs and the site in this new folder")
+    parser.add_argument("--keep", type=Path, metavar="DIR", help="leave the runs and the site in this new directory")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         folder = (options.keep or Path(scratch)).resolve()
@@ -65,7 +65,7 @@ def main() -> None:
         write = functools.partial(write_run, count=options.cases, timed_every=options.timed_every)
         with ProcessPoolExecutor() as pool:
             list(pool.map(write, [folder / "runs" / str(number) for number in numbers], numbers))
-        print(f"{options.runs} runs of {options.cases} cases: {megabytes_in(folder / 'runs'):.0f} MB of records")
+        print(f"{options.runs} runs of {options.cases} cases: {megabytes_in(directory / 'runs'):.0f} MB of records")
         os.sync()
         for _ in range(REPEATS):
             time_report(options.gpuqual, folder / "runs", folder / "site")

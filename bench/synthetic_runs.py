@@ -82,10 +82,10 @@ class Case:
 
 
 def write_run(folder: Path, number: int, count: int, timed_every: int) -> None:
-    """Even and odd numbers are two cards. With each later driver, one case in a hundred gets slower for a while."""
+    """Even and odd numbers are two GPUs. With each later driver, one case in a hundred gets slower for a while."""
     chance = random.Random(number)
     cases = [Case(index) for index in range(count)]
-    card = {"state": "ready", "name": f"Invented card {'AB'[number % 2]}", "driver": f"{500 + number // 2 * 5}.10"}
+    card = {"state": "ready", "name": f"Invented GPU {'AB'[number % 2]}", "driver": f"{500 + number // 2 * 5}.10"}
     header = {
         "format": 1,
         "started": f"2030-01-01T00:{number % 60:02}:00Z",

@@ -15,7 +15,7 @@ else()
   endif()
 endif()
 
-# Kept out of the cache, so that a build folder follows the cards of the node that configures it.
+# Kept out of the cache, so that a build directory follows the GPUs of the node that configures it.
 if(NOT CMAKE_CUDA_ARCHITECTURES)
   set(CMAKE_CUDA_ARCHITECTURES "$ENV{CUDAARCHS}")
 endif()

@@ -36,7 +36,7 @@ function(gpuqual_numbers_from result)
   set(${result} "${numbers}" PARENT_SCOPE)
 endfunction()
 
-# For each card, the newest architecture of `nvcc` that it can run. A bare number includes PTX, which newer cards
+# For each GPU, the newest architecture of `nvcc` that it can run. A bare number includes PTX, which newer GPUs
 # compile for themselves. CMake's `native` would fail without a working GPU.
 function(gpuqual_detect_architectures result nvcc)
   gpuqual_numbers_from(cards nvidia-smi --query-gpu=compute_cap --format=csv,noheader)
@@ -61,8 +61,8 @@ function(gpuqual_detect_architectures result nvcc)
   set(${result} "${chosen}" PARENT_SCOPE)
 endfunction()
 
-# Machine code for each architecture of `nvcc` from Turing on. The PTX is Turing's, which any later card can compile,
-# and Hopper's, which keeps the tuned paths for the cards that come after the toolkit.
+# Machine code for each architecture of `nvcc` from Turing on. The PTX is Turing's, which any later GPU can compile,
+# and Hopper's, which keeps the tuned paths for the GPUs that come after the toolkit.
 function(gpuqual_every_architecture result nvcc)
   gpuqual_numbers_from(supported "${nvcc}" --list-gpu-arch)
   list(FILTER supported INCLUDE REGEX "^(75|[89][0-9]|[0-9][0-9][0-9])$")

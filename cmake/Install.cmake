@@ -1,4 +1,4 @@
-# The folders are fixed, since the programs find each other and their libraries by relative paths.
+# The directories are fixed, since the programs find each other and their libraries by relative paths.
 install(TARGETS gpuqual gpuqual_runtime gpuqual_plugin EXPORT gpuqual
         RUNTIME DESTINATION bin LIBRARY DESTINATION lib)
 if(GPUQUAL_CUDA)

@@ -1,5 +1,5 @@
-# cmake -Dproject=FOLDER -Dsource=FILE -P Revision.cmake
-# Writes FILE from FILE.in with the revision of FOLDER. An unchanged FILE keeps its time, so nothing is linked again.
+# cmake -Dproject=DIR -Dsource=FILE -P Revision.cmake
+# Writes FILE from FILE.in with the revision of DIR. An unchanged FILE keeps its time, so nothing is linked again.
 cmake_minimum_required(VERSION 3.25)
 
 # `git archive` replaces this: see .gitattributes.
@@ -11,7 +11,7 @@ if(EXISTS "${project}/.git")
   set(git git --no-optional-locks -C "${project}")
   execute_process(COMMAND ${git} rev-parse --verify --short=12 HEAD
                   OUTPUT_VARIABLE revision OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET)
-  # Untracked files do not count: a run's own folder would change the revision, and so prevent resuming it.
+  # Untracked files do not count: a run's own directory would change the revision, and so prevent resuming it.
   execute_process(COMMAND ${git} status --porcelain --untracked-files=no OUTPUT_VARIABLE changes ERROR_QUIET)
   if(NOT revision STREQUAL "" AND NOT changes STREQUAL "")
     string(APPEND revision -dirty)

@@ -21,7 +21,7 @@ function(gpuqual_test_plugin target)
   set_target_properties(${target} PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
 endfunction()
 
-# The same, with a ctest entry, unit.NAME, that needs no card.
+# The same, with a ctest entry, unit.NAME, that needs no GPU.
 function(gpuqual_unit_test name)
   gpuqual_test_program(${ARGV})
   add_test(NAME unit.${name} COMMAND test-${name})
@@ -29,7 +29,7 @@ function(gpuqual_unit_test name)
 endfunction()
 
 # gpuqual_gpu_test(NAME PROGRAM)
-# A ctest entry that runs a test program on the card.
+# A ctest entry that runs a test program on the GPU.
 function(gpuqual_gpu_test name program)
   gpuqual_add_card_test(NAME ${name} COMMAND ${program} --on-gpu)
   set_tests_properties(${name} PROPERTIES LABELS "unit;gpu" TIMEOUT 300
@@ -78,7 +78,7 @@ function(gpuqual_sanitizer_tests suite)
     return()
   endif()
   find_program(GPUQUAL_SANITIZER compute-sanitizer HINTS ${CUDAToolkit_BIN_DIR})
-  # A build folder may be tested on another node, whose PATH has one.
+  # A build directory may be tested on another node, whose PATH has one.
   set(sanitizer $<IF:$<BOOL:${GPUQUAL_SANITIZER}>,${GPUQUAL_SANITIZER},compute-sanitizer>)
   set(required)
   if(GPUQUAL_REQUIRE_GPU)
@@ -95,7 +95,7 @@ function(gpuqual_sanitizer_tests suite)
 endfunction()
 
 # gpuqual_pytest(PART [ENVIRONMENT name=value...])
-# The ctest entry FOLDER.PART, for test_PART.py of the current folder.
+# The ctest entry DIR.PART, for test_PART.py of the current directory.
 function(gpuqual_pytest part)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "ENVIRONMENT")
   cmake_path(GET CMAKE_CURRENT_SOURCE_DIR FILENAME folder)

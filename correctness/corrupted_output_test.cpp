@@ -76,9 +76,9 @@ class Executed {
   }
 
   static Device* device() {
-    static Rig rig;
-    if (tests_use_gpu() && !rig.gpu().device) throw Error(rig.gpu().info.problem);
-    return tests_use_gpu() ? rig.gpu().device.get() : nullptr;
+    static WorkerContext context;
+    if (tests_use_gpu() && !context.gpu().device) throw Error(context.gpu().info.problem);
+    return tests_use_gpu() ? context.gpu().device.get() : nullptr;
   }
 
   [[nodiscard]] std::size_t bytes() const { return transform_.scalar_bytes(); }
@@ -118,7 +118,7 @@ TEST(Spoilt, EachMethodFindsAThousandthOfTheRmsInTheFirstTheLastAndARandomElemen
   }
 }
 
-// On the card, past 2^31 scalars and in more than one launch.
+// On the GPU, past 2^31 scalars and in more than one launch.
 TEST(Spoilt, ClosedFormFindsTheSameInALargeOutput) {
   const auto forms = tests_use_gpu()
                          ? std::vector{"1162261467/inplace", "1024/batch=1048577/inplace", "1024x1024x1080/inplace"}

@@ -28,11 +28,11 @@ Reply describe(const Registry& registry, const std::string& id) {
   }
 }
 
-Reply greeting(Rig& rig) {
+Reply greeting(WorkerContext& context) {
   Reply reply;
-  const auto& gpu = rig.gpu();
+  const auto& gpu = context.gpu();
   reply.machine.emplace().gpu = gpu.info;
-  if (gpu.device) reply.room_bytes = room_bytes(*gpu.device, rig.glance());
+  if (gpu.device) reply.room_bytes = room_bytes(*gpu.device, context.sample_gpu_state());
   return reply;
 }
 
@@ -42,19 +42,19 @@ void serve(const WorkerOptions& options) {
     channel.send({.machine = describe_machine()});
     return;
   }
-  if (options.mode == Mode::cards) {
-    channel.send({.cards = visible_cards(), .revision = build_info().revision});
+  if (options.mode == Mode::gpus) {
+    channel.send({.gpus = visible_gpus(), .revision = build_info().revision});
     return;
   }
   const auto registry = make_registry(options);
-  Rig rig(open_gpu, options.memory_bytes);
-  if (options.mode == Mode::rehearse) channel.send(greeting(rig));
+  WorkerContext context(open_gpu, options.memory_bytes);
+  if (options.mode == Mode::probe) channel.send(greeting(context));
   channel.serve([&](const std::string& id) -> Reply {
     if (options.mode == Mode::describe) return describe(registry, id);
-    if (options.mode == Mode::rehearse) {
-      return {.rehearsal = rehearse_case(rig, registry.make(id)), .libraries = mapped_libraries()};
+    if (options.mode == Mode::probe) {
+      return {.probe_result = probe_case(context, registry.make(id)), .libraries = mapped_libraries()};
     }
-    return {.check = check_case(rig, registry.make(id)), .libraries = mapped_libraries()};
+    return {.check = check_case(context, registry.make(id)), .libraries = mapped_libraries()};
   });
 }
 

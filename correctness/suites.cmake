@@ -16,7 +16,7 @@ endforeach()
 gpuqual_suite_test(bench fft smoke host)
 
 if(GPUQUAL_BASELINE)
-  # A relative path is one from the checkout. Each run leaves a folder under runs/ in the build folder.
+  # A relative path is one from the checkout. Each run leaves a directory under runs/ in the build directory.
   cmake_path(ABSOLUTE_PATH GPUQUAL_BASELINE BASE_DIRECTORY ${PROJECT_SOURCE_DIR} OUTPUT_VARIABLE baseline)
   separate_arguments(flags UNIX_COMMAND "${GPUQUAL_BASELINE_FLAGS}")
   if(GPUQUAL_REQUIRE_GPU)

@@ -26,9 +26,9 @@ class CaseTest final : public testing::Test {
 };
 
 /// GoogleTest would print the text of an exception as it is, so none may reach it.
-CheckResult check_by_id(Rig& rig, const Registry& registry, const std::string& id) {
+CheckResult check_by_id(WorkerContext& context, const Registry& registry, const std::string& id) {
   try {
-    return check_case(rig, registry.make(id));
+    return check_case(context, registry.make(id));
   } catch (const std::exception& error) {
     CheckResult result;
     result.id = id;
@@ -100,12 +100,12 @@ int run_as_tests(const WorkerOptions& options, int argc, char** argv) {
   }
   GTEST_FLAG_SET(filter, widened(filter));
 
-  Rig rig(open_gpu, options.memory_bytes);
-  Scoreboard scoreboard(rig, options, registry);
+  WorkerContext context(open_gpu, options.memory_bytes);
+  Scoreboard scoreboard(context, options, registry);
   for (const auto& selected : cases) {
     const auto& description = selected.description;
     const auto body = [&] {
-      const auto result = check_by_id(rig, registry, description.id);
+      const auto result = check_by_id(context, registry, description.id);
       report(result, scoreboard.add(selected, result));
     };
     testing::RegisterTest(description.family.c_str(), description.id.c_str(), nullptr, nullptr, __FILE__, __LINE__,

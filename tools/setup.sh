@@ -91,7 +91,7 @@ install_missing() {
   exit 1
 }
 
-# Asks the kernel, not the driver, so that a broken driver cannot hide a card. Keep it in step with
+# Asks the kernel, not the driver, so that a broken driver cannot hide a GPU. Keep it in step with
 # nvidia_card_present() in src/util/host.cpp.
 card_present() {
   local device
@@ -130,7 +130,7 @@ share_compiler_with_nvcc() {
   if [[ -n $nvcc ]] && "$nvcc" -ccbin "$host" -E -x cu /dev/null &>/dev/null; then export CUDAHOSTCXX=$host; fi
 }
 
-# built_with_another_nvcc FOLDER
+# built_with_another_nvcc DIR
 # CMake keeps the compiler that it first found, whatever CUDA_HOME says later.
 built_with_another_nvcc() {
   local cached nvcc
@@ -139,7 +139,7 @@ built_with_another_nvcc() {
   [[ -n $cached && -n $nvcc && ! $cached -ef $nvcc ]]
 }
 
-# build PRESET FOLDER [TARGET...]
+# build PRESET DIR [TARGET...]
 build() (
   local preset=$1 folder=$root/$2 log options
   shift 2
@@ -164,7 +164,7 @@ build() (
 )
 
 # finish PRESET COMMAND...
-# Becomes the command, unless a card stays untested for want of a toolkit: that must never look green.
+# Becomes the command, unless a GPU stays untested for want of a toolkit: that must never look green.
 finish() {
   local preset=$1 status=0
   shift

@@ -1,7 +1,7 @@
 option(GPUQUAL_RESOURCE_GROUPS "Let ctest -j give each GPU test a card of its own, where they would share one lock" OFF)
 
 # gpuqual_add_card_test(NAME name COMMAND program argument...)
-# A ctest entry that has a card to itself.
+# A ctest entry that has a GPU to itself.
 function(gpuqual_add_card_test)
   cmake_parse_arguments(PARSE_ARGV 0 arg "" "NAME" "COMMAND")
   if(NOT GPUQUAL_RESOURCE_GROUPS)
@@ -17,7 +17,7 @@ function(gpuqual_add_card_test)
                                     $<TARGET_FILE:gpuqual::gpuqual> ${program} ${arg_COMMAND})
   set_tests_properties(${arg_NAME} PROPERTIES RESOURCE_GROUPS gpus:1)
 
-  # ctest reads this each time that it starts, so the cards are those of the node that tests, and not the one that built.
+  # ctest reads this each time that it starts, so the GPUs are those of the node that tests, and not the one that built.
   set(script ${CMAKE_CURRENT_BINARY_DIR}/gpuqual-resources.cmake)
   get_property(included DIRECTORY PROPERTY TEST_INCLUDE_FILES)
   if(NOT script IN_LIST included)

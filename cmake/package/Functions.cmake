@@ -15,7 +15,7 @@ function(gpuqual_add_plugin target)
 endfunction()
 
 # gpuqual_add_test(NAME name [SUITE name_or_file...] [CASES pattern...] [PLUGIN target_or_file...] [BASELINE run]
-#                  [NO_GPU] [TIMEOUT seconds] [OUTPUT folder] [ARGS flag...])
+#                  [NO_GPU] [TIMEOUT seconds] [OUTPUT directory] [ARGS flag...])
 function(gpuqual_add_test)
   cmake_parse_arguments(PARSE_ARGV 0 arg "NO_GPU" "NAME;BASELINE;TIMEOUT;OUTPUT" "SUITE;CASES;PLUGIN;ARGS")
   if(DEFINED arg_UNPARSED_ARGUMENTS)

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# fresh-run.sh GPUQUAL FOLDER ARGUMENT...
-# `gpuqual run` into a new folder under FOLDER, to which FOLDER/latest then leads. No earlier run is overwritten.
+# fresh-run.sh GPUQUAL DIR ARGUMENT...
+# `gpuqual run` into a new directory under DIR, to which DIR/latest then leads. No earlier run is overwritten.
 set -euo pipefail
 gpuqual=$1 folder=$2
 shift 2

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # with-card.sh GPUQUAL COMMAND...
-# Becomes the command, which sees only the card that ctest allotted. The resource's id is an index of `gpuqual cards`.
+# Becomes the command, which sees only the GPU that ctest allotted. The resource's id is an index of `gpuqual cards`.
 set -euo pipefail
 gpuqual=$1
 shift

@@ -18,16 +18,16 @@ constexpr std::string_view program = "\"$BUILT\"/gpuqual";
 
 std::string Trials::baseline(const std::string& arguments) {
   if (const auto made = baselines_.find(arguments); made != baselines_.end()) return made->second;
-  auto folder = fmt::format("baseline{}", baselines_.size());
-  std::filesystem::remove_all(box_ / folder);
+  auto directory = fmt::format("baseline{}", baselines_.size());
+  std::filesystem::remove_all(box_ / directory);
   const auto ended =
-      box_.shell(fmt::format("{} run --require-gpu --kernel-cache cache -o {} {}", program, folder, arguments));
+      box_.shell(fmt::format("{} run --require-gpu --kernel-cache cache -o {} {}", program, directory, arguments));
   if (ended.status != 0) throw Error("the run with the real cuFFT did not pass:\n" + ended.text());
-  baselines_[arguments] = folder;
-  return folder;
+  baselines_[arguments] = directory;
+  return directory;
 }
 
-Ended Trials::run_planted(const std::string& variables, const std::string& arguments) {
+Ended Trials::run_injected(const std::string& variables, const std::string& arguments) {
   std::filesystem::remove_all(box_ / "out");
   return box_.shell(fmt::format("{} {} run --toolkit {} --kernel-cache cache -o out {}", variables, program,
                                 shell_quote(GPUQUAL_PLANTED_TOOLKIT), arguments));
@@ -48,15 +48,15 @@ Trial Trials::trial_of(const std::string& before, int status, const std::string&
 Trial Trials::check(const std::string& fault, const std::string& cases, const std::string& options) {
   const auto arguments = "--check-only " + shell_quote(cases);
   const auto before = baseline(arguments);
-  const auto run = run_planted("GPUQUAL_PLANTED_FAULT=" + shell_quote(fault), arguments + " " + options);
+  const auto run = run_injected("GPUQUAL_PLANTED_FAULT=" + shell_quote(fault), arguments + " " + options);
   const auto compared = box_.shell(fmt::format("{} compare {} out --format json", program, before));
   return trial_of(before, compared.status, compared.out, run.text() + compared.text());
 }
 
 Trial Trials::time(const std::string& fault, const std::vector<std::string>& ids) {
   const auto before = baseline(fmt::format("--rounds 4 {}", fmt::join(ids, " ")));
-  const auto run = run_planted("GPUQUAL_PLANTED_SLOWDOWN=20 GPUQUAL_PLANTED_FAULT=" + shell_quote(fault),
-                               "--rounds 3 --max-rounds 6 --against " + before);
+  const auto run = run_injected("GPUQUAL_PLANTED_SLOWDOWN=20 GPUQUAL_PLANTED_FAULT=" + shell_quote(fault),
+                                "--rounds 3 --max-rounds 6 --against " + before);
   const auto json = box_.read("out/comparison.json");
   return trial_of(before, run.status, json, run.text() + json);
 }

@@ -23,7 +23,7 @@ struct Trial {
   std::string transcript;                 ///< For the message of an assertion.
 };
 
-/// Runs the real programs on the real card. Trials share a kernel cache, and those of the same cases a baseline.
+/// Runs the real programs on the real GPU. Trials share a kernel cache, and those of the same cases a baseline.
 /// A baseline that does not pass, or a comparison that is not JSON, throws Error.
 class Trials {
  public:
@@ -33,10 +33,10 @@ class Trials {
   Trial time(const std::string& fault, const std::vector<std::string>& ids);
 
  private:
-  /// The folder of a run with the real library.
+  /// The directory of a run with the real library.
   std::string baseline(const std::string& arguments);
-  /// Into the folder "out".
-  Ended run_planted(const std::string& variables, const std::string& arguments);
+  /// Into the directory "out".
+  Ended run_injected(const std::string& variables, const std::string& arguments);
   [[nodiscard]] Trial trial_of(const std::string& before, int status, const std::string& json,
                                const std::string& transcript) const;
 

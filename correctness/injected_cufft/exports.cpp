@@ -10,7 +10,7 @@
 #include "correctness/injected_cufft/real_cufft.hpp"
 #include "gpuqual/errors.hpp"
 
-namespace gpuqual::planted {
+namespace gpuqual::injected {
 namespace {
 
 class Plans {
@@ -58,12 +58,12 @@ cufftResult execute(Function Cufft::* function, cufftHandle handle, In* input, O
 }
 
 }  // namespace
-}  // namespace gpuqual::planted
+}  // namespace gpuqual::injected
 
 using gpuqual::Cufft;
-using gpuqual::planted::execute;
-using gpuqual::planted::plans;
-using gpuqual::planted::real_cufft;
+using gpuqual::injected::execute;
+using gpuqual::injected::plans;
+using gpuqual::injected::real_cufft;
 
 // cufft.h gives them C linkage and default visibility, and the names of their parameters.
 
@@ -77,7 +77,7 @@ cufftResult cufftGetProperty(libraryPropertyType type, int* value) {
 }
 
 cufftResult cufftCreate(cufftHandle* handle) {
-  static const auto settings = gpuqual::planted::read_settings();
+  static const auto settings = gpuqual::injected::read_settings();
   const auto status = real_cufft().create(handle);
   if (status == CUFFT_SUCCESS) plans().add(*handle, settings);
   return status;
@@ -106,7 +106,7 @@ cufftResult cufftMakePlanMany64(cufftHandle plan, int rank, long long* n, long l
   if (inembed != nullptr || onembed != nullptr) {
     throw gpuqual::Error("the stand-in for cuFFT knows only the default layout, and this plan has embeddings");
   }
-  return faulty->make(gpuqual::planted::transform_of(type, rank, n, batch), workSize, [&](long long real_batch) {
+  return faulty->make(gpuqual::injected::transform_of(type, rank, n, batch), workSize, [&](long long real_batch) {
     return real_cufft().make_plan_many64(plan, rank, n, inembed, istride, idist, onembed, ostride, odist, type,
                                          real_batch, workSize);
   });

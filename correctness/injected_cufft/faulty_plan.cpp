@@ -18,7 +18,7 @@
 #include "gpuqual/cuda.hpp"
 #include "util/stopwatch.hpp"
 
-namespace gpuqual::planted {
+namespace gpuqual::injected {
 namespace {
 
 /// A leak raises the peak too. This is below the 1 MiB at which that would be a finding of its own.
@@ -158,4 +158,4 @@ cufftResult FaultyPlan::execute(void* input, void* output, const std::function<c
   return status;
 }
 
-}  // namespace gpuqual::planted
+}  // namespace gpuqual::injected

@@ -11,7 +11,7 @@
 #include "util/host_block.hpp"
 #include "workloads/fft/reference/transform.hpp"
 
-namespace gpuqual::planted {
+namespace gpuqual::injected {
 
 /// What the stand-in does before, after or in place of the real library's calls on one handle.
 class FaultyPlan {
@@ -41,4 +41,4 @@ class FaultyPlan {
   std::optional<Slowdown> slowdown_;
 };
 
-}  // namespace gpuqual::planted
+}  // namespace gpuqual::injected

@@ -9,7 +9,7 @@
 #include "tests/support/gpu_main.hpp"
 #include "util/quantity.hpp"
 
-// Each fault of the stand-in for cuFFT is reported as what it is, end to end on a real card.
+// Each fault of the stand-in for cuFFT is reported as what it is, end to end on a real GPU.
 namespace gpuqual::test {
 namespace {
 
@@ -92,7 +92,7 @@ void expect_no_change(const Trial& trial) {
   }
 }
 
-class PlantedCufft : public testing::Test {
+class InjectedCufft : public testing::Test {
  protected:
   void SetUp() override { ASSERT_TRUE(tests_use_gpu()) << "these tests need --on-gpu"; }
 
@@ -101,24 +101,24 @@ class PlantedCufft : public testing::Test {
   }
 };
 
-TEST_F(PlantedCufft, NoFaultPasses) { expect_no_change(trials().check("none", every_function)); }
+TEST_F(InjectedCufft, NoFaultPasses) { expect_no_change(trials().check("none", every_function)); }
 
-TEST_F(PlantedCufft, WrongElementIsNamed) {
+TEST_F(InjectedCufft, WrongElementIsNamed) {
   EXPECT_TRUE(reports(with("wrong_element"), "wrong", "one element is wrong: element 32 of batch member 3"));
 }
 
-TEST_F(PlantedCufft, WrongElementIsNamedByTheClosedFormToo) {
+TEST_F(InjectedCufft, WrongElementIsNamedByTheClosedFormToo) {
   const std::string id = "fft/c2c/f32/64/batch=7/reference=closed_form";
   EXPECT_TRUE(reports(trials().check("wrong_element", id), "wrong", "element 32 of batch member 3", id));
 }
 
-TEST_F(PlantedCufft, LeakFailsItsTrial) {
+TEST_F(InjectedCufft, LeakFailsItsTrial) {
   const std::string id = "contract/leak/c2c/f32/64/cycles=40";
-  EXPECT_TRUE(reports(trials().check("leak", id), "wrong", "more in use on the card", id));
+  EXPECT_TRUE(reports(trials().check("leak", id), "wrong", "more in use on the GPU", id));
 }
 
 // The ordinary executions of each case are right, so only its trial can find the fault.
-TEST_F(PlantedCufft, EachBreachOfTheContractFailsItsTrial) {
+TEST_F(InjectedCufft, EachBreachOfTheContractFailsItsTrial) {
   struct Breach {
     std::string fault;
     std::string id;
@@ -137,40 +137,40 @@ TEST_F(PlantedCufft, EachBreachOfTheContractFailsItsTrial) {
   }
 }
 
-TEST_F(PlantedCufft, UnwrittenMemberIsNamed) {
+TEST_F(InjectedCufft, UnwrittenMemberIsNamed) {
   EXPECT_TRUE(reports(with("last_member"), "wrong", "batch member 6 of 0..6 was not written"));
 }
 
-TEST_F(PlantedCufft, IdleRepeatIsToldFromTheRightFirstExecution) {
+TEST_F(InjectedCufft, IdleRepeatIsToldFromTheRightFirstExecution) {
   EXPECT_TRUE(reports(with("idle_repeat"), "wrong", "execution 1 was right, but in execution 2, nothing was written"));
 }
 
-TEST_F(PlantedCufft, OverrunNamesItsBuffer) {
+TEST_F(InjectedCufft, OverrunNamesItsBuffer) {
   EXPECT_TRUE(reports(with("overrun"), "wrong", "a write went past the end of the buffer \"output\""));
 }
 
-TEST_F(PlantedCufft, DestroyedInputIsNamed) {
+TEST_F(InjectedCufft, DestroyedInputIsNamed) {
   EXPECT_TRUE(reports(with("input_destroyed"), "wrong", "the input in the buffer \"input\" was destroyed"));
 }
 
-TEST_F(PlantedCufft, LowPrecisionIsToldInBits) {
+TEST_F(InjectedCufft, LowPrecisionIsToldInBits) {
   EXPECT_TRUE(reports(with("low_precision"), "wrong", "as from lower precision: about 11 of 24 bits are right"));
 }
 
-TEST_F(PlantedCufft, LeakIsALeak) { EXPECT_TRUE(reports(with("leak"), "leak")); }
+TEST_F(InjectedCufft, LeakIsALeak) { EXPECT_TRUE(reports(with("leak"), "leak")); }
 
-TEST_F(PlantedCufft, LargerWorkAreaIsMoreMemory) {
+TEST_F(InjectedCufft, LargerWorkAreaIsMoreMemory) {
   const auto trial = with("work_area");
   ASSERT_TRUE(reports(trial, "memory"));
   EXPECT_GT(trial.after.find(small_case)->check->memory.reported_bytes,
             trial.before.find(small_case)->check->memory.reported_bytes);
 }
 
-TEST_F(PlantedCufft, SlowdownChangesNeitherOutputNorMemory) {
+TEST_F(InjectedCufft, SlowdownChangesNeitherOutputNorMemory) {
   expect_no_change(trials().check("slow", every_function));
 }
 
-TEST_F(PlantedCufft, TimedSlowdownIsSlower) {
+TEST_F(InjectedCufft, TimedSlowdownIsSlower) {
   const auto trial = timed_with("slow");
   EXPECT_EQ(trial.status, 1) << trial.transcript;
   for (const auto* id : timed_cases) {
@@ -181,13 +181,13 @@ TEST_F(PlantedCufft, TimedSlowdownIsSlower) {
   }
 }
 
-TEST_F(PlantedCufft, TimedDelayOnTheHostIsASlowerCall) { expect_findings(timed_with("slow_call"), {"slower_call"}); }
+TEST_F(InjectedCufft, TimedDelayOnTheHostIsASlowerCall) { expect_findings(timed_with("slow_call"), {"slower_call"}); }
 
-TEST_F(PlantedCufft, TimedSlowExecutionInFourIsSlowLaunches) {
+TEST_F(InjectedCufft, TimedSlowExecutionInFourIsSlowLaunches) {
   expect_findings(timed_with("slow_launches"), {"slow_launches"});
 }
 
-TEST_F(PlantedCufft, TimedCudaArrayIsMoreMemory) {
+TEST_F(InjectedCufft, TimedCudaArrayIsMoreMemory) {
   const auto trial = timed_with("cuda_array");
   expect_findings(trial, {"memory"});
   EXPECT_NEAR(growth_mib(trial, &ResidentMemory::plan_gpu_bytes), 512, 8);
@@ -197,19 +197,19 @@ TEST_F(PlantedCufft, TimedCudaArrayIsMoreMemory) {
   EXPECT_EQ(peak_in(trial.after) - peak_in(trial.before), 512 * mebibyte);
 }
 
-TEST_F(PlantedCufft, TimedLargeModuleIsMoreProcessMemory) {
+TEST_F(InjectedCufft, TimedLargeModuleIsMoreProcessMemory) {
   const auto trial = timed_with("large_module");
   expect_findings(trial, {}, {"process_memory"});
   EXPECT_NEAR(growth_mib(trial, &ResidentMemory::process_gpu_bytes), 768, 32);
 }
 
-TEST_F(PlantedCufft, TimedHostMemoryOfAPlanIsMoreHostMemory) {
+TEST_F(InjectedCufft, TimedHostMemoryOfAPlanIsMoreHostMemory) {
   const auto trial = timed_with("host_memory");
   expect_findings(trial, {"host_memory"});
   EXPECT_NEAR(growth_mib(trial, &ResidentMemory::plan_host_bytes), 256, 8);
 }
 
-TEST_F(PlantedCufft, TimedChangeOfLastBitsIsNondeterministic) {
+TEST_F(InjectedCufft, TimedChangeOfLastBitsIsNondeterministic) {
   const auto trial = timed_with("nondeterministic");
   EXPECT_EQ(trial.status, 1) << trial.transcript;
   for (const auto* id : timed_cases) {
@@ -221,15 +221,15 @@ TEST_F(PlantedCufft, TimedChangeOfLastBitsIsNondeterministic) {
   }
 }
 
-TEST_F(PlantedCufft, ChangeOfLastBitsShowsInACheckToo) {
+TEST_F(InjectedCufft, ChangeOfLastBitsShowsInACheckToo) {
   EXPECT_TRUE(reports(with("nondeterministic"), "nondeterministic"));
 }
 
-TEST_F(PlantedCufft, CrashIsACrash) { EXPECT_TRUE(reports(with("crash"), "crashed", "SIGSEGV")); }
+TEST_F(InjectedCufft, CrashIsACrash) { EXPECT_TRUE(reports(with("crash"), "crashed", "SIGSEGV")); }
 
-TEST_F(PlantedCufft, HangIsAHang) { EXPECT_TRUE(reports(with("hang", "--timeout 3"), "hung", "did not answer")); }
+TEST_F(InjectedCufft, HangIsAHang) { EXPECT_TRUE(reports(with("hang", "--timeout 3"), "hung", "did not answer")); }
 
-TEST_F(PlantedCufft, UnknownFaultIsAnErrorThatListsTheKnownOnes) {
+TEST_F(InjectedCufft, UnknownFaultIsAnErrorThatListsTheKnownOnes) {
   EXPECT_TRUE(reports(with("slwo"), "crashed", "there is no fault \"slwo\". Use one of none, wrong_element"));
 }
 

@@ -1,7 +1,7 @@
 #include "correctness/injected_cufft/kernels.hpp"
 #include "gpu/cuda/launch.cuh"
 
-namespace gpuqual::planted {
+namespace gpuqual::injected {
 namespace {
 
 // Not allocated, so that they count in no figure of traced memory.
@@ -87,4 +87,4 @@ cudaError_t read_stamped_ns(std::int64_t& elapsed_ns) {
   return cudaMemcpyFromSymbol(&elapsed_ns, stamped_ns, sizeof elapsed_ns);
 }
 
-}  // namespace gpuqual::planted
+}  // namespace gpuqual::injected

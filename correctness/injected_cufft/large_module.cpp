@@ -8,7 +8,7 @@
 #include "gpu/shared_library.hpp"
 #include "gpuqual/errors.hpp"
 
-namespace gpuqual::planted {
+namespace gpuqual::injected {
 namespace {
 
 // It is PTX, since a __device__ array in kernels.cu would be loaded with the kernels of the other faults.
@@ -48,4 +48,4 @@ void load_large_module() {
   std::call_once(once, load_module);
 }
 
-}  // namespace gpuqual::planted
+}  // namespace gpuqual::injected

@@ -8,7 +8,7 @@
 /// Tells the stand-in, and any copy of it, from a real cuFFT.
 extern "C" [[gnu::visibility("default")]] void gpuqual_planted_cufft() {}
 
-namespace gpuqual::planted {
+namespace gpuqual::injected {
 namespace {
 
 // Both libraries are loaded with RTLD_LOCAL, so neither one's functions interpose on the other's.
@@ -30,4 +30,4 @@ const Cufft& real_cufft() {
   return table;
 }
 
-}  // namespace gpuqual::planted
+}  // namespace gpuqual::injected

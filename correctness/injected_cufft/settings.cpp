@@ -10,7 +10,7 @@
 #include "gpuqual/errors.hpp"
 #include "util/text.hpp"
 
-namespace gpuqual::planted {
+namespace gpuqual::injected {
 namespace {
 
 Fault read_fault() {
@@ -65,4 +65,4 @@ double read_slowdown_percent() {
 
 Settings read_settings() { return {.fault = read_fault(), .slowdown_share = read_slowdown_percent() / 100}; }
 
-}  // namespace gpuqual::planted
+}  // namespace gpuqual::injected

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-namespace gpuqual::planted {
+namespace gpuqual::injected {
 
 enum class Fault : std::uint8_t {
   none,
@@ -40,4 +40,4 @@ struct Settings {
 /// From GPUQUAL_PLANTED_FAULT and GPUQUAL_PLANTED_SLOWDOWN. Throws Error if either makes no sense.
 Settings read_settings();
 
-}  // namespace gpuqual::planted
+}  // namespace gpuqual::injected

@@ -8,7 +8,7 @@
 #include "gpuqual/cuda.hpp"
 #include "util/median.hpp"
 
-namespace gpuqual::planted {
+namespace gpuqual::injected {
 namespace {
 
 /// Medians over so many ignore the first trial, which loads the kernels, and those in which the host was late.
@@ -87,4 +87,4 @@ void Slowdown::begin(cudaStream_t stream) { check(stamp_time(stream), "stamping 
 
 void Slowdown::end(cudaStream_t stream) const { check(linger(share_, offset_ns_, stream), "launching the wait"); }
 
-}  // namespace gpuqual::planted
+}  // namespace gpuqual::injected

@@ -4,7 +4,7 @@
 
 #include <cstdint>
 
-namespace gpuqual::planted {
+namespace gpuqual::injected {
 
 /// Lengthens the work between `begin` and `end` by a share of its time, as two events around it would measure that.
 /// Both only enqueue a kernel, so they suit a stream that waits at the timer's gate. What the two launches cost counts
@@ -22,4 +22,4 @@ class Slowdown {
   std::int64_t offset_ns_ = 0;
 };
 
-}  // namespace gpuqual::planted
+}  // namespace gpuqual::injected

@@ -8,9 +8,9 @@
 namespace gpuqual {
 namespace {
 
-class PlantedFault final : public Case {
+class InjectedFault final : public Case {
  public:
-  explicit PlantedFault(bool races) : races_(races) {}
+  explicit InjectedFault(bool races) : races_(races) {}
 
   [[nodiscard]] Description describe() const override { return {}; }
   void allocate(Buffers& /*buffers*/) override {
@@ -38,6 +38,6 @@ int gpuqual_plugin_version() { return gpuqual::plugin_interface_version; }
 
 void gpuqual_plugin_register(gpuqual::Families& families) {
   families.add("test.planted", [](gpuqual::CaseId& id) {
-    return std::make_unique<gpuqual::PlantedFault>(id.word("tool", {"memcheck", "racecheck"}) == 1);
+    return std::make_unique<gpuqual::InjectedFault>(id.word("tool", {"memcheck", "racecheck"}) == 1);
   });
 }

@@ -1,4 +1,4 @@
-// A workload in one file: acme.blur/N smooths N floats with the weights 1/4, 1/2, 1/4, on the card or with impl=cpu.
+// A workload in one file: acme.blur/N smooths N floats with the weights 1/4, 1/2, 1/4, on the GPU or with impl=cpu.
 #include <algorithm>
 #include <gpuqual/cuda.hpp>
 #include <gpuqual/workload.hpp>
@@ -22,15 +22,15 @@ class Blur : public Case {
   }
 
   Description describe() const override {
-    const auto bytes = 2 * n_ * sizeof(float), on_card = on_gpu_ ? bytes : 0;
+    const auto bytes = 2 * n_ * sizeof(float), on_gpu = on_gpu_ ? bytes : 0;
     return {.baseline = baseline_,
             .on_gpu = on_gpu_,
             .shape = {n_},
             .elements = n_,
             .flops = 5.0 * n_,
             .moved_bytes = bytes,
-            .min_device_bytes = on_card,
-            .max_device_bytes = on_card,
+            .min_device_bytes = on_gpu,
+            .max_device_bytes = on_gpu,
             .host_bytes = 2 * bytes};
   }
 

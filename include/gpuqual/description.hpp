@@ -28,7 +28,7 @@ struct Description {
   std::uint64_t max_device_bytes = 0;  ///< It is not expected to need more.
   std::uint64_t host_bytes = 0;        ///< Host buffers and the reference together.
 
-  bool whole_card = false;     ///< It takes all the memory it can get, so it never shares a card.
+  bool whole_card = false;     ///< It takes all the memory it can get, so it never shares a GPU.
   bool fresh_process = false;  ///< No other case runs in its process.
   bool host_driven = false;    ///< The gaps between its launches belong to its time.
 };

@@ -16,7 +16,7 @@ class UsageError : public Error {
   using Error::Error;
 };
 
-/// The card or library at hand is documented to lack something that the case needs. Thrown from `Case::allocate`, it
+/// The GPU or library at hand is documented to lack something that the case needs. Thrown from `Case::allocate`, it
 /// makes the outcome `skipped`; from any later step it is an error like another.
 class Unsupported : public Error {
  public:

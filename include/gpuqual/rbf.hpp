@@ -123,7 +123,7 @@ class ShapeFunctions {
   Solver solver_;
 };
 
-/// The same, for stencils that do not fit on the card together: the budget also holds one chunk of them.
+/// The same, for stencils that do not fit on the GPU together: the budget also holds one chunk of them.
 class StreamedShapeFunctions {
  public:
   /// Called for each chunk in order, as soon as its work is enqueued. What it enqueues on the same stream sees the

@@ -7,7 +7,7 @@
 
 #include "gpuqual/errors.hpp"
 
-/// 2D and 3D transforms of host arrays that are too large for the card. docs/staged.md is the guide.
+/// 2D and 3D transforms of host arrays that are too large for the GPU. docs/staged.md is the guide.
 ///
 /// A problem or an argument that cannot be used throws UsageError, and a call that fails throws Error.
 namespace gpuqual::staged {
@@ -42,7 +42,7 @@ class Transform {
   ~Transform();
 
   [[nodiscard]] std::size_t workspace_bytes() const;
-  /// How many times the data crosses to the card and back.
+  /// How many times the data crosses to the GPU and back.
   [[nodiscard]] int passes() const;
 
   /// Returns when the output is complete. Both arrays are on the host, and are the same one if the problem is in

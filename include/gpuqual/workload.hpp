@@ -51,7 +51,7 @@ class Case {
 };
 
 /// A case that also derives from this promises that all its buffers are on the device, and that `fill` and `launch`
-/// touch them only in the order of their stream. The harness then waits for the card less often, which matters to
+/// touch them only in the order of their stream. The harness then waits for the GPU less often, which matters to
 /// thousands of small cases in parallel workers.
 struct StreamOrdered {};
 

@@ -49,7 +49,7 @@ std::size_t path_length(std::string_view text, std::size_t at) {
     if (const auto end = rest.find(quote); end != npos) return end;
   }
   auto end = std::min(rest.find_first_of(" \t\r\n'\",;:()"), rest.size());
-  // A blank within a folder's name is followed by more of the path.
+  // A blank within a directory's name is followed by more of the path.
   while (end < rest.size() && rest[end] == ' ' && end + 1 < rest.size() &&
          std::isupper(static_cast<unsigned char>(rest[end + 1])) != 0) {
     const auto next = std::min(rest.find_first_of(" \t\r\n'\",;:()", end + 1), rest.size());

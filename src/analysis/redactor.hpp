@@ -10,11 +10,11 @@
 
 namespace gpuqual {
 
-/// Whether a report names hosts, users, cards' UUIDs and paths.
+/// Whether a report names hosts, users, GPUs' UUIDs and paths.
 enum class Privacy : std::uint8_t { hide, keep };
 
 /// Makes what runs say fit to publish, by writing HOST, USER, UUID and PATH in place of each. It knows paths and UUIDs
-/// by their form, hosts from the runs, and users from the home folders in the runs' paths.
+/// by their form, hosts from the runs, and users from the home directories in the runs' paths.
 class Redactor {
  public:
   Redactor(Privacy privacy, const std::vector<const RunResult*>& runs);

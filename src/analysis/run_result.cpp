@@ -201,7 +201,7 @@ RunResult result_of(Run run) {
                    .hosts = run.hosts(),
                    .incidents = run.incidents(),
                    .resumed = run.resumed(),
-                   .changed_card = run.changed_card(),
+                   .changed_gpu = run.changed_gpu(),
                    .problems = problems_of(run),
                    .conditions = {.other_processes = other_processes}};
   Reducer reducer(result, run.known_issues());

@@ -29,8 +29,8 @@ struct RunConditions {
 
 /// A record reduced to what verdicts, comparisons and reports read, so that many large runs fit in memory.
 struct RunResult {
-  std::string folder;  ///< Its path below the directory of a fleet; empty if it was read alone.
-  std::string id;      ///< As in `RunHeader`.
+  std::string directory;  ///< Its path below the directory of a fleet; empty if it was read alone.
+  std::string id;         ///< As in `RunHeader`.
   std::string started;
   RunSettings settings;
   Machine machine;  ///< With the GPU of its latest start, and every library that was mapped.
@@ -39,7 +39,7 @@ struct RunResult {
   std::set<std::string> libraries;  ///< The names of the vendor libraries that its cases call.
   std::vector<std::string> incidents;
   bool resumed = false;
-  bool changed_card = false;
+  bool changed_gpu = false;
   /// What stands against the run as a whole, whatever its cases gave: a broken GPU, or work that was left undone.
   Verdict problems;
   RunConditions conditions;

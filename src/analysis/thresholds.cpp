@@ -13,7 +13,7 @@
 namespace gpuqual {
 namespace {
 
-constexpr double card_share = 0.03;
+constexpr double gpu_share = 0.03;
 constexpr double host_share = 0.25;
 
 /// Differences in time that are too small to count, whatever their ratio.
@@ -63,7 +63,7 @@ Thresholds::Setting Thresholds::read(const std::string& text) {
 double Thresholds::share(const CaseResult& subject, Measure measure) const {
   const bool planning = measure >= Measure::planning;
   const bool host_work = measure == Measure::call || (!planning && is_host_work(subject));
-  double chosen = planning || host_work ? host_share : card_share;
+  double chosen = planning || host_work ? host_share : gpu_share;
   for (const auto& one : settings_) {
     if (one.planning == planning && (one.pattern ? one.pattern->matches(subject.id) : !host_work)) chosen = one.share;
   }

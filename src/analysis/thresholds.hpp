@@ -51,7 +51,7 @@ class Thresholds {
   std::vector<Setting> settings_;
 };
 
-/// Whether the time depends on the host or its bus, and so differs between nodes with like cards.
+/// Whether the time depends on the host or its bus, and so differs between nodes with like GPUs.
 bool depends_on_host(const CaseResult& subject, Measure measure);
 
 }  // namespace gpuqual

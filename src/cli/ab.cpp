@@ -16,12 +16,13 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// The folder of the workers, if `side` is a build of gpuqual: its checkout, its build folder, or one of its programs.
+/// The directory of the workers, if `side` is a build of gpuqual: its checkout, its build directory, or one of its
+/// programs.
 std::optional<fs::path> programs_in(const fs::path& side) {
   std::error_code unreadable;
   const bool is_program = fs::is_regular_file(side, unreadable) && side.filename().native().starts_with("gpuqual");
-  for (const auto& folder : {is_program ? side.parent_path() : side, side / "bin", side / "build/bin"}) {
-    if (fs::exists(folder / "gpuqual-check", unreadable)) return folder;
+  for (const auto& directory : {is_program ? side.parent_path() : side, side / "bin", side / "build/bin"}) {
+    if (fs::exists(directory / "gpuqual-check", unreadable)) return directory;
   }
   return std::nullopt;
 }
@@ -77,7 +78,7 @@ RepeatCommand repeat_of(const Pair& runs, const RunSettings& shared, const Reque
 
 }  // namespace
 
-int ab_verb(const Request& request, const Pair& runs, const Presentation& presentation) {
+int ab_subcommand(const Request& request, const Pair& runs, const Presentation& presentation) {
   auto shared = new_run_settings(request, true);
   shared.alternation = random_id();
   auto options = compare_options(shared);
@@ -91,12 +92,12 @@ int ab_verb(const Request& request, const Pair& runs, const Presentation& presen
   auto header_a = a.plan(cases, console);
   auto header_b = b.plan(cases, console);
 
-  const auto folder = request.output ? *request.output : make_default_folder();
-  auto record_a = open_new_record(folder / "a", false);
-  auto record_b = open_new_record(folder / "b", false);
+  const auto directory = request.output ? *request.output : make_default_directory();
+  auto record_a = open_new_record(directory / "a", false);
+  auto record_b = open_new_record(directory / "b", false);
   record_a.start(std::move(header_a));
   record_b.start(std::move(header_b));
-  console.open_log(folder / "workers.log");
+  console.open_log(directory / "workers.log");
   const auto early_end = supervise(
       {{.record = record_a, .launcher = a.launcher, .name = "A", .jobs = request.jobs},
        {.record = record_b, .launcher = b.launcher, .name = "B", .jobs = request.jobs}},
@@ -105,13 +106,13 @@ int ab_verb(const Request& request, const Pair& runs, const Presentation& presen
   bool reported = true;
   const auto finish = [&](const Record& record, const char* name) {
     auto run = final_result(record, early_end);
-    reported = try_writing([&] { write_reports(run, folder / name, presentation.privacy); }, console) && reported;
+    reported = try_writing([&] { write_reports(run, directory / name, presentation.privacy); }, console) && reported;
     return run;
   };
   auto before = finish(record_a, "a");
   auto after = finish(record_b, "b");
-  console.say("the runs and the verdict are in " + folder.string());
-  return conclude({std::move(before), std::move(after), options, repeat, reported}, presentation, folder, console)
+  console.say("the runs and the verdict are in " + directory.string());
+  return conclude({std::move(before), std::move(after), options, repeat, reported}, presentation, directory, console)
       .verdict.exit_status();
 }
 

@@ -21,26 +21,26 @@ struct Candidate {
   GpuInfo gpu;
 };
 
-std::vector<Candidate> candidates_in(const fs::path& folder, const std::optional<fs::path>& own) {
+std::vector<Candidate> candidates_in(const fs::path& directory, const std::optional<fs::path>& own) {
   std::vector<Candidate> found;
   std::error_code unreadable;
-  for (const auto& path : runs_in(folder)) {
+  for (const auto& path : runs_in(directory)) {
     if (own && fs::equivalent(path, *own, unreadable)) continue;
     found.push_back({.path = path, .gpu = read_run(path, Keep::figures).latest_gpu()});
   }
   if (!found.empty()) return found;
-  const auto* advice = read_roster(folder).empty() ? "" : ". Of a fleet, name this node's folder.";
-  throw UsageError(
-      fmt::format("--against {}: it has no {}, and no folder in it has one{}", folder.string(), record_name, advice));
+  const auto* advice = read_roster(directory).empty() ? "" : ". Of a fleet, name this node's directory.";
+  throw UsageError(fmt::format("--against {}: it has no {}, and no directory in it has one{}", directory.string(),
+                               record_name, advice));
 }
 
-std::string card_of(const GpuInfo& gpu) { return gpu.name.empty() ? "no card" : gpu.name; }
+std::string gpu_of(const GpuInfo& gpu) { return gpu.name.empty() ? "no GPU" : gpu.name; }
 
 std::string names_of(const std::vector<Candidate>& candidates) {
   constexpr std::size_t most = 10;
   std::vector<std::string> names;
   for (const auto& one : candidates) {
-    if (names.size() < most) names.push_back(fmt::format("{} ({})", one.path.filename().string(), card_of(one.gpu)));
+    if (names.size() < most) names.push_back(fmt::format("{} ({})", one.path.filename().string(), gpu_of(one.gpu)));
   }
   return fmt::format("{}{}", fmt::join(names, ", "), candidates.size() > most ? ", ..." : "");
 }
@@ -49,29 +49,29 @@ std::string names_of(const std::vector<Candidate>& candidates) {
 
 fs::path choose_baseline(const fs::path& given, const GpuInfo& gpu, const std::optional<fs::path>& own) {
   std::error_code unreadable;
-  if (own && fs::equivalent(run_folder(given), *own, unreadable)) {
-    throw UsageError(fmt::format("--against {}: that is the folder of this run itself", given.string()));
+  if (own && fs::equivalent(run_directory(given), *own, unreadable)) {
+    throw UsageError(fmt::format("--against {}: that is the directory of this run itself", given.string()));
   }
-  if (!is_folder_of_runs(given)) return given;
+  if (!is_directory_of_runs(given)) return given;
   const auto all = candidates_in(given, own);
-  // An upgrade that breaks the card is a failure, and no mistake in the command.
+  // An upgrade that breaks the GPU is a failure, and no mistake in the command.
   if (gpu.state == GpuState::broken) throw Error("the GPU cannot be used: " + gpu.problem);
   auto fitting = all;
-  std::erase_if(fitting, [&](const Candidate& one) { return !same_card_model(one.gpu, gpu); });
-  const auto other_card = [&](const Candidate& one) { return one.gpu.uuid != gpu.uuid; };
-  if (!std::ranges::all_of(fitting, other_card)) std::erase_if(fitting, other_card);
+  std::erase_if(fitting, [&](const Candidate& one) { return !same_gpu_model(one.gpu, gpu); });
+  const auto other_gpu = [&](const Candidate& one) { return one.gpu.uuid != gpu.uuid; };
+  if (!std::ranges::all_of(fitting, other_gpu)) std::erase_if(fitting, other_gpu);
   if (fitting.size() == 1) return fitting.front().path;
   if (fitting.empty()) {
     throw UsageError(fmt::format("--against {}: it has no baseline for this machine ({}), only {}", given.string(),
-                                 card_of(gpu), names_of(all)));
+                                 gpu_of(gpu), names_of(all)));
   }
   // The newest might be from after the upgrade, and the oldest from before many.
-  throw UsageError(fmt::format("--against {}: it has several baselines for this card: {}. Name one of them.",
+  throw UsageError(fmt::format("--against {}: it has several baselines for this GPU: {}. Name one of them.",
                                given.string(), names_of(fitting)));
 }
 
 RunResult any_baseline(const fs::path& given) {
-  return result_of(read_for_comparison(is_folder_of_runs(given) ? candidates_in(given, {}).front().path : given));
+  return result_of(read_for_comparison(is_directory_of_runs(given) ? candidates_in(given, {}).front().path : given));
 }
 
 std::vector<SelectedCase> cases_of(const RunResult& run) {

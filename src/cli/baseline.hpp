@@ -14,12 +14,12 @@ struct Baseline {
   RunResult run;
 };
 
-/// The run that `given` names. Of a folder of runs it is the one for this card, with `own` left out. Throws UsageError
-/// unless there is exactly one.
+/// The run that `given` names. Of a directory of runs it is the one for this GPU, with `own` left out. Throws
+/// UsageError unless there is exactly one.
 std::filesystem::path choose_baseline(const std::filesystem::path& given, const GpuInfo& gpu,
                                       const std::optional<std::filesystem::path>& own);
 
-/// One that could be chosen, for where the card is not known yet.
+/// One that could be chosen, for where the GPU is not known yet.
 RunResult any_baseline(const std::filesystem::path& given);
 
 /// Those that were asked for, with only their ids as descriptions.

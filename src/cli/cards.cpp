@@ -13,7 +13,7 @@
 namespace gpuqual {
 namespace {
 
-using Cards = std::vector<VisibleCard>;
+using Gpus = std::vector<VisibleGpu>;
 using Indices = std::vector<std::size_t>;
 
 /// ctest refuses to start a test for which no resource exists. With `none`, the test starts and says what is missing.
@@ -25,28 +25,27 @@ std::string ctest_resources(const Indices& indices) {
          '\n';
 }
 
-std::string selectors(const Cards& cards, const Indices& indices) {
+std::string selectors(const Gpus& gpus, const Indices& indices) {
   std::vector<std::string> words;
   for (const auto index : indices) {
-    // An empty value would hide the card, and with it the fault.
-    if (!cards[index].problem.empty())
-      throw Error(fmt::format("card {} cannot be used: {}", index, cards[index].problem));
-    words.push_back(cards[index].selector);
+    // An empty value would hide the GPU, and with it the fault.
+    if (!gpus[index].problem.empty()) throw Error(fmt::format("GPU {} cannot be used: {}", index, gpus[index].problem));
+    words.push_back(gpus[index].selector);
   }
   return fmt::format("{}\n", fmt::join(words, ","));
 }
 
-std::string card_table(const Cards& cards, const Indices& indices) {
-  if (cards.empty()) return "This job has no card.\n";
+std::string gpu_table(const Gpus& gpus, const Indices& indices) {
+  if (gpus.empty()) return "This job has no GPU.\n";
   Table table{.columns = {{.heading = "--device", .style = Column::Style::number},
-                          {.heading = "card"},
+                          {.heading = "GPU"},
                           {.heading = "CUDA_VISIBLE_DEVICES"},
                           {.heading = "problem"}}};
   for (const auto index : indices) {
     table.columns[0].add(std::to_string(index));
-    table.columns[1].add(cards[index].name);
-    table.columns[2].add(cards[index].selector);
-    table.columns[3].add(cards[index].problem);
+    table.columns[1].add(gpus[index].name);
+    table.columns[2].add(gpus[index].selector);
+    table.columns[3].add(gpus[index].problem);
   }
   table.drop_blank_columns();
   return table_text(table);
@@ -54,19 +53,19 @@ std::string card_table(const Cards& cards, const Indices& indices) {
 
 }  // namespace
 
-int cards_verb(const Request& request, CardsFormat format) {
+int cards_subcommand(const Request& request, CardsFormat format) {
   Console console;
   const Launcher launcher({}, console);
-  const auto cards = list_cards(launcher);
-  Indices indices(cards.size());
+  const auto gpus = list_gpus(launcher);
+  Indices indices(gpus.size());
   std::iota(indices.begin(), indices.end(), 0);
-  if (!request.device.empty() && request.device != all_devices) indices = {find_card(request.device, cards, launcher)};
+  if (!request.device.empty() && request.device != all_devices) indices = {find_gpu(request.device, gpus, launcher)};
   if (format == CardsFormat::terminal) {
-    std::cout << card_table(cards, indices);
-    return std::ranges::all_of(indices, [&](auto index) { return cards[index].problem.empty(); }) ? exit_ok
-                                                                                                  : exit_failure;
+    std::cout << gpu_table(gpus, indices);
+    return std::ranges::all_of(indices, [&](auto index) { return gpus[index].problem.empty(); }) ? exit_ok
+                                                                                                 : exit_failure;
   }
-  std::cout << (format == CardsFormat::ctest ? ctest_resources(indices) : selectors(cards, indices));
+  std::cout << (format == CardsFormat::ctest ? ctest_resources(indices) : selectors(gpus, indices));
   return exit_ok;
 }
 

@@ -28,16 +28,16 @@ int print_verdict(const std::string& text, int exit_status) {
   return exit_status == exit_ok ? exit_no_verdict : exit_status;
 }
 
-bool holds_both_sides(const std::filesystem::path& folder) {
-  return !holds_record(folder) && holds_record(folder / "a") && holds_record(folder / "b") &&
-         read_roster(folder).empty();
+bool holds_both_sides(const std::filesystem::path& directory) {
+  return !holds_record(directory) && holds_record(directory / "a") && holds_record(directory / "b") &&
+         read_roster(directory).empty();
 }
 
-Run read_for_comparison(const std::filesystem::path& folder_or_record) {
-  if (holds_both_sides(folder_or_record)) {
-    throw UsageError(fmt::format("{0} holds two runs. Name {0}/a or {0}/b.", folder_or_record.string()));
+Run read_for_comparison(const std::filesystem::path& directory_or_record) {
+  if (holds_both_sides(directory_or_record)) {
+    throw UsageError(fmt::format("{0} holds two runs. Name {0}/a or {0}/b.", directory_or_record.string()));
   }
-  return read_run(folder_or_record, Keep::figures);
+  return read_run(directory_or_record, Keep::figures);
 }
 
 RepeatCommand run_against(const std::filesystem::path& baseline, const RunSettings& earlier, const RunSettings& later,

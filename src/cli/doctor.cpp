@@ -18,21 +18,21 @@ struct Diagnosis {
   std::string line;
 };
 
-Diagnosis diagnose_card(const GpuInfo& gpu, const Launcher& launcher) {
+Diagnosis diagnose_gpu(const GpuInfo& gpu, const Launcher& launcher) {
   if (gpu.state == GpuState::broken) return {exit_failure, "BROKEN: " + gpu.problem};
   if (gpu.state == GpuState::absent) return {exit_ok, "NO GPU: only the CPU cases can run: " + gpu.problem};
-  if (gpu.state == GpuState::busy) return {exit_no_verdict, "BUSY: the card was not tried: " + gpu.problem};
+  if (gpu.state == GpuState::busy) return {exit_no_verdict, "BUSY: the GPU was not tried: " + gpu.problem};
   const auto canary = run_canary(launcher, true);
   if (canary.passed()) return {exit_ok, fmt::format("READY: {} passed on {}", canary_id(true), gpu.name)};
-  if (canary.cause == Cause::busy) return {exit_no_verdict, "BUSY: the card was not tried: " + canary.reason};
+  if (canary.cause == Cause::busy) return {exit_no_verdict, "BUSY: the GPU was not tried: " + canary.reason};
   return {exit_failure, fmt::format("BROKEN: CUDA starts, but {} did not pass: {}", canary_id(true), canary.reason)};
 }
 
 Diagnosis diagnose(const Machine& machine, const Launcher& launcher, bool has_toolkit) {
-  auto card = diagnose_card(machine.gpu, launcher);
-  // Without a card no library is needed, unless one was asked for.
+  auto gpu = diagnose_gpu(machine.gpu, launcher);
+  // Without a GPU no library is needed, unless one was asked for.
   const bool needs_libraries = machine.gpu.state != GpuState::absent || has_toolkit;
-  if (card.exit_status == exit_failure || !needs_libraries || machine.problems.empty()) return card;
+  if (gpu.exit_status == exit_failure || !needs_libraries || machine.problems.empty()) return gpu;
   return {exit_failure,
           fmt::format("BROKEN: {}, listed above. Install what is missing, or name a --toolkit that has it.",
                       counted(machine.problems.size(), "problem"))};
@@ -67,7 +67,7 @@ void remark_on_libraries(const Machine& machine, bool has_toolkit) {
 
 }  // namespace
 
-int doctor_verb(const Request& request) {
+int doctor_subcommand(const Request& request) {
   Console console;
   auto launcher = launcher_for(requested_settings(request), console);
   const KernelCache cache;

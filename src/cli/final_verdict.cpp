@@ -35,21 +35,21 @@ bool try_writing(const std::function<void()>& write, Console& console) {
   }
 }
 
-PrintedVerdict conclude(EndedRuns ended, const Presentation& presentation, const std::filesystem::path& folder,
+PrintedVerdict conclude(EndedRuns ended, const Presentation& presentation, const std::filesystem::path& directory,
                         Console& console) {
   const auto [format, privacy] = presentation;
   auto comparison = compare(ended.before, ended.after, ended.options);
   auto& verdict = comparison.verdict;
   if (!ended.reported) verdict.add({.kind = ReasonKind::reports_unwritten});
   // The page is made from copies of the runs, from whose cases the private text has been taken out.
-  auto survey = survey_of(ended.before, ended.after, ended.options, privacy);
+  auto run_set = run_set_of(ended.before, ended.after, ended.options, privacy);
   const auto html = [&] {
-    survey.upgrades.front().comparison.verdict = verdict;
-    return comparison_html(survey, ended.repeat);
+    run_set.upgrades.front().comparison.verdict = verdict;
+    return comparison_html(run_set, ended.repeat);
   };
   const auto write = [&] {
-    write_comparison(comparison, ended.repeat, privacy, folder);
-    write_whole(folder / "comparison.html", html());
+    write_comparison(comparison, ended.repeat, privacy, directory);
+    write_whole(directory / "comparison.html", html());
   };
   if (!try_writing(write, console) && ended.reported) verdict.add({.kind = ReasonKind::reports_unwritten});
   const auto line = verdict_text(comparison).line();
@@ -59,18 +59,18 @@ PrintedVerdict conclude(EndedRuns ended, const Presentation& presentation, const
   return {verdict, line};
 }
 
-PrintedVerdict end_run(RunResult run, const std::filesystem::path& folder, std::optional<Baseline> baseline,
+PrintedVerdict end_run(RunResult run, const std::filesystem::path& directory, std::optional<Baseline> baseline,
                        const RunSettings& settings, const CompareOptions& options, const Presentation& presentation,
                        Console& console) {
-  const bool reported = try_writing([&] { write_reports(run, folder, presentation.privacy); }, console);
+  const bool reported = try_writing([&] { write_reports(run, directory, presentation.privacy); }, console);
   auto verdict = judge_run(run);
   if (!reported) verdict.add({.kind = ReasonKind::reports_unwritten});
   if (std::ranges::any_of(verdict.reasons, is_resumable) && !settings.merged_shards) {
     console.say(fmt::format("to complete the run: {} run --resume {}", own_command(),
-                            shell_quote(std::filesystem::absolute(folder).native())));
+                            shell_quote(std::filesystem::absolute(directory).native())));
   }
   (presentation.format == Format::terminal ? std::cout : std::cerr)
-      << "Run folder: " << printable(folder.native()) << "\n\n";
+      << "Run directory: " << printable(directory.native()) << "\n\n";
   if (!baseline) {
     std::cout << terminal_report(run, verdict) << std::flush;
     return {verdict, run_text(run, verdict, Privacy::keep).verdict.line()};
@@ -81,7 +81,7 @@ PrintedVerdict end_run(RunResult run, const std::filesystem::path& folder, std::
                    .options = options,
                    .repeat = std::move(repeat),
                    .reported = reported},
-                  presentation, folder, console);
+                  presentation, directory, console);
 }
 
 }  // namespace gpuqual

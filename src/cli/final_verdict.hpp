@@ -30,12 +30,12 @@ struct PrintedVerdict {
   std::string line;
 };
 
-/// Leaves their comparison in `folder` and prints it. On a terminal it ends with the verdict.
-PrintedVerdict conclude(EndedRuns ended, const Presentation& presentation, const std::filesystem::path& folder,
+/// Leaves their comparison in `directory` and prints it. On a terminal it ends with the verdict.
+PrintedVerdict conclude(EndedRuns ended, const Presentation& presentation, const std::filesystem::path& directory,
                         Console& console);
 
-/// Writes the reports of a run into its folder, and prints its verdict: against the baseline, if it has one.
-PrintedVerdict end_run(RunResult run, const std::filesystem::path& folder, std::optional<Baseline> baseline,
+/// Writes the reports of a run into its directory, and prints its verdict: against the baseline, if it has one.
+PrintedVerdict end_run(RunResult run, const std::filesystem::path& directory, std::optional<Baseline> baseline,
                        const RunSettings& settings, const CompareOptions& options, const Presentation& presentation,
                        Console& console);
 

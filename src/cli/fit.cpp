@@ -29,7 +29,7 @@ std::string only_id(const std::string& pattern, Describer& describer) {
 
 }  // namespace
 
-int fit_verb(const Request& request, const FitRequest& wanted) {
+int fit_subcommand(const Request& request, const FitRequest& wanted) {
   if (wanted.from && request.toolkit) throw UsageError("--from answers from a record, so --toolkit cannot change it");
   if (wanted.from && !request.device.empty()) throw UsageError("--from answers from a record, and needs no --device");
   Console console;
@@ -52,7 +52,7 @@ int fit_verb(const Request& request, const FitRequest& wanted) {
               .record = wanted.from->string(),
               .record_cap_bytes = cap_bytes};
   } else {
-    CardSource source(launcher, describer, console, request.memory_bytes.has_value());
+    GpuSource source(launcher, describer, console, request.memory_bytes.has_value());
     report.answer = fit::answer(question, source);
     report.machine = source.machine();
   }

@@ -6,35 +6,35 @@
 
 namespace gpuqual {
 
-CardSource::CardSource(const Launcher& launcher, Describer& describer, Console& console, bool capped)
+GpuSource::GpuSource(const Launcher& launcher, Describer& describer, Console& console, bool capped)
     : launcher_(launcher), describer_(describer), console_(console), uncapped_(launcher.with_memory({})) {
   const auto& gpu = machine().gpu;
   if (gpu.state != GpuState::ready) {
     obstacle_ = skipped_for(gpu).reason;
   } else if (capped && gpu.other_processes > 0) {
-    obstacle_ = "another job is on the card, and --memory would take all that is free";
+    obstacle_ = "another job is on the GPU, and --memory would take all that is free";
   }
 }
 
-Rehearsal CardSource::measure(const Description& description) {
+ProbeResult GpuSource::measure(const Description& description) {
   if (!can_run_cases()) return fit::not_measured(obstacle_, Cause::no_gpu);
   console_.show("measuring " + description.id);
-  auto rehearsal = uncapped_.rehearse(description);
-  auto& run = rehearsal.run;
+  auto probe_result = uncapped_.probe(description);
+  auto& run = probe_result.run;
   apply_known_issues(known_issues_, machine().libraries, run);
   // No reference was consulted, so the list has to be believed.
   if (run.status.passed() && !run.known_issue.empty()) {
     run.status = {.outcome = Outcome::known, .reason = "a known issue of " + run.known_issue};
   }
-  return rehearsal;
+  return probe_result;
 }
 
-Status CardSource::try_under(const Description& description, std::uint64_t cap_bytes, const std::string& digest) {
+Status GpuSource::try_under(const Description& description, std::uint64_t cap_bytes, const std::string& digest) {
   if (machine().gpu.other_processes > 0) return {.outcome = Outcome::skipped, .cause = Cause::busy};
   console_.show(fmt::format("trying {} with {}", description.id, format_bytes(cap_bytes)));
   uncapped_.retire();
   const auto launcher = launcher_.with_memory(cap_bytes);
-  const auto run = Rehearser(launcher).rehearse(description).run;
+  const auto run = MemoryProbe(launcher).probe(description).run;
   // Without a trace, a refused allocation looks like any other failed call.
   const bool untraced = run.memory.method == MemoryMethod::sampled && run.status.cause == Cause::call;
   if (untraced) return {.outcome = Outcome::skipped, .cause = Cause::too_large};

@@ -9,7 +9,7 @@
 
 namespace gpuqual {
 
-int list_verb(const Request& request) {
+int list_subcommand(const Request& request) {
   Console console;
   const Launcher launcher(requested_settings(request), console);
   auto cases = Describer(launcher).select(request.selection);

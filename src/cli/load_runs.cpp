@@ -18,21 +18,21 @@ namespace fs = std::filesystem;
 fs::path plain(const fs::path& path) { return (fs::absolute(path) / "").lexically_normal().parent_path(); }
 
 bool is_expected(const fs::path& run) {
-  const auto folder = plain(run);
-  return std::ranges::count(read_roster(folder.parent_path()), folder.filename().native()) > 0;
+  const auto directory = plain(run);
+  return std::ranges::count(read_roster(directory.parent_path()), directory.filename().native()) > 0;
 }
 
 }  // namespace
 
 std::vector<MissingRun> load_runs(const FoundRuns& found, const fs::path& root,
                                   const std::function<void(std::size_t, RunResult)>& take) {
-  const auto folder_of = [&](const fs::path& run) { return plain(run).lexically_relative(plain(root)).string(); };
+  const auto directory_of = [&](const fs::path& run) { return plain(run).lexically_relative(plain(root)).string(); };
   std::vector<std::string> faults(found.runs.size());
   const auto read = [&](std::size_t index) {
     const auto& path = found.runs[index];
     try {
       auto run = result_of(read_run(path, Keep::figures));
-      run.folder = folder_of(path);
+      run.directory = directory_of(path);
       take(index, std::move(run));
     } catch (const UsageError& unreadable) {
       // A job that is stopped at once leaves an empty record, which must not hide the rest of the fleet.
@@ -43,17 +43,18 @@ std::vector<MissingRun> load_runs(const FoundRuns& found, const fs::path& root,
   // Each holds a whole run in memory, and reads it on several threads.
   for_each_index(found.runs.size(), read, {.most = 3});
   std::vector<MissingRun> absent(found.silent.size());
-  std::ranges::transform(found.silent, absent.begin(), [&](const fs::path& one) { return MissingRun{folder_of(one)}; });
+  std::ranges::transform(found.silent, absent.begin(),
+                         [&](const fs::path& one) { return MissingRun{directory_of(one)}; });
   for (std::size_t index = 0; index < faults.size(); ++index) {
     if (faults[index].empty()) continue;
     std::cerr << "gpuqual: " << printable(faults[index]) << '\n';
-    absent.push_back({folder_of(found.runs[index])});
+    absent.push_back({directory_of(found.runs[index])});
   }
-  std::ranges::sort(absent, NaturalLess(), &MissingRun::folder);
+  std::ranges::sort(absent, NaturalLess(), &MissingRun::directory);
   return absent;
 }
 
-fs::path common_folder(const FoundRuns& found) {
+fs::path common_directory(const FoundRuns& found) {
   fs::path common;
   for (const auto* paths : {&found.runs, &found.silent}) {
     for (const auto& path : *paths) {

@@ -24,7 +24,7 @@ std::vector<ShardRun> read_shards(const std::vector<std::string>& arguments, Ver
     try {
       auto run = read_run(path);
       // An earlier merge may lie among its shards.
-      if (!run.settings().merged_shards) shards.push_back({run_folder(path).string(), std::move(run)});
+      if (!run.settings().merged_shards) shards.push_back({run_directory(path).string(), std::move(run)});
     } catch (const UsageError& unreadable) {
       // A job that was stopped at once leaves an empty record.
       verdict.add({.kind = holds_record(path) ? ReasonKind::shard_empty : ReasonKind::usage_error,
@@ -34,16 +34,16 @@ std::vector<ShardRun> read_shards(const std::vector<std::string>& arguments, Ver
   return shards;
 }
 
-/// Of a folder of runs each shard took its own card's, and the whole has only one.
+/// Of a directory of runs each shard took its own GPU's, and the whole has only one.
 void find_other_baselines(const std::vector<ShardRun>& shards, Verdict& verdict) {
   const auto& against = shards.front().run.settings().against;
   if (against.empty()) return;
   try {
-    std::set<std::string> cards;
+    std::set<std::string> gpus;
     std::set<std::string> chosen;
     for (const auto& one : shards) {
       const auto& gpu = one.run.latest_gpu();
-      if (cards.insert(gpu.uuid).second) chosen.insert(choose_baseline(against, gpu, {}));
+      if (gpus.insert(gpu.uuid).second) chosen.insert(choose_baseline(against, gpu, {}));
     }
     read_for_comparison(*chosen.begin());
     if (chosen.size() == 1) return;
@@ -83,7 +83,7 @@ void add_incidents(const std::vector<ShardRun>& shards, std::vector<Entry>& entr
 
 }  // namespace
 
-int merge_verb(const MergeRequest& request, Privacy privacy) {
+int merge_subcommand(const MergeRequest& request, Privacy privacy) {
   Verdict verdict;
   const auto shards = read_shards(request.shards, verdict);
   verdict.include(judge_shards(shards, request.against.has_value()));
@@ -96,14 +96,14 @@ int merge_verb(const MergeRequest& request, Privacy privacy) {
       requested_settings({.allow_skips = request.allow_skips, .against = request.against}, header.settings);
   Console console;
   const auto options = compare_options(header.settings);
-  auto baseline = read_baseline(header.settings, header.machine.gpu, request.folder, console);
-  const auto folder = request.folder ? *request.folder : make_default_folder();
-  auto record = open_new_record(folder, false);
+  auto baseline = read_baseline(header.settings, header.machine.gpu, request.directory, console);
+  const auto directory = request.directory ? *request.directory : make_default_directory();
+  auto record = open_new_record(directory, false);
   record.start(std::move(header));
   for (const auto& entry : entries) record.append(entry);
   record.append(Finished{timestamp()});
   const auto& run = record.run();
-  return end_run(result_of(run), folder, std::move(baseline), run.settings(), options, {.privacy = privacy}, console)
+  return end_run(result_of(run), directory, std::move(baseline), run.settings(), options, {.privacy = privacy}, console)
       .verdict.exit_status();
 }
 

@@ -57,12 +57,12 @@ class RunCommand {
     return resumed;
   }
 
-  PrintedVerdict carry_out(Record& record, const std::optional<Resumed>& resumed, const fs::path& folder) {
-    console_.open_log(folder / "workers.log");
+  PrintedVerdict carry_out(Record& record, const std::optional<Resumed>& resumed, const fs::path& directory) {
+    console_.open_log(directory / "workers.log");
     const auto early_end = supervise(
         {{.record = record, .launcher = launcher_, .resumed = resumed, .jobs = request_.jobs}},
         [&] { return wanted_again(record.run()); }, console_);
-    return end_run(final_result(record, early_end), folder, std::move(baseline_), settings_, options_, presentation_,
+    return end_run(final_result(record, early_end), directory, std::move(baseline_), settings_, options_, presentation_,
                    console_);
   }
 
@@ -114,7 +114,7 @@ int dry_run(const Request& request, const Presentation& presentation) {
   return print_verdict("Nothing was run. This command selects " + counted(cases.size(), "case") + ".\n", exit_ok);
 }
 
-PrintedVerdict run_on_one_card(const Request& request, const Presentation& presentation, const RunModel* model) {
+PrintedVerdict run_on_one_gpu(const Request& request, const Presentation& presentation, const RunModel* model) {
   auto record = open_existing_record(request);
   const bool resuming = record && record->holds_run();
   const auto settings = [&] {
@@ -130,10 +130,10 @@ PrintedVerdict run_on_one_card(const Request& request, const Presentation& prese
   }
   auto header = command.plan(model != nullptr ? model->cases : std::vector<SelectedCase>());
   if (model != nullptr) require_plugins_of_other_gpus(model->plugins, header.machine);
-  const auto folder = request.output ? *request.output : make_default_folder();
-  if (!record) record.emplace(open_new_record(folder));
+  const auto directory = request.output ? *request.output : make_default_directory();
+  if (!record) record.emplace(open_new_record(directory));
   record->start(std::move(header));
-  return command.carry_out(*record, std::nullopt, folder);
+  return command.carry_out(*record, std::nullopt, directory);
 }
 
 }  // namespace gpuqual

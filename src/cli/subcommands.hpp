@@ -21,7 +21,7 @@ struct Presentation {
 
 struct ReportRequest {
   std::vector<std::string> runs;
-  std::filesystem::path folder = "report";
+  std::filesystem::path directory = "report";
   std::set<Form> forms;  ///< Empty for all.
 };
 
@@ -35,21 +35,21 @@ struct FitRequest {
 
 struct MergeRequest {
   std::vector<std::string> shards;
-  std::optional<std::filesystem::path> folder;
+  std::optional<std::filesystem::path> directory;
   std::optional<std::filesystem::path> against;  ///< In place of the shards' own baseline.
   bool allow_skips = false;
 };
 
 enum class CardsFormat : std::uint8_t { terminal, ctest, selector };
 
-int compare_verb(const Request& request, const Pair& runs, const Presentation& presentation);
-int ab_verb(const Request& request, const Pair& runs, const Presentation& presentation);
-int run_verb(const Request& given, const Presentation& presentation);
-int report_verb(const ReportRequest& request, Privacy privacy);
-int fit_verb(const Request& request, const FitRequest& wanted);
-int merge_verb(const MergeRequest& request, Privacy privacy);
-int cards_verb(const Request& request, CardsFormat format);
-int list_verb(const Request& request);
-int doctor_verb(const Request& request);
+int compare_subcommand(const Request& request, const Pair& runs, const Presentation& presentation);
+int ab_subcommand(const Request& request, const Pair& runs, const Presentation& presentation);
+int run_subcommand(const Request& given, const Presentation& presentation);
+int report_subcommand(const ReportRequest& request, Privacy privacy);
+int fit_subcommand(const Request& request, const FitRequest& wanted);
+int merge_subcommand(const MergeRequest& request, Privacy privacy);
+int cards_subcommand(const Request& request, CardsFormat format);
+int list_subcommand(const Request& request);
+int doctor_subcommand(const Request& request);
 
 }  // namespace gpuqual

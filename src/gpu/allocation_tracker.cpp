@@ -6,7 +6,7 @@
 
 namespace gpuqual {
 
-void Ledger::allocated(std::uint64_t address, std::uint64_t bytes) {
+void AllocationTracker::allocated(std::uint64_t address, std::uint64_t bytes) {
   const std::scoped_lock lock(mutex_);
   // One driver function may allocate through another, and both report it.
   if (!counting_ || !live_.emplace(address, bytes).second) return;
@@ -14,36 +14,36 @@ void Ledger::allocated(std::uint64_t address, std::uint64_t bytes) {
   peak_ = std::max(peak_, level_);
 }
 
-void Ledger::freed(std::uint64_t address) {
+void AllocationTracker::freed(std::uint64_t address) {
   const std::scoped_lock lock(mutex_);
   if (const auto entry = live_.extract(address)) level_ -= entry.mapped();
 }
 
-void Ledger::refused(std::uint64_t bytes) {
+void AllocationTracker::refused(std::uint64_t bytes) {
   const std::scoped_lock lock(mutex_);
-  if (counting_) refused_level_ = level_ + std::min(bytes, std::numeric_limits<std::uint64_t>::max() / 2);
+  if (counting_) failed_level_ = level_ + std::min(bytes, std::numeric_limits<std::uint64_t>::max() / 2);
 }
 
-void Ledger::count(bool counting) {
+void AllocationTracker::count(bool counting) {
   const std::scoped_lock lock(mutex_);
   counting_ = counting;
   // A refusal that the library got over must not excuse a later error.
-  refused_level_.reset();
+  failed_level_.reset();
 }
 
-std::int64_t Ledger::level_bytes() {
+std::int64_t AllocationTracker::level_bytes() {
   const std::scoped_lock lock(mutex_);
   return static_cast<std::int64_t>(level_);
 }
 
-std::int64_t Ledger::take_peak_bytes() {
+std::int64_t AllocationTracker::take_peak_bytes() {
   const std::scoped_lock lock(mutex_);
   return static_cast<std::int64_t>(std::exchange(peak_, level_));
 }
 
-std::optional<std::uint64_t> Ledger::refused_level_bytes() const {
+std::optional<std::uint64_t> AllocationTracker::failed_level_bytes() const {
   const std::scoped_lock lock(mutex_);
-  return refused_level_;
+  return failed_level_;
 }
 
 }  // namespace gpuqual

@@ -28,7 +28,7 @@ class Device {
   virtual ~Device() = default;
 
   [[nodiscard]] virtual Stream stream() const = 0;
-  /// Waits for all work on the card, and throws Error if any of it failed.
+  /// Waits for all work on the GPU, and throws Error if any of it failed.
   virtual void synchronize(std::string_view doing) = 0;
   virtual MemorySpace& device_space() = 0;
   virtual MemorySpace& pinned_space() = 0;
@@ -50,7 +50,7 @@ class Device {
   /// From a cold L2, with the stream held shut until the whole launch is enqueued. Empty if the launch waited for the
   /// stream, which then had to open early.
   virtual std::optional<double> time_gated_ms(const Launch& launch) = 0;
-  /// From a cold L2 and an idle card.
+  /// From a cold L2 and an idle GPU.
   virtual double time_events_ms(const Launch& launch) = 0;
   /// Between pinned host memory and `memory`, which an upload overwrites.
   virtual double time_transfer_ms(std::span<std::byte> memory, Direction direction) = 0;
@@ -61,7 +61,7 @@ struct Gpu {
   std::unique_ptr<Device> device;  ///< Null unless the state is `ready`.
 };
 
-/// The first card that CUDA sees. Does not throw: `info` says what is wrong.
+/// The first GPU that CUDA sees. Does not throw: `info` says what is wrong.
 Gpu open_gpu();
 
 /// Loads each vendor library, so that it is on record. Returns why any that should be there could not be loaded:

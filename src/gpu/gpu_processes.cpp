@@ -5,8 +5,8 @@
 namespace gpuqual {
 namespace {
 
-using Kind = CardUse::Kind;
-using Process = CardUse::Process;
+using Kind = GpuProcesses::Kind;
+using Process = GpuProcesses::Process;
 
 /// A CUDA context holds more than this, and the driver alone holds less.
 constexpr std::uint64_t smallest_job_bytes = std::uint64_t{200} << 20U;
@@ -26,7 +26,7 @@ bool computes(const Process& process) {
   return *process.sm_percent >= (process.kind == Kind::graphics ? busy_desktop_percent : 1);
 }
 
-bool memory_shows_hidden_job(const CardUse& use) {
+bool memory_shows_hidden_job(const GpuProcesses& use) {
   if (use.draws || use.holds_page_cache) return false;
   auto unexplained = use.used_bytes;
   for (const auto& process : use.compute) unexplained -= std::min(unexplained, process.bytes.value_or(unexplained));
@@ -34,7 +34,7 @@ bool memory_shows_hidden_job(const CardUse& use) {
 }
 
 /// The listed processes of which one is this process. There are none if the driver does not list it.
-std::vector<const Process*> own_candidates(unsigned pid, const CardUse& use, const Others& at_start) {
+std::vector<const Process*> own_candidates(unsigned pid, const GpuProcesses& use, const Others& at_start) {
   std::vector<const Process*> jobs;
   std::vector<const Process*> newcomers;
   for (const auto& process : use.compute) {
@@ -47,7 +47,7 @@ std::vector<const Process*> own_candidates(unsigned pid, const CardUse& use, con
   return newcomers.empty() ? jobs : newcomers;
 }
 
-Others count_others(const CardUse& use, const std::vector<const Process*>& own, bool hidden_job) {
+Others count_others(const GpuProcesses& use, const std::vector<const Process*>& own, bool hidden_job) {
   Others others{.hidden_job = hidden_job};
   for (const auto& process : use.compute) {
     if (std::ranges::count(own, &process) > 0) continue;
@@ -64,14 +64,14 @@ Others count_others(const CardUse& use, const std::vector<const Process*>& own, 
 
 }  // namespace
 
-Others others_before_start(const CardUse& use) {
+Others others_before_start(const GpuProcesses& use) {
   auto others = count_others(use, {}, memory_shows_hidden_job(use));
   others.bytes = use.used_bytes;
   for (const auto& process : use.compute) others.pids.push_back(process.pid);
   return others;
 }
 
-Others others_beside(unsigned pid, const CardUse& use, const Others& at_start) {
+Others others_beside(unsigned pid, const GpuProcesses& use, const Others& at_start) {
   const auto own = own_candidates(pid, use, at_start);
   const auto own_bytes = own.size() == 1 ? own.front()->bytes : std::nullopt;
   // If this process's memory is not known, what it has allocated since would look like a hidden job.

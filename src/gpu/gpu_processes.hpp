@@ -7,7 +7,7 @@
 namespace gpuqual {
 
 /// Who is on a GPU, as far as the driver lets this process see.
-struct CardUse {
+struct GpuProcesses {
   enum class Kind : std::uint8_t {
     compute,
     graphics,    ///< It has a graphics context as well, which nvidia-smi shows as C+G.
@@ -40,9 +40,9 @@ struct Others {
 };
 
 /// Others on a GPU where this process has no context yet.
-Others others_before_start(const CardUse& use);
+Others others_before_start(const GpuProcesses& use);
 /// Others on a GPU where process `pid` has a context. In a container, the driver may hide other jobs or list this one
 /// under another number, so `at_start` has to stand in for what cannot be seen.
-Others others_beside(unsigned pid, const CardUse& use, const Others& at_start);
+Others others_beside(unsigned pid, const GpuProcesses& use, const Others& at_start);
 
 }  // namespace gpuqual

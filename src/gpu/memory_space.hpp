@@ -11,8 +11,8 @@
 
 namespace gpuqual {
 
-/// The card had no memory for something that the meter does not count. Beside other workers, the case is tried again.
-class CardRefusal : public Error {
+/// The GPU had no memory for something that the meter does not count. Beside other workers, the case is tried again.
+class GpuOutOfMemory : public Error {
  public:
   using Error::Error;
 };
@@ -29,7 +29,7 @@ struct BytePair {
 
 inline constexpr BytePair poison_bytes{.even = std::byte{0xff}, .odd = std::byte{0xff}};
 
-/// A number that may still be in the making, and that a call waits for. Processes take turns on a card, and each wait
+/// A number that may still be in the making, and that a call waits for. Processes take turns on a GPU, and each wait
 /// costs a turn. So ask for every number first, and then call them.
 using Pending = std::function<std::uint64_t()>;
 

@@ -21,7 +21,7 @@ class Meter {
   virtual std::int64_t take_peak_bytes() = 0;
   /// If the driver refused an allocation for lack of memory since the last `count`: the level that granting it would
   /// have led to.
-  [[nodiscard]] virtual std::optional<std::uint64_t> refused_level_bytes() const = 0;
+  [[nodiscard]] virtual std::optional<std::uint64_t> failed_level_bytes() const = 0;
 };
 
 }  // namespace gpuqual

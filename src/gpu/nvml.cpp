@@ -86,28 +86,28 @@ std::string text(const char* name, Subject... subject) {
 }
 
 template <class... Selector>
-std::optional<int> number(const char* name, void* card, Selector... selector) {
+std::optional<int> number(const char* name, void* gpu, Selector... selector) {
   unsigned value = 0;
-  if (card == nullptr || !call(name, card, selector..., &value)) return std::nullopt;
+  if (gpu == nullptr || !call(name, gpu, selector..., &value)) return std::nullopt;
   return static_cast<int>(value);
 }
 
 /// For the modes that have a present value and one for the next boot.
-std::optional<bool> mode(const char* name, void* card) {
+std::optional<bool> mode(const char* name, void* gpu) {
   unsigned present = 0;
   unsigned pending = 0;
-  if (card == nullptr || !call(name, card, &present, &pending)) return std::nullopt;
+  if (gpu == nullptr || !call(name, gpu, &present, &pending)) return std::nullopt;
   return present != 0;
 }
 
 /// `kind` is "Compute", "Graphics" or "MPSCompute". The _v3 functions write longer entries in drivers 535.43 to 535.86,
 /// while the layout of the _v2 functions has never changed.
-std::vector<CardUse::Process> processes(const std::string& kind, void* card) {
+std::vector<GpuProcesses::Process> processes(const std::string& kind, void* gpu) {
   const auto name = "nvmlDeviceGet" + kind + "RunningProcesses_v2";
   std::vector<ProcessV2> listed(max_processes);
   unsigned count = max_processes;
-  listed.resize(call(name.c_str(), card, &count, listed.data()) ? count : 0);
-  std::vector<CardUse::Process> found;
+  listed.resize(call(name.c_str(), gpu, &count, listed.data()) ? count : 0);
+  std::vector<GpuProcesses::Process> found;
   for (const auto& process : listed) {
     found.push_back({.pid = process.pid});
     if (process.used_bytes != std::numeric_limits<unsigned long long>::max()) found.back().bytes = process.used_bytes;
@@ -116,34 +116,34 @@ std::vector<CardUse::Process> processes(const std::string& kind, void* card) {
 }
 
 /// Some sandboxes list every process as 0 or 1, which identifies none.
-bool is_listed(unsigned pid, const std::vector<CardUse::Process>& list) {
-  return pid > 1 && std::ranges::count(list, pid, &CardUse::Process::pid) > 0;
+bool is_listed(unsigned pid, const std::vector<GpuProcesses::Process>& list) {
+  return pid > 1 && std::ranges::count(list, pid, &GpuProcesses::Process::pid) > 0;
 }
 
 unsigned own_pid() { return static_cast<unsigned>(getpid()); }
 
 /// A container cannot read the server's name, but no process with a context of its own holds so little.
-bool is_mps_server(const CardUse::Process& process) {
+bool is_mps_server(const GpuProcesses::Process& process) {
   constexpr std::uint64_t smallest_context_bytes = std::uint64_t{64} << 20U;
   if (process.bytes.value_or(0) > 0 && process.bytes < smallest_context_bytes) return true;
   return text("nvmlSystemGetProcessName", process.pid).ends_with("nvidia-cuda-mps-server");
 }
 
 /// Depending on the driver, MPS clients are in the list of compute processes as well as in their own.
-void add_mps(void* card, std::vector<CardUse::Process>& compute) {
-  const auto clients = processes("MPSCompute", card);
+void add_mps(void* gpu, std::vector<GpuProcesses::Process>& compute) {
+  const auto clients = processes("MPSCompute", gpu);
   std::erase_if(compute, [&](const auto& process) { return is_listed(process.pid, clients); });
   for (auto& process : compute) {
-    if (is_mps_server(process)) process.kind = CardUse::Kind::mps_server;
+    if (is_mps_server(process)) process.kind = GpuProcesses::Kind::mps_server;
   }
   for (const auto& client : clients) {
-    compute.push_back({.pid = client.pid, .bytes = client.bytes, .kind = CardUse::Kind::mps_client});
+    compute.push_back({.pid = client.pid, .bytes = client.bytes, .kind = GpuProcesses::Kind::mps_client});
   }
 }
 
 /// True if the list has the host's process numbers, as the utilization samples do. A driver that lists this process
 /// under the number that it has in a container has translated the others too.
-bool has_host_pids(const std::vector<CardUse::Process>& list) {
+bool has_host_pids(const std::vector<GpuProcesses::Process>& list) {
   constexpr ino_t first_pid_namespace = 0xEFFFFFFC;  // PROC_PID_INIT_INO of Linux
   if (std::ranges::any_of(list, [](const auto& process) { return process.pid <= 1; })) return false;
   struct stat space{};
@@ -156,11 +156,11 @@ unsigned long long microseconds_of(std::chrono::system_clock::time_point time) {
 }
 
 /// The processes that ran kernels in the last ten seconds. Empty if the driver cannot tell, as in MIG mode.
-std::optional<std::vector<UtilizationSample>> recent_samples(void* card) {
+std::optional<std::vector<UtilizationSample>> recent_samples(void* gpu) {
   const auto since_us = microseconds_of(std::chrono::system_clock::now() - std::chrono::seconds(10));
   std::vector<UtilizationSample> samples(max_processes);
   unsigned count = max_processes;
-  const int status = status_of("nvmlDeviceGetProcessUtilization", card, samples.data(), &count, since_us);
+  const int status = status_of("nvmlDeviceGetProcessUtilization", gpu, samples.data(), &count, since_us);
   if (status != 0 && status != not_found) return std::nullopt;
   samples.resize(status == 0 ? std::min(count, max_processes) : 0);
   // Some drivers count entries that they did not fill.
@@ -169,16 +169,15 @@ std::optional<std::vector<UtilizationSample>> recent_samples(void* card) {
 }
 
 /// Nothing if this job may not use it.
-void add_card(void* handle, int status, std::vector<VisibleCard>& cards) {
+void add_gpu(void* handle, int status, std::vector<VisibleGpu>& gpus) {
   if (status == no_permission) return;
-  VisibleCard card;
-  if (status == 0) card = {.selector = text("nvmlDeviceGetUUID", handle), .name = text("nvmlDeviceGetName", handle)};
-  if (card.selector.empty())
-    card.problem = "the driver counts it and cannot reach it; see what nvidia-smi and dmesg say";
-  cards.push_back(std::move(card));
+  VisibleGpu gpu;
+  if (status == 0) gpu = {.selector = text("nvmlDeviceGetUUID", handle), .name = text("nvmlDeviceGetName", handle)};
+  if (gpu.selector.empty()) gpu.problem = "the driver counts it and cannot reach it; see what nvidia-smi and dmesg say";
+  gpus.push_back(std::move(gpu));
 }
 
-void add_instances(void* board, std::vector<VisibleCard>& cards) {
+void add_instances(void* board, std::vector<VisibleGpu>& gpus) {
   const auto slots = static_cast<unsigned>(number("nvmlDeviceGetMaxMigDeviceCount", board).value_or(0));
   bool any = false;
   for (unsigned slot = 0; slot < slots; ++slot) {
@@ -186,33 +185,33 @@ void add_instances(void* board, std::vector<VisibleCard>& cards) {
     const int status = status_of("nvmlDeviceGetMigDeviceHandleByIndex", board, slot, &instance);
     if (status == not_found) continue;
     any = true;
-    add_card(instance, status, cards);
+    add_gpu(instance, status, gpus);
   }
   if (any) return;
-  cards.push_back({.name = text("nvmlDeviceGetName", board), .problem = "it is in MIG mode and has no instance"});
+  gpus.push_back({.name = text("nvmlDeviceGetName", board), .problem = "it is in MIG mode and has no instance"});
 }
 
 }  // namespace
 
 std::string nvml_driver_version() { return text("nvmlSystemGetDriverVersion"); }
 
-std::vector<VisibleCard> nvml_cards() {
-  std::vector<VisibleCard> cards;
+std::vector<VisibleGpu> nvml_gpus() {
+  std::vector<VisibleGpu> gpus;
   unsigned count = 0;
-  if (!call("nvmlDeviceGetCount_v2", &count)) return cards;
+  if (!call("nvmlDeviceGetCount_v2", &count)) return gpus;
   for (unsigned index = 0; index < count; ++index) {
     void* board = nullptr;
     const int status = status_of("nvmlDeviceGetHandleByIndex_v2", index, &board);
     if (status == 0 && mode("nvmlDeviceGetMigMode", board).value_or(false)) {
-      add_instances(board, cards);
+      add_instances(board, gpus);
     } else {
-      add_card(board, status, cards);
+      add_gpu(board, status, gpus);
     }
   }
-  return cards;
+  return gpus;
 }
 
-NvmlCard::NvmlCard(const std::string& pci_bus_id, const std::string& uuid, MemoryManager memory_manager)
+NvmlGpu::NvmlGpu(const std::string& pci_bus_id, const std::string& uuid, MemoryManager memory_manager)
     : memory_manager_(memory_manager) {
   if (!call("nvmlDeviceGetHandleByUUID", ("GPU-" + uuid).c_str(), &board_) &&
       !call("nvmlDeviceGetHandleByPciBusId_v2", pci_bus_id.c_str(), &board_)) {
@@ -222,33 +221,33 @@ NvmlCard::NvmlCard(const std::string& pci_bus_id, const std::string& uuid, Memor
   if (!partitioned || !call("nvmlDeviceGetHandleByUUID", ("MIG-" + uuid).c_str(), &instance_)) instance_ = board_;
 }
 
-void NvmlCard::describe(GpuInfo& info) const {
+void NvmlGpu::describe(GpuInfo& info) const {
   info.max_sm_clock_mhz = number("nvmlDeviceGetMaxClockInfo", board_, sm_clock);
   info.max_memory_clock_mhz = number("nvmlDeviceGetMaxClockInfo", board_, memory_clock);
   if (const auto limit_mw = number("nvmlDeviceGetEnforcedPowerLimit", board_)) info.power_limit_w = *limit_mw / 1000;
   info.mig = mode("nvmlDeviceGetMigMode", board_);
 }
 
-CardUse NvmlCard::use() const {
+GpuProcesses NvmlGpu::use() const {
   if (instance_ == nullptr) return {};
   const auto graphics = processes("Graphics", instance_);
-  CardUse use{.compute = processes("Compute", instance_),
-              .draws = number("nvmlDeviceGetDisplayActive", board_).value_or(0) != 0 || !graphics.empty(),
-              .holds_page_cache = memory_manager_ == MemoryManager::linux_kernel};
+  GpuProcesses use{.compute = processes("Compute", instance_),
+                   .draws = number("nvmlDeviceGetDisplayActive", board_).value_or(0) != 0 || !graphics.empty(),
+                   .holds_page_cache = memory_manager_ == MemoryManager::linux_kernel};
   // This is asked around every case, so the usual answer takes no further calls.
   const bool alone = use.compute.size() == 1 && use.compute.front().pid == own_pid();
   if (!alone) add_mps(instance_, use.compute);
   MemoryV2 memory;
   if (call("nvmlDeviceGetMemoryInfo_v2", instance_, &memory)) use.used_bytes = memory.used;
   for (auto& process : use.compute) {
-    if (process.kind == CardUse::Kind::compute && is_listed(process.pid, graphics))
-      process.kind = CardUse::Kind::graphics;
+    if (process.kind == GpuProcesses::Kind::compute && is_listed(process.pid, graphics))
+      process.kind = GpuProcesses::Kind::graphics;
   }
   if (use.compute.size() > 1 || use.holds_page_cache) add_activity(use);
   return use;
 }
 
-void NvmlCard::add_activity(CardUse& use) const {
+void NvmlGpu::add_activity(GpuProcesses& use) const {
   const auto samples = recent_samples(instance_);
   if (!samples) return;
   const bool comparable = has_host_pids(use.compute);
@@ -270,7 +269,7 @@ void NvmlCard::add_activity(CardUse& use) const {
   use.unlisted_computing = std::max(0, static_cast<int>(unlisted.size()) - own);
 }
 
-Conditions NvmlCard::conditions() const {
+Conditions NvmlGpu::conditions() const {
   Conditions conditions{.sm_clock_mhz = number("nvmlDeviceGetClockInfo", board_, sm_clock),
                         .temperature_c = number("nvmlDeviceGetTemperature", board_, die_sensor)};
   unsigned long long reasons = 0;

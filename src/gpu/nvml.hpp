@@ -15,25 +15,25 @@
 namespace gpuqual {
 
 std::string nvml_driver_version();
-/// In the order of `nvidia-smi -L`, with its instances in place of a card that is in MIG mode.
-std::vector<VisibleCard> nvml_cards();
+/// In the order of `nvidia-smi -L`, with its instances in place of a GPU that is in MIG mode.
+std::vector<VisibleGpu> nvml_gpus();
 
 /// On Grace Hopper and the like, the GPU's memory is a NUMA node of the host.
 enum class MemoryManager : std::uint8_t { driver, linux_kernel };
 
-class NvmlCard {
+class NvmlGpu {
  public:
-  /// `uuid` has no prefix. It tells the slices of a partitioned card apart.
-  NvmlCard(const std::string& pci_bus_id, const std::string& uuid, MemoryManager memory_manager);
+  /// `uuid` has no prefix. It tells the slices of a partitioned GPU apart.
+  NvmlGpu(const std::string& pci_bus_id, const std::string& uuid, MemoryManager memory_manager);
 
   void describe(GpuInfo& info) const;
-  [[nodiscard]] CardUse use() const;
+  [[nodiscard]] GpuProcesses use() const;
   /// Clocks, temperature and throttling.
   [[nodiscard]] Conditions conditions() const;
 
  private:
   /// Fills in how much each listed process has computed lately, and how many others have.
-  void add_activity(CardUse& use) const;
+  void add_activity(GpuProcesses& use) const;
 
   MemoryManager memory_manager_;
   std::chrono::system_clock::time_point opened_ = std::chrono::system_clock::now();

@@ -9,7 +9,7 @@
 
 namespace gpuqual {
 
-/// A meter that polls the card's free memory. It can miss a short peak, and it sees other processes too.
+/// A meter that polls the GPU's free memory. It can miss a short peak, and it sees other processes too.
 class SampledMeter final : public Meter {
  public:
   /// Empty if the driver does not answer. Called from two threads.
@@ -21,7 +21,7 @@ class SampledMeter final : public Meter {
   void count(bool counting) override;
   std::int64_t level_bytes() override;
   std::int64_t take_peak_bytes() override;
-  [[nodiscard]] std::optional<std::uint64_t> refused_level_bytes() const override { return std::nullopt; }
+  [[nodiscard]] std::optional<std::uint64_t> failed_level_bytes() const override { return std::nullopt; }
 
  private:
   /// The caller holds the mutex.

@@ -21,7 +21,7 @@ std::string use_own_library(const StartFailure& failure) {
 
 std::string cause_of(const StartFailure& failure) {
   if (failure.driver_cuda == 0) {
-    return "the driver's libcuda.so.1 cannot be loaded. Install the NVIDIA driver; in a container, pass the card in "
+    return "the driver's libcuda.so.1 cannot be loaded. Install the NVIDIA driver; in a container, pass the GPU in "
            "(docker run --gpus all, apptainer --nv).";
   }
   if (failure.status == "cudaErrorInsufficientDriver") {
@@ -41,13 +41,13 @@ std::string cause_of(const StartFailure& failure) {
   }
   if (failure.status == "cudaErrorSystemNotReady") return "the system is not ready. Start nvidia-fabricmanager.";
   if (failure.status == "cudaErrorStubLibrary") {
-    return "the libcuda.so.1 that was found is a stub. Take the toolkit's stubs folder out of LD_LIBRARY_PATH.";
+    return "the libcuda.so.1 that was found is a stub. Take the toolkit's stubs directory out of LD_LIBRARY_PATH.";
   }
   if (failure.visible_devices) {
-    return fmt::format("CUDA_VISIBLE_DEVICES is \"{}\". Unset it, or name a card that this job was given.",
+    return fmt::format("CUDA_VISIBLE_DEVICES is \"{}\". Unset it, or name a GPU that this job was given.",
                        *failure.visible_devices);
   }
-  return "see what nvidia-smi and dmesg say. Under a scheduler, ask for a card (Slurm: --gpus=1).";
+  return "see what nvidia-smi and dmesg say. Under a scheduler, ask for a GPU (Slurm: --gpus=1).";
 }
 
 }  // namespace
@@ -57,9 +57,9 @@ std::string cuda_version_text(int version) {
 }
 
 void explain(const StartFailure& failure, GpuInfo& info) {
-  info.state = failure.card_present ? GpuState::broken : GpuState::absent;
+  info.state = failure.gpu_present ? GpuState::broken : GpuState::absent;
   info.problem =
-      failure.card_present ? fmt::format("{}: {}", failure.status, cause_of(failure)) : "no NVIDIA card is present";
+      failure.gpu_present ? fmt::format("{}: {}", failure.status, cause_of(failure)) : "no NVIDIA GPU is present";
 }
 
 }  // namespace gpuqual

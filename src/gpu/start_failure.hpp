@@ -7,11 +7,11 @@
 
 namespace gpuqual {
 
-/// What is known when CUDA offers no card.
+/// What is known when CUDA offers no GPU.
 struct StartFailure {
-  std::string status;         ///< Such as "cudaErrorNoDevice".
-  bool card_present = false;  ///< By the kernel's word.
-  int driver_cuda = 0;        ///< 13000 for CUDA 13.0, and 0 without a driver.
+  std::string status;        ///< Such as "cudaErrorNoDevice".
+  bool gpu_present = false;  ///< By the kernel's word.
+  int driver_cuda = 0;       ///< 13000 for CUDA 13.0, and 0 without a driver.
   int runtime_cuda = 0;
   std::optional<std::string> visible_devices;  ///< CUDA_VISIBLE_DEVICES
   std::string driver;  ///< "580.178.04". Empty if NVML cannot start, as when the kernel module has another version.

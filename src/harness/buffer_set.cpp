@@ -23,7 +23,7 @@ void BufferSet::make_room(Place place, std::size_t size_bytes) {
   if (place == Place::device) {
     // The guard bands lie outside the cap.
     const auto extra_bytes = in_whole_granules(size_bytes + 2 * guard_bytes) - in_whole_granules(size_bytes);
-    if (setting_.ballast != nullptr && extra_bytes > 0) setting_.ballast->loosen(extra_bytes);
+    if (setting_.limiter != nullptr && extra_bytes > 0) setting_.limiter->loosen(extra_bytes);
     return;
   }
   // The host would rather kill a process than refuse it memory. Pages that are not pinned count as free until touched.
@@ -32,8 +32,8 @@ void BufferSet::make_room(Place place, std::size_t size_bytes) {
   if (place == Place::host) pageable_bytes_ = needed_bytes;
   if (setting_.device == nullptr || size_bytes < trifling_bytes) return;
   if (const auto free_bytes = free_host_bytes(); needed_bytes > free_bytes) {
-    throw HostRefusal(fmt::format("its arrays need at least {} more on the host, which has {} free",
-                                  format_bytes(needed_bytes), format_bytes(free_bytes)));
+    throw HostOutOfMemory(fmt::format("its arrays need at least {} more on the host, which has {} free",
+                                      format_bytes(needed_bytes), format_bytes(free_bytes)));
   }
 }
 

@@ -16,8 +16,8 @@ namespace gpuqual {
 /// What a case runs in. All are null for a case on the host.
 struct Setting {
   Device* device = nullptr;
-  Meter* meter = nullptr;      ///< Null for a case that is being timed.
-  Ballast* ballast = nullptr;  ///< Null without a cap on memory.
+  Meter* meter = nullptr;            ///< Null for a case that is being timed.
+  MemoryLimiter* limiter = nullptr;  ///< Null without a cap on memory.
 };
 
 /// The buffers of one case.
@@ -32,7 +32,7 @@ class BufferSet final : public Buffers {
   [[nodiscard]] bool device_refused() const { return device_refused_; }
   [[nodiscard]] std::vector<const GuardedBuffer*> with_roles(std::initializer_list<Role> roles) const;
 
-  /// On the card, these two only enqueue.
+  /// On the GPU, these two only enqueue.
   void poison(BytePair in_outputs = poison_bytes);
   void remember_inputs() { input_hashes_ = hashes_of({Role::input}); }
 
@@ -44,7 +44,7 @@ class BufferSet final : public Buffers {
   [[nodiscard]] Verification inspect() const;
   /// Of all the output. Empty if there is none.
   [[nodiscard]] std::string digest() const { return pending_digest()(); }
-  /// The same, for a caller that has more to ask of the card before it waits.
+  /// The same, for a caller that has more to ask of the GPU before it waits.
   [[nodiscard]] std::function<std::string()> pending_digest() const;
 
  private:

@@ -35,12 +35,12 @@ void check_promised_memory(const Description& description, CheckResult& result) 
 /// executes once and consults no reference.
 class MeteredCase {
  public:
-  MeteredCase(Rig& rig, NewCase made, CheckResult& result, Rehearsal* rehearsal)
-      : rig_(rig),
+  MeteredCase(WorkerContext& context, NewCase made, CheckResult& result, ProbeResult* probe_result)
+      : context_(context),
         result_(result),
-        rehearsal_(rehearsal),
+        probe_result_(probe_result),
         setting_(setting_for(made.description)),
-        account_(setting_.meter, rehearsal != nullptr || rig.cap_bytes() ? setting_.device : nullptr),
+        account_(setting_.meter, probe_result != nullptr || context.cap_bytes() ? setting_.device : nullptr),
         live_(std::move(made), setting_) {}
 
   void run() {
@@ -58,18 +58,19 @@ class MeteredCase {
     } catch (const std::exception& error) {
       result_.status = error_status(error);
       if (judge(result_.checks).passed()) {
-        examine_refusal({.error = error, .live = live_, .setting = setting_, .account = account_}, rig_, result_);
+        classify_out_of_memory({.error = error, .live = live_, .setting = setting_, .account = account_}, context_,
+                               result_);
       }
       account_.write_to(result_.memory);
     }
   }
 
  private:
-  // The meter starts first, so that whatever it takes of the card lies outside the cap.
+  // The meter starts first, so that whatever it takes of the GPU lies outside the cap.
   Setting setting_for(const Description& description) {
-    auto* device = rig_.device_for(description);
+    auto* device = context_.device_for(description);
     if (device != nullptr) meter_ = device->start_meter();
-    return {.device = device, .meter = meter_.get(), .ballast = rig_.impose_cap(device)};
+    return {.device = device, .meter = meter_.get(), .limiter = context_.impose_cap(device)};
   }
 
   /// Plans, executes and releases. Only the first cycle is judged and recorded.
@@ -81,14 +82,14 @@ class MeteredCase {
       result_.first_plan_ms = planning.elapsed_ms();
       result_.memory.reported_bytes = plan.reported_bytes;
     }
-    for (int execution = 1; execution <= (rehearsal_ == nullptr ? executions : 1); ++execution) {
+    for (int execution = 1; execution <= (probe_result_ == nullptr ? executions : 1); ++execution) {
       live_.prepare(execution);
       live_.launch();
       account_.note_ready(live_.buffers().device_bytes());
       if (first) examine(execution);
     }
     // Unmetered, so that what a launch leaks counts equally often in each cycle.
-    if (first && rehearsal_ == nullptr) {
+    if (first && probe_result_ == nullptr) {
       live_.unmetered([&] {
         if (right_so_far()) repeat_first_execution();
         if (right_so_far()) add(live_.find_unwritten());
@@ -103,10 +104,10 @@ class MeteredCase {
     // First, since verifying may use the buffers as it likes.
     add(live_.inspect());
     if (digest) result_.digest = digest();
-    if (rehearsal_ == nullptr) {
+    if (probe_result_ == nullptr) {
       add(live_.verify());
-    } else if (setting_.device != nullptr && setting_.ballast == nullptr) {
-      rehearsal_->time_ms = rough_time_ms(live_, *setting_.device);
+    } else if (setting_.device != nullptr && setting_.limiter == nullptr) {
+      probe_result_->time_ms = rough_time_ms(live_, *setting_.device);
     }
   }
 
@@ -129,9 +130,9 @@ class MeteredCase {
     result_.observations.merge(verification.observations);
   }
 
-  Rig& rig_;
+  WorkerContext& context_;
   CheckResult& result_;
-  Rehearsal* rehearsal_;  // null for a check
+  ProbeResult* probe_result_;  // null for a check
   std::unique_ptr<Meter> meter_;
   Setting setting_;
   MemoryAccount account_;
@@ -139,20 +140,20 @@ class MeteredCase {
   std::vector<Diagnosis> diagnoses_;
 };
 
-void admit_and_run(Rig& rig, NewCase made, CheckResult& result, Rehearsal* rehearsal) {
+void admit_and_run(WorkerContext& context, NewCase made, CheckResult& result, ProbeResult* probe_result) {
   result.id = made.description.id;
   try {
-    auto* device = rig.device_for(made.description);
-    if (device != nullptr) observe(rig.glance(), result.conditions);
-    if (const auto skip = reason_to_skip(rig, made.description)) {
+    auto* device = context.device_for(made.description);
+    if (device != nullptr) observe(context.sample_gpu_state(), result.conditions);
+    if (const auto skip = reason_to_skip(context, made.description)) {
       result.status = *skip;
       return;
     }
-    MeteredCase(rig, std::move(made), result, rehearsal).run();
+    MeteredCase(context, std::move(made), result, probe_result).run();
     // After a failure too, which may yet be excused as known, as an error must not be.
     const bool judged = result.status.passed() || result.status.outcome == Outcome::failed;
     if (device != nullptr && judged) device->synchronize("destroying the case");
-    if (device != nullptr) observe(rig.glance(), result.conditions);
+    if (device != nullptr) observe(context.sample_gpu_state(), result.conditions);
   } catch (const std::exception& error) {
     result.status = error_status(error);
   }
@@ -160,18 +161,18 @@ void admit_and_run(Rig& rig, NewCase made, CheckResult& result, Rehearsal* rehea
 
 }  // namespace
 
-CheckResult check_case(Rig& rig, NewCase made) {
+CheckResult check_case(WorkerContext& context, NewCase made) {
   CheckResult result;
-  admit_and_run(rig, std::move(made), result, nullptr);
+  admit_and_run(context, std::move(made), result, nullptr);
   return result;
 }
 
-Rehearsal rehearse_case(Rig& rig, NewCase made) {
-  Rehearsal rehearsal;
+ProbeResult probe_case(WorkerContext& context, NewCase made) {
+  ProbeResult probe_result;
   // Most of that is for the reference.
   made.description.host_bytes = 0;
-  admit_and_run(rig, std::move(made), rehearsal.run, &rehearsal);
-  return rehearsal;
+  admit_and_run(context, std::move(made), probe_result.run, &probe_result);
+  return probe_result;
 }
 
 }  // namespace gpuqual

@@ -8,9 +8,9 @@ namespace gpuqual {
 
 /// Executes one plan twice on different data, judges both, and meters it. Unless the case is large, it then launches
 /// the first input again, to see whether the bits are the same. What goes wrong is in the result's status.
-CheckResult check_case(Rig& rig, NewCase made);
+CheckResult check_case(WorkerContext& context, NewCase made);
 
 /// Runs and meters a case as a check does, and holds its answer against nothing.
-Rehearsal rehearse_case(Rig& rig, NewCase made);
+ProbeResult probe_case(WorkerContext& context, NewCase made);
 
 }  // namespace gpuqual

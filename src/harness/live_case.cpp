@@ -16,7 +16,7 @@ LiveCase::LiveCase(NewCase made, const Setting& setting)
     : description_(std::move(made.description)),
       device_(setting.device),
       meter_(setting.meter),
-      ballast_(setting.ballast),
+      limiter_(setting.limiter),
       stream_(device_ == nullptr ? nullptr : device_->stream()),
       buffers_(setting),
       work_(std::move(made.work)),
@@ -117,7 +117,7 @@ Verification LiveCase::verify() {
   };
   // Enough for a wider copy of the data, or for a trial that starts another context.
   const auto checking_bytes = std::max(description_.max_device_bytes, 2 * buffers_.device_bytes()) + gibibyte;
-  ballast_ == nullptr ? step() : ballast_->lend(checking_bytes, step);
+  limiter_ == nullptr ? step() : limiter_->lend(checking_bytes, step);
   if (verification.checks.empty()) throw Error("the workload's verify returned no check, which proves nothing");
   if (unwritten) {
     unwritten->exclude_padding();

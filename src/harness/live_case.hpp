@@ -16,7 +16,7 @@ namespace gpuqual {
 Seed seed_of(std::string_view problem, int execution);
 
 /// The steps of a case, for checking and timing alike. Each but `enqueue` is complete when it returns, so that a fault
-/// on the card is charged to the step that caused it. The check of a `StreamOrdered` case waits for no preparation.
+/// on the GPU is charged to the step that caused it. The check of a `StreamOrdered` case waits for no preparation.
 class LiveCase {
  public:
   LiveCase(NewCase made, const Setting& setting);
@@ -65,7 +65,7 @@ class LiveCase {
   Description description_;
   Device* device_;
   Meter* meter_;
-  Ballast* ballast_;
+  MemoryLimiter* limiter_;
   Stream stream_;
   BufferSet buffers_;
   std::unique_ptr<Case> work_;  // after the buffers, since its plan may point into them

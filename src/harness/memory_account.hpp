@@ -15,7 +15,7 @@ namespace gpuqual {
 class MemoryAccount {
  public:
   /// With a null meter it measures nothing. With a device, which no other process may be using, it also measures what
-  /// the case takes of the card beyond its allocations.
+  /// the case takes of the GPU beyond its allocations.
   MemoryAccount(Meter* meter, Device* device)
       : meter_(meter), device_(device), free_at_start_bytes_(device == nullptr ? 0 : device->free_bytes()) {}
 

@@ -8,26 +8,26 @@
 namespace gpuqual {
 namespace {
 
-/// A piece goes back whole, and the card then spends time on clearing it.
+/// A piece goes back whole, and the GPU then spends time on clearing it.
 constexpr std::uint64_t largest_piece_bytes = gibibyte;
 /// The last piece is small, since most changes are. It also makes up for what the others' page tables took.
 constexpr std::uint64_t last_piece_bytes = 16 * mebibyte;
 
 }  // namespace
 
-Ballast::Ballast(Device& device) : device_(device) { leave_free(0); }
+MemoryLimiter::MemoryLimiter(Device& device) : device_(device) { leave_free(0); }
 
-std::uint64_t Ballast::usable_bytes() const {
+std::uint64_t MemoryLimiter::usable_bytes() const {
   const auto free_bytes = device_.free_bytes();
-  return free_bytes - std::min(free_bytes, dregs_bytes_);
+  return free_bytes - std::min(free_bytes, unallocatable_bytes_);
 }
 
-std::uint64_t Ballast::held_bytes() const {
+std::uint64_t MemoryLimiter::held_bytes() const {
   return std::transform_reduce(pieces_.begin(), pieces_.end(), std::uint64_t{0}, std::plus(),
                                [](const Piece& piece) { return piece.bytes; });
 }
 
-void Ballast::leave_free(std::uint64_t bytes) {
+void MemoryLimiter::leave_free(std::uint64_t bytes) {
   while (!pieces_.empty() && usable_bytes() < bytes) {
     freed_bytes_ += pieces_.back().bytes;
     pieces_.pop_back();
@@ -36,18 +36,18 @@ void Ballast::leave_free(std::uint64_t bytes) {
     const auto surplus = usable - bytes;
     const auto piece =
         surplus > 2 * last_piece_bytes ? std::min(surplus - last_piece_bytes, largest_piece_bytes) : surplus;
-    if (!hold_up_to(piece)) dregs_bytes_ = device_.free_bytes();
+    if (!hold_up_to(piece)) unallocatable_bytes_ = device_.free_bytes();
   }
 }
 
-void Ballast::lend(std::uint64_t bytes, const std::function<void()>& step) {
+void MemoryLimiter::lend(std::uint64_t bytes, const std::function<void()>& step) {
   const auto usable = usable_bytes();
   leave_free(usable + bytes);
   step();
   leave_free(usable);
 }
 
-bool Ballast::hold_up_to(std::uint64_t bytes) {
+bool MemoryLimiter::hold_up_to(std::uint64_t bytes) {
   for (bytes = in_whole_granules(bytes);; bytes = in_whole_granules(bytes / 2)) {
     try {
       pieces_.push_back({.block = device_.device_space().allocate(bytes), .bytes = bytes});

@@ -9,11 +9,11 @@
 
 namespace gpuqual {
 
-/// Holds memory of a card, so that what runs there meets a real shortage. No meter may be counting during a call.
-class Ballast {
+/// Holds memory of a GPU, so that what runs there meets a real shortage. No meter may be counting during a call.
+class MemoryLimiter {
  public:
   /// Holds all that the driver hands out. That is less than it counts as free, by an amount that varies.
-  explicit Ballast(Device& device);
+  explicit MemoryLimiter(Device& device);
 
   /// Holds more or less, until at most so much can be allocated, and as nearly that as it can arrange.
   void leave_free(std::uint64_t bytes);
@@ -23,7 +23,7 @@ class Ballast {
   void lend(std::uint64_t bytes, const std::function<void()>& step);
 
   [[nodiscard]] std::uint64_t held_bytes() const;
-  /// What it has given back to the card since the last call, if only to take it again.
+  /// What it has given back to the GPU since the last call, if only to take it again.
   std::uint64_t take_freed_bytes() { return std::exchange(freed_bytes_, 0); }
 
  private:
@@ -33,12 +33,12 @@ class Ballast {
   };
 
   [[nodiscard]] std::uint64_t usable_bytes() const;
-  /// False if the card refuses even one granule.
+  /// False if the GPU refuses even one granule.
   bool hold_up_to(std::uint64_t bytes);
 
   Device& device_;
   std::vector<Piece> pieces_;
-  std::uint64_t dregs_bytes_ = 0;  // counted as free, and never handed out
+  std::uint64_t unallocatable_bytes_ = 0;  // counted as free, and never handed out
   std::uint64_t freed_bytes_ = 0;
 };
 

@@ -9,7 +9,7 @@
 namespace gpuqual {
 
 /// A case that has thrown, and has not been destroyed yet.
-struct Wreck {
+struct FailedCase {
   const std::exception& error;
   const LiveCase& live;
   const Setting& setting;
@@ -17,8 +17,8 @@ struct Wreck {
 };
 
 /// Marks the result if the case was refused a plausible amount of memory. This is also the one way in which the error
-/// of a check becomes a skip: the card, or the cap, has no room for that amount. Throws if the card has a fault as
+/// of a check becomes a skip: the GPU, or the cap, has no room for that amount. Throws if the GPU has a fault as
 /// well.
-void examine_refusal(const Wreck& wreck, const Rig& rig, CheckResult& result);
+void classify_out_of_memory(const FailedCase& failed, const WorkerContext& context, CheckResult& result);
 
 }  // namespace gpuqual

@@ -12,11 +12,11 @@ namespace {
 std::int64_t as_signed(std::uint64_t bytes) { return static_cast<std::int64_t>(bytes); }
 
 /// Without the heap that has been freed, whose size depends on the cases that ran before.
-std::optional<std::int64_t> host_bytes_in_use(const Rig& rig) {
+std::optional<std::int64_t> host_bytes_in_use(const WorkerContext& context) {
   malloc_trim(0);
   const auto bytes = resident_host_bytes();
   if (!bytes) return std::nullopt;
-  return as_signed(*bytes) - as_signed(rig.own_host_bytes());
+  return as_signed(*bytes) - as_signed(context.own_host_bytes());
 }
 
 /// How much of the growth during verification outlives the case, whose destruction gave back `returned_bytes`. It is
@@ -28,16 +28,16 @@ std::int64_t kept_for_good(std::int64_t grown_bytes, std::int64_t returned_bytes
 }  // namespace
 
 MemoryAmount ResidentAccount::level(Device* device) const {
-  return {.gpu_bytes = device == nullptr ? 0 : -as_signed(device->free_bytes() + rig_.ballast_bytes()),
-          .host_bytes = host_bytes_in_use(rig_).value_or(0)};
+  return {.gpu_bytes = device == nullptr ? 0 : -as_signed(device->free_bytes() + context_.limiter_bytes()),
+          .host_bytes = host_bytes_in_use(context_).value_or(0)};
 }
 
 void ResidentAccount::note_verifying(const LiveCase& live) {
-  if (!before_verifying_) before_verifying_ = level(rig_.device_for(live.description()));
+  if (!before_verifying_) before_verifying_ = level(context_.device_for(live.description()));
 }
 
 ResidentMemory ResidentAccount::release_and_measure(std::unique_ptr<LiveCase> live) {
-  auto* device = rig_.device_for(live->description());
+  auto* device = context_.device_for(live->description());
   if (before_verifying_) {
     // A plan whose output was never verified gives back only its own memory.
     live->release();
@@ -48,7 +48,7 @@ ResidentMemory ResidentAccount::release_and_measure(std::unique_ptr<LiveCase> li
   const auto ready = level(device);
   live->release();
   const auto released = level(device);
-  auto& references = rig_.kept_by_references();
+  auto& references = context_.kept_by_references();
   if (before_verifying_) {
     live->destroy_work();
     const auto grown = ready - *before_verifying_;
@@ -63,9 +63,9 @@ ResidentMemory ResidentAccount::release_and_measure(std::unique_ptr<LiveCase> li
   if (const auto gpu_bytes = device == nullptr ? std::nullopt : device->process_bytes()) {
     resident.plan_gpu_bytes = at_least_zero(plan.gpu_bytes);
     resident.process_gpu_bytes =
-        at_least_zero(as_signed(*gpu_bytes) - as_signed(rig_.ballast_bytes()) - references.gpu_bytes);
+        at_least_zero(as_signed(*gpu_bytes) - as_signed(context_.limiter_bytes()) - references.gpu_bytes);
   }
-  if (const auto host_bytes = host_bytes_in_use(rig_)) {
+  if (const auto host_bytes = host_bytes_in_use(context_)) {
     resident.plan_host_bytes = at_least_zero(plan.host_bytes);
     resident.process_host_bytes = at_least_zero(*host_bytes - references.host_bytes);
   }

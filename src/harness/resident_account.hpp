@@ -15,7 +15,7 @@ namespace gpuqual {
 /// the case is destroyed, or for good. None of that belongs to the library under test, so it counts in no figure.
 class ResidentAccount {
  public:
-  explicit ResidentAccount(Rig& rig) : rig_(rig) {}
+  explicit ResidentAccount(WorkerContext& context) : context_(context) {}
 
   /// Call it before each `verify`.
   void note_verifying(const LiveCase& live);
@@ -26,7 +26,7 @@ class ResidentAccount {
   /// Only the difference between two levels means anything. `device` is null for a case on the host.
   [[nodiscard]] MemoryAmount level(Device* device) const;
 
-  Rig& rig_;
+  WorkerContext& context_;
   std::optional<MemoryAmount> before_verifying_;
 };
 

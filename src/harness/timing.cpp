@@ -54,8 +54,8 @@ double host_ms(const std::function<void()>& step) {
 }
 
 /// Another job may have taken the memory since the case was admitted. That leaves the run without a verdict.
-std::optional<Status> crowded_out(Rig& rig, const Description& description) {
-  const auto skip = reason_to_skip(rig, description);
+std::optional<Status> crowded_out(WorkerContext& context, const Description& description) {
+  const auto skip = reason_to_skip(context, description);
   return skip && skip->cause == Cause::busy ? skip : std::nullopt;
 }
 
@@ -66,25 +66,26 @@ TimingMethod first_method(const Description& description) {
 
 }  // namespace
 
-TimedCase::TimedCase(Rig& rig, NewCase made, std::string digest) : rig_(rig), digest_(std::move(digest)) {
+TimedCase::TimedCase(WorkerContext& context, NewCase made, std::string digest)
+    : context_(context), digest_(std::move(digest)) {
   result_.id = made.description.id;
   result_.method = first_method(made.description);
   result_.status.outcome = Outcome::passed;
   const auto description = made.description;
   attempt([&] {
-    device_ = rig_.device_for(description);
-    result_.status = reason_to_skip(rig_, description).value_or(result_.status);
+    device_ = context_.device_for(description);
+    result_.status = reason_to_skip(context_, description).value_or(result_.status);
   });
   attempt([&] {
     try {
-      auto* ballast = rig_.impose_cap(device_);
-      if (ballast != nullptr) ballast->loosen(timer_bytes);
-      live_ = std::make_unique<LiveCase>(std::move(made), Setting{.device = device_, .ballast = ballast});
+      auto* limiter = context_.impose_cap(device_);
+      if (limiter != nullptr) limiter->loosen(timer_bytes);
+      live_ = std::make_unique<LiveCase>(std::move(made), Setting{.device = device_, .limiter = limiter});
       result_.status = live_->allocate().value_or(result_.status);
       if (result_.status.passed()) time_planning();
     } catch (const Error&) {
       live_.reset();
-      const auto busy = crowded_out(rig_, description);
+      const auto busy = crowded_out(context_, description);
       if (!busy) throw;
       result_.status = *busy;
     }
@@ -123,7 +124,7 @@ void TimedCase::noting_frees(const std::function<void()>& step) {
   const auto free_bytes = [&] { return device_ == nullptr ? 0 : device_->free_bytes(); };
   const auto before = free_bytes();
   step();
-  rig_.note_freed(std::max(free_bytes(), before) - before);
+  context_.note_freed(std::max(free_bytes(), before) - before);
 }
 
 // The first plan loads code, which only the first case of a process would pay for.
@@ -136,7 +137,7 @@ void TimedCase::time_planning() {
 }
 
 void TimedCase::warm_up() {
-  if (device_ != nullptr) rig_.settle();
+  if (device_ != nullptr) context_.settle();
   observe(device_, result_.conditions);
   sample();
   long_ = !result_.samples_ms.empty() && result_.samples_ms.back() > long_launch_ms;
@@ -258,8 +259,8 @@ std::optional<double> rough_time_ms(LiveCase& live, Device& device) {
   });
 }
 
-TimingResult time_case(Rig& rig, NewCase made, const std::string& digest) {
-  TimedCase timed(rig, std::move(made), digest);
+TimingResult time_case(WorkerContext& context, NewCase made, const std::string& digest) {
+  TimedCase timed(context, std::move(made), digest);
   const auto& wanted = timed.is_long() ? long_samples : samples;
   repeat(wanted, [&] { timed.sample(); });
   const auto& result = timed.result();

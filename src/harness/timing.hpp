@@ -18,7 +18,7 @@ namespace gpuqual {
 class TimedCase {
  public:
   /// An output with `digest`, that of a check which passed, is right without a reference. It may be empty.
-  TimedCase(Rig& rig, NewCase made, std::string digest);
+  TimedCase(WorkerContext& context, NewCase made, std::string digest);
 
   [[nodiscard]] const TimingResult& result() const { return result_; }
   /// Whether a launch takes so long that a few samples are enough.
@@ -47,12 +47,12 @@ class TimedCase {
   void noting_frees(const std::function<void()>& step);
   std::optional<double> transfer_ms(std::initializer_list<Role> roles, Direction direction);
 
-  Rig& rig_;
+  WorkerContext& context_;
   Device* device_ = nullptr;
   std::string digest_;
   std::unique_ptr<LiveCase> live_;
   TimingResult result_;
-  ResidentAccount resident_{rig_};
+  ResidentAccount resident_{context_};
   std::vector<double> calls_ms_;  // one for each sample
   bool long_ = false;
   bool confirmed_ = false;  // an output of this process has been judged
@@ -63,6 +63,6 @@ class TimedCase {
 std::optional<double> rough_time_ms(LiveCase& live, Device& device);
 
 /// One round of one case.
-TimingResult time_case(Rig& rig, NewCase made, const std::string& digest);
+TimingResult time_case(WorkerContext& context, NewCase made, const std::string& digest);
 
 }  // namespace gpuqual

@@ -6,34 +6,36 @@
 
 namespace gpuqual {
 
-Gpu& Rig::gpu() {
+Gpu& WorkerContext::gpu() {
   if (!gpu_) gpu_ = open_();
   return *gpu_;
 }
 
-Device* Rig::device_for(const Description& description) { return description.on_gpu ? gpu().device.get() : nullptr; }
-
-Ballast* Rig::impose_cap(Device* device) {
-  if (device == nullptr || !cap_bytes_) return nullptr;
-  if (!ballast_) ballast_.emplace(*device);
-  ballast_->leave_free(*cap_bytes_);
-  return &*ballast_;
+Device* WorkerContext::device_for(const Description& description) {
+  return description.on_gpu ? gpu().device.get() : nullptr;
 }
 
-void Rig::settle() {
+MemoryLimiter* WorkerContext::impose_cap(Device* device) {
+  if (device == nullptr || !cap_bytes_) return nullptr;
+  if (!limiter_) limiter_.emplace(*device);
+  limiter_->leave_free(*cap_bytes_);
+  return &*limiter_;
+}
+
+void WorkerContext::settle() {
   constexpr std::uint64_t large_bytes = std::uint64_t{512} << 20U;
-  const auto freed_bytes = std::exchange(freed_bytes_, 0) + (ballast_ ? ballast_->take_freed_bytes() : 0);
+  const auto freed_bytes = std::exchange(freed_bytes_, 0) + (limiter_ ? limiter_->take_freed_bytes() : 0);
   if (freed_bytes < large_bytes) return;
   const auto freed_gib = static_cast<int>(freed_bytes >> 30U);
   std::this_thread::sleep_for(std::chrono::milliseconds(200 + 10 * freed_gib));
 }
 
-Conditions Rig::glance() {
-  if (glanced_.other_processes == 0 || since_glance_.elapsed_s() > 1) {
-    glanced_ = gpu().device->conditions();
-    since_glance_ = {};
+Conditions WorkerContext::sample_gpu_state() {
+  if (last_sample_.other_processes == 0 || since_sample_.elapsed_s() > 1) {
+    last_sample_ = gpu().device->conditions();
+    since_sample_ = {};
   }
-  return glanced_;
+  return last_sample_;
 }
 
 void observe(Device* device, Conditions& seen) {

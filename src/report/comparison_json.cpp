@@ -46,7 +46,7 @@ Json head_of(const WordedComparison& worded) {
                            {"after", table.columns[2].cells[row]}});
   }
   auto head = verdict_json(worded.verdict);
-  head.update(Json{{"different_cards", comparison.runs.different_cards()},
+  head.update(Json{{"different_cards", comparison.runs.different_gpus()},
                    {"different_nodes", comparison.runs.different_nodes()},
                    {"asked", comparison.asked},
                    {"compared", comparison.compared},

@@ -41,7 +41,7 @@ Machine comparable(const RunResult& run, Privacy privacy) {
     machine.libraries = run.machine.libraries;
     machine.build = run.machine.build;
     machine.problems = run.machine.problems;
-    // Schedulers choose a card by its UUID, in CUDA_VISIBLE_DEVICES.
+    // Schedulers choose a GPU by its UUID, in CUDA_VISIBLE_DEVICES.
     for (auto& [name, value] : machine.host.environment) {
       if (value.find("UUID") == std::string::npos) value = run.machine.host.environment.at(name);
     }

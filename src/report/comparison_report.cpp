@@ -41,15 +41,15 @@ std::string comparison_text(const Comparison& comparison, const RepeatCommand& r
   return fitting_comment(most_findings, [&](std::size_t most) { return markdown_page(page_of(worded, most)); });
 }
 
-std::string comparison_html(const Survey& survey, const RepeatCommand& repeat) {
-  return single_file(Contents(survey, repeat));
+std::string comparison_html(const RunSet& run_set, const RepeatCommand& repeat) {
+  return single_file(Contents(run_set, repeat));
 }
 
 void write_comparison(const Comparison& comparison, const RepeatCommand& repeat, Privacy privacy,
-                      const std::filesystem::path& folder) {
-  write_whole(folder / "comparison.xml", comparison_text(comparison, repeat, Format::junit, privacy));
-  write_whole(folder / "comparison.md", comparison_text(comparison, repeat, Format::markdown, privacy));
-  write_whole(folder / "comparison.json", comparison_text(comparison, repeat, Format::json, privacy));
+                      const std::filesystem::path& directory) {
+  write_whole(directory / "comparison.xml", comparison_text(comparison, repeat, Format::junit, privacy));
+  write_whole(directory / "comparison.md", comparison_text(comparison, repeat, Format::markdown, privacy));
+  write_whole(directory / "comparison.json", comparison_text(comparison, repeat, Format::json, privacy));
 }
 
 }  // namespace gpuqual

@@ -30,11 +30,11 @@ std::string comparison_text(const Comparison& comparison, const RepeatCommand& r
 /// The longest text that fits into a comment on GitHub, of those that `text_with` gives for ever shorter lists.
 std::string fitting_comment(std::size_t most_listed, const std::function<std::string(std::size_t)>& text_with);
 
-/// `survey` is that of the two runs, and this is their whole report in one file.
-std::string comparison_html(const Survey& survey, const RepeatCommand& repeat);
+/// `run_set` is that of the two runs, and this is their whole report in one file.
+std::string comparison_html(const RunSet& run_set, const RepeatCommand& repeat);
 
 /// Writes comparison.md, comparison.json and comparison.xml, each whole or not at all. Throws Error if it cannot.
 void write_comparison(const Comparison& comparison, const RepeatCommand& repeat, Privacy privacy,
-                      const std::filesystem::path& folder);
+                      const std::filesystem::path& directory);
 
 }  // namespace gpuqual

@@ -96,8 +96,8 @@ VerdictText verdict_text(const Comparison& comparison) {
   clauses.push_back(counts_text(comparison));
   if (runs.left_out > 0) clauses.push_back(counted(runs.left_out, "more case") + " of the baseline not asked for");
   const auto& gpu = runs.after.machine.gpu.name;
-  if (runs.different_cards()) {
-    text.subject = " (different cards, not an upgrade)";
+  if (runs.different_gpus()) {
+    text.subject = " (different GPUs, not an upgrade)";
     clauses.push_back(fmt::format("{} -> {}", runs.before.machine.gpu.name, gpu));
   } else if (!gpu.empty()) {
     clauses.push_back(gpu);

@@ -13,7 +13,7 @@ namespace {
 
 /// The same in every row of a run.
 struct Stack {
-  std::string card;
+  std::string gpu;
   std::string driver;
   std::string cufft;
   std::string cublas;
@@ -23,7 +23,7 @@ struct Stack {
 };
 
 Stack stack_of(const RunResult& run) {
-  return {.card = run.machine.gpu.name,
+  return {.gpu = run.machine.gpu.name,
           .driver = run.machine.gpu.driver,
           .cufft = run.version_of("cufft"),
           .cublas = run.version_of("cublas"),
@@ -66,7 +66,7 @@ void result_columns(const CaseResult& one, const Stack& stack, auto&& column) {
   column("id", one.id);
   column("outcome", one.outcome ? name_of(*one.outcome) : "");
   column("reason", one.outcome ? std::string_view(one.reason) : "not run");
-  column("card", stack.card);
+  column("card", stack.gpu);
   column("driver", stack.driver);
   column("cufft", stack.cufft);
   column("error", one.error());
@@ -120,7 +120,7 @@ void cliff_columns(const CliffRow& one, const Stack& stack, auto&& column) {
   column("good_time_ms", one.good.time_ms);
   column("peak_bytes", one.poor.memory.peak_bytes);
   column("good_peak_bytes", one.good.memory.peak_bytes);
-  column("card", stack.card);
+  column("card", stack.gpu);
   column("driver", stack.driver);
   column("cufft", stack.cufft);
   column("cublas", stack.cublas);
@@ -131,7 +131,7 @@ void cliff_columns(const CliffRow& one, const Stack& stack, auto&& column) {
 struct FleetRow {
   std::string node;
   std::optional<std::uint64_t> group;
-  std::string card;
+  std::string gpu;
   std::string driver;
   std::string_view standing;
   std::optional<double> time_ratio;
@@ -141,7 +141,7 @@ struct FleetRow {
 void fleet_columns(const FleetRow& one, auto&& column) {
   column("node", one.node);
   column("group", one.group);
-  column("card", one.card);
+  column("card", one.gpu);
   column("driver", one.driver);
   column("standing", one.standing);
   column("time_ratio", one.time_ratio);
@@ -176,7 +176,7 @@ void append_results(std::string& csv, const RunResult& run, const std::string& n
 }
 
 std::string fleet_csv(const Fleet& fleet, Privacy privacy) {
-  const auto names = card_names(fleet, privacy);
+  const auto names = gpu_names(fleet, privacy);
   std::string csv;
   const auto add = [&](const FleetRow& row, const auto& writer) {
     fleet_columns(row, writer);
@@ -185,10 +185,10 @@ std::string fleet_csv(const Fleet& fleet, Privacy privacy) {
   add({}, name_writer(csv));
   for (std::size_t group = 0; group < fleet.groups.size(); ++group) {
     const auto& peers = fleet.groups[group];
-    for (const auto& card : peers.cards) {
-      const auto& gpu = card.run->machine.gpu;
-      add({names.of(*card.run), group + 1, gpu.name, gpu.driver, standing_text(card, peers), card.time_ratio,
-           outlier_text(card, names)},
+    for (const auto& status : peers.gpus) {
+      const auto& gpu = status.run->machine.gpu;
+      add({names.of(*status.run), group + 1, gpu.name, gpu.driver, standing_text(status, peers), status.time_ratio,
+           outlier_text(status, names)},
           value_writer(csv));
     }
   }
@@ -196,18 +196,17 @@ std::string fleet_csv(const Fleet& fleet, Privacy privacy) {
   return csv;
 }
 
-std::string cliffs_csv(const Survey& survey, const std::vector<Cliff>& cliffs) {
-  std::vector<Stack> stacks(survey.runs.size());
-  std::ranges::transform(survey.runs, stacks.begin(), [](const auto& run) { return stack_of(*run); });
+std::string cliffs_csv(const RunSet& run_set, const std::vector<Cliff>& cliffs) {
+  std::vector<Stack> stacks(run_set.runs.size());
+  std::ranges::transform(run_set.runs, stacks.begin(), [](const auto& run) { return stack_of(*run); });
   std::string csv;
   const CaseResult none;
   cliff_columns({.poor = none, .good = none}, {}, name_writer(csv));
   csv.back() = '\n';
   for (const auto& cliff : cliffs) {
     for (const auto& [run, factor] : cliff.heights) {
-      cliff_columns(
-          {name_of(cliff.cost), factor, *cliff.poor->sightings[run].result, *cliff.good->sightings[run].result},
-          stacks[run], value_writer(csv));
+      cliff_columns({name_of(cliff.cost), factor, *cliff.poor->in_runs[run].result, *cliff.good->in_runs[run].result},
+                    stacks[run], value_writer(csv));
       csv.back() = '\n';
     }
   }

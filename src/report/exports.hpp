@@ -13,11 +13,11 @@ namespace gpuqual {
 std::string results_header();
 void append_results(std::string& csv, const RunResult& run, const std::string& node = "");
 
-/// A row for each card, and for each run that never came.
+/// A row for each GPU, and for each run that never came.
 std::string fleet_csv(const Fleet& fleet, Privacy privacy);
 
 /// A row for each cliff in each run.
-std::string cliffs_csv(const Survey& survey, const std::vector<Cliff>& cliffs);
+std::string cliffs_csv(const RunSet& run_set, const std::vector<Cliff>& cliffs);
 
 /// A test for each case and one for the verdict, so that a run that did not pass is never green.
 std::string junit_xml(const CaseResults& cases, const VerdictText& verdict);

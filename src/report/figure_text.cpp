@@ -87,7 +87,7 @@ void Marks::note(const CaseResult& one) {
 }
 
 void Marks::explain(std::vector<std::string>& legend) const {
-  if (disturbed_) legend.emplace_back("! disturbed: another job was on the card.");
+  if (disturbed_) legend.emplace_back("! disturbed: another job was on the GPU.");
   if (partial_) legend.emplace_back("? not timed in every round: the run ended first, or rounds were skipped.");
   if (untuned_) {
     legend.emplace_back("* FFTW ran out of planning time and used an estimated plan, so the speed-up may be too high.");

@@ -25,19 +25,19 @@ Page summary_of(const RunResult& run, const RunText& text) {
 
 }  // namespace
 
-void write_reports(const RunResult& run, const std::filesystem::path& folder, Privacy privacy) {
-  make_folder(folder);
-  const auto survey = survey_of(std::vector(1, run), privacy);
-  const Contents contents(survey);
-  const auto& published = *survey.runs.front();
+void write_reports(const RunResult& run, const std::filesystem::path& directory, Privacy privacy) {
+  make_directory(directory);
+  const auto run_set = run_set_of(std::vector(1, run), privacy);
+  const Contents contents(run_set);
+  const auto& published = *run_set.runs.front();
   const auto& text = contents.texts.front();
   auto csv = results_header();
   append_results(csv, published);
-  write_whole(folder / "junit.xml", junit_xml(published.cases, text.verdict));
-  write_whole(folder / "summary.md", markdown_of(summary_of(published, text)));
-  write_whole(folder / "results.csv", csv);
-  write_whole(folder / "benchmark.json", benchmark_json(published));
-  write_whole(folder / "report.html", single_file(contents));
+  write_whole(directory / "junit.xml", junit_xml(published.cases, text.verdict));
+  write_whole(directory / "summary.md", markdown_of(summary_of(published, text)));
+  write_whole(directory / "results.csv", csv);
+  write_whole(directory / "benchmark.json", benchmark_json(published));
+  write_whole(directory / "report.html", single_file(contents));
 }
 
 }  // namespace gpuqual

@@ -32,7 +32,7 @@ Json json_of(const fit::Need& need) {
           {"planning_bytes", or_null(parts.planning_bytes)},
           {"other_bytes", or_null(parts.other_bytes)},
           {"peak_bytes", or_null(need.memory().peak_bytes)},
-          {"time_ms", or_null(need.rehearsal.time_ms)},
+          {"time_ms", or_null(need.probe_result.time_ms)},
           {"reason", need.status().reason}};
 }
 

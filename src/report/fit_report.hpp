@@ -10,7 +10,7 @@ namespace gpuqual {
 struct FitReport {
   fit::Answer answer;
   Machine machine;     ///< That measured it.
-  std::string record;  ///< The run that it is from, if no card was asked.
+  std::string record;  ///< The run that it is from, if no GPU was asked.
   std::optional<std::uint64_t> record_cap_bytes;
 };
 

@@ -30,8 +30,8 @@ std::string need_clause(const Need& need) {
 }
 
 std::string room_clause(const Answer& answer) {
-  if (!answer.room_bytes) return "neither a card nor --memory says how much there is";
-  return fmt::format("{} {}", answer.room_was_given ? "--memory leaves" : "the card has room for",
+  if (!answer.room_bytes) return "neither a GPU nor --memory says how much there is";
+  return fmt::format("{} {}", answer.room_was_given ? "--memory leaves" : "the GPU has room for",
                      amount(*answer.room_bytes));
 }
 
@@ -129,7 +129,7 @@ void remark_on_evidence(const FitReport& report, Sentences& remarks) {
   if (report.record.empty() && report.machine.gpu.state != GpuState::ready) {
     remarks.emplace_back("--from RUN answers from the cases that a run recorded.");
   } else if (report.record.empty() && need.basis == Basis::traced && need.fault.empty()) {
-    remarks.emplace_back("Another job is on the card, so the need was not confirmed under a cap.");
+    remarks.emplace_back("Another job is on the GPU, so the need was not confirmed under a cap.");
   }
 }
 

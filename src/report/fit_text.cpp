@@ -51,7 +51,7 @@ Table alternatives_table(const fit::Answer& answer) {
     const auto& need = one.need;
     table.columns[0].add(need.description.id);
     table.columns[1].add(need.measured() ? mib(need.memory().peak_bytes) : ">= " + mib(need.bytes));
-    table.columns[2].add(decimal(need.rehearsal.time_ms));
+    table.columns[2].add(decimal(need.probe_result.time_ms));
     table.columns[3].add(verdicts.at(static_cast<std::size_t>(need.fits)));
     table.columns[4].add(explanation_of(one));
     if (!need.measured() && table.legend.empty()) {
@@ -73,8 +73,8 @@ std::string fit_text(const FitReport& report) {
   const bool has_subject = !answer.largest || answer.largest->value > 0;
   if (has_subject && !need.cannot_run()) text += table_text(parts_table(report));
   auto remarks = fit::remarks_on(report);
-  if (need.rehearsal.time_ms)
-    remarks.insert(remarks.begin(), fmt::format("Time: {} ms a call.", decimal(need.rehearsal.time_ms)));
+  if (need.probe_result.time_ms)
+    remarks.insert(remarks.begin(), fmt::format("Time: {} ms a call.", decimal(need.probe_result.time_ms)));
   for (const auto& remark : remarks) text += line_of(remark);
   if (!remarks.empty()) text += '\n';
   return text + table_text(alternatives_table(answer)) + line_of(verdict_line(answer));

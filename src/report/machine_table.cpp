@@ -32,10 +32,10 @@ std::string_view on_or_off(std::optional<bool> value) {
 void add_gpu(Table& table, const GpuInfo& gpu) {
   add(table, "GPU state", name_of(gpu.state));
   add(table, "GPU problem", gpu.problem);
-  add(table, "card", gpu.name);
+  add(table, "GPU", gpu.name);
   add(table, "UUID", gpu.uuid);
   add(table, "compute capability", gpu.compute_capability);
-  add(table, "card memory", size_if_any(gpu.memory_bytes));
+  add(table, "GPU memory", size_if_any(gpu.memory_bytes));
   add(table, "L2 cache", size_if_any(gpu.l2_bytes));
   add(table, "multiprocessors", amount(gpu.multiprocessors));
   add(table, "max SM clock", amount(gpu.max_sm_clock_mhz, " MHz"));

@@ -16,7 +16,7 @@ Table machine_table(const Machine& machine);
 /// The same with a column for each machine, under its name.
 Table machines_table(const std::vector<std::pair<std::string, Machine>>& machines);
 
-/// Card, driver, the libraries under test and the CPU.
+/// GPU, driver, the libraries under test and the CPU.
 std::string machine_line(const RunResult& run);
 /// The same, naming those libraries.
 std::string machine_line(const Machine& machine, const std::vector<std::string>& libraries);

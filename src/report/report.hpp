@@ -21,6 +21,6 @@ std::string terminal_text(const std::vector<Section>& sections);
 
 /// Writes summary.md, results.csv, junit.xml, benchmark.json and report.html, each whole or not at all. Throws Error
 /// if it cannot.
-void write_reports(const RunResult& run, const std::filesystem::path& folder, Privacy privacy = Privacy::hide);
+void write_reports(const RunResult& run, const std::filesystem::path& directory, Privacy privacy = Privacy::hide);
 
 }  // namespace gpuqual

@@ -114,12 +114,12 @@ void fields(Is<CheckResult> auto& x, auto&& field) {
   field("memory", x.memory);
   field("first_plan_ms", x.first_plan_ms);
   field("digest", x.digest);
-  field("refused_memory", x.refused_memory);
+  field("refused_memory", x.out_of_memory);
   field("parallel", x.parallel);
   field("intermittent", x.intermittent);
 }
 
-void fields(Is<Rehearsal> auto& x, auto&& field) {
+void fields(Is<ProbeResult> auto& x, auto&& field) {
   field("run", x.run);
   field("time_ms", x.time_ms);
 }
@@ -205,7 +205,7 @@ void fields(Is<Machine> auto& x, auto&& field) {
   field("plugins", x.plugins);
 }
 
-void fields(Is<VisibleCard> auto& x, auto&& field) {
+void fields(Is<VisibleGpu> auto& x, auto&& field) {
   field("selector", x.selector);
   field("name", x.name);
   field("problem", x.problem);
@@ -271,10 +271,10 @@ void fields(Is<Reply> auto& x, auto&& field) {
   field("description", x.description);
   field("refusal", x.refusal);
   field("machine", x.machine);
-  field("cards", x.cards);
+  field("cards", x.gpus);
   field("check", x.check);
   field("room_bytes", x.room_bytes);
-  field("rehearsal", x.rehearsal);
+  field("rehearsal", x.probe_result);
   field("timing", x.timing);
   field("revision", x.revision);
   field("libraries", x.libraries);

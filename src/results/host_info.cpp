@@ -32,7 +32,7 @@ constexpr std::array result_patterns{
     "CUSOLVERDN_LOG_MASK", "CUSOLVERDN_NVTX_LEVEL", shared_bytes_variable};
 
 /// These are recorded, but differ from job to job without changing what is measured.
-constexpr std::array placement_patterns{visible_cards_variable, "CUDA_DEVICE_ORDER", "CUDA_MPS_*_DIRECTORY"};
+constexpr std::array placement_patterns{visible_gpus_variable, "CUDA_DEVICE_ORDER", "CUDA_MPS_*_DIRECTORY"};
 
 bool matches_any(std::span<const char* const> patterns, const std::string& name) {
   return std::ranges::any_of(patterns, [&](const char* pattern) { return fnmatch(pattern, name.c_str(), 0) == 0; });

@@ -13,7 +13,7 @@ namespace gpuqual {
 namespace {
 
 std::map<std::string, std::string> stack_of(const Machine& machine) {
-  std::map<std::string, std::string> stack{{"card", machine.gpu.name},
+  std::map<std::string, std::string> stack{{"GPU", machine.gpu.name},
                                            {"driver", machine.gpu.driver},
                                            {"CUDA runtime", machine.gpu.runtime},
                                            {"gpuqual version", machine.build.version},
@@ -78,11 +78,11 @@ const Library* find_library(const std::vector<Library>& libraries, std::string_v
   return best;
 }
 
-std::vector<std::string> stack_differences(const Machine& recorded, const Machine& present) {
+std::vector<std::string> version_differences(const Machine& recorded, const Machine& present) {
   auto before = stack_of(recorded);
   auto now = stack_of(present);
   add_variables(recorded.host, present.host, before, now);
-  // A card that was busy has loaded fewer libraries, which says nothing about those that it has.
+  // A GPU that was busy has loaded fewer libraries, which says nothing about those that it has.
   if (recorded.gpu.state != GpuState::busy) {
     for (const auto& [what, value] : now) before.try_emplace(what);
   }

@@ -13,9 +13,9 @@
 namespace gpuqual {
 
 enum class GpuState : std::uint8_t {
-  broken,  ///< An NVIDIA card is present and CUDA cannot use it.
+  broken,  ///< An NVIDIA GPU is present and CUDA cannot use it.
   absent,
-  busy,  ///< Another process has the card to itself.
+  busy,  ///< Another process has the GPU to itself.
   ready,
 };
 
@@ -42,10 +42,10 @@ struct GpuInfo {
   std::optional<bool> ecc;
   std::optional<bool> mig;
   int other_processes = 0;
-  std::optional<bool> lists_processes;  ///< If the driver does not, another job on the card may go unseen.
+  std::optional<bool> lists_processes;  ///< If the driver does not, another job on the GPU may go unseen.
 };
 
-/// The card's memory less a context, which is taken to be `assumed_context_bytes` if it is not on record.
+/// The GPU's memory less a context, which is taken to be `assumed_context_bytes` if it is not on record.
 std::optional<std::uint64_t> memory_beside_context(const GpuInfo& gpu, std::uint64_t assumed_context_bytes);
 
 /// The status of a GPU case where `gpu` is not ready.
@@ -106,8 +106,8 @@ struct Machine {
 /// Null if it is not among them. Of several copies, the first from the highest-ranking source.
 const Library* find_library(const std::vector<Library>& libraries, std::string_view name);
 
-/// What differs in card model, driver, libraries or build: all that must agree for two machines to share a run.
-std::vector<std::string> stack_differences(const Machine& recorded, const Machine& present);
+/// What differs in GPU model, driver, libraries or build: all that must agree for two machines to share a run.
+std::vector<std::string> version_differences(const Machine& recorded, const Machine& present);
 
 /// Defined by a generated file.
 BuildInfo build_info();

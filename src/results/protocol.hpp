@@ -10,8 +10,8 @@
 
 namespace gpuqual {
 
-/// A card, or a MIG instance, that a job may use.
-struct VisibleCard {
+/// A GPU, or a MIG instance, that a job may use.
+struct VisibleGpu {
   std::string selector;  ///< What CUDA_VISIBLE_DEVICES must be for a process to see it alone.
   std::string name;
   std::string problem;  ///< Why it has no selector.
@@ -21,7 +21,7 @@ struct VisibleCard {
 ///
 ///     gpuqual-check --describe    ID           -> description or refusal
 ///     gpuqual-check --machine                  -> machine
-///     gpuqual-check --cards                    -> cards
+///     gpuqual-check --cards                    -> GPUs
 ///     gpuqual-check --worker      ID           -> check, libraries
 ///     gpuqual-check --rehearse                 -> machine, room_bytes; and then for each line
 ///                                 ID           -> rehearsal, libraries
@@ -30,10 +30,10 @@ struct Reply {
   std::optional<Description> description;
   std::string refusal;
   std::optional<Machine> machine;
-  std::vector<VisibleCard> cards;
+  std::vector<VisibleGpu> gpus;
   std::optional<CheckResult> check;
-  std::optional<std::uint64_t> room_bytes;  ///< What the card has free for a case.
-  std::optional<Rehearsal> rehearsal;
+  std::optional<std::uint64_t> room_bytes;  ///< What the GPU has free for a case.
+  std::optional<ProbeResult> probe_result;
   std::optional<TimingResult> timing;
   std::vector<Library> libraries;
   std::string revision;  ///< Of the worker's build.

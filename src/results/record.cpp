@@ -18,16 +18,16 @@ namespace fs = std::filesystem;
 
 constexpr std::string_view compressed_name = "results.jsonl.gz";
 
-fs::path record_in(const fs::path& folder) {
+fs::path record_in(const fs::path& directory) {
   std::error_code unreadable;
   const bool compressed =
-      !fs::exists(folder / record_name, unreadable) && fs::exists(folder / compressed_name, unreadable);
-  return folder / (compressed ? compressed_name : record_name);
+      !fs::exists(directory / record_name, unreadable) && fs::exists(directory / compressed_name, unreadable);
+  return directory / (compressed ? compressed_name : record_name);
 }
 
 [[noreturn]] void refuse_compressed(const fs::path& file) {
   throw UsageError(
-      fmt::format("{} is a compressed run. Unpack it to resume it, or name another folder.", file.string()));
+      fmt::format("{} is a compressed run. Unpack it to resume it, or name another directory.", file.string()));
 }
 
 void require_within_limits(const fs::path& file, const auto& check) {
@@ -40,21 +40,21 @@ void require_within_limits(const fs::path& file, const auto& check) {
 
 }  // namespace
 
-fs::path run_folder(const fs::path& folder_or_record) {
-  const auto name = folder_or_record.filename();
-  if (name != record_name && name != compressed_name) return folder_or_record;
-  return folder_or_record.has_parent_path() ? folder_or_record.parent_path() : ".";
+fs::path run_directory(const fs::path& directory_or_record) {
+  const auto name = directory_or_record.filename();
+  if (name != record_name && name != compressed_name) return directory_or_record;
+  return directory_or_record.has_parent_path() ? directory_or_record.parent_path() : ".";
 }
 
-bool holds_record(const fs::path& folder) {
+bool holds_record(const fs::path& directory) {
   std::error_code unreadable;
-  return fs::exists(record_in(folder), unreadable);
+  return fs::exists(record_in(directory), unreadable);
 }
 
-std::vector<fs::path> runs_in(const fs::path& folder) {
+std::vector<fs::path> runs_in(const fs::path& directory) {
   std::vector<fs::path> runs;
   std::error_code unreadable;
-  for (const auto& entry : fs::directory_iterator(folder, unreadable)) {
+  for (const auto& entry : fs::directory_iterator(directory, unreadable)) {
     const auto& path = entry.path();
     if (path.native().ends_with(".jsonl") || path.native().ends_with(".jsonl.gz") || holds_record(path))
       runs.push_back(path);
@@ -63,13 +63,13 @@ std::vector<fs::path> runs_in(const fs::path& folder) {
   return runs;
 }
 
-Run read_run(const fs::path& folder_or_record, Keep keep) {
+Run read_run(const fs::path& directory_or_record, Keep keep) {
   std::error_code unreadable;
-  const bool is_folder = fs::is_directory(folder_or_record, unreadable);
-  const auto file = is_folder ? record_in(folder_or_record) : folder_or_record;
-  if (is_folder && !fs::exists(file, unreadable) && !unreadable) {
+  const bool is_directory = fs::is_directory(directory_or_record, unreadable);
+  const auto file = is_directory ? record_in(directory_or_record) : directory_or_record;
+  if (is_directory && !fs::exists(file, unreadable) && !unreadable) {
     throw UsageError(
-        fmt::format("cannot read a run from {}: the folder has no {}", folder_or_record.string(), record_name));
+        fmt::format("cannot read a run from {}: the directory has no {}", directory_or_record.string(), record_name));
   }
   auto contents = read_record(file, keep);
   if (!contents.run) {
@@ -79,9 +79,9 @@ Run read_run(const fs::path& folder_or_record, Keep keep) {
   return std::move(*contents.run);
 }
 
-Record::Record(const fs::path& folder) : file_(folder / record_name) {
-  make_folder(folder);
-  if (const auto present = record_in(folder); present != file_) refuse_compressed(present);
+Record::Record(const fs::path& directory) : file_(directory / record_name) {
+  make_directory(directory);
+  if (const auto present = record_in(directory); present != file_) refuse_compressed(present);
 
   constexpr int flags = O_WRONLY | O_APPEND | O_CLOEXEC;
   int number = open(file_.c_str(), flags | O_CREAT | O_EXCL, 0666);
@@ -91,7 +91,7 @@ Record::Record(const fs::path& folder) : file_(folder / record_name) {
   descriptor_ = Descriptor(number);
 
   if (flock(descriptor_.get(), LOCK_EX | LOCK_NB) != 0) {
-    if (errno == EWOULDBLOCK) throw UsageError(fmt::format("another gpuqual is writing to {}", folder.string()));
+    if (errno == EWOULDBLOCK) throw UsageError(fmt::format("another gpuqual is writing to {}", directory.string()));
     // Some cluster file systems have no locks. There, only the process that created the file may write to it.
     if (!created) {
       throw UsageError(fmt::format("cannot lock {}: {}. To resume the run, copy it to a file system that has locks.",

@@ -22,24 +22,24 @@ class RecordUnwritable : public Error {
   using Error::Error;
 };
 
-/// The folder of a run, given that folder or its record.
-std::filesystem::path run_folder(const std::filesystem::path& folder_or_record);
+/// The directory of a run, given that directory or its record.
+std::filesystem::path run_directory(const std::filesystem::path& directory_or_record);
 
-/// Whether the folder has a record, plain or as results.jsonl.gz.
-bool holds_record(const std::filesystem::path& folder);
+/// Whether the directory has a record, plain or as results.jsonl.gz.
+bool holds_record(const std::filesystem::path& directory);
 
-/// The folders of runs, and the records, that lie directly in `folder`, in the order of their names.
-std::vector<std::filesystem::path> runs_in(const std::filesystem::path& folder);
+/// The directories of runs, and the records, that lie directly in `directory`, in the order of their names.
+std::vector<std::filesystem::path> runs_in(const std::filesystem::path& directory);
 
-/// Reads a run from its folder or its record. A torn last line is ignored; any other damage is a UsageError.
-Run read_run(const std::filesystem::path& folder_or_record, Keep keep = Keep::everything);
+/// Reads a run from its directory or its record. A torn last line is ignored; any other damage is a UsageError.
+Run read_run(const std::filesystem::path& directory_or_record, Keep keep = Keep::everything);
 
 /// The sole writer of a run's record. It holds a lock that ends with the process, however that ends.
 class Record {
  public:
-  /// Makes the folder if need be and reads the run that it holds, if any. Throws UsageError if another process is
+  /// Makes the directory if need be and reads the run that it holds, if any. Throws UsageError if another process is
   /// writing there.
-  explicit Record(const std::filesystem::path& folder);
+  explicit Record(const std::filesystem::path& directory);
 
   [[nodiscard]] bool holds_run() const { return run_.has_value(); }
   [[nodiscard]] const Run& run() const;

@@ -223,9 +223,9 @@ class Tally {
 
 /// Each thread takes a block, decodes it, and waits for its turn to add it to the tally. So the thread that allocates
 /// an entry also frees it, which is much cheaper than freeing it on another.
-class Relay {
+class DecodePipeline {
  public:
-  Relay(LineSource& source, Tally& tally, Keep keep) : source_(source), tally_(tally), keep_(keep) {}
+  DecodePipeline(LineSource& source, Tally& tally, Keep keep) : source_(source), tally_(tally), keep_(keep) {}
 
   /// Throws the error that comes first in the file.
   void run(int threads) {
@@ -290,14 +290,15 @@ RecordContents read_record(const fs::path& file, Keep keep) {
   if (source.done()) return {.compressed = source.compressed()};
   Tally tally(file);
   if (const auto kind = foreign_kind(source.buffered()); !kind.empty()) {
-    tally.refuse(fmt::format("this is {}, not the record of a run. A run's folder has that as results.jsonl.", kind));
+    tally.refuse(
+        fmt::format("this is {}, not the record of a run. A run's directory has that as results.jsonl.", kind));
   }
   std::string first_line;
   source.take_header(first_line);
   tally.add_header(std::move(first_line));
   // A quarter of the work is done in turn, so more threads would only wait.
   constexpr int max_threads = 6;
-  Relay(source, tally, keep).run(source.all_buffered() ? 1 : std::min(usable_cpus(), max_threads));
+  DecodePipeline(source, tally, keep).run(source.all_buffered() ? 1 : std::min(usable_cpus(), max_threads));
   auto contents = std::move(tally).result();
   contents.compressed = source.compressed();
   return contents;

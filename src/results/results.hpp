@@ -96,7 +96,7 @@ struct MemoryUse {
   std::optional<std::uint64_t> process_bytes;   ///< What a library allocated once for the process, during this case.
   /// The peak with loaded code and the driver's rounding. Measured only under `--memory` and by `fit`.
   std::optional<std::uint64_t> footprint_bytes;
-  std::optional<std::uint64_t> wanted_bytes;  ///< What it would have held, had the card not refused an allocation.
+  std::optional<std::uint64_t> wanted_bytes;  ///< What it would have held, had the GPU not refused an allocation.
 };
 
 /// Memory as the driver and the operating system account for it, whichever call took it. This includes what no traced
@@ -112,7 +112,7 @@ struct ResidentMemory {
   std::optional<std::uint64_t> process_host_bytes;
 };
 
-/// The state of the card around a case.
+/// The state of the GPU around a case.
 struct Conditions {
   int other_processes = 0;             ///< Other jobs that have a CUDA context, even if idle.
   std::uint64_t others_bytes = 0;      ///< Memory that other programs hold.
@@ -140,13 +140,13 @@ struct CheckResult : WorkerResult {
   MemoryUse memory;
   std::optional<double> first_plan_ms;  ///< Includes compiling whatever the kernel cache lacked.
   std::string digest;                   ///< Of the output of the first execution.
-  std::optional<bool> refused_memory;   ///< It gave no wrong answer, and was refused a plausible amount of memory.
+  std::optional<bool> out_of_memory;    ///< It gave no wrong answer, and was refused a plausible amount of memory.
   std::optional<bool> parallel;         ///< Other workers were checking at the same time.
   std::optional<bool> intermittent;     ///< Whether, having gone wrong beside them, it then came out right alone.
 };
 
 /// What came of running a case to learn its need of memory. Its answer was not held against a reference.
-struct Rehearsal {
+struct ProbeResult {
   CheckResult run;
   std::optional<double> time_ms;  ///< Of a few launches, and only without a cap.
 };
@@ -163,7 +163,7 @@ struct TimingResult : WorkerResult {
   std::optional<double> plan_ms;
   std::optional<double> upload_ms;
   std::optional<double> download_ms;
-  bool disturbed = false;  ///< Another compute job was on the card.
+  bool disturbed = false;  ///< Another compute job was on the GPU.
 };
 
 }  // namespace gpuqual

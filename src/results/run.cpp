@@ -39,7 +39,7 @@ Run::Run(RunHeader header)
       latest_gpu_(header_.machine.gpu),
       libraries_(header_.machine.libraries),
       hosts_{header_.machine.host.name} {
-  if (!latest_gpu_.uuid.empty()) cards_.insert(latest_gpu_.uuid);
+  if (!latest_gpu_.uuid.empty()) gpus_.insert(latest_gpu_.uuid);
   positions_.reserve(header_.cases.size());
   for (auto& selected : std::exchange(header_.cases, {})) {
     positions_.emplace_back(std::hash<std::string>()(selected.description.id), cases_.size());
@@ -121,7 +121,7 @@ void Run::add(const Incident& incident) { incidents_.push_back(incident.reason);
 
 void Run::add(const Resumed& resumed) {
   latest_gpu_ = resumed.machine.gpu;
-  if (!latest_gpu_.uuid.empty()) cards_.insert(latest_gpu_.uuid);
+  if (!latest_gpu_.uuid.empty()) gpus_.insert(latest_gpu_.uuid);
   hosts_.push_back(resumed.machine.host.name);
   resumed_ = true;
 }

@@ -21,7 +21,7 @@ inline constexpr int record_format = 1;
 inline constexpr int most_rounds = 1000;
 /// Every share of bandwidth is a share of this case's.
 inline constexpr std::string_view copy_case_id = "machine/copy";
-/// The case that measures the card's arithmetic in the precision of a case with these traits; empty if there is none.
+/// The case that measures the GPU's arithmetic in the precision of a case with these traits; empty if there is none.
 std::string fma_case_id(const std::map<std::string, std::string>& traits);
 
 /// The options that shape a run, and so hold again when it is resumed.
@@ -37,13 +37,13 @@ struct RunSettings {
   std::vector<std::string> plugins;
   std::vector<std::string> known_issue_files;
   std::vector<std::string> thresholds;
-  std::string against;  ///< A baseline, or a folder of them.
+  std::string against;  ///< A baseline, or a directory of them.
   std::vector<std::string> accept_files;
   std::optional<bool> narrowed;    ///< Cases were named, in place of the baseline's.
   std::optional<bool> kept_cache;  ///< The kernel cache may not have been empty. Not every record says.
-  std::string programs;            ///< The folder of the workers, if they are not this build's.
+  std::string programs;            ///< The directory of the workers, if they are not this build's.
   std::string alternation;         ///< The same in two runs whose rounds took turns.
-  std::string device;              ///< The index or UUID of the card, if one was named.
+  std::string device;              ///< The index or UUID of the GPU, if one was named.
   std::optional<Shard> shard;
   std::optional<int> merged_shards;  ///< How many runs this one was joined from.
 
@@ -70,7 +70,7 @@ struct LibrariesSeen {
   std::vector<Library> libraries;
 };
 
-/// A failure that belongs to no one case, such as a wedged card.
+/// A failure that belongs to no one case, such as a wedged GPU.
 struct Incident {
   std::string reason;
 };
@@ -97,7 +97,7 @@ struct CaseRecord {
 
   /// The check, unless it passed and a round then went wrong. Null if the case was not reached.
   [[nodiscard]] const WorkerResult* deciding_result() const;
-  /// Not reached, or left out because the card was busy.
+  /// Not reached, or left out because the GPU was busy.
   [[nodiscard]] bool needs_check() const;
   [[nodiscard]] bool checked_in_parallel() const;
   /// Right so far, and without an undisturbed result for that round.
@@ -127,9 +127,9 @@ class Run {
   [[nodiscard]] const Machine& machine() const { return header_.machine; }
   /// At its latest start.
   [[nodiscard]] const GpuInfo& latest_gpu() const { return latest_gpu_; }
-  /// Whether the starts that found a card did not all find the same one.
-  [[nodiscard]] bool changed_card() const { return cards_.size() > 1; }
-  /// With that card, and all the libraries.
+  /// Whether the starts that found a GPU did not all find the same one.
+  [[nodiscard]] bool changed_gpu() const { return gpus_.size() > 1; }
+  /// With that GPU, and all the libraries.
   [[nodiscard]] Machine latest_machine() const;
   /// All that were mapped at any time.
   [[nodiscard]] const std::vector<Library>& libraries() const { return libraries_; }
@@ -158,7 +158,7 @@ class Run {
   GpuInfo latest_gpu_;
   std::vector<Library> libraries_;
   std::vector<std::string> hosts_;
-  std::set<std::string> cards_;  // their UUIDs
+  std::set<std::string> gpus_;  // their UUIDs
   CaseRecords cases_;
   std::vector<std::pair<std::size_t, std::size_t>> positions_;  // the hash of each id and its position, sorted
   std::vector<std::string> incidents_;

@@ -28,30 +28,30 @@ class RunFinder {
  private:
   void add_run(const fs::path& run) {
     std::error_code unreadable;  // as a pipe is
-    const auto place = fs::canonical(run_folder(run), unreadable);
+    const auto place = fs::canonical(run_directory(run), unreadable);
     if (unreadable || seen_.insert(place).second) found_.runs.push_back(run);
   }
 
   /// False if it holds no run.
-  bool search(const fs::path& folder) {
+  bool search(const fs::path& directory) {
     std::error_code error;
-    if (!fs::is_directory(folder, error)) return false;
-    const auto [searched, is_new] = holds_runs_.try_emplace(fs::canonical(folder, error), false);
+    if (!fs::is_directory(directory, error)) return false;
+    const auto [searched, is_new] = holds_runs_.try_emplace(fs::canonical(directory, error), false);
     if (!is_new) return searched->second;
-    const std::set<fs::path> entries(fs::directory_iterator(folder, error), {});
-    if (error) throw UsageError(fmt::format("cannot look for runs in {}: {}", folder.string(), error.message()));
-    const auto own = holds_record(folder) ? std::vector{folder} : runs_in(folder);
+    const std::set<fs::path> entries(fs::directory_iterator(directory, error), {});
+    if (error) throw UsageError(fmt::format("cannot look for runs in {}: {}", directory.string(), error.message()));
+    const auto own = holds_record(directory) ? std::vector{directory} : runs_in(directory);
     for (const auto& run : own) add_run(run);
     bool any = !own.empty();
     for (const auto& entry : entries) any = search(entry) || any;
-    call_roll(folder);
+    call_roll(directory);
     return searched->second = any;
   }
 
-  void call_roll(const fs::path& folder) {
-    for (const auto& name : read_roster(folder)) {
-      const auto expected = folder / name;
-      // A node's own roster may have named each of its cards already.
+  void call_roll(const fs::path& directory) {
+    for (const auto& name : read_roster(directory)) {
+      const auto expected = directory / name;
+      // A node's own roster may have named each of its GPUs already.
       const auto within = [&](const fs::path& silent) { return silent.parent_path() == expected; };
       if (!search(expected) && std::ranges::none_of(found_.silent, within)) found_.silent.push_back(expected);
     }
@@ -70,13 +70,13 @@ FoundRuns find_runs(const std::vector<std::string>& arguments) {
   return finder.found();
 }
 
-bool is_folder_of_runs(const fs::path& path) {
+bool is_directory_of_runs(const fs::path& path) {
   std::error_code unreadable;
   return fs::is_directory(path, unreadable) && !holds_record(path);
 }
 
-std::vector<std::string> read_roster(const fs::path& folder) {
-  const auto file = folder / roster_name;
+std::vector<std::string> read_roster(const fs::path& directory) {
+  const auto file = directory / roster_name;
   if (std::error_code unreadable; !fs::exists(file, unreadable)) return {};
   std::vector<std::string> names;
   std::set<std::string> seen;
@@ -84,8 +84,8 @@ std::vector<std::string> read_roster(const fs::path& folder) {
   for_each_line(file.native(), text, [&](std::string_view line, const std::string& /*place*/) {
     if (line.ends_with('/')) line.remove_suffix(1);
     if (line.empty() || line == "." || line == ".." || line.find_first_of("/,[ \t") != std::string_view::npos) {
-      throw UsageError(
-          fmt::format("\"{}\" is not the name of one folder beside this file. Write a name a line.", abridged(line)));
+      throw UsageError(fmt::format("\"{}\" is not the name of one directory beside this file. Write a name a line.",
+                                   abridged(line)));
     }
     if (seen.emplace(line).second) names.emplace_back(line);
   });

@@ -7,7 +7,7 @@
 
 namespace gpuqual {
 
-/// In a folder of runs, the list of the folders beside it that are to hold some, a name a line.
+/// In a directory of runs, the list of the directories beside it that are to hold some, a name a line.
 inline constexpr std::string_view roster_name = "expected.txt";
 
 struct FoundRuns {
@@ -20,9 +20,9 @@ struct FoundRuns {
 FoundRuns find_runs(const std::vector<std::string>& arguments);
 
 /// Whether runs are to be looked for under it, since it is none itself.
-bool is_folder_of_runs(const std::filesystem::path& path);
+bool is_directory_of_runs(const std::filesystem::path& path);
 
-/// Empty if the folder has no roster.
-std::vector<std::string> read_roster(const std::filesystem::path& folder);
+/// Empty if the directory has no roster.
+std::vector<std::string> read_roster(const std::filesystem::path& directory);
 
 }  // namespace gpuqual

@@ -4,25 +4,26 @@
 
 namespace gpuqual {
 
-ErrandQueue::ErrandQueue(std::span<const Errand> errands, const Claim& supply) : free_(supply) {
-  for (const auto& errand : errands) waiting_.push_back(&errand);
+CaseBatchQueue::CaseBatchQueue(std::span<const CaseBatch> batches, const Reservation& supply) : free_(supply) {
+  for (const auto& batch : batches) waiting_.push_back(&batch);
 }
 
-const Errand* ErrandQueue::take() {
-  const auto next = std::ranges::find_if(waiting_, [&](const Errand* one) { return free_.has_memory_for(one->claim); });
-  if (next == waiting_.end() || (*next)->claim.seats > free_.seats) return nullptr;
-  const auto* errand = *next;
+const CaseBatch* CaseBatchQueue::take() {
+  const auto next =
+      std::ranges::find_if(waiting_, [&](const CaseBatch* one) { return free_.has_memory_for(one->claim); });
+  if (next == waiting_.end() || (*next)->claim.cpu_slots > free_.cpu_slots) return nullptr;
+  const auto* batch = *next;
   waiting_.erase(next);
-  free_.seats -= errand->claim.seats;
-  free_.host_bytes -= errand->claim.host_bytes;
-  free_.card_bytes -= errand->claim.card_bytes;
-  return errand;
+  free_.cpu_slots -= batch->claim.cpu_slots;
+  free_.host_bytes -= batch->claim.host_bytes;
+  free_.gpu_bytes -= batch->claim.gpu_bytes;
+  return batch;
 }
 
-void ErrandQueue::give_back(const Errand& errand) {
-  free_.seats += errand.claim.seats;
-  free_.host_bytes += errand.claim.host_bytes;
-  free_.card_bytes += errand.claim.card_bytes;
+void CaseBatchQueue::give_back(const CaseBatch& batch) {
+  free_.cpu_slots += batch.claim.cpu_slots;
+  free_.host_bytes += batch.claim.host_bytes;
+  free_.gpu_bytes += batch.claim.gpu_bytes;
 }
 
 }  // namespace gpuqual

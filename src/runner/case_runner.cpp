@@ -30,19 +30,19 @@ bool ran_out_of_memory(const Reply& reply) {
   return reply.check->status.cause == Cause::too_large || reply.check->status.cause == Cause::busy;
 }
 
-/// A worker that could not start on the card counts too, since a context is its first allocation. One that was
+/// A worker that could not start on the GPU counts too, since a context is its first allocation. One that was
 /// killed does not, since it may have seen a wrong answer first.
 bool lacked_memory(const CheckResult& result) {
   const auto cause = result.status.cause;
-  return result.refused_memory.value_or(false) || cause == Cause::too_large || cause == Cause::busy ||
+  return result.out_of_memory.value_or(false) || cause == Cause::too_large || cause == Cause::busy ||
          cause == Cause::no_gpu;
 }
 
 void require_same_build(const Run& run, const Reply& reply) {
   const auto& recorded = run.machine().build.revision;
   if (recorded.empty() || reply.revision == recorded) return;
-  throw CannotGoOn(fmt::format("gpuqual was rebuilt during the run: it began with revision {} and is now {}", recorded,
-                               reply.revision));
+  throw FatalRunError(fmt::format("gpuqual was rebuilt during the run: it began with revision {} and is now {}",
+                                  recorded, reply.revision));
 }
 
 /// Each new worker loads the plugins from their files. So this is checked before anything that a worker did is
@@ -50,8 +50,8 @@ void require_same_build(const Run& run, const Reply& reply) {
 void require_same_plugins(const Launcher& launcher) {
   const auto changes = launcher.plugins().changes();
   if (changes.empty()) return;
-  throw CannotGoOn(fmt::format("a plugin changed during the run: {}. Restore it and resume, or start a new run.",
-                               fmt::join(changes, "; ")));
+  throw FatalRunError(fmt::format("a plugin changed during the run: {}. Restore it and resume, or start a new run.",
+                                  fmt::join(changes, "; ")));
 }
 
 /// The probe does not load every library under every `--toolkit`, so resuming cannot compare them all beforehand.
@@ -62,7 +62,7 @@ void require_same_libraries(const std::vector<Library>& earlier, const Descripti
     if (recorded == nullptr || mapped == nullptr) continue;
     const auto same = [&](const Library& one) { return one.name == name && one.version == recorded->version; };
     if (std::ranges::any_of(reply.libraries, same)) continue;
-    throw CannotGoOn(
+    throw FatalRunError(
         fmt::format("{} changed during the run: it was {} and is now {}", name, recorded->version, mapped->version));
   }
 }
@@ -190,13 +190,13 @@ void CaseRunner::require_canary(const Description& after) {
   if (status.passed()) return;
   require_same_plugins(launcher_);
   if (status.cause == Cause::busy) {
-    throw CannotGoOn(fmt::format("the card is too busy to tell whether {} harmed it: {}", after.id, status.reason));
+    throw FatalRunError(fmt::format("the GPU is too busy to tell whether {} harmed it: {}", after.id, status.reason));
   }
   const auto reason =
       fmt::format("the {} is wedged: after {}, the canary {} did not pass in a new process: {}",
-                  after.on_gpu ? "card" : "host worker", after.id, canary_id(after.on_gpu), status.reason);
+                  after.on_gpu ? "GPU" : "host worker", after.id, canary_id(after.on_gpu), status.reason);
   recorder_.append(Incident{reason});
-  throw CannotGoOn(reason);
+  throw FatalRunError(reason);
 }
 
 }  // namespace gpuqual

@@ -11,7 +11,7 @@
 namespace gpuqual {
 
 /// The canary did not pass or the build or a library has changed, so no later result would mean anything.
-class CannotGoOn : public std::runtime_error {
+class FatalRunError : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
 };
@@ -39,7 +39,7 @@ class CaseRunner {
   /// Records a failure again, saying whether the case now comes out right.
   void look_again(const Description& description, CheckResult failure);
   void time(const Description& description, const std::string& digest, int round);
-  /// Throws CannotGoOn unless a small case passes in a new process. No other worker may be alive.
+  /// Throws FatalRunError unless a small case passes in a new process. No other worker may be alive.
   void require_canary(const Description& after);
   /// Lets the worker exit. Due between jobs, and between rounds.
   void retire_worker();
@@ -51,7 +51,7 @@ class CaseRunner {
     Status status;
   };
 
-  /// Such a case measures the card for the others, and so runs without a cap on memory.
+  /// Such a case measures the GPU for the others, and so runs without a cap on memory.
   [[nodiscard]] bool is_ceiling(const Description& description) const;
   [[nodiscard]] bool needs_own_process(const Description& description) const;
   Attempt attempt(Job job, const Description& description, const std::string& request);

@@ -20,7 +20,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::string_view name_prefix = "gpuqual-cache-";
-/// Made once the folder is locked, so that a sweep takes neither a newborn folder nor a user's of a like name.
+/// Made once the directory is locked, so that a sweep takes neither a newborn directory nor a user's of a like name.
 constexpr std::string_view marker_name = ".temporary";
 /// The most that the driver accepts. At its default, a long suite evicts kernels before they are timed.
 constexpr std::uint64_t max_cache_bytes = std::uint64_t{4} << 30U;
@@ -30,15 +30,15 @@ constexpr std::array<std::uint32_t, 13> network_file_systems{0x6969,     0x517b,
                                                              0x6b414653, 0x00c36400, 0x0bd00bd0, 0x47504653, 0x19830326,
                                                              0xaad7aaea, 0x18031977, 0x65735546};
 
-bool is_local(const fs::path& folder) {
+bool is_local(const fs::path& directory) {
   struct statfs info{};
-  return statfs(folder.c_str(), &info) == 0 &&
+  return statfs(directory.c_str(), &info) == 0 &&
          std::ranges::count(network_file_systems, static_cast<std::uint32_t>(info.f_type)) == 0;
 }
 
-/// Not open unless the folder is this user's and nobody holds it.
-Descriptor try_lock(const fs::path& folder) {
-  Descriptor lock(open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC));
+/// Not open unless the directory is this user's and nobody holds it.
+Descriptor try_lock(const fs::path& directory) {
+  Descriptor lock(open(directory.c_str(), O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC));
   struct stat info{};
   const bool ours = lock.is_open() && fstat(lock.get(), &info) == 0 && info.st_uid == geteuid();
   return ours && flock(lock.get(), LOCK_EX | LOCK_NB) == 0 ? std::move(lock) : Descriptor();
@@ -47,13 +47,14 @@ Descriptor try_lock(const fs::path& folder) {
 void sweep_stale(const fs::path& parent) {
   std::error_code ignored;
   for (const auto& entry : fs::directory_iterator(parent, ignored)) {
-    const auto& folder = entry.path();
-    if (!folder.filename().native().starts_with(name_prefix) || !fs::exists(folder / marker_name, ignored)) continue;
-    if (const auto lock = try_lock(folder); lock.is_open()) fs::remove_all(folder, ignored);
+    const auto& directory = entry.path();
+    if (!directory.filename().native().starts_with(name_prefix) || !fs::exists(directory / marker_name, ignored))
+      continue;
+    if (const auto lock = try_lock(directory); lock.is_open()) fs::remove_all(directory, ignored);
   }
 }
 
-fs::path make_temporary_folder() {
+fs::path make_temporary_directory() {
   std::array<fs::path, 4> parents{environment("TMPDIR"), "/tmp", "/var/tmp", "/dev/shm"};
   // The network is slow and shared, but better than no run on a node that has nothing else.
   std::ranges::stable_partition(parents, is_local);
@@ -64,36 +65,36 @@ fs::path make_temporary_folder() {
     if (mkdtemp(name.data()) != nullptr) return name;
   }
   throw UsageError(
-      fmt::format("cannot make a temporary folder for the kernel cache: {}. Set TMPDIR.", system_error_text()));
+      fmt::format("cannot make a temporary directory for the kernel cache: {}. Set TMPDIR.", system_error_text()));
 }
 
-fs::path make_kept_folder(const fs::path& folder) {
+fs::path make_kept_directory(const fs::path& directory) {
   std::error_code error;
-  fs::create_directories(folder, error);
-  if (error || access(folder.c_str(), W_OK) != 0) {
+  fs::create_directories(directory, error);
+  if (error || access(directory.c_str(), W_OK) != 0) {
     throw UsageError(
-        fmt::format("--kernel-cache {}: {}", folder.string(), error ? error.message() : system_error_text()));
+        fmt::format("--kernel-cache {}: {}", directory.string(), error ? error.message() : system_error_text()));
   }
-  return fs::canonical(folder);
+  return fs::canonical(directory);
 }
 
 }  // namespace
 
 KernelCache::KernelCache(const std::optional<fs::path>& kept)
-    : folder_(kept ? make_kept_folder(*kept) : make_temporary_folder()), temporary_(!kept) {
+    : directory_(kept ? make_kept_directory(*kept) : make_temporary_directory()), temporary_(!kept) {
   if (!temporary_) return;
-  lock_ = try_lock(folder_);
-  if (lock_.is_open()) std::ofstream(folder_ / marker_name).flush();
+  lock_ = try_lock(directory_);
+  if (lock_.is_open()) std::ofstream(directory_ / marker_name).flush();
 }
 
 KernelCache::~KernelCache() {
   std::error_code ignored;
-  if (temporary_) fs::remove_all(folder_, ignored);
+  if (temporary_) fs::remove_all(directory_, ignored);
 }
 
 void KernelCache::apply_to(Environment& variables) const {
-  variables[cache_variable] = folder_;
-  variables["CUDA_CACHE_PATH"] = folder_;
+  variables[cache_variable] = directory_;
+  variables["CUDA_CACHE_PATH"] = directory_;
   variables["CUDA_CACHE_MAXSIZE"] = std::to_string(max_cache_bytes);
   variables.erase("CUDA_CACHE_DISABLE");
 }

@@ -11,7 +11,7 @@ namespace gpuqual {
 /// Where the workers of one run keep compiled kernels and plans. The user's own cache is neither read nor touched.
 class KernelCache {
  public:
-  /// Uses `kept`, and leaves it in place. Without it, makes a private folder on this node and removes it at the end,
+  /// Uses `kept`, and leaves it in place. Without it, makes a private directory on this node and removes it at the end,
   /// along with any that a killed run left.
   explicit KernelCache(const std::optional<std::filesystem::path>& kept = {});
   ~KernelCache();
@@ -22,7 +22,7 @@ class KernelCache {
   void apply_to(Environment& variables) const;
 
  private:
-  std::filesystem::path folder_;
+  std::filesystem::path directory_;
   bool temporary_;
   Descriptor lock_;
 };

@@ -22,20 +22,20 @@ namespace fs = std::filesystem;
 constexpr double base_timeout_s = 120;
 /// Far below what the slowest reference achieves on one core.
 constexpr double slowest_bytes_per_s = 10e6;
-/// Of one launch. It leaves time for the reference, however fast the card is.
+/// Of one launch. It leaves time for the reference, however fast the GPU is.
 constexpr double usual_flops_per_s = 5e9;
-/// A case launches its work some dozens of times, and a library may reach a few percent of the card's rate.
+/// A case launches its work some dozens of times, and a library may reach a few percent of the GPU's rate.
 constexpr double launch_margin = 1000;
-/// A tight `--timeout` is meant for cases, and must not make a sound card look broken.
+/// A tight `--timeout` is meant for cases, and must not make a sound GPU look broken.
 constexpr double least_chore_timeout_s = 10;
 
 fs::path own_program() { return fs::read_symlink("/proc/self/exe"); }
 
 const char* flag_for(Job job) {
   if (job == Job::describe) return "--describe";
-  if (job == Job::cards) return "--cards";
-  if (job == Job::rehearse) return "--rehearse";
-  return job == Job::probe ? "--machine" : "--worker";
+  if (job == Job::gpus) return "--cards";
+  if (job == Job::probe) return "--rehearse";
+  return job == Job::machine ? "--machine" : "--worker";
 }
 
 }  // namespace
@@ -60,33 +60,33 @@ Launcher Launcher::with_memory(std::optional<std::uint64_t> bytes) const {
   return other;
 }
 
-Launcher Launcher::shared_by(int workers, int seats) const {
+Launcher Launcher::shared_by(int workers, int cpu_slots) const {
   const auto cpus = usable_cpus();
   auto sharing = *this;
   // OpenBLAS starts its threads as it is loaded, so 64 workers would start 4,096.
   for (const char* name : {cpus_variable, "OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"}) {
-    sharing.variables_[name] = std::to_string(std::max(1, cpus * seats / workers));
+    sharing.variables_[name] = std::to_string(std::max(1, cpus * cpu_slots / workers));
   }
   sharing.slowdown_ = std::max(1.0, static_cast<double>(workers) / cpus);
   return sharing;
 }
 
-Launcher Launcher::on_card(const VisibleCard& card) const {
+Launcher Launcher::on_gpu(const VisibleGpu& gpu) const {
   auto confined = *this;
-  confined.card_ = card;
-  confined.variables_[visible_cards_variable] = card.selector;
+  confined.gpu_ = gpu;
+  confined.variables_[visible_gpus_variable] = gpu.selector;
   return confined;
 }
 
-Launcher Launcher::paced_for(double flops_per_s) const {
+Launcher Launcher::with_timeouts_for(double flops_per_s) const {
   auto paced = *this;
-  paced.card_flops_per_s_ = flops_per_s;
+  paced.gpu_flops_per_s_ = flops_per_s;
   return paced;
 }
 
 fs::path Launcher::program_for(Job job) const {
-  const auto folder = settings_.programs.empty() ? own_program().parent_path() : fs::path(settings_.programs);
-  return folder / (job == Job::time ? "gpuqual-bench" : "gpuqual-check");
+  const auto directory = settings_.programs.empty() ? own_program().parent_path() : fs::path(settings_.programs);
+  return directory / (job == Job::time ? "gpuqual-bench" : "gpuqual-check");
 }
 
 void Launcher::require(Job job) const {
@@ -105,7 +105,7 @@ std::unique_ptr<Worker> Launcher::start(Job job) const {
   require(job);
   std::vector<std::string> command{program_for(job), flag_for(job)};
   // A plugin's fault must not pass for the driver's.
-  if (job != Job::probe && job != Job::cards) {
+  if (job != Job::machine && job != Job::gpus) {
     for (const auto& plugin : settings_.plugins) command.insert(command.end(), {"--plugin", plugin});
   }
   if (settings_.memory_bytes) command.insert(command.end(), {"--memory", memory_size_word(*settings_.memory_bytes)});
@@ -115,7 +115,7 @@ std::unique_ptr<Worker> Launcher::start(Job job) const {
 double Launcher::case_timeout_s(const Description& description) const {
   const auto bytes = static_cast<double>(description.host_bytes) + static_cast<double>(description.min_device_bytes);
   double rate = usual_flops_per_s;
-  if (description.on_gpu && card_flops_per_s_) rate = std::min(rate, *card_flops_per_s_ / launch_margin);
+  if (description.on_gpu && gpu_flops_per_s_) rate = std::min(rate, *gpu_flops_per_s_ / launch_margin);
   const double work_s = description.flops / rate;
   return slowdown_ * settings_.timeout_s.value_or(base_timeout_s + (bytes / slowest_bytes_per_s) + work_s);
 }

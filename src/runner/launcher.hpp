@@ -11,7 +11,7 @@
 
 namespace gpuqual {
 
-enum class Job : std::uint8_t { describe, probe, cards, check, time, rehearse };
+enum class Job : std::uint8_t { describe, machine, gpus, check, time, probe };
 
 /// Starts workers as the settings of a run say. Unless those name another build, they lie beside the running program.
 class Launcher {
@@ -23,16 +23,16 @@ class Launcher {
   [[nodiscard]] Launcher of_own_build() const;
   /// The same, with another cap on memory or none.
   [[nodiscard]] Launcher with_memory(std::optional<std::uint64_t> bytes) const;
-  /// The same, for that many workers at once: each keeps to `seats` shares of the CPUs, and has longer if a share is
-  /// under one.
-  [[nodiscard]] Launcher shared_by(int workers, int seats) const;
-  /// The same, with workers that see no other card.
-  [[nodiscard]] Launcher on_card(const VisibleCard& card) const;
-  /// The same, with the time-outs that a card of this speed in FP64 needs.
-  [[nodiscard]] Launcher paced_for(double flops_per_s) const;
+  /// The same, for that many workers at once: each keeps to `cpu_slots` shares of the CPUs, and has longer if a share
+  /// is under one.
+  [[nodiscard]] Launcher shared_by(int workers, int cpu_slots) const;
+  /// The same, with workers that see no other GPU.
+  [[nodiscard]] Launcher on_gpu(const VisibleGpu& gpu) const;
+  /// The same, with the time-outs that a GPU of this speed in FP64 needs.
+  [[nodiscard]] Launcher with_timeouts_for(double flops_per_s) const;
 
   /// The one that its workers are confined to, if any.
-  [[nodiscard]] const std::optional<VisibleCard>& card() const { return card_; }
+  [[nodiscard]] const std::optional<VisibleGpu>& gpu() const { return gpu_; }
   /// The plugins that its workers load. All copies of a launcher share the one watcher.
   [[nodiscard]] PluginWatcher& plugins() const { return *plugins_; }
 
@@ -57,12 +57,12 @@ class Launcher {
   std::shared_ptr<PluginWatcher> plugins_ = std::make_shared<PluginWatcher>(settings_.plugins);
   Environment variables_;
   Console& console_;
-  std::optional<VisibleCard> card_;
+  std::optional<VisibleGpu> gpu_;
   double slowdown_ = 1;
-  std::optional<double> card_flops_per_s_;
+  std::optional<double> gpu_flops_per_s_;
 };
 
-/// The word that starts this program from a shell, in any folder.
+/// The word that starts this program from a shell, in any directory.
 std::string own_command();
 /// The same for the build whose workers a run used.
 std::string command_of(const RunSettings& settings);

@@ -6,7 +6,7 @@
 
 namespace gpuqual {
 
-Rehearser::Rehearser(Launcher launcher) : launcher_(std::move(launcher)) {
+MemoryProbe::MemoryProbe(Launcher launcher) : launcher_(std::move(launcher)) {
   try {
     const auto greeting = start();
     machine_ = greeting.machine.value_or(Machine{});
@@ -17,30 +17,30 @@ Rehearser::Rehearser(Launcher launcher) : launcher_(std::move(launcher)) {
   }
 }
 
-Reply Rehearser::start() {
-  worker_ = launcher_.start(Job::rehearse);
+Reply MemoryProbe::start() {
+  worker_ = launcher_.start(Job::probe);
   return worker_->receive(launcher_.chore_timeout_s(), [](const Reply& answer) { return answer.machine.has_value(); });
 }
 
-Rehearsal Rehearser::rehearse(const Description& description) {
-  Rehearsal rehearsal;
+ProbeResult MemoryProbe::probe(const Description& description) {
+  ProbeResult probe_result;
   try {
     if (!worker_) start();
     worker_->send(description.id);
     auto reply = worker_->receive(launcher_.case_timeout_s(description), [&](const Reply& answer) {
-      return answer.rehearsal && answer.rehearsal->run.id == description.id;
+      return answer.probe_result && answer.probe_result->run.id == description.id;
     });
     machine_.libraries = std::move(reply.libraries);
-    rehearsal = std::move(reply.rehearsal).value_or(rehearsal);
+    probe_result = std::move(reply.probe_result).value_or(probe_result);
   } catch (const WorkerLost& lost) {
-    rehearsal.run.status = lost.status();
+    probe_result.run.status = lost.status();
   }
   // A library that was refused memory half-way through planning may keep what it had got.
-  if (rehearsal.run.status.bad() || rehearsal.run.refused_memory.value_or(false)) retire();
-  return rehearsal;
+  if (probe_result.run.status.bad() || probe_result.run.out_of_memory.value_or(false)) retire();
+  return probe_result;
 }
 
 // How it would exit says nothing about memory, and killing it is quicker.
-void Rehearser::retire() { worker_.reset(); }
+void MemoryProbe::retire() { worker_.reset(); }
 
 }  // namespace gpuqual

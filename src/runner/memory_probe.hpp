@@ -8,18 +8,18 @@
 namespace gpuqual {
 
 /// Rehearses cases in one worker, which it replaces whenever the worker's state is in doubt.
-class Rehearser {
+class MemoryProbe {
  public:
   /// Starts the worker, and with it CUDA. Survives a driver that crashes or hangs it.
-  explicit Rehearser(Launcher launcher);
+  explicit MemoryProbe(Launcher launcher);
 
-  /// Its card, and the libraries that have been mapped so far.
+  /// Its GPU, and the libraries that have been mapped so far.
   [[nodiscard]] const Machine& machine() const { return machine_; }
-  /// Empty unless the card is ready.
+  /// Empty unless the GPU is ready.
   [[nodiscard]] std::optional<std::uint64_t> room_bytes() const { return room_bytes_; }
 
-  Rehearsal rehearse(const Description& description);
-  /// The card is free when this returns. A later case starts another worker.
+  ProbeResult probe(const Description& description);
+  /// The GPU is free when this returns. A later case starts another worker.
   void retire();
 
  private:

@@ -13,11 +13,11 @@
 namespace gpuqual {
 
 Machine machine_without_probe(const WorkerLost& lost) {
-  const bool has_card = nvidia_card_present();
-  return {.gpu = {.state = has_card ? GpuState::broken : GpuState::absent,
+  const bool has_gpu = nvidia_gpu_present();
+  return {.gpu = {.state = has_gpu ? GpuState::broken : GpuState::absent,
                   .problem = fmt::format("{}{}",
-                                         has_card ? "starting CUDA failed (see what nvidia-smi and dmesg say): "
-                                                  : "no NVIDIA card is present, and looking for one failed: ",
+                                         has_gpu ? "starting CUDA failed (see what nvidia-smi and dmesg say): "
+                                                 : "no NVIDIA GPU is present, and looking for one failed: ",
                                          lost.what())},
           .host = describe_host(),
           .build = build_info()};
@@ -70,7 +70,7 @@ KnownIssues Describer::known_issues(const std::vector<std::string>& files) {
 }
 
 Machine probe_machine(const Launcher& launcher) {
-  const auto worker = launcher.start(Job::probe);
+  const auto worker = launcher.start(Job::machine);
   Machine machine;
   try {
     const auto reply =
@@ -83,10 +83,10 @@ Machine probe_machine(const Launcher& launcher) {
   // Otherwise every GPU case would end in an error, which reads as a fault of the library.
   if (machine.gpu.state == GpuState::ready && !machine.build.cuda_compiler.empty()) launcher.require_usable_toolkit();
   machine.plugins = launcher.plugins().original();
-  // A card that was asked for and is not there must not pass for a machine that has none.
-  if (const auto& card = launcher.card()) {
+  // A GPU that was asked for and is not there must not pass for a machine that has none.
+  if (const auto& gpu = launcher.gpu()) {
     if (machine.gpu.state == GpuState::absent) machine.gpu.state = GpuState::broken;
-    if (!card->problem.empty()) machine.gpu = {.state = GpuState::broken, .problem = card->problem};
+    if (!gpu->problem.empty()) machine.gpu = {.state = GpuState::broken, .problem = gpu->problem};
   }
   return machine;
 }

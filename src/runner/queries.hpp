@@ -31,7 +31,7 @@ Machine probe_machine(const Launcher& launcher);
 /// That answer.
 Machine machine_without_probe(const WorkerLost& lost);
 
-/// A small case that passes on any sound card, or on any sound host.
+/// A small case that passes on any sound GPU, or on any sound host.
 std::string canary_id(bool on_gpu);
 Status run_canary(const Launcher& launcher, bool on_gpu);
 /// In a worker of its own, and without a record.

@@ -51,7 +51,7 @@ RunSettings requested_settings(const Request& request, RunSettings settings = {}
 /// The same for a run that starts now. One that is given its rounds adds none, unless it is `comparing`.
 RunSettings new_run_settings(const Request& request, bool comparing);
 
-/// The arguments, each after a blank, that select its cases from any folder.
+/// The arguments, each after a blank, that select its cases from any directory.
 std::string selection_arguments(const Request& request);
 
 }  // namespace gpuqual

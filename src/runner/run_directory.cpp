@@ -13,33 +13,34 @@ namespace {
 
 namespace fs = std::filesystem;
 
-bool has_record(const fs::path& folder_or_record) { return holds_record(run_folder(folder_or_record)); }
+bool has_record(const fs::path& directory_or_record) { return holds_record(run_directory(directory_or_record)); }
 
-bool holds_fleet(const fs::path& folder) {
+bool holds_fleet(const fs::path& directory) {
   try {
-    return std::ranges::any_of(read_roster(folder), [&](const auto& name) { return fs::is_directory(folder / name); });
+    return std::ranges::any_of(read_roster(directory),
+                               [&](const auto& name) { return fs::is_directory(directory / name); });
   } catch (const UsageError&) {
     return false;  // someone else's file of that name
   }
 }
 
-[[noreturn]] void refuse_to_overwrite(const fs::path& folder, bool resumable = true) {
-  throw UsageError(fmt::format("{} already holds a run. {} another folder.", folder.string(),
+[[noreturn]] void refuse_to_overwrite(const fs::path& directory, bool resumable = true) {
+  throw UsageError(fmt::format("{} already holds a run. {} another directory.", directory.string(),
                                resumable ? "Add --resume to complete it, or name" : "Name"));
 }
 
 }  // namespace
 
-Request with_resumed_folder(Request request) {
-  if (request.output) request.output = run_folder(*request.output);
+Request with_resumed_directory(Request request) {
+  if (request.output) request.output = run_directory(*request.output);
   if (!request.resume || request.output) return request;
   auto& words = request.selection.patterns;
-  if (words.empty()) throw UsageError("--resume needs the folder of a run: gpuqual run --resume DIR");
+  if (words.empty()) throw UsageError("--resume needs the directory of a run: gpuqual run --resume DIR");
   const auto found = std::ranges::find_if(words, has_record);
   if (found == words.end()) {
-    throw UsageError(fmt::format("--resume: {} is not the folder of a run, or its {}", words.back(), record_name));
+    throw UsageError(fmt::format("--resume: {} is not the directory of a run, or its {}", words.back(), record_name));
   }
-  request.output = run_folder(*found);
+  request.output = run_directory(*found);
   words.erase(found);
   // A record that was cut off in its first line names no cases, and the default suite is no substitute for them.
   if (request.selection.empty()) read_run(*request.output);
@@ -53,26 +54,26 @@ std::optional<Record> open_existing_record(const Request& request) {
   return record;
 }
 
-Record open_new_record(const fs::path& folder, bool resumable) {
-  // A run there would stand for the whole folder, and hide the others.
-  if (holds_fleet(folder)) {
-    throw UsageError(fmt::format("{} holds the runs of several cards. Name another folder.", folder.string()));
+Record open_new_record(const fs::path& directory, bool resumable) {
+  // A run there would stand for the whole directory, and hide the others.
+  if (holds_fleet(directory)) {
+    throw UsageError(fmt::format("{} holds the runs of several GPUs. Name another directory.", directory.string()));
   }
-  Record record(folder);
-  if (record.holds_run()) refuse_to_overwrite(folder, resumable);
+  Record record(directory);
+  if (record.holds_run()) refuse_to_overwrite(directory, resumable);
   return record;
 }
 
-fs::path make_default_folder() {
+fs::path make_default_directory() {
   const fs::path parent = "runs";
   const auto name = replace_all(replace_all(timestamp(), ":", ""), "-", "");
   std::error_code error;
   fs::create_directories(parent, error);
   for (int attempt = 1; !error; ++attempt) {
-    auto folder = parent / (attempt == 1 ? name : fmt::format("{}-{}", name, attempt));
-    if (fs::create_directory(folder, error)) return folder;
+    auto directory = parent / (attempt == 1 ? name : fmt::format("{}-{}", name, attempt));
+    if (fs::create_directory(directory, error)) return directory;
   }
-  throw UsageError(fmt::format("cannot make a folder under {}: {}. Name one with -o.", fs::absolute(parent).string(),
+  throw UsageError(fmt::format("cannot make a directory under {}: {}. Name one with -o.", fs::absolute(parent).string(),
                                error.message()));
 }
 

@@ -51,7 +51,7 @@ void add_ceilings(SelectedCases& cases, const Launcher& launcher) {
 /// From the cases that were selected to those that are run.
 SelectedCases adjusted(SelectedCases cases, const RunSettings& settings, const GpuInfo& gpu, const Launcher& launcher) {
   for (auto& one : cases) one.timed = one.timed && !settings.check_only;
-  // A busy card will be timed when the run is resumed, and no case can join it then.
+  // A busy GPU will be timed when the run is resumed, and no case can join it then.
   if (gpu.state == GpuState::ready || gpu.state == GpuState::busy) add_ceilings(cases, launcher);
   return cases;
 }
@@ -64,12 +64,12 @@ KnownIssues narrowed_to(const SelectedCases& cases, KnownIssues issues) {
   return issues;
 }
 
-/// The verdict would otherwise speak for a card that was never tried.
-void require_card_for_cap(const RunSettings& settings, const GpuInfo& gpu) {
+/// The verdict would otherwise speak for a GPU that was never tried.
+void require_gpu_for_cap(const RunSettings& settings, const GpuInfo& gpu) {
   const auto most_bytes = memory_beside_context(gpu, 0);
   if (!settings.memory_bytes || !most_bytes || *settings.memory_bytes <= *most_bytes) return;
   throw UsageError(
-      fmt::format("--memory {}: beside its context, this card has only {}. It can stand in for smaller ones.",
+      fmt::format("--memory {}: beside its context, this GPU has only {}. It can stand in for smaller ones.",
                   memory_size_word(*settings.memory_bytes), format_bytes(*most_bytes)));
 }
 
@@ -106,12 +106,12 @@ void require_known_families(const Run& run, const Launcher& launcher) {
 }
 
 void require_same_stack(const Machine& recorded, const Machine& present) {
-  // What a busy card could not tell is no difference, and nothing will be run on it.
-  if (present.gpu.state == GpuState::busy && stack_differences(present, recorded).empty()) return;
-  const auto differences = stack_differences(recorded, present);
+  // What a busy GPU could not tell is no difference, and nothing will be run on it.
+  if (present.gpu.state == GpuState::busy && version_differences(present, recorded).empty()) return;
+  const auto differences = version_differences(recorded, present);
   if (differences.empty()) return;
   const auto problem = present.gpu.problem.empty() ? "" : fmt::format(" Here, {}", present.gpu.problem);
-  throw UsageError(fmt::format("cannot resume on another stack: {}. Start a new run in another folder.{}",
+  throw UsageError(fmt::format("cannot resume on another stack: {}. Start a new run in another directory.{}",
                                fmt::join(differences, "; "), problem));
 }
 
@@ -121,7 +121,7 @@ std::string random_id() { return fmt::format("{:08x}{:08x}", std::random_device(
 
 RunHeader plan_new_run(SelectedCases cases, const Machine& machine, const RunSettings& settings,
                        const Launcher& launcher) {
-  require_card_for_cap(settings, machine.gpu);
+  require_gpu_for_cap(settings, machine.gpu);
   RunHeader header{.started = timestamp(), .settings = settings, .machine = machine, .id = random_id()};
   header.share = keep_shard(cases, settings.shard, settings.check_only);
   // Another build may not know every case that this one's list names.

@@ -10,7 +10,7 @@ namespace gpuqual {
 std::string random_id();
 
 /// Keeps the cases of the run's shard, and adds the ceilings and the known issues. Throws UsageError for a cap on
-/// memory that the card is too small for.
+/// memory that the GPU is too small for.
 RunHeader plan_new_run(std::vector<SelectedCase> cases, const Machine& machine, const RunSettings& settings,
                        const Launcher& launcher);
 

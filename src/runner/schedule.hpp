@@ -18,17 +18,17 @@ struct Resources {
   int cpus = 1;
   std::uint64_t host_bytes = 0;
   std::optional<int> jobs;  ///< Workers that the user asked for, in place of one for each CPU.
-  bool capped = false;      ///< Each case on the card is left only some of its memory.
+  bool capped = false;      ///< Each case on the GPU is left only some of its memory.
 };
 
 /// Which cases are checked alone, and what the others claim while they run.
 struct Schedule {
-  Cases alone;                  ///< In the order given, but with the cases of one problem together.
-  std::vector<Errand> errands;  ///< Longest first, so that the workers end together.
-  Claim supply;                 ///< What the errands may hold between them.
-  std::string restraint;        ///< Why the workers that were asked for cannot do all that they might.
+  Cases alone;                     ///< In the order given, but with the cases of one problem together.
+  std::vector<CaseBatch> batches;  ///< Longest first, so that the workers end together.
+  Reservation supply;              ///< What the errands may hold between them.
+  std::string restraint;           ///< Why the workers that were asked for cannot do all that they might.
 
-  [[nodiscard]] int workers() const { return supply.seats; }
+  [[nodiscard]] int workers() const { return supply.cpu_slots; }
   /// The cases of all errands.
   [[nodiscard]] Cases side_by_side() const;
 };

@@ -36,7 +36,7 @@ class Supervisor {
   Supervisor(const Task& task, Console& console, EarlyEnd& early_end)
       : task_(task),
         console_(console),
-        launcher_(paced_for_card(task.launcher, task.record.run())),
+        launcher_(with_timeouts_for_gpu(task.launcher, task.record.run())),
         recorder_(task.record, early_end),
         runner_(recorder_, launcher_) {}
 
@@ -49,7 +49,7 @@ class Supervisor {
     if (!schedule.restraint.empty()) console_.say("--jobs has less effect than asked: " + schedule.restraint);
     // These go first, so that the kernels which they find in the cache are the same in every run.
     run_phase("checking", schedule.alone, [&](const CaseRecord& record) { runner_.check(record.description); });
-    if (!schedule.errands.empty()) check_in_parallel(schedule);
+    if (!schedule.batches.empty()) check_in_parallel(schedule);
     look_again_at_failures();
   }
 
@@ -60,7 +60,7 @@ class Supervisor {
     auto cases = cases_where([&](const CaseRecord& record) {
       return record.needs_round(round) && (!extra || due_extra_round(record, round, wanted));
     });
-    // So that neither a warming card nor a case's neighbour biases every round in the same way.
+    // So that neither a warming GPU nor a case's neighbour biases every round in the same way.
     std::ranges::shuffle(cases, std::mt19937(seed));
     const auto name = extra ? fmt::format("timing again, round {} of at most {}", round, settings.last_round())
                             : fmt::format("timing, round {} of {}", round, settings.rounds);

@@ -35,33 +35,33 @@ void in_threads(int count, const std::function<void()>& work) {
 }
 
 /// The queue, for many threads.
-class Desk {
+class JobQueue {
  public:
-  explicit Desk(const Schedule& schedule) : queue_(schedule.errands, schedule.supply) {}
+  explicit JobQueue(const Schedule& schedule) : queue_(schedule.batches, schedule.supply) {}
 
   /// Waits until there is room for an errand. Null when all have been taken.
-  const Errand* take() {
+  const CaseBatch* take() {
     // A signal wakes nobody.
     constexpr std::chrono::milliseconds between_looks(50);
     std::unique_lock lock(mutex_);
     while (!queue_.all_taken()) {
       throw_if_interrupted();
-      if (const auto* errand = queue_.take()) return errand;
+      if (const auto* batch = queue_.take()) return batch;
       room_.wait_for(lock, between_looks);
     }
     return nullptr;
   }
 
-  void give_back(const Errand& errand) {
+  void give_back(const CaseBatch& batch) {
     const std::scoped_lock lock(mutex_);
-    queue_.give_back(errand);
+    queue_.give_back(batch);
     room_.notify_all();
   }
 
  private:
   std::mutex mutex_;
   std::condition_variable room_;
-  ErrandQueue queue_;
+  CaseBatchQueue queue_;
 };
 
 }  // namespace
@@ -75,10 +75,10 @@ void take_turn(const Description& description, Console& console, const std::func
 
 void check_side_by_side(const Schedule& schedule, Recorder& recorder, const Launcher& launcher, Console& console,
                         CrowdedOut& crowded_out) {
-  Desk desk(schedule);
+  JobQueue desk(schedule);
   std::mutex mutex;
-  const auto run = [&](const Errand& errand, CaseRunner& runner) {
-    for (const auto* one : errand.cases) {
+  const auto run = [&](const CaseBatch& batch, CaseRunner& runner) {
+    for (const auto* one : batch.cases) {
       take_turn(one->description, console, [&] {
         const auto lack = runner.check_beside_others(one->description);
         if (!lack) return;
@@ -91,19 +91,19 @@ void check_side_by_side(const Schedule& schedule, Recorder& recorder, const Laun
     // Both runners must end within the thread, since a worker dies with the thread that started it.
     const auto sharing = launcher.shared_by(schedule.workers(), 1);
     CaseRunner runner(recorder, sharing);
-    while (const auto* errand = desk.take()) {
-      if (errand->claim.seats == 1) {
-        run(*errand, runner);
-        if (errand->claim.host_bytes > most_idle_bytes) runner.retire_worker();
+    while (const auto* batch = desk.take()) {
+      if (batch->claim.cpu_slots == 1) {
+        run(*batch, runner);
+        if (batch->claim.host_bytes > most_idle_bytes) runner.retire_worker();
       } else {
         // A process learns its number of CPUs as it starts.
         runner.retire_worker();
-        const auto wide = launcher.shared_by(schedule.workers(), errand->claim.seats);
+        const auto wide = launcher.shared_by(schedule.workers(), batch->claim.cpu_slots);
         CaseRunner wide_runner(recorder, wide);
-        run(*errand, wide_runner);
+        run(*batch, wide_runner);
         wide_runner.retire_worker();
       }
-      desk.give_back(*errand);
+      desk.give_back(*batch);
     }
     runner.retire_worker();
   });

@@ -17,15 +17,15 @@ namespace {
 namespace fs = std::filesystem;
 
 /// Where the packagings of CUDA keep their libraries, in order of preference.
-constexpr std::array library_folders{".",
-                                     "lib64",
-                                     "lib",
-                                     "targets/*/lib",
-                                     "extras/CUPTI/lib64",
-                                     "lib/*-linux-gnu",
-                                     "*/lib",
-                                     "nvidia/*/lib",
-                                     "lib/python3*/*-packages/nvidia/*/lib"};
+constexpr std::array library_directories{".",
+                                         "lib64",
+                                         "lib",
+                                         "targets/*/lib",
+                                         "extras/CUPTI/lib64",
+                                         "lib/*-linux-gnu",
+                                         "*/lib",
+                                         "nvidia/*/lib",
+                                         "lib/python3*/*-packages/nvidia/*/lib"};
 
 /// Loaded by the libraries under test, or beside them.
 constexpr std::array companion_libraries{"cublasLt", "cusparse", "nvJitLink", "nvrtc", "cupti"};
@@ -35,9 +35,9 @@ std::vector<fs::path> matching(const fs::path& root, const fs::path& pattern) {
   for (const auto& part : pattern) {
     if (part == ".") continue;
     std::vector<fs::path> deeper;
-    for (const auto& folder : found) {
+    for (const auto& directory : found) {
       std::error_code unreadable;
-      for (const auto& entry : fs::directory_iterator(folder, unreadable)) {
+      for (const auto& entry : fs::directory_iterator(directory, unreadable)) {
         const bool matches = fnmatch(part.c_str(), entry.path().filename().c_str(), 0) == 0;
         if (matches && entry.exists(unreadable)) deeper.push_back(entry.path());
       }
@@ -62,8 +62,8 @@ std::vector<fs::path> files_in(const fs::path& directory, const std::string& pat
 }
 
 std::vector<fs::path> library_files(const fs::path& root, const std::string& pattern) {
-  for (const fs::path folder : library_folders) {
-    if (auto found = matching(root, folder / pattern); !found.empty()) return found;
+  for (const fs::path directory : library_directories) {
+    if (auto found = matching(root, directory / pattern); !found.empty()) return found;
   }
   return {};
 }
@@ -84,26 +84,28 @@ std::optional<fs::path> find_vendor_library(const fs::path& root, std::string_vi
 
 Environment toolkit_environment(const fs::path& root) {
   std::error_code unreadable;
-  if (!fs::is_directory(root, unreadable)) throw UsageError(fmt::format("--toolkit {}: no such folder", root.string()));
+  if (!fs::is_directory(root, unreadable))
+    throw UsageError(fmt::format("--toolkit {}: no such directory", root.string()));
   const auto absolute = fs::canonical(root);
   if (absolute.native().find_first_of(":;") != std::string::npos) {
     throw UsageError(fmt::format("--toolkit {}: a library path cannot hold ':' or ';'", absolute.string()));
   }
-  std::vector<std::string> folders;
-  const auto add_folder_of = [&](const char* name) {
+  std::vector<std::string> directories;
+  const auto add_directory_of = [&](const char* name) {
     const auto file = find_vendor_library(absolute, name);
-    if (file && std::ranges::count(folders, file->parent_path().string()) == 0) folders.push_back(file->parent_path());
+    if (file && std::ranges::count(directories, file->parent_path().string()) == 0)
+      directories.push_back(file->parent_path());
   };
-  std::ranges::for_each(vendor_libraries, add_folder_of);
-  if (folders.empty()) {
+  std::ranges::for_each(vendor_libraries, add_directory_of);
+  if (directories.empty()) {
     throw UsageError(
         fmt::format("--toolkit {}: it holds no libcufft, libcublas or libcusolver. Name a CUDA toolkit, a "
-                    "conda environment or pip's nvidia folder.",
+                    "conda environment or pip's nvidia directory.",
                     root.string()));
   }
-  std::ranges::for_each(companion_libraries, add_folder_of);
-  if (const auto inherited = environment("LD_LIBRARY_PATH"); !inherited.empty()) folders.push_back(inherited);
-  return {{toolkit_variable, absolute.string()}, {"LD_LIBRARY_PATH", fmt::format("{}", fmt::join(folders, ":"))}};
+  std::ranges::for_each(companion_libraries, add_directory_of);
+  if (const auto inherited = environment("LD_LIBRARY_PATH"); !inherited.empty()) directories.push_back(inherited);
+  return {{toolkit_variable, absolute.string()}, {"LD_LIBRARY_PATH", fmt::format("{}", fmt::join(directories, ":"))}};
 }
 
 }  // namespace gpuqual

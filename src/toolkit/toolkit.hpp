@@ -28,7 +28,7 @@ enum class LibrarySource : std::uint8_t {
 /// Those that cases can test.
 inline constexpr std::array vendor_libraries{"cufft", "cublas", "cusolver"};
 
-/// Tells a worker which folder `--toolkit` named.
+/// Tells a worker which directory `--toolkit` named.
 inline constexpr const char* toolkit_variable = "GPUQUAL_TOOLKIT";
 /// Tells a worker where it may keep plans for the other workers of its run.
 inline constexpr const char* cache_variable = "GPUQUAL_CACHE";
@@ -41,8 +41,8 @@ std::vector<std::filesystem::path> library_files(const std::filesystem::path& ro
 std::optional<std::filesystem::path> only_version(const std::vector<std::filesystem::path>& found,
                                                   std::string_view place, std::string_view name);
 
-/// `lib<name>.so*` in a CUDA toolkit, a conda environment or pip's `nvidia` folder. Throws UsageError if `root` holds
-/// several versions, since a guess could qualify the wrong one.
+/// `lib<name>.so*` in a CUDA toolkit, a conda environment or pip's `nvidia` directory. Throws UsageError if `root`
+/// holds several versions, since a guess could qualify the wrong one.
 std::optional<std::filesystem::path> find_vendor_library(const std::filesystem::path& root, std::string_view name);
 
 /// The variables that make a new process use the libraries under `root`. Throws UsageError if there are none.

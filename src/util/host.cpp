@@ -19,17 +19,17 @@ std::optional<std::uint64_t> number_in(const fs::path& file) { return parse_unsi
 /// This process's control groups and their ancestors, of version 2 and of version 1's `controller`. Any may set a
 /// limit.
 std::vector<fs::path> control_groups(const fs::path& root, const std::string& controller) {
-  std::vector<fs::path> folders;
+  std::vector<fs::path> directories;
   for (const auto& line : split(read_if_present(root / "proc/self/cgroup"), '\n')) {
     const auto fields = split(line, ':');
     if (fields.size() < 3) continue;
     if (!fields[1].empty() && std::ranges::count(split(fields[1], ','), controller) == 0) continue;
-    folders.push_back(root / "sys/fs/cgroup" / fields[1]);
+    directories.push_back(root / "sys/fs/cgroup" / fields[1]);
     // containerd puts colons in the names of its groups.
     const fs::path group = line.substr(fields[0].size() + fields[1].size() + 2);
-    for (const auto& part : group.relative_path()) folders.push_back(folders.back() / part);
+    for (const auto& part : group.relative_path()) directories.push_back(directories.back() / part);
   }
-  return folders;
+  return directories;
 }
 
 std::optional<std::uint64_t> cpu_quota(const fs::path& group) {
@@ -90,12 +90,12 @@ std::uint64_t free_host_bytes(const fs::path& root) {
   return std::min(bytes, limit - std::min(limit, mapped));
 }
 
-bool nvidia_card_present(const fs::path& root) {
+bool nvidia_gpu_present(const fs::path& root) {
   std::error_code unreadable;
   for (const auto& device : fs::directory_iterator(root / "sys/bus/pci/devices", unreadable)) {
     // Class 03 is a display or 3D controller; NVIDIA also makes bridges and audio devices.
-    const bool is_card = read_if_present(device.path() / "class").starts_with("0x03");
-    if (is_card && read_if_present(device.path() / "vendor").starts_with("0x10de")) return true;
+    const bool is_gpu = read_if_present(device.path() / "class").starts_with("0x03");
+    if (is_gpu && read_if_present(device.path() / "vendor").starts_with("0x10de")) return true;
   }
   // Sandboxes and WSL show no PCI bus.
   return fs::exists(root / "dev/nvidiactl", unreadable) ||

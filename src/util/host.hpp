@@ -12,16 +12,16 @@ namespace gpuqual {
 /// Tells a worker its share of the CPUs.
 inline constexpr const char* cpus_variable = "GPUQUAL_CPUS";
 
-inline constexpr const char* visible_cards_variable = "CUDA_VISIBLE_DEVICES";
-/// Makes the kernels of gpuqual's own take a card for one with only so much shared memory for a block.
+inline constexpr const char* visible_gpus_variable = "CUDA_VISIBLE_DEVICES";
+/// Makes the kernels of gpuqual's own take a GPU for one with only so much shared memory for a block.
 inline constexpr const char* shared_bytes_variable = "GPUQUAL_SHARED_BYTES";
 
 /// Within the affinity mask, the control group's quota and that share.
 int usable_cpus(const std::filesystem::path& root = "/");
 /// Within the control group's limit and the address-space limit.
 std::uint64_t free_host_bytes(const std::filesystem::path& root = "/");
-/// Asks the kernel, not the driver, so that a broken driver cannot hide a card.
-bool nvidia_card_present(const std::filesystem::path& root = "/");
+/// Asks the kernel, not the driver, so that a broken driver cannot hide a GPU.
+bool nvidia_gpu_present(const std::filesystem::path& root = "/");
 /// True under WSL 2, where the GPU is reached through Windows. A container there sees the same device.
 bool runs_under_wsl(const std::filesystem::path& root = "/");
 

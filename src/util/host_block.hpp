@@ -11,13 +11,13 @@ namespace gpuqual {
 /// Owns memory of any kind, together with the way to free it.
 using Block = std::unique_ptr<std::byte, std::function<void(std::byte*)>>;
 
-class HostRefusal : public Error {
+class HostOutOfMemory : public Error {
  public:
   using Error::Error;
 };
 
 /// Page-aligned host memory, in huge pages where the kernel offers them: touching gigabytes in small pages takes longer
-/// than transforming them. Throws HostRefusal if the host refuses.
+/// than transforming them. Throws HostOutOfMemory if the host refuses.
 Block allocate_host_block(std::size_t bytes);
 
 template <class T>

@@ -20,7 +20,7 @@
 namespace gpuqual {
 namespace {
 
-/// Freeing a whole card takes seconds. A process inside a wedged driver never ends, and is then left behind.
+/// Freeing a whole GPU takes seconds. A process inside a wedged driver never ends, and is then left behind.
 constexpr double kill_patience_s = 15;
 constexpr std::chrono::milliseconds exit_poll{1};
 /// What a shell gives for a program that it cannot start.

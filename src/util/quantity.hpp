@@ -11,7 +11,7 @@ inline constexpr std::uint64_t kibibyte = 1024;
 inline constexpr std::uint64_t mebibyte = 1024 * kibibyte;
 inline constexpr std::uint64_t gibibyte = 1024 * mebibyte;
 
-/// The step in which the driver takes memory from the card.
+/// The step in which the driver takes memory from the GPU.
 inline constexpr std::uint64_t granule_bytes = 2 * mebibyte;
 
 constexpr std::uint64_t in_whole_granules(std::uint64_t bytes) {
@@ -26,7 +26,7 @@ struct Quantity {
 
 std::optional<Quantity> read_quantity(std::string_view text);
 
-/// Whether `text` is such as "G", "gb" or "GiB". As on a card's box, each of those is 2^30 bytes.
+/// Whether `text` is such as "G", "gb" or "GiB". As on a GPU's box, each of those is 2^30 bytes.
 bool is_memory_unit(std::string_view text);
 
 struct MemorySize {

@@ -11,10 +11,10 @@
 
 namespace gpuqual {
 
-void make_folder(const std::filesystem::path& folder) {
+void make_directory(const std::filesystem::path& directory) {
   std::error_code error;
-  std::filesystem::create_directories(folder, error);
-  if (error) throw UsageError(fmt::format("cannot make the folder {}: {}", folder.string(), error.message()));
+  std::filesystem::create_directories(directory, error);
+  if (error) throw UsageError(fmt::format("cannot make the directory {}: {}", directory.string(), error.message()));
 }
 
 void write_whole(const std::filesystem::path& file, std::string_view text) {

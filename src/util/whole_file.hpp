@@ -6,7 +6,7 @@
 namespace gpuqual {
 
 /// And those above it. Throws UsageError if it cannot.
-void make_folder(const std::filesystem::path& folder);
+void make_directory(const std::filesystem::path& directory);
 
 /// Readers see all of `text`, or the file as it was. Throws Error if it cannot be written.
 void write_whole(const std::filesystem::path& file, std::string_view text);

@@ -30,7 +30,7 @@ void add_options(CLI::App& app, WorkerOptions& options) {
       ->check(filled);
   app.add_option("--family", options.family, "Only the cases of this family")->check(filled);
   app.add_option("--place", options.place, "Only the cases that run there")->check(CLI::IsMember({"gpu", "host"}));
-  app.add_option("--toolkit", options.toolkit, "Use the vendor libraries under this folder")->check(filled);
+  app.add_option("--toolkit", options.toolkit, "Use the vendor libraries under this directory")->check(filled);
   app.add_option_function<std::string>(
          "--memory", [&](const std::string& size) { options.memory_bytes = read_memory_size(size); },
          "Leave each case only this much device memory, such as 2G")
@@ -40,9 +40,9 @@ void add_options(CLI::App& app, WorkerOptions& options) {
   // For `gpuqual` alone, so they are in no group of the help.
   app.add_flag_callback("--describe", [&] { options.mode = Mode::describe; })->group("");
   app.add_flag_callback("--machine", [&] { options.mode = Mode::machine; })->group("");
-  app.add_flag_callback("--cards", [&] { options.mode = Mode::cards; })->group("");
+  app.add_flag_callback("--cards", [&] { options.mode = Mode::gpus; })->group("");
   app.add_flag_callback("--worker", [&] { options.mode = Mode::worker; })->group("");
-  app.add_flag_callback("--rehearse", [&] { options.mode = Mode::rehearse; })->group("");
+  app.add_flag_callback("--rehearse", [&] { options.mode = Mode::probe; })->group("");
 }
 
 }  // namespace

@@ -11,7 +11,7 @@
 // What gpuqual-check and gpuqual-bench share.
 namespace gpuqual {
 
-enum class Mode : std::uint8_t { standalone, help, describe, machine, cards, worker, rehearse };
+enum class Mode : std::uint8_t { standalone, help, describe, machine, gpus, worker, probe };
 
 struct WorkerOptions {
   Mode mode = Mode::standalone;

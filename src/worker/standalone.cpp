@@ -57,8 +57,8 @@ void refuse_unmatched(const std::string& name) {
       name));
 }
 
-Scoreboard::Scoreboard(Rig& rig, const WorkerOptions& options, const Registry& registry)
-    : rig_(rig),
+Scoreboard::Scoreboard(WorkerContext& context, const WorkerOptions& options, const Registry& registry)
+    : context_(context),
       require_gpu_(options.require_gpu),
       allow_skips_(options.allow_skips),
       issues_(read_known_issues(built_in_issues(), options.known_issue_files, describe_with(registry))) {}
@@ -68,7 +68,7 @@ Status Scoreboard::add(const SelectedCase& selected, const WorkerResult& measure
   apply_known_issues(issues_, mapped_libraries(), result);
   auto& status = result.status;
   status.reason = printable(status.reason);
-  if (status.cause == Cause::no_gpu && (require_gpu_ || rig_.gpu().info.state == GpuState::broken)) {
+  if (status.cause == Cause::no_gpu && (require_gpu_ || context_.gpu().info.state == GpuState::broken)) {
     status.outcome = Outcome::error;
   }
   // A case may be repeated, and is fixed only if it never went wrong.
@@ -95,7 +95,7 @@ int Scoreboard::exit_status() const {
     std::cerr << fmt::format("{}: {}: {}\n", status.passed() ? "FIXED" : "KNOWN", id, status.reason);
   }
   if (bad_) return exit_failure;
-  if (busy_) return explained(exit_no_verdict, "NO VERDICT: another job was using the card");
+  if (busy_) return explained(exit_no_verdict, "NO VERDICT: another job was using the GPU");
   if (require_gpu_ && !checked_on_gpu_) return explained(exit_failure, "FAIL: --require-gpu needs a checked GPU case");
   if (!checked_) return explained(exit_all_skipped, "Every case was skipped.");
   const auto skipped = skips_.named().size() + skips_.excessive();

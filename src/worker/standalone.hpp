@@ -25,7 +25,7 @@ std::vector<SelectedCase> standalone_cases(const WorkerOptions& options, const R
 class Scoreboard {
  public:
   /// Throws UsageError for a malformed known issue.
-  Scoreboard(Rig& rig, const WorkerOptions& options, const Registry& registry);
+  Scoreboard(WorkerContext& context, const WorkerOptions& options, const Registry& registry);
 
   /// Returns the status to report. A GPU that is broken, or missing and required, makes an error of a skip, and a
   /// known issue makes `known` of a failure. The reason is safe to print, whatever a plugin put in it.
@@ -38,7 +38,7 @@ class Scoreboard {
   [[nodiscard]] int exit_status() const;
 
  private:
-  Rig& rig_;
+  WorkerContext& context_;
   bool require_gpu_;
   bool allow_skips_;
   KnownIssues issues_;

@@ -14,8 +14,8 @@ using testing::ElementsAre;
 using testing::IsEmpty;
 
 /// As in "time c/511 c/512 3.0".
-std::vector<std::string> cliffs_in(const Survey& survey) {
-  const auto cliffs = cliffs_of(survey);
+std::vector<std::string> cliffs_in(const RunSet& run_set) {
+  const auto cliffs = cliffs_of(run_set);
   std::vector<std::string> lines(cliffs.size());
   std::ranges::transform(cliffs, lines.begin(), [](const Cliff& one) {
     return fmt::format("{} {} {} {:.1f}", name_of(one.cost), one.poor->id, one.good->id, one.highest.factor);
@@ -23,7 +23,7 @@ std::vector<std::string> cliffs_in(const Survey& survey) {
   return lines;
 }
 
-std::vector<std::string> cliffs_in(const Draft& draft) { return cliffs_in(survey_of_drafts({draft})); }
+std::vector<std::string> cliffs_in(const Draft& draft) { return cliffs_in(run_set_of_drafts({draft})); }
 
 TEST(Cliffs, AreListedHighestFirstEachWithItsGoodSize) {
   auto draft = sized_draft({"c/511x511", "c/512x512", "c/513x513"});
@@ -79,9 +79,9 @@ TEST(Cliffs, InMemoryNeedATracedPeakOfSomeSize) {
 
 TEST(Cliffs, OfSeveralRunsAreOneWithAHeightInEachThatHasIt) {
   const auto pair = sized_draft({"c/511", "c/512"});
-  const auto survey = survey_of_drafts(
+  const auto run_set = run_set_of_drafts(
       {on_stack(pair, "1", "9").slow("c/511", 2), on_stack(pair, "2", "9"), on_stack(pair, "3", "9").slow("c/511", 3)});
-  const auto cliffs = cliffs_of(survey);
+  const auto cliffs = cliffs_of(run_set);
   ASSERT_EQ(cliffs.size(), 1U);
   EXPECT_EQ(cliffs.front().highest.run, 2U);
   EXPECT_THAT(cliffs.front().heights,
@@ -91,7 +91,7 @@ TEST(Cliffs, OfSeveralRunsAreOneWithAHeightInEachThatHasIt) {
 TEST(Cliffs, OfThePublishedRunIncludeTheCubeOf511) {
   std::vector<RunResult> runs;
   runs.push_back(result_of(read_run(GPUQUAL_PROJECT "/reports/runs/h100-cuda-13.0", Keep::figures)));
-  const auto cliffs = cliffs_in(survey_of(std::move(runs), Privacy::hide));
+  const auto cliffs = cliffs_in(run_set_of(std::move(runs), Privacy::hide));
   for (const std::string cost : {"time", "memory"})
     EXPECT_THAT(cliffs, Contains(testing::StartsWith(cost + " fft/c2c/f32/511x511x511 fft/c2c/f32/512x512x512")));
 }

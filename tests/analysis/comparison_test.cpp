@@ -94,7 +94,7 @@ TEST_F(Compare, WrongAnswerInOneRoundIsWrong) {
   EXPECT_EQ(findings(), "wrong a");
 }
 
-TEST_F(Compare, BrokenCardFails) {
+TEST_F(Compare, BrokenGpuFails) {
   after.header.machine = machine_with(GpuState::broken);
   EXPECT_THAT(line(), StartsWith("FAIL: in the later run, the GPU cannot be used"));
 }
@@ -111,7 +111,7 @@ TEST_F(Compare, TruncatedRunIsComparedAsFarAsItGoesAndNeverPasses) {
   EXPECT_EQ(status(), 1);
 }
 
-TEST_F(Compare, BusyCardGivesNoVerdictAndNoAccusation) {
+TEST_F(Compare, BusyGpuGivesNoVerdictAndNoAccusation) {
   after.check("a").status = skipped(Cause::busy);
   after.slow("b", 2).each_round("b", [](TimingResult& round) { round.disturbed = true; });
   EXPECT_EQ(findings(), "inconclusive b");
@@ -228,7 +228,7 @@ TEST_F(Compare, HostWorkMayGrowByAQuarter) {
   EXPECT_EQ(findings(), "slower host; slower machine/upload");
 }
 
-TEST_F(Compare, OtherNodeExcusesHostWorkUpToTwiceAndNoWorkOfTheCard) {
+TEST_F(Compare, OtherNodeExcusesHostWorkUpToTwiceAndNoWorkOfTheGpu) {
   use({"host/1", "host/2", "a"});
   after.slow("host/1", 1.5).slow("host/2", 3).slow("a", 1.05).header.machine.gpu.uuid = "other";
   EXPECT_EQ(findings(), "slower host/2; slower a; inconclusive host/1");
@@ -253,7 +253,7 @@ TEST_F(Compare, FirstPlanThatLoadsTheLibraryIsLeftOut) {
   EXPECT_EQ(findings(), "");
 }
 
-TEST_F(Compare, FirstPlansCountOnlyWhereBothRunsHadTheCardToThemselves) {
+TEST_F(Compare, FirstPlansCountOnlyWhereBothRunsHadTheGpuToThemselves) {
   after.check("b").first_plan_ms = 20'000;
   after.check("b").memory.process_bytes = 500 * mib;
   before.check("b").memory.process_bytes = 0;
@@ -294,7 +294,7 @@ TEST_F(Compare, NamedCasesHaveNoVerdictAgainstABaselineThatSkippedThemOrTimedNot
   EXPECT_THAT(line(), StartsWith("NO VERDICT: the earlier run did not time 40 cases"));
 }
 
-TEST_F(Compare, MachineCasesTellASlowerCardFromSlowerCode) {
+TEST_F(Compare, MachineCasesTellASlowerGpuFromSlowerCode) {
   use({"machine/copy", "a", "b"});
   after.slow("a", 1.1).slow("b", 1.5);
   EXPECT_EQ(compared().result.findings[0].context, FindingContext::gpu_unchanged);
@@ -311,9 +311,9 @@ TEST_F(Compare, PowerCapOnBothSidesIsNormal) {
   EXPECT_THAT(notes(), Contains(HasSubstr("which is normal")));
 }
 
-TEST_F(Compare, DifferentCardsAreLabelledAsNoUpgrade) {
+TEST_F(Compare, DifferentGpusAreLabelledAsNoUpgrade) {
   after.header.machine.gpu.name = "Model A";
-  EXPECT_THAT(line(), StartsWith("PASS (different cards, not an upgrade): "));
+  EXPECT_THAT(line(), StartsWith("PASS (different GPUs, not an upgrade): "));
   EXPECT_THAT(line(), HasSubstr("Model T -> Model A"));
 }
 

@@ -17,7 +17,7 @@ using testing::IsEmpty;
 using testing::StartsWith;
 
 std::string line_of(const FleetComparison& fleet, std::size_t model = 0) {
-  return model_text(fleet.models.at(model), CardNames(Privacy::keep, {}, {})).line();
+  return model_text(fleet.models.at(model), GpuNames(Privacy::keep, {}, {})).line();
 }
 
 struct Upgraded {
@@ -35,36 +35,36 @@ struct Upgraded {
   std::string line() { return line_of(verdict()); }
 };
 
-std::vector<std::string> odd_cards(const FleetComparison& fleet) {
-  std::vector<std::string> cards;
-  for (const auto& one : fleet.models.at(0).groups.at(0).odd) cards.push_back(one.comparison->runs.after.folder);
-  return cards;
+std::vector<std::string> odd_gpus(const FleetComparison& fleet) {
+  std::vector<std::string> gpus;
+  for (const auto& one : fleet.models.at(0).groups.at(0).odd) gpus.push_back(one.comparison->runs.after.directory);
+  return gpus;
 }
 
-TEST(FleetComparison, FiveHundredSoundCardsPass) {
+TEST(FleetComparison, FiveHundredSoundGpusPass) {
   EXPECT_EQ(Upgraded(500).line(),
             "PASS for Model T: no regression; 500 of 500 GPUs compared, in 20 cases; driver 1 -> 2");
 }
 
-TEST(FleetComparison, CardsThatDriftFromDayToDayRaiseNoAlarm) {
+TEST(FleetComparison, GpusThatDriftFromDayToDayRaiseNoAlarm) {
   Upgraded fleet(300, {.between_runs = 0.008, .between_rounds = 0.001});
   const auto verdict = fleet.verdict();
   EXPECT_EQ(verdict.verdict.exit_status(), 0) << line_of(verdict, 0);
-  const auto fails_alone = [&](std::size_t card) {
-    return compare(fleet.before.summaries[card], fleet.after.summaries[card], fleet.options).verdict.exit_status() == 1;
+  const auto fails_alone = [&](std::size_t gpu) {
+    return compare(fleet.before.summaries[gpu], fleet.after.summaries[gpu], fleet.options).verdict.exit_status() == 1;
   };
   EXPECT_GT(std::ranges::count_if(std::views::iota(0U, 300U), fails_alone), 10);
 }
 
-TEST(FleetComparison, ACardThatBecameFasterExcusesNoSlowOne) {
+TEST(FleetComparison, AGpuThatBecameFasterExcusesNoSlowOne) {
   Upgraded fleet(40, {.between_runs = 0.001, .between_rounds = 0.001});
   for (auto& draft : fleet.after.drafts) slow_all(draft, 1.01);
   for (const int node : {1, 2}) slow_all(fleet.after.node(node), 1.07);
   slow_all(fleet.after.node(40), 0.96);
-  EXPECT_THAT(odd_cards(fleet.verdict()), ElementsAre("node1", "node2"));
+  EXPECT_THAT(odd_gpus(fleet.verdict()), ElementsAre("node1", "node2"));
 }
 
-TEST(FleetComparison, ASlowDownFailsHoweverManyCardsHaveIt) {
+TEST(FleetComparison, ASlowDownFailsHoweverManyGpusHaveIt) {
   for (int slow = 1; slow <= 20; ++slow) {
     Upgraded fleet(20, {.between_runs = 0.001, .between_rounds = 0.001});
     for (int node = 1; node <= 20; ++node) fleet.after.node(node).slow("c/5", node <= slow ? 1.05 : 1.004);
@@ -72,16 +72,16 @@ TEST(FleetComparison, ASlowDownFailsHoweverManyCardsHaveIt) {
   }
 }
 
-TEST(FleetComparison, NoNumberOfFasterCardsExcusesSlowOnes) {
+TEST(FleetComparison, NoNumberOfFasterGpusExcusesSlowOnes) {
   for (int fast = 1; fast <= 16; ++fast) {
     Upgraded fleet(20, {.between_runs = 0.001, .between_rounds = 0.001});
     for (int node = 1; node <= 4; ++node) fleet.after.node(node).slow("c/5", 1.06);
     for (int node = 5; node < 5 + fast; ++node) fleet.after.node(node).slow("c/5", 0.98);
-    EXPECT_THAT(odd_cards(fleet.verdict()), ElementsAre("node1", "node2", "node3", "node4")) << fast;
+    EXPECT_THAT(odd_gpus(fleet.verdict()), ElementsAre("node1", "node2", "node3", "node4")) << fast;
   }
 }
 
-TEST(FleetComparison, DriftExcusesAFewCardsByNameAndNotMany) {
+TEST(FleetComparison, DriftExcusesAFewGpusByNameAndNotMany) {
   // From 2% faster to `most` slower, in even steps.
   const auto spread = [](Upgraded& fleet, double most) {
     for (int node = 1; node <= 20; ++node) fleet.after.node(node).slow("c/5", 0.98 + (most + 0.02) * (node - 1) / 19);
@@ -90,13 +90,13 @@ TEST(FleetComparison, DriftExcusesAFewCardsByNameAndNotMany) {
   spread(few, 0.032);
   const auto verdict = few.verdict();
   EXPECT_THAT(line_of(verdict, 0), StartsWith("PASS for Model T: no regression; 1 GPU had a time grow, perhaps"));
-  EXPECT_EQ(verdict.models.at(0).groups.at(0).excused.at(0).comparison->runs.after.folder, "node20");
+  EXPECT_EQ(verdict.models.at(0).groups.at(0).excused.at(0).comparison->runs.after.directory, "node20");
   Upgraded many(20, {.between_runs = 0, .between_rounds = 0.0002});
   spread(many, 0.045);
   EXPECT_THAT(many.line(), StartsWith("NO VERDICT for Model T: 1 time grew on too many GPUs"));
 }
 
-TEST(FleetComparison, TheNumberOfCardsDoesNotExcuseANoisySlowDownOnHalfOfThem) {
+TEST(FleetComparison, TheNumberOfGpusDoesNotExcuseANoisySlowDownOnHalfOfThem) {
   Upgraded fleet(20, {.between_runs = 0, .between_rounds = 0.001});
   for (int node = 1; node <= 10; ++node) {
     int round = 0;
@@ -113,14 +113,14 @@ TEST(FleetComparison, NoDriftExcusesTwiceTheThreshold) {
   }
 }
 
-TEST(FleetComparison, CardsWithFewerCasesInTheirBaselinesThanAPeerHaveNoVerdict) {
+TEST(FleetComparison, GpusWithFewerCasesInTheirBaselinesThanAPeerHaveNoVerdict) {
   Upgraded fleet(4);
   for (const int node : {1, 2, 3}) fleet.before.node(node) = DraftFleet(3, 0, "1", {}, 2).node(node);
   EXPECT_THAT(fleet.line(),
               StartsWith("NO VERDICT for Model T: 3 GPUs must be run again; 4 of 4 GPUs compared, in 2 to 20 cases"));
 }
 
-TEST(FleetComparison, ACardThatSkipsTheSameCasesInBothRunsPasses) {
+TEST(FleetComparison, AGpuThatSkipsTheSameCasesInBothRunsPasses) {
   Upgraded fleet(4);
   for (auto* side : {&fleet.before, &fleet.after}) {
     for (const auto* id : {"c/1", "c/2", "c/3"}) side->node(1).check(id).status = skipped(Cause::unsupported);
@@ -128,7 +128,7 @@ TEST(FleetComparison, ACardThatSkipsTheSameCasesInBothRunsPasses) {
   EXPECT_THAT(fleet.line(), StartsWith("PASS for Model T: no regression; 4 of 4 GPUs compared, in 17 to 20 cases"));
 }
 
-TEST(FleetComparison, AmongFiveHundredNodesBadCardsAreToldFromABadDriver) {
+TEST(FleetComparison, AmongFiveHundredNodesBadGpusAreToldFromABadDriver) {
   Upgraded fleet(500);
   for (auto& draft : fleet.after.drafts) draft.slow("c/5", 1.2);
   fleet.after.node(7).check("c/3").status = failed();
@@ -137,19 +137,19 @@ TEST(FleetComparison, AmongFiveHundredNodesBadCardsAreToldFromABadDriver) {
   for (auto* side : {&fleet.before, &fleet.after}) slow_all(side->node(100), 1.5);
   const auto verdict = fleet.verdict();
   EXPECT_EQ(verdict.verdict.exit_status(), 1);
-  EXPECT_THAT(odd_cards(verdict), ElementsAre("node7", "node99"));
+  EXPECT_THAT(odd_gpus(verdict), ElementsAre("node7", "node99"));
   const auto& shared = verdict.models.at(0).groups.at(0).shared;
   ASSERT_EQ(shared.size(), 1);
   EXPECT_EQ(shared[0].finding.id, "c/5");
   EXPECT_NEAR(*shared[0].finding.ratio, 1.2, 0.01);
 }
 
-TEST(FleetComparison, ASlowDownThatNoiseHidesOnEachCardShowsInAllTogether) {
+TEST(FleetComparison, ASlowDownThatNoiseHidesOnEachGpuShowsInAllTogether) {
   Upgraded fleet(60, {.between_rounds = 0.03});
   for (auto& draft : fleet.after.drafts) draft.slow("c/5", 1.05);
   const auto verdict = fleet.verdict();
   EXPECT_THAT(line_of(verdict, 0), StartsWith("FAIL for Model T: 1 regression on most GPUs"));
-  EXPECT_EQ(verdict.models.at(0).groups.at(0).shared.at(0).cards, 0);
+  EXPECT_EQ(verdict.models.at(0).groups.at(0).shared.at(0).gpus, 0);
 }
 
 TEST(FleetComparison, AChangeThatWasAcceptedPasses) {
@@ -171,14 +171,14 @@ TEST(FleetComparison, EachModelHasAVerdictOfItsOwn) {
   EXPECT_THAT(line_of(verdict, 1), StartsWith("FAIL for Model U: 1 regression on most GPUs"));
 }
 
-TEST(FleetComparison, ACardIsFollowedToAnotherNode) {
+TEST(FleetComparison, AGpuIsFollowedToAnotherNode) {
   Upgraded fleet(4);
   for (auto* side : {&fleet.before, &fleet.after}) slow_all(side->node(1), 2);
   std::swap(fleet.after.node(1).header.machine.host.name, fleet.after.node(2).header.machine.host.name);
   EXPECT_THAT(fleet.line(), StartsWith("PASS"));
 }
 
-TEST(FleetComparison, ACardThatWasReplacedIsHeldAgainstTheOldOneUnlessItIsAnotherModel) {
+TEST(FleetComparison, AGpuThatWasReplacedIsHeldAgainstTheOldOneUnlessItIsAnotherModel) {
   Upgraded fleet(4);
   fleet.after.node(1).header.machine.gpu.uuid = "new";
   EXPECT_THAT(fleet.line(), HasSubstr("4 of 4 GPUs compared"));
@@ -196,7 +196,7 @@ TEST(FleetComparison, OneNodeThatNeverReportedCostsTheVerdict) {
   EXPECT_THAT(verdict.absent, IsEmpty());
 }
 
-TEST(FleetComparison, AFewNoisyOrNewCardsAreToleratedAndAnIncompleteOrFailingOneIsNot) {
+TEST(FleetComparison, AFewNoisyOrNewGpusAreToleratedAndAnIncompleteOrFailingOneIsNot) {
   Upgraded fleet(50);
   for (const auto& id : numbered(20)) fleet.after.node(1).shake(id);
   fleet.before.drafts.pop_back();
@@ -208,7 +208,7 @@ TEST(FleetComparison, AFewNoisyOrNewCardsAreToleratedAndAnIncompleteOrFailingOne
   EXPECT_THAT(fleet.line(), StartsWith("FAIL for Model T: 1 GPU without a baseline failed"));
 }
 
-TEST(FleetComparison, ManyNoisyCardsCostTheVerdict) {
+TEST(FleetComparison, ManyNoisyGpusCostTheVerdict) {
   EXPECT_THAT(Upgraded(10, {.between_rounds = 0.05}).line(), StartsWith("NO VERDICT"));
 }
 
@@ -249,7 +249,7 @@ TEST(FleetComparison, ANewGpuThatShowsAKnownIssueHasNotFailed) {
   EXPECT_THAT(fleet.line(), StartsWith("PASS"));
 }
 
-TEST(FleetComparison, TwoRunsOfOneCardAreRefused) {
+TEST(FleetComparison, TwoRunsOfOneGpuAreRefused) {
   Upgraded fleet(3);
   fleet.after.node(3).header.machine.gpu.uuid = "0123-1";
   EXPECT_THAT([&] { fleet.verdict(); }, testing::ThrowsMessage<UsageError>(HasSubstr("node1 and node3")));

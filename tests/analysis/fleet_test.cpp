@@ -10,19 +10,19 @@ namespace {
 using testing::ElementsAre;
 using testing::IsEmpty;
 
-/// As in "node7 wrong c/3", with each card's worst finding.
+/// As in "node7 wrong c/3", with each GPU's worst finding.
 std::vector<std::string> outliers_of(const Fleet& fleet) {
   constexpr std::array names{"wrong", "failed", "incomplete", "slower"};
-  std::vector<std::string> cards;
+  std::vector<std::string> gpus;
   for (const auto& peers : fleet.groups) {
-    for (const auto& [run, ratio, outliers] : peers.cards) {
+    for (const auto& [run, ratio, outliers] : peers.gpus) {
       if (outliers.empty()) continue;
       const auto& first = outliers.front();
-      cards.push_back(fmt::format("{} {} {}", run->folder, names.at(static_cast<std::size_t>(first.trouble)),
-                                  first.subject == nullptr ? "*" : first.subject->id));
+      gpus.push_back(fmt::format("{} {} {}", run->directory, names.at(static_cast<std::size_t>(first.trouble)),
+                                 first.subject == nullptr ? "*" : first.subject->id));
     }
   }
-  return cards;
+  return gpus;
 }
 
 TEST(Fleet, AmongFiveHundredNodesJustThePlantedOnesStandOut) {
@@ -41,7 +41,7 @@ TEST(Fleet, AmongFiveHundredNodesJustThePlantedOnesStandOut) {
   EXPECT_THAT(fleet->groups.front().faults, IsEmpty());
 }
 
-TEST(Fleet, SoundCardsDoNotStandOutHoweverManyTheyAre) {
+TEST(Fleet, SoundGpusDoNotStandOutHoweverManyTheyAre) {
   for (const int count : {3, 4, 8, 30, 200}) {
     for (unsigned seed = 0; seed < 4; ++seed) {
       DraftFleet nodes(count, seed);
@@ -50,7 +50,7 @@ TEST(Fleet, SoundCardsDoNotStandOutHoweverManyTheyAre) {
   }
 }
 
-TEST(Fleet, HalfTheCardsOfANodeStandOutIfTheyAreSlow) {
+TEST(Fleet, HalfTheGpusOfANodeStandOutIfTheyAreSlow) {
   DraftFleet nodes(4, 1);
   for (const int node : {3, 4}) slow_all(nodes.node(node), 2);
   EXPECT_THAT(outliers_of(*fleet_of(nodes.runs(), {})), ElementsAre("node3 slower *", "node4 slower *"));
@@ -68,7 +68,7 @@ TEST(Fleet, ASlowOrWrongDriverBlamesNoNode) {
   ASSERT_EQ(fleet->groups.size(), 2);
   EXPECT_THAT(fleet->groups[0].faults, IsEmpty());
   ASSERT_EQ(fleet->groups[1].faults.size(), 1);
-  EXPECT_EQ(fleet->groups[1].faults[0].cards, 8);
+  EXPECT_EQ(fleet->groups[1].faults[0].gpus, 8);
 }
 
 TEST(Fleet, AFailureWithoutPeersIsShownAndBlamedOnNothing) {
@@ -78,7 +78,7 @@ TEST(Fleet, AFailureWithoutPeersIsShownAndBlamedOnNothing) {
   EXPECT_THAT(outliers_of(*fleet_of(nodes.runs(), {})), ElementsAre("node4 failed c/4"));
 }
 
-TEST(Fleet, RunsOfOneCardAreNoFleetUnlessOneIsMissing) {
+TEST(Fleet, RunsOfOneGpuAreNoFleetUnlessOneIsMissing) {
   DraftFleet nodes(5, 1);
   for (auto& draft : nodes.drafts) draft.header.machine.gpu.uuid = "same";
   EXPECT_FALSE(fleet_of(nodes.runs(), {}));
@@ -92,12 +92,12 @@ TEST(Fleet, ABadNodeIsNotTakenForABadUpgrade) {
     after.node(1).check("c/1").status = failed();
     slow_all(after.node(count), 1.5);
     std::ranges::copy(after.drafts, std::back_inserter(before.drafts));
-    const auto survey = survey_of_drafts(before.drafts);
-    EXPECT_EQ(survey.runs.size(), count == 3 ? 6 : 2);
-    EXPECT_EQ(survey.runs.size() + survey.unlisted.size(), 2 * count);
-    ASSERT_EQ(survey.upgrades.size(), 1);
-    EXPECT_EQ(survey.upgrades.front().comparison.verdict.exit_status(), 0)
-        << verdict_text(survey.upgrades.front().comparison).line();
+    const auto run_set = run_set_of_drafts(before.drafts);
+    EXPECT_EQ(run_set.runs.size(), count == 3 ? 6 : 2);
+    EXPECT_EQ(run_set.runs.size() + run_set.unlisted.size(), 2 * count);
+    ASSERT_EQ(run_set.upgrades.size(), 1);
+    EXPECT_EQ(run_set.upgrades.front().comparison.verdict.exit_status(), 0)
+        << verdict_text(run_set.upgrades.front().comparison).line();
   }
 }
 

@@ -13,17 +13,17 @@ namespace gpuqual::test {
 
 /// Standard deviations of the logarithm of a time.
 struct Noisiness {
-  double between_cards = 0.01;
+  double between_gpus = 0.01;
   double between_runs = 0.003;
   double between_rounds = 0.004;
 };
 
-/// Made-up nodes, "node1" and so on, with a card each. A card keeps its own speed whatever the seed.
+/// Made-up nodes, "node1" and so on, with a GPU each. A GPU keeps its own speed whatever the seed.
 struct DraftFleet {
   std::vector<Draft> drafts;
 
   DraftFleet(int nodes, unsigned seed, const std::string& driver = "1", Noisiness noise = {}, int cases = 20) {
-    std::mt19937 of_cards;
+    std::mt19937 of_gpus;
     std::mt19937 of_runs(seed);
     const auto factor = [](std::mt19937& from, double deviation) {
       return std::exp(deviation * std::normal_distribution()(from));
@@ -33,7 +33,7 @@ struct DraftFleet {
       draft.header.started += std::to_string(seed);
       draft.header.machine.host.name = fmt::format("node{}", node);
       draft.header.machine.gpu.uuid = fmt::format("0123-{}", node);
-      const double own = factor(of_cards, noise.between_cards);
+      const double own = factor(of_gpus, noise.between_gpus);
       for (const auto& id : numbered(cases)) {
         const double today = own * factor(of_runs, noise.between_runs);
         draft.each_round(
@@ -44,12 +44,12 @@ struct DraftFleet {
 
   Draft& node(int number) { return drafts.at(static_cast<std::size_t>(number - 1)); }
 
-  /// Each in the folder of its host's name.
+  /// Each in the directory of its host's name.
   [[nodiscard]] RunList runs() {
     RunList list;
     for (const auto& draft : drafts) {
       list.push_back(&summaries.emplace_back(result_of(draft.run())));
-      summaries.back().folder = draft.header.machine.host.name;
+      summaries.back().directory = draft.header.machine.host.name;
     }
     return list;
   }

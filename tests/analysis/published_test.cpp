@@ -11,22 +11,22 @@
 namespace gpuqual {
 namespace {
 
-RunResult published(const std::string& folder) {
-  return result_of(read_run(std::filesystem::path(GPUQUAL_PROJECT) / "reports" / folder, Keep::figures));
+RunResult published(const std::string& directory) {
+  return result_of(read_run(std::filesystem::path(GPUQUAL_PROJECT) / "reports" / directory, Keep::figures));
 }
 
 TEST(Published, LikeRunsPassAndThePlantedSlowdownIsCaught) {
   std::vector<RunResult> runs;
   for (const char* number : {"1", "2", "3", "4", "5"})
     runs.push_back(published(std::string("error-rates/same-") + number));
-  const auto planted = published("error-rates/planted");
+  const auto injected = published("error-rates/planted");
   for (const auto& before : runs) {
     for (const auto& after : runs) {
       if (&before == &after) continue;
       const auto comparison = compare(before, after, {Thresholds()});
       EXPECT_EQ(comparison.verdict.exit_status(), 0) << verdict_text(comparison).line();
     }
-    auto times = compare(before, planted, {Thresholds()}).times;
+    auto times = compare(before, injected, {Thresholds()}).times;
     std::erase_if(times, [](const TimeChange& one) {
       return one.measure != Measure::execution || one.subject->family != "fft" || one.before_ms <= 0.1;
     });
@@ -50,9 +50,9 @@ TEST(Published, LikeRunsPassInEveryMeasure) {
 }
 
 TEST(Published, UpgradeOfCufftShowsItsKnownChanges) {
-  const std::string folder = "upgrades/h100-cufft-11.0.0.21-to-12.0.0.61/";
-  const auto before = published(folder + "a");
-  const auto after = published(folder + "b");
+  const std::string directory = "upgrades/h100-cufft-11.0.0.21-to-12.0.0.61/";
+  const auto before = published(directory + "a");
+  const auto after = published(directory + "b");
   const auto comparison = compare(before, after, {Thresholds()});
   std::vector<std::pair<FindingKind, std::string>> found;
   found.reserve(comparison.findings.size());
@@ -62,9 +62,9 @@ TEST(Published, UpgradeOfCufftShowsItsKnownChanges) {
 }
 
 TEST(Published, UpgradeOfCufftFailsOnANewThread) {
-  const std::string folder = "upgrades/h100-contract-cufft-11.0.0.21-to-12.0.0.61/";
-  const auto before = published(folder + "a");
-  const auto after = published(folder + "b");
+  const std::string directory = "upgrades/h100-contract-cufft-11.0.0.21-to-12.0.0.61/";
+  const auto before = published(directory + "a");
+  const auto after = published(directory + "b");
   const auto comparison = compare(before, after, {Thresholds()});
   EXPECT_EQ(comparison.verdict.exit_status(), 1);
   const auto found = std::ranges::find(comparison.findings, "contract/new_thread/c2c/f32/32", &Finding::id);

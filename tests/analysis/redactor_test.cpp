@@ -21,7 +21,7 @@ TEST(Redactor, ReplacesHostsUsersUuidsAndPaths) {
       {"on node17, and on node17.cluster.example too", "on HOST, and on HOST too"},
       {"user7 may not write", "USER may not write"},
       {"NODE17, node17/0, node17_gpu0 and scratch/user7/x.so", "HOST, HOST/0, HOST_gpu0 and scratch/USER/x.so"},
-      {"card 0123-abcd", "card UUID"},
+      {"GPU 0123-abcd", "GPU UUID"},
       {"GPU-da83d111 and 11111111-2222-3333-4444-555555555555", "UUID and UUID"},
       {"cannot read /opt/secret/lib.so: no such file", "cannot read PATH: no such file"},
       {"see ~/notes/x, ../up and '/a b/c'.", "see PATH, PATH and 'PATH'."},

@@ -11,7 +11,7 @@ using testing::ElementsAre;
 using testing::IsEmpty;
 
 /// As in "0-1 slower".
-std::vector<std::string> steps_of(const SurveyedCase& one) {
+std::vector<std::string> steps_of(const CaseAcrossRuns& one) {
   std::vector<std::string> lines(one.steps.size());
   std::ranges::transform(one.steps, lines.begin(), [](const Step& step) {
     return fmt::format("{}-{} {}", step.from, step.to, name_of(step.kind));
@@ -19,52 +19,53 @@ std::vector<std::string> steps_of(const SurveyedCase& one) {
   return lines;
 }
 
-TEST(Survey, PutsRunsInTheOrderOfCardsAndThenOfVersionsAsNumbers) {
+TEST(RunSet, PutsRunsInTheOrderOfGpusAndThenOfVersionsAsNumbers) {
   const auto draft = sized_draft({"c/1"});
-  const auto survey = survey_of_drafts({on_stack(draft, "580.100", "9.2", "B"), on_stack(draft, "580.95", "10.1", "B"),
-                                        on_stack(draft, "580.95", "9.2", "B"), on_stack(draft, "600", "12", "A")});
+  const auto run_set =
+      run_set_of_drafts({on_stack(draft, "580.100", "9.2", "B"), on_stack(draft, "580.95", "10.1", "B"),
+                         on_stack(draft, "580.95", "9.2", "B"), on_stack(draft, "600", "12", "A")});
   std::vector<std::string> stacks;
-  stacks.reserve(survey.runs.size());
-  for (const auto& run : survey.runs)
+  stacks.reserve(run_set.runs.size());
+  for (const auto& run : run_set.runs)
     stacks.push_back(fmt::format("{} {} {}", run->machine.gpu.name, run->machine.gpu.driver, run->version_of("cufft")));
   EXPECT_THAT(stacks, ElementsAre("A 600 12", "B 580.95 9.2", "B 580.95 10.1", "B 580.100 9.2"));
 }
 
-TEST(Survey, HasEveryCaseOfAnyRunInTheOrderOfSizes) {
-  const auto survey = survey_of_drafts(
+TEST(RunSet, HasEveryCaseOfAnyRunInTheOrderOfSizes) {
+  const auto run_set = run_set_of_drafts(
       {on_stack(sized_draft({"c/512", "c/64"}), "1", "9"), on_stack(sized_draft({"c/1000", "c/64"}), "2", "9")});
-  const auto id = [](const char* text) { return testing::Field(&SurveyedCase::id, text); };
-  ASSERT_THAT(survey.cases, ElementsAre(id("c/64"), id("c/512"), id("c/1000")));
-  EXPECT_TRUE(survey.cases[1].sightings[0].passed());
-  EXPECT_EQ(survey.cases[1].sightings[1].result, nullptr);
+  const auto id = [](const char* text) { return testing::Field(&CaseAcrossRuns::id, text); };
+  ASSERT_THAT(run_set.cases, ElementsAre(id("c/64"), id("c/512"), id("c/1000")));
+  EXPECT_TRUE(run_set.cases[1].in_runs[0].passed());
+  EXPECT_EQ(run_set.cases[1].in_runs[1].result, nullptr);
 }
 
-TEST(History, HasAStepWhereAComparisonFindsOneAndNoneBetweenCards) {
+TEST(History, HasAStepWhereAComparisonFindsOneAndNoneBetweenGpus) {
   const auto draft = sized_draft({"c/1", "c/2"});
-  const auto survey = survey_of_drafts({on_stack(draft, "1", "9"), on_stack(draft, "2", "9").slow("c/1", 1.2),
-                                        on_stack(draft, "3", "9").slow("c/1", 1.2), on_stack(draft, "4", "9"),
-                                        on_stack(draft, "4", "9", "Model U").slow("c/1", 3)});
-  EXPECT_THAT(steps_of(survey.cases[0]), ElementsAre("0-1 slower", "2-3 faster"));
-  EXPECT_THAT(steps_of(survey.cases[1]), IsEmpty());
-  ASSERT_EQ(survey.upgrades.size(), 3U);
-  EXPECT_EQ(survey.upgrades[0].comparison.verdict.exit_status(), 1);
-  EXPECT_EQ(survey.upgrades[1].comparison.verdict.exit_status(), 0);
+  const auto run_set = run_set_of_drafts({on_stack(draft, "1", "9"), on_stack(draft, "2", "9").slow("c/1", 1.2),
+                                          on_stack(draft, "3", "9").slow("c/1", 1.2), on_stack(draft, "4", "9"),
+                                          on_stack(draft, "4", "9", "Model U").slow("c/1", 3)});
+  EXPECT_THAT(steps_of(run_set.cases[0]), ElementsAre("0-1 slower", "2-3 faster"));
+  EXPECT_THAT(steps_of(run_set.cases[1]), IsEmpty());
+  ASSERT_EQ(run_set.upgrades.size(), 3U);
+  EXPECT_EQ(run_set.upgrades[0].comparison.verdict.exit_status(), 1);
+  EXPECT_EQ(run_set.upgrades[1].comparison.verdict.exit_status(), 0);
 }
 
-TEST(History, ACardUnderACapIsAnotherCard) {
+TEST(History, AGpuUnderACapIsAnotherGpu) {
   const auto draft = sized_draft({"c/1"});
   auto capped = on_stack(draft, "2", "9").slow("c/1", 3);
   capped.header.settings.memory_bytes = 1U << 30U;
-  const auto survey = survey_of_drafts({on_stack(draft, "1", "9"), capped, on_stack(draft, "3", "9").slow("c/1", 2)});
-  EXPECT_THAT(steps_of(survey.cases[0]), ElementsAre("0-1 slower"));
-  EXPECT_EQ(survey.upgrades.size(), 1U);
+  const auto run_set = run_set_of_drafts({on_stack(draft, "1", "9"), capped, on_stack(draft, "3", "9").slow("c/1", 2)});
+  EXPECT_THAT(steps_of(run_set.cases[0]), ElementsAre("0-1 slower"));
+  EXPECT_EQ(run_set.upgrades.size(), 1U);
 }
 
 TEST(History, ReachesOverARunThatLacksTheCase) {
   const auto both = sized_draft({"c/1", "c/2"});
-  const auto survey = survey_of_drafts(
+  const auto run_set = run_set_of_drafts(
       {on_stack(both, "1", "9"), on_stack(sized_draft({"c/2"}), "2", "9"), on_stack(both, "3", "9").slow("c/1", 2)});
-  EXPECT_THAT(steps_of(survey.cases[0]), ElementsAre("0-2 slower"));
+  EXPECT_THAT(steps_of(run_set.cases[0]), ElementsAre("0-2 slower"));
 }
 
 TEST(History, ReachesOverARunThatNeverCameToTheCase) {
@@ -74,31 +75,31 @@ TEST(History, ReachesOverARunThatNeverCameToTheCase) {
   cut.rounds.clear();
   auto broken = on_stack(draft, "3", "9");
   broken.check("c/1").status = failed();
-  const auto survey = survey_of_drafts({on_stack(draft, "1", "9"), cut, broken});
-  EXPECT_THAT(steps_of(survey.cases[0]), testing::Contains("0-2 wrong"));
+  const auto run_set = run_set_of_drafts({on_stack(draft, "1", "9"), cut, broken});
+  EXPECT_THAT(steps_of(run_set.cases[0]), testing::Contains("0-2 wrong"));
 }
 
 TEST(History, MarksANewFailureOnce) {
   auto broken = sized_draft({"c/1"});
   broken.check("c/1").status = failed();
-  const auto survey = survey_of_drafts(
+  const auto run_set = run_set_of_drafts(
       {on_stack(sized_draft({"c/1"}), "1", "9"), on_stack(broken, "2", "9"), on_stack(broken, "3", "9")});
-  EXPECT_THAT(steps_of(survey.cases[0]), ElementsAre("0-1 wrong"));
+  EXPECT_THAT(steps_of(run_set.cases[0]), ElementsAre("0-1 wrong"));
 }
 
-TEST(Rivals, AreImplementationsOfOneWorkTheFastestFirst) {
-  const auto survey = survey_of_drafts({sized_draft({"c/8", "c/8/impl=fused", "c/9"}).slow("c/8", 2)});
-  const auto all = rivals_in(survey.families.front(), 0);
+TEST(ImplComparison, AreImplementationsOfOneWorkTheFastestFirst) {
+  const auto run_set = run_set_of_drafts({sized_draft({"c/8", "c/8/impl=fused", "c/9"}).slow("c/8", 2)});
+  const auto all = impl_comparisons_in(run_set.families.front(), 0);
   ASSERT_EQ(all.size(), 1U);
   ASSERT_EQ(all.front().entries.size(), 2U);
   EXPECT_EQ(all.front().work, "c/8");
   EXPECT_EQ(all.front().entries.front().row->id, "c/8/impl=fused");
 }
 
-TEST(Rivals, LeaveOutADisturbedTime) {
+TEST(ImplComparison, LeaveOutADisturbedTime) {
   const auto disturb = [](TimingResult& round) { round.disturbed = true; };
-  const auto survey = survey_of_drafts({sized_draft({"c/8", "c/8/impl=fused"}).each_round("c/8", disturb)});
-  EXPECT_THAT(rivals_in(survey.families.front(), 0), IsEmpty());
+  const auto run_set = run_set_of_drafts({sized_draft({"c/8", "c/8/impl=fused"}).each_round("c/8", disturb)});
+  EXPECT_THAT(impl_comparisons_in(run_set.families.front(), 0), IsEmpty());
 }
 
 TEST(Sizes, AreFoundFromTheSyntaxOfAnIdAlone) {

@@ -23,14 +23,14 @@ inline Draft sized_draft(const std::vector<std::string>& ids) {
 }
 
 inline Draft on_stack(Draft draft, const std::string& driver, const std::string& cufft,
-                      const std::string& card = "Model T") {
-  draft.header.machine.gpu.name = card;
+                      const std::string& gpu = "Model T") {
+  draft.header.machine.gpu.name = gpu;
   draft.header.machine.gpu.driver = driver;
   draft.header.machine.libraries = {{.name = "cufft", .version = cufft}};
   return draft;
 }
 
-inline Survey survey_of_drafts(const std::vector<Draft>& drafts) {
+inline RunSet run_set_of_drafts(const std::vector<Draft>& drafts) {
   std::vector<RunResult> runs;
   runs.reserve(drafts.size());
   for (const auto& draft : drafts) {
@@ -38,7 +38,7 @@ inline Survey survey_of_drafts(const std::vector<Draft>& drafts) {
     // Like drafts stand for separate runs.
     runs.back().id = std::to_string(runs.size());
   }
-  return survey_of(std::move(runs), Privacy::hide);
+  return run_set_of(std::move(runs), Privacy::hide);
 }
 
 }  // namespace gpuqual::test

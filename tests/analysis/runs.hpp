@@ -21,7 +21,7 @@ inline Status skipped(Cause cause) { return {.outcome = Outcome::skipped, .cause
 
 inline Machine machine_with(GpuState state) {
   if (state == GpuState::ready) return {.gpu = {.state = state, .name = "Model T", .driver = "580.1"}};
-  return {.gpu = {.state = state, .problem = "the card is " + std::string(name_of(state))}};
+  return {.gpu = {.state = state, .problem = "the GPU is " + std::string(name_of(state))}};
 }
 
 /// Cases run on the GPU unless their id starts with "host". Each has 4 GFLOP and moves 2 GB.

@@ -93,7 +93,7 @@ TEST(Fitness, RunSaysWhetherItIsFitToBeABaseline) {
 
 /// Runs of 100 cases from 0.02 to 20 ms, with as many rounds as a real run would give each. Every process shifts all
 /// its cases together, and each by itself, the short ones most; one round in 200 is 15% slow; and each run has its own
-/// card, which shifts every case by an amount that no round reveals.
+/// GPU, which shifts every case by an amount that no round reveals.
 class Simulation {
  public:
   explicit Simulation(unsigned seed) : random_(seed) {}
@@ -102,8 +102,8 @@ class Simulation {
     auto summary = result_of(Draft(numbered(cases), 0).run());
     summary.started += std::to_string(++runs_);
     std::vector<double> offsets(cases);
-    const double card = normal(0.003);
-    for (auto& offset : offsets) offset = card + normal(0.002) + std::log(slowdown);
+    const double gpu = normal(0.003);
+    for (auto& offset : offsets) offset = gpu + normal(0.002) + std::log(slowdown);
     for (int round = 1; round <= 12; ++round) {
       const auto wanted = unsteady_cases(summary, Thresholds());
       const double process = normal(0.002);

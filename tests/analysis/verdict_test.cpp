@@ -48,13 +48,13 @@ void expect_verdict(const Judged& verdict, int exit_status, const std::string& c
 }
 
 /// A host case that passed and a GPU case that was left out for `cause`.
-Judged without_card(GpuState state, Cause cause, bool require_gpu) {
+Judged without_gpu(GpuState state, Cause cause, bool require_gpu) {
   auto header = header_of({"host", "a"}, 0, state);
   header.settings.require_gpu = require_gpu;
   return verdict_of(header, {check_of("host"), check_of("a", skipped(cause))});
 }
 
-TEST(Verdict, ACompleteRunPassesAndNamesItsCard) {
+TEST(Verdict, ACompleteRunPassesAndNamesItsGpu) {
   const auto verdict = verdict_of(header_of({"a"}, 2), {check_of("a"), round_of("a", 1), round_of("a", 2)});
   EXPECT_EQ(verdict.exit_status, 0);
   EXPECT_EQ(verdict.line, "PASS: 1 of 1 cases checked (0 failed, 0 errors, 0 skipped, 1 timed); Model T, driver 580.1");
@@ -121,28 +121,28 @@ TEST(Verdict, AnIncidentFailsARunWhoseCasesAllPassed) {
 }
 
 TEST(Verdict, WithoutAGpuItPassesAndSaysSoUnlessOneIsRequired) {
-  expect_verdict(without_card(GpuState::absent, Cause::no_gpu, false), 0, "no GPU was tested");
-  expect_verdict(without_card(GpuState::absent, Cause::no_gpu, true), 1, "--require-gpu");
+  expect_verdict(without_gpu(GpuState::absent, Cause::no_gpu, false), 0, "no GPU was tested");
+  expect_verdict(without_gpu(GpuState::absent, Cause::no_gpu, true), 1, "--require-gpu");
 }
 
-TEST(Verdict, ABusyCardGivesNoVerdictEvenIfItIsRequired) {
+TEST(Verdict, ABusyGpuGivesNoVerdictEvenIfItIsRequired) {
   for (const bool required : {false, true}) {
-    expect_verdict(without_card(GpuState::busy, Cause::busy, required), 3, "the GPU was busy");
+    expect_verdict(without_gpu(GpuState::busy, Cause::busy, required), 3, "the GPU was busy");
   }
 }
 
 TEST(Verdict, ABrokenGpuFailsEvenARunOfHostCases) {
-  expect_verdict(without_card(GpuState::broken, Cause::no_gpu, false), 1, "the card is broken");
-  expect_verdict(verdict_of(header_of({"host"}, 0, GpuState::broken), {check_of("host")}), 1, "the card is broken");
+  expect_verdict(without_gpu(GpuState::broken, Cause::no_gpu, false), 1, "the GPU is broken");
+  expect_verdict(verdict_of(header_of({"host"}, 0, GpuState::broken), {check_of("host")}), 1, "the GPU is broken");
 }
 
-TEST(Verdict, OnlyAWorkingCardMakesUpForABrokenOne) {
+TEST(Verdict, OnlyAWorkingGpuMakesUpForABrokenOne) {
   const auto resumed_on = [](GpuState state, const Status& status) {
     return verdict_of(header_of({"host", "a"}, 0, GpuState::broken),
                       {check_of("host"), check_of("a", skipped(Cause::no_gpu)), Resumed{.machine = machine_with(state)},
                        check_of("a", status)});
   };
-  expect_verdict(resumed_on(GpuState::absent, skipped(Cause::no_gpu)), 1, "the card is broken");
+  expect_verdict(resumed_on(GpuState::absent, skipped(Cause::no_gpu)), 1, "the GPU is broken");
   expect_verdict(resumed_on(GpuState::ready, {.outcome = Outcome::passed}), 0, "2 of 2");
 }
 
@@ -152,7 +152,7 @@ TEST(Verdict, ARunThatCheckedNothingHasNoneAndNothingToResume) {
   EXPECT_FALSE(verdict.incomplete);
 }
 
-TEST(Verdict, RequireGpuIsNotMetByHostCasesBesideAnIdleCard) {
+TEST(Verdict, RequireGpuIsNotMetByHostCasesBesideAnIdleGpu) {
   expect_verdict(verdict_of(requiring_gpu(header_of({"host"})), {check_of("host")}), 3, "needs a checked GPU case");
 }
 

@@ -4,7 +4,7 @@
 #include "gpuqual/cuda.hpp"
 #include "gpuqual/workload.hpp"
 
-// A plugin whose cases go wrong on the card: test.card/sticky and test.card/hang.
+// A plugin whose cases go wrong on the GPU: test.card/sticky and test.card/hang.
 namespace gpuqual {
 namespace {
 

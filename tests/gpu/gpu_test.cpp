@@ -11,11 +11,11 @@
 #include "tests/support/gpu_main.hpp"
 #include "util/text.hpp"
 
-// End to end on a real card.
+// End to end on a real GPU.
 namespace gpuqual::test {
 namespace {
 
-class Card : public testing::Test {
+class RealGpu : public testing::Test {
  protected:
   void SetUp() override { ASSERT_TRUE(tests_use_gpu()) << "these tests need --on-gpu"; }
 
@@ -31,21 +31,21 @@ class Card : public testing::Test {
   Sandbox box;
 };
 
-TEST_F(Card, StickyErrorCostsOneCase) {
+TEST_F(RealGpu, StickyErrorCostsOneCase) {
   EXPECT_TRUE(exits(run("--check-only fft/c2c/f32/8 test.card/sticky fft/c2c/f32/16"), 1, "IllegalAddress"));
   EXPECT_EQ(box.outcomes(), "passed error passed");
 }
 
-TEST_F(Card, KernelThatHangsCostsOneCase) {
+TEST_F(RealGpu, KernelThatHangsCostsOneCase) {
   EXPECT_TRUE(exits(run("--check-only --timeout 10 test.card/hang machine/copy/bytes=8"), 1, "did not answer"));
   EXPECT_EQ(box.outcomes(), "error passed");
 }
 
-TEST_F(Card, CardThatCudaCannotSeeIsAFailure) {
+TEST_F(RealGpu, GpuThatCudaCannotSeeIsAFailure) {
   EXPECT_TRUE(exits(run("fft/c2c/f32/8/impl=fftw", "CUDA_VISIBLE_DEVICES="), 1, "CUDA_VISIBLE_DEVICES"));
 }
 
-TEST_F(Card, AnIndexAUuidAndAllChooseTheCardThatIsListed) {
+TEST_F(RealGpu, AnIndexAUuidAndAllChooseTheGpuThatIsListed) {
   const auto listed = box.shell("\"$BUILT\"/gpuqual cards --device 0 --format selector");
   const std::string selector(trim(listed.out));
   ASSERT_TRUE(exits(listed, 0, "-"));
@@ -58,13 +58,13 @@ TEST_F(Card, AnIndexAUuidAndAllChooseTheCardThatIsListed) {
   }
 }
 
-TEST_F(Card, ItsRateCanBeMeasuredForTheTimeOuts) {
+TEST_F(RealGpu, ItsRateCanBeMeasuredForTheTimeOuts) {
   Console console;
   const Launcher launcher({.programs = std::string(trim(box.shell("echo \"$BUILT\"").out))}, console);
   EXPECT_THAT(measure_flops_per_s(launcher), testing::Optional(testing::Gt(0)));
 }
 
-TEST_F(Card, AnotherJobLeavesNoVerdictUntilItIsGone) {
+TEST_F(RealGpu, AnotherJobLeavesNoVerdictUntilItIsGone) {
   auto other = box.start("\"$BUILT\"/gpuqual-check --worker >answer");
   other.send("machine/copy/bytes=8\n");
   ASSERT_TRUE(eventually([&] {
@@ -85,7 +85,7 @@ TEST_F(Card, AnotherJobLeavesNoVerdictUntilItIsGone) {
   EXPECT_TRUE(exits(run("--resume"), 0, "PASS"));
 }
 
-TEST_F(Card, CallbacksAtALargePrimeAreCheckedUnlessTheLibraryRefusesThem) {
+TEST_F(RealGpu, CallbacksAtALargePrimeAreCheckedUnlessTheLibraryRefusesThem) {
   run("--check-only 'fft/c2c/f32/{254,16418}/callback=load'");
   const auto record = box.record();
   for (const std::string length : {"254", "16418"}) {
@@ -95,7 +95,7 @@ TEST_F(Card, CallbacksAtALargePrimeAreCheckedUnlessTheLibraryRefusesThem) {
   }
 }
 
-TEST_F(Card, AGigabyteTakes4096SquaredAndOffersToStage8192Squared) {
+TEST_F(RealGpu, AGigabyteTakes4096SquaredAndOffersToStage8192Squared) {
   EXPECT_TRUE(exits(run("--rounds 1 --memory 1GiB 'fft/c2c/f32/{8192x8192,4096x4096}/reference=closed_form'"), 3,
                     "--memory leaves"));
   // The last measures the ceiling, in 2 GiB.
@@ -103,7 +103,7 @@ TEST_F(Card, AGigabyteTakes4096SquaredAndOffersToStage8192Squared) {
   EXPECT_TRUE(exits(fit("fft/c2c/f32/8192x8192 --memory 1GiB"), 1, "8192x8192/impl=staged"));
 }
 
-TEST_F(Card, TheLargestCubeFitsAndTheNextDoesNot) {
+TEST_F(RealGpu, TheLargestCubeFitsAndTheNextDoesNot) {
   const auto found = fit("fft/c2c/f32/8x8x8 --memory 512M --largest");
   EXPECT_TRUE(exits(found, 0, "No larger one fits."));
   const auto id = split(found.last_line(), ' ').at(1);
@@ -112,7 +112,7 @@ TEST_F(Card, TheLargestCubeFitsAndTheNextDoesNot) {
       exits(fit(fmt::format("fft/c2c/f32/{0}x{0}x{0} --memory 512M --no-alternatives", side + 1)), 1, "DOES NOT FIT"));
 }
 
-TEST_F(Card, CufftMemoryDoesNotDependOnWhatRanBefore) {
+TEST_F(RealGpu, CufftMemoryDoesNotDependOnWhatRanBefore) {
   // The first plan of a process allocates once, and so does the first that uses Bluestein's method.
   const auto figures = [&](const std::string& lengths) {
     std::filesystem::remove_all(box.path() / "out");

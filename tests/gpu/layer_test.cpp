@@ -16,33 +16,33 @@ using testing::Not;
 
 constexpr std::uint64_t gib = std::uint64_t{1} << 30U;
 
-TEST(Ledger, CountsAnAllocationThatIsReportedTwiceOnce) {
-  Ledger ledger;
-  ledger.count(true);
-  ledger.allocated(1, 100);
-  ledger.allocated(1, 100);
-  EXPECT_EQ(ledger.level_bytes(), 100);
+TEST(AllocationTracker, CountsAnAllocationThatIsReportedTwiceOnce) {
+  AllocationTracker tracker;
+  tracker.count(true);
+  tracker.allocated(1, 100);
+  tracker.allocated(1, 100);
+  EXPECT_EQ(tracker.level_bytes(), 100);
 }
 
-TEST(Ledger, IgnoresWhatWasAllocatedWhileNotCounting) {
-  Ledger ledger;
-  ledger.allocated(1, 100);
-  ledger.count(true);
-  ledger.allocated(2, 30);
-  ledger.freed(1);
-  EXPECT_EQ(ledger.level_bytes(), 30);
-  ledger.count(false);
-  ledger.freed(2);
-  EXPECT_EQ(ledger.take_peak_bytes(), 30);
-  EXPECT_EQ(ledger.take_peak_bytes(), 0);
+TEST(AllocationTracker, IgnoresWhatWasAllocatedWhileNotCounting) {
+  AllocationTracker tracker;
+  tracker.allocated(1, 100);
+  tracker.count(true);
+  tracker.allocated(2, 30);
+  tracker.freed(1);
+  EXPECT_EQ(tracker.level_bytes(), 30);
+  tracker.count(false);
+  tracker.freed(2);
+  EXPECT_EQ(tracker.take_peak_bytes(), 30);
+  EXPECT_EQ(tracker.take_peak_bytes(), 0);
 }
 
-TEST(Ledger, HugeRefusalDoesNotWrapAround) {
-  Ledger ledger;
-  ledger.count(true);
-  ledger.allocated(1, 100);
-  ledger.refused(std::numeric_limits<std::uint64_t>::max());
-  EXPECT_GT(ledger.refused_level_bytes(), gib);
+TEST(AllocationTracker, HugeRefusalDoesNotWrapAround) {
+  AllocationTracker tracker;
+  tracker.count(true);
+  tracker.allocated(1, 100);
+  tracker.refused(std::numeric_limits<std::uint64_t>::max());
+  EXPECT_GT(tracker.failed_level_bytes(), gib);
 }
 
 TEST(SampledMeter, FollowsFreeMemoryOnlyWhileCounting) {
@@ -65,13 +65,13 @@ auto has_jobs_and_bytes(int jobs, std::uint64_t bytes) {
 }
 
 TEST(Occupancy, OwnProcessIsNoOtherJobUnderAnyNumber) {
-  const CardUse use{.compute = {{.pid = 7, .bytes = gib}}, .used_bytes = gib + 5};
+  const GpuProcesses use{.compute = {{.pid = 7, .bytes = gib}}, .used_bytes = gib + 5};
   EXPECT_THAT(others_beside(7, use, {}), has_jobs_and_bytes(0, 5));
   EXPECT_THAT(others_beside(1, use, {}), has_jobs_and_bytes(0, 5));
 }
 
 TEST(Occupancy, ListedJobIsSeen) {
-  const CardUse use{.compute = {{.pid = 7, .bytes = gib}, {.pid = 8, .bytes = 2 * gib}}, .used_bytes = 3 * gib};
+  const GpuProcesses use{.compute = {{.pid = 7, .bytes = gib}, {.pid = 8, .bytes = 2 * gib}}, .used_bytes = 3 * gib};
   EXPECT_THAT(others_beside(7, use, {}), has_jobs_and_bytes(1, 2 * gib));
 }
 
@@ -91,16 +91,16 @@ GpuInfo explained(const StartFailure& failure) {
   return info;
 }
 
-TEST(StartFailure, NoCardIsAbsentAndNoDriverIsBroken) {
+TEST(StartFailure, NoGpuIsAbsentAndNoDriverIsBroken) {
   EXPECT_EQ(explained({.status = "cudaErrorInsufficientDriver"}).state, GpuState::absent);
-  const auto info = explained({.status = "cudaErrorInsufficientDriver", .card_present = true});
+  const auto info = explained({.status = "cudaErrorInsufficientDriver", .gpu_present = true});
   EXPECT_EQ(info.state, GpuState::broken);
   EXPECT_THAT(info.problem, HasSubstr("Install the NVIDIA driver"));
 }
 
 TEST(StartFailure, OldDriverIsNamedWithBothVersions) {
   const auto info = explained(
-      {.status = "cudaErrorInsufficientDriver", .card_present = true, .driver_cuda = 12040, .runtime_cuda = 13000});
+      {.status = "cudaErrorInsufficientDriver", .gpu_present = true, .driver_cuda = 12040, .runtime_cuda = 13000});
   EXPECT_THAT(info.problem, HasSubstr("too old: it supports CUDA 12.4 and gpuqual was built with CUDA 13.0"));
 }
 
@@ -108,7 +108,7 @@ TEST(StartFailure, ARebootIsAdvisedOnlyIfTheDriversOwnLibraryWasLoaded) {
   for (const auto* status : {"cudaErrorSystemDriverMismatch", "cudaErrorCompatNotSupportedOnDevice"}) {
     const auto advice = [&](const std::string& driver, const std::string& library) {
       return explained({.status = status,
-                        .card_present = true,
+                        .gpu_present = true,
                         .driver_cuda = 13000,
                         .visible_devices = "0",
                         .driver = driver,
@@ -122,9 +122,9 @@ TEST(StartFailure, ARebootIsAdvisedOnlyIfTheDriversOwnLibraryWasLoaded) {
   }
 }
 
-TEST(StartFailure, HiddenCardIsBroken) {
+TEST(StartFailure, HiddenGpuIsBroken) {
   const auto info =
-      explained({.status = "cudaErrorNoDevice", .card_present = true, .driver_cuda = 13000, .visible_devices = ""});
+      explained({.status = "cudaErrorNoDevice", .gpu_present = true, .driver_cuda = 13000, .visible_devices = ""});
   EXPECT_EQ(info.state, GpuState::broken);
   EXPECT_THAT(info.problem, HasSubstr("CUDA_VISIBLE_DEVICES"));
 }

@@ -29,10 +29,10 @@ std::pair<int, int> seen_in(const Scene& scene) {
   setenv("CARDS", "G", 1);
   setenv("UNLISTED_MIB", std::to_string(scene.unlisted_mib).c_str(), 1);
   setenv("PROCESSES", scene.others.c_str(), 1);
-  const NvmlCard card("", "", scene.memory_manager);
-  const auto at_start = others_before_start(card.use());
+  const NvmlGpu gpu("", "", scene.memory_manager);
+  const auto at_start = others_before_start(gpu.use());
   setenv("PROCESSES", (scene.others + " " + scene.own + " " + scene.later).c_str(), 1);
-  const auto others = others_beside(own_pid, card.use(), at_start);
+  const auto others = others_beside(own_pid, gpu.use(), at_start);
   return {others.jobs, others.computing};
 }
 

@@ -5,7 +5,7 @@ namespace {
 
 constexpr std::uint64_t cap_bytes = 200 * mib;
 
-/// On the fake card, and with `--on-gpu` on the real one.
+/// On the fake GPU, and with `--on-gpu` on the real one.
 class Capped : public ToyTest {
  protected:
   Capped() : ToyTest(tests_use_gpu() ? open_gpu : open_fake_gpu, cap_bytes) {}
@@ -14,7 +14,7 @@ class Capped : public ToyTest {
 class CappedFake : public ToyTest {
  protected:
   CappedFake() : ToyTest(open_fake_gpu, cap_bytes) {}
-  FakeDevice& card() { return dynamic_cast<FakeDevice&>(device()); }
+  FakeDevice& gpu() { return dynamic_cast<FakeDevice&>(device()); }
 };
 
 TEST_F(Capped, ACaseStartsWithJustTheCapWhateverEarlierOnesKept) {
@@ -28,7 +28,7 @@ TEST_F(Capped, ACaseStartsWithJustTheCapWhateverEarlierOnesKept) {
 }
 
 TEST_F(CappedFake, MemoryThatTheDriverCountsAndNeverHandsOutIsNoPartOfTheCap) {
-  card().dregs_bytes = 30 * mib;
+  gpu().unallocatable_bytes = 30 * mib;
   toy.on_allocate = [&] {
     EXPECT_THROW(allocate(cap_bytes + 1), Error);
     allocate(cap_bytes);
@@ -70,7 +70,7 @@ TEST_F(Capped, TheFootprintHoldsThePeak) {
 }
 
 TEST_F(CappedFake, GuardBandsLieOutsideTheCap) {
-  // Each would take another granule with its bands, and the card has one to spare.
+  // Each would take another granule with its bands, and the GPU has one to spare.
   toy.on_allocate = [&] {
     for (int count = 0; count < 99; ++count) toy.buffers->add("more", Role::scratch, Place::device, 2 * mib);
   };
@@ -84,37 +84,37 @@ TEST_F(CappedFake, DataBeyondTheCapIsSkippedUnstarted) {
 }
 
 TEST_F(CappedFake, ARefusalWellWithinTheCapStaysAnError) {
-  const auto leaked_earlier = allocate(card().capacity - 50 * mib);
+  const auto leaked_earlier = allocate(gpu().capacity - 50 * mib);
   toy.on_plan = [&] { allocate(100 * mib); };
   EXPECT_THAT(check().status, IsStatus(Outcome::error, "out of memory"));
 }
 
 TEST_F(CappedFake, BesideAnotherJobNothingRunsAndNothingIsHeld) {
   EXPECT_THAT(check().status, IsStatus(Outcome::passed, ""));
-  card().state.other_processes = 1;
+  gpu().state.other_processes = 1;
   toy.launches = 0;
   EXPECT_EQ(check().status.cause, Cause::busy);
   EXPECT_EQ(time().status.cause, Cause::busy);
   EXPECT_EQ(toy.launches, 0);
-  EXPECT_EQ(card().free_bytes(), card().capacity);
+  EXPECT_EQ(gpu().free_bytes(), gpu().capacity);
 }
 
 TEST_F(CappedFake, ACaseOnTheHostHoldsNothing) {
   toy.description.on_gpu = false;
   EXPECT_THAT(check().status, IsStatus(Outcome::passed, ""));
-  EXPECT_EQ(card().free_bytes(), card().capacity);
+  EXPECT_EQ(gpu().free_bytes(), gpu().capacity);
 }
 
-TEST_F(AnyCard, ARehearsalIsMeteredAsACheckIsAndConsultsNoReference) {
+TEST_F(AnyGpu, ARehearsalIsMeteredAsACheckIsAndConsultsNoReference) {
   toy.on_plan = [&] { allocate(8 * mib); };
   toy.description.host_driven = true;
-  const auto rehearsal = rehearse_case(rig, made());
+  const auto probe_result = probe_case(context, made());
   EXPECT_EQ(toy.verifications, 0);
-  EXPECT_GT(rehearsal.time_ms, 0);
+  EXPECT_GT(probe_result.time_ms, 0);
   const auto checked = check();
-  EXPECT_EQ(rehearsal.run.memory.peak_bytes, checked.memory.peak_bytes);
-  EXPECT_EQ(rehearsal.run.digest, checked.digest);
-  EXPECT_GE(rehearsal.run.memory.footprint_bytes, checked.memory.peak_bytes);
+  EXPECT_EQ(probe_result.run.memory.peak_bytes, checked.memory.peak_bytes);
+  EXPECT_EQ(probe_result.run.digest, checked.digest);
+  EXPECT_GE(probe_result.run.memory.footprint_bytes, checked.memory.peak_bytes);
 }
 
 }  // namespace

@@ -8,7 +8,7 @@ namespace {
 
 constexpr std::array one_byte{std::byte{201}};
 
-TEST_F(AnyCard, RightCasePassesTwiceOnDifferentData) {
+TEST_F(AnyGpu, RightCasePassesTwiceOnDifferentData) {
   const auto result = check();
   EXPECT_THAT(result.status, IsStatus(Outcome::passed, ""));
   ASSERT_EQ(toy.seeds.size(), 3U);
@@ -18,7 +18,7 @@ TEST_F(AnyCard, RightCasePassesTwiceOnDifferentData) {
   EXPECT_EQ(result.digest, check().digest);
 }
 
-TEST_F(AnyCard, LackOfSupportIsASkipOnlyBeforeAnythingHasRun) {
+TEST_F(AnyGpu, LackOfSupportIsASkipOnlyBeforeAnythingHasRun) {
   const auto lack = [] { throw Unsupported("no such feature"); };
   toy.on_launch = lack;
   EXPECT_THAT(check().status, IsStatus(Outcome::error, "no such feature"));
@@ -27,7 +27,7 @@ TEST_F(AnyCard, LackOfSupportIsASkipOnlyBeforeAnythingHasRun) {
   EXPECT_THAT(time().status, IsStatus(Outcome::skipped, "no such feature"));
 }
 
-TEST_F(AnyCard, ScratchThatAPlanAddsIsPoisonedAndCountsAsData) {
+TEST_F(AnyGpu, ScratchThatAPlanAddsIsPoisonedAndCountsAsData) {
   Buffer* work = nullptr;
   toy.on_plan = [&] { work = &toy.buffers->add("work", Role::scratch, Place::device, Toy::size); };
   toy.on_launch = [&] {
@@ -40,7 +40,7 @@ TEST_F(AnyCard, ScratchThatAPlanAddsIsPoisonedAndCountsAsData) {
   EXPECT_EQ(result.memory.peak_bytes, 3 * Toy::size);
 }
 
-TEST_F(AnyCard, ManySumsThatAreAskedForAtOnceEachKeepTheirValue) {
+TEST_F(AnyGpu, ManySumsThatAreAskedForAtOnceEachKeepTheirValue) {
   constexpr std::size_t bytes = 100;
   const auto block = allocate(bytes);
   auto& space = device().device_space();
@@ -51,13 +51,13 @@ TEST_F(AnyCard, ManySumsThatAreAskedForAtOnceEachKeepTheirValue) {
   for (std::size_t size = 0; size <= bytes; ++size) EXPECT_EQ(counts[size](), (size + 1) / 2);
 }
 
-TEST_F(AnyCard, DigestIsTheSameOnTheHost) {
-  const auto on_card = check().digest;
+TEST_F(AnyGpu, DigestIsTheSameOnTheHost) {
+  const auto on_gpu = check().digest;
   toy.description.on_gpu = false;
-  EXPECT_EQ(check().digest, on_card);
+  EXPECT_EQ(check().digest, on_gpu);
 }
 
-TEST_F(AnyCard, OutputIsPoisonedBeforeEachExecution) {
+TEST_F(AnyGpu, OutputIsPoisonedBeforeEachExecution) {
   toy.on_launch = [&] {
     EXPECT_THAT(Toy::contents(*toy.output), testing::Each(std::byte{0xff}));
     toy.copy();
@@ -66,14 +66,14 @@ TEST_F(AnyCard, OutputIsPoisonedBeforeEachExecution) {
   EXPECT_EQ(toy.launches, 3);
 }
 
-TEST_F(AnyCard, PlanThatIsRightOnlyOnceFails) {
+TEST_F(AnyGpu, PlanThatIsRightOnlyOnceFails) {
   toy.on_launch = [&] {
     if (toy.launches == 1) toy.copy();
   };
   EXPECT_THAT(check().status, IsStatus(Outcome::failed, "execution 2"));
 }
 
-TEST_F(FakeCard, DiagnosisOfTheSecondExecutionSaysThatTheFirstWasRight) {
+TEST_F(FakeGpu, DiagnosisOfTheSecondExecutionSaysThatTheFirstWasRight) {
   toy.on_launch = [&] {
     if (toy.launches == 1) toy.copy();
   };
@@ -83,13 +83,13 @@ TEST_F(FakeCard, DiagnosisOfTheSecondExecutionSaysThatTheFirstWasRight) {
             "wrong is 1 against a limit of 0 in execution 2");
 }
 
-TEST_F(FakeCard, ExecutionsThatFailDifferentlyAreDiagnosedApart) {
+TEST_F(FakeGpu, ExecutionsThatFailDifferentlyAreDiagnosedApart) {
   toy.on_launch = [] {};
   toy.on_verify = [&](Verification& result) { result.observations["diagnosis"] = toy.launches == 1 ? "this" : "that"; };
   EXPECT_THAT(check().status.reason, testing::StartsWith("in execution 1, this; in execution 2, that; wrong is 1"));
 }
 
-TEST_F(FakeCard, EveryBufferThatWasOverrunIsNamed) {
+TEST_F(FakeGpu, EveryBufferThatWasOverrunIsNamed) {
   toy.on_launch = [&] {
     toy.copy();
     for (const auto* buffer : {toy.input, toy.output}) {
@@ -99,13 +99,13 @@ TEST_F(FakeCard, EveryBufferThatWasOverrunIsNamed) {
   EXPECT_THAT(check().status, IsStatus(Outcome::failed, R"("in" and a write went past the end of the buffer "out")"));
 }
 
-TEST_F(FakeCard, LateFaultIsAnErrorEvenAfterAWrongAnswer) {
+TEST_F(FakeGpu, LateFaultIsAnErrorEvenAfterAWrongAnswer) {
   toy.on_launch = [] {};
-  card().faults_while = "destroying the case";
+  gpu().faults_while = "destroying the case";
   EXPECT_THAT(check().status, IsStatus(Outcome::error, "a late fault"));
 }
 
-TEST_F(AnyCard, OneByteOutsideABufferFails) {
+TEST_F(AnyGpu, OneByteOutsideABufferFails) {
   const auto guard = static_cast<std::ptrdiff_t>(guard_bytes);
   const auto size = static_cast<std::ptrdiff_t>(Toy::size);
   for (const auto offset : {-guard, std::ptrdiff_t{-1}, size, size + guard - 1}) {
@@ -123,7 +123,7 @@ TEST_F(AnyCard, OneByteOutsideABufferFails) {
   }
 }
 
-TEST_F(AnyCard, CopyThatOverrunsBothBuffersFails) {
+TEST_F(AnyGpu, CopyThatOverrunsBothBuffersFails) {
   toy.on_launch = [&] {
     std::vector<std::byte> bytes(Toy::size + 2);
     device().device_space().read(toy.input->as<std::byte>(), bytes);
@@ -132,7 +132,7 @@ TEST_F(AnyCard, CopyThatOverrunsBothBuffersFails) {
   EXPECT_THAT(check().status, IsStatus(Outcome::failed, "guard_bytes"));
 }
 
-TEST_F(AnyCard, ChangedInputFailsUnlessItMayBeConsumed) {
+TEST_F(AnyGpu, ChangedInputFailsUnlessItMayBeConsumed) {
   for (const std::size_t offset : {std::size_t{0}, Toy::size - 1}) {
     toy.on_launch = [&] {
       toy.copy();
@@ -146,27 +146,27 @@ TEST_F(AnyCard, ChangedInputFailsUnlessItMayBeConsumed) {
   }
 }
 
-TEST_F(FakeCard, NanNeverPasses) {
+TEST_F(FakeGpu, NanNeverPasses) {
   toy.on_verify = [](Verification& result) { result.checks[0].value = std::numeric_limits<double>::quiet_NaN(); };
   EXPECT_THAT(check().status, IsStatus(Outcome::failed, "nan"));
 }
 
-TEST_F(FakeCard, NegativeErrorIsJudgedByItsSize) {
+TEST_F(FakeGpu, NegativeErrorIsJudgedByItsSize) {
   toy.on_verify = [](Verification& result) { result.checks[0] = {.metric = "signed", .value = -2, .limit = 1}; };
   EXPECT_THAT(check().status, IsStatus(Outcome::failed, "signed is -2"));
 }
 
-TEST_F(FakeCard, VerificationWithoutChecksIsAnError) {
+TEST_F(FakeGpu, VerificationWithoutChecksIsAnError) {
   toy.on_verify = [](Verification& result) { result.checks.clear(); };
   EXPECT_THAT(check().status, IsStatus(Outcome::error, "no check"));
 }
 
-TEST_F(FakeCard, AccessOutsideABufferIsAnError) {
+TEST_F(FakeGpu, AccessOutsideABufferIsAnError) {
   toy.on_launch = [&] { toy.output->write(Toy::size, one_byte); };
   EXPECT_THAT(check().status, IsStatus(Outcome::error, "outside the buffer \"out\""));
 }
 
-TEST_F(AnyCard, PeakIncludesWhatLivesOnlyWhilePlanning) {
+TEST_F(AnyGpu, PeakIncludesWhatLivesOnlyWhilePlanning) {
   Block work;
   toy.on_plan = [&] {
     work = allocate(3 * mib);
@@ -183,7 +183,7 @@ TEST_F(AnyCard, PeakIncludesWhatLivesOnlyWhilePlanning) {
   EXPECT_EQ(memory.leaked_bytes, 0U);
 }
 
-TEST_F(AnyCard, PeakFailsACaseOnlyIfItBreaksAPromise) {
+TEST_F(AnyGpu, PeakFailsACaseOnlyIfItBreaksAPromise) {
   toy.on_plan = [&] { allocate(5 * mib).reset(); };
   toy.description.max_device_bytes = 2 * Toy::size + 5 * mib - 1;
   EXPECT_TRUE(check().status.passed());
@@ -193,7 +193,7 @@ TEST_F(AnyCard, PeakFailsACaseOnlyIfItBreaksAPromise) {
   EXPECT_TRUE(check().status.passed());
 }
 
-TEST_F(AnyCard, FiguresOfTheFirstCaseAreThoseOfLaterOnes) {
+TEST_F(AnyGpu, FiguresOfTheFirstCaseAreThoseOfLaterOnes) {
   Block once;
   std::vector<Block> leaks;
   toy.on_plan = [&] {
@@ -209,7 +209,7 @@ TEST_F(AnyCard, FiguresOfTheFirstCaseAreThoseOfLaterOnes) {
   }
 }
 
-TEST_F(FakeCard, HostCaseHasNoDeviceFigures) {
+TEST_F(FakeGpu, HostCaseHasNoDeviceFigures) {
   toy.description.on_gpu = false;
   const auto result = check();
   EXPECT_TRUE(result.status.passed());
@@ -217,79 +217,79 @@ TEST_F(FakeCard, HostCaseHasNoDeviceFigures) {
   EXPECT_EQ(result.memory.peak_bytes, std::nullopt);
 }
 
-TEST_F(AnyCard, RefusedAllocationThatTheCardCannotHoldIsASkip) {
+TEST_F(AnyGpu, RefusedAllocationThatTheGpuCannotHoldIsASkip) {
   toy.on_plan = [&] { allocate(device().capacity_bytes() + mib); };
   const auto status = check().status;
-  EXPECT_THAT(status, IsStatus(Outcome::skipped, "bytes) on the card"));
+  EXPECT_THAT(status, IsStatus(Outcome::skipped, "bytes) on the GPU"));
   EXPECT_EQ(status.cause, Cause::too_large);
 }
 
-TEST_F(AnyCard, BufferThatTheCardCannotHoldIsASkip) {
+TEST_F(AnyGpu, BufferThatTheGpuCannotHoldIsASkip) {
   toy.scratch_bytes = device().capacity_bytes() + mib;
   EXPECT_EQ(check().status.cause, Cause::too_large);
 }
 
-TEST_F(FakeCard, RefusalBecauseOthersHoldTheMemoryIsBusy) {
-  card().state.others_bytes = 800 * mib;
+TEST_F(FakeGpu, RefusalBecauseOthersHoldTheMemoryIsBusy) {
+  gpu().state.others_bytes = 800 * mib;
   toy.on_plan = [&] { allocate(500 * mib); };
   EXPECT_EQ(check().status.cause, Cause::busy);
 }
 
-TEST_F(FakeCard, RefusalOfWhatShouldFitIsAnError) {
+TEST_F(FakeGpu, RefusalOfWhatShouldFitIsAnError) {
   const auto leaked_earlier = allocate(800 * mib);
   toy.on_plan = [&] { allocate(500 * mib); };
   EXPECT_THAT(check().status, IsStatus(Outcome::error, "out of memory"));
 }
 
-TEST_F(FakeCard, ARefusalThatTheMeterMissedIsAnErrorThatMayBeTriedAgain) {
-  toy.on_plan = [] { throw CardRefusal("no room"); };
+TEST_F(FakeGpu, ARefusalThatTheMeterMissedIsAnErrorThatMayBeTriedAgain) {
+  toy.on_plan = [] { throw GpuOutOfMemory("no room"); };
   EXPECT_THAT(check().status, IsStatus(Outcome::error, "no room"));
-  EXPECT_EQ(check().refused_memory, true);
+  EXPECT_EQ(check().out_of_memory, true);
 }
 
-TEST_F(FakeCard, AnErrorSaysWhetherMemoryWasRefused) {
+TEST_F(FakeGpu, AnErrorSaysWhetherMemoryWasRefused) {
   const auto held = allocate(800 * mib);
   toy.on_plan = [&] { allocate(500 * mib); };
-  EXPECT_EQ(check().refused_memory, true);
-  card().faults_while = "the case, after a refused allocation,";
-  EXPECT_EQ(check().refused_memory, std::nullopt);
-  card().faults_while.clear();
+  EXPECT_EQ(check().out_of_memory, true);
+  gpu().faults_while = "the case, after a refused allocation,";
+  EXPECT_EQ(check().out_of_memory, std::nullopt);
+  gpu().faults_while.clear();
   toy.description.max_device_bytes = toy.description.host_bytes = mib;
-  EXPECT_EQ(check().refused_memory, std::nullopt);
+  EXPECT_EQ(check().out_of_memory, std::nullopt);
   toy.on_plan = [] { allocate_host_block(mib * mib * mib); };
-  EXPECT_EQ(check().refused_memory, std::nullopt);
+  EXPECT_EQ(check().out_of_memory, std::nullopt);
   toy.description.max_device_bytes = 0;
   toy.on_plan = [&] { EXPECT_THROW(allocate(500 * mib), Error); };
   toy.on_launch = [] { throw Error("launch failed"); };
-  EXPECT_EQ(check().refused_memory, std::nullopt);
+  EXPECT_EQ(check().out_of_memory, std::nullopt);
 }
 
-TEST_F(FakeCard, RefusalThatTheLibraryGotOverExcusesNothing) {
+TEST_F(FakeGpu, RefusalThatTheLibraryGotOverExcusesNothing) {
   toy.on_plan = [&] { EXPECT_THROW(allocate(2048 * mib), Error); };
   toy.on_launch = [] { throw Error("launch failed"); };
   EXPECT_THAT(check().status, IsStatus(Outcome::error, "launch failed"));
 }
 
-TEST_F(FakeCard, RefusalInAnEarlierStepExcusesNoErrorWhileVerifying) {
+TEST_F(FakeGpu, RefusalInAnEarlierStepExcusesNoErrorWhileVerifying) {
   toy.on_launch = [&] { EXPECT_THROW(allocate(2048 * mib), Error); };
   toy.on_verify = [](Verification& /*result*/) { throw Error("fault"); };
   EXPECT_THAT(check().status, IsStatus(Outcome::error, "fault"));
 }
 
-TEST_F(FakeCard, AbsurdRequestOfASmallCaseIsAnError) {
+TEST_F(FakeGpu, AbsurdRequestOfASmallCaseIsAnError) {
   toy.description.max_device_bytes = mib;
   toy.on_plan = [&] { allocate(2048 * mib); };
   EXPECT_THAT(check().status, IsStatus(Outcome::error, "out of memory"));
 }
 
-TEST_F(FakeCard, RefusalDoesNotHideAWrongResult) {
+TEST_F(FakeGpu, RefusalDoesNotHideAWrongResult) {
   toy.on_launch = [&] {
     if (toy.launches == 2) allocate(2048 * mib);
   };
   EXPECT_TRUE(check().status.bad());
 }
 
-TEST_F(FakeCard, CaseThatCannotStartIsSkippedUntouched) {
+TEST_F(FakeGpu, CaseThatCannotStartIsSkippedUntouched) {
   const auto cause_with = [&](Description description) {
     toy.description = std::move(description);
     return check().status.cause;
@@ -297,16 +297,16 @@ TEST_F(FakeCard, CaseThatCannotStartIsSkippedUntouched) {
   EXPECT_EQ(cause_with({.unsupported = "documented"}), Cause::unsupported);
   EXPECT_EQ(cause_with({.min_device_bytes = 1024 * mib}), Cause::too_large);
   EXPECT_EQ(cause_with({.host_bytes = mib * mib * 1024}), Cause::too_large);
-  card().state = {.other_processes = 1, .others_bytes = 500 * mib};
+  gpu().state = {.other_processes = 1, .others_bytes = 500 * mib};
   EXPECT_EQ(cause_with({.whole_card = true}), Cause::busy);
   EXPECT_EQ(cause_with({.max_device_bytes = 500 * mib}), Cause::busy);
   EXPECT_EQ(toy.input, nullptr);
   EXPECT_EQ(cause_with({.max_device_bytes = 100 * mib}), Cause::none);
 }
 
-TEST(NoCard, GpuCaseIsSkippedWithTheCause) {
-  Rig rig([] { return Gpu{.info = {.state = GpuState::absent, .problem = "none here"}}; });
-  EXPECT_THAT(check_case(rig, {}).status, IsStatus(Outcome::skipped, "none here"));
+TEST(NoGpu, GpuCaseIsSkippedWithTheCause) {
+  WorkerContext context([] { return Gpu{.info = {.state = GpuState::absent, .problem = "none here"}}; });
+  EXPECT_THAT(check_case(context, {}).status, IsStatus(Outcome::skipped, "none here"));
 }
 
 TEST(Seeds, NeverChange) { EXPECT_EQ(seed_of("a", 1), random_bits(0xaf63dc4c8601ec8cU, 1)); }

@@ -8,7 +8,7 @@ namespace gpuqual {
 namespace {
 
 /// A toy with a second output, which any value of `last_bits` leaves right.
-class Determinism : public FakeCard {
+class Determinism : public FakeGpu {
  protected:
   Determinism() {
     toy.on_allocate = [this] {
@@ -82,7 +82,7 @@ TEST_F(Determinism, WrongLaunchAmongVaryingOnesFailsARound) {
 TEST_F(Determinism, SlowReferenceRunsThreeTimesAndNeverBetweenSamples) {
   vary_with_each_launch();
   toy.on_verify = [](Verification& /*result*/) { std::this_thread::sleep_for(std::chrono::milliseconds(300)); };
-  TimedCase timed(rig, made(), "");
+  TimedCase timed(context, made(), "");
   EXPECT_EQ(toy.verifications, 2);
   for (int sample = 0; sample < 24; ++sample) timed.sample();
   EXPECT_EQ(toy.verifications, 2);

@@ -12,11 +12,11 @@ namespace gpuqual {
 
 inline constexpr std::uint64_t mib = std::uint64_t{1} << 20U;
 
-/// A card made of host memory. Its public members are for tests to set and read.
+/// A GPU made of host memory. Its public members are for tests to set and read.
 class FakeDevice final : public Device, private HostSpace {
  public:
   std::uint64_t capacity = 1024 * mib;
-  std::uint64_t dregs_bytes = 0;  ///< Free, and never handed out.
+  std::uint64_t unallocatable_bytes = 0;  ///< Free, and never handed out.
   Conditions state;
   int gate_misses = 0;  ///< How many of the next gated launches find the gate timed out.
   double slowdown = 1;  ///< Of gated launches.
@@ -37,14 +37,14 @@ class FakeDevice final : public Device, private HostSpace {
   [[nodiscard]] std::uint64_t staging_bytes() const override { return 0; }
   Conditions conditions() override { return state; }
   std::string memory_tracing() override { return "on"; }
-  std::unique_ptr<Meter> start_meter() override { return std::make_unique<AttachedLedger>(ledger_); }
+  std::unique_ptr<Meter> start_meter() override { return std::make_unique<AttachedTracker>(tracker_); }
 
   std::optional<double> time_gated_ms(const Launch& launch) override {
     time_events_ms(launch);
     return gate_misses-- > 0 ? std::nullopt : std::optional(gated_ms * slowdown);
   }
   double time_events_ms(const Launch& launch) override {
-    metered_while_timing = metered_while_timing || ledger_ != nullptr;
+    metered_while_timing = metered_while_timing || tracker_ != nullptr;
     launch();
     return events_ms;
   }
@@ -57,32 +57,32 @@ class FakeDevice final : public Device, private HostSpace {
   static constexpr std::uint64_t context_bytes = 500 * mib;
 
  private:
-  class AttachedLedger final : public Ledger {
+  class AttachedTracker final : public AllocationTracker {
    public:
-    explicit AttachedLedger(Ledger*& slot) : slot_(slot) { slot_ = this; }
-    ~AttachedLedger() override { slot_ = nullptr; }
+    explicit AttachedTracker(AllocationTracker*& slot) : slot_(slot) { slot_ = this; }
+    ~AttachedTracker() override { slot_ = nullptr; }
 
    private:
-    Ledger*& slot_;
+    AllocationTracker*& slot_;
   };
 
   Block allocate(std::size_t bytes) override {
-    if (bytes + dregs_bytes > free_bytes()) {
-      if (ledger_ != nullptr) ledger_->refused(bytes);
+    if (bytes + unallocatable_bytes > free_bytes()) {
+      if (tracker_ != nullptr) tracker_->refused(bytes);
       throw Error("out of memory");
     }
     const std::shared_ptr<std::byte> memory = HostSpace::allocate(bytes);
     const auto key = ++allocations_;
     used_bytes_ += bytes;
-    if (ledger_ != nullptr) ledger_->allocated(key, bytes);
+    if (tracker_ != nullptr) tracker_->allocated(key, bytes);
     return {memory.get(), [this, memory, key, bytes](std::byte* /*address*/) {
               used_bytes_ -= bytes;
-              if (ledger_ != nullptr) ledger_->freed(key);
+              if (tracker_ != nullptr) tracker_->freed(key);
             }};
   }
 
   HostSpace pinned_;
-  Ledger* ledger_ = nullptr;
+  AllocationTracker* tracker_ = nullptr;
   std::uint64_t used_bytes_ = 0;
   std::uint64_t allocations_ = 0;
 };

@@ -19,7 +19,7 @@ Block touched(Block block, std::uint64_t bytes) {
 
 Block host_block(std::uint64_t bytes) { return touched(allocate_host_block(bytes), bytes); }
 
-class Resident : public AnyCard {
+class Resident : public AnyGpu {
  protected:
   // On a real GPU, the gate would wait out each of the toy's launches.
   Resident() { toy.description.host_driven = true; }
@@ -84,13 +84,13 @@ TEST_F(Resident, MemoryOfAReferenceCountsInNoFigureOfThisCaseOrTheNext) {
   EXPECT_EQ(for_good.size(), 2U);
 }
 
-TEST_F(FakeCard, CapIsNoPartOfTheProcessMemory) {
-  Rig capped(open_fake_gpu, 200 * mib);
+TEST_F(FakeGpu, CapIsNoPartOfTheProcessMemory) {
+  WorkerContext capped(open_fake_gpu, 200 * mib);
   EXPECT_EQ(time_case(capped, made(), "").resident.process_gpu_bytes, FakeDevice::context_bytes);
 }
 
-TEST_F(FakeCard, GpuMemoryIsNotMeasuredBesideAnotherJobOrForAHostCase) {
-  card().state.other_processes = 1;
+TEST_F(FakeGpu, GpuMemoryIsNotMeasuredBesideAnotherJobOrForAHostCase) {
+  gpu().state.other_processes = 1;
   for (const bool on_gpu : {true, false}) {
     toy.description.on_gpu = on_gpu;
     EXPECT_THAT(time().resident, testing::FieldsAre(std::nullopt, testing::Ne(std::nullopt), std::nullopt,

@@ -13,7 +13,7 @@ using testing::Ge;
 using testing::IsEmpty;
 using testing::SizeIs;
 
-TEST_F(FakeCard, TimingKeepsSamplesAndTimesTransfersApart) {
+TEST_F(FakeGpu, TimingKeepsSamplesAndTimesTransfersApart) {
   const auto result = time();
   EXPECT_THAT(result.status, IsStatus(Outcome::passed, ""));
   EXPECT_EQ(result.method, TimingMethod::gated);
@@ -22,22 +22,22 @@ TEST_F(FakeCard, TimingKeepsSamplesAndTimesTransfersApart) {
   EXPECT_EQ(result.download_ms, 2 * Toy::size);
   EXPECT_TRUE(result.plan_ms);
   EXPECT_FALSE(result.disturbed);
-  EXPECT_FALSE(card().metered_while_timing);
+  EXPECT_FALSE(gpu().metered_while_timing);
 }
 
-TEST_F(FakeCard, ALongLaunchIsWarmedUpOnceAndSampledEightTimes) {
-  card().slowdown = 150;
+TEST_F(FakeGpu, ALongLaunchIsWarmedUpOnceAndSampledEightTimes) {
+  gpu().slowdown = 150;
   const auto digest = check().digest;
   toy.launches = 0;
   EXPECT_THAT(time(digest).samples_ms, testing::AllOf(SizeIs(8), Each(150)));
   EXPECT_EQ(toy.launches, 10);
 }
 
-TEST_F(FakeCard, LaunchThatIsSlowOneTimeInFourShowsAtAnyLength) {
+TEST_F(FakeGpu, LaunchThatIsSlowOneTimeInFourShowsAtAnyLength) {
   for (const double usual_ms : {1, 30, 150}) {
     toy.on_launch = [&] {
       toy.copy();
-      card().slowdown = toy.launches % 4 == 0 ? 5 * usual_ms : usual_ms;
+      gpu().slowdown = toy.launches % 4 == 0 ? 5 * usual_ms : usual_ms;
       // This uses up the time that the samples of a short launch may take.
       std::this_thread::sleep_for(std::chrono::milliseconds(15));
     };
@@ -47,7 +47,7 @@ TEST_F(FakeCard, LaunchThatIsSlowOneTimeInFourShowsAtAnyLength) {
   }
 }
 
-TEST_F(FakeCard, TimeInTheCallIsMeasuredApartFromTheTimeOnTheGpu) {
+TEST_F(FakeGpu, TimeInTheCallIsMeasuredApartFromTheTimeOnTheGpu) {
   toy.on_launch = [&] {
     toy.copy();
     std::this_thread::sleep_for(std::chrono::milliseconds(3));
@@ -59,7 +59,7 @@ TEST_F(FakeCard, TimeInTheCallIsMeasuredApartFromTheTimeOnTheGpu) {
   EXPECT_EQ(time().call_ms, std::nullopt);
 }
 
-TEST_F(AnyCard, WrongCaseIsNotTimed) {
+TEST_F(AnyGpu, WrongCaseIsNotTimed) {
   toy.on_launch = [] {};
   const auto result = time();
   EXPECT_THAT(result.status, IsStatus(Outcome::failed, "wrong"));
@@ -67,7 +67,7 @@ TEST_F(AnyCard, WrongCaseIsNotTimed) {
   EXPECT_EQ(toy.launches, 1);
 }
 
-TEST_F(AnyCard, CaseThatStopsWorkingWhileTimedFails) {
+TEST_F(AnyGpu, CaseThatStopsWorkingWhileTimedFails) {
   const auto digest = check().digest;
   toy.launches = 0;
   toy.on_launch = [&] {
@@ -78,7 +78,7 @@ TEST_F(AnyCard, CaseThatStopsWorkingWhileTimedFails) {
   EXPECT_THAT(result.samples_ms, IsEmpty());
 }
 
-TEST_F(FakeCard, OneWrongLaunchAmongManyFails) {
+TEST_F(FakeGpu, OneWrongLaunchAmongManyFails) {
   for (const int wrong_launch : {2, 3, 6}) {
     toy.launches = 0;
     toy.on_launch = [&] {
@@ -91,18 +91,18 @@ TEST_F(FakeCard, OneWrongLaunchAmongManyFails) {
   }
 }
 
-TEST_F(FakeCard, MemoryTakenByALateJobIsBusyAndAnyOtherFailureAnError) {
+TEST_F(FakeGpu, MemoryTakenByALateJobIsBusyAndAnyOtherFailureAnError) {
   toy.description.min_device_bytes = 500 * mib;
   toy.on_plan = [] { throw Error("cannot plan"); };
   EXPECT_THAT(time().status, IsStatus(Outcome::error, "cannot plan"));
   toy.on_plan = [&] {
-    card().state = {.other_processes = 1, .others_bytes = 800 * mib};
+    gpu().state = {.other_processes = 1, .others_bytes = 800 * mib};
     allocate(500 * mib);
   };
   EXPECT_EQ(time().status.cause, Cause::busy);
 }
 
-TEST_F(FakeCard, DigestOfThePassedCheckSparesTheReference) {
+TEST_F(FakeGpu, DigestOfThePassedCheckSparesTheReference) {
   const auto digest = check().digest;
   toy.verifications = 0;
   EXPECT_TRUE(time(digest).status.passed());
@@ -111,8 +111,8 @@ TEST_F(FakeCard, DigestOfThePassedCheckSparesTheReference) {
   EXPECT_EQ(toy.verifications, 1);
 }
 
-TEST_F(FakeCard, ConsumedInputIsRestoredBeforeEachLaunch) {
-  card().gate_misses = 2;
+TEST_F(FakeGpu, ConsumedInputIsRestoredBeforeEachLaunch) {
+  gpu().gate_misses = 2;
   toy.input_role = Role::consumed_input;
   const std::vector spoilt(Toy::size, std::byte{201});
   toy.on_launch = [&] {
@@ -125,41 +125,41 @@ TEST_F(FakeCard, ConsumedInputIsRestoredBeforeEachLaunch) {
   EXPECT_EQ(result.method, TimingMethod::gated);
 }
 
-TEST_F(FakeCard, SamplesOfTwoMethodsAreNeverMixed) {
-  TimedCase timed(rig, made(), "");
+TEST_F(FakeGpu, SamplesOfTwoMethodsAreNeverMixed) {
+  TimedCase timed(context, made(), "");
   timed.sample();
-  card().gate_misses = 1000;
+  gpu().gate_misses = 1000;
   timed.sample();
   EXPECT_EQ(timed.result().method, TimingMethod::events);
   EXPECT_THAT(timed.result().samples_ms, testing::ElementsAre(FakeDevice::events_ms));
 }
 
-TEST_F(FakeCard, HostDrivenCaseIsNotGated) {
+TEST_F(FakeGpu, HostDrivenCaseIsNotGated) {
   toy.description.host_driven = true;
   EXPECT_THAT(time().samples_ms, Each(FakeDevice::events_ms));
 }
 
-TEST_F(FakeCard, JobThatComesAndGoesMarksTheRoundDisturbed) {
-  TimedCase timed(rig, made(), "");
-  card().state.computing_processes = 1;
+TEST_F(FakeGpu, JobThatComesAndGoesMarksTheRoundDisturbed) {
+  TimedCase timed(context, made(), "");
+  gpu().state.computing_processes = 1;
   toy.on_launch = [&] {
     toy.copy();
-    card().state.computing_processes = 0;
+    gpu().state.computing_processes = 0;
   };
   timed.sample_and_confirm();
   EXPECT_TRUE(timed.result().disturbed);
 }
 
-TEST_F(FakeCard, JobThatOnlyHoldsMemoryDisturbsNoRound) {
-  TimedCase timed(rig, made(), "");
-  card().state.other_processes = 1;
+TEST_F(FakeGpu, JobThatOnlyHoldsMemoryDisturbsNoRound) {
+  TimedCase timed(context, made(), "");
+  gpu().state.other_processes = 1;
   timed.sample_and_confirm();
   EXPECT_FALSE(timed.result().disturbed);
   EXPECT_EQ(timed.result().conditions.other_processes, 1);
 }
 
-TEST_F(FakeCard, ErrorWhileReleasingSpoilsTheRound) {
-  TimedCase timed(rig, made(), "");
+TEST_F(FakeGpu, ErrorWhileReleasingSpoilsTheRound) {
+  TimedCase timed(context, made(), "");
   timed.sample();
   toy.on_release = [] { throw Error("cannot release"); };
   timed.finish();
@@ -167,8 +167,8 @@ TEST_F(FakeCard, ErrorWhileReleasingSpoilsTheRound) {
   EXPECT_THAT(timed.result().samples_ms, IsEmpty());
 }
 
-// The toy waits for the stream in each launch, which on a real card would deadlock a gate without a time-out.
-TEST_F(AnyCard, LaunchThatWaitsForTheStreamIsStillTimed) {
+// The toy waits for the stream in each launch, which on a real GPU would deadlock a gate without a time-out.
+TEST_F(AnyGpu, LaunchThatWaitsForTheStreamIsStillTimed) {
   const auto result = time();
   EXPECT_THAT(result.status, IsStatus(Outcome::passed, ""));
   EXPECT_EQ(result.method, tests_use_gpu() ? TimingMethod::events : TimingMethod::gated);

@@ -94,29 +94,29 @@ class ToyCase final : public Case {
 class ToyTest : public testing::Test {
  protected:
   explicit ToyTest(const std::function<Gpu()>& open, std::optional<std::uint64_t> cap_bytes = {})
-      : rig(open, cap_bytes) {}
-  void SetUp() override { ASSERT_NE(rig.gpu().device, nullptr) << rig.gpu().info.problem; }
+      : context(open, cap_bytes) {}
+  void SetUp() override { ASSERT_NE(context.gpu().device, nullptr) << context.gpu().info.problem; }
 
   NewCase made() { return {.description = toy.description, .work = std::make_unique<ToyCase>(toy)}; }
-  CheckResult check() { return check_case(rig, made()); }
-  TimingResult time(const std::string& digest = "") { return time_case(rig, made(), digest); }
-  Device& device() { return *rig.gpu().device; }
+  CheckResult check() { return check_case(context, made()); }
+  TimingResult time(const std::string& digest = "") { return time_case(context, made(), digest); }
+  Device& device() { return *context.gpu().device; }
   Block allocate(std::uint64_t bytes) { return device().device_space().allocate(bytes); }
 
-  Rig rig;
+  WorkerContext context;
   Toy toy;
 };
 
-/// Runs on the fake card, and with `--on-gpu` on the real one.
-class AnyCard : public ToyTest {
+/// Runs on the fake GPU, and with `--on-gpu` on the real one.
+class AnyGpu : public ToyTest {
  protected:
-  AnyCard() : ToyTest(tests_use_gpu() ? open_gpu : open_fake_gpu) {}
+  AnyGpu() : ToyTest(tests_use_gpu() ? open_gpu : open_fake_gpu) {}
 };
 
-class FakeCard : public ToyTest {
+class FakeGpu : public ToyTest {
  protected:
-  FakeCard() : ToyTest(open_fake_gpu) {}
-  FakeDevice& card() { return dynamic_cast<FakeDevice&>(device()); }
+  FakeGpu() : ToyTest(open_fake_gpu) {}
+  FakeDevice& gpu() { return dynamic_cast<FakeDevice&>(device()); }
 };
 
 MATCHER_P2(IsStatus, outcome, text, "") {

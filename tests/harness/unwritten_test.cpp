@@ -9,7 +9,7 @@ namespace {
 constexpr std::byte ones{0xff};
 
 /// A plugin whose `verify` passes anything. The parameter says whether it runs on the GPU.
-class Unwritten : public AnyCard, public testing::WithParamInterface<bool> {
+class Unwritten : public AnyGpu, public testing::WithParamInterface<bool> {
  protected:
   Unwritten() {
     toy.description.family = "acme.toy";

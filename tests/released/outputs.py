@@ -2,7 +2,7 @@
 
 import json
 
-from correctness.released.programs import RELEASED, gpuqual, read_record, write_record
+from tests.released.programs import RELEASED, gpuqual, read_record, write_record
 
 ANY_VERDICT = (0, 1, 3)
 CPU_CASES = "fft/c2c/f32/{8,9}/impl=fftw"

@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from correctness.released.programs import RELEASED, call, gpuqual, released
+from tests.released.programs import RELEASED, call, gpuqual, released
 
 FLAGS = released("flags.json")
 BEFORE = RELEASED / "before.jsonl.gz"

@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from correctness.released.outputs import OUTPUTS, check_of, keys_in, rounds_of, scale_times, set_outcome, stored_run
-from correctness.released.programs import RELEASED, gpuqual, released, write_record
+from tests.released.outputs import OUTPUTS, check_of, keys_in, rounds_of, scale_times, set_outcome, stored_run
+from tests.released.programs import RELEASED, gpuqual, released, write_record
 
 CASE = "fft/c2c/f32/1024x1024"
 

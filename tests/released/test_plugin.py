@@ -2,7 +2,7 @@
 
 import os
 
-from correctness.released.programs import RELEASED, digests_in, gpuqual
+from tests.released.programs import RELEASED, digests_in, gpuqual
 
 PLUGIN = "--plugin", os.environ["GPUQUAL_RELEASED_PLUGIN"]
 

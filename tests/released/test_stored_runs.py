@@ -5,7 +5,7 @@ import json
 
 import pytest
 
-from correctness.released.programs import RELEASED, gpuqual, read_record, released
+from tests.released.programs import RELEASED, gpuqual, read_record, released
 
 BEFORE = RELEASED / "before.jsonl.gz"
 AFTER = RELEASED / "after.jsonl.gz"

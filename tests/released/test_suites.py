@@ -2,7 +2,7 @@
 
 import pytest
 
-from correctness.released.programs import call, digests_in, gpuqual, released
+from tests.released.programs import call, digests_in, gpuqual, released
 
 SUITES = released("suites.json.xz")
 

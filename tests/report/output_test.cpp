@@ -37,7 +37,7 @@ TEST(Output, WritesNothingIfItWouldReplaceAnotherFile) {
   EXPECT_FALSE(exists(scratch / "index.html"));
 }
 
-TEST(Output, RemovesNothingOutsideItsFolderWhateverItsListSays) {
+TEST(Output, RemovesNothingOutsideItsDirectoryWhateverItsListSays) {
   Scratch scratch;
   const auto outside = scratch.write("outside.md", "mine");
   scratch.write("report/.gpuqual-report", "../outside.md\n" + outside.string() + "\n");

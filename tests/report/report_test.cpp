@@ -193,7 +193,7 @@ TEST(UsersText, IsEscapedInMarkdownExceptInACodeBlock) {
   const auto page = file_of(run_quoting("x|<b>\n# y"), "summary.md");
   const std::string code = "\n\n      x|<b> # y\n";
   EXPECT_THAT(page, HasSubstr(code));
-  EXPECT_THAT(page, HasSubstr(R"(| card | x\|\<b\> \# y |)"));
+  EXPECT_THAT(page, HasSubstr(R"(| GPU | x\|\<b\> \# y |)"));
   EXPECT_THAT(replace_all(page, code, ""), Not(HasSubstr("<b>")));
 }
 

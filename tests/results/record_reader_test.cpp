@@ -130,8 +130,8 @@ TEST_F(RecordReader, FileThatIsNoRunIsNamedForWhatItIs) {
   for (const auto& [bytes, cause] : files) EXPECT_THAT(refusal(bytes), HasSubstr(cause));
 }
 
-TEST_F(RecordReader, MissingRecordIsToldFromAMissingFolder) {
-  EXPECT_THAT(refusal_of([&] { read_run(scratch.path()); }), HasSubstr("the folder has no results.jsonl"));
+TEST_F(RecordReader, MissingRecordIsToldFromAMissingDirectory) {
+  EXPECT_THAT(refusal_of([&] { read_run(scratch.path()); }), HasSubstr("the directory has no results.jsonl"));
   EXPECT_THAT(refusal_of([&] { read_run(scratch / "absent"); }), HasSubstr("No such file"));
 }
 

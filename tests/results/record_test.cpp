@@ -167,7 +167,7 @@ TEST(RunEntries, LaterCheckReplacesASkipButNeverAFailure) {
   }
 }
 
-TEST(RunEntries, CheckIsNeededUntilReachedOnACardThatIsNotBusy) {
+TEST(RunEntries, CheckIsNeededUntilReachedOnAGpuThatIsNotBusy) {
   gpuqual::Run run(header());
   const auto& record = *run.find("a");
   EXPECT_EQ(record.deciding_result(), nullptr);
@@ -230,15 +230,15 @@ class RecordFile : public testing::Test {
 };
 
 TEST_F(RecordFile, EachLineIsReadableOnceAppended) {
-  const auto folder = scratch / "new/run";
-  Record record(folder);
+  const auto directory = scratch / "new/run";
+  Record record(directory);
   record.start(header());
   record.append(checked("a"));
-  EXPECT_EQ(read_if_present(folder / record_name), first + second);
-  EXPECT_FALSE(read_run(folder).find("a")->needs_check());
-  EXPECT_FALSE(read_run(folder / record_name).finished());
-  EXPECT_EQ(run_folder(folder / record_name), folder);
-  EXPECT_EQ(run_folder(record_name), ".");
+  EXPECT_EQ(read_if_present(directory / record_name), first + second);
+  EXPECT_FALSE(read_run(directory).find("a")->needs_check());
+  EXPECT_FALSE(read_run(directory / record_name).finished());
+  EXPECT_EQ(run_directory(directory / record_name), directory);
+  EXPECT_EQ(run_directory(record_name), ".");
 }
 
 TEST_F(RecordFile, CutAtAnyByteKeepsItsWholeLinesAndCanBeCompleted) {
@@ -287,7 +287,7 @@ TEST_F(RecordFile, PathWithoutARunIsAUsageError) {
   EXPECT_THAT(refusal_of([&] { read_run(scratch / std::string(300, 'a')); }), HasSubstr("cannot read"));
   scratch.write(record_name, "");
   EXPECT_THAT(refusal_of([&] { read_run(file); }), HasSubstr("holds no run"));
-  EXPECT_THAT(refusal_of([&] { Record(file / "run").start(header()); }), HasSubstr("cannot make the folder"));
+  EXPECT_THAT(refusal_of([&] { Record(file / "run").start(header()); }), HasSubstr("cannot make the directory"));
 }
 
 TEST_F(RecordFile, HasOneWriterAtATime) {

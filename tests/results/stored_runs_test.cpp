@@ -44,7 +44,7 @@ TEST(StoredRuns, Format1KeepsItsMeaning) {
 TEST(StoredRuns, PublishedRunsOpenAndAreFinished) {
   const auto runs = runs_in(in_project("reports/runs"));
   EXPECT_GE(runs.size(), 3U);
-  for (const auto& folder : runs) EXPECT_TRUE(read_run(folder).finished()) << folder;
+  for (const auto& directory : runs) EXPECT_TRUE(read_run(directory).finished()) << directory;
 }
 
 }  // namespace

@@ -17,9 +17,9 @@ void expect_rows(const Sandbox& box, const std::string& start, const Rows& rows)
   }
 }
 
-Machine card(GpuState state) { return {.gpu = {.state = state, .problem = "as the probe says"}}; }
+Machine gpu(GpuState state) { return {.gpu = {.state = state, .problem = "as the probe says"}}; }
 
-TEST(Usage, BadInputExitsWith2SaysWhyAndLeavesNoFolder) {
+TEST(Usage, BadInputExitsWith2SaysWhyAndLeavesNoDirectory) {
   Sandbox box;
   box.write("blank.txt", "# nothing\n");
   box.write("bad.txt", "64\nfft/c2c/f32/x\n");
@@ -43,14 +43,14 @@ TEST(Usage, BadInputExitsWith2SaysWhyAndLeavesNoFolder) {
                {"--rounds 0", 2, "--rounds 0"},
                {"--timeout nan", 2, "--timeout nan"},
                {"--nosuch", 2, "--nosuch"},
-               {"--resume", 2, "needs the folder"},
-               {"--resume kit", 2, "not the folder of a run"},
-               {"64 -o blank.txt", 2, "cannot make the folder"}});
+               {"--resume", 2, "needs the directory"},
+               {"--resume kit", 2, "not the directory of a run"},
+               {"64 -o blank.txt", 2, "cannot make the directory"}});
   EXPECT_FALSE(box.has("runs"));
   expect_rows(box, "gpuqual", {{"", 2, "doctor"}, {"nosuch", 2, "nosuch"}, {"--help", 0, "Exit status"}});
 }
 
-TEST(Folder, OneThatHoldsARunOrAStrangersRecordIsNeverOverwritten) {
+TEST(Directory, OneThatHoldsARunOrAStrangersRecordIsNeverOverwritten) {
   Sandbox box;
   ASSERT_TRUE(exits(box.run("@right --check-only"), 0));
   const auto before = box.read("out/results.jsonl") + box.read("out/summary.md");
@@ -61,7 +61,7 @@ TEST(Folder, OneThatHoldsARunOrAStrangersRecordIsNeverOverwritten) {
   EXPECT_EQ(box.read("out/results.jsonl"), "my notes");
 }
 
-TEST(Folder, RunsThatNameNoneGetOneEach) {
+TEST(Directory, RunsThatNameNoneGetOneEach) {
   const Sandbox box;
   const std::string command = "gpuqual run --check-only fft/c2c/f32/4/impl=fftw >/dev/null; ";
   EXPECT_EQ(split(trim(box.shell(command + command + "ls runs/*/results.jsonl").out), '\n').size(), 2U);
@@ -92,7 +92,7 @@ TEST(Resume, RefusesAnotherStackAndAcceptsAnotherNode) {
     box.pretend(machine);
     return box.run("--resume");
   };
-  EXPECT_TRUE(exits(resume_on([](Machine& m) { m.gpu.name = "Model A"; }), 2, "card was Model T and is Model A"));
+  EXPECT_TRUE(exits(resume_on([](Machine& m) { m.gpu.name = "Model A"; }), 2, "GPU was Model T and is Model A"));
   EXPECT_TRUE(exits(resume_on([](Machine& m) { m.gpu.driver = "590.2"; }), 2, "driver was 580.1 and is 590.2"));
   EXPECT_TRUE(exits(resume_on([](Machine& m) { m.libraries[0].version = "11.4"; }), 2, "cufft was 12.0 and is 11.4"));
   EXPECT_EQ(box.read("out/results.jsonl"), before);
@@ -106,14 +106,14 @@ TEST(Resume, WithoutItsPluginRecordsNoErrors) {
   EXPECT_EQ(box.outcomes(), "passed");
 }
 
-TEST(Card, OneThatIsNotReadyLeavesGpuCasesSkippedAndSetsTheExitStatus) {
+TEST(Gpu, OneThatIsNotReadyLeavesGpuCasesSkippedAndSetsTheExitStatus) {
   const std::vector<std::tuple<GpuState, std::string, int>> rows{{GpuState::absent, "", 0},
                                                                  {GpuState::absent, "--require-gpu", 1},
                                                                  {GpuState::broken, "", 1},
                                                                  {GpuState::busy, "", 3}};
   for (const auto& [state, flag, status] : rows) {
     Sandbox box;
-    box.pretend(card(state));
+    box.pretend(gpu(state));
     const auto ended = box.run("fft/c2c/f32/16 fft/c2c/f32/16/impl=fftw --rounds 1 " + flag);
     EXPECT_TRUE(exits(ended, status, "as the probe says"));
     EXPECT_THAT(ended.last_line(), HasSubstr("no GPU was tested"));
@@ -130,7 +130,7 @@ TEST(Ceilings, JoinARunForTheGpuCasesThatItTimes) {
                                                 {"@right", ""}};
   for (const auto& [arguments, expected] : rows) {
     Sandbox box;
-    box.pretend(card(GpuState::busy));
+    box.pretend(gpu(GpuState::busy));
     const auto status = box.run("--rounds 1 " + arguments).status;
     const auto run = box.record();
     std::string added;
@@ -140,15 +140,15 @@ TEST(Ceilings, JoinARunForTheGpuCasesThatItTimes) {
   }
 }
 
-TEST(Card, OneThatVanishesAfterTheProbeIsAnErrorAndStopsTheRun) {
+TEST(Gpu, OneThatVanishesAfterTheProbeIsAnErrorAndStopsTheRun) {
   Sandbox box;
-  box.pretend(card(GpuState::ready));
+  box.pretend(gpu(GpuState::ready));
   const auto ended = box.shell("export CUDA_VISIBLE_DEVICES=; " + Sandbox::run_command("fft/c2c/f32/16 @right"));
-  EXPECT_TRUE(exits(ended, 1, "the card is wedged"));
+  EXPECT_TRUE(exits(ended, 1, "the GPU is wedged"));
   EXPECT_EQ(box.outcomes(), "error - -");
 }
 
-TEST(Card, AProbeThatCrashesOrTalksNonsenseIsOnRecord) {
+TEST(Gpu, AProbeThatCrashesOrTalksNonsenseIsOnRecord) {
   for (const auto& [script, words] : {std::pair{"kill -ABRT $$", "SIGABRT"}, {"echo nonsense", "nonsense"}}) {
     Sandbox box;
     box.probe_with(script);
@@ -159,7 +159,7 @@ TEST(Card, AProbeThatCrashesOrTalksNonsenseIsOnRecord) {
   }
 }
 
-TEST(Card, TheRealProbeRecordsTheHostAndTheBuild) {
+TEST(Gpu, TheRealProbeRecordsTheHostAndTheBuild) {
   const Sandbox box;
   const auto ended = box.shell("\"$BUILT/gpuqual\" run -o out --check-only fft/c2c/f32/16/impl=fftw");
   const auto machine = box.record().machine();
@@ -184,14 +184,14 @@ TEST(Workers, GetTheToolkitFirstOnTheirPathAndAKernelCacheOfTheRunsOwn) {
   EXPECT_THAT(box.read("seen"), Not(testing::ContainsRegex("GPUQUAL_TOOLKIT=|CUDA_CACHE_PATH=mine")));
 }
 
-TEST(Doctor, EachStateOfTheCardHasItsDiagnosis) {
+TEST(Doctor, EachStateOfTheGpuHasItsDiagnosis) {
   const std::vector<std::tuple<GpuState, int, std::string>> rows{{GpuState::absent, 0, "NO GPU: "},
                                                                  {GpuState::broken, 1, "BROKEN: as the probe says"},
                                                                  {GpuState::busy, 3, "BUSY: "},
                                                                  {GpuState::ready, 1, "BROKEN: CUDA starts, but"}};
   Sandbox box;
   for (const auto& [state, status, words] : rows) {
-    box.pretend(card(state));
+    box.pretend(gpu(state));
     EXPECT_TRUE(exits(box.shell("CUDA_VISIBLE_DEVICES= gpuqual doctor"), status, words));
   }
   EXPECT_TRUE(exits(box.shell("gpuqual doctor --toolkit tmp"), 2, "holds no libcufft"));

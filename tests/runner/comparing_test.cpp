@@ -19,11 +19,11 @@ class Comparing : public testing::Test {
     return box.shell("gpuqual " + replace_all(arguments, "@", "test.misbehave/") + plugin);
   }
 
-  [[nodiscard]] std::size_t rounds_of(const std::string& folder, const std::string& id) const {
-    return read_run(box / folder).find("test.misbehave/" + id)->rounds.size();
+  [[nodiscard]] std::size_t rounds_of(const std::string& directory, const std::string& id) const {
+    return read_run(box / directory).find("test.misbehave/" + id)->rounds.size();
   }
 
-  void pretend_card(const std::string& name, const std::string& uuid = "1") {
+  void pretend_gpu(const std::string& name, const std::string& uuid = "1") {
     box.pretend({.gpu = {.state = GpuState::ready, .name = name, .uuid = uuid}});
   }
 
@@ -91,27 +91,29 @@ TEST_F(Comparing, RoundsAreAddedOnlyWhileACaseIsUnsettledAndUpToTheCap) {
   EXPECT_EQ(rounds_of("out", "right"), 4U);
 }
 
-TEST_F(Comparing, FolderOfBaselinesGivesTheOneForThisCard) {
-  const auto record = [&](const std::string& folder) { return gpuqual("run --check-only @right -o all/" + folder); };
+TEST_F(Comparing, DirectoryOfBaselinesGivesTheOneForThisGpu) {
+  const auto record = [&](const std::string& directory) {
+    return gpuqual("run --check-only @right -o all/" + directory);
+  };
   for (const auto* name : {"T4", "H100"}) {
-    pretend_card(name);
+    pretend_gpu(name);
     ASSERT_TRUE(exits(record(name), 0));
   }
-  pretend_card("H100", "2");
+  pretend_gpu("H100", "2");
   EXPECT_TRUE(exits(gpuqual("run --against all"), 0, "all/H100\n"));
   ASSERT_TRUE(exits(record("own"), 0));
   EXPECT_TRUE(exits(gpuqual("run --against all"), 0, "all/own\n"));
-  pretend_card("H100", "3");
-  EXPECT_TRUE(exits(gpuqual("run --against all"), 2, "several baselines for this card: H100 (H100), own (H100)"));
-  pretend_card("A100");
+  pretend_gpu("H100", "3");
+  EXPECT_TRUE(exits(gpuqual("run --against all"), 2, "several baselines for this GPU: H100 (H100), own (H100)"));
+  pretend_gpu("A100");
   EXPECT_TRUE(exits(gpuqual("run --against all"), 2, "no baseline for this machine (A100)"));
-  EXPECT_TRUE(exits(gpuqual("run --against all/T4"), 0, "different cards, not an upgrade"));
+  EXPECT_TRUE(exits(gpuqual("run --against all/T4"), 0, "different GPUs, not an upgrade"));
   box.pretend({.gpu = {.state = GpuState::broken, .problem = "the driver is too old"}});
   EXPECT_TRUE(exits(gpuqual("run --against all"), 1, "the driver is too old"));
 }
 
 TEST_F(Comparing, AbAlternatesTwoBuildsAndFindsTheOneThatIsWrong) {
-  // A second build, whose workers run in a folder in which the fickle case is broken.
+  // A second build, whose workers run in a directory in which the fickle case is broken.
   box.write("other/broken", "");
   ASSERT_TRUE(
       exits(box.shell("cp probe other && sed '2i cd other' bin/gpuqual-check "

@@ -1,7 +1,7 @@
 // A plugin whose host cases go wrong on purpose: test.misbehave/HOW[/n=N][/parallel][/timed][/vendor][/long]. `n` only
 // tells cases apart. With `timed` a case behaves until gpuqual-bench runs it, and with `parallel` until it runs beside
-// other workers. With `vendor` it claims to test cuBLAS, and with [/bound] to be arithmetic on the card. With `long` it
-// claims to take minutes. Files are those of the current folder.
+// other workers. With `vendor` it claims to test cuBLAS, and with [/bound] to be arithmetic on the GPU. With `long` it
+// claims to take minutes. Files are those of the current directory.
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -216,7 +216,7 @@ std::unique_ptr<Case> make_case(CaseId& id) {
 int gpuqual_plugin_version() { return gpuqual::plugin_interface_version; }
 
 void gpuqual_plugin_register(gpuqual::Families& families) {
-  // As on a wedged card, no new process gets anywhere.
+  // As on a wedged GPU, no new process gets anywhere.
   if (std::filesystem::exists("wedged")) std::abort();
   if (std::filesystem::exists("cramped") && !gpuqual::environment(gpuqual::cpus_variable).empty()) std::abort();
   families.add("test.misbehave", gpuqual::make_case);

@@ -53,7 +53,7 @@ exec "$BUILT/gpuqual-check" "$@"
   fs::copy_file(built / "gpuqual", path() / "bin/gpuqual");
   fs::create_symlink(built / "gpuqual-bench", path() / "bin/gpuqual-bench");
   fs::create_directory(path() / "tmp");
-  pretend({.gpu = {.state = GpuState::absent, .problem = "no card"}});
+  pretend({.gpu = {.state = GpuState::absent, .problem = "no GPU"}});
 }
 
 void Sandbox::pretend(const Machine& machine) {

@@ -25,10 +25,10 @@ Ended finish(Process& process);
 /// False if it still does not hold after a wait that no sound program needs.
 bool eventually(const std::function<bool()>& holds);
 
-/// A folder in which shell commands run the real programs, found on the PATH. Only the answer to
-/// `gpuqual-check --machine` is made up, so that tests go the same way with any card or none; at first it is "no card".
+/// A directory in which shell commands run the real programs, found on the PATH. Only the answer to
+/// `gpuqual-check --machine` is made up, so that tests go the same way with any GPU or none; at first it is "no GPU".
 ///
-/// `$PLUGIN` is the plugin that misbehaves, and `$BUILT` the folder of the programs as they were built.
+/// `$PLUGIN` is the plugin that misbehaves, and `$BUILT` the directory of the programs as they were built.
 class Sandbox : public Scratch {
  public:
   Sandbox();
@@ -39,7 +39,7 @@ class Sandbox : public Scratch {
 
   [[nodiscard]] Process start(const std::string& command) const;
   [[nodiscard]] Ended shell(const std::string& command) const;
-  /// `gpuqual run` with the plugin, into the folder "out". In `arguments`, "@" is short for "test.misbehave/".
+  /// `gpuqual run` with the plugin, into the directory "out". In `arguments`, "@" is short for "test.misbehave/".
   [[nodiscard]] static std::string run_command(const std::string& arguments);
   [[nodiscard]] Ended run(const std::string& arguments) const { return shell(run_command(arguments)); }
 

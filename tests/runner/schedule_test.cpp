@@ -23,7 +23,7 @@ class Scheduling : public testing::Test {
     return schedule_checks(cases, gpu, resources);
   }
 
-  const Description on_card{.max_device_bytes = gib / 8};
+  const Description on_gpu{.max_device_bytes = gib / 8};
   const Description on_host{.on_gpu = false};
   std::vector<CaseRecord> records;
   GpuInfo gpu{.state = GpuState::ready, .compute_mode = "default", .memory_tracing = "on", .memory_bytes = 80 * gib};
@@ -32,9 +32,9 @@ class Scheduling : public testing::Test {
 
 TEST_F(Scheduling, UnaskedThereIsAWorkerForEachCpuThatHasEnoughToDo) {
   resources.jobs.reset();
-  add(15, on_card);
+  add(15, on_gpu);
   EXPECT_EQ(schedule().workers(), 1);
-  add(500, on_card);
+  add(500, on_gpu);
   add(500, on_host);
   EXPECT_EQ(schedule().workers(), 16);
   EXPECT_EQ(schedule().alone.size(), 0U);
@@ -42,7 +42,7 @@ TEST_F(Scheduling, UnaskedThereIsAWorkerForEachCpuThatHasEnoughToDo) {
 
 TEST_F(Scheduling, UnderACapOnlyTheHostIsShared) {
   resources.capped = true;
-  add(500, on_card);
+  add(500, on_gpu);
   add(300, on_host);
   EXPECT_EQ(schedule().alone.size(), 500U);
   EXPECT_THAT(schedule().restraint, testing::HasSubstr("--memory"));
@@ -51,29 +51,29 @@ TEST_F(Scheduling, UnderACapOnlyTheHostIsShared) {
 TEST_F(Scheduling, AWorkerTakesAFewCasesOfOneProblemTogether) {
   for (const auto* problem : {"a", "b", "a", "", "", "a", "b", "a", "a"}) add(1, {.problem = problem, .on_gpu = false});
   const auto made = schedule();
-  std::vector<std::string> errands;
-  errands.reserve(made.errands.size());
-  for (const auto& errand : made.errands) {
-    errands.push_back(errand.cases.front()->description.problem + std::to_string(errand.cases.size()));
+  std::vector<std::string> batches;
+  batches.reserve(made.batches.size());
+  for (const auto& batch : made.batches) {
+    batches.push_back(batch.cases.front()->description.problem + std::to_string(batch.cases.size()));
   }
-  EXPECT_THAT(errands, testing::ElementsAre("a4", "a1", "b2", "1", "1"));
+  EXPECT_THAT(batches, testing::ElementsAre("a4", "a1", "b2", "1", "1"));
 }
 
 TEST_F(Scheduling, WhoeverAskedForWorkersIsToldWhyThereAreFewer) {
-  add(20, on_card, true);
+  add(20, on_gpu, true);
   EXPECT_THAT(schedule().restraint, testing::HasSubstr("--check-only"));
-  add(20, on_card);
+  add(20, on_gpu);
   EXPECT_EQ(schedule().restraint, "");
   gpu.memory_bytes = 8 * gib;
   EXPECT_EQ(schedule().restraint, "the memory has room for 6 workers");
   gpu.compute_mode = "exclusive";
-  EXPECT_EQ(schedule().restraint, "the card takes one process at a time");
+  EXPECT_EQ(schedule().restraint, "the GPU takes one process at a time");
   resources.jobs.reset();
   EXPECT_EQ(schedule().restraint, "");
 }
 
-TEST_F(Scheduling, ASmallCardOrHostGetsFewerWorkers) {
-  add(100, on_card);
+TEST_F(Scheduling, ASmallGpuOrHostGetsFewerWorkers) {
+  add(100, on_gpu);
   gpu.memory_bytes = 8 * gib;
   EXPECT_EQ(schedule().workers(), 6);
   resources.host_bytes = 5 * gib;
@@ -82,8 +82,8 @@ TEST_F(Scheduling, ASmallCardOrHostGetsFewerWorkers) {
   EXPECT_EQ(schedule().alone.size(), 100U);
 }
 
-TEST_F(Scheduling, ACardThatCannotBeSharedHasOneWorkerAndTheHostStillHasMany) {
-  add(100, on_card);
+TEST_F(Scheduling, AGpuThatCannotBeSharedHasOneWorkerAndTheHostStillHasMany) {
+  add(100, on_gpu);
   add(50, on_host);
   const auto sound = gpu;
   ASSERT_EQ(schedule().side_by_side().size(), 150U);
@@ -98,12 +98,12 @@ TEST_F(Scheduling, ACardThatCannotBeSharedHasOneWorkerAndTheHostStillHasMany) {
 }
 
 TEST_F(Scheduling, TimedLargeGreedyAndUnboundedCasesRunAloneInTheirOrder) {
-  add(1, on_card, true);
+  add(1, on_gpu, true);
   add(1, {.max_device_bytes = 50 * gib});
   add(1, {.max_device_bytes = 1, .host_bytes = 90 * gib});
   add(1, {.max_device_bytes = 1, .whole_card = true});
   add(1, {.min_device_bytes = 1});
-  add(100, on_card);
+  add(100, on_gpu);
   EXPECT_THAT(schedule().alone,
               testing::ElementsAre(records.data(), &records[1], &records[2], &records[3], &records[4]));
 }
@@ -118,54 +118,54 @@ TEST_F(Scheduling, ALongReferenceGetsMoreSeatsUpToHalfOfThem) {
   add(1, {.flops = 1e13, .max_device_bytes = gib, .host_bytes = gib});
   add(1, {.flops = 1e12, .max_device_bytes = gib});
   add(1, {.flops = 1e11, .max_device_bytes = gib, .host_bytes = gib});
-  add(100, on_card);
-  std::vector<int> seats;
-  for (const auto& errand : schedule().errands) seats.push_back(errand.claim.seats);
-  seats.resize(4);
-  EXPECT_THAT(seats, testing::ElementsAre(8, 1, 4, 1));
+  add(100, on_gpu);
+  std::vector<int> cpu_slots;
+  for (const auto& batch : schedule().batches) cpu_slots.push_back(batch.claim.cpu_slots);
+  cpu_slots.resize(4);
+  EXPECT_THAT(cpu_slots, testing::ElementsAre(8, 1, 4, 1));
 }
 
-TEST_F(Scheduling, ALargeTimedCaseOnTheCardJoinsWorkersThatUntimedCasesNeed) {
+TEST_F(Scheduling, ALargeTimedCaseOnTheGpuJoinsWorkersThatUntimedCasesNeed) {
   resources.jobs.reset();
   add(20, {.flops = 1e11, .max_device_bytes = gib, .host_bytes = gib}, true);
   add(1, {.on_gpu = false, .flops = 1e11, .host_bytes = gib}, true);
   EXPECT_EQ(schedule().alone.size(), 21U);
-  add(100, on_card);
+  add(100, on_gpu);
   EXPECT_THAT(schedule().alone, testing::ElementsAre(&records[20]));
 }
 
-TEST(ErrandQueue, AnErrandIsPassedWhileItLacksMemoryButNotWhileItLacksSeats) {
-  const std::vector<Errand> errands{
-      {.claim = {.card_bytes = 6}}, {.claim = {.card_bytes = 6}}, {}, {.claim = {.seats = 2}}, {}};
-  ErrandQueue queue(errands, {.seats = 3, .card_bytes = 10});
-  EXPECT_EQ(queue.take(), errands.data());
-  EXPECT_EQ(queue.take(), &errands[2]);
+TEST(CaseBatchQueue, AnErrandIsPassedWhileItLacksMemoryButNotWhileItLacksSeats) {
+  const std::vector<CaseBatch> batches{
+      {.claim = {.gpu_bytes = 6}}, {.claim = {.gpu_bytes = 6}}, {}, {.claim = {.cpu_slots = 2}}, {}};
+  CaseBatchQueue queue(batches, {.cpu_slots = 3, .gpu_bytes = 10});
+  EXPECT_EQ(queue.take(), batches.data());
+  EXPECT_EQ(queue.take(), &batches[2]);
   EXPECT_EQ(queue.take(), nullptr);
-  queue.give_back(errands[2]);
-  EXPECT_EQ(queue.take(), &errands[3]);
-  queue.give_back(errands[0]);
-  EXPECT_EQ(queue.take(), &errands[1]);
+  queue.give_back(batches[2]);
+  EXPECT_EQ(queue.take(), &batches[3]);
+  queue.give_back(batches[0]);
+  EXPECT_EQ(queue.take(), &batches[1]);
   EXPECT_FALSE(queue.all_taken());
 }
 
 /// Ends errands in a random order. Returns how many cases were handed out, and the most that was in use at once.
-std::pair<std::size_t, Claim> play(const Schedule& schedule, std::mt19937_64& random) {
-  ErrandQueue queue(schedule.errands, schedule.supply);
-  std::vector<const Errand*> running;
+std::pair<std::size_t, Reservation> play(const Schedule& schedule, std::mt19937_64& random) {
+  CaseBatchQueue queue(schedule.batches, schedule.supply);
+  std::vector<const CaseBatch*> running;
   std::size_t cases = 0;
-  Claim most{.seats = 0};
+  Reservation most{.cpu_slots = 0};
   for (;;) {
-    while (const auto* errand = queue.take()) running.push_back(errand);
+    while (const auto* batch = queue.take()) running.push_back(batch);
     if (running.empty()) return {cases, most};
-    Claim used{.seats = 0};
-    for (const auto* errand : running) {
-      const auto& description = errand->cases.front()->description;
-      used.seats += errand->claim.seats;
+    Reservation used{.cpu_slots = 0};
+    for (const auto* batch : running) {
+      const auto& description = batch->cases.front()->description;
+      used.cpu_slots += batch->claim.cpu_slots;
       used.host_bytes += description.host_bytes;
-      used.card_bytes += description.on_gpu ? description.max_device_bytes + gib / 2 : 0;
+      used.gpu_bytes += description.on_gpu ? description.max_device_bytes + gib / 2 : 0;
     }
-    most = {std::max(most.seats, used.seats), std::max(most.host_bytes, used.host_bytes),
-            std::max(most.card_bytes, used.card_bytes)};
+    most = {std::max(most.cpu_slots, used.cpu_slots), std::max(most.host_bytes, used.host_bytes),
+            std::max(most.gpu_bytes, used.gpu_bytes)};
     std::swap(running[random() % running.size()], running.back());
     cases += running.back()->cases.size();
     queue.give_back(*running.back());
@@ -187,9 +187,9 @@ TEST_F(Scheduling, EveryCaseIsHandedOutOnceAndNoMixOfThemExceedsTheCpusOrEitherM
     const auto made = schedule();
     const auto [cases, most] = play(made, random);
     ASSERT_EQ(made.alone.size() + cases, records.size());
-    ASSERT_LE(most.seats, *resources.jobs);
+    ASSERT_LE(most.cpu_slots, *resources.jobs);
     ASSERT_LE(most.host_bytes, resources.host_bytes);
-    ASSERT_LE(most.card_bytes, *gpu.memory_bytes);
+    ASSERT_LE(most.gpu_bytes, *gpu.memory_bytes);
     shared += cases;
   }
   EXPECT_GT(shared, 1000U);

@@ -78,15 +78,16 @@ TEST(DryRun, ReadsTheBaseline) {
   EXPECT_TRUE(exits(tried("out"), 2, "Give its --plugin again"));
   EXPECT_TRUE(exits(tried("out --plugin \"$PLUGIN\" --shard 1/3"), 2, "would be empty"));
   EXPECT_TRUE(exits(tried("out --device all --shard 1/2"), 2, "does not go with --shard"));
-  EXPECT_TRUE(exits(tried("tmp"), 2, "no folder in it has one"));
+  EXPECT_TRUE(exits(tried("tmp"), 2, "no directory in it has one"));
 }
 
 class Merge : public testing::Test {
  protected:
-  void shard(const std::string& which, const std::string& folder, const std::string& cases = "right/n={1..6}") const {
+  void shard(const std::string& which, const std::string& directory,
+             const std::string& cases = "right/n={1..6}") const {
     const auto ended = box.shell(
         fmt::format("gpuqual run --plugin \"$PLUGIN\" --check-only 'test.misbehave/{}' --shard {} -o parts/{}", cases,
-                    which, folder));
+                    which, directory));
     ASSERT_LE(ended.status, 1) << ended.text();
   }
 
@@ -117,7 +118,7 @@ TEST_F(Merge, AFailureCountsThoughAShardIsMissing) {
 }
 
 TEST_F(Merge, NamesAShardThatIsRepeated) {
-  for (const auto* folder : {"a", "b"}) shard("1/2", folder);
+  for (const auto* directory : {"a", "b"}) shard("1/2", directory);
   shard("2/2", "c");
   expect_refusal(2, "Shard 1/2 is repeated: parts/a, parts/b");
 }
@@ -161,12 +162,12 @@ TEST_F(Merge, NamesAShardThatLacksTheBaseline) {
   expect_refusal(2, "--against");
 }
 
-TEST_F(Merge, ShardsWhoseCardsHaveBaselinesOfTheirOwnNeedOneForTheWhole) {
-  for (const std::string card : {"1", "2"}) {
-    box.pretend({.gpu = {.state = GpuState::ready, .name = "Model T", .uuid = card, .driver = "1"}});
+TEST_F(Merge, ShardsWhoseGpusHaveBaselinesOfTheirOwnNeedOneForTheWhole) {
+  for (const std::string gpu : {"1", "2"}) {
+    box.pretend({.gpu = {.state = GpuState::ready, .name = "Model T", .uuid = gpu, .driver = "1"}});
     const auto* command = "gpuqual run --plugin \"$PLUGIN\" --check-only 'test.misbehave/right/n={1..6}' -o base/";
-    ASSERT_TRUE(exits(box.shell(command + card), 0));
-    shard(card + "/2 --against base", card);
+    ASSERT_TRUE(exits(box.shell(command + gpu), 0));
+    shard(gpu + "/2 --against base", gpu);
   }
   expect_refusal(2, "different baselines");
   std::filesystem::rename(box.path() / "base", box.path() / "moved");

@@ -1,4 +1,4 @@
-// Stands in for the driver's libnvidia-ml.so.1. Each character of $CARDS is a board: G is a card, M one with two MIG
+// Stands in for the driver's libnvidia-ml.so.1. Each character of $CARDS is a board: G is a GPU, M one with two MIG
 // instances, F one that has fallen off the bus, and X one that belongs to another job.
 //
 // Each word of $PROCESSES is PID:FLAGS:MIB:PERCENT, with the memory that it holds and its use of the multiprocessors.

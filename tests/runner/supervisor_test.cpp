@@ -236,7 +236,7 @@ TEST(FullDisk, AFailureThatCouldNotBeRecordedStillFailsTheRun) {
   EXPECT_EQ(box.outcomes(), "-");
 }
 
-TEST(FullDisk, WithoutRoomForTheHeaderNothingRunsAndTheFolderCanBeUsedAgain) {
+TEST(FullDisk, WithoutRoomForTheHeaderNothingRunsAndTheDirectoryCanBeUsedAgain) {
   const Sandbox box;
   EXPECT_TRUE(exits(run_with_room(box, "@right --check-only", -10), 3, "no case was run"));
   EXPECT_TRUE(exits(box.shell("gpuqual run --resume out"), 2, "holds no run"));

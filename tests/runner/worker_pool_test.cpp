@@ -12,7 +12,7 @@ using testing::HasSubstr;
 using testing::Not;
 using testing::StartsWith;
 
-class Crew : public testing::Test {
+class WorkerPool : public testing::Test {
  protected:
   [[nodiscard]] Ended run(const std::string& cases) const { return box.run("--check-only --jobs 3 " + cases); }
   [[nodiscard]] CheckResult check_of(const std::string& id) const {
@@ -22,44 +22,44 @@ class Crew : public testing::Test {
   Sandbox box;
 };
 
-TEST_F(Crew, WorkersCheckAtTheSameTimeAndEachKeepsToItsShareOfTheCpus) {
+TEST_F(WorkerPool, WorkersCheckAtTheSameTimeAndEachKeepsToItsShareOfTheCpus) {
   ASSERT_TRUE(exits(run("'@meet/n={1..3}' '@right/n={1..200}' --timeout 30"), 0, "PASS: 203 of 203"));
   const auto share = std::to_string(std::max(1, usable_cpus() / 3));
   EXPECT_THAT(split(trim(box.read("met")), '\n'), testing::ElementsAre(share, share, share));
   EXPECT_EQ(check_of("meet").parallel, true);
 }
 
-TEST_F(Crew, ALongCaseGetsTheCpusOfHalfTheWorkers) {
+TEST_F(WorkerPool, ALongCaseGetsTheCpusOfHalfTheWorkers) {
   ASSERT_TRUE(exits(box.run("--check-only --jobs 4 @meet/long '@meet/n={2,3}' '@right/n={1..9}' --timeout 30"), 0));
-  const auto share = [](int seats) { return std::to_string(std::max(1, usable_cpus() * seats / 4)); };
+  const auto share = [](int cpu_slots) { return std::to_string(std::max(1, usable_cpus() * cpu_slots / 4)); };
   EXPECT_THAT(split(trim(box.read("met")), '\n'), testing::UnorderedElementsAre(share(2), share(1), share(1)));
 }
 
-TEST_F(Crew, ResultsAreThoseOfOneWorker) {
+TEST_F(WorkerPool, ResultsAreThoseOfOneWorker) {
   const std::string cases = "'fft/{c2c,r2c,c2r}/f32/{1..12}/impl=fftw' --kernel-cache cache";
   ASSERT_TRUE(exits(box.shell("gpuqual run -o one --check-only --jobs 1 " + cases), 0));
   ASSERT_TRUE(exits(run(cases), 0, "checking in 3 workers: 36 cases"));
   EXPECT_TRUE(exits(box.shell("gpuqual compare one out"), 0, "Bit-identical outputs, for information: 36 of 36"));
 }
 
-TEST_F(Crew, TimedCasesAreCheckedAlone) {
+TEST_F(WorkerPool, TimedCasesAreCheckedAlone) {
   box.write("suite", "test.misbehave/wrong/parallel\n[checked]\ntest.misbehave/right/n={1..4}\n");
   EXPECT_TRUE(exits(box.run("--suite suite --jobs 3 --rounds 1"), 0, "checking in 3 workers: 4 cases"));
 }
 
-TEST_F(Crew, ACaseThatFoundNoMemoryIsTriedAgainAlone) {
+TEST_F(WorkerPool, ACaseThatFoundNoMemoryIsTriedAgainAlone) {
   ASSERT_TRUE(exits(run("@starve/parallel @right"), 0, "checking the rest alone: 1 case"));
   EXPECT_THAT(box.read("out/summary.md"), HasSubstr("for want of memory beside other workers"));
   EXPECT_THAT(check_of("starve/parallel").observations["beside_other_workers"], HasSubstr("bad_alloc"));
   EXPECT_EQ(check_of("starve/parallel").parallel, std::nullopt);
 }
 
-TEST_F(Crew, ALackOfMemoryThatPersistsIsAnError) {
+TEST_F(WorkerPool, ALackOfMemoryThatPersistsIsAnError) {
   EXPECT_TRUE(exits(run("@starve @right"), 1));
   EXPECT_EQ(box.outcomes(), "error passed");
 }
 
-TEST_F(Crew, AFaultThatGoesAwayAloneStillFailsAndIsMarkedIntermittent) {
+TEST_F(WorkerPool, AFaultThatGoesAwayAloneStillFailsAndIsMarkedIntermittent) {
   const auto ended = run("'@{wrong,crash,throw,wrong_then_starve,killed,gorge}/parallel' @wrong @right");
   ASSERT_TRUE(exits(ended, 1, "intermittent: right alone, but beside other workers distance is 1"));
   EXPECT_EQ(box.outcomes(), "failed error error error error error failed passed");
@@ -74,7 +74,7 @@ TEST_F(Crew, AFaultThatGoesAwayAloneStillFailsAndIsMarkedIntermittent) {
   EXPECT_THAT(check_of("wrong/parallel").status.reason, Not(testing::ContainsRegex("intermittent.*intermittent")));
 }
 
-TEST_F(Crew, ACanaryThatFailsOnlyBesideOthersLeavesOneWorkerToGoOnAndASecondLookKeepsWhatItFinds) {
+TEST_F(WorkerPool, ACanaryThatFailsOnlyBesideOthersLeavesOneWorkerToGoOnAndASecondLookKeepsWhatItFinds) {
   box.write("cramped", "");
   box.write("broken", "");
   const auto ended = box.run("--check-only --jobs 2 '@fickle/n={1..6}'");
@@ -84,19 +84,19 @@ TEST_F(Crew, ACanaryThatFailsOnlyBesideOthersLeavesOneWorkerToGoOnAndASecondLook
   EXPECT_THAT(ended.out, testing::ContainsRegex("SIGABRT.*; and alone, distance is 1"));
 }
 
-TEST_F(Crew, AHangCostsOneCaseWhileTheOthersGoOn) {
+TEST_F(WorkerPool, AHangCostsOneCaseWhileTheOthersGoOn) {
   ASSERT_TRUE(exits(box.run("--check-only --jobs 2 @hang/parallel '@right/n={1..3}' --timeout 3"), 1, "intermittent"));
   EXPECT_EQ(box.outcomes(), "error passed passed passed");
 }
 
-TEST_F(Crew, WhatStopsOneWorkerStopsAllAndBlamesNoOtherCase) {
+TEST_F(WorkerPool, WhatStopsOneWorkerStopsAllAndBlamesNoOtherCase) {
   const auto ended = box.run("--check-only --jobs 2 @hang @wedge @right");
   EXPECT_TRUE(exits(ended, 1, "is wedged: after test.misbehave/"));
   EXPECT_THAT(box.outcomes(), testing::EndsWith(" -"));
   EXPECT_NE(box.record().cases().front().check.value_or(CheckResult{}).status.cause, Cause::timeout);
 }
 
-TEST_F(Crew, AStopSignalLeavesARunThatOtherWorkersResume) {
+TEST_F(WorkerPool, AStopSignalLeavesARunThatOtherWorkersResume) {
   box.write("hold", "");
   auto process = box.start(Sandbox::run_command("--check-only --jobs 2 @stall '@right/n={1..5}'"));
   ASSERT_TRUE(eventually([&] { return box.has("stalled") && box.outcomes().ends_with(" passed"); }));
@@ -110,7 +110,7 @@ TEST_F(Crew, AStopSignalLeavesARunThatOtherWorkersResume) {
   EXPECT_TRUE(exits(box.shell("rm hold && gpuqual run --resume out --jobs 1"), 0, "PASS: 6 of 6"));
 }
 
-TEST_F(Crew, AFailureThatAFullDiskKeptOutStillFailsTheRun) {
+TEST_F(WorkerPool, AFailureThatAFullDiskKeptOutStillFailsTheRun) {
   const std::string cases = "--check-only --jobs 3 '@wrong/n={1..9}'";
   ASSERT_TRUE(exits(box.run(cases), 1));
   const auto limit = box.read("out/results.jsonl").find('\n') + 20;
@@ -119,7 +119,7 @@ TEST_F(Crew, AFailureThatAFullDiskKeptOutStillFailsTheRun) {
   EXPECT_TRUE(exits(ended, 1, "1 failed"));
 }
 
-TEST_F(Crew, ACountOfWorkersOutOfRangeIsRefused) {
+TEST_F(WorkerPool, ACountOfWorkersOutOfRangeIsRefused) {
   for (const std::string count : {"0", "129", "many"}) {
     EXPECT_TRUE(exits(box.run("@right --jobs " + count), 2, "give a whole number from 1 to 128"));
   }

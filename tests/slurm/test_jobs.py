@@ -8,8 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from correctness.site.records import gpuqual
-from correctness.slurm.cluster import DEAD_NODE, NODES, eventually, running_cluster
+from tests.report.site.records import gpuqual
+from tests.slurm.cluster import DEAD_NODE, NODES, eventually, running_cluster
 
 SCRIPT = Path(__file__).resolve().parents[2] / "tools" / "gpuqual-slurm"
 PLUGIN = ("--plugin", os.environ["GPUQUAL_MISBEHAVE"])

@@ -53,7 +53,7 @@ TEST(SizeTable, TitlesNotesRepeatedHeadersAndTotalsAreNoSizes) {
               {"64x32", "8x4"});
 }
 
-TEST(SizeTable, TitleMayNameAYearAVersionOrACard) {
+TEST(SizeTable, TitleMayNameAYearAVersionOrAGpu) {
   for (const std::string title : {"CUDA 12.4", "PIV/FFT sizes", "Q3 2026 sizes", "Report Q3 2026", "2026 FFT sizes",
                                   "H100 sizes;;", "#| size | why |"}) {
     expect_same({title + "\nnx;ny\n64;32"}, {"64x32"});

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# pytest.sh FOLDER PART: runs FOLDER/test_PART.py on the programs that ctest names in the environment. If something that
+# pytest.sh DIR PART: runs DIR/test_PART.py on the programs that ctest names in the environment. If something that
 # it needs is missing it skips, with 77, or fails where GPUQUAL_REQUIRE_TOOLS is set.
 set -euo pipefail
 cd "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")/../.."

@@ -9,7 +9,7 @@
 
 namespace gpuqual::test {
 
-/// A temporary folder that is removed with its owner.
+/// A temporary directory that is removed with its owner.
 class Scratch {
  public:
   Scratch() {
@@ -27,7 +27,7 @@ class Scratch {
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
   std::filesystem::path operator/(const std::filesystem::path& name) const { return path_ / name; }
 
-  /// Makes the folders above the file, too.
+  /// Makes the directories above the file, too.
   std::filesystem::path write(const std::filesystem::path& name, std::string_view bytes) {
     auto file = path_ / name;
     std::filesystem::create_directories(file.parent_path());

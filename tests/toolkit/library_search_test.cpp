@@ -112,7 +112,7 @@ TEST(FindLibrary, OfTwoCopiesGivesTheOneFromTheHighestRankingPlace) {
   const Library home{.name = "cublas", .version = "12", .source = LibrarySource::cuda_home};
   const Machine both{.libraries = {build, home, build}};
   EXPECT_EQ(*find_library(both.libraries, "cublas"), home);
-  EXPECT_THAT(stack_differences(both, {.libraries = {home}}), ElementsAre());
+  EXPECT_THAT(version_differences(both, {.libraries = {home}}), ElementsAre());
 }
 
 TEST(Variables, OnlyThoseThatChangeResultsAreCompared) {
@@ -124,11 +124,11 @@ TEST(Variables, OnlyThoseThatChangeResultsAreCompared) {
   EXPECT_TRUE(host.environment.contains("CUDA_MPS_PIPE_DIRECTORY"));
   EXPECT_FALSE(host.environment.contains("CUBLAS_ROOT"));
   EXPECT_THAT(
-      stack_differences({.gpu = {.state = GpuState::busy}, .host = describe_host()}, {.host = host}),
+      version_differences({.gpu = {.state = GpuState::busy}, .host = describe_host()}, {.host = host}),
       ElementsAre("CUBLAS_EMULATE_SINGLE_PRECISION was none and is 1",
                   "CUDA_MPS_ACTIVE_THREAD_PERCENTAGE was none and is 1", "NVIDIA_TF32_OVERRIDE was none and is 1"));
-  EXPECT_THAT(stack_differences({.host = host}, {.host = describe_host()}), testing::SizeIs(3));
-  EXPECT_THAT(stack_differences({}, {.host = host}), ElementsAre());
+  EXPECT_THAT(version_differences({.host = host}, {.host = describe_host()}), testing::SizeIs(3));
+  EXPECT_THAT(version_differences({}, {.host = host}), ElementsAre());
   EXPECT_TRUE(result_variables({.environment = {{"CUDA_HOME", "/a"}, {"CUDA_VISIBLE_DEVICES", "1"}}}).empty());
 }
 

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <atomic>
 
+#include "results/machine.hpp"
 #include "tests/support/scratch.hpp"
 #include "tests/support/usage_error.hpp"
 #include "toolkit/toolkit.hpp"
@@ -25,7 +26,7 @@ using testing::HasSubstr;
 using Strings = std::vector<std::string>;
 using Files = std::map<std::string, std::string>;
 
-/// What `ask` says of a root folder that holds those files.
+/// What `ask` says of a root directory that holds those files.
 template <class Ask>
 auto with_root(const Files& files, const Ask& ask) {
   Scratch root;
@@ -91,16 +92,16 @@ TEST(Host, AddressSpaceThatIsMappedAlreadyIsNotFree) {
   setrlimit(RLIMIT_AS, &before);
 }
 
-TEST(Host, OnlyAnNvidiaDisplayOrComputeDeviceIsACard) {
+TEST(Host, OnlyAnNvidiaDisplayOrComputeDeviceIsAGpu) {
   const auto device = [](const char* vendor, const char* type) {
     return with_root({{"sys/bus/pci/devices/0/vendor", vendor}, {"sys/bus/pci/devices/0/class", type}},
-                     nvidia_card_present);
+                     nvidia_gpu_present);
   };
   EXPECT_TRUE(device("0x10de\n", "0x030200\n"));
   EXPECT_FALSE(device("0x10de\n", "0x068000\n"));
   EXPECT_FALSE(device("0x1002\n", "0x030000\n"));
-  EXPECT_TRUE(with_root({{"dev/nvidiactl", ""}}, nvidia_card_present));
-  EXPECT_FALSE(with_root({}, nvidia_card_present));
+  EXPECT_TRUE(with_root({{"dev/nvidiactl", ""}}, nvidia_gpu_present));
+  EXPECT_FALSE(with_root({}, nvidia_gpu_present));
 }
 
 TEST(Host, RefusedAllocationIsAnError) { EXPECT_THROW(allocate_host_block(std::size_t{1} << 62U), Error); }
@@ -115,31 +116,31 @@ TEST(Host, ParallelRangesCoverEachIndexOnce) {
   }
 }
 
-TEST(Stack, DiffersInCardDriverAndLibrariesButNotInNode) {
+TEST(Stack, DiffersInGpuDriverAndLibrariesButNotInNode) {
   const Machine recorded{.gpu = {.state = GpuState::ready, .name = "H100", .uuid = "1", .driver = "580"},
                          .libraries = {{.name = "cufft", .version = "12", .path = "/a"}}};
   auto present = recorded;
   present.gpu.uuid = present.host.name = present.libraries[0].path = "other";
-  EXPECT_EQ(stack_differences(recorded, present), Strings{});
+  EXPECT_EQ(version_differences(recorded, present), Strings{});
   present.gpu.driver = "590";
   present.libraries = {{.name = "cublas", .version = "13"}};
-  EXPECT_EQ(stack_differences(recorded, present),
+  EXPECT_EQ(version_differences(recorded, present),
             (Strings{"cublas was none and is 13", "cufft was 12 and is none", "driver was 580 and is 590"}));
 }
 
-TEST(Stack, LibraryThatABusyCardNeverLoadedIsNoDifference) {
+TEST(Stack, LibraryThatABusyGpuNeverLoadedIsNoDifference) {
   const Machine present{.gpu = {.state = GpuState::ready}, .libraries = {{.name = "cufft", .version = "12"}}};
-  EXPECT_EQ(stack_differences({.gpu = {.state = GpuState::busy}}, present), Strings{});
+  EXPECT_EQ(version_differences({.gpu = {.state = GpuState::busy}}, present), Strings{});
 }
 
 TEST(Toolkit, LibraryIsFoundInEveryPackaging) {
-  for (const fs::path folder :
+  for (const fs::path directory :
        {"", "lib64", "lib", "targets/x86_64-linux/lib", "lib/aarch64-linux-gnu", "cufft/lib", "nvidia/cu13/lib",
         "lib/python3.12/site-packages/nvidia/cufft/lib", "lib/python3.11/dist-packages/nvidia/cufft/lib"}) {
     Scratch root;
-    const auto library = root.write(folder / "libcufft.so.11", "");
-    root.write(folder / "libcufftw.so.12", "");
-    root.write(folder / "stubs/libcufft.so", "");
+    const auto library = root.write(directory / "libcufft.so.11", "");
+    root.write(directory / "libcufftw.so.12", "");
+    root.write(directory / "stubs/libcufft.so", "");
     EXPECT_EQ(find_vendor_library(root.path(), "cufft"), library);
     EXPECT_EQ(find_vendor_library(root.path(), "cublas"), std::nullopt);
   }
@@ -155,7 +156,7 @@ TEST(Toolkit, LinksAndCopiesOfOneLibraryAreOneVersion) {
   EXPECT_EQ(fs::canonical(find_vendor_library(root.path(), "cufft").value()), library);
 }
 
-TEST(Toolkit, FolderWithNoLibraryOrTwoVersionsIsRefused) {
+TEST(Toolkit, DirectoryWithNoLibraryOrTwoVersionsIsRefused) {
   const std::vector<std::pair<Files, std::string>> refused{
       {{}, "holds no libcufft"},
       {{{"lib64/stubs/libcufft.so", ""}, {"lib64/libnvrtc.so.12", ""}}, "holds no libcufft"},
@@ -168,10 +169,10 @@ TEST(Toolkit, FolderWithNoLibraryOrTwoVersionsIsRefused) {
   Scratch root;
   const auto library = root.write("a:b/libcufft.so.11", "");
   EXPECT_THAT(refusal_of([&] { toolkit_environment(library.parent_path()); }), HasSubstr("cannot hold ':'"));
-  EXPECT_THAT(refusal_of([&] { toolkit_environment(root / "absent"); }), HasSubstr("no such folder"));
+  EXPECT_THAT(refusal_of([&] { toolkit_environment(root / "absent"); }), HasSubstr("no such directory"));
 }
 
-TEST(Toolkit, ItsFoldersComeOnceAndFirstOnTheLibraryPath) {
+TEST(Toolkit, ItsDirectoriesComeOnceAndFirstOnTheLibraryPath) {
   Scratch root;
   const auto cufft = root.write("cufft/lib/libcufft.so.11", "").parent_path().string();
   const auto cublas = root.write("cublas/lib/libcublas.so.12", "").parent_path().string();

@@ -24,8 +24,8 @@ using Table = std::vector<std::pair<std::string, std::string>>;
 constexpr std::uint64_t mib = std::uint64_t{1} << 20U;
 
 CheckResult check(const std::string& id) {
-  Rig rig;
-  return check_case(rig, make(id));
+  WorkerContext context;
+  return check_case(context, make(id));
 }
 
 TEST(Families, IdsHaveOneCanonicalForm) {

@@ -124,7 +124,7 @@ void add_resident(const RunPair& runs, MemoryChanges& changes) {
   };
   compare(MemoryFigure::process_host, before.process_host_bytes, after.process_host_bytes);
   // The size of a context follows from the number of multiprocessors.
-  if (runs.different_cards() || compare(MemoryFigure::process_gpu, before.process_gpu_bytes, after.process_gpu_bytes))
+  if (runs.different_gpus() || compare(MemoryFigure::process_gpu, before.process_gpu_bytes, after.process_gpu_bytes))
     return;
   if (before.conditions.other_processes > 0 || after.conditions.other_processes > 0) return;
   changes.compare_growth(MemoryFigure::context, before.machine.gpu.context_bytes, after.machine.gpu.context_bytes,

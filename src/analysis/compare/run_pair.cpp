@@ -39,21 +39,21 @@ RunPair::RunPair(const RunResult& earlier, const RunResult& later, bool narrow)
   }
 }
 
-bool same_card_model(const GpuInfo& a, const GpuInfo& b) {
-  // A card that was busy did not tell its size.
+bool same_gpu_model(const GpuInfo& a, const GpuInfo& b) {
+  // A GPU that was busy did not tell its size.
   return a.name == b.name && (!a.multiprocessors || !b.multiprocessors || a.multiprocessors == b.multiprocessors);
 }
 
-bool RunPair::different_cards() const {
+bool RunPair::different_gpus() const {
   const auto& a = before.machine.gpu;
   const auto& b = after.machine.gpu;
-  return !a.name.empty() && !b.name.empty() && !same_card_model(a, b);
+  return !a.name.empty() && !b.name.empty() && !same_gpu_model(a, b);
 }
 
 bool RunPair::different_nodes() const {
   const auto& a = before.machine;
   const auto& b = after.machine;
-  if (before.changed_card || after.changed_card) return true;
+  if (before.changed_gpu || after.changed_gpu) return true;
   if (a.host.cpu != b.host.cpu) return true;
   // A container has a new name each time.
   return a.gpu.uuid.empty() || b.gpu.uuid.empty() ? a.host.name != b.host.name : a.gpu.uuid != b.gpu.uuid;

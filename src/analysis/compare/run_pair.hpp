@@ -59,7 +59,7 @@ struct RunPair {
   }
 
   /// Whether the GPUs are of different models, or are different slices of one model.
-  [[nodiscard]] bool different_cards() const;
+  [[nodiscard]] bool different_gpus() const;
   [[nodiscard]] bool different_nodes() const;
   /// Whether they have the same cases in the same order, and the same of those had the GPU to themselves.
   [[nodiscard]] bool same_order() const;
@@ -72,6 +72,6 @@ struct RunPair {
   [[nodiscard]] bool have_cases_in_common() const;
 };
 
-bool same_card_model(const GpuInfo& a, const GpuInfo& b);
+bool same_gpu_model(const GpuInfo& a, const GpuInfo& b);
 
 }  // namespace gpuqual

@@ -28,8 +28,8 @@ Axes fast_axes(Axes axes, Change side) {
 
 class AlternativeSearch {
  public:
-  AlternativeSearch(const Need& subject, Gauge& gauge)
-      : subject_(subject), id_(subject.description.id), gauge_(gauge), seen_{id_} {}
+  AlternativeSearch(const Need& subject, FitChecker& checker)
+      : subject_(subject), id_(subject.description.id), checker_(checker), seen_{id_} {}
 
   std::vector<Alternative> run() && {
     if (subject_.description.traits.contains(factor_trait)) try_sizes();
@@ -42,13 +42,13 @@ class AlternativeSearch {
   }
 
  private:
-  [[nodiscard]] bool short_of_room() const { return subject_.fits != Fits::yes && gauge_.room_bytes(); }
-  [[nodiscard]] std::uint64_t room_bytes() const { return gauge_.room_bytes().value_or(0); }
+  [[nodiscard]] bool short_of_room() const { return subject_.fits != Fits::yes && checker_.room_bytes(); }
+  [[nodiscard]] std::uint64_t room_bytes() const { return checker_.room_bytes().value_or(0); }
 
   /// Empty if it is no case, has been seen, or has too much data.
   std::optional<Description> candidate(const std::string& id) {
-    auto description = gauge_.describe(id);
-    if (!description || !seen_.insert(description->id).second || gauge_.rules_out(*description)) return std::nullopt;
+    auto description = checker_.describe(id);
+    if (!description || !seen_.insert(description->id).second || checker_.rules_out(*description)) return std::nullopt;
     return description;
   }
 
@@ -56,7 +56,7 @@ class AlternativeSearch {
   bool add(Change change, const std::string& id, std::uint64_t calls = 1) {
     const auto description = candidate(id);
     if (!description) return false;
-    found_.push_back({.change = change, .need = gauge_.measure(*description), .calls = calls});
+    found_.push_back({.change = change, .need = checker_.measure(*description), .calls = calls});
     return found_.back().need.fits != Fits::no;
   }
 
@@ -64,7 +64,7 @@ class AlternativeSearch {
     const auto axes = axes_in(id_);
     if (axes.empty()) return;
     for (const auto side : {Change::padded, Change::cropped}) add(side, with_axes(id_, fast_axes(axes, side)));
-    for (const auto& id : gauge_.source().recorded_ids()) {
+    for (const auto& id : checker_.source().recorded_ids()) {
       const auto other = axes_in(id);
       if (!are_neighbours(axes, other) || with_axes(id_, other) != id) continue;
       add(std::ranges::equal(other, axes, std::greater_equal()) ? Change::padded : Change::cropped, id);
@@ -108,25 +108,25 @@ class AlternativeSearch {
     if (short_of_room() && room_bytes() < 2 * usual_budget_bytes) {
       id = with_option(id, fmt::format("budget={}", std::bit_floor(room_bytes() / 2)));
     }
-    if (subject_.description.min_device_bytes <= most_pinned_bytes || !gauge_.source().can_run_cases()) {
+    if (subject_.description.min_device_bytes <= most_pinned_bytes || !checker_.source().can_run_cases()) {
       add(Change::staged, id);
     } else if (const auto description = candidate(id)) {
       const auto why = fmt::format("that would pin over {} on the host", format_bytes(most_pinned_bytes));
-      found_.push_back({.change = Change::staged, .need = gauge_.unmeasured(*description, why)});
+      found_.push_back({.change = Change::staged, .need = checker_.unmeasured(*description, why)});
     }
   }
 
   const Need& subject_;
   std::string id_;
-  Gauge& gauge_;
+  FitChecker& checker_;
   std::set<std::string> seen_;
   std::vector<Alternative> found_;
 };
 
 }  // namespace
 
-std::vector<Alternative> alternatives_to(const Need& subject, Gauge& gauge) {
-  return AlternativeSearch(subject, gauge).run();
+std::vector<Alternative> alternatives_to(const Need& subject, FitChecker& checker) {
+  return AlternativeSearch(subject, checker).run();
 }
 
 Ratios ratios_of(const Need& subject, const Alternative& other) {
@@ -140,7 +140,7 @@ Ratios ratios_of(const Need& subject, const Alternative& other) {
     return elements * static_cast<double>(*own) / (calls * static_cast<double>(*others));
   };
   return {.memory = ratio(subject.memory().peak_bytes, need.memory().peak_bytes, 1),
-          .time = ratio(subject.rehearsal.time_ms, need.rehearsal.time_ms, static_cast<double>(other.calls))};
+          .time = ratio(subject.probe_result.time_ms, need.probe_result.time_ms, static_cast<double>(other.calls))};
 }
 
 bool does_better(const Alternative& other, const Need& subject) {

@@ -20,7 +20,7 @@ struct Alternative {
 };
 
 /// Other ways to do the work of `subject`, or nearly that work, as far as its family has them and their data fits.
-std::vector<Alternative> alternatives_to(const Need& subject, Gauge& gauge);
+std::vector<Alternative> alternatives_to(const Need& subject, FitChecker& checker);
 
 /// What `subject` costs as a multiple of an alternative: for each element if the size differs, and otherwise for the
 /// whole work. What was not measured in both is empty.

@@ -27,15 +27,15 @@ std::optional<Alternative> fast_neighbour(const Need& subject, const std::vector
   return best;
 }
 
-// Every case is traced before any is tried under a cap, since that needs a card with no other process on it.
-void answer_for(const Description& description, bool with_alternatives, Gauge& gauge, Answer& answer) {
-  auto& need = answer.need = gauge.measure(description);
+// Every case is traced before any is tried under a cap, since that needs a GPU with no other process on it.
+void answer_for(const Description& description, bool with_alternatives, FitChecker& checker, Answer& answer) {
+  auto& need = answer.need = checker.measure(description);
   auto& alternatives = answer.alternatives;
-  if (with_alternatives && !need.status().bad()) alternatives = alternatives_to(need, gauge);
+  if (with_alternatives && !need.status().bad()) alternatives = alternatives_to(need, checker);
   answer.neighbour = fast_neighbour(need, alternatives);
-  gauge.confirm(need);
+  checker.confirm(need);
   std::erase_if(alternatives, [&](Alternative& one) {
-    if (does_better(one, need)) gauge.settle(one.need);
+    if (does_better(one, need)) checker.settle(one.need);
     return !does_better(one, need);
   });
 }
@@ -68,18 +68,18 @@ int Answer::exit_status() const {
 Answer answer(const Question& question, Source& source) {
   const auto description = source.describe(question.id);
   if (!description.on_gpu) {
-    throw UsageError(fmt::format("{} runs on the CPU, and needs no memory of a card", description.id));
+    throw UsageError(fmt::format("{} runs on the CPU, and needs no memory of a GPU", description.id));
   }
-  Gauge gauge(source, question.memory_bytes);
-  Answer answer{.room_bytes = gauge.room_bytes(), .room_was_given = question.memory_bytes.has_value()};
+  FitChecker checker(source, question.memory_bytes);
+  Answer answer{.room_bytes = checker.room_bytes(), .room_was_given = question.memory_bytes.has_value()};
   if (!question.largest) {
-    answer_for(description, question.alternatives, gauge, answer);
+    answer_for(description, question.alternatives, checker, answer);
     return answer;
   }
-  auto [search, need] = find_largest(question.id, description, gauge);
+  auto [search, need] = find_largest(question.id, description, checker);
   answer.largest = std::move(search);
-  answer.need = need ? std::move(*need) : gauge.unmeasured(description, "");
-  gauge.confirm(answer.need);
+  answer.need = need ? std::move(*need) : checker.unmeasured(description, "");
+  checker.confirm(answer.need);
   return answer;
 }
 

@@ -25,8 +25,8 @@ constexpr int most_faults = 16;
 
 class Search {
  public:
-  Search(const std::string& id, const Description& subject, Gauge& gauge)
-      : id_(id), subject_(subject), members_(members_in(id)), axes_(axes_in(id)), gauge_(gauge) {
+  Search(const std::string& id, const Description& subject, FitChecker& checker)
+      : id_(id), subject_(subject), members_(members_in(id)), axes_(axes_in(id)), checker_(checker) {
     if (!members_ && axes_.empty()) throw UsageError(fmt::format("--largest: {} has no size or batch to vary", id));
     found_.search.varied = axes_.size() == 1 ? "length" : "side";
     if (members_) found_.search.varied = members_->key;
@@ -51,7 +51,7 @@ class Search {
 
  private:
   [[nodiscard]] std::uint64_t best() const { return found_.search.value; }
-  [[nodiscard]] bool can_run_cases() const { return gauge_.source().can_run_cases(); }
+  [[nodiscard]] bool can_run_cases() const { return checker_.source().can_run_cases(); }
 
   [[nodiscard]] std::string id_at(std::uint64_t value) const {
     if (members_) return with_option(id_, fmt::format("{}={}", members_->key, value));
@@ -63,8 +63,8 @@ class Search {
   /// The data grows steadily. A size that the family refuses is too large if it is above the user's.
   [[nodiscard]] std::uint64_t most_by_data() const {
     const auto too_large = [&](std::uint64_t value) {
-      const auto description = gauge_.accepted(id_at(value));
-      return description ? gauge_.rules_out(*description) : value > given();
+      const auto description = checker_.accepted(id_at(value));
+      return description ? checker_.rules_out(*description) : value > given();
     };
     std::uint64_t low = 0;
     for (auto high = CaseId::max_count + 1; high - low > 1;) {
@@ -77,11 +77,11 @@ class Search {
   bool fits(std::uint64_t value) {
     if (value == 0 || (faults_ >= most_faults && can_run_cases())) return false;
     const auto [place, is_new] = tried_.try_emplace(value, Fits::no);
-    const auto description = is_new ? gauge_.describe(id_at(value)) : std::nullopt;
+    const auto description = is_new ? checker_.describe(id_at(value)) : std::nullopt;
     if (!description) return place->second == Fits::yes;
-    auto need = gauge_.measure(*description);
+    auto need = checker_.measure(*description);
     ++found_.search.tried;
-    insisting_ ? gauge_.insist(need) : gauge_.settle(need);
+    insisting_ ? checker_.insist(need) : checker_.settle(need);
     return note(value, std::move(need));
   }
 
@@ -117,7 +117,7 @@ class Search {
     });
     if (next == misses_.end()) return false;
     auto need = next->second;
-    gauge_.insist(need);
+    checker_.insist(need);
     if (!note(next->first, std::move(need))) return false;
     std::erase_if(tried_, [](const auto& one) { return one.second == Fits::no; });
     insisting_ = true;
@@ -136,7 +136,7 @@ class Search {
   }
 
   void try_recorded() {
-    for (const auto& id : gauge_.source().recorded_ids()) {
+    for (const auto& id : checker_.source().recorded_ids()) {
       if (const auto value = value_in(id); value <= found_.search.most_by_data) fits(value);
     }
   }
@@ -160,7 +160,7 @@ class Search {
       const auto middle = low + (high - low) / 2;
       auto value = middle;
       while (value < high && value - middle < longest_walk && !wanted(value)) ++value;
-      const bool too_small = value < high && value < given() && !gauge_.accepted(id_at(value));
+      const bool too_small = value < high && value < given() && !checker_.accepted(id_at(value));
       if (value < high && (too_small || fits(value))) {
         low = value;
       } else {
@@ -178,7 +178,7 @@ class Search {
   const Description& subject_;
   std::optional<Members> members_;
   std::vector<std::uint64_t> axes_;
-  Gauge& gauge_;
+  FitChecker& checker_;
   std::map<std::uint64_t, Fits> tried_;
   std::map<std::uint64_t, Need> misses_;
   bool insisting_ = false;
@@ -188,13 +188,12 @@ class Search {
 
 }  // namespace
 
-Found find_largest(const std::string& id, const Description& subject, Gauge& gauge) {
-  if (!gauge.room_bytes()) throw UsageError("--largest needs to know how much memory there is. Give --memory.");
+Found find_largest(const std::string& id, const Description& subject, FitChecker& checker) {
+  if (!checker.room_bytes()) throw UsageError("--largest needs to know how much memory there is. Give --memory.");
   if (subject.min_device_bytes == 0) {
-    throw UsageError(
-        fmt::format("--largest: {} keeps its data on the host, so the card sets no limit to its size", id));
+    throw UsageError(fmt::format("--largest: {} keeps its data on the host, so the GPU sets no limit to its size", id));
   }
-  return Search(id, subject, gauge).run();
+  return Search(id, subject, checker).run();
 }
 
 }  // namespace gpuqual::fit

@@ -26,6 +26,6 @@ struct Found {
 
 /// Varies the batch if `id` names one, and otherwise all axes together. Throws UsageError if it has neither, or if the
 /// gauge has no room to hold cases against. `subject` describes `id`.
-Found find_largest(const std::string& id, const Description& subject, Gauge& gauge);
+Found find_largest(const std::string& id, const Description& subject, FitChecker& checker);
 
 }  // namespace gpuqual::fit

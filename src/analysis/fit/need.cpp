@@ -11,7 +11,7 @@ namespace {
 
 /// Well above what loaded code, tables made once and the driver's rounding were seen to take in any family.
 constexpr std::uint64_t allowance_bytes = 128 * mebibyte;
-/// For the rounding of what lives only while planning, which no reading of the card catches.
+/// For the rounding of what lives only while planning, which no reading of the GPU catches.
 constexpr std::uint64_t first_margin_bytes = 4 * granule_bytes;
 
 /// The most that it cannot run with, by trial or because its own buffers are larger.
@@ -26,7 +26,7 @@ std::uint64_t tolerance_of(std::uint64_t need_bytes) {
 
 }  // namespace
 
-std::optional<Description> Gauge::accepted(const std::string& id) const {
+std::optional<Description> FitChecker::accepted(const std::string& id) const {
   try {
     return source_.describe(id);
   } catch (const UsageError&) {
@@ -34,22 +34,23 @@ std::optional<Description> Gauge::accepted(const std::string& id) const {
   }
 }
 
-std::optional<Description> Gauge::describe(const std::string& id) const {
+std::optional<Description> FitChecker::describe(const std::string& id) const {
   const auto description = accepted(id);
   return description && description->on_gpu && description->unsupported.empty() ? description : std::nullopt;
 }
 
-Need Gauge::unmeasured(const Description& description, std::string why) const {
+Need FitChecker::unmeasured(const Description& description, std::string why) const {
   Need need{
-      .description = description, .bytes = description.min_device_bytes, .rehearsal = not_measured(std::move(why))};
+      .description = description, .bytes = description.min_device_bytes, .probe_result = not_measured(std::move(why))};
   need.fits = judge(need);
   return need;
 }
 
-Need Gauge::measure(const Description& description) {
+Need FitChecker::measure(const Description& description) {
   Need need{.description = description,
-            .rehearsal = description.unsupported.empty() ? source_.measure(description)
-                                                         : not_measured(description.unsupported, Cause::unsupported)};
+            .probe_result = description.unsupported.empty()
+                                ? source_.measure(description)
+                                : not_measured(description.unsupported, Cause::unsupported)};
   const auto& memory = need.memory();
   need.bytes = std::max({description.min_device_bytes, memory.wanted_bytes.value_or(0), memory.peak_bytes.value_or(0)});
   if (memory.peak_bytes && need.status().passed()) {
@@ -62,7 +63,7 @@ Need Gauge::measure(const Description& description) {
   return need;
 }
 
-Fits Gauge::judge(const Need& need) const {
+Fits FitChecker::judge(const Need& need) const {
   if (need.cannot_run()) return Fits::no;
   if (!room_bytes_) return Fits::unknown;
   // A library cannot do without some memory for its code.
@@ -78,8 +79,8 @@ Fits Gauge::judge(const Need& need) const {
   return need.memory().method == MemoryMethod::traced && enough_bytes <= *room_bytes_ ? Fits::yes : Fits::unknown;
 }
 
-bool Gauge::try_cap(Need& need, std::uint64_t cap_bytes) const {
-  const auto status = source_.try_under(need.description, cap_bytes, need.rehearsal.run.digest);
+bool FitChecker::try_cap(Need& need, std::uint64_t cap_bytes) const {
+  const auto status = source_.try_under(need.description, cap_bytes, need.probe_result.run.digest);
   if (status.outcome == Outcome::skipped && status.cause != Cause::too_large) return false;
   if (status.passed()) {
     need.basis = Basis::confirmed;
@@ -91,16 +92,16 @@ bool Gauge::try_cap(Need& need, std::uint64_t cap_bytes) const {
   return true;
 }
 
-void Gauge::settle(Need& need) const {
+void FitChecker::settle(Need& need) const {
   if (need.fits == Fits::unknown) insist(need);
 }
 
-void Gauge::insist(Need& need) const {
+void FitChecker::insist(Need& need) const {
   if (!room_bytes_ || !need.measured() || need.basis == Basis::confirmed || floor_of(need) >= *room_bytes_) return;
   if (try_cap(need, *room_bytes_)) need.fits = need.basis == Basis::confirmed ? Fits::yes : Fits::no;
 }
 
-bool Gauge::find_cap_that_is_enough(Need& need) const {
+bool FitChecker::find_cap_that_is_enough(Need& need) const {
   // What crashes or goes wrong this often is not short of memory.
   constexpr int most_faults = 3;
   const auto whole_bytes = source_.room_bytes().value_or(0);
@@ -109,7 +110,7 @@ bool Gauge::find_cap_that_is_enough(Need& need) const {
   for (auto step_bytes = first_margin_bytes; need.basis != Basis::confirmed; cap_bytes += step_bytes *= 2) {
     if (faults == most_faults) return false;
     if (cap_bytes >= whole_bytes) {
-      // It has run with the whole card already.
+      // It has run with the whole GPU already.
       need.basis = Basis::confirmed;
       need.bytes = whole_bytes;
     } else if (!try_cap(need, cap_bytes)) {
@@ -120,7 +121,7 @@ bool Gauge::find_cap_that_is_enough(Need& need) const {
   return true;
 }
 
-void Gauge::confirm(Need& need) const {
+void FitChecker::confirm(Need& need) const {
   if (!need.measured()) return;
   const auto whole_bytes = source_.room_bytes().value_or(0);
   if (!source_.can_run_cases() || !find_cap_that_is_enough(need)) {

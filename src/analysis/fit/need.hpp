@@ -24,20 +24,20 @@ struct Need {
   std::optional<std::uint64_t> too_little_bytes;  ///< The most that it was left and did not run with.
   std::string fault;                              ///< What went wrong under that cap, if it was no plain shortage.
   Fits fits = Fits::unknown;
-  Rehearsal rehearsal;
+  ProbeResult probe_result;
 
-  [[nodiscard]] const MemoryUse& memory() const { return rehearsal.run.memory; }
-  [[nodiscard]] const Status& status() const { return rehearsal.run.status; }
+  [[nodiscard]] const MemoryUse& memory() const { return probe_result.run.memory; }
+  [[nodiscard]] const Status& status() const { return probe_result.run.status; }
   [[nodiscard]] bool measured() const { return basis != Basis::lower_bound; }
   /// No amount of memory would help.
   [[nodiscard]] bool cannot_run() const { return status().went_wrong() || status().cause == Cause::unsupported; }
 };
 
 /// Holds cases against an amount of memory.
-class Gauge {
+class FitChecker {
  public:
-  /// Without `memory_bytes`, against what the source's card has.
-  Gauge(Source& source, std::optional<std::uint64_t> memory_bytes)
+  /// Without `memory_bytes`, against what the source's GPU has.
+  FitChecker(Source& source, std::optional<std::uint64_t> memory_bytes)
       : source_(source), room_bytes_(memory_bytes ? memory_bytes : source.room_bytes()) {}
 
   [[nodiscard]] Source& source() const { return source_; }

@@ -25,11 +25,11 @@ std::optional<std::uint64_t> RecordedSource::room_bytes() const {
   return bytes ? std::optional(std::max(*bytes, highest_peak_bytes_)) : std::nullopt;
 }
 
-Rehearsal RecordedSource::measure(const Description& description) {
+ProbeResult RecordedSource::measure(const Description& description) {
   const auto time_ms = times_ms_.find(description.id);
   const auto* record = time_ms == times_ms_.end() ? nullptr : run_.find(description.id);
   if (record == nullptr || !record->check) return not_measured("it is not in that run");
-  Rehearsal recorded{.run = *record->check, .time_ms = time_ms->second};
+  ProbeResult recorded{.run = *record->check, .time_ms = time_ms->second};
   if (const auto& status = record->deciding_result()->status; status.went_wrong()) recorded.run.status = status;
   return recorded;
 }

@@ -15,7 +15,7 @@ class RecordedSource final : public Source {
 
   Description describe(const std::string& id) override { return describe_(id); }
   [[nodiscard]] std::optional<std::uint64_t> room_bytes() const override;
-  Rehearsal measure(const Description& description) override;
+  ProbeResult measure(const Description& description) override;
   Status try_under(const Description& /*description*/, std::uint64_t /*cap_bytes*/,
                    const std::string& /*digest*/) override {
     return {.outcome = Outcome::skipped};

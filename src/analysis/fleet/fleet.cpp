@@ -23,7 +23,7 @@ std::string stack_key(const RunResult& run) {
   return key;
 }
 
-/// A card is no peer of itself, so its second run on a stack goes with the others' second runs.
+/// A GPU is no peer of itself, so its second run on a stack goes with the others' second runs.
 std::vector<Peers> grouped(RunList runs) {
   std::erase_if(runs, [](const auto* run) { return is_sharded(*run); });
   runs = in_order(std::move(runs));
@@ -34,59 +34,59 @@ std::vector<Peers> grouped(RunList runs) {
   std::map<const RunResult*, std::pair<std::size_t, std::size_t>> places;
   for (const auto* run : by_start) {
     const auto stack = stacks.try_emplace(stack_key(*run), stacks.size()).first->second;
-    places[run] = {stack, turns[{stack, card_identity(*run)}]++};
+    places[run] = {stack, turns[{stack, gpu_identity(*run)}]++};
   }
   std::map<std::pair<std::size_t, std::size_t>, Peers> found;
-  for (const auto* run : runs) found[places.at(run)].cards.push_back({.run = run});
+  for (const auto* run : runs) found[places.at(run)].gpus.push_back({.run = run});
   std::vector<Peers> groups;
   groups.reserve(found.size());
   for (auto& [place, peers] : found) groups.push_back(std::move(peers));
-  std::ranges::stable_sort(groups, std::greater(), [](const Peers& peers) { return peers.cards.size(); });
+  std::ranges::stable_sort(groups, std::greater(), [](const Peers& peers) { return peers.gpus.size(); });
   return groups;
 }
 
 void judge_outcomes(Peers& peers, std::size_t position) {
-  const auto case_of = [&](const GpuStatus& card) -> const CaseResult& { return card.run->cases[position]; };
+  const auto case_of = [&](const GpuStatus& gpu) -> const CaseResult& { return gpu.run->cases[position]; };
   const auto count = [&](auto holds) {
-    return static_cast<std::size_t>(std::ranges::count_if(peers.cards, holds, case_of));
+    return static_cast<std::size_t>(std::ranges::count_if(peers.gpus, holds, case_of));
   };
-  const auto most = [&](std::size_t some) { return some > 1 && 2 * some > peers.cards.size(); };
+  const auto most = [&](std::size_t some) { return some > 1 && 2 * some > peers.gpus.size(); };
   const bool most_pass = most(count(&CaseResult::passed));
   const auto wrong = count(&CaseResult::bad);
-  for (auto& card : peers.cards) {
-    const auto& one = case_of(card);
+  for (auto& gpu : peers.gpus) {
+    const auto& one = case_of(gpu);
     // A known issue is no trouble, unless most peers do not show it.
     if (!one.has_outcome() || one.passed() || !(most_pass || one.bad())) continue;
     if (most(wrong)) {
-      peers.faults.push_back({.example = card.run, .subject = &one, .cards = wrong});
+      peers.faults.push_back({.example = gpu.run, .subject = &one, .gpus = wrong});
       return;
     }
     auto trouble = most_pass ? Trouble::wrong : Trouble::failed;
     if (!one.checked() && !one.went_wrong()) trouble = Trouble::incomplete;
-    card.outliers.push_back({.trouble = trouble, .subject = &one});
+    gpu.outliers.push_back({.trouble = trouble, .subject = &one});
   }
 }
 
 void judge(Peers& peers) {
-  for (auto& card : peers.cards) {
-    for (const auto& reason : judge_run(*card.run).reasons) {
+  for (auto& gpu : peers.gpus) {
+    for (const auto& reason : judge_run(*gpu.run).reasons) {
       // Each case that failed is listed by itself.
       if (reason.kind == ReasonKind::cases_failed) continue;
       const bool failed = status_of(reason.kind) == VerdictStatus::fail;
-      card.outliers.push_back({.trouble = failed ? Trouble::failed : Trouble::incomplete, .reason = reason});
+      gpu.outliers.push_back({.trouble = failed ? Trouble::failed : Trouble::incomplete, .reason = reason});
     }
   }
-  const auto cases = peers.cards.front().run->cases.size();
+  const auto cases = peers.gpus.front().run->cases.size();
   for (std::size_t position = 0; position < cases; ++position) judge_outcomes(peers, position);
-  find_stragglers(peers.cards);
-  for (auto& card : peers.cards) {
-    std::ranges::stable_sort(card.outliers, {}, [](const Outlier& one) {
+  find_outliers(peers.gpus);
+  for (auto& gpu : peers.gpus) {
+    std::ranges::stable_sort(gpu.outliers, {}, [](const Outlier& one) {
       return std::tuple(one.trouble, one.subject != nullptr, -one.ratio);
     });
   }
   peers.typical =
-      std::ranges::min_element(peers.cards, {}, [](const GpuStatus& card) {
-        return std::pair(card.outliers.size(), card.time_ratio ? std::abs(std::log(*card.time_ratio)) : HUGE_VAL);
+      std::ranges::min_element(peers.gpus, {}, [](const GpuStatus& gpu) {
+        return std::pair(gpu.outliers.size(), gpu.time_ratio ? std::abs(std::log(*gpu.time_ratio)) : HUGE_VAL);
       })->run;
 }
 
@@ -94,7 +94,7 @@ void judge(Peers& peers) {
 
 std::optional<Fleet> fleet_of(const RunList& runs, std::vector<MissingRun> absent) {
   Fleet fleet{.groups = grouped(runs), .absent = std::move(absent)};
-  if (fleet.absent.empty() && (fleet.groups.empty() || fleet.groups.front().cards.size() < least_peers))
+  if (fleet.absent.empty() && (fleet.groups.empty() || fleet.groups.front().gpus.size() < least_peers))
     return std::nullopt;
   for (auto& peers : fleet.groups) judge(peers);
   return fleet;

@@ -7,7 +7,7 @@
 
 #include "analysis/fleet/gpus.hpp"
 
-// Many cards at one time, each held against its peers. All of it points into their runs.
+// Many GPUs at one time, each held against its peers. All of it points into their runs.
 namespace gpuqual {
 
 /// With fewer, none can be outvoted.
@@ -34,17 +34,17 @@ struct GpuStatus {
   std::vector<Outlier> outliers;     ///< The gravest first.
 };
 
-/// A case that goes wrong on most cards of a stack.
-struct StackFault {
+/// A case that goes wrong on most GPUs of a stack.
+struct VersionFault {
   const RunResult* example = nullptr;
   const CaseResult* subject = nullptr;  ///< The case in that run.
-  std::size_t cards = 0;
+  std::size_t gpus = 0;
 };
 
-/// Cards of one model that ran the same cases on one stack.
+/// GPUs of one model that ran the same cases on one stack.
 struct Peers {
-  std::vector<GpuStatus> cards;
-  std::vector<StackFault> faults;
+  std::vector<GpuStatus> gpus;
+  std::vector<VersionFault> faults;
   const RunResult* typical = nullptr;  ///< It speaks for the stack.
 };
 
@@ -53,7 +53,7 @@ struct Fleet {
   std::vector<MissingRun> absent;
 };
 
-/// Empty unless some cards have enough peers, or a run that was expected is absent.
+/// Empty unless some GPUs have enough peers, or a run that was expected is absent.
 std::optional<Fleet> fleet_of(const RunList& runs, std::vector<MissingRun> absent);
 
 }  // namespace gpuqual

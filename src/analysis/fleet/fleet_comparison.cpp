@@ -15,9 +15,9 @@
 namespace gpuqual {
 namespace {
 
-using State = CardVerdict::State;
+using State = GpuVerdict::State;
 
-CardVerdict verdict_on_newcomer(const RunResult* run) {
+GpuVerdict verdict_on_newcomer(const RunResult* run) {
   auto verdict = judge_run(*run);
   const bool sound = verdict.passed();
   verdict.add({.kind = ReasonKind::no_earlier_run});
@@ -33,18 +33,18 @@ std::size_t count_shared(const ModelVerdict& model, const auto& holds) {
   return count;
 }
 
-void for_each_card(ModelVerdict& model, const auto& visit) {
-  for (auto& group : model.groups) std::ranges::for_each(group.cards, visit);
+void for_each_gpu(ModelVerdict& model, const auto& visit) {
+  for (auto& group : model.groups) std::ranges::for_each(group.gpus, visit);
 }
 
 /// A node that came late may have run another suite, and its pass would speak for cases that it never compared.
 void doubt_thin_comparisons(ModelVerdict& model) {
-  const auto common = [](const Comparison& card) { return card.runs.count(&CasePair::in_both); };
+  const auto common = [](const Comparison& gpu) { return gpu.runs.count(&CasePair::in_both); };
   std::size_t most = 0;
-  for_each_card(model, [&](const Comparison& card) { most = std::max(most, common(card)); });
-  for_each_card(model, [&](Comparison& card) {
-    if (too_many(most - common(card), most)) {
-      card.verdict.add({.kind = ReasonKind::fewer_cases_than_peer, .count = common(card), .total = most});
+  for_each_gpu(model, [&](const Comparison& gpu) { most = std::max(most, common(gpu)); });
+  for_each_gpu(model, [&](Comparison& gpu) {
+    if (too_many(most - common(gpu), most)) {
+      gpu.verdict.add({.kind = ReasonKind::fewer_cases_than_peer, .count = common(gpu), .total = most});
     }
   });
 }
@@ -55,35 +55,35 @@ void doubt_missed_upgrades(std::vector<ModelVerdict>& models) {
   using Version = std::tuple<Component::Kind, std::string, std::string>;
   const auto for_each_component = [&](const auto& visit) {
     for (auto& model : models) {
-      for_each_card(model, [&](Comparison& card) {
-        for (const auto& one : components_of(card.runs.before, card.runs.after)) {
-          if (one.kind <= Component::Kind::library) visit(card, one);
+      for_each_gpu(model, [&](Comparison& gpu) {
+        for (const auto& one : components_of(gpu.runs.before, gpu.runs.after)) {
+          if (one.kind <= Component::Kind::library) visit(gpu, one);
         }
       });
     }
   };
   std::set<Version> left;
   std::set<Version> reached;
-  for_each_component([&](const Comparison& /*card*/, const Component& one) {
+  for_each_component([&](const Comparison& /*gpu*/, const Component& one) {
     if (one.before == one.after) return;
     left.emplace(one.kind, one.name, one.before);
     reached.emplace(one.kind, one.name, one.after);
   });
-  for_each_component([&](Comparison& card, const Component& one) {
+  for_each_component([&](Comparison& gpu, const Component& one) {
     const Version version{one.kind, one.name, one.after};
     const bool missed = one.before == one.after && left.contains(version) && !reached.contains(version);
-    if (missed && !card.verdict.has(ReasonKind::not_upgraded)) card.verdict.add({.kind = ReasonKind::not_upgraded});
+    if (missed && !gpu.verdict.has(ReasonKind::not_upgraded)) gpu.verdict.add({.kind = ReasonKind::not_upgraded});
   });
 }
 
 Verdict judge_model(const ModelVerdict& model) {
-  const auto cards = cards_of(model);
-  const auto count = [&](const auto& holds) { return static_cast<std::size_t>(std::ranges::count_if(cards, holds)); };
+  const auto gpus = gpus_of(model);
+  const auto count = [&](const auto& holds) { return static_cast<std::size_t>(std::ranges::count_if(gpus, holds)); };
   const auto tolerable = [&](State state) {
-    return count([&](const CardVerdict& card) { return card.state == state && card.tolerable; });
+    return count([&](const GpuVerdict& gpu) { return gpu.state == state && gpu.tolerable; });
   };
-  const auto is_stale = [](const CardVerdict& card) {
-    return card.verdict.has(ReasonKind::not_upgraded) || card.verdict.has(ReasonKind::same_run);
+  const auto is_stale = [](const GpuVerdict& gpu) {
+    return gpu.verdict.has(ReasonKind::not_upgraded) || gpu.verdict.has(ReasonKind::same_run);
   };
   std::size_t odd = 0;
   std::size_t excused = 0;
@@ -98,21 +98,21 @@ Verdict judge_model(const ModelVerdict& model) {
   verdict.add_count(shared_regressions,
                     count_shared(model, [](const Finding& one) { return is_regression(one.kind); }));
   verdict.add_count(gpus_with_own_regressions, odd);
-  verdict.add_count(new_gpus_failed, count([](const CardVerdict& card) {
-                      return card.state == State::newcomer && card.verdict.status() == VerdictStatus::fail;
+  verdict.add_count(new_gpus_failed, count([](const GpuVerdict& gpu) {
+                      return gpu.state == State::newcomer && gpu.verdict.status() == VerdictStatus::fail;
                     }));
   verdict.add_count(gpus_never_reported, model.missing.size());
   verdict.add_count(gpus_not_upgraded, count(is_stale));
   verdict.add_count(shared_measure_again,
                     count_shared(model, [](const Finding& one) { return one.weight == Weight::decisive; }));
-  verdict.add_count(gpus_without_verdict, count([&](const CardVerdict& card) {
-                      return card.state != State::missing && card.verdict.status() == VerdictStatus::no_verdict &&
-                             !card.tolerable && !is_stale(card);
+  verdict.add_count(gpus_without_verdict, count([&](const GpuVerdict& gpu) {
+                      return gpu.state != State::missing && gpu.verdict.status() == VerdictStatus::no_verdict &&
+                             !gpu.tolerable && !is_stale(gpu);
                     }));
   verdict.add_count(drift_on_many_gpus, drifting);
   verdict.add_count(gpus_excused_by_drift, excused);
   // Among hundreds of GPUs, one is always new or has a busy neighbour.
-  const bool many = too_many(tolerable(State::compared) + tolerable(State::newcomer), cards.size());
+  const bool many = too_many(tolerable(State::compared) + tolerable(State::newcomer), gpus.size());
   verdict.add_count(many ? many_gpus_too_noisy : few_gpus_too_noisy, tolerable(State::compared));
   verdict.add_count(many ? many_gpus_without_baseline : few_gpus_without_baseline, tolerable(State::newcomer));
   return verdict;
@@ -124,9 +124,9 @@ Verdict judge_fleet(FleetComparison& fleet) {
   std::map<VerdictStatus, std::size_t> models;
   for (auto& model : fleet.models) {
     ++models[model.verdict.status()];
-    for_each_card(model, [&](const Comparison& card) {
+    for_each_gpu(model, [&](const Comparison& gpu) {
       any_compared = true;
-      all_copies = all_copies && card.verdict.has(ReasonKind::same_run);
+      all_copies = all_copies && gpu.verdict.has(ReasonKind::same_run);
     });
   }
   if (any_compared && all_copies) return {{{.kind = ReasonKind::same_run}}};
@@ -141,45 +141,46 @@ Verdict judge_fleet(FleetComparison& fleet) {
 
 }  // namespace
 
-std::vector<CardVerdict> cards_of(const ModelVerdict& model) {
-  std::vector<CardVerdict> cards;
+std::vector<GpuVerdict> gpus_of(const ModelVerdict& model) {
+  std::vector<GpuVerdict> gpus;
   for (const auto& group : model.groups) {
-    std::ranges::transform(group.cards, std::back_inserter(cards), [](const Comparison& one) {
-      return CardVerdict{State::compared, &one.runs.after, &one, one.verdict, one.merely_noisy()};
+    std::ranges::transform(group.gpus, std::back_inserter(gpus), [](const Comparison& one) {
+      return GpuVerdict{State::compared, &one.runs.after, &one, one.verdict, one.merely_noisy()};
     });
   }
-  std::ranges::transform(model.missing, std::back_inserter(cards), [](const RunResult* run) {
-    return CardVerdict{State::missing, run, nullptr, {{{.kind = ReasonKind::no_later_run}}}};
+  std::ranges::transform(model.missing, std::back_inserter(gpus), [](const RunResult* run) {
+    return GpuVerdict{State::missing, run, nullptr, {{{.kind = ReasonKind::no_later_run}}}};
   });
-  std::ranges::transform(model.newcomers, std::back_inserter(cards), verdict_on_newcomer);
-  return cards;
+  std::ranges::transform(model.newcomers, std::back_inserter(gpus), verdict_on_newcomer);
+  return gpus;
 }
 
 FleetComparison compare_fleets(const RunList& before, const RunList& after, std::vector<MissingRun> absent,
                                const CompareOptions& options) {
   std::map<std::string, ModelVerdict, NaturalLess> models;
-  std::map<std::pair<std::string, UpgradeKey>, std::vector<CardPair>> groups;
-  std::size_t cards = 0;
-  for (const auto& pair : pair_cards(before, after)) {
+  std::map<std::pair<std::string, UpgradeKey>, std::vector<GpuPair>> groups;
+  std::size_t gpus = 0;
+  for (const auto& pair : pair_gpus(before, after)) {
     auto& model = models[pair.model()];
     if (pair.before == nullptr) {
       model.newcomers.push_back(pair.after);
     } else if (pair.after == nullptr) {
       model.missing.push_back(pair.before);
-      std::erase_if(absent,
-                    [&](const MissingRun& one) { return (pair.before->folder + '/').starts_with(one.folder + '/'); });
+      std::erase_if(absent, [&](const MissingRun& one) {
+        return (pair.before->directory + '/').starts_with(one.directory + '/');
+      });
     } else {
       groups[{pair.model(), upgrade_key(pair)}].push_back(pair);
-      ++cards;
+      ++gpus;
     }
   }
   for (const auto& [key, pairs] : groups)
-    models[key.first].groups.push_back(compare_group(pairs, options, cards, groups.size()));
+    models[key.first].groups.push_back(compare_group(pairs, options, gpus, groups.size()));
   FleetComparison fleet{.absent = std::move(absent)};
   fleet.models.reserve(models.size());
   for (auto& [name, model] : models) {
     model.model = name;
-    std::ranges::stable_sort(model.groups, std::greater(), [](const UpgradeGroup& one) { return one.cards.size(); });
+    std::ranges::stable_sort(model.groups, std::greater(), [](const UpgradeGroup& one) { return one.gpus.size(); });
     doubt_thin_comparisons(model);
     fleet.models.push_back(std::move(model));
   }

@@ -6,13 +6,13 @@
 
 #include "analysis/fleet/upgrade_group.hpp"
 
-// Two fleets, card by card. It points into their runs.
+// Two fleets, GPU by GPU. It points into their runs.
 namespace gpuqual {
 
 struct ModelVerdict {
   std::string model;
   std::vector<UpgradeGroup> groups;  ///< The largest first.
-  RunList missing;                   ///< The earlier runs of the cards that never reported.
+  RunList missing;                   ///< The earlier runs of the GPUs that never reported.
   RunList newcomers;                 ///< The later runs that have no earlier one.
   Verdict verdict;
 };
@@ -23,11 +23,11 @@ struct FleetComparison {
   Verdict verdict;
 };
 
-/// `absent` are those of the later fleet. Throws UsageError as `pair_cards` does.
+/// `absent` are those of the later fleet. Throws UsageError as `pair_gpus` does.
 FleetComparison compare_fleets(const RunList& before, const RunList& after, std::vector<MissingRun> absent,
                                const CompareOptions& options);
 
-struct CardVerdict {
+struct GpuVerdict {
   enum class State : std::uint8_t { compared, missing, newcomer };
 
   State state = State::compared;
@@ -38,7 +38,7 @@ struct CardVerdict {
   bool tolerable = false;
 };
 
-/// Every card of the model.
-std::vector<CardVerdict> cards_of(const ModelVerdict& model);
+/// Every GPU of the model.
+std::vector<GpuVerdict> gpus_of(const ModelVerdict& model);
 
 }  // namespace gpuqual

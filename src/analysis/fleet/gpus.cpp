@@ -10,16 +10,16 @@
 
 namespace gpuqual {
 
-std::string card_identity(const RunResult& run) {
+std::string gpu_identity(const RunResult& run) {
   const auto& machine = run.machine;
   return machine.gpu.uuid.empty() ? machine.host.name + '/' + run.settings.device : machine.gpu.uuid;
 }
 
 std::string place_of(const RunResult& run) {
   const auto& host = run.machine.host.name;
-  const auto parts = split(run.folder, '/');
+  const auto parts = split(run.directory, '/');
   const bool named = std::ranges::count(parts, host) + std::ranges::count(parts, host.substr(0, host.find('.'))) > 0;
-  return named || host.empty() ? run.folder : fmt::format("{} on {}", run.folder, host);
+  return named || host.empty() ? run.directory : fmt::format("{} on {}", run.directory, host);
 }
 
 std::string model_of(const RunResult& run) {
@@ -36,7 +36,7 @@ std::string model_of(const RunResult& run) {
 bool is_sharded(const RunResult& run) { return run.settings.shard || run.settings.merged_shards; }
 
 RunList in_order(RunList runs) {
-  std::ranges::stable_sort(runs, NaturalLess(), &RunResult::folder);
+  std::ranges::stable_sort(runs, NaturalLess(), &RunResult::directory);
   return runs;
 }
 

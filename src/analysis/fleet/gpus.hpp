@@ -5,29 +5,29 @@
 
 #include "analysis/run_result.hpp"
 
-// What tells the cards of a fleet apart, and what they have in common.
+// What tells the GPUs of a fleet apart, and what they have in common.
 namespace gpuqual {
 
 using RunList = std::vector<const RunResult*>;
 
-/// A folder that was to hold a run, and holds none that can be read.
+/// A directory that was to hold a run, and holds none that can be read.
 struct MissingRun {
-  std::string folder;
+  std::string directory;
 };
 
-/// The same for every run on one card.
-std::string card_identity(const RunResult& run);
+/// The same for every run on one GPU.
+std::string gpu_identity(const RunResult& run);
 
-/// Its folder, and its host unless the folder names it.
+/// Its directory, and its host unless the directory names it.
 std::string place_of(const RunResult& run);
 
-/// The card's name, with its cap on memory; or, where there is no card, the processor.
+/// The GPU's name, with its cap on memory; or, where there is no GPU, the processor.
 std::string model_of(const RunResult& run);
 
-/// It has only a part of the cases, or has them from several nodes, so it does not stand for a card.
+/// It has only a part of the cases, or has them from several nodes, so it does not stand for a GPU.
 bool is_sharded(const RunResult& run);
 
-/// In the natural order of their folders.
+/// In the natural order of their directories.
 RunList in_order(RunList runs);
 
 }  // namespace gpuqual

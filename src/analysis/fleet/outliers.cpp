@@ -14,14 +14,14 @@
 namespace gpuqual {
 namespace {
 
-/// Of calling any sound card of a group slower.
+/// Of calling any sound GPU of a group slower.
 constexpr double risk = 0.01;
-/// A few cards can agree by chance. These are the least standard deviations that they are credited with.
-constexpr double least_card_deviation = 0.01;
+/// A few GPUs can agree by chance. These are the least standard deviations that they are credited with.
+constexpr double least_gpu_deviation = 0.01;
 constexpr double least_host_deviation = 0.1;
 
 struct Reading {
-  std::size_t card = 0;
+  std::size_t gpu = 0;
   double log_ms = 0;
   double half_width = 0;  ///< Of its own 95% interval.
 };
@@ -35,12 +35,12 @@ void weigh(const std::vector<Reading>& readings, const CaseResult& subject, doub
   if (values.size() % 2 == 0) values.erase(std::ranges::max_element(values));
   const double centre = median(values).value_or(0);
   for (auto& value : values) value -= centre;
-  const double least = depends_on_host(subject, Measure::execution) ? least_host_deviation : least_card_deviation;
+  const double least = depends_on_host(subject, Measure::execution) ? least_host_deviation : least_gpu_deviation;
   const double far = margin * std::max(deviation_from(values), least);
   const auto allowance = Thresholds().allowance(subject, Measure::execution, centre);
   for (const auto& one : readings) {
     const double excess = one.log_ms - centre;
-    take(one.card, excess,
+    take(one.gpu, excess,
          excess > far && (excess - one.half_width > allowance.regression || excess > allowance.inexcusable()));
   }
 }
@@ -53,62 +53,59 @@ std::string host_class(const RunResult& run, const CaseResult& subject) {
   return depends_on_host(subject, Measure::execution) ? fmt::format("{} {}", host.cpus, host.cpu) : "";
 }
 
-ByHost readings_of(const std::vector<GpuStatus>& cards, std::size_t position) {
+ByHost readings_of(const std::vector<GpuStatus>& gpus, std::size_t position) {
   ByHost readings;
-  for (std::size_t card = 0; card < cards.size(); ++card) {
-    const auto& one = cards[card].run->cases[position];
+  for (std::size_t gpu = 0; gpu < gpus.size(); ++gpu) {
+    const auto& one = gpus[gpu].run->cases[position];
     const auto times = one.log_times(Measure::execution);
     if (times.empty()) continue;
     const auto estimate = estimate_of(times);
-    readings[host_class(*cards[card].run, one)].push_back(
-        {card, centre_of(times), estimate ? estimate->half_width() : 0});
+    readings[host_class(*gpus[gpu].run, one)].push_back({gpu, centre_of(times), estimate ? estimate->half_width() : 0});
   }
   return readings;
 }
 
-void call_slower(GpuStatus& card, const CaseResult* subject, double excess) {
-  card.outliers.push_back({.trouble = Trouble::slower, .subject = subject, .ratio = std::exp(excess)});
+void call_slower(GpuStatus& gpu, const CaseResult* subject, double excess) {
+  gpu.outliers.push_back({.trouble = Trouble::slower, .subject = subject, .ratio = std::exp(excess)});
 }
 
-/// A card that is a little slower in everything may stand out in no single case.
-void judge_overall(std::vector<GpuStatus>& cards, const std::vector<std::vector<double>>& excesses, bool on_gpu) {
+/// A GPU that is a little slower in everything may stand out in no single case.
+void judge_overall(std::vector<GpuStatus>& gpus, const std::vector<std::vector<double>>& excesses, bool on_gpu) {
   const CaseResult whole_run{.on_gpu = on_gpu};
   std::vector<Reading> readings;
-  for (std::size_t card = 0; card < cards.size(); ++card) {
-    const auto typical = median(excesses[card]);
+  for (std::size_t gpu = 0; gpu < gpus.size(); ++gpu) {
+    const auto typical = median(excesses[gpu]);
     if (!typical) continue;
-    cards[card].time_ratio = std::exp(*typical);
-    readings.push_back({.card = card, .log_ms = *typical});
+    gpus[gpu].time_ratio = std::exp(*typical);
+    readings.push_back({.gpu = gpu, .log_ms = *typical});
   }
-  weigh(readings, whole_run, normal_margin(risk / 2 / static_cast<double>(cards.size())),
-        [&](std::size_t card, double excess, bool outlier) {
-          if (outlier) call_slower(cards[card], nullptr, excess);
+  weigh(readings, whole_run, normal_margin(risk / 2 / static_cast<double>(gpus.size())),
+        [&](std::size_t gpu, double excess, bool outlier) {
+          if (outlier) call_slower(gpus[gpu], nullptr, excess);
         });
 }
 
 }  // namespace
 
-void find_stragglers(std::vector<GpuStatus>& cards) {
-  const auto& cases = cards.front().run->cases;
+void find_outliers(std::vector<GpuStatus>& gpus) {
+  const auto& cases = gpus.front().run->cases;
   const auto tests =
-      static_cast<double>(cards.size()) * static_cast<double>(std::ranges::count_if(cases, &CaseResult::timed));
+      static_cast<double>(gpus.size()) * static_cast<double>(std::ranges::count_if(cases, &CaseResult::timed));
   if (tests == 0) return;
   const double margin = normal_margin(risk / 2 / tests);
-  const auto is_card_work = [](const CaseResult& one) {
-    return one.timed && !depends_on_host(one, Measure::execution);
-  };
-  const bool on_gpu = !cards.front().run->machine.gpu.name.empty() && std::ranges::any_of(cases, is_card_work);
-  std::vector<std::vector<double>> excesses(cards.size());
+  const auto is_gpu_work = [](const CaseResult& one) { return one.timed && !depends_on_host(one, Measure::execution); };
+  const bool on_gpu = !gpus.front().run->machine.gpu.name.empty() && std::ranges::any_of(cases, is_gpu_work);
+  std::vector<std::vector<double>> excesses(gpus.size());
   for (std::size_t position = 0; position < cases.size(); ++position) {
     const auto& subject = cases[position];
-    for (const auto& [host, readings] : readings_of(cards, position)) {
-      weigh(readings, subject, margin, [&](std::size_t card, double excess, bool outlier) {
-        if (is_card_work(subject) == on_gpu) excesses[card].push_back(excess);
-        if (outlier) call_slower(cards[card], &cards[card].run->cases[position], excess);
+    for (const auto& [host, readings] : readings_of(gpus, position)) {
+      weigh(readings, subject, margin, [&](std::size_t gpu, double excess, bool outlier) {
+        if (is_gpu_work(subject) == on_gpu) excesses[gpu].push_back(excess);
+        if (outlier) call_slower(gpus[gpu], &gpus[gpu].run->cases[position], excess);
       });
     }
   }
-  judge_overall(cards, excesses, on_gpu);
+  judge_overall(gpus, excesses, on_gpu);
 }
 
 }  // namespace gpuqual

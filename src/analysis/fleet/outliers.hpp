@@ -6,8 +6,8 @@
 
 namespace gpuqual {
 
-/// Gives each card its ratio, and an oddity for each case in which it is slower than the others. The cards have the
+/// Gives each GPU its ratio, and an oddity for each case in which it is slower than the others. The GPUs have the
 /// same cases in the same order.
-void find_stragglers(std::vector<GpuStatus>& cards);
+void find_outliers(std::vector<GpuStatus>& gpus);
 
 }  // namespace gpuqual

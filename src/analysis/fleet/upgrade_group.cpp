@@ -17,13 +17,13 @@ namespace gpuqual {
 namespace {
 
 /// With fewer, their scatter says too little.
-constexpr std::size_t least_cards_for_drift = 10;
-/// Of any sound card's time drifting farther than is allowed for.
+constexpr std::size_t least_gpus_for_drift = 10;
+/// Of any sound GPU's time drifting farther than is allowed for.
 constexpr double drift_risk = 0.005;
-/// In a small group, chance takes this many cards over the threshold in one case.
+/// In a small group, chance takes this many GPUs over the threshold in one case.
 constexpr std::size_t always_excused = 2;
 
-/// One measure of one case, on every card that has it twice.
+/// One measure of one case, on every GPU that has it twice.
 struct Moves {
   const CaseResult* subject = nullptr;
   std::vector<double> log_ratios;
@@ -32,7 +32,7 @@ struct Moves {
 
 using AllMoves = std::map<TimeKey, Moves>;
 
-AllMoves moves_of(const std::vector<CardPair>& pairs, const CompareOptions& options) {
+AllMoves moves_of(const std::vector<GpuPair>& pairs, const CompareOptions& options) {
   AllMoves all;
   for (const auto& [before, after] : pairs) {
     for (const auto& change : compare_times(RunPair(*before, *after, true), options.thresholds)) {
@@ -43,27 +43,26 @@ AllMoves moves_of(const std::vector<CardPair>& pairs, const CompareOptions& opti
       moves.before_log_ms.push_back(std::log(change.before_ms));
     }
   }
-  // A short plan is only listed for the cards on which it grew.
+  // A short plan is only listed for the GPUs on which it grew.
   std::erase_if(all, [&](const auto& entry) { return 2 * entry.second.log_ratios.size() <= pairs.size(); });
   return all;
 }
 
-/// The rounds of one run do not show how a card differs from day to day, but many cards do. Cards that became slower
+/// The rounds of one run do not show how a GPU differs from day to day, but many GPUs do. GPUs that became slower
 /// or faster together must not pass for it.
-std::map<TimeKey, double> drift_of(const AllMoves& all, std::size_t cards) {
+std::map<TimeKey, double> drift_of(const AllMoves& all, std::size_t gpus) {
   std::map<TimeKey, double> drift;
   for (const auto& [key, moves] : all) {
-    if (moves.log_ratios.size() < least_cards_for_drift) continue;
-    drift[key] =
-        normal_margin(drift_risk / static_cast<double>(cards * all.size())) * deviation_among(moves.log_ratios);
+    if (moves.log_ratios.size() < least_gpus_for_drift) continue;
+    drift[key] = normal_margin(drift_risk / static_cast<double>(gpus * all.size())) * deviation_among(moves.log_ratios);
   }
   return drift;
 }
 
-/// Each card is one sample, so a slow-down that the noise hides on every one of them still shows.
+/// Each GPU is one sample, so a slow-down that the noise hides on every one of them still shows.
 std::vector<Finding> pooled_findings(const UpgradeGroup& group, const AllMoves& all, const CompareOptions& options,
                                      std::size_t groups) {
-  const auto moved = std::ranges::count_if(group.cards, [](const auto& card) { return card.runs.different_nodes(); });
+  const auto moved = std::ranges::count_if(group.gpus, [](const auto& gpu) { return gpu.runs.different_nodes(); });
   const FleetCorrection fleet{.comparisons = 2 * groups};
   std::vector<TimeChange> changes;
   for (const auto measure : {Measure::execution, Measure::planning, Measure::first_planning}) {
@@ -71,7 +70,7 @@ std::vector<Finding> pooled_findings(const UpgradeGroup& group, const AllMoves& 
     for (const auto& [key, moves] : all) {
       const auto estimate = estimate_of(moves.log_ratios);
       if (key.second != measure || !estimate || moves.log_ratios.size() < least_peers) continue;
-      const bool other_hosts = 2 * moved > std::ssize(group.cards) && depends_on_host(*moves.subject, measure);
+      const bool other_hosts = 2 * moved > std::ssize(group.gpus) && depends_on_host(*moves.subject, measure);
       comparison.add({.subject = moves.subject,
                       .before = median(moves.before_log_ms).value_or(0),
                       .ratio = LogRatio(*estimate),
@@ -81,7 +80,7 @@ std::vector<Finding> pooled_findings(const UpgradeGroup& group, const AllMoves& 
   }
   std::vector<Finding> findings;
   for (const auto& change : changes) {
-    // Each card answers for its own noise.
+    // Each GPU answers for its own noise.
     if (change.trend == Trend::inconclusive && change.weight != Weight::decisive) continue;
     if (auto finding = finding_of(change)) findings.push_back(std::move(*finding));
   }
@@ -94,26 +93,26 @@ using FindingKey = std::tuple<FindingKind, std::string_view, bool>;
 FindingKey key_of(const Finding& finding) { return {finding.kind, finding.id, finding.accepted.empty()}; }
 
 void find_shared(UpgradeGroup& group, const std::vector<Finding>& pooled) {
-  using Sighting = std::pair<const Finding*, const Comparison*>;
-  std::map<FindingKey, std::vector<Sighting>> sightings;
-  for (const auto& card : group.cards) {
-    for (const auto& one : card.findings) {
-      if (!is_inconclusive(one.kind)) sightings[key_of(one)].emplace_back(&one, &card);
+  using CaseInRun = std::pair<const Finding*, const Comparison*>;
+  std::map<FindingKey, std::vector<CaseInRun>> in_runs;
+  for (const auto& gpu : group.gpus) {
+    for (const auto& one : gpu.findings) {
+      if (!is_inconclusive(one.kind)) in_runs[key_of(one)].emplace_back(&one, &gpu);
     }
   }
-  std::erase_if(sightings, [&](const auto& entry) {
-    return entry.second.size() < 2 || 2 * entry.second.size() <= group.cards.size();
+  std::erase_if(in_runs, [&](const auto& entry) {
+    return entry.second.size() < 2 || 2 * entry.second.size() <= group.gpus.size();
   });
-  for (auto& [key, seen] : sightings) {
+  for (auto& [key, seen] : in_runs) {
     std::ranges::stable_sort(seen,
-                             [](const Sighting& a, const Sighting& b) { return comes_before(*a.first, *b.first); });
-    const auto& [finding, card] = seen[seen.size() / 2];
-    group.shared.push_back({*finding, card, seen.size()});
+                             [](const CaseInRun& a, const CaseInRun& b) { return comes_before(*a.first, *b.first); });
+    const auto& [finding, gpu] = seen[seen.size() / 2];
+    group.shared.push_back({*finding, gpu, seen.size()});
   }
   for (const auto& one : pooled) {
     auto settled = key_of(one);
     if (one.kind == FindingKind::inconclusive) std::get<FindingKind>(settled) = FindingKind::slower;
-    if (!sightings.contains(settled)) group.shared.push_back({one, &group.cards.front()});
+    if (!in_runs.contains(settled)) group.shared.push_back({one, &group.gpus.front()});
   }
   std::ranges::stable_sort(group.shared, comes_before, &SharedFinding::finding);
 }
@@ -121,36 +120,36 @@ void find_shared(UpgradeGroup& group, const std::vector<Finding>& pooled) {
 void find_odd(UpgradeGroup& group) {
   std::set<FindingKey> shared;
   for (const auto& one : group.shared) shared.insert(key_of(one.finding));
-  for (const auto& card : group.cards) {
-    OddCard odd{.comparison = &card};
-    for (const auto& one : card.findings) {
+  for (const auto& gpu : group.gpus) {
+    OddGpu odd{.comparison = &gpu};
+    for (const auto& one : gpu.findings) {
       if (is_regression(one.kind) && one.accepted.empty() && !shared.contains(key_of(one)))
         odd.findings.push_back(&one);
     }
-    if (!odd.findings.empty() || card.runs.after.problems.status() == VerdictStatus::fail)
+    if (!odd.findings.empty() || gpu.runs.after.problems.status() == VerdictStatus::fail)
       group.odd.push_back(std::move(odd));
   }
 }
 
 void find_excused(UpgradeGroup& group) {
-  std::map<FindingKey, std::size_t> cards;
-  for (const auto& card : group.cards) {
-    OddCard excused{.comparison = &card};
-    for (const auto& one : card.findings) {
+  std::map<FindingKey, std::size_t> gpus;
+  for (const auto& gpu : group.gpus) {
+    OddGpu excused{.comparison = &gpu};
+    for (const auto& one : gpu.findings) {
       if (one.context != FindingContext::fleet_drift || one.weight == Weight::none || !one.accepted.empty()) continue;
       excused.findings.push_back(&one);
-      ++cards[key_of(one)];
+      ++gpus[key_of(one)];
     }
     if (!excused.findings.empty()) group.excused.push_back(std::move(excused));
   }
-  for (const auto& [key, count] : cards) {
-    if (count > always_excused && too_many(count, group.cards.size())) ++group.drifting_times;
+  for (const auto& [key, count] : gpus) {
+    if (count > always_excused && too_many(count, group.gpus.size())) ++group.drifting_times;
   }
 }
 
 }  // namespace
 
-UpgradeKey upgrade_key(const CardPair& pair) {
+UpgradeKey upgrade_key(const GpuPair& pair) {
   UpgradeKey key{.changes = components_of(*pair.before, *pair.after),
                  .memory_caps = {pair.before->settings.memory_bytes, pair.after->settings.memory_bytes}};
   std::erase_if(key.changes, [](const Component& one) { return !one.changed(); });
@@ -160,16 +159,16 @@ UpgradeKey upgrade_key(const CardPair& pair) {
   return key;
 }
 
-UpgradeGroup compare_group(const std::vector<CardPair>& pairs, CompareOptions options, std::size_t cards,
+UpgradeGroup compare_group(const std::vector<GpuPair>& pairs, CompareOptions options, std::size_t gpus,
                            std::size_t groups) {
   const auto moves = moves_of(pairs, options);
-  // Half the risk goes to the cards, and half to the groups.
-  options.fleet = {.comparisons = 2 * cards, .drift = drift_of(moves, cards)};
+  // Half the risk goes to the GPUs, and half to the groups.
+  options.fleet = {.comparisons = 2 * gpus, .drift = drift_of(moves, gpus)};
   UpgradeGroup group;
-  group.cards.reserve(pairs.size());
+  group.gpus.reserve(pairs.size());
   for (const auto& [before, after] : pairs) {
-    group.cards.push_back(compare(*before, *after, options));
-    group.cards.back().times = {};
+    group.gpus.push_back(compare(*before, *after, options));
+    group.gpus.back().times = {};
   }
   find_shared(group, pooled_findings(group, moves, options, groups));
   find_odd(group);

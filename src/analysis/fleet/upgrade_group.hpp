@@ -13,26 +13,26 @@
 
 namespace gpuqual {
 
-/// What most cards of a group show, or all of them together.
+/// What most GPUs of a group show, or all of them together.
 struct SharedFinding {
-  Finding finding;                      ///< As on the middle one of the cards that show it.
-  const Comparison* example = nullptr;  ///< That card.
-  std::size_t cards = 0;                ///< 0 if it only shows in all of them together.
+  Finding finding;                      ///< As on the middle one of the GPUs that show it.
+  const Comparison* example = nullptr;  ///< That GPU.
+  std::size_t gpus = 0;                 ///< 0 if it only shows in all of them together.
 };
 
-/// A card with findings that most of its group do not have.
-struct OddCard {
+/// A GPU with findings that most of its group do not have.
+struct OddGpu {
   const Comparison* comparison = nullptr;
   std::vector<const Finding*> findings;  ///< Empty if it is the later run as a whole that failed.
 };
 
-/// Cards of one model that went through the same change of stack. It points into their runs and into itself, so it can
+/// GPUs of one model that went through the same change of stack. It points into their runs and into itself, so it can
 /// be moved and not copied.
 struct UpgradeGroup {
-  std::vector<Comparison> cards;
+  std::vector<Comparison> gpus;
   std::vector<SharedFinding> shared;  ///< Worst first.
-  std::vector<OddCard> odd;
-  std::vector<OddCard> excused;    ///< With the slow-downs that only the number of cards or their drift excuses.
+  std::vector<OddGpu> odd;
+  std::vector<OddGpu> excused;     ///< With the slow-downs that only the number of GPUs or their drift excuses.
   std::size_t drifting_times = 0;  ///< The times that need this excuse on too many GPUs.
 };
 
@@ -45,10 +45,10 @@ struct UpgradeKey {
   auto operator<=>(const UpgradeKey&) const = default;
 };
 
-UpgradeKey upgrade_key(const CardPair& pair);
+UpgradeKey upgrade_key(const GpuPair& pair);
 
-/// `cards` and `groups` count those of the whole fleet, which share the risk of a false alarm.
-UpgradeGroup compare_group(const std::vector<CardPair>& pairs, CompareOptions options, std::size_t cards,
+/// `gpus` and `groups` count those of the whole fleet, which share the risk of a false alarm.
+UpgradeGroup compare_group(const std::vector<GpuPair>& pairs, CompareOptions options, std::size_t gpus,
                            std::size_t groups);
 
 }  // namespace gpuqual

@@ -70,7 +70,7 @@ RunSettings settings_of(const Runs& runs) {
   return settings;
 }
 
-/// Every library, host and card that the first machine does not tell of.
+/// Every library, host and GPU that the first machine does not tell of.
 void add_machines(const Runs& runs, Joined& joined) {
   const auto& first = joined.header.machine;
   auto libraries = first.libraries;

@@ -28,9 +28,9 @@ std::vector<std::string> other_stack(Machine usual, Machine own) {
   };
   keep_common(usual, own);
   keep_common(own, usual);
-  // What a busy card could not tell is no difference.
-  if (own.gpu.state == GpuState::busy && stack_differences(own, usual).empty()) return {};
-  return stack_differences(usual, own);
+  // What a busy GPU could not tell is no difference.
+  if (own.gpu.state == GpuState::busy && version_differences(own, usual).empty()) return {};
+  return version_differences(usual, own);
 }
 
 Reason about(const Part& one, ReasonKind kind, std::vector<std::string> names = {}) {
@@ -82,13 +82,13 @@ std::vector<std::string> as_ranges(const std::vector<int>& numbers) {
 }
 
 void add_missing_and_repeated(const std::vector<Part>& parts, int count, Verdict& verdict) {
-  std::map<int, std::vector<std::string>> folders;
+  std::map<int, std::vector<std::string>> directories;
   for (const auto& one : parts) {
-    if (one.shard.count == count) folders[one.shard.index].push_back(one.source->name);
+    if (one.shard.count == count) directories[one.shard.index].push_back(one.source->name);
   }
   std::vector<int> missing;
   for (int index = 1; index <= count; ++index) {
-    const auto& names = folders[index];
+    const auto& names = directories[index];
     if (names.empty()) missing.push_back(index);
     if (names.size() < 2) continue;
     verdict.add({.kind = ReasonKind::shard_repeated,

@@ -9,7 +9,7 @@
 namespace gpuqual {
 
 struct ShardRun {
-  std::string name;  ///< Its folder.
+  std::string name;  ///< Its directory.
   Run run;
 };
 

@@ -20,7 +20,7 @@ constexpr double least_whole_factor = 1.1;
 constexpr double least_extra_bytes = 4 << 20;
 
 struct Member {
-  const SurveyedCase* row = nullptr;
+  const CaseAcrossRuns* row = nullptr;
   std::vector<std::uint64_t> axes;
 };
 
@@ -38,9 +38,9 @@ struct Reading {
   [[nodiscard]] double whole() const { return per_element * elements; }
 };
 
-std::vector<Series> series_of(const Survey& survey) {
+std::vector<Series> series_of(const RunSet& run_set) {
   std::map<std::string, Series> by_name;
-  for (const auto& row : survey.cases) {
+  for (const auto& row : run_set.cases) {
     if (row.detail->elements == 0) continue;
     for (auto& part : size_parts(row.id)) {
       auto& series = by_name[std::move(part.series)];
@@ -61,9 +61,9 @@ std::vector<Series> series_of(const Survey& survey) {
 std::vector<Reading> readings_of(const Series& series, std::size_t run, Cost cost) {
   std::vector<Reading> readings;
   for (const auto& member : series.members) {
-    const auto& sighting = member.row->sightings[run];
-    if (!sighting.passed()) continue;
-    const auto& figures = *sighting.result;
+    const auto& in_run = member.row->in_runs[run];
+    if (!in_run.passed()) continue;
+    const auto& figures = *in_run.result;
     const auto elements = static_cast<double>(member.row->detail->elements);
     const double ms = figures.disturbed ? 0 : figures.time_ms.value_or(0);
     const auto bytes = static_cast<double>(figures.memory_sampled() ? 0 : figures.memory.peak_bytes.value_or(0));
@@ -129,9 +129,9 @@ auto identity_of(const Cliff& cliff) { return std::tuple(cliff.poor, cliff.cost,
 
 std::string_view name_of(Cost cost) { return cost == Cost::time ? "time" : "memory"; }
 
-std::vector<Cliff> cliffs_of(const Survey& survey) {
-  const auto all_series = series_of(survey);
-  std::vector<std::vector<Cliff>> by_run(survey.runs.size());
+std::vector<Cliff> cliffs_of(const RunSet& run_set) {
+  const auto all_series = series_of(run_set);
+  std::vector<std::vector<Cliff>> by_run(run_set.runs.size());
   for_each_index(by_run.size(), [&](std::size_t run) {
     for (const auto& series : all_series) {
       for (const auto cost : {Cost::time, Cost::memory}) add_cliffs(series, run, cost, by_run[run]);

@@ -20,9 +20,9 @@ struct Cliff {
   };
 
   Cost cost = Cost::time;
-  const SurveyedCase* poor = nullptr;
-  const SurveyedCase* good = nullptr;  ///< The nearest that is about as cheap as any neighbour.
-  std::vector<Height> heights;         ///< In the order of the runs.
+  const CaseAcrossRuns* poor = nullptr;
+  const CaseAcrossRuns* good = nullptr;  ///< The nearest that is about as cheap as any neighbour.
+  std::vector<Height> heights;           ///< In the order of the runs.
   Height highest;
 };
 
@@ -32,6 +32,6 @@ inline constexpr double good_factor = 1.2;
 inline constexpr double cliff_factor = 1.4;
 
 /// The highest first.
-std::vector<Cliff> cliffs_of(const Survey& survey);
+std::vector<Cliff> cliffs_of(const RunSet& run_set);
 
 }  // namespace gpuqual

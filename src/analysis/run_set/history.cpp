@@ -11,24 +11,24 @@
 namespace gpuqual {
 namespace {
 
-using Rows = std::unordered_map<std::string_view, SurveyedCase*>;
+using Rows = std::unordered_map<std::string_view, CaseAcrossRuns*>;
 
-Rows rows_of(Survey& survey) {
-  Rows rows(survey.cases.size());
-  for (auto& one : survey.cases) rows.emplace(one.id, &one);
+Rows rows_of(RunSet& run_set) {
+  Rows rows(run_set.cases.size());
+  for (auto& one : run_set.cases) rows.emplace(one.id, &one);
   return rows;
 }
 
-Comparison compared(const Survey& survey, std::size_t before, std::size_t after, const CompareOptions& options) {
-  return compare(*survey.runs[before], *survey.runs[after], options);
+Comparison compared(const RunSet& run_set, std::size_t before, std::size_t after, const CompareOptions& options) {
+  return compare(*run_set.runs[before], *run_set.runs[after], options);
 }
 
-/// Under a cap on memory, a card stands in for another.
-bool same_card(const Survey& survey, std::size_t a, std::size_t b) {
-  if (survey.runs[a]->settings.memory_bytes != survey.runs[b]->settings.memory_bytes) return false;
-  const auto& one = survey.runs[a]->machine;
-  const auto& other = survey.runs[b]->machine;
-  return same_card_model(one.gpu, other.gpu) && (!one.gpu.name.empty() || one.host.cpu == other.host.cpu);
+/// Under a cap on memory, a GPU stands in for another.
+bool same_gpu(const RunSet& run_set, std::size_t a, std::size_t b) {
+  if (run_set.runs[a]->settings.memory_bytes != run_set.runs[b]->settings.memory_bytes) return false;
+  const auto& one = run_set.runs[a]->machine;
+  const auto& other = run_set.runs[b]->machine;
+  return same_gpu_model(one.gpu, other.gpu) && (!one.gpu.name.empty() || one.host.cpu == other.host.cpu);
 }
 
 bool same_versions(const RunResult& a, const RunResult& b) {
@@ -44,11 +44,11 @@ struct Stretch {
 };
 
 /// The latest of `earlier` that has something to hold the case in `run` against: a result, or a time.
-std::optional<std::size_t> forerunner(const SurveyedCase& one, Stretch earlier, std::size_t run, bool timed) {
-  const auto& later = one.sightings[run];
+std::optional<std::size_t> forerunner(const CaseAcrossRuns& one, Stretch earlier, std::size_t run, bool timed) {
+  const auto& later = one.in_runs[run];
   if (later.result == nullptr || later.of_peer || (timed && !later.timed())) return std::nullopt;
   for (auto index = earlier.end; index-- > earlier.first;) {
-    const auto& seen = one.sightings[index];
+    const auto& seen = one.in_runs[index];
     if (seen.result == nullptr || seen.of_peer) continue;
     if (timed ? seen.timed() : seen.result->checked() || seen.result->outcome == later.result->outcome) return index;
   }
@@ -67,23 +67,23 @@ bool is_step(FindingKind kind) {
 /// A case may have last been run, or timed, several runs ago. So one run may be compared with several, and a small
 /// run in between hides nothing.
 struct Pairing {
-  std::size_t first = 0;  // of the runs on that card
+  std::size_t first = 0;  // of the runs on that GPU
   std::size_t before = 0;
   std::size_t after = 0;
   bool is_upgrade = false;
   std::optional<Comparison> comparison;
 };
 
-void add_pairings(const Survey& survey, std::size_t first, std::size_t run, std::vector<Pairing>& pairings) {
+void add_pairings(const RunSet& run_set, std::size_t first, std::size_t run, std::vector<Pairing>& pairings) {
   // A stack that is run again is still held against the one before it, or the repeat would clear its regressions.
   auto older = run;
-  while (older > first && same_versions(*survey.runs[older - 1], *survey.runs[run])) --older;
+  while (older > first && same_versions(*run_set.runs[older - 1], *run_set.runs[run])) --older;
   std::map<std::size_t, bool> is_upgrade;
-  for (const auto& one : survey.cases) {
+  for (const auto& one : run_set.cases) {
     for (const auto& [end, timed] : {std::pair(run, false), {run, true}, {older, false}, {older, true}}) {
-      // The cases that measure a card's ceilings are in every run, however unrelated.
+      // The cases that measure a GPU's ceilings are in every run, however unrelated.
       if (const auto found = forerunner(one, {first, end}, run, timed))
-        is_upgrade[*found] |= !one.sightings[run].result->added && one.id != copy_case_id;
+        is_upgrade[*found] |= !one.in_runs[run].result->added && one.id != copy_case_id;
     }
   }
   for (const auto& [before, counts] : is_upgrade) pairings.push_back({first, before, run, counts});
@@ -100,34 +100,35 @@ void add_steps(const Rows& rows, const Comparison& comparison, std::size_t befor
 
 }  // namespace
 
-void trace_history(Survey& survey) {
+void trace_history(RunSet& run_set) {
   std::vector<Pairing> pairings;
   std::size_t first = 0;
-  for (std::size_t run = 1; run < survey.runs.size(); ++run) {
-    if (!same_card(survey, first, run)) first = run;
-    add_pairings(survey, first, run, pairings);
+  for (std::size_t run = 1; run < run_set.runs.size(); ++run) {
+    if (!same_gpu(run_set, first, run)) first = run;
+    add_pairings(run_set, first, run, pairings);
   }
   for_each_index(pairings.size(), [&](std::size_t index) {
     auto& pairing = pairings[index];
-    const auto& later = survey.runs[pairing.after]->settings;
+    const auto& later = run_set.runs[pairing.after]->settings;
     pairing.comparison.emplace(
-        compared(survey, pairing.before, pairing.after,
+        compared(run_set, pairing.before, pairing.after,
                  {.thresholds = Thresholds(), .narrowed = true, .checks_only = later.check_only, .by_version = true}));
   });
-  const auto rows = rows_of(survey);
+  const auto rows = rows_of(run_set);
   for (auto& pairing : pairings) {
     if (!pairing.comparison) continue;
-    add_steps(rows, *pairing.comparison, pairing.before, pairing.after, [&](const SurveyedCase& one, FindingKind kind) {
-      return forerunner(one, {pairing.first, pairing.after}, pairing.after, is_about_time(kind)) == pairing.before;
-    });
-    if (pairing.is_upgrade) survey.upgrades.push_back({pairing.before, pairing.after, std::move(*pairing.comparison)});
+    add_steps(
+        rows, *pairing.comparison, pairing.before, pairing.after, [&](const CaseAcrossRuns& one, FindingKind kind) {
+          return forerunner(one, {pairing.first, pairing.after}, pairing.after, is_about_time(kind)) == pairing.before;
+        });
+    if (pairing.is_upgrade) run_set.upgrades.push_back({pairing.before, pairing.after, std::move(*pairing.comparison)});
   }
 }
 
-void trace_upgrade(Survey& survey, const CompareOptions& options) {
-  survey.upgrades.push_back({.before = 0, .after = 1, .comparison = compared(survey, 0, 1, options)});
-  add_steps(rows_of(survey), survey.upgrades.back().comparison, 0, 1,
-            [](const SurveyedCase& /*one*/, FindingKind /*kind*/) { return true; });
+void trace_upgrade(RunSet& run_set, const CompareOptions& options) {
+  run_set.upgrades.push_back({.before = 0, .after = 1, .comparison = compared(run_set, 0, 1, options)});
+  add_steps(rows_of(run_set), run_set.upgrades.back().comparison, 0, 1,
+            [](const CaseAcrossRuns& /*one*/, FindingKind /*kind*/) { return true; });
 }
 
 }  // namespace gpuqual

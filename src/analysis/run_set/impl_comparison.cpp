@@ -7,25 +7,25 @@
 
 namespace gpuqual {
 
-std::vector<Rivals> rivals_in(const Family& family, std::size_t run) {
-  std::map<std::string_view, Rivals> by_work;
+std::vector<ImplComparison> impl_comparisons_in(const Family& family, std::size_t run) {
+  std::map<std::string_view, ImplComparison> by_work;
   for (const auto& row : family.cases) {
-    const auto& sighting = row.sightings[run];
-    if (sighting.result == nullptr || sighting.result->disturbed) continue;
-    const double time_ms = sighting.result->time_ms.value_or(0);
+    const auto& in_run = row.in_runs[run];
+    if (in_run.result == nullptr || in_run.result->disturbed) continue;
+    const double time_ms = in_run.result->time_ms.value_or(0);
     if (time_ms <= 0) continue;
     // The baseline's id leaves out what only tunes an implementation, such as a budget of memory.
     const auto work = without_implementation(row.detail->baseline.empty() ? row.id : row.detail->baseline);
-    by_work.try_emplace(work, Rivals{.work = work})
-        .first->second.entries.push_back({&row, time_ms, sighting.result->spread.value_or(0)});
+    by_work.try_emplace(work, ImplComparison{.work = work})
+        .first->second.entries.push_back({&row, time_ms, in_run.result->spread.value_or(0)});
   }
-  std::vector<Rivals> all;
+  std::vector<ImplComparison> all;
   for (auto& [work, rivals] : by_work) {
     if (rivals.entries.size() < 2) continue;
-    std::ranges::stable_sort(rivals.entries, {}, &Rivals::Entry::time_ms);
+    std::ranges::stable_sort(rivals.entries, {}, &ImplComparison::Entry::time_ms);
     all.push_back(std::move(rivals));
   }
-  std::ranges::stable_sort(all, std::greater(), [](const Rivals& one) {
+  std::ranges::stable_sort(all, std::greater(), [](const ImplComparison& one) {
     return std::pair(one.entries.size(), one.entries.front().row->detail->elements);
   });
   return all;

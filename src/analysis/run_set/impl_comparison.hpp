@@ -8,9 +8,9 @@
 namespace gpuqual {
 
 /// Implementations of the same work that one run timed undisturbed. It points into its survey.
-struct Rivals {
+struct ImplComparison {
   struct Entry {
-    const SurveyedCase* row = nullptr;
+    const CaseAcrossRuns* row = nullptr;
     double time_ms = 0;
     double spread = 0;
 
@@ -22,6 +22,6 @@ struct Rivals {
 };
 
 /// Those with the most implementations first, and then the largest.
-std::vector<Rivals> rivals_in(const Family& family, std::size_t run);
+std::vector<ImplComparison> impl_comparisons_in(const Family& family, std::size_t run);
 
 }  // namespace gpuqual

@@ -27,88 +27,88 @@ std::vector<std::string> order_of(const RunResult& run) {
   return keys;
 }
 
-bool is_earlier_case(const SurveyedCase& a, const SurveyedCase& b) {
+bool is_earlier_case(const CaseAcrossRuns& a, const CaseAcrossRuns& b) {
   return NaturalLess()(a.family, b.family) || (a.family == b.family && NaturalLess()(a.id, b.id));
 }
 
-void add_run(Survey& survey, RunResult run) {
-  Redactor(survey.privacy, {&run}).apply(run.cases);
-  survey.runs.push_back(std::make_unique<const RunResult>(std::move(run)));
+void add_run(RunSet& run_set, RunResult run) {
+  Redactor(run_set.privacy, {&run}).apply(run.cases);
+  run_set.runs.push_back(std::make_unique<const RunResult>(std::move(run)));
 }
 
 using Summaries = std::set<const RunResult*>;
 
-/// Returns the cards that are still among the runs, though another speaks for their stack.
-Summaries set_peers_aside(Survey& survey, const Fleet& fleet) {
+/// Returns the GPUs that are still among the runs, though another speaks for their stack.
+Summaries set_peers_aside(RunSet& run_set, const Fleet& fleet) {
   constexpr std::size_t most_columns = 8;
   Summaries peers;
   Summaries unlisted;
   for (const auto& group : fleet.groups) {
-    if (group.cards.size() < least_peers) continue;
-    for (const auto& card : group.cards) {
-      if (card.run != group.typical) (group.cards.size() > most_columns ? unlisted : peers).insert(card.run);
+    if (group.gpus.size() < least_peers) continue;
+    for (const auto& gpu : group.gpus) {
+      if (gpu.run != group.typical) (group.gpus.size() > most_columns ? unlisted : peers).insert(gpu.run);
     }
   }
-  for (auto& run : survey.runs) {
-    if (unlisted.contains(run.get())) survey.unlisted.push_back(std::move(run));
+  for (auto& run : run_set.runs) {
+    if (unlisted.contains(run.get())) run_set.unlisted.push_back(std::move(run));
   }
-  std::erase(survey.runs, nullptr);
+  std::erase(run_set.runs, nullptr);
   return peers;
 }
 
-void gather_cases(Survey& survey, const Summaries& peers = {}) {
+void gather_cases(RunSet& run_set, const Summaries& peers = {}) {
   std::unordered_map<std::string_view, std::size_t> rows;
-  for (std::size_t index = 0; index < survey.runs.size(); ++index) {
-    const auto& run = *survey.runs[index];
+  for (std::size_t index = 0; index < run_set.runs.size(); ++index) {
+    const auto& run = *run_set.runs[index];
     for (std::size_t position = 0; position < run.cases.size(); ++position) {
       const auto& figures = run.cases[position];
-      const auto [row, is_new] = rows.try_emplace(figures.id, survey.cases.size());
+      const auto [row, is_new] = rows.try_emplace(figures.id, run_set.cases.size());
       if (is_new) {
-        survey.cases.push_back({.id = figures.id,
-                                .family = figures.family,
-                                .on_gpu = figures.on_gpu,
-                                .detail = &figures,
-                                .sightings = std::vector<Sighting>(survey.runs.size())});
+        run_set.cases.push_back({.id = figures.id,
+                                 .family = figures.family,
+                                 .on_gpu = figures.on_gpu,
+                                 .detail = &figures,
+                                 .in_runs = std::vector<CaseInRun>(run_set.runs.size())});
       }
-      survey.cases[row->second].sightings[index] = {.result = &figures, .of_peer = peers.contains(&run)};
+      run_set.cases[row->second].in_runs[index] = {.result = &figures, .of_peer = peers.contains(&run)};
     }
   }
-  std::ranges::sort(survey.cases, is_earlier_case);
-  for (std::span<const SurveyedCase> rest = survey.cases; !rest.empty();) {
+  std::ranges::sort(run_set.cases, is_earlier_case);
+  for (std::span<const CaseAcrossRuns> rest = run_set.cases; !rest.empty();) {
     const auto name = rest.front().family;
-    const auto end = std::ranges::find_if(rest, [&](const SurveyedCase& one) { return one.family != name; });
-    survey.families.push_back({.name = name, .cases = {rest.begin(), end}});
+    const auto end = std::ranges::find_if(rest, [&](const CaseAcrossRuns& one) { return one.family != name; });
+    run_set.families.push_back({.name = name, .cases = {rest.begin(), end}});
     rest = {end, rest.end()};
   }
 }
 
 }  // namespace
 
-Survey survey_of(std::vector<RunResult> runs, Privacy privacy, std::vector<MissingRun> absent) {
+RunSet run_set_of(std::vector<RunResult> runs, Privacy privacy, std::vector<MissingRun> absent) {
   using Place = std::pair<std::vector<std::string>, RunResult*>;
   std::vector<Place> places(runs.size());
   std::ranges::transform(runs, places.begin(), [](RunResult& run) { return Place(order_of(run), &run); });
   std::ranges::stable_sort(places, [](const Place& a, const Place& b) {
     return std::ranges::lexicographical_compare(a.first, b.first, NaturalLess());
   });
-  Survey survey{.privacy = privacy};
-  survey.runs.reserve(places.size());
-  for (auto& [order, run] : places) add_run(survey, std::move(*run));
-  RunList summaries(survey.runs.size());
-  std::ranges::transform(survey.runs, summaries.begin(), [](const auto& run) { return run.get(); });
-  survey.fleet = fleet_of(summaries, std::move(absent));
-  gather_cases(survey, survey.fleet ? set_peers_aside(survey, *survey.fleet) : Summaries());
-  trace_history(survey);
-  return survey;
+  RunSet run_set{.privacy = privacy};
+  run_set.runs.reserve(places.size());
+  for (auto& [order, run] : places) add_run(run_set, std::move(*run));
+  RunList summaries(run_set.runs.size());
+  std::ranges::transform(run_set.runs, summaries.begin(), [](const auto& run) { return run.get(); });
+  run_set.fleet = fleet_of(summaries, std::move(absent));
+  gather_cases(run_set, run_set.fleet ? set_peers_aside(run_set, *run_set.fleet) : Summaries());
+  trace_history(run_set);
+  return run_set;
 }
 
-Survey survey_of(RunResult before, RunResult after, const CompareOptions& options, Privacy privacy) {
-  Survey survey{.privacy = privacy};
-  add_run(survey, std::move(before));
-  add_run(survey, std::move(after));
-  gather_cases(survey);
-  trace_upgrade(survey, options);
-  return survey;
+RunSet run_set_of(RunResult before, RunResult after, const CompareOptions& options, Privacy privacy) {
+  RunSet run_set{.privacy = privacy};
+  add_run(run_set, std::move(before));
+  add_run(run_set, std::move(after));
+  gather_cases(run_set);
+  trace_upgrade(run_set, options);
+  return run_set;
 }
 
 }  // namespace gpuqual

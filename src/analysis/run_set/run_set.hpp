@@ -17,15 +17,15 @@
 namespace gpuqual {
 
 /// A case in one run.
-struct Sighting {
+struct CaseInRun {
   const CaseResult* result = nullptr;  ///< Null if the run does not have the case.
-  bool of_peer = false;                ///< Another card speaks for its stack, so it is no part of the history.
+  bool of_peer = false;                ///< Another GPU speaks for its stack, so it is no part of the history.
 
   [[nodiscard]] bool timed() const { return result != nullptr && result->time_ms; }
   [[nodiscard]] bool passed() const { return result != nullptr && result->outcome == Outcome::passed; }
 };
 
-/// What a comparison finds between a case and the same case in an earlier run on that card.
+/// What a comparison finds between a case and the same case in an earlier run on that GPU.
 struct Step {
   std::size_t from = 0;
   std::size_t to = 0;
@@ -33,18 +33,18 @@ struct Step {
   std::optional<double> ratio;
 };
 
-struct SurveyedCase {
+struct CaseAcrossRuns {
   std::string_view id;
   std::string_view family;
   bool on_gpu = false;
   const CaseResult* detail = nullptr;  ///< From the first run that has it.
-  std::vector<Sighting> sightings;     ///< One for each run.
+  std::vector<CaseInRun> in_runs;      ///< One for each run.
   std::vector<Step> steps;
 };
 
 struct Family {
   std::string_view name;
-  std::span<const SurveyedCase> cases;
+  std::span<const CaseAcrossRuns> cases;
 };
 
 struct Upgrade {
@@ -54,24 +54,24 @@ struct Upgrade {
 };
 
 /// Its parts point into its runs, so it can be moved and not copied.
-struct Survey {
+struct RunSet {
   Privacy privacy = Privacy::hide;
   std::vector<std::unique_ptr<const RunResult>> runs;
-  std::vector<SurveyedCase> cases;  ///< By family, and then in the natural order of their ids.
+  std::vector<CaseAcrossRuns> cases;  ///< By family, and then in the natural order of their ids.
   std::vector<Family> families;
   std::vector<Upgrade> upgrades;
   std::optional<Fleet> fleet;
-  std::vector<std::unique_ptr<const RunResult>> unlisted;  ///< The fleet's cards that are too many for `runs`.
+  std::vector<std::unique_ptr<const RunResult>> unlisted;  ///< The fleet's GPUs that are too many for `runs`.
 };
 
 /// Hides what `privacy` says in the cases' texts. It leaves the machines and settings, which writers must redact.
 ///
-/// Puts the runs in the order of their cards, drivers, libraries and starts, whatever order they came in. Each is
-/// compared with the latest before it, on the same model of card, that have its cases. Of peers in a fleet only the
-/// typical one is, so that a bad card is not taken for a bad upgrade.
-Survey survey_of(std::vector<RunResult> runs, Privacy privacy, std::vector<MissingRun> absent = {});
+/// Puts the runs in the order of their GPUs, drivers, libraries and starts, whatever order they came in. Each is
+/// compared with the latest before it, on the same model of GPU, that have its cases. Of peers in a fleet only the
+/// typical one is, so that a bad GPU is not taken for a bad upgrade.
+RunSet run_set_of(std::vector<RunResult> runs, Privacy privacy, std::vector<MissingRun> absent = {});
 
-/// Two runs in the order given, whatever their cards, compared on `options`.
-Survey survey_of(RunResult before, RunResult after, const CompareOptions& options, Privacy privacy);
+/// Two runs in the order given, whatever their GPUs, compared on `options`.
+RunSet run_set_of(RunResult before, RunResult after, const CompareOptions& options, Privacy privacy);
 
 }  // namespace gpuqual

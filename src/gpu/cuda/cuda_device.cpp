@@ -22,9 +22,9 @@ std::optional<std::uint64_t> query_free_bytes() {
 
 class CudaDevice final : public Device {
  public:
-  CudaDevice(const NvmlCard& card, Others at_start, std::uint64_t l2_bytes)
-      : card_(card), at_start_(std::move(at_start)), device_space_(stream_.get()), timer_(stream_.get(), l2_bytes) {
-    // The first kernel of a process fails if the build has no code for this card.
+  CudaDevice(const NvmlGpu& gpu, Others at_start, std::uint64_t l2_bytes)
+      : gpu_(gpu), at_start_(std::move(at_start)), device_space_(stream_.get()), timer_(stream_.get(), l2_bytes) {
+    // The first kernel of a process fails if the build has no code for this GPU.
     device_space_.hash({})();
     capacity_bytes_ = free_bytes() + others().bytes;
   }
@@ -43,7 +43,7 @@ class CudaDevice final : public Device {
   }
 
   Conditions conditions() override {
-    auto conditions = card_.conditions();
+    auto conditions = gpu_.conditions();
     const auto seen = others();
     conditions.other_processes = seen.jobs;
     conditions.computing_processes = seen.computing;
@@ -68,7 +68,7 @@ class CudaDevice final : public Device {
   }
 
   std::optional<std::uint64_t> process_bytes() override {
-    const auto use = card_.use();
+    const auto use = gpu_.use();
     const auto seen = others_beside(static_cast<unsigned>(getpid()), use, at_start_);
     // Without a figure for each process, a desktop's changing use would be taken for this process's.
     const bool itemized = std::ranges::any_of(use.compute, [](const auto& one) { return one.bytes.has_value(); });
@@ -85,9 +85,9 @@ class CudaDevice final : public Device {
   }
 
  private:
-  [[nodiscard]] Others others() const { return others_beside(static_cast<unsigned>(getpid()), card_.use(), at_start_); }
+  [[nodiscard]] Others others() const { return others_beside(static_cast<unsigned>(getpid()), gpu_.use(), at_start_); }
 
-  NvmlCard card_;
+  NvmlGpu gpu_;
   Others at_start_;
   // It blocks, so that work which a library puts on the default stream still falls between the timer's events.
   Owned<CUstream_st> stream_ = make_stream(cudaStreamDefault);
@@ -101,8 +101,8 @@ class CudaDevice final : public Device {
 
 }  // namespace
 
-std::unique_ptr<Device> make_cuda_device(const NvmlCard& card, const Others& at_start, std::uint64_t l2_bytes) {
-  return std::make_unique<CudaDevice>(card, at_start, l2_bytes);
+std::unique_ptr<Device> make_cuda_device(const NvmlGpu& gpu, const Others& at_start, std::uint64_t l2_bytes) {
+  return std::make_unique<CudaDevice>(gpu, at_start, l2_bytes);
 }
 
 }  // namespace gpuqual

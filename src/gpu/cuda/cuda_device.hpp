@@ -9,7 +9,7 @@
 
 namespace gpuqual {
 
-/// For a process that has its context. `at_start` is who was on the card just before it got it.
-std::unique_ptr<Device> make_cuda_device(const NvmlCard& card, const Others& at_start, std::uint64_t l2_bytes);
+/// For a process that has its context. `at_start` is who was on the GPU just before it got it.
+std::unique_ptr<Device> make_cuda_device(const NvmlGpu& gpu, const Others& at_start, std::uint64_t l2_bytes);
 
 }  // namespace gpuqual

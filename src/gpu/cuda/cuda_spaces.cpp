@@ -11,7 +11,7 @@ namespace gpuqual {
 // Freeing fails only after an error that has been reported already.
 Block allocate_device_block(std::size_t bytes) {
   void* address = nullptr;
-  check(cudaMalloc(&address, bytes), fmt::format("allocating {} on the card", format_bytes(bytes)));
+  check(cudaMalloc(&address, bytes), fmt::format("allocating {} on the GPU", format_bytes(bytes)));
   return {static_cast<std::byte*>(address), [](std::byte* block) { cudaFree(block); }};
 }
 

@@ -37,7 +37,7 @@ class DeviceSpace final : public MemorySpace {
     bool arrived = false;
   };
 
-  /// `add_to` enqueues a kernel that adds to a sum on the card.
+  /// `add_to` enqueues a kernel that adds to a sum on the GPU.
   Pending sum(std::string_view doing, const std::function<cudaError_t(std::uint64_t*)>& add_to);
   void fetch(Batch& batch);
 

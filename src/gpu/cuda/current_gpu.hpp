@@ -10,15 +10,15 @@ inline int current_device() {
   return device;
 }
 
-inline int card_attribute(cudaDeviceAttr attribute) {
+inline int gpu_attribute(cudaDeviceAttr attribute) {
   int value = 0;
-  check(cudaDeviceGetAttribute(&value, attribute, current_device()), "asking for a property of the card");
+  check(cudaDeviceGetAttribute(&value, attribute, current_device()), "asking for a property of the GPU");
   return value;
 }
 
 /// 90 for 9.0.
 inline int compute_capability() {
-  return 10 * card_attribute(cudaDevAttrComputeCapabilityMajor) + card_attribute(cudaDevAttrComputeCapabilityMinor);
+  return 10 * gpu_attribute(cudaDevAttrComputeCapabilityMajor) + gpu_attribute(cudaDevAttrComputeCapabilityMinor);
 }
 
 }  // namespace gpuqual

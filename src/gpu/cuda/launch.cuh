@@ -9,7 +9,7 @@ namespace gpuqual {
 
 inline constexpr unsigned threads_a_block = 256;
 
-/// For a kernel that strides over `count` items. The most is enough to fill any card many times over.
+/// For a kernel that strides over `count` items. The most is enough to fill any GPU many times over.
 inline unsigned blocks_for(std::uint64_t count) {
   return static_cast<unsigned>(std::clamp<std::uint64_t>((count + threads_a_block - 1) / threads_a_block, 1, 16384));
 }

@@ -18,7 +18,7 @@
 namespace gpuqual {
 namespace {
 
-/// False, with the state and the problem set, if CUDA offers no card.
+/// False, with the state and the problem set, if CUDA offers no GPU.
 bool start_cuda(GpuInfo& info) {
   StartFailure failure{.runtime_cuda = CUDART_VERSION};
   cudaDriverGetVersion(&failure.driver_cuda);
@@ -31,8 +31,8 @@ bool start_cuda(GpuInfo& info) {
   failure.status = cudaGetErrorName(status);
   failure.driver = info.driver;
   failure.driver_library = driver_library_path();
-  failure.card_present = nvidia_card_present();
-  if (const char* visible = std::getenv(visible_cards_variable)) failure.visible_devices = visible;
+  failure.gpu_present = nvidia_gpu_present();
+  if (const char* visible = std::getenv(visible_gpus_variable)) failure.visible_devices = visible;
   explain(failure, info);
   return false;
 }
@@ -54,20 +54,20 @@ std::string compute_mode() {
 }
 
 /// Makes no context.
-NvmlCard describe_card(GpuInfo& info) {
-  cudaDeviceProp card{};
-  check(cudaGetDeviceProperties(&card, 0), "reading the card's properties");
-  info.name = card.name;
-  info.uuid = uuid_text(driver_uuid().value_or(std::bit_cast<Uuid>(card.uuid)));
-  info.compute_capability = fmt::format("{}.{}", card.major, card.minor);
+NvmlGpu describe_gpu(GpuInfo& info) {
+  cudaDeviceProp gpu{};
+  check(cudaGetDeviceProperties(&gpu, 0), "reading the GPU's properties");
+  info.name = gpu.name;
+  info.uuid = uuid_text(driver_uuid().value_or(std::bit_cast<Uuid>(gpu.uuid)));
+  info.compute_capability = fmt::format("{}.{}", gpu.major, gpu.minor);
   info.compute_mode = compute_mode();
-  info.memory_bytes = card.totalGlobalMem;
-  info.l2_bytes = card.l2CacheSize;
-  info.multiprocessors = card.multiProcessorCount;
-  info.ecc = card.ECCEnabled != 0;
-  const NvmlCard managed(
-      fmt::format("{:08x}:{:02x}:{:02x}.0", card.pciDomainID, card.pciBusID, card.pciDeviceID), info.uuid,
-      card.pageableMemoryAccessUsesHostPageTables != 0 ? MemoryManager::linux_kernel : MemoryManager::driver);
+  info.memory_bytes = gpu.totalGlobalMem;
+  info.l2_bytes = gpu.l2CacheSize;
+  info.multiprocessors = gpu.multiProcessorCount;
+  info.ecc = gpu.ECCEnabled != 0;
+  const NvmlGpu managed(
+      fmt::format("{:08x}:{:02x}:{:02x}.0", gpu.pciDomainID, gpu.pciBusID, gpu.pciDeviceID), info.uuid,
+      gpu.pageableMemoryAccessUsesHostPageTables != 0 ? MemoryManager::linux_kernel : MemoryManager::driver);
   managed.describe(info);
   return managed;
 }
@@ -76,7 +76,7 @@ NvmlCard describe_card(GpuInfo& info) {
 std::uint64_t context_bytes(const Others& others) {
   std::size_t free = 0;
   std::size_t total = 0;
-  check(cudaMemGetInfo(&free, &total), "starting CUDA on the card");
+  check(cudaMemGetInfo(&free, &total), "starting CUDA on the GPU");
   return total - std::min<std::uint64_t>(total, free + others.bytes);
 }
 
@@ -86,11 +86,11 @@ void explain_context_failure(const Error& error, const Others& others, GpuInfo& 
   const bool full = status == cudaErrorMemoryAllocation && others.jobs > 0;
   info.state = taken || full ? GpuState::busy : GpuState::broken;
   info.problem = error.what();
-  if (taken) info.problem = "the card is in exclusive mode, and another process has it";
-  if (full) info.problem = fmt::format("other jobs hold {} of the card, too much to start", format_bytes(others.bytes));
+  if (taken) info.problem = "the GPU is in exclusive mode, and another process has it";
+  if (full) info.problem = fmt::format("other jobs hold {} of the GPU, too much to start", format_bytes(others.bytes));
   if (status == cudaErrorNoKernelImageForDevice || status == cudaErrorUnsupportedPtxVersion) {
     info.problem = fmt::format(
-        "this build has code for the architectures {} and the card has compute capability {}. "
+        "this build has code for the architectures {} and the GPU has compute capability {}. "
         "Build again on this machine, or set CUDAARCHS.",
         build_info().cuda_architectures, info.compute_capability);
   }
@@ -113,13 +113,13 @@ Gpu open_gpu() {
   if (!start_cuda(gpu.info)) return gpu;
   Others others;
   try {
-    const auto card = describe_card(gpu.info);
-    others = others_before_start(card.use());
+    const auto nvml = describe_gpu(gpu.info);
+    others = others_before_start(nvml.use());
     gpu.info.other_processes = others.jobs;
-    check(cudaSetDevice(0), "starting CUDA on the card");
+    check(cudaSetDevice(0), "starting CUDA on the GPU");
     gpu.info.context_bytes = context_bytes(others);
-    gpu.device = make_cuda_device(card, others, gpu.info.l2_bytes.value_or(0));
-    gpu.info.lists_processes = !card.use().compute.empty();  // this process is one
+    gpu.device = make_cuda_device(nvml, others, gpu.info.l2_bytes.value_or(0));
+    gpu.info.lists_processes = !nvml.use().compute.empty();  // this process is one
     gpu.info.state = GpuState::ready;
   } catch (const Error& error) {
     explain_context_failure(error, others, gpu.info);

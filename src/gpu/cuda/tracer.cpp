@@ -155,15 +155,15 @@ constexpr auto traced_calls = std::to_array<TracedCall>({
     {CUPTI_DRIVER_TRACE_CBID_cuLaunchKernelEx, loading},
 });
 
-void enter_in(Ledger& ledger, const TracedCall& call, const CUpti_CallbackData& data) {
+void enter_in(AllocationTracker& tracker, const TracedCall& call, const CUpti_CallbackData& data) {
   const auto result = *static_cast<const CUresult*>(data.functionReturnValue);
   const auto event = call.read(data.functionParams, result == CUDA_SUCCESS);
-  if (result == CUDA_ERROR_OUT_OF_MEMORY) ledger.refused(event.bytes);
+  if (result == CUDA_ERROR_OUT_OF_MEMORY) tracker.refused(event.bytes);
   if (result != CUDA_SUCCESS) return;
   if (event.frees) {
-    ledger.freed(event.key);
+    tracker.freed(event.key);
   } else if (event.bytes > 0) {
-    ledger.allocated(event.key, event.bytes);
+    tracker.allocated(event.key, event.bytes);
   }
 }
 
@@ -192,10 +192,10 @@ struct Tracer::Subscription {
   }
 
   /// Null switches the callbacks off.
-  CUptiResult report_to(Ledger* target) {
+  CUptiResult report_to(AllocationTracker* target) {
     {
       const std::scoped_lock lock(mutex);
-      ledger = target;
+      tracker = target;
     }
     for (const auto& call : traced_calls) {
       const auto result = enable_callback(target == nullptr ? 0 : 1, handle, CUPTI_CB_DOMAIN_DRIVER_API, call.id);
@@ -211,7 +211,7 @@ struct Tracer::Subscription {
     auto& subscription = *static_cast<Subscription*>(self);
     const std::scoped_lock lock(subscription.mutex);
     for (const auto& call : traced_calls) {
-      if (call.id == id && subscription.ledger != nullptr) enter_in(*subscription.ledger, call, data);
+      if (call.id == id && subscription.tracker != nullptr) enter_in(*subscription.tracker, call, data);
     }
   }
 
@@ -220,12 +220,12 @@ struct Tracer::Subscription {
   decltype(&cuptiGetResultString) result_string = nullptr;
   CUpti_SubscriberHandle handle = nullptr;
   std::mutex mutex;
-  Ledger* ledger = nullptr;
+  AllocationTracker* tracker = nullptr;
 };
 
 namespace {
 
-class TracedMeter final : public Ledger {
+class TracedMeter final : public AllocationTracker {
  public:
   explicit TracedMeter(Tracer::Subscription& subscription) : subscription_(subscription) {
     const auto result = subscription_.report_to(this);

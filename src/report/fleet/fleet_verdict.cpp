@@ -15,10 +15,10 @@
 namespace gpuqual {
 namespace {
 
-CardNames card_names(const FleetComparison& fleet, Privacy privacy) {
+GpuNames gpu_names(const FleetComparison& fleet, Privacy privacy) {
   RunList runs;
   for (const auto& model : fleet.models) {
-    for (const auto& one : cards_of(model)) runs.push_back(one.run);
+    for (const auto& one : gpus_of(model)) runs.push_back(one.run);
   }
   return {privacy, runs, fleet.absent};
 }
@@ -27,8 +27,8 @@ std::string compared_text(const ModelVerdict& model) {
   std::size_t compared = 0;
   std::set<std::size_t> cases;
   for (const auto& group : model.groups) {
-    compared += group.cards.size();
-    for (const auto& card : group.cards) cases.insert(card.compared);
+    compared += group.gpus.size();
+    for (const auto& gpu : group.gpus) cases.insert(gpu.compared);
   }
   auto text = fmt::format("{} of {} compared", compared,
                           counted(compared + model.missing.size() + model.newcomers.size(), "GPU"));
@@ -41,7 +41,7 @@ std::string compared_text(const ModelVerdict& model) {
 
 VerdictText fleet_text(const FleetComparison& fleet) { return regression_verdict_text(fleet.verdict); }
 
-VerdictText model_text(const ModelVerdict& model, const CardNames& names) {
+VerdictText model_text(const ModelVerdict& model, const GpuNames& names) {
   auto text = regression_verdict_text(model.verdict);
   text.subject = " for " + model.model;
   text.clauses.push_back(compared_text(model));
@@ -53,43 +53,42 @@ VerdictText model_text(const ModelVerdict& model, const CardNames& names) {
   return text;
 }
 
-VerdictText gpu_text(const CardVerdict& card, const CardNames& names) {
-  if (card.comparison == nullptr)
-    return regression_verdict_text(card.verdict).redacted(names.redactor(nullptr, card.run));
-  return verdict_text(*card.comparison).redacted(names.redactor(&card.comparison->runs.before, card.run));
+VerdictText gpu_text(const GpuVerdict& gpu, const GpuNames& names) {
+  if (gpu.comparison == nullptr) return regression_verdict_text(gpu.verdict).redacted(names.redactor(nullptr, gpu.run));
+  return verdict_text(*gpu.comparison).redacted(names.redactor(&gpu.comparison->runs.before, gpu.run));
 }
 
-std::string change_text(const UpgradeGroup& group, const CardNames& names) {
-  const auto& runs = group.cards.front().runs;
+std::string change_text(const UpgradeGroup& group, const GpuNames& names) {
+  const auto& runs = group.gpus.front().runs;
   return names.redactor(&runs.before, &runs.after).text(fmt::format("{}", fmt::join(stack_clauses(runs), "; ")));
 }
 
-std::vector<std::string> common_notes(const FleetComparison& fleet, const CardNames& names) {
-  std::vector<const Comparison*> cards;
+std::vector<std::string> common_notes(const FleetComparison& fleet, const GpuNames& names) {
+  std::vector<const Comparison*> gpus;
   for (const auto& model : fleet.models) {
-    for (const auto& card : cards_of(model)) {
-      if (card.comparison != nullptr) cards.push_back(card.comparison);
+    for (const auto& gpu : gpus_of(model)) {
+      if (gpu.comparison != nullptr) gpus.push_back(gpu.comparison);
     }
   }
-  if (cards.empty()) return {};
-  auto notes = notes_on(*cards.front());
-  for (const auto* card : cards) {
-    const auto own = notes_on(*card);
+  if (gpus.empty()) return {};
+  auto notes = notes_on(*gpus.front());
+  for (const auto* gpu : gpus) {
+    const auto own = notes_on(*gpu);
     std::erase_if(notes, [&](const std::string& note) { return std::ranges::count(own, note) == 0; });
   }
-  const auto redactor = names.redactor(&cards.front()->runs.before, &cards.front()->runs.after);
+  const auto redactor = names.redactor(&gpus.front()->runs.before, &gpus.front()->runs.after);
   for (auto& note : notes) note = redactor.text(std::move(note));
   return notes;
 }
 
-std::vector<std::string> later_failures(const Comparison& card) {
-  return clauses_of(card.runs.after.problems.only(VerdictStatus::fail));
+std::vector<std::string> later_failures(const Comparison& gpu) {
+  return clauses_of(gpu.runs.after.problems.only(VerdictStatus::fail));
 }
 
 std::string fleet_verdict_text(const FleetComparison& fleet, Format format, Privacy privacy) {
   constexpr std::size_t most_listed = 32;
   constexpr std::size_t most_on_a_page = 1000;
-  const auto names = card_names(fleet, format == Format::terminal || format == Format::json ? Privacy::keep : privacy);
+  const auto names = gpu_names(fleet, format == Format::terminal || format == Format::json ? Privacy::keep : privacy);
   if (format == Format::json) return fleet_verdict_json(fleet, names);
   if (format == Format::junit) return fleet_verdict_junit(fleet, names);
   if (format == Format::html) return plain_file(fleet_verdict_page(fleet, names, most_on_a_page));

@@ -15,20 +15,20 @@ std::string fleet_verdict_text(const FleetComparison& fleet, Format format, Priv
 
 // These are fit to publish.
 VerdictText fleet_text(const FleetComparison& fleet);
-VerdictText model_text(const ModelVerdict& model, const CardNames& names);
-VerdictText gpu_text(const CardVerdict& card, const CardNames& names);
+VerdictText model_text(const ModelVerdict& model, const GpuNames& names);
+VerdictText gpu_text(const GpuVerdict& gpu, const GpuNames& names);
 /// The change of software that a group went through; empty if no version is known in both runs.
-std::string change_text(const UpgradeGroup& group, const CardNames& names);
+std::string change_text(const UpgradeGroup& group, const GpuNames& names);
 /// The notes that hold for every GPU.
-std::vector<std::string> common_notes(const FleetComparison& fleet, const CardNames& names);
+std::vector<std::string> common_notes(const FleetComparison& fleet, const GpuNames& names);
 /// Why the later run of a GPU failed as a whole, if it did.
-std::vector<std::string> later_failures(const Comparison& card);
+std::vector<std::string> later_failures(const Comparison& gpu);
 
 /// Each of its lists has at most `most` items.
-Page fleet_verdict_page(const FleetComparison& fleet, const CardNames& names, std::size_t most);
+Page fleet_verdict_page(const FleetComparison& fleet, const GpuNames& names, std::size_t most);
 
-/// These two list every card.
-std::string fleet_verdict_json(const FleetComparison& fleet, const CardNames& names);
-std::string fleet_verdict_junit(const FleetComparison& fleet, const CardNames& names);
+/// These two list every GPU.
+std::string fleet_verdict_json(const FleetComparison& fleet, const GpuNames& names);
+std::string fleet_verdict_junit(const FleetComparison& fleet, const GpuNames& names);
 
 }  // namespace gpuqual

@@ -12,17 +12,16 @@ namespace {
 
 class PageWriter {
  public:
-  PageWriter(const CardNames& names, std::size_t most) : names_(names), most_(most) {}
+  PageWriter(const GpuNames& names, std::size_t most) : names_(names), most_(most) {}
 
   [[nodiscard]] Section section_of(const ModelVerdict& model) const {
     Section section{.title = model.model};
     for (const auto& group : model.groups) {
       if (model.groups.size() > 1) section.blocks.emplace_back(Paragraph{introduction_of(group)});
       add_shared(section, group);
-      add_cards(section,
-                group.cards.size() > 1 ? "On some cards only" : "On the only card, so of the card or of the stack",
-                group.odd);
-      add_cards(section, "Beyond the threshold, perhaps by drift or chance", group.excused);
+      add_gpus(section, group.gpus.size() > 1 ? "On some GPUs only" : "On the only GPU, so of the GPU or of the stack",
+               group.odd);
+      add_gpus(section, "Beyond the threshold, perhaps by drift or chance", group.excused);
     }
     add_unjudged(section, model);
     return section;
@@ -38,17 +37,16 @@ class PageWriter {
     if (!items.empty()) section.blocks.emplace_back(Problems{std::move(items), title});
   }
 
-  [[nodiscard]] Redactor redactor(const Comparison& card) const {
-    return names_.redactor(&card.runs.before, &card.runs.after);
+  [[nodiscard]] Redactor redactor(const Comparison& gpu) const {
+    return names_.redactor(&gpu.runs.before, &gpu.runs.after);
   }
 
   [[nodiscard]] std::string introduction_of(const UpgradeGroup& group) const {
     constexpr std::size_t most_named = 5;
-    std::vector<std::string> cards(group.cards.size());
-    std::ranges::transform(group.cards, cards.begin(),
-                           [&](const Comparison& one) { return names_.of(one.runs.after); });
+    std::vector<std::string> gpus(group.gpus.size());
+    std::ranges::transform(group.gpus, gpus.begin(), [&](const Comparison& one) { return names_.of(one.runs.after); });
     const auto change = change_text(group, names_);
-    return fmt::format("{} ({}): {}.", counted(cards.size(), "card"), some_of(cards, most_named),
+    return fmt::format("{} ({}): {}.", counted(gpus.size(), "GPU"), some_of(gpus, most_named),
                        change.empty() ? "no version is known in both runs" : change);
   }
 
@@ -56,11 +54,11 @@ class PageWriter {
     for (auto first = group.shared.begin(); first != group.shared.end();) {
       const auto hiding = redactor(*first->example);
       const auto heading = heading_of(first->finding, hiding);
-      const auto title = "On most cards. " + heading;
+      const auto title = "On most GPUs. " + heading;
       std::vector<Problem> items;
       for (; first != group.shared.end() && heading_of(first->finding, hiding) == heading; ++first) {
         const auto where =
-            first->cards > 0 ? fmt::format("{} of {} cards", first->cards, group.cards.size()) : "the cards together";
+            first->gpus > 0 ? fmt::format("{} of {} GPUs", first->gpus, group.gpus.size()) : "the GPUs together";
         // What is not shown need not be redacted.
         items.push_back(
             {.text = items.size() < most_
@@ -71,13 +69,13 @@ class PageWriter {
     }
   }
 
-  void add_cards(Section& section, const std::string& title, const std::vector<OddCard>& cards) const {
+  void add_gpus(Section& section, const std::string& title, const std::vector<OddGpu>& gpus) const {
     constexpr std::size_t most_details = 3;
     std::vector<Problem> items;
-    for (const auto& [card, findings] : cards) {
-      Problem item{.text = names_.of(card->runs.after)};
-      const auto hiding = redactor(*card);
-      for (const auto& failure : later_failures(*card)) item.details.push_back({hiding.text(failure)});
+    for (const auto& [gpu, findings] : gpus) {
+      Problem item{.text = names_.of(gpu->runs.after)};
+      const auto hiding = redactor(*gpu);
+      for (const auto& failure : later_failures(*gpu)) item.details.push_back({hiding.text(failure)});
       for (std::size_t index = 0; index < std::min(findings.size(), most_details); ++index) {
         item.details.push_back(
             {fmt::format("{}: {}", words_for(findings[index]->kind), finding_line(*findings[index], hiding))});
@@ -93,14 +91,14 @@ class PageWriter {
     std::vector<Problem> missing;
     std::vector<Problem> unsettled;
     std::vector<Problem> newcomers;
-    for (const auto& card : cards_of(model)) {
-      const auto name = names_.of(*card.run);
-      if (card.state == CardVerdict::State::missing) {
+    for (const auto& gpu : gpus_of(model)) {
+      const auto name = names_.of(*gpu.run);
+      if (gpu.state == GpuVerdict::State::missing) {
         missing.push_back({.text = name});
-      } else if (card.comparison == nullptr) {
-        newcomers.push_back({.text = fmt::format("{}: {}", name, gpu_text(card, names_).line())});
-      } else if (!card.verdict.passed() && card.verdict.status() != VerdictStatus::fail) {
-        const auto why = regression_verdict_text(card.verdict).redacted(redactor(*card.comparison));
+      } else if (gpu.comparison == nullptr) {
+        newcomers.push_back({.text = fmt::format("{}: {}", name, gpu_text(gpu, names_).line())});
+      } else if (!gpu.verdict.passed() && gpu.verdict.status() != VerdictStatus::fail) {
+        const auto why = regression_verdict_text(gpu.verdict).redacted(redactor(*gpu.comparison));
         unsettled.push_back({.text = fmt::format("{}: {}", name, why.line())});
       }
     }
@@ -109,13 +107,13 @@ class PageWriter {
     add(section, "Without a baseline", std::move(newcomers));
   }
 
-  const CardNames& names_;
+  const GpuNames& names_;
   std::size_t most_;
 };
 
 }  // namespace
 
-Page fleet_verdict_page(const FleetComparison& fleet, const CardNames& names, std::size_t most) {
+Page fleet_verdict_page(const FleetComparison& fleet, const GpuNames& names, std::size_t most) {
   Page page{.name = "fleets",
             .title = "gpuqual comparison of two fleets",
             .sections = {{.blocks = {Paragraph{fleet_text(fleet).line(), tone_of(fleet.verdict.status())}}}}};
@@ -131,7 +129,7 @@ Page fleet_verdict_page(const FleetComparison& fleet, const CardNames& names, st
   if (!absent.empty())
     page.sections.push_back({.title = "Expected, and never reported", .blocks = {Paragraph{some_of(absent, most)}}});
   std::ranges::copy(names.explanation(), std::back_inserter(notes));
-  notes.emplace_back("For all that is known of one card, compare its two runs.");
+  notes.emplace_back("For all that is known of one GPU, compare its two runs.");
   page.sections.push_back({.title = "Notes", .blocks = {Bullets{notes}}});
   return page;
 }

@@ -21,8 +21,8 @@ constexpr std::array<std::string_view, troubles.size()> trouble_names{"wrong", "
 constexpr std::size_t most_bytes = 300;
 
 std::size_t count_with(const Peers& peers, Trouble trouble) {
-  return static_cast<std::size_t>(std::ranges::count_if(peers.cards, [&](const GpuStatus& card) {
-    return !card.outliers.empty() && card.outliers.front().trouble == trouble;
+  return static_cast<std::size_t>(std::ranges::count_if(peers.gpus, [&](const GpuStatus& gpu) {
+    return !gpu.outliers.empty() && gpu.outliers.front().trouble == trouble;
   }));
 }
 
@@ -39,11 +39,11 @@ std::string outlier_detail(const Outlier& one) {
 
 Paragraph headline(const Fleet& fleet) {
   std::size_t runs = 0;
-  std::set<std::string> cards;
+  std::set<std::string> gpus;
   std::size_t faulty_stacks = 0;
   for (const auto& peers : fleet.groups) {
-    runs += peers.cards.size();
-    for (const auto& card : peers.cards) cards.insert(card_identity(*card.run));
+    runs += peers.gpus.size();
+    for (const auto& gpu : peers.gpus) gpus.insert(gpu_identity(*gpu.run));
     faulty_stacks += peers.faults.empty() ? 0U : 1U;
   }
   std::vector<std::string> clauses;
@@ -53,7 +53,7 @@ Paragraph headline(const Fleet& fleet) {
     clauses.push_back(clause);
     if (tone != Tone::bad) tone = its_tone;
   };
-  add(faulty_stacks, fmt::format("most cards fail alike in {}", counted(faulty_stacks, "group")), Tone::bad);
+  add(faulty_stacks, fmt::format("most GPUs fail alike in {}", counted(faulty_stacks, "group")), Tone::bad);
   for (const auto trouble : troubles) {
     std::size_t count = 0;
     for (const auto& peers : fleet.groups) count += count_with(peers, trouble);
@@ -61,8 +61,8 @@ Paragraph headline(const Fleet& fleet) {
   }
   if (clauses.empty()) clauses.emplace_back("none fails, and none stands out from its peers");
   add(fleet.absent.size(), fmt::format("{} more never reported", fleet.absent.size()), Tone::open);
-  const auto repeats = runs > cards.size() ? counted(runs, "run") + " of " : "";
-  return {fmt::format("{}{} in {}: {}.", repeats, counted(cards.size(), "card"), counted(fleet.groups.size(), "group"),
+  const auto repeats = runs > gpus.size() ? counted(runs, "run") + " of " : "";
+  return {fmt::format("{}{} in {}: {}.", repeats, counted(gpus.size(), "GPU"), counted(fleet.groups.size(), "group"),
                       fmt::join(clauses, "; ")),
           tone};
 }
@@ -79,8 +79,8 @@ std::string versions_of(const RunResult& run) {
   return fmt::format("{}", fmt::join(parts, ", "));
 }
 
-Table group_table(const Fleet& fleet, const CardNames& names) {
-  Table table{.columns = {{"group", Style::number}, {"card"}, {"cases", Style::number}, {"cards", Style::number}}};
+Table group_table(const Fleet& fleet, const GpuNames& names) {
+  Table table{.columns = {{"group", Style::number}, {"GPU"}, {"cases", Style::number}, {"GPUs", Style::number}}};
   for (const auto name : trouble_names) table.columns.push_back({std::string(name), Style::number});
   table.columns.insert(table.columns.end(),
                        {{"stack", Style::prose}, {"too few to hold against each other", Style::prose}});
@@ -88,7 +88,7 @@ Table group_table(const Fleet& fleet, const CardNames& names) {
     const auto& run = *peers.typical;
     auto column = table.columns.begin();
     for (const auto& text :
-         {std::to_string(table.rows() + 1), model_of(run), grouped(run.cases.size()), grouped(peers.cards.size())})
+         {std::to_string(table.rows() + 1), model_of(run), grouped(run.cases.size()), grouped(peers.gpus.size())})
       column++->add(text);
     for (const auto trouble : troubles) {
       const auto count = count_with(peers, trouble);
@@ -96,8 +96,8 @@ Table group_table(const Fleet& fleet, const CardNames& names) {
     }
     column++->add(names.text(run, versions_of(run)));
     std::vector<std::string> few;
-    for (const auto& card : peers.cards) {
-      if (peers.cards.size() < least_peers) few.push_back(names.of(*card.run));
+    for (const auto& gpu : peers.gpus) {
+      if (peers.gpus.size() < least_peers) few.push_back(names.of(*gpu.run));
     }
     column->add(some_of(few, least_peers));
   }
@@ -114,75 +114,75 @@ Table cut(Table table, std::size_t most, std::string_view where_all_are) {
   return table;
 }
 
-Table fault_table(const Fleet& fleet, const CardNames& names) {
-  Table table{.columns = {{"group", Style::number}, {"case", Style::id}, {"cards"}, {"what went wrong", Style::prose}}};
+Table fault_table(const Fleet& fleet, const GpuNames& names) {
+  Table table{.columns = {{"group", Style::number}, {"case", Style::id}, {"GPUs"}, {"what went wrong", Style::prose}}};
   for (std::size_t group = 0; group < fleet.groups.size(); ++group) {
     for (const auto& fault : fleet.groups[group].faults) {
       table.columns[0].add(std::to_string(group + 1));
       table.columns[1].add(fault.subject->id);
-      table.columns[2].add(fmt::format("{} of {}", fault.cards, fleet.groups[group].cards.size()));
+      table.columns[2].add(fmt::format("{} of {}", fault.gpus, fleet.groups[group].gpus.size()));
       table.columns[3].add(abridged(names.text(*fault.example, fault.subject->reason), most_bytes), Tone::bad);
     }
   }
   return table;
 }
 
-Table odd_table(const Fleet& fleet, const CardNames& names) {
+Table odd_table(const Fleet& fleet, const GpuNames& names) {
   std::vector<std::pair<const GpuStatus*, std::size_t>> odd;
   for (std::size_t group = 0; group < fleet.groups.size(); ++group) {
-    for (const auto& card : fleet.groups[group].cards) {
-      if (!card.outliers.empty()) odd.emplace_back(&card, group + 1);
+    for (const auto& gpu : fleet.groups[group].gpus) {
+      if (!gpu.outliers.empty()) odd.emplace_back(&gpu, group + 1);
     }
   }
   std::ranges::stable_sort(odd, {}, [](const auto& one) {
     const auto& gravest = one.first->outliers.front();
     return std::pair(gravest.trouble, -gravest.ratio);
   });
-  Table table{.columns = {{"card"}, {"group", Style::number}, {"is"}, {"how", Style::prose}}};
-  for (const auto& [card, group] : odd) {
-    table.columns[0].add(names.of(*card->run));
+  Table table{.columns = {{"GPU"}, {"group", Style::number}, {"is"}, {"how", Style::prose}}};
+  for (const auto& [gpu, group] : odd) {
+    table.columns[0].add(names.of(*gpu->run));
     table.columns[1].add(std::to_string(group));
-    table.columns[2].add(std::string(name_of(card->outliers.front().trouble)), tone_of(card->outliers.front().trouble));
-    table.columns[3].add(outlier_text(*card, names));
+    table.columns[2].add(std::string(name_of(gpu->outliers.front().trouble)), tone_of(gpu->outliers.front().trouble));
+    table.columns[3].add(outlier_text(*gpu, names));
   }
   return table;
 }
 
 }  // namespace
 
-CardNames card_names(const Fleet& fleet, Privacy privacy) {
+GpuNames gpu_names(const Fleet& fleet, Privacy privacy) {
   RunList runs;
-  for (const auto& peers : fleet.groups) std::ranges::transform(peers.cards, std::back_inserter(runs), &GpuStatus::run);
+  for (const auto& peers : fleet.groups) std::ranges::transform(peers.gpus, std::back_inserter(runs), &GpuStatus::run);
   return {privacy, runs, fleet.absent};
 }
 
-std::string_view standing_text(const GpuStatus& card, const Peers& peers) {
-  if (!card.outliers.empty()) return name_of(card.outliers.front().trouble);
+std::string_view standing_text(const GpuStatus& gpu, const Peers& peers) {
+  if (!gpu.outliers.empty()) return name_of(gpu.outliers.front().trouble);
   if (!peers.faults.empty()) return "on a failing stack";
-  return peers.cards.size() < least_peers ? "too few peers" : "like its peers";
+  return peers.gpus.size() < least_peers ? "too few peers" : "like its peers";
 }
 
-std::string outlier_text(const GpuStatus& card, const CardNames& names) {
-  if (card.outliers.empty()) return {};
-  const auto& first = card.outliers.front();
+std::string outlier_text(const GpuStatus& gpu, const GpuNames& names) {
+  if (gpu.outliers.empty()) return {};
+  const auto& first = gpu.outliers.front();
   const bool of_case = first.subject != nullptr;
-  const auto detail = abridged(names.text(*card.run, outlier_detail(first)), most_bytes);
+  const auto detail = abridged(names.text(*gpu.run, outlier_detail(first)), most_bytes);
   const auto others = static_cast<std::size_t>(std::count_if(
-      card.outliers.begin() + 1, card.outliers.end(), [](const Outlier& one) { return one.subject != nullptr; }));
+      gpu.outliers.begin() + 1, gpu.outliers.end(), [](const Outlier& one) { return one.subject != nullptr; }));
   return (of_case ? fmt::format("{}: {}", first.subject->id, detail) : detail) +
          (others > 0 ? fmt::format("; {}{} out", counted(others, of_case ? "more case" : "case"),
                                    others == 1 ? " stands" : " stand")
                      : "");
 }
 
-std::vector<Section> fleet_sections(const Fleet& fleet, const CardNames& names, std::size_t most) {
-  constexpr std::string_view in_fleet_csv = "fleet.csv has every card.";
+std::vector<Section> fleet_sections(const Fleet& fleet, const GpuNames& names, std::size_t most) {
+  constexpr std::string_view in_fleet_csv = "fleet.csv has every GPU.";
   std::vector<Section> sections{{.blocks = {headline(fleet), cut(group_table(fleet, names), most, in_fleet_csv)}}};
   const auto add = [&](const char* title, Table table) {
     if (table.rows() > 0) sections.push_back({.title = title, .blocks = {std::move(table)}});
   };
-  add("Failures that most cards of a stack share", cut(fault_table(fleet, names), most, "results.csv has every case."));
-  add("Cards that stand out", cut(odd_table(fleet, names), most, in_fleet_csv));
+  add("Failures that most GPUs of a stack share", cut(fault_table(fleet, names), most, "results.csv has every case."));
+  add("GPUs that stand out", cut(odd_table(fleet, names), most, in_fleet_csv));
   std::vector<std::string> absent(fleet.absent.size());
   std::ranges::transform(fleet.absent, absent.begin(), [&](const MissingRun& one) { return names.of(one); });
   if (!absent.empty()) sections.push_back({.title = "Never reported", .blocks = {Paragraph{some_of(absent, most)}}});
@@ -194,14 +194,14 @@ Gallery fleet_plots(const Fleet& fleet) {
   for (std::size_t group = 0; group < fleet.groups.size(); ++group) {
     const auto& peers = fleet.groups[group];
     std::vector<std::pair<double, bool>> ratios;
-    for (const auto& card : peers.cards) {
-      if (card.time_ratio) ratios.emplace_back(*card.time_ratio, !card.outliers.empty());
+    for (const auto& gpu : peers.gpus) {
+      if (gpu.time_ratio) ratios.emplace_back(*gpu.time_ratio, !gpu.outliers.empty());
     }
     if (ratios.empty()) continue;
     std::ranges::sort(ratios);
     Scatter scatter{
-        .heading = {fmt::format("Group {}: each card against its peers", group + 1), model_of(*peers.typical)},
-        .x = {"cards, the fastest first", false},
+        .heading = {fmt::format("Group {}: each GPU against its peers", group + 1), model_of(*peers.typical)},
+        .x = {"GPUs, the fastest first", false},
         .y = {"time of its median case, peers = 1"},
         .series = {{.name = "like its peers", .marker = Marker::circle},
                    {.name = "stands out", .marker = Marker::cross}},

@@ -10,10 +10,11 @@
 
 namespace gpuqual {
 
-/// How a report speaks of the cards of a fleet. Their folders bear the names of hosts, so in public they have numbers.
-class CardNames {
+/// How a report speaks of the GPUs of a fleet. Their directories bear the names of hosts, so in public they have
+/// numbers.
+class GpuNames {
  public:
-  CardNames(Privacy privacy, const RunList& runs, const std::vector<MissingRun>& absent);
+  GpuNames(Privacy privacy, const RunList& runs, const std::vector<MissingRun>& absent);
 
   /// Empty for a run that is not among them.
   [[nodiscard]] std::string of(const RunResult& run) const;
@@ -27,7 +28,7 @@ class CardNames {
 
  private:
   Privacy privacy_;
-  std::map<const RunResult*, std::size_t> cards_;
+  std::map<const RunResult*, std::size_t> gpus_;
   std::map<std::string, std::size_t> absent_;
 };
 

@@ -22,19 +22,19 @@ Table by_run(const Contents& contents, std::string heading) {
   return table;
 }
 
-Table figure_table(const Contents& contents, const SurveyedCase& subject) {
+Table figure_table(const Contents& contents, const CaseAcrossRuns& subject) {
   auto table = by_run(contents, "figure");
   table.columns.front().add("outcome");
   Marks marks;
-  for (std::size_t run = 0; run < subject.sightings.size(); ++run) {
-    const auto* one = subject.sightings[run].result;
+  for (std::size_t run = 0; run < subject.in_runs.size(); ++run) {
+    const auto* one = subject.in_runs[run].result;
     table.columns[run + 1].add(one != nullptr ? outcome_text(*one) : "not in this run",
                                one != nullptr ? tone_of(*one) : Tone::faint);
     if (one != nullptr) marks.note(*one);
   }
-  std::vector<std::string> cells(subject.sightings.size());
+  std::vector<std::string> cells(subject.in_runs.size());
   for (const auto& column : figure_columns()) {
-    std::ranges::transform(subject.sightings, cells.begin(), [&](const Sighting& seen) {
+    std::ranges::transform(subject.in_runs, cells.begin(), [&](const CaseInRun& seen) {
       return seen.result != nullptr ? column.cell(*seen.result) : std::string();
     });
     if (column.topic == Topic::error || std::ranges::all_of(cells, &std::string::empty)) continue;
@@ -50,21 +50,21 @@ std::string check_text(const Check& check) {
   return scientific(check.value) + " of " + scientific(check.limit);
 }
 
-Table check_table(const Contents& contents, const SurveyedCase& subject) {
+Table check_table(const Contents& contents, const CaseAcrossRuns& subject) {
   auto table = by_run(contents, "error, of its limit");
   auto& metrics = table.columns.front().cells;
-  for (const auto& seen : subject.sightings) {
+  for (const auto& seen : subject.in_runs) {
     if (seen.result == nullptr) continue;
     for (const auto& check : seen.result->checks) {
       if (std::ranges::count(metrics, check.metric) == 0) metrics.push_back(check.metric);
     }
   }
-  for (std::size_t run = 0; run < subject.sightings.size(); ++run) {
+  for (std::size_t run = 0; run < subject.in_runs.size(); ++run) {
     auto& column = table.columns[run + 1];
     column.cells.resize(metrics.size());
     column.tones.resize(metrics.size());
-    if (subject.sightings[run].result == nullptr) continue;
-    for (const auto& check : subject.sightings[run].result->checks) {
+    if (subject.in_runs[run].result == nullptr) continue;
+    for (const auto& check : subject.in_runs[run].result->checks) {
       const auto row = static_cast<std::size_t>(std::ranges::find(metrics, check.metric) - metrics.begin());
       column.cells[row] = check_text(check) + (passes(check) ? "" : ", missed");
       column.tones[row] = passes(check) ? Tone::plain : Tone::bad;
@@ -74,24 +74,24 @@ Table check_table(const Contents& contents, const SurveyedCase& subject) {
 }
 
 /// Each different text once, with the runs that have it.
-std::vector<std::pair<std::string, std::string>> by_text(const SurveyedCase& subject, const auto& text_of) {
+std::vector<std::pair<std::string, std::string>> by_text(const CaseAcrossRuns& subject, const auto& text_of) {
   std::map<std::string, std::set<std::size_t>> runs;
-  for (std::size_t run = 0; run < subject.sightings.size(); ++run) {
-    if (subject.sightings[run].result != nullptr) runs[text_of(run)].insert(run);
+  for (std::size_t run = 0; run < subject.in_runs.size(); ++run) {
+    if (subject.in_runs[run].result != nullptr) runs[text_of(run)].insert(run);
   }
   std::vector<std::pair<std::string, std::string>> texts;
   texts.reserve(runs.size());
   for (const auto& [text, those] : runs) {
-    texts.emplace_back(text, those.size() == subject.sightings.size() ? "" : runs_named(those));
+    texts.emplace_back(text, those.size() == subject.in_runs.size() ? "" : runs_named(those));
   }
   return texts;
 }
 
-Bullets reasons_of(const SurveyedCase& subject) {
+Bullets reasons_of(const CaseAcrossRuns& subject) {
   constexpr std::size_t most_bytes = 4000;
   Bullets reasons;
   const auto reason_in = [&](std::size_t run) {
-    const auto& one = *subject.sightings[run].result;
+    const auto& one = *subject.in_runs[run].result;
     return one.reason.empty() ? timing_gap(one) : one.reason;
   };
   for (const auto& [text, runs] : by_text(subject, reason_in)) {
@@ -100,7 +100,7 @@ Bullets reasons_of(const SurveyedCase& subject) {
   return reasons;
 }
 
-Section command_section(const Contents& contents, const SurveyedCase& subject) {
+Section command_section(const Contents& contents, const CaseAcrossRuns& subject) {
   Section section{.title = "To repeat it"};
   const auto commands = by_text(subject, [&](std::size_t run) { return contents.texts[run].flags; });
   for (const auto& [flags, runs] : commands) {
@@ -110,7 +110,7 @@ Section command_section(const Contents& contents, const SurveyedCase& subject) {
   return section;
 }
 
-Section history_section(const Contents& contents, const SurveyedCase& subject) {
+Section history_section(const Contents& contents, const CaseAcrossRuns& subject) {
   Bullets steps;
   steps.items.reserve(subject.steps.size());
   for (const auto& step : subject.steps) {
@@ -131,7 +131,7 @@ Section history_section(const Contents& contents, const SurveyedCase& subject) {
 
 }  // namespace
 
-Page case_view(const Contents& contents, const SurveyedCase& subject, std::span<const Cliff* const> cliffs) {
+Page case_view(const Contents& contents, const CaseAcrossRuns& subject, std::span<const Cliff* const> cliffs) {
   Page page{.title = std::string(subject.id), .sections = {{.title = "Results"}, {.title = "Checks"}}};
   page.sections[0].blocks.emplace_back(figure_table(contents, subject));
   page.sections[0].blocks.emplace_back(reasons_of(subject));

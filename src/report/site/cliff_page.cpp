@@ -14,8 +14,8 @@ namespace {
 using Style = Column::Style;
 
 /// In the run where the cliff is highest.
-std::string cost_text(const Cliff& cliff, const SurveyedCase& one) {
-  const auto& figures = *one.sightings[cliff.highest.run].result;
+std::string cost_text(const Cliff& cliff, const CaseAcrossRuns& one) {
+  const auto& figures = *one.in_runs[cliff.highest.run].result;
   return cliff.cost == Cost::time ? time_text(figures) + " ms" : mib(figures.memory.peak_bytes) + " MiB in all";
 }
 

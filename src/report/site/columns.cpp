@@ -21,7 +21,7 @@ constexpr auto columns = std::to_array<FigureColumn>({
     {"spread", Topic::speed, [](const CaseResult& f) { return percent(f.spread, 1); },
      "the slowest round less the fastest"},
     {"of limit", Topic::speed, share_text,
-     "the share of the card's copy bandwidth or of its multiply-add rate (FMA), whichever is larger, as that run "
+     "the share of the GPU's copy bandwidth or of its multiply-add rate (FMA), whichever is larger, as that run "
      "measured them"},
     {"vs CPU", Topic::speed, [](const CaseResult& f) { return f.speedup ? speedup_text(f) + "×" : ""; },
      "the speed-up over the CPU baseline, if that run timed it"},
@@ -29,7 +29,7 @@ constexpr auto columns = std::to_array<FigureColumn>({
      [](const CaseResult& f) { return f.plan_ms.value_or(1) < 0.001 ? "<0.001" : decimal(f.plan_ms); },
      "planning, with a warm kernel cache"},
     {"data, MiB", Topic::memory, [](const CaseResult& f) { return mib(f.memory.data_bytes); },
-     "the case's own buffers on the card"},
+     "the case's own buffers on the GPU"},
     {"reported, MiB", Topic::memory, [](const CaseResult& f) { return mib(f.memory.reported_bytes); },
      "the work area that the library says it needs, if it says"},
     {"peak, MiB", Topic::memory, [](const CaseResult& f) { return metered_text(f, f.peak_beyond_data_bytes()); },

@@ -17,9 +17,9 @@ namespace gpuqual {
 struct Contents {
   /// With a `verdict_repeat`, the report is that of a comparison: it opens with the survey's one upgrade, whose
   /// findings are repeated so.
-  explicit Contents(const Survey& subject, std::optional<RepeatCommand> verdict_repeat = std::nullopt);
+  explicit Contents(const RunSet& subject, std::optional<RepeatCommand> verdict_repeat = std::nullopt);
 
-  const Survey& survey;
+  const RunSet& run_set;
   std::optional<RepeatCommand> repeat;
   std::vector<RunText> texts;  ///< One for each run of the survey.
   std::vector<RunName> names;

@@ -13,23 +13,23 @@
 namespace gpuqual {
 namespace {
 
-using Rows = std::vector<const SurveyedCase*>;
+using Rows = std::vector<const CaseAcrossRuns*>;
 
 constexpr std::string_view not_timed = "not timed";
-/// Its cases measure the card's limits, so their rates say more than their times.
+/// Its cases measure the GPU's limits, so their rates say more than their times.
 constexpr std::string_view ceilings_family = "machine";
 
-bool in_any_run(const SurveyedCase& one, const auto& holds) {
-  return std::ranges::any_of(one.sightings,
-                             [&](const Sighting& seen) { return seen.result != nullptr && holds(*seen.result); });
+bool in_any_run(const CaseAcrossRuns& one, const auto& holds) {
+  return std::ranges::any_of(one.in_runs,
+                             [&](const CaseInRun& seen) { return seen.result != nullptr && holds(*seen.result); });
 }
 
 /// Or was to be.
-bool is_timed(const SurveyedCase& one) {
+bool is_timed(const CaseAcrossRuns& one) {
   return in_any_run(one, [](const CaseResult& figures) { return figures.time_ms || figures.missing_rounds > 0; });
 }
 
-bool did_not_pass(const SurveyedCase& one) {
+bool did_not_pass(const CaseAcrossRuns& one) {
   return in_any_run(one, [](const CaseResult& figures) { return figures.outcome != Outcome::passed; });
 }
 
@@ -59,7 +59,7 @@ constexpr auto excerpt_rules = std::to_array<ExcerptRule>({
     {"Throughput in GB/s", "GB/s", "", "", not_timed, ceilings_family},
     {"Arithmetic in GFLOP/s", "GFLOP/s", "", "", not_timed, ceilings_family},
     {"Time in ms, and its spread", "time, ms", " ± ", "spread", not_timed},
-    {"Share of the card's limit", "of limit", "", "", not_timed},
+    {"Share of the GPU's limit", "of limit", "", "", not_timed},
     {"Speed-up over the CPU", "vs CPU", "", "", not_timed},
     {"Planning in ms", "plan, ms", "", "", not_timed},
     {"Reported and peak memory beyond the data, in MiB", "reported, MiB", " / ", "peak, MiB", "not metered"},
@@ -71,7 +71,7 @@ std::string figures_text(const ExcerptRule& rule, const CaseResult& one) {
   return second.empty() ? first : fmt::format("{}{}{}", first.empty() ? "–" : first, rule.between, second);
 }
 
-std::pair<std::string, Tone> cell_of(const ExcerptRule& rule, const Sighting& seen) {
+std::pair<std::string, Tone> cell_of(const ExcerptRule& rule, const CaseInRun& seen) {
   if (seen.result == nullptr) return {"not in this run", Tone::faint};
   const auto& one = *seen.result;
   if (!seen.passed()) return {trouble_text(one), one.bad() ? Tone::bad : Tone::faint};
@@ -96,7 +96,7 @@ Table excerpt_of(const Contents& contents, const ExcerptRule& rule, Rows rows) {
                   .style = rule.first.empty() ? Column::Style::prose : Column::Style::number,
                   .subheading = contents.names[run].versions};
     for (const auto* row : rows) {
-      const auto& seen = row->sightings[run];
+      const auto& seen = row->in_runs[run];
       auto [text, tone] = cell_of(rule, seen);
       column.add(std::move(text), tone);
       if (seen.passed() && !rule.first.empty()) marks.note(*seen.result);
@@ -117,7 +117,7 @@ std::vector<Table> excerpts_of(const Contents& contents, const Family& family) {
   const auto all = rows_of(family);
   const auto those = [&](const auto& holds) {
     Rows rows;
-    std::ranges::copy_if(all, std::back_inserter(rows), [&](const SurveyedCase* one) { return holds(*one); });
+    std::ranges::copy_if(all, std::back_inserter(rows), [&](const CaseAcrossRuns* one) { return holds(*one); });
     return rows;
   };
   const bool any_timed = std::ranges::any_of(family.cases, is_timed);
@@ -129,7 +129,7 @@ std::vector<Table> excerpts_of(const Contents& contents, const Family& family) {
       const bool was_due = rule.first == "time, ms" && one.missing_rounds > 0;
       return one.outcome == Outcome::passed && (was_due || !figures_text(rule, one).empty());
     };
-    tables.push_back(excerpt_of(contents, rule, those([&](const SurveyedCase& one) {
+    tables.push_back(excerpt_of(contents, rule, those([&](const CaseAcrossRuns& one) {
                                   return (is_timed(one) || !any_timed) && in_any_run(one, has_figure);
                                 })));
   }
@@ -144,7 +144,7 @@ std::vector<std::string> legend_of(const Family& family) {
   }
   Marks marks;
   for (const auto& one : family.cases) {
-    for (const auto& seen : one.sightings) {
+    for (const auto& seen : one.in_runs) {
       if (seen.passed()) marks.note(*seen.result);
     }
   }
@@ -168,7 +168,7 @@ GridData::Layout layout_of(const Contents& contents, const Family& family) {
     layout.columns.push_back({.heading = column.heading, .style = column.style});
   }
   layout.columns.front().blank = not_timed;
-  if (!contents.survey.upgrades.empty()) layout.subsets.push_back({"cases that changed", "c"});
+  if (!contents.run_set.upgrades.empty()) layout.subsets.push_back({"cases that changed", "c"});
   layout.first_view = std::ranges::any_of(family.cases, is_timed) ? "speed" : "error";
   if (contents.names.size() == 1) layout.first_view = "all";
   if (family.name == ceilings_family) layout.first_view = "throughput";
@@ -182,7 +182,7 @@ std::string family_part_name(const Contents& contents, std::size_t family) {
 }
 
 Page family_page(const Contents& contents, std::size_t family) {
-  const auto& subject = contents.survey.families[family];
+  const auto& subject = contents.run_set.families[family];
   std::vector<Gallery> galleries(contents.names.size());
   for_each_index(galleries.size(), [&](std::size_t run) { galleries[run] = family_plots(contents, family, run); });
   Galleries plots;
@@ -206,14 +206,14 @@ Page family_page(const Contents& contents, std::size_t family) {
 
 std::string family_grid(const Contents& contents, std::size_t family) {
   constexpr std::size_t most_reason_bytes = 200;
-  const auto& subject = contents.survey.families[family];
+  const auto& subject = contents.run_set.families[family];
   GridData data(layout_of(contents, subject));
   const auto columns = figure_columns();
   std::vector<std::string> values(columns.size());
   for (const auto* row : rows_of(subject)) {
     data.add_row(row->id, fmt::format("{}{}{}", is_timed(*row) ? "t" : "", did_not_pass(*row) ? "p" : "",
                                       row->steps.empty() ? "" : "c"));
-    for (const auto& seen : row->sightings) {
+    for (const auto& seen : row->in_runs) {
       if (seen.result == nullptr) {
         data.add_absence();
       } else if (seen.passed()) {

@@ -15,7 +15,7 @@
 namespace gpuqual {
 namespace {
 
-using Rows = std::vector<const SurveyedCase*>;
+using Rows = std::vector<const CaseAcrossRuns*>;
 
 constexpr double bytes_in_mib = 1 << 20;
 
@@ -25,13 +25,13 @@ struct Subject {
   std::size_t family_index;
   std::size_t run;
 
-  [[nodiscard]] const Family& family() const { return contents.survey.families[family_index]; }
-  [[nodiscard]] const CaseResult& figures(const SurveyedCase& one) const { return *one.sightings[run].result; }
+  [[nodiscard]] const Family& family() const { return contents.run_set.families[family_index]; }
+  [[nodiscard]] const CaseResult& figures(const CaseAcrossRuns& one) const { return *one.in_runs[run].result; }
 
   [[nodiscard]] Rows rows_where(const auto& holds) const {
     Rows rows;
     for (const auto& one : family().cases) {
-      if (one.sightings[run].result != nullptr && one.detail->size > 0 && holds(figures(one))) rows.push_back(&one);
+      if (one.in_runs[run].result != nullptr && one.detail->size > 0 && holds(figures(one))) rows.push_back(&one);
     }
     return rows;
   }
@@ -51,7 +51,7 @@ Axis size_axis(const Rows& rows) {
   return {rows.front()->detail->size_kind ? "size, elements of one transform" : "size, elements"};
 }
 
-Scatter::Point point_of(const SurveyedCase& one, double y) {
+Scatter::Point point_of(const CaseAcrossRuns& one, double y) {
   return {.x = static_cast<double>(one.detail->size), .y = y, .id = one.id};
 }
 
@@ -85,7 +85,7 @@ std::vector<Scatter::Series> series_of(const Rows& rows, const auto& point_for) 
 std::string_view after_form(std::string_view id) { return id.substr(std::min(form_of(id).size() + 1, id.size())); }
 
 /// "c2c/f64/1021"
-std::string_view form_and_size(const SurveyedCase& one) {
+std::string_view form_and_size(const CaseAcrossRuns& one) {
   const auto text = one.id.substr(0, form_of(one.id).size() + 1 + size_of(one.id).size());
   return text.substr(text.find('/') + 1);
 }
@@ -93,15 +93,15 @@ std::string_view form_and_size(const SurveyedCase& one) {
 /// Otherwise a plot against size would only set unlike work side by side.
 bool has_two_sizes_of_a_form(const Rows& rows) {
   std::map<std::string_view, std::uint64_t> first_sizes;
-  return std::ranges::any_of(rows, [&](const SurveyedCase* one) {
+  return std::ranges::any_of(rows, [&](const CaseAcrossRuns* one) {
     return first_sizes.try_emplace(form_of(one->id), one->detail->size).first->second != one->detail->size;
   });
 }
 
 /// The highest cliffs in time, and their good sizes.
-std::set<const SurveyedCase*> worth_naming(const Subject& subject) {
+std::set<const CaseAcrossRuns*> worth_naming(const Subject& subject) {
   constexpr std::size_t most = 24;
-  std::set<const SurveyedCase*> rows;
+  std::set<const CaseAcrossRuns*> rows;
   for (const auto& cliff : subject.contents.cliffs) {
     if (rows.size() >= most) break;
     if (cliff.cost != Cost::time || cliff.poor->family != subject.family().name) continue;
@@ -114,7 +114,7 @@ std::set<const SurveyedCase*> worth_naming(const Subject& subject) {
 Plot time_plot(const Subject& subject, std::string_view form, const Rows& rows) {
   constexpr std::size_t few = 12;
   const auto named = worth_naming(subject);
-  const auto point_for = [&](const SurveyedCase& one) {
+  const auto point_for = [&](const CaseAcrossRuns& one) {
     constexpr double ps_in_ms = 1e9;
     auto point =
         point_of(one, subject.figures(one).time_ms.value_or(0) * ps_in_ms / static_cast<double>(one.detail->elements));
@@ -168,7 +168,7 @@ void add_error_plot(Gallery& gallery, const Subject& subject) {
     const double share = std::abs(one.error().value_or(0)) / one.limit().value_or(0);
     return share < largest_share ? std::max(share, least_share) : largest_share;
   };
-  const auto point_for = [&](const SurveyedCase& one) { return point_of(one, share_of(subject.figures(one))); };
+  const auto point_for = [&](const CaseAcrossRuns& one) { return point_of(one, share_of(subject.figures(one))); };
   const auto inexact = [](const CaseResult& one) { return one.checked() && one.error() && *one.error() != 0; };
   const auto all = subject.rows_where(inexact);
   if (all.empty()) return;
@@ -189,9 +189,9 @@ void add_error_plot(Gallery& gallery, const Subject& subject) {
                                         "0.0001 and 1000, NaN among them, are drawn at those ends."));
 }
 
-void add_rivals_plot(Gallery& gallery, const Subject& subject) {
+void add_impl_plot(Gallery& gallery, const Subject& subject) {
   constexpr std::size_t most_rows = 16;
-  const auto all = rivals_in(subject.family(), subject.run);
+  const auto all = impl_comparisons_in(subject.family(), subject.run);
   RowChart chart{.heading = subject.heading("implementations side by side", subject.family().name), .x = {"time, ms"}};
   std::size_t rows = 0;
   bool any_rough = false;
@@ -219,7 +219,7 @@ void add_rivals_plot(Gallery& gallery, const Subject& subject) {
 
 }  // namespace
 
-std::string implementation_name(const SurveyedCase& one) {
+std::string implementation_name(const CaseAcrossRuns& one) {
   auto name = implementation_of(one.id);
   if (const auto& libraries = one.detail->traits->libraries; name.empty() && !libraries.empty())
     name = libraries.front();
@@ -227,7 +227,7 @@ std::string implementation_name(const SurveyedCase& one) {
   return fmt::format("{}{}", name, one.on_gpu || name == "cpu" ? "" : " (CPU)");
 }
 
-std::string factor_text(const Rivals::Entry& one, const Rivals::Entry& best) {
+std::string factor_text(const ImplComparison::Entry& one, const ImplComparison::Entry& best) {
   const double factor = one.time_ms / best.time_ms;
   if (!one.noisy() && !best.noisy()) return decimal(factor) + "×";
   const double unit = std::pow(10, std::floor(std::log10(factor)));
@@ -239,9 +239,9 @@ std::vector<Plot> time_plots(const Contents& contents, std::size_t family, std::
   constexpr std::size_t most_own_plots = 6;
   const Subject subject{contents, family, run};
   auto rows = subject.rows_where([](const CaseResult& one) { return one.time_ms > 0.0; });
-  // The CPU would take the room that the card's differences need.
-  if (std::ranges::any_of(rows, &SurveyedCase::on_gpu))
-    std::erase_if(rows, [](const SurveyedCase* one) { return !one->on_gpu; });
+  // The CPU would take the room that the GPU's differences need.
+  if (std::ranges::any_of(rows, &CaseAcrossRuns::on_gpu))
+    std::erase_if(rows, [](const CaseAcrossRuns* one) { return !one->on_gpu; });
   std::map<std::string_view, Rows, NaturalLess> by_form;
   for (const auto* row : rows) by_form[form_of(row->id)].push_back(row);
   std::vector<std::pair<std::string_view, Rows>> forms(by_form.begin(), by_form.end());
@@ -267,7 +267,7 @@ Gallery family_plots(const Contents& contents, std::size_t family, std::size_t r
   Gallery gallery{time_plots(contents, family, run)};
   add_memory_plot(gallery, subject);
   add_error_plot(gallery, subject);
-  add_rivals_plot(gallery, subject);
+  add_impl_plot(gallery, subject);
   return gallery;
 }
 

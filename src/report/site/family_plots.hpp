@@ -16,10 +16,10 @@ Gallery family_plots(const Contents& contents, std::size_t family, std::size_t r
 std::vector<Plot> time_plots(const Contents& contents, std::size_t family, std::size_t run);
 
 /// Its `impl`; for the default, the library that it calls or "own kernel".
-std::string implementation_name(const SurveyedCase& one);
+std::string implementation_name(const CaseAcrossRuns& one);
 
 /// How many times as long as the best it takes. A noisy factor has one digit, and the mark of this legend.
-std::string factor_text(const Rivals::Entry& one, const Rivals::Entry& best);
+std::string factor_text(const ImplComparison::Entry& one, const ImplComparison::Entry& best);
 inline constexpr std::string_view rough_factor_legend = "≈: the rounds of one of the two times spread by over 25%.";
 
 }  // namespace gpuqual

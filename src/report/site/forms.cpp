@@ -36,10 +36,10 @@ Form form_of_file(const std::filesystem::path& file) {
   return file.extension() == ".md" || file.extension() == ".svg" ? Form::markdown : Form::html;
 }
 
-std::string all_results(const Survey& survey) {
-  const auto names = card_names(survey.fleet.value_or(Fleet()), survey.privacy);
+std::string all_results(const RunSet& run_set) {
+  const auto names = gpu_names(run_set.fleet.value_or(Fleet()), run_set.privacy);
   auto text = results_header();
-  for (const auto* runs : {&survey.runs, &survey.unlisted}) {
+  for (const auto* runs : {&run_set.runs, &run_set.unlisted}) {
     for (const auto& run : *runs) append_results(text, *run, names.of(*run));
   }
   return text;
@@ -47,23 +47,23 @@ std::string all_results(const Survey& survey) {
 
 }  // namespace
 
-std::filesystem::path write_report(const Survey& survey, const std::set<Form>& forms,
-                                   const std::filesystem::path& folder) {
-  const Contents contents(survey);
+std::filesystem::path write_report(const RunSet& run_set, const std::set<Form>& forms,
+                                   const std::filesystem::path& directory) {
+  const Contents contents(run_set);
   const auto pages = pages_of(contents);
   std::vector<OutputFile> files;
   // The largest file comes first, so that the others are made beside it.
   if (forms.contains(Form::csv)) {
-    files = {{"results.csv", [&] { return all_results(survey); }},
-             {"cliffs.csv", [&] { return cliffs_csv(survey, contents.cliffs); }}};
-    if (const auto& fleet = survey.fleet)
-      files.push_back({"fleet.csv", [&all = *fleet, &survey] { return fleet_csv(all, survey.privacy); }});
+    files = {{"results.csv", [&] { return all_results(run_set); }},
+             {"cliffs.csv", [&] { return cliffs_csv(run_set, contents.cliffs); }}};
+    if (const auto& fleet = run_set.fleet)
+      files.push_back({"fleet.csv", [&all = *fleet, &run_set] { return fleet_csv(all, run_set.privacy); }});
   }
   if (forms.contains(Form::html)) std::ranges::move(site_files(contents, pages), std::back_inserter(files));
   if (forms.contains(Form::markdown)) add_markdown(files, pages);
-  write_output(files, folder, [&](const std::filesystem::path& file) { return forms.contains(form_of_file(file)); });
+  write_output(files, directory, [&](const std::filesystem::path& file) { return forms.contains(form_of_file(file)); });
   constexpr std::array first_files{"index.html", "README.md", "results.csv"};
-  return folder / first_files.at(static_cast<std::size_t>(*forms.begin()));
+  return directory / first_files.at(static_cast<std::size_t>(*forms.begin()));
 }
 
 }  // namespace gpuqual

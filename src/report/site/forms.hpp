@@ -11,7 +11,7 @@ namespace gpuqual {
 enum class Form : std::uint8_t { html, markdown, csv };
 
 /// Writes the report of a survey as write_output() does, and gives the file to open first.
-std::filesystem::path write_report(const Survey& survey, const std::set<Form>& forms,
-                                   const std::filesystem::path& folder);
+std::filesystem::path write_report(const RunSet& run_set, const std::set<Form>& forms,
+                                   const std::filesystem::path& directory);
 
 }  // namespace gpuqual

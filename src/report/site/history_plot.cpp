@@ -10,8 +10,8 @@
 namespace gpuqual {
 namespace {
 
-std::optional<RowChart::Row> row_of(const SurveyedCase& subject, std::size_t run, Cost cost) {
-  const auto& seen = subject.sightings[run];
+std::optional<RowChart::Row> row_of(const CaseAcrossRuns& subject, std::size_t run, Cost cost) {
+  const auto& seen = subject.in_runs[run];
   if (seen.result == nullptr) return std::nullopt;
   const auto& one = *seen.result;
   // A gap in a history must say why it is there.
@@ -38,11 +38,11 @@ bool is_step_in(const Step& step, Cost cost) {
   return step.kind == FindingKind::memory || step.kind == FindingKind::less_memory;
 }
 
-bool has_step(const SurveyedCase& subject, Cost cost) {
+bool has_step(const CaseAcrossRuns& subject, Cost cost) {
   return std::ranges::any_of(subject.steps, [&](const Step& step) { return is_step_in(step, cost); });
 }
 
-std::optional<Plot> history_plot(const Contents& contents, const SurveyedCase& subject, Cost cost) {
+std::optional<Plot> history_plot(const Contents& contents, const CaseAcrossRuns& subject, Cost cost) {
   RowChart chart{
       .heading = {cost == Cost::time ? "Time by version" : "Peak memory by version", std::string(subject.id)},
       .x = {.title = cost == Cost::time ? "time, ms" : "peak with the data, MiB", .logarithmic = false},
@@ -52,7 +52,7 @@ std::optional<Plot> history_plot(const Contents& contents, const SurveyedCase& s
     auto row = row_of(subject, run, cost);
     if (!row) continue;
     const auto& name = contents.names[run];
-    if (chart.groups.empty() || chart.groups.back().title != name.card) chart.groups.push_back({.title = name.card});
+    if (chart.groups.empty() || chart.groups.back().title != name.gpu) chart.groups.push_back({.title = name.gpu});
     row->label = name.number + " · " + name.change;
     values += row->value >= 0 ? 1 : 0;
     chart.groups.back().rows.push_back(std::move(*row));

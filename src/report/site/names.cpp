@@ -16,7 +16,7 @@ namespace {
 
 using Runs = std::vector<const RunResult*>;
 
-std::string card_of(const RunResult& run) {
+std::string gpu_of(const RunResult& run) {
   const auto& gpu = run.machine.gpu;
   if (gpu.name.empty()) return "no GPU";
   const auto name = gpu.name.starts_with("NVIDIA ") ? gpu.name.substr(7) : gpu.name;
@@ -65,18 +65,18 @@ std::string change_of(const RunResult& run, const Runs& peers) {
 
 }  // namespace
 
-std::vector<RunName> names_of(const Survey& survey) {
+std::vector<RunName> names_of(const RunSet& run_set) {
   Runs all;
-  std::map<std::string, Runs> by_card;
-  for (const auto& run : survey.runs) {
+  std::map<std::string, Runs> by_gpu;
+  for (const auto& run : run_set.runs) {
     all.push_back(run.get());
-    by_card[card_of(*run)].push_back(run.get());
+    by_gpu[gpu_of(*run)].push_back(run.get());
   }
   std::vector<RunName> names;
   for (const auto* run : all) {
-    RunName name{.number = std::to_string(names.size() + 1), .card = card_of(*run), .versions = versions_of(*run, all)};
-    name.change = change_of(*run, by_card.at(name.card));
-    name.heading = all.size() == 1 ? name.card : fmt::format("{} · {}", name.number, name.card);
+    RunName name{.number = std::to_string(names.size() + 1), .gpu = gpu_of(*run), .versions = versions_of(*run, all)};
+    name.change = change_of(*run, by_gpu.at(name.gpu));
+    name.heading = all.size() == 1 ? name.gpu : fmt::format("{} · {}", name.number, name.gpu);
     names.push_back(std::move(name));
   }
   return names;

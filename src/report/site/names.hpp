@@ -10,19 +10,19 @@
 
 namespace gpuqual {
 
-/// How a report speaks of a run. It never uses the name of the run's folder, which may be that of a host.
+/// How a report speaks of a run. It never uses the name of the run's directory, which may be that of a host.
 struct RunName {
   std::string number;    ///< From 1.
-  std::string card;      ///< "H100 80GB HBM3"
+  std::string gpu;       ///< "H100 80GB HBM3"
   std::string versions;  ///< "driver 580.178.04, cuFFT 12.0.0.61": the libraries that tell the runs apart.
-  std::string change;    ///< What tells it from the other runs on its card.
-  std::string heading;   ///< The card, and before it the number unless it is the only run.
+  std::string change;    ///< What tells it from the other runs on its GPU.
+  std::string heading;   ///< The GPU, and before it the number unless it is the only run.
 
-  [[nodiscard]] std::string stack() const { return versions.empty() ? card : card + ", " + versions; }
+  [[nodiscard]] std::string stack() const { return versions.empty() ? gpu : gpu + ", " + versions; }
   [[nodiscard]] std::string full() const { return versions.empty() ? heading : heading + ", " + versions; }
 };
 
-std::vector<RunName> names_of(const Survey& survey);
+std::vector<RunName> names_of(const RunSet& run_set);
 
 /// "cuFFT" for "cufft"
 std::string library_name(std::string_view library);

@@ -19,58 +19,58 @@ namespace fs = std::filesystem;
 constexpr std::string_view list_name = ".gpuqual-report";
 
 /// Whatever the list has come to say, nothing is removed that a report could not have written.
-std::set<std::string> listed_in(const fs::path& folder) {
+std::set<std::string> listed_in(const fs::path& directory) {
   constexpr std::size_t longest = 200;
   const std::regex form(R"((data/|plots/)?[a-zA-Z0-9-]*\.(html|css|js|md|svg|csv|nojekyll))");
   std::set<std::string> names;
-  for (const auto& line : split(read_if_present(folder / list_name), '\n')) {
+  for (const auto& line : split(read_if_present(directory / list_name), '\n')) {
     const std::string name(trim(line));
     if (name.size() <= longest && std::regex_match(name, form)) names.insert(name);
   }
   return names;
 }
 
-void write_list(const fs::path& folder, const std::set<std::string>& names) {
-  write_whole(folder / list_name, fmt::format("{}\n", fmt::join(names, "\n")));
+void write_list(const fs::path& directory, const std::set<std::string>& names) {
+  write_whole(directory / list_name, fmt::format("{}\n", fmt::join(names, "\n")));
 }
 
 }  // namespace
 
-void write_output(const std::vector<OutputFile>& files, const fs::path& folder,
+void write_output(const std::vector<OutputFile>& files, const fs::path& directory,
                   const std::function<bool(const fs::path&)>& outdated) {
-  const auto earlier = listed_in(folder);
+  const auto earlier = listed_in(directory);
   std::set<std::string> names;
   for (const auto& file : files) {
     std::error_code absent;
-    const auto path = folder / file.name;
+    const auto path = directory / file.name;
     names.insert(file.name);
     // An empty file, such as .nojekyll, has nothing to lose.
     if (earlier.contains(file.name) || !fs::exists(fs::symlink_status(path, absent)) ||
         fs::file_size(path, absent) == 0)
       continue;
     throw UsageError(
-        fmt::format("{} is not from an earlier report, and this one would replace it. Name another folder with -o.",
+        fmt::format("{} is not from an earlier report, and this one would replace it. Name another directory with -o.",
                     path.string()));
   }
-  make_folder(folder);
-  for (const auto& name : names) make_folder((folder / name).parent_path());
+  make_directory(directory);
+  for (const auto& name : names) make_directory((directory / name).parent_path());
 
   // If this is cut short, the next report must know both its files and the earlier ones.
   auto both = earlier;
   both.insert(names.begin(), names.end());
-  write_list(folder, both);
-  const auto write = [&](std::size_t index) { write_whole(folder / files[index].name, files[index].text()); };
+  write_list(directory, both);
+  const auto write = [&](std::size_t index) { write_whole(directory / files[index].name, files[index].text()); };
   for_each_index(files.size(), write, {.a_cpu = 2});
   for (const auto& name : earlier) {
     if (names.contains(name) || !outdated(name)) continue;
     both.erase(name);
     std::error_code kept;
-    const auto path = folder / name;
+    const auto path = directory / name;
     fs::remove(path, kept);
     if (name.find('/') != std::string::npos && !fs::is_symlink(path.parent_path(), kept))
       fs::remove(path.parent_path(), kept);
   }
-  write_list(folder, both);
+  write_list(directory, both);
 }
 
 }  // namespace gpuqual

@@ -29,13 +29,13 @@ Section failure_section(const Contents& contents) {
   constexpr std::size_t most_failures = 5;
   Table table{.columns = {{"case", Style::id}, {"runs"}, {"what went wrong", Style::prose}}};
   std::size_t count = 0;
-  for (const auto& one : contents.survey.cases) {
+  for (const auto& one : contents.run_set.cases) {
     std::set<std::size_t> runs;
-    for (std::size_t run = 0; run < one.sightings.size(); ++run) {
-      if (one.sightings[run].result != nullptr && one.sightings[run].result->bad()) runs.insert(run);
+    for (std::size_t run = 0; run < one.in_runs.size(); ++run) {
+      if (one.in_runs[run].result != nullptr && one.in_runs[run].result->bad()) runs.insert(run);
     }
     if (runs.empty() || ++count > most_failures) continue;
-    const auto& latest = *one.sightings[*runs.rbegin()].result;
+    const auto& latest = *one.in_runs[*runs.rbegin()].result;
     table.columns[0].add(std::string(one.id), Tone::plain, case_link(one.id));
     table.columns[1].add(runs_cell(contents, runs));
     table.columns[2].add(trouble_text(latest), Tone::bad);
@@ -54,8 +54,8 @@ Section fault_section(const Contents& contents) {
   };
   std::map<std::pair<std::string, std::string>, Met> faults;
   for (std::size_t run = 0; run < contents.names.size(); ++run) {
-    const auto& result = *contents.survey.runs[run];
-    const Redactor redactor(contents.survey.privacy, {&result});
+    const auto& result = *contents.run_set.runs[run];
+    const Redactor redactor(contents.run_set.privacy, {&result});
     for (const auto& one : result.cases) {
       if (one.outcome != Outcome::known) continue;
       const auto library = one.issue ? one.issue->library : "";
@@ -114,9 +114,9 @@ Section cliff_section(const Contents& contents) {
 
 Section upgrade_section(const Contents& contents) {
   Table table{.columns = {{"runs"}, {"upgrade"}, {"compared", Style::number}, {"verdict", Style::prose}}};
-  for (const auto& upgrade : contents.survey.upgrades) {
+  for (const auto& upgrade : contents.run_set.upgrades) {
     const auto& comparison = upgrade.comparison;
-    const Redactor redactor(contents.survey.privacy, {&comparison.runs.before, &comparison.runs.after});
+    const Redactor redactor(contents.run_set.privacy, {&comparison.runs.before, &comparison.runs.after});
     table.columns[0].add(fmt::format("{} to {}", upgrade.before + 1, upgrade.after + 1));
     table.columns[1].add(upgrade_title(contents, upgrade), Tone::plain, page_link(upgrade_page_name));
     const auto verdict = verdict_paragraphs(verdict_text(comparison).redacted(redactor)).first;
@@ -128,10 +128,10 @@ Section upgrade_section(const Contents& contents) {
 
 /// Of the family that the featured run timed most.
 Section plot_section(const Contents& contents) {
-  const auto& families = contents.survey.families;
+  const auto& families = contents.run_set.families;
   const auto fullest = std::ranges::max_element(families, {}, [&](const Family& family) {
     return std::ranges::count_if(family.cases,
-                                 [&](const SurveyedCase& one) { return one.sightings[contents.featured].timed(); });
+                                 [&](const CaseAcrossRuns& one) { return one.in_runs[contents.featured].timed(); });
   });
   Gallery gallery;
   if (fullest != families.end())
@@ -142,18 +142,18 @@ Section plot_section(const Contents& contents) {
 }
 
 /// The first two of each family.
-Section rival_section(const Contents& contents) {
+Section impl_section(const Contents& contents) {
   Table table{
       .columns = {{"work", Style::id}, {"fastest"}, {"time, ms", Style::number}, {"the others take", Style::prose}}};
   bool any_rough = false;
-  for (const auto& family : contents.survey.families) {
-    auto all = rivals_in(family, contents.featured);
+  for (const auto& family : contents.run_set.families) {
+    auto all = impl_comparisons_in(family, contents.featured);
     all.resize(std::min<std::size_t>(all.size(), 2));
     for (const auto& [work, entries] : all) {
       const auto& best = entries.front();
-      any_rough = any_rough || std::ranges::any_of(entries, &Rivals::Entry::noisy);
+      any_rough = any_rough || std::ranges::any_of(entries, &ImplComparison::Entry::noisy);
       std::vector<std::string> others(entries.size() - 1);
-      std::transform(entries.begin() + 1, entries.end(), others.begin(), [&](const Rivals::Entry& one) {
+      std::transform(entries.begin() + 1, entries.end(), others.begin(), [&](const ImplComparison::Entry& one) {
         return fmt::format("{} {}", implementation_name(*one.row), factor_text(one, best));
       });
       table.columns[0].add(std::string(work), Tone::plain, case_link(best.row->id));
@@ -162,7 +162,7 @@ Section rival_section(const Contents& contents) {
       table.columns[3].add(fmt::format("{}", fmt::join(others, ", ")));
     }
   }
-  const auto& host = contents.survey.runs[contents.featured]->machine.host;
+  const auto& host = contents.run_set.runs[contents.featured]->machine.host;
   table.legend.push_back(fmt::format("{}; {} × {}.", contents.names[contents.featured].stack(), host.cpus, host.cpu));
   if (any_rough) table.legend.emplace_back(rough_factor_legend);
   return {.title = "Implementations", .blocks = {std::move(table)}, .half_width = true};
@@ -171,19 +171,19 @@ Section rival_section(const Contents& contents) {
 }  // namespace
 
 Page overview_page(const Contents& contents) {
-  const auto& survey = contents.survey;
-  const auto runs = survey.runs.size() + survey.unlisted.size();
+  const auto& run_set = contents.run_set;
+  const auto runs = run_set.runs.size() + run_set.unlisted.size();
   Page page{
       .name = overview_page_name,
       .label = "Overview",
-      .title =
-          runs == 1 ? "gpuqual run of " + survey.runs.front()->started : fmt::format("gpuqual report of {} runs", runs),
-      .sections = {stack_section(contents), failure_section(contents), fault_section(contents), cliff_section(contents),
-                   plot_section(contents), rival_section(contents), upgrade_section(contents)}};
-  if (!survey.fleet) return page;
+      .title = runs == 1 ? "gpuqual run of " + run_set.runs.front()->started
+                         : fmt::format("gpuqual report of {} runs", runs),
+      .sections = {versions_section(contents), failure_section(contents), fault_section(contents),
+                   cliff_section(contents), plot_section(contents), impl_section(contents), upgrade_section(contents)}};
+  if (!run_set.fleet) return page;
   page.sections.front().title =
-      survey.unlisted.empty() ? "Runs" : "From here on, a typical card stands for each large group";
-  const auto fleet = fleet_overview(*survey.fleet, survey.privacy);
+      run_set.unlisted.empty() ? "Runs" : "From here on, a typical GPU stands for each large group";
+  const auto fleet = fleet_overview(*run_set.fleet, run_set.privacy);
   page.sections.insert(page.sections.begin(), fleet.begin(), fleet.end());
   return page;
 }

@@ -10,7 +10,7 @@ namespace gpuqual {
 
 Page overview_page(const Contents& contents);
 /// Each run with its verdicts.
-Section stack_section(const Contents& contents);
+Section versions_section(const Contents& contents);
 
 Page fleet_page(const Fleet& fleet, Privacy privacy);
 /// The start of that page.
@@ -32,6 +32,6 @@ std::string upgrade_title(const Contents& contents, const Upgrade& upgrade);
 Page run_page(const Contents& contents);
 
 /// `cliffs` are those of the case.
-Page case_view(const Contents& contents, const SurveyedCase& subject, std::span<const Cliff* const> cliffs);
+Page case_view(const Contents& contents, const CaseAcrossRuns& subject, std::span<const Cliff* const> cliffs);
 
 }  // namespace gpuqual

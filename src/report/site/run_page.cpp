@@ -11,7 +11,7 @@ Page run_page(const Contents& contents) {
   Page page{.name = run_page_name, .label = title, .title = title};
   std::vector<std::pair<std::string, Machine>> machines;
   for (std::size_t index = 0; index < contents.names.size(); ++index) {
-    const auto& run = *contents.survey.runs[index];
+    const auto& run = *contents.run_set.runs[index];
     const auto& text = contents.texts[index];
     auto notes = text.notes;
     notes.insert(notes.end(), {text.fitness, fmt::format("It started at {}.", run.started)});

@@ -36,7 +36,7 @@ void add_change_plot(Gallery& gallery, const Contents& contents, const Upgrade& 
 }
 
 ComparisonPage findings_of(const Contents& contents, const Upgrade& upgrade) {
-  const auto privacy = contents.survey.privacy;
+  const auto privacy = contents.run_set.privacy;
   const RepeatCommand usual{.head = "gpuqual run --against BASELINE", .tail = contents.texts[upgrade.after].flags};
   return page_of(WordedComparison(upgrade.comparison, contents.repeat.value_or(usual), privacy), most_listed);
 }
@@ -60,11 +60,11 @@ Section section_of(const Contents& contents, const Upgrade& upgrade) {
   return section;
 }
 
-/// Of the cases whose time on the card changed most.
+/// Of the cases whose time on the GPU changed most.
 Gallery largest_steps(const Contents& contents) {
   constexpr std::size_t most = 6;
-  std::vector<std::pair<double, const SurveyedCase*>> changed;
-  for (const auto& one : contents.survey.cases) {
+  std::vector<std::pair<double, const CaseAcrossRuns*>> changed;
+  for (const auto& one : contents.run_set.cases) {
     double largest = 0;
     for (const auto& step : one.steps) {
       if (is_step_in(step, Cost::time)) largest = std::max(largest, std::abs(std::log(step.ratio.value_or(1))));
@@ -85,9 +85,9 @@ Gallery largest_steps(const Contents& contents) {
 std::string upgrade_title(const Contents& contents, const Upgrade& upgrade) {
   const auto& before = contents.names[upgrade.before];
   const auto& after = contents.names[upgrade.after];
-  if (before.card != after.card) return fmt::format("{} to {}", before.card, after.card);
-  if (before.change == after.change) return after.card + ": the same stack";
-  return fmt::format("{}: {} to {}", after.card, before.change, after.change);
+  if (before.gpu != after.gpu) return fmt::format("{} to {}", before.gpu, after.gpu);
+  if (before.change == after.change) return after.gpu + ": the same stack";
+  return fmt::format("{}: {} to {}", after.gpu, before.change, after.change);
 }
 
 Page upgrade_page(const Contents& contents) {
@@ -95,11 +95,11 @@ Page upgrade_page(const Contents& contents) {
   Page page{.name = upgrade_page_name, .label = title, .title = title};
   if (!contents.repeat) {
     constexpr const char* method =
-        "Each run is compared with the latest earlier ones that have its cases, on the same model of card, and with "
+        "Each run is compared with the latest earlier ones that have its cases, on the same model of GPU, and with "
         "the default thresholds of gpuqual compare. An upgrade can fail although both of its runs pass.";
     page.sections.push_back({.blocks = {Paragraph{method}}});
   }
-  for (const auto& upgrade : contents.survey.upgrades) page.sections.push_back(section_of(contents, upgrade));
+  for (const auto& upgrade : contents.run_set.upgrades) page.sections.push_back(section_of(contents, upgrade));
   page.sections.push_back({.title = "The largest steps", .blocks = {largest_steps(contents)}});
   return page;
 }

@@ -15,10 +15,10 @@ namespace {
 using Style = Column::Style;
 
 /// The worst verdict of a run's comparisons, and the earlier runs that gave it.
-std::pair<VerdictStatus, std::set<std::size_t>> verdict_as_upgrade(const Survey& survey, std::size_t run) {
+std::pair<VerdictStatus, std::set<std::size_t>> verdict_as_upgrade(const RunSet& run_set, std::size_t run) {
   auto worst = VerdictStatus::pass;
   std::set<std::size_t> against;
-  for (const auto& upgrade : survey.upgrades) {
+  for (const auto& upgrade : run_set.upgrades) {
     if (upgrade.after != run) continue;
     const auto status = upgrade.comparison.verdict.status();
     if (status > worst) {
@@ -32,33 +32,33 @@ std::pair<VerdictStatus, std::set<std::size_t>> verdict_as_upgrade(const Survey&
 
 /// For a table that has more rows than are in view.
 Paragraph verdict_tally(const Contents& contents) {
-  const auto& survey = contents.survey;
+  const auto& run_set = contents.run_set;
   std::map<std::string, std::set<std::size_t>> troubles;
   auto worst = VerdictStatus::pass;
-  for (std::size_t run = 0; run < survey.runs.size(); ++run) {
+  for (std::size_t run = 0; run < run_set.runs.size(); ++run) {
     for (const auto& [status, role] : {std::pair(contents.texts[run].verdict.status, ""),
-                                       {verdict_as_upgrade(survey, run).first, " as an upgrade"}}) {
+                                       {verdict_as_upgrade(run_set, run).first, " as an upgrade"}}) {
       if (status != VerdictStatus::pass) troubles[std::string(word_for(status)) + role].insert(run);
       worst = std::max(worst, status);
     }
   }
-  auto text = fmt::format("{} runs{}.", survey.runs.size(), troubles.empty() ? ", which all pass" : "");
+  auto text = fmt::format("{} runs{}.", run_set.runs.size(), troubles.empty() ? ", which all pass" : "");
   for (const auto& [trouble, runs] : troubles) text += fmt::format(" {}: {}.", trouble, lower_case(runs_named(runs)));
   return {text, tone_of(worst)};
 }
 
 void add_stack(Table& table, const Contents& contents, std::size_t index) {
-  const auto& run = *contents.survey.runs[index];
+  const auto& run = *contents.run_set.runs[index];
   const auto tally = tally_of(run.cases);
   auto column = table.columns.begin();
   const auto add = [&](std::string text, Tone tone = Tone::plain, Link link = {}) {
     column++->add(std::move(text), tone, std::move(link));
   };
   add(contents.names.size() == 1 ? "" : contents.names[index].number);
-  add(contents.names[index].card);
+  add(contents.names[index].gpu);
   const auto own_status = contents.texts[index].verdict.status;
   add(std::string(word_for(own_status)), tone_of(own_status), page_link(run_page_name));
-  const auto [status, against] = verdict_as_upgrade(contents.survey, index);
+  const auto [status, against] = verdict_as_upgrade(contents.run_set, index);
   if (against.empty()) {
     add("");
   } else {
@@ -75,8 +75,8 @@ void add_stack(Table& table, const Contents& contents, std::size_t index) {
 
 }  // namespace
 
-Section stack_section(const Contents& contents) {
-  Table table{.columns = {{"run", Style::number}, {"card"}, {"verdict"}, {"as an upgrade"}, {"driver"}}};
+Section versions_section(const Contents& contents) {
+  Table table{.columns = {{"run", Style::number}, {"GPU"}, {"verdict"}, {"as an upgrade"}, {"driver"}}};
   for (const auto* library : vendor_libraries) table.columns.push_back({library_name(library)});
   for (const auto* heading : {"checked", "failed", "known", "skipped", "timed"})
     table.columns.push_back({heading, Style::number});

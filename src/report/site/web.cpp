@@ -29,8 +29,8 @@ class CaseParts {
  public:
   explicit CaseParts(const Contents& contents)
       : contents_(contents), part_size_(std::max<std::size_t>(sightings_in_a_part / contents.names.size(), 20)) {
-    cases_.reserve(contents.survey.cases.size());
-    for (const auto& one : contents.survey.cases) cases_.emplace_back(printable(one.id), &one);
+    cases_.reserve(contents.run_set.cases.size());
+    for (const auto& one : contents.run_set.cases) cases_.emplace_back(printable(one.id), &one);
     std::ranges::sort(cases_);
     for (const auto& cliff : contents.cliffs) cliffs_[cliff.poor].push_back(&cliff);
   }
@@ -63,8 +63,8 @@ class CaseParts {
 
   const Contents& contents_;
   std::size_t part_size_;
-  std::vector<std::pair<std::string, const SurveyedCase*>> cases_;
-  std::unordered_map<const SurveyedCase*, std::vector<const Cliff*>> cliffs_;
+  std::vector<std::pair<std::string, const CaseAcrossRuns*>> cases_;
+  std::unordered_map<const CaseAcrossRuns*, std::vector<const Cliff*>> cliffs_;
 };
 
 std::vector<Part> parts_of(const Contents& contents) {
@@ -87,7 +87,7 @@ std::vector<Part> parts_of(const Contents& contents) {
 std::string edition_of(const Contents& contents) {
   std::string text(site_js());
   for (std::size_t run = 0; run < contents.texts.size(); ++run) {
-    text += contents.survey.runs[run]->started + contents.texts[run].verdict.line();
+    text += contents.run_set.runs[run]->started + contents.texts[run].verdict.line();
   }
   return fmt::format("{:08x}", static_cast<std::uint32_t>(std::hash<std::string>()(text.append(site_css()))));
 }

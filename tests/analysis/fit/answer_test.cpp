@@ -30,15 +30,15 @@ std::vector<std::string> offered(const Answer& answer) {
 TEST(Need, IsEnoughAndNearlyTheLeastWhateverTheTraceMisses) {
   std::mt19937_64 random(1);
   for (int draw = 0; draw < 300; ++draw) {
-    ModelCard card;
+    ModelGpu gpu;
     const auto work_bytes = random() % (4 * gibibyte);
-    card.work_bytes = [=](const Description& /*one*/) { return work_bytes; };
-    card.hidden_bytes = draw % 3 == 1 ? random() % gibibyte : 0;
-    card.spare_bytes = draw % 3 == 2 ? random() % (work_bytes + 1) : 0;
+    gpu.work_bytes = [=](const Description& /*one*/) { return work_bytes; };
+    gpu.hidden_bytes = draw % 3 == 1 ? random() % gibibyte : 0;
+    gpu.spare_bytes = draw % 3 == 2 ? random() % (work_bytes + 1) : 0;
     const auto id = fmt::format("fft/c2c/f32/1024/batch={}", 1 + random() % 100000);
-    const auto truth = card.true_need(card.describe(id));
+    const auto truth = gpu.true_need(gpu.describe(id));
     const auto memory_bytes = std::max(truth + random() % (128 * mebibyte), 66 * mebibyte) - 64 * mebibyte;
-    const auto found = answer({.id = id, .memory_bytes = memory_bytes, .alternatives = false}, card);
+    const auto found = answer({.id = id, .memory_bytes = memory_bytes, .alternatives = false}, gpu);
     SCOPED_TRACE(draw);
     EXPECT_EQ(found.need.basis, Basis::confirmed);
     EXPECT_GE(found.need.bytes, truth);
@@ -48,16 +48,16 @@ TEST(Need, IsEnoughAndNearlyTheLeastWhateverTheTraceMisses) {
 }
 
 TEST(Need, UsuallyTakesTwoTrials) {
-  ModelCard card;
-  EXPECT_EQ(card.ask("fft/c2c/f32/4099/batch=8192").exit_status(), 0);
-  EXPECT_EQ(card.trials, 2);
+  ModelGpu gpu;
+  EXPECT_EQ(gpu.ask("fft/c2c/f32/4099/batch=8192").exit_status(), 0);
+  EXPECT_EQ(gpu.trials, 2);
 }
 
 TEST(Need, TheVerdictNamesThePartThatDoesNotFit) {
-  ModelCard card;
-  card.planning_bytes = [](const Description& one) { return one.min_device_bytes; };
+  ModelGpu gpu;
+  gpu.planning_bytes = [](const Description& one) { return one.min_device_bytes; };
   // 512 MiB of data, 2 GiB of work area, and 512 MiB while planning.
-  const auto why = [&](std::uint64_t mib) { return text_of(card.ask("fft/c2c/f32/131/batch=256140", mib * mebibyte)); };
+  const auto why = [&](std::uint64_t mib) { return text_of(gpu.ask("fft/c2c/f32/131/batch=256140", mib * mebibyte)); };
   EXPECT_THAT(why(500), HasSubstr("the data alone takes 512 MiB"));
   EXPECT_THAT(why(2000), HasSubstr("a work area of 2,048 MiB does not"));
   EXPECT_THAT(why(3000), HasSubstr("planning takes 512 MiB more"));
@@ -65,55 +65,53 @@ TEST(Need, TheVerdictNamesThePartThatDoesNotFit) {
   EXPECT_THAT(why(3086), HasSubstr("FITS"));
 }
 
-TEST(Need, BeyondTheCardThereIsOnlyALowerBound) {
-  ModelCard card;
-  card.capacity_bytes = 4 * gibibyte;
+TEST(Need, BeyondTheGpuThereIsOnlyALowerBound) {
+  ModelGpu gpu;
+  gpu.capacity_bytes = 4 * gibibyte;
   const auto* id = "fft/c2c/f32/134217729";
-  EXPECT_EQ(card.ask(id).exit_status(), 1);
-  EXPECT_THAT(text_of(card.ask(id)), HasSubstr("needs at least 10,240 MiB"));
-  EXPECT_EQ(card.ask(id, 8 * gibibyte).exit_status(), 1);
-  EXPECT_EQ(card.ask(id, 40 * gibibyte).exit_status(), 3);
+  EXPECT_EQ(gpu.ask(id).exit_status(), 1);
+  EXPECT_THAT(text_of(gpu.ask(id)), HasSubstr("needs at least 10,240 MiB"));
+  EXPECT_EQ(gpu.ask(id, 8 * gibibyte).exit_status(), 1);
+  EXPECT_EQ(gpu.ask(id, 40 * gibibyte).exit_status(), 3);
 }
 
 TEST(Need, WithoutTrialsACloseCallHasNoVerdict) {
-  ModelCard card;
-  card.shared = true;
-  const auto status = [&](std::uint64_t mib) {
-    return card.ask("fft/c2c/f32/4096x4096", mib * mebibyte).exit_status();
-  };
+  ModelGpu gpu;
+  gpu.shared = true;
+  const auto status = [&](std::uint64_t mib) { return gpu.ask("fft/c2c/f32/4096x4096", mib * mebibyte).exit_status(); };
   EXPECT_THAT((std::vector{status(255), status(280), status(512)}), ElementsAre(1, 3, 0));
 }
 
 TEST(Need, WhatGoesWrongUnderACapNeverFitsThereAndIsQuoted) {
   for (const auto outcome : {Outcome::failed, Outcome::error}) {
-    ModelCard card;
-    card.under_any_cap = Status{.outcome = outcome, .reason = "it blew up"};
-    const auto capped = card.ask("fft/c2c/f32/4096x4096", 8 * gibibyte);
+    ModelGpu gpu;
+    gpu.under_any_cap = Status{.outcome = outcome, .reason = "it blew up"};
+    const auto capped = gpu.ask("fft/c2c/f32/4096x4096", 8 * gibibyte);
     EXPECT_EQ(capped.exit_status(), 1);
     EXPECT_THAT(text_of(capped), HasSubstr("With 8,192 MiB, it did not just run out of memory: it blew up."));
-    const auto whole = card.ask("fft/c2c/f32/4096x4096");
+    const auto whole = gpu.ask("fft/c2c/f32/4096x4096");
     EXPECT_EQ(whole.need.basis, Basis::traced);
     EXPECT_THAT(text_of(whole), HasSubstr("it blew up"));
   }
 }
 
 TEST(Need, MemoryThatAnotherJobHeldSaysNothingOfTheCase) {
-  ModelCard card;
-  card.status = [](const Description& /*one*/) { return Status{.outcome = Outcome::skipped, .cause = Cause::busy}; };
-  EXPECT_EQ(card.ask("fft/c2c/f32/4096x4096", 8 * gibibyte).exit_status(), 3);
+  ModelGpu gpu;
+  gpu.status = [](const Description& /*one*/) { return Status{.outcome = Outcome::skipped, .cause = Cause::busy}; };
+  EXPECT_EQ(gpu.ask("fft/c2c/f32/4096x4096", 8 * gibibyte).exit_status(), 3);
 }
 
 TEST(Need, WhatTheLibraryRulesOutIsNeverRun) {
-  ModelCard card;
-  const auto found = card.ask("fft/c2c/f16/1023");
+  ModelGpu gpu;
+  const auto found = gpu.ask("fft/c2c/f16/1023");
   EXPECT_EQ(found.exit_status(), 1);
   EXPECT_THAT(text_of(found), HasSubstr("DOES NOT RUN"));
-  EXPECT_THAT(card.measured, ElementsAre("fft/c2c/f16/1024"));
+  EXPECT_THAT(gpu.measured, ElementsAre("fft/c2c/f16/1024"));
 }
 
 TEST(Alternatives, APrimeIsOfferedItsNeighboursWithAWarning) {
-  ModelCard card;
-  const auto found = card.ask("fft/c2c/f32/4099/batch=8192", 2 * gibibyte);
+  ModelGpu gpu;
+  const auto found = gpu.ask("fft/c2c/f32/4099/batch=8192", 2 * gibibyte);
   EXPECT_THAT(offered(found), ElementsAre("fft/c2c/f32/4116/batch=8192", "fft/c2c/f32/4096/batch=8192",
                                           "fft/c2c/f32/4099/batch=8192/inplace", "fft/c2c/f32/4099/batch=4096"));
   for (const char* words :
@@ -123,120 +121,120 @@ TEST(Alternatives, APrimeIsOfferedItsNeighboursWithAWarning) {
 }
 
 TEST(Alternatives, OnlyThoseThatFitAreOffered) {
-  ModelCard card;
-  card.work_bytes = [](const Description& one) { return one.min_device_bytes == 0 ? 96 * mebibyte : 512 * mebibyte; };
-  EXPECT_THAT(offered(card.ask("fft/c2c/f32/8192x8192", gibibyte)), ElementsAre("fft/c2c/f32/8192x8192/impl=staged"));
-  EXPECT_THAT(offered(card.ask("fft/c2c/f32/8192x8192", 300 * mebibyte)),
+  ModelGpu gpu;
+  gpu.work_bytes = [](const Description& one) { return one.min_device_bytes == 0 ? 96 * mebibyte : 512 * mebibyte; };
+  EXPECT_THAT(offered(gpu.ask("fft/c2c/f32/8192x8192", gibibyte)), ElementsAre("fft/c2c/f32/8192x8192/impl=staged"));
+  EXPECT_THAT(offered(gpu.ask("fft/c2c/f32/8192x8192", 300 * mebibyte)),
               ElementsAre("fft/c2c/f32/8192x8192/budget=134217728/impl=staged"));
 }
 
 TEST(Alternatives, EachFamilyIsOfferedWhatItHas) {
-  ModelCard card;
-  card.work_bytes = [](const Description& one) {
+  ModelGpu gpu;
+  gpu.work_bytes = [](const Description& one) {
     return one.id == "ramp/f32/2049x4096/impl=padded" ? 256 * mebibyte : 0;
   };
-  EXPECT_THAT(offered(card.ask("ramp/f32/2049x4096/impl=padded", 300 * mebibyte)),
+  EXPECT_THAT(offered(gpu.ask("ramp/f32/2049x4096/impl=padded", 300 * mebibyte)),
               ElementsAre("ramp/f32/2049x4096", "ramp/f32/2049x4096/factor=7/impl=padded",
                           "ramp/f32/2049x4096/factor=13/impl=padded"));
-  EXPECT_THAT(offered(card.ask("dense/getrf/f64/32/batch=150000", 500 * mebibyte)),
+  EXPECT_THAT(offered(gpu.ask("dense/getrf/f64/32/batch=150000", 500 * mebibyte)),
               ElementsAre("dense/getrf/f64/32/batch=50000"));
-  EXPECT_THAT(offered(card.ask("rbf/job/f64/200x200x200", 4 * gibibyte)),
+  EXPECT_THAT(offered(gpu.ask("rbf/job/f64/200x200x200", 4 * gibibyte)),
               Contains("rbf/job/f64/200x200x200/points=4000000"));
-  EXPECT_THAT(offered(card.ask("machine/copy")), IsEmpty());
+  EXPECT_THAT(offered(gpu.ask("machine/copy")), IsEmpty());
 }
 
 TEST(Alternatives, AHugeArrayIsNotPinnedToMeasureIt) {
-  ModelCard card;
-  const auto found = card.ask("fft/c2c/f32/131072x131072");
+  ModelGpu gpu;
+  const auto found = gpu.ask("fft/c2c/f32/131072x131072");
   EXPECT_THAT(offered(found), ElementsAre("fft/c2c/f32/131072x131072/impl=staged"));
-  EXPECT_THAT(card.measured, Not(Contains(HasSubstr("staged"))));
+  EXPECT_THAT(gpu.measured, Not(Contains(HasSubstr("staged"))));
   EXPECT_THAT(text_of(found), HasSubstr("marks a lower bound"));
 }
 
 /// By trying every one.
-std::uint64_t truly_largest(ModelCard& card, const std::string& pattern, std::uint64_t from, std::uint64_t bytes) {
-  while (card.true_need(card.describe(fmt::format(fmt::runtime(pattern), from))) > bytes) --from;
+std::uint64_t truly_largest(ModelGpu& gpu, const std::string& pattern, std::uint64_t from, std::uint64_t bytes) {
+  while (gpu.true_need(gpu.describe(fmt::format(fmt::runtime(pattern), from))) > bytes) --from;
   return from;
 }
 
 TEST(Largest, ACubeIsFoundAboveSizesThatDoNotFit) {
-  ModelCard card;
+  ModelGpu gpu;
   for (const std::uint64_t mib : {300, 1024, 1700, 5000}) {
-    const auto found = card.ask_largest("fft/c2c/f32/64x64x64", mib * mebibyte);
-    EXPECT_EQ(found.largest.value().value, truly_largest(card, "fft/c2c/f32/{0}x{0}x{0}", 800, mib * mebibyte));
+    const auto found = gpu.ask_largest("fft/c2c/f32/64x64x64", mib * mebibyte);
+    EXPECT_EQ(found.largest.value().value, truly_largest(gpu, "fft/c2c/f32/{0}x{0}x{0}", 800, mib * mebibyte));
     EXPECT_THAT(text_of(found), HasSubstr("No larger one fits."));
     EXPECT_EQ(found.exit_status(), 0);
   }
 }
 
 TEST(Largest, ASquareFarBelowTheBoundOfItsDataIsFound) {
-  ModelCard card;
-  card.work_bytes = [](const Description& one) {
+  ModelGpu gpu;
+  gpu.work_bytes = [](const Description& one) {
     return one.min_device_bytes * (std::stoull(one.traits.at(factor_trait)) > 127 ? 8 : 1) / 2;
   };
-  const auto found = card.ask_largest("fft/c2c/f32/8192x4096", gibibyte);
-  EXPECT_EQ(found.largest.value().value, truly_largest(card, "fft/c2c/f32/{0}x{0}", 8192, gibibyte));
-  EXPECT_LT(card.measured.size(), 100U);
+  const auto found = gpu.ask_largest("fft/c2c/f32/8192x4096", gibibyte);
+  EXPECT_EQ(found.largest.value().value, truly_largest(gpu, "fft/c2c/f32/{0}x{0}", 8192, gibibyte));
+  EXPECT_LT(gpu.measured.size(), 100U);
   EXPECT_THAT(text_of(found), HasSubstr("may fit too"));
 }
 
 TEST(Largest, ALoneFastSizeAboveAllOthersIsFound) {
-  ModelCard card;
-  card.work_bytes = [](const Description& one) { return one.shape.front() == 7776 ? 0 : one.min_device_bytes; };
-  EXPECT_EQ(card.ask_largest("fft/c2c/f32/64x64", gibibyte).need.description.id, "fft/c2c/f32/7776x7776");
+  ModelGpu gpu;
+  gpu.work_bytes = [](const Description& one) { return one.shape.front() == 7776 ? 0 : one.min_device_bytes; };
+  EXPECT_EQ(gpu.ask_largest("fft/c2c/f32/64x64", gibibyte).need.description.id, "fft/c2c/f32/7776x7776");
 }
 
 TEST(Largest, ABatchIsVariedIfTheIdNamesOne) {
-  ModelCard card;
-  const auto found = card.ask_largest("fft/c2c/f32/4099/batch=1", gibibyte);
-  EXPECT_EQ(found.largest.value().value, truly_largest(card, "fft/c2c/f32/4099/batch={}", 4000, gibibyte));
-  EXPECT_EQ(card.ask_largest("dense/getrf/f64/32/batch=9", gibibyte).largest.value().varied, "batch");
+  ModelGpu gpu;
+  const auto found = gpu.ask_largest("fft/c2c/f32/4099/batch=1", gibibyte);
+  EXPECT_EQ(found.largest.value().value, truly_largest(gpu, "fft/c2c/f32/4099/batch={}", 4000, gibibyte));
+  EXPECT_EQ(gpu.ask_largest("dense/getrf/f64/32/batch=9", gibibyte).largest.value().varied, "batch");
 }
 
 TEST(Largest, AFamilyMayHaveALeastSize) {
-  ModelCard card;
-  const auto found = card.ask_largest("windows/extract/f32/2353x1430/window=512", 64 * mebibyte);
+  ModelGpu gpu;
+  const auto found = gpu.ask_largest("windows/extract/f32/2353x1430/window=512", 64 * mebibyte);
   EXPECT_EQ(found.largest.value().value,
-            truly_largest(card, "windows/extract/f32/{0}x{0}/window=512", 2000, 64 * mebibyte));
+            truly_largest(gpu, "windows/extract/f32/{0}x{0}/window=512", 2000, 64 * mebibyte));
 }
 
 TEST(Largest, AFamilyMayHaveAGreatestSizeBelowTheLongestAxis) {
-  ModelCard card;
-  EXPECT_EQ(card.ask_largest("ramp/f32/40000x2048", 40 * gibibyte).need.description.id, "ramp/f32/32768x32768");
-  EXPECT_EQ(card.measured.size(), 1U);
+  ModelGpu gpu;
+  EXPECT_EQ(gpu.ask_largest("ramp/f32/40000x2048", 40 * gibibyte).need.description.id, "ramp/f32/32768x32768");
+  EXPECT_EQ(gpu.measured.size(), 1U);
 }
 
 TEST(Largest, ALibraryThatMakesDoWithLessIsGivenTheChance) {
-  ModelCard card;
-  card.work_bytes = [](const Description& /*one*/) { return 400 * mebibyte; };
-  card.spare_bytes = 400 * mebibyte;
-  EXPECT_EQ(card.ask_largest("fft/c2c/f32/1024/batch=1", gibibyte).largest.value().value,
-            truly_largest(card, "fft/c2c/f32/1024/batch={}", 65536, gibibyte));
+  ModelGpu gpu;
+  gpu.work_bytes = [](const Description& /*one*/) { return 400 * mebibyte; };
+  gpu.spare_bytes = 400 * mebibyte;
+  EXPECT_EQ(gpu.ask_largest("fft/c2c/f32/1024/batch=1", gibibyte).largest.value().value,
+            truly_largest(gpu, "fft/c2c/f32/1024/batch={}", 65536, gibibyte));
 }
 
 TEST(Largest, AnErrorIsNotTakenForAShortage) {
-  ModelCard card;
-  card.status = [](const Description& /*one*/) { return Status{.reason = "it blew up"}; };
+  ModelGpu gpu;
+  gpu.status = [](const Description& /*one*/) { return Status{.reason = "it blew up"}; };
   for (const char* id : {"fft/c2c/f32/1024/batch=1", "fft/c2c/f32/1024"}) {
-    const auto found = card.ask_largest(id, gibibyte);
+    const auto found = gpu.ask_largest(id, gibibyte);
     EXPECT_EQ(found.exit_status(), 3);
     EXPECT_THAT(text_of(found), HasSubstr("it blew up"));
   }
-  EXPECT_LE(card.measured.size(), 32U);
+  EXPECT_LE(gpu.measured.size(), 32U);
 }
 
 TEST(Largest, WhereNothingFitsItSaysSo) {
-  ModelCard card;
-  EXPECT_EQ(card.ask_largest("fft/c2c/f32/8192x8192/batch=2", 512 * mebibyte).exit_status(), 1);
-  EXPECT_EQ(card.ask_largest("fft/c2c/f32/1024/batch=2", 8 * mebibyte).exit_status(), 1);
-  EXPECT_THROW(card.ask_largest("machine/copy", gibibyte), UsageError);
-  EXPECT_THROW(card.ask_largest("fft/c2c/f32/64x64/impl=staged", gibibyte), UsageError);
+  ModelGpu gpu;
+  EXPECT_EQ(gpu.ask_largest("fft/c2c/f32/8192x8192/batch=2", 512 * mebibyte).exit_status(), 1);
+  EXPECT_EQ(gpu.ask_largest("fft/c2c/f32/1024/batch=2", 8 * mebibyte).exit_status(), 1);
+  EXPECT_THROW(gpu.ask_largest("machine/copy", gibibyte), UsageError);
+  EXPECT_THROW(gpu.ask_largest("fft/c2c/f32/64x64/impl=staged", gibibyte), UsageError);
 }
 
 TEST(Json, ThePartsAddUpToTheNeed) {
-  ModelCard card;
-  card.planning_bytes = [](const Description& /*one*/) { return 100 * mebibyte; };
-  const auto json = nlohmann::json::parse(fit_json({.answer = card.ask("fft/c2c/f32/262x4096", 64 * mebibyte)}));
+  ModelGpu gpu;
+  gpu.planning_bytes = [](const Description& /*one*/) { return 100 * mebibyte; };
+  const auto json = nlohmann::json::parse(fit_json({.answer = gpu.ask("fft/c2c/f32/262x4096", 64 * mebibyte)}));
   std::uint64_t sum = 0;
   for (const char* part : {"data_bytes", "work_bytes", "planning_bytes", "other_bytes"})
     sum += json[part].get<std::uint64_t>();

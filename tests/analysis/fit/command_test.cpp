@@ -4,7 +4,7 @@
 #include "util/quantity.hpp"
 #include "util/text.hpp"
 
-// `fit` and `--memory` through the real programs, with no card.
+// `fit` and `--memory` through the real programs, with no GPU.
 namespace gpuqual::test {
 namespace {
 
@@ -105,7 +105,7 @@ TEST_F(Command, AComparisonSaysThatTheCapsDiffer) {
                     "under --memory 1GiB before, and with the whole GPU after"));
 }
 
-TEST_F(Command, ACardCannotStandInForALargerOne) {
+TEST_F(Command, AGpuCannotStandInForALargerOne) {
   box.pretend({.gpu = {.state = GpuState::ready, .memory_bytes = 4 * gibibyte, .context_bytes = gibibyte}});
   EXPECT_TRUE(exits(box.run("@right --memory 4G"), 2, "only 3.0 GiB"));
   EXPECT_FALSE(box.has("out"));

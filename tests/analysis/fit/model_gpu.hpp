@@ -12,12 +12,12 @@
 
 namespace gpuqual::fit {
 
-/// A card on which the real families' cases need what a test says. Its public members are for tests to set and read.
-class ModelCard final : public Source {
+/// A GPU on which the real families' cases need what a test says. Its public members are for tests to set and read.
+class ModelGpu final : public Source {
  public:
   using Bytes = std::function<std::uint64_t(const Description&)>;
 
-  ModelCard() { add_built_in_families(registry_); }
+  ModelGpu() { add_built_in_families(registry_); }
 
   std::uint64_t capacity_bytes = 80 * gibibyte;
   std::uint64_t code_bytes = 14 * mebibyte;
@@ -47,23 +47,23 @@ class ModelCard final : public Source {
 
   [[nodiscard]] bool can_run_cases() const override { return true; }
 
-  Rehearsal measure(const Description& one) override {
+  ProbeResult measure(const Description& one) override {
     measured.push_back(one.id);
-    Rehearsal rehearsal;
-    auto& memory = rehearsal.run.memory;
+    ProbeResult probe_result;
+    auto& memory = probe_result.run.memory;
     memory.method = MemoryMethod::traced;
     if (true_need(one) > capacity_bytes) {
-      rehearsal.run.status = {.outcome = Outcome::skipped, .cause = Cause::too_large, .reason = "the card is full"};
+      probe_result.run.status = {.outcome = Outcome::skipped, .cause = Cause::too_large, .reason = "the GPU is full"};
       memory.wanted_bytes = one.min_device_bytes + work_bytes(one);
-      return rehearsal;
+      return probe_result;
     }
-    rehearsal.run.status = status(one);
+    probe_result.run.status = status(one);
     memory.data_bytes = one.min_device_bytes;
     memory.held_bytes = one.min_device_bytes + work_bytes(one);
     memory.peak_bytes = peak_bytes(one);
     memory.footprint_bytes = peak_bytes(one) + code_bytes;
-    rehearsal.time_ms = static_cast<double>(one.moved_bytes + 3 * work_bytes(one)) / 1e9;
-    return rehearsal;
+    probe_result.time_ms = static_cast<double>(one.moved_bytes + 3 * work_bytes(one)) / 1e9;
+    return probe_result;
   }
 
   Status try_under(const Description& one, std::uint64_t cap_bytes, const std::string& /*digest*/) override {

@@ -41,7 +41,7 @@ def excerpt(run, ids=(POOR, GOOD, OTHER)):
 
 
 def store(lines, folder):
-    """As the folder that `gpuqual run` leaves."""
+    """As the directory that `gpuqual run` leaves."""
     folder.mkdir(parents=True)
     (folder / "results.jsonl").write_text("".join(json.dumps(line) + "\n" for line in lines))
     subprocess.run([os.environ["GPUQUAL_RUN_FILES"], folder], check=True)

@@ -8,9 +8,9 @@ import threading
 import pytest
 from selenium.webdriver import ActionChains, Keys
 
-from correctness.site.chromium import start_chromium
-from correctness.site.reader import Reader
-from correctness.site.records import AWKWARD, GOOD, H100, H200, OLD_CUFFT, OTHER, POOR, ending, excerpt, gpuqual, store
+from tests.report.site.chromium import start_chromium
+from tests.report.site.reader import Reader
+from tests.report.site.records import AWKWARD, GOOD, H100, H200, OLD_CUFFT, OTHER, POOR, ending, excerpt, gpuqual, store
 
 
 @pytest.fixture(scope="module")
@@ -178,7 +178,7 @@ def test_site_works_from_a_folder_on_a_server(reader, site):
 
 def test_site_without_its_data_says_so_and_shows_the_timed_cases(reader, site, tmp_path):
     reader.open(shutil.copytree(site, tmp_path / "part", ignore=shutil.ignore_patterns("data")) / "fft.html")
-    assert "Was the whole folder copied?" in reader.text()
+    assert "Was the whole directory copied?" in reader.text()
     assert POOR in reader.texts("td")
     assert "ERR_FILE_NOT_FOUND" in reader.console()[0]
 

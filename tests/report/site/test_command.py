@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from correctness.site.records import (
+from tests.report.site.records import (
     GOOD,
     H100,
     H200,

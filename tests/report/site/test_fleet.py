@@ -8,7 +8,7 @@ import xml.etree.ElementTree as ET
 
 import pytest
 
-from correctness.site.records import AWKWARD, GOOD, H100, POOR, ending, excerpt, files_in, gpuqual
+from tests.report.site.records import AWKWARD, GOOD, H100, POOR, ending, excerpt, files_in, gpuqual
 
 NODES = 500
 
@@ -46,7 +46,7 @@ def fleets(tmp_path_factory):
 
 def test_the_report_names_the_bad_nodes_and_no_other(fleets, tmp_path):
     printed = gpuqual("report", fleets / "after", "-o", tmp_path, "--keep-private").stdout
-    assert printed.startswith("498 cards in 1 group: 1 wrong; 1 slower; 2 more never reported.")
+    assert printed.startswith("498 GPUs in 1 group: 1 wrong; 1 slower; 2 more never reported.")
     with (tmp_path / "fleet.csv").open() as table:
         standings = {row["node"]: row["standing"] for row in csv.DictReader(table)}
     assert len(standings) == NODES
@@ -82,7 +82,7 @@ def test_what_is_published_names_no_node(fleets, tmp_path):
     assert not [name for name, content in files_in(tmp_path).items() if b"secret" in content]
     for form in ("markdown", "html", "junit"):
         text = gpuqual("compare", fleets / "before", fleets / "after", "--format", form, status=1).stdout
-        assert "card 42" in text
+        assert "GPU 42" in text
         assert "secret" not in text
         assert "<img src=x" not in text.replace("\\<", "")
     assert len(ET.fromstring(text).findall(".//testcase")) == NODES + 2

@@ -12,7 +12,7 @@ import junitparser
 import pytest
 from cmarkgfm.cmark import Options
 
-from correctness.site.records import (
+from tests.report.site.records import (
     AWKWARD,
     GOOD,
     H100,

@@ -18,10 +18,10 @@ TEST(ContractFamily, ItsSuiteHasEveryTrial) {
   for (const auto& one : select_cases({.suites = {"contract"}}, built_in_suites(), describe)) {
     trials.insert(one.description.traits.at("trial"));
   }
-  EXPECT_EQ(trials.size(), static_cast<std::size_t>(Trial::planning) + 1);
+  EXPECT_EQ(trials.size(), static_cast<std::size_t>(ContractTest::planning) + 1);
 }
 
-TEST(ContractFamily, TrialsThatReadOrFillTheCardRunAlone) {
+TEST(ContractFamily, TrialsThatReadOrFillTheGpuRunAlone) {
   EXPECT_TRUE(describe("contract/leak/c2c/f32/8").whole_card);
   EXPECT_TRUE(describe("contract/exhaust/c2c/f32/8").whole_card);
   EXPECT_TRUE(describe("contract/work_alignment/c2c/f32/8/here").fresh_process);
@@ -40,15 +40,15 @@ TEST(ContractFamily, RefusalNamesTheCause) {
   }
 }
 
-TEST(Minutes, AMissOutlastsEveryLaterPassAndKeepsItsDiagnosis) {
+TEST(CheckCollector, AMissOutlastsEveryLaterPassAndKeepsItsDiagnosis) {
   for (const double miss : {2.0, std::nan("")}) {
-    Minutes minutes;
-    minutes.add_output({.checks = {{.metric = "l2", .value = 0.9, .limit = 1}}}, "at first");
-    minutes.add_output(
+    CheckCollector collector;
+    collector.add_output({.checks = {{.metric = "l2", .value = 0.9, .limit = 1}}}, "at first");
+    collector.add_output(
         {.checks = {{.metric = "l2", .value = miss, .limit = 1}}, .observations = {{"diagnosis", "odd"}}}, "then");
-    minutes.add_output({.checks = {{.metric = "l2", .value = 0.99, .limit = 1}}}, "at last");
+    collector.add_output({.checks = {{.metric = "l2", .value = 0.99, .limit = 1}}}, "at last");
     Verification result;
-    minutes.write_to(result);
+    collector.write_to(result);
     ASSERT_EQ(result.checks.size(), 1U);
     EXPECT_EQ(result.checks[0].metric, "trial_l2");
     EXPECT_FALSE(passes(result.checks[0]));
@@ -56,12 +56,12 @@ TEST(Minutes, AMissOutlastsEveryLaterPassAndKeepsItsDiagnosis) {
   }
 }
 
-TEST(Minutes, ATrialThatFoundNothingIsAnErrorAndBehaviourIsNotJudged) {
-  Minutes minutes;
+TEST(CheckCollector, ATrialThatFoundNothingIsAnErrorAndBehaviourIsNotJudged) {
+  CheckCollector collector;
   Verification result;
-  EXPECT_THROW(minutes.write_to(result), Error);
-  minutes.observe("input", "kept");
-  minutes.write_to(result);
+  EXPECT_THROW(collector.write_to(result), Error);
+  collector.observe("input", "kept");
+  collector.write_to(result);
   EXPECT_TRUE(result.checks.empty());
   EXPECT_EQ(result.observations.at("behaviour.input"), "kept");
 }

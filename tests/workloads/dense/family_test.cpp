@@ -15,11 +15,11 @@ using Table = std::vector<std::pair<std::string, std::string>>;
 Description describe(const std::string& id) { return make_dense("dense/" + id).description; }
 
 void expect_lapack_passes(const std::string& pattern) {
-  Rig rig;
+  WorkerContext context;
   const Pattern ids("dense/" + pattern + "/impl=lapack");
   for (std::size_t index = 0; index < ids.size(); ++index) {
     const auto id = ids.at(index);
-    const auto status = check_case(rig, make_dense(id)).status;
+    const auto status = check_case(context, make_dense(id)).status;
     EXPECT_TRUE(status.passed()) << id << ": " << status.reason;
   }
 }
@@ -97,7 +97,7 @@ TEST(DenseLapack, PassesInEveryVariant) {
 }
 
 // This also holds the `info` that the checks expect against LAPACK's own.
-TEST(DenseLapack, PassesWithPlantedMembers) {
+TEST(DenseLapack, PassesWithInjectedMembers) {
   const std::string sizes = "/{f32,f64}/{1,2,17,65}/batch={1,2,5}";
   expect_lapack_passes("{getrf,getri,matinv,potrf,xgetrf}" + sizes + "/data=singular");
   expect_lapack_passes("{getrf,getrs,getri,matinv,gemm,trsm,potrf,potrs,xgetrf}" + sizes + "/data=nan");

@@ -51,8 +51,8 @@ TEST(FftOptions, WhatCufftDocumentsAsUnsupportedIsSkippedWithTheReason) {
                     {"c2c/f32/4294967297", "above 127"},
                     {"r2c/f32/10460353203", "even last axis"}};
   for (const auto& [id, reason] : table) {
-    Rig rig;
-    const auto status = check_case(rig, make("fft/" + id)).status;
+    WorkerContext context;
+    const auto status = check_case(context, make("fft/" + id)).status;
     EXPECT_EQ(status.cause, Cause::unsupported) << id;
     EXPECT_THAT(status.reason, HasSubstr(reason)) << id;
   }

@@ -12,12 +12,12 @@
 namespace gpuqual::fft {
 namespace {
 
-std::vector<Description> draws(Seed seed, std::uint64_t count) {
+std::vector<Description> draws(Seed random_seed, std::uint64_t count) {
   Registry registry;
   add_built_in_families(registry);
   std::vector<Description> descriptions;
   for (std::uint64_t index = 0; index < count; ++index) {
-    const auto id = random_case(seed, index);
+    const auto id = random_case(random_seed, index);
     descriptions.push_back(registry.make(id).description);
     EXPECT_EQ(descriptions.back().id, id);
   }
@@ -26,8 +26,8 @@ std::vector<Description> draws(Seed seed, std::uint64_t count) {
 
 TEST(RandomCases, AreCanonicalAndWithinTheLimitAndMostlyDistinct) {
   std::set<std::string> ids;
-  for (const Seed seed : {Seed{0}, Seed{1}, ~Seed{0}}) {
-    for (const auto& one : draws(seed, 2000)) {
+  for (const Seed random_seed : {Seed{0}, Seed{1}, ~Seed{0}}) {
+    for (const auto& one : draws(random_seed, 2000)) {
       ASSERT_LE(one.elements, most_random_elements) << one.id;
       ids.insert(one.id);
     }

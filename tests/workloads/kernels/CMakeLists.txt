@@ -2,7 +2,7 @@ if(GPUQUAL_CUDA)
   gpuqual_test_program(kernels LIBRARIES gpuqual::kernels gpuqual_runtime CUDA::cudart_static)
   gpuqual_gpu_test(unit.kernels test-kernels)
 
-  # With the 64 KiB of a Turing card, the larger stencils leave shared memory.
+  # With the 64 KiB of a Turing GPU, the larger stencils leave shared memory.
   gpuqual_cases_test(check.rbf.small-shared.gpu check gpu
                      "rbf/solve/f64/12x12x12/k={111,112,151,152,223}/points=33"
                      "rbf/solve/f64/12x12x12/k=150/points=101/poly={none,constant,linear}")

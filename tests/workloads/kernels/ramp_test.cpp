@@ -40,8 +40,8 @@ TEST(Ramp, OneMoreRowExhaustsPaddingCleanlyAndLeavesRowsAlone) {
     values.resize(2048 * width);
     return values;
   };
-  Ballast ballast(*gpu.device);
-  ballast.leave_free(192 * mebibyte);
+  MemoryLimiter limiter(*gpu.device);
+  limiter.leave_free(192 * mebibyte);
   const auto before = filtered(2048, Method::padded);
 
   const auto meter = gpu.device->start_meter();

@@ -74,10 +74,10 @@ struct Rows {
 Rows solve(Problem problem, const Doubles& nodes, const Doubles& points, const Indices& neighbours) {
   problem = sized(problem, nodes, points);
   Rows rows(problem, neighbours);
-  const DeviceArray on_card(nodes);
+  const DeviceArray on_gpu(nodes);
   const DeviceArray at(points);
   Solver solver(problem);
-  solver.solve(on_card.get(), at.get(), problem.points, rows.stencils(), nullptr);
+  solver.solve(on_gpu.get(), at.get(), problem.points, rows.stencils(), nullptr);
   check(cudaDeviceSynchronize(), "solving");
   return rows;
 }
@@ -85,10 +85,10 @@ Rows solve(Problem problem, const Doubles& nodes, const Doubles& points, const I
 Indices search(Problem problem, const Doubles& nodes, const Doubles& points) {
   problem = sized(problem, nodes, points);
   const DeviceArray found(first_nodes(problem.neighbours, problem.points));
-  const DeviceArray on_card(nodes);
+  const DeviceArray on_gpu(nodes);
   const DeviceArray at(points);
   Search finder(problem);
-  finder.index(on_card.get(), nullptr);
+  finder.index(on_gpu.get(), nullptr);
   finder.find(at.get(), problem.points, found.get(), nullptr);
   return found.read();
 }
@@ -245,7 +245,7 @@ TEST_F(Job, ASmallBudgetGivesTheSameWeights) {
   });
 }
 
-// As on a Turing card. These factors take over 70 and 160 KiB.
+// As on a Turing GPU. These factors take over 70 and 160 KiB.
 TEST_F(Job, WithLittleSharedMemoryTheFactorsMoveToTheWorkspace) {
   int own_bytes = 0;
   check(cudaDeviceGetAttribute(&own_bytes, cudaDevAttrMaxSharedMemoryPerBlockOptin, 0), "asking for shared memory");

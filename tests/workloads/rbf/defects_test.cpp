@@ -307,7 +307,7 @@ TEST(RbfChecks, TheLastOfManyPiecesIsJudgedAndItsWeightsCompared) {
   const std::uint64_t points = 2 * piece_bytes / row_bytes({.neighbours = 2}, {}).total() + 10;
   Trial trial({.sides = {20}, .points = points}, {.neighbours = 2});
   trial.weights.back() += 1e-9;
-  Conveyor conveyor(trial.problem, trial.scene, {});
+  ChunkedVerifier conveyor(trial.problem, trial.scene, {});
   int pieces = 0;
   conveyor.carry(0, points, [&](const Chunk& chunk) {
     std::copy_n(&trial.neighbours[2 * chunk.first], 2 * chunk.count, chunk.rows.neighbours);

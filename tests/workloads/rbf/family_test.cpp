@@ -27,8 +27,8 @@ NewCase make(const std::string& id) {
 Description describe(const std::string& id) { return make(id).description; }
 
 CheckResult check(const std::string& id) {
-  Rig rig;
-  return check_case(rig, make(id));
+  WorkerContext context;
+  return check_case(context, make(id));
 }
 
 TEST(CaseId, DecimalsTakeTheirShortestPlainForm) {

@@ -7,7 +7,7 @@
 namespace gpuqual {
 namespace {
 
-unsigned attribute(cudaDeviceAttr name) { return static_cast<unsigned>(card_attribute(name)); }
+unsigned attribute(cudaDeviceAttr name) { return static_cast<unsigned>(gpu_attribute(name)); }
 
 std::size_t shared_bytes_a_block() {
   const std::uint64_t bytes = attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin);
@@ -16,7 +16,7 @@ std::size_t shared_bytes_a_block() {
 
 }  // namespace
 
-Card current_card() {
+GpuLimits current_gpu() {
   constexpr double h100_multiprocessors = 132;
   constexpr double h100_fp32_to_fp64 = 2;
   const auto multiprocessors = attribute(cudaDevAttrMultiProcessorCount);
@@ -26,9 +26,9 @@ Card current_card() {
           .fp64_speed = multiprocessors / h100_multiprocessors * h100_fp32_to_fp64 / fp32_to_fp64};
 }
 
-std::uint64_t items_a_launch(const Card& card, double h100_ns_an_item) {
+std::uint64_t items_a_launch(const GpuLimits& gpu, double h100_ns_an_item) {
   constexpr double launch_ns = 20e6;
-  return std::max<std::uint64_t>(static_cast<std::uint64_t>(launch_ns * card.fp64_speed / h100_ns_an_item), 1);
+  return std::max<std::uint64_t>(static_cast<std::uint64_t>(launch_ns * gpu.fp64_speed / h100_ns_an_item), 1);
 }
 
 }  // namespace gpuqual

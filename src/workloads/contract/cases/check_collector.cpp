@@ -10,11 +10,11 @@
 
 namespace gpuqual::contract {
 
-void Minutes::expect_none(const std::string& metric, double breaches, const std::string& clause) {
+void CheckCollector::expect_none(const std::string& metric, double breaches, const std::string& clause) {
   add({.metric = metric, .value = breaches}, clause);
 }
 
-void Minutes::add(const Check& check, const std::string& clause) {
+void CheckCollector::add(const Check& check, const std::string& clause) {
   if (!passes(check) && diagnosis_.empty()) diagnosis_ = clause;
   const auto earlier = std::ranges::find(found_.checks, check.metric, &Check::metric);
   if (earlier == found_.checks.end()) {
@@ -25,7 +25,7 @@ void Minutes::add(const Check& check, const std::string& clause) {
   *earlier = *nearest_to_limit(both);
 }
 
-void Minutes::add_output(const Verification& judged, std::string_view when) {
+void CheckCollector::add_output(const Verification& judged, std::string_view when) {
   const auto diagnosis = judged.observations.find(diagnosis_key);
   const auto clause = diagnosis == judged.observations.end() ? "" : fmt::format("{}, {}", when, diagnosis->second);
   for (auto check : judged.checks) {
@@ -34,13 +34,13 @@ void Minutes::add_output(const Verification& judged, std::string_view when) {
   }
 }
 
-void Minutes::observe(std::string_view name, std::string value) {
+void CheckCollector::observe(std::string_view name, std::string value) {
   found_.observations[fmt::format("{}{}", behaviour_prefix, name)] = std::move(value);
 }
 
-bool Minutes::has_miss() const { return !std::ranges::all_of(found_.checks, passes); }
+bool CheckCollector::has_miss() const { return !std::ranges::all_of(found_.checks, passes); }
 
-void Minutes::write_to(Verification& verification) const {
+void CheckCollector::write_to(Verification& verification) const {
   if (found_.checks.empty() && found_.observations.empty())
     throw Error("the trial found nothing, which proves nothing");
   verification.checks.insert(verification.checks.end(), found_.checks.begin(), found_.checks.end());

@@ -8,7 +8,7 @@
 namespace gpuqual::contract {
 
 /// What a trial has found. Of many checks of one metric it keeps the worst, and of many diagnoses the first.
-class Minutes {
+class CheckCollector {
  public:
   /// A promise, of which `breaches` must be 0. `clause` is the diagnosis if it is not.
   void expect_none(const std::string& metric, double breaches, const std::string& clause);

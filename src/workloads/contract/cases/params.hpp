@@ -6,7 +6,7 @@
 
 namespace gpuqual::contract {
 
-enum class Trial : std::uint8_t {
+enum class ContractTest : std::uint8_t {
   neighbours,
   leak,
   exhaust,
@@ -32,8 +32,8 @@ enum class Trial : std::uint8_t {
 };
 
 /// What an id asks for.
-struct Order {
-  Trial trial = Trial::neighbours;
+struct ContractParams {
+  ContractTest trial = ContractTest::neighbours;
   fft::Transform transform;
   std::uint64_t cycles = 0;  ///< For `leak`.
   bool apart = false;        ///< The trial needs a process of its own, and this is not it.
@@ -45,9 +45,9 @@ inline constexpr int trial_threads = 8;
 /// The behaviour that `work_alignment` observes.
 inline constexpr const char* misaligned_work_key = "misaligned_work_area";
 
-/// These need a new process, or may leave theirs unable to use the card.
-inline bool needs_own_process(Trial trial) {
-  return trial == Trial::cold || trial == Trial::traps || trial == Trial::work_alignment;
+/// These need a new process, or may leave theirs unable to use the GPU.
+inline bool needs_own_process(ContractTest trial) {
+  return trial == ContractTest::cold || trial == ContractTest::traps || trial == ContractTest::work_alignment;
 }
 
 /// The same with one more element in the last axis, which takes other kernels and tables.

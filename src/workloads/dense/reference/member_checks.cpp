@@ -79,7 +79,7 @@ Judge::Judge(const Problem& problem, Seed seed)
 Findings Judge::judge(std::uint64_t member, const Outputs& outputs) {
   Findings findings;
   problem_.single ? read<float>(member, outputs, findings) : read<double>(member, outputs, findings);
-  const auto data = planted().data_of(member);
+  const auto data = injected().data_of(member);
   if (data == Data::nan || data == Data::nan_example) {
     judge_nan(outputs.info, findings);
   } else {
@@ -121,7 +121,7 @@ void Judge::judge_nan(int info, Findings& findings) const {
 
 /// Each test presumes those before it, so one fault misses one check.
 void Judge::judge_numbers(std::uint64_t member, int info, Findings& findings) {
-  const auto data = planted().data_of(member);
+  const auto data = injected().data_of(member);
   if (info != expected_info(member)) {
     findings.wrong_info = may_be_called_singular(member, info) ? 0 : 1;
     return;
@@ -169,8 +169,8 @@ void Judge::compare_with_lapack(std::uint64_t member, Findings& findings) const 
 
 /// Among millions of random f32 matrices, rounding gives some a zero pivot. The residual then tests that zero too.
 int Judge::expected_info(std::uint64_t member) const {
-  const auto data = planted().data_of(member);
-  if (data == Data::singular) return static_cast<int>(planted().breakdown(member) + 1);
+  const auto data = injected().data_of(member);
+  if (data == Data::singular) return static_cast<int>(injected().breakdown(member) + 1);
   for (std::size_t step = 0; data == Data::random && step < pivots_.size(); ++step) {
     if (result_(step, step) == 0) return static_cast<int>(step + 1);
   }
@@ -179,7 +179,7 @@ int Judge::expected_info(std::uint64_t member) const {
 
 /// matinv meets such zeros too, and shows no factors: the matrix must then be singular to working precision.
 bool Judge::may_be_called_singular(std::uint64_t member, int info) {
-  if (!problem_.is(Routine::matinv) || planted().data_of(member) != Data::random) return false;
+  if (!problem_.is(Routine::matinv) || injected().data_of(member) != Data::random) return false;
   if (info < 1 || static_cast<std::uint64_t>(info) > problem_.n) return false;
   return equation_.condition_of_input(member) * epsilon_of(problem_) * static_cast<double>(problem_.n) >= 1;
 }

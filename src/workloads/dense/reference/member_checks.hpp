@@ -33,7 +33,7 @@ class Judge {
   void judge_numbers(std::uint64_t member, int info, Findings& findings);
   void compare_with_lapack(std::uint64_t member, Findings& findings) const;
 
-  [[nodiscard]] const Operand& planted() const { return problem_.is_factorisation() ? operands_.x : operands_.a; }
+  [[nodiscard]] const Operand& injected() const { return problem_.is_factorisation() ? operands_.x : operands_.a; }
   [[nodiscard]] int expected_info(std::uint64_t member) const;
   [[nodiscard]] bool may_be_called_singular(std::uint64_t member, int info);
   [[nodiscard]] bool nan_has_spread() const;

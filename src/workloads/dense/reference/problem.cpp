@@ -38,7 +38,7 @@ Operands random_operands(const Problem& p) {
           .x = make_operand(p, p.beta == 0 ? Pattern::unset : Pattern::columns, p.m, p.n)};
 }
 
-Operand& planted_operand(const Problem& problem, Operands& operands) {
+Operand& injected_operand(const Problem& problem, Operands& operands) {
   if (problem.is_factorisation()) return operands.x;
   if (problem.data != Data::subnormal) return operands.a;
   return problem.is(Routine::gemm) ? operands.b : operands.x;
@@ -51,7 +51,7 @@ Operands Problem::operands(Seed seed) const {
   all.a.seed = random_bits(seed, 0);
   all.b.seed = random_bits(seed, 1);
   all.x.seed = random_bits(seed, 2);
-  planted_operand(*this, all).data = data;
+  injected_operand(*this, all).data = data;
   return all;
 }
 

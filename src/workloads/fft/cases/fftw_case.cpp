@@ -40,8 +40,8 @@ class FftwCase final : public TransformCase {
  private:
   using Measured = MeasuredPlan<Real>;
 
-  [[nodiscard]] std::unique_ptr<Site> make_site(Stream /*stream*/) const override {
-    return std::make_unique<HostSite>();
+  [[nodiscard]] std::unique_ptr<Executor> make_site(Stream /*stream*/) const override {
+    return std::make_unique<HostExecutor>();
   }
 
   std::string id_;

@@ -7,7 +7,7 @@
 
 namespace gpuqual::fft {
 
-void HostSite::write(const Writing& pass) {
+void HostExecutor::write(const Writing& pass) {
   const auto run = [](const auto& one) {
     parallel_for(one.view.array.elements(), [&](std::uint64_t begin, std::uint64_t end) {
       for (auto index = begin; index < end; ++index) one(index);
@@ -16,7 +16,7 @@ void HostSite::write(const Writing& pass) {
   std::visit(run, pass);
 }
 
-Findings HostSite::read(const Reading& pass) {
+Findings HostExecutor::read(const Reading& pass) {
   Findings total;
   std::mutex merging;
   const auto run = [&](const auto& one) {
@@ -31,6 +31,8 @@ Findings HostSite::read(const Reading& pass) {
   return total;
 }
 
-std::unique_ptr<Buffer> HostSite::allocate(std::size_t bytes) { return std::make_unique<BlockBuffer>(space_, bytes); }
+std::unique_ptr<Buffer> HostExecutor::allocate(std::size_t bytes) {
+  return std::make_unique<BlockBuffer>(space_, bytes);
+}
 
 }  // namespace gpuqual::fft

@@ -5,7 +5,7 @@
 
 namespace gpuqual::fft {
 
-class HostSite final : public Site {
+class HostExecutor final : public Executor {
  public:
   void write(const Writing& pass) override;
   Findings read(const Reading& pass) override;

@@ -22,18 +22,18 @@ void TransformCase::allocate(Buffers& buffers) {
 }
 
 Verification TransformCase::verify(Seed seed, Stream stream) {
-  auto result = examiner(stream).verify(seed, output());
+  auto result = verifier(stream).verify(seed, output());
   if (transform_.layout && transform_.kind == Kind::c2r && !transform_.inplace) {
-    const bool kept = examiner(stream).input_gaps_written(input()) == 0;
+    const bool kept = verifier(stream).input_gaps_written(input()) == 0;
     result.observations[std::string(behaviour_prefix) + "input_gaps"] = kept ? "kept" : "overwritten";
   }
   return result;
 }
 
-Examiner& TransformCase::examiner(Stream stream) {
-  if (!site_) site_ = make_site(stream);
-  if (!examiner_) examiner_ = std::make_unique<Examiner>(transform_, *site_);
-  return *examiner_;
+Verifier& TransformCase::verifier(Stream stream) {
+  if (!executor_) executor_ = make_site(stream);
+  if (!verifier_) verifier_ = std::make_unique<Verifier>(transform_, *executor_);
+  return *verifier_;
 }
 
 }  // namespace gpuqual::fft

@@ -14,9 +14,9 @@ class TransformCase : public Case {
 
   [[nodiscard]] Description describe() const override { return description_; }
   void allocate(Buffers& buffers) override;
-  void fill(Seed seed, Stream stream) override { examiner(stream).fill(seed, input(), output()); }
+  void fill(Seed seed, Stream stream) override { verifier(stream).fill(seed, input(), output()); }
   Verification verify(Seed seed, Stream stream) override;
-  void release() override { examiner_.reset(); }
+  void release() override { verifier_.reset(); }
 
  protected:
   [[nodiscard]] const Transform& transform() const { return transform_; }
@@ -24,17 +24,17 @@ class TransformCase : public Case {
   [[nodiscard]] Buffer& input() const { return *input_; }
   [[nodiscard]] Buffer& output() const { return *output_; }
   [[nodiscard]] virtual Place place() const { return description_.on_gpu ? Place::device : Place::host; }
-  [[nodiscard]] virtual std::unique_ptr<Site> make_site(Stream stream) const = 0;
+  [[nodiscard]] virtual std::unique_ptr<Executor> make_site(Stream stream) const = 0;
 
  private:
-  Examiner& examiner(Stream stream);
+  Verifier& verifier(Stream stream);
 
   Transform transform_;
   Description description_;
   Buffer* input_ = nullptr;
   Buffer* output_ = nullptr;
-  std::unique_ptr<Site> site_;
-  std::unique_ptr<Examiner> examiner_;
+  std::unique_ptr<Executor> executor_;
+  std::unique_ptr<Verifier> verifier_;
 };
 
 }  // namespace gpuqual::fft

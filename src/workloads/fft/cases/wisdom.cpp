@@ -22,10 +22,10 @@ void publish(const std::filesystem::path& file, const std::string& text) {
 }
 
 std::string load_or_measure(const std::string& key, const std::function<std::string()>& measure) {
-  const std::filesystem::path folder = environment(cache_variable);
-  if (folder.empty()) return measure();
+  const std::filesystem::path directory = environment(cache_variable);
+  if (directory.empty()) return measure();
   // A file for each key, so that workers that run side by side never overwrite each other's results.
-  const auto file = folder / (replace_all(key, "/", "-") + ".wisdom");
+  const auto file = directory / (replace_all(key, "/", "-") + ".wisdom");
   auto wisdom = read_if_present(file);
   if (wisdom.empty()) {
     wisdom = measure();

@@ -20,7 +20,7 @@ struct Strip {
   std::uint64_t rows = 0;
 };
 
-/// A slab on the card, with the stream that carries strips to it and back.
+/// A slab on the GPU, with the stream that carries strips to it and back.
 class Lane {
  public:
   Lane(std::byte* slab, std::size_t slab_bytes) : slab_(slab), slab_bytes_(slab_bytes) {}

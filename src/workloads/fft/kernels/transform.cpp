@@ -21,7 +21,7 @@ HostArray host_array(void* address, const std::string& name) {
   require_array(address, name);
   cudaPointerAttributes attributes{};
   check(cudaPointerGetAttributes(&attributes, address), "asking where an array lies");
-  if (attributes.type == cudaMemoryTypeDevice) throw UsageError("the " + name + " must be on the host, not the card");
+  if (attributes.type == cudaMemoryTypeDevice) throw UsageError("the " + name + " must be on the host, not the GPU");
   return {.first = static_cast<std::byte*>(address), .pinned = attributes.type == cudaMemoryTypeHost};
 }
 
@@ -35,7 +35,7 @@ FftBatch batch_of(const Problem& problem, const Pass& pass) {
           .interleaved = pass.rows > 1};
 }
 
-/// The passes for one size of slab, and what they need of the card.
+/// The passes for one size of slab, and what they need of the GPU.
 struct Schedule {
   Schedule(const Problem& problem, std::size_t most_slab_bytes) : passes(passes_of(problem, most_slab_bytes)) {
     for (const auto& pass : passes) {

@@ -120,9 +120,9 @@ using Writing = std::variant<FillNoise, FillClosedForm, Pack, Erase>;
 using Reading = std::variant<Compare, CountWritten>;
 
 /// Runs passes where the arrays lie, in the order of the calls.
-class Site {
+class Executor {
  public:
-  virtual ~Site() = default;
+  virtual ~Executor() = default;
 
   /// May only enqueue.
   virtual void write(const Writing& pass) = 0;

@@ -29,7 +29,7 @@ Transform shared_form(const Transform& tested) {
 }
 
 /// The results for the latest problem, which the next case may have too, in another placement, layout or library.
-class Shelf {
+class ReferenceCache {
  public:
   /// Null if there is none.
   std::shared_ptr<Block> find(const Transform& problem, Seed seed) {
@@ -54,8 +54,8 @@ class Shelf {
   std::map<Seed, std::shared_ptr<Block>> results_;
 };
 
-Shelf& shelf() {
-  static Shelf one;
+ReferenceCache& shelf() {
+  static ReferenceCache one;
   return one;
 }
 

@@ -29,22 +29,22 @@ std::uint64_t packed_bytes(const Transform& transform) {
 
 }  // namespace
 
-Examiner::Examiner(Transform transform, Site& site) : transform_(std::move(transform)), site_(site) {}
+Verifier::Verifier(Transform transform, Executor& executor) : transform_(std::move(transform)), executor_(executor) {}
 
-void Examiner::fill(Seed seed, const Buffer& input, const Buffer& output, double scale) {
+void Verifier::fill(Seed seed, const Buffer& input, const Buffer& output, double scale) {
   if (transform_.layout) {
-    site_.write(Erase{.view = all_scalars(output), .blank = Blank::gap});
-    site_.write(Erase{.view = View(transform_, writable_side(), output.address()), .blank = Blank::poison});
+    executor_.write(Erase{.view = all_scalars(output), .blank = Blank::gap});
+    executor_.write(Erase{.view = View(transform_, writable_side(), output.address()), .blank = Blank::poison});
   }
   const View view(transform_, Side::input, input.address());
   if (transform_.method == Method::fftw) {
-    site_.write(FillNoise{.view = view, .input = Input(transform_, seed), .scale = scale});
+    executor_.write(FillNoise{.view = view, .input = Input(transform_, seed), .scale = scale});
   } else {
-    site_.write(FillClosedForm{.view = view, .form = ClosedForm(transform_, seed)});
+    executor_.write(FillClosedForm{.view = view, .form = ClosedForm(transform_, seed)});
   }
 }
 
-Verification Examiner::verify(Seed seed, const Buffer& output, double scale) {
+Verification Verifier::verify(Seed seed, const Buffer& output, double scale) {
   auto result =
       transform_.method == Method::fftw ? verify_by_fftw(seed, output, scale) : verify_by_closed_form(seed, output);
   if (!transform_.layout) return result;
@@ -55,35 +55,35 @@ Verification Examiner::verify(Seed seed, const Buffer& output, double scale) {
 }
 
 // In place, the spectrum takes all the room that the real array has.
-Side Examiner::writable_side() const {
+Side Verifier::writable_side() const {
   return transform_.inplace && transform_.kind == Kind::c2r ? Side::input : Side::output;
 }
 
-View Examiner::all_scalars(const Buffer& buffer) const {
+View Verifier::all_scalars(const Buffer& buffer) const {
   View whole(transform_, Side::output, buffer.address());
   whole.array = {.sizes = {1, 1, 1, buffer.size_bytes() / transform_.scalar_bytes()}, .steps = {.last = 1}};
   return whole;
 }
 
-std::uint64_t Examiner::gaps_written(Side side, const Buffer& buffer, Blank blank) {
+std::uint64_t Verifier::gaps_written(Side side, const Buffer& buffer, Blank blank) {
   return read(CountWritten{.view = all_scalars(buffer), .blank = blank}).written -
          read(CountWritten{.view = View(transform_, side, buffer.address()), .blank = blank}).written;
 }
 
-Verification Examiner::verify_by_fftw(Seed seed, const Buffer& output, double scale) {
+Verification Verifier::verify_by_fftw(Seed seed, const Buffer& output, double scale) {
   if (!needs_packing(transform_) && scale == 1) {
     if (!reference_) reference_ = make_reference(transform_);
     return reference_->verify(output, seed);
   }
-  const auto packed = site_.allocate(packed_bytes(transform_));
-  site_.write(Pack{.view = View(transform_, Side::output, output.address()),
-                   .packed = {packed->address(), packed_precision(transform_)},
-                   .scale = 1 / scale});
+  const auto packed = executor_.allocate(packed_bytes(transform_));
+  executor_.write(Pack{.view = View(transform_, Side::output, output.address()),
+                       .packed = {packed->address(), packed_precision(transform_)},
+                       .scale = 1 / scale});
   if (!packed_reference_) packed_reference_ = make_reference(transform_.plain());
   return packed_reference_->verify(*packed, seed);
 }
 
-Verification Examiner::verify_by_closed_form(Seed seed, const Buffer& output) {
+Verification Verifier::verify_by_closed_form(Seed seed, const Buffer& output) {
   Compare pass{.view = View(transform_, Side::output, output.address()), .form = ClosedForm(transform_, seed)};
   const auto error = read(pass).errors.norms(transform_.output().scalars());
   const auto limits = error_limits(transform_, transform_.precision != Precision::f64);
@@ -93,9 +93,9 @@ Verification Examiner::verify_by_closed_form(Seed seed, const Buffer& output) {
   });
 }
 
-// A pass that the card did not run would find no error.
-Findings Examiner::read(const Reading& pass) {
-  const auto findings = site_.read(pass);
+// A pass that the GPU did not run would find no error.
+Findings Verifier::read(const Reading& pass) {
+  const auto findings = executor_.read(pass);
   const auto elements = std::visit([](const auto& one) { return one.view.array.elements(); }, pass);
   if (findings.visited == elements) return findings;
   throw Error(fmt::format("checking reached {} of {} elements", findings.visited, elements));

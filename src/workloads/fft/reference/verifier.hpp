@@ -9,9 +9,9 @@ namespace gpuqual::fft {
 
 /// Sets the input of a transform and judges its output, in any layout and by either method. Both buffers must have been
 /// poisoned before the input is set.
-class Examiner {
+class Verifier {
  public:
-  Examiner(Transform transform, Site& site);
+  Verifier(Transform transform, Executor& executor);
 
   /// Also marks the gaps of the output. `scale` is a power of two that the input is multiplied by. Only FFTW's method
   /// takes one.
@@ -31,7 +31,7 @@ class Examiner {
   Findings read(const Reading& pass);
 
   Transform transform_;
-  Site& site_;
+  Executor& executor_;
   // Made by the first verify that needs them, so that timing alone never pays for one.
   std::unique_ptr<Reference> reference_;
   std::unique_ptr<Reference> packed_reference_;

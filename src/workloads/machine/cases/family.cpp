@@ -17,14 +17,14 @@ Description describe_work(std::uint64_t elements, std::uint64_t device_bytes) {
 }
 
 std::unique_ptr<Case> copy_case(CaseId& id, [[maybe_unused]] Route route) {
-  const bool within_card = route.from == route.to;
+  const bool within_gpu = route.from == route.to;
   // Far larger than any L2, and long enough that starting the copy does not count.
-  const auto bytes = id.count("bytes", std::uint64_t{within_card ? 1024U : 256U} << 20U);
+  const auto bytes = id.count("bytes", std::uint64_t{within_gpu ? 1024U : 256U} << 20U);
   if (bytes % word_bytes != 0) id.refuse("bytes must be a multiple of 8");
-  const auto device_bytes = within_card ? 2 * bytes : bytes;
+  const auto device_bytes = within_gpu ? 2 * bytes : bytes;
   auto description = describe_work(bytes / word_bytes, device_bytes);
   description.moved_bytes = device_bytes;
-  description.host_bytes = (within_card ? 0 : bytes) + std::min(bytes, chunk_bytes);
+  description.host_bytes = (within_gpu ? 0 : bytes) + std::min(bytes, chunk_bytes);
   if constexpr (has_cuda) return make_copy_case(description, route);
   return described_only(description);
 }

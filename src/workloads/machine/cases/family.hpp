@@ -4,7 +4,7 @@
 
 #include "gpuqual/workload.hpp"
 
-/// The ceilings of the card, to hold other cases against.
+/// The ceilings of the GPU, to hold other cases against.
 namespace gpuqual::machine {
 
 ///     machine/<copy|upload|download>[/bytes=N]

@@ -18,7 +18,7 @@ namespace {
 
 enum class Impl : std::uint8_t { rows, padded, fftw };
 
-/// cuFFT's tables on the card, and FFTW's with the threads' rows on the host.
+/// cuFFT's tables on the GPU, and FFTW's with the threads' rows on the host.
 constexpr std::uint64_t tables_bytes = std::uint64_t{64} << 20U;
 
 Projections read_projections(CaseId& id) {

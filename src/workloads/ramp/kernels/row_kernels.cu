@@ -97,7 +97,7 @@ __global__ void crop(Chunk chunk, Tiles tiles, const Real* padded, Real* rows) {
 
 template <class Real>
 cudaError_t compute_response(const Chunk& chunk, double scale, Real* response, cudaStream_t stream) {
-  // Small blocks spread the few threads over the whole card.
+  // Small blocks spread the few threads over the whole GPU.
   return launch(respond<Real>, blocks_covering(chunk.frequencies(), lanes), lanes, stream, chunk, chunk.frequencies(),
                 scale, response);
 }

@@ -55,7 +55,7 @@ void StoredCase::fill(Seed seed, Stream stream) {
 
 Verification StoredCase::verify(Seed seed, Stream /*stream*/) {
   const auto row = request().row();
-  Conveyor conveyor(problem(), scene(seed), request().outputs());
+  ChunkedVerifier conveyor(problem(), scene(seed), request().outputs());
   conveyor.carry(0, problem().points, [&](const Chunk& chunk) {
     read_rows(neighbours_, row.neighbours, chunk, chunk.rows.neighbours);
     read_rows(weights_, row.weights, chunk, chunk.rows.weights);

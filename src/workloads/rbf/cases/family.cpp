@@ -97,7 +97,7 @@ Description describe_work(const Request& request) {
           .elements = problem.points * static_cast<std::uint64_t>(problem.neighbours),
           .flops = nominal_flops(request),
           .moved_bytes = data_bytes(request),
-          .host_bytes = Scene::bytes_for(request.geometry) + Conveyor::bytes};
+          .host_bytes = Scene::bytes_for(request.geometry) + ChunkedVerifier::bytes};
 }
 
 Description describe_cpu(const Request& request) {

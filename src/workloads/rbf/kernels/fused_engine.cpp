@@ -15,22 +15,22 @@ double h100_ns_a_point(double k) { return 0.2 + 3e-3 * k * k + 2.5e-5 * k * k * 
 
 /// The fastest on an H100. The larger a factor, the fewer blocks fit on a multiprocessor, and the more warps each needs
 /// to keep it busy.
-TilePlan shape_of_block(const System& system, const Card& card) {
+TilePlan shape_of_block(const System& system, const GpuLimits& gpu) {
   constexpr std::array<std::pair<int, int>, 3> warps_up_to_tile_rows{{{1, 9}, {4, 14}, {6, 19}}};
   const int tile_rows = TileLayout(system, 1).tile_rows;
   const auto* found =
       std::ranges::find_if(warps_up_to_tile_rows, [&](auto entry) { return tile_rows <= entry.second; });
   TilePlan plan{.warps = found == warps_up_to_tile_rows.end() ? tile_size : found->first};
-  plan.on_chip = TileLayout(system, plan.warps).shared_bytes(true) <= card.shared_bytes_a_block;
+  plan.on_chip = TileLayout(system, plan.warps).shared_bytes(true) <= gpu.shared_bytes_a_block;
   return plan;
 }
 
-TilePlan plan_tiles(const Problem& problem, const Card& card, Workspace& workspace) {
+TilePlan plan_tiles(const Problem& problem, const GpuLimits& gpu, Workspace& workspace) {
   const System system(problem);
-  auto plan = shape_of_block(system, card);
+  auto plan = shape_of_block(system, gpu);
   int resident = 0;
-  check(prepare_tile_kernel(system, plan, card.shared_bytes_a_block, resident), "preparing the fused kernel");
-  plan.blocks = card.multiprocessors * static_cast<unsigned>(resident);
+  check(prepare_tile_kernel(system, plan, gpu.shared_bytes_a_block, resident), "preparing the fused kernel");
+  plan.blocks = gpu.multiprocessors * static_cast<unsigned>(resident);
   if (plan.on_chip) return plan;
   const auto doubles = static_cast<std::size_t>(TileLayout(system, plan.warps).factor_doubles);
   plan.blocks = static_cast<unsigned>(workspace.items_within(
@@ -42,13 +42,13 @@ TilePlan plan_tiles(const Problem& problem, const Card& card, Workspace& workspa
 class FusedEngine final : public Engine {
  public:
   FusedEngine(const Problem& problem, Workspace& workspace) {
-    const auto card = current_card();
-    points_a_launch_ = items_a_launch(card, h100_ns_a_point(problem.neighbours));
+    const auto gpu = current_gpu();
+    points_a_launch_ = items_a_launch(gpu, h100_ns_a_point(problem.neighbours));
     if (problem.neighbours <= register_kernel_max_neighbours) return;
-    tiles_ = plan_tiles(problem, card, workspace);
+    tiles_ = plan_tiles(problem, gpu, workspace);
     // A small budget leaves multiprocessors idle.
-    const auto busy = std::min(tiles_.blocks, card.multiprocessors);
-    points_a_launch_ = std::max<std::uint64_t>(points_a_launch_ * busy / card.multiprocessors, tiles_.blocks);
+    const auto busy = std::min(tiles_.blocks, gpu.multiprocessors);
+    points_a_launch_ = std::max<std::uint64_t>(points_a_launch_ * busy / gpu.multiprocessors, tiles_.blocks);
   }
 
   void solve(const Batch& batch, cudaStream_t stream) override {

@@ -18,12 +18,11 @@ double h100_ns_a_point(double order, bool cached) {
 class PivotedEngine final : public Engine {
  public:
   PivotedEngine(const Problem& problem, Workspace& workspace) {
-    const auto card = current_card();
+    const auto gpu = current_gpu();
     const int order = System(problem).order();
     const auto doubles = static_cast<std::size_t>(order) * static_cast<std::size_t>(order + 1);
     const auto bytes = doubles * sizeof(double);
-    auto wanted =
-        std::min(std::uint64_t{card.multiprocessors} * (order <= small_pivoted_order ? 8 : 2), problem.points);
+    auto wanted = std::min(std::uint64_t{gpu.multiprocessors} * (order <= small_pivoted_order ? 8 : 2), problem.points);
     // As a fallback it is nearly always idle, so it leaves most of the budget to the method.
     const bool is_fallback = problem.method != Method::pivoted;
     if (is_fallback) wanted = std::min(wanted, cached_bytes / bytes);
@@ -31,7 +30,7 @@ class PivotedEngine final : public Engine {
     plan_ = {.blocks = static_cast<unsigned>(blocks),
              .matrices = workspace.take<double>(doubles * blocks),
              .success = is_fallback ? Status::solved_again : Status::solved};
-    points_a_launch_ = blocks * items_a_launch(card, h100_ns_a_point(order, blocks * bytes <= cached_bytes));
+    points_a_launch_ = blocks * items_a_launch(gpu, h100_ns_a_point(order, blocks * bytes <= cached_bytes));
   }
 
   void solve(const Batch& batch, cudaStream_t stream) override {

@@ -40,7 +40,7 @@ void for_each_array(Tree& tree, SortSpace& space, auto&& array) {
 struct Search::State {
   explicit State(const Problem& problem)
       : k(problem.neighbours),
-        points_a_launch(items_a_launch(current_card(), h100_search_ns_a_point(k))),
+        points_a_launch(items_a_launch(current_gpu(), h100_search_ns_a_point(k))),
         workspace(problem.budget_bytes),
         tree(outline(problem)) {
     check(sort_temporary_bytes(tree.nodes.count, space.temporary_bytes), "sizing the sort of the nodes");

@@ -39,7 +39,7 @@ class VendorEngine : public Engine {
       : needs_(needs),
         workspace_(workspace),
         capacity_(workspace.items_within(1, needs.bytes(),
-                                         std::min(problem.points, items_a_launch(current_card(), needs.h100_ns())),
+                                         std::min(problem.points, items_a_launch(current_gpu(), needs.h100_ns())),
                                          "one point's matrix")),
         arrays_{.matrices = take_matrices(),
                 .sides = workspace.take<double>(side_count() * needs.side_doubles()),

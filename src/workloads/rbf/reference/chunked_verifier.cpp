@@ -22,10 +22,10 @@ RowBytes row_bytes(const Problem& problem, Outputs outputs) {
           .status = sizeof(Status)};
 }
 
-Conveyor::Conveyor(const Problem& problem, Scene& scene, Outputs outputs)
+ChunkedVerifier::ChunkedVerifier(const Problem& problem, Scene& scene, Outputs outputs)
     : problem_(problem), outputs_(outputs), judge_(problem, scene, outputs) {}
 
-Stencils Conveyor::rows_on(Tray& tray, std::uint64_t count) const {
+Stencils ChunkedVerifier::rows_on(HostChunk& tray, std::uint64_t count) const {
   const auto row = row_bytes(problem_, outputs_);
   return {.neighbours = room_for(count * row.neighbours, tray.neighbours),
           .weights = room_for(count * row.weights, tray.weights),
@@ -33,7 +33,7 @@ Stencils Conveyor::rows_on(Tray& tray, std::uint64_t count) const {
           .multipliers = room_for(count * row.multipliers, tray.multipliers)};
 }
 
-void Conveyor::carry(std::uint64_t first, std::uint64_t count, const Reader& read) {
+void ChunkedVerifier::carry(std::uint64_t first, std::uint64_t count, const Reader& read) {
   const auto piece = piece_bytes / row_bytes(problem_, outputs_).total();
   for (std::uint64_t done = 0; done < count; done += piece) {
     const auto rows = std::min(piece, count - done);
@@ -44,7 +44,7 @@ void Conveyor::carry(std::uint64_t first, std::uint64_t count, const Reader& rea
   }
 }
 
-Verification Conveyor::verdict() {
+Verification ChunkedVerifier::verdict() {
   if (judging_.valid()) judging_.get();
   return judge_.verdict();
 }

@@ -11,12 +11,12 @@
 namespace gpuqual::rbf::testbed {
 
 /// Brings stencils to a judge in pieces, reading each piece while the one before is judged.
-class Conveyor {
+class ChunkedVerifier {
  public:
   /// Fills the rows of a chunk, leaving out those that are null. It is called on the caller's thread.
   using Reader = std::function<void(const Chunk&)>;
 
-  Conveyor(const Problem& problem, Scene& scene, Outputs outputs);
+  ChunkedVerifier(const Problem& problem, Scene& scene, Outputs outputs);
 
   /// `read` is done with by the time that this returns.
   void carry(std::uint64_t first, std::uint64_t count, const Reader& read);
@@ -26,18 +26,18 @@ class Conveyor {
   static constexpr std::uint64_t bytes = 2 * piece_bytes;
 
  private:
-  struct Tray {
+  struct HostChunk {
     std::vector<std::int32_t> neighbours;
     std::vector<double> weights, multipliers;
     std::vector<Status> status;
   };
 
-  Stencils rows_on(Tray& tray, std::uint64_t count) const;
+  Stencils rows_on(HostChunk& tray, std::uint64_t count) const;
 
   Problem problem_;
   Outputs outputs_;
   Judge judge_;
-  std::array<Tray, 2> trays_;
+  std::array<HostChunk, 2> trays_;
   std::size_t turn_ = 0;
   std::future<void> judging_;  // Last, so that an exception waits for it before the rest is destroyed.
 };

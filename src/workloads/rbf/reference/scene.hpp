@@ -10,7 +10,7 @@
 
 namespace gpuqual::rbf::testbed {
 
-/// Arrays cross between the host and the card in pieces of about this size.
+/// Arrays cross between the host and the GPU in pieces of about this size.
 inline constexpr std::uint64_t piece_bytes = std::uint64_t{32} << 20U;
 
 /// The inputs of one seed. It keeps the nodes, and makes each point anew, since there can be billions.

@@ -24,7 +24,7 @@ bool is_large(std::span<const Real> weights, std::span<const Real> multipliers) 
 
 }  // namespace
 
-Examiner::Examiner(const Examination& examination, const Chunk& chunk)
+Verifier::Verifier(const Examination& examination, const Chunk& chunk)
     : exam_(examination),
       chunk_(chunk),
       k_(static_cast<std::size_t>(examination.problem.neighbours)),
@@ -34,7 +34,7 @@ Examiner::Examiner(const Examination& examination, const Chunk& chunk)
   for (auto& answer : batch_) answer.nodes.resize(k_);
 }
 
-Findings Examiner::examine(std::uint64_t begin, std::uint64_t end) {
+Findings Verifier::examine(std::uint64_t begin, std::uint64_t end) {
   findings_ = {};
   std::size_t loaded = 0;
   for (auto row = begin; row < end; ++row) {
@@ -51,7 +51,7 @@ Findings Examiner::examine(std::uint64_t begin, std::uint64_t end) {
 }
 
 /// Returns whether the row names nodes at all, so that its weights can be judged.
-bool Examiner::examine_neighbours(std::uint64_t row, Answer& answer) {
+bool Verifier::examine_neighbours(std::uint64_t row, Answer& answer) {
   const auto& nodes = exam_.scene->nodes();
   const std::span<const std::int32_t> indices(chunk_.rows.neighbours + row * k_, k_);
   answer.index = chunk_.first + row;
@@ -63,7 +63,7 @@ bool Examiner::examine_neighbours(std::uint64_t row, Answer& answer) {
 }
 
 /// k nodes in strict order, of which the last is the k-th of all, are the first k.
-bool Examiner::are_nearest(const Answer& answer, std::span<const std::int32_t> indices) const {
+bool Verifier::are_nearest(const Answer& answer, std::span<const std::int32_t> indices) const {
   Neighbour last{.squared_distance = -1};
   for (std::size_t j = 0; j < k_; ++j) {
     const Neighbour next{.squared_distance = squared_distance(answer.nodes[j], answer.point), .index = indices[j]};
@@ -73,7 +73,7 @@ bool Examiner::are_nearest(const Answer& answer, std::span<const std::int32_t> i
   return exam_.tree->rank(answer.point, last) == k_;
 }
 
-void Examiner::examine_batch(std::size_t count) {
+void Verifier::examine_batch(std::size_t count) {
   const auto residuals = meter_.measure();
   for (std::size_t lane = 0; lane < count; ++lane) {
     const auto& answer = batch_[lane];
@@ -87,13 +87,13 @@ void Examiner::examine_batch(std::size_t count) {
   }
 }
 
-void Examiner::examine_singular(const Answer& answer, const Residuals& residuals) {
+void Verifier::examine_singular(const Answer& answer, const Residuals& residuals) {
   findings_.singular.add(answer.index);
   if (!std::ranges::all_of(answer.weights, is_written_nan)) findings_.singular_not_nan.add(answer.index);
   if (!may_be_singular(answer, residuals)) findings_.false_singular.add(answer.index);
 }
 
-bool Examiner::may_be_singular(const Answer& answer, const Residuals& residuals) {
+bool Verifier::may_be_singular(const Answer& answer, const Residuals& residuals) {
   if (residuals.closest_pair <= limits::indistinct * exam_.problem.shape) return true;
   if (exam_.problem.polynomial != Polynomial::linear) return false;
   const double spread = thickness(answer.point, answer.nodes, exam_.scene->nodes().dimensions);
@@ -104,7 +104,7 @@ bool Examiner::may_be_singular(const Answer& answer, const Residuals& residuals)
   return is_large(solution.first(k_), solution.subspan(k_));
 }
 
-void Examiner::examine_solution(const Answer& answer, const Residuals& residuals) {
+void Verifier::examine_solution(const Answer& answer, const Residuals& residuals) {
   const auto index = answer.index;
   const bool again = answer.status == Status::solved_again;
   const bool inverts = exam_.problem.method == Method::inverse;
@@ -134,7 +134,7 @@ void Examiner::examine_solution(const Answer& answer, const Residuals& residuals
 }
 
 /// The norms of the error and of the reference.
-std::pair<double, double> Examiner::compare_with_reference(const Answer& answer) {
+std::pair<double, double> Verifier::compare_with_reference(const Answer& answer) {
   const auto exact = reference_.solve();
   long double error = 0;
   long double size = 0;

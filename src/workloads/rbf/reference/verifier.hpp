@@ -35,9 +35,9 @@ struct Chunk {
 };
 
 /// One thread's share of judging.
-class Examiner {
+class Verifier {
  public:
-  Examiner(const Examination& examination, const Chunk& chunk);
+  Verifier(const Examination& examination, const Chunk& chunk);
 
   /// Judges the chunk's rows from `begin` up to `end`.
   Findings examine(std::uint64_t begin, std::uint64_t end);

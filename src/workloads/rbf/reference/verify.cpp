@@ -63,7 +63,7 @@ void Judge::examine(const Chunk& chunk) {
   exam_.examines_retries = findings_.needless_retries.points == 0 && retried_share() <= limits::retried_share;
   std::mutex merging;
   parallel_for(chunk.count, cost_of_a_point(exam_), [&](std::uint64_t begin, std::uint64_t end) {
-    const auto found = Examiner(exam_, chunk).examine(begin, end);
+    const auto found = Verifier(exam_, chunk).examine(begin, end);
     const std::scoped_lock lock(merging);
     findings_.merge(found);
   });

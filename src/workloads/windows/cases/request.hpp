@@ -34,7 +34,7 @@ struct Request {
   }
   /// At least what `cufft` holds for each window of a chunk: one plane, and the half spectra from both images.
   [[nodiscard]] std::uint64_t chunk_bytes_a_window() const;
-  /// How many times, at most, the host has to start more work on the card.
+  /// How many times, at most, the host has to start more work on the GPU.
   [[nodiscard]] std::uint64_t steps() const;
 };
 

@@ -9,7 +9,7 @@
 
 namespace gpuqual::windows {
 
-/// What an Extractor and a Correlator share: a valid problem, made ready on the card.
+/// What an Extractor and a Correlator share: a valid problem, made ready on the GPU.
 struct Cutter {
   explicit Cutter(const Problem& given);
 

@@ -16,7 +16,7 @@ struct Layout {
   Size grid;
   Outside outside = Outside::zero;
   bool remove_mean = false;
-  const void* taper = nullptr;  ///< `taper_table` on the card in the problem's precision, or null.
+  const void* taper = nullptr;  ///< `taper_table` on the GPU in the problem's precision, or null.
 };
 
 inline std::uint64_t usual_count_of(const Problem& problem) {

@@ -27,9 +27,9 @@ enum class Defect : std::uint8_t {
 };
 
 /// Plain f32 extraction on the host, written like a kernel with a thread for each pixel, and with one defect.
-class Planted final : public ImageCase {
+class Injected final : public ImageCase {
  public:
-  Planted(const Request& request, const Description& description, Defect defect)
+  Injected(const Request& request, const Description& description, Defect defect)
       : ImageCase(request, description), defect_(defect) {}
 
   void launch(Stream /*stream*/) override {
@@ -71,7 +71,7 @@ class Planted final : public ImageCase {
 
 CheckResult run(Defect defect, const std::string& id) {
   const auto description = describe(id + "/impl=cpu");
-  return check({.description = description, .work = std::make_unique<Planted>(request_of(id), description, defect)});
+  return check({.description = description, .work = std::make_unique<Injected>(request_of(id), description, defect)});
 }
 
 bool runs_on_gpu(const std::string& suite, const std::string& id) {

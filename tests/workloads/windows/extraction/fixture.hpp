@@ -32,8 +32,8 @@ inline Request request_of(const std::string& id) {
 }
 
 inline CheckResult check(NewCase made) {
-  Rig rig;
-  return check_case(rig, std::move(made));
+  WorkerContext context;
+  return check_case(context, std::move(made));
 }
 
 inline Metrics failures(const std::vector<Check>& checks) {

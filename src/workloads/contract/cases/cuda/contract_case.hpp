@@ -8,6 +8,7 @@
 
 namespace gpuqual::contract {
 
-std::unique_ptr<Case> make_contract_case(const Order& order, const Description& description, const std::string& id);
+std::unique_ptr<Case> make_contract_case(const ContractParams& params, const Description& description,
+                                         const std::string& id);
 
 }  // namespace gpuqual::contract

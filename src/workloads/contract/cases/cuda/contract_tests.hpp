@@ -5,29 +5,29 @@
 // Each runs one trial. docs/contract.md says what they are for.
 namespace gpuqual::contract {
 
-void try_leak(Bench& bench);
-void try_exhaust(Bench& bench);
+void try_leak(TestContext& context);
+void try_exhaust(TestContext& context);
 
-void try_neighbours(Bench& bench);
-void try_repeat(Bench& bench);
-void try_shared_work(Bench& bench);
-void try_planning(Bench& bench);
-void try_callback(Bench& bench);
+void try_neighbours(TestContext& context);
+void try_repeat(TestContext& context);
+void try_shared_work(TestContext& context);
+void try_planning(TestContext& context);
+void try_callback(TestContext& context);
 
-void try_overflow(Bench& bench);
-void try_invalid(Bench& bench);
-void try_offset(Bench& bench);
-void try_misaligned(Bench& bench);
-void try_work_alignment(Bench& bench);
+void try_overflow(TestContext& context);
+void try_invalid(TestContext& context);
+void try_offset(TestContext& context);
+void try_misaligned(TestContext& context);
+void try_work_alignment(TestContext& context);
 
-void try_new_thread(Bench& bench);
-void try_threads(Bench& bench);
-void try_context(Bench& bench);
-void try_stream(Bench& bench);
+void try_new_thread(TestContext& context);
+void try_threads(TestContext& context);
+void try_context(TestContext& context);
+void try_stream(TestContext& context);
 
-void try_input(Bench& bench);
-void try_hermitian(Bench& bench);
-void try_nan(Bench& bench);
-void try_subnormal(Bench& bench);
+void try_input(TestContext& context);
+void try_hermitian(TestContext& context);
+void try_nan(TestContext& context);
+void try_subnormal(TestContext& context);
 
 }  // namespace gpuqual::contract

@@ -13,7 +13,7 @@ namespace gpuqual::contract {
 namespace {
 
 struct Use {
-  double card_bytes = 0;
+  double gpu_bytes = 0;
   double heap_bytes = 0;
 };
 
@@ -34,18 +34,18 @@ double heap_bytes_now() {
 }
 
 Use use_now() {
-  wait_for_card();
+  wait_for_gpu();
   std::size_t free = 0;
   std::size_t total = 0;
   check(cudaMemGetInfo(&free, &total), "asking how much memory is free");
-  return {.card_bytes = static_cast<double>(total - free), .heap_bytes = heap_bytes_now()};
+  return {.gpu_bytes = static_cast<double>(total - free), .heap_bytes = heap_bytes_now()};
 }
 
-bool cycle(Bench& bench, std::uint64_t count) {
+bool cycle(TestContext& context, std::uint64_t count) {
   for (std::uint64_t done = 0; done < count; ++done) {
-    const auto plan = bench.plan(bench.order.transform);
-    if (!plan || !bench.succeeds(bench.specimen.execute(*plan), "executing")) return false;
-    wait_for_card();
+    const auto plan = context.plan(context.params.transform);
+    if (!plan || !context.succeeds(context.specimen.execute(*plan), "executing")) return false;
+    wait_for_gpu();
   }
   return true;
 }
@@ -59,7 +59,7 @@ std::vector<Block> take_all_memory() {
       held.emplace_back(static_cast<std::byte*>(address), [](std::byte* block) { cudaFree(block); });
       continue;
     }
-    if (status != cudaErrorMemoryAllocation) check(status, "filling the card");
+    if (status != cudaErrorMemoryAllocation) check(status, "filling the GPU");
     cudaGetLastError();
     bytes /= 2;
   }
@@ -69,41 +69,41 @@ std::vector<Block> take_all_memory() {
 }  // namespace
 
 // A cache that fills, or a pool that takes one more granule, grows in one half. A leak grows in both.
-void try_leak(Bench& bench) {
+void try_leak(TestContext& context) {
   // Less than any table or kernel of a plan.
   constexpr double heap_bytes_a_cycle = 1024;
-  const auto half = (bench.order.cycles + 1) / 2;
-  if (!cycle(bench, 2)) return;
+  const auto half = (context.params.cycles + 1) / 2;
+  if (!cycle(context, 2)) return;
   const auto start = use_now();
-  if (!cycle(bench, half)) return;
+  if (!cycle(context, half)) return;
   const auto middle = use_now();
-  if (!cycle(bench, half)) return;
+  if (!cycle(context, half)) return;
   const auto end = use_now();
 
   const auto judge = [&](const char* metric, double Use::* bytes, double limit, const char* place) {
     const double growth = std::max(0.0, std::min(middle.*bytes - start.*bytes, end.*bytes - middle.*bytes));
     // Only the excess is recorded, or a comparison would take noise within the limit for a growing error.
-    bench.minutes.expect_none(metric, std::max(0.0, growth - limit),
-                              fmt::format("every {} plans left {} more in use on the {}", half,
-                                          format_bytes(static_cast<std::uint64_t>(growth)), place));
+    context.collector.expect_none(metric, std::max(0.0, growth - limit),
+                                  fmt::format("every {} plans left {} more in use on the {}", half,
+                                              format_bytes(static_cast<std::uint64_t>(growth)), place));
   };
-  judge("card_growth", &Use::card_bytes, granule_bytes / 2.0, "card");
+  judge("card_growth", &Use::gpu_bytes, granule_bytes / 2.0, "GPU");
   judge("heap_growth", &Use::heap_bytes, heap_bytes_a_cycle * static_cast<double>(half), "host");
-  bench.run(bench.specimen, "after many plans");
+  context.run(context.specimen, "after many plans");
 }
 
-void try_exhaust(Bench& bench) {
+void try_exhaust(TestContext& context) {
   // The library has not seen this one, so it must load code for it as well.
-  Specimen unseen(longer(bench.order.transform), bench.site);
+  TransformBuffers unseen(longer(context.params.transform), context.executor);
   {
     const auto held = take_all_memory();
-    fft::CufftPlan same({.transform = bench.order.transform});
-    bench.minutes.observe("plan_on_full_card", same.make() == CUFFT_SUCCESS ? "made" : "refused");
+    fft::CufftPlan same({.transform = context.params.transform});
+    context.collector.observe("plan_on_full_card", same.make() == CUFFT_SUCCESS ? "made" : "refused");
     fft::CufftPlan other({.transform = unseen.transform()});
-    bench.minutes.observe("new_plan_on_full_card", other.make() == CUFFT_SUCCESS ? "made" : "refused");
+    context.collector.observe("new_plan_on_full_card", other.make() == CUFFT_SUCCESS ? "made" : "refused");
   }
-  bench.run(bench.specimen, "after memory had run out");
-  bench.run(unseen, "for a length first planned while memory had run out");
+  context.run(context.specimen, "after memory had run out");
+  context.run(unseen, "for a length first planned while memory had run out");
 }
 
 }  // namespace gpuqual::contract

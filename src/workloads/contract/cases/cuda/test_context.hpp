@@ -13,18 +13,18 @@
 
 namespace gpuqual::contract {
 
-/// Poisoned, and starting that many bytes past an aligned address. Throws CardRefusal.
-std::unique_ptr<GuardedBuffer> guarded(fft::DeviceSite& site, const char* name, Role role, std::size_t bytes,
+/// Poisoned, and starting that many bytes past an aligned address. Throws GpuOutOfMemory.
+std::unique_ptr<GuardedBuffer> guarded(fft::DeviceExecutor& executor, const char* name, Role role, std::size_t bytes,
                                        std::size_t shift_bytes = 0);
 
 /// The arrays of one transform, to be set and judged any number of times.
-class Specimen {
+class TransformBuffers {
  public:
   /// In the buffers of the case.
-  Specimen(const fft::Transform& transform, fft::DeviceSite& site, Buffer& input, Buffer& output);
+  TransformBuffers(const fft::Transform& transform, fft::DeviceExecutor& executor, Buffer& input, Buffer& output);
   /// In buffers of its own, each starting that many bytes past an aligned address.
-  Specimen(const fft::Transform& transform, fft::DeviceSite& site, std::size_t input_shift = 0,
-           std::size_t output_shift = 0);
+  TransformBuffers(const fft::Transform& transform, fft::DeviceExecutor& executor, std::size_t input_shift = 0,
+                   std::size_t output_shift = 0);
 
   [[nodiscard]] const fft::Transform& transform() const { return transform_; }
   [[nodiscard]] Buffer& input() const { return *input_; }
@@ -37,7 +37,7 @@ class Specimen {
   /// Both, and waits.
   void prepare(Seed seed, double scale = 1);
   [[nodiscard]] cufftResult execute(const fft::CufftPlan& plan) const;
-  /// Waits for the card, and holds the output against the latest input. Also checks the guard bands of buffers of its
+  /// Waits for the GPU, and holds the output against the latest input. Also checks the guard bands of buffers of its
   /// own, and that an input which `prepare` set has survived, where cuFFT promises that.
   Verification verify();
   /// Whether the input is as `prepare` left it.
@@ -47,8 +47,8 @@ class Specimen {
   [[nodiscard]] std::uint64_t hash_input() const;
 
   fft::Transform transform_;
-  fft::DeviceSite& site_;
-  fft::Examiner examiner_;
+  fft::DeviceExecutor& executor_;
+  fft::Verifier verifier_;
   std::unique_ptr<GuardedBuffer> own_input_;
   std::unique_ptr<GuardedBuffer> own_output_;
   Buffer* input_;
@@ -59,28 +59,28 @@ class Specimen {
 };
 
 /// What a trial works with.
-struct Bench {
-  const Order& order;
-  fft::DeviceSite& site;
-  Specimen& specimen;  ///< In the buffers of the case.
-  Minutes& minutes;
+struct TestContext {
+  const ContractParams& params;
+  fft::DeviceExecutor& executor;
+  TransformBuffers& specimen;  ///< In the buffers of the case.
+  CheckCollector& collector;
   Seed seed;
 
   /// A different one at each call.
   Seed next_seed() { return seed = random_bits(seed, 0); }
 
   /// A call that must succeed. A failure is a check named after the status, so that a known issue can list it.
-  /// A lack of memory throws CardRefusal instead, unless the trial caused it.
+  /// A lack of memory throws GpuOutOfMemory instead, unless the trial caused it.
   bool succeeds(cufftResult status, std::string_view doing);
   /// Null if it could not be made, which is then in the minutes.
   std::unique_ptr<fft::CufftPlan> plan(const fft::Transform& transform, const fft::Calling& calling = {});
   /// Executes a plan on new data, and puts the judgement of its output in the minutes.
-  void run(const fft::CufftPlan& plan, Specimen& arrays, std::string_view when);
+  void run(const fft::CufftPlan& plan, TransformBuffers& arrays, std::string_view when);
   /// The same with a new plan.
-  void run(Specimen& arrays, std::string_view when);
+  void run(TransformBuffers& arrays, std::string_view when);
 };
 
-/// For all work on the card. Throws Error if any has failed.
-void wait_for_card();
+/// For all work on the GPU. Throws Error if any has failed.
+void wait_for_gpu();
 
 }  // namespace gpuqual::contract

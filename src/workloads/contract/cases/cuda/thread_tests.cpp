@@ -38,7 +38,7 @@ Surroundings surroundings() {
 }
 
 /// Plans and executes in a stream of the thread's own. Returns the first status that is no success.
-cufftResult transform_alone(const Specimen& arrays, int device, std::latch& start) {
+cufftResult transform_alone(const TransformBuffers& arrays, int device, std::latch& start) {
   start.arrive_and_wait();
   check(cudaSetDevice(device), "choosing the device on a thread");
   const auto stream = make_stream(cudaStreamNonBlocking);
@@ -52,24 +52,25 @@ cufftResult transform_alone(const Specimen& arrays, int device, std::latch& star
 
 }  // namespace
 
-void try_new_thread(Bench& bench) {
+void try_new_thread(TestContext& context) {
   constexpr std::string_view when = "as a new thread's first CUDA call";
-  const auto plan = bench.plan(bench.order.transform);
+  const auto plan = context.plan(context.params.transform);
   if (!plan) return;
-  bench.specimen.prepare(bench.next_seed());
-  const auto status = std::async(std::launch::async, [&] { return bench.specimen.execute(*plan); }).get();
-  if (bench.succeeds(status, fmt::format("executing {}", when)))
-    bench.minutes.add_output(bench.specimen.verify(), when);
+  context.specimen.prepare(context.next_seed());
+  const auto status = std::async(std::launch::async, [&] { return context.specimen.execute(*plan); }).get();
+  if (context.succeeds(status, fmt::format("executing {}", when)))
+    context.collector.add_output(context.specimen.verify(), when);
 }
 
-void try_threads(Bench& bench) {
+void try_threads(TestContext& context) {
   constexpr int rounds = 2;
-  std::deque<Specimen> specimens;
+  std::deque<TransformBuffers> specimens;
   for (int thread = 0; thread < trial_threads; ++thread) {
-    specimens.emplace_back(thread % 2 == 0 ? bench.order.transform : longer(bench.order.transform), bench.site);
+    specimens.emplace_back(thread % 2 == 0 ? context.params.transform : longer(context.params.transform),
+                           context.executor);
   }
   for (int round = 0; round < rounds; ++round) {
-    for (auto& arrays : specimens) arrays.prepare(bench.next_seed());
+    for (auto& arrays : specimens) arrays.prepare(context.next_seed());
     std::latch start(trial_threads);
     std::array<std::future<cufftResult>, trial_threads> threads;
     for (std::size_t index = 0; index < threads.size(); ++index) {
@@ -78,51 +79,51 @@ void try_threads(Bench& bench) {
     }
     for (const auto& thread : threads) thread.wait();
     for (std::size_t index = 0; index < threads.size(); ++index) {
-      if (!bench.succeeds(threads[index].get(), "planning or executing beside other threads")) continue;
-      bench.minutes.add_output(specimens[index].verify(), "beside other threads");
+      if (!context.succeeds(threads[index].get(), "planning or executing beside other threads")) continue;
+      context.collector.add_output(specimens[index].verify(), "beside other threads");
     }
   }
 }
 
-void try_context(Bench& bench) {
-  bench.specimen.prepare(bench.next_seed());
+void try_context(TestContext& context) {
+  context.specimen.prepare(context.next_seed());
   // The case has planned once already, and a mode that the library set then would not change again.
   std::fesetround(FE_TONEAREST);
   fedisableexcept(FE_ALL_EXCEPT);
   const auto before = surroundings();
   const auto unchanged_by = [&](std::string_view step) {
-    bench.minutes.expect_none("state_changed", surroundings() == before ? 0 : 1,
-                              fmt::format("{} changed the thread's device, context or floating-point modes", step));
+    context.collector.expect_none("state_changed", surroundings() == before ? 0 : 1,
+                                  fmt::format("{} changed the thread's device, context or floating-point modes", step));
   };
-  auto plan = bench.plan(bench.order.transform);
+  auto plan = context.plan(context.params.transform);
   unchanged_by("planning");
-  if (!plan || !bench.succeeds(bench.specimen.execute(*plan), "executing")) return;
+  if (!plan || !context.succeeds(context.specimen.execute(*plan), "executing")) return;
   unchanged_by("executing");
-  wait_for_card();
+  wait_for_gpu();
   plan.reset();
   unchanged_by("destroying the plan");
-  bench.minutes.add_output(bench.specimen.verify(), "after its plan was destroyed");
+  context.collector.add_output(context.specimen.verify(), "after its plan was destroyed");
 }
 
 // The input arrives late in the stream, so a kernel that the library put in another one would read poison.
-void try_stream(Bench& bench) {
+void try_stream(TestContext& context) {
   constexpr std::uint64_t delay_ns = 10'000'000;
   const auto stream = make_stream(cudaStreamNonBlocking);
-  fft::DeviceSite site(stream.get());
-  Specimen arrays(bench.order.transform, site, bench.specimen.input(), bench.specimen.output());
-  const auto plan = bench.plan(bench.order.transform);
-  if (!plan || !bench.succeeds(plan->set_stream(stream.get()), "setting the stream")) return;
+  fft::DeviceExecutor executor(stream.get());
+  TransformBuffers arrays(context.params.transform, executor, context.specimen.input(), context.specimen.output());
+  const auto plan = context.plan(context.params.transform);
+  if (!plan || !context.succeeds(plan->set_stream(stream.get()), "setting the stream")) return;
   // The first execution may load code, which waits for every stream.
-  bench.run(*plan, arrays, "in a stream of its own");
+  context.run(*plan, arrays, "in a stream of its own");
 
-  const auto gate = site.space().allocate(sizeof(Gate));
-  site.space().paint({gate.get(), sizeof(Gate)}, {});
+  const auto gate = executor.space().allocate(sizeof(Gate));
+  executor.space().paint({gate.get(), sizeof(Gate)}, {});
   arrays.poison();
   check(wait_at_gate(block_as<Gate>(gate), delay_ns, stream.get()), "delaying a stream");
-  arrays.fill(bench.next_seed());
-  const bool executed = bench.succeeds(arrays.execute(*plan), "executing in a busy stream");
-  wait_for_card();
-  if (executed) bench.minutes.add_output(arrays.verify(), "in a stream that was still busy with the input");
+  arrays.fill(context.next_seed());
+  const bool executed = context.succeeds(arrays.execute(*plan), "executing in a busy stream");
+  wait_for_gpu();
+  if (executed) context.collector.add_output(arrays.verify(), "in a stream that was still busy with the input");
 }
 
 }  // namespace gpuqual::contract

@@ -12,7 +12,7 @@
 namespace gpuqual::contract {
 namespace {
 
-void set_input_scalar(const Specimen& arrays, std::uint64_t offset, double value) {
+void set_input_scalar(const TransformBuffers& arrays, std::uint64_t offset, double value) {
   const auto bytes = arrays.transform().scalar_bytes();
   double storage = 0;
   fft::Scalars{.address = &storage, .precision = arrays.transform().precision}.store(0, value);
@@ -20,8 +20,8 @@ void set_input_scalar(const Specimen& arrays, std::uint64_t offset, double value
 }
 
 /// How many elements of each member of the output have a scalar for which `holds` does.
-std::vector<std::uint64_t> count_by_member(const Specimen& arrays, const std::function<bool(double)>& holds) {
-  wait_for_card();
+std::vector<std::uint64_t> count_by_member(const TransformBuffers& arrays, const std::function<bool(double)>& holds) {
+  wait_for_gpu();
   std::vector<std::byte> copy(arrays.output().size_bytes());
   arrays.output().read(0, copy);
   const fft::View view(arrays.transform(), fft::Side::output, copy.data());
@@ -45,69 +45,69 @@ bool is_not_finite(double value) { return !std::isfinite(value); }
 }  // namespace
 
 // Every other kind is held to its promise, and this says what c2r does without one.
-void try_input(Bench& bench) {
-  bench.run(bench.specimen, "with a new plan");
-  if (bench.order.transform.kind != fft::Kind::c2r) return;
-  bench.minutes.observe("input", bench.specimen.input_survived() ? "kept" : "overwritten");
+void try_input(TestContext& context) {
+  context.run(context.specimen, "with a new plan");
+  if (context.params.transform.kind != fft::Kind::c2r) return;
+  context.collector.observe("input", context.specimen.input_survived() ? "kept" : "overwritten");
 }
 
-void try_hermitian(Bench& bench) {
-  const auto plan = bench.plan(bench.order.transform);
+void try_hermitian(TestContext& context) {
+  const auto plan = context.plan(context.params.transform);
   if (!plan) return;
-  const auto length = bench.order.transform.shape.back();
+  const auto length = context.params.transform.shape.back();
   for (const auto& [name, bin] :
        {std::pair("imaginary_first_bin", std::uint64_t{0}), std::pair("imaginary_last_bin", length / 2)}) {
     if (bin != 0 && length % 2 != 0) continue;
-    bench.specimen.prepare(bench.next_seed());
-    set_input_scalar(bench.specimen, 2 * bin + 1, 100);
-    if (!bench.succeeds(bench.specimen.execute(*plan), "executing")) return;
-    const bool ignored = std::ranges::all_of(bench.specimen.verify().checks, passes);
-    bench.minutes.observe(name, ignored ? "ignored" : "leaks into the result");
+    context.specimen.prepare(context.next_seed());
+    set_input_scalar(context.specimen, 2 * bin + 1, 100);
+    if (!context.succeeds(context.specimen.execute(*plan), "executing")) return;
+    const bool ignored = std::ranges::all_of(context.specimen.verify().checks, passes);
+    context.collector.observe(name, ignored ? "ignored" : "leaks into the result");
   }
-  bench.run(*plan, bench.specimen, "after input that was not Hermitian");
+  context.run(*plan, context.specimen, "after input that was not Hermitian");
 }
 
 // The first scalar of a member is a term of each of its outputs.
-void try_nan(Bench& bench) {
-  const auto& transform = bench.order.transform;
-  const auto plan = bench.plan(transform);
+void try_nan(TestContext& context) {
+  const auto& transform = context.params.transform;
+  const auto plan = context.plan(transform);
   if (!plan) return;
   const auto member = transform.batch / 2;
   const auto input = transform.array(fft::Side::input);
   const auto elements = transform.array(fft::Side::output).elements() / transform.batch;
   for (const auto& [name, value] :
        {std::pair("nan", std::numeric_limits<double>::quiet_NaN()), std::pair("infinity", HUGE_VAL)}) {
-    bench.specimen.prepare(bench.next_seed());
-    set_input_scalar(bench.specimen, member * input.steps.member * input.components, value);
-    if (!bench.succeeds(bench.specimen.execute(*plan), "executing")) return;
-    auto counts = count_by_member(bench.specimen, is_not_finite);
+    context.specimen.prepare(context.next_seed());
+    set_input_scalar(context.specimen, member * input.steps.member * input.components, value);
+    if (!context.succeeds(context.specimen.execute(*plan), "executing")) return;
+    auto counts = count_by_member(context.specimen, is_not_finite);
     const auto lost = elements - std::exchange(counts[member], 0);
-    bench.minutes.expect_none("nan_lost", static_cast<double>(lost),
-                              fmt::format("{} outputs of an input with {} are finite", lost, name));
-    bench.minutes.observe(fmt::format("other_members_with_{}", name), std::to_string(members_with_any(counts)));
+    context.collector.expect_none("nan_lost", static_cast<double>(lost),
+                                  fmt::format("{} outputs of an input with {} are finite", lost, name));
+    context.collector.observe(fmt::format("other_members_with_{}", name), std::to_string(members_with_any(counts)));
   }
-  bench.run(*plan, bench.specimen, "after input with NaN");
+  context.run(*plan, context.specimen, "after input with NaN");
 }
 
-void try_subnormal(Bench& bench) {
-  const auto plan = bench.plan(bench.order.transform);
+void try_subnormal(TestContext& context) {
+  const auto plan = context.plan(context.params.transform);
   if (!plan) return;
-  const bool single = bench.order.transform.precision == fft::Precision::f32;
+  const bool single = context.params.transform.precision == fft::Precision::f32;
   const int least = single ? std::numeric_limits<float>::min_exponent : std::numeric_limits<double>::min_exponent;
   const auto execute = [&](int exponent) {
-    bench.specimen.prepare(bench.next_seed(), std::ldexp(1.0, exponent));
-    return bench.succeeds(bench.specimen.execute(*plan), "executing");
+    context.specimen.prepare(context.next_seed(), std::ldexp(1.0, exponent));
+    return context.succeeds(context.specimen.execute(*plan), "executing");
   };
   // Near both ends of the normal range, with room for the sums and for the digits, a transform is as good as at 1.
   for (const int exponent : {least * 3 / 5, -least * 3 / 5}) {
     if (execute(exponent))
-      bench.minutes.add_output(bench.specimen.verify(), fmt::format("with input times 2^{}", exponent));
+      context.collector.add_output(context.specimen.verify(), fmt::format("with input times 2^{}", exponent));
   }
   if (!execute(least - 4)) return;
-  const auto spoilt = members_with_any(count_by_member(bench.specimen, is_not_finite));
-  bench.minutes.expect_none("not_finite", static_cast<double>(spoilt), "subnormal input gave NaN or infinity");
-  const auto kept = members_with_any(count_by_member(bench.specimen, [](double value) { return value != 0; }));
-  bench.minutes.observe("subnormal_input", kept > 0 ? "kept" : "flushed to zero");
+  const auto spoilt = members_with_any(count_by_member(context.specimen, is_not_finite));
+  context.collector.expect_none("not_finite", static_cast<double>(spoilt), "subnormal input gave NaN or infinity");
+  const auto kept = members_with_any(count_by_member(context.specimen, [](double value) { return value != 0; }));
+  context.collector.observe("subnormal_input", kept > 0 ? "kept" : "flushed to zero");
 }
 
 }  // namespace gpuqual::contract

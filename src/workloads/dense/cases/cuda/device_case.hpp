@@ -5,7 +5,7 @@
 
 namespace gpuqual::dense {
 
-/// A case on the card: it makes its input there, with the arrays of pointers that batched routines take.
+/// A case on the GPU: it makes its input there, with the arrays of pointers that batched routines take.
 class DeviceCase : public DenseCase {
  public:
   using DenseCase::DenseCase;

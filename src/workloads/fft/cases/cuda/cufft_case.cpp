@@ -52,6 +52,6 @@ void CufftCase::release() {
   TransformCase::release();
 }
 
-std::unique_ptr<Site> CufftCase::make_site(Stream stream) const { return std::make_unique<DeviceSite>(stream); }
+std::unique_ptr<Executor> CufftCase::make_site(Stream stream) const { return std::make_unique<DeviceExecutor>(stream); }
 
 }  // namespace gpuqual::fft

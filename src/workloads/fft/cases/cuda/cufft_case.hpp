@@ -18,7 +18,7 @@ class CufftCase : public TransformCase, public StreamOrdered {
   void release() override;
 
  private:
-  [[nodiscard]] std::unique_ptr<Site> make_site(Stream stream) const override;
+  [[nodiscard]] std::unique_ptr<Executor> make_site(Stream stream) const override;
   void lend_work_area(const CufftPlan& plan);
 
   Calling calling_;

@@ -81,7 +81,7 @@ void require_support(const Transform& transform) {
   constexpr int first_with_bf16 = 80;
   if (transform.callback != Callback::none) Callbacks::require();
   if (transform.precision == Precision::bf16 && compute_capability() < first_with_bf16) {
-    throw Unsupported("cuFFT needs a card of compute capability 8.0 for bf16");
+    throw Unsupported("cuFFT needs a GPU of compute capability 8.0 for bf16");
   }
 }
 

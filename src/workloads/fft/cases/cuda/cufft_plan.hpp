@@ -9,7 +9,7 @@
 
 namespace gpuqual::fft {
 
-/// Throws Unsupported if the card or the library that is loaded lacks what the transform needs.
+/// Throws Unsupported if the GPU or the library that is loaded lacks what the transform needs.
 void require_support(const Transform& transform);
 
 /// A plan of cuFFT, made and run by the calls that a request names. Statuses are returned, since some cases judge them.

@@ -8,20 +8,22 @@
 
 namespace gpuqual::fft {
 
-void DeviceSite::write(const Writing& pass) { check(enqueue(pass, stream_), "writing an array"); }
+void DeviceExecutor::write(const Writing& pass) { check(enqueue(pass, stream_), "writing an array"); }
 
-Findings DeviceSite::read(const Reading& pass) {
+Findings DeviceExecutor::read(const Reading& pass) {
   std::vector<Findings> parts(findings_parts);
   const auto bytes = std::as_writable_bytes(std::span(parts));
-  const auto on_card = space_.allocate(bytes.size());
-  space_.paint({on_card.get(), bytes.size()}, {});
-  check(enqueue(pass, block_as<Findings>(on_card), stream_), "checking an array");
-  space_.read(on_card.get(), bytes);
+  const auto on_gpu = space_.allocate(bytes.size());
+  space_.paint({on_gpu.get(), bytes.size()}, {});
+  check(enqueue(pass, block_as<Findings>(on_gpu), stream_), "checking an array");
+  space_.read(on_gpu.get(), bytes);
   Findings total;
   for (const auto& part : parts) total.merge(part);
   return total;
 }
 
-std::unique_ptr<Buffer> DeviceSite::allocate(std::size_t bytes) { return std::make_unique<BlockBuffer>(space_, bytes); }
+std::unique_ptr<Buffer> DeviceExecutor::allocate(std::size_t bytes) {
+  return std::make_unique<BlockBuffer>(space_, bytes);
+}
 
 }  // namespace gpuqual::fft

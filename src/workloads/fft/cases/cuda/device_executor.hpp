@@ -5,9 +5,9 @@
 
 namespace gpuqual::fft {
 
-class DeviceSite final : public Site {
+class DeviceExecutor final : public Executor {
  public:
-  explicit DeviceSite(cudaStream_t stream) : stream_(stream), space_(stream) {}
+  explicit DeviceExecutor(cudaStream_t stream) : stream_(stream), space_(stream) {}
 
   void write(const Writing& pass) override;
   Findings read(const Reading& pass) override;

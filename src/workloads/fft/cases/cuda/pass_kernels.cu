@@ -6,7 +6,7 @@
 namespace gpuqual::fft {
 namespace {
 
-/// So that no launch meets a display's watchdog on a card that is weak in FP64.
+/// So that no launch meets a display's watchdog on a GPU that is weak in FP64.
 constexpr std::uint64_t elements_a_launch = std::uint64_t{1} << 25U;
 
 template <class Pass>

@@ -6,7 +6,7 @@
 
 namespace gpuqual::fft {
 
-/// Enough blocks to fill any card.
+/// Enough blocks to fill any GPU.
 inline constexpr unsigned findings_parts = 2048;
 
 [[nodiscard]] cudaError_t enqueue(const Writing& pass, cudaStream_t stream);

@@ -36,9 +36,9 @@ class StagedCase final : public TransformCase {
   [[nodiscard]] Place place() const override { return place_; }
 
   // A kernel can reach pinned memory, and evaluates the closed form far sooner than the CPUs do.
-  [[nodiscard]] std::unique_ptr<Site> make_site(Stream stream) const override {
-    if (place_ == Place::pinned_host) return std::make_unique<DeviceSite>(stream);
-    return std::make_unique<HostSite>();
+  [[nodiscard]] std::unique_ptr<Executor> make_site(Stream stream) const override {
+    if (place_ == Place::pinned_host) return std::make_unique<DeviceExecutor>(stream);
+    return std::make_unique<HostExecutor>();
   }
 
   staged::Problem problem_;

@@ -11,7 +11,7 @@ namespace gpuqual::staged {
 /// One is uploaded while one is transformed and one is downloaded.
 inline constexpr std::size_t slabs_in_flight = 3;
 
-/// One trip of the data to the card and back.
+/// One trip of the data to the GPU and back.
 ///
 /// To a pass, an array is `matrices` matrices of `rows` by `columns` items, and a slab is a strip of one matrix. With
 /// one row, each item holds a transform of the last axes. With more, each column is a transform of one earlier axis.

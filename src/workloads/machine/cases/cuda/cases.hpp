@@ -16,7 +16,7 @@ struct Route {
 inline constexpr std::uint64_t chunk_bytes = std::uint64_t{64} << 20U;
 
 // Each thread runs several independent chains, to hide the latency of one FMA. There are so many threads that the last,
-// partly filled wave of blocks costs under 1% on a card with 132 multiprocessors.
+// partly filled wave of blocks costs under 1% on a GPU with 132 multiprocessors.
 inline constexpr std::uint64_t fma_threads = std::uint64_t{1} << 22U;
 inline constexpr unsigned fma_chains = 8;
 inline constexpr unsigned fma_steps = 2048;

@@ -32,11 +32,11 @@ class StreamCase final : public Planned<StreamedShapeFunctions, SceneCase> {
   }
 
   Verification verify(Seed seed, Stream stream) override {
-    Conveyor conveyor(problem(), scene(seed), request().outputs());
+    ChunkedVerifier conveyor(problem(), scene(seed), request().outputs());
     std::uint64_t changed = 0;
-    for_each_chunk(stream, [&](const Chunk& on_card) {
-      conveyor.carry(on_card.first, on_card.count, [&](const Chunk& piece) {
-        download(on_card, piece, stream);
+    for_each_chunk(stream, [&](const Chunk& on_gpu) {
+      conveyor.carry(on_gpu.first, on_gpu.count, [&](const Chunk& piece) {
+        download(on_gpu, piece, stream);
         changed += count_changed(piece);
       });
     });
@@ -66,17 +66,17 @@ class StreamCase final : public Planned<StreamedShapeFunctions, SceneCase> {
             .terms = static_cast<unsigned>(polynomial_terms(problem()))};
   }
 
-  void download(const Chunk& on_card, const Chunk& piece, Stream stream) const {
+  void download(const Chunk& on_gpu, const Chunk& piece, Stream stream) const {
     const auto copy = [&](const void* from, void* to, std::uint64_t row_bytes) {
       if (row_bytes == 0) return;
-      const auto* start = static_cast<const std::byte*>(from) + (piece.first - on_card.first) * row_bytes;
+      const auto* start = static_cast<const std::byte*>(from) + (piece.first - on_gpu.first) * row_bytes;
       check(cudaMemcpyAsync(to, start, piece.count * row_bytes, cudaMemcpyDeviceToHost, stream), "reading a chunk");
     };
     const auto row = request().row();
-    copy(on_card.rows.neighbours, piece.rows.neighbours, row.neighbours);
-    copy(on_card.rows.weights, piece.rows.weights, row.weights);
-    copy(on_card.rows.multipliers, piece.rows.multipliers, row.multipliers);
-    copy(on_card.rows.status, piece.rows.status, row.status);
+    copy(on_gpu.rows.neighbours, piece.rows.neighbours, row.neighbours);
+    copy(on_gpu.rows.weights, piece.rows.weights, row.weights);
+    copy(on_gpu.rows.multipliers, piece.rows.multipliers, row.multipliers);
+    copy(on_gpu.rows.status, piece.rows.status, row.status);
     check(cudaStreamSynchronize(stream), "reading a chunk");
   }
 

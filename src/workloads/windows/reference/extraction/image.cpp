@@ -80,7 +80,7 @@ void HostImage::write_to(Buffer& buffer) const {
     buffer.write(0, bytes());
     return;
   }
-  // Each write waits for the card, so short rows go several at a time.
+  // Each write waits for the GPU, so short rows go several at a time.
   const auto rows = static_cast<std::size_t>(problem_.image.rows);
   const auto rows_a_write = std::clamp<std::size_t>(staging_bytes / pitch, 1, rows);
   std::vector staging((rows_a_write - 1) * pitch + row_bytes, std::byte{0xff});

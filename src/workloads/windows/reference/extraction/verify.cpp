@@ -54,9 +54,9 @@ struct Findings {
 };
 
 /// Judges windows in rising order, on one thread.
-class Examiner {
+class Verifier {
  public:
-  Examiner(const Problem& problem, const HostImage& image, const Preparation& preparation)
+  Verifier(const Problem& problem, const HostImage& image, const Preparation& preparation)
       : problem_(packed(problem)), image_(image), preparation_(preparation), expected_(problem.window.area()) {}
 
   template <class Real>
@@ -124,12 +124,12 @@ Findings examine_all(const Problem& problem, const HostImage& image, const Origi
     const auto count = std::min(piece, total - first);
     output.read(first * window_bytes(problem), {staging.get(), count * window_bytes(problem)});
     parallel_for(count, area, [&](std::uint64_t begin, std::uint64_t end) {
-      Examiner examiner(problem, image, preparation);
+      Verifier verifier(problem, image, preparation);
       for (auto index = begin; index < end; ++index) {
-        examiner.examine(first + index, origins[first + index], block_as<Real>(staging) + index * area);
+        verifier.examine(first + index, origins[first + index], block_as<Real>(staging) + index * area);
       }
       const std::scoped_lock lock(merging);
-      findings.merge(examiner.findings());
+      findings.merge(verifier.findings());
     });
   }
   return findings;
