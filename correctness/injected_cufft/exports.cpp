@@ -42,7 +42,7 @@ Plans& plans() {
 
 fft::Transform transform_of(cufftType type, int rank, const long long* sizes, long long batch) {
   const bool single = type == CUFFT_C2C || type == CUFFT_R2C || type == CUFFT_C2R;
-  fft::Transform transform{.precision = single ? fft::Precision::f32 : fft::Precision::f64,
+  fft::Transform transform{.precision = single ? Precision::f32 : Precision::f64,
                            .shape = {sizes, sizes + rank},
                            .batch = static_cast<std::uint64_t>(batch)};
   if (type == CUFFT_R2C || type == CUFFT_D2Z) transform.kind = fft::Kind::r2c;

@@ -150,7 +150,7 @@ cufftResult FaultyPlan::execute(void* input, void* output, const std::function<c
   if (slowdown_ && !spared) slowdown_->end(stream_);
   ++executions_;
   transform_.inplace = input == output;
-  if (transform_.precision == fft::Precision::f32) {
+  if (transform_.precision == Precision::f32) {
     damage(input, static_cast<float*>(output));
   } else {
     damage(input, static_cast<double*>(output));

@@ -5,9 +5,12 @@
 #include <initializer_list>
 #include <map>
 #include <set>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
+
+#include "gpuqual/precision.hpp"
 
 namespace gpuqual {
 
@@ -23,6 +26,10 @@ class CaseId {
 
   /// The next fixed part, as an index into `choices`. `what` names the part in messages.
   std::size_t word(std::string_view what, Choices choices);
+  /// The same as `word`, for choices that come from a table.
+  std::size_t word_among(std::string_view what, std::span<const std::string_view> choices);
+  /// Reads the next fixed part, which must name one of the `allowed` element types.
+  Precision precision(std::initializer_list<Precision> allowed);
   /// The next fixed part as `N[xN...]`. The product of the sizes is at most `max_count`.
   std::vector<std::uint64_t> shape(std::size_t max_rank);
 
@@ -57,7 +64,8 @@ class CaseId {
  private:
   std::string next_part(std::string_view what);
   std::string take_option(const std::string& key);
-  [[nodiscard]] std::size_t index_of(std::string_view text, std::string_view what, Choices choices) const;
+  [[nodiscard]] std::size_t index_of(std::string_view text, std::string_view what,
+                                     std::span<const std::string_view> choices) const;
   [[nodiscard]] std::uint64_t to_count(std::string_view digits, std::string_view what) const;
   [[nodiscard]] std::vector<std::uint64_t> to_sizes(const std::vector<std::string>& numbers,
                                                     std::string_view what) const;

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "gpuqual/errors.hpp"
+#include "gpuqual/precision.hpp"
 
 struct CUstream_st;
 
@@ -18,7 +19,7 @@ namespace gpuqual::ramp {
 
 inline constexpr std::uint64_t max_width = 1 << 15;
 
-enum class Precision : std::uint8_t { f32, f64 };
+using gpuqual::Precision;  // This library accepts f32 and f64.
 
 enum class Method : std::uint8_t {
   rows,    ///< 1D transforms of a chunk of rows at a time, within a budget.

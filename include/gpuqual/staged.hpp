@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "gpuqual/errors.hpp"
+#include "gpuqual/precision.hpp"
 
 /// 2D and 3D transforms of host arrays that are too large for the GPU. docs/staged.md is the guide.
 ///
@@ -13,7 +14,7 @@
 namespace gpuqual::staged {
 
 enum class Kind : std::uint8_t { c2c, r2c, c2r };
-enum class Precision : std::uint8_t { f32, f64 };
+using gpuqual::Precision;  // This library accepts f32 and f64.
 
 /// Arrays have the default layout of cuFFT and FFTW, and nothing is normalised.
 struct Problem {

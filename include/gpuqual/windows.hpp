@@ -5,6 +5,7 @@
 #include <memory>
 
 #include "gpuqual/errors.hpp"
+#include "gpuqual/precision.hpp"
 
 struct CUstream_st;
 
@@ -22,7 +23,7 @@ inline constexpr std::size_t max_pitch_bytes = 0xffffffff;
 enum class Pixel : std::uint8_t { u8, u16, f32, f64 };
 
 /// Of the windows and the arithmetic. Each pixel is first rounded to it, which is exact except from f64 to f32.
-enum class Precision : std::uint8_t { f32, f64 };
+using gpuqual::Precision;  // This library accepts f32 and f64.
 
 /// What a window holds where it leaves the image.
 enum class Outside : std::uint8_t {
@@ -76,7 +77,7 @@ struct Problem {
 };
 
 constexpr std::size_t bytes_of(Pixel pixel) { return std::size_t{1} << static_cast<unsigned>(pixel); }
-constexpr std::size_t bytes_of(Precision precision) { return precision == Precision::f32 ? 4 : 8; }
+using gpuqual::bytes_of;
 
 constexpr std::size_t pitch_of(const Problem& problem) {
   if (problem.pitch_bytes != 0) return problem.pitch_bytes;

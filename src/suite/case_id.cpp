@@ -54,8 +54,16 @@ CaseId::CaseId(std::string_view text) : text_(text) {
   fixed_.push_back(next_part("family"));
 }
 
-std::size_t CaseId::word(std::string_view what, Choices choices) {
-  if (unread_.empty()) refuse(fmt::format("the {} is missing (one of {})", what, fmt::join(std::span(choices), ", ")));
+std::size_t CaseId::word(std::string_view what, Choices choices) { return word_among(what, choices); }
+
+Precision CaseId::precision(std::initializer_list<Precision> allowed) {
+  std::vector<std::string_view> names;
+  for (const auto one : allowed) names.push_back(name_of(one));
+  return std::span(allowed)[word_among("precision", names)];
+}
+
+std::size_t CaseId::word_among(std::string_view what, std::span<const std::string_view> choices) {
+  if (unread_.empty()) refuse(fmt::format("the {} is missing (one of {})", what, fmt::join(choices, ", ")));
   fixed_.push_back(next_part(what));
   return index_of(fixed_.back(), what, choices);
 }
@@ -155,10 +163,11 @@ std::string CaseId::take_option(const std::string& key) {
   return part;
 }
 
-std::size_t CaseId::index_of(std::string_view text, std::string_view what, Choices choices) const {
-  const auto* found = std::ranges::find(choices, text);
+std::size_t CaseId::index_of(std::string_view text, std::string_view what,
+                             std::span<const std::string_view> choices) const {
+  const auto found = std::ranges::find(choices, text);
   if (found == choices.end())
-    refuse(fmt::format("the {} must be one of {}, not \"{}\"", what, fmt::join(std::span(choices), ", "), text));
+    refuse(fmt::format("the {} must be one of {}, not \"{}\"", what, fmt::join(choices, ", "), text));
   return static_cast<std::size_t>(found - choices.begin());
 }
 

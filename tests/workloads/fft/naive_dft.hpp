@@ -97,7 +97,7 @@ inline Points input_points(const fft::Transform& transform, Seed seed) {
   const fft::Input input(transform, seed);
   const auto layout = input_layout(transform);
   const auto scalar = [&](std::uint64_t index) {
-    return transform.precision == fft::Precision::f32 ? input.at<float>(index) : input.at<double>(index);
+    return transform.precision == Precision::f32 ? input.at<float>(index) : input.at<double>(index);
   };
   const auto stored = [&](std::uint64_t point) {
     const auto index = point / layout.last * layout.stored + point % layout.last;

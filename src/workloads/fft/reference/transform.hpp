@@ -4,13 +4,13 @@
 #include <optional>
 #include <vector>
 
+#include "gpuqual/precision.hpp"
 #include "harness/rows.hpp"
 #include "workloads/fft/reference/array.hpp"
 
 namespace gpuqual::fft {
 
 enum class Kind : std::uint8_t { c2c, r2c, c2r };
-enum class Precision : std::uint8_t { f32, f64, f16, bf16 };
 enum class Side : std::uint8_t { input, output };
 /// The sides on which the library multiplies each element by `weight_at` its offset.
 enum class Callback : std::uint8_t { none, load, store, both };

@@ -19,8 +19,6 @@ struct Chunk {
   [[nodiscard]] constexpr std::uint64_t all_rows() const { return planes * padded_rows; }
 };
 
-constexpr std::size_t bytes_of(Precision precision) { return precision == Precision::f32 ? 4 : 8; }
-
 /// Of all projections.
 std::uint64_t rows_of(const Problem& problem);
 

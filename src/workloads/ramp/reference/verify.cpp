@@ -96,7 +96,7 @@ ErrorNorms measure(const Projections& projections, const Buffer& output) {
 /// the array, whatever the method.
 fft::Limits limits_of(const Problem& problem) {
   constexpr std::uint64_t most_padding = 8;
-  const auto precision = problem.precision == Precision::f32 ? fft::Precision::f32 : fft::Precision::f64;
+  const auto precision = problem.precision == Precision::f32 ? Precision::f32 : Precision::f64;
   return fft::error_limits(
       {.kind = fft::Kind::c2r, .precision = precision, .shape = {most_padding * elements_of(problem)}}, false);
 }

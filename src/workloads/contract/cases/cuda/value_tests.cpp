@@ -92,7 +92,7 @@ void try_nan(TestContext& context) {
 void try_subnormal(TestContext& context) {
   const auto plan = context.plan(context.params.transform);
   if (!plan) return;
-  const bool single = context.params.transform.precision == fft::Precision::f32;
+  const bool single = context.params.transform.precision == Precision::f32;
   const int least = single ? std::numeric_limits<float>::min_exponent : std::numeric_limits<double>::min_exponent;
   const auto execute = [&](int exponent) {
     context.specimen.prepare(context.next_seed(), std::ldexp(1.0, exponent));

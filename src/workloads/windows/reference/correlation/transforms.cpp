@@ -62,7 +62,7 @@ Wisdom PairTransforms<Real>::measure(Size window, double time_limit_s) {
 template <class Real>
 fft::Transform PairTransforms<Real>::forward_of(Size window) {
   return {.kind = fft::Kind::r2c,
-          .precision = sizeof(Real) == sizeof(float) ? fft::Precision::f32 : fft::Precision::f64,
+          .precision = sizeof(Real) == sizeof(float) ? Precision::f32 : Precision::f64,
           .shape = {static_cast<std::uint64_t>(window.rows), static_cast<std::uint64_t>(window.columns)},
           .batch = 2};
 }
