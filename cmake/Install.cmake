@@ -12,6 +12,8 @@ install(DIRECTORY include/gpuqual DESTINATION include)
 install(DIRECTORY fixtures/suites examples DESTINATION share/gpuqual PATTERN build EXCLUDE)
 install(FILES fixtures/known_issues/issues.txt DESTINATION share/gpuqual RENAME known-issues.txt)
 install(DIRECTORY docs DESTINATION share/gpuqual)
+# The manual links to the published report.
+install(DIRECTORY reports/tables DESTINATION share/gpuqual/reports)
 install(FILES LICENSE README.md CHANGELOG.md DESTINATION share/gpuqual)
 
 include(CMakePackageConfigHelpers)

@@ -98,9 +98,9 @@ endfunction()
 # The ctest entry DIR.PART, for test_PART.py of the current directory.
 function(gpuqual_pytest part)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "ENVIRONMENT")
-  cmake_path(GET CMAKE_CURRENT_SOURCE_DIR FILENAME folder)
-  add_test(NAME ${folder}.${part}
+  cmake_path(GET CMAKE_CURRENT_SOURCE_DIR FILENAME directory)
+  add_test(NAME ${directory}.${part}
            COMMAND bash ${PROJECT_SOURCE_DIR}/tests/support/pytest.sh ${CMAKE_CURRENT_SOURCE_DIR} ${part})
-  set_tests_properties(${folder}.${part} PROPERTIES LABELS "${folder};host" TIMEOUT 600 SKIP_RETURN_CODE 77
+  set_tests_properties(${directory}.${part} PROPERTIES LABELS "${directory};host" TIMEOUT 600 SKIP_RETURN_CODE 77
                                                     ENVIRONMENT "GPUQUAL=$<TARGET_FILE:gpuqual>;${arg_ENVIRONMENT}")
 endfunction()

@@ -86,14 +86,14 @@ install_missing() {
     needs=$(missing "$@")
     [[ -n $needs ]] || return 0
   fi
-  say "these are needed; install them, or name their folders in PATH, CXX and CMAKE_PREFIX_PATH:"
+  say "these are needed; install them, or name their directories in PATH, CXX and CMAKE_PREFIX_PATH:"
   sed -E 's/^([^ ]+) (.*)/  \2 [Debian: \1]/' <<<"$needs" >&2
   exit 1
 }
 
 # Asks the kernel, not the driver, so that a broken driver cannot hide a GPU. Keep it in step with
-# nvidia_card_present() in src/util/host.cpp.
-card_present() {
+# nvidia_gpu_present() in src/util/host.cpp.
+gpu_present() {
   local device
   for device in /sys/bus/pci/devices/*; do
     grep -qs ^0x10de "$device/vendor" && grep -qs ^0x03 "$device/class" && return
@@ -108,9 +108,9 @@ choose_preset() {
   nvcc=$(find_nvcc) || exit 1
   if [[ -z $nvcc ]]; then
     say "no CUDA toolkit (12 or later) was found, so only the CPU part is built."
-    say "get one from https://developer.nvidia.com/cuda-downloads, or set CUDA_HOME to the folder of one."
+    say "get one from https://developer.nvidia.com/cuda-downloads, or set CUDA_HOME to the directory of one."
     echo host
-  elif card_present; then
+  elif gpu_present; then
     echo gpu
   else
     echo ci
@@ -141,26 +141,26 @@ built_with_another_nvcc() {
 
 # build PRESET DIR [TARGET...]
 build() (
-  local preset=$1 folder=$root/$2 log options
+  local preset=$1 directory=$root/$2 log options
   shift 2
-  mkdir -p "$folder" || fail "cannot build in $folder"
+  mkdir -p "$directory" || fail "cannot build in $directory"
   # The jobs of a cluster array share one checkout. Some cluster file systems have no locks.
-  exec 9>"$folder/.lock"
+  exec 9>"$directory/.lock"
   flock 9 2>/dev/null || true
-  say "building the $preset preset in $folder"
+  say "building the $preset preset in $directory"
   options=(--preset "$preset" "-DGPUQUAL_WERROR=${GPUQUAL_WERROR:-OFF}")
   share_compiler_with_nvcc
-  if built_with_another_nvcc "$folder"; then
+  if built_with_another_nvcc "$directory"; then
     say "the CUDA toolkit has changed, so the build starts afresh"
     options+=(--fresh)
   fi
-  if ! log=$(cmake -S "$root" -B "$folder" "${options[@]}"); then
+  if ! log=$(cmake -S "$root" -B "$directory" "${options[@]}"); then
     printf '%s\n' "$log" >&2
-    fail "configuring failed. If the checkout has moved or a compiler has changed, remove $folder and try again."
+    fail "configuring failed. If the checkout has moved or a compiler has changed, remove $directory and try again."
   fi
   # Ninja's own default ignores the cores that a cluster job was given. OMP_NUM_THREADS would override nproc's count.
   local jobs=${CMAKE_BUILD_PARALLEL_LEVEL:-$(OMP_NUM_THREADS='' nproc)}
-  cmake --build "$folder" --parallel "$jobs" --target "${@:-all}" >&2 9>&- || fail "the build failed"
+  cmake --build "$directory" --parallel "$jobs" --target "${@:-all}" >&2 9>&- || fail "the build failed"
 )
 
 # finish PRESET COMMAND...
@@ -168,8 +168,8 @@ build() (
 finish() {
   local preset=$1 status=0
   shift
-  if [[ $preset != host ]] || ! card_present; then exec "$@"; fi
+  if [[ $preset != host ]] || ! gpu_present; then exec "$@"; fi
   "$@" || status=$?
   ((status != 2)) || exit 2
-  fail "this machine has an NVIDIA card, which was not tested because there is no CUDA toolkit."
+  fail "this machine has an NVIDIA GPU, which was not tested because there is no CUDA toolkit."
 }

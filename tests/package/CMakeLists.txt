@@ -6,5 +6,6 @@ if(NOT GPUQUAL_INSTALL)
 endif()
 gpuqual_pytest(installed ENVIRONMENT GPUQUAL_BUILD=${PROJECT_BINARY_DIR} CMAKE=${CMAKE_COMMAND} CXX=${CMAKE_CXX_COMPILER}
                                      CUDACXX=${CMAKE_CUDA_COMPILER})
+gpuqual_pytest(manual ENVIRONMENT GPUQUAL_BUILD=${PROJECT_BINARY_DIR} CMAKE=${CMAKE_COMMAND})
 # It measures times, and uses the GPU if there is one.
 set_tests_properties(package.installed PROPERTIES RUN_SERIAL ON)
