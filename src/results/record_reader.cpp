@@ -12,10 +12,10 @@
 
 #include "gpuqual/errors.hpp"
 #include "results/fields.hpp"
-#include "util/each_index.hpp"
 #include "util/host.hpp"
 #include "util/input_file.hpp"
 #include "util/origin.hpp"
+#include "util/parallel.hpp"
 #include "util/text.hpp"
 
 namespace gpuqual {
@@ -229,7 +229,7 @@ class DecodePipeline {
 
   /// Throws the error that comes first in the file.
   void run(int threads) {
-    on_threads(threads, [this] { work(); });
+    for_each_index(static_cast<std::size_t>(threads), [this](std::size_t /*thread*/) { work(); });
     if (error_) std::rethrow_exception(error_);
   }
 

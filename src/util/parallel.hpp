@@ -1,19 +1,31 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <functional>
 
+// Parallel loops. The calling thread takes part, and a loop returns when all its work is done. If `work` throws, no
+// further calls are started, and the exception from the lowest index is rethrown.
 namespace gpuqual {
 
-/// How many threads are worth starting for a pass over `elements` numbers.
+struct Threads {
+  int most = 8;   ///< The most threads to use, however many CPUs there are.
+  int a_cpu = 1;  ///< Threads for each usable CPU. More than one suits work that often waits for a disk.
+};
+
+/// Calls `work` for each index below `count`. This suits a few large tasks, such as files to read.
+void for_each_index(std::size_t count, const std::function<void(std::size_t)>& work, Threads threads = {});
+
+/// The number of threads that are worth starting for one pass over `elements` numbers.
 int threads_for(std::uint64_t elements);
 
-/// Calls `work(begin, end)` on disjoint ranges that cover [0, count), at the same time. `work` must not throw.
-void parallel_for(std::uint64_t count, const std::function<void(std::uint64_t begin, std::uint64_t end)>& work);
+using RangeWork = std::function<void(std::uint64_t begin, std::uint64_t end)>;
 
-/// The same for items that each cost about as much as a pass over `item_cost` numbers. Threads take ranges as they
-/// become free, several each, so `work` must be right for any division.
-void parallel_for(std::uint64_t count, std::uint64_t item_cost,
-                  const std::function<void(std::uint64_t begin, std::uint64_t end)>& work);
+/// Splits [0, count) into one range for each of `threads_for(count)` threads, and calls `work` on each range.
+void parallel_for(std::uint64_t count, const RangeWork& work);
+
+/// Calls `work` on ranges that cover [0, count), where one item costs about as much as a pass over `item_cost` numbers.
+/// Each thread takes several ranges as it becomes free, so `work` must be correct for any split.
+void parallel_for(std::uint64_t count, std::uint64_t item_cost, const RangeWork& work);
 
 }  // namespace gpuqual
