@@ -1,16 +1,17 @@
 #include "gpu/nvml.hpp"
-
+#include <fmt/format.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
 #include <algorithm>
 #include <array>
+#include <cstdlib>
 #include <limits>
 #include <set>
 #include <utility>
-
 #include "gpu/shared_library.hpp"
 #include "gpuqual/errors.hpp"
+#include "util/host.hpp"
+#include "util/text.hpp"
 
 namespace gpuqual {
 namespace {
@@ -191,10 +192,7 @@ void add_instances(void* board, std::vector<VisibleGpu>& gpus) {
   gpus.push_back({.name = text("nvmlDeviceGetName", board), .problem = "it is in MIG mode and has no instance"});
 }
 
-}  // namespace
-
-std::string nvml_driver_version() { return text("nvmlSystemGetDriverVersion"); }
-
+/// Lists the GPUs in the order of `nvidia-smi -L`. A GPU in MIG mode is replaced by its instances.
 std::vector<VisibleGpu> nvml_gpus() {
   std::vector<VisibleGpu> gpus;
   unsigned count = 0;
@@ -210,6 +208,10 @@ std::vector<VisibleGpu> nvml_gpus() {
   }
   return gpus;
 }
+
+}  // namespace
+
+std::string nvml_driver_version() { return text("nvmlSystemGetDriverVersion"); }
 
 NvmlGpu::NvmlGpu(const std::string& pci_bus_id, const std::string& uuid, MemoryManager memory_manager)
     : memory_manager_(memory_manager) {
@@ -280,6 +282,27 @@ Conditions NvmlGpu::conditions() const {
     }
   }
   return conditions;
+}
+
+std::vector<VisibleGpu> visible_gpus() {
+  auto all = nvml_gpus();
+  const char* named = std::getenv(visible_gpus_variable);
+  if (named == nullptr) return all;
+  std::vector<VisibleGpu> gpus;
+  for (const auto& piece : split(named, ',')) {
+    const std::string selector(trim(piece));
+    // CUDA too stops at the first that it cannot read, such as -1.
+    if (!parse_unsigned(selector) && !selector.starts_with("GPU-") && !selector.starts_with("MIG-")) break;
+    if (std::ranges::count(gpus, selector, &VisibleGpu::selector) > 0) continue;
+    // A number counts in CUDA's order, which is not the driver's, and so tells no name.
+    const auto known = std::ranges::find_if(all, [&](const auto& one) { return one.selector.starts_with(selector); });
+    gpus.push_back({.selector = selector, .name = known == all.end() ? "" : known->name});
+    if (const auto index = parse_unsigned(selector); index && !all.empty() && *index >= all.size()) {
+      gpus.back().problem = fmt::format("{} names GPU {}, and the driver gives this job {}", visible_gpus_variable,
+                                        selector, counted(all.size(), "GPU"));
+    }
+  }
+  return gpus;
 }
 
 }  // namespace gpuqual

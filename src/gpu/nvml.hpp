@@ -5,19 +5,15 @@
 #include <optional>
 #include <string>
 #include <vector>
-
 #include "gpu/gpu_processes.hpp"
 #include "results/machine.hpp"
 #include "results/protocol.hpp"
 #include "results/results.hpp"
 
-// What the driver's management library knows. It is loaded at run time, and whatever it cannot say stays empty.
+// Queries NVML, the driver's management library, which is loaded at run time. Values that it cannot report stay empty.
 namespace gpuqual {
 
 std::string nvml_driver_version();
-/// In the order of `nvidia-smi -L`, with its instances in place of a GPU that is in MIG mode.
-std::vector<VisibleGpu> nvml_gpus();
-
 /// On Grace Hopper and the like, the GPU's memory is a NUMA node of the host.
 enum class MemoryManager : std::uint8_t { driver, linux_kernel };
 
@@ -40,5 +36,9 @@ class NvmlGpu {
   void* board_ = nullptr;
   void* instance_ = nullptr;  // the board, or its slice
 };
+
+/// Those that CUDA_VISIBLE_DEVICES names or, if it is unset, all that the driver lets this job use. It does not ask
+/// CUDA, which leaves out a GPU that is lost and all but one MIG instance.
+std::vector<VisibleGpu> visible_gpus();
 
 }  // namespace gpuqual

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <string>
+#include <vector>
 
 namespace gpuqual {
 
@@ -32,5 +33,9 @@ class SharedLibrary {
   std::string file_;
   void* handle_;
 };
+
+/// The sonames that a shared library links (its DT_NEEDED entries), read without loading it. Empty if the file is not a
+/// 64-bit ELF file.
+std::vector<std::string> needed_libraries(const std::filesystem::path& file);
 
 }  // namespace gpuqual

@@ -1,14 +1,18 @@
 #pragma once
 
+#include <fmt/format.h>
 #include <filesystem>
 #include <optional>
+#include <source_location>
 #include <string_view>
-
+#include <vector>
 #include "gpu/shared_library.hpp"
+#include "gpuqual/errors.hpp"
+#include "results/machine.hpp"
 #include "toolkit/library_search.hpp"
 
-// Loads NVIDIA's libraries from the files that LibrarySearch chooses. `build_major` is the library's major version in
-// the headers of the build.
+// Loads NVIDIA's libraries from the files that LibrarySearch chooses. `build_major` is always the library's major
+// version in the headers that gpuqual was built with.
 namespace gpuqual {
 
 /// The search for this process's environment and this build's toolkit.
@@ -28,5 +32,14 @@ std::optional<SharedLibrary> load_helper(std::string_view name, int major, const
 /// A library that is not under test and must match the build, such as CUPTI. Where the build's toolkit is absent,
 /// another toolkit's will do, of that major version or the next.
 SharedLibrary load_default_library(std::string_view name, int build_major);
+
+/// The vendor libraries, the driver's libcuda and the FFTW that are in this process now, whoever loaded them.
+std::vector<Library> mapped_libraries();
+
+[[noreturn]] inline void throw_call_failure(std::string_view doing, std::string_view status,
+                                            const std::source_location& where) {
+  throw Error(fmt::format("{} failed: {} ({}:{})", doing, status,
+                          std::filesystem::path(where.file_name()).filename().string(), where.line()));
+}
 
 }  // namespace gpuqual

@@ -13,7 +13,7 @@
 #include "results/fields.hpp"
 #include "results/record_limits.hpp"
 #include "util/json_reader.hpp"
-#include "util/median.hpp"
+#include "util/numeric.hpp"
 #include "util/text.hpp"
 
 namespace gpuqual {

@@ -7,9 +7,8 @@
 #include <map>
 
 #include "suite/pattern.hpp"
-#include "util/origin.hpp"
+#include "util/files.hpp"
 #include "util/text.hpp"
-#include "util/text_file.hpp"
 
 namespace gpuqual {
 namespace {

@@ -3,7 +3,6 @@
 #include <string>
 #include <string_view>
 #include <vector>
-
 #include "results/known_issue.hpp"
 #include "suite/selection.hpp"
 
@@ -20,5 +19,8 @@ struct IssueText {
 /// canonical already, as those of the built-in list are.
 KnownIssues read_known_issues(const IssueText& built_in, const std::vector<std::string>& files,
                               const Describe& describe);
+
+/// issues.txt, compiled in.
+IssueText built_in_issues();
 
 }  // namespace gpuqual

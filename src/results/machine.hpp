@@ -6,7 +6,6 @@
 #include <string>
 #include <string_view>
 #include <vector>
-
 #include "results/results.hpp"
 #include "toolkit/toolkit.hpp"
 
@@ -111,5 +110,11 @@ std::vector<std::string> version_differences(const Machine& recorded, const Mach
 
 /// Defined by a generated file.
 BuildInfo build_info();
+
+HostInfo describe_host();
+
+/// The recorded environment variables that change results or speed. Those that only select a GPU or a toolkit, or name
+/// a job's own directories, are left out.
+std::map<std::string, std::string> result_variables(const HostInfo& host);
 
 }  // namespace gpuqual

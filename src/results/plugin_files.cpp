@@ -9,7 +9,6 @@
 #include <utility>
 
 #include "util/text.hpp"
-#include "util/text_hash.hpp"
 
 namespace gpuqual {
 namespace {

@@ -8,8 +8,8 @@
 
 #include "results/json_lines.hpp"
 #include "results/record_reader.hpp"
+#include "util/files.hpp"
 #include "util/text.hpp"
-#include "util/whole_file.hpp"
 
 namespace gpuqual {
 namespace {

@@ -9,7 +9,7 @@
 #include "results/json_lines.hpp"
 #include "results/record_limits.hpp"
 #include "results/run.hpp"
-#include "util/descriptor.hpp"
+#include "util/files.hpp"
 #include "util/stopwatch.hpp"
 
 namespace gpuqual {

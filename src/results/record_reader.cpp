@@ -12,9 +12,8 @@
 
 #include "gpuqual/errors.hpp"
 #include "results/fields.hpp"
+#include "util/files.hpp"
 #include "util/host.hpp"
-#include "util/input_file.hpp"
-#include "util/origin.hpp"
 #include "util/parallel.hpp"
 #include "util/text.hpp"
 

@@ -7,8 +7,8 @@
 #include <set>
 
 #include "results/record.hpp"
+#include "util/files.hpp"
 #include "util/text.hpp"
-#include "util/text_file.hpp"
 
 namespace gpuqual {
 namespace {

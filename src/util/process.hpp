@@ -9,7 +9,7 @@
 #include <string_view>
 #include <vector>
 
-#include "util/descriptor.hpp"
+#include "util/files.hpp"
 
 namespace gpuqual {
 

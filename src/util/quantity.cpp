@@ -7,7 +7,7 @@
 #include <cmath>
 
 #include "gpuqual/errors.hpp"
-#include "util/origin.hpp"
+#include "util/files.hpp"
 #include "util/text.hpp"
 
 namespace gpuqual {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <compare>
 #include <cstdint>
 #include <filesystem>
 #include <optional>
@@ -38,5 +39,19 @@ std::string read_if_present(const std::filesystem::path& file);
 std::string environment(const char* name);
 /// What `errno` means.
 std::string system_error_text();
+
+/// As text, but with each run of digits as a number: version 9.2 is before 10.1, and size 64 before 512.
+std::strong_ordering natural_order(std::string_view a, std::string_view b);
+
+struct NaturalLess {
+  bool operator()(std::string_view a, std::string_view b) const { return std::is_lt(natural_order(a, b)); }
+};
+
+/// FNV-1a. Stored runs depend on it, so it never changes.
+inline std::uint64_t text_hash(std::string_view text) {
+  std::uint64_t hash = 0xcbf29ce484222325U;
+  for (const char letter : text) hash = (hash ^ static_cast<unsigned char>(letter)) * 0x100000001b3U;
+  return hash;
+}
 
 }  // namespace gpuqual

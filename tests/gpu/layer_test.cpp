@@ -3,10 +3,9 @@
 #include <atomic>
 #include <limits>
 
-#include "gpu/allocation_tracker.hpp"
+#include "gpu/driver.hpp"
 #include "gpu/gpu_processes.hpp"
-#include "gpu/sampled_meter.hpp"
-#include "gpu/start_failure.hpp"
+#include "gpu/meter.hpp"
 
 namespace gpuqual {
 namespace {

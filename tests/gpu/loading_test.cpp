@@ -6,8 +6,7 @@
 #include <functional>
 
 #include "gpu/driver.hpp"
-#include "gpu/mapped_libraries.hpp"
-#include "gpu/needed_libraries.hpp"
+#include "gpu/shared_library.hpp"
 #include "gpu/vendor_library.hpp"
 #include "gpuqual/errors.hpp"
 #include "tests/gpu/stand_ins.hpp"

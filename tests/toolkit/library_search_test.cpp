@@ -4,7 +4,7 @@
 
 #include <cstdlib>
 
-#include "results/host_info.hpp"
+#include "results/machine.hpp"
 #include "tests/support/scratch.hpp"
 #include "tests/support/usage_error.hpp"
 #include "util/host.hpp"

@@ -12,7 +12,7 @@
 #include "toolkit/toolkit.hpp"
 #include "util/exit_status.hpp"
 #include "util/host_block.hpp"
-#include "util/median.hpp"
+#include "util/numeric.hpp"
 #include "util/parallel.hpp"
 #include "util/text.hpp"
 

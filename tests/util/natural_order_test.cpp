@@ -1,4 +1,4 @@
-#include "util/natural_order.hpp"
+#include "util/text.hpp"
 
 #include <gmock/gmock.h>
 

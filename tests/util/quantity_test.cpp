@@ -4,7 +4,7 @@
 
 #include "gpuqual/errors.hpp"
 #include "results/flags.hpp"
-#include "util/primes.hpp"
+#include "util/numeric.hpp"
 
 namespace gpuqual {
 namespace {

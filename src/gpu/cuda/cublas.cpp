@@ -2,7 +2,6 @@
 
 #include <string>
 
-#include "gpu/call_failure.hpp"
 #include "gpu/vendor_library.hpp"
 
 namespace gpuqual {

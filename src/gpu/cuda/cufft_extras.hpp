@@ -1,11 +1,9 @@
 #pragma once
 
 #include <cufftXt.h>
-
 #include <optional>
 #include <string>
 #include <string_view>
-
 #include "gpu/shared_library.hpp"
 #include "gpuqual/cufft.hpp"
 
@@ -44,5 +42,37 @@ using SetLtoCallback = cufftResult (*)(cufftHandle plan, const char* symbol, con
                                        cufftXtCallbackType type, void** caller_info);
 /// Null if the library has no LTO callbacks.
 SetLtoCallback cufft_set_lto_callback();
+
+/// Throws Error if `library` lacks one of the functions.
+Cufft bind_cufft(const SharedLibrary& library);
+
+/// The array types are those that `function` takes.
+template <class In, class Out, class... Direction>
+cufftResult call_with_arrays(cufftResult (*function)(cufftHandle, In*, Out*, Direction...), cufftHandle plan,
+                             void* input, void* output, Direction... direction) {
+  return function(plan, static_cast<In*>(input), static_cast<Out*>(output), direction...);
+}
+
+/// By the function for that type of plan. Only a complex one has a direction.
+inline cufftResult execute_plan(cufftHandle plan, cufftType type, void* input, void* output, int direction) {
+  const auto call = [&](auto function, auto... more) {
+    return call_with_arrays(function, plan, input, output, more...);
+  };
+  const auto& library = cufft();
+  switch (type) {
+    case CUFFT_R2C:
+      return call(library.exec_r2c);
+    case CUFFT_D2Z:
+      return call(library.exec_d2z);
+    case CUFFT_C2R:
+      return call(library.exec_c2r);
+    case CUFFT_Z2D:
+      return call(library.exec_z2d);
+    case CUFFT_C2C:
+      return call(library.exec_c2c, direction);
+    default:
+      return call(library.exec_z2z, direction);
+  }
+}
 
 }  // namespace gpuqual

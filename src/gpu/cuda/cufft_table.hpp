@@ -1,11 +1,1 @@
-#pragma once
-
-#include "gpu/shared_library.hpp"
-#include "gpuqual/cufft.hpp"
-
-namespace gpuqual {
-
-/// Throws Error if `library` lacks one of the functions.
-Cufft bind_cufft(const SharedLibrary& library);
-
-}  // namespace gpuqual
+#include "gpu/cuda/cufft_extras.hpp"

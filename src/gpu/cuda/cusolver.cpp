@@ -3,7 +3,6 @@
 #include <array>
 #include <string>
 
-#include "gpu/call_failure.hpp"
 #include "gpu/vendor_library.hpp"
 #include "gpuqual/cublas.hpp"
 

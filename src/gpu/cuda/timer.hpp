@@ -4,7 +4,7 @@
 
 #include <memory>
 
-#include "gpu/cuda/owned.hpp"
+#include "gpu/cuda/runtime.hpp"
 #include "gpu/device.hpp"
 
 namespace gpuqual {

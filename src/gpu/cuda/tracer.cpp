@@ -6,9 +6,9 @@
 #include <array>
 #include <mutex>
 
-#include "gpu/allocation_tracker.hpp"
 #include "gpu/cuda/array_size.hpp"
 #include "gpu/cuda/cuda_spaces.hpp"
+#include "gpu/meter.hpp"
 #include "gpu/vendor_library.hpp"
 #include "gpuqual/errors.hpp"
 

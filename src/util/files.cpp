@@ -1,14 +1,13 @@
-#include "util/text_file.hpp"
-
+#include "util/files.hpp"
+#include <fcntl.h>
 #include <fmt/format.h>
 #include <iconv.h>
-
+#include <zlib.h>
 #include <algorithm>
 #include <array>
+#include <cstdio>
 #include <fstream>
-
 #include "gpuqual/errors.hpp"
-#include "util/origin.hpp"
 #include "util/text.hpp"
 
 namespace gpuqual {
@@ -46,6 +45,25 @@ std::string from_utf16(std::string bytes, const std::filesystem::path& file) {
 
 }  // namespace
 
+InputFile::InputFile(const std::filesystem::path& path) : path_(path), file_(gzopen(path.c_str(), "rbe"), gzclose) {
+  if (!file_) throw UsageError(fmt::format("cannot read {}: {}", path_.string(), system_error_text()));
+}
+
+std::size_t InputFile::read(std::span<char> space) {
+  const int bytes = gzread(file_.get(), space.data(), static_cast<unsigned>(space.size()));
+  int error = Z_OK;
+  gzerror(file_.get(), &error);
+  if (error != Z_OK) {
+    const auto why = error == Z_ERRNO ? system_error_text() : "it is compressed with gzip, and damaged or cut short";
+    throw UsageError(fmt::format("cannot read {}: {}", path_.string(), why));
+  }
+  const auto count = static_cast<std::size_t>(std::max(bytes, 0));
+  ended_ = count < space.size();
+  return count;
+}
+
+bool InputFile::compressed() const { return gzdirect(file_.get()) == 0; }
+
 std::string read_text_file(const std::filesystem::path& file) {
   auto text = read_bytes(file);
   if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff")) text = from_utf16(std::move(text), file);
@@ -68,6 +86,25 @@ void for_each_line(std::string_view name, std::string_view text,
     const auto place = fmt::format("{}:{}", name, number);
     at_origin(place + ": ", [&] { visit(line, place); });
   }
+}
+
+void make_directory(const std::filesystem::path& directory) {
+  std::error_code error;
+  std::filesystem::create_directories(directory, error);
+  if (error) throw UsageError(fmt::format("cannot make the directory {}: {}", directory.string(), error.message()));
+}
+
+void write_whole(const std::filesystem::path& file, std::string_view text) {
+  const auto draft = file.parent_path() / fmt::format(".{}.{}", file.filename().string(), getpid());
+  const Descriptor descriptor(open(draft.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW | O_CLOEXEC, 0666));
+  // A network file system may not admit to a full disk before the data is flushed.
+  const bool written =
+      descriptor.is_open() && descriptor.write_all(text) && (fdatasync(descriptor.get()) == 0 || errno == EINVAL);
+  if (written && std::rename(draft.c_str(), file.c_str()) == 0) return;
+
+  const auto why = system_error_text();
+  unlink(draft.c_str());
+  throw Error(fmt::format("cannot write {}: {}", file.string(), why));
 }
 
 }  // namespace gpuqual
