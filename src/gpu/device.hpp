@@ -8,7 +8,6 @@
 #include <span>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "gpu/memory_space.hpp"
 #include "gpu/meter.hpp"
@@ -63,9 +62,5 @@ struct Gpu {
 
 /// The first GPU that CUDA sees. Does not throw: `info` says what is wrong.
 Gpu open_gpu();
-
-/// Loads each vendor library, so that it is on record. Returns why any that should be there could not be loaded:
-/// cuFFT, and those that `--toolkit` supplies.
-std::vector<std::string> load_vendor_libraries();
 
 }  // namespace gpuqual

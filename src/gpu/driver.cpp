@@ -1,5 +1,7 @@
 #include "gpu/driver.hpp"
+
 #include <fmt/format.h>
+
 #include "gpu/shared_library.hpp"
 #include "gpuqual/errors.hpp"
 

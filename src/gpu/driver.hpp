@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <optional>
 #include <string>
+
 #include "results/machine.hpp"
 
 // Queries the driver's own library, libcuda.so.1, which is loaded at run time, and explains why CUDA cannot start.

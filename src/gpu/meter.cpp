@@ -1,4 +1,5 @@
 #include "gpu/meter.hpp"
+
 #include <algorithm>
 #include <chrono>
 #include <limits>

@@ -6,6 +6,7 @@
 #include <optional>
 #include <thread>
 #include <unordered_map>
+
 #include "results/results.hpp"
 
 namespace gpuqual {

@@ -1,13 +1,16 @@
 #include "gpu/nvml.hpp"
+
 #include <fmt/format.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
 #include <algorithm>
 #include <array>
 #include <cstdlib>
 #include <limits>
 #include <set>
 #include <utility>
+
 #include "gpu/shared_library.hpp"
 #include "gpuqual/errors.hpp"
 #include "util/host.hpp"

@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 #include <vector>
+
 #include "gpu/gpu_processes.hpp"
 #include "results/machine.hpp"
 #include "results/protocol.hpp"

@@ -1,13 +1,16 @@
 #include "gpu/shared_library.hpp"
+
 #include <dlfcn.h>
 #include <elf.h>
 #include <fmt/format.h>
 #include <link.h>
+
 #include <array>
 #include <cstdint>
 #include <cstring>
 #include <fstream>
 #include <utility>
+
 #include "gpuqual/errors.hpp"
 
 namespace gpuqual {

@@ -1,12 +1,15 @@
 #include "gpu/vendor_library.hpp"
+
 #include <dlfcn.h>
 #include <fmt/ranges.h>
 #include <link.h>
+
 #include <algorithm>
 #include <array>
 #include <filesystem>
 #include <map>
 #include <span>
+
 #include "gpu/shared_library.hpp"
 #include "gpuqual/errors.hpp"
 #include "util/process.hpp"
@@ -17,28 +20,19 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// The libraries that those under test link. Each needs only ones that come before it.
-constexpr std::array<std::string_view, 4> linked_helpers{"nvJitLink", "cublasLt", "cublas", "cusparse"};
-
 /// The loader satisfies a need for this soname with the copy that it has, wherever that lies.
 bool is_loaded(const std::string& soname) { return dlopen(soname.c_str(), RTLD_NOW | RTLD_NOLOAD) != nullptr; }
 
-/// The file under /usr/local/cuda, which is not always on the loader's path.
-std::optional<fs::path> in_default_toolkit(const std::string& soname) {
-  const auto files = library_files("/usr/local/cuda", soname);
-  return files.empty() ? std::nullopt : std::optional(files.front());
-}
-
-/// Loads a file after those of `helpers` that it links.
-SharedLibrary load_file(const fs::path& file, std::span<const std::string_view> helpers = linked_helpers) {
+/// Loads a file, after any of `helpers` that it links.
+SharedLibrary load_file(const fs::path& file, std::span<const NvidiaLibrary> helpers = nvidia_libraries) {
   const auto needed = needed_libraries(file);
-  for (std::size_t index = 0; index < helpers.size(); ++index) {
-    const auto prefix = fmt::format("lib{}.so.", helpers[index]);
+  for (auto index = helpers.size(); index-- > 0;) {
+    const auto prefix = fmt::format("lib{}.so.", helpers[index].name);
     for (const auto& soname : needed) {
       const auto major = soname.starts_with(prefix) ? parse_unsigned(soname.substr(prefix.size())) : std::nullopt;
       if (!major || is_loaded(soname)) continue;
-      const auto helper = library_search().find_helper(helpers[index], static_cast<int>(*major), file);
-      if (helper) load_file(*helper, helpers.first(index));
+      const auto helper = library_search().find_helper(helpers[index].name, static_cast<int>(*major), file);
+      if (helper) load_file(*helper, helpers.subspan(index + 1));
     }
   }
   return SharedLibrary(file);
@@ -55,14 +49,31 @@ SharedLibrary load_from_system(std::string_view name, int build_major) {
     }
   }
   for (const auto& soname : sonames) {
-    if (const auto file = in_default_toolkit(soname)) return load_file(*file);
+    // The default toolkit is not always on the loader's path.
+    if (const auto files = library_files("/usr/local/cuda", soname); !files.empty()) return load_file(files.front());
   }
   throw Error(fmt::format("{}. Load a CUDA module, set CUDA_HOME, or put its directory in LD_LIBRARY_PATH.",
                           fmt::join(reasons, "; ")));
 }
 
-constexpr std::array<std::string_view, 10> recorded_names{"cuda",     "cufft",     "cublas", "cublasLt", "cusolver",
-                                                          "cusparse", "nvJitLink", "nvrtc",  "cupti",    "fftw3"};
+struct Registration {
+  int build_major;
+  void (*load)();
+};
+
+std::map<std::string_view, Registration>& registrations() {
+  static std::map<std::string_view, Registration> by_name;
+  return by_name;
+}
+
+/// True if the user chose a location that has this library under test, or a location that cannot be used.
+bool is_supplied(std::string_view name) try {
+  if (!registrations().contains(name)) return false;
+  const auto file = library_search().find(name, registrations().at(name).build_major);
+  return file && file->source < LibrarySource::build;
+} catch (const UsageError&) {
+  return true;
+}
 
 std::vector<std::string> loaded_files() {
   std::vector<std::string> files;
@@ -121,7 +132,8 @@ SharedLibrary load_library_under_test(std::string_view name, int build_major) {
   const auto search = library_search();
   if (const auto file = search.find(name, build_major)) return load_file(file->path);
   // The system's cuSOLVER would bring the system's nvJitLink, which the chosen cuFFT would then have to use.
-  if (const auto cufft = name == "cusolver" ? search.find("cufft") : std::nullopt) {
+  const auto* row = find_nvidia_library(name);
+  if (const auto cufft = row != nullptr && row->uses("nvJitLink") ? search.find("cufft") : std::nullopt) {
     if (const auto linker = installed_with(cufft->path, "libnvJitLink.so.*")) load_file(*linker);
   }
   return load_from_system(name, build_major);
@@ -158,6 +170,37 @@ SharedLibrary load_default_library(std::string_view name, int build_major) {
   return load_from_system(name, build_major);
 }
 
+bool register_vendor_library(std::string_view name, int build_major, void (*load)()) {
+  return registrations().try_emplace(name, Registration{.build_major = build_major, .load = load}).second;
+}
+
+std::vector<std::string> load_vendor_libraries() {
+  std::vector<std::string> problems;
+  for (const auto& library : nvidia_libraries) {
+    if (!registrations().contains(library.name)) continue;
+    const bool expected = library.role == NvidiaLibrary::Role::required || is_supplied(library.name);
+    // The default cuSOLVER could bring in a second cuBLAS, which would be recorded beside the one under test.
+    if (!expected && std::ranges::any_of(library.helpers, is_supplied)) continue;
+    try {
+      registrations().at(library.name).load();
+    } catch (const Error& error) {
+      if (expected) problems.push_back(fmt::format("{} cannot be loaded: {}", library.title, error.what()));
+    }
+  }
+  return problems;
+}
+
+void throw_call_failure(std::string_view doing, std::string_view status, const std::source_location& where) {
+  throw Error(fmt::format("{} failed: {} ({}:{})", doing, status, fs::path(where.file_name()).filename().string(),
+                          where.line()));
+}
+
+std::string status_text(int status, std::string_view title, std::string_view prefix,
+                        const std::map<int, std::string_view>& names) {
+  const auto found = names.find(status);
+  return found == names.end() ? fmt::format("{} status {}", title, status) : fmt::format("{}{}", prefix, found->second);
+}
+
 std::vector<Library> mapped_libraries() {
   static std::map<std::string, Library> known;  // by file, since this is asked after every case
   std::vector<Library> libraries;
@@ -165,7 +208,7 @@ std::vector<Library> mapped_libraries() {
     const auto filename = fs::path(file).filename().string();
     if (!filename.starts_with("lib")) continue;
     const auto name = filename.substr(3, filename.find(".so") - 3);
-    if (std::ranges::count(recorded_names, name) == 0) continue;
+    if (name != "cuda" && name != "fftw3" && find_nvidia_library(name) == nullptr) continue;
     if (!known.contains(file)) known.emplace(file, describe_library(name, file));
     libraries.push_back(known.at(file));
   }

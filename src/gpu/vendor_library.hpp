@@ -1,13 +1,14 @@
 #pragma once
 
-#include <fmt/format.h>
 #include <filesystem>
+#include <map>
 #include <optional>
 #include <source_location>
+#include <string>
 #include <string_view>
 #include <vector>
+
 #include "gpu/shared_library.hpp"
-#include "gpuqual/errors.hpp"
 #include "results/machine.hpp"
 #include "toolkit/library_search.hpp"
 
@@ -36,10 +37,21 @@ SharedLibrary load_default_library(std::string_view name, int build_major);
 /// The vendor libraries, the driver's libcuda and the FFTW that are in this process now, whoever loaded them.
 std::vector<Library> mapped_libraries();
 
-[[noreturn]] inline void throw_call_failure(std::string_view doing, std::string_view status,
-                                            const std::source_location& where) {
-  throw Error(fmt::format("{} failed: {} ({}:{})", doing, status,
-                          std::filesystem::path(where.file_name()).filename().string(), where.line()));
-}
+/// Loads the libraries under test, so that their versions are recorded. Returns a message for each that failed to load
+/// although it is required or the user supplied it.
+std::vector<std::string> load_vendor_libraries();
+
+/// Tells `load_vendor_libraries` how to load a library in `nvidia_libraries`. The file that binds the library's
+/// functions calls this to initialise a constant, so that no other file needs the library's headers.
+bool register_vendor_library(std::string_view name, int build_major, void (*load)());
+
+/// Throws the Error for a failed call to CUDA or a library: "`doing` failed: `status` (file:line)".
+[[noreturn]] void throw_call_failure(std::string_view doing, std::string_view status,
+                                     const std::source_location& where);
+
+/// Returns `prefix` and the name of a library's status, or "`title` status 99" if `names` lacks it. The names are
+/// listed by number, since the loaded library may return a status that the build's headers do not have.
+std::string status_text(int status, std::string_view title, std::string_view prefix,
+                        const std::map<int, std::string_view>& names);
 
 }  // namespace gpuqual

@@ -10,6 +10,4 @@ Gpu open_gpu() {
                               "https://developer.nvidia.com/cuda-downloads and build again."}};
 }
 
-std::vector<std::string> load_vendor_libraries() { return {}; }
-
 }  // namespace gpuqual

@@ -3,6 +3,7 @@
 #include <string>
 #include <string_view>
 #include <vector>
+
 #include "results/known_issue.hpp"
 #include "suite/selection.hpp"
 

@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 #include <vector>
+
 #include "results/results.hpp"
 #include "toolkit/toolkit.hpp"
 

@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <array>
-#include <utility>
 
 #include "gpuqual/errors.hpp"
 #include "util/text.hpp"
@@ -16,25 +15,15 @@ namespace {
 namespace fs = std::filesystem;
 using File = std::optional<fs::path>;
 
-/// Each library under test, with a library that it loads.
-constexpr std::array<std::pair<std::string_view, std::string_view>, 7> helpers{{{"cufft", "nvJitLink"},
-                                                                                {"cufft", "nvrtc"},
-                                                                                {"cublas", "cublasLt"},
-                                                                                {"cusolver", "cublas"},
-                                                                                {"cusolver", "cublasLt"},
-                                                                                {"cusolver", "cusparse"},
-                                                                                {"cusolver", "nvJitLink"}}};
-
-/// Patterns of a library directory, each with the number of levels that it lies below its installation. The wheels of
-/// CUDA 12 have a directory for each library, and those of CUDA 13 share nvidia/cu13.
-constexpr std::array<std::pair<const char*, int>, 7> library_depths{
-    {{"*/targets/*/lib", 3},
-     {"*/extras/CUPTI/lib64", 3},
-     {"*/lib/*-linux-gnu", 2},
-     {"*/nvidia/@(cufft|cublas|cusolver|cusparse|nvjitlink|cuda_nvrtc|cuda_cupti)/lib", 2},
-     {"*/lib", 1},
-     {"*/lib64", 1},
-     {"*", 0}}};
+/// The number of levels by which a directory of libraries lies below the root of its installation.
+int depth_in_installation(const fs::path& directory) {
+  const auto matches = [&](const std::string& pattern) { return fnmatch(pattern.c_str(), directory.c_str(), 0) == 0; };
+  // The wheels of CUDA 12 have a directory for each library, and those of CUDA 13 share nvidia/cu13.
+  const auto is_wheel = [&](const NvidiaLibrary& one) { return matches(fmt::format("*/nvidia/{}/lib", one.wheel)); };
+  if (matches("*/targets/*/lib") || matches("*/extras/CUPTI/lib64")) return 3;
+  if (matches("*/lib/*-linux-gnu") || std::ranges::any_of(nvidia_libraries, is_wheel)) return 2;
+  return matches("*/lib") || matches("*/lib64") ? 1 : 0;
+}
 
 /// An nvcc below one of these is a package of the distribution or a wrapper, which nobody chose for this run.
 constexpr std::array system_prefixes{"/", "/usr", "/usr/local", "/usr/lib/nvidia-cuda-toolkit"};
@@ -80,10 +69,7 @@ const char* cuda_home_variable(const Environment& variables) {
 
 fs::path installation_of(const fs::path& file) {
   auto directory = resolved(file.parent_path());
-  const auto matches = [&](const auto& row) { return fnmatch(row.first, directory.c_str(), FNM_EXTMATCH) == 0; };
-  for (int level = std::ranges::find_if(library_depths, matches)->second; level > 0; --level) {
-    directory = directory.parent_path();
-  }
+  for (int level = depth_in_installation(directory); level > 0; --level) directory = directory.parent_path();
   // Where /lib is not a link to /usr/lib, both still hold the system's libraries.
   return directory == "/" ? "/usr" : directory;
 }
@@ -121,7 +107,7 @@ File LibrarySearch::Place::choose(std::string_view name, int build_major) const 
   if (source != LibrarySource::cuda_home || is_present(path / "nvvm") || has_library_to_test()) return std::nullopt;
   throw UsageError(
       fmt::format("{} {}. Set it to a CUDA toolkit, a conda environment or pip's nvidia directory, or unset it.", title,
-                  is_present(path) ? "holds no libcufft, libcublas or libcusolver" : "does not exist"));
+                  is_present(path) ? "holds no " + vendor_libraries_text() : "does not exist"));
 }
 
 LibrarySearch::LibrarySearch(const Environment& variables, const fs::path& build_toolkit) {
@@ -167,8 +153,8 @@ void LibrarySearch::require_usable_toolkit() const {
 std::vector<LibraryFile> LibrarySearch::users_of(std::string_view helper) const {
   std::vector<LibraryFile> users;
   std::vector<std::string_view> names;
-  for (const auto& [user, needed] : helpers) {
-    if (needed == helper) names.push_back(user);
+  for (const auto& library : nvidia_libraries) {
+    if (library.uses(helper)) names.emplace_back(library.name);
   }
   for (const auto& place : places_) {
     std::erase_if(names, [&](std::string_view name) {
@@ -182,8 +168,10 @@ std::vector<LibraryFile> LibrarySearch::users_of(std::string_view helper) const 
 
 File LibrarySearch::find_helper(std::string_view name, int major, const fs::path& needed_by) const {
   const auto soname = soname_of(name, major);
-  // cuBLAS and cuBLASLt work only as a pair, so no other library may choose the latter.
-  for (const auto& user : name == "cublasLt" ? std::vector<LibraryFile>() : users_of(name)) {
+  // One half of a pair, such as cuBLASLt, must come with the library that is being loaded.
+  const auto* row = find_nvidia_library(name);
+  const bool paired = row != nullptr && !row->paired_with.empty();
+  for (const auto& user : paired ? std::vector<LibraryFile>() : users_of(name)) {
     if (auto file = installed_with(user.path, soname)) return file;
   }
   if (auto file = installed_with(needed_by, soname)) return file;

@@ -27,10 +27,21 @@ constexpr std::array library_directories{".",
                                          "nvidia/*/lib",
                                          "lib/python3*/*-packages/nvidia/*/lib"};
 
-/// Loaded by the libraries under test, or beside them.
-constexpr std::array companion_libraries{"cublasLt", "cusparse", "nvJitLink", "nvrtc", "cupti"};
+/// Copies of one file under the usual chain of names (.so, .so.12, .so.12.0.0.61) are one version.
+bool one_version(const std::set<fs::path>& files) {
+  const auto& longest = files.rbegin()->native();
+  return std::ranges::all_of(files,
+                             [&](const fs::path& file) { return (longest + ".").starts_with(file.native() + "."); });
+}
 
-std::vector<fs::path> matching(const fs::path& root, const fs::path& pattern) {
+}  // namespace
+
+std::string vendor_libraries_text() {
+  return fmt::format("lib{} or lib{}", fmt::join(vendor_libraries.begin(), vendor_libraries.end() - 1, ", lib"),
+                     vendor_libraries.back());
+}
+
+std::vector<fs::path> files_in(const fs::path& root, const fs::path& pattern) {
   std::vector<fs::path> found{root};
   for (const auto& part : pattern) {
     if (part == ".") continue;
@@ -48,22 +59,9 @@ std::vector<fs::path> matching(const fs::path& root, const fs::path& pattern) {
   return found;
 }
 
-/// Copies of one file under the usual chain of names (.so, .so.12, .so.12.0.0.61) are one version.
-bool one_version(const std::set<fs::path>& files) {
-  const auto& longest = files.rbegin()->native();
-  return std::ranges::all_of(files,
-                             [&](const fs::path& file) { return (longest + ".").starts_with(file.native() + "."); });
-}
-
-}  // namespace
-
-std::vector<fs::path> files_in(const fs::path& directory, const std::string& pattern) {
-  return matching(directory, pattern);
-}
-
 std::vector<fs::path> library_files(const fs::path& root, const std::string& pattern) {
   for (const fs::path directory : library_directories) {
-    if (auto found = matching(root, directory / pattern); !found.empty()) return found;
+    if (auto found = files_in(root, directory / pattern); !found.empty()) return found;
   }
   return {};
 }
@@ -99,11 +97,10 @@ Environment toolkit_environment(const fs::path& root) {
   std::ranges::for_each(vendor_libraries, add_directory_of);
   if (directories.empty()) {
     throw UsageError(
-        fmt::format("--toolkit {}: it holds no libcufft, libcublas or libcusolver. Name a CUDA toolkit, a "
-                    "conda environment or pip's nvidia directory.",
-                    root.string()));
+        fmt::format("--toolkit {}: it holds no {}. Name a CUDA toolkit, a conda environment or pip's nvidia directory.",
+                    root.string(), vendor_libraries_text()));
   }
-  std::ranges::for_each(companion_libraries, add_directory_of);
+  for (const auto& library : nvidia_libraries) add_directory_of(library.name);
   if (const auto inherited = environment("LD_LIBRARY_PATH"); !inherited.empty()) directories.push_back(inherited);
   return {{toolkit_variable, absolute.string()}, {"LD_LIBRARY_PATH", fmt::format("{}", fmt::join(directories, ":"))}};
 }

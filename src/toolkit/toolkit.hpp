@@ -1,14 +1,13 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <filesystem>
-#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "toolkit/vendor_libraries.hpp"
 #include "util/process.hpp"
 
 namespace gpuqual {
@@ -25,8 +24,8 @@ enum class LibrarySource : std::uint8_t {
   system,        ///< Wherever else the loader found it.
 };
 
-/// Those that cases can test.
-inline constexpr std::array vendor_libraries{"cufft", "cublas", "cusolver"};
+/// Lists the libraries under test for a message: "libcufft, libcublas or libcusolver".
+std::string vendor_libraries_text();
 
 /// Tells a worker which directory `--toolkit` named.
 inline constexpr const char* toolkit_variable = "GPUQUAL_TOOLKIT";
@@ -34,7 +33,7 @@ inline constexpr const char* toolkit_variable = "GPUQUAL_TOOLKIT";
 inline constexpr const char* cache_variable = "GPUQUAL_CACHE";
 
 /// The files in a directory whose names match a pattern, sorted.
-std::vector<std::filesystem::path> files_in(const std::filesystem::path& directory, const std::string& pattern);
+std::vector<std::filesystem::path> files_in(const std::filesystem::path& root, const std::filesystem::path& pattern);
 /// The files that match a pattern, from the first of the usual library directories under `root` that has any.
 std::vector<std::filesystem::path> library_files(const std::filesystem::path& root, const std::string& pattern);
 /// One of the files, if they are all names of one version of a library. Otherwise throws UsageError, naming `place`.

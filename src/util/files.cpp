@@ -1,12 +1,15 @@
 #include "util/files.hpp"
+
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <iconv.h>
 #include <zlib.h>
+
 #include <algorithm>
 #include <array>
 #include <cstdio>
 #include <fstream>
+
 #include "gpuqual/errors.hpp"
 #include "util/text.hpp"
 

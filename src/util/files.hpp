@@ -1,6 +1,7 @@
 #pragma once
 
 #include <unistd.h>
+
 #include <cerrno>
 #include <cstddef>
 #include <filesystem>
@@ -10,6 +11,7 @@
 #include <string>
 #include <string_view>
 #include <utility>
+
 #include "gpuqual/errors.hpp"
 
 struct gzFile_s;

@@ -1,5 +1,7 @@
 #include "util/text.hpp"
+
 #include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
 #include <bit>

@@ -31,27 +31,18 @@ Cublas load_cublas() {
   return table;
 }
 
+[[maybe_unused]] const bool cublas_registered = register_vendor_library("cublas", CUBLAS_VER_MAJOR, [] { cublas(); });
+
 std::string status_name(cublasStatus_t status) {
-  switch (status) {
-    case CUBLAS_STATUS_NOT_INITIALIZED:
-      return "CUBLAS_STATUS_NOT_INITIALIZED";
-    case CUBLAS_STATUS_ALLOC_FAILED:
-      return "CUBLAS_STATUS_ALLOC_FAILED";
-    case CUBLAS_STATUS_INVALID_VALUE:
-      return "CUBLAS_STATUS_INVALID_VALUE";
-    case CUBLAS_STATUS_ARCH_MISMATCH:
-      return "CUBLAS_STATUS_ARCH_MISMATCH";
-    case CUBLAS_STATUS_MAPPING_ERROR:
-      return "CUBLAS_STATUS_MAPPING_ERROR";
-    case CUBLAS_STATUS_EXECUTION_FAILED:
-      return "CUBLAS_STATUS_EXECUTION_FAILED";
-    case CUBLAS_STATUS_INTERNAL_ERROR:
-      return "CUBLAS_STATUS_INTERNAL_ERROR";
-    case CUBLAS_STATUS_NOT_SUPPORTED:
-      return "CUBLAS_STATUS_NOT_SUPPORTED";
-    default:
-      return fmt::format("cuBLAS status {}", static_cast<int>(status));
-  }
+  return status_text(status, "cuBLAS", "CUBLAS_STATUS_",
+                     {{1, "NOT_INITIALIZED"},
+                      {3, "ALLOC_FAILED"},
+                      {7, "INVALID_VALUE"},
+                      {8, "ARCH_MISMATCH"},
+                      {11, "MAPPING_ERROR"},
+                      {13, "EXECUTION_FAILED"},
+                      {14, "INTERNAL_ERROR"},
+                      {15, "NOT_SUPPORTED"}});
 }
 
 }  // namespace

@@ -1,8 +1,10 @@
 #include <fmt/format.h>
 #include <unistd.h>
+
 #include <algorithm>
 #include <bit>
 #include <cstdlib>
+
 #include "gpu/cuda/cuda_spaces.hpp"
 #include "gpu/cuda/runtime.hpp"
 #include "gpu/cuda/timer.hpp"
@@ -12,10 +14,7 @@
 #include "gpu/meter.hpp"
 #include "gpu/nvml.hpp"
 #include "gpu/vendor_library.hpp"
-#include "gpuqual/cublas.hpp"
 #include "gpuqual/cuda.hpp"
-#include "gpuqual/cufft.hpp"
-#include "gpuqual/cusolver.hpp"
 #include "util/host.hpp"
 #include "util/text.hpp"
 
@@ -187,16 +186,6 @@ void explain_context_failure(const Error& error, const Others& others, GpuInfo& 
   }
 }
 
-/// True if the user chose a place that has the library, or one that loading will refuse.
-bool is_supplied(std::string_view name, int build_major) {
-  try {
-    const auto file = library_search().find(name, build_major);
-    return file && file->source < LibrarySource::build;
-  } catch (const UsageError&) {
-    return true;
-  }
-}
-
 }  // namespace
 
 Gpu open_gpu() {
@@ -216,25 +205,6 @@ Gpu open_gpu() {
     explain_context_failure(error, others, gpu.info);
   }
   return gpu;
-}
-
-std::vector<std::string> load_vendor_libraries() {
-  std::vector<std::string> problems;
-  const auto load = [&](std::string_view title, const auto& table, bool expected) {
-    try {
-      table();
-    } catch (const Error& error) {
-      if (expected) problems.push_back(fmt::format("{} cannot be loaded: {}", title, error.what()));
-    }
-  };
-  load("cuFFT", cufft, true);
-  // A machine that only transforms may lack these two. A case that needs one says so in its error.
-  const bool has_cublas = is_supplied("cublas", CUBLAS_VER_MAJOR);
-  const bool has_cusolver = is_supplied("cusolver", CUSOLVER_VER_MAJOR);
-  load("cuBLAS", cublas, has_cublas);
-  // The default cuSOLVER could bring in a second cuBLAS, which would go on record beside the one under test.
-  if (has_cusolver || !has_cublas) load("cuSOLVER", cusolver, has_cusolver);
-  return problems;
 }
 
 void check(cudaError_t status, std::string_view doing, std::source_location where) {

@@ -1,9 +1,11 @@
 #pragma once
 
 #include <cuda_runtime_api.h>
+
 #include <array>
 #include <memory>
 #include <string_view>
+
 #include "gpu/memory_space.hpp"
 #include "gpuqual/buffer.hpp"
 

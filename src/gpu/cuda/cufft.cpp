@@ -1,6 +1,7 @@
 #include "gpuqual/cufft.hpp"
-#include <array>
+
 #include <string>
+
 #include "gpu/cuda/cufft_extras.hpp"
 #include "gpu/vendor_library.hpp"
 
@@ -18,7 +19,7 @@ std::optional<SharedLibrary> helper_of(const SharedLibrary& library, std::string
 SharedLibrary load_cufft() {
   auto library = load_library_under_test("cufft", CUFFT_VER_MAJOR);
   // cuFFT opens these while it plans, and would take whichever copies the loader finds first.
-  for (const auto* name : {"nvJitLink", "nvrtc"}) helper_of(library, name);
+  for (const auto* name : find_nvidia_library("cufft")->helpers) helper_of(library, name);
   return library;
 }
 
@@ -40,33 +41,33 @@ CufftExtras bind_extras(const SharedLibrary& library) {
   return table;
 }
 
+[[maybe_unused]] const bool cufft_registered = register_vendor_library("cufft", CUFFT_VER_MAJOR, [] { cufft(); });
+
 }  // namespace
 
-// By number, since the library that is loaded may return a value that this build's header lacks.
 std::string status_name(cufftResult status) {
-  constexpr std::array names{"SUCCESS",
-                             "INVALID_PLAN",
-                             "ALLOC_FAILED",
-                             "INVALID_TYPE",
-                             "INVALID_VALUE",
-                             "INTERNAL_ERROR",
-                             "EXEC_FAILED",
-                             "SETUP_FAILED",
-                             "INVALID_SIZE",
-                             "UNALIGNED_DATA",
-                             "INCOMPLETE_PARAMETER_LIST",
-                             "INVALID_DEVICE",
-                             "PARSE_ERROR",
-                             "NO_WORKSPACE",
-                             "NOT_IMPLEMENTED",
-                             "LICENSE_ERROR",
-                             "NOT_SUPPORTED",
-                             "MISSING_DEPENDENCY",
-                             "NVRTC_FAILURE",
-                             "NVJITLINK_FAILURE",
-                             "NVSHMEM_FAILURE"};
-  const auto number = static_cast<std::size_t>(status);
-  return number < names.size() ? fmt::format("CUFFT_{}", names.at(number)) : fmt::format("cuFFT status {}", number);
+  return status_text(status, "cuFFT", "CUFFT_",
+                     {{0, "SUCCESS"},
+                      {1, "INVALID_PLAN"},
+                      {2, "ALLOC_FAILED"},
+                      {3, "INVALID_TYPE"},
+                      {4, "INVALID_VALUE"},
+                      {5, "INTERNAL_ERROR"},
+                      {6, "EXEC_FAILED"},
+                      {7, "SETUP_FAILED"},
+                      {8, "INVALID_SIZE"},
+                      {9, "UNALIGNED_DATA"},
+                      {10, "INCOMPLETE_PARAMETER_LIST"},
+                      {11, "INVALID_DEVICE"},
+                      {12, "PARSE_ERROR"},
+                      {13, "NO_WORKSPACE"},
+                      {14, "NOT_IMPLEMENTED"},
+                      {15, "LICENSE_ERROR"},
+                      {16, "NOT_SUPPORTED"},
+                      {17, "MISSING_DEPENDENCY"},
+                      {18, "NVRTC_FAILURE"},
+                      {19, "NVJITLINK_FAILURE"},
+                      {20, "NVSHMEM_FAILURE"}});
 }
 
 Cufft bind_cufft(const SharedLibrary& library) {

@@ -1,9 +1,11 @@
 #pragma once
 
 #include <cufftXt.h>
+
 #include <optional>
 #include <string>
 #include <string_view>
+
 #include "gpu/shared_library.hpp"
 #include "gpuqual/cufft.hpp"
 

@@ -1,6 +1,5 @@
 #include "gpuqual/cusolver.hpp"
 
-#include <array>
 #include <string>
 
 #include "gpu/vendor_library.hpp"
@@ -28,15 +27,22 @@ Cusolver load_cusolver() {
   return table;
 }
 
-/// By number, since the library that is loaded may return a value that this build's header lacks.
+[[maybe_unused]] const bool cusolver_registered =
+    register_vendor_library("cusolver", CUSOLVER_VER_MAJOR, [] { cusolver(); });
+
 std::string status_name(cusolverStatus_t status) {
-  constexpr std::array names{"SUCCESS",          "NOT_INITIALIZED", "ALLOC_FAILED",
-                             "INVALID_VALUE",    "ARCH_MISMATCH",   "MAPPING_ERROR",
-                             "EXECUTION_FAILED", "INTERNAL_ERROR",  "MATRIX_TYPE_NOT_SUPPORTED",
-                             "NOT_SUPPORTED",    "ZERO_PIVOT"};
-  const auto number = static_cast<std::size_t>(status);
-  return number < names.size() ? fmt::format("CUSOLVER_STATUS_{}", names.at(number))
-                               : fmt::format("cuSOLVER status {}", number);
+  return status_text(status, "cuSOLVER", "CUSOLVER_STATUS_",
+                     {{0, "SUCCESS"},
+                      {1, "NOT_INITIALIZED"},
+                      {2, "ALLOC_FAILED"},
+                      {3, "INVALID_VALUE"},
+                      {4, "ARCH_MISMATCH"},
+                      {5, "MAPPING_ERROR"},
+                      {6, "EXECUTION_FAILED"},
+                      {7, "INTERNAL_ERROR"},
+                      {8, "MATRIX_TYPE_NOT_SUPPORTED"},
+                      {9, "NOT_SUPPORTED"},
+                      {10, "ZERO_PIVOT"}});
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+
 #include "gpuqual/cuda.hpp"
 
 // Owners of streams and events, and queries of the current GPU, through the CUDA runtime.
