@@ -6,7 +6,8 @@ target_compile_options(test-support PRIVATE -O0)
 # The four lowest layers share one program.
 gpuqual_sources(core_sources util suite results)
 gpuqual_unit_test(core SOURCES ${core_sources} LIBRARIES gpuqual_core nlohmann_json::nlohmann_json)
-gpuqual_unit_test(library-search SOURCES toolkit/library_search_test.cpp LIBRARIES gpuqual_core)
+gpuqual_unit_test(library-search SOURCES toolkit/library_search_test.cpp toolkit/toolkit_test.cpp
+                  LIBRARIES gpuqual_core)
 
 foreach(part IN ITEMS gpu harness workloads analysis analysis/fit report report/site runner cli/bad_input cli/plugins
                       package released slurm)

@@ -1,4 +1,4 @@
-gpuqual_unit_test(gpu-layer SOURCES layer_test.cpp LIBRARIES gpuqual_runtime)
+gpuqual_unit_test(gpu-layer SOURCES driver_test.cpp gpu_processes_test.cpp meter_test.cpp LIBRARIES gpuqual_runtime)
 
 gpuqual_unit_test(other-processes SOURCES other_processes_test.cpp LIBRARIES gpuqual_runtime)
 target_compile_definitions(test-other-processes PRIVATE GPUQUAL_STAND_IN_NVML="$<TARGET_FILE:test-nvml>")

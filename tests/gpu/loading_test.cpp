@@ -131,6 +131,14 @@ TEST(Driver, ItsLibraryIsRecordedAndGivesTheUuidOfAMigInstance) {
 }
 
 #if GPUQUAL_CUDA
+TEST(Loading, EveryLibraryUnderTestIsRegistered) {
+  const Scratch root;
+  in_child([&] {
+    choose(root / "absent");
+    EXPECT_THAT(load_vendor_libraries(), testing::SizeIs(vendor_libraries.size()));
+  });
+}
+
 std::string why_no_callbacks() try {
   require_lto_compiler();
   return "";

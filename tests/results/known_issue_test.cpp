@@ -45,17 +45,6 @@ WorkerResult judged(const std::string& text, const std::vector<Check>& checks, c
   return result;
 }
 
-TEST(VersionRange, ComparesNumbersAndTakesInAllThatStartWithAnEnd) {
-  const auto range = read_version_range("11.9 to 12.4.1");
-  for (const auto* in : {"11.9", "11.9.0.1", "11.10.0", "12.0.0", "12.4.1", "12.4.1.99"}) {
-    EXPECT_TRUE(range.holds(in)) << in;
-  }
-  for (const auto* out : {"11.8.99", "12.4.2", "12.4.10", "12.10.0", "13.0.0", "11", "12", "12.4", "", "12.0-rc"}) {
-    EXPECT_FALSE(range.holds(out)) << out;
-  }
-  EXPECT_FALSE(VersionRange().holds("12.0.0"));
-}
-
 TEST(KnownIssues, AnEntryIsReadWithCanonicalIdsAndLinesThatGoOn) {
   const auto issues = issues_in(std::string("# a comment\n\n") + entry +
                                 "cases: lu/2^4/batch=1\nchecks: l2\ndescription: Silently.\nsource: notes: 13.0\n");

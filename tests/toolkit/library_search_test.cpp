@@ -4,16 +4,13 @@
 
 #include <cstdlib>
 
-#include "results/machine.hpp"
 #include "tests/support/scratch.hpp"
 #include "tests/support/usage_error.hpp"
-#include "util/host.hpp"
 
 namespace gpuqual {
 namespace {
 
 namespace fs = std::filesystem;
-using testing::ElementsAre;
 using testing::HasSubstr;
 
 class Search : public testing::Test {
@@ -105,39 +102,6 @@ TEST(Installation, IsTheRootOfEveryPackaging) {
   }
   EXPECT_EQ(installation_of("/absent/nvidia/cu13/lib/libx.so"), "/absent/nvidia/cu13");
   EXPECT_EQ(installation_of("/absent/envs/cufft/lib/libx.so"), "/absent/envs/cufft");
-}
-
-TEST(FindLibrary, OfTwoCopiesGivesTheOneFromTheHighestRankingPlace) {
-  const Library build{.name = "cublas", .version = "13", .source = LibrarySource::build};
-  const Library home{.name = "cublas", .version = "12", .source = LibrarySource::cuda_home};
-  const Machine both{.libraries = {build, home, build}};
-  EXPECT_EQ(*find_library(both.libraries, "cublas"), home);
-  EXPECT_THAT(version_differences(both, {.libraries = {home}}), ElementsAre());
-}
-
-TEST(Variables, OnlyThoseThatChangeResultsAreCompared) {
-  const auto names = {"NVIDIA_TF32_OVERRIDE", "CUBLAS_EMULATE_SINGLE_PRECISION", "CUDA_MPS_ACTIVE_THREAD_PERCENTAGE",
-                      "CUDA_MPS_PIPE_DIRECTORY", "CUBLAS_ROOT"};
-  for (const auto* name : names) setenv(name, "1", 1);
-  const auto host = describe_host();
-  for (const auto* name : names) unsetenv(name);
-  EXPECT_TRUE(host.environment.contains("CUDA_MPS_PIPE_DIRECTORY"));
-  EXPECT_FALSE(host.environment.contains("CUBLAS_ROOT"));
-  EXPECT_THAT(
-      version_differences({.gpu = {.state = GpuState::busy}, .host = describe_host()}, {.host = host}),
-      ElementsAre("CUBLAS_EMULATE_SINGLE_PRECISION was none and is 1",
-                  "CUDA_MPS_ACTIVE_THREAD_PERCENTAGE was none and is 1", "NVIDIA_TF32_OVERRIDE was none and is 1"));
-  EXPECT_THAT(version_differences({.host = host}, {.host = describe_host()}), testing::SizeIs(3));
-  EXPECT_THAT(version_differences({}, {.host = host}), ElementsAre());
-  EXPECT_TRUE(result_variables({.environment = {{"CUDA_HOME", "/a"}, {"CUDA_VISIBLE_DEVICES", "1"}}}).empty());
-}
-
-TEST(Host, WslIsKnownByItsGpuDevice) {
-  test::Scratch root;
-  root.write("dev/nvidiactl", "");
-  EXPECT_FALSE(runs_under_wsl(root.path()));
-  root.write("dev/dxg", "");
-  EXPECT_TRUE(runs_under_wsl(root.path()));
 }
 
 }  // namespace

@@ -3,13 +3,10 @@
 #include <gmock/gmock.h>
 
 #include "gpuqual/errors.hpp"
-#include "results/flags.hpp"
-#include "util/numeric.hpp"
 
 namespace gpuqual {
 namespace {
 
-using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::ThrowsMessage;
 
@@ -48,25 +45,6 @@ TEST(MemorySize, ItsWordReadsBackExactly) {
   for (const auto bytes : {gibibyte, 1536 * mebibyte, 80 * gibibyte + 1, granule_bytes}) {
     EXPECT_EQ(read_memory_size(memory_size_word(bytes)), bytes);
   }
-}
-
-TEST(MemorySize, AUnitThatTheShellSplitOffIsJoinedAgain) {
-  EXPECT_THAT(with_units_joined({"--memory", "2", "GiB", "64"}), ElementsAre("--memory", "2 GiB", "64"));
-  EXPECT_THAT(with_units_joined({"--memory=2", "gb"}), ElementsAre("--memory=2 gb"));
-  EXPECT_THAT(with_units_joined({"-o", "b", "--memory", "2G", "64"}), ElementsAre("-o", "b", "--memory", "2G", "64"));
-}
-
-TEST(Primes, SmoothNumbersAreJustThoseWithSmallFactors) {
-  for (const std::uint64_t factor : {2, 7, 13}) {
-    std::vector<std::uint64_t> expected;
-    for (std::uint64_t number = 1; number <= 5000; ++number) {
-      if (largest_prime_factor_of(number) <= factor) expected.push_back(number);
-    }
-    EXPECT_EQ(smooth_numbers(factor, 5000), expected);
-  }
-  EXPECT_EQ(next_smooth(2048, 2), 2048U);
-  EXPECT_EQ(next_smooth(2049, 2), 4096U);
-  EXPECT_EQ(next_smooth(2049, 7), 2058U);
 }
 
 }  // namespace
