@@ -7,7 +7,8 @@
 
 namespace gpuqual {
 
-/// The functions of the cuBLAS under test. Call through this table: linking cuBLAS would defeat `--toolkit`.
+/// The functions of the cuBLAS under test. Call cuBLAS only through this table: a program that links cuBLAS would keep
+/// using that copy, whatever `--toolkit` says.
 struct Cublas {
   decltype(&cublasGetProperty) get_property;
   decltype(&cublasCreate_v2) create;
@@ -29,10 +30,10 @@ struct Cublas {
   decltype(&cublasDgemmStridedBatched) dgemm_strided_batched;
 };
 
-/// Loads cuBLAS on first use, and throws Error if it cannot.
+/// Returns the table, loading cuBLAS on first use. Throws Error if it cannot be loaded.
 const Cublas& cublas();
 
-/// Throws Error unless `status` is success.
+/// Throws Error unless `status` is success. The message reads "`doing` failed", followed by the status.
 void check(cublasStatus_t status, std::string_view doing, std::source_location where = std::source_location::current());
 
 /// Owns a handle from `cublasCreate`.
@@ -44,7 +45,7 @@ class CublasHandle {
   CublasHandle& operator=(const CublasHandle&) = delete;
 
   [[nodiscard]] cublasHandle_t get() const { return handle_; }
-  /// Later calls enqueue on `stream`. Costs nothing if they do already.
+  /// Makes later calls with this handle run on `stream`. Does nothing if the handle already uses that stream.
   void use(cudaStream_t stream);
 
  private:

@@ -7,7 +7,8 @@
 
 namespace gpuqual {
 
-/// The functions of the cuFFT under test. Call through this table: linking cuFFT would defeat `--toolkit`.
+/// The functions of the cuFFT under test. Call cuFFT only through this table: a program that links cuFFT would keep
+/// using that copy, whatever `--toolkit` says.
 struct Cufft {
   decltype(&cufftGetProperty) get_property;
   decltype(&cufftCreate) create;
@@ -22,10 +23,10 @@ struct Cufft {
   decltype(&cufftExecZ2D) exec_z2d;
 };
 
-/// Loads cuFFT on first use, and throws Error if it cannot.
+/// Returns the table, loading cuFFT on first use. Throws Error if it cannot be loaded.
 const Cufft& cufft();
 
-/// Throws Error unless `status` is success.
+/// Throws Error unless `status` is success. The message reads "`doing` failed", followed by the status.
 void check(cufftResult status, std::string_view doing, std::source_location where = std::source_location::current());
 
 /// Owns a handle from `cufftCreate`.

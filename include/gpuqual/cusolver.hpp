@@ -7,7 +7,8 @@
 
 namespace gpuqual {
 
-/// The functions of the cuSOLVER under test. Call through this table: linking cuSOLVER would defeat `--toolkit`.
+/// The functions of the cuSOLVER under test. Call cuSOLVER only through this table: a program that links cuSOLVER would
+/// keep using that copy, whatever `--toolkit` says.
 struct Cusolver {
   decltype(&cusolverGetProperty) get_property;
   decltype(&cusolverDnCreate) create;
@@ -23,10 +24,10 @@ struct Cusolver {
   decltype(&cusolverDnDestroyParams) destroy_params;
 };
 
-/// Loads cuSOLVER on first use, and throws Error if it cannot.
+/// Returns the table, loading cuSOLVER on first use. Throws Error if it cannot be loaded.
 const Cusolver& cusolver();
 
-/// Throws Error unless `status` is success.
+/// Throws Error unless `status` is success. The message reads "`doing` failed", followed by the status.
 void check(cusolverStatus_t status, std::string_view doing,
            std::source_location where = std::source_location::current());
 
@@ -39,7 +40,7 @@ class CusolverHandle {
   CusolverHandle& operator=(const CusolverHandle&) = delete;
 
   [[nodiscard]] cusolverDnHandle_t get() const { return handle_; }
-  /// Later calls enqueue on `stream`. Costs nothing if they do already.
+  /// Makes later calls with this handle run on `stream`. Does nothing if the handle already uses that stream.
   void use(cudaStream_t stream);
 
  private:

@@ -19,7 +19,7 @@ namespace gpuqual {
 
 enum class Direction : std::uint8_t { upload, download };
 
-/// All that the harness asks of a GPU. No CUDA header is needed to use it, or to stand in for it in a test.
+/// The harness's interface to a GPU. It needs no CUDA headers, so tests can implement it with a fake.
 class Device {
  public:
   using Launch = std::function<void()>;
@@ -32,26 +32,26 @@ class Device {
   virtual MemorySpace& device_space() = 0;
   virtual MemorySpace& pinned_space() = 0;
 
-  /// What one case could allocate if no other program held memory.
+  /// The memory that one case could allocate if no other process were using the GPU.
   [[nodiscard]] virtual std::uint64_t capacity_bytes() const = 0;
   virtual std::uint64_t free_bytes() = 0;
-  /// The GPU memory that the driver charges to this process, without the timer's. Empty if it cannot be told from
-  /// that of other programs.
+  /// The GPU memory that the driver attributes to this process, less the timer's own. Returns nothing if it cannot be
+  /// separated from the memory of other processes.
   virtual std::optional<std::uint64_t> process_bytes() = 0;
-  /// The pinned host memory that `time_transfer_ms` keeps.
+  /// The size of the pinned host buffer that `time_transfer_ms` keeps allocated.
   [[nodiscard]] virtual std::uint64_t staging_bytes() const = 0;
   virtual Conditions conditions() = 0;
-  /// "on", or why meters can only sample.
+  /// Returns "on" if allocations can be traced. Otherwise returns the reason, and meters poll the free memory.
   virtual std::string memory_tracing() = 0;
-  /// Allocations are traced only while a meter lives, and only one lives at a time.
+  /// Allocations are traced only while a meter exists. Only one meter may exist at a time.
   virtual std::unique_ptr<Meter> start_meter() = 0;
 
-  /// From a cold L2, with the stream held shut until the whole launch is enqueued. Empty if the launch waited for the
-  /// stream, which then had to open early.
+  /// Times a launch with a cold L2 cache. A gate kernel blocks the stream until all the work is enqueued, which hides
+  /// launch overhead. Returns nothing if the launch synchronised with the stream, so that the gate timed out.
   virtual std::optional<double> time_gated_ms(const Launch& launch) = 0;
-  /// From a cold L2 and an idle GPU.
+  /// Times a launch with CUDA events alone, starting from a cold L2 cache and an idle GPU.
   virtual double time_events_ms(const Launch& launch) = 0;
-  /// Between pinned host memory and `memory`, which an upload overwrites.
+  /// Times a copy between pinned host memory and `memory`. An upload overwrites `memory`.
   virtual double time_transfer_ms(std::span<std::byte> memory, Direction direction) = 0;
 };
 
@@ -60,7 +60,7 @@ struct Gpu {
   std::unique_ptr<Device> device;  ///< Null unless the state is `ready`.
 };
 
-/// The first GPU that CUDA sees. Does not throw: `info` says what is wrong.
+/// Opens the first GPU that CUDA sees. It does not throw: on failure, `info` says what is wrong.
 Gpu open_gpu();
 
 }  // namespace gpuqual

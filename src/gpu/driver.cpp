@@ -43,7 +43,7 @@ std::string cause_of(const StartFailure& failure) {
         has_foreign_library(failure) ? use_own_library(failure) : "If the driver was just upgraded, reboot.");
   }
   if (failure.status == "cudaErrorSystemDriverMismatch") {
-    if (has_foreign_library(failure)) return "libcuda does not suit the kernel module. " + use_own_library(failure);
+    if (has_foreign_library(failure)) return "libcuda does not match the kernel module. " + use_own_library(failure);
     return "the driver's library and its kernel module differ in version. Reboot, or reload the module.";
   }
   if (failure.status == "cudaErrorSystemNotReady") return "the system is not ready. Start nvidia-fabricmanager.";

@@ -15,13 +15,13 @@ void HostSpace::write(std::byte* address, std::span<const std::byte> from) { std
 
 void HostSpace::paint(std::span<std::byte> memory, BytePair pair) {
   if (pair.even == pair.odd) {
-    // A thread is worth starting for about a megabyte.
-    constexpr std::size_t bytes_a_number = 32;
-    const auto whole = memory.size() / bytes_a_number;
+    // With items of this size, parallel_for starts a thread for about each megabyte.
+    constexpr std::size_t bytes_per_item = 32;
+    const auto whole = memory.size() / bytes_per_item;
     parallel_for(whole, [&](std::uint64_t begin, std::uint64_t end) {
-      std::ranges::fill(memory.subspan(begin * bytes_a_number, (end - begin) * bytes_a_number), pair.even);
+      std::ranges::fill(memory.subspan(begin * bytes_per_item, (end - begin) * bytes_per_item), pair.even);
     });
-    std::ranges::fill(memory.subspan(whole * bytes_a_number), pair.even);
+    std::ranges::fill(memory.subspan(whole * bytes_per_item), pair.even);
     return;
   }
   for (auto& byte : memory) byte = pair.at(&byte);

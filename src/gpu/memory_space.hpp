@@ -11,13 +11,14 @@
 
 namespace gpuqual {
 
-/// The GPU had no memory for something that the meter does not count. Beside other workers, the case is tried again.
+/// The GPU ran out of memory in an allocation that the meter does not count. A case that throws this while other
+/// workers are running is tried again.
 class GpuOutOfMemory : public Error {
  public:
   using Error::Error;
 };
 
-/// The bytes that belong at even and at odd addresses.
+/// A two-byte fill pattern: one value for even addresses and one for odd addresses.
 struct BytePair {
   std::byte even;
   std::byte odd;
@@ -29,34 +30,35 @@ struct BytePair {
 
 inline constexpr BytePair poison_bytes{.even = std::byte{0xff}, .odd = std::byte{0xff}};
 
-/// A number that may still be in the making, and that a call waits for. Processes take turns on a GPU, and each wait
-/// costs a turn. So ask for every number first, and then call them.
+/// A result that the GPU may still be computing. Calling it waits for the value. Processes share a GPU in time slices,
+/// and each wait costs a slice, so request all the results first and then wait for them.
 using Pending = std::function<std::uint64_t()>;
 
-/// One kind of memory. Calls take effect in the order in which they are made, and throw Error if they fail.
+/// Operations on host, pinned or GPU memory. Calls take effect in order, and throw Error if they fail.
 class MemorySpace {
  public:
   virtual ~MemorySpace() = default;
 
-  /// Aligned to 256 bytes.
+  /// Allocates memory that is aligned to 256 bytes.
   virtual Block allocate(std::size_t bytes) = 0;
-  /// These two are complete when they return.
+  /// `read` and `write` are synchronous.
   virtual void read(const std::byte* address, std::span<std::byte> to) = 0;
   virtual void write(std::byte* address, std::span<const std::byte> from) = 0;
 
   virtual void paint(std::span<std::byte> memory, BytePair pair) = 0;
-  /// How many bytes are not as `paint` would leave them.
+  /// Counts the bytes that differ from the pattern.
   virtual Pending count_unlike(std::span<const std::byte> memory, BytePair pair) = 0;
-  /// The sum of `hash_term` over the whole words of aligned memory, and of `hash_tail`.
+  /// Hashes 8-byte-aligned memory. The hash is the sum of `hash_term` over all whole words, plus `hash_tail`.
   virtual Pending hash(std::span<const std::byte> memory) = 0;
 };
 
-/// Changes whenever its word does, and depends on the word's position. A sum of these can be taken in any order.
+/// One word's contribution to a hash. It changes whenever the word does, and depends on the word's position, so the
+/// terms can be added in any order.
 GPUQUAL_HOST_DEVICE constexpr std::uint64_t hash_term(std::uint64_t word, std::uint64_t index) {
   return random_bits(word, index);
 }
 
-/// The term of what follows the last whole word, filled up with zeros.
+/// The `hash_term` of the bytes after the last whole word, padded with zeros.
 GPUQUAL_HOST_DEVICE inline std::uint64_t hash_tail(const std::byte* address, std::uint64_t bytes) {
   std::uint64_t tail = 0;
   for (auto index = bytes; index % sizeof tail != 0; --index) {

@@ -28,7 +28,7 @@ void AllocationTracker::refused(std::uint64_t bytes) {
 void AllocationTracker::count(bool counting) {
   const std::scoped_lock lock(mutex_);
   counting_ = counting;
-  // A refusal that the library got over must not excuse a later error.
+  // A failed allocation that the library recovered from must not make a later error look like out of memory.
   failed_level_.reset();
 }
 

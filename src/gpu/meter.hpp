@@ -11,24 +11,24 @@
 
 namespace gpuqual {
 
-/// Follows the device memory that is allocated while it lives.
+/// Measures the GPU memory that is allocated during the meter's lifetime.
 class Meter {
  public:
   virtual ~Meter() = default;
 
   [[nodiscard]] virtual MemoryMethod method() const = 0;
-  /// Whether allocations count from now on. At first they do not.
+  /// Starts or stops counting new allocations. A new meter does not count.
   virtual void count(bool counting) = 0;
-  /// What was counted and has not been freed.
+  /// The total size of the counted allocations that have not been freed.
   virtual std::int64_t level_bytes() = 0;
-  /// The highest level since the previous call.
+  /// Returns the highest `level_bytes` since the previous call.
   virtual std::int64_t take_peak_bytes() = 0;
-  /// If the driver refused an allocation for lack of memory since the last `count`: the level that granting it would
-  /// have led to.
+  /// If an allocation ran out of memory since the last call of `count`, returns what `level_bytes` would have been had
+  /// it succeeded.
   [[nodiscard]] virtual std::optional<std::uint64_t> failed_level_bytes() const = 0;
 };
 
-/// A meter that is told of each allocation, from any thread.
+/// A meter that is notified of each allocation. Any thread may call it.
 class AllocationTracker : public Meter {
  public:
   void allocated(std::uint64_t address, std::uint64_t bytes);
@@ -50,10 +50,10 @@ class AllocationTracker : public Meter {
   std::optional<std::uint64_t> failed_level_;
 };
 
-/// A meter that polls the GPU's free memory. It can miss a short peak, and it sees other processes too.
+/// A meter that polls the GPU's free memory. It can miss a short peak, and it also counts other processes' memory.
 class SampledMeter final : public Meter {
  public:
-  /// Empty if the driver does not answer. Called from two threads.
+  /// Returns the free GPU memory, or nothing if the query fails. Two threads call it.
   using FreeBytes = std::function<std::optional<std::uint64_t>()>;
 
   explicit SampledMeter(FreeBytes free_bytes);
@@ -65,7 +65,7 @@ class SampledMeter final : public Meter {
   [[nodiscard]] std::optional<std::uint64_t> failed_level_bytes() const override { return std::nullopt; }
 
  private:
-  /// The caller holds the mutex.
+  /// The caller must hold the mutex.
   void sample();
 
   FreeBytes free_bytes_;

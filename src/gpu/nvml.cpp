@@ -19,7 +19,7 @@
 namespace gpuqual {
 namespace {
 
-// Not every toolkit has nvml.h. These layouts and numbers are those of its versioned, stable interface.
+// Not every toolkit has nvml.h, so these structs and constants are copied from NVML's stable, versioned interface.
 struct MemoryV2 {
   unsigned version = sizeof(MemoryV2) | (2U << 24U);
   unsigned long long total = 0, reserved = 0, free = 0, used = 0;
@@ -76,13 +76,13 @@ int status_of(const char* name, Arguments... arguments) {
   return function == nullptr ? function_not_found : function(arguments...);
 }
 
-/// True if the function exists and succeeded.
+/// Calls an NVML function by name. Returns true if it exists and succeeded.
 template <class... Arguments>
 bool call(const char* name, Arguments... arguments) {
   return status_of(name, arguments...) == 0;
 }
 
-/// Empty if the call fails.
+/// Calls an NVML function that writes a string. Returns "" if it fails.
 template <class... Subject>
 std::string text(const char* name, Subject... subject) {
   std::array<char, 96> written{};
@@ -96,7 +96,7 @@ std::optional<int> number(const char* name, void* gpu, Selector... selector) {
   return static_cast<int>(value);
 }
 
-/// For the modes that have a present value and one for the next boot.
+/// Reads the current value of a mode that also has a pending value for the next boot.
 std::optional<bool> mode(const char* name, void* gpu) {
   unsigned present = 0;
   unsigned pending = 0;
@@ -119,14 +119,14 @@ std::vector<GpuProcesses::Process> processes(const std::string& kind, void* gpu)
   return found;
 }
 
-/// Some sandboxes list every process as 0 or 1, which identifies none.
+/// PIDs 0 and 1 never match, because some sandboxes list every process under one of them.
 bool is_listed(unsigned pid, const std::vector<GpuProcesses::Process>& list) {
   return pid > 1 && std::ranges::count(list, pid, &GpuProcesses::Process::pid) > 0;
 }
 
 unsigned own_pid() { return static_cast<unsigned>(getpid()); }
 
-/// A container cannot read the server's name, but no process with a context of its own holds so little.
+/// A container cannot read the server's name, so it is also recognised by using less memory than any CUDA context.
 bool is_mps_server(const GpuProcesses::Process& process) {
   constexpr std::uint64_t smallest_context_bytes = std::uint64_t{64} << 20U;
   if (process.bytes.value_or(0) > 0 && process.bytes < smallest_context_bytes) return true;
@@ -145,8 +145,8 @@ void add_mps(void* gpu, std::vector<GpuProcesses::Process>& compute) {
   }
 }
 
-/// True if the list has the host's process numbers, as the utilization samples do. A driver that lists this process
-/// under the number that it has in a container has translated the others too.
+/// True if the list has host PIDs, as the utilisation samples do. A driver that lists this process under its PID in a
+/// container has translated the other PIDs too.
 bool has_host_pids(const std::vector<GpuProcesses::Process>& list) {
   constexpr ino_t first_pid_namespace = 0xEFFFFFFC;  // PROC_PID_INIT_INO of Linux
   if (std::ranges::any_of(list, [](const auto& process) { return process.pid <= 1; })) return false;
@@ -159,7 +159,7 @@ unsigned long long microseconds_of(std::chrono::system_clock::time_point time) {
       std::chrono::duration_cast<std::chrono::microseconds>(time.time_since_epoch()).count());
 }
 
-/// The processes that ran kernels in the last ten seconds. Empty if the driver cannot tell, as in MIG mode.
+/// The processes that ran kernels in the last ten seconds. Returns nothing if NVML cannot tell, as in MIG mode.
 std::optional<std::vector<UtilizationSample>> recent_samples(void* gpu) {
   const auto since_us = microseconds_of(std::chrono::system_clock::now() - std::chrono::seconds(10));
   std::vector<UtilizationSample> samples(max_processes);
@@ -172,12 +172,12 @@ std::optional<std::vector<UtilizationSample>> recent_samples(void* gpu) {
   return samples;
 }
 
-/// Nothing if this job may not use it.
+/// Adds a GPU to the list, unless this job has no permission to use it.
 void add_gpu(void* handle, int status, std::vector<VisibleGpu>& gpus) {
   if (status == no_permission) return;
   VisibleGpu gpu;
   if (status == 0) gpu = {.selector = text("nvmlDeviceGetUUID", handle), .name = text("nvmlDeviceGetName", handle)};
-  if (gpu.selector.empty()) gpu.problem = "the driver counts it and cannot reach it; see what nvidia-smi and dmesg say";
+  if (gpu.selector.empty()) gpu.problem = "the driver lists this GPU but cannot access it; check nvidia-smi and dmesg";
   gpus.push_back(std::move(gpu));
 }
 
@@ -196,7 +196,7 @@ void add_instances(void* board, std::vector<VisibleGpu>& gpus) {
 }
 
 /// Lists the GPUs in the order of `nvidia-smi -L`. A GPU in MIG mode is replaced by its instances.
-std::vector<VisibleGpu> nvml_gpus() {
+std::vector<VisibleGpu> all_gpus() {
   std::vector<VisibleGpu> gpus;
   unsigned count = 0;
   if (!call("nvmlDeviceGetCount_v2", &count)) return gpus;
@@ -237,9 +237,9 @@ GpuProcesses NvmlGpu::use() const {
   if (instance_ == nullptr) return {};
   const auto graphics = processes("Graphics", instance_);
   GpuProcesses use{.compute = processes("Compute", instance_),
-                   .draws = number("nvmlDeviceGetDisplayActive", board_).value_or(0) != 0 || !graphics.empty(),
-                   .holds_page_cache = memory_manager_ == MemoryManager::linux_kernel};
-  // This is asked around every case, so the usual answer takes no further calls.
+                   .has_graphics = number("nvmlDeviceGetDisplayActive", board_).value_or(0) != 0 || !graphics.empty(),
+                   .may_hold_page_cache = memory_manager_ == MemoryManager::linux_kernel};
+  // This function runs before and after every case, so the common path avoids further NVML calls.
   const bool alone = use.compute.size() == 1 && use.compute.front().pid == own_pid();
   if (!alone) add_mps(instance_, use.compute);
   MemoryV2 memory;
@@ -248,7 +248,7 @@ GpuProcesses NvmlGpu::use() const {
     if (process.kind == GpuProcesses::Kind::compute && is_listed(process.pid, graphics))
       process.kind = GpuProcesses::Kind::graphics;
   }
-  if (use.compute.size() > 1 || use.holds_page_cache) add_activity(use);
+  if (use.compute.size() > 1 || use.may_hold_page_cache) add_activity(use);
   return use;
 }
 
@@ -263,8 +263,8 @@ void NvmlGpu::add_activity(GpuProcesses& use) const {
       if (sample.pid == process.pid) process.sm_percent = std::max(process.sm_percent.value_or(0), sample.sm_percent);
     }
   }
-  if (!use.holds_page_cache || use.draws) return;
-  // The driver samples at least once a second, so an earlier sample may be that of the worker before this one.
+  if (!use.may_hold_page_cache || use.has_graphics) return;
+  // The driver samples at least once a second, so an earlier sample may belong to the previous worker.
   const auto since_us = microseconds_of(opened_ + std::chrono::seconds(1));
   std::set<unsigned> unlisted;
   for (const auto& sample : *samples) {
@@ -288,16 +288,16 @@ Conditions NvmlGpu::conditions() const {
 }
 
 std::vector<VisibleGpu> visible_gpus() {
-  auto all = nvml_gpus();
+  auto all = all_gpus();
   const char* named = std::getenv(visible_gpus_variable);
   if (named == nullptr) return all;
   std::vector<VisibleGpu> gpus;
   for (const auto& piece : split(named, ',')) {
     const std::string selector(trim(piece));
-    // CUDA too stops at the first that it cannot read, such as -1.
+    // Like CUDA, stop at the first invalid entry, such as -1.
     if (!parse_unsigned(selector) && !selector.starts_with("GPU-") && !selector.starts_with("MIG-")) break;
     if (std::ranges::count(gpus, selector, &VisibleGpu::selector) > 0) continue;
-    // A number counts in CUDA's order, which is not the driver's, and so tells no name.
+    // An index refers to CUDA's order of GPUs, which differs from NVML's, so only a UUID gives a name.
     const auto known = std::ranges::find_if(all, [&](const auto& one) { return one.selector.starts_with(selector); });
     gpus.push_back({.selector = selector, .name = known == all.end() ? "" : known->name});
     if (const auto index = parse_unsigned(selector); index && !all.empty() && *index >= all.size()) {

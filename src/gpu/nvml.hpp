@@ -15,31 +15,31 @@
 namespace gpuqual {
 
 std::string nvml_driver_version();
-/// On Grace Hopper and the like, the GPU's memory is a NUMA node of the host.
+/// What manages the GPU's memory. On systems such as Grace Hopper it is a NUMA node of the host, which Linux manages.
 enum class MemoryManager : std::uint8_t { driver, linux_kernel };
 
 class NvmlGpu {
  public:
-  /// `uuid` has no prefix. It tells the slices of a partitioned GPU apart.
+  /// `uuid` has no "GPU-" or "MIG-" prefix. It distinguishes the MIG instances of one GPU.
   NvmlGpu(const std::string& pci_bus_id, const std::string& uuid, MemoryManager memory_manager);
 
   void describe(GpuInfo& info) const;
   [[nodiscard]] GpuProcesses use() const;
-  /// Clocks, temperature and throttling.
+  /// Reads the SM clock, the temperature and the throttle reasons.
   [[nodiscard]] Conditions conditions() const;
 
  private:
-  /// Fills in how much each listed process has computed lately, and how many others have.
+  /// Adds the recent SM utilisation of each listed process, and the number of active processes that are not listed.
   void add_activity(GpuProcesses& use) const;
 
   MemoryManager memory_manager_;
   std::chrono::system_clock::time_point opened_ = std::chrono::system_clock::now();
   void* board_ = nullptr;
-  void* instance_ = nullptr;  // the board, or its slice
+  void* instance_ = nullptr;  // the MIG instance, or the board if MIG is off
 };
 
-/// Those that CUDA_VISIBLE_DEVICES names or, if it is unset, all that the driver lets this job use. It does not ask
-/// CUDA, which leaves out a GPU that is lost and all but one MIG instance.
+/// The GPUs that CUDA_VISIBLE_DEVICES names or, if it is unset, all that the driver lets this job use. This asks NVML,
+/// because CUDA omits a GPU that has fallen off the bus, and all MIG instances but one.
 std::vector<VisibleGpu> visible_gpus();
 
 }  // namespace gpuqual

@@ -16,7 +16,7 @@
 namespace gpuqual {
 namespace {
 
-/// Element `index` of the array that starts at `offset`. It is all zeros if the file ends before it.
+/// Reads element `index` of the array that starts at `offset`. Returns zeros if the file is too short.
 template <class Entry>
 Entry read_entry(std::istream& file, std::uint64_t offset, std::uint64_t index = 0) {
   Entry entry{};

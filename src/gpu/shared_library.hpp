@@ -6,21 +6,21 @@
 
 namespace gpuqual {
 
-/// A library that stays loaded for the rest of the process, since its exit handlers and objects outlive any owner.
+/// A library loaded with dlopen. It is never unloaded, since its exit handlers and objects outlive any owner.
 class SharedLibrary {
  public:
-  /// Throws Error with the loader's reason.
+  /// Throws Error, with the dynamic loader's message, if the library cannot be loaded.
   explicit SharedLibrary(std::string file);
 
   /// The file that the loader found.
   [[nodiscard]] std::filesystem::path path() const;
 
-  /// Null if the library has no such symbol.
+  /// Looks up a symbol, and returns null if the library does not have it.
   template <class Pointer>
   [[nodiscard]] Pointer optional(const char* symbol) const {
     return reinterpret_cast<Pointer>(find(symbol));
   }
-  /// Throws Error if the library has no such symbol.
+  /// Sets `pointer` to a symbol's address. Throws Error if the library does not have the symbol.
   template <class Pointer>
   void bind(Pointer& pointer, const char* symbol) const {
     pointer = reinterpret_cast<Pointer>(require(symbol));

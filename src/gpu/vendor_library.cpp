@@ -20,7 +20,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// The loader satisfies a need for this soname with the copy that it has, wherever that lies.
+/// True if a library with this soname is loaded. The dynamic loader then uses that copy for every later request.
 bool is_loaded(const std::string& soname) { return dlopen(soname.c_str(), RTLD_NOW | RTLD_NOLOAD) != nullptr; }
 
 /// Loads a file, after any of `helpers` that it links.
@@ -86,7 +86,7 @@ std::vector<std::string> loaded_files() {
   return files;
 }
 
-/// Empty if the library does not say.
+/// The version that the library reports through its API, or "" if it has no such function.
 std::string stated_version(const std::string& name, const SharedLibrary& library) {
   if (name == "fftw3") {
     const auto* text = library.optional<const char*>("fftw_version");
@@ -100,7 +100,8 @@ std::string stated_version(const std::string& name, const SharedLibrary& library
   return fmt::format("{}", fmt::join(parts, "."));
 }
 
-/// Only the file's name has the build number, but a file can be renamed: it counts if the library agrees with it.
+/// Only the file name has the build number. A file can be renamed, so its name is used only if it agrees with the
+/// version that the library reports.
 std::string version_of(const std::string& name, const std::string& file, const fs::path& real_path) {
   const auto stated = stated_version(name, SharedLibrary(file));
   const auto prefix = fmt::format("lib{}.so.", name);
@@ -166,7 +167,7 @@ SharedLibrary load_default_library(std::string_view name, int build_major) {
   for (const auto source : {LibrarySource::build, LibrarySource::cuda_home, LibrarySource::nvcc_path}) {
     if (const auto file = from(source)) return load_file(*file);
   }
-  // The directories of --toolkit are on the loader's path.
+  // The system search also covers --toolkit, whose directories are on LD_LIBRARY_PATH.
   return load_from_system(name, build_major);
 }
 
@@ -202,7 +203,7 @@ std::string status_text(int status, std::string_view title, std::string_view pre
 }
 
 std::vector<Library> mapped_libraries() {
-  static std::map<std::string, Library> known;  // by file, since this is asked after every case
+  static std::map<std::string, Library> known;  // cached by file, since this runs after every case
   std::vector<Library> libraries;
   for (const auto& file : loaded_files()) {
     const auto filename = fs::path(file).filename().string();

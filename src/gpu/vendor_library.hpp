@@ -16,25 +16,25 @@
 // version in the headers that gpuqual was built with.
 namespace gpuqual {
 
-/// The search for this process's environment and this build's toolkit.
+/// Returns a LibrarySearch for this process's environment and this build's toolkit.
 LibrarySearch library_search();
 
-/// The library that the user chose, at any version; else the build's; else the system's. The NVIDIA libraries that it
-/// links are loaded first, so that they come from its own installation.
+/// Loads the copy that the user chose, of any version, or else the build's copy, or else the system's. The NVIDIA
+/// libraries that it links are loaded first, so that they come from the same installation.
 SharedLibrary load_library_under_test(std::string_view name, int build_major);
 
-/// Loads a file. If it is NVRTC, which has no run path, this also loads the built-ins that it will open by name.
+/// Loads a file. NVRTC has no RUNPATH, so for NVRTC this also loads the builtins library that it opens by name.
 SharedLibrary load_with_builtins(const std::filesystem::path& file);
 
-/// A library that `user` opens by its soname while it runs, as cuFFT does nvJitLink. Once it is loaded, `user` gets
-/// this copy. Empty if there is none that loads.
+/// Preloads a library that `user` opens by soname at run time, as cuFFT opens nvJitLink, so that `user` gets this copy.
+/// Returns nothing if no copy can be loaded.
 std::optional<SharedLibrary> load_helper(std::string_view name, int major, const SharedLibrary& user);
 
-/// A library that is not under test and must match the build, such as CUPTI. Where the build's toolkit is absent,
-/// another toolkit's will do, of that major version or the next.
+/// Loads a library that is not under test and must match the build, such as CUPTI. If the build's toolkit is absent,
+/// another toolkit's copy of the same or the next major version is used.
 SharedLibrary load_default_library(std::string_view name, int build_major);
 
-/// The vendor libraries, the driver's libcuda and the FFTW that are in this process now, whoever loaded them.
+/// Lists the NVIDIA libraries, libcuda and FFTW that are loaded in this process, whatever code loaded them.
 std::vector<Library> mapped_libraries();
 
 /// Loads the libraries under test, so that their versions are recorded. Returns a message for each that failed to load

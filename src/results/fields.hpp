@@ -6,8 +6,8 @@
 #include "results/protocol.hpp"
 #include "results/run.hpp"
 
-// The stored name of every field, once for writing and reading. These names are the record's format: add to them, and
-// never rename one.
+// The JSON key of every field, for both writing and reading. These keys are the record's format, so new ones may be
+// added but none may be renamed.
 namespace gpuqual {
 
 template <class T, class Wanted>

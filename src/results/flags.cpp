@@ -42,7 +42,7 @@ std::vector<std::string> differing_flags(const RunSettings& a, const RunSettings
   if (a.toolkit != b.toolkit) flags.emplace_back("--toolkit");
   if (!std::ranges::is_permutation(a.plugins, b.plugins)) flags.emplace_back("--plugin");
   if (!std::ranges::is_permutation(a.known_issue_files, b.known_issue_files)) flags.emplace_back("--known-issues");
-  // Only a shard is bound to its baseline, since a merge goes by the first line of its record.
+  // Only a shard must keep its baseline, since `merge` reads these settings from the header of its record.
   if (!b.shard) return flags;
   if (a.against != b.against) flags.emplace_back("--against");
   if (a.thresholds != b.thresholds) flags.emplace_back("--threshold");

@@ -6,19 +6,19 @@
 
 #include "results/run.hpp"
 
-// Settings as the flags of a command, each after a blank.
+// Converts run settings back to command-line flags. In the returned strings, each flag has a space before it.
 namespace gpuqual {
 
 std::string repeated_flag(std::string_view flag, const std::vector<std::string>& values);
-/// Those that make a case run as it did.
+/// The flags that make a case run under the same conditions again.
 std::string shaping_flags(const RunSettings& settings);
-/// Those that decide what a comparison makes of it.
+/// The flags that affect the verdict of a comparison.
 std::string judging_flags(const RunSettings& settings);
 
-/// The names of those that would have to change to turn one into the other.
+/// The names of the flags in which `a` and `b` differ.
 std::vector<std::string> differing_flags(const RunSettings& a, const RunSettings& b);
 
-/// A shell makes two arguments of the size in `--memory 2 GiB`. This makes one of them again.
+/// Joins a size and its unit, as in `--memory 2 GiB`, which the shell passes as two arguments.
 std::vector<std::string> with_units_joined(const std::vector<std::string>& arguments);
 
 }  // namespace gpuqual

@@ -21,7 +21,7 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-/// In the order of Entry's alternatives.
+/// The "type" of each kind of line, in the order of Entry's alternatives.
 constexpr std::array<std::string_view, std::variant_size_v<Entry>> entry_types{"check",    "timing", "libraries",
                                                                                "incident", "resume", "end"};
 
@@ -34,7 +34,7 @@ concept Vector = std::same_as<T, std::vector<typename T::value_type>>;
 template <class T>
 concept Map = std::same_as<T, std::map<std::string, typename T::mapped_type>>;
 
-/// The node of a map has a colour and three pointers beside its item.
+/// A std::map node has a colour and three pointers in addition to its item.
 template <class Container>
 constexpr std::size_t bytes_per_item =
     sizeof(typename Container::value_type) + (Map<Container> ? 4 * sizeof(void*) : 0);
@@ -82,10 +82,11 @@ Enum enum_named(std::string_view name) {
   for (int index = 0; index <= static_cast<int>(last_value(Enum{})); ++index) {
     if (name_of(static_cast<Enum>(index)) == name) return static_cast<Enum>(index);
   }
-  throw UsageError(fmt::format("\"{}\" is no outcome, cause, method or state that this gpuqual knows", abridged(name)));
+  throw UsageError(
+      fmt::format("\"{}\" is not an outcome, cause, method or state that this gpuqual knows", abridged(name)));
 }
 
-bool says_nothing(const Json& json) {
+bool is_empty_value(const Json& json) {
   return json.empty() || (json.is_string() && json.get_ref<const std::string&>().empty());
 }
 
@@ -94,7 +95,7 @@ Json to_json(const T& value) {
   if constexpr (Struct<T>) {
     auto object = Json::object();
     fields(value, [&](const char* name, const auto& member) {
-      if (auto json = to_json(member); !says_nothing(json)) object[name] = std::move(json);
+      if (auto json = to_json(member); !is_empty_value(json)) object[name] = std::move(json);
     });
     return object;
   } else if constexpr (Optional<T>) {
@@ -115,13 +116,13 @@ Json to_json(const T& value) {
 template <class T>
 void read_value(JsonReader& reader, T& value);
 
-/// Leaves the member at `unwanted` as it is.
+/// Reads an object into `value`, but skips the member whose address is `unwanted`.
 void read_fields(JsonReader& reader, Struct auto& value, const void* unwanted = nullptr) {
   for (bool more = reader.open_object(); more; more = reader.next_member()) {
     const auto key = reader.key();
     if (reader.take_null()) continue;
     bool found = false;
-    // A name comes as an array, so that its length is a constant and the comparison is inlined.
+    // `name` is a char array, so its length is a compile-time constant and the comparison is inlined.
     fields(value, [&](const auto& name, auto& member) {
       constexpr auto length = sizeof name - 1;
       if (key.size() != length || found || std::memcmp(key.data(), name, key.size()) != 0 || &member == unwanted)
@@ -170,7 +171,7 @@ void read_line(std::string_view line, Struct auto& value, const void* unwanted =
   reader.finish();
 }
 
-/// Moves to the value of a member of the object that comes next. False if it has none, or a null.
+/// Advances to the value of member `name` in the next object. Returns false if the member is absent or null.
 bool seek(JsonReader& reader, std::string_view name) {
   for (bool more = reader.open_object(); more; more = reader.next_member()) {
     if (reader.key() == name) return !reader.take_null();
@@ -221,7 +222,7 @@ void read_entry(std::string_view line, std::string_view type, Keep keep, std::op
   }
 }
 
-/// A crash can leave bytes in a reason that are not UTF-8.
+/// Replaces invalid UTF-8, which a crashed worker can leave in a failure's reason.
 std::string dump(const Json& json) { return json.dump(-1, ' ', false, Json::error_handler_t::replace); }
 
 }  // namespace
@@ -237,7 +238,7 @@ std::string encode(const Entry& entry) {
 std::string encode(const Reply& reply) { return dump(to_json(reply)); }
 
 RunHeader decode_header(std::string_view line) {
-  // The format comes first, since another one may give any field another meaning.
+  // Check the format first, since any field could have a different meaning in another format.
   JsonReader reader(line);
   if (!seek(reader, "format") || reader.peek() != JsonReader::Kind::number) {
     throw UsageError("it has no \"format\" number, so this is not the record of a run");

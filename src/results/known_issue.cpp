@@ -7,7 +7,7 @@
 namespace gpuqual {
 namespace {
 
-/// Of the copies that the case may have called. Another library can bring in a second copy of its own.
+/// The versions of the library that the case may have called. There can be two, if another library loaded its own copy.
 std::vector<std::string> versions_of(const std::string& name, const std::vector<Library>& mapped) {
   const auto* chosen = find_library(mapped, name);
   if (chosen != nullptr && chosen->from_toolkit) return {chosen->version};
@@ -41,8 +41,8 @@ std::string issue_text(const KnownIssue& issue, const std::vector<std::string>& 
                      issue.source, issue.origin);
 }
 
-std::string why_it_stands(const KnownIssue& issue, const std::vector<std::string>& versions,
-                          const WorkerResult& result) {
+std::string why_not_excused(const KnownIssue& issue, const std::vector<std::string>& versions,
+                            const WorkerResult& result) {
   if (!shows_symptom(issue, result.checks)) {
     return fmt::format("; not the known issue at {}, where only {} may miss", issue.origin,
                        fmt::join(issue.checks, ", "));
@@ -74,7 +74,7 @@ void apply_known_issues(const KnownIssues& issues, const std::vector<Library>& m
   for (const auto& issue : issues) {
     if (!std::ranges::binary_search(issue.ids, result.id)) continue;
     const auto versions = versions_of(issue.library, mapped);
-    if (failed) status.reason += why_it_stands(issue, versions, result);
+    if (failed) status.reason += why_not_excused(issue, versions, result);
     if (status.passed() && !is_free_of(issue, versions)) {
       result.known_issue = issue_text(issue, versions);
       status.reason = "fixed, though listed as a known issue of " + result.known_issue;

@@ -9,27 +9,27 @@
 
 namespace gpuqual {
 
-/// A fault of a vendor library that is on record.
+/// A known bug in a vendor library.
 struct KnownIssue {
-  std::string origin;            ///< "issues.txt:12"
-  std::vector<std::string> ids;  ///< Canonical, and sorted.
+  std::string origin;            ///< Where the issue is listed, such as "issues.txt:12".
+  std::vector<std::string> ids;  ///< The canonical ids of the affected cases, sorted.
   std::string library;
-  VersionRange versions;            ///< Where the fault has been seen.
-  std::vector<VersionRange> free;   ///< The versions that are known not to have it.
-  std::vector<std::string> checks;  ///< The symptom: the metrics that may miss their limits.
+  VersionRange versions;            ///< The versions in which the bug has been seen.
+  std::vector<VersionRange> free;   ///< The versions that are known not to have the bug.
+  std::vector<std::string> checks;  ///< The symptom: the metrics that may exceed their tolerances.
   std::string description;
   std::string source;
 };
 
 using KnownIssues = std::vector<KnownIssue>;
 
-/// The first issue that lists the case, has every check that failed in its symptom, and is not recorded as absent from
-/// the library that was `mapped`. Null if there is none, or if no check failed.
+/// Finds the first issue that explains a failure: it lists the case and every failed check, and the loaded version of
+/// the library is not listed as free of it. Returns null if there is none, or if no check failed.
 const KnownIssue* issue_shown(const KnownIssues& issues, const std::vector<Library>& mapped, const std::string& id,
                               const std::vector<Check>& checks);
 
-/// Turns a failure that shows a known issue into the outcome `known`. No other outcome changes, but the reason says why
-/// a listed case still fails, or that it has passed.
+/// Changes the outcome to `known` if a known issue explains the failure. Other outcomes do not change, but for a listed
+/// case the reason says why the issue does not explain its failure, or that the case passed.
 void apply_known_issues(const KnownIssues& issues, const std::vector<Library>& mapped, WorkerResult& result);
 
 }  // namespace gpuqual

@@ -22,8 +22,8 @@ struct Value {
   std::string origin;  // "issues.txt:7: "
 };
 
-/// An entry as it is written.
-struct Draft {
+/// The lines of one entry, grouped by key but not yet parsed.
+struct RawIssue {
   std::string origin;  // "issues.txt:6"
   std::map<std::string, std::vector<Value>> values;
 
@@ -45,29 +45,29 @@ struct Draft {
   }
 };
 
-void add_line(std::string_view line, const std::string& origin, std::vector<Draft>& drafts) {
+void add_line(std::string_view line, const std::string& origin, std::vector<RawIssue>& raw_issues) {
   const auto colon = line.find(':');
   const auto key = lower_case(trim(line.substr(0, colon)));
   if (colon == std::string_view::npos || std::ranges::count(keys, key) == 0) {
     throw UsageError(fmt::format(R"("{}" is neither {} nor "KEY: VALUE", where KEY is one of {})", abridged(line),
                                  heading, fmt::join(keys, ", ")));
   }
-  if (drafts.empty()) throw UsageError(fmt::format("an entry starts with the line {}", heading));
+  if (raw_issues.empty()) throw UsageError(fmt::format("an entry starts with the line {}", heading));
   const auto text = trim(line.substr(colon + 1));
   if (text.empty()) throw UsageError(fmt::format("\"{}:\" has no value", key));
-  drafts.back().values[key].push_back({.text = std::string(text), .origin = origin});
+  raw_issues.back().values[key].push_back({.text = std::string(text), .origin = origin});
 }
 
-std::vector<Draft> read_drafts(const IssueText& file) {
-  std::vector<Draft> drafts;
+std::vector<RawIssue> read_raw_issues(const IssueText& file) {
+  std::vector<RawIssue> raw_issues;
   for_each_line(file.name, file.text, [&](std::string_view line, const std::string& place) {
     if (lower_case(line) == heading) {
-      drafts.push_back({.origin = place});
+      raw_issues.push_back({.origin = place});
     } else {
-      add_line(line, place + ": ", drafts);
+      add_line(line, place + ": ", raw_issues);
     }
   });
-  return drafts;
+  return raw_issues;
 }
 
 void add_checks(std::string_view list, KnownIssue& issue) {
@@ -101,7 +101,7 @@ void add_cases(std::string_view text, const Describe& describe, KnownIssue& issu
       continue;
     }
     const auto description = describe(pattern.at(index));
-    // Otherwise a library that an earlier case had loaded could excuse this one.
+    // Without this check, a bug in a library that an earlier case had loaded could excuse this case's failure.
     if (std::ranges::count(description.libraries, issue.library) == 0) {
       const auto called = fmt::format("{}", fmt::join(description.libraries, ", "));
       throw UsageError(fmt::format("{} does not test \"{}\"; it tests {}", description.id, abridged(issue.library),
@@ -111,18 +111,18 @@ void add_cases(std::string_view text, const Describe& describe, KnownIssue& issu
   }
 }
 
-KnownIssue issue_of(const Draft& draft, const Describe& describe) {
-  KnownIssue issue{.origin = draft.origin};
-  issue.library = lower_case(draft.only("library").text);
-  const auto& versions = draft.only("versions");
+KnownIssue issue_of(const RawIssue& raw, const Describe& describe) {
+  KnownIssue issue{.origin = raw.origin};
+  issue.library = lower_case(raw.only("library").text);
+  const auto& versions = raw.only("versions");
   at_origin(versions.origin, [&] { issue.versions = read_version_range(versions.text); });
-  if (draft.values.contains("free")) {
-    for (const auto& line : draft.all("free")) at_origin(line.origin, [&] { add_free_versions(line.text, issue); });
+  if (raw.values.contains("free")) {
+    for (const auto& line : raw.all("free")) at_origin(line.origin, [&] { add_free_versions(line.text, issue); });
   }
-  issue.description = draft.joined("description", " ");
-  issue.source = draft.joined("source", ", ");
-  for (const auto& list : draft.all("checks")) at_origin(list.origin, [&] { add_checks(list.text, issue); });
-  for (const auto& line : draft.all("cases")) at_origin(line.origin, [&] { add_cases(line.text, describe, issue); });
+  issue.description = raw.joined("description", " ");
+  issue.source = raw.joined("source", ", ");
+  for (const auto& list : raw.all("checks")) at_origin(list.origin, [&] { add_checks(list.text, issue); });
+  for (const auto& line : raw.all("cases")) at_origin(line.origin, [&] { add_cases(line.text, describe, issue); });
   std::ranges::sort(issue.ids);
   return issue;
 }
@@ -133,7 +133,7 @@ KnownIssues read_known_issues(const IssueText& built_in, const std::vector<std::
                               const Describe& describe) {
   KnownIssues issues;
   const auto add = [&](const IssueText& file) {
-    for (const auto& draft : read_drafts(file)) issues.push_back(issue_of(draft, describe));
+    for (const auto& raw : read_raw_issues(file)) issues.push_back(issue_of(raw, describe));
   };
   add(built_in);
   for (const auto& file : files) add({.name = file, .text = read_text_file(file)});

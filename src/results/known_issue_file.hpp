@@ -9,19 +9,19 @@
 
 namespace gpuqual {
 
-/// In the format that fixtures/known_issues/issues.txt explains.
+/// A list of known issues, in the format that fixtures/known_issues/issues.txt describes.
 struct IssueText {
   std::string_view name;
   std::string_view text;
 };
 
-/// The entries of `built_in` and then of `files`. Throws UsageError, with the file and line, for one that is malformed
-/// or that lists a case which does not call its library. With an empty `describe`, the ids are taken to be
-/// canonical already, as those of the built-in list are.
+/// Parses `built_in` and then `files`. Throws UsageError, with the file and line, for an entry that is malformed or
+/// lists a case that does not call its library. If `describe` is empty, the ids must already be canonical, as those of
+/// the built-in list are.
 KnownIssues read_known_issues(const IssueText& built_in, const std::vector<std::string>& files,
                               const Describe& describe);
 
-/// issues.txt, compiled in.
+/// Returns the copy of fixtures/known_issues/issues.txt that is compiled in.
 IssueText built_in_issues();
 
 }  // namespace gpuqual

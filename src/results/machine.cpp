@@ -17,23 +17,23 @@
 namespace gpuqual {
 namespace {
 
-std::map<std::string, std::string> stack_of(const Machine& machine) {
-  std::map<std::string, std::string> stack{{"GPU", machine.gpu.name},
-                                           {"driver", machine.gpu.driver},
-                                           {"CUDA runtime", machine.gpu.runtime},
-                                           {"gpuqual version", machine.build.version},
-                                           {"gpuqual revision", machine.build.revision},
-                                           {"compiler", machine.build.compiler}};
-  // Slices of one model differ in size.
-  if (machine.gpu.multiprocessors) stack["multiprocessors"] = std::to_string(*machine.gpu.multiprocessors);
+std::map<std::string, std::string> versions_by_name(const Machine& machine) {
+  std::map<std::string, std::string> versions{{"GPU", machine.gpu.name},
+                                              {"driver", machine.gpu.driver},
+                                              {"CUDA runtime", machine.gpu.runtime},
+                                              {"gpuqual version", machine.build.version},
+                                              {"gpuqual revision", machine.build.revision},
+                                              {"compiler", machine.build.compiler}};
+  // MIG instances of one GPU model differ in size.
+  if (machine.gpu.multiprocessors) versions["multiprocessors"] = std::to_string(*machine.gpu.multiprocessors);
   for (const auto& library : machine.libraries) {
     const bool in_use = &library == find_library(machine.libraries, library.name);
-    if (in_use && !library.version.empty()) stack[library.name] = library.version;
+    if (in_use && !library.version.empty()) versions[library.name] = library.version;
   }
-  return stack;
+  return versions;
 }
 
-/// A record of the first release says only whether a library came from `--toolkit`.
+/// The precedence of a library's source. A record of the first release says only whether it came from `--toolkit`.
 LibrarySource rank_of(const Library& library) {
   if (library.from_toolkit) return LibrarySource::toolkit_flag;
   return library.source == LibrarySource::unrecorded ? LibrarySource::system : library.source;
@@ -71,7 +71,7 @@ constexpr std::array result_patterns{"CUDA_AUTO_BOOST",
                                      "NVIDIA_TF32_OVERRIDE",
                                      shared_bytes_variable};
 
-/// These are recorded, but differ from job to job without changing what is measured.
+/// These variables are recorded, but they differ from job to job without changing what is measured.
 constexpr std::array placement_patterns{visible_gpus_variable, "CUDA_DEVICE_ORDER", "CUDA_MPS_*_DIRECTORY"};
 
 bool matches_any(std::span<const char* const> patterns, const std::string& name) {
@@ -115,10 +115,10 @@ const Library* find_library(const std::vector<Library>& libraries, std::string_v
 }
 
 std::vector<std::string> version_differences(const Machine& recorded, const Machine& present) {
-  auto before = stack_of(recorded);
-  auto now = stack_of(present);
+  auto before = versions_by_name(recorded);
+  auto now = versions_by_name(present);
   add_variables(recorded.host, present.host, before, now);
-  // A GPU that was busy has loaded fewer libraries, which says nothing about those that it has.
+  // A worker that found its GPU busy loaded fewer libraries, so a missing library is not a difference.
   if (recorded.gpu.state != GpuState::busy) {
     for (const auto& [what, value] : now) before.try_emplace(what);
   }
@@ -143,7 +143,7 @@ HostInfo describe_host() {
   for (const auto& [name, value] : variables) {
     if (changes_results(name) || matches_any(placement_patterns, name)) host.environment[name] = value;
   }
-  // Without links, like the paths of the libraries, so that a reader can tell which of them it supplied.
+  // Resolve symbolic links, as for the libraries' paths, so that a reader can tell which libraries came from here.
   if (const char* name = cuda_home_variable(variables)) {
     std::error_code unreadable;
     host.environment[name] = std::filesystem::weakly_canonical(variables.at(name), unreadable);

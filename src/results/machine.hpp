@@ -15,7 +15,7 @@ namespace gpuqual {
 enum class GpuState : std::uint8_t {
   broken,  ///< An NVIDIA GPU is present and CUDA cannot use it.
   absent,
-  busy,  ///< Another process has the GPU to itself.
+  busy,  ///< Another process has exclusive use of the GPU, or too much of its memory.
   ready,
 };
 
@@ -23,17 +23,17 @@ std::string_view name_of(GpuState state);
 
 struct GpuInfo {
   GpuState state = GpuState::broken;
-  std::string problem;  ///< Why it is not ready, and what to do.
+  std::string problem;  ///< Why the GPU is not ready, and what to do about it.
   std::string name;
   std::string uuid;
   std::string compute_capability;
-  std::string driver;       ///< "580.178.04"
+  std::string driver;       ///< The driver's version, such as "580.178.04".
   std::string driver_cuda;  ///< The newest CUDA that the driver supports.
-  std::string runtime;      ///< The CUDA runtime that is built in.
+  std::string runtime;      ///< The version of the statically linked CUDA runtime.
   std::string compute_mode;
-  std::string memory_tracing;  ///< "on", or why it is unavailable.
+  std::string memory_tracing;  ///< "on", or the reason why allocations cannot be traced.
   std::optional<std::uint64_t> memory_bytes;
-  std::optional<std::uint64_t> context_bytes;  ///< What a process takes of that by starting CUDA.
+  std::optional<std::uint64_t> context_bytes;  ///< The GPU memory that a CUDA context uses.
   std::optional<std::uint64_t> l2_bytes;
   std::optional<int> multiprocessors;
   std::optional<int> max_sm_clock_mhz;
@@ -42,13 +42,14 @@ struct GpuInfo {
   std::optional<bool> ecc;
   std::optional<bool> mig;
   int other_processes = 0;
-  std::optional<bool> lists_processes;  ///< If the driver does not, another job on the GPU may go unseen.
+  std::optional<bool> lists_processes;  ///< False if the driver lists no processes, so other jobs may go unseen.
 };
 
-/// The GPU's memory less a context, which is taken to be `assumed_context_bytes` if it is not on record.
+/// The GPU's memory minus that of a CUDA context. If the context's size was not recorded, `assumed_context_bytes` is
+/// used.
 std::optional<std::uint64_t> memory_beside_context(const GpuInfo& gpu, std::uint64_t assumed_context_bytes);
 
-/// The status of a GPU case where `gpu` is not ready.
+/// The status of a GPU case that is skipped because `gpu` is not ready.
 Status skipped_for(const GpuInfo& gpu);
 
 struct HostInfo {
@@ -56,10 +57,10 @@ struct HostInfo {
   std::string system;
   std::string kernel;
   std::string cpu;
-  int cpus = 0;  ///< How many this job may use.
+  int cpus = 0;  ///< The number of CPUs that this job may use.
   std::uint64_t memory_bytes = 0;
   std::map<std::string, std::string> environment;  ///< The variables that change how CUDA behaves.
-  /// True if `environment` would hold every such variable. The first release recorded only a few.
+  /// True if `environment` is complete. Records of the first release have only a few of the variables.
   std::optional<bool> all_variables;
 };
 
@@ -75,12 +76,12 @@ struct BuildInfo {
 
 std::string_view name_of(LibrarySource source);
 
-/// A shared library that was really mapped.
+/// A shared library that a worker had loaded.
 struct Library {
-  std::string name;  ///< "cufft"
+  std::string name;  ///< The name without "lib" and ".so", such as "cufft".
   std::string version;
   std::string path;
-  bool from_toolkit = false;  ///< It is the one that `--toolkit` supplied.
+  bool from_toolkit = false;  ///< True if `--toolkit` supplied it.
   LibrarySource source = LibrarySource::unrecorded;
   /// The root of the toolkit, conda environment or pip directory that holds it. Libraries that were installed together
   /// have the same one. Empty if `source` is `unrecorded`.
@@ -91,7 +92,7 @@ struct Library {
 
 struct PluginFile {
   std::string name;  ///< The name of the file, without its directory.
-  std::string hash;  ///< Of the file's contents.
+  std::string hash;  ///< The hash of the file's contents.
 };
 
 struct Machine {
@@ -103,13 +104,14 @@ struct Machine {
   std::vector<PluginFile> plugins;
 };
 
-/// Null if it is not among them. Of several copies, the first from the highest-ranking source.
+/// Finds a library by name, or returns null. Of several copies, it returns the first whose source has precedence.
 const Library* find_library(const std::vector<Library>& libraries, std::string_view name);
 
-/// What differs in GPU model, driver, libraries or build: all that must agree for two machines to share a run.
+/// Describes each difference in GPU model, driver, libraries, build, plugins or environment variables. Results from two
+/// machines can be part of one run only if there is none.
 std::vector<std::string> version_differences(const Machine& recorded, const Machine& present);
 
-/// Defined by a generated file.
+/// Describes this build. CMake generates the definition.
 BuildInfo build_info();
 
 HostInfo describe_host();

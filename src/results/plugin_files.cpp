@@ -26,7 +26,7 @@ std::vector<PluginFile> hash_files(const std::vector<std::string>& paths) {
   return plugins;
 }
 
-/// Differs after any write to one of the files. Unlike the modification time, `cp -p` cannot preserve the change time.
+/// Returns a string that changes after any write to one of the files. It uses ctime, since `cp -p` preserves mtime.
 std::string metadata_of(const std::vector<std::string>& paths) {
   std::string metadata;
   for (const auto& path : paths) {

@@ -8,8 +8,8 @@
 
 namespace gpuqual {
 
-/// Describes each plugin that is in both lists with different contents. A plugin that only one list has is no
-/// difference, because a record of the first release lists none.
+/// Describes each plugin that is in both lists with different contents. A plugin that is in only one list is ignored,
+/// because records of the first release list no plugins.
 std::vector<std::string> plugin_differences(const std::vector<PluginFile>& recorded,
                                             const std::vector<PluginFile>& present);
 
@@ -20,13 +20,13 @@ class PluginWatcher {
 
   /// The plugins as they were when this was constructed. A file that could not be read has an empty hash.
   [[nodiscard]] const std::vector<PluginFile>& original() const { return original_; }
-  /// Describes each plugin whose contents have changed since. It reads the files only if their metadata has changed.
+  /// Describes each plugin whose contents have changed. It reads the files again only if their metadata has changed.
   [[nodiscard]] std::vector<std::string> changes();
 
  private:
   std::vector<std::string> paths_;
   std::mutex mutex_;
-  std::string metadata_;  // of the files when `latest_` was read
+  std::string metadata_;  // the files' metadata when `latest_` was computed
   std::vector<PluginFile> original_;
   std::vector<PluginFile> latest_;
 };

@@ -12,31 +12,32 @@ namespace gpuqual {
 
 /// A GPU, or a MIG instance, that a job may use.
 struct VisibleGpu {
-  std::string selector;  ///< What CUDA_VISIBLE_DEVICES must be for a process to see it alone.
+  std::string selector;  ///< The value of CUDA_VISIBLE_DEVICES that selects only this GPU.
   std::string name;
-  std::string problem;  ///< Why it has no selector.
+  std::string problem;  ///< Why the GPU cannot be used, if it cannot.
 };
 
-/// A worker's answer to one line of its input, as one line of JSON. Which part is filled depends on its mode:
+/// A worker's reply to one line of input, sent as one line of JSON. The worker's mode decides which keys are present:
 ///
 ///     gpuqual-check --describe    ID           -> description or refusal
 ///     gpuqual-check --machine                  -> machine
-///     gpuqual-check --cards                    -> GPUs
+///     gpuqual-check --cards                    -> cards
 ///     gpuqual-check --worker      ID           -> check, libraries
 ///     gpuqual-check --rehearse                 -> machine, room_bytes; and then for each line
 ///                                 ID           -> rehearsal, libraries
 ///     gpuqual-bench --worker      ID DIGEST    -> timing, libraries
 struct Reply {
   std::optional<Description> description;
+  /// Why the id is invalid, if there is no description.
   std::string refusal;
   std::optional<Machine> machine;
   std::vector<VisibleGpu> gpus;
   std::optional<CheckResult> check;
-  std::optional<std::uint64_t> room_bytes;  ///< What the GPU has free for a case.
+  std::optional<std::uint64_t> room_bytes;  ///< The GPU memory that is available to a case.
   std::optional<ProbeResult> probe_result;
   std::optional<TimingResult> timing;
   std::vector<Library> libraries;
-  std::string revision;  ///< Of the worker's build.
+  std::string revision;  ///< The source revision that the worker was built from.
 };
 
 }  // namespace gpuqual

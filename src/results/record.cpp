@@ -25,7 +25,7 @@ fs::path record_in(const fs::path& directory) {
   return directory / (compressed ? compressed_name : record_name);
 }
 
-[[noreturn]] void refuse_compressed(const fs::path& file) {
+[[noreturn]] void throw_compressed(const fs::path& file) {
   throw UsageError(
       fmt::format("{} is a compressed run. Unpack it to resume it, or name another directory.", file.string()));
 }
@@ -74,14 +74,14 @@ Run read_run(const fs::path& directory_or_record, Keep keep) {
   auto contents = read_record(file, keep);
   if (!contents.run) {
     throw UsageError(fmt::format("{} holds no run: {}", file.string(),
-                                 contents.torn ? "its first line is cut short" : "it is empty"));
+                                 contents.truncated ? "its first line is cut short" : "it is empty"));
   }
   return std::move(*contents.run);
 }
 
 Record::Record(const fs::path& directory) : file_(directory / record_name) {
   make_directory(directory);
-  if (const auto present = record_in(directory); present != file_) refuse_compressed(present);
+  if (const auto present = record_in(directory); present != file_) throw_compressed(present);
 
   constexpr int flags = O_WRONLY | O_APPEND | O_CLOEXEC;
   int number = open(file_.c_str(), flags | O_CREAT | O_EXCL, 0666);
@@ -99,11 +99,11 @@ Record::Record(const fs::path& directory) : file_(directory / record_name) {
     }
   }
   auto contents = read_record(file_, Keep::everything);
-  if (contents.compressed) refuse_compressed(file_);
+  if (contents.compressed) throw_compressed(file_);
   run_ = std::move(contents.run);
   budget_ = contents.budget;
   whole_bytes_ = contents.whole_bytes;
-  torn_ = contents.torn;
+  truncated_ = contents.truncated;
 }
 
 const Run& Record::run() const {
@@ -125,24 +125,25 @@ void Record::start(RunHeader header) {
 void Record::append(const Entry& entry) {
   if (!run_) throw Error("the record has not been started");
   auto& run = *run_;
-  // Once written, a line that readers refuse would cost the whole run.
+  // Validate first: a line that readers reject would make the whole record unreadable.
   run.require_applicable(entry);
   const auto line = encode(entry);
   require_within_limits(file_,
                         [&] { budget_.charge(entry, {.text_bytes = line.size(), .item_bytes = item_bytes(entry)}); });
-  // A driver fault can take the node down with it, so little is left to the page cache.
+  // A driver fault can crash the node, so sync to disk about once a second.
   write_line(line, since_sync_.elapsed_s() > 1 || std::holds_alternative<Finished>(entry));
   run.apply(entry);
 }
 
 void Record::write_line(const std::string& line, bool sync) {
-  // Mending cuts back to the last whole line without its line end, and writes that again: the line may have had none.
+  // To repair a truncated file, cut it just before the newline of the last complete line, and write that newline again,
+  // since it may have been missing.
   const auto kept_bytes = whole_bytes_ == 0 ? 0 : whole_bytes_ - 1;
-  const bool mended = !torn_ || (ftruncate(descriptor_.get(), static_cast<off_t>(kept_bytes)) == 0 &&
-                                 descriptor_.write_all(whole_bytes_ == 0 ? "" : "\n"));
-  const bool written = mended && descriptor_.write_all(line + '\n');
-  torn_ = !written || (sync && fdatasync(descriptor_.get()) != 0 && errno != EINVAL);
-  if (torn_) throw RecordUnwritable(fmt::format("cannot write {}: {}", file_.string(), system_error_text()));
+  const bool repaired = !truncated_ || (ftruncate(descriptor_.get(), static_cast<off_t>(kept_bytes)) == 0 &&
+                                        descriptor_.write_all(whole_bytes_ == 0 ? "" : "\n"));
+  const bool written = repaired && descriptor_.write_all(line + '\n');
+  truncated_ = !written || (sync && fdatasync(descriptor_.get()) != 0 && errno != EINVAL);
+  if (truncated_) throw RecordUnwritable(fmt::format("cannot write {}: {}", file_.string(), system_error_text()));
   whole_bytes_ += line.size() + 1;
   if (sync) since_sync_ = {};
 }

@@ -16,28 +16,28 @@ namespace gpuqual {
 
 inline constexpr std::string_view record_name = "results.jsonl";
 
-/// The record cannot grow, as on a full disk or at one of its limits. What it held before is intact.
+/// The record cannot be appended to, because the disk is full or a size limit was reached. Earlier lines are intact.
 class RecordUnwritable : public Error {
  public:
   using Error::Error;
 };
 
-/// The directory of a run, given that directory or its record.
+/// Returns the directory of a run, given either that directory or the record in it.
 std::filesystem::path run_directory(const std::filesystem::path& directory_or_record);
 
-/// Whether the directory has a record, plain or as results.jsonl.gz.
+/// True if the directory has results.jsonl or results.jsonl.gz.
 bool holds_record(const std::filesystem::path& directory);
 
-/// The directories of runs, and the records, that lie directly in `directory`, in the order of their names.
+/// Lists the run directories and record files directly inside `directory`, sorted by name.
 std::vector<std::filesystem::path> runs_in(const std::filesystem::path& directory);
 
-/// Reads a run from its directory or its record. A torn last line is ignored; any other damage is a UsageError.
+/// Reads a run from its directory or its record. A truncated last line is ignored; other damage throws UsageError.
 Run read_run(const std::filesystem::path& directory_or_record, Keep keep = Keep::everything);
 
-/// The sole writer of a run's record. It holds a lock that ends with the process, however that ends.
+/// The only writer of a run's record. It holds a file lock, which is released even if the process is killed.
 class Record {
  public:
-  /// Makes the directory if need be and reads the run that it holds, if any. Throws UsageError if another process is
+  /// Creates the directory if necessary, and reads the run in it, if any. Throws UsageError if another process is
   /// writing there.
   explicit Record(const std::filesystem::path& directory);
 
@@ -45,7 +45,7 @@ class Record {
   [[nodiscard]] const Run& run() const;
 
   void start(RunHeader header);
-  /// The line is in the file, whole, when this returns.
+  /// Appends one line. The whole line has been written to the file when this returns.
   void append(const Entry& entry);
 
  private:
@@ -55,8 +55,8 @@ class Record {
   Descriptor descriptor_;
   std::optional<Run> run_;
   RecordBudget budget_;
-  std::size_t whole_bytes_ = 0;  // up to the end of the last whole line
-  bool torn_ = false;
+  std::size_t whole_bytes_ = 0;  // the file's length up to the end of its last complete line
+  bool truncated_ = false;
   Stopwatch since_sync_;
 };
 

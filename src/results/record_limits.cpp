@@ -19,7 +19,7 @@ constexpr std::size_t max_recorded_cases = max_cases + 100;
 constexpr std::size_t header_bytes_per_case = 4 * kibibyte;
 constexpr std::size_t max_header_bytes = 2 * gibibyte;
 
-/// A run maps about ten.
+/// A real run loads about ten libraries.
 constexpr std::uint64_t max_libraries = 10'000;
 
 constexpr std::uint64_t base_lines = 100'000;
@@ -29,7 +29,7 @@ constexpr std::uint64_t lines_per_result = 4;
 /// A result of a built-in case takes about 2 KiB.
 constexpr std::uint64_t bytes_per_result = 64 * kibibyte;
 
-/// True for a result that resuming the run measures again.
+/// True for a result that is measured again when the run is resumed.
 bool is_provisional(const Entry& entry) {
   if (const auto* check = std::get_if<CheckResult>(&entry)) {
     return check->status.cause == Cause::busy || check->status.cause == Cause::no_gpu;
@@ -87,7 +87,7 @@ void RecordBudget::charge(const Entry& entry, LineSize size) {
   const auto bytes = size.text_bytes + size.item_bytes;
   if (const auto* seen = std::get_if<LibrariesSeen>(&entry)) count_libraries(seen->libraries.size());
   if (std::holds_alternative<Resumed>(entry)) provisional_results_ = 0;
-  // On a GPU that stays busy, every resumption writes all its results again, and each replaces the one before.
+  // These results are free, because on a GPU that stays busy every resumption writes all of them again.
   if (is_provisional(entry) && bytes <= bytes_per_result && provisional_results_ < results_) {
     ++provisional_results_;
   } else {
@@ -112,7 +112,7 @@ void RecordBudget::spend(std::size_t lines, std::size_t bytes) {
   const auto max_lines = base_lines + results_ * lines_per_result;
   const auto max_bytes = base_bytes + results_ * bytes_per_result;
   if (lines_ <= max_lines && bytes_ <= max_bytes) return;
-  throw UsageError(fmt::format("the record exceeds the limit of {} for a run whose cases and rounds give {}",
+  throw UsageError(fmt::format("the record exceeds the limit of {} for a run that should have {}",
                                lines_ > max_lines ? counted(max_lines, "line") : format_bytes(max_bytes),
                                counted(results_, "result")));
 }

@@ -22,7 +22,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Small enough that a block and what it decodes to stay in a core's cache.
+/// A block is small enough that its text and its decoded entries stay in a core's cache.
 constexpr std::size_t block_bytes = std::size_t{256} << 10U;
 constexpr auto npos = std::string_view::npos;
 
@@ -30,7 +30,7 @@ std::string_view without_byte_order_mark(std::string_view text) {
   return text.starts_with("\xef\xbb\xbf") ? text.substr(3) : text;
 }
 
-/// What a kill during the very first write can leave.
+/// True if `text` could be a truncated header, as left by a process that was killed during its first write.
 bool starts_a_header(std::string_view text) {
   const auto opening = fmt::format("{{\"format\":{},", record_format);
   return text.starts_with(opening) || opening.starts_with(text);
@@ -43,8 +43,8 @@ bool names_a_header_field(std::string_view text) {
   return named;
 }
 
-/// What kind of file starts with this block, if it is plainly no record; otherwise empty.
-std::string_view foreign_kind(std::string_view block) {
+/// If the file that starts with `block` is clearly not a record, says what it seems to be. Otherwise returns "".
+std::string_view other_file_kind(std::string_view block) {
   const auto text = without_byte_order_mark(block);
   const auto line = trim(text.substr(0, text.find('\n')));
   if (text.empty()) return {};
@@ -63,11 +63,11 @@ std::string_view foreign_kind(std::string_view block) {
   return {};
 }
 
-/// Hands out a file in pieces that end at a line end, or at the end of the file.
+/// Reads a file in blocks of whole lines. Only the last block may lack a final newline.
 class LineSource {
  public:
   explicit LineSource(const fs::path& file) : file_(file), input_(file) {
-    // Room for a long first line costs nothing until it is used, and growing to that size costs more than reading it.
+    // Reserve space for a long header. Untouched pages cost nothing, and growing the buffer costs more than the read.
     std::error_code unknown;
     if (const auto bytes = fs::file_size(file, unknown); !unknown)
       buffer_.reserve(std::min<std::size_t>(bytes, 64U << 20U));
@@ -79,7 +79,7 @@ class LineSource {
   [[nodiscard]] bool compressed() const { return input_.compressed(); }
   [[nodiscard]] bool done() const { return buffer_.empty() && input_.ended(); }
 
-  /// Both replace `text`, and use its memory again.
+  /// `take_header` and `take_block` overwrite `text`, and reuse its allocation.
   void take_header(std::string& text) {
     HeaderLimit limit;
     const auto origin = file_.string() + ":1: ";
@@ -101,7 +101,8 @@ class LineSource {
     buffer_.resize(before + input_.read(std::span(buffer_).subspan(before)));
   }
 
-  /// Reads on until a line ends. `check_length` gets as much of the line as has been read, and throws to stop.
+  /// Reads until the buffer has a newline, and returns its position, or npos at the end of the file. `check_length` is
+  /// called with the line so far, and throws if it is too long.
   std::size_t find_line_end(const std::function<void(std::string_view)>& check_length) {
     for (std::size_t searched = 0;; read_block()) {
       const auto end = buffer_.find('\n', searched);
@@ -124,12 +125,13 @@ class LineSource {
 };
 
 struct Line {
-  std::size_t bytes = 0;  // without its line end
+  std::size_t bytes = 0;  // the length without the newline
   bool ended = false;
   std::optional<Entry> entry;
   std::optional<std::string> damage;
   std::size_t item_bytes = 0;
-  std::size_t count = 1;  // more for consecutive blank lines, which would otherwise take far more memory than text
+  // Consecutive empty lines share one Line, since they would otherwise take far more memory than their text.
+  std::size_t count = 1;
 };
 
 /// The length of the first line, without its line end. Consecutive blank lines count as one.
@@ -138,7 +140,7 @@ std::size_t first_line_bytes(std::string_view text) {
   return last_blank_end != npos ? last_blank_end : std::min(text.find('\n'), text.size());
 }
 
-/// Stops at the first damaged line.
+/// Decodes the lines of `text`, up to and including the first damaged one.
 void decode_lines(std::string_view text, Keep keep, std::vector<Line>& lines) {
   while (!text.empty()) {
     const auto piece = text.substr(0, first_line_bytes(text));
@@ -159,10 +161,10 @@ void decode_lines(std::string_view text, Keep keep, std::vector<Line>& lines) {
   }
 }
 
-/// Adds up the lines of a record, in order.
-class Tally {
+/// Builds the RecordContents from decoded lines, which must be added in file order.
+class ContentsBuilder {
  public:
-  explicit Tally(fs::path file) : file_(std::move(file)) {}
+  explicit ContentsBuilder(fs::path file) : file_(std::move(file)) {}
 
   void add_header(std::string text) {
     Line line{.bytes = text.size(), .ended = text.ends_with('\n')};
@@ -173,7 +175,7 @@ class Tally {
       contents_.budget = RecordBudget(header);
       contents_.run.emplace(std::move(header));
     } catch (const UsageError& error) {
-      if (!starts_a_header(without_byte_order_mark(text))) refuse(error.what());
+      if (!starts_a_header(without_byte_order_mark(text))) throw_at_line(error.what());
       line.damage = error.what();
     }
     advance(line);
@@ -189,7 +191,7 @@ class Tally {
     advance(line);
   }
 
-  [[noreturn]] void refuse(std::string_view cause) const {
+  [[noreturn]] void throw_at_line(std::string_view cause) const {
     throw UsageError(fmt::format("{}:{}: {}", file_.string(), number_, cause));
   }
 
@@ -204,14 +206,14 @@ class Tally {
         contents_.budget.charge_ignored(line.count, line.bytes);
       }
     } catch (const UsageError& error) {
-      refuse(error.what());
+      throw_at_line(error.what());
     }
   }
 
   void advance(const Line& line) {
-    if (line.damage && line.ended) refuse(*line.damage);
+    if (line.damage && line.ended) throw_at_line(*line.damage);
     if (!line.damage) contents_.whole_bytes += line.bytes + 1;
-    contents_.torn = !line.ended;
+    contents_.truncated = !line.ended;
     number_ += line.count;
   }
 
@@ -220,13 +222,14 @@ class Tally {
   RecordContents contents_;
 };
 
-/// Each thread takes a block, decodes it, and waits for its turn to add it to the tally. So the thread that allocates
-/// an entry also frees it, which is much cheaper than freeing it on another.
+/// Decodes a record on several threads. Each takes a block, decodes it, and waits for its turn to add it to the
+/// builder. The thread that allocates an entry thus also frees it, which is much cheaper than freeing it on another.
 class DecodePipeline {
  public:
-  DecodePipeline(LineSource& source, Tally& tally, Keep keep) : source_(source), tally_(tally), keep_(keep) {}
+  DecodePipeline(LineSource& source, ContentsBuilder& builder, Keep keep)
+      : source_(source), builder_(builder), keep_(keep) {}
 
-  /// Throws the error that comes first in the file.
+  /// If several blocks have errors, throws the one that comes first in the file.
   void run(int threads) {
     for_each_index(static_cast<std::size_t>(threads), [this](std::size_t /*thread*/) { work(); });
     if (error_) std::rethrow_exception(error_);
@@ -255,11 +258,11 @@ class DecodePipeline {
 
       if (!error) error = error_of([&] { decode_lines(text, keep_, lines); });
 
-      std::unique_lock adding(tally_mutex_);
+      std::unique_lock adding(builder_mutex_);
       turn_.wait(adding, [&] { return blocks_added_ == block; });
       if (!error_)
         error_ = error ? error : error_of([&] {
-          for (auto& line : lines) tally_.add(line);
+          for (auto& line : lines) builder_.add(line);
         });
       failed = error_ != nullptr;
       ++blocks_added_;
@@ -273,8 +276,8 @@ class DecodePipeline {
   std::size_t blocks_taken_ = 0;
   bool source_failed_ = false;
 
-  std::mutex tally_mutex_;
-  Tally& tally_;
+  std::mutex builder_mutex_;
+  ContentsBuilder& builder_;
   std::size_t blocks_added_ = 0;
   std::exception_ptr error_;
   std::condition_variable turn_;
@@ -287,18 +290,18 @@ class DecodePipeline {
 RecordContents read_record(const fs::path& file, Keep keep) {
   LineSource source(file);
   if (source.done()) return {.compressed = source.compressed()};
-  Tally tally(file);
-  if (const auto kind = foreign_kind(source.buffered()); !kind.empty()) {
-    tally.refuse(
-        fmt::format("this is {}, not the record of a run. A run's directory has that as results.jsonl.", kind));
+  ContentsBuilder builder(file);
+  if (const auto kind = other_file_kind(source.buffered()); !kind.empty()) {
+    builder.throw_at_line(
+        fmt::format("this is {}, not the record of a run. Give a run's directory or its results.jsonl.", kind));
   }
   std::string first_line;
   source.take_header(first_line);
-  tally.add_header(std::move(first_line));
-  // A quarter of the work is done in turn, so more threads would only wait.
+  builder.add_header(std::move(first_line));
+  // A quarter of the work is serial, so more threads would only wait.
   constexpr int max_threads = 6;
-  DecodePipeline(source, tally, keep).run(source.all_buffered() ? 1 : std::min(usable_cpus(), max_threads));
-  auto contents = std::move(tally).result();
+  DecodePipeline(source, builder, keep).run(source.all_buffered() ? 1 : std::min(usable_cpus(), max_threads));
+  auto contents = std::move(builder).result();
   contents.compressed = source.compressed();
   return contents;
 }

@@ -11,15 +11,15 @@
 namespace gpuqual {
 
 struct RecordContents {
-  std::optional<Run> run;       ///< Empty if the file is, or if its first line is torn.
-  std::size_t whole_bytes = 0;  ///< Of the lines that were read, each with a line end even if it had none.
-  bool torn = false;            ///< The file stops short of a line end.
+  std::optional<Run> run;       ///< Empty if the file is empty or its header is truncated.
+  std::size_t whole_bytes = 0;  ///< The length of the valid lines, counting a newline for each.
+  bool truncated = false;       ///< True if the file does not end with a newline.
   bool compressed = false;
-  RecordBudget budget;  ///< With the lines that were read charged to it.
+  RecordBudget budget;  ///< What is left of the size limits after the lines that were read.
 };
 
-/// Reads from start to end, so `file` may be a pipe, or compressed with gzip. Throws UsageError for any damage but a
-/// torn last line, and for a record beyond the limits of core/record_limits.hpp.
+/// Reads a record sequentially, so `file` may be a pipe or compressed with gzip. Throws UsageError for any damage other
+/// than a truncated last line, and for a record that exceeds the limits in record_limits.hpp.
 RecordContents read_record(const std::filesystem::path& file, Keep keep);
 
 }  // namespace gpuqual

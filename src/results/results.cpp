@@ -10,12 +10,12 @@
 namespace gpuqual {
 namespace {
 
-/// Each diagnosis once, with the executions that it holds for.
+/// Returns each distinct diagnosis once, with the executions that it applies to.
 std::vector<std::string> clauses_of(const std::vector<Diagnosis>& diagnoses) {
   std::vector<std::string> clauses;
-  std::set<std::string_view> told;
+  std::set<std::string_view> reported;
   for (const auto& one : diagnoses) {
-    if (!told.insert(one.clause).second) continue;
+    if (!reported.insert(one.clause).second) continue;
     std::set<int> executions;
     for (const auto& other : diagnoses) {
       if (other.clause == one.clause) executions.insert(other.execution);
@@ -60,10 +60,10 @@ void add_diagnosis(Verification& verification, const std::string& clause) {
 }
 
 void take_diagnosis(Verification& verification, std::vector<Diagnosis>& diagnoses) {
-  const auto miss = std::ranges::find_if_not(verification.checks, passes);
+  const auto failed = std::ranges::find_if_not(verification.checks, passes);
   const auto given = verification.observations.find(diagnosis_key);
-  if (miss == verification.checks.end() || given == verification.observations.end()) return;
-  diagnoses.push_back({.execution = miss->execution, .clause = given->second});
+  if (failed == verification.checks.end() || given == verification.observations.end()) return;
+  diagnoses.push_back({.execution = failed->execution, .clause = given->second});
   verification.observations.erase(given);
 }
 
@@ -83,7 +83,7 @@ Status error_status(const std::exception& error) {
   return {.outcome = Outcome::error, .cause = Cause::call, .reason = error.what()};
 }
 
-double share_of_limit(const Check& check) {
+double tolerance_ratio(const Check& check) {
   if (passes(check)) return check.limit > 0 ? std::abs(check.value) / check.limit : -1;
   const double share = std::abs(check.value) / check.limit;
   return share > 1 ? share : std::numeric_limits<double>::infinity();
@@ -92,14 +92,14 @@ double share_of_limit(const Check& check) {
 void keep_nearest(std::vector<Check>& checks) {
   std::ranges::sort(checks, [](const Check& a, const Check& b) {
     const int order = a.metric.compare(b.metric);
-    return order != 0 ? order < 0 : share_of_limit(a) > share_of_limit(b);
+    return order != 0 ? order < 0 : tolerance_ratio(a) > tolerance_ratio(b);
   });
   checks.erase(std::ranges::unique(checks, {}, &Check::metric).begin(), checks.end());
   checks.shrink_to_fit();
 }
 
 const Check* nearest_to_limit(const std::vector<Check>& checks) {
-  return checks.empty() ? nullptr : &*std::ranges::max_element(checks, {}, share_of_limit);
+  return checks.empty() ? nullptr : &*std::ranges::max_element(checks, {}, tolerance_ratio);
 }
 
 }  // namespace gpuqual

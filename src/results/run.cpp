@@ -17,7 +17,7 @@ std::string fma_case_id(const std::map<std::string, std::string>& traits) {
 }
 
 const WorkerResult* CaseRecord::deciding_result() const {
-  // No round follows one that went wrong.
+  // At most one round can have failed, since a case is not timed again after a failure.
   const auto wrong = std::ranges::find_if(rounds, [](const TimingResult& round) { return round.status.went_wrong(); });
   if (wrong != rounds.end()) return &*wrong;
   return check ? &*check : nullptr;
@@ -105,7 +105,7 @@ void Run::add(CheckResult&& result) {
 
 void Run::add(TimingResult&& result) {
   auto& rounds = record_of(result.id).rounds;
-  // The count comes from a file, so it is only a hint.
+  // The number of rounds comes from a file and may be huge, so the reservation is capped.
   rounds.reserve(static_cast<std::size_t>(std::clamp(header_.settings.rounds, 1, 16)));
   std::erase_if(rounds, [&](const TimingResult& old) { return old.round == result.round && !old.status.went_wrong(); });
   // The case has the id already, and a copy for each round would take a tenth of the memory of a large run.

@@ -19,33 +19,33 @@ namespace gpuqual {
 
 inline constexpr int record_format = 1;
 inline constexpr int most_rounds = 1000;
-/// Every share of bandwidth is a share of this case's.
+/// The case that measures the GPU's memory bandwidth. Other cases report theirs as a share of it.
 inline constexpr std::string_view copy_case_id = "machine/copy";
-/// The case that measures the GPU's arithmetic in the precision of a case with these traits; empty if there is none.
+/// The id of the case that measures the GPU's FLOP rate in the precision that `traits` names, or "" if there is none.
 std::string fma_case_id(const std::map<std::string, std::string>& traits);
 
-/// The options that shape a run, and so hold again when it is resumed.
+/// The options of a run. They are recorded, and apply again when the run is resumed.
 struct RunSettings {
   int rounds = 5;
-  std::optional<int> max_rounds;  ///< Rounds beyond `rounds` go to the cases that need them.
+  std::optional<int> max_rounds;  ///< The limit on rounds for cases that need more than `rounds`.
   bool check_only = false;
   bool require_gpu = false;
-  std::optional<bool> allow_skips;  ///< True if skipped cases do not cost the run its verdict.
+  std::optional<bool> allow_skips;  ///< True if the run gets a verdict even when cases are skipped.
   std::optional<double> timeout_s;
-  std::optional<std::uint64_t> memory_bytes;  ///< The device memory that each case is left.
+  std::optional<std::uint64_t> memory_bytes;  ///< The GPU memory that each case may use, from `--memory`.
   std::string toolkit;
   std::vector<std::string> plugins;
   std::vector<std::string> known_issue_files;
   std::vector<std::string> thresholds;
-  std::string against;  ///< A baseline, or a directory of them.
+  std::string against;  ///< The baseline run, or a directory of baselines.
   std::vector<std::string> accept_files;
-  std::optional<bool> narrowed;    ///< Cases were named, in place of the baseline's.
-  std::optional<bool> kept_cache;  ///< The kernel cache may not have been empty. Not every record says.
+  std::optional<bool> narrowed;    ///< True if the user chose the cases, instead of using the baseline's.
+  std::optional<bool> kept_cache;  ///< True if the run reused a kernel cache. Older records do not say.
   std::string programs;            ///< The directory of the workers, if they are not this build's.
-  std::string alternation;         ///< The same in two runs whose rounds took turns.
+  std::string alternation;         ///< A token that two runs share if their timing rounds were interleaved.
   std::string device;              ///< The index or UUID of the GPU, if one was named.
   std::optional<Shard> shard;
-  std::optional<int> merged_shards;  ///< How many runs this one was joined from.
+  std::optional<int> merged_shards;  ///< The number of shards that were merged into this run.
 
   [[nodiscard]] int last_round() const {
     return std::clamp(max_rounds.value_or(0), rounds, std::max(rounds, most_rounds));
@@ -59,18 +59,18 @@ struct RunHeader {
   RunSettings settings;
   Machine machine;
   std::vector<SelectedCase> cases;
-  KnownIssues
-      known_issues;  ///< As far as they list these cases. They hold for the whole run, however the files change.
+  /// The known issues that list any of these cases. They apply to the whole run, even if their files change.
+  KnownIssues known_issues;
   std::optional<Share> share;
-  std::string id;  ///< Random, to tell apart runs that started in the same second. Empty for a merged or older run.
+  std::string id;  ///< A random id that distinguishes runs started in the same second. Empty for a merged or older run.
 };
 
-/// Libraries that a worker mapped and the record does not list yet.
+/// Libraries that a worker loaded and that the record does not list yet.
 struct LibrariesSeen {
   std::vector<Library> libraries;
 };
 
-/// A failure that belongs to no one case, such as a wedged GPU.
+/// A failure that cannot be attributed to one case, such as a hung GPU.
 struct Incident {
   std::string reason;
 };
@@ -84,38 +84,38 @@ struct Finished {
   std::string time;
 };
 
-/// A later line of a record.
+/// Any line of a record after the header.
 using Entry = std::variant<CheckResult, TimingResult, LibrariesSeen, Incident, Resumed, Finished>;
 
 struct CaseRecord {
   Description description;
   bool timed = false;
   std::optional<CheckResult> check;
-  std::vector<TimingResult> rounds;  ///< Their ids are empty.
+  std::vector<TimingResult> rounds;  ///< The `id` of each is cleared to save memory.
   bool added = false;
   std::optional<bool> named;
 
-  /// The check, unless it passed and a round then went wrong. Null if the case was not reached.
+  /// The first timing round that failed, or else the check. Null if the case has not been run.
   [[nodiscard]] const WorkerResult* deciding_result() const;
-  /// Not reached, or left out because the GPU was busy.
+  /// True if the case has not been run, or was skipped because the GPU was busy.
   [[nodiscard]] bool needs_check() const;
   [[nodiscard]] bool checked_in_parallel() const;
-  /// Right so far, and without an undisturbed result for that round.
+  /// True if the case is timed, has passed so far, and has no undisturbed result for `round`.
   [[nodiscard]] bool needs_round(int round) const;
 };
 
-/// A deque can be freed a case at a time, while the cases are reduced to their results.
+/// This is a deque so that cases can be freed one by one as they are reduced to results.
 using CaseRecords = std::deque<CaseRecord>;
 
-/// What the lines of a record add up to.
+/// The state of a run, built by applying the lines of its record in order.
 class Run {
  public:
   explicit Run(RunHeader header);
 
   /// Throws UsageError for a result of a case that the run does not have.
   void require_applicable(const Entry& entry) const;
-  /// A later result replaces an earlier one for the same check or round, unless the earlier one went wrong. That
-  /// yields only to a failure which says whether it is intermittent.
+  /// Adds a line. A later result replaces an earlier one for the same check or round, unless the earlier one failed. A
+  /// failed check is replaced only by a failure that has `intermittent` set.
   void apply(Entry entry);
 
   [[nodiscard]] const std::string& id() const { return header_.id; }
@@ -123,17 +123,17 @@ class Run {
   [[nodiscard]] const RunSettings& settings() const { return header_.settings; }
   [[nodiscard]] const KnownIssues& known_issues() const { return header_.known_issues; }
   [[nodiscard]] const std::optional<Share>& share() const { return header_.share; }
-  /// As the run began.
+  /// The machine as it was when the run first started.
   [[nodiscard]] const Machine& machine() const { return header_.machine; }
-  /// At its latest start.
+  /// The GPU as it was when the run was last started or resumed.
   [[nodiscard]] const GpuInfo& latest_gpu() const { return latest_gpu_; }
-  /// Whether the starts that found a GPU did not all find the same one.
+  /// True if the run was resumed on a different GPU.
   [[nodiscard]] bool changed_gpu() const { return gpus_.size() > 1; }
-  /// With that GPU, and all the libraries.
+  /// Returns `machine()`, updated with `latest_gpu()` and `libraries()`.
   [[nodiscard]] Machine latest_machine() const;
-  /// All that were mapped at any time.
+  /// Every library that a worker loaded at any time in the run.
   [[nodiscard]] const std::vector<Library>& libraries() const { return libraries_; }
-  /// The name of the host at each start.
+  /// The name of the host at the start and at each resumption.
   [[nodiscard]] const std::vector<std::string>& hosts() const { return hosts_; }
   [[nodiscard]] const CaseRecords& cases() const { return cases_; }
   /// Moves the cases out, so that each can be freed once it has been used.
@@ -144,7 +144,7 @@ class Run {
   [[nodiscard]] bool resumed() const { return resumed_; }
 
  private:
-  /// The number of cases if the run has no such case.
+  /// Returns the index of a case, or `cases_.size()` if the run has no such case.
   [[nodiscard]] std::size_t position_of(const std::string& id) const;
   CaseRecord& record_of(const std::string& id);
   void add(CheckResult&& result);
@@ -158,7 +158,7 @@ class Run {
   GpuInfo latest_gpu_;
   std::vector<Library> libraries_;
   std::vector<std::string> hosts_;
-  std::set<std::string> gpus_;  // their UUIDs
+  std::set<std::string> gpus_;  // the UUIDs of the GPUs that the run has used
   CaseRecords cases_;
   std::vector<std::pair<std::size_t, std::size_t>> positions_;  // the hash of each id and its position, sorted
   std::vector<std::string> incidents_;

@@ -19,20 +19,20 @@ class RunFinder {
  public:
   void add(const fs::path& given) {
     if (given.empty()) throw UsageError("RUN: the name is empty");
-    const auto silent_before = found_.silent.size();
-    if (!search(given) && found_.silent.size() == silent_before) add_run(given);
+    const auto missing_before = found_.silent.size();
+    if (!search(given) && found_.silent.size() == missing_before) add_run(given);
   }
 
   [[nodiscard]] const FoundRuns& found() const { return found_; }
 
  private:
   void add_run(const fs::path& run) {
-    std::error_code unreadable;  // as a pipe is
+    std::error_code unreadable;  // a pipe has no canonical path
     const auto place = fs::canonical(run_directory(run), unreadable);
     if (unreadable || seen_.insert(place).second) found_.runs.push_back(run);
   }
 
-  /// False if it holds no run.
+  /// Searches `directory` recursively, and returns true if it contains a run.
   bool search(const fs::path& directory) {
     std::error_code error;
     if (!fs::is_directory(directory, error)) return false;
@@ -44,14 +44,14 @@ class RunFinder {
     for (const auto& run : own) add_run(run);
     bool any = !own.empty();
     for (const auto& entry : entries) any = search(entry) || any;
-    call_roll(directory);
+    check_manifest(directory);
     return searched->second = any;
   }
 
-  void call_roll(const fs::path& directory) {
+  void check_manifest(const fs::path& directory) {
     for (const auto& name : read_roster(directory)) {
       const auto expected = directory / name;
-      // A node's own roster may have named each of its GPUs already.
+      // A node's own manifest may already have reported each of its GPUs as missing.
       const auto within = [&](const fs::path& silent) { return silent.parent_path() == expected; };
       if (!search(expected) && std::ranges::none_of(found_.silent, within)) found_.silent.push_back(expected);
     }
@@ -84,7 +84,7 @@ std::vector<std::string> read_roster(const fs::path& directory) {
   for_each_line(file.native(), text, [&](std::string_view line, const std::string& /*place*/) {
     if (line.ends_with('/')) line.remove_suffix(1);
     if (line.empty() || line == "." || line == ".." || line.find_first_of("/,[ \t") != std::string_view::npos) {
-      throw UsageError(fmt::format("\"{}\" is not the name of one directory beside this file. Write a name a line.",
+      throw UsageError(fmt::format("\"{}\" is not the name of one directory beside this file. Write one name per line.",
                                    abridged(line)));
     }
     if (seen.emplace(line).second) names.emplace_back(line);

@@ -7,22 +7,23 @@
 
 namespace gpuqual {
 
-/// In a directory of runs, the list of the directories beside it that are to hold some, a name a line.
+/// The manifest of a directory of runs. It lists the subdirectories that should contain runs, one name per line.
 inline constexpr std::string_view roster_name = "expected.txt";
 
 struct FoundRuns {
   std::vector<std::filesystem::path> runs;
-  std::vector<std::filesystem::path> silent;  ///< Folders that a roster expects, and that hold no run.
+  std::vector<std::filesystem::path> silent;  ///< Directories that a manifest lists but that contain no run.
 };
 
-/// The runs that arguments name, each once. Folders are searched to any depth, since a run that was passed over could
-/// be the one that failed. An argument without a run or a roster is taken for a run: reading it says what is wrong.
+/// Finds the runs that the arguments name, without duplicates. Directories are searched to any depth, since an
+/// overlooked run could be the one that failed. An argument with neither a run nor a manifest is returned as a run, so
+/// that reading it reports the error.
 FoundRuns find_runs(const std::vector<std::string>& arguments);
 
-/// Whether runs are to be looked for under it, since it is none itself.
+/// True for a directory that is not itself a run, and so should be searched for runs.
 bool is_directory_of_runs(const std::filesystem::path& path);
 
-/// Empty if the directory has no roster.
+/// Returns the names in the directory's manifest, or an empty list if it has none.
 std::vector<std::string> read_roster(const std::filesystem::path& directory);
 
 }  // namespace gpuqual

@@ -15,7 +15,7 @@ void SkipCounts::add(const std::string& id, std::optional<bool> named, const Sta
 }
 
 std::size_t SkipCounts::excessive() const {
-  // A record that does not say who named its cases must at least have run most of them.
+  // If the record does not say which cases the user named, at least half of the cases must have run.
   if (2 * of_unknown_origin_ > others_) return of_unknown_origin_;
   return 10 * too_large_ > others_ ? too_large_ : 0;
 }

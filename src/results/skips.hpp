@@ -12,18 +12,18 @@ namespace gpuqual {
 inline constexpr const char* allow_skips_help =
     "Give a verdict even if a case that you named, or over 10% of a built-in suite, had to be skipped";
 
-/// Counts skipped cases, to decide whether enough was tested for a verdict. Cases that were skipped for want of a GPU,
-/// or because it was busy, have rules of their own and are left out.
+/// Counts skipped cases, to decide whether enough was tested for a verdict. Cases that were skipped because the GPU was
+/// absent or busy have their own rules, and are not counted.
 class SkipCounts {
  public:
-  /// `named` is as in `SelectedCase`.
+  /// `named` is `SelectedCase::named`: whether the user asked for this case, if that is known.
   void add(const std::string& id, std::optional<bool> named, const Status& status);
 
-  /// The cases that the user named and that were skipped. Any one of them leaves no verdict.
+  /// The skipped cases that the user named. If there are any, the run has no verdict.
   [[nodiscard]] const std::vector<std::string>& named() const { return named_; }
-  /// How many of the other cases count against the verdict; 0 if they are few enough to be expected.
+  /// The number of other skipped cases, if there are too many for a verdict, and otherwise 0.
   [[nodiscard]] std::size_t excessive() const;
-  /// How many other cases there are.
+  /// The number of cases that the user did not name, skipped or not.
   [[nodiscard]] std::size_t others() const { return others_; }
 
  private:

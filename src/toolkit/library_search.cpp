@@ -25,7 +25,7 @@ int depth_in_installation(const fs::path& directory) {
   return matches("*/lib") || matches("*/lib64") ? 1 : 0;
 }
 
-/// An nvcc below one of these is a package of the distribution or a wrapper, which nobody chose for this run.
+/// An nvcc under one of these prefixes is a distribution's package or a wrapper, not a toolkit that the user chose.
 constexpr std::array system_prefixes{"/", "/usr", "/usr/local", "/usr/lib/nvidia-cuda-toolkit"};
 
 std::string value_of(const Environment& variables, const char* name) {
@@ -33,7 +33,7 @@ std::string value_of(const Environment& variables, const char* name) {
   return found == variables.end() ? "" : found->second;
 }
 
-/// The path without links, or unchanged if it does not exist.
+/// Resolves symbolic links. A path that does not exist is returned unchanged.
 fs::path resolved(const fs::path& path) {
   std::error_code missing;
   auto real = fs::canonical(path, missing);
@@ -84,21 +84,21 @@ File installed_with(const fs::path& library, const std::string& pattern) {
 
 std::string soname_of(std::string_view name, int major) { return fmt::format("lib{}.so.{}", name, major); }
 
-std::vector<fs::path> LibrarySearch::Place::files(const std::string& pattern) const {
+std::vector<fs::path> LibrarySearch::Location::files(const std::string& pattern) const {
   if (source == LibrarySource::library_path) return files_in(path, pattern);
   auto found = library_files(path, pattern);
-  // A wrapper in ~/bin must not make a toolkit of the whole home directory.
+  // An nvcc wrapper in ~/bin must not cause the whole home directory to be treated as a toolkit.
   if (source == LibrarySource::nvcc_path) {
     std::erase_if(found, [&](const fs::path& file) { return installation_of(file) != path; });
   }
   return found;
 }
 
-bool LibrarySearch::Place::has_library_to_test() const {
+bool LibrarySearch::Location::has_library_to_test() const {
   return std::ranges::any_of(vendor_libraries, [&](const char* name) { return !files(any_version_of(name)).empty(); });
 }
 
-File LibrarySearch::Place::choose(std::string_view name, int build_major) const {
+File LibrarySearch::Location::choose(std::string_view name, int build_major) const {
   if (source == LibrarySource::library_path || source == LibrarySource::build) {
     if (auto file = first_of(files(soname_of(name, build_major)))) return file;
   }
@@ -113,7 +113,8 @@ File LibrarySearch::Place::choose(std::string_view name, int build_major) const 
 LibrarySearch::LibrarySearch(const Environment& variables, const fs::path& build_toolkit) {
   const auto add = [&](LibrarySource source, const fs::path& path, std::string_view title) {
     if (path.empty()) return;
-    places_.push_back({.source = source, .path = resolved(path), .title = fmt::format("{} {}", title, path.string())});
+    locations_.push_back(
+        {.source = source, .path = resolved(path), .title = fmt::format("{} {}", title, path.string())});
   };
   add(LibrarySource::toolkit_flag, value_of(variables, toolkit_variable), "--toolkit");
   for (const auto& directory : split(replace_all(value_of(variables, "LD_LIBRARY_PATH"), ";", ":"), ':')) {
@@ -126,15 +127,15 @@ LibrarySearch::LibrarySearch(const Environment& variables, const fs::path& build
 }
 
 std::optional<LibraryFile> LibrarySearch::find_in_order(std::string_view name, int build_major) const {
-  for (const auto& place : places_) {
-    if (auto file = place.choose(name, build_major)) return LibraryFile{.path = *file, .source = place.source};
+  for (const auto& location : locations_) {
+    if (auto file = location.choose(name, build_major)) return LibraryFile{.path = *file, .source = location.source};
   }
   return std::nullopt;
 }
 
 std::optional<LibraryFile> LibrarySearch::find(std::string_view name, int build_major) const {
   auto found = find_in_order(name, build_major);
-  // cuBLAS is a helper too, so a cuSOLVER on LD_LIBRARY_PATH brings the one that was installed with it.
+  // A library under test can also be a helper: a cuSOLVER on LD_LIBRARY_PATH brings the cuBLAS installed with it.
   for (const auto& user : users_of(name)) {
     if (user.source != LibrarySource::library_path || (found && found->source <= user.source)) continue;
     const auto file = installed_with(user.path, any_version_of(name));
@@ -144,9 +145,9 @@ std::optional<LibraryFile> LibrarySearch::find(std::string_view name, int build_
 }
 
 void LibrarySearch::require_usable_toolkit() const {
-  for (const auto& place : places_) {
-    const bool on_path = place.source == LibrarySource::library_path;
-    if (on_path ? !place.files(any_version_of("cufft")).empty() : place.choose("cufft", 0).has_value()) return;
+  for (const auto& location : locations_) {
+    const bool on_path = location.source == LibrarySource::library_path;
+    if (on_path ? !location.files(any_version_of("cufft")).empty() : location.choose("cufft", 0).has_value()) return;
   }
 }
 
@@ -156,10 +157,10 @@ std::vector<LibraryFile> LibrarySearch::users_of(std::string_view helper) const 
   for (const auto& library : nvidia_libraries) {
     if (library.uses(helper)) names.emplace_back(library.name);
   }
-  for (const auto& place : places_) {
+  for (const auto& location : locations_) {
     std::erase_if(names, [&](std::string_view name) {
-      const auto file = first_of(place.files(any_version_of(name)));
-      if (file) users.push_back({.path = *file, .source = place.source});
+      const auto file = first_of(location.files(any_version_of(name)));
+      if (file) users.push_back({.path = *file, .source = location.source});
       return file.has_value();
     });
   }
@@ -175,16 +176,16 @@ File LibrarySearch::find_helper(std::string_view name, int major, const fs::path
     if (auto file = installed_with(user.path, soname)) return file;
   }
   if (auto file = installed_with(needed_by, soname)) return file;
-  for (const auto& place : places_) {
-    if (auto file = first_of(place.files(soname))) return file;
+  for (const auto& location : locations_) {
+    if (auto file = first_of(location.files(soname))) return file;
   }
   return std::nullopt;
 }
 
 File LibrarySearch::find_from(LibrarySource source, std::string_view name, int major) const {
-  for (const auto& place : places_) {
-    if (place.source != source) continue;
-    if (auto file = first_of(place.files(soname_of(name, major)))) return file;
+  for (const auto& location : locations_) {
+    if (location.source != source) continue;
+    if (auto file = first_of(location.files(soname_of(name, major)))) return file;
   }
   return std::nullopt;
 }
@@ -194,12 +195,12 @@ LibraryFile LibrarySearch::identify(std::string_view name, const fs::path& file)
     std::error_code unreadable;
     return fs::equivalent(other, file, unreadable);
   };
-  for (const auto& place : places_) {
-    const auto files = place.files(any_version_of(name));
+  for (const auto& location : locations_) {
+    const auto files = location.files(any_version_of(name));
     const auto found = std::ranges::find_if(files, is_file);
-    if (found != files.end()) return {.path = *found, .source = place.source};
+    if (found != files.end()) return {.path = *found, .source = location.source};
   }
-  // A helper can lie in another directory than the one that LD_LIBRARY_PATH names.
+  // A helper can come from the same installation as a library on LD_LIBRARY_PATH, but from another directory.
   for (const auto& user : users_of(name)) {
     if (installation_of(user.path) == installation_of(file)) return {.path = file, .source = user.source};
   }

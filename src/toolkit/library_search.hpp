@@ -16,10 +16,11 @@ const char* cuda_home_variable(const Environment& variables);
 /// The root of the toolkit, conda environment or pip directory that holds a library's file.
 std::filesystem::path installation_of(const std::filesystem::path& file);
 
-/// The file that matches `pattern` in the installation of `library`, which may be a link into another one.
+/// Finds a file that matches `pattern` in the installation of `library`. If `library` is a symbolic link, the
+/// installation of its target is searched too.
 std::optional<std::filesystem::path> installed_with(const std::filesystem::path& library, const std::string& pattern);
 
-/// "libcufft.so.12"
+/// Returns a name such as "libcufft.so.12".
 std::string soname_of(std::string_view name, int major);
 
 struct LibraryFile {
@@ -33,32 +34,32 @@ class LibrarySearch {
  public:
   explicit LibrarySearch(const Environment& variables, const std::filesystem::path& build_toolkit = {});
 
-  /// The library to test, at any version. Where LD_LIBRARY_PATH or the build's toolkit offers several in one
-  /// directory, `build_major` chooses among them as the loader would. Throws UsageError instead of passing over a place
-  /// that the user chose and that is missing or ambiguous.
+  /// Finds a library under test, of any version. If a directory of LD_LIBRARY_PATH or the build's toolkit has several,
+  /// `build_major` chooses among them, as the loader would. Throws UsageError if a location that the user chose is
+  /// missing or ambiguous, so that it is never silently skipped.
   [[nodiscard]] std::optional<LibraryFile> find(std::string_view name, int build_major = 0) const;
 
-  /// Throws the UsageError that CUDA_HOME or the loaded module would cause `find` to throw for cuFFT.
+  /// Throws UsageError if CUDA_HOME or the loaded environment module is unusable, as `find` would for cuFFT.
   void require_usable_toolkit() const;
 
-  /// The file for a library that another one needs, such as nvJitLink. A process has one copy of each soname, so it
-  /// comes from the installation of the highest-ranking library that uses it, whichever is loaded first. Failing that,
-  /// it comes from the installation of `needed_by`, and then from the first place that has it.
+  /// Finds a helper: a library that another one needs, such as nvJitLink. A process has one copy of each soname, so the
+  /// result must not depend on the order of loading. The search order is the installations of the libraries that use
+  /// the helper, by precedence; the installation of `needed_by`; and then every location.
   [[nodiscard]] std::optional<std::filesystem::path> find_helper(std::string_view name, int major,
                                                                  const std::filesystem::path& needed_by) const;
 
-  /// The file with that soname in the places of one source.
+  /// Finds the library with that major version, looking only in the locations of `source`.
   [[nodiscard]] std::optional<std::filesystem::path> find_from(LibrarySource source, std::string_view name,
                                                                int major) const;
 
-  /// The place that offers a mapped file, and the path under which it does.
+  /// Works out which source a loaded file came from, and its path there, which may be a symbolic link to `file`.
   [[nodiscard]] LibraryFile identify(std::string_view name, const std::filesystem::path& file) const;
 
  private:
-  struct Place {
+  struct Location {
     LibrarySource source;
     std::filesystem::path path;
-    std::string title;  ///< How a message names it.
+    std::string title;  ///< The name of the location in messages.
 
     [[nodiscard]] std::vector<std::filesystem::path> files(const std::string& pattern) const;
     [[nodiscard]] bool has_library_to_test() const;
@@ -66,10 +67,10 @@ class LibrarySearch {
   };
 
   [[nodiscard]] std::optional<LibraryFile> find_in_order(std::string_view name, int build_major) const;
-  /// The files that offer the libraries under test which use a helper, highest-ranking first.
+  /// The files of the libraries under test that use `helper`, in order of precedence.
   [[nodiscard]] std::vector<LibraryFile> users_of(std::string_view helper) const;
 
-  std::vector<Place> places_;
+  std::vector<Location> locations_;
 };
 
 }  // namespace gpuqual

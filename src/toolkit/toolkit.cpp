@@ -16,7 +16,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Where the packagings of CUDA keep their libraries, in order of preference.
+/// The directories in which CUDA's installers, conda and pip put libraries, in order of preference.
 constexpr std::array library_directories{".",
                                          "lib64",
                                          "lib",
@@ -27,7 +27,7 @@ constexpr std::array library_directories{".",
                                          "nvidia/*/lib",
                                          "lib/python3*/*-packages/nvidia/*/lib"};
 
-/// Copies of one file under the usual chain of names (.so, .so.12, .so.12.0.0.61) are one version.
+/// True if the names form the usual chain (.so, .so.12, .so.12.0.0.61), in which case the files are one version.
 bool one_version(const std::set<fs::path>& files) {
   const auto& longest = files.rbegin()->native();
   return std::ranges::all_of(files,

@@ -10,25 +10,38 @@
 // library under test, give it a row here and a file like gpu/cuda/cublas.cpp that binds its functions.
 namespace gpuqual {
 
+/// A short list of strings that can be part of a constant table.
+class NameList {
+ public:
+  constexpr NameList(std::initializer_list<const char*> names = {}) {
+    for (const char* name : names) names_.at(size_++) = name;
+  }
+  [[nodiscard]] constexpr const char* const* begin() const { return names_.data(); }
+  [[nodiscard]] constexpr const char* const* end() const { return names_.data() + size_; }
+
+ private:
+  std::array<const char*, 12> names_{};
+  std::size_t size_ = 0;
+};
+
 struct NvidiaLibrary {
   enum class Role : std::uint8_t {
     support,   ///< No case tests it. Another library loads it, or gpuqual uses it as a tool.
     optional,  ///< Cases test it. If it is missing, only those cases fail.
     required,  ///< Cases test it. If it is missing, the machine is reported as faulty.
   };
-  using Names = std::initializer_list<const char*>;
 
   const char* name;   ///< The name in file names and records: "cufft" for libcufft.so.
   const char* title;  ///< The name in messages and reports.
   const char* wheel;  ///< Its directory under nvidia/ in the pip wheels of CUDA 12.
   Role role = Role::support;
   /// For a library under test, the other libraries in this table that it links or opens.
-  Names helpers = {};
+  NameList helpers;
   /// If not empty, the library works only with the copy of this other library that it was released with.
-  std::string_view paired_with = {};
+  std::string_view paired_with;
   /// Patterns of the environment variables that change its results or speed. Logging counts, since it slows every call.
   /// A bare prefix such as CUBLAS_* would also match the CUBLAS_ROOT and CUBLAS_VERSION of environment modules.
-  Names variables = {};
+  NameList variables;
 
   [[nodiscard]] constexpr bool under_test() const { return role != Role::support; }
   [[nodiscard]] constexpr bool uses(std::string_view helper) const {
@@ -38,7 +51,7 @@ struct NvidiaLibrary {
 
 /// Reports list the libraries in this order. Helpers are loaded in reverse order, so a helper must come before any
 /// library that it links.
-inline constexpr std::initializer_list<NvidiaLibrary> nvidia_libraries{
+inline constexpr auto nvidia_libraries = std::to_array<NvidiaLibrary>({
     {.name = "cufft",
      .title = "cuFFT",
      .wheel = "cufft",
@@ -66,7 +79,8 @@ inline constexpr std::initializer_list<NvidiaLibrary> nvidia_libraries{
     {.name = "cusparse", .title = "cuSPARSE", .wheel = "cusparse"},
     {.name = "nvJitLink", .title = "nvJitLink", .wheel = "nvjitlink"},
     {.name = "nvrtc", .title = "NVRTC", .wheel = "cuda_nvrtc"},
-    {.name = "cupti", .title = "CUPTI", .wheel = "cuda_cupti"}};
+    {.name = "cupti", .title = "CUPTI", .wheel = "cuda_cupti"},
+});
 
 /// Returns the row with that name, or null if there is none.
 inline const NvidiaLibrary* find_nvidia_library(std::string_view name) {

@@ -98,15 +98,15 @@ void make_directory(const std::filesystem::path& directory) {
 }
 
 void write_whole(const std::filesystem::path& file, std::string_view text) {
-  const auto draft = file.parent_path() / fmt::format(".{}.{}", file.filename().string(), getpid());
-  const Descriptor descriptor(open(draft.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW | O_CLOEXEC, 0666));
-  // A network file system may not admit to a full disk before the data is flushed.
+  const auto temporary = file.parent_path() / fmt::format(".{}.{}", file.filename().string(), getpid());
+  const Descriptor descriptor(open(temporary.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW | O_CLOEXEC, 0666));
+  // A network file system may not report a full disk until the data is flushed.
   const bool written =
       descriptor.is_open() && descriptor.write_all(text) && (fdatasync(descriptor.get()) == 0 || errno == EINVAL);
-  if (written && std::rename(draft.c_str(), file.c_str()) == 0) return;
+  if (written && std::rename(temporary.c_str(), file.c_str()) == 0) return;
 
   const auto why = system_error_text();
-  unlink(draft.c_str());
+  unlink(temporary.c_str());
   throw Error(fmt::format("cannot write {}: {}", file.string(), why));
 }
 

@@ -34,7 +34,7 @@ class Descriptor {
   [[nodiscard]] int get() const { return number_; }
   [[nodiscard]] bool is_open() const { return number_ >= 0; }
 
-  /// False, with `errno` set, unless every byte was written.
+  /// Writes all the bytes. Returns false, with `errno` set, if it cannot.
   [[nodiscard]] bool write_all(std::string_view bytes) const {
     while (!bytes.empty()) {
       const auto written = write(number_, bytes.data(), bytes.size());
@@ -48,13 +48,12 @@ class Descriptor {
   int number_;
 };
 
-/// A file or a pipe, read from start to end, and unpacked if it is compressed with gzip. Throws UsageError if it cannot
-/// be read.
+/// Reads a file or a pipe sequentially, and decompresses it if it is in gzip format. Throws UsageError on failure.
 class InputFile {
  public:
   explicit InputFile(const std::filesystem::path& path);
 
-  /// How many bytes it gave: fewer than `space` holds only at the end.
+  /// Returns the number of bytes read, which is less than `space.size()` only at the end of the file.
   std::size_t read(std::span<char> space);
   [[nodiscard]] bool ended() const { return ended_; }
   [[nodiscard]] bool compressed() const;
@@ -65,17 +64,17 @@ class InputFile {
   bool ended_ = false;
 };
 
-/// A file that a person saved, as UTF-8 with "\n" line ends and no byte-order mark. Throws UsageError if it cannot be
-/// read, is not text, or is larger than 64 MiB.
+/// Reads a text file that a user wrote, and converts it to UTF-8 with "\n" line ends and no byte-order mark. Throws
+/// UsageError if it cannot be read, is not text, or is larger than 64 MiB.
 std::string read_text_file(const std::filesystem::path& file);
 
-/// Visits each line that is neither blank nor a comment, trimmed, with its place as in "issues.txt:7". That place goes
-/// before the message of a UsageError. Only whole lines are comments, since text such as "owner/repo#12" holds the
-/// sign.
+/// Calls `visit` with each trimmed line that is neither empty nor a comment, and its location, such as "issues.txt:7".
+/// If `visit` throws UsageError, the location is added to the message. A "#" starts a comment only at the start of a
+/// line, so that a line can contain text such as "owner/repo#12".
 void for_each_line(std::string_view name, std::string_view text,
                    const std::function<void(std::string_view line, const std::string& place)>& visit);
 
-/// Puts `origin`, such as "sizes.txt:7: ", before the message of a UsageError that `action` throws.
+/// Runs `action`. If it throws UsageError, puts `origin`, such as "sizes.txt:7: ", in front of the message.
 template <class Action>
 void at_origin(const std::string& origin, const Action& action) {
   try {
@@ -85,10 +84,10 @@ void at_origin(const std::string& origin, const Action& action) {
   }
 }
 
-/// And those above it. Throws UsageError if it cannot.
+/// Creates a directory and any missing parents. Throws UsageError on failure.
 void make_directory(const std::filesystem::path& directory);
 
-/// Readers see all of `text`, or the file as it was. Throws Error if it cannot be written.
+/// Replaces a file atomically: readers see either all of `text` or the old contents. Throws Error on failure.
 void write_whole(const std::filesystem::path& file, std::string_view text);
 
 }  // namespace gpuqual

@@ -16,8 +16,8 @@ namespace fs = std::filesystem;
 
 std::optional<std::uint64_t> number_in(const fs::path& file) { return parse_unsigned(trim(read_if_present(file))); }
 
-/// This process's control groups and their ancestors, of version 2 and of version 1's `controller`. Any may set a
-/// limit.
+/// The directories of this process's cgroups and their ancestors, any of which may set a limit. For cgroups v1, only
+/// the hierarchy of `controller` is included.
 std::vector<fs::path> control_groups(const fs::path& root, const std::string& controller) {
   std::vector<fs::path> directories;
   for (const auto& line : split(read_if_present(root / "proc/self/cgroup"), '\n')) {
@@ -47,7 +47,7 @@ std::optional<std::uint64_t> memory_headroom(const fs::path& group) {
   const auto limit = number_in(group / (version_2 ? "memory.max" : "memory.limit_in_bytes"));
   if (!limit) return std::nullopt;
   auto used = number_in(group / (version_2 ? "memory.current" : "memory.usage_in_bytes")).value_or(0);
-  // The kernel gives up cached files before it refuses memory.
+  // Cached files count as free, since Linux evicts them before it fails an allocation.
   for (const std::string key : {"inactive_file ", "active_file "}) {
     used -=
         std::min(used, parse_unsigned(value_in(group / "memory.stat", version_2 ? key : "total_" + key)).value_or(0));

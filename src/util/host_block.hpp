@@ -8,7 +8,7 @@
 
 namespace gpuqual {
 
-/// Owns memory of any kind, together with the way to free it.
+/// Owns an allocation of host, pinned or GPU memory, with the function that frees it.
 using Block = std::unique_ptr<std::byte, std::function<void(std::byte*)>>;
 
 class HostOutOfMemory : public Error {
@@ -16,8 +16,8 @@ class HostOutOfMemory : public Error {
   using Error::Error;
 };
 
-/// Page-aligned host memory, in huge pages where the kernel offers them: touching gigabytes in small pages takes longer
-/// than transforming them. Throws HostOutOfMemory if the host refuses.
+/// Allocates page-aligned host memory, in huge pages if Linux offers them: faulting in gigabytes of small pages takes
+/// longer than an FFT of them. Throws HostOutOfMemory on failure.
 Block allocate_host_block(std::size_t bytes);
 
 template <class T>

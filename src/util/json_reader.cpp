@@ -12,19 +12,21 @@
 namespace gpuqual {
 namespace {
 
-// Strings and digits are scanned eight bytes at a time. A test marks the top bit of the first byte that ends the scan.
-// A carry may mark later bytes wrongly, but never an earlier one.
+// Strings and digits are scanned eight bytes at a time. Each predicate sets the top bit of the first byte that ends the
+// scan. A carry may set the bits of later bytes wrongly, but never that of an earlier byte.
 static_assert(std::endian::native == std::endian::little);
 
-constexpr std::uint64_t each(std::uint8_t byte) { return std::uint64_t{0x0101010101010101} * byte; }
+constexpr std::uint64_t in_each_byte(std::uint8_t byte) { return std::uint64_t{0x0101010101010101} * byte; }
 
-/// Quotes, backslashes, control characters, and whatever is not ASCII.
+/// Marks quotes, backslashes, control characters and non-ASCII bytes.
 constexpr auto not_plain = [](std::uint64_t word) {
-  return (word | (word - each(' ')) | ((word ^ each('"')) - each(1)) | ((word ^ each('\\')) - each(1))) & each(0x80);
+  return (word | (word - in_each_byte(' ')) | ((word ^ in_each_byte('"')) - in_each_byte(1)) |
+          ((word ^ in_each_byte('\\')) - in_each_byte(1))) &
+         in_each_byte(0x80);
 };
 
 constexpr auto not_digit = [](std::uint64_t word) {
-  return (word | (word - each('0')) | (word + each(0x7f - '9'))) & each(0x80);
+  return (word | (word - in_each_byte('0')) | (word + in_each_byte(0x7f - '9'))) & in_each_byte(0x80);
 };
 
 const char* find_first(const char* at, const char* end, auto test) {
@@ -75,7 +77,7 @@ bool JsonReader::boolean() {
 }
 
 double JsonReader::number() {
-  // Most of a record is numbers such as 0.25, which from_chars reads just as JSON does. They need no second scan.
+  // Most of a record is numbers such as 0.25. from_chars reads those by JSON's rules, so they need no separate scan.
   const auto is_digit = [](char letter) { return letter >= '0' && letter <= '9'; };
   if (is_digit(next()) && end_ - at_ > 2 && at_[1] == '.' && is_digit(at_[2])) {
     double value = 0;
@@ -93,7 +95,7 @@ inline std::string_view JsonReader::quoted() {
   if (!take('"')) expected("a string");
   const char* first = at_;
   at_ = find_first(first, end_, not_plain);
-  if (at_ == end_ || *at_ != '"') return unusual_string(first);
+  if (at_ == end_ || *at_ != '"') return decode_string(first);
   return {first, at_++};
 }
 
@@ -170,14 +172,14 @@ inline const char* JsonReader::after_digits(const char* first) {
 double JsonReader::to_double(std::string_view text) {
   double value = 0;
   if (std::from_chars(text.begin(), text.end(), value).ec == std::errc{}) return value;
-  // from_chars does not tell a number that rounds to zero from one that is too large.
+  // from_chars reports underflow and overflow alike, and only overflow is an error here.
   value = std::strtod(std::string(text).c_str(), nullptr);
   if (std::isfinite(value)) return value;
   at_ = text.begin();
   expected("a number in the range of a double");
 }
 
-std::string_view JsonReader::unusual_string(const char* first) {
+std::string_view JsonReader::decode_string(const char* first) {
   unescaped_.assign(first, at_);
   while (!take_word("\"")) {
     if (at_ == end_ || static_cast<unsigned char>(*at_) < ' ') expected("the rest of a string");
@@ -212,7 +214,7 @@ void JsonReader::append_multibyte() {
   if (bytes < 2 || bytes > 4 || bytes > end_ - at_) expected("UTF-8");
   char32_t code = lead & (0x7fU >> bytes);
   for (int index = 1; index < bytes; ++index) code = (code << 6U) | (static_cast<unsigned char>(at_[index]) & 0x3fU);
-  // Writing it again shows up both an overlong form and a byte that is no continuation.
+  // Encoding the character again and comparing detects both overlong forms and invalid continuation bytes.
   const auto before = unescaped_.size();
   append_utf8(unescaped_, code);
   if (is_surrogate(code) || code > 0x10ffff || !take_word(std::string_view(unescaped_).substr(before))) {
@@ -240,7 +242,7 @@ void JsonReader::expected(const char* what) const {
   throw UsageError(fmt::format("{} was expected at column {}", what, at_ - begin_ + 1));
 }
 
-void JsonReader::refuse_item() const {
+void JsonReader::throw_item_limit() const {
   throw UsageError(fmt::format("the items up to column {} exceed the limit of {} in memory", at_ - begin_ + 1,
                                format_bytes(max_item_bytes_)));
 }

@@ -12,8 +12,8 @@ namespace gpuqual {
 
 /// Reads strict JSON (RFC 8259) one value at a time, and throws UsageError for anything else.
 ///
-/// nlohmann's parser copies every token and converts every number with strtod, wanted or not. Even with a SAX handler
-/// that does nothing, it takes several times as long over a large record as this takes to decode it.
+/// nlohmann's parser is too slow for large records: it copies every token and converts every number with strtod. Even
+/// with a SAX handler that does nothing, it takes several times as long as this reader takes to decode the record.
 ///
 ///     for (bool more = reader.open_object(); more; more = reader.next_member()) {
 ///       if (reader.key() == "id") id = reader.string(); else reader.skip();
@@ -26,38 +26,38 @@ class JsonReader {
   /// `text` must outlive the reader, and may start with a byte-order mark.
   explicit JsonReader(std::string_view text, std::size_t max_item_bytes = std::numeric_limits<std::size_t>::max());
 
-  /// Of the next value, which stays unread.
+  /// Returns the kind of the next value without consuming it.
   Kind peek();
-  /// Reads the next value only if it is null.
+  /// Consumes the next value and returns true if it is null.
   bool take_null() { return next() == 'n' && take_word("null"); }
   bool boolean();
   double number();
-  /// A whole number in the range of T, however it is written.
+  /// Reads a whole number in the range of T. Forms such as 1.0 and 1e3 are accepted.
   template <std::integral T>
   T integer();
-  /// Valid until the next call on this reader, as is a key.
+  /// The views that `string` and `key` return are valid until the next call on this reader.
   std::string_view string();
-  /// Checks the next value and drops it.
+  /// Validates the next value and discards it.
   void skip();
 
-  /// These four return whether a member or an item follows.
+  /// Each of these four functions returns true if another member or item follows.
   bool open_object() { return open('{', '}', "an object"); }
-  bool next_member() { return go_on('}', "',' or '}'"); }
+  bool next_member() { return next_in_container('}', "',' or '}'"); }
   bool open_array() { return open('[', ']', "an array"); }
-  bool next_item() { return go_on(']', "',' or ']'"); }
+  bool next_item() { return next_in_container(']', "',' or ']'"); }
   std::string_view key();
 
-  /// Counts the memory that the caller is about to take for an item, and throws once the sum exceeds `max_item_bytes`.
+  /// Counts the memory that the caller is about to allocate for an item. Throws if the total exceeds `max_item_bytes`.
   void count_item(std::size_t bytes) {
     item_bytes_ += bytes;
-    if (item_bytes_ > max_item_bytes_) refuse_item();
+    if (item_bytes_ > max_item_bytes_) throw_item_limit();
   }
 
-  /// Requires that only whitespace is left.
+  /// Throws unless only whitespace is left.
   void finish();
 
  private:
-  /// The first byte after any whitespace, or 0 at the end.
+  /// Skips whitespace and returns the next byte, or 0 at the end of the text.
   char next() { return at_ != end_ && *at_ > ' ' ? *at_ : next_after_whitespace(); }
   char next_after_whitespace();
   bool take(char wanted) {
@@ -74,7 +74,7 @@ class JsonReader {
     ++depth_;
     return true;
   }
-  bool go_on(char closing, const char* what) {
+  bool next_in_container(char closing, const char* what) {
     if (take(',')) return true;
     if (!take(closing)) expected(what);
     --depth_;
@@ -86,14 +86,14 @@ class JsonReader {
   double to_double(std::string_view text);
 
   std::string_view quoted();
-  std::string_view unusual_string(const char* first);
+  std::string_view decode_string(const char* first);
   void append_escape();
   void append_multibyte();
   char32_t code_point();
   char32_t code_unit();
 
   [[noreturn]] void expected(const char* what) const;
-  [[noreturn]] void refuse_item() const;
+  [[noreturn]] void throw_item_limit() const;
 
   const char* begin_;
   const char* at_;

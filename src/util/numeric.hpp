@@ -24,8 +24,8 @@ inline constexpr std::uint64_t fast_factor = 7;
 /// The largest prime factor for which cuFFT has a kernel. For larger ones it uses Bluestein's method.
 inline constexpr std::uint64_t largest_radix = 127;
 
-/// In rising order, each as often as it divides. Trial division by 2, 3 and each 6k +- 1: under six million divisions
-/// for any number up to 2^48.
+/// Calls `visit` with each prime factor in increasing order, repeating multiple factors. It uses trial division by 2, 3
+/// and 6k +- 1, which takes under six million divisions for any number up to 2^48.
 constexpr void for_each_prime_factor(std::uint64_t number, auto&& visit) {
   const auto divide_out = [&](std::uint64_t factor) {
     for (; number % factor == 0; number /= factor) visit(factor);
@@ -39,14 +39,14 @@ constexpr void for_each_prime_factor(std::uint64_t number, auto&& visit) {
   if (number > 1) visit(number);
 }
 
-/// 1 for 1.
+/// Returns 1 if `number` is 1.
 constexpr std::uint64_t largest_prime_factor_of(std::uint64_t number) {
   std::uint64_t largest = 1;
   for_each_prime_factor(number, [&](std::uint64_t factor) { largest = factor; });
   return largest;
 }
 
-/// The numbers from 1 to `most` that have no prime factor above `factor`, in rising order.
+/// The numbers from 1 to `most` that have no prime factor above `factor`, in increasing order.
 inline std::vector<std::uint64_t> smooth_numbers(std::uint64_t factor, std::uint64_t most) {
   std::vector<std::uint64_t> numbers{1};
   for (std::uint64_t prime = 2; prime <= factor; ++prime) {
@@ -59,7 +59,7 @@ inline std::vector<std::uint64_t> smooth_numbers(std::uint64_t factor, std::uint
   return numbers;
 }
 
-/// The least such number that is not below `least`.
+/// The smallest number that is at least `least` and has no prime factor above `factor`.
 inline std::uint64_t next_smooth(std::uint64_t least, std::uint64_t factor) {
   const auto numbers = smooth_numbers(factor, 2 * least);
   return *std::ranges::lower_bound(numbers, least);

@@ -20,10 +20,11 @@
 namespace gpuqual {
 namespace {
 
-/// Freeing a whole GPU takes seconds. A process inside a wedged driver never ends, and is then left behind.
-constexpr double kill_patience_s = 15;
+/// How long to wait for a killed child. Freeing all of a GPU's memory takes seconds, but a process that is stuck in a
+/// hung driver never exits, and is abandoned.
+constexpr double kill_timeout_s = 15;
 constexpr std::chrono::milliseconds exit_poll{1};
-/// What a shell gives for a program that it cannot start.
+/// The exit status that a shell uses for a program that it cannot start.
 constexpr int exit_not_started = 127;
 
 struct Pipe {
@@ -53,8 +54,8 @@ std::vector<char*> null_terminated(std::vector<std::string>& words) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   const bool already_orphaned = getppid() != parent;
   if (already_orphaned) _exit(exit_not_started);
-  // An ignored SIGXFSZ stays so: a kernel cache that meets a file-size limit must not be recorded as a crash of the
-  // case.
+  // SIGXFSZ is deliberately left ignored: if the kernel cache reaches a file-size limit, that must not be recorded as a
+  // crash of the case.
   std::signal(SIGPIPE, SIG_DFL);
   for (std::size_t number = 0; number < streams.size(); ++number) dup2(streams[number], static_cast<int>(number));
   execve(arguments[0], arguments, variables);
@@ -62,10 +63,10 @@ std::vector<char*> null_terminated(std::vector<std::string>& words) {
   _exit(exit_not_started);
 }
 
-/// Closes the pipe at its end.
+/// Reads without blocking, and closes the pipe at end of file.
 std::string read_available(Descriptor& pipe) {
   if (!pipe.is_open()) return {};
-  std::array<char, 65536> bytes;  // as much as a pipe holds
+  std::array<char, 65536> bytes;  // the capacity of a pipe
   const auto count = read(pipe.get(), bytes.data(), bytes.size());
   if (count > 0) return {bytes.data(), static_cast<std::size_t>(count)};
   if (count == 0 || errno != EAGAIN) pipe = Descriptor();
@@ -74,7 +75,7 @@ std::string read_available(Descriptor& pipe) {
 
 }  // namespace
 
-// The C library has these names only from version 2.32 on.
+// glibc provides these names only from version 2.32 on.
 std::string signal_name(int number) {
   static const std::map<int, std::string> names{
       {SIGABRT, "SIGABRT"}, {SIGALRM, "SIGALRM"}, {SIGBUS, "SIGBUS"},   {SIGFPE, "SIGFPE"},   {SIGHUP, "SIGHUP"},
@@ -104,7 +105,7 @@ Process::Process(std::vector<std::string> command, const Environment& variables)
   pid_ = fork();
   if (pid_ < 0) throw Error(fmt::format("cannot start {}: {}", command.front(), system_error_text()));
   if (pid_ == 0) become_child(parent, {in.reader.get(), out.writer.get(), err.writer.get()}, argv.data(), envp.data());
-  // On both sides of the fork, so that the group exists whichever runs first.
+  // Parent and child both call setpgid, so that the group exists whichever of them runs first.
   setpgid(pid_, pid_);
   input_ = non_blocking(std::move(in.writer));
   output_ = non_blocking(std::move(out.reader));
@@ -112,23 +113,23 @@ Process::Process(std::vector<std::string> command, const Environment& variables)
 }
 
 Process::~Process() {
-  // The child is reaped only here, so its number cannot have passed to another process.
+  // The child is reaped only here, so its PID cannot have been reused.
   kill(-pid_, SIGKILL);
   kill(pid_, SIGKILL);
   const Stopwatch waited;
-  while (waitpid(pid_, nullptr, WNOHANG) == 0 && waited.elapsed_s() < kill_patience_s) {
+  while (waitpid(pid_, nullptr, WNOHANG) == 0 && waited.elapsed_s() < kill_timeout_s) {
     std::this_thread::sleep_for(exit_poll);
   }
 }
 
-Process::Output Process::exchange(std::chrono::milliseconds patience) {
+Process::Output Process::exchange(std::chrono::milliseconds timeout) {
   deliver_input();
   std::array<pollfd, 3> watched{{{.fd = unsent_.empty() ? -1 : input_.get(), .events = POLLOUT},
                                  {.fd = output_.get(), .events = POLLIN},
                                  {.fd = errors_.get(), .events = POLLIN}}};
-  // A closed output announces an exit, which no descriptor will report.
-  if (!output_.is_open()) patience = std::min(patience, exit_poll);
-  poll(watched.data(), watched.size(), static_cast<int>(patience.count()));
+  // A closed stdout means that the child is about to exit. poll() cannot report the exit, so wait only briefly.
+  if (!output_.is_open()) timeout = std::min(timeout, exit_poll);
+  poll(watched.data(), watched.size(), static_cast<int>(timeout.count()));
   return {.out = read_available(output_), .err = read_available(errors_)};
 }
 

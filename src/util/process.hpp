@@ -15,20 +15,20 @@ namespace gpuqual {
 
 using Environment = std::map<std::string, std::string>;
 
-/// "SIGTERM", or "signal 40"
+/// Returns a name such as "SIGTERM", or "signal 40" for an unknown signal.
 std::string signal_name(int number);
 
 struct Termination {
   int exit_status = 0;
-  int signal = 0;  ///< The one that ended it, if one did.
+  int signal = 0;  ///< The signal that killed the process, or 0.
 
   [[nodiscard]] bool clean() const { return exit_status == 0 && signal == 0; }
-  /// "exited with 2", "was killed by SIGABRT (Aborted)"
+  /// Returns a phrase such as "exited with 2" or "was killed by SIGABRT (Aborted)".
   [[nodiscard]] std::string text() const;
 };
 
-/// A child on three pipes. It leads a process group, so that Ctrl-C reaches its owner alone, and it outlives neither
-/// this object nor this process. No member blocks for longer than it says.
+/// A child process whose standard streams are pipes. It has its own process group, so that Ctrl-C reaches only the
+/// parent. It is killed when this object is destroyed or the parent dies. No member function blocks indefinitely.
 class Process {
  public:
   struct Output {
@@ -42,12 +42,12 @@ class Process {
   Process(const Process&) = delete;
   Process& operator=(const Process&) = delete;
 
-  /// Queues `text` for its standard input.
+  /// Queues `text` for the child's standard input.
   void send(std::string_view text) { unsent_ += text; }
   void close_input() { input_ = Descriptor(); }
-  /// Delivers queued input, and returns what has been written since the last call, waiting for some up to `patience`.
-  Output exchange(std::chrono::milliseconds patience);
-  /// Empty while it runs.
+  /// Sends queued input, and returns the child's output since the last call. Waits up to `timeout` for output.
+  Output exchange(std::chrono::milliseconds timeout);
+  /// Returns how the child ended, or nothing if it is still running.
   [[nodiscard]] std::optional<Termination> termination() const;
 
  private:
@@ -60,7 +60,7 @@ class Process {
   std::string unsent_;
 };
 
-/// The variables of this process.
+/// The environment variables of this process.
 Environment inherited_environment();
 
 }  // namespace gpuqual

@@ -13,8 +13,8 @@
 namespace gpuqual {
 namespace {
 
-/// Empty if it is no unit.
-std::optional<double> bytes_in(std::string_view unit) {
+/// The number of bytes in a unit, or nothing if the text is not a unit.
+std::optional<double> unit_bytes_of(std::string_view unit) {
   if (unit == "b" || unit == "byte" || unit == "bytes") return 1;
   constexpr std::string_view prefixes = "kmgt";
   const auto power = prefixes.find(unit.substr(0, 1));
@@ -44,11 +44,11 @@ std::optional<Quantity> read_quantity(std::string_view text) {
   return Quantity{.number = number, .unit = lower_case(trim({rest, text.end()}))};
 }
 
-bool is_memory_unit(std::string_view text) { return bytes_in(lower_case(text)).has_value(); }
+bool is_memory_unit(std::string_view text) { return unit_bytes_of(lower_case(text)).has_value(); }
 
 std::optional<MemorySize> parse_memory_size(std::string_view text) {
   const auto quantity = read_quantity(without_commas(std::string(trim(with_plain_blanks(text)))));
-  const auto unit_bytes = quantity ? bytes_in(quantity->unit.empty() ? "b" : quantity->unit) : std::nullopt;
+  const auto unit_bytes = quantity ? unit_bytes_of(quantity->unit.empty() ? "b" : quantity->unit) : std::nullopt;
   if (!quantity || !unit_bytes) return std::nullopt;
   const bool grouped = text.find(',') != std::string_view::npos && quantity->number >= 1000;
   if (grouped && *unit_bytes >= gibibyte) {
@@ -64,8 +64,8 @@ std::uint64_t read_memory_size(std::string_view text) {
   at_origin(origin, [&] { size = parse_memory_size(text); });
   if (!size) throw UsageError(origin + "give a size such as 2G, 1.5 GiB or 512MB");
   if (size->bytes < granule_bytes) {
-    throw UsageError(origin + (size->has_unit ? "give at least 2 MiB, the step in which a GPU hands out memory"
-                                              : "that is only so many bytes. Add a unit, as in 2G or 512M."));
+    throw UsageError(origin + (size->has_unit ? "give at least 2 MiB, the GPU's allocation granularity"
+                                              : "a plain number means bytes. Add a unit, as in 2G or 512M."));
   }
   if (size->bytes > most_bytes) throw UsageError(origin + "give at most 1024 TiB");
   return static_cast<std::uint64_t>(size->bytes);

@@ -16,8 +16,8 @@
 namespace gpuqual {
 namespace {
 
-/// The bytes of the character that starts `text`, or 0 unless it is well formed (RFC 3629), allowed in XML 1.0 and
-/// outside the C1 controls, on which terminals act.
+/// The length in bytes of the first character of `text`. It is 0 if the character is invalid UTF-8 (RFC 3629), is
+/// forbidden in XML 1.0, or is a C1 control character, which a terminal would act on.
 std::size_t character_bytes(std::string_view text) {
   const auto lead = static_cast<unsigned char>(text.front());
   const auto length = static_cast<std::size_t>(std::countl_one(lead));
@@ -37,7 +37,7 @@ std::size_t character_bytes(std::string_view text) {
 
 bool is_decimal_digit(char c) { return c >= '0' && c <= '9'; }
 
-/// Takes the digits off the front of `text`, and gives them without leading zeros.
+/// Removes the leading digits from `text`, and returns them without leading zeros.
 std::string_view take_number(std::string_view& text) {
   auto digits =
       text.substr(0, static_cast<std::size_t>(std::ranges::find_if_not(text, is_decimal_digit) - text.begin()));
@@ -59,10 +59,10 @@ std::vector<std::string> split(std::string_view text, char separator) {
 }
 
 std::string_view trim(std::string_view text) {
-  constexpr std::string_view blanks = " \t\r\n";
-  const auto first = text.find_first_not_of(blanks);
+  constexpr std::string_view whitespace = " \t\r\n";
+  const auto first = text.find_first_not_of(whitespace);
   if (first == std::string_view::npos) return {};
-  return text.substr(first, text.find_last_not_of(blanks) - first + 1);
+  return text.substr(first, text.find_last_not_of(whitespace) - first + 1);
 }
 
 std::string lower_case(std::string_view text) {
@@ -85,7 +85,7 @@ std::string replace_all(std::string text, std::string_view from, std::string_vie
 
 std::string with_plain_blanks(std::string_view text) {
   std::string plain(text);
-  for (const auto* blank : {"\u00a0", "\u2009", "\u202f"}) plain = replace_all(std::move(plain), blank, " ");
+  for (const auto* space : {"\u00a0", "\u2009", "\u202f"}) plain = replace_all(std::move(plain), space, " ");
   return plain;
 }
 

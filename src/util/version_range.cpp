@@ -14,7 +14,7 @@ namespace {
 
 using Numbers = std::vector<std::uint64_t>;
 
-/// Empty for what is not a version.
+/// Returns the numbers of a dotted version, or an empty list if the text is not one.
 Numbers numbers_of(std::string_view version) {
   Numbers numbers;
   for (const auto& part : split(version, '.')) {
@@ -25,7 +25,7 @@ Numbers numbers_of(std::string_view version) {
   return numbers;
 }
 
-/// Sorts after every version that starts with `numbers`.
+/// Returns a key that sorts after every version that starts with `numbers`.
 Numbers latest_of(Numbers numbers) {
   numbers.push_back(std::numeric_limits<std::uint64_t>::max());
   return numbers;

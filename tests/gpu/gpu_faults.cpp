@@ -4,7 +4,7 @@
 #include "gpuqual/cuda.hpp"
 #include "gpuqual/workload.hpp"
 
-// A plugin whose cases go wrong on the GPU: test.card/sticky and test.card/hang.
+// A plugin whose cases fail on the GPU: test.card/sticky makes an illegal access, and test.card/hang does not finish.
 namespace gpuqual {
 namespace {
 

@@ -11,7 +11,7 @@
 #include "tests/support/gpu_main.hpp"
 #include "util/text.hpp"
 
-// End to end on a real GPU.
+// End-to-end tests that need a real GPU.
 namespace gpuqual::test {
 namespace {
 
@@ -58,7 +58,7 @@ TEST_F(RealGpu, AnIndexAUuidAndAllChooseTheGpuThatIsListed) {
   }
 }
 
-TEST_F(RealGpu, ItsRateCanBeMeasuredForTheTimeOuts) {
+TEST_F(RealGpu, FlopRateCanBeMeasuredToScaleTimeouts) {
   Console console;
   const Launcher launcher({.programs = std::string(trim(box.shell("echo \"$BUILT\"").out))}, console);
   EXPECT_THAT(measure_flops_per_s(launcher), testing::Optional(testing::Gt(0)));
@@ -95,10 +95,10 @@ TEST_F(RealGpu, CallbacksAtALargePrimeAreCheckedUnlessTheLibraryRefusesThem) {
   }
 }
 
-TEST_F(RealGpu, AGigabyteTakes4096SquaredAndOffersToStage8192Squared) {
+TEST_F(RealGpu, AGibibyteFits4096SquaredAndFitSuggestsStaging8192Squared) {
   EXPECT_TRUE(exits(run("--rounds 1 --memory 1GiB 'fft/c2c/f32/{8192x8192,4096x4096}/reference=closed_form'"), 3,
                     "--memory leaves"));
-  // The last measures the ceiling, in 2 GiB.
+  // The last case is machine/copy, which measures the GPU's bandwidth in 2 GiB.
   EXPECT_EQ(box.outcomes(), "skipped passed passed");
   EXPECT_TRUE(exits(fit("fft/c2c/f32/8192x8192 --memory 1GiB"), 1, "8192x8192/impl=staged"));
 }

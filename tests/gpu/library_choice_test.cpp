@@ -5,7 +5,7 @@
 #include "tests/runner/expect.hpp"
 #include "util/text.hpp"
 
-// End to end: which libraries a worker really maps, and what the user is told.
+// End-to-end tests of which libraries a worker loads, and of what the user is told about them.
 namespace gpuqual::test {
 namespace {
 

@@ -22,7 +22,7 @@ namespace {
 namespace fs = std::filesystem;
 using testing::HasSubstr;
 
-/// A library stays loaded for good, so each test loads its own in a child process.
+/// Libraries are never unloaded, so each test loads its own in a child process.
 void in_child(const std::function<void()>& body) {
   EXPECT_EXIT(
       {
@@ -107,7 +107,7 @@ TEST(Loading, NvrtcFindsItsBuiltInsByName) {
   });
 }
 
-TEST(Loading, AnInstrumentIsNeverOfAnOlderMajorVersionThanTheBuild) {
+TEST(Loading, ADefaultLibraryIsNeverOfAnOlderMajorVersionThanTheBuild) {
   const Scratch root;
   install(root / "lib", {"nvrtc.so.41"});
   in_child([&] {

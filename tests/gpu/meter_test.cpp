@@ -31,7 +31,7 @@ TEST(AllocationTracker, IgnoresWhatWasAllocatedWhileNotCounting) {
   EXPECT_EQ(tracker.take_peak_bytes(), 0);
 }
 
-TEST(AllocationTracker, HugeRefusalDoesNotWrapAround) {
+TEST(AllocationTracker, HugeFailedAllocationDoesNotWrapAround) {
   AllocationTracker tracker;
   tracker.count(true);
   tracker.allocated(1, 100);

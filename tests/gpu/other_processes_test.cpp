@@ -5,17 +5,17 @@
 #include "gpu/nvml.hpp"
 #include "gpu/shared_library.hpp"
 
-// Who else is on the GPU, through the stand-in for NVML, whose first lines explain the notation.
+// Tests the detection of other processes on the GPU with a stub NVML, whose source explains the notation used here.
 namespace gpuqual {
 namespace {
 
 using testing::Pair;
 
-/// The driver lists this process as 5000001, as it does one in a container. No real process has such a number.
+/// The stub lists this process under another PID, 5000001, as the driver does in a container. No real PID is so large.
 constexpr unsigned own_pid = 77;
 constexpr const char* own_work = "5000001:C:500:99";
 
-struct Scene {
+struct Scenario {
   std::string others;
   int unlisted_mib = 0;
   MemoryManager memory_manager = MemoryManager::driver;
@@ -23,20 +23,20 @@ struct Scene {
   std::string later;  ///< Processes that start after this one.
 };
 
-/// How many other processes are jobs, and how many compute.
-std::pair<int, int> seen_in(const Scene& scene) {
+/// Returns how many other processes are jobs, and how many run kernels.
+std::pair<int, int> seen_in(const Scenario& scenario) {
   const SharedLibrary stand_in(GPUQUAL_STAND_IN_NVML);
   setenv("CARDS", "G", 1);
-  setenv("UNLISTED_MIB", std::to_string(scene.unlisted_mib).c_str(), 1);
-  setenv("PROCESSES", scene.others.c_str(), 1);
-  const NvmlGpu gpu("", "", scene.memory_manager);
+  setenv("UNLISTED_MIB", std::to_string(scenario.unlisted_mib).c_str(), 1);
+  setenv("PROCESSES", scenario.others.c_str(), 1);
+  const NvmlGpu gpu("", "", scenario.memory_manager);
   const auto at_start = others_before_start(gpu.use());
-  setenv("PROCESSES", (scene.others + " " + scene.own + " " + scene.later).c_str(), 1);
-  const auto others = others_beside(own_pid, gpu.use(), at_start);
+  setenv("PROCESSES", (scenario.others + " " + scenario.own + " " + scenario.later).c_str(), 1);
+  const auto others = others_after_start(own_pid, gpu.use(), at_start);
   return {others.jobs, others.computing};
 }
 
-TEST(OtherProcesses, OwnWorkIsNeverAnothers) {
+TEST(OtherProcesses, OwnWorkIsNeverAttributedToAnotherProcess) {
   EXPECT_THAT(seen_in({}), Pair(0, 0));
   EXPECT_THAT(seen_in({.own = "5000001:H:500:99"}), Pair(0, 0));
   EXPECT_THAT(seen_in({.others = "1:C:900:0", .own = "1:C:500:99"}), Pair(1, 1));
@@ -81,7 +81,7 @@ TEST(OtherProcesses, AJobThatAContainerHidesIsSeenByItsMemory) {
 }
 
 TEST(OtherProcesses, PageCacheIsNoJobAndAHiddenJobBesideItIsSeenByItsKernels) {
-  Scene grace{.unlisted_mib = 30000, .memory_manager = MemoryManager::linux_kernel};
+  Scenario grace{.unlisted_mib = 30000, .memory_manager = MemoryManager::linux_kernel};
   EXPECT_THAT(seen_in(grace), Pair(0, 0));
   grace.others = "5000002:E:0:99";
   EXPECT_THAT(seen_in(grace), Pair(0, 0));

@@ -1,5 +1,5 @@
-// Stands in for each of NVIDIA's libraries, and can only say which version it is. The build gives every copy a soname,
-// GPUQUAL_MAJOR and the libraries that it links.
+// A stub for each of NVIDIA's libraries, which only reports its version. The build gives every copy its own soname,
+// GPUQUAL_MAJOR and linked libraries.
 #include <cstdlib>
 #include <cstring>
 

@@ -6,7 +6,7 @@
 
 namespace gpuqual::test {
 
-/// Copies stand-ins, named like "cufft.so.40", into a directory. No real library has their major versions.
+/// Copies stub libraries, with names like "cufft.so.40", into a directory. No real library has their major versions.
 inline void install(const std::filesystem::path& directory, std::initializer_list<std::string> libraries) {
   std::filesystem::create_directories(directory);
   for (const auto& library : libraries) {

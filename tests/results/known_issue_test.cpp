@@ -45,7 +45,7 @@ WorkerResult judged(const std::string& text, const std::vector<Check>& checks, c
   return result;
 }
 
-TEST(KnownIssues, AnEntryIsReadWithCanonicalIdsAndLinesThatGoOn) {
+TEST(KnownIssues, AnEntryIsReadWithCanonicalIdsAndRepeatedKeys) {
   const auto issues = issues_in(std::string("# a comment\n\n") + entry +
                                 "cases: lu/2^4/batch=1\nchecks: l2\ndescription: Silently.\nsource: notes: 13.0\n");
   ASSERT_EQ(issues.size(), 1U);

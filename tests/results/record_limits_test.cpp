@@ -16,7 +16,7 @@ using test::refusal_of;
 using testing::HasSubstr;
 using testing::ThrowsMessage;
 
-/// Twice that of a result of a built-in case.
+/// This is twice the size of a built-in case's result.
 constexpr LineSize usual_size{.text_bytes = 3000, .item_bytes = 1000};
 
 RunHeader header_of(std::size_t cases, int rounds) {

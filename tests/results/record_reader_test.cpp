@@ -17,7 +17,7 @@ using testing::HasSubstr;
 
 std::string kept(const std::string& line, Keep keep) { return encode(decode_entry(line, keep).value()); }
 
-/// With the outcome and the type last, where gpuqual does not put them.
+/// Builds a result line with the outcome and the type last, which is not where gpuqual writes them.
 std::string result_line(std::string_view type, std::string_view outcome, std::string_view members) {
   return fmt::format(R"({{{},"conditions":{{"sm_clock_mhz":7}},"digest":"ff","outcome":"{}","type":"{}"}})", members,
                      outcome, type);
@@ -85,11 +85,11 @@ class RecordReader : public testing::Test {
   std::string header = encode(RunHeader{.started = std::string(600'000, 'x')}) + "\n";
 };
 
-TEST_F(RecordReader, AppliesManyBlocksInOrderUpToATornLine) {
+TEST_F(RecordReader, AppliesManyBlocksInOrderUpToATruncatedLine) {
   const auto whole = header + incidents(0, 4999);
   scratch.write(record_name, whole + R"({"type":"inci)");
   const auto contents = read_record(file, Keep::everything);
-  EXPECT_TRUE(contents.torn);
+  EXPECT_TRUE(contents.truncated);
   EXPECT_EQ(contents.whole_bytes, whole.size());
   const auto& reasons = contents.run.value().incidents();
   ASSERT_EQ(reasons.size(), 5000U);
@@ -112,7 +112,7 @@ TEST_F(RecordReader, ReportsTheFirstDamagedLineOfMany) {
   EXPECT_THAT(refusal(before + R"({"type":"check","id":"z"})" + "\n]\n" + after), HasSubstr(":2500: \"z\" is not"));
 }
 
-TEST_F(RecordReader, FileThatIsNoRunIsNamedForWhatItIs) {
+TEST_F(RecordReader, ErrorSaysWhatKindOfFileWasGivenInsteadOfARecord) {
   const std::vector<std::pair<std::string, std::string>> files{
       {"", "it is empty"},
       {"\ufeff{\"format\":1,\"sta", "its first line is cut short"},
@@ -130,7 +130,7 @@ TEST_F(RecordReader, FileThatIsNoRunIsNamedForWhatItIs) {
   for (const auto& [bytes, cause] : files) EXPECT_THAT(refusal(bytes), HasSubstr(cause));
 }
 
-TEST_F(RecordReader, MissingRecordIsToldFromAMissingDirectory) {
+TEST_F(RecordReader, MissingRecordIsDistinguishedFromAMissingDirectory) {
   EXPECT_THAT(refusal_of([&] { read_run(scratch.path()); }), HasSubstr("the directory has no results.jsonl"));
   EXPECT_THAT(refusal_of([&] { read_run(scratch / "absent"); }), HasSubstr("No such file"));
 }

@@ -231,7 +231,7 @@ TEST_F(RecordFile, CutAtAnyByteKeepsItsWholeLinesAndCanBeCompleted) {
   }
 }
 
-TEST_F(RecordFile, ZerosLeftByAPowerCutAreATornLine) {
+TEST_F(RecordFile, ZerosLeftByAPowerCutAreATruncatedLine) {
   scratch.write(record_name, first + second + std::string(100, '\0'));
   Record(scratch.path()).append(Finished{"one"});
   EXPECT_EQ(contents(), first + second + last);

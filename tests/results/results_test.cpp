@@ -8,13 +8,14 @@
 namespace gpuqual {
 namespace {
 
-TEST(Judge, ValueAtItsLimitPasses) { EXPECT_TRUE(judge({{"l2", 1, 1}, {"guard_bytes", 0, 0}}).passed()); }
+TEST(Judge, ValueAtItsTolerancePasses) { EXPECT_TRUE(judge({{"l2", 1, 1}, {"guard_bytes", 0, 0}}).passed()); }
 
-TEST(Judge, OneMissFailsAndIsNearestToItsLimit) {
+TEST(Judge, OneFailedCheckFailsTheCaseAndIsTheWorst) {
   constexpr double nan = std::numeric_limits<double>::quiet_NaN();
-  constexpr double inf = std::numeric_limits<double>::infinity();
+  constexpr double infinity = std::numeric_limits<double>::infinity();
   const std::vector<std::pair<double, double>> misses{
-      {std::nextafter(1.0, 2.0), 1}, {1, 0}, {nan, 1}, {inf, 1}, {-inf, 1}, {0, nan}, {0, inf}, {inf, inf}, {nan, nan}};
+      {std::nextafter(1.0, 2.0), 1}, {1, 0},    {nan, 1}, {infinity, 1}, {-infinity, 1}, {0, nan}, {0, infinity},
+      {infinity, infinity},          {nan, nan}};
   for (const auto& [value, limit] : misses) {
     const std::vector<Check> checks{{"before", 1, 1}, {"miss", value, limit}, {"after", 1, 1}};
     EXPECT_EQ(judge(checks).outcome, Outcome::failed) << value << " against " << limit;
@@ -22,13 +23,13 @@ TEST(Judge, OneMissFailsAndIsNearestToItsLimit) {
   }
 }
 
-TEST(Judge, ReasonNamesEachMissAndNothingElse) {
+TEST(Judge, ReasonNamesOnlyTheFailedChecks) {
   constexpr double nan = std::numeric_limits<double>::quiet_NaN();
   EXPECT_EQ(judge({{"l2", 2, 1, 1}, {"max", 1, 2, 1}, {"l2", nan, 1, 2}}).reason,
             "l2 is 2 against a limit of 1 in execution 1; l2 is nan against a limit of 1 in execution 2");
 }
 
-TEST(Judge, NearestIsByShareOfTheLimitAndPrefersAMeasurementToACount) {
+TEST(Judge, WorstIsByRatioToToleranceAndPrefersAMeasurementToACount) {
   EXPECT_EQ(nearest_to_limit({{"large", 5, 100}, {"near", 1, 2}})->metric, "near");
   EXPECT_EQ(nearest_to_limit({{"guard_bytes", 0, 0}, {"l2", 0, 1}})->metric, "l2");
   EXPECT_EQ(nearest_to_limit({}), nullptr);

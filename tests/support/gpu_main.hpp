@@ -2,7 +2,7 @@
 
 namespace gpuqual {
 
-/// Whether the program was started with `--on-gpu`. It has then exited with 77 unless an NVIDIA GPU is present.
+/// True if the test program was started with `--on-gpu`. With that flag, it exits with 77 if there is no NVIDIA GPU.
 bool tests_use_gpu();
 
 }  // namespace gpuqual

@@ -1,10 +1,10 @@
 # shellcheck shell=bash
-# What the tests in Python need beyond the build.
+# Lists the packages that the Python tests need in addition to the build.
 
-# The one that sees the system's packages, whatever environment is active.
+# Use the system's Python, which sees Debian's packages whatever environment is active.
 python=${GPUQUAL_PYTHON:-/usr/bin/python3}
 
-# test_needs PART...: a line for each Debian package that those parts lack.
+# test_needs PART...: prints each Debian package that those parts need and that is not installed.
 test_needs() {
   local part kind name package
   while read -r part kind name package; do

@@ -9,7 +9,7 @@
 
 namespace gpuqual::test {
 
-/// A temporary directory that is removed with its owner.
+/// A temporary directory that is removed when this object is destroyed.
 class Scratch {
  public:
   Scratch() {
@@ -27,7 +27,7 @@ class Scratch {
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
   std::filesystem::path operator/(const std::filesystem::path& name) const { return path_ / name; }
 
-  /// Makes the directories above the file, too.
+  /// Writes a file, creating its parent directories, and returns its path.
   std::filesystem::path write(const std::filesystem::path& name, std::string_view bytes) {
     auto file = path_ / name;
     std::filesystem::create_directories(file.parent_path());

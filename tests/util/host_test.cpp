@@ -15,7 +15,7 @@ namespace {
 using test::Scratch;
 using Files = std::map<std::string, std::string>;
 
-/// What `ask` says of a root directory that holds those files.
+/// Creates a root directory with those files, and returns the result of calling `ask` on it.
 template <class Ask>
 auto with_root(const Files& files, const Ask& ask) {
   Scratch root;
@@ -93,7 +93,7 @@ TEST(Host, OnlyAnNvidiaDisplayOrComputeDeviceIsAGpu) {
   EXPECT_FALSE(with_root({}, nvidia_gpu_present));
 }
 
-TEST(Host, RefusedAllocationIsAnError) { EXPECT_THROW(allocate_host_block(std::size_t{1} << 62U), Error); }
+TEST(Host, FailedAllocationIsAnError) { EXPECT_THROW(allocate_host_block(std::size_t{1} << 62U), Error); }
 
 TEST(Host, WslIsKnownByItsGpuDevice) {
   test::Scratch root;

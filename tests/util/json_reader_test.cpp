@@ -38,8 +38,9 @@ Json read_value(JsonReader& reader) {
   return object;
 }
 
-/// The refusal, if any. The text is copied to a block of its exact size, so that a sanitizer sees a read past its end.
-std::string refusal_reading(std::string_view text, const auto& action) {
+/// Returns the error message, if any. The text is copied to an allocation of its exact size, so that a sanitizer
+/// detects a read past its end.
+std::string error_reading(std::string_view text, const auto& action) {
   const std::vector<char> bytes(text.begin(), text.end());
   return refusal_of([&] {
     JsonReader reader(std::string_view(bytes.data(), bytes.size()));
@@ -48,8 +49,8 @@ std::string refusal_reading(std::string_view text, const auto& action) {
   });
 }
 
-std::string refusal_skipping(std::string_view text) {
-  return refusal_reading(text, [](JsonReader& reader) { reader.skip(); });
+std::string error_skipping(std::string_view text) {
+  return error_reading(text, [](JsonReader& reader) { reader.skip(); });
 }
 
 class Documents {
@@ -110,11 +111,11 @@ class Documents {
 testing::AssertionResult agrees_with_nlohmann(const std::string& text) {
   const auto expected = Json::parse(text, nullptr, false);
   Json read;
-  const auto refusal = refusal_reading(text, [&](JsonReader& reader) { read = read_value(reader); });
+  const auto refusal = error_reading(text, [&](JsonReader& reader) { read = read_value(reader); });
   // A number that is skipped is not converted, so its size does not matter.
   const bool overflows = refusal.find("range of a double") != std::string::npos;
   const bool same = expected.is_discarded() ? !refusal.empty() : refusal.empty() && read == expected;
-  if (same && (overflows || refusal_skipping(text).empty() == refusal.empty())) {
+  if (same && (overflows || error_skipping(text).empty() == refusal.empty())) {
     return testing::AssertionSuccess();
   }
   return testing::AssertionFailure() << testing::PrintToString(text) << ": " << refusal;
@@ -124,7 +125,7 @@ TEST(JsonReader, AgreesWithNlohmannOnDocumentsAndTheirMutations) {
   Documents documents;
   for (int count = 0; count < 2000; ++count) {
     const auto text = documents.value();
-    ASSERT_EQ(refusal_skipping(text), "") << text;
+    ASSERT_EQ(error_skipping(text), "") << text;
     ASSERT_TRUE(agrees_with_nlohmann(text));
     for (int mutation = 0; mutation < 10; ++mutation) ASSERT_TRUE(agrees_with_nlohmann(documents.mutated(text)));
   }
@@ -141,18 +142,18 @@ TEST(JsonReader, AgreesWithNlohmannOnEveryByteAtEveryPlaceInAWord) {
   }
 }
 
-TEST(JsonReader, ZeroByteIsNotTheEnd) { EXPECT_NE(refusal_skipping(std::string("{}\0", 3)), ""); }
+TEST(JsonReader, ZeroByteIsNotTheEnd) { EXPECT_NE(error_skipping(std::string("{}\0", 3)), ""); }
 
 TEST(JsonReader, DeepNestingIsRefusedWithoutOverflowingTheStack) {
   constexpr std::size_t most = JsonReader::max_depth;
-  EXPECT_EQ(refusal_skipping(std::string(most, '[') + std::string(most, ']')), "");
-  EXPECT_THAT(refusal_skipping(std::string(1'000'000, '[')), HasSubstr("nested"));
+  EXPECT_EQ(error_skipping(std::string(most, '[') + std::string(most, ']')), "");
+  EXPECT_THAT(error_skipping(std::string(1'000'000, '[')), HasSubstr("nested"));
 }
 
 template <class T>
 std::optional<T> integer_in(std::string_view text) {
   std::optional<T> value;
-  refusal_reading(text, [&](JsonReader& reader) { value = reader.integer<T>(); });
+  error_reading(text, [&](JsonReader& reader) { value = reader.integer<T>(); });
   return value;
 }
 
@@ -166,9 +167,9 @@ TEST(JsonReader, IntegerIsExactOrRefused) {
   EXPECT_EQ(integer_in<int>("2147483648"), std::nullopt);
 }
 
-TEST(JsonReader, RefusalSaysWhatWasExpectedAndWhere) {
-  EXPECT_EQ(refusal_skipping(R"({"a" 1})"), "':' was expected at column 6");
-  EXPECT_EQ(refusal_skipping("[1,"), "the line ends where a value was expected");
+TEST(JsonReader, ErrorSaysWhatWasExpectedAndWhere) {
+  EXPECT_EQ(error_skipping(R"({"a" 1})"), "':' was expected at column 6");
+  EXPECT_EQ(error_skipping("[1,"), "the line ends where a value was expected");
 }
 
 }  // namespace

@@ -20,7 +20,7 @@ TEST(MemorySize, ReadsAsPeopleTypeIt) {
   for (const char* text : {".125G", "0,125G"}) EXPECT_EQ(read_memory_size(text), 128 * mebibyte) << text;
 }
 
-TEST(MemorySize, RefusesWhatIsNoSizeAndSaysWhy) {
+TEST(MemorySize, RejectsInvalidSizesAndSaysWhy) {
   for (const auto& [text, words] :
        std::vector<std::pair<const char*, const char*>>{{"", "such as 2G"},
                                                         {"G", "such as 2G"},
@@ -41,7 +41,7 @@ TEST(MemorySize, RefusesWhatIsNoSizeAndSaysWhy) {
   }
 }
 
-TEST(MemorySize, ItsWordReadsBackExactly) {
+TEST(MemorySize, FormattedArgumentReadsBackExactly) {
   for (const auto bytes : {gibibyte, 1536 * mebibyte, 80 * gibibyte + 1, granule_bytes}) {
     EXPECT_EQ(read_memory_size(memory_size_word(bytes)), bytes);
   }

@@ -5,7 +5,7 @@
 namespace gpuqual {
 namespace {
 
-TEST(VersionRange, ComparesNumbersAndTakesInAllThatStartWithAnEnd) {
+TEST(VersionRange, ComparesNumbersAndIncludesVersionsThatStartWithAnEnd) {
   const auto range = read_version_range("11.9 to 12.4.1");
   for (const auto* in : {"11.9", "11.9.0.1", "11.10.0", "12.0.0", "12.4.1", "12.4.1.99"}) {
     EXPECT_TRUE(range.holds(in)) << in;

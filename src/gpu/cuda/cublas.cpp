@@ -58,7 +58,7 @@ void check(cublasStatus_t status, std::string_view doing, std::source_location w
 
 CublasHandle::CublasHandle() { check(cublas().create(&handle_), "creating a cuBLAS handle"); }
 
-// A handle that could not be destroyed shows as a leak.
+// The status is ignored: a handle that could not be destroyed is reported as a leak.
 CublasHandle::~CublasHandle() { cublas().destroy(handle_); }
 
 void CublasHandle::use(cudaStream_t stream) {

@@ -31,9 +31,9 @@ std::optional<std::uint64_t> query_free_bytes() {
 class CudaDevice final : public Device {
  public:
   /// The process must already have its context. `at_start` describes the other processes just before it was created.
-  CudaDevice(const NvmlGpu& gpu, Others at_start, std::uint64_t l2_bytes)
+  CudaDevice(const NvmlGpu& gpu, OtherProcesses at_start, std::uint64_t l2_bytes)
       : gpu_(gpu), at_start_(std::move(at_start)), device_space_(stream_.get()), timer_(stream_.get(), l2_bytes) {
-    // The first kernel of a process fails if the build has no code for this GPU.
+    // Launch a kernel, so that a build with no code for this GPU fails here and not in a case.
     device_space_.hash({})();
     capacity_bytes_ = free_bytes() + others().bytes;
   }
@@ -78,11 +78,11 @@ class CudaDevice final : public Device {
 
   std::optional<std::uint64_t> process_bytes() override {
     const auto use = gpu_.use();
-    const auto seen = others_beside(static_cast<unsigned>(getpid()), use, at_start_);
-    // Without a figure for each process, a desktop's changing use would be taken for this process's.
+    const auto seen = others_after_start(static_cast<unsigned>(getpid()), use, at_start_);
+    // Without per-process figures, changes in a desktop's memory use would be attributed to this process.
     const bool itemized = std::ranges::any_of(use.compute, [](const auto& one) { return one.bytes.has_value(); });
     const auto excluded_bytes = seen.bytes + timer_.device_bytes();
-    if (seen.jobs > 0 || (use.draws && !itemized) || use.used_bytes <= excluded_bytes) return std::nullopt;
+    if (seen.jobs > 0 || (use.has_graphics && !itemized) || use.used_bytes <= excluded_bytes) return std::nullopt;
     return use.used_bytes - excluded_bytes;
   }
   [[nodiscard]] std::uint64_t staging_bytes() const override { return timer_.host_bytes(); }
@@ -94,21 +94,24 @@ class CudaDevice final : public Device {
   }
 
  private:
-  [[nodiscard]] Others others() const { return others_beside(static_cast<unsigned>(getpid()), gpu_.use(), at_start_); }
+  [[nodiscard]] OtherProcesses others() const {
+    return others_after_start(static_cast<unsigned>(getpid()), gpu_.use(), at_start_);
+  }
 
   NvmlGpu gpu_;
-  Others at_start_;
-  // It blocks, so that work which a library puts on the default stream still falls between the timer's events.
+  OtherProcesses at_start_;
+  // This is a blocking stream, so that work which a library puts on the default stream falls between the timer's
+  // events.
   Owned<CUstream_st> stream_ = make_stream(cudaStreamDefault);
   DeviceSpace device_space_;
   PinnedSpace pinned_space_;
   Timer timer_;
   std::uint64_t capacity_bytes_ = 0;
-  std::string tracing_;  // empty until it is first asked for, so that a process which only times never loads CUPTI
+  std::string tracing_;  // Set on first use, so that a process which only times cases never loads CUPTI.
   std::optional<Tracer> tracer_;
 };
 
-/// False, with the state and the problem set, if CUDA offers no GPU.
+/// Initialises CUDA. If it finds no GPU, sets `info.state` and `info.problem` and returns false.
 bool start_cuda(GpuInfo& info) {
   StartFailure failure{.runtime_cuda = CUDART_VERSION};
   cudaDriverGetVersion(&failure.driver_cuda);
@@ -143,7 +146,7 @@ std::string compute_mode() {
   return mode == cudaComputeModeProhibited ? "prohibited" : "exclusive";
 }
 
-/// Makes no context.
+/// Fills in the GPU's properties without creating a CUDA context.
 NvmlGpu describe_gpu(GpuInfo& info) {
   cudaDeviceProp gpu{};
   check(cudaGetDeviceProperties(&gpu, 0), "reading the GPU's properties");
@@ -162,22 +165,24 @@ NvmlGpu describe_gpu(GpuInfo& info) {
   return managed;
 }
 
-/// For a process that has allocated nothing yet.
-std::uint64_t context_bytes(const Others& others) {
+/// The GPU memory that this process's context uses. The process must not have allocated anything yet.
+std::uint64_t context_bytes(const OtherProcesses& others) {
   std::size_t free = 0;
   std::size_t total = 0;
   check(cudaMemGetInfo(&free, &total), "starting CUDA on the GPU");
   return total - std::min<std::uint64_t>(total, free + others.bytes);
 }
 
-void explain_context_failure(const Error& error, const Others& others, GpuInfo& info) {
+void explain_context_failure(const Error& error, const OtherProcesses& others, GpuInfo& info) {
   const auto status = cudaGetLastError();
   const bool taken = status == cudaErrorDevicesUnavailable && info.compute_mode == "exclusive";
   const bool full = status == cudaErrorMemoryAllocation && others.jobs > 0;
   info.state = taken || full ? GpuState::busy : GpuState::broken;
   info.problem = error.what();
   if (taken) info.problem = "the GPU is in exclusive mode, and another process has it";
-  if (full) info.problem = fmt::format("other jobs hold {} of the GPU, too much to start", format_bytes(others.bytes));
+  if (full)
+    info.problem = fmt::format("other jobs use {} of GPU memory, which leaves too little to start CUDA",
+                               format_bytes(others.bytes));
   if (status == cudaErrorNoKernelImageForDevice || status == cudaErrorUnsupportedPtxVersion) {
     info.problem = fmt::format(
         "this build has code for the architectures {} and the GPU has compute capability {}. "
@@ -191,7 +196,7 @@ void explain_context_failure(const Error& error, const Others& others, GpuInfo& 
 Gpu open_gpu() {
   Gpu gpu;
   if (!start_cuda(gpu.info)) return gpu;
-  Others others;
+  OtherProcesses others;
   try {
     const auto nvml = describe_gpu(gpu.info);
     others = others_before_start(nvml.use());
@@ -199,7 +204,7 @@ Gpu open_gpu() {
     check(cudaSetDevice(0), "starting CUDA on the GPU");
     gpu.info.context_bytes = context_bytes(others);
     gpu.device = std::make_unique<CudaDevice>(nvml, others, gpu.info.l2_bytes.value_or(0));
-    gpu.info.lists_processes = !nvml.use().compute.empty();  // this process is one
+    gpu.info.lists_processes = !nvml.use().compute.empty();  // the list should include this process
     gpu.info.state = GpuState::ready;
   } catch (const Error& error) {
     explain_context_failure(error, others, gpu.info);

@@ -8,7 +8,7 @@
 
 namespace gpuqual {
 
-// Freeing fails only after an error that has been reported already.
+// The deleters ignore the status: freeing fails only after an error that has already been reported.
 Block allocate_device_block(std::size_t bytes) {
   void* address = nullptr;
   check(cudaMalloc(&address, bytes), fmt::format("allocating {} on the GPU", format_bytes(bytes)));
@@ -22,7 +22,7 @@ Block allocate_pinned_block(std::size_t bytes) {
 }
 
 Block DeviceSpace::allocate(std::size_t bytes) try { return allocate_device_block(bytes); } catch (const Error&) {
-  // Or a later launch by CUB would seem to have run out of memory. A sticky error stays.
+  // Clear the error, or a later CUB launch would report it as its own. A sticky error is not cleared.
   cudaGetLastError();
   throw;
 }
@@ -39,13 +39,13 @@ void DeviceSpace::write(std::byte* address, std::span<const std::byte> from) {
 
 void DeviceSpace::paint(std::span<std::byte> memory, BytePair pair) {
   check(pair.even == pair.odd ? cudaMemsetAsync(memory.data(), static_cast<int>(pair.even), memory.size(), stream_)
-                              : paint_pairs(memory.data(), memory.size(), pair, stream_),
-        "marking a buffer");
+                              : fill_pairs(memory.data(), memory.size(), pair, stream_),
+        "filling a buffer");
 }
 
 Pending DeviceSpace::count_unlike(std::span<const std::byte> memory, BytePair pair) {
   return sum("inspecting a buffer",
-             [&](std::uint64_t* total) { return add_unlike(memory.data(), memory.size(), pair, total, stream_); });
+             [&](std::uint64_t* total) { return add_mismatches(memory.data(), memory.size(), pair, total, stream_); });
 }
 
 Pending DeviceSpace::hash(std::span<const std::byte> memory) {

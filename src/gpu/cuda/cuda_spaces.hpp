@@ -31,23 +31,23 @@ class DeviceSpace final : public MemorySpace {
   Pending hash(std::span<const std::byte> memory) override;
 
  private:
-  /// Sums that cross to the host together.
+  /// A group of sums that are copied to the host in one transfer.
   struct Batch {
     std::array<std::uint64_t, 32> sums{};
     std::size_t used = 0;
     bool arrived = false;
   };
 
-  /// `add_to` enqueues a kernel that adds to a sum on the GPU.
+  /// Computes a sum on the GPU. `add_to` must enqueue a kernel that adds to the zeroed value at its argument.
   Pending sum(std::string_view doing, const std::function<cudaError_t(std::uint64_t*)>& add_to);
   void fetch(Batch& batch);
 
   cudaStream_t stream_;
   Block sums_;                    // allocated by the first sum
-  std::shared_ptr<Batch> batch_;  // the one that is using `sums_`
+  std::shared_ptr<Batch> batch_;  // the batch that currently occupies `sums_`
 };
 
-/// A poisoned buffer without guard bands, for memory that checking needs.
+/// A buffer that starts filled with `poison_bytes` and has no guard bands. It is scratch memory for verification.
 class BlockBuffer final : public Buffer {
  public:
   BlockBuffer(MemorySpace& space, std::size_t bytes) : space_(space), bytes_(bytes), block_(space.allocate(bytes)) {

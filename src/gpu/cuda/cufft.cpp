@@ -8,7 +8,7 @@
 namespace gpuqual {
 namespace {
 
-/// cuFFT's major version is one less than that of its CUDA release, which its helpers have.
+/// Loads a helper of cuFFT. Helpers have the major version of the CUDA release, which is cuFFT's plus one.
 std::optional<SharedLibrary> helper_of(const SharedLibrary& library, std::string_view name) {
   const auto get_property = library.optional<decltype(&cufftGetProperty)>("cufftGetProperty");
   int major = 0;
@@ -18,7 +18,7 @@ std::optional<SharedLibrary> helper_of(const SharedLibrary& library, std::string
 
 SharedLibrary load_cufft() {
   auto library = load_library_under_test("cufft", CUFFT_VER_MAJOR);
-  // cuFFT opens these while it plans, and would take whichever copies the loader finds first.
+  // Preload the helpers. cuFFT opens them while planning, and would otherwise get whichever copies the loader finds.
   for (const auto* name : find_nvidia_library("cufft")->helpers) helper_of(library, name);
   return library;
 }
@@ -104,7 +104,7 @@ void check(cufftResult status, std::string_view doing, std::source_location wher
 
 CufftHandle::CufftHandle() { check(cufft().create(&handle_), "creating a cuFFT plan"); }
 
-// A plan that could not be destroyed shows as a leak.
+// The status is ignored: a plan that could not be destroyed is reported as a leak.
 CufftHandle::~CufftHandle() { cufft().destroy(handle_); }
 
 const CufftExtras& cufft_extras() {
@@ -113,7 +113,8 @@ const CufftExtras& cufft_extras() {
 }
 
 SetLtoCallback cufft_set_lto_callback() {
-  // CUDA 12 exports it under a versioned name. In its preview releases, the plain name takes no symbol.
+  // CUDA 12 exports the function under a versioned name. In its preview releases, the plain name is a different
+  // function that has no `symbol` parameter.
   if (const auto versioned = cufft_library().optional<SetLtoCallback>("__cufftXtSetJITCallback_12_7")) return versioned;
   constexpr int first_with_plain_name = 12;
   int major = 0;

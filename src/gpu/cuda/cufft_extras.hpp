@@ -13,14 +13,14 @@ namespace gpuqual {
 
 /// The cuFFT under test, loaded on first use.
 const SharedLibrary& cufft_library();
-/// The "nvJitLink" or "nvrtc" that the cuFFT under test uses. Empty if there is none of its CUDA release.
+/// Returns the "nvJitLink" or "nvrtc" that the cuFFT under test uses, or nothing if none matches its CUDA release.
 std::optional<SharedLibrary> cufft_helper(std::string_view name);
 
-/// Such as "CUFFT_EXEC_FAILED".
+/// Returns a name such as "CUFFT_EXEC_FAILED".
 std::string status_name(cufftResult status);
 
-/// The functions beyond those of `Cufft` that every cuFFT has. They are bound apart, so that a library which stands in
-/// for cuFFT needs them only for the cases that do.
+/// More functions that every cuFFT has. They are bound separately from `Cufft`, so that a stub or wrapper of cuFFT has
+/// to export them only if a case calls them.
 struct CufftExtras {
   decltype(&cufftPlan1d) plan_1d;
   decltype(&cufftPlan2d) plan_2d;
@@ -39,23 +39,23 @@ struct CufftExtras {
 
 const CufftExtras& cufft_extras();
 
-/// `cufftXtSetJITCallback`, which older headers lack.
+/// The type of `cufftXtSetJITCallback`, which older headers lack.
 using SetLtoCallback = cufftResult (*)(cufftHandle plan, const char* symbol, const void* code, std::size_t code_bytes,
                                        cufftXtCallbackType type, void** caller_info);
-/// Null if the library has no LTO callbacks.
+/// Returns `cufftXtSetJITCallback`, or null if the cuFFT under test has no LTO callbacks.
 SetLtoCallback cufft_set_lto_callback();
 
-/// Throws Error if `library` lacks one of the functions.
+/// Looks up the functions of `Cufft` in `library`. Throws Error if one is missing.
 Cufft bind_cufft(const SharedLibrary& library);
 
-/// The array types are those that `function` takes.
+/// Calls a cufftExec function, casting the arrays to the pointer types that it takes.
 template <class In, class Out, class... Direction>
 cufftResult call_with_arrays(cufftResult (*function)(cufftHandle, In*, Out*, Direction...), cufftHandle plan,
                              void* input, void* output, Direction... direction) {
   return function(plan, static_cast<In*>(input), static_cast<Out*>(output), direction...);
 }
 
-/// By the function for that type of plan. Only a complex one has a direction.
+/// Executes a plan with the cufftExec function for its type. `direction` applies only to C2C and Z2Z.
 inline cufftResult execute_plan(cufftHandle plan, cufftType type, void* input, void* output, int direction) {
   const auto call = [&](auto function, auto... more) {
     return call_with_arrays(function, plan, input, output, more...);

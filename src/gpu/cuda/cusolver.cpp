@@ -9,7 +9,7 @@ namespace gpuqual {
 namespace {
 
 Cusolver load_cusolver() {
-  cublas();  // First, so that cuSOLVER binds to the cuBLAS under test and not to another that lies beside it.
+  cublas();  // Load cuBLAS first, so that cuSOLVER binds to the copy under test and not to one in its own directory.
   const auto library = load_library_under_test("cusolver", CUSOLVER_VER_MAJOR);
   Cusolver table{};
   library.bind(table.get_property, "cusolverGetProperty");
@@ -58,7 +58,7 @@ void check(cusolverStatus_t status, std::string_view doing, std::source_location
 
 CusolverHandle::CusolverHandle() { check(cusolver().create(&handle_), "creating a cuSOLVER handle"); }
 
-// A handle that could not be destroyed shows as a leak.
+// The status is ignored: a handle that could not be destroyed is reported as a leak.
 CusolverHandle::~CusolverHandle() { cusolver().destroy(handle_); }
 
 void CusolverHandle::use(cudaStream_t stream) {

@@ -4,19 +4,19 @@
 namespace gpuqual {
 namespace {
 
-/// So that few atomics contend for a sum.
-constexpr std::uint64_t items_a_thread = 16;
+/// Each thread hashes several words, so that fewer atomics contend for the sum.
+constexpr std::uint64_t words_per_thread = 16;
 
 __device__ void add_to(std::uint64_t* sum, unsigned long long own) {
   for (int distance = warpSize / 2; distance > 0; distance /= 2) own += __shfl_down_sync(~0U, own, distance);
   if (threadIdx.x % warpSize == 0) atomicAdd(reinterpret_cast<unsigned long long*>(sum), own);
 }
 
-__global__ void paint_kernel(std::byte* address, std::uint64_t bytes, BytePair pair) {
+__global__ void fill_pairs_kernel(std::byte* address, std::uint64_t bytes, BytePair pair) {
   for (auto index = first_item(); index < bytes; index += item_stride()) address[index] = pair.at(address + index);
 }
 
-__global__ void unlike_kernel(const std::byte* address, std::uint64_t bytes, BytePair pair, std::uint64_t* sum) {
+__global__ void mismatch_kernel(const std::byte* address, std::uint64_t bytes, BytePair pair, std::uint64_t* sum) {
   std::uint64_t own = 0;
   for (auto index = first_item(); index < bytes; index += item_stride()) {
     own += address[index] != pair.at(address + index) ? 1 : 0;
@@ -50,17 +50,17 @@ __global__ void gate_kernel(volatile Gate* gate, std::uint64_t timeout_ns) {
 
 }  // namespace
 
-cudaError_t paint_pairs(std::byte* address, std::uint64_t bytes, BytePair pair, cudaStream_t stream) {
-  return launch(paint_kernel, blocks_for(bytes), threads_a_block, stream, address, bytes, pair);
+cudaError_t fill_pairs(std::byte* address, std::uint64_t bytes, BytePair pair, cudaStream_t stream) {
+  return launch(fill_pairs_kernel, blocks_for(bytes), threads_a_block, stream, address, bytes, pair);
 }
 
-cudaError_t add_unlike(const std::byte* address, std::uint64_t bytes, BytePair pair, std::uint64_t* sum,
-                       cudaStream_t stream) {
-  return launch(unlike_kernel, blocks_for(bytes), threads_a_block, stream, address, bytes, pair, sum);
+cudaError_t add_mismatches(const std::byte* address, std::uint64_t bytes, BytePair pair, std::uint64_t* sum,
+                           cudaStream_t stream) {
+  return launch(mismatch_kernel, blocks_for(bytes), threads_a_block, stream, address, bytes, pair, sum);
 }
 
 cudaError_t add_hash(const std::byte* address, std::uint64_t bytes, std::uint64_t* sum, cudaStream_t stream) {
-  return launch(hash_kernel, blocks_for(bytes / sizeof(std::uint64_t) / items_a_thread), threads_a_block, stream,
+  return launch(hash_kernel, blocks_for(bytes / sizeof(std::uint64_t) / words_per_thread), threads_a_block, stream,
                 address, bytes, sum);
 }
 

@@ -9,7 +9,7 @@ namespace gpuqual {
 
 inline constexpr unsigned threads_a_block = 256;
 
-/// For a kernel that strides over `count` items. The most is enough to fill any GPU many times over.
+/// The grid size for a grid-stride loop over `count` items. The cap is enough to fill any GPU many times over.
 inline unsigned blocks_for(std::uint64_t count) {
   return static_cast<unsigned>(std::clamp<std::uint64_t>((count + threads_a_block - 1) / threads_a_block, 1, 16384));
 }
@@ -23,7 +23,7 @@ struct Grid {
   std::size_t shared_bytes = 0;
 };
 
-/// Returns the status of this launch alone, where cudaGetLastError could return one left by an earlier case.
+/// Launches a kernel and returns the status of that launch. cudaGetLastError could return an earlier case's error.
 template <class... Parameters, class... Arguments>
 cudaError_t launch(void (*kernel)(Parameters...), const Grid& grid, cudaStream_t stream, Arguments... arguments) {
   cudaLaunchConfig_t config{};
@@ -40,9 +40,9 @@ cudaError_t launch(void (*kernel)(Parameters...), unsigned blocks, unsigned thre
   return launch(kernel, Grid{.blocks = blocks, .threads = threads}, stream, arguments...);
 }
 
-/// So many that every item has a block's `items_a_block`.
-inline unsigned blocks_covering(std::uint64_t items, std::uint64_t items_a_block) {
-  return static_cast<unsigned>((items + items_a_block - 1) / items_a_block);
+/// The number of blocks that are needed to cover `items`, at `items_per_block` each.
+inline unsigned blocks_covering(std::uint64_t items, std::uint64_t items_per_block) {
+  return static_cast<unsigned>((items + items_per_block - 1) / items_per_block);
 }
 
 }  // namespace gpuqual

@@ -15,7 +15,7 @@
 namespace gpuqual {
 namespace {
 
-/// Declared here, since not every toolkit install has nvrtc.h. A status of 0 is success.
+/// NVRTC's functions, declared here since not every toolkit has nvrtc.h. A status of 0 is success.
 struct Nvrtc {
   struct Program;
   struct Text {
@@ -34,7 +34,7 @@ struct Nvrtc {
 
 using Version = std::pair<int, int>;
 
-/// A library without the function counts as 12.2, the last nvJitLink that lacked it.
+/// Returns 12.2 for a library without the version function, since that was the last nvJitLink to lack it.
 Version version_of(const SharedLibrary& library, const char* function) {
   Version version{12, 2};
   if (const auto get = library.optional<int (*)(int*, int*)>(function)) get(&version.first, &version.second);
@@ -52,7 +52,7 @@ SharedLibrary matching_nvrtc() {
   const auto links = version_of(*linker, "nvJitLinkVersion");
   const auto compiles = version_of(*compiler, "nvrtcVersion");
   if (compiles <= links) return *compiler;
-  // cuFFT was installed with NVRTC alone, so its nvJitLink is another toolkit's. That toolkit's NVRTC suits it.
+  // cuFFT's installation has NVRTC but no nvJitLink, which came from another toolkit. Try that toolkit's NVRTC.
   if (const auto file = installed_with(linker->path(), soname_of("nvrtc", links.first))) {
     auto other = load_with_builtins(*file);
     if (version_of(other, "nvrtcVersion") <= links) return other;
@@ -81,7 +81,8 @@ const Nvrtc& loaded_nvrtc() {
   return table;
 }
 
-/// The newest architecture that NVRTC knows and the GPU can run. If there is none, NVRTC's own message says so later.
+/// The newest architecture that NVRTC supports and the GPU can run. If there is none, this returns `capability`, and
+/// NVRTC reports the error when it compiles.
 int architecture_for(const Nvrtc& nvrtc, int capability) {
   int count = 0;
   if (nvrtc.count_architectures(&count) != 0) return capability;
@@ -91,7 +92,7 @@ int architecture_for(const Nvrtc& nvrtc, int capability) {
   return known.empty() ? capability : std::ranges::max(known);
 }
 
-/// Empty if NVRTC has none.
+/// Fetches a program's log or code. Returns "" if NVRTC has none.
 std::string text_of(Nvrtc::Program* program, const Nvrtc::Text& kind) {
   std::size_t bytes = 0;
   if (kind.size(program, &bytes) != 0) return {};

@@ -8,8 +8,8 @@ namespace gpuqual {
 /// of cuFFT's nvJitLink, and be no newer.
 void require_lto_compiler();
 
-/// Device code for a GPU of that compute capability (90 for 9.0), as input for link-time optimisation by the cuFFT
-/// under test. Throws Error with the compiler's log.
+/// Compiles `source` to LTO IR that the cuFFT under test can link, for a compute capability such as 90 for 9.0. Throws
+/// Error, with the compiler's log, on failure.
 std::string compile_for_linking(const std::string& source, int capability);
 
 }  // namespace gpuqual

@@ -7,6 +7,7 @@
 // Owners of streams and events, and queries of the current GPU, through the CUDA runtime.
 namespace gpuqual {
 
+/// Owns a CUDA runtime object, such as a stream or an event.
 template <class Object>
 using Owned = std::unique_ptr<Object, cudaError_t (*)(Object*)>;
 
@@ -34,7 +35,7 @@ inline int gpu_attribute(cudaDeviceAttr attribute) {
   return value;
 }
 
-/// 90 for 9.0.
+/// The current GPU's compute capability, as 90 for 9.0.
 inline int compute_capability() {
   return 10 * gpu_attribute(cudaDevAttrComputeCapabilityMajor) + gpu_attribute(cudaDevAttrComputeCapabilityMinor);
 }

@@ -9,7 +9,7 @@
 namespace gpuqual {
 namespace {
 
-/// Far longer than enqueuing takes, and far shorter than a display driver's watchdog.
+/// The timeout is far longer than enqueuing takes, and far shorter than a display driver's watchdog.
 constexpr std::uint64_t gate_timeout_ns = 50'000'000;
 constexpr std::size_t staging_bytes = std::size_t{64} << 20U;
 
@@ -25,7 +25,7 @@ Timer::Timer(cudaStream_t stream, std::uint64_t l2_bytes)
 
 std::uint64_t Timer::host_bytes() const { return staging_ ? staging_bytes : 0; }
 
-// By reading. Writing would leave dirty lines, and the timed launch would pay for their write-back.
+// Evicts by reading a large buffer. Writing would leave dirty lines, and the timed launch would pay to write them back.
 void Timer::evict_l2() {
   auto* words = block_as<std::uint64_t>(filler_);
   check(add_hash(reinterpret_cast<const std::byte*>(words), filler_words_ * sizeof *words, words + filler_words_,

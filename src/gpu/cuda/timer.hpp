@@ -9,7 +9,7 @@
 
 namespace gpuqual {
 
-/// Times work on one stream with device events. `Device` says what each member does.
+/// Times work on one stream with CUDA events. `Device` documents the three ways of timing.
 class Timer {
  public:
   Timer(cudaStream_t stream, std::uint64_t l2_bytes);
@@ -33,7 +33,7 @@ class Timer {
   std::uint64_t filler_words_;
   Block filler_;
   Block gate_;
-  Block staging_;  // pinned on first use, which takes longer than most checks
+  Block staging_;  // allocated on first use, since pinning it takes longer than most checks
 };
 
 }  // namespace gpuqual

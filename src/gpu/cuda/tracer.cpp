@@ -15,7 +15,7 @@
 namespace gpuqual {
 namespace {
 
-/// What one driver call asked for.
+/// The allocation or release that one driver call requested.
 struct Event {
   bool frees = false;
   std::uint64_t key = 0;  // the address or handle; set only if the call succeeded
@@ -53,7 +53,7 @@ std::uint64_t key_of(Handle* handle) {
   return reinterpret_cast<std::uintptr_t>(handle);
 }
 
-/// A call that failed for another reason than memory may have been given null pointers.
+/// A call that failed for a reason other than memory may have been passed null pointers.
 template <class Handle>
 Event array_event(const Handle* handle, const CUDA_ARRAY3D_DESCRIPTOR* array, unsigned levels, bool succeeded) {
   return {.key = succeeded ? key_of(*handle) : 0, .bytes = array == nullptr ? 0 : array_bytes(*array, levels)};
@@ -91,8 +91,8 @@ Event mipmap_release(const void* parameters, bool /*succeeded*/) {
           .key = key_of(static_cast<const cuMipmappedArrayDestroy_params*>(parameters)->hMipmappedArray)};
 }
 
-/// A graph's memory counts from the adding of its allocation node to that of its free node, as it does when the graph
-/// is captured from a stream.
+/// A graph's memory is counted from when its allocation node is added until its free node is added. This matches a
+/// graph that is captured from a stream.
 Event graph_allocation(const void* parameters, bool succeeded) {
   if (!succeeded) return {};
   const auto& node = *static_cast<const cuGraphAddMemAllocNode_params*>(parameters)->nodeParams;
@@ -110,7 +110,8 @@ Event graph_node(const void* parameters, bool succeeded) {
 }
 #endif
 
-/// Loading code takes memory too, though the driver does not say how much. So only a refusal is of interest.
+/// Loading code also takes GPU memory, but the driver does not say how much. These calls are traced only to detect when
+/// they run out of memory.
 Event loading(const void* /*parameters*/, bool /*succeeded*/) { return {}; }
 
 struct TracedCall {
@@ -155,7 +156,7 @@ constexpr auto traced_calls = std::to_array<TracedCall>({
     {CUPTI_DRIVER_TRACE_CBID_cuLaunchKernelEx, loading},
 });
 
-void enter_in(AllocationTracker& tracker, const TracedCall& call, const CUpti_CallbackData& data) {
+void record_call(AllocationTracker& tracker, const TracedCall& call, const CUpti_CallbackData& data) {
   const auto result = *static_cast<const CUresult*>(data.functionReturnValue);
   const auto event = call.read(data.functionParams, result == CUDA_SUCCESS);
   if (result == CUDA_ERROR_OUT_OF_MEMORY) tracker.refused(event.bytes);
@@ -171,7 +172,7 @@ void enter_in(AllocationTracker& tracker, const TracedCall& call, const CUpti_Ca
 
 struct Tracer::Subscription {
   Subscription() {
-    // CUPTI is the instrument and not under test, so it is the one that matches the headers, whatever `--toolkit` says.
+    // CUPTI is not under test, so use the copy that matches the headers, whatever `--toolkit` says.
     const auto library = load_default_library("cupti", CUDA_VERSION / 1000);
     decltype(&cuptiSubscribe) subscribe = nullptr;
     library.bind(subscribe, "cuptiSubscribe");
@@ -188,10 +189,10 @@ struct Tracer::Subscription {
     if (result == CUPTI_SUCCESS) return;
     const char* text = "an unknown status";
     result_string(result, &text);
-    throw Error(fmt::format("CUPTI answered {}; it serves one client, so a profiler may have it", text));
+    throw Error(fmt::format("CUPTI returned {}; it allows one subscriber, so a profiler may be using it", text));
   }
 
-  /// Null switches the callbacks off.
+  /// Sends later events to `target`, or disables the callbacks if it is null.
   CUptiResult report_to(AllocationTracker* target) {
     {
       const std::scoped_lock lock(mutex);
@@ -211,7 +212,7 @@ struct Tracer::Subscription {
     auto& subscription = *static_cast<Subscription*>(self);
     const std::scoped_lock lock(subscription.mutex);
     for (const auto& call : traced_calls) {
-      if (call.id == id && subscription.tracker != nullptr) enter_in(*subscription.tracker, call, data);
+      if (call.id == id && subscription.tracker != nullptr) record_call(*subscription.tracker, call, data);
     }
   }
 
@@ -241,12 +242,12 @@ class TracedMeter final : public AllocationTracker {
 }  // namespace
 
 Tracer::Tracer() : subscription_(std::make_unique<Subscription>()) {
-  constexpr std::int64_t trial_bytes = 4096;
+  constexpr std::int64_t test_bytes = 4096;
   const auto meter = start_meter();
   meter->count(true);
-  allocate_device_block(trial_bytes).reset();
-  if (meter->take_peak_bytes() != trial_bytes || meter->level_bytes() != 0) {
-    throw Error("CUPTI did not report a trial allocation; a profiler may have taken its callbacks");
+  allocate_device_block(test_bytes).reset();
+  if (meter->take_peak_bytes() != test_bytes || meter->level_bytes() != 0) {
+    throw Error("CUPTI did not report a test allocation; a profiler may have taken its callbacks");
   }
 }
 

@@ -6,17 +6,17 @@
 
 namespace gpuqual {
 
-/// Hears of every device allocation in the process through CUPTI, including those that libraries make for themselves.
+/// Traces every GPU allocation in the process through CUPTI, including those that libraries make internally.
 class Tracer {
  public:
-  /// Throws Error, with the reason, unless a trial allocation is traced. CUPTI serves one client at a time, so this
+  /// Throws Error, with the reason, unless a test allocation is traced. CUPTI allows one subscriber at a time, so this
   /// fails under a profiler.
   Tracer();
   ~Tracer();
   Tracer(const Tracer&) = delete;
   Tracer& operator=(const Tracer&) = delete;
 
-  /// Callbacks are on only while the meter lives, which must not be longer than the tracer does.
+  /// CUPTI's callbacks are enabled only while the meter exists. The meter must not outlive the tracer.
   std::unique_ptr<Meter> start_meter();
 
   struct Subscription;
