@@ -5,6 +5,7 @@
 #include <functional>
 #include <span>
 
+#include "gpuqual/buffer.hpp"
 #include "gpuqual/errors.hpp"
 #include "gpuqual/random.hpp"
 #include "util/host_block.hpp"
@@ -76,6 +77,28 @@ class HostSpace : public MemorySpace {
   void paint(std::span<std::byte> memory, BytePair pair) override;
   Pending count_unlike(std::span<const std::byte> memory, BytePair pair) override;
   Pending hash(std::span<const std::byte> memory) override;
+};
+
+/// A buffer that starts filled with `poison_bytes` and has no guard bands. It is scratch memory for verification.
+class BlockBuffer final : public Buffer {
+ public:
+  BlockBuffer(MemorySpace& space, std::size_t bytes) : space_(space), bytes_(bytes), block_(space.allocate(bytes)) {
+    space_.paint({block_.get(), bytes_}, poison_bytes);
+  }
+
+  [[nodiscard]] void* address() const override { return block_.get(); }
+  [[nodiscard]] std::size_t size_bytes() const override { return bytes_; }
+  void read(std::size_t offset_bytes, std::span<std::byte> to) const override {
+    space_.read(block_.get() + offset_bytes, to);
+  }
+  void write(std::size_t offset_bytes, std::span<const std::byte> from) override {
+    space_.write(block_.get() + offset_bytes, from);
+  }
+
+ private:
+  MemorySpace& space_;
+  std::size_t bytes_;
+  Block block_;
 };
 
 }  // namespace gpuqual

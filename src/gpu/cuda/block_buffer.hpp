@@ -1,1 +1,1 @@
-#include "gpu/cuda/cuda_spaces.hpp"
+#include "gpu/memory_space.hpp"

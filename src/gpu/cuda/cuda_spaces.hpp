@@ -7,7 +7,6 @@
 #include <string_view>
 
 #include "gpu/memory_space.hpp"
-#include "gpuqual/buffer.hpp"
 
 namespace gpuqual {
 
@@ -45,28 +44,6 @@ class DeviceSpace final : public MemorySpace {
   cudaStream_t stream_;
   Block sums_;                    // allocated by the first sum
   std::shared_ptr<Batch> batch_;  // the batch that currently occupies `sums_`
-};
-
-/// A buffer that starts filled with `poison_bytes` and has no guard bands. It is scratch memory for verification.
-class BlockBuffer final : public Buffer {
- public:
-  BlockBuffer(MemorySpace& space, std::size_t bytes) : space_(space), bytes_(bytes), block_(space.allocate(bytes)) {
-    space_.paint({block_.get(), bytes_}, poison_bytes);
-  }
-
-  [[nodiscard]] void* address() const override { return block_.get(); }
-  [[nodiscard]] std::size_t size_bytes() const override { return bytes_; }
-  void read(std::size_t offset_bytes, std::span<std::byte> to) const override {
-    space_.read(block_.get() + offset_bytes, to);
-  }
-  void write(std::size_t offset_bytes, std::span<const std::byte> from) override {
-    space_.write(block_.get() + offset_bytes, from);
-  }
-
- private:
-  MemorySpace& space_;
-  std::size_t bytes_;
-  Block block_;
 };
 
 }  // namespace gpuqual
