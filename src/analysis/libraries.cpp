@@ -1,23 +1,13 @@
 #include "analysis/libraries.hpp"
 
 #include <algorithm>
-#include <array>
 #include <set>
 #include <string_view>
-#include <utility>
 
 #include "toolkit/library_search.hpp"
 
 namespace gpuqual {
 namespace {
-
-/// Each library under test, with a library that it loads for its work.
-constexpr auto helpers = std::to_array<std::pair<std::string_view, std::string_view>>({{"cufft", "nvJitLink"},
-                                                                                       {"cufft", "nvrtc"},
-                                                                                       {"cublas", "cublasLt"},
-                                                                                       {"cusolver", "cublas"},
-                                                                                       {"cusolver", "cusparse"},
-                                                                                       {"cusolver", "nvJitLink"}});
 
 /// Empty if none of the variables is set.
 std::string cuda_home_of(const RunResult& run) {
@@ -44,12 +34,15 @@ void add_unchosen(std::vector<StrayLibrary>& strays, const RunResult& run) {
   }
 }
 
-void add_helpers(std::vector<StrayLibrary>& strays, const RunResult& run) {
+void add_helpers(std::vector<StrayLibrary>& strays, const RunResult& run, const NvidiaLibrary& row) {
   const auto& mapped = run.machine.libraries;
-  for (const auto& [name, helper_name] : helpers) {
-    const auto* library = find_library(mapped, name);
-    const auto* helper = find_library(mapped, helper_name);
-    if (library == nullptr || helper == nullptr || !run.libraries.contains(library->name)) continue;
+  const auto* library = find_library(mapped, row.name);
+  if (library == nullptr || !run.libraries.contains(library->name)) return;
+  for (const auto* name : row.helpers) {
+    const auto* helper = find_library(mapped, name);
+    // One half of a pair, such as cuBLASLt, is reported only for the other half.
+    const auto partner = find_nvidia_library(name)->paired_with;
+    if (helper == nullptr || (!partner.empty() && partner != row.name)) continue;
     const bool together = std::ranges::any_of(mapped, [&](const Library& one) {
       return one.name == helper->name && one.installation == library->installation &&
              one.from_toolkit == library->from_toolkit;
@@ -68,7 +61,7 @@ LibrarySource chosen_source(const RunResult& run) {
 std::vector<StrayLibrary> stray_libraries(const RunResult& run) {
   std::vector<StrayLibrary> strays;
   add_unchosen(strays, run);
-  add_helpers(strays, run);
+  for (const auto& row : nvidia_libraries) add_helpers(strays, run, row);
   return strays;
 }
 

@@ -38,9 +38,9 @@ RunSettings settings_for(const fs::path& side, RunSettings settings) {
   const auto supplies = [&](const char* name) { return find_vendor_library(path, name).has_value(); };
   if (std::ranges::none_of(vendor_libraries, supplies)) {
     throw UsageError(
-        fmt::format("{} is neither a toolkit, with libcufft, libcublas or libcusolver, nor a build of "
+        fmt::format("{} is neither a toolkit, with {}, nor a build of "
                     "gpuqual, with gpuqual-check. To compare stored runs, use gpuqual compare.",
-                    side.string()));
+                    side.string(), vendor_libraries_text()));
   }
   settings.toolkit = path;
   return settings;

@@ -83,10 +83,8 @@ std::vector<RunName> names_of(const RunSet& run_set) {
 }
 
 std::string library_name(std::string_view library) {
-  std::string name(library);
-  if (std::ranges::count(vendor_libraries, library) == 0) return name;
-  std::transform(name.begin() + 2, name.end(), name.begin() + 2, [](unsigned char c) { return std::toupper(c); });
-  return name;
+  const auto* row = find_nvidia_library(library);
+  return std::string(row != nullptr && row->under_test() ? row->title : library);
 }
 
 std::string day_of(const RunResult& run) { return run.started.substr(0, run.started.find('T')); }
