@@ -11,34 +11,35 @@
 #include "results/protocol.hpp"
 #include "results/results.hpp"
 
-// What the driver's management library knows. It is loaded at run time, and whatever it cannot say stays empty.
+// Queries NVML, the driver's management library, which is loaded at run time. Values that it cannot report stay empty.
 namespace gpuqual {
 
 std::string nvml_driver_version();
-/// In the order of `nvidia-smi -L`, with its instances in place of a GPU that is in MIG mode.
-std::vector<VisibleGpu> nvml_gpus();
-
-/// On Grace Hopper and the like, the GPU's memory is a NUMA node of the host.
+/// What manages the GPU's memory. On systems such as Grace Hopper it is a NUMA node of the host, which Linux manages.
 enum class MemoryManager : std::uint8_t { driver, linux_kernel };
 
 class NvmlGpu {
  public:
-  /// `uuid` has no prefix. It tells the slices of a partitioned GPU apart.
+  /// `uuid` has no "GPU-" or "MIG-" prefix. It distinguishes the MIG instances of one GPU.
   NvmlGpu(const std::string& pci_bus_id, const std::string& uuid, MemoryManager memory_manager);
 
   void describe(GpuInfo& info) const;
   [[nodiscard]] GpuProcesses use() const;
-  /// Clocks, temperature and throttling.
+  /// Reads the SM clock, the temperature and the throttle reasons.
   [[nodiscard]] Conditions conditions() const;
 
  private:
-  /// Fills in how much each listed process has computed lately, and how many others have.
+  /// Adds the recent SM utilisation of each listed process, and the number of active processes that are not listed.
   void add_activity(GpuProcesses& use) const;
 
   MemoryManager memory_manager_;
   std::chrono::system_clock::time_point opened_ = std::chrono::system_clock::now();
   void* board_ = nullptr;
-  void* instance_ = nullptr;  // the board, or its slice
+  void* instance_ = nullptr;  // the MIG instance, or the board if MIG is off
 };
+
+/// The GPUs that CUDA_VISIBLE_DEVICES names or, if it is unset, all that the driver lets this job use. This asks NVML,
+/// because CUDA omits a GPU that has fallen off the bus, and all MIG instances but one.
+std::vector<VisibleGpu> visible_gpus();
 
 }  // namespace gpuqual

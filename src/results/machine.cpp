@@ -1,34 +1,39 @@
 #include "results/machine.hpp"
 
 #include <fmt/format.h>
+#include <fnmatch.h>
+#include <sys/utsname.h>
 
 #include <algorithm>
 #include <array>
+#include <span>
 
-#include "results/host_info.hpp"
 #include "results/plugin_files.hpp"
+#include "toolkit/library_search.hpp"
 #include "util/host.hpp"
+#include "util/process.hpp"
+#include "util/text.hpp"
 
 namespace gpuqual {
 namespace {
 
-std::map<std::string, std::string> stack_of(const Machine& machine) {
-  std::map<std::string, std::string> stack{{"GPU", machine.gpu.name},
-                                           {"driver", machine.gpu.driver},
-                                           {"CUDA runtime", machine.gpu.runtime},
-                                           {"gpuqual version", machine.build.version},
-                                           {"gpuqual revision", machine.build.revision},
-                                           {"compiler", machine.build.compiler}};
-  // Slices of one model differ in size.
-  if (machine.gpu.multiprocessors) stack["multiprocessors"] = std::to_string(*machine.gpu.multiprocessors);
+std::map<std::string, std::string> versions_by_name(const Machine& machine) {
+  std::map<std::string, std::string> versions{{"GPU", machine.gpu.name},
+                                              {"driver", machine.gpu.driver},
+                                              {"CUDA runtime", machine.gpu.runtime},
+                                              {"gpuqual version", machine.build.version},
+                                              {"gpuqual revision", machine.build.revision},
+                                              {"compiler", machine.build.compiler}};
+  // MIG instances of one GPU model differ in size.
+  if (machine.gpu.multiprocessors) versions["multiprocessors"] = std::to_string(*machine.gpu.multiprocessors);
   for (const auto& library : machine.libraries) {
     const bool in_use = &library == find_library(machine.libraries, library.name);
-    if (in_use && !library.version.empty()) stack[library.name] = library.version;
+    if (in_use && !library.version.empty()) versions[library.name] = library.version;
   }
-  return stack;
+  return versions;
 }
 
-/// A record of the first release says only whether a library came from `--toolkit`.
+/// The precedence of a library's source. A record of the first release says only whether it came from `--toolkit`.
 LibrarySource rank_of(const Library& library) {
   if (library.from_toolkit) return LibrarySource::toolkit_flag;
   return library.source == LibrarySource::unrecorded ? LibrarySource::system : library.source;
@@ -46,6 +51,37 @@ void add_variables(const HostInfo& recorded, const HostInfo& present, std::map<s
 }
 
 std::string_view or_none(const std::string& text) { return text.empty() ? std::string_view("none") : text; }
+
+/// Patterns of the environment variables that change results or speed, apart from those in `nvidia_libraries`.
+/// CUDA_CACHE_* is left out because the runner sets it.
+constexpr std::array result_patterns{"CUDA_AUTO_BOOST",
+                                     "CUDA_BINARY_LOADER_THREAD_COUNT",
+                                     "CUDA_DEVICE_DEFAULT_PERSISTING_L2_CACHE_PERCENTAGE_LIMIT",
+                                     "CUDA_DEVICE_MAX_*CONNECTIONS",
+                                     "CUDA_DISABLE_*JIT",
+                                     "CUDA_DISABLE_PERF_BOOST",
+                                     "CUDA_FORCE_*JIT",
+                                     "CUDA_FORCE_PRELOAD_LIBRARIES",
+                                     "CUDA_GRAPHS_USE_NODE_PRIORITY",
+                                     "CUDA_LAUNCH_BLOCKING",
+                                     "CUDA_MANAGED_FORCE_DEVICE_ALLOC",
+                                     "CUDA_MODULE_*LOADING",
+                                     "CUDA_MPS_*",
+                                     "CUDA_SCALE_LAUNCH_QUEUES",
+                                     "NVIDIA_TF32_OVERRIDE",
+                                     shared_bytes_variable};
+
+/// These variables are recorded, but they differ from job to job without changing what is measured.
+constexpr std::array placement_patterns{visible_gpus_variable, "CUDA_DEVICE_ORDER", "CUDA_MPS_*_DIRECTORY"};
+
+bool matches_any(std::span<const char* const> patterns, const std::string& name) {
+  return std::ranges::any_of(patterns, [&](const char* pattern) { return fnmatch(pattern, name.c_str(), 0) == 0; });
+}
+
+bool changes_results(const std::string& variable) {
+  const auto reads_it = [&](const NvidiaLibrary& library) { return matches_any(library.variables, variable); };
+  return matches_any(result_patterns, variable) || std::ranges::any_of(nvidia_libraries, reads_it);
+}
 
 }  // namespace
 
@@ -79,10 +115,10 @@ const Library* find_library(const std::vector<Library>& libraries, std::string_v
 }
 
 std::vector<std::string> version_differences(const Machine& recorded, const Machine& present) {
-  auto before = stack_of(recorded);
-  auto now = stack_of(present);
+  auto before = versions_by_name(recorded);
+  auto now = versions_by_name(present);
   add_variables(recorded.host, present.host, before, now);
-  // A GPU that was busy has loaded fewer libraries, which says nothing about those that it has.
+  // A worker that found its GPU busy loaded fewer libraries, so a missing library is not a difference.
   if (recorded.gpu.state != GpuState::busy) {
     for (const auto& [what, value] : now) before.try_emplace(what);
   }
@@ -92,6 +128,36 @@ std::vector<std::string> version_differences(const Machine& recorded, const Mach
       differences.push_back(fmt::format("{} was {} and is {}", what, or_none(value), or_none(now[what])));
   }
   return differences;
+}
+
+HostInfo describe_host() {
+  utsname names{};
+  uname(&names);
+  HostInfo host{.name = names.nodename,
+                .system = replace_all(value_in("/etc/os-release", "PRETTY_NAME"), "\"", ""),
+                .kernel = fmt::format("{} {} {}", names.sysname, names.release, names.machine),
+                .cpu = value_in("/proc/cpuinfo", "model name"),
+                .cpus = usable_cpus(),
+                .memory_bytes = bytes_in("/proc/meminfo", "MemTotal").value_or(0)};
+  const auto variables = inherited_environment();
+  for (const auto& [name, value] : variables) {
+    if (changes_results(name) || matches_any(placement_patterns, name)) host.environment[name] = value;
+  }
+  // Resolve symbolic links, as for the libraries' paths, so that a reader can tell which libraries came from here.
+  if (const char* name = cuda_home_variable(variables)) {
+    std::error_code unreadable;
+    host.environment[name] = std::filesystem::weakly_canonical(variables.at(name), unreadable);
+  }
+  host.all_variables = true;
+  return host;
+}
+
+std::map<std::string, std::string> result_variables(const HostInfo& host) {
+  auto variables = host.environment;
+  std::erase_if(variables, [](const auto& variable) {
+    return !changes_results(variable.first) || matches_any(placement_patterns, variable.first);
+  });
+  return variables;
 }
 
 }  // namespace gpuqual

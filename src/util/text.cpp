@@ -16,8 +16,8 @@
 namespace gpuqual {
 namespace {
 
-/// The bytes of the character that starts `text`, or 0 unless it is well formed (RFC 3629), allowed in XML 1.0 and
-/// outside the C1 controls, on which terminals act.
+/// The length in bytes of the first character of `text`. It is 0 if the character is invalid UTF-8 (RFC 3629), is
+/// forbidden in XML 1.0, or is a C1 control character, which a terminal would act on.
 std::size_t character_bytes(std::string_view text) {
   const auto lead = static_cast<unsigned char>(text.front());
   const auto length = static_cast<std::size_t>(std::countl_one(lead));
@@ -35,6 +35,17 @@ std::size_t character_bytes(std::string_view text) {
   return allowed && !surrogate ? length : 0;
 }
 
+bool is_decimal_digit(char c) { return c >= '0' && c <= '9'; }
+
+/// Removes the leading digits from `text`, and returns them without leading zeros.
+std::string_view take_number(std::string_view& text) {
+  auto digits =
+      text.substr(0, static_cast<std::size_t>(std::ranges::find_if_not(text, is_decimal_digit) - text.begin()));
+  text.remove_prefix(digits.size());
+  while (digits.starts_with('0')) digits.remove_prefix(1);
+  return digits;
+}
+
 }  // namespace
 
 std::vector<std::string> split(std::string_view text, char separator) {
@@ -48,10 +59,10 @@ std::vector<std::string> split(std::string_view text, char separator) {
 }
 
 std::string_view trim(std::string_view text) {
-  constexpr std::string_view blanks = " \t\r\n";
-  const auto first = text.find_first_not_of(blanks);
+  constexpr std::string_view whitespace = " \t\r\n";
+  const auto first = text.find_first_not_of(whitespace);
   if (first == std::string_view::npos) return {};
-  return text.substr(first, text.find_last_not_of(blanks) - first + 1);
+  return text.substr(first, text.find_last_not_of(whitespace) - first + 1);
 }
 
 std::string lower_case(std::string_view text) {
@@ -74,7 +85,7 @@ std::string replace_all(std::string text, std::string_view from, std::string_vie
 
 std::string with_plain_blanks(std::string_view text) {
   std::string plain(text);
-  for (const auto* blank : {"\u00a0", "\u2009", "\u202f"}) plain = replace_all(std::move(plain), blank, " ");
+  for (const auto* space : {"\u00a0", "\u2009", "\u202f"}) plain = replace_all(std::move(plain), space, " ");
   return plain;
 }
 
@@ -142,5 +153,23 @@ std::string environment(const char* name) {
 }
 
 std::string system_error_text() { return std::generic_category().message(errno); }
+
+std::strong_ordering natural_order(std::string_view a, std::string_view b) {
+  auto left = a;
+  auto right = b;
+  while (!left.empty() && !right.empty()) {
+    if (is_decimal_digit(left.front()) && is_decimal_digit(right.front())) {
+      const auto one = take_number(left);
+      const auto other = take_number(right);
+      if (one != other) return one.size() == other.size() ? one <=> other : one.size() <=> other.size();
+    } else if (left.front() != right.front()) {
+      return left <=> right;
+    } else {
+      left.remove_prefix(1);
+      right.remove_prefix(1);
+    }
+  }
+  return left.size() == right.size() ? a <=> b : left.size() <=> right.size();
+}
 
 }  // namespace gpuqual

@@ -6,8 +6,7 @@
 #include <functional>
 
 #include "gpu/driver.hpp"
-#include "gpu/mapped_libraries.hpp"
-#include "gpu/needed_libraries.hpp"
+#include "gpu/shared_library.hpp"
 #include "gpu/vendor_library.hpp"
 #include "gpuqual/errors.hpp"
 #include "tests/gpu/stand_ins.hpp"
@@ -23,7 +22,7 @@ namespace {
 namespace fs = std::filesystem;
 using testing::HasSubstr;
 
-/// A library stays loaded for good, so each test loads its own in a child process.
+/// Libraries are never unloaded, so each test loads its own in a child process.
 void in_child(const std::function<void()>& body) {
   EXPECT_EXIT(
       {
@@ -108,7 +107,7 @@ TEST(Loading, NvrtcFindsItsBuiltInsByName) {
   });
 }
 
-TEST(Loading, AnInstrumentIsNeverOfAnOlderMajorVersionThanTheBuild) {
+TEST(Loading, ADefaultLibraryIsNeverOfAnOlderMajorVersionThanTheBuild) {
   const Scratch root;
   install(root / "lib", {"nvrtc.so.41"});
   in_child([&] {
@@ -132,6 +131,14 @@ TEST(Driver, ItsLibraryIsRecordedAndGivesTheUuidOfAMigInstance) {
 }
 
 #if GPUQUAL_CUDA
+TEST(Loading, EveryLibraryUnderTestIsRegistered) {
+  const Scratch root;
+  in_child([&] {
+    choose(root / "absent");
+    EXPECT_THAT(load_vendor_libraries(), testing::SizeIs(vendor_libraries.size()));
+  });
+}
+
 std::string why_no_callbacks() try {
   require_lto_compiler();
   return "";

@@ -1,16 +1,24 @@
-#include "gpu/cuda/cuda_device.hpp"
-
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <algorithm>
+#include <bit>
+#include <cstdlib>
 
 #include "gpu/cuda/cuda_spaces.hpp"
-#include "gpu/cuda/owned.hpp"
+#include "gpu/cuda/runtime.hpp"
 #include "gpu/cuda/timer.hpp"
 #include "gpu/cuda/tracer.hpp"
-#include "gpu/sampled_meter.hpp"
+#include "gpu/device.hpp"
+#include "gpu/driver.hpp"
+#include "gpu/meter.hpp"
+#include "gpu/nvml.hpp"
+#include "gpu/vendor_library.hpp"
 #include "gpuqual/cuda.hpp"
+#include "util/host.hpp"
+#include "util/text.hpp"
 
+// Starts CUDA, and implements Device on a real GPU.
 namespace gpuqual {
 namespace {
 
@@ -22,9 +30,10 @@ std::optional<std::uint64_t> query_free_bytes() {
 
 class CudaDevice final : public Device {
  public:
-  CudaDevice(const NvmlGpu& gpu, Others at_start, std::uint64_t l2_bytes)
+  /// The process must already have its context. `at_start` describes the other processes just before it was created.
+  CudaDevice(const NvmlGpu& gpu, OtherProcesses at_start, std::uint64_t l2_bytes)
       : gpu_(gpu), at_start_(std::move(at_start)), device_space_(stream_.get()), timer_(stream_.get(), l2_bytes) {
-    // The first kernel of a process fails if the build has no code for this GPU.
+    // Launch a kernel, so that a build with no code for this GPU fails here and not in a case.
     device_space_.hash({})();
     capacity_bytes_ = free_bytes() + others().bytes;
   }
@@ -69,11 +78,11 @@ class CudaDevice final : public Device {
 
   std::optional<std::uint64_t> process_bytes() override {
     const auto use = gpu_.use();
-    const auto seen = others_beside(static_cast<unsigned>(getpid()), use, at_start_);
-    // Without a figure for each process, a desktop's changing use would be taken for this process's.
+    const auto seen = others_after_start(static_cast<unsigned>(getpid()), use, at_start_);
+    // Without per-process figures, changes in a desktop's memory use would be attributed to this process.
     const bool itemized = std::ranges::any_of(use.compute, [](const auto& one) { return one.bytes.has_value(); });
     const auto excluded_bytes = seen.bytes + timer_.device_bytes();
-    if (seen.jobs > 0 || (use.draws && !itemized) || use.used_bytes <= excluded_bytes) return std::nullopt;
+    if (seen.jobs > 0 || (use.has_graphics && !itemized) || use.used_bytes <= excluded_bytes) return std::nullopt;
     return use.used_bytes - excluded_bytes;
   }
   [[nodiscard]] std::uint64_t staging_bytes() const override { return timer_.host_bytes(); }
@@ -85,24 +94,127 @@ class CudaDevice final : public Device {
   }
 
  private:
-  [[nodiscard]] Others others() const { return others_beside(static_cast<unsigned>(getpid()), gpu_.use(), at_start_); }
+  [[nodiscard]] OtherProcesses others() const {
+    return others_after_start(static_cast<unsigned>(getpid()), gpu_.use(), at_start_);
+  }
 
   NvmlGpu gpu_;
-  Others at_start_;
-  // It blocks, so that work which a library puts on the default stream still falls between the timer's events.
+  OtherProcesses at_start_;
+  // This is a blocking stream, so that work which a library puts on the default stream falls between the timer's
+  // events.
   Owned<CUstream_st> stream_ = make_stream(cudaStreamDefault);
   DeviceSpace device_space_;
   PinnedSpace pinned_space_;
   Timer timer_;
   std::uint64_t capacity_bytes_ = 0;
-  std::string tracing_;  // empty until it is first asked for, so that a process which only times never loads CUPTI
+  std::string tracing_;  // Set on first use, so that a process which only times cases never loads CUPTI.
   std::optional<Tracer> tracer_;
 };
 
+/// Initialises CUDA. If it finds no GPU, sets `info.state` and `info.problem` and returns false.
+bool start_cuda(GpuInfo& info) {
+  StartFailure failure{.runtime_cuda = CUDART_VERSION};
+  cudaDriverGetVersion(&failure.driver_cuda);
+  info.driver = nvml_driver_version();
+  info.driver_cuda = cuda_version_text(failure.driver_cuda);
+  info.runtime = cuda_version_text(failure.runtime_cuda);
+  int count = 0;
+  const auto status = cudaGetDeviceCount(&count);
+  if (status == cudaSuccess && count > 0) return true;
+  failure.status = cudaGetErrorName(status);
+  failure.driver = info.driver;
+  failure.driver_library = driver_library_path();
+  failure.gpu_present = nvidia_gpu_present();
+  if (const char* visible = std::getenv(visible_gpus_variable)) failure.visible_devices = visible;
+  explain(failure, info);
+  return false;
+}
+
+std::string uuid_text(const Uuid& uuid) {
+  std::string text;
+  for (std::size_t index = 0; index < uuid.size(); ++index) {
+    if (index == 4 || index == 6 || index == 8 || index == 10) text += '-';
+    text += fmt::format("{:02x}", uuid.at(index));
+  }
+  return text;
+}
+
+std::string compute_mode() {
+  int mode = 0;
+  check(cudaDeviceGetAttribute(&mode, cudaDevAttrComputeMode, 0), "reading the compute mode");
+  if (mode == cudaComputeModeDefault) return "default";
+  return mode == cudaComputeModeProhibited ? "prohibited" : "exclusive";
+}
+
+/// Fills in the GPU's properties without creating a CUDA context.
+NvmlGpu describe_gpu(GpuInfo& info) {
+  cudaDeviceProp gpu{};
+  check(cudaGetDeviceProperties(&gpu, 0), "reading the GPU's properties");
+  info.name = gpu.name;
+  info.uuid = uuid_text(driver_uuid().value_or(std::bit_cast<Uuid>(gpu.uuid)));
+  info.compute_capability = fmt::format("{}.{}", gpu.major, gpu.minor);
+  info.compute_mode = compute_mode();
+  info.memory_bytes = gpu.totalGlobalMem;
+  info.l2_bytes = gpu.l2CacheSize;
+  info.multiprocessors = gpu.multiProcessorCount;
+  info.ecc = gpu.ECCEnabled != 0;
+  const NvmlGpu managed(
+      fmt::format("{:08x}:{:02x}:{:02x}.0", gpu.pciDomainID, gpu.pciBusID, gpu.pciDeviceID), info.uuid,
+      gpu.pageableMemoryAccessUsesHostPageTables != 0 ? MemoryManager::linux_kernel : MemoryManager::driver);
+  managed.describe(info);
+  return managed;
+}
+
+/// The GPU memory that this process's context uses. The process must not have allocated anything yet.
+std::uint64_t context_bytes(const OtherProcesses& others) {
+  std::size_t free = 0;
+  std::size_t total = 0;
+  check(cudaMemGetInfo(&free, &total), "starting CUDA on the GPU");
+  return total - std::min<std::uint64_t>(total, free + others.bytes);
+}
+
+void explain_context_failure(const Error& error, const OtherProcesses& others, GpuInfo& info) {
+  const auto status = cudaGetLastError();
+  const bool taken = status == cudaErrorDevicesUnavailable && info.compute_mode == "exclusive";
+  const bool full = status == cudaErrorMemoryAllocation && others.jobs > 0;
+  info.state = taken || full ? GpuState::busy : GpuState::broken;
+  info.problem = error.what();
+  if (taken) info.problem = "the GPU is in exclusive mode, and another process has it";
+  if (full)
+    info.problem = fmt::format("other jobs use {} of GPU memory, which leaves too little to start CUDA",
+                               format_bytes(others.bytes));
+  if (status == cudaErrorNoKernelImageForDevice || status == cudaErrorUnsupportedPtxVersion) {
+    info.problem = fmt::format(
+        "this build has code for the architectures {} and the GPU has compute capability {}. "
+        "Build again on this machine, or set CUDAARCHS.",
+        build_info().cuda_architectures, info.compute_capability);
+  }
+}
+
 }  // namespace
 
-std::unique_ptr<Device> make_cuda_device(const NvmlGpu& gpu, const Others& at_start, std::uint64_t l2_bytes) {
-  return std::make_unique<CudaDevice>(gpu, at_start, l2_bytes);
+Gpu open_gpu() {
+  Gpu gpu;
+  if (!start_cuda(gpu.info)) return gpu;
+  OtherProcesses others;
+  try {
+    const auto nvml = describe_gpu(gpu.info);
+    others = others_before_start(nvml.use());
+    gpu.info.other_processes = others.jobs;
+    check(cudaSetDevice(0), "starting CUDA on the GPU");
+    gpu.info.context_bytes = context_bytes(others);
+    gpu.device = std::make_unique<CudaDevice>(nvml, others, gpu.info.l2_bytes.value_or(0));
+    gpu.info.lists_processes = !nvml.use().compute.empty();  // the list should include this process
+    gpu.info.state = GpuState::ready;
+  } catch (const Error& error) {
+    explain_context_failure(error, others, gpu.info);
+  }
+  return gpu;
+}
+
+void check(cudaError_t status, std::string_view doing, std::source_location where) {
+  if (status == cudaSuccess) return;
+  throw_call_failure(doing, fmt::format("{}, {}", cudaGetErrorName(status), cudaGetErrorString(status)), where);
 }
 
 }  // namespace gpuqual

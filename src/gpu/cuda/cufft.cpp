@@ -1,17 +1,14 @@
 #include "gpuqual/cufft.hpp"
 
-#include <array>
 #include <string>
 
-#include "gpu/call_failure.hpp"
 #include "gpu/cuda/cufft_extras.hpp"
-#include "gpu/cuda/cufft_table.hpp"
 #include "gpu/vendor_library.hpp"
 
 namespace gpuqual {
 namespace {
 
-/// cuFFT's major version is one less than that of its CUDA release, which its helpers have.
+/// Loads a helper of cuFFT. Helpers have the major version of the CUDA release, which is cuFFT's plus one.
 std::optional<SharedLibrary> helper_of(const SharedLibrary& library, std::string_view name) {
   const auto get_property = library.optional<decltype(&cufftGetProperty)>("cufftGetProperty");
   int major = 0;
@@ -21,38 +18,56 @@ std::optional<SharedLibrary> helper_of(const SharedLibrary& library, std::string
 
 SharedLibrary load_cufft() {
   auto library = load_library_under_test("cufft", CUFFT_VER_MAJOR);
-  // cuFFT opens these while it plans, and would take whichever copies the loader finds first.
-  for (const auto* name : {"nvJitLink", "nvrtc"}) helper_of(library, name);
+  // Preload the helpers. cuFFT opens them while planning, and would otherwise get whichever copies the loader finds.
+  for (const auto* name : find_nvidia_library("cufft")->helpers) helper_of(library, name);
   return library;
 }
 
+CufftExtras bind_extras(const SharedLibrary& library) {
+  CufftExtras table{};
+  library.bind(table.plan_1d, "cufftPlan1d");
+  library.bind(table.plan_2d, "cufftPlan2d");
+  library.bind(table.plan_3d, "cufftPlan3d");
+  library.bind(table.plan_many, "cufftPlanMany");
+  library.bind(table.make_plan_1d, "cufftMakePlan1d");
+  library.bind(table.make_plan_2d, "cufftMakePlan2d");
+  library.bind(table.make_plan_3d, "cufftMakePlan3d");
+  library.bind(table.make_plan_many, "cufftMakePlanMany");
+  library.bind(table.xt_make_plan_many, "cufftXtMakePlanMany");
+  library.bind(table.xt_exec, "cufftXtExec");
+  library.bind(table.get_size, "cufftGetSize");
+  library.bind(table.set_auto_allocation, "cufftSetAutoAllocation");
+  library.bind(table.set_work_area, "cufftSetWorkArea");
+  return table;
+}
+
+[[maybe_unused]] const bool cufft_registered = register_vendor_library("cufft", CUFFT_VER_MAJOR, [] { cufft(); });
+
 }  // namespace
 
-// By number, since the library that is loaded may return a value that this build's header lacks.
 std::string status_name(cufftResult status) {
-  constexpr std::array names{"SUCCESS",
-                             "INVALID_PLAN",
-                             "ALLOC_FAILED",
-                             "INVALID_TYPE",
-                             "INVALID_VALUE",
-                             "INTERNAL_ERROR",
-                             "EXEC_FAILED",
-                             "SETUP_FAILED",
-                             "INVALID_SIZE",
-                             "UNALIGNED_DATA",
-                             "INCOMPLETE_PARAMETER_LIST",
-                             "INVALID_DEVICE",
-                             "PARSE_ERROR",
-                             "NO_WORKSPACE",
-                             "NOT_IMPLEMENTED",
-                             "LICENSE_ERROR",
-                             "NOT_SUPPORTED",
-                             "MISSING_DEPENDENCY",
-                             "NVRTC_FAILURE",
-                             "NVJITLINK_FAILURE",
-                             "NVSHMEM_FAILURE"};
-  const auto number = static_cast<std::size_t>(status);
-  return number < names.size() ? fmt::format("CUFFT_{}", names.at(number)) : fmt::format("cuFFT status {}", number);
+  return status_text(status, "cuFFT", "CUFFT_",
+                     {{0, "SUCCESS"},
+                      {1, "INVALID_PLAN"},
+                      {2, "ALLOC_FAILED"},
+                      {3, "INVALID_TYPE"},
+                      {4, "INVALID_VALUE"},
+                      {5, "INTERNAL_ERROR"},
+                      {6, "EXEC_FAILED"},
+                      {7, "SETUP_FAILED"},
+                      {8, "INVALID_SIZE"},
+                      {9, "UNALIGNED_DATA"},
+                      {10, "INCOMPLETE_PARAMETER_LIST"},
+                      {11, "INVALID_DEVICE"},
+                      {12, "PARSE_ERROR"},
+                      {13, "NO_WORKSPACE"},
+                      {14, "NOT_IMPLEMENTED"},
+                      {15, "LICENSE_ERROR"},
+                      {16, "NOT_SUPPORTED"},
+                      {17, "MISSING_DEPENDENCY"},
+                      {18, "NVRTC_FAILURE"},
+                      {19, "NVJITLINK_FAILURE"},
+                      {20, "NVSHMEM_FAILURE"}});
 }
 
 Cufft bind_cufft(const SharedLibrary& library) {
@@ -89,7 +104,22 @@ void check(cufftResult status, std::string_view doing, std::source_location wher
 
 CufftHandle::CufftHandle() { check(cufft().create(&handle_), "creating a cuFFT plan"); }
 
-// A plan that could not be destroyed shows as a leak.
+// The status is ignored: a plan that could not be destroyed is reported as a leak.
 CufftHandle::~CufftHandle() { cufft().destroy(handle_); }
+
+const CufftExtras& cufft_extras() {
+  static const auto table = bind_extras(cufft_library());
+  return table;
+}
+
+SetLtoCallback cufft_set_lto_callback() {
+  // CUDA 12 exports the function under a versioned name. In its preview releases, the plain name is a different
+  // function that has no `symbol` parameter.
+  if (const auto versioned = cufft_library().optional<SetLtoCallback>("__cufftXtSetJITCallback_12_7")) return versioned;
+  constexpr int first_with_plain_name = 12;
+  int major = 0;
+  check(cufft().get_property(MAJOR_VERSION, &major), "asking for cuFFT's version");
+  return major < first_with_plain_name ? nullptr : cufft_library().optional<SetLtoCallback>("cufftXtSetJITCallback");
+}
 
 }  // namespace gpuqual

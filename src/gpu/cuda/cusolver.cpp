@@ -1,9 +1,7 @@
 #include "gpuqual/cusolver.hpp"
 
-#include <array>
 #include <string>
 
-#include "gpu/call_failure.hpp"
 #include "gpu/vendor_library.hpp"
 #include "gpuqual/cublas.hpp"
 
@@ -11,7 +9,7 @@ namespace gpuqual {
 namespace {
 
 Cusolver load_cusolver() {
-  cublas();  // First, so that cuSOLVER binds to the cuBLAS under test and not to another that lies beside it.
+  cublas();  // Load cuBLAS first, so that cuSOLVER binds to the copy under test and not to one in its own directory.
   const auto library = load_library_under_test("cusolver", CUSOLVER_VER_MAJOR);
   Cusolver table{};
   library.bind(table.get_property, "cusolverGetProperty");
@@ -29,15 +27,22 @@ Cusolver load_cusolver() {
   return table;
 }
 
-/// By number, since the library that is loaded may return a value that this build's header lacks.
+[[maybe_unused]] const bool cusolver_registered =
+    register_vendor_library("cusolver", CUSOLVER_VER_MAJOR, [] { cusolver(); });
+
 std::string status_name(cusolverStatus_t status) {
-  constexpr std::array names{"SUCCESS",          "NOT_INITIALIZED", "ALLOC_FAILED",
-                             "INVALID_VALUE",    "ARCH_MISMATCH",   "MAPPING_ERROR",
-                             "EXECUTION_FAILED", "INTERNAL_ERROR",  "MATRIX_TYPE_NOT_SUPPORTED",
-                             "NOT_SUPPORTED",    "ZERO_PIVOT"};
-  const auto number = static_cast<std::size_t>(status);
-  return number < names.size() ? fmt::format("CUSOLVER_STATUS_{}", names.at(number))
-                               : fmt::format("cuSOLVER status {}", number);
+  return status_text(status, "cuSOLVER", "CUSOLVER_STATUS_",
+                     {{0, "SUCCESS"},
+                      {1, "NOT_INITIALIZED"},
+                      {2, "ALLOC_FAILED"},
+                      {3, "INVALID_VALUE"},
+                      {4, "ARCH_MISMATCH"},
+                      {5, "MAPPING_ERROR"},
+                      {6, "EXECUTION_FAILED"},
+                      {7, "INTERNAL_ERROR"},
+                      {8, "MATRIX_TYPE_NOT_SUPPORTED"},
+                      {9, "NOT_SUPPORTED"},
+                      {10, "ZERO_PIVOT"}});
 }
 
 }  // namespace
@@ -53,7 +58,7 @@ void check(cusolverStatus_t status, std::string_view doing, std::source_location
 
 CusolverHandle::CusolverHandle() { check(cusolver().create(&handle_), "creating a cuSOLVER handle"); }
 
-// A handle that could not be destroyed shows as a leak.
+// The status is ignored: a handle that could not be destroyed is reported as a leak.
 CusolverHandle::~CusolverHandle() { cusolver().destroy(handle_); }
 
 void CusolverHandle::use(cudaStream_t stream) {
