@@ -6,7 +6,7 @@
 
 namespace gpuqual {
 
-/// How much something may grow, as a person writes it.
+/// How much a time, an error or a memory size may grow, as written in `--threshold` or an accept file.
 struct Amount {
   enum class Unit : std::uint8_t { share, bytes };
 
@@ -14,8 +14,8 @@ struct Amount {
   double value = 0;
 };
 
-/// "10%" and "1.1x" are both a share of 0.1; "64 MiB" and "1GB" are bytes, read as `--memory` reads them. Empty for
-/// anything else, and for no growth.
+/// Parses "10%" or "1.1x" as the fraction 0.1, and "64 MiB" or "1GB" as bytes, with the units of `--memory`. Returns
+/// nothing for any other text, or for a growth of zero.
 std::optional<Amount> read_amount(std::string_view text);
 
 }  // namespace gpuqual

@@ -22,7 +22,7 @@ double log_time(std::optional<double> ms) {
   return ms && is_duration(*ms) ? std::log(std::max(*ms, least_ms)) : std::numeric_limits<double>::quiet_NaN();
 }
 
-/// Empty unless there is both an amount and a time.
+/// Returns nothing unless both the amount and the time are positive.
 std::optional<double> per_second(double amount, std::optional<double> time_ms) {
   return amount > 0 && time_ms && *time_ms > 0 ? std::optional(amount * 1000 / *time_ms) : std::nullopt;
 }
@@ -55,7 +55,7 @@ void add_outcome(CaseResult& one, CaseRecord& record) {
   keep_nearest(one.checks);
 }
 
-/// The median of a time over the rounds that have it.
+/// Returns the median of a time over the rounds that recorded it.
 std::optional<double> median_of(const std::vector<const TimingResult*>& rounds,
                                 std::optional<double> TimingResult::* field) {
   std::vector<double> values;
@@ -68,7 +68,7 @@ std::optional<double> median_of(const std::vector<const TimingResult*>& rounds,
   return median(std::move(values));
 }
 
-/// Of an even number of undisturbed rounds, this is the lower of the middle two.
+/// Returns the median over the undisturbed rounds. For an even count, that is the lower of the middle two.
 std::optional<std::uint64_t> median_of(const std::vector<const TimingResult*>& rounds,
                                        std::optional<std::uint64_t> ResidentMemory::* field) {
   std::vector<std::uint64_t> values;

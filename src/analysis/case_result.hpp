@@ -15,16 +15,16 @@
 
 namespace gpuqual {
 
-/// The times of a case that a comparison judges.
+/// The kinds of time that a comparison judges for each case.
 enum class Measure : std::uint8_t {
-  execution,       ///< The median launch of a round.
-  mean_execution,  ///< The mean launch of a round, which shows launches that are slow only now and then.
-  call,            ///< The host's time in the calls of one launch.
-  planning,        ///< With a warm kernel cache.
-  first_planning,  ///< With an empty kernel cache. A run has one such time for a case.
+  execution,  ///< The median launch time of a round.
+  mean_execution,  ///< The mean launch time of a round, which reveals occasional slow launches.
+  call,  ///< The host time spent in the API calls of one launch.
+  planning,  ///< Planning time with a warm kernel cache.
+  first_planning,  ///< Planning time with an empty kernel cache, measured once per case and run.
 };
 
-/// The natural logarithms of the milliseconds that one undisturbed round measured. What it did not measure is NaN.
+/// The times of one undisturbed round, as ln(milliseconds). A time that was not measured is NaN.
 struct RoundTimes {
   int round = 0;
   double execution = 0;
@@ -32,7 +32,7 @@ struct RoundTimes {
   double call = 0;
   double planning = 0;
 
-  /// Any measure but `first_planning`.
+  /// `measure` must not be `first_planning`, which is not measured per round.
   [[nodiscard]] double of(Measure measure) const {
     if (measure == Measure::execution) return execution;
     if (measure == Measure::mean_execution) return mean_execution;
@@ -40,57 +40,57 @@ struct RoundTimes {
   }
 };
 
-/// What a case has in common with many others, by which findings are grouped.
+/// The properties that a case shares with many others. Reports group findings by them.
 struct CaseTraits {
   std::map<std::string, std::string> traits;
-  std::vector<std::string> libraries;  ///< The vendor libraries that it calls.
+  std::vector<std::string> libraries;  ///< The vendor libraries that the case calls.
   std::size_t dimensions = 0;
   bool on_gpu = false;
 };
 
-/// All that any verdict, comparison or report knows of one case in one run. What was not measured is empty.
+/// The result of one case in one run, as verdicts and reports read it. Values that were not measured are empty.
 struct CaseResult {
   std::string id;
   std::string family;
   std::string baseline;  ///< The id of the same work on the CPU, if there is one.
   std::shared_ptr<const CaseTraits> traits;
   std::uint64_t elements = 0;
-  /// What a plot puts on its axis: the elements of one transform if it has a `size_kind`, or else of the whole batch.
+  /// The x value in plots: the elements of one transform if the case has a `size_kind`, otherwise of the whole batch.
   std::uint64_t size = 0;
   std::optional<SizeKind> size_kind;
   bool on_gpu = false;
   bool host_driven = false;
-  bool added = false;  ///< As in `SelectedCase`, as is the next.
+  bool added = false;  ///< See `SelectedCase` for `added` and `named`.
   std::optional<bool> named;
-  bool timed = false;       ///< True if it was meant to be timed.
-  bool shared_gpu = false;  ///< True if it was checked on the GPU beside other workers.
+  bool timed = false;  ///< True if the case was selected for timing.
+  bool shared_gpu = false;  ///< True if other workers were using the GPU during the check.
 
   std::optional<Outcome> outcome;  ///< Empty if the run did not reach the case.
   Cause cause = Cause::none;
   std::optional<bool> deterministic;  ///< True if every launch on the same input gave the same bits.
   std::string reason;
   std::string repeat;
-  std::string known_issue;                  ///< As in `WorkerResult`.
-  std::shared_ptr<const KnownIssue> issue;  ///< The known issue that it shows, if any.
+  std::string known_issue;  ///< See `WorkerResult::known_issue`.
+  std::shared_ptr<const KnownIssue> issue;  ///< The known issue that matches the failure, or null.
   std::string digest;
-  /// For each metric in alphabetical order, the check that is nearest its tolerance or furthest past it.
+  /// The worst check of each metric, relative to its tolerance, sorted by the metric's name.
   std::vector<Check> checks;
-  Observations behaviours;  ///< The observations of undocumented behaviour, without their prefix.
+  Observations behaviours;  ///< Observations of undocumented behaviour, without the "behaviour." prefix.
 
-  std::vector<RoundTimes> rounds;  ///< The undisturbed ones, in order. There are none unless the case passed.
-  std::uint32_t timed_rounds = 0;  ///< The rounds behind `time_ms`, disturbed ones included.
-  std::uint32_t samples = 0;       ///< The launches of those rounds.
-  std::uint32_t gated_rounds = 0;  ///< How many of those rounds were timed by each method.
+  std::vector<RoundTimes> rounds;  ///< The undisturbed rounds, in order. Empty unless the case passed.
+  std::uint32_t timed_rounds = 0;  ///< The number of rounds in `time_ms`, including disturbed ones.
+  std::uint32_t samples = 0;  ///< The total number of launches in the timed rounds.
+  std::uint32_t gated_rounds = 0;  ///< This and the next two count the timed rounds by `TimingMethod`.
   std::uint32_t events_rounds = 0;
   std::uint32_t host_rounds = 0;
-  std::uint32_t missing_rounds = 0;  ///< The rounds that a case which passed was to have, and lacks.
+  std::uint32_t missing_rounds = 0;  ///< The number of requested rounds that a passing case lacks.
   std::string missing_round_reason;  ///< Why a round was skipped. Empty if the run ended first.
-  bool disturbed = false;            ///< True if another job disturbed a round behind `time_ms`.
-  bool baseline_untuned = false;     ///< True if the CPU baseline ran out of planning time, so `speedup` may flatter.
+  bool disturbed = false;  ///< True if another job disturbed any round in `time_ms`.
+  bool baseline_untuned = false;  ///< True if FFTW ran out of planning time, so `speedup` may be too high.
   /// False if `first_plan_ms` may include loading a library, or was measured beside other workers.
   bool first_plan_comparable = false;
   std::optional<double> time_ms;  ///< The median of the rounds' medians.
-  std::optional<double> spread;   ///< The slowest round less the fastest, as a share of `time_ms`.
+  std::optional<double> spread;  ///< (slowest round - fastest round) / `time_ms`.
   std::optional<double> call_ms;
   std::optional<double> plan_ms;
   std::optional<double> first_plan_ms;
@@ -98,45 +98,45 @@ struct CaseResult {
   std::optional<double> download_ms;
   std::optional<double> gb_per_s;
   std::optional<double> gflop_per_s;
-  std::optional<double> copy_share;  ///< 1 is the bandwidth of the run's device copy.
-  std::optional<double> fma_share;   ///< 1 is the rate of the run's multiply-adds, in the case's precision.
-  std::optional<double> speedup;     ///< Over the case's CPU baseline in the same run.
+  std::optional<double> copy_share;  ///< `gb_per_s` as a fraction of the copy bandwidth measured in this run.
+  std::optional<double> fma_share;  ///< `gflop_per_s` as a fraction of this run's FMA rate in the same precision.
+  std::optional<double> speedup;  ///< The CPU baseline's time in this run, divided by `time_ms`.
 
   MemoryUse memory;
   std::optional<std::uint64_t>
-      plan_gpu_bytes;  ///< As in `ResidentMemory`, and the median of the rounds, as is the next.
+      plan_gpu_bytes;  ///< The median over the rounds. See `ResidentMemory`.
   std::optional<std::uint64_t> plan_host_bytes;
 
   [[nodiscard]] bool passed() const { return outcome == Outcome::passed; }
   [[nodiscard]] bool skipped() const { return outcome == Outcome::skipped; }
   [[nodiscard]] bool bad() const { return outcome == Outcome::failed || outcome == Outcome::error; }
-  /// Bad, or excused as known.
+  /// True for a failure or an error, even if a known issue excuses it.
   [[nodiscard]] bool went_wrong() const { return bad() || outcome == Outcome::known; }
-  /// Whether its answer was compared with its reference.
+  /// True if the output was compared with the reference.
   [[nodiscard]] bool checked() const { return outcome && is_judged(*outcome); }
-  /// False if the run did not reach it, or left it out because the GPU was busy.
+  /// False if the run did not reach the case, or skipped it because the GPU was busy.
   [[nodiscard]] bool has_outcome() const { return outcome && cause != Cause::busy; }
   [[nodiscard]] bool memory_sampled() const { return memory.method == MemoryMethod::sampled; }
-  /// Whether its time includes the gaps between kernel launches in at least half of its rounds.
+  /// True if the time includes the gaps between kernel launches in at least half of the rounds.
   [[nodiscard]] bool has_launch_gaps() const { return events_rounds > 0 && events_rounds >= gated_rounds; }
 
-  /// The check that is nearest its tolerance or furthest past it; null if there is none.
+  /// Returns the worst check relative to its tolerance, or null if the case has no checks.
   [[nodiscard]] const Check* nearest_check() const { return nearest_to_limit(checks); }
-  /// Null if it has no check of that metric.
+  /// Returns null if the case has no check of that metric.
   [[nodiscard]] const Check* find_check(const std::string& metric) const;
   [[nodiscard]] std::optional<double> error() const;
   [[nodiscard]] std::optional<double> limit() const;
   [[nodiscard]] std::optional<std::uint64_t> peak_beyond_data_bytes() const;
-  /// The least and the greatest of `log_times`. Without any they are infinity and its negative.
+  /// Returns the minimum and maximum of `log_times`, or (+inf, -inf) if there are none.
   [[nodiscard]] std::pair<double, double> range_of(Measure measure) const;
-  /// That measure in each undisturbed round that has it.
+  /// Returns ln(milliseconds) for each undisturbed round that recorded `measure`.
   [[nodiscard]] std::vector<double> log_times(Measure measure) const;
 };
 
-/// A deque grows in small pieces, so it reuses the memory of the records that have been reduced to it.
+/// A deque allocates in small blocks, so it can reuse the memory of each record that is freed while a run is reduced.
 using CaseResults = std::deque<CaseResult>;
 
-/// All that follows from the record of one case alone. It takes what it keeps out of `record`, and leaves the traits.
+/// Computes the fields that depend on this case alone, except `traits`. Moves strings and checks out of `record`.
 CaseResult reduce_case(CaseRecord& record, const RunSettings& settings);
 
 }  // namespace gpuqual

@@ -6,20 +6,20 @@
 
 namespace gpuqual {
 
-/// What a comparison can find in a case. The regressions come first, worst first; then what is unsettled; then what is
-/// neither better nor worse; and then the improvements.
+/// The kinds of difference that a comparison reports. The order matters: regressions (worst first), inconclusive times,
+/// neutral changes, improvements.
 enum class FindingKind : std::uint8_t {
   wrong,
   crashed,
   hung,
   still_failing,
-  known,            ///< It passed before, and now shows a known issue.
-  changed_symptom,  ///< It failed before too, but a check fails now that did not.
-  worse,            ///< It fails the same checks as before, by far more.
+  known,  ///< The case passed before, and fails with a known issue in the later run.
+  changed_symptom,  ///< The case failed in both runs, but fails an additional check in the later one.
+  worse,  ///< The case fails the same checks in both runs, by far more in the later one.
   skipped,
   vanished,
   nondeterministic,
-  timing_method,  ///< The call now waits for the GPU, so its launch gaps cannot be kept out of its time.
+  timing_method,  ///< The later run's call waits for the GPU, so its time includes launch gaps.
   slower,
   slow_launches,
   slow_rounds,
@@ -49,16 +49,16 @@ enum class FindingKind : std::uint8_t {
   smaller_error,
 };
 
-/// What sets a finding apart from others of its kind.
+/// The explanation that accompanies a finding about a time.
 enum class FindingContext : std::uint8_t {
   none,
 
-  // For a time that is slower: how it relates to the GPU's own bandwidth and FLOP rate.
+  // These relate a slowdown to the change in the GPU's own bandwidth and FLOP rate.
   beyond_gpu,
   with_gpu,
   gpu_unchanged,
 
-  // For a time that is inconclusive: why it is.
+  // These say why a time is inconclusive.
   no_later_time,
   one_round,
   earlier_has_gaps,
@@ -67,17 +67,17 @@ enum class FindingContext : std::uint8_t {
   too_noisy,
   one_slow_round,
   other_node,
-  fleet_drift,  ///< It would be slower, or probably so, if its GPU were not one of many.
+  fleet_drift,  ///< The time would count as slower, or probably slower, if the GPU were not one of a fleet.
   reaches_threshold,
 };
 
 inline bool is_regression(FindingKind kind) { return kind < FindingKind::inconclusive; }
 inline bool is_inconclusive(FindingKind kind) { return !is_regression(kind) && kind < FindingKind::behaviour; }
 inline bool is_improvement(FindingKind kind) { return kind >= FindingKind::fixed; }
-/// Whether the case gave a wrong answer, or none.
+/// True if the case gave a wrong answer or no answer.
 inline bool is_failure(FindingKind kind) { return kind <= FindingKind::worse; }
 
-/// The name of the kind in JSON and in files of accepted changes.
+/// Returns the name used in JSON output and in accept files.
 std::string_view name_of(FindingKind kind);
 std::vector<FindingKind> regression_kinds();
 

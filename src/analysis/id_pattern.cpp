@@ -12,7 +12,7 @@
 namespace gpuqual {
 
 IdPattern::IdPattern(std::string_view text) {
-  // Each is tried on every id.
+  // The number of globs is limited because each one is tried on every id.
   constexpr std::size_t most_globs = 100;
   const Pattern pattern(text);
   for (std::size_t index = 0; index < pattern.size(); ++index) {

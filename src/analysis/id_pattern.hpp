@@ -7,10 +7,10 @@
 
 namespace gpuqual {
 
-/// A pattern as suites have them, in which `*` also stands for any text. It is held against canonical ids.
+/// Matches canonical case ids against a suite-style pattern, in which `*` also matches any text.
 class IdPattern {
  public:
-  /// Throws UsageError for one that is malformed.
+  /// Throws UsageError if the pattern is malformed.
   explicit IdPattern(std::string_view text);
 
   [[nodiscard]] bool matches(const std::string& id) const;

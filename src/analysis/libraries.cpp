@@ -11,7 +11,7 @@
 namespace gpuqual {
 namespace {
 
-/// Each library under test, with a library that it loads for its work.
+/// Pairs each library under test with a dependency that it loads.
 constexpr auto helpers = std::to_array<std::pair<std::string_view, std::string_view>>({{"cufft", "nvJitLink"},
                                                                                        {"cufft", "nvrtc"},
                                                                                        {"cublas", "cublasLt"},
@@ -19,7 +19,7 @@ constexpr auto helpers = std::to_array<std::pair<std::string_view, std::string_v
                                                                                        {"cusolver", "cusparse"},
                                                                                        {"cusolver", "nvJitLink"}});
 
-/// Empty if none of the variables is set.
+/// Returns the toolkit directory that CUDA_HOME or an equivalent variable names, or "" if none is set.
 std::string cuda_home_of(const RunResult& run) {
   const auto& variables = run.machine.host.environment;
   const auto* name = cuda_home_variable(variables);
@@ -38,7 +38,7 @@ void add_unchosen(std::vector<StrayLibrary>& strays, const RunResult& run) {
   auto under_test = run.libraries;
   for (const auto& library : mapped) {
     if (is_chosen(library, run) || under_test.erase(library.name) == 0) continue;
-    // The default cuSOLVER brings in the cuBLAS that it was built for.
+    // Both copies can be loaded: the default cuSOLVER, for example, loads the cuBLAS that it was built with.
     const bool also_chosen = is_chosen(*find_library(mapped, library.name), run);
     strays.push_back({also_chosen ? StrayLibrary::Kind::second_copy : StrayLibrary::Kind::not_chosen, &library});
   }

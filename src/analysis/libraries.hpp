@@ -13,7 +13,7 @@ struct StrayLibrary {
   enum class Kind : std::uint8_t {
     not_chosen,   ///< The user chose a toolkit, and this library under test came from elsewhere.
     second_copy,  ///< The chosen copy was loaded, and another library brought in a second one.
-    helper,       ///< It is a helper of `used_by`, and comes from another installation.
+    helper,  ///< This library is a dependency of `used_by`, but comes from another installation.
   };
 
   Kind kind = Kind::not_chosen;
@@ -21,13 +21,13 @@ struct StrayLibrary {
   const Library* used_by = nullptr;
 };
 
-/// How the user chose a toolkit for the run: `toolkit_flag`, `cuda_home`, or `unrecorded` if there was no choice.
+/// Returns how the user chose the run's toolkit: `toolkit_flag`, `cuda_home`, or `unrecorded` if none was chosen.
 LibrarySource chosen_source(const RunResult& run);
 
 /// The result points into `run`.
 std::vector<StrayLibrary> stray_libraries(const RunResult& run);
 
-/// Whether the run was given `--toolkit`, and no case called a library from it.
+/// True if the run was given `--toolkit`, but no case called a library from that toolkit.
 bool toolkit_went_unused(const RunResult& run);
 
 }  // namespace gpuqual

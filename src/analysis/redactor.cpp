@@ -16,7 +16,7 @@ constexpr std::string_view uuid_stand_in = "UUID";
 
 bool in_word(char c) { return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_'; }
 
-/// `length_at` gives the length of what is to be replaced at a position, or 0.
+/// Replaces every match. `length_at(text, position)` returns the length of the match that starts there, or 0.
 std::string replace_found(std::string_view text, const auto& length_at, const auto& stand_in_for) {
   std::string result;
   for (std::size_t at = 0; at < text.size();) {
@@ -27,7 +27,7 @@ std::string replace_found(std::string_view text, const auto& length_at, const au
   return result;
 }
 
-/// A slash within a case id, a fraction, a closing tag or a web address starts none.
+/// True if a path starts at `at`. A slash inside a case id, a fraction, a closing tag or a URL does not start one.
 bool starts_path(std::string_view text, std::size_t at) {
   const auto before = text.substr(0, at);
   const auto rest = text.substr(at);
@@ -49,7 +49,7 @@ std::size_t path_length(std::string_view text, std::size_t at) {
     if (const auto end = rest.find(quote); end != npos) return end;
   }
   auto end = std::min(rest.find_first_of(" \t\r\n'\",;:()"), rest.size());
-  // A blank within a directory's name is followed by more of the path.
+  // Continue past a space if it is inside a directory's name, as in "/opt/My Tools/lib".
   while (end < rest.size() && rest[end] == ' ' && end + 1 < rest.size() &&
          std::isupper(static_cast<unsigned char>(rest[end + 1])) != 0) {
     const auto next = std::min(rest.find_first_of(" \t\r\n'\",;:()", end + 1), rest.size());
@@ -64,7 +64,7 @@ std::size_t uuid_length(std::string_view text, std::size_t at) {
   constexpr std::string_view form = "xxxxxxxx-xxxx-xxxx-xxxx-xxxxxxxxxxxx";
   const auto fits = [](char wanted, unsigned char c) { return wanted == 'x' ? std::isxdigit(c) != 0 : c == '-'; };
   const auto rest = text.substr(at);
-  // CUDA takes any start of a UUID that has its prefix.
+  // CUDA accepts an abbreviated UUID after the prefix "GPU-" or "MIG-".
   if (rest.starts_with("GPU-") || rest.starts_with("MIG-")) {
     const auto digits = rest.substr(4, rest.find_first_not_of("0123456789abcdef-", 4) - 4);
     if (digits.size() >= 4 && !in_word(4 + digits.size() < rest.size() ? rest[4 + digits.size()] : ' '))
@@ -73,18 +73,18 @@ std::size_t uuid_length(std::string_view text, std::size_t at) {
   return std::ranges::equal(form, rest.substr(0, form.size()), fits) ? form.size() : 0;
 }
 
-/// Unlikely to be an ordinary word as well, as "gpu" or "vm" is.
+/// True if a name is unlikely to be an ordinary word too, unlike "gpu" or "vm".
 bool is_distinct(std::string_view name) { return name.size() > 4 || name.find_first_of("0123456789") != npos; }
 
-/// Whether the word around a position is a case id.
+/// True if the word that contains position `at` is a case id.
 bool in_case_id(std::string_view text, std::size_t at, const std::set<std::string, std::less<>>& families) {
   const auto start = text.find_last_of(" '\"(", at) + 1;  // 0 if there is none
   const auto end = text.find_first_of("/ ", start);
   return end != npos && text[end] == '/' && families.contains(text.substr(start, end - start));
 }
 
-/// A name within a longer word is something else, as is a short one within an identifier such as no_gpu. A host takes
-/// its domain with it.
+/// Returns the length of `name` at `at`, including any domain that follows, or 0. A name does not match inside a longer
+/// word, and a short name does not match inside an identifier such as no_gpu.
 std::size_t name_length(std::string_view name, std::string_view text, std::size_t at) {
   const auto joins = [&](char c) { return in_word(c) && (c != '_' || !is_distinct(name)); };
   if (!text.substr(at).starts_with(name) || (at > 0 && joins(text[at - 1]))) return 0;
@@ -124,7 +124,7 @@ void Redactor::learn_name(std::string_view word, std::string_view stand_in) {
 
 void Redactor::learn_path(const std::string& path) {
   if (!path.starts_with('/')) return;
-  // Its form does not tell where such a path ends.
+  // Remember a path that contains a space or punctuation, because `path_length` cannot tell where it ends.
   if (const auto awkward = path.find_last_of(" '\",;:()"); awkward != npos) {
     paths_.push_back(path.substr(0, path.find('/', awkward)));
   }
@@ -140,7 +140,7 @@ std::string Redactor::text(std::string text) const {
   for (const auto& path : paths_) {
     text = replace_all(replace_all(std::move(text), replace_all(path, "'", "'\\''"), "/x"), path, "/x");
   }
-  // A command stays one that works where gpuqual is installed.
+  // The program's own path becomes "gpuqual", so that a redacted command still runs.
   text = replace_found(text, path_length,
                        [](std::string_view path) { return path.ends_with("bin/gpuqual") ? "gpuqual" : path_stand_in; });
   text = replace_found(text, uuid_length, [](std::string_view /*uuid*/) { return uuid_stand_in; });

@@ -10,11 +10,11 @@
 
 namespace gpuqual {
 
-/// Whether a report names hosts, users, GPUs' UUIDs and paths.
+/// Whether a report shows host names, user names, GPU UUIDs and paths.
 enum class Privacy : std::uint8_t { hide, keep };
 
-/// Makes what runs say fit to publish, by writing HOST, USER, UUID and PATH in place of each. It knows paths and UUIDs
-/// by their form, hosts from the runs, and users from the home directories in the runs' paths.
+/// Makes text safe to publish by replacing private names with HOST, USER, UUID and PATH. It recognises paths and UUIDs
+/// by their syntax, takes host names from the runs, and takes user names from home directories in the runs' paths.
 class Redactor {
  public:
   Redactor(Privacy privacy, const std::vector<const RunResult*>& runs);
@@ -35,7 +35,7 @@ class Redactor {
   void apply(std::string& text) const;
 
   bool hides_;
-  std::vector<std::string> paths_;  // the longest first, as are the names
+  std::vector<std::string> paths_;  // sorted longest first, as is `names_`
   std::vector<Name> names_;
   std::set<std::string, std::less<>> families_;
 };

@@ -14,7 +14,7 @@
 namespace gpuqual {
 namespace {
 
-/// This release's built-in list, and the entries that the run took from the user's own files.
+/// Returns this release's built-in known issues, plus those that the run read from the user's own files.
 KnownIssues current_issues(const KnownIssues& recorded) {
   static const auto built_in = read_known_issues(built_in_issues(), {}, {});
   auto issues = built_in;
@@ -28,7 +28,7 @@ std::optional<double> ratio(std::optional<double> above, std::optional<double> b
   return *above / *below;
 }
 
-/// The most that each round's worker held.
+/// Tracks the most memory that the worker of each round held.
 class ProcessMemory {
  public:
   void add(int round, std::optional<std::uint64_t> bytes) {
@@ -105,7 +105,8 @@ class Reducer {
     one.known_issue = std::move(result.known_issue);
   }
 
-  /// A worker loads a library for the first case that needs it, and is replaced after a case that went wrong.
+  /// A first plan that loads a library is not comparable. That happens for the first case that needs the library in
+  /// each worker process, and the worker is replaced after any case that goes wrong.
   bool has_comparable_first_plan(const CaseResult& one, const CaseRecord& record) {
     if (record.checked_in_parallel()) return false;
     const auto& description = record.description;
@@ -124,7 +125,7 @@ class Reducer {
       seen.other_processes = std::max(seen.other_processes, conditions.other_processes);
       seen.others_bytes = std::max(seen.others_bytes, conditions.others_bytes);
     };
-    // A check in parallel takes the other workers for other jobs.
+    // A parallel check would count gpuqual's other workers as other jobs.
     if (record.check && !record.checked_in_parallel()) take(record.check->conditions);
     for (const auto& round : record.rounds) {
       take(round.conditions);
@@ -147,10 +148,10 @@ class Reducer {
     host_memory_.add(round.round, round.resident.process_host_bytes);
   }
 
-  /// A baseline runs on the CPU, and the `machine` family measures the GPU's bandwidth and FLOP rate.
+  /// Other cases refer only to CPU baselines and to the `machine` cases, which measure bandwidth and FLOP rate.
   static bool may_be_referred_to(const CaseResult& one) { return !one.on_gpu || one.id.starts_with("machine/"); }
 
-  /// Adds the figures that relate a case to another one: to the GPU's bandwidth and FLOP rate, and to its CPU baseline.
+  /// Sets `copy_share`, `fma_share` and `speedup`, which relate a case to other cases of the run.
   void add_shares() {
     // Only the cases that others may refer to are indexed, since a table of all would be slow in a large run.
     std::unordered_map<std::string_view, const CaseResult*> timed;
@@ -176,7 +177,7 @@ class Reducer {
   RunResult& run_;
   std::shared_ptr<const KnownIssues> issues_;
   std::unordered_map<std::string, std::shared_ptr<const CaseTraits>> traits_;
-  std::string key_;  // the latest key of `traits_`, whose memory is used again
+  std::string key_;  // a buffer for the keys of `traits_`, reused to avoid allocations
   std::set<std::pair<std::string, std::vector<std::string>>> loaded_;
   std::set<std::string> untuned_;
   std::vector<double> clocks_mhz_;

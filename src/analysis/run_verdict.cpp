@@ -16,7 +16,7 @@ std::size_t skipped_without_gpu(const Run& run) {
   }));
 }
 
-/// What a case still lacks. Empty if it is complete.
+/// Returns the work that a case still lacks, or nothing if it is complete.
 std::optional<ReasonKind> gap_in(const CaseRecord& record, const RunSettings& settings) {
   if (record.needs_check()) return record.check ? ReasonKind::cases_left_out_busy : ReasonKind::cases_not_reached;
   if (!record.timed || !record.deciding_result()->status.passed()) return std::nullopt;
@@ -34,7 +34,7 @@ std::optional<ReasonKind> gap_in(const CaseRecord& record, const RunSettings& se
 }
 
 void add_failures(Verdict& verdict, const Run& run) {
-  // Only a GPU that works makes up for a broken one: resuming on a node without any does not.
+  // A broken GPU is cleared only by resuming on a working one, and not by resuming on a node without a GPU.
   const bool never_mended = run.machine().gpu.state == GpuState::broken && run.latest_gpu().state != GpuState::ready;
   const auto& gpu = never_mended ? run.machine().gpu : run.latest_gpu();
   if (gpu.state == GpuState::broken) {
@@ -48,9 +48,9 @@ void add_failures(Verdict& verdict, const Run& run) {
   if (!run.incidents().empty()) verdict.add({.kind = ReasonKind::incident, .subject = run.incidents().front()});
 }
 
-/// A case that only measures the GPU's bandwidth or FLOP rate must not stand in for the cases that were asked for.
+/// Returns a reason if no requested case was checked. The added bandwidth and FLOP-rate cases do not count.
 std::optional<Reason> lack_of_evidence(const RunResult& run) {
-  // Not every record says whether the copy case was added.
+  // Older records do not mark the copy case as added.
   const bool copy_is_extra = std::ranges::count_if(run.cases, &CaseResult::on_gpu) > 1;
   std::vector<std::string> ceilings;
   bool checked = false;
@@ -92,7 +92,7 @@ Verdict judge_skips(const RunResult& run, const std::function<bool(const CaseRes
   if (const auto& named = skips.named(); !named.empty()) {
     verdict.add({.kind = ReasonKind::named_cases_skipped, .count = named.size(), .subject = named.front()});
   }
-  // A shard is no fair sample of its suite, so the share is judged when the shards are merged.
+  // A shard is not a fair sample of its suite, so the fraction skipped is judged only after merging.
   if (!run.settings.shard) verdict.add_count(ReasonKind::many_cases_skipped, skips.excessive(), skips.others());
   return verdict;
 }

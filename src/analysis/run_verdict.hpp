@@ -8,11 +8,11 @@
 
 namespace gpuqual {
 
-/// What stands against a run as a whole, whatever its cases gave.
+/// Returns the problems of a run as a whole, regardless of its cases' outcomes.
 Verdict problems_of(const Run& run);
 
-/// What the skipped cases of a run mean for a verdict, unless skips were allowed. Only the cases for which `counts`
-/// returns true are looked at.
+/// Returns the reasons why skipped cases prevent a verdict, unless the run allowed skips. Only the cases for which
+/// `counts` returns true are considered.
 Verdict judge_skips(const RunResult& run, const std::function<bool(const CaseResult&)>& counts);
 
 Verdict judge_run(const RunResult& run);

@@ -14,13 +14,13 @@
 namespace gpuqual {
 namespace {
 
-/// A timer's steps can make rounds agree exactly, which is no proof that the next would.
+/// A lower bound on the noise, because a timer's resolution can make rounds agree exactly.
 constexpr double least_deviation = 0.001;
 
-/// The trimmed mean sets aside one value in this many at each end.
+/// The trimmed mean drops one value in this many at each end.
 constexpr int trimmed_part = 8;
 
-/// Rounded down, which errs on the safe side and lets quantiles be remembered.
+/// Rounds the degrees of freedom down, which is conservative and lets the quantiles be cached.
 int whole_freedom(const Estimate& estimate) { return std::max(1, static_cast<int>(estimate.freedom + 1e-9)); }
 
 boost::math::students_t distribution_of(const Estimate& estimate) {
@@ -91,7 +91,7 @@ double deviation_among(std::vector<double> values) {
     }
     return pairs;
   };
-  // Bisection, since thousands of values have too many gaps to list.
+  // The quartile is found by bisection, since thousands of values have too many pairs to list.
   const auto all_pairs = values.size() * (values.size() - 1) / 2;
   double low = 0;
   double high = values.back() - values.front();
@@ -111,7 +111,7 @@ LogRatio::LogRatio(std::vector<double> after, const Estimate& before) : noise_(b
 }
 
 void LogRatio::add_pairs(const std::vector<double>& differences) {
-  // With fewer, all could lie on one side of the truth by chance.
+  // With fewer pairs, all could lie on one side of the true value by chance.
   constexpr std::size_t least_pairs = 5;
   if (differences.size() >= least_pairs) pairs_.emplace(std::ranges::min(differences), std::ranges::max(differences));
 }
@@ -119,13 +119,12 @@ void LogRatio::add_pairs(const std::vector<double>& differences) {
 double LogRatio::margin(double tail, bool above) const {
   if (sorted_.empty()) return noise_.margin(tail);
   const auto count = sorted_.size();
-  // The distance from the centre of the value that is so many from the end. A trimmed value counts as the last one
-  // kept.
+  // Returns the distance from the centre to the value `from_end` places from the end, with trimmed values winsorised.
   const auto distance = [&](std::size_t from_end) {
     const auto kept = std::max(from_end, count / trimmed_part);
     return above ? sorted_[count - 1 - kept] - centre_ : centre_ - sorted_[kept];
   };
-  // A few rounds say nothing of a tail beyond that of the 95% interval, so such a bound reaches to the furthest one.
+  // A few rounds cannot resolve a tail smaller than that of the 95% interval, so the furthest round bounds it.
   double own = distance(0);
   if (tail >= interval_tail) {
     const auto half = count / 2;

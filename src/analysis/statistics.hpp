@@ -8,39 +8,40 @@
 
 namespace gpuqual {
 
-/// The chance that the truth lies beyond one end of a 95% confidence interval.
+/// The probability that the true value lies beyond one given end of a 95% confidence interval.
 inline constexpr double interval_tail = 0.025;
 
-/// A mean whose error follows Student's t. Here it is always that of logarithms of times.
+/// An estimate of a mean whose error follows Student's t distribution. All uses here are means of ln(time).
 struct Estimate {
   double mean = 0;
-  double variance = 0;  ///< Of the mean.
+  double variance = 0;  ///< The variance of the mean, not of the values.
   double freedom = 0;
 
-  /// How far the truth lies above the mean with the chance `tail`.
+  /// Returns the distance above `mean` that the true value exceeds with probability `tail`.
   [[nodiscard]] double margin(double tail) const;
-  /// Of the 95% confidence interval.
+  /// Returns the half-width of the 95% confidence interval.
   [[nodiscard]] double half_width() const { return margin(interval_tail); }
 };
 
-/// Yuen's trimmed mean: an eighth of the values is set aside at each end, so from eight on an outlier does no harm.
-/// Empty for fewer than two values, which say nothing about their noise.
+/// Computes Yuen's trimmed mean, which drops an eighth of the values at each end, so one outlier among eight or more
+/// does no harm. Returns nothing for fewer than two values, which say nothing about their noise.
 std::optional<Estimate> estimate_of(std::vector<double> values);
 
-/// The trimmed mean of one value or more.
+/// Returns the trimmed mean. `values` must not be empty.
 double centre_of(const std::vector<double>& values);
 
 /// Of two independent estimates, with Welch's degrees of freedom.
 Estimate difference(const Estimate& after, const Estimate& before);
 
-/// How far a normal value lies above its mean with the chance `tail`, in standard deviations.
+/// Returns the z-score that a normal variable exceeds with probability `tail`.
 double normal_margin(double tail);
 
-/// The standard deviation of normal values that lie at these distances from their centre. Outliers do not move it.
+/// Estimates a standard deviation from distances to the centre, by the median absolute deviation, which resists
+/// outliers.
 double deviation_from(std::vector<double> distances);
 
-/// The standard deviation of normal values, from the first quartile of the gaps between any two (Rousseeuw and Croux's
-/// Qn). It needs no centre, so values that fall into two or three groups give about the scatter within one.
+/// Estimates a standard deviation from the first quartile of all pairwise distances (Rousseeuw and Croux's Qn). It
+/// needs no centre, so values that fall into two or three clusters give about the scatter within one cluster.
 double deviation_among(std::vector<double> values);
 
 /// The logarithm of the ratio of a later time to an earlier one, with its uncertainty.
@@ -50,19 +51,19 @@ double deviation_among(std::vector<double> values);
 /// later run gets slower. Under a t-test, one very slow round widens the interval so much that it excuses the others.
 class LogRatio {
  public:
-  /// From an estimate alone, whose noise is known or assumed.
+  /// Takes an estimate of the log ratio whose variance is known or assumed.
   explicit LogRatio(const Estimate& estimate) : centre_(estimate.mean), noise_(estimate) {}
-  /// `after` has at least two values.
+  /// `after` must have at least two values.
   LogRatio(std::vector<double> after, const Estimate& before);
 
-  /// Also uses the differences between rounds that took turns, from which any drift that they share has cancelled.
+  /// Adds the paired differences of alternating rounds, in which any drift shared by both runs cancels.
   void add_pairs(const std::vector<double>& differences);
 
   [[nodiscard]] double centre() const { return centre_; }
-  /// The truth lies below `low`, and likewise above `high`, with about the chance `tail`.
+  /// The true value lies below `low`, and likewise above `high`, with a probability of about `tail`.
   [[nodiscard]] double low(double tail = interval_tail) const { return centre_ - margin(tail, false); }
   [[nodiscard]] double high(double tail = interval_tail) const { return centre_ + margin(tail, true); }
-  /// The least and the greatest difference of a pair; empty without pairs.
+  /// Returns the minimum and maximum paired difference, or nothing if there are too few pairs.
   [[nodiscard]] const std::optional<std::pair<double, double>>& pairs() const { return pairs_; }
 
  private:
@@ -70,12 +71,12 @@ class LogRatio {
 
   double centre_ = 0;
   Estimate noise_;
-  std::vector<double> sorted_;  // the later values, less the earlier mean
+  std::vector<double> sorted_;  // the later values minus the earlier mean
   std::optional<std::pair<double, double>> pairs_;
 };
 
-/// Holm's procedure: the chance that any answer of true is wrong is at most `risk`. `is_significant(index, tail)` tests
-/// one of `count` hypotheses. `tests` counts them together with any that were left out for being plainly false.
+/// Holm's procedure: returns which of `count` hypotheses are significant, with a family-wise error rate of at most
+/// `risk`. `is_significant(index, tail)` tests one. `tests` is `count` plus those left out as clearly not significant.
 std::vector<bool> holm(std::size_t count, std::size_t tests, double risk,
                        const std::function<bool(std::size_t, double)>& is_significant);
 

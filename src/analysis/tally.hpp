@@ -7,10 +7,10 @@
 
 namespace gpuqual {
 
-/// How many cases came to each end.
+/// The number of a run's cases with each outcome.
 struct Tally {
   std::size_t asked = 0;
-  std::size_t checked = 0;  ///< Passed, failed or known.
+  std::size_t checked = 0;  ///< The cases that passed, failed or showed a known issue.
   std::size_t checked_on_gpu = 0;
   std::size_t failed = 0;
   std::size_t errors = 0;

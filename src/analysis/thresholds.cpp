@@ -22,18 +22,18 @@ struct Floors {
   double doubt_ms;
 };
 
-/// By measure. Two CUDA events resolve about a microsecond. The host's time in a call is a few microseconds for each
-/// kernel, and varies by as much between processes. A plan of a fraction of a millisecond varies by a fifth between
-/// processes, so no affordable number of rounds would clear it. A first plan reads code from the disk.
+/// The floors are indexed by `Measure`. Two CUDA events resolve about a microsecond. The host time of a call is a few
+/// microseconds per kernel, and varies by as much between processes. A plan of a fraction of a millisecond varies by a
+/// fifth between processes, so no affordable number of rounds would settle it. A first plan reads code from disk.
 constexpr std::array<Floors, 5> floors{{{0.001, 0.001}, {0.001, 0.001}, {0.025, 0.025}, {0.05, 1}, {250, 250}}};
 
-/// A thread that loses its core for a few milliseconds adds a fraction of that to the mean of a round on the host.
+/// A thread that is preempted for a few milliseconds adds a fraction of that to the mean of a round on the host.
 constexpr Floors host_mean_floors{1, 1};
 
 /// One interrupted launch moves the mean of a round, so the mean may grow by this much more than the median.
 constexpr double mean_factor = 1.1;
 
-/// CPU baselines, transfers and the cost of launching.
+/// True for CPU baselines, host-device transfers and launch overhead.
 bool is_host_work(const CaseResult& subject) {
   static const IdPattern host_work("machine/{upload,download,launch}{,/*}");
   return !subject.on_gpu || (subject.family == "machine" && host_work.matches(subject.id));

@@ -9,32 +9,33 @@
 
 namespace gpuqual {
 
-/// The share of a measure's comparisons that may be inconclusive without costing the verdict.
+/// The fraction of a measure's times that may be inconclusive in a comparison that still passes.
 inline constexpr double tolerated_inconclusive = 0.05;
 
 inline bool too_many(std::size_t unsettled, std::size_t all) {
   return static_cast<double>(unsettled) > tolerated_inconclusive * static_cast<double>(all);
 }
 
-/// How much slower one measure of one case may become. Both are logarithms of ratios.
+/// How much slower one measure of one case may become. All values are ln(ratio).
 struct Allowance {
-  double regression = 0;  ///< A slow-down beyond this counts, if it is significant.
-  double doubt = 0;       ///< An interval that reaches beyond this is inconclusive. Never less than `regression`.
+  double regression = 0;  ///< A slowdown beyond this is a regression, if it is statistically significant.
+  double doubt = 0;  ///< An interval that reaches beyond this is inconclusive. It is at least `regression`.
 
-  /// Neither noise, another node nor the size of a fleet excuses an estimate beyond this.
+  /// An estimate beyond this never passes, whatever the noise, the node or the size of the fleet.
   [[nodiscard]] double inexcusable() const { return std::log1p(2 * std::expm1(doubt)); }
-  /// An interval that reaches beyond this shows nothing.
+  /// An interval that reaches beyond this is too wide to rule out a large slowdown.
   [[nodiscard]] double uninformative() const { return std::log1p(8 * std::expm1(doubt)); }
 };
 
 class Thresholds {
  public:
-  /// Each is `[planning:][PATTERN:]PERCENT`, and the last that matches holds. Throws UsageError for a malformed one.
+  /// Parses `[planning:][PATTERN:]PERCENT` settings, of which the last match wins. Throws UsageError if one is
+  /// malformed.
   explicit Thresholds(const std::vector<std::string>& settings = {});
 
-  /// `log_ms` is the time that it took before.
+  /// `log_ms` is the earlier time, as ln(milliseconds).
   [[nodiscard]] Allowance allowance(const CaseResult& subject, Measure measure, double log_ms) const;
-  /// The settings whose pattern matches none of `cases`.
+  /// Returns the settings whose pattern matches none of `cases`.
   [[nodiscard]] std::vector<std::string> unmatched(const CaseResults& cases) const;
 
  private:
@@ -51,7 +52,7 @@ class Thresholds {
   std::vector<Setting> settings_;
 };
 
-/// Whether the time depends on the host or its bus, and so differs between nodes with like GPUs.
+/// True if the time depends on the host or its bus, and so differs between nodes with the same GPU model.
 bool depends_on_host(const CaseResult& subject, Measure measure);
 
 }  // namespace gpuqual

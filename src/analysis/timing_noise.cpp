@@ -10,14 +10,14 @@
 namespace gpuqual {
 namespace {
 
-/// With an interval of just under half the allowance, a like run is found the same 99 times in 100. With three
-/// quarters, it is about 3 times in 4.
+/// Limits on `Steadiness::width`. At just under half the allowance, an unchanged case is found unchanged 99% of the
+/// time. At three quarters, it is found unchanged about 75% of the time.
 constexpr double steady_width = 0.45;
 constexpr double unfit_width = 0.75;
 
-/// What a comparison of a case with an equally noisy run would give.
+/// Predicts the result of comparing a case with an equally noisy run.
 struct Steadiness {
-  double width = 0;  ///< The half-width of its interval, as a share of the allowance.
+  double width = 0;  ///< The half-width of the confidence interval, as a fraction of the allowance.
   bool unusable = false;
 };
 
@@ -34,7 +34,7 @@ Steadiness steadiness_of(const CaseResult& one, Measure measure, const Threshold
           .unusable = uninformative || skew > allowance.inexcusable()};
 }
 
-/// This spares most cases the statistics: rounds within 20% of each other cannot be skewed by two thresholds.
+/// Lets most cases skip the statistics: rounds within 20% of each other cannot be skewed by twice the threshold.
 bool may_be_skewed(const CaseResult& one, Measure measure) {
   const auto [least, most] = one.range_of(measure);
   return most - least > 0.18;
@@ -45,7 +45,7 @@ Steadiness steadiness_of(const CaseResult& one, const Thresholds& thresholds) {
   const auto planning = steadiness_of(one, Measure::planning, thresholds);
   Steadiness worst{.width = std::max(execution.width, planning.width),
                    .unusable = execution.unusable || planning.unusable};
-  // A wide interval of these costs no verdict, unless stray rounds have raised the estimate itself.
+  // For these two measures, a wide interval prevents a verdict only if outlying rounds have raised the estimate.
   for (const auto measure : {Measure::mean_execution, Measure::call}) {
     if (may_be_skewed(one, measure) && steadiness_of(one, measure, thresholds).unusable)
       worst = {std::max(worst.width, 1.0), true};

@@ -10,17 +10,17 @@
 
 namespace gpuqual {
 
-// Whether the times of one run are steady enough for a later run to be compared with them.
+// Decides whether the times of a run are steady enough for it to serve as a baseline.
 
-/// The ids of the cases that would gain from another round.
+/// Returns the ids of the cases that are noisy enough to need another timing round.
 std::set<std::string> unsteady_cases(const RunResult& run, const Thresholds& thresholds);
 
-/// It points into its run.
+/// The noisy cases of a run. It points into that run.
 struct TimingNoise {
   std::size_t timed = 0;
-  /// The cases that a comparison with a like run would often leave inconclusive, the noisiest first.
+  /// The cases that would often be inconclusive against an equally noisy run, noisiest first.
   std::vector<const CaseResult*> noisy;
-  /// Those of them that are so noisy that any one would cost such a comparison its verdict.
+  /// The subset of `noisy` in which a single case would leave such a comparison without a verdict.
   std::vector<const CaseResult*> unusable;
 
   [[nodiscard]] bool tolerable() const { return unusable.empty() && !too_many(noisy.size(), timed); }

@@ -10,7 +10,7 @@
 
 namespace gpuqual {
 
-/// From best to worst. Where several apply, the worst one holds.
+/// The statuses are ordered from best to worst. Where several apply, the worst one wins.
 enum class VerdictStatus : std::uint8_t { pass, no_verdict, bad_input, fail };
 
 /// The kinds are in four groups, one for each status. `status_of` goes by the first kind of each group.
@@ -96,26 +96,26 @@ enum class ReasonKind : std::uint8_t {
   models_failed,
 };
 
-/// Which of two compared runs a reason is about.
+/// Says which of two compared runs a reason is about.
 enum class RunRole : std::uint8_t { none, earlier, later };
 
 /// One fact behind a verdict. report/verdict_text.cpp shows which members each kind uses.
 struct Reason {
   ReasonKind kind = ReasonKind::fatal_error;
   std::size_t count = 0;
-  std::size_t total = 0;           ///< What `count` is a part of.
-  std::string subject;             ///< The one case, directory or measure that it is about, or a message on record.
-  std::vector<std::string> names;  ///< The cases, directories or flags that it lists.
+  std::size_t total = 0;  ///< The whole that `count` is a part of.
+  std::string subject;  ///< The case, directory or measure concerned, or a recorded message.
+  std::vector<std::string> names;  ///< The cases, directories or flags to list.
   RunRole run = RunRole::none;
   FindingKind finding = FindingKind::wrong;
   FindingContext context = FindingContext::none;
 };
 
-/// The only place that decides what a reason means for the exit status.
+/// This is the only function that decides what a reason means for the exit status.
 VerdictStatus status_of(ReasonKind kind);
 int exit_status_of(VerdictStatus status);
 
-/// Whether resuming the run would remove this reason.
+/// True if `--resume` would remove this reason.
 bool is_resumable(const Reason& reason);
 
 /// The judgement of a run, of two runs, of a fleet, of all the GPUs of a node, or of shards. With no reasons it passes.
@@ -125,14 +125,14 @@ struct Verdict {
   void add(Reason reason) { reasons.push_back(std::move(reason)); }
   /// Adds nothing if `count` is 0.
   void add_count(ReasonKind kind, std::size_t count, std::size_t total = 0);
-  /// Takes over the reasons of a part of what is being judged.
+  /// Appends the reasons of another verdict, marking them as being about `run` if one is given.
   void include(const Verdict& part, RunRole run = RunRole::none);
 
   [[nodiscard]] VerdictStatus status() const;
   [[nodiscard]] int exit_status() const { return exit_status_of(status()); }
   [[nodiscard]] bool passed() const { return status() == VerdictStatus::pass; }
   [[nodiscard]] bool has(ReasonKind kind) const;
-  /// The verdict with only the reasons that call for that status.
+  /// Returns a copy with only the reasons whose status is `wanted`.
   [[nodiscard]] Verdict only(VerdictStatus wanted) const;
 };
 

@@ -2,11 +2,11 @@
 
 #include <string_view>
 
-// The files of assets/, compiled in.
+// The contents of the files in assets/, which are compiled into the program.
 namespace gpuqual {
 
 std::string_view plot_css();
-/// It takes in the plots'.
+/// The result includes `plot_css`.
 std::string_view site_css();
 std::string_view site_js();
 

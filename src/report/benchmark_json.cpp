@@ -21,10 +21,10 @@ Json context_of(const RunResult& run) {
   return context;
 }
 
-/// Rounds are not given as repetitions: compare.py calls fewer than nine unreliable, and pairs them off, so that it
-/// drops the extra rounds of a noisy case.
+/// Rounds are not written as repetitions: Google Benchmark's compare.py calls fewer than nine unreliable, and pairs
+/// them up, which drops the extra rounds of a noisy case.
 Json entry_of(const CaseResult& one, std::size_t index) {
-  // Its tools print whole numbers.
+  // Times are in nanoseconds because Google Benchmark's tools print whole numbers.
   constexpr double ns_in_ms = 1e6;
   const double time_ns = one.time_ms.value_or(0) * ns_in_ms;
   // The format requires cpu_time, and its tools divide by it, so it repeats the measured time.

@@ -17,7 +17,7 @@ constexpr std::size_t small_run_cases = 40;
 
 using Rows = std::vector<const CaseResult*>;
 
-/// The norms differ in scale, so a figure without its name would mislead.
+/// Names the metric with the error, since the error norms differ in scale.
 std::string named_error(const CaseResult& row) {
   return row.error().value_or(0) == 0 ? scientific(row.error())
                                       : fmt::format("{} {}", metric_text(row), scientific(row.error()));
@@ -67,7 +67,7 @@ Rows rows_to_show(const CaseResults& cases) {
   return rows;
 }
 
-/// Headings are explained a few to a line.
+/// Adds a column's explanation to the legend, several to a line.
 void explain_heading(Table& table, const ColumnRule& rule) {
   constexpr std::size_t line_length = 120;
   const auto sentence = fmt::format("{}: {}.", rule.heading, rule.meaning);

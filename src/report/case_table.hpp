@@ -9,10 +9,10 @@
 
 namespace gpuqual {
 
-/// Each level has the columns of those before it.
+/// How many columns a table has. Each level includes the columns of the levels before it.
 enum class Detail : std::uint8_t { least, narrow, wide, all };
 
-/// The timed cases and those that went wrong, or every case of a small run. It has no empty column.
+/// Tabulates the timed cases and those that went wrong, or every case of a small run. Empty columns are dropped.
 Table case_table(const CaseResults& cases, Detail detail, std::size_t most_rows);
 
 }  // namespace gpuqual

@@ -6,7 +6,7 @@
 namespace gpuqual {
 namespace {
 
-/// An item a line. Each is dropped once it is text, since there may be hundreds of thousands.
+/// Writes a JSON array with one item per line. Items are serialised at once, since there may be hundreds of thousands.
 class ArrayWriter {
  public:
   ArrayWriter(std::string& text, std::string_view name) : text_(text) { text_ += fmt::format(",\n\"{}\":[", name); }

@@ -11,7 +11,7 @@ namespace {
 
 using Result = JunitSuite::Result;
 
-/// All the findings of one case.
+/// The JUnit test for one case, which combines all its findings.
 struct Test {
   Result result = Result::passed;
   std::string message;

@@ -41,12 +41,12 @@ Machine comparable(const RunResult& run, Privacy privacy) {
     machine.libraries = run.machine.libraries;
     machine.build = run.machine.build;
     machine.problems = run.machine.problems;
-    // Schedulers choose a GPU by its UUID, in CUDA_VISIBLE_DEVICES.
+    // A value with a UUID stays redacted: schedulers put one in CUDA_VISIBLE_DEVICES to choose the GPU.
     for (auto& [name, value] : machine.host.environment) {
       if (value.find("UUID") == std::string::npos) value = run.machine.host.environment.at(name);
     }
   }
-  // The same file is no difference, however it was found.
+  // How a library was found is not a difference, as long as the file is the same.
   for (auto& library : machine.libraries) {
     library.from_toolkit = false;
     library.source = LibrarySource::unrecorded;

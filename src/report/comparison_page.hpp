@@ -14,20 +14,20 @@
 
 namespace gpuqual {
 
-/// A comparison in words, with what `Privacy` hides taken out. It points into the comparison.
+/// The text of a comparison, redacted as `Privacy` requires. It points into the comparison.
 struct WordedComparison {
   WordedComparison(const Comparison& subject, const RepeatCommand& command, Privacy privacy);
 
   const Comparison& comparison;
-  Redactor redactor;  ///< For the text of each finding, which is made only when it is shown.
+  Redactor redactor;  ///< Redacts each finding's text, which is generated only if the finding is shown.
   RepeatCommand repeat;
   VerdictText verdict;
-  Table differences;  ///< The items in which the machines differ. It names neither a host nor a GPU's UUID.
+  Table differences;  ///< The differences between the two machines. It never shows a host name or a GPU UUID.
   std::vector<Group> groups;
   std::vector<std::string> notes;
 };
 
-/// What the terminal, the Markdown and the HTML all say.
+/// The content that the terminal, Markdown and HTML forms of a comparison share.
 struct ComparisonPage {
   VerdictText verdict;
   Table differences;
@@ -35,13 +35,13 @@ struct ComparisonPage {
   std::vector<std::string> notes;
 };
 
-/// A list shows `most` groups, and a group `most` findings.
+/// Shows at most `most` groups in each list, and `most` findings in each group.
 ComparisonPage page_of(const WordedComparison& worded, std::size_t most);
 
 std::string terminal_page(const ComparisonPage& page);
 std::string markdown_page(const ComparisonPage& page);
 
-/// These two list every finding.
+/// The JSON and JUnit forms list every finding.
 std::string comparison_json(const WordedComparison& worded);
 std::string comparison_junit(const WordedComparison& worded);
 

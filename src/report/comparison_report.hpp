@@ -10,30 +10,30 @@
 
 namespace gpuqual {
 
-/// The command that measures and compares some cases again. Their ids go between the two parts.
+/// The command that measures and compares some cases again. The case ids go between `head` and `tail`.
 struct RepeatCommand {
   std::string head;
   std::string tail;
-  std::string selection;  ///< The arguments that name all the cases, each after a blank.
+  std::string selection;  ///< The arguments that select all the cases, each preceded by a space.
 
-  /// With no ids it repeats the whole comparison.
+  /// With no ids, the command repeats the whole comparison.
   [[nodiscard]] std::string of(const std::vector<std::string_view>& ids) const;
   [[nodiscard]] std::string of(const Finding& finding) const;
 };
 
 enum class Format : std::uint8_t { terminal, markdown, json, junit, html };
 
-/// Any format but HTML, which needs more of the runs than a comparison has. The terminal and JSON are for whoever ran
-/// it, and keep the paths that make their commands work.
+/// Formats a comparison in any format but HTML, for which see `comparison_html`. Terminal and JSON output is meant for
+/// whoever ran the command, so it is not redacted and its commands keep their paths.
 std::string comparison_text(const Comparison& comparison, const RepeatCommand& repeat, Format format, Privacy privacy);
 
-/// The longest text that fits into a comment on GitHub, of those that `text_with` gives for ever shorter lists.
+/// Calls `text_with` with ever smaller list lengths, and returns the first text that fits in a GitHub comment.
 std::string fitting_comment(std::size_t most_listed, const std::function<std::string(std::size_t)>& text_with);
 
-/// `run_set` is that of the two runs, and this is their whole report in one file.
+/// Returns the full report of a set of two runs as one HTML file.
 std::string comparison_html(const RunSet& run_set, const RepeatCommand& repeat);
 
-/// Writes comparison.md, comparison.json and comparison.xml, each whole or not at all. Throws Error if it cannot.
+/// Writes comparison.md, comparison.json and comparison.xml, each atomically. Throws Error on failure.
 void write_comparison(const Comparison& comparison, const RepeatCommand& repeat, Privacy privacy,
                       const std::filesystem::path& directory);
 

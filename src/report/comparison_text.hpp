@@ -8,13 +8,13 @@
 
 namespace gpuqual {
 
-/// What changed in the software between two runs, what a toolkit did not supply, and, of runs that took turns, what was
-/// not swapped.
+/// Describes the software of two runs: the versions that changed, the libraries that a chosen toolkit did not supply,
+/// and, for `gpuqual ab`, what was the same on both sides.
 std::vector<std::string> stack_clauses(const RunPair& runs);
 
 VerdictText verdict_text(const Comparison& comparison);
 
-/// What a comparison could and could not see, a sentence each.
+/// Returns notes on what the comparison could and could not detect, one sentence each.
 std::vector<std::string> notes_on(const Comparison& comparison);
 
 }  // namespace gpuqual

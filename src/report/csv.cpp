@@ -11,7 +11,7 @@
 namespace gpuqual {
 namespace {
 
-/// The same in every row of a run.
+/// The values that are the same in every row of a run.
 struct Stack {
   std::string gpu;
   std::string driver;
@@ -19,7 +19,7 @@ struct Stack {
   std::string cublas;
   std::string cusolver;
   std::string started;
-  std::string node;  ///< Its name in a fleet.
+  std::string node;  ///< The run's name within a fleet.
 };
 
 Stack stack_of(const RunResult& run) {
@@ -50,7 +50,7 @@ std::string_view yes_or_no(bool measured, bool value) {
   return value ? "true" : "false";
 }
 
-/// Such as "gated", or "events+gated" if the rounds differ.
+/// Returns the timing method, such as "gated", or "events+gated" if the rounds differ.
 std::string timing_methods(const CaseResult& one) {
   std::string text;
   for (const auto& [method, rounds] : {std::pair(TimingMethod::events, one.events_rounds),
@@ -148,7 +148,7 @@ void fleet_columns(const FleetRow& one, auto&& column) {
   column("detail", one.detail);
 }
 
-/// Each adds a field and a comma, which the end of the line then replaces.
+/// Both writers append a field and a comma. The caller replaces a row's last comma with a newline.
 auto name_writer(std::string& csv) {
   return [&csv](std::string_view name, const auto& /*value*/) { csv.append(name).append(","); };
 }

@@ -11,7 +11,7 @@
 #include "report/table.hpp"
 #include "report/verdict_text.hpp"
 
-// What a page says, whether it becomes HTML or Markdown. Text is as it is to be read, and the renderers escape it.
+// The content of a report's pages, independent of format. All text is plain, and each renderer escapes it.
 namespace gpuqual {
 
 struct Paragraph {
@@ -30,7 +30,7 @@ struct Command {
 
 struct Problems {
   std::vector<Problem> items;
-  std::string title;  ///< Empty if the section's own will do.
+  std::string title;  ///< Empty if the section's title is enough.
 };
 
 struct Gallery {
@@ -48,11 +48,11 @@ struct Galleries {
   std::size_t first_shown = 0;
 };
 
-/// A table that may be too long for a page. Where scripts run it is sorted, filtered and paged from its own data.
+/// A table that may be too long for a page. With JavaScript, grid.js loads its data and sorts, filters and pages it.
 struct Grid {
-  std::string part;  ///< The name of that data.
+  std::string part;  ///< The name under which grid.js loads the data.
   std::vector<std::string> legend;
-  std::vector<Table> excerpts;  ///< Shown elsewhere.
+  std::vector<Table> excerpts;  ///< Static tables, shown instead in Markdown or without JavaScript.
 };
 
 using Block = std::variant<Paragraph, Bullets, Command, Problems, Table, Gallery, Galleries, Grid>;
@@ -64,18 +64,18 @@ struct Section {
 };
 
 struct Page {
-  std::string name;   ///< Of its file, without an extension: letters, digits and hyphens.
-  std::string label;  ///< In the menu.
+  std::string name;  ///< The file name without its extension: letters, digits and hyphens.
+  std::string label;  ///< The page's label in the menu.
   std::string title;  ///< May be empty.
   std::vector<Section> sections;
 };
 
 Tone tone_of(VerdictStatus status);
 
-/// The headline of a verdict, and the rest.
+/// Returns two paragraphs: the verdict's headline and its remaining clauses.
 std::pair<Paragraph, Paragraph> verdict_paragraphs(const VerdictText& verdict);
 
-/// A section for each list.
+/// Adds one section for each list.
 void add_problem_sections(Page& page, const std::vector<ProblemList>& lists);
 
 }  // namespace gpuqual

@@ -10,19 +10,19 @@ namespace {
 
 bool is_plain_ascii(char c) { return c >= ' ' && c <= '~'; }
 
-/// Whether a browser would end a script element, or look for its end in another way, at this text.
+/// True if this text would end a <script> element, or change how a browser looks for its end.
 bool disturbs_script(std::string_view text) {
   if (text.starts_with("<!")) return true;
   text.remove_prefix(text.starts_with("</") ? 2 : 1);
   return text.size() > 1 && (text[0] == 's' || text[0] == 'S') && (text[1] == 'c' || text[1] == 'C');
 }
 
-/// Whether GitHub would make a link of a word that goes on so.
+/// True if GitHub would turn the word that continues with `rest` into a link.
 bool opens_link(std::string_view before, std::string_view rest) {
   return rest.starts_with("://") || (rest.starts_with('.') && before.ends_with("www"));
 }
 
-/// Whether a line that starts so would be a list item or a rule.
+/// True if a line that starts with `before` and then `c` would become a list item or a horizontal rule.
 bool opens_block(std::string_view before, char c) {
   if (before.empty()) return c == '-' || c == '+';
   return (c == '.' || c == ')') && parse_unsigned(before).has_value();
@@ -85,7 +85,7 @@ std::string markdown_text(std::string_view text) {
 }
 
 std::string csv_text(std::string_view text) {
-  // A large report has millions of these.
+  // This is a fast path, since a large report has millions of fields.
   const auto harmless = [](char c) { return is_plain_ascii(c) && c != ',' && c != ';' && c != '"'; };
   if (text.empty() ||
       (std::isalnum(static_cast<unsigned char>(text.front())) != 0 && std::ranges::all_of(text, harmless)))

@@ -6,23 +6,23 @@
 #include "analysis/run_set/cliffs.hpp"
 #include "report/verdict_text.hpp"
 
-// The files that programs read.
+// The machine-readable outputs of a run or a report.
 namespace gpuqual {
 
-/// The first line of results.csv, and then a row a case. The rows of several runs can follow one another.
+/// results.csv is this header and then one row per case. The rows of several runs can follow one another.
 std::string results_header();
 void append_results(std::string& csv, const RunResult& run, const std::string& node = "");
 
-/// A row for each GPU, and for each run that never came.
+/// Returns fleet.csv, with a row for each GPU and for each missing run.
 std::string fleet_csv(const Fleet& fleet, Privacy privacy);
 
-/// A row for each cliff in each run.
+/// Returns cliffs.csv, with a row for each cliff in each run.
 std::string cliffs_csv(const RunSet& run_set, const std::vector<Cliff>& cliffs);
 
-/// A test for each case and one for the verdict, so that a run that did not pass is never green.
+/// Returns junit.xml, with a test for each case and one for the verdict, so a run that did not pass is never green.
 std::string junit_xml(const CaseResults& cases, const VerdictText& verdict);
 
-/// Google Benchmark's format, with an entry for each timed case.
+/// Returns benchmark.json, in Google Benchmark's format, with an entry for each timed case.
 std::string benchmark_json(const RunResult& run);
 
 }  // namespace gpuqual

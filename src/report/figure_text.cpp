@@ -10,7 +10,7 @@
 namespace gpuqual {
 namespace {
 
-/// A large site has millions of these, and fmt takes several times as long.
+/// Uses to_chars because a large report has millions of numbers, and fmt takes several times as long.
 std::string digits(double value, std::chars_format format, int decimals) {
   if (std::isnan(value)) return "nan";
   std::array<char, 320> text;  // the largest double has 309 digits

@@ -7,33 +7,33 @@
 
 #include "analysis/case_result.hpp"
 
-// CaseResult as every table shows them. What was not measured is empty.
+// Formats the values of a case for table cells. A value that was not measured gives an empty string.
 namespace gpuqual {
 
-/// Three significant digits or more, and no exponent.
+/// Formats a number with at least three significant digits, and no exponent.
 std::string decimal(std::optional<double> value);
 std::string scientific(std::optional<double> value);
 std::string percent(std::optional<double> share, int decimals);
 std::string mib(std::optional<std::uint64_t> bytes);
-/// "2,461"
+/// Formats a count with thousands separators, as in "2,461".
 std::string grouped(std::uint64_t count);
 
 std::string outcome_text(const CaseResult& one);
-/// The name of the check that is nearest its tolerance.
+/// Returns the metric of the case's worst check.
 std::string metric_text(const CaseResult& one);
-/// Why a case that passed lacks rounds that it was to have; empty if it lacks none.
+/// Explains why a passing case lacks some of its timing rounds. Returns "" if it lacks none.
 std::string timing_gap(const CaseResult& one);
 
-// These have a mark in front if there is a doubt about them.
+// These three prefix an unreliable value with a mark, which `Marks` explains.
 std::string time_text(const CaseResult& one);
 std::string speedup_text(const CaseResult& one);
 std::string metered_text(const CaseResult& one, std::optional<std::uint64_t> bytes);
 
-/// Which marks a table has.
+/// Tracks which of the marks !, ?, * and ~ occur in a table.
 class Marks {
  public:
   void note(const CaseResult& one);
-  /// Adds a sentence for each.
+  /// Adds a sentence to the legend for each mark that occurs.
   void explain(std::vector<std::string>& legend) const;
 
  private:

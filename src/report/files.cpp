@@ -9,7 +9,7 @@
 namespace gpuqual {
 namespace {
 
-/// One file without plots, which a CI job can show as its summary.
+/// Builds summary.md: a single page without plots, which a CI job can show as its summary.
 Page summary_of(const RunResult& run, const RunText& text) {
   constexpr std::size_t most_rows = 5000;
   constexpr std::size_t most_problems = 100;

@@ -5,18 +5,18 @@
 #include "analysis/compare/finding.hpp"
 #include "report/verdict_text.hpp"
 
-// What the JSON of two runs and that of two fleets have in common.
+// The parts that the JSON of a two-run comparison shares with that of a fleet comparison.
 namespace gpuqual {
 
 using Json = nlohmann::ordered_json;
 
-/// On one line, whatever bytes its strings hold.
+/// Serialises on one line, replacing any invalid UTF-8.
 std::string dump(const Json& json);
-/// The members verdict, exit_status and line.
+/// Returns an object with the members verdict, exit_status and line.
 Json verdict_json(const VerdictText& verdict);
-/// `group` is the title of the findings that it is shown with, if any.
+/// `group` is the title of the finding's group, if it has one.
 Json finding_json(const Finding& finding, const std::string& group = "");
-/// The name of the array that it belongs in.
+/// Returns the name of the JSON array that the finding belongs in.
 std::string_view list_of(const Finding& finding);
 void add_ratio(Json& json, std::optional<double> ratio, const std::optional<Interval>& interval);
 

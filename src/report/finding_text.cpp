@@ -61,7 +61,7 @@ std::string behaviour_detail(const CasePair& pair) {
   return fmt::format("{}", fmt::join(changes, "; "));
 }
 
-/// The checks that a case failed, or else its outcome.
+/// Lists the metrics that a case failed, or returns its outcome if it failed none.
 std::string symptom_of(const CaseResult& one) {
   std::vector<std::string_view> metrics;
   for (const auto& check : one.checks) {
@@ -177,13 +177,13 @@ std::string detail_of(const Finding& finding) {
                          work_of(finding.measure), finding.before, finding.count, finding.pair.after->rounds.size(),
                          finding.after.value_or(0));
     default:
-      // Only a finding about a time has an earlier figure.
+      // Of the remaining kinds, only findings about a time have a `before` value.
       return finding.before > 0 ? time_detail(finding) : outcome_detail(finding);
   }
 }
 
 std::string finding_line(const Finding& finding, const Redactor& redactor) {
-  constexpr std::size_t most_bytes = 400;  // a reason can hold a crashed worker's last words
+  constexpr std::size_t most_bytes = 400;  // a reason can include a crashed worker's output
   const auto name = finding.id == whole_run_id ? "all cases together" : abridged(finding.id);
   return fmt::format("{}: {}", name, abridged(redactor.text(detail_of(finding)), most_bytes));
 }

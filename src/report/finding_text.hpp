@@ -8,21 +8,21 @@
 
 namespace gpuqual {
 
-/// The kind in a sentence.
+/// Returns the kind's name for use inside a sentence.
 std::string words_for(FindingKind kind);
-/// The kind as a heading.
+/// Returns the kind's name as a heading.
 std::string_view title_of(FindingKind kind);
-/// Empty for `none`.
+/// Returns "" for `FindingContext::none`.
 std::string_view context_text(FindingContext context);
 
-/// "+5.2%", or "3.1x" from twice on.
+/// Formats a ratio as "+5.2%", or as "3.1x" if it is 2 or more.
 std::string change_text(double ratio);
 
-/// What changed, with its figures.
+/// Describes what changed, with the values before and after.
 std::string detail_of(const Finding& finding);
-/// Its case and its detail, on a line of limited length.
+/// Returns the finding's case id and detail, redacted and cut to a limited length.
 std::string finding_line(const Finding& finding, const Redactor& redactor);
-/// The heading of the list that it stands in.
+/// Returns the heading of the list that the finding belongs in.
 std::string heading_of(const Finding& finding, const Redactor& redactor);
 
 }  // namespace gpuqual

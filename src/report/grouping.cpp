@@ -13,17 +13,17 @@
 namespace gpuqual {
 namespace {
 
-/// A bit for each case of a population.
+/// A set of cases, with one bit for each case of a `Population`.
 using Cases = boost::dynamic_bitset<>;
 
 constexpr std::size_t least_members = 3;
 constexpr std::size_t most_labels_in_title = 3;
 constexpr std::size_t most_labels_tried = 20;
 constexpr std::size_t most_groups = 8;
-/// A title may take in one unaffected case for every four affected ones.
+/// A group's title may cover one unaffected case for every four affected ones.
 constexpr std::ptrdiff_t cost_of_a_miss = 4;
 
-/// Whether a case could have had a finding of that kind.
+/// True if the case could have had a finding of that kind.
 bool eligible(const CasePair& pair, FindingKind kind) {
   switch (kind) {
     case FindingKind::slower:
@@ -41,7 +41,7 @@ bool eligible(const CasePair& pair, FindingKind kind) {
   }
 }
 
-/// The cases of one family, some of which have findings, and the search for what those have in common.
+/// The cases of one family. It searches for the labels that best describe the cases that have findings.
 class Population {
  public:
   void add(const CaseResult& one, std::optional<std::size_t> finding) {
@@ -97,7 +97,7 @@ class Population {
     }
   }
 
-  /// The positions in `labels_` of those that are among `labels`.
+  /// Returns the indices of the entries of `labels_` that occur in `labels`.
   [[nodiscard]] std::vector<std::size_t> chosen_among(const Labels& labels) const {
     std::vector<std::size_t> positions;
     for (std::size_t index = 0; index < labels_.size(); ++index) {
@@ -106,7 +106,7 @@ class Population {
     return positions;
   }
 
-  /// Breadth first, so that of two equally good titles the shorter wins.
+  /// Searches combinations of labels breadth first, so that the shorter of two equally good titles wins.
   [[nodiscard]] Choice best_choice(const Choice& everyone) const {
     Choice best;
     std::vector<Choice> queue{everyone};
@@ -151,9 +151,9 @@ class Population {
   std::vector<const CaseResult*> cases_;
   std::vector<std::size_t> findings_;
   Cases affected_;
-  Cases open_;  // affected, and in no group yet
+  Cases open_;  // the affected cases that are not yet in a group
   Labels labels_;
-  std::vector<Cases> bearers_;  // of each label
+  std::vector<Cases> bearers_;  // the cases that have each label
 };
 
 void group_range(const std::vector<Finding>& findings, std::size_t begin, std::size_t end, const RunPair& runs,

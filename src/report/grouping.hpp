@@ -8,14 +8,14 @@
 
 namespace gpuqual {
 
-/// Findings of one kind, context and acceptance whose cases have something in common.
+/// Findings with the same kind, context and acceptance, whose cases have some traits in common.
 struct Group {
-  std::string title;                 ///< "all 14 f64 fft cases with a prime factor over 127"; empty for one finding.
-  std::vector<std::size_t> members;  ///< Positions among the findings, in their order.
-  bool is_rest = false;              ///< What the other groups of its family left over.
+  std::string title;  ///< Such as "all 14 f64 fft cases with a prime factor over 127". Empty for one finding.
+  std::vector<std::size_t> members;  ///< Indices into the findings, in ascending order.
+  bool is_rest = false;  ///< True for the findings of a family that fit no other group.
 };
 
-/// Each finding is in one group. Findings that may share one must be adjacent, and groups keep their order.
+/// Puts each finding in exactly one group. `findings` must be sorted by `comes_before`, and the groups keep that order.
 std::vector<Group> group_findings(const std::vector<Finding>& findings, const RunPair& runs);
 
 }  // namespace gpuqual

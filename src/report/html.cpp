@@ -16,7 +16,7 @@ std::string_view class_of(Tone tone) {
   return names.at(static_cast<std::size_t>(tone));
 }
 
-/// Numbers are the default, since most cells are numbers.
+/// Numbers need no class: they are the style sheet's default, since most cells are numbers.
 std::string_view class_of(Column::Style style) {
   constexpr std::array names{"text", "", "prose", "id"};
   return names.at(static_cast<std::size_t>(style));
@@ -45,7 +45,7 @@ class Writer {
     html_ += '>';
   }
 
-  /// An id may break after any slash.
+  /// Appends escaped text, as a link if one is given. An id may wrap after any slash.
   void text(std::string_view words, const Link* link = nullptr, bool is_id = false) {
     const bool linked = link != nullptr && link->to != Link::To::nothing;
     if (linked) html_.append("<a href=\"").append(address_of(*link, binding_)).append("\">");
@@ -91,7 +91,7 @@ class Writer {
 
   void add(const Command& command) { element("pre", command.text); }
 
-  /// The text starts with the id of its case, if it has one.
+  /// If the text starts with its case's id, that id becomes a link.
   void add(const Remark& remark) {
     const std::string_view words = remark.text;
     const auto linked = !remark.id.empty() && words.starts_with(remark.id) ? remark.id.size() : 0;

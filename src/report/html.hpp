@@ -8,13 +8,13 @@
 
 namespace gpuqual {
 
-/// Whether each page has a file of its own, or all share one.
+/// Whether each HTML page has its own file, or all pages share one.
 enum class Binding : std::uint8_t { files, one_file };
 
-/// The page's title and sections, to go into a body that has the site's style and scripts.
+/// Renders a page's title and sections as HTML, for a <body> that has the site's style sheet and scripts.
 std::string html_of(const Page& page, Binding binding);
 
-/// For an `href`.
+/// Returns the `href` of a link.
 std::string address_of(const Link& link, Binding binding);
 
 }  // namespace gpuqual

@@ -10,7 +10,7 @@
 
 namespace gpuqual {
 
-/// A JUnit file. Its first test is the verdict, so that it is never green unless that is a pass.
+/// Builds a JUnit file. Its first test is the verdict, so the file is green only if the verdict is a pass.
 class JunitSuite {
  public:
   enum class Result : std::uint8_t { passed, failure, error, skipped };

@@ -8,7 +8,7 @@
 
 namespace gpuqual {
 
-/// Something that a case shares with others, worded for a phrase such as "f64 fft cases with a prime factor over 127".
+/// A trait of a case, worded as part of a phrase such as "f64 fft cases with a prime factor over 127".
 struct Label {
   enum class Place : std::uint8_t { before_noun, after_noun };
 

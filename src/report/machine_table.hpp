@@ -10,15 +10,15 @@
 
 namespace gpuqual {
 
-/// Every field that is set, as a column of names and a column of values.
+/// Tabulates every field that is set, as a column of names and a column of values.
 Table machine_table(const Machine& machine);
 
-/// The same with a column for each machine, under its name.
+/// Tabulates several named machines, with one column of values for each.
 Table machines_table(const std::vector<std::pair<std::string, Machine>>& machines);
 
-/// GPU, driver, the libraries under test and the CPU.
+/// Summarises the GPU, the driver, the libraries under test and the CPU on one line.
 std::string machine_line(const RunResult& run);
-/// The same, naming those libraries.
+/// Does the same for a machine and a given list of libraries.
 std::string machine_line(const Machine& machine, const std::vector<std::string>& libraries);
 
 }  // namespace gpuqual

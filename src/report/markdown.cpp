@@ -46,7 +46,7 @@ std::string block_of(const Bullets& bullets) {
   return text;
 }
 
-/// Nothing within an indented code block can end it.
+/// An indented code block is used because, unlike a fenced one, no text inside it can end it.
 std::string block_of(const Command& command) { return fmt::format("\n    {}\n", printable(command.text)); }
 
 std::string block_of(const Problems& problems) {

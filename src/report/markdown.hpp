@@ -7,10 +7,10 @@
 
 namespace gpuqual {
 
-/// In GitHub's dialect.
+/// Renders a page as GitHub-flavoured Markdown.
 std::string markdown_of(const Page& page);
 
-/// Where the Markdown expects a page and a plot.
+/// These two return the relative paths at which the Markdown links to a page and to a plot.
 std::string markdown_file(std::string_view page_name);
 std::string plot_file(const Plot& plot);
 

@@ -32,7 +32,7 @@ Problem problem_of(const CaseResult& one) {
           .repeat = one.bad() ? one.repeat : ""};
 }
 
-/// A line for each issue, so that one with many cases cannot crowd out another.
+/// Lists one line per known issue, so that an issue with many cases cannot push another off the list.
 ProblemList known_failures(const CaseResults& cases) {
   ProblemList list{.title = known_failures_title};
   for (const auto& [issue, ids] : cases_by_known_issue(cases, Outcome::known)) {

@@ -10,13 +10,13 @@ namespace gpuqual {
 
 struct Remark {
   std::string text;
-  std::string id;  ///< Of the case that the text starts with, or empty.
+  std::string id;  ///< The id of the case that `text` starts with, or empty.
 };
 
 struct Problem {
   std::string text;
-  std::string id;      ///< As in a remark.
-  std::string repeat;  ///< A command, or empty.
+  std::string id;  ///< The id of the case that `text` starts with, or empty.
+  std::string repeat;  ///< The command that reproduces the problem, or empty.
   std::vector<Remark> details;
 };
 
@@ -27,8 +27,8 @@ struct ProblemList {
   std::vector<Problem> problems;
 };
 
-/// Failures and errors, the skips that have a reason of their own, and known failures. No list is empty. One that
-/// would be longer than `most` ends with a count of the rest, but every known issue is named.
+/// Lists a run's failures, errors, too-large and unsupported cases, and known failures, leaving out empty lists. A list
+/// longer than `most` is cut and ends with a count of the rest, but every known issue is named.
 std::vector<ProblemList> problem_lists(const CaseResults& cases, std::size_t most);
 
 }  // namespace gpuqual

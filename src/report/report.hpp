@@ -10,17 +10,16 @@
 
 namespace gpuqual {
 
-/// The machine as aligned lines of text.
+/// Describes the machine in aligned lines of text.
 std::string machine_text(const Machine& machine);
 
-/// The table, what went wrong with the commands that repeat it, the notes, and last the one-line verdict.
+/// Returns a run's terminal output: the table, the problems with their repeat commands, the notes and last the verdict.
 std::string terminal_report(const RunResult& run, const Verdict& verdict);
 
-/// Their paragraphs, lists and tables.
+/// Renders the paragraphs, lists and tables of some sections for the terminal.
 std::string terminal_text(const std::vector<Section>& sections);
 
-/// Writes summary.md, results.csv, junit.xml, benchmark.json and report.html, each whole or not at all. Throws Error
-/// if it cannot.
+/// Writes summary.md, results.csv, junit.xml, benchmark.json and report.html, each atomically. Throws Error on failure.
 void write_reports(const RunResult& run, const std::filesystem::path& directory, Privacy privacy = Privacy::hide);
 
 }  // namespace gpuqual

@@ -8,10 +8,10 @@
 
 namespace gpuqual {
 
-/// What a reader should know of a run besides its verdict, a sentence each.
+/// Returns notes on what a reader should know about a run besides its verdict, one sentence each.
 std::vector<std::string> notes_on(const RunResult& run);
 
-/// For each known issue, its cases that had `outcome`, as in "a, b, c and 4 more cases".
+/// Maps each known issue to a list of its cases that had `outcome`, such as "a, b, c and 4 more cases".
 std::map<std::string, std::string> cases_by_known_issue(const CaseResults& cases, Outcome outcome);
 
 }  // namespace gpuqual

@@ -26,7 +26,7 @@ std::string counts_text(const Tally& tally) {
                      tally.failed, counted(tally.errors, "error"), known, tally.skipped, tally.timed);
 }
 
-/// Empty if there is no GPU.
+/// Names the GPU and its driver. Returns "" if there is no GPU.
 std::string gpu_clause(const RunResult& run) {
   const auto& gpu = run.machine.gpu.name.empty() ? run.first_gpu : run.machine.gpu;
   Clauses parts;
@@ -46,7 +46,7 @@ Clauses caveats_of(const RunResult& run, Verdict verdict, const Tally& tally) {
   if (settings.memory_bytes) caveats.push_back(memory_clause(settings));
   const bool resumable =
       verdict.status() == VerdictStatus::no_verdict && std::ranges::any_of(verdict.reasons, is_resumable);
-  // The counts have said so already.
+  // The verdict's first clause already counts the failed cases.
   std::erase_if(verdict.reasons, [](const Reason& reason) { return reason.kind == ReasonKind::cases_failed; });
   for (const auto& clauses :
        {stray_library_clauses(run), variable_clauses(run), own_known_issues(settings), clauses_of(verdict)}) {

@@ -9,27 +9,27 @@
 
 namespace gpuqual {
 
-/// All that is said of a run as a whole, with what `Privacy` hides taken out.
+/// The text about a run as a whole, redacted as `Privacy` requires.
 struct RunText {
-  VerdictText verdict;               ///< Its first clause says how many of the cases were checked.
+  VerdictText verdict;  ///< The first clause counts the cases by outcome.
   std::vector<std::string> caveats;  ///< The clauses of the verdict that follow the counts and the GPU.
-  std::vector<std::string> notes;    ///< What else a reader should know, a sentence each.
-  std::string fitness;               ///< Whether the run is fit to be a baseline.
-  std::string flags;                 ///< The flags that make a case run as it did.
+  std::vector<std::string> notes;  ///< The result of `notes_on`.
+  std::string fitness;  ///< A sentence that says whether the run is fit to be a baseline.
+  std::string flags;  ///< The flags needed to repeat a case as it ran.
   Machine machine;
 };
 
 RunText run_text(const RunResult& run, const Verdict& verdict, Privacy privacy);
 
-// The verdict of a comparison has these clauses too.
+// The verdicts of runs and of comparisons both use the clauses below.
 
-/// A clause for each library that did not come from where the user would expect.
+/// Says that a library did not come from where the user would expect.
 std::vector<std::string> stray_library_clauses(const RunResult& run);
-/// "under --memory 1GiB" or "with the whole GPU"
+/// Returns a clause such as "under --memory 1GiB", or "with the whole GPU".
 std::string memory_clause(const RunSettings& settings);
-/// A user's own list can excuse any failure, so a verdict names it.
+/// Names the user's own known-issue files, if any, because they can excuse any failure.
 std::vector<std::string> own_known_issues(const RunSettings& settings);
-/// "with NVIDIA_TF32_OVERRIDE=1", if variables were set that change results or speed.
+/// Names any environment variables that change results or speed, as in "with NVIDIA_TF32_OVERRIDE=1".
 std::vector<std::string> variable_clauses(const RunResult& run);
 
 }  // namespace gpuqual

@@ -11,12 +11,12 @@ namespace gpuqual {
 
 enum class Tone : std::uint8_t { plain, good, bad, open, faint };
 
-/// A form of the report that lacks the target shows the text alone.
+/// A link to a page or a case. Formats that lack the target show the text without a link.
 struct Link {
   enum class To : std::uint8_t { nothing, page, one_case };
 
   To to = To::nothing;
-  std::string name;  ///< Of the page, or the id of the case.
+  std::string name;  ///< The page's name or the case's id.
 };
 
 struct Column {
@@ -25,7 +25,7 @@ struct Column {
   std::string heading;
   Style style = Style::text;
   std::vector<std::string> cells;
-  std::vector<Tone> tones;  ///< Of the first cells, as are the links.
+  std::vector<Tone> tones;  ///< May be shorter than `cells`, as may `links`.
   std::vector<Link> links;
   std::string subheading;
 
@@ -43,17 +43,17 @@ struct Column {
 
   [[nodiscard]] bool numeric() const { return style == Style::number; }
   [[nodiscard]] Tone tone_at(std::size_t row) const { return row < tones.size() ? tones[row] : Tone::plain; }
-  /// Null if there is none.
+  /// Returns null if the cell has no link.
   [[nodiscard]] const Link* link_at(std::size_t row) const {
     return row < links.size() && links[row].to != Link::To::nothing ? &links[row] : nullptr;
   }
 };
 
-/// Text as it is to be read. Whoever renders it escapes it.
+/// A table of plain text, which each renderer escapes.
 struct Table {
-  std::string title;                ///< Empty if the section's own will do.
-  std::vector<Column> columns;      ///< All of one length.
-  std::vector<std::string> legend;  ///< Sentences that go below it.
+  std::string title;  ///< Empty if the section's title is enough.
+  std::vector<Column> columns;  ///< All columns have the same number of cells.
+  std::vector<std::string> legend;  ///< Sentences shown below the table.
 
   [[nodiscard]] std::size_t rows() const { return columns.empty() ? 0 : columns.front().cells.size(); }
 

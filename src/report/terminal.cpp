@@ -19,7 +19,7 @@ constexpr std::size_t terminal_columns = 130;
 constexpr std::size_t most_rows = 150;
 constexpr std::size_t most_problems = 10;
 
-/// Long ids take the room of the columns that matter least. An id is never cut, since it is how a case is run again.
+/// Drops the least important columns until the table fits. An id is never cut, since it is needed to rerun the case.
 Table fitting_table(const CaseResults& cases) {
   for (const auto detail : {Detail::wide, Detail::narrow}) {
     auto table = case_table(cases, detail, most_rows);

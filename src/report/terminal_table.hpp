@@ -8,11 +8,11 @@
 
 namespace gpuqual {
 
-/// With a line end, and without trailing blanks.
+/// Returns printable text without trailing spaces, followed by a newline.
 std::string line_of(std::string_view text);
-/// The headings, then the rows.
+/// Returns the line of headings and then the rows, with the columns aligned.
 std::vector<std::string> aligned_lines(const Table& table);
-/// With its legend, and a blank line after it. Empty if it has no rows.
+/// Renders a table with its legend and a final empty line. Returns "" if the table has no rows.
 std::string table_text(const Table& table);
 
 }  // namespace gpuqual

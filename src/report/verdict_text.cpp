@@ -16,7 +16,7 @@ namespace {
 
 using enum ReasonKind;
 
-/// Each may use the members of its reason by name. `cases`, `gpus` and `models` are the count with that noun.
+/// A wording may use the named arguments in `reason_text`. `cases`, `gpus` and `models` are `count` with that noun.
 constexpr auto wordings = std::to_array<std::pair<ReasonKind, const char*>>({
     {gpus_excused_by_drift, "{gpus} had a time grow, perhaps by chance"},
     {few_gpus_too_noisy, "{gpus} had times too noisy to judge"},
@@ -108,7 +108,7 @@ static_assert(has_every_kind_in_order());
 
 std::string_view name_of(RunRole run) { return run == RunRole::earlier ? "earlier" : "later"; }
 
-/// Whether two neighbouring reasons share a clause.
+/// True if two adjacent reasons share a clause.
 bool go_together(const Reason& a, const Reason& b) {
   if (a.kind == regressions) return b.kind == regressions;
   return a.run != RunRole::none && a.run == b.run && is_resumable(a) && is_resumable(b);

@@ -9,34 +9,34 @@
 
 namespace gpuqual {
 
-/// "PASS", "FAIL" or "NO VERDICT". Bad input has no verdict either.
+/// Returns "PASS", "FAIL" or "NO VERDICT". Bad input also gives "NO VERDICT".
 std::string_view word_for(VerdictStatus status);
 
-/// One reason as a clause, without the run that it is about.
+/// Words one reason as a clause, without saying which run it is about.
 std::string reason_text(const Reason& reason);
 
-/// A clause for each reason, in their order. The regressions share one, and so do the gaps of one incomplete run.
+/// Returns a clause for each reason, in order. All regressions share one clause, as do the gaps of an incomplete run.
 std::vector<std::string> clauses_of(const Verdict& verdict);
 
 /// A verdict in words.
 struct VerdictText {
   VerdictStatus status = VerdictStatus::fail;
-  std::string subject;               ///< What follows the status, such as " for NVIDIA H200".
-  std::vector<std::string> clauses;  ///< The most important one first. There is at least one.
+  std::string subject;  ///< Text that follows the status word, such as " for NVIDIA H200".
+  std::vector<std::string> clauses;  ///< Has at least one clause, the most important first.
 
-  /// The status and the first clause.
+  /// Returns the status word and the first clause.
   [[nodiscard]] std::string headline() const;
-  /// The other clauses.
+  /// Returns the clauses after the first.
   [[nodiscard]] std::string rest() const;
-  /// All of it, on one line that is safe to print.
+  /// Returns the whole verdict on one line that is safe to print.
   [[nodiscard]] std::string line() const;
   [[nodiscard]] VerdictText redacted(const Redactor& redactor) const;
 };
 
-/// The reasons and then the remarks, with "no regression" in front if it passed.
+/// Words the verdict of a comparison. A pass starts with "no regression".
 VerdictText regression_verdict_text(const Verdict& verdict);
 
-/// "a, b, c and 7 more"
+/// Joins the first `most` names and counts the rest, as in "a, b, c and 7 more".
 std::string some_of(std::vector<std::string> names, std::size_t most);
 
 }  // namespace gpuqual

@@ -16,7 +16,7 @@ namespace {
 constexpr std::size_t most_entries = 1000;
 constexpr std::string_view form = "PATTERN KIND BOUND REASON, as in: fft/c2c/f64/* slower 10% Agreed with the users";
 
-/// Blanks within braces, as in "{1, 2}", do not end a word.
+/// Removes the first word from `rest` and returns it. A space inside braces, as in "{1, 2}", does not end a word.
 std::string_view take_word(std::string_view& rest) {
   std::size_t end = 0;
   for (bool in_braces = false; end < rest.size(); ++end) {
@@ -39,13 +39,13 @@ FindingKind read_kind(std::string_view word) {
 
 std::optional<Amount> take_bound(std::string_view& rest, FindingKind kind) {
   std::string word(take_word(rest));
-  // An error is bounded by its limit, and may have been 0.
+  // "any" is allowed for error growth: the tolerance still bounds the error, and the earlier error may have been 0.
   if (lower_case(word) == "any" && (kind < FindingKind::slower || kind == FindingKind::error_growth))
     return std::nullopt;
   if (kind < FindingKind::slower) {
     throw UsageError(fmt::format(R"({} has no size, so its bound is "any", not "{}")", name_of(kind), abridged(word)));
   }
-  // The unit may stand apart, as in "64 MiB".
+  // A space may separate the number from its unit, as in "64 MiB".
   if (word.find_first_not_of("+0123456789.,") == std::string::npos) word.append(" ").append(take_word(rest));
   const auto bound = read_amount(word);
   const bool in_bytes = kind >= FindingKind::memory && kind <= FindingKind::leak;
@@ -70,7 +70,7 @@ Acceptance read_entry(std::string_view rest, const std::string& origin) {
   return entry;
 }
 
-/// The kind of entry that accepts a finding. For an inconclusive time, that is what it might be at worst.
+/// Returns the kind of entry that can accept a finding. An inconclusive time needs the entry that a slowdown would.
 FindingKind at_worst(const Finding& finding) {
   if (!is_inconclusive(finding.kind)) return finding.kind;
   return slower_kind(finding.measure);

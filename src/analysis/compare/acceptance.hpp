@@ -10,26 +10,26 @@
 
 namespace gpuqual {
 
-/// A change that someone has reviewed: one line of `PATTERN KIND BOUND REASON`.
+/// A reviewed change that must not fail a comparison: one `PATTERN KIND BOUND REASON` line of an accept file.
 struct Acceptance {
-  std::string origin;  ///< "accepted.txt:7"
+  std::string origin;  ///< The file and line, such as "accepted.txt:7".
   IdPattern pattern;
   FindingKind kind;
-  std::optional<Amount> bound;  ///< Empty for "any".
+  std::optional<Amount> bound;  ///< Empty if the bound is "any".
   std::string reason;
 };
 
-/// Throws UsageError, with the file and line, for one that is malformed.
+/// Parses an accept file. Throws UsageError, naming the file and line, for a malformed entry.
 std::vector<Acceptance> read_acceptances(const std::string& name, std::string_view text);
 std::vector<Acceptance> read_acceptance_files(const std::vector<std::string>& files);
 
-/// An entry that matches no finding, or whose bound is too small for some.
+/// An entry that matches no finding, or whose bound is too small for some of the findings that it matches.
 struct IdleAcceptance {
   std::string origin;
-  std::size_t exceeding = 0;  ///< How many findings go beyond its bound.
+  std::size_t exceeding = 0;  ///< The number of matching findings that exceed the bound.
 };
 
-/// Gives a reason to each finding that an entry covers. An inconclusive time is covered if its whole interval is.
+/// Sets `accepted` on each finding that an entry covers. An inconclusive time is covered only if its whole interval is.
 std::vector<IdleAcceptance> accept(const std::vector<Acceptance>& entries, std::vector<Finding>& findings);
 
 }  // namespace gpuqual

@@ -31,7 +31,7 @@ void add_exact_findings(const RunPair& runs, std::vector<Finding>& findings) {
     add_outcome_changes(pair, findings);
     if (pair.both_passed()) add_memory_changes(pair, findings);
   }
-  // Two unrelated runs are a mistake, and not a regression.
+  // Comparing two unrelated runs is a usage mistake, so their cases must not count as vanished.
   if (!runs.have_cases_in_common()) {
     std::erase_if(findings, [](const Finding& one) { return one.kind == FindingKind::vanished; });
     return;

@@ -21,19 +21,18 @@
 
 namespace gpuqual {
 
-/// What to make of the differences between two runs.
 struct CompareOptions {
   Thresholds thresholds;
   std::vector<Acceptance> acceptances;
-  bool narrowed = false;     ///< True if only the cases of the later run were asked for, so no other has vanished.
-  bool checks_only = false;  ///< True if no times were asked for, so none is missing.
+  bool narrowed = false;  ///< True if only the later run's cases were requested, so no case counts as vanished.
+  bool checks_only = false;  ///< True if timing was not requested, so no time counts as missing.
   bool allow_skips = false;
-  std::size_t asked = 0;    ///< How many cases were asked for, if that may be more than the runs have.
-  bool by_version = false;  ///< True if the runs were put in order by their versions, so either may have started first.
+  std::size_t asked = 0;  ///< The number of cases requested, if that may exceed the number in the runs.
+  bool by_version = false;  ///< True if the runs are ordered by version, so either may have started first.
   FleetCorrection fleet;
 };
 
-/// The smallest slow-down that a comparison could find in one kind of work, as a ratio.
+/// The smallest detectable slowdown for one kind of work, as a ratio, in the median case and in the worst case.
 struct Sensitivity {
   Measure measure = Measure::execution;
   bool on_host = false;
@@ -41,19 +40,19 @@ struct Sensitivity {
   double worst = 0;
 };
 
-/// Two runs compared. It points into them.
+/// The result of comparing two runs. It points into both, so they must outlive it.
 struct Comparison {
   RunPair runs;
   Verdict verdict;
-  std::vector<Finding> findings;  ///< Worst first, and the accepted ones last.
+  std::vector<Finding> findings;  ///< Sorted worst first, with accepted findings last.
   std::vector<TimeChange> times;
-  std::map<Trend, std::size_t> trends;  ///< How many executions had each trend, of those that both runs timed.
+  std::map<Trend, std::size_t> trends;  ///< Counts the cases that both runs timed, by the trend of their execution.
   Controls controls;
   std::vector<Sensitivity> sensitivities;
   std::size_t asked = 0;
-  std::size_t compared = 0;   ///< The cases that were checked in both runs.
-  std::size_t hashed = 0;     ///< Those of them whose output both runs hashed.
-  std::size_t identical = 0;  ///< Those whose hashes agree.
+  std::size_t compared = 0;  ///< The number of cases that were checked in both runs.
+  std::size_t hashed = 0;  ///< The number of compared cases whose output was hashed in both runs.
+  std::size_t identical = 0;  ///< The number of hashed cases whose two hashes are equal.
   std::vector<Figure> not_compared;
   TimingNoise noise_before;
   TimingNoise noise_after;
@@ -61,14 +60,14 @@ struct Comparison {
   std::vector<std::string> idle_thresholds;  ///< The `--threshold` flags that match no case.
   std::vector<IdleAcceptance> idle_acceptances;
 
-  /// Whether wide intervals alone leave it without a verdict: nothing is missing, and nothing is probably slower.
+  /// True if wide confidence intervals are the only reason that there is no verdict.
   [[nodiscard]] bool merely_noisy() const;
 };
 
 Comparison compare(const RunResult& before, const RunResult& after, const CompareOptions& options);
 
-/// The ids of the cases that deserve another round before there is a verdict: those that are inconclusive, and, until
-/// they have had three rounds more than the others, those that look slower.
+/// Returns the ids of the cases that need another timing round: every inconclusive case, and every case that looks
+/// slower until it has had three extra rounds.
 std::set<std::string> suspects(const RunResult& before, const RunResult& after, const CompareOptions& options);
 
 }  // namespace gpuqual

@@ -18,7 +18,7 @@ void add_regressions(Verdict& verdict, const std::vector<Finding>& findings) {
     verdict.add({.kind = ReasonKind::regressions, .count = count, .finding = kind});
 }
 
-/// A case that became skipped has a finding, which fails the comparison or has been accepted.
+/// Judges the later run's skips. A newly skipped case is left out, because it already has a finding of its own.
 Verdict later_skips(const Comparison& comparison) {
   std::set<const CaseResult*> found;
   for (const auto& one : comparison.findings) {
@@ -27,7 +27,7 @@ Verdict later_skips(const Comparison& comparison) {
   return judge_skips(comparison.runs.after, [&](const CaseResult& one) { return !found.contains(&one); });
 }
 
-/// A case that the user named has not been compared if only the later run could run it.
+/// Judges the earlier run's skips: a case that the user named was not compared if only the later run could run it.
 Verdict earlier_skips(const RunPair& runs) {
   std::set<const CaseResult*> uncompared;
   for (const auto& pair : runs.pairs) {
@@ -48,7 +48,7 @@ void add_unsettled_times(Verdict& verdict, const Comparison& comparison) {
     decisive.insert(one.id);
     if (first_decisive == nullptr) first_decisive = &one;
   }
-  // A plan that is too short to matter is not listed, and is settled all the same.
+  // Plans too short to matter are not in `times` but count as conclusive, so the total is the number of executions.
   const auto timed =
       static_cast<std::size_t>(std::ranges::count(comparison.times, Measure::execution, &TimeChange::measure));
   for (const auto& [kind, ids] : unsettled) {

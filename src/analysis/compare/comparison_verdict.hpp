@@ -5,8 +5,7 @@
 
 namespace gpuqual {
 
-/// The verdict that follows from the findings and times of a comparison, and from `coverage`, the reasons that
-/// `coverage_of` gave.
+/// Derives the verdict from the findings and times of a comparison, and from the reasons that `coverage_of` returned.
 Verdict judge_comparison(const Comparison& comparison, const Verdict& coverage, bool allow_skips);
 
 }  // namespace gpuqual

@@ -12,7 +12,7 @@ namespace {
 void add_variables(std::vector<Component>& components, const RunResult& before, const RunResult& after) {
   const auto was = result_variables(before.machine.host);
   auto now = result_variables(after.machine.host);
-  // That a run of the first release lacks a variable does not mean that it was unset.
+  // The first release recorded only a few variables, so one that its record lacks may still have been set.
   for (const auto& [name, value] : was) {
     if (!after.is_of_first_release()) now.try_emplace(name);
   }

@@ -8,23 +8,23 @@
 
 namespace gpuqual {
 
-/// One part of the software under test, as each of two runs had it.
+/// One part of the software under test, with its version in each of two runs.
 struct Component {
   enum class Kind : std::uint8_t { driver, library, gpuqual, cuda_compiler, plugin, variable };
 
   Kind kind = Kind::driver;
-  std::string name;    ///< Of a library, a plugin or a variable.
-  std::string before;  ///< Its version, a plugin's hash, or the value of a variable, which is empty if it was not set.
+  std::string name;  ///< The name of the library, plugin or environment variable.
+  std::string before;  ///< A version, a plugin's hash, or a variable's value (empty if the variable was unset).
   std::string after;
-  bool other_copy = false;  ///< True if a library was loaded from another file.
+  bool other_copy = false;  ///< True if the same version of a library was loaded from a different file.
 
   [[nodiscard]] bool changed() const { return before != after || other_copy; }
 
   auto operator<=>(const Component&) const = default;
 };
 
-/// The driver, the libraries under test, the build and the plugins, where both runs have them; and the variables that
-/// differ.
+/// Lists the driver, libraries under test, build and plugins that both runs recorded, and the environment variables
+/// whose values differ.
 std::vector<Component> components_of(const RunResult& before, const RunResult& after);
 
 }  // namespace gpuqual

@@ -18,7 +18,7 @@ Controls::Controls(const std::vector<TimeChange>& times) {
 }
 
 FindingContext Controls::explanation(const TimeChange& change) const {
-  // No case is slowed by exactly the ratio of a control.
+  // A slower GPU does not slow every case by exactly the same ratio as the controls.
   constexpr double slack = 1.03;
   if (controls_.empty() || depends_on_host(*change.subject, change.measure)) return FindingContext::none;
   if (!any_slower()) return all_settled_ ? FindingContext::gpu_unchanged : FindingContext::none;

@@ -6,14 +6,14 @@
 
 namespace gpuqual {
 
-/// The cases that time the GPU's memory and arithmetic without any library. They tell a GPU that is slower at
-/// everything from code that got slower.
+/// The control cases, which time the GPU's memory and arithmetic without any library. They distinguish a GPU that is
+/// slower at everything from code that became slower.
 class Controls {
  public:
   Controls() = default;
   explicit Controls(const std::vector<TimeChange>& times);
 
-  /// For an execution that is slower, how it relates to the GPU's own speed; `none` if the controls cannot tell.
+  /// Relates a slower execution to the change in the GPU's own speed. Returns `none` if the controls cannot tell.
   [[nodiscard]] FindingContext explanation(const TimeChange& change) const;
 
   [[nodiscard]] const std::vector<TimeChange>& times() const { return controls_; }
@@ -22,7 +22,7 @@ class Controls {
 
  private:
   std::vector<TimeChange> controls_;
-  double slowest_ratio_ = 0;  // of those that are slower
+  double slowest_ratio_ = 0;  // 0 unless a control is slower
   bool all_settled_ = true;
 };
 

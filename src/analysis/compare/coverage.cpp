@@ -17,7 +17,7 @@ struct FigureRule {
   bool from_timing = false;
 };
 
-/// In the order of `Figure`.
+/// The rules are indexed by `RecordedValue`.
 constexpr auto figure_rules = std::to_array<FigureRule>({
     {"peak_bytes", [](const RunResult&, const CaseResult& one) { return one.memory.peak_bytes.has_value(); }},
     {"leaked_bytes", [](const RunResult&, const CaseResult& one) { return one.memory.leaked_bytes.has_value(); }},
@@ -52,7 +52,7 @@ std::optional<ReasonKind> lack_of_evidence(const RunPair& runs) {
   return std::nullopt;
 }
 
-/// Adds a reason if the baseline has nothing to say on too much of what the later run did.
+/// Adds a reason if the baseline lacks, skipped or did not time too many of the later run's cases.
 void add_thin_baseline(Verdict& verdict, const RunPair& runs) {
   const auto in_both = runs.count(&CasePair::in_both);
   // Suites gain cases from one release to the next, so a baseline may lack a tenth of them.
@@ -63,7 +63,7 @@ void add_thin_baseline(Verdict& verdict, const RunPair& runs) {
     return pair.in_both() && pair.after->passed() && pair.before->has_outcome() && pair.before->skipped();
   });
   if (too_many(skipped, in_both)) verdict.add_count(ReasonKind::baseline_skipped_cases, skipped);
-  // Cases that are named are always timed, though the baseline may only have checked them.
+  // A case named on the command line is always timed, even if the baseline's suite only checked it.
   const auto timed = runs.count([](const CasePair& pair) { return pair.in_both() && !pair.after->rounds.empty(); });
   const auto untimed = runs.narrowed && !runs.before.settings.check_only ? 0 : runs.count(&CasePair::newly_timed);
   if (too_many(untimed, timed)) verdict.add_count(ReasonKind::baseline_untimed_cases, untimed);

@@ -8,16 +8,16 @@
 
 namespace gpuqual {
 
-// What one of two runs measured and the other did not.
+// Finds what one of two runs measured and the other did not.
 
-/// The figures that a run may lack.
+/// The values that a run may or may not have recorded.
 enum class Figure : std::uint8_t {
   peak,
   leak,
   work_area,
   allocated_once,
   first_plan,
-  // The first release did not record the rest.
+  // The first release did not record the values from here on.
   call_time,
   plan_gpu_memory,
   plan_host_memory,
@@ -26,12 +26,12 @@ enum class Figure : std::uint8_t {
   determinism,
 };
 
-/// Its key in the record.
+/// Returns the value's key in results.jsonl.
 std::string_view name_of(Figure figure);
 
 struct Coverage {
-  Verdict verdict;                   ///< What is missing that costs the verdict.
-  std::vector<Figure> not_compared;  ///< What is missing because a run is from before it was measured.
+  Verdict verdict;  ///< The missing data that prevents a verdict.
+  std::vector<Figure> not_compared;  ///< The values that one run lacks because its release did not measure them.
 };
 
 Coverage coverage_of(const RunPair& runs);

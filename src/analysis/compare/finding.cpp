@@ -6,7 +6,7 @@
 namespace gpuqual {
 namespace {
 
-/// The larger the more it matters, among findings of one kind.
+/// Ranks findings of the same kind: a larger value matters more.
 double size_of(const Finding& finding) {
   if (const auto bytes = finding.grown_bytes()) return std::abs(*bytes);
   if (!finding.ratio || std::isnan(*finding.ratio)) return HUGE_VAL;

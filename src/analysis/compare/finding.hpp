@@ -11,20 +11,20 @@
 
 namespace gpuqual {
 
-/// Of the ratio of after to before, with 95% confidence.
+/// The 95% confidence interval of the ratio after / before.
 struct Interval {
   double low = 0;
   double high = 0;
 };
 
-/// What an inconclusive time does to the verdict.
+/// How an inconclusive time affects the verdict.
 enum class Weight : std::uint8_t {
-  none,      ///< At worst it loses too little to matter.
-  share,     ///< A few such times are tolerated.
-  decisive,  ///< It may be much slower, or was not measured, so there is no verdict.
+  none,  ///< Even the worst case is too small a slowdown to matter.
+  share,  ///< A few such times are tolerated. See `tolerated_inconclusive`.
+  decisive,  ///< The case may be much slower, or was not measured, so there is no verdict.
 };
 
-/// Which figure a finding about memory compares.
+/// The kind of memory that a finding is about.
 enum class MemoryFigure : std::uint8_t {
   none,
   peak,
@@ -38,33 +38,33 @@ enum class MemoryFigure : std::uint8_t {
   context,
 };
 
-/// Stands for an id where a finding is about all the cases together.
+/// The id of a finding that is about the whole run rather than one case.
 inline constexpr std::string_view whole_run_id = "*";
 
-/// One difference between two runs. It points into them.
+/// One difference between two runs. It points into both.
 struct Finding {
   FindingKind kind = FindingKind::wrong;
   std::string id;
-  CasePair pair;  ///< For a finding about the whole run this is an example, or both are null.
+  CasePair pair;  ///< For a finding about the whole run, this is an example case or two null pointers.
   FindingContext context = FindingContext::none;
   Measure measure = Measure::execution;
   MemoryFigure memory = MemoryFigure::none;
   Weight weight = Weight::none;
   const Check* check = nullptr;  ///< For a finding about an error, the later run's check.
-  double before = 0;             ///< The figure that changed: milliseconds, bytes or an error.
+  double before = 0;  ///< The earlier value: milliseconds, bytes or an error.
   std::optional<double> after;
-  std::size_t count = 0;  ///< The rounds or the cases that show it, for the kinds that count them.
+  std::size_t count = 0;  ///< The number of rounds (`slow_rounds`) or cases (`timing_method`) affected.
   std::optional<double> ratio;
   std::optional<Interval> interval;
-  std::string accepted;  ///< The reason, if someone has accepted it.
+  std::string accepted;  ///< The reason from the accept file. Empty if the finding is not accepted.
 
-  /// Empty unless it is about memory.
+  /// Returns after - before for a finding about memory, and nothing for any other.
   [[nodiscard]] std::optional<double> grown_bytes() const;
-  /// Whether only the whole run repeats it. The first plan of a case depends on the cases before it.
+  /// True if reproducing the finding takes the whole run. A case's first plan depends on the cases before it.
   [[nodiscard]] bool needs_whole_run() const { return id == whole_run_id || measure == Measure::first_planning; }
 };
 
-/// Worst first, and the accepted ones last.
+/// Orders findings worst first, with accepted findings last.
 bool comes_before(const Finding& a, const Finding& b);
 
 }  // namespace gpuqual

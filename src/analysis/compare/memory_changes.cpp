@@ -10,18 +10,18 @@ namespace {
 
 using Bytes = std::optional<std::uint64_t>;
 
-// A figure has changed if it differs by this share and by the least number of bytes for its kind.
+// A size has changed if it differs both by this fraction and by the minimum number of bytes for its kind.
 constexpr double least_share = 0.03;
 constexpr double least_traced_bytes = 0x1p20;
-/// A sampled peak counts loaded code and the driver's rounding. A sampled leak has only the rounding.
+/// A sampled peak includes loaded code and the driver's rounding. A sampled leak includes only the rounding.
 constexpr double least_sampled_peak_bytes = 0x1p26;
 constexpr double least_sampled_leak_bytes = 0x1p24;
-/// Next to a CUDA context of half a GiB, less is of no account.
+/// A smaller change in one-time allocations is negligible next to a CUDA context of half a GiB.
 constexpr double least_once_bytes = 0x1p24;
 /// The driver and the heap both hand out memory in blocks that neighbouring allocations share.
 constexpr double least_plan_bytes = 0x1p25;
 constexpr double least_process_bytes = 0x1p26;
-/// More than the code that any one family loads.
+/// An upper bound on the size of the code that any one family loads.
 constexpr double most_code_bytes = 0x1p28;
 
 FindingKind kind_of(MemoryFigure figure, bool grown) {
@@ -31,12 +31,12 @@ FindingKind kind_of(MemoryFigure figure, bool grown) {
   return figure >= MemoryFigure::process_gpu ? FindingKind::process_memory : FindingKind::memory;
 }
 
-/// Collects the changes of one case, or of the whole run if the pair is null.
+/// Collects the memory findings of one case, or of the whole run if both pointers of the pair are null.
 class MemoryChanges {
  public:
   MemoryChanges(const CasePair& pair, std::vector<Finding>& findings) : pair_(pair), findings_(findings) {}
 
-  /// Adds a finding if both figures exist and differ by enough. Returns whether it found growth.
+  /// Adds a finding if both sizes were recorded and differ by enough. Returns true if the finding is a growth.
   bool compare(MemoryFigure figure, Bytes before, Bytes after, double least_bytes) {
     if (!before || !after) return false;
     const auto was = static_cast<double>(*before);
@@ -52,7 +52,7 @@ class MemoryChanges {
     return now > was;
   }
 
-  /// The same, for a figure whose fall says nothing new.
+  /// Like `compare`, but ignores a decrease.
   bool compare_growth(MemoryFigure figure, Bytes before, Bytes after, double least_bytes) {
     return after > before && compare(figure, before, after, least_bytes);
   }
@@ -66,8 +66,8 @@ double growth_of(Bytes before, Bytes after) {
   return before && after ? std::max(0.0, static_cast<double>(*after) - static_cast<double>(*before)) : 0;
 }
 
-/// Whether the same cases paid for what the libraries allocate once. Each new worker allocates it again, during
-/// whichever case first needs it.
+/// True if the libraries' one-time allocations were charged to the same cases in both runs. Each new worker process
+/// repeats them, during the first case that needs them.
 bool same_workers(const RunPair& runs) {
   const auto alike = [](const CasePair& pair) { return pair.before->passed() == pair.after->passed(); };
   return runs.same_order() && runs.before.settings.merged_shards == runs.after.settings.merged_shards &&
@@ -89,13 +89,13 @@ void add_allocated_once(const RunPair& runs, MemoryChanges& changes) {
   }
   if (same_workers(runs) && changes.compare(MemoryFigure::allocated_once, before_bytes, after_bytes, least_bytes))
     return;
-  // In any order, no one case can be charged more than all the different amounts together.
+  // Whatever the order of cases, no single case can be charged more than the sum of all distinct earlier amounts.
   std::set<std::uint64_t> amounts;
   for (const auto& one : runs.before.cases) amounts.insert(one.memory.process_bytes.value_or(0));
   std::uint64_t all_before_bytes = 0;
   for (const auto bytes : amounts) all_before_bytes += bytes;
   if (changes.compare_growth(MemoryFigure::allocated_once, all_before_bytes, most_after_bytes, least_bytes)) return;
-  // Nor can the cases together be charged more than that for each worker that the later run had beyond the earlier's.
+  // The total can grow by at most that sum for each worker process that the later run may have started in addition.
   const auto& later = runs.after;
   const auto workers = later.hosts.size() +
                        static_cast<std::size_t>(std::max(later.settings.merged_shards.value_or(0), 0)) +
@@ -144,7 +144,7 @@ void add_memory_changes(const CasePair& pair, std::vector<Finding>& findings) {
     changes.compare(MemoryFigure::peak, *before.peak_bytes - data_bytes, *after.peak_bytes - data_bytes,
                     sampled ? least_sampled_peak_bytes : least_traced_bytes);
   }
-  // The work area and what the plan holds are mostly part of the peak, so only growth beyond that of the peak is news.
+  // The work area and the plan's memory are mostly part of the peak, so only growth beyond the peak's is reported.
   const double explained_bytes = growth_of(before.peak_bytes, after.peak_bytes);
   changes.compare_growth(MemoryFigure::work_area, before.reported_bytes, after.reported_bytes,
                          explained_bytes + least_traced_bytes);

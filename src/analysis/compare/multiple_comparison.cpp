@@ -8,11 +8,11 @@
 namespace gpuqual {
 namespace {
 
-/// By measure, the chance of any false alarm in a comparison. Together they make 1%.
+/// The probability of any false alarm in a comparison, indexed by `Measure`. The sum is 1%.
 constexpr std::array risks{0.006, 0.0005, 0.0005, 0.0015, 0.0015};
 constexpr double missed_share = 0.2;
 
-/// The upper end of the interval, which rounds that took turns may narrow.
+/// Returns the upper end of the interval, narrowed by the paired differences if the runs alternated their rounds.
 double high_of(const LogRatio& ratio) {
   const auto& pairs = ratio.pairs();
   return pairs ? std::min(ratio.high(), std::max(pairs->second, ratio.centre())) : ratio.high();
@@ -32,7 +32,7 @@ bool is_inexcusable(const TimeEvidence& evidence, const Allowance& allowance) {
 void MultipleComparison::add(TimeEvidence evidence) {
   ++tests_;
   const auto allowance = thresholds_.allowance(*evidence.subject, measure_, evidence.before - evidence.baseline_skew);
-  // Where there is no plan to speak of, there is nothing to report either.
+  // A negligible planning time is not reported, unless it has grown past its threshold.
   const bool trifling = allowance.regression > std::numbers::ln2 && evidence.ratio.centre() < allowance.regression;
   if (measure_ < Measure::planning || !trifling) entries_.push_back({std::move(evidence), allowance});
 }
@@ -55,7 +55,7 @@ double MultipleComparison::risk() const {
 
 double MultipleComparison::drift_of(const Entry& entry) const {
   const auto found = fleet_.drift.find({entry.evidence.subject->id, measure_});
-  // However large or restless a fleet is, it excuses no more than two thresholds.
+  // However large or noisy a fleet is, drift excuses at most twice the threshold.
   return found == fleet_.drift.end() ? 0 : std::min(found->second, 2 * entry.allowance.regression);
 }
 

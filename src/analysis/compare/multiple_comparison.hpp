@@ -13,42 +13,41 @@
 
 namespace gpuqual {
 
-/// A measure of a case.
+/// Identifies one time by case id and measure.
 using TimeKey = std::pair<std::string_view, Measure>;
 
-/// What a comparison allows for when its GPU is one of many in a fleet.
+/// The corrections that apply when the compared GPU is one of many in a fleet.
 struct FleetCorrection {
-  std::size_t comparisons = 1;  ///< How many share the risk of a false alarm.
-  /// How far a sound GPU's time may move between two runs, as the logarithm of a ratio. It is 0 where none is given.
+  std::size_t comparisons = 1;  ///< The number of comparisons that share the risk of a false alarm.
+  /// How far a healthy GPU's time may drift between two runs, as ln(ratio). A time without an entry has no drift.
   std::map<TimeKey, double> drift;
 };
 
-/// One time to judge. All its figures are natural logarithms.
+/// The data from which one time is judged. Every number is a natural logarithm.
 struct TimeEvidence {
   const CaseResult* subject = nullptr;
-  const CaseResult* earlier = nullptr;  ///< As in `TimeChange`.
-  double before = 0;                    ///< The earlier time, in milliseconds.
+  const CaseResult* earlier = nullptr;  ///< See `TimeChange::earlier`.
+  double before = 0;  ///< The earlier time, as ln(milliseconds).
   LogRatio ratio;
   double baseline_skew = 0;     ///< How far slow rounds have raised the earlier time above its median.
-  double host_allowance = 0;    ///< The slow-down that another host, or fewer CPUs, may explain.
-  double method_allowance = 0;  ///< The slow-down that launch gaps may explain, if only the later time includes them.
+  double host_allowance = 0;  ///< The slowdown that another host, or fewer CPUs, may explain.
+  double method_allowance = 0;  ///< The slowdown that launch gaps may explain, if only the later time includes them.
 };
 
-/// The slow-down that another node may explain in work that depends on the host. Nodes with like GPUs were seen to
-/// differ by 60% in transfers and CPU work, and by 50% in planning.
+/// The slowdown that a change of node may explain in work that depends on the host. Nodes with the same GPU model were
+/// seen to differ by 60% in transfers and CPU work, and by 50% in planning.
 inline constexpr double other_node_allowance = std::numbers::ln2;
 
-/// The comparisons of one measure, which are corrected for their number together.
+/// Tests all the times of one measure together, with Holm's correction for multiple comparisons.
 class MultipleComparison {
  public:
   MultipleComparison(Measure measure, const Thresholds& thresholds, const FleetCorrection& fleet)
       : measure_(measure), thresholds_(thresholds), fleet_(fleet) {}
 
   void add(TimeEvidence evidence);
-  /// Counts a time that is plainly no slower and is not to be listed.
+  /// Counts a time that is clearly no slower towards the number of tests, without listing it.
   void add_unlisted() { ++tests_; }
-  /// Judges each time, and appends them to `all` in the order in which they were added. Plans that are too short to
-  /// matter are left out.
+  /// Judges each time and appends the results to `all`, in the order added. Plans too short to matter are left out.
   void conclude(std::vector<TimeChange>& all) const;
 
  private:

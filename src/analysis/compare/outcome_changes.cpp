@@ -8,11 +8,11 @@
 namespace gpuqual {
 namespace {
 
-/// An error has grown markedly if it has doubled and gained this share of its tolerance.
+/// An error has grown markedly if it has doubled and has increased by this fraction of its tolerance.
 constexpr double least_error_gain = 0.1;
-/// The error of a few numbers is a matter of luck, so it must grow fourfold.
+/// The error of an output with fewer elements than this varies a lot by chance, so it must grow fourfold.
 constexpr std::uint64_t few_elements = 1000;
-/// Under a loose tolerance, an error that has grown by this factor counts once it is the inverse share of it.
+/// Under a loose tolerance, growth by this factor also counts, once the increase reaches tolerance / this factor.
 constexpr double vast_growth = 1000;
 
 Finding about(const CasePair& pair, FindingKind kind) { return {.kind = kind, .id = pair.either().id, .pair = pair}; }
@@ -27,7 +27,7 @@ Finding about_error(const CasePair& pair, FindingKind kind, const Check& before,
   return finding;
 }
 
-/// Whether `one` fails a check that `other` does not fail.
+/// True if `one` fails a check that `other` does not fail.
 bool fails_more_than(const CaseResult& one, const CaseResult& other) {
   return std::ranges::any_of(one.checks, [&](const Check& check) {
     const auto* twin = other.find_check(check.metric);
@@ -35,15 +35,15 @@ bool fails_more_than(const CaseResult& one, const CaseResult& other) {
   });
 }
 
-/// The error of a wrong answer depends on whatever was in memory, and has differed 14-fold between like runs. A check
-/// with no tolerance counts faults, and repeats exactly.
+/// The error of a wrong answer depends on whatever was in memory, and has differed 14-fold between identical runs. A
+/// check with zero tolerance counts faults, and repeats exactly.
 bool is_much_worse(const Check& before, const Check& after) {
   if (!std::isfinite(before.value)) return false;
   const double factor = after.limit > 0 ? 100 : 2;
   return !std::isfinite(after.value) || std::abs(after.value) >= factor * std::abs(before.value);
 }
 
-/// For a case that gave a wrong answer in both runs.
+/// Classifies the change in a case that gave a wrong answer in both runs.
 Finding compare_symptoms(const CasePair& pair) {
   const auto& before = *pair.before;
   const auto& after = *pair.after;
@@ -84,7 +84,7 @@ void add_outcome(const CasePair& pair, std::vector<Finding>& findings) {
   }
 }
 
-/// Adds the metric that changed most, and growth before any fall.
+/// Adds a finding for the metric whose error changed most. Any growth takes precedence over a decrease.
 void add_error(const CasePair& pair, std::vector<Finding>& findings) {
   const double factor = pair.after->elements < few_elements ? 4 : 2;
   std::optional<Finding> chosen;

@@ -17,7 +17,7 @@ bool CasePair::behaviour_changed() const {
 RunPair::RunPair(const RunResult& earlier, const RunResult& later, bool narrow)
     : before(earlier), after(later), narrowed(narrow) {
   pairs.reserve(after.cases.size());
-  // Most runs list the same cases, and then no id need be looked up.
+  // Usually both runs list the same cases in the same order, which needs no lookup by id.
   if (std::ranges::equal(before.cases, after.cases, {}, &CaseResult::id, &CaseResult::id)) {
     std::ranges::transform(before.cases, after.cases, std::back_inserter(pairs),
                            [](const CaseResult& was, const CaseResult& now) { return CasePair{&was, &now}; });
@@ -40,7 +40,7 @@ RunPair::RunPair(const RunResult& earlier, const RunResult& later, bool narrow)
 }
 
 bool same_gpu_model(const GpuInfo& a, const GpuInfo& b) {
-  // A GPU that was busy did not tell its size.
+  // The number of multiprocessors is not recorded for a GPU that was busy.
   return a.name == b.name && (!a.multiprocessors || !b.multiprocessors || a.multiprocessors == b.multiprocessors);
 }
 
@@ -55,7 +55,7 @@ bool RunPair::different_nodes() const {
   const auto& b = after.machine;
   if (before.changed_gpu || after.changed_gpu) return true;
   if (a.host.cpu != b.host.cpu) return true;
-  // A container has a new name each time.
+  // The UUID is preferred, because a container gets a new host name each time.
   return a.gpu.uuid.empty() || b.gpu.uuid.empty() ? a.host.name != b.host.name : a.gpu.uuid != b.gpu.uuid;
 }
 
@@ -84,7 +84,7 @@ bool RunPair::same_run() const {
 }
 
 bool RunPair::asked_for(const CasePair& pair) const {
-  // The copy case joins runs unasked, and not every record says so.
+  // The copy case is added to runs automatically, and older records do not mark it as added.
   const bool extra_copy = pair.either().id == copy_case_id && before.cases.size() > 1 && after.cases.size() > 1;
   return pair.in_both() && !pair.after->added && !extra_copy;
 }

@@ -8,7 +8,7 @@
 
 namespace gpuqual {
 
-/// One case in both runs. One of the two may be null.
+/// The results of one case in two runs. One pointer is null if only one run has the case.
 struct CasePair {
   const CaseResult* before = nullptr;
   const CaseResult* after = nullptr;
@@ -19,15 +19,16 @@ struct CasePair {
   [[nodiscard]] bool both_passed() const { return in_both() && before->passed() && after->passed(); }
   [[nodiscard]] bool both_checked() const { return in_both() && before->checked() && after->checked(); }
   [[nodiscard]] bool both_timed() const { return in_both() && !before->rounds.empty() && !after->rounds.empty(); }
-  /// The later run timed it, and the earlier one did not.
+  /// True if the later run timed the case and the earlier run did not.
   [[nodiscard]] bool newly_timed() const { return both_passed() && before->rounds.empty() && !after->rounds.empty(); }
-  /// It only joined a run to measure the GPU's bandwidth or FLOP rate.
+  /// True if the case was not requested, but added to measure the GPU's bandwidth or FLOP rate.
   [[nodiscard]] bool added() const {
     return (before == nullptr || before->added) && (after == nullptr || after->added);
   }
-  /// The later run was asked for it, and the earlier one does not have it.
+  /// True if the case was requested in the later run and is absent from the earlier one.
   [[nodiscard]] bool is_new() const { return before == nullptr && !added(); }
-  /// Its launch gaps were kept out of the earlier time, and are part of the later one in more rounds than by chance.
+  /// True if the earlier time excludes launch gaps, and the later one includes them in more rounds than chance
+  /// explains.
   [[nodiscard]] bool gained_gaps() const {
     return both_timed() && !before->has_launch_gaps() &&
            (after->has_launch_gaps() || after->events_rounds >= 2 + 2 * before->events_rounds);
@@ -35,15 +36,15 @@ struct CasePair {
   [[nodiscard]] bool lost_gaps() const {
     return both_timed() && before->has_launch_gaps() && !after->has_launch_gaps();
   }
-  /// Whether undocumented behaviour that both runs observed differs.
+  /// True if an undocumented behaviour that both runs observed differs.
   [[nodiscard]] bool behaviour_changed() const;
-  /// Whether a peak or a leak has to grow by far more than usual to be seen.
+  /// True if either run sampled memory instead of tracing it, so that only large changes can be detected.
   [[nodiscard]] bool memory_sampled() const {
     return both_passed() && (before->memory_sampled() || after->memory_sampled());
   }
 };
 
-/// Two runs with their cases matched up. It points into them.
+/// Two runs with their cases matched by id. It points into both.
 struct RunPair {
   const RunResult& before;
   const RunResult& after;
@@ -58,16 +59,16 @@ struct RunPair {
     return static_cast<std::size_t>(std::ranges::count_if(pairs, holds));
   }
 
-  /// Whether the GPUs are of different models, or are different slices of one model.
+  /// True if the GPUs are different models, or different MIG slices of one model.
   [[nodiscard]] bool different_gpus() const;
   [[nodiscard]] bool different_nodes() const;
-  /// Whether they have the same cases in the same order, and the same of those had the GPU to themselves.
+  /// True if both runs have the same cases in the same order, and checked the same ones without other workers.
   [[nodiscard]] bool same_order() const;
-  /// Whether their rounds took turns on one GPU.
+  /// True if the two runs alternated their rounds on one GPU, as `gpuqual ab` does.
   [[nodiscard]] bool alternated() const;
-  /// Whether both are one run, or copies of it.
+  /// True if both are the same run, or copies of it.
   [[nodiscard]] bool same_run() const;
-  /// Whether both runs were asked for the case. The cases that join every timed run do not count.
+  /// True if the case was requested in both runs. Cases that are added to every timed run do not count.
   [[nodiscard]] bool asked_for(const CasePair& pair) const;
   [[nodiscard]] bool have_cases_in_common() const;
 };

@@ -9,8 +9,8 @@
 namespace gpuqual {
 namespace {
 
-// On idle nodes, rounds of work on the GPU have been seen to stray by 10%, and rounds on the host by a factor of 6.
-// These are the factors from which a round is slow, and from which a single one is a regression.
+// A round counts as slow from the factor `slow`, and a single round is a regression from `extreme`. On idle nodes,
+// rounds have been seen to vary by 10% on the GPU, and by a factor of 6 on the host.
 struct Factors {
   double slow;
   double extreme;
@@ -18,7 +18,7 @@ struct Factors {
 constexpr Factors gpu_factors{1.5, 10};
 constexpr Factors host_factors{10, 100};
 
-/// No round is slow for losing less than this.
+/// A round counts as slow only if it loses at least this much time.
 constexpr double least_loss_ms = 0.05;
 
 std::uint32_t count_beyond(const std::vector<double>& log_times, double limit_ms) {
@@ -30,7 +30,7 @@ std::uint32_t count_beyond(const std::vector<double>& log_times, double limit_ms
 
 SlowRounds slow_rounds_of(const CasePair& pair, const TimeChange& change, const Thresholds& thresholds) {
   const auto measure = change.measure;
-  // Most cases have no round that is even a third slower than the fastest of either run.
+  // Fast path: most cases have no round that is even a third slower than the fastest of either run.
   const auto [fastest, slowest] = pair.after->range_of(measure);
   if (slowest - std::min(fastest, pair.before->range_of(measure).first) < 0.3) return {};
 
@@ -43,7 +43,7 @@ SlowRounds slow_rounds_of(const CasePair& pair, const TimeChange& change, const 
   const auto before = pair.before->log_times(measure);
   const auto after = pair.after->log_times(measure);
   const double earlier_usual = median(before).value_or(0);
-  // A case that is slower throughout has that finding, so its slow rounds must stand out from its own.
+  // A case that is slower overall already has a finding, so its rounds are compared with its own new median.
   const double usual = change.trend == Trend::slower ? median(after).value_or(0) : earlier_usual;
   const auto earlier = count(before, earlier_usual, factors.slow);
   const auto later = count(after, usual, factors.slow);

@@ -27,7 +27,7 @@ std::optional<Finding> finding_of(const TimeChange& change) {
   auto kind = change.trend == Trend::slower ? slower_kind(change.measure)
                                             : faster_kinds.at(static_cast<std::size_t>(change.measure));
   if (change.trend == Trend::inconclusive) {
-    // One observation can never show that a time is the same. The cases whose calls now block have one finding for all.
+    // A first plan is measured once, so it is never conclusively the same. Calls that block share one finding.
     if (change.measure == Measure::first_planning || change.doubt == FindingContext::later_has_gaps)
       return std::nullopt;
     kind = change.measure == Measure::planning ? inconclusive_planning : inconclusive;

@@ -13,37 +13,38 @@ enum class Trend : std::uint8_t { same, slower, faster, inconclusive };
 std::string_view name_of(Trend trend);
 std::string_view name_of(Measure measure);
 
-/// The other measures are listed only for the cases in which they add to a verdict.
+/// True for the measures that are listed for every case. The others are listed only where they affect the verdict.
 inline bool is_always_listed(Measure measure) { return measure == Measure::execution || measure >= Measure::planning; }
 
-/// One measure of one case in both runs. It points into them.
+/// The change in one measure of one case between two runs. It points into both.
 struct TimeChange {
   const CaseResult* subject = nullptr;
-  const CaseResult* earlier = nullptr;  ///< The case in the earlier run, if the rounds of both runs were weighed.
+  /// The case in the earlier run. Null unless the rounds of both runs were tested.
+  const CaseResult* earlier = nullptr;
   Measure measure = Measure::execution;
   Trend trend = Trend::inconclusive;
-  FindingContext doubt = FindingContext::none;  ///< Why it is inconclusive.
+  FindingContext doubt = FindingContext::none;  ///< Why the time is inconclusive.
   Weight weight = Weight::share;
-  std::uint32_t slow_rounds = 0;  ///< How many rounds were much slower, if that is a finding of its own.
+  std::uint32_t slow_rounds = 0;  ///< The number of much slower rounds, if they are a regression in themselves.
   double before_ms = 0;
   std::optional<double> ratio;       ///< Empty if the later run has no time.
-  std::optional<Interval> interval;  ///< Empty unless each run has two rounds, as is the next.
-  std::optional<double> detectable;  ///< The ratio that would be called slower 4 times in 5.
+  std::optional<Interval> interval;  ///< Empty, like `detectable`, unless each run has at least two rounds.
+  std::optional<double> detectable;  ///< The smallest ratio that would be reported as slower with 80% probability.
 
-  /// Whether this time alone rules out a pass, unless it is accepted.
+  /// True if this time alone rules out a pass, unless it is accepted.
   [[nodiscard]] bool holds_up_verdict() const {
     return trend == Trend::slower || (trend == Trend::inconclusive && weight == Weight::decisive);
   }
-  /// Whether it is inconclusive because only one of the two times includes launch gaps.
+  /// True if the time is inconclusive because only one of the two runs included launch gaps in it.
   [[nodiscard]] bool by_unlike_methods() const {
     return doubt == FindingContext::earlier_has_gaps || doubt == FindingContext::later_has_gaps;
   }
 };
 
-/// The kind of finding for a slow-down in that measure.
+/// Returns the kind of finding that reports a slowdown in `measure`.
 FindingKind slower_kind(Measure measure);
 
-/// Empty for a time that stayed the same.
+/// Returns the finding that reports a change, or nothing if there is none to report.
 std::optional<Finding> finding_of(const TimeChange& change);
 
 }  // namespace gpuqual

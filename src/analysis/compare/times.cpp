@@ -10,12 +10,12 @@
 namespace gpuqual {
 namespace {
 
-/// A run has one first plan of a case, so its noise must be assumed. These are standard deviations of a logarithm.
+/// A first plan is measured once per run, so its noise must be assumed. These are standard deviations of ln(time).
 constexpr double first_plan_deviation = 0.25;
 constexpr double total_first_plan_deviation = 0.15;
 constexpr double assumed_freedom = 1000;
 
-/// The most that launch gaps add to the time of a call that blocks. They are a few microseconds for each kernel.
+/// An upper bound on what launch gaps add to the time of a blocking call, at a few microseconds per kernel.
 constexpr double most_gaps_ms = 0.05;
 
 class TimeComparer {
@@ -42,7 +42,7 @@ class TimeComparer {
     return subject.on_gpu ? 0 : std::abs(std::log(before / after));
   }
 
-  /// Round by round, which takes out whatever drift the two had in common.
+  /// Subtracts the times of rounds with the same number, which cancels any drift that both runs shared.
   static std::vector<double> paired_differences(const CasePair& pair, Measure measure) {
     std::vector<double> differences;
     for (const auto& round : pair.after->rounds) {
@@ -65,13 +65,13 @@ class TimeComparer {
     return change;
   }
 
-  /// A call that blocks, or that drives the GPU from the host, takes as long as its execution.
+  /// The call time is not compared for a blocking or host-driven call, where it just repeats the execution time.
   static bool applies(const CasePair& pair, Measure measure) {
     if (!pair.both_passed()) return false;
     return measure != Measure::call || (!pair.before->has_launch_gaps() && !pair.after->has_launch_gaps());
   }
 
-  /// Whether the slowest later round is within the allowance of the fastest earlier one, and no time would be listed.
+  /// Fast path for measures that are not always listed: true if even the slowest later round is within the threshold.
   [[nodiscard]] bool is_plainly_the_same(const CasePair& pair, Measure measure) const {
     if (is_always_listed(measure)) return false;
     const auto [before, slowest_before] = pair.before->range_of(measure);
@@ -128,7 +128,7 @@ class TimeComparer {
     comparison.add(std::move(evidence));
   }
 
-  /// Applies what the estimate alone does not show: rounds that are much slower than the rest, and a change of method.
+  /// Accounts for what the estimate does not show: rounds much slower than the rest, and a change of timing method.
   void refine(TimeChange& change) const {
     const CasePair pair{change.earlier, change.subject};
     const auto slow = slow_rounds_of(pair, change, thresholds_);
@@ -144,8 +144,8 @@ class TimeComparer {
     if (pair.lost_gaps()) doubt(FindingContext::earlier_has_gaps, Weight::decisive);
   }
 
-  /// The mean launch and the host's time in the call are noisier than the median launch, so an interval that merely
-  /// reaches the threshold is no cause for doubt. Nor is the mean news where it has only moved with the median.
+  /// Decides whether to list a mean or call time, and resets its trend if not. Both are noisier than the median, so an
+  /// interval that merely reaches the threshold is ignored. So is a mean that only moved along with the median.
   [[nodiscard]] bool is_telling(TimeChange& change) const {
     constexpr double slack = 1.1;
     const bool mean = change.measure == Measure::mean_execution;
@@ -194,7 +194,7 @@ class TimeComparer {
   bool different_nodes_ = runs_.different_nodes();
   bool alternated_ = runs_.alternated();
   std::vector<TimeChange> all_;
-  std::unordered_map<const CaseResult*, TimeChange> executions_;  // those that are not the same
+  std::unordered_map<const CaseResult*, TimeChange> executions_;  // only those whose trend is not `same`
 };
 
 }  // namespace
@@ -206,7 +206,7 @@ FirstPlans first_plans_of(const RunPair& runs) {
     if (run->settings.merged_shards) return FirstPlans::merged;
     if (run->resumed) return FirstPlans::resumed;
   }
-  // A case finds the kernels that earlier ones compiled.
+  // The order matters, because a case reuses the kernels that earlier cases compiled.
   return runs.same_order() ? FirstPlans::comparable : FirstPlans::other_order;
 }
 

@@ -15,8 +15,8 @@ enum class FirstPlans : std::uint8_t { comparable, cache_unrecorded, cache_kept,
 
 FirstPlans first_plans_of(const RunPair& runs);
 
-/// The times by measure, in the order of `Measure`. Every execution is listed, and each plan that is long enough to
-/// matter. The mean execution and the host's time in the call are listed only where they add to a verdict.
+/// Compares the times of two runs, and returns them in the order of `Measure`. It lists every execution, and each plan
+/// that is long enough to matter. The mean execution and call times are listed only where they affect the verdict.
 std::vector<TimeChange> compare_times(const RunPair& runs, const Thresholds& thresholds,
                                       const FleetCorrection& fleet = {});
 

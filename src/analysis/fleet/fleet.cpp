@@ -12,7 +12,7 @@
 namespace gpuqual {
 namespace {
 
-/// Runs that agree in this have the same cases in the same order.
+/// Runs with equal keys have the same GPU model, the same versions, and the same cases in the same order.
 std::string stack_key(const RunResult& run) {
   const auto& machine = run.machine;
   auto key = fmt::format("{}\n{}\n{}", model_of(run), machine.gpu.driver, machine.build.revision);
@@ -23,7 +23,7 @@ std::string stack_key(const RunResult& run) {
   return key;
 }
 
-/// A GPU is no peer of itself, so its second run on a stack goes with the others' second runs.
+/// A GPU is not its own peer, so its second run with the same versions is grouped with the other GPUs' second runs.
 std::vector<Peers> grouped(RunList runs) {
   std::erase_if(runs, [](const auto* run) { return is_sharded(*run); });
   runs = in_order(std::move(runs));
@@ -55,7 +55,7 @@ void judge_outcomes(Peers& peers, std::size_t position) {
   const auto wrong = count(&CaseResult::bad);
   for (auto& gpu : peers.gpus) {
     const auto& one = case_of(gpu);
-    // A known issue is no trouble, unless most peers do not show it.
+    // A known issue or a skip makes a GPU an outlier only if most of its peers pass the case.
     if (!one.has_outcome() || one.passed() || !(most_pass || one.bad())) continue;
     if (most(wrong)) {
       peers.faults.push_back({.example = gpu.run, .subject = &one, .gpus = wrong});
@@ -70,7 +70,7 @@ void judge_outcomes(Peers& peers, std::size_t position) {
 void judge(Peers& peers) {
   for (auto& gpu : peers.gpus) {
     for (const auto& reason : judge_run(*gpu.run).reasons) {
-      // Each case that failed is listed by itself.
+      // Failed cases are listed individually by `judge_outcomes`.
       if (reason.kind == ReasonKind::cases_failed) continue;
       const bool failed = status_of(reason.kind) == VerdictStatus::fail;
       gpu.outliers.push_back({.trouble = failed ? Trouble::failed : Trouble::incomplete, .reason = reason});

@@ -7,53 +7,54 @@
 
 #include "analysis/fleet/gpus.hpp"
 
-// Many GPUs at one time, each held against its peers. All of it points into their runs.
+// Finds the outliers in a fleet by comparing each GPU with its peers: the GPUs of the same model that ran the same
+// cases with the same driver and library versions. All these types point into the runs.
 namespace gpuqual {
 
-/// With fewer, none can be outvoted.
+/// The smallest group in which a majority can outvote one GPU.
 inline constexpr std::size_t least_peers = 3;
 
-/// The gravest first.
+/// The ways in which a GPU can stand out, most severe first.
 enum class Trouble : std::uint8_t {
-  wrong,       ///< In a case that most of its peers pass.
-  failed,      ///< And its peers cannot tell whose fault that is.
-  incomplete,  ///< It left out work.
+  wrong,  ///< The GPU fails a case that most of its peers pass.
+  failed,  ///< The GPU failed, and its peers do not show whether the GPU or the software is at fault.
+  incomplete,  ///< The GPU's run left out some work.
   slower,
 };
 
 struct Outlier {
   Trouble trouble = Trouble::wrong;
-  const CaseResult* subject = nullptr;  ///< Null if it is about the whole run.
-  std::optional<Reason> reason;         ///< What stands against the whole run, if it has failed or is incomplete.
-  double ratio = 0;                     ///< Its time over the median of its peers, if it is slower.
+  const CaseResult* subject = nullptr;  ///< The case, or null if the outlier is about the whole run.
+  std::optional<Reason> reason;  ///< Set if the whole run failed or is incomplete.
+  double ratio = 0;  ///< For `slower`, the GPU's time divided by the median of its peers.
 };
 
 struct GpuStatus {
   const RunResult* run = nullptr;
-  std::optional<double> time_ratio;  ///< To the median of its peers, in its median case.
-  std::vector<Outlier> outliers;     ///< The gravest first.
+  std::optional<double> time_ratio;  ///< The GPU's time divided by the median of its peers, in the median case.
+  std::vector<Outlier> outliers;  ///< Sorted most severe first.
 };
 
-/// A case that goes wrong on most GPUs of a stack.
+/// A case that fails on most GPUs of a group, which points to the driver or a library.
 struct VersionFault {
   const RunResult* example = nullptr;
-  const CaseResult* subject = nullptr;  ///< The case in that run.
+  const CaseResult* subject = nullptr;  ///< The case's result in `example`.
   std::size_t gpus = 0;
 };
 
-/// GPUs of one model that ran the same cases on one stack.
+/// GPUs of one model that ran the same cases with the same driver and library versions.
 struct Peers {
   std::vector<GpuStatus> gpus;
   std::vector<VersionFault> faults;
-  const RunResult* typical = nullptr;  ///< It speaks for the stack.
+  const RunResult* typical = nullptr;  ///< The run that represents the group in a report.
 };
 
 struct Fleet {
-  std::vector<Peers> groups;  ///< The largest first.
+  std::vector<Peers> groups;  ///< Sorted largest first.
   std::vector<MissingRun> absent;
 };
 
-/// Empty unless some GPUs have enough peers, or a run that was expected is absent.
+/// Returns nothing unless a group has at least `min_peers` GPUs, or an expected run is missing.
 std::optional<Fleet> fleet_of(const RunList& runs, std::vector<MissingRun> absent);
 
 }  // namespace gpuqual

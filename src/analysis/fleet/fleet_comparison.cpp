@@ -24,7 +24,7 @@ GpuVerdict verdict_on_newcomer(const RunResult* run) {
   return {State::newcomer, run, nullptr, std::move(verdict), sound};
 }
 
-/// Of those that nobody accepted.
+/// Counts the shared findings that satisfy `holds` and are not accepted.
 std::size_t count_shared(const ModelVerdict& model, const auto& holds) {
   std::size_t count = 0;
   for (const auto& group : model.groups) {
@@ -37,7 +37,7 @@ void for_each_gpu(ModelVerdict& model, const auto& visit) {
   for (auto& group : model.groups) std::ranges::for_each(group.gpus, visit);
 }
 
-/// A node that came late may have run another suite, and its pass would speak for cases that it never compared.
+/// Withholds the verdict of a GPU that compared far fewer cases than the others, perhaps because it ran another suite.
 void doubt_thin_comparisons(ModelVerdict& model) {
   const auto common = [](const Comparison& gpu) { return gpu.runs.count(&CasePair::in_both); };
   std::size_t most = 0;
@@ -49,8 +49,8 @@ void doubt_thin_comparisons(ModelVerdict& model) {
   });
 }
 
-/// A GPU that still has a version which others have left, and none has moved to, was not upgraded. Its pass says
-/// nothing.
+/// Withholds the verdict of a GPU that missed the upgrade: it still has a version that other GPUs were upgraded from,
+/// and that none was upgraded to.
 void doubt_missed_upgrades(std::vector<ModelVerdict>& models) {
   using Version = std::tuple<Component::Kind, std::string, std::string>;
   const auto for_each_component = [&](const auto& visit) {

@@ -6,24 +6,24 @@
 
 #include "analysis/fleet/upgrade_group.hpp"
 
-// Two fleets, GPU by GPU. It points into their runs.
+// Compares two fleets GPU by GPU. All these types point into the fleets' runs.
 namespace gpuqual {
 
 struct ModelVerdict {
   std::string model;
-  std::vector<UpgradeGroup> groups;  ///< The largest first.
-  RunList missing;                   ///< The earlier runs of the GPUs that never reported.
-  RunList newcomers;                 ///< The later runs that have no earlier one.
+  std::vector<UpgradeGroup> groups;  ///< Sorted largest first.
+  RunList missing;  ///< The earlier runs of the GPUs that have no later run.
+  RunList newcomers;  ///< The later runs of the GPUs that have no earlier run.
   Verdict verdict;
 };
 
 struct FleetComparison {
   std::vector<ModelVerdict> models;
-  std::vector<MissingRun> absent;  ///< Expected in the later fleet, and not known to be of any model.
+  std::vector<MissingRun> absent;  ///< Runs that the later fleet lacks, and whose GPU model is unknown.
   Verdict verdict;
 };
 
-/// `absent` are those of the later fleet. Throws UsageError as `pair_gpus` does.
+/// `absent` lists the runs that the later fleet lacks. Throws UsageError as `pair_gpus` does.
 FleetComparison compare_fleets(const RunList& before, const RunList& after, std::vector<MissingRun> absent,
                                const CompareOptions& options);
 
@@ -31,14 +31,14 @@ struct GpuVerdict {
   enum class State : std::uint8_t { compared, missing, newcomer };
 
   State state = State::compared;
-  const RunResult* run = nullptr;          ///< Its latest.
-  const Comparison* comparison = nullptr;  ///< Null unless it was compared.
+  const RunResult* run = nullptr;  ///< The GPU's latest run.
+  const Comparison* comparison = nullptr;  ///< Null unless `state` is `compared`.
   Verdict verdict;
-  /// True if it has no verdict though nothing is wrong with it. A few such GPUs do not cost their model its verdict.
+  /// True if the GPU has no verdict only because it is new or noisy. Its model may still pass with a few such GPUs.
   bool tolerable = false;
 };
 
-/// Every GPU of the model.
+/// Returns the verdict of every GPU of the model, whether compared, missing or new.
 std::vector<GpuVerdict> gpus_of(const ModelVerdict& model);
 
 }  // namespace gpuqual

@@ -26,7 +26,7 @@ std::string model_of(const RunResult& run) {
   const auto& gpu = run.machine.gpu;
   if (gpu.name.empty()) return fmt::format("no GPU ({})", run.machine.host.cpu);
   auto model = gpu.name;
-  // Not every driver has the size of a slice in its name.
+  // Not every driver puts the size of a MIG slice in the GPU's name.
   const auto slice = gpu.mig.value_or(false) ? gpu.multiprocessors : std::nullopt;
   if (slice) model += fmt::format(" with {} SMs", *slice);
   if (const auto& cap = run.settings.memory_bytes) model += " as " + memory_size_word(*cap);

@@ -5,29 +5,29 @@
 
 #include "analysis/run_result.hpp"
 
-// What tells the GPUs of a fleet apart, and what they have in common.
+// Identifies the GPUs of a fleet, and matches them between two fleets.
 namespace gpuqual {
 
 using RunList = std::vector<const RunResult*>;
 
-/// A directory that was to hold a run, and holds none that can be read.
+/// A directory that should hold a run, but has none that can be read.
 struct MissingRun {
   std::string directory;
 };
 
-/// The same for every run on one GPU.
+/// Returns a key that is equal for all runs on one physical GPU.
 std::string gpu_identity(const RunResult& run);
 
-/// Its directory, and its host unless the directory names it.
+/// Returns the run's directory, followed by its host unless the directory's name includes that.
 std::string place_of(const RunResult& run);
 
-/// The GPU's name, with its cap on memory; or, where there is no GPU, the processor.
+/// Returns the GPU's name with any `--memory` cap, or the CPU's name if the run had no GPU.
 std::string model_of(const RunResult& run);
 
-/// It has only a part of the cases, or has them from several nodes, so it does not stand for a GPU.
+/// True for a shard or a merged run. Neither represents one GPU, since it is partial or comes from several nodes.
 bool is_sharded(const RunResult& run);
 
-/// In the natural order of their directories.
+/// Sorts runs by directory, in natural order (node2 before node10).
 RunList in_order(RunList runs);
 
 }  // namespace gpuqual

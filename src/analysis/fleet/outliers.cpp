@@ -14,19 +14,19 @@
 namespace gpuqual {
 namespace {
 
-/// Of calling any sound GPU of a group slower.
+/// The probability of reporting any healthy GPU of a group as slower.
 constexpr double risk = 0.01;
-/// A few GPUs can agree by chance. These are the least standard deviations that they are credited with.
+/// Lower bounds on the standard deviation between GPUs, since a few GPUs can agree closely by chance.
 constexpr double least_gpu_deviation = 0.01;
 constexpr double least_host_deviation = 0.1;
 
 struct Reading {
   std::size_t gpu = 0;
   double log_ms = 0;
-  double half_width = 0;  ///< Of its own 95% interval.
+  double half_width = 0;  ///< The half-width of the 95% confidence interval of `log_ms`.
 };
 
-/// Holds the readings against their median, and calls `take` with each one's excess and whether it is an outlier.
+/// Compares each reading with the median, and calls `take(gpu, ln(time / median), is_outlier)`.
 void weigh(const std::vector<Reading>& readings, const CaseResult& subject, double margin, const auto& take) {
   if (readings.size() < least_peers) return;
   std::vector<double> values(readings.size());
@@ -45,7 +45,7 @@ void weigh(const std::vector<Reading>& readings, const CaseResult& subject, doub
   }
 }
 
-/// Work on the host is only held against hosts with the same processor.
+/// Readings grouped by CPU model and count, since host-dependent work is comparable only between equal hosts.
 using ByHost = std::map<std::string, std::vector<Reading>>;
 
 std::string host_class(const RunResult& run, const CaseResult& subject) {

@@ -6,8 +6,8 @@
 
 namespace gpuqual {
 
-/// Gives each GPU its ratio, and an oddity for each case in which it is slower than the others. The GPUs have the
-/// same cases in the same order.
+/// Sets each GPU's `time_ratio`, and adds an outlier for each case in which it is slower than the others. All the GPUs
+/// must have the same cases in the same order.
 void find_outliers(std::vector<GpuStatus>& gpus);
 
 }  // namespace gpuqual

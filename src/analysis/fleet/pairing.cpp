@@ -31,7 +31,7 @@ void require_a_run_a_gpu(const RunList& runs, std::string_view which) {
   }
 }
 
-/// Moves the pairs whose key is not empty, and is that of one run on each side, into `pairs`.
+/// Moves two runs into `pairs` if they have the same non-empty key, and no other run of either fleet has that key.
 void match(RunList& before, RunList& after, std::vector<GpuPair>& pairs, const auto& key_of) {
   std::map<std::string, std::pair<RunList, RunList>> by_key;
   for (const auto* run : before) by_key[key_of(*run)].first.push_back(run);

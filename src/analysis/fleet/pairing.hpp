@@ -6,17 +6,17 @@
 
 namespace gpuqual {
 
-/// One GPU in two fleets. One of the two may be null.
+/// The runs of one GPU in two fleets. One pointer is null if only one fleet has the GPU.
 struct GpuPair {
   const RunResult* before = nullptr;
   const RunResult* after = nullptr;
 
-  /// A GPU that the later run could not see still belongs to its model.
+  /// Uses the earlier run's model if the later run could not see the GPU.
   [[nodiscard]] std::string model() const;
 };
 
-/// By UUID; failing that by directory, and then by host and device, but never across models. Throws UsageError if a
-/// fleet has a shard, or one GPU twice.
+/// Matches GPUs by UUID, then by directory, then by host and device, but never across models. Throws UsageError if a
+/// fleet contains a shard, or two runs of one GPU.
 std::vector<GpuPair> pair_gpus(const RunList& before, const RunList& after);
 
 }  // namespace gpuqual

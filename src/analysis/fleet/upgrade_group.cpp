@@ -16,14 +16,14 @@
 namespace gpuqual {
 namespace {
 
-/// With fewer, their scatter says too little.
+/// Drift cannot be estimated from fewer GPUs than this.
 constexpr std::size_t least_gpus_for_drift = 10;
-/// Of any sound GPU's time drifting farther than is allowed for.
+/// The probability that any healthy GPU's time drifts by more than the allowance.
 constexpr double drift_risk = 0.005;
-/// In a small group, chance takes this many GPUs over the threshold in one case.
+/// In a small group, this many GPUs can exceed the threshold in the same case by chance.
 constexpr std::size_t always_excused = 2;
 
-/// One measure of one case, on every GPU that has it twice.
+/// The change in one measure of one case, on every GPU that has it in both runs.
 struct Moves {
   const CaseResult* subject = nullptr;
   std::vector<double> log_ratios;
@@ -43,13 +43,13 @@ AllMoves moves_of(const std::vector<GpuPair>& pairs, const CompareOptions& optio
       moves.before_log_ms.push_back(std::log(change.before_ms));
     }
   }
-  // A short plan is only listed for the GPUs on which it grew.
+  // A short plan is listed only for the GPUs on which it grew, so a time that most GPUs lack is a biased sample.
   std::erase_if(all, [&](const auto& entry) { return 2 * entry.second.log_ratios.size() <= pairs.size(); });
   return all;
 }
 
-/// The rounds of one run do not show how a GPU differs from day to day, but many GPUs do. GPUs that became slower
-/// or faster together must not pass for it.
+/// Estimates day-to-day drift from the scatter between GPUs, which the rounds of one run cannot show. The estimator is
+/// robust, so that a set of GPUs that became slower or faster together is not mistaken for drift.
 std::map<TimeKey, double> drift_of(const AllMoves& all, std::size_t gpus) {
   std::map<TimeKey, double> drift;
   for (const auto& [key, moves] : all) {
@@ -59,7 +59,7 @@ std::map<TimeKey, double> drift_of(const AllMoves& all, std::size_t gpus) {
   return drift;
 }
 
-/// Each GPU is one sample, so a slow-down that the noise hides on every one of them still shows.
+/// Treats each GPU as one sample, which reveals a slowdown that noise hides on every individual GPU.
 std::vector<Finding> pooled_findings(const UpgradeGroup& group, const AllMoves& all, const CompareOptions& options,
                                      std::size_t groups) {
   const auto moved = std::ranges::count_if(group.gpus, [](const auto& gpu) { return gpu.runs.different_nodes(); });
@@ -80,7 +80,7 @@ std::vector<Finding> pooled_findings(const UpgradeGroup& group, const AllMoves& 
   }
   std::vector<Finding> findings;
   for (const auto& change : changes) {
-    // Each GPU answers for its own noise.
+    // Mere noise is already reported in each GPU's own comparison.
     if (change.trend == Trend::inconclusive && change.weight != Weight::decisive) continue;
     if (auto finding = finding_of(change)) findings.push_back(std::move(*finding));
   }

@@ -13,30 +13,30 @@
 
 namespace gpuqual {
 
-/// What most GPUs of a group show, or all of them together.
+/// A finding that most GPUs of a group have, or that appears when their times are pooled.
 struct SharedFinding {
-  Finding finding;                      ///< As on the middle one of the GPUs that show it.
-  const Comparison* example = nullptr;  ///< That GPU.
-  std::size_t gpus = 0;                 ///< 0 if it only shows in all of them together.
+  Finding finding;  ///< The finding as it appears on the median GPU of those that have it.
+  const Comparison* example = nullptr;  ///< The comparison of that median GPU.
+  std::size_t gpus = 0;  ///< The number of GPUs with the finding, or 0 if only pooling shows it.
 };
 
 /// A GPU with findings that most of its group do not have.
 struct OddGpu {
   const Comparison* comparison = nullptr;
-  std::vector<const Finding*> findings;  ///< Empty if it is the later run as a whole that failed.
+  std::vector<const Finding*> findings;  ///< Empty if only the later run as a whole failed.
 };
 
-/// GPUs of one model that went through the same change of stack. It points into their runs and into itself, so it can
-/// be moved and not copied.
+/// GPUs of one model that had the same change of driver and library versions. It points into their runs and into
+/// itself, so it may be moved but not copied.
 struct UpgradeGroup {
   std::vector<Comparison> gpus;
-  std::vector<SharedFinding> shared;  ///< Worst first.
+  std::vector<SharedFinding> shared;  ///< Sorted worst first.
   std::vector<OddGpu> odd;
-  std::vector<OddGpu> excused;     ///< With the slow-downs that only the number of GPUs or their drift excuses.
-  std::size_t drifting_times = 0;  ///< The times that need this excuse on too many GPUs.
+  std::vector<OddGpu> excused;  ///< GPUs with slowdowns that are excused only by the fleet's size or drift.
+  std::size_t drifting_times = 0;  ///< The number of times that are excused in that way on too many GPUs.
 };
 
-/// All that the verdict of a GPU says of its change of software. GPUs of one model form a group if they agree in it.
+/// Describes the change of software between a GPU's two runs. GPUs of one model with equal keys form a group.
 struct UpgradeKey {
   std::vector<Component> changes;
   std::array<std::optional<std::uint64_t>, 2> memory_caps;
@@ -47,7 +47,7 @@ struct UpgradeKey {
 
 UpgradeKey upgrade_key(const GpuPair& pair);
 
-/// `gpus` and `groups` count those of the whole fleet, which share the risk of a false alarm.
+/// `gpus` and `groups` are the totals for the whole fleet, over which the risk of a false alarm is divided.
 UpgradeGroup compare_group(const std::vector<GpuPair>& pairs, CompareOptions options, std::size_t gpus,
                            std::size_t groups);
 

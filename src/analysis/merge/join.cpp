@@ -11,7 +11,7 @@ namespace {
 
 using Runs = std::vector<const Run*>;
 
-/// Several shards may have measured one ceiling. A failure must not be lost to a success elsewhere.
+/// Ranks the copies of a bandwidth or FLOP-rate case that several shards ran. A failure outranks a success.
 auto claim_of(const CaseRecord& record) {
   const auto* result = record.deciding_result();
   return std::tuple(result != nullptr && result->status.went_wrong(), record.timed, !record.added);
@@ -70,7 +70,7 @@ RunSettings settings_of(const Runs& runs) {
   return settings;
 }
 
-/// Every library, host and GPU that the first machine does not tell of.
+/// Adds an entry for every library, host and GPU that the header's machine does not already record.
 void add_machines(const Runs& runs, Joined& joined) {
   const auto& first = joined.header.machine;
   auto libraries = first.libraries;

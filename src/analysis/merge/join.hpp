@@ -7,14 +7,14 @@
 
 namespace gpuqual {
 
-/// The lines of a record, without the last.
+/// The lines of a merged record, except for the final `Finished` entry.
 struct Joined {
   RunHeader header;
   std::vector<Entry> entries;
 };
 
-/// One run with the cases in the order of their selection. `judge_shards` must have passed them. The failures of a
-/// shard as a whole are not among the entries.
+/// Merges shards that `judge_shards` has passed into one run, with the cases in their original order. Failures of a
+/// shard as a whole are not included in the entries.
 Joined join(const std::vector<ShardRun>& shards);
 
 }  // namespace gpuqual

@@ -12,7 +12,7 @@
 namespace gpuqual {
 namespace {
 
-/// A run that says which shard it is.
+/// A run with a valid shard number.
 struct Part {
   const ShardRun* source;
   Shard shard;
@@ -21,14 +21,14 @@ struct Part {
   RunSettings settings;
 };
 
-/// A shard maps only the libraries that its own cases need.
+/// Lists the versions that differ. Only libraries in both are compared, since a shard loads just those that it needs.
 std::vector<std::string> other_stack(Machine usual, Machine own) {
   const auto keep_common = [](Machine& one, const Machine& other) {
     std::erase_if(one.libraries, [&](const Library& it) { return find_library(other.libraries, it.name) == nullptr; });
   };
   keep_common(usual, own);
   keep_common(own, usual);
-  // What a busy GPU could not tell is no difference.
+  // Properties that could not be read from a busy GPU do not count as differences.
   if (own.gpu.state == GpuState::busy && version_differences(own, usual).empty()) return {};
   return version_differences(usual, own);
 }
@@ -41,7 +41,7 @@ Reason about(const Part& one, ReasonKind kind, std::vector<std::string> names = 
           .names = std::move(names)};
 }
 
-/// Empty if it belongs with `usual`.
+/// Returns why `one` cannot be merged with `usual`, or nothing if it can.
 std::optional<Reason> mismatch(const Part& usual, const Part& one) {
   if (one.shard.count != usual.shard.count) {
     return about(one, ReasonKind::shard_of_other_count, {std::to_string(usual.shard.count)});
@@ -59,7 +59,7 @@ std::optional<Reason> mismatch(const Part& usual, const Part& one) {
   return about(one, ReasonKind::shard_of_other_flags, std::move(flags));
 }
 
-/// The first of the largest group of parts that belong together.
+/// Returns the first member of the largest group of compatible shards.
 const Part& most_usual(const std::vector<Part>& parts) {
   std::vector<std::pair<const Part*, std::size_t>> groups;
   for (const auto& one : parts) {
@@ -70,7 +70,7 @@ const Part& most_usual(const std::vector<Part>& parts) {
   return *std::ranges::max_element(groups, {}, [](const auto& group) { return group.second; })->first;
 }
 
-/// Such as "1-3" and "7".
+/// Formats sorted numbers as ranges, such as "1-3" and "7".
 std::vector<std::string> as_ranges(const std::vector<int>& numbers) {
   std::vector<std::string> ranges;
   for (std::size_t first = 0, last = 0; first < numbers.size(); first = ++last) {
@@ -103,7 +103,7 @@ void add_missing_and_repeated(const std::vector<Part>& parts, int count, Verdict
                .names = as_ranges(missing)});
 }
 
-/// Each position, and each id, exactly once. Only a record that was edited fails this.
+/// True if each position and each id occurs exactly once. Only an edited record fails this.
 bool cover_selection(const std::vector<Part>& parts) {
   std::vector<std::uint64_t> positions;
   std::set<std::string_view> ids;

@@ -9,14 +9,14 @@
 namespace gpuqual {
 
 struct ShardRun {
-  std::string name;  ///< Its directory.
+  std::string name;  ///< The shard's directory.
   Run run;
 };
 
-/// It passes if each shard of one selection is there once, has finished, and is from the software and the flags of the
-/// others. Where they differ, the majority is taken to be right. With `new_baseline`, their baselines do not matter.
+/// Passes if every shard of one selection is present once, has finished, and has the same software and flags as the
+/// majority. With `new_baseline`, the shards may differ in `--against`.
 ///
-/// A reason about one shard has its directory as the subject, and its number and the number of shards as the counts.
+/// In a reason about one shard, `subject` is its directory, `count` its number and `total` the number of shards.
 Verdict judge_shards(const std::vector<ShardRun>& shards, bool new_baseline);
 
 }  // namespace gpuqual

@@ -11,12 +11,12 @@
 namespace gpuqual {
 namespace {
 
-/// On each side. In a sweep of every length up to 4096, one with small factors is always nearer.
+/// The number of sizes searched on each side. In a sweep of every length up to 4096, a good size is always this near.
 constexpr std::size_t most_neighbours = 64;
-/// Work that a launch's fixed cost dominates is dearer per element the smaller it is, and no cliff for that. So the
-/// whole must cost more as well.
+/// The total cost must be higher too, by this factor. Otherwise every small case that is dominated by launch overhead
+/// would be a cliff, because its cost per element is higher.
 constexpr double least_whole_factor = 1.1;
-/// Tables of a few MiB would dwarf a small case.
+/// A memory cliff must cost this many extra bytes, because a library's tables of a few MiB would dwarf a small case.
 constexpr double least_extra_bytes = 4 << 20;
 
 struct Member {
@@ -26,7 +26,7 @@ struct Member {
 
 struct Series {
   bool is_option = false;
-  std::vector<Member> members;  // by their elements
+  std::vector<Member> members;  // sorted by number of elements
 };
 
 struct Reading {
@@ -57,7 +57,7 @@ std::vector<Series> series_of(const RunSet& run_set) {
   return all;
 }
 
-/// Another job's time and a sampled peak are not to be trusted.
+/// Leaves out disturbed times and sampled peaks, which are unreliable.
 std::vector<Reading> readings_of(const Series& series, std::size_t run, Cost cost) {
   std::vector<Reading> readings;
   for (const auto& member : series.members) {
@@ -75,12 +75,12 @@ std::vector<Reading> readings_of(const Series& series, std::size_t run, Cost cos
 }
 
 bool are_close(const Reading& a, const Reading& b, bool is_option) {
-  // An option that leaves the count of elements alone, such as a stride, is no size.
+  // An option that does not change the number of elements, such as a stride, is not a size.
   if (is_option && a.elements == b.elements) return false;
   return are_neighbours(a.member->axes, b.member->axes);
 }
 
-/// Of two that are equally near, the larger, since data can be padded to it. Null if `poor` is good itself.
+/// Returns the nearest good size, or null if `poor` is no cliff. Ties go to the larger, since data can be padded.
 const Reading* nearest_good(const Reading& poor, std::span<const Reading> around, bool is_option) {
   double cheapest = poor.per_element / cliff_factor;
   bool any = false;

@@ -23,7 +23,7 @@ Comparison compared(const RunSet& run_set, std::size_t before, std::size_t after
   return compare(*run_set.runs[before], *run_set.runs[after], options);
 }
 
-/// Under a cap on memory, a GPU stands in for another.
+/// A GPU under a `--memory` cap emulates a smaller one, so it counts as a different model.
 bool same_gpu(const RunSet& run_set, std::size_t a, std::size_t b) {
   if (run_set.runs[a]->settings.memory_bytes != run_set.runs[b]->settings.memory_bytes) return false;
   const auto& one = run_set.runs[a]->machine;
@@ -37,13 +37,13 @@ bool same_versions(const RunResult& a, const RunResult& b) {
          });
 }
 
-/// The runs from `first` up to `end`.
+/// The half-open range of run indices [first, end).
 struct Stretch {
   std::size_t first = 0;
   std::size_t end = 0;
 };
 
-/// The latest of `earlier` that has something to hold the case in `run` against: a result, or a time.
+/// Returns the latest run in `earlier` that has a result (with `timed`, a time) to compare with the case in `run`.
 std::optional<std::size_t> forerunner(const CaseAcrossRuns& one, Stretch earlier, std::size_t run, bool timed) {
   const auto& later = one.in_runs[run];
   if (later.result == nullptr || later.of_peer || (timed && !later.timed())) return std::nullopt;
@@ -64,10 +64,10 @@ bool is_step(FindingKind kind) {
   return kind != FindingKind::still_failing && (is_regression(kind) || is_improvement(kind));
 }
 
-/// A case may have last been run, or timed, several runs ago. So one run may be compared with several, and a small
-/// run in between hides nothing.
+/// Two runs to compare. A case may last have been run, or timed, several runs ago, so one run may be compared with
+/// several earlier ones. That way a small run in between cannot hide a regression.
 struct Pairing {
-  std::size_t first = 0;  // of the runs on that GPU
+  std::size_t first = 0;  // the first run on this GPU model
   std::size_t before = 0;
   std::size_t after = 0;
   bool is_upgrade = false;
@@ -75,13 +75,13 @@ struct Pairing {
 };
 
 void add_pairings(const RunSet& run_set, std::size_t first, std::size_t run, std::vector<Pairing>& pairings) {
-  // A stack that is run again is still held against the one before it, or the repeat would clear its regressions.
+  // A repeat with the same versions is also compared with the previous versions, or it would hide their regressions.
   auto older = run;
   while (older > first && same_versions(*run_set.runs[older - 1], *run_set.runs[run])) --older;
   std::map<std::size_t, bool> is_upgrade;
   for (const auto& one : run_set.cases) {
     for (const auto& [end, timed] : {std::pair(run, false), {run, true}, {older, false}, {older, true}}) {
-      // The cases that measure a GPU's ceilings are in every run, however unrelated.
+      // The bandwidth and FLOP-rate cases are in every run, so sharing only those does not make two runs an upgrade.
       if (const auto found = forerunner(one, {first, end}, run, timed))
         is_upgrade[*found] |= !one.in_runs[run].result->added && one.id != copy_case_id;
     }

@@ -2,13 +2,12 @@
 
 #include "analysis/run_set/run_set.hpp"
 
-// The upgrades of a survey and the steps of its cases. Both are what `compare` finds.
 namespace gpuqual {
 
-/// Between each run and those before it on the same model of GPU.
+/// Compares each run with earlier runs on the same GPU model, and fills in `upgrades` and each case's `changes`.
 void trace_history(RunSet& run_set);
 
-/// Between the survey's two runs.
+/// Does the same for a set of exactly two runs, with the given options.
 void trace_upgrade(RunSet& run_set, const CompareOptions& options);
 
 }  // namespace gpuqual

@@ -14,7 +14,7 @@ std::vector<ImplComparison> impl_comparisons_in(const Family& family, std::size_
     if (in_run.result == nullptr || in_run.result->disturbed) continue;
     const double time_ms = in_run.result->time_ms.value_or(0);
     if (time_ms <= 0) continue;
-    // The baseline's id leaves out what only tunes an implementation, such as a budget of memory.
+    // The CPU baseline's id is preferred, because it omits tuning options such as a memory budget.
     const auto work = without_implementation(row.detail->baseline.empty() ? row.id : row.detail->baseline);
     by_work.try_emplace(work, ImplComparison{.work = work})
         .first->second.entries.push_back({&row, time_ms, in_run.result->spread.value_or(0)});

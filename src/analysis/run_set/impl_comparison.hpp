@@ -7,7 +7,7 @@
 
 namespace gpuqual {
 
-/// Implementations of the same work that one run timed undisturbed. It points into its survey.
+/// The undisturbed times of several implementations of the same work in one run. It points into a `RunSet`.
 struct ImplComparison {
   struct Entry {
     const CaseAcrossRuns* row = nullptr;
@@ -17,11 +17,11 @@ struct ImplComparison {
     [[nodiscard]] bool noisy() const { return spread > 0.25; }
   };
 
-  std::string_view work;       ///< Their id without `impl`.
-  std::vector<Entry> entries;  ///< At least two, the fastest first.
+  std::string_view work;  ///< The case id without its `impl` option.
+  std::vector<Entry> entries;  ///< Has at least two entries, fastest first.
 };
 
-/// Those with the most implementations first, and then the largest.
+/// Returns the comparisons sorted by number of implementations and then by size, both descending.
 std::vector<ImplComparison> impl_comparisons_in(const Family& family, std::size_t run);
 
 }  // namespace gpuqual

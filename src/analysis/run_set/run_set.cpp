@@ -13,7 +13,7 @@
 namespace gpuqual {
 namespace {
 
-/// What puts a run in its place. The last parts only make that place certain.
+/// Returns a run's sort key. The last parts only break ties, so that the order is reproducible.
 std::vector<std::string> order_of(const RunResult& run) {
   const auto& gpu = run.machine.gpu;
   std::vector<std::string> keys{gpu.name, std::to_string(gpu.multiprocessors.value_or(0)),
@@ -38,7 +38,7 @@ void add_run(RunSet& run_set, RunResult run) {
 
 using Summaries = std::set<const RunResult*>;
 
-/// Returns the GPUs that are still among the runs, though another speaks for their stack.
+/// Moves the non-typical runs of large peer groups to `unlisted`. Returns those of small groups, which stay in `runs`.
 Summaries set_peers_aside(RunSet& run_set, const Fleet& fleet) {
   constexpr std::size_t most_columns = 8;
   Summaries peers;

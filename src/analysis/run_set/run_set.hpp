@@ -13,19 +13,18 @@
 #include "analysis/redactor.hpp"
 #include "analysis/run_result.hpp"
 
-// Any number of runs side by side.
+// Lines up any number of runs, case by case, for a report.
 namespace gpuqual {
 
-/// A case in one run.
 struct CaseInRun {
   const CaseResult* result = nullptr;  ///< Null if the run does not have the case.
-  bool of_peer = false;                ///< Another GPU speaks for its stack, so it is no part of the history.
+  bool of_peer = false;  ///< True if another GPU represents this one's peer group in the history.
 
   [[nodiscard]] bool timed() const { return result != nullptr && result->time_ms; }
   [[nodiscard]] bool passed() const { return result != nullptr && result->outcome == Outcome::passed; }
 };
 
-/// What a comparison finds between a case and the same case in an earlier run on that GPU.
+/// A finding about a case between the runs with indices `from` and `to`, which are on the same GPU model.
 struct Step {
   std::size_t from = 0;
   std::size_t to = 0;
@@ -37,8 +36,8 @@ struct CaseAcrossRuns {
   std::string_view id;
   std::string_view family;
   bool on_gpu = false;
-  const CaseResult* detail = nullptr;  ///< From the first run that has it.
-  std::vector<CaseInRun> in_runs;      ///< One for each run.
+  const CaseResult* detail = nullptr;  ///< The case's result in the first run that has it.
+  std::vector<CaseInRun> in_runs;  ///< Indexed like `RunSet::runs`.
   std::vector<Step> steps;
 };
 
@@ -50,28 +49,28 @@ struct Family {
 struct Upgrade {
   std::size_t before = 0;
   std::size_t after = 0;
-  Comparison comparison;  ///< Not redacted.
+  Comparison comparison;  ///< Writers must redact any text that they take from this.
 };
 
-/// Its parts point into its runs, so it can be moved and not copied.
+/// The members point into `runs`, so a RunSet can be moved but not copied.
 struct RunSet {
   Privacy privacy = Privacy::hide;
   std::vector<std::unique_ptr<const RunResult>> runs;
-  std::vector<CaseAcrossRuns> cases;  ///< By family, and then in the natural order of their ids.
+  std::vector<CaseAcrossRuns> cases;  ///< Sorted by family, and then by id in natural order.
   std::vector<Family> families;
   std::vector<Upgrade> upgrades;
   std::optional<Fleet> fleet;
-  std::vector<std::unique_ptr<const RunResult>> unlisted;  ///< The fleet's GPUs that are too many for `runs`.
+  std::vector<std::unique_ptr<const RunResult>> unlisted;  ///< The runs of large peer groups, which get no column.
 };
 
-/// Hides what `privacy` says in the cases' texts. It leaves the machines and settings, which writers must redact.
+/// Builds a set from runs in any order. It redacts the cases' text, but writers must redact machines and settings.
 ///
-/// Puts the runs in the order of their GPUs, drivers, libraries and starts, whatever order they came in. Each is
-/// compared with the latest before it, on the same model of GPU, that have its cases. Of peers in a fleet only the
-/// typical one is, so that a bad GPU is not taken for a bad upgrade.
+/// The runs are sorted by GPU, driver, libraries and start time. Each is compared with the latest earlier runs on the
+/// same GPU model that have its cases. Only the typical GPU of a peer group is compared, so that a bad GPU is not
+/// mistaken for a bad upgrade.
 RunSet run_set_of(std::vector<RunResult> runs, Privacy privacy, std::vector<MissingRun> absent = {});
 
-/// Two runs in the order given, whatever their GPUs, compared on `options`.
+/// Builds a set from two runs in the order given, and compares them even if their GPUs differ.
 RunSet run_set_of(RunResult before, RunResult after, const CompareOptions& options, Privacy privacy);
 
 }  // namespace gpuqual

@@ -12,7 +12,7 @@ namespace {
 constexpr auto npos = std::string_view::npos;
 constexpr std::string_view implementation_key = "/impl=";
 
-/// Empty unless all of it is numbers with an x between them.
+/// Parses a size such as "512x512". Returns no axes for any other text.
 std::vector<std::uint64_t> axes_of(std::string_view text) {
   std::vector<std::uint64_t> axes;
   if (text.find_first_not_of("0123456789x") != npos) return axes;
@@ -24,7 +24,7 @@ std::vector<std::uint64_t> axes_of(std::string_view text) {
   return axes;
 }
 
-/// They point into `id`.
+/// Splits an id at its slashes. The parts point into `id`.
 std::vector<std::string_view> parts_of(std::string_view id) {
   std::vector<std::string_view> parts;
   for (std::size_t at = 0; at <= id.size(); at += parts.back().size() + 1)

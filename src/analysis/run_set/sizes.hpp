@@ -5,12 +5,12 @@
 #include <string_view>
 #include <vector>
 
-// Where an id spells a size. This needs only the syntax that all ids share, and no knowledge of a family.
+// Finds the sizes in a case id, using only the syntax that all families share.
 namespace gpuqual {
 
 /// A part of an id such as "512x512", or the value of one such as "batch=4096".
 struct SizePart {
-  std::string series;  ///< The same for all the ids that differ from this one in that part alone.
+  std::string series;  ///< A key that is equal for all ids that differ from this one only in this size.
   std::vector<std::uint64_t> axes;
   bool is_option = false;
 };
@@ -21,11 +21,11 @@ std::vector<SizePart> size_parts(std::string_view id);
 inline constexpr std::uint64_t neighbour_parts = 8;
 bool are_neighbours(const std::vector<std::uint64_t>& axes, const std::vector<std::uint64_t>& other_axes);
 
-/// What comes before the first size, such as "fft/c2c/f32"; the whole id if it has none.
+/// Returns the id's "form": the part before its first size, such as "fft/c2c/f32", or the whole id if it has no size.
 std::string_view form_of(std::string_view id);
-/// That size, such as "512x512"; empty if it has none.
+/// Returns the id's first size, such as "512x512", or "" if it has none.
 std::string_view size_of(std::string_view id);
-/// The value of `impl`; empty for the default.
+/// Returns the value of the `impl` option, or "" for the default implementation.
 std::string_view implementation_of(std::string_view id);
 std::string_view without_implementation(std::string_view id);
 

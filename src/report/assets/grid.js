@@ -2,11 +2,11 @@
 /* global element, caseAddress */
 /* exported Grid */
 
-const rowsOfAPage = 100;
+const rowsPerPage = 100;
 const naturally = new Intl.Collator("en", { numeric: true }).compare;
 
 /**
- * Every word must occur, with * for anything; one that starts with - must not.
+ * Builds a filter of ids. Every word must occur in the id, except that a word starting with - must not. * is a wildcard.
  * @param {string} text @returns {(id: string) => boolean}
  */
 function filterOf(text) {
@@ -22,14 +22,14 @@ function filterOf(text) {
   return (id) => words.every((word) => (word[0] === "-" ? !holds(id, word.slice(1)) : holds(id, word)));
 }
 
-/** A long id may break after any slash. @param {string} id @returns {HTMLElement} */
+/** Links to a case. A long id may wrap after any slash. @param {string} id @returns {HTMLElement} */
 function caseLink(id) {
   const parts = id.split("/").flatMap((part, index) => (index ? ["/", element("wbr"), part] : [part]));
   return element("a", { href: caseAddress(id) }, ...parts);
 }
 
 class Grid {
-  /** @param {object} data @param {HTMLElement} place which it replaces */
+  /** @param {object} data @param {HTMLElement} place the element that the grid replaces */
   constructor(data, place) {
     this.data = data;
     this.view = data.views.find((view) => view.name === data.firstView);
@@ -76,7 +76,7 @@ class Grid {
       }));
   }
 
-  /** `order` names a group and a column, or neither for the ids. */
+  /** Makes a heading that sorts by `order`: a group and a column, or neither to sort by id. */
   heading(text, order, className) {
     const current = this.order && this.order.group === order.group && this.order.column === order.column;
     const button = element("button", { type: "button" }, text);
@@ -103,7 +103,7 @@ class Grid {
                               element("tr", {}, this.heading("case", {}, "text first"), ...headings));
   }
 
-  /** What has no value goes last, whichever way the rest runs. */
+  /** Rows without a value go last, in both ascending and descending order. */
   sort(order) {
     this.order = order;
     const numeric = order.column !== undefined && this.data.columns[order.column].style === "number";
@@ -154,8 +154,8 @@ class Grid {
   }
 
   drawBody() {
-    const first = this.page * rowsOfAPage;
-    const rows = this.selected.slice(first, first + rowsOfAPage);
+    const first = this.page * rowsPerPage;
+    const rows = this.selected.slice(first, first + rowsPerPage);
     this.body.replaceChildren(...rows.map(([id, , ...cells]) =>
       element("tr", {}, element("td", { className: "id first" }, caseLink(id)),
               ...cells.flatMap((one) => this.cellsOf(one)))));
@@ -166,7 +166,7 @@ class Grid {
       ? `Rows ${count(first + 1)} to ${count(first + rows.length)} of ${count(this.selected.length)}${among}`
       : `None of the ${count(all)} rows matches`;
     this.previous.disabled = first === 0;
-    this.next.disabled = first + rowsOfAPage >= this.selected.length;
+    this.next.disabled = first + rowsPerPage >= this.selected.length;
     this.scroller.scrollTop = 0;
   }
 }

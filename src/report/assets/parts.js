@@ -1,11 +1,11 @@
-// The data that pages do not hold themselves. A page that was opened from a file may load scripts, and nothing else.
+// Loads data ("parts") on demand. Each part is a script, because a page opened from a file may not fetch anything else.
 /* exported loadPart, element, caseAddress */
 "use strict";
 
 const partRequests = new Map();
 const partReceivers = new Map();
 
-/** What the script of a part calls. */
+/** The script of each part calls this to deliver its data. */
 window.gpuqualPart = (name, data) => partReceivers.get(name)(data);
 
 /** @param {string} name @returns {Promise<any>} */
@@ -23,15 +23,15 @@ function fetchPart(name) {
     partReceivers.set(name, resolve);
     const source = `data/${name}.js`;
     const script = element("script", { src: `${source}?${document.body.dataset.edition}` });
-    // Once the part has come, this changes nothing.
+    // If the script has delivered its part, the promise is already resolved and this has no effect.
     script.onload = script.onerror = () =>
-      reject(new Error(`${source} could not be read. Was the whole folder copied?`));
+      reject(new Error(`${source} could not be read. Was the whole directory copied?`));
     document.head.append(script);
   });
 }
 
 /**
- * Strings among the children become text, and never markup.
+ * Creates an element. Children that are strings become text, never markup.
  * @param {string} tag @param {object} properties @param {...(Node|string)} children @returns {HTMLElement}
  */
 function element(tag, properties, ...children) {

@@ -1,15 +1,15 @@
-// Shows what the address names: #page=NAME in a report of one file, and #case=ID anywhere.
+// Shows what the URL's fragment names: #page=NAME in a single-file report, or #case=ID in any report.
 /* global loadPart, element, caseAddress, Grid */
 
 const pages = Array.from(document.querySelectorAll("[data-page]"));
 const caseView = element("div", { className: "case-view", hidden: true });
 const pageTitle = document.title;
 let currentPage = pages[0];
-/** Where the reader was on that page, while a case is open. */
+/** While a case is open, the scroll position and focus to restore on the current page. */
 let leftAt = null;
 
 /** @param {HTMLElement} page */
-function enliven(page) {
+function loadGrids(page) {
   page.querySelectorAll(".grid:not(.asked)").forEach((grid) => {
     grid.classList.add("asked");
     const excerpts = grid.querySelector(".excerpts");
@@ -21,7 +21,7 @@ function enliven(page) {
   });
 }
 
-/** @param {string} id @returns {Promise<string|undefined>} markup in which gpuqual has escaped the runs' text */
+/** @param {string} id @returns {Promise<string|undefined>} HTML that gpuqual has already escaped */
 async function markupOfCase(id) {
   const firstIds = await loadPart("cases");
   const part = Math.max(firstIds.filter((first) => first <= id).length - 1, 0);
@@ -65,13 +65,13 @@ function showPage(page) {
       else link.removeAttribute("aria-current");
     });
   }
-  enliven(page);
+  loadGrids(page);
   if (returning) leftAt.focus.focus({ preventScroll: true });
   if (returning || turning) scrollTo(0, returning ? leftAt.scroll : 0);
   leftAt = null;
 }
 
-/** A per cent sign that stands for nothing is left as it is. @param {string} text @returns {string} */
+/** Text with a malformed % escape is returned unchanged. @param {string} text @returns {string} */
 function decoded(text) {
   try {
     return decodeURIComponent(text);

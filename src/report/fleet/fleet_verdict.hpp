@@ -7,27 +7,27 @@
 #include "report/document.hpp"
 #include "report/fleet/gpu_names.hpp"
 
-// The comparison of two fleets, in each of its forms.
+// Formats the comparison of two fleets.
 namespace gpuqual {
 
-/// The terminal and JSON are for whoever ran it, and name the nodes.
+/// Terminal and JSON output is meant for whoever ran the command, so it always names the nodes.
 std::string fleet_verdict_text(const FleetComparison& fleet, Format format, Privacy privacy);
 
-// These are fit to publish.
+// The text from the functions below is redacted as `names` requires.
 VerdictText fleet_text(const FleetComparison& fleet);
 VerdictText model_text(const ModelVerdict& model, const GpuNames& names);
 VerdictText gpu_text(const GpuVerdict& gpu, const GpuNames& names);
-/// The change of software that a group went through; empty if no version is known in both runs.
+/// Describes a group's change of software. Returns "" if no version is recorded in both runs.
 std::string change_text(const UpgradeGroup& group, const GpuNames& names);
-/// The notes that hold for every GPU.
+/// Returns the notes that apply to every GPU.
 std::vector<std::string> common_notes(const FleetComparison& fleet, const GpuNames& names);
-/// Why the later run of a GPU failed as a whole, if it did.
+/// Returns the reasons, if any, why a GPU's later run failed as a whole.
 std::vector<std::string> later_failures(const Comparison& gpu);
 
-/// Each of its lists has at most `most` items.
+/// Each list on the page has at most `most` items.
 Page fleet_verdict_page(const FleetComparison& fleet, const GpuNames& names, std::size_t most);
 
-/// These two list every GPU.
+/// The JSON and JUnit forms list every GPU.
 std::string fleet_verdict_json(const FleetComparison& fleet, const GpuNames& names);
 std::string fleet_verdict_junit(const FleetComparison& fleet, const GpuNames& names);
 

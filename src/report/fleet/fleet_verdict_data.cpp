@@ -43,7 +43,7 @@ Json json_of(const GpuVerdict& gpu, const GpuNames& names) {
   return json;
 }
 
-/// A GPU that is tolerated does not turn a pass red.
+/// A GPU without a verdict is marked as skipped if its model passed, so that it does not turn a pass red.
 Result junit_result(const Verdict& verdict, bool tolerated = false) {
   if (verdict.passed()) return Result::passed;
   if (verdict.status() == VerdictStatus::fail) return Result::failure;

@@ -59,7 +59,7 @@ class PageWriter {
       for (; first != group.shared.end() && heading_of(first->finding, hiding) == heading; ++first) {
         const auto where =
             first->gpus > 0 ? fmt::format("{} of {} GPUs", first->gpus, group.gpus.size()) : "the GPUs together";
-        // What is not shown need not be redacted.
+        // Items beyond the limit are only counted, so their text is not generated.
         items.push_back(
             {.text = items.size() < most_
                          ? fmt::format("{} [{}]", finding_line(first->finding, redactor(*first->example)), where)

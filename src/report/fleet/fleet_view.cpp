@@ -67,7 +67,7 @@ Paragraph headline(const Fleet& fleet) {
           tone};
 }
 
-/// Only the libraries that it loaded to test.
+/// Lists the versions of the driver, the libraries under test and gpuqual.
 std::string versions_of(const RunResult& run) {
   std::vector<std::string> parts;
   if (!run.machine.gpu.driver.empty()) parts.push_back("driver " + run.machine.gpu.driver);

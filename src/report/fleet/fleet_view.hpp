@@ -6,18 +6,18 @@
 #include "report/document.hpp"
 #include "report/fleet/gpu_names.hpp"
 
-// A fleet at one time, as a report shows it.
+// Shows a single fleet, with its outliers, in a report.
 namespace gpuqual {
 
 GpuNames gpu_names(const Fleet& fleet, Privacy privacy);
 
-/// Its state in a sentence, its stacks, and the first `most` of whatever needs attention.
+/// Returns a one-sentence summary, the table of peer groups, and the first `most` problems of each kind.
 std::vector<Section> fleet_sections(const Fleet& fleet, const GpuNames& names, std::size_t most);
 
-/// For each group that has enough GPUs, their times against each other.
+/// Plots the relative times of the GPUs in each group that is large enough.
 Gallery fleet_plots(const Fleet& fleet);
 
-/// Its gravest trouble in a word, or what else can be said of it.
+/// Returns the `standing` column of fleet.csv: the GPU's most severe outlier kind, or why it has none.
 std::string_view standing_text(const GpuStatus& gpu, const Peers& peers);
 std::string outlier_text(const GpuStatus& gpu, const GpuNames& names);
 

@@ -10,20 +10,19 @@
 
 namespace gpuqual {
 
-/// How a report speaks of the GPUs of a fleet. Their directories bear the names of hosts, so in public they have
-/// numbers.
+/// Names the GPUs of a fleet. Their directories are named after hosts, so a redacted report numbers them instead.
 class GpuNames {
  public:
   GpuNames(Privacy privacy, const RunList& runs, const std::vector<MissingRun>& absent);
 
-  /// Empty for a run that is not among them.
+  /// Returns "" for a run that is not part of the fleet.
   [[nodiscard]] std::string of(const RunResult& run) const;
   [[nodiscard]] std::string of(const MissingRun& absentee) const;
-  /// What `run` says, fit to publish.
+  /// Redacts text that comes from `run`.
   [[nodiscard]] std::string text(const RunResult& run, const std::string& text) const;
-  /// For what is said of two runs of one GPU. Either may be null.
+  /// Returns a redactor for text about two runs of one GPU. Either run may be null.
   [[nodiscard]] Redactor redactor(const RunResult* before, const RunResult* after) const;
-  /// A sentence for a reader who sees numbers; or none.
+  /// Returns a note that explains the numbers, or nothing if real names are shown.
   [[nodiscard]] std::vector<std::string> explanation() const;
 
  private:

@@ -47,7 +47,7 @@ void add_line(std::string& path, Spot from, Spot to) {
 }
 
 void add_marker(std::string& path, Marker marker, Spot at) {
-  // All run clockwise, so that two which overlap leave no hole.
+  // All outlines run clockwise, so that two overlapping markers in one path leave no hole.
   constexpr std::array outlines{"m-4 0a4 4 0 118 0 4 4 0 11-8 0",
                                 "m-3.5-3.5h7v7h-7z",
                                 "m0-5l5 9h-10z",
@@ -107,7 +107,7 @@ std::string svg_file(const Plot& plot) {
   constexpr double enlargement = 1.25;
   const auto attributes = fmt::format(R"( xmlns="http://www.w3.org/2000/svg" width="{}" height="{}")",
                                       whole(plot_width * enlargement), whole(plot.height * enlargement));
-  // The page around it may be light or dark, whatever the reader's system prefers.
+  // The file has its own background, since the page around it may be light or dark whatever the system prefers.
   return svg_of(
              plot, attributes,
              fmt::format(R"(<style>{}</style><rect class="paper" width="100%" height="100%" rx="6"/>)", plot_css())) +

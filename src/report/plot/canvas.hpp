@@ -7,7 +7,7 @@
 
 namespace gpuqual {
 
-/// Narrow, so that its text can still be read on a phone.
+/// Plots are narrow, so that their text is still readable on a phone.
 inline constexpr double plot_width = 480;
 inline constexpr double plot_margin = 12;
 
@@ -16,29 +16,29 @@ struct Spot {
   double y = 0;
 };
 
-/// About what a text takes in the plots' font.
+/// Estimates the width of text in the plots' font, in SVG units.
 double width_of(std::string_view text);
-/// With its end cut off if it is wider.
+/// Truncates text to fit `width`.
 std::string fitted(std::string_view text, double width);
 
-/// Parts of a path's data.
+/// These two append to the `d` attribute of an SVG path.
 void add_line(std::string& path, Spot from, Spot to);
 void add_marker(std::string& path, Marker marker, Spot at);
 
-/// SVG elements, styled by the classes of plot.css. It escapes all text.
+/// Collects the SVG elements of a plot, styled by the classes in plot.css. It escapes all text.
 class Canvas {
  public:
   explicit Canvas(const Heading& heading);
 
-  /// Where the space below the heading starts.
+  /// Returns the y coordinate just below the heading.
   [[nodiscard]] double top() const { return top_; }
 
   void text(Spot at, std::string_view words, std::string_view style = "");
-  /// Centred, and read upwards.
+  /// Draws centred text that is rotated to read upwards.
   void upright_text(Spot at, std::string_view words);
   void path(std::string_view data, std::string_view style);
   void markers(std::string_view data, Marker marker);
-  /// One that names its case, and leads to it.
+  /// Draws a marker that shows its case id as a tooltip, and opens the case when clicked.
   void case_marker(Spot at, Marker marker, std::string_view id);
 
   Plot finish(double height) &&;

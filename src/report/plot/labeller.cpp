@@ -23,7 +23,7 @@ Box box_around(Spot a, Spot b) {
   return {{std::min(a.x, b.x), std::min(a.y, b.y)}, {std::max(a.x, b.x), std::max(a.y, b.y)}};
 }
 
-/// Of that size, with its nearest side or corner at `anchor`.
+/// Returns a box of the given size that extends from `anchor` in `direction`.
 Box box_beyond(Spot anchor, Spot direction, Spot size) {
   const auto share = [](double along) { return along == 0 ? 0.5 : static_cast<double>(along < 0); };
   const Spot low{anchor.x - share(direction.x) * size.x, anchor.y - share(direction.y) * size.y};

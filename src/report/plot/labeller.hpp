@@ -12,7 +12,7 @@ struct Box {
   Spot high;
 };
 
-/// Names markers where that hides nothing. A name that could be taken for another marker's gets a line to its own.
+/// Places labels where they hide nothing. A label that could be mistaken for another marker's gets a leader line.
 class Labeller {
  public:
   /// Labels stay within `area`.

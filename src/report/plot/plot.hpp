@@ -8,23 +8,23 @@
 namespace gpuqual {
 
 struct Plot {
-  std::string name;  ///< Of its file, without an extension: letters, digits and hyphens.
+  std::string name;  ///< The file name without its extension: letters, digits and hyphens.
   std::string title;
   std::string caption;
   int height = 0;
-  std::string shapes;  ///< SVG elements.
+  std::string shapes;  ///< The plot's SVG elements.
 };
 
-/// For a page that has the plots' style sheet.
+/// Returns SVG to embed in an HTML page that has plot.css.
 std::string inline_svg(const Plot& plot);
-/// A file that stands alone.
+/// Returns a standalone SVG file.
 std::string svg_file(const Plot& plot);
 
-/// A colour together with a shape, so that neither has to do alone.
+/// Each marker has both its own colour and its own shape, so that a plot does not rely on colour alone.
 enum class Marker : std::uint8_t { circle, square, triangle, diamond, wedge, dot, cross, ring };
 
 struct Axis {
-  std::string title;  ///< With its unit.
+  std::string title;  ///< The title includes the unit.
   bool logarithmic = true;
 };
 
@@ -37,8 +37,8 @@ struct Scatter {
   struct Point {
     double x = 0;
     double y = 0;
-    std::string_view id;     ///< Of its case.
-    std::string_view label;  ///< Written beside it if there is room.
+    std::string_view id;  ///< The id of the point's case.
+    std::string_view label;  ///< Drawn next to the point if there is room.
   };
 
   struct Series {
@@ -47,7 +47,7 @@ struct Scatter {
     std::vector<Point> points;
   };
 
-  /// From a point to another of the same case.
+  /// A vertical line between two points of the same case.
   struct Stem {
     double x = 0;
     double low = 0;
@@ -59,17 +59,17 @@ struct Scatter {
   Axis y;
   std::vector<Series> series;
   std::vector<Stem> stems;
-  std::string level_name;  ///< Of a line across at y = 1; empty for none.
+  std::string level_name;  ///< The name of a horizontal line at y = 1. No line is drawn if this is empty.
 
   [[nodiscard]] std::size_t points() const;
 };
 
-/// A dot for each row, on one axis.
+/// A dot plot with one labelled row for each value.
 struct RowChart {
   struct Row {
     std::string label;
     double value = 0;
-    std::string text;  ///< The value in words.
+    std::string text;  ///< The formatted value.
     Marker marker = Marker::circle;
   };
 
@@ -81,10 +81,10 @@ struct RowChart {
   Heading heading;
   Axis x;
   std::vector<Group> groups;
-  bool joined = false;  ///< A line runs through the rows of a group.
+  bool joined = false;  ///< True to connect the dots of each group with a line.
 };
 
-/// Both leave out what their axes cannot show, such as NaN or the logarithm of 0.
+/// Both functions leave out values that the axes cannot show, such as NaN, or 0 on a logarithmic axis.
 Plot draw(const Scatter& scatter);
 Plot draw(const RowChart& chart);
 

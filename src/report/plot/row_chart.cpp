@@ -14,7 +14,7 @@ constexpr double widest_label = 200;
 constexpr double widest_text = 130;
 constexpr double gap = 10;
 
-/// The labels, the dots and the values in words each have a column.
+/// Draws a `RowChart` in three columns: labels, dots and formatted values.
 class RowDrawing {
  public:
   explicit RowDrawing(const RowChart& chart)

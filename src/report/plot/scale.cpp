@@ -9,7 +9,7 @@
 namespace gpuqual {
 namespace {
 
-/// Multiples of 1, 2 or 5 times a power of ten.
+/// Returns evenly spaced ticks, with a step of 1, 2 or 5 times a power of ten.
 std::vector<double> even_ticks(double low, double high, int most) {
   const double least_step = (high - low) / most;
   const double power = std::pow(10, std::floor(std::log10(least_step)));

@@ -5,17 +5,17 @@
 
 namespace gpuqual {
 
-/// Where values lie along an axis. A linear one starts at 0.
+/// Maps values to positions along an axis. A linear axis starts at 0.
 class Scale {
  public:
   explicit Scale(bool logarithmic) : logarithmic_(logarithmic) {}
 
   [[nodiscard]] bool can_show(double value) const;
-  /// Widens it if need be, and if it can.
+  /// Widens the axis to include `value`, unless the value cannot be shown.
   void include(double value);
-  /// From 0 at one end to 1 at the other, with a margin around the values that it includes.
+  /// Returns a value's position from 0 to 1. The axis has a margin around the values that it includes.
   [[nodiscard]] double share(double value) const;
-  /// Round values within it.
+  /// Returns round values within the axis, aiming for at most `most` of them.
   [[nodiscard]] std::vector<double> ticks(int most) const;
 
  private:
@@ -24,15 +24,15 @@ class Scale {
     double high = 0;
   };
 
-  /// In logarithms, if it is logarithmic.
+  /// Returns the ends of the axis, as base-10 logarithms if the axis is logarithmic.
   [[nodiscard]] Span span() const;
 
   bool logarithmic_;
   bool empty_ = true;
-  Span values_;  // as span() gives them
+  Span values_;  // in the same units as span()
 };
 
-/// "0.02", "500", "20k", "1e-6"
+/// Formats a tick label, such as "0.02", "500", "20k" or "1e-6".
 std::string tick_text(double value);
 
 }  // namespace gpuqual

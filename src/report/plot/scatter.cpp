@@ -12,7 +12,7 @@ constexpr double left = 66;
 constexpr double right = plot_width - plot_margin;
 constexpr double area_height = 240;
 constexpr double line_height = 18;
-/// Beyond this, markers do not name their cases, and those that would hide each other are drawn once.
+/// With more points than this, markers have no tooltip or link, and overlapping markers are drawn once.
 constexpr std::size_t most_named_points = 300;
 constexpr double merged_within = 3;
 
@@ -45,7 +45,7 @@ class Drawing {
   [[nodiscard]] double across(double x) const { return left + x_.share(x) * (right - left); }
   [[nodiscard]] double down(double y) const { return bottom() - y_.share(y) * area_height; }
 
-  /// A few points must not be buried under many, nor a failure under anything.
+  /// Returns the drawing order: large series first, so that they do not hide small ones, and failures last.
   [[nodiscard]] std::vector<const Scatter::Series*> bottom_to_top() const {
     std::vector<const Scatter::Series*> all(scatter_.series.size());
     std::ranges::transform(scatter_.series, all.begin(), [](const Scatter::Series& one) { return &one; });

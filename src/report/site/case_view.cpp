@@ -13,7 +13,7 @@
 namespace gpuqual {
 namespace {
 
-/// A column of names, and one for each run.
+/// Returns an empty table with a column of row names, and a column for each run.
 Table by_run(const Contents& contents, std::string heading) {
   Table table{.columns = {{.heading = std::move(heading)}}};
   table.columns.reserve(contents.names.size() + 1);
@@ -73,7 +73,7 @@ Table check_table(const Contents& contents, const CaseAcrossRuns& subject) {
   return table;
 }
 
-/// Each different text once, with the runs that have it.
+/// Returns each distinct text with the names of the runs that have it, or with "" if all runs have it.
 std::vector<std::pair<std::string, std::string>> by_text(const CaseAcrossRuns& subject, const auto& text_of) {
   std::map<std::string, std::set<std::size_t>> runs;
   for (std::size_t run = 0; run < subject.in_runs.size(); ++run) {

@@ -13,7 +13,7 @@ namespace {
 
 using Style = Column::Style;
 
-/// In the run where the cliff is highest.
+/// Formats a case's time or memory in the run where the cliff is highest.
 std::string cost_text(const Cliff& cliff, const CaseAcrossRuns& one) {
   const auto& figures = *one.in_runs[cliff.highest.run].result;
   return cliff.cost == Cost::time ? time_text(figures) + " ms" : mib(figures.memory.peak_bytes) + " MiB in all";
@@ -50,7 +50,7 @@ std::vector<const CliffColumn*> columns_for(const Contents& contents, bool brief
   return columns;
 }
 
-/// The part of the good id that the poor one does not have.
+/// Returns the first part of the good size's id that differs from the poor size's id.
 std::string difference_of(const Cliff& cliff) {
   const auto poor = split(cliff.poor->id, '/');
   const auto good = split(cliff.good->id, '/');

@@ -9,7 +9,7 @@
 namespace gpuqual {
 namespace {
 
-/// Of whichever limit the case comes nearer.
+/// Formats the case's share of the GPU's copy bandwidth or of its FMA rate, whichever is larger.
 std::string share_text(const CaseResult& one) {
   const bool arithmetic = one.fma_share > one.copy_share;
   const auto share = arithmetic ? one.fma_share : one.copy_share;
@@ -60,7 +60,7 @@ Tone tone_of(const CaseResult& one) {
 
 std::string_view reason_of(const CaseResult& one) {
   if (!one.outcome) return "the run ended before it";
-  // The symptom comes first in a reason, and a table has room only for a start.
+  // A known failure's reason starts with the symptom, so a short cell would cut off the issue.
   if (one.outcome == Outcome::known && !one.known_issue.empty()) return one.known_issue;
   const std::string_view reason = one.reason;
   return reason.starts_with(one.id + ": ") ? reason.substr(one.id.size() + 2) : reason;

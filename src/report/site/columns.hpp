@@ -12,7 +12,7 @@ namespace gpuqual {
 
 enum class Topic : std::uint8_t { speed, memory, error, throughput };
 
-/// A figure that a report gives for every case in every run.
+/// A value that a report shows for every case in every run.
 struct FigureColumn {
   std::string_view heading;
   Topic topic;
@@ -22,13 +22,13 @@ struct FigureColumn {
 };
 
 std::span<const FigureColumn> figure_columns();
-/// There must be one with that heading.
+/// A column with that heading must exist.
 const FigureColumn& figure_column(std::string_view heading);
 
 Tone tone_of(const CaseResult& one);
-/// Why it did not pass, without the words that repeat its outcome or its id.
+/// Returns why a case did not pass, without repeating its outcome or its id.
 std::string_view reason_of(const CaseResult& one);
-/// Its outcome and the start of that reason, for a cell.
+/// Returns the outcome and the start of the reason, short enough for a table cell.
 std::string trouble_text(const CaseResult& one);
 inline constexpr std::size_t cell_reason_bytes = 90;
 

@@ -9,7 +9,7 @@
 namespace gpuqual {
 namespace {
 
-/// The one that timed the most; of several, the latest versions on the first GPU.
+/// Returns the run that timed the most cases. A tie goes to the latest versions on the first GPU model.
 std::size_t featured_run(const RunSet& run_set, const std::vector<RunName>& names) {
   std::size_t featured = 0;
   std::size_t most = 0;

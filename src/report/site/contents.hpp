@@ -13,22 +13,22 @@
 
 namespace gpuqual {
 
-/// What every page of a report draws on. It points into the survey.
+/// The data that all pages of a report are built from. It points into the `RunSet`.
 struct Contents {
-  /// With a `verdict_repeat`, the report is that of a comparison: it opens with the survey's one upgrade, whose
-  /// findings are repeated so.
+  /// With `verdict_repeat`, this is the report of one comparison: it opens with the set's only upgrade, and shows that
+  /// command for repeating each finding.
   explicit Contents(const RunSet& subject, std::optional<RepeatCommand> verdict_repeat = std::nullopt);
 
   const RunSet& run_set;
   std::optional<RepeatCommand> repeat;
-  std::vector<RunText> texts;  ///< One for each run of the survey.
+  std::vector<RunText> texts;  ///< Indexed like `RunSet::runs`, as is `names`.
   std::vector<RunName> names;
   std::vector<Cliff> cliffs;
   std::vector<std::string> family_pages;  ///< The name of each family's page.
   std::size_t featured = 0;               ///< The run whose plots are shown first.
 };
 
-// The names of the other pages.
+// The names of the pages other than the families' pages.
 inline constexpr const char* overview_page_name = "index";
 inline constexpr const char* fleet_page_name = "fleet";
 inline constexpr const char* cliff_page_name = "cliffs";
@@ -38,7 +38,7 @@ inline constexpr const char* run_page_name = "runs";
 inline Link page_link(std::string name) { return {Link::To::page, std::move(name)}; }
 inline Link case_link(std::string_view id) { return {Link::To::one_case, std::string(id)}; }
 
-/// In the order of the menu. Every plot has a name of its own.
+/// Builds all pages, in menu order, and gives every plot a unique name.
 std::vector<Page> pages_of(const Contents& contents);
 
 /// Calls `visit` for each plot of a page.

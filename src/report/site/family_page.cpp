@@ -16,7 +16,7 @@ namespace {
 using Rows = std::vector<const CaseAcrossRuns*>;
 
 constexpr std::string_view not_timed = "not timed";
-/// Its cases measure the GPU's limits, so their rates say more than their times.
+/// This family measures the GPU's peak rates, so its page shows rates before times.
 constexpr std::string_view ceilings_family = "machine";
 
 bool in_any_run(const CaseAcrossRuns& one, const auto& holds) {
@@ -24,7 +24,7 @@ bool in_any_run(const CaseAcrossRuns& one, const auto& holds) {
                              [&](const CaseInRun& seen) { return seen.result != nullptr && holds(*seen.result); });
 }
 
-/// Or was to be.
+/// True if any run timed the case, or should have timed it.
 bool is_timed(const CaseAcrossRuns& one) {
   return in_any_run(one, [](const CaseResult& figures) { return figures.time_ms || figures.missing_rounds > 0; });
 }
@@ -33,7 +33,7 @@ bool did_not_pass(const CaseAcrossRuns& one) {
   return in_any_run(one, [](const CaseResult& figures) { return figures.outcome != Outcome::passed; });
 }
 
-/// What went wrong, then what was timed, then whatever else did not pass.
+/// Orders the cases: failures and errors, then timed cases, then others that did not pass, then the rest.
 Rows rows_of(const Family& family) {
   std::array<Rows, 4> ranks;
   for (const auto& one : family.cases) {
@@ -45,7 +45,7 @@ Rows rows_of(const Family& family) {
   return rows;
 }
 
-/// A table with a column for each run, whose cells hold one figure or two.
+/// Describes a static table with a column for each run, whose cells show one or two values.
 struct ExcerptRule {
   std::string_view title;
   std::string_view first;
@@ -83,7 +83,7 @@ std::pair<std::string, Tone> cell_of(const ExcerptRule& rule, const CaseInRun& s
 
 std::string meaning_of(const FigureColumn& column) { return fmt::format("{}: {}.", column.heading, column.meaning); }
 
-/// An empty rule gives the cases that did not pass.
+/// A rule without columns shows each case's outcome instead.
 Table excerpt_of(const Contents& contents, const ExcerptRule& rule, Rows rows) {
   constexpr std::size_t most_rows = 200;
   const auto left_out = rows.size() - std::min(rows.size(), most_rows);
@@ -112,7 +112,7 @@ Table excerpt_of(const Contents& contents, const ExcerptRule& rule, Rows rows) {
   return table;
 }
 
-/// Of the timed cases, or of all if none is.
+/// Builds the static tables of a family, from its timed cases, or from all its cases if none is timed.
 std::vector<Table> excerpts_of(const Contents& contents, const Family& family) {
   const auto all = rows_of(family);
   const auto those = [&](const auto& holds) {

@@ -55,7 +55,7 @@ Scatter::Point point_of(const CaseAcrossRuns& one, double y) {
   return {.x = static_cast<double>(one.detail->size), .y = y, .id = one.id};
 }
 
-/// By kind of size where the family has those, and otherwise by form.
+/// Splits the cases into series by `SizeKind` if they have one, and otherwise by `form_of`.
 std::vector<Scatter::Series> series_of(const Rows& rows, const auto& point_for) {
   std::vector<Scatter::Series> series{{"power of two", Marker::circle},
                                       {"small primes (3 to 7)", Marker::square},
@@ -84,13 +84,13 @@ std::vector<Scatter::Series> series_of(const Rows& rows, const auto& point_for) 
 
 std::string_view after_form(std::string_view id) { return id.substr(std::min(form_of(id).size() + 1, id.size())); }
 
-/// "c2c/f64/1021"
+/// Returns the id without its family and options, such as "c2c/f64/1021".
 std::string_view form_and_size(const CaseAcrossRuns& one) {
   const auto text = one.id.substr(0, form_of(one.id).size() + 1 + size_of(one.id).size());
   return text.substr(text.find('/') + 1);
 }
 
-/// Otherwise a plot against size would only set unlike work side by side.
+/// Without two sizes of the same form, a plot by size would only put unrelated work side by side.
 bool has_two_sizes_of_a_form(const Rows& rows) {
   std::map<std::string_view, std::uint64_t> first_sizes;
   return std::ranges::any_of(rows, [&](const CaseAcrossRuns* one) {
@@ -98,7 +98,7 @@ bool has_two_sizes_of_a_form(const Rows& rows) {
   });
 }
 
-/// The highest cliffs in time, and their good sizes.
+/// Returns the cases to label: the highest cliffs in time, and their good sizes.
 std::set<const CaseAcrossRuns*> worth_naming(const Subject& subject) {
   constexpr std::size_t most = 24;
   std::set<const CaseAcrossRuns*> rows;
@@ -134,7 +134,7 @@ Plot time_plot(const Subject& subject, std::string_view form, const Rows& rows) 
 }
 
 void add_memory_plot(Gallery& gallery, const Subject& subject) {
-  // Tables of a few bytes would stretch the axis over nothing that matters.
+  // Smaller allocations are left out, because they would stretch the axis over sizes that do not matter.
   constexpr std::uint64_t least_bytes = 10 << 10;
   const auto metered = subject.rows_where(
       [](const CaseResult& one) { return one.outcome == Outcome::passed && one.peak_beyond_data_bytes(); });
@@ -239,7 +239,7 @@ std::vector<Plot> time_plots(const Contents& contents, std::size_t family, std::
   constexpr std::size_t most_own_plots = 6;
   const Subject subject{contents, family, run};
   auto rows = subject.rows_where([](const CaseResult& one) { return one.time_ms > 0.0; });
-  // The CPU would take the room that the GPU's differences need.
+  // CPU times would stretch the axis and hide the differences between GPU times.
   if (std::ranges::any_of(rows, &CaseAcrossRuns::on_gpu))
     std::erase_if(rows, [](const CaseAcrossRuns* one) { return !one->on_gpu; });
   std::map<std::string_view, Rows, NaturalLess> by_form;

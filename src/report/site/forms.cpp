@@ -52,7 +52,7 @@ std::filesystem::path write_report(const RunSet& run_set, const std::set<Form>& 
   const Contents contents(run_set);
   const auto pages = pages_of(contents);
   std::vector<OutputFile> files;
-  // The largest file comes first, so that the others are made beside it.
+  // The largest file comes first, so that other threads generate the rest in the meantime.
   if (forms.contains(Form::csv)) {
     files = {{"results.csv", [&] { return all_results(run_set); }},
              {"cliffs.csv", [&] { return cliffs_csv(run_set, contents.cliffs); }}};

@@ -10,7 +10,7 @@ namespace gpuqual {
 
 enum class Form : std::uint8_t { html, markdown, csv };
 
-/// Writes the report of a survey as write_output() does, and gives the file to open first.
+/// Writes the report of a set of runs with `write_output`, and returns the file to open first.
 std::filesystem::path write_report(const RunSet& run_set, const std::set<Form>& forms,
                                    const std::filesystem::path& directory);
 

@@ -8,8 +8,8 @@
 #include "report/escape.hpp"
 #include "util/text.hpp"
 
-// A row is an array: its id, its tags, and for each group null or one string. That has an outcome, a reason and the
-// values, with tabs between them. A browser reads one string several times as fast as a dozen.
+// A row is an array: the id, the tags, and for each group either null or one string. The string holds the outcome, the
+// reason and the values, separated by tabs, because a browser parses one string several times as fast as a dozen.
 namespace gpuqual {
 namespace {
 

@@ -14,7 +14,7 @@ std::optional<RowChart::Row> row_of(const CaseAcrossRuns& subject, std::size_t r
   const auto& seen = subject.in_runs[run];
   if (seen.result == nullptr) return std::nullopt;
   const auto& one = *seen.result;
-  // A gap in a history must say why it is there.
+  // A run in which the case did not pass gets a row without a dot, which shows the outcome.
   if (!seen.passed()) return RowChart::Row{.value = -1, .text = outcome_text(one)};
   const auto peak = one.memory.peak_bytes;
   if (cost == Cost::time ? !one.time_ms : !peak) return std::nullopt;

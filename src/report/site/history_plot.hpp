@@ -6,12 +6,12 @@
 
 namespace gpuqual {
 
-/// The case's time or peak memory in each run, by GPU and in the order of versions, with its steps marked. Empty
-/// unless two runs have that figure.
+/// Plots a case's time or peak memory in each run, by GPU and in version order, with its changes marked. Returns
+/// nothing unless at least two runs have that value.
 std::optional<Plot> history_plot(const Contents& contents, const CaseAcrossRuns& subject, Cost cost);
 
 bool is_step_in(const Step& step, Cost cost);
-/// Whether its time, or its peak memory, has a step.
+/// True if a comparison found a change in the case's time or peak memory, as `cost` selects.
 bool has_step(const CaseAcrossRuns& subject, Cost cost);
 
 }  // namespace gpuqual

@@ -24,7 +24,7 @@ std::string gpu_of(const RunResult& run) {
   return abridged(name, 48) + (cap_bytes ? " as " + memory_size_word(*cap_bytes) : "");
 }
 
-/// Among the runs that have one.
+/// True if the runs have different values, ignoring empty ones.
 bool varies(const Runs& runs, const std::function<std::string(const RunResult&)>& value_of) {
   std::set<std::string> values;
   for (const auto* run : runs) values.insert(value_of(*run));
@@ -34,7 +34,7 @@ bool varies(const Runs& runs, const std::function<std::string(const RunResult&)>
 
 std::string driver_of(const RunResult& run) { return run.machine.gpu.driver; }
 
-/// Those that vary among `runs`; if none does and `at_least_one`, the first that it tested.
+/// Lists the run's libraries whose versions vary among `runs`. If none does, `at_least_one` lists its first library.
 std::vector<std::string> library_versions(const RunResult& run, const Runs& runs, bool at_least_one) {
   std::vector<std::string> all;
   std::vector<std::string> varying;

@@ -10,13 +10,13 @@
 
 namespace gpuqual {
 
-/// How a report speaks of a run. It never uses the name of the run's directory, which may be that of a host.
+/// The names of a run in a report. They never include the run's directory, which may be named after a host.
 struct RunName {
-  std::string number;    ///< From 1.
-  std::string gpu;       ///< "H100 80GB HBM3"
-  std::string versions;  ///< "driver 580.178.04, cuFFT 12.0.0.61": the libraries that tell the runs apart.
-  std::string change;    ///< What tells it from the other runs on its GPU.
-  std::string heading;   ///< The GPU, and before it the number unless it is the only run.
+  std::string number;  ///< Runs are numbered from 1.
+  std::string gpu;  ///< Such as "H100 80GB HBM3".
+  std::string versions;  ///< Such as "driver 580.178.04, cuFFT 12.0.0.61". Lists the libraries that differ.
+  std::string change;  ///< The versions, or else the date, that distinguish it from other runs on its GPU model.
+  std::string heading;  ///< The GPU's name, preceded by the run's number if there are several runs.
 
   [[nodiscard]] std::string stack() const { return versions.empty() ? gpu : gpu + ", " + versions; }
   [[nodiscard]] std::string full() const { return versions.empty() ? heading : heading + ", " + versions; }
@@ -24,18 +24,18 @@ struct RunName {
 
 std::vector<RunName> names_of(const RunSet& run_set);
 
-/// "cuFFT" for "cufft"
+/// Returns a library's display name, such as "cuFFT" for "cufft".
 std::string library_name(std::string_view library);
-/// "2031-04-05"
+/// Returns the date on which the run started, such as "2031-04-05".
 std::string day_of(const RunResult& run);
-/// Empty unless a case of the run could use that library.
+/// Returns the library's version, or "" if no case of the run could use the library.
 std::string version_under_test(const RunResult& run, const char* library);
-/// "Run 2", or such as "Runs 1, 3-5"
+/// Formats run indices as "Run 2" or "Runs 1, 3-5".
 std::string runs_named(const std::set<std::size_t>& runs);
-/// "all", or such as "1, 3-5"
+/// Formats run indices as "1, 3-5", or as "all" if there are `all` of them.
 std::string run_numbers(const std::set<std::size_t>& runs, std::size_t all);
 
-/// Gives names that are safe in a path and in an address, and never the same one twice.
+/// Generates unique names that are safe in a path and in a URL.
 class FileNames {
  public:
   std::string take(std::string_view wanted);

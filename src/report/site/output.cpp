@@ -15,10 +15,10 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Lists the files that a report wrote, one a line.
+/// This file lists the files that a report wrote, one per line.
 constexpr std::string_view list_name = ".gpuqual-report";
 
-/// Whatever the list has come to say, nothing is removed that a report could not have written.
+/// Reads the list. Names that a report could not have written are ignored, so an edited list cannot delete other files.
 std::set<std::string> listed_in(const fs::path& directory) {
   constexpr std::size_t longest = 200;
   const std::regex form(R"((data/|plots/)?[a-zA-Z0-9-]*\.(html|css|js|md|svg|csv|nojekyll))");
@@ -55,7 +55,7 @@ void write_output(const std::vector<OutputFile>& files, const fs::path& director
   make_directory(directory);
   for (const auto& name : names) make_directory((directory / name).parent_path());
 
-  // If this is cut short, the next report must know both its files and the earlier ones.
+  // List both old and new files first, so that the next report recognises them all if this one is interrupted.
   auto both = earlier;
   both.insert(names.begin(), names.end());
   write_list(directory, both);

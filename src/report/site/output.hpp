@@ -7,15 +7,15 @@
 
 namespace gpuqual {
 
-/// A large report never has all its text in memory at once. Several may be made at the same time.
+/// A file whose text is generated on demand, so a large report is never all in memory. `text` runs on any thread.
 struct OutputFile {
-  std::string name;  ///< Within the report's directory.
+  std::string name;  ///< The path relative to the report's directory.
   std::function<std::string()> text;
 };
 
-/// Makes the directory if need be. It replaces the files of an earlier report there, and removes those that this one
-/// does not have and that are `outdated`. Throws UsageError, before it writes anything, if that would replace any other
-/// file, and Error if it cannot write.
+/// Writes the files into `directory`, creating it if needed. It replaces the files of an earlier report, and removes
+/// the remaining ones for which `outdated` is true. Throws UsageError, before writing anything, if it would replace a
+/// file that is not from a report, and Error if it cannot write.
 void write_output(const std::vector<OutputFile>& files, const std::filesystem::path& directory,
                   const std::function<bool(const std::filesystem::path&)>& outdated);
 

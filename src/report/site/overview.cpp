@@ -20,7 +20,7 @@ using Style = Column::Style;
 
 constexpr std::size_t most_rows = 10;
 
-/// Empty for the only run.
+/// Returns "" if the report has only one run.
 std::string runs_cell(const Contents& contents, const std::set<std::size_t>& runs) {
   return contents.names.size() == 1 ? "" : run_numbers(runs, contents.names.size());
 }
@@ -80,8 +80,8 @@ Section fault_section(const Contents& contents) {
   return section;
 }
 
-/// So that one steep place does not fill the table, nor one habit of a library, a good size has one row for each cost,
-/// and a series of sizes two.
+/// Picks the highest cliffs, with at most one row for each size and two for each series of sizes, per cost. Otherwise
+/// one steep region, or one quirk of a library, would fill the table.
 std::vector<const Cliff*> varied_cliffs(const std::vector<Cliff>& cliffs) {
   std::vector<const Cliff*> shown;
   std::map<std::pair<Cost, std::string>, int> rows_of_series;
@@ -126,7 +126,7 @@ Section upgrade_section(const Contents& contents) {
   return {.title = "Upgrades", .blocks = {std::move(table)}};
 }
 
-/// Of the family that the featured run timed most.
+/// Plots time by size for the family with the most timed cases in the featured run.
 Section plot_section(const Contents& contents) {
   const auto& families = contents.run_set.families;
   const auto fullest = std::ranges::max_element(families, {}, [&](const Family& family) {
@@ -141,7 +141,7 @@ Section plot_section(const Contents& contents) {
   return {.title = "Time by size", .blocks = {std::move(gallery)}, .half_width = true};
 }
 
-/// The first two of each family.
+/// Shows the first two comparisons of implementations from each family.
 Section impl_section(const Contents& contents) {
   Table table{
       .columns = {{"work", Style::id}, {"fastest"}, {"time, ms", Style::number}, {"the others take", Style::prose}}};

@@ -20,7 +20,7 @@ Page run_page(const Contents& contents) {
     const auto [verdict, rest] = verdict_paragraphs(text.verdict);
     Section section{.title = contents.names[index].full(), .blocks = {verdict, rest, Bullets{notes}}};
     for (auto& list : problem_lists(run.cases, most_problems)) {
-      // The overview has them.
+      // Known failures are already listed on the overview page.
       if (list.title != known_failures_title)
         section.blocks.emplace_back(Problems{std::move(list.problems), list.title});
     }

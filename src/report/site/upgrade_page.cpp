@@ -60,7 +60,7 @@ Section section_of(const Contents& contents, const Upgrade& upgrade) {
   return section;
 }
 
-/// Of the cases whose time on the GPU changed most.
+/// Plots the history of the GPU cases whose time changed most.
 Gallery largest_steps(const Contents& contents) {
   constexpr std::size_t most = 6;
   std::vector<std::pair<double, const CaseAcrossRuns*>> changed;

@@ -14,7 +14,7 @@ namespace {
 
 using Style = Column::Style;
 
-/// The worst verdict of a run's comparisons, and the earlier runs that gave it.
+/// Returns the worst verdict of a run's comparisons with earlier runs, and the earlier runs that gave that verdict.
 std::pair<VerdictStatus, std::set<std::size_t>> verdict_as_upgrade(const RunSet& run_set, std::size_t run) {
   auto worst = VerdictStatus::pass;
   std::set<std::size_t> against;
@@ -30,7 +30,7 @@ std::pair<VerdictStatus, std::set<std::size_t>> verdict_as_upgrade(const RunSet&
   return {worst, against};
 }
 
-/// For a table that has more rows than are in view.
+/// Summarises all verdicts, for a table too long to be seen without scrolling.
 Paragraph verdict_tally(const Contents& contents) {
   const auto& run_set = contents.run_set;
   std::map<std::string, std::set<std::size_t>> troubles;

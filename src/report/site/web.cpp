@@ -23,8 +23,8 @@ struct Part {
   std::function<std::string()> json;
 };
 
-/// The views of the cases, in parts that are quick to load. They are in the order in which a script compares strings,
-/// so that it finds a case's part from the first id of each.
+/// Splits the pages of the cases into parts that are quick to load. The cases are sorted as JavaScript compares
+/// strings, so that site.js can find a case's part from the first id of each part.
 class CaseParts {
  public:
   explicit CaseParts(const Contents& contents)
@@ -83,7 +83,7 @@ std::vector<Part> parts_of(const Contents& contents) {
   return parts;
 }
 
-/// It goes into the addresses of a site's data, so that a browser does not mix those of two reports.
+/// Returns a hash for the URLs of the site's data, so that a browser's cache does not mix up two reports.
 std::string edition_of(const Contents& contents) {
   std::string text(site_js());
   for (std::size_t run = 0; run < contents.texts.size(); ++run) {
@@ -106,7 +106,7 @@ std::string article_of(const Page& page, Binding binding) {
                      html_of(page, binding));
 }
 
-/// The empty icon keeps a browser from asking for one.
+/// The empty icon stops the browser from requesting a favicon.
 std::string opening(std::string_view title, std::string_view style) {
   return fmt::format(R"(<!DOCTYPE html>
 <html lang="en">

@@ -6,16 +6,16 @@
 #include "report/site/contents.hpp"
 #include "report/site/output.hpp"
 
-// A report as HTML, which needs neither a server nor a network.
+// Packages a report as HTML that needs neither a server nor a network.
 namespace gpuqual {
 
-/// A file for each page, and beside them the style, the script and the data. They point into both arguments.
+/// Returns a file for each page, plus the style sheet, the script and the data. They point into both arguments.
 std::vector<OutputFile> site_files(const Contents& contents, const std::vector<Page>& pages);
 
-/// All of that in one file.
+/// Returns the whole report, with its style sheet, script and data, as one HTML file.
 std::string single_file(const Contents& contents);
 
-/// One page by itself, without scripts.
+/// Returns a single page as an HTML file without scripts.
 std::string plain_file(const Page& page);
 
 }  // namespace gpuqual
