@@ -23,19 +23,19 @@ struct RunConditions {
   std::optional<double> clock_mhz;  ///< The median of the SM clock while timing.
   /// The number of cases that ran out of memory next to other workers, and were checked again alone.
   std::size_t crowded_out = 0;
-  std::string crowded_out_id;  ///< The first such case.
+  std::string crowded_out_id;     ///< The first such case.
   std::string crowded_out_error;  ///< That case's out-of-memory error.
 };
 
 /// A record reduced to what verdicts, comparisons and reports read, so that many large runs fit in memory.
 struct RunResult {
   std::string directory;  ///< The run's path within a fleet's directory. Empty for a run that was read alone.
-  std::string id;  ///< See `RunHeader::id`.
+  std::string id;         ///< See `RunHeader::id`.
   std::string started;
   RunSettings settings;
   Machine machine;  ///< Has the GPU of the latest start or resume, and every library that was loaded.
   GpuInfo first_gpu;
-  std::vector<std::string> hosts;  ///< The host name at the start and at each resume.
+  std::vector<std::string> hosts;   ///< The host name at the start and at each resume.
   std::set<std::string> libraries;  ///< The names of the vendor libraries that its cases call.
   std::vector<std::string> incidents;
   bool resumed = false;
@@ -56,5 +56,20 @@ struct RunResult {
 
 /// Reduces a record. A failure becomes `known` if this release lists its issue, whichever release wrote the record.
 RunResult result_of(Run run);
+
+/// The number of a run's cases with each outcome.
+struct Tally {
+  std::size_t asked = 0;
+  std::size_t checked = 0;  ///< The cases that passed, failed or showed a known issue.
+  std::size_t checked_on_gpu = 0;
+  std::size_t failed = 0;
+  std::size_t errors = 0;
+  std::size_t known = 0;
+  std::size_t skipped = 0;
+  std::size_t not_run = 0;
+  std::size_t timed = 0;
+};
+
+Tally tally_of(const CaseResults& cases);
 
 }  // namespace gpuqual

@@ -6,8 +6,8 @@
 #include <array>
 #include <cmath>
 
-#include "analysis/amount.hpp"
 #include "util/origin.hpp"
+#include "util/quantity.hpp"
 #include "util/text.hpp"
 
 namespace gpuqual {
@@ -40,6 +40,18 @@ bool is_host_work(const CaseResult& subject) {
 }
 
 }  // namespace
+
+std::optional<Amount> read_amount(std::string_view text) {
+  if (const auto size = parse_memory_size(text); size && size->has_unit) {
+    return Amount{.unit = Amount::Unit::bytes, .value = size->bytes};
+  }
+  const auto quantity = read_quantity(text);
+  if (!quantity) return std::nullopt;
+  const auto& [number, unit] = *quantity;
+  if (unit == "%") return Amount{.value = number / 100};
+  if ((unit == "x" || unit == "×") && number > 1) return Amount{.value = number - 1};
+  return std::nullopt;
+}
 
 Thresholds::Thresholds(const std::vector<std::string>& settings) {
   for (const auto& text : settings) {

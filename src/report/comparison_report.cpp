@@ -1,6 +1,15 @@
 #include "report/comparison_report.hpp"
 
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
 #include "report/comparison_page.hpp"
+#include "report/comparison_text.hpp"
+#include "report/document.hpp"
+#include "report/finding_text.hpp"
+#include "report/machine_table.hpp"
 #include "report/site/web.hpp"
 #include "util/text.hpp"
 #include "util/whole_file.hpp"
@@ -8,9 +17,118 @@
 namespace gpuqual {
 namespace {
 
+Problem problem_of(const Group& group, const WordedComparison& worded, std::size_t most) {
+  const auto& findings = worded.comparison.findings;
+  const auto& repeat = worded.repeat;
+  const auto& first = findings[group.members.front()];
+  if (group.title.empty())
+    return {.text = finding_line(first, worded.redactor), .id = first.id, .repeat = repeat.of(first)};
+  Problem problem{.text = group.title};
+  std::vector<std::string_view> ids;
+  for (const auto member : group.members) {
+    if (ids.size() == most) break;
+    ids.emplace_back(findings[member].id);
+    problem.details.push_back({finding_line(findings[member], worded.redactor), findings[member].id});
+  }
+  if (const auto rest = group.members.size() - ids.size(); rest > 0) {
+    problem.details.push_back({fmt::format("and {} more", rest)});
+  }
+  problem.repeat = repeat.of(first.needs_whole_run() ? std::vector<std::string_view>() : ids);
+  return problem;
+}
+
+Machine comparable(const RunResult& run, Privacy privacy) {
+  const Redactor hiding(Privacy::hide, {&run});
+  auto machine = hiding.machine(run.machine);
+  if (privacy == Privacy::keep) {
+    machine.libraries = run.machine.libraries;
+    machine.build = run.machine.build;
+    machine.problems = run.machine.problems;
+    // A value with a UUID stays redacted: schedulers put one in CUDA_VISIBLE_DEVICES to choose the GPU.
+    for (auto& [name, value] : machine.host.environment) {
+      if (value.find("UUID") == std::string::npos) value = run.machine.host.environment.at(name);
+    }
+  }
+  // How a library was found is not a difference, as long as the file is the same.
+  for (auto& library : machine.libraries) {
+    library.from_toolkit = false;
+    library.source = LibrarySource::unrecorded;
+  }
+  return machine;
+}
+
+Table machine_differences(const RunPair& runs, Privacy privacy) {
+  Table table{.columns = {{.heading = "item"}, {"before", Column::Style::prose}, {"after", Column::Style::prose}}};
+  const auto add = [&](const std::string& name, const std::string& was, const std::string& now) {
+    if (was == now) return;
+    table.columns[0].add(name);
+    table.columns[1].add(was);
+    table.columns[2].add(now);
+  };
+  const auto both = machines_table({{"", comparable(runs.before, privacy)}, {"", comparable(runs.after, privacy)}});
+  for (std::size_t row = 0; row < both.rows(); ++row) {
+    add(both.columns[0].cells[row], both.columns[1].cells[row], both.columns[2].cells[row]);
+  }
+  if (runs.before.machine.gpu.uuid != runs.after.machine.gpu.uuid) add("UUID", "one", "another");
+  // Under a power cap the clock wanders by a step or two.
+  constexpr double least_share = 0.02;
+  const auto was = runs.before.conditions.clock_mhz;
+  const auto now = runs.after.conditions.clock_mhz;
+  if (was && now && std::abs(*now - *was) > least_share * *was) {
+    add("SM clock while timing", fmt::format("{:.0f} MHz", *was), fmt::format("{:.0f} MHz", *now));
+  }
+  return table;
+}
+
 constexpr std::size_t most_findings = 8;
 
 }  // namespace
+
+WordedComparison::WordedComparison(const Comparison& subject, const RepeatCommand& command, Privacy privacy)
+    : comparison(subject),
+      redactor(privacy, {&subject.runs.before, &subject.runs.after}),
+      repeat{redactor.text(command.head), redactor.text(command.tail), redactor.text(command.selection)},
+      verdict(verdict_text(subject).redacted(redactor)),
+      differences(machine_differences(subject.runs, privacy)),
+      groups(group_findings(subject.findings, subject.runs)),
+      notes(notes_on(subject)) {
+  for (auto& note : notes) note = redactor.text(std::move(note));
+}
+
+ComparisonPage page_of(const WordedComparison& worded, std::size_t most) {
+  ComparisonPage page{.verdict = worded.verdict, .differences = worded.differences, .notes = worded.notes};
+  std::size_t left_out = 0;
+  for (const auto& group : worded.groups) {
+    const auto heading = heading_of(worded.comparison.findings[group.members.front()], worded.redactor);
+    if (page.lists.empty() || page.lists.back().title != heading) {
+      page.lists.push_back({.title = heading});
+      left_out = 0;
+    }
+    auto& problems = page.lists.back().problems;
+    if (problems.size() < most) {
+      problems.push_back(problem_of(group, worded, most));
+      continue;
+    }
+    left_out += group.members.size();
+    problems.resize(most);
+    problems.push_back({.text = fmt::format("and {} more", left_out)});
+  }
+  const auto is_cut = [&](const Group& group) { return group.members.size() > most; };
+  if (std::ranges::any_of(worded.groups, is_cut) || worded.groups.size() > most) {
+    page.notes.emplace_back("The JSON and JUnit forms list every finding, each with its command.");
+  }
+  return page;
+}
+
+std::string markdown_page(const ComparisonPage& page) {
+  Page whole{.sections = {{.blocks = {Paragraph{page.verdict.line(), Tone::open}}},
+                          {.title = "What differs", .blocks = {page.differences}}}};
+  if (page.differences.rows() == 0)
+    whole.sections.front().blocks.emplace_back(Paragraph{"The machines differ in nothing that is recorded."});
+  add_problem_sections(whole, page.lists);
+  whole.sections.push_back({.title = "Notes", .blocks = {Bullets{page.notes}}});
+  return markdown_of(whole);
+}
 
 std::string fitting_comment(std::size_t most_listed, const std::function<std::string(std::size_t)>& text_with) {
   constexpr std::size_t most_bytes = 60'000;  // GitHub refuses more than 65,536 characters

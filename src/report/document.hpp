@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -64,7 +65,7 @@ struct Section {
 };
 
 struct Page {
-  std::string name;  ///< The file name without its extension: letters, digits and hyphens.
+  std::string name;   ///< The file name without its extension: letters, digits and hyphens.
   std::string label;  ///< The page's label in the menu.
   std::string title;  ///< May be empty.
   std::vector<Section> sections;
@@ -77,5 +78,21 @@ std::pair<Paragraph, Paragraph> verdict_paragraphs(const VerdictText& verdict);
 
 /// Adds one section for each list.
 void add_problem_sections(Page& page, const std::vector<ProblemList>& lists);
+
+/// Whether each HTML page has its own file, or all pages share one.
+enum class Binding : std::uint8_t { files, one_file };
+
+/// Renders a page's title and sections as HTML, for a <body> that has the site's style sheet and scripts.
+std::string html_of(const Page& page, Binding binding);
+
+/// Returns the `href` of a link.
+std::string address_of(const Link& link, Binding binding);
+
+/// Renders a page as GitHub-flavoured Markdown.
+std::string markdown_of(const Page& page);
+
+/// These two return the relative paths at which the Markdown links to a page and to a plot.
+std::string markdown_file(std::string_view page_name);
+std::string plot_file(const Plot& plot);
 
 }  // namespace gpuqual

@@ -7,7 +7,6 @@
 #include <map>
 #include <unordered_map>
 
-#include "report/labels.hpp"
 #include "util/text.hpp"
 
 namespace gpuqual {

@@ -1,4 +1,4 @@
-#include "report/html.hpp"
+#include "report/document.hpp"
 
 #include <fmt/format.h>
 

@@ -1,4 +1,4 @@
-#include "report/labels.hpp"
+#include "report/grouping.hpp"
 
 #include <array>
 #include <utility>

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <utility>
 
-#include "report/run_notes.hpp"
+#include "report/run_text.hpp"
 
 namespace gpuqual {
 namespace {

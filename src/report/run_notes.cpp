@@ -1,4 +1,4 @@
-#include "report/run_notes.hpp"
+#include "report/run_text.hpp"
 
 #include <fmt/ranges.h>
 

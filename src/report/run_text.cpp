@@ -6,9 +6,8 @@
 #include <algorithm>
 
 #include "analysis/libraries.hpp"
-#include "analysis/tally.hpp"
+#include "analysis/run_result.hpp"
 #include "analysis/timing_noise.hpp"
-#include "report/run_notes.hpp"
 #include "results/flags.hpp"
 #include "results/host_info.hpp"
 #include "util/host.hpp"

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <string>
 #include <vector>
 
@@ -11,11 +12,11 @@ namespace gpuqual {
 
 /// The text about a run as a whole, redacted as `Privacy` requires.
 struct RunText {
-  VerdictText verdict;  ///< The first clause counts the cases by outcome.
+  VerdictText verdict;               ///< The first clause counts the cases by outcome.
   std::vector<std::string> caveats;  ///< The clauses of the verdict that follow the counts and the GPU.
-  std::vector<std::string> notes;  ///< The result of `notes_on`.
-  std::string fitness;  ///< A sentence that says whether the run is fit to be a baseline.
-  std::string flags;  ///< The flags needed to repeat a case as it ran.
+  std::vector<std::string> notes;    ///< The result of `notes_on`.
+  std::string fitness;               ///< A sentence that says whether the run is fit to be a baseline.
+  std::string flags;                 ///< The flags needed to repeat a case as it ran.
   Machine machine;
 };
 
@@ -31,5 +32,11 @@ std::string memory_clause(const RunSettings& settings);
 std::vector<std::string> own_known_issues(const RunSettings& settings);
 /// Names any environment variables that change results or speed, as in "with NVIDIA_TF32_OVERRIDE=1".
 std::vector<std::string> variable_clauses(const RunResult& run);
+
+/// Returns notes on what a reader should know about a run besides its verdict, one sentence each.
+std::vector<std::string> notes_on(const RunResult& run);
+
+/// Maps each known issue to a list of its cases that had `outcome`, such as "a, b, c and 4 more cases".
+std::map<std::string, std::string> cases_by_known_issue(const CaseResults& cases, Outcome outcome);
 
 }  // namespace gpuqual

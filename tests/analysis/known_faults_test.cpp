@@ -2,8 +2,8 @@
 
 #include <cmath>
 
+#include "analysis/run_result.hpp"
 #include "analysis/run_verdict.hpp"
-#include "analysis/tally.hpp"
 #include "report/finding_text.hpp"
 #include "results/record.hpp"
 #include "tests/analysis/comparisons.hpp"

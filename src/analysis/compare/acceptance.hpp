@@ -4,9 +4,9 @@
 #include <string_view>
 #include <vector>
 
-#include "analysis/amount.hpp"
 #include "analysis/compare/finding.hpp"
 #include "analysis/id_pattern.hpp"
+#include "analysis/thresholds.hpp"
 
 namespace gpuqual {
 

@@ -5,8 +5,7 @@
 #include <functional>
 #include <utility>
 
-#include "analysis/compare/changes.hpp"
-#include "analysis/compare/comparison_verdict.hpp"
+#include "analysis/compare/finding.hpp"
 #include "analysis/compare/times.hpp"
 #include "util/each_index.hpp"
 #include "util/median.hpp"

@@ -24,10 +24,10 @@ namespace gpuqual {
 struct CompareOptions {
   Thresholds thresholds;
   std::vector<Acceptance> acceptances;
-  bool narrowed = false;  ///< True if only the later run's cases were requested, so no case counts as vanished.
+  bool narrowed = false;     ///< True if only the later run's cases were requested, so no case counts as vanished.
   bool checks_only = false;  ///< True if timing was not requested, so no time counts as missing.
   bool allow_skips = false;
-  std::size_t asked = 0;  ///< The number of cases requested, if that may exceed the number in the runs.
+  std::size_t asked = 0;    ///< The number of cases requested, if that may exceed the number in the runs.
   bool by_version = false;  ///< True if the runs are ordered by version, so either may have started first.
   FleetCorrection fleet;
 };
@@ -50,8 +50,8 @@ struct Comparison {
   Controls controls;
   std::vector<Sensitivity> sensitivities;
   std::size_t asked = 0;
-  std::size_t compared = 0;  ///< The number of cases that were checked in both runs.
-  std::size_t hashed = 0;  ///< The number of compared cases whose output was hashed in both runs.
+  std::size_t compared = 0;   ///< The number of cases that were checked in both runs.
+  std::size_t hashed = 0;     ///< The number of compared cases whose output was hashed in both runs.
   std::size_t identical = 0;  ///< The number of hashed cases whose two hashes are equal.
   std::vector<Figure> not_compared;
   TimingNoise noise_before;
@@ -69,5 +69,8 @@ Comparison compare(const RunResult& before, const RunResult& after, const Compar
 /// Returns the ids of the cases that need another timing round: every inconclusive case, and every case that looks
 /// slower until it has had three extra rounds.
 std::set<std::string> suspects(const RunResult& before, const RunResult& after, const CompareOptions& options);
+
+/// Derives the verdict from the findings and times of a comparison, and from the reasons that `coverage_of` returned.
+Verdict judge_comparison(const Comparison& comparison, const Verdict& coverage, bool allow_skips);
 
 }  // namespace gpuqual

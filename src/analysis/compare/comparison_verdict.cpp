@@ -1,4 +1,4 @@
-#include "analysis/compare/comparison_verdict.hpp"
+#include "analysis/compare/comparison.hpp"
 
 #include <algorithm>
 #include <map>

@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "analysis/compare/run_pair.hpp"
 #include "analysis/finding_kind.hpp"
@@ -19,8 +20,8 @@ struct Interval {
 
 /// How an inconclusive time affects the verdict.
 enum class Weight : std::uint8_t {
-  none,  ///< Even the worst case is too small a slowdown to matter.
-  share,  ///< A few such times are tolerated. See `tolerated_inconclusive`.
+  none,      ///< Even the worst case is too small a slowdown to matter.
+  share,     ///< A few such times are tolerated. See `tolerated_inconclusive`.
   decisive,  ///< The case may be much slower, or was not measured, so there is no verdict.
 };
 
@@ -51,7 +52,7 @@ struct Finding {
   MemoryFigure memory = MemoryFigure::none;
   Weight weight = Weight::none;
   const Check* check = nullptr;  ///< For a finding about an error, the later run's check.
-  double before = 0;  ///< The earlier value: milliseconds, bytes or an error.
+  double before = 0;             ///< The earlier value: milliseconds, bytes or an error.
   std::optional<double> after;
   std::size_t count = 0;  ///< The number of rounds (`slow_rounds`) or cases (`timing_method`) affected.
   std::optional<double> ratio;
@@ -66,5 +67,16 @@ struct Finding {
 
 /// Orders findings worst first, with accepted findings last.
 bool comes_before(const Finding& a, const Finding& b);
+
+// The functions below find the changes that need no statistics, because the values repeat exactly or nearly so.
+
+/// Adds findings for changes in the outcome, the errors and the undocumented behaviour of one case.
+void add_outcome_changes(const CasePair& pair, std::vector<Finding>& findings);
+
+/// Adds findings for changes in the memory use of a case that passed in both runs.
+void add_memory_changes(const CasePair& pair, std::vector<Finding>& findings);
+
+/// Adds findings for changes in memory that belongs to the worker process rather than to one case.
+void add_process_memory_changes(const RunPair& runs, std::vector<Finding>& findings);
 
 }  // namespace gpuqual

@@ -3,7 +3,7 @@
 #include <optional>
 #include <set>
 
-#include "analysis/compare/changes.hpp"
+#include "analysis/compare/finding.hpp"
 
 namespace gpuqual {
 namespace {

@@ -3,7 +3,7 @@
 #include <optional>
 #include <utility>
 
-#include "analysis/compare/changes.hpp"
+#include "analysis/compare/finding.hpp"
 
 namespace gpuqual {
 namespace {

@@ -6,7 +6,6 @@
 #include <cmath>
 #include <map>
 
-#include "analysis/fleet/outliers.hpp"
 #include "analysis/run_verdict.hpp"
 
 namespace gpuqual {

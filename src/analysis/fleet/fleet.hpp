@@ -16,8 +16,8 @@ inline constexpr std::size_t least_peers = 3;
 
 /// The ways in which a GPU can stand out, most severe first.
 enum class Trouble : std::uint8_t {
-  wrong,  ///< The GPU fails a case that most of its peers pass.
-  failed,  ///< The GPU failed, and its peers do not show whether the GPU or the software is at fault.
+  wrong,       ///< The GPU fails a case that most of its peers pass.
+  failed,      ///< The GPU failed, and its peers do not show whether the GPU or the software is at fault.
   incomplete,  ///< The GPU's run left out some work.
   slower,
 };
@@ -25,14 +25,14 @@ enum class Trouble : std::uint8_t {
 struct Outlier {
   Trouble trouble = Trouble::wrong;
   const CaseResult* subject = nullptr;  ///< The case, or null if the outlier is about the whole run.
-  std::optional<Reason> reason;  ///< Set if the whole run failed or is incomplete.
-  double ratio = 0;  ///< For `slower`, the GPU's time divided by the median of its peers.
+  std::optional<Reason> reason;         ///< Set if the whole run failed or is incomplete.
+  double ratio = 0;                     ///< For `slower`, the GPU's time divided by the median of its peers.
 };
 
 struct GpuStatus {
   const RunResult* run = nullptr;
   std::optional<double> time_ratio;  ///< The GPU's time divided by the median of its peers, in the median case.
-  std::vector<Outlier> outliers;  ///< Sorted most severe first.
+  std::vector<Outlier> outliers;     ///< Sorted most severe first.
 };
 
 /// A case that fails on most GPUs of a group, which points to the driver or a library.
@@ -56,5 +56,9 @@ struct Fleet {
 
 /// Returns nothing unless a group has at least `min_peers` GPUs, or an expected run is missing.
 std::optional<Fleet> fleet_of(const RunList& runs, std::vector<MissingRun> absent);
+
+/// Sets each GPU's `time_ratio`, and adds an outlier for each case in which it is slower than the others. All the GPUs
+/// must have the same cases in the same order.
+void find_outliers(std::vector<GpuStatus>& gpus);
 
 }  // namespace gpuqual

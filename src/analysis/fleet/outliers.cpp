@@ -1,4 +1,4 @@
-#include "analysis/fleet/outliers.hpp"
+#include "analysis/fleet/fleet.hpp"
 
 #include <fmt/format.h>
 

@@ -8,16 +8,16 @@
 
 #include "analysis/compare/comparison.hpp"
 #include "analysis/compare/components.hpp"
-#include "analysis/fleet/pairing.hpp"
+#include "analysis/fleet/gpus.hpp"
 #include "analysis/libraries.hpp"
 
 namespace gpuqual {
 
 /// A finding that most GPUs of a group have, or that appears when their times are pooled.
 struct SharedFinding {
-  Finding finding;  ///< The finding as it appears on the median GPU of those that have it.
+  Finding finding;                      ///< The finding as it appears on the median GPU of those that have it.
   const Comparison* example = nullptr;  ///< The comparison of that median GPU.
-  std::size_t gpus = 0;  ///< The number of GPUs with the finding, or 0 if only pooling shows it.
+  std::size_t gpus = 0;                 ///< The number of GPUs with the finding, or 0 if only pooling shows it.
 };
 
 /// A GPU with findings that most of its group do not have.
@@ -32,7 +32,7 @@ struct UpgradeGroup {
   std::vector<Comparison> gpus;
   std::vector<SharedFinding> shared;  ///< Sorted worst first.
   std::vector<OddGpu> odd;
-  std::vector<OddGpu> excused;  ///< GPUs with slowdowns that are excused only by the fleet's size or drift.
+  std::vector<OddGpu> excused;     ///< GPUs with slowdowns that are excused only by the fleet's size or drift.
   std::size_t drifting_times = 0;  ///< The number of times that are excused in that way on too many GPUs.
 };
 

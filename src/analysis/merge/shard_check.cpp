@@ -1,4 +1,4 @@
-#include "analysis/merge/shard_check.hpp"
+#include "analysis/merge/join.hpp"
 
 #include <fmt/ranges.h>
 

@@ -1,4 +1,4 @@
-#include "analysis/run_set/history.hpp"
+#include "analysis/run_set/run_set.hpp"
 
 #include <algorithm>
 #include <map>

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <unordered_map>
 
-#include "analysis/run_set/history.hpp"
 #include "analysis/run_verdict.hpp"
 #include "toolkit/toolkit.hpp"
 #include "util/natural_order.hpp"

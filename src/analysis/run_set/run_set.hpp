@@ -18,7 +18,7 @@ namespace gpuqual {
 
 struct CaseInRun {
   const CaseResult* result = nullptr;  ///< Null if the run does not have the case.
-  bool of_peer = false;  ///< True if another GPU represents this one's peer group in the history.
+  bool of_peer = false;                ///< True if another GPU represents this one's peer group in the history.
 
   [[nodiscard]] bool timed() const { return result != nullptr && result->time_ms; }
   [[nodiscard]] bool passed() const { return result != nullptr && result->outcome == Outcome::passed; }
@@ -37,7 +37,7 @@ struct CaseAcrossRuns {
   std::string_view family;
   bool on_gpu = false;
   const CaseResult* detail = nullptr;  ///< The case's result in the first run that has it.
-  std::vector<CaseInRun> in_runs;  ///< Indexed like `RunSet::runs`.
+  std::vector<CaseInRun> in_runs;      ///< Indexed like `RunSet::runs`.
   std::vector<Step> steps;
 };
 
@@ -72,5 +72,11 @@ RunSet run_set_of(std::vector<RunResult> runs, Privacy privacy, std::vector<Miss
 
 /// Builds a set from two runs in the order given, and compares them even if their GPUs differ.
 RunSet run_set_of(RunResult before, RunResult after, const CompareOptions& options, Privacy privacy);
+
+/// Compares each run with earlier runs on the same GPU model, and fills in `upgrades` and each case's `changes`.
+void trace_history(RunSet& run_set);
+
+/// Does the same for a set of exactly two runs, with the given options.
+void trace_upgrade(RunSet& run_set, const CompareOptions& options);
 
 }  // namespace gpuqual

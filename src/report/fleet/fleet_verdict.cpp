@@ -7,7 +7,7 @@
 #include <set>
 
 #include "report/comparison_text.hpp"
-#include "report/markdown.hpp"
+#include "report/document.hpp"
 #include "report/report.hpp"
 #include "report/site/web.hpp"
 #include "util/text.hpp"

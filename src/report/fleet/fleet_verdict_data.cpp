@@ -1,8 +1,8 @@
 #include <array>
 
-#include "report/finding_json.hpp"
+#include "report/comparison_json.hpp"
 #include "report/fleet/fleet_verdict.hpp"
-#include "report/junit_suite.hpp"
+#include "report/junit.hpp"
 
 namespace gpuqual {
 namespace {

@@ -6,7 +6,6 @@
 #include "report/figure_text.hpp"
 #include "report/finding_text.hpp"
 #include "report/site/columns.hpp"
-#include "report/site/history_plot.hpp"
 #include "report/site/pages.hpp"
 #include "util/text.hpp"
 

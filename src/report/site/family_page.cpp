@@ -5,7 +5,6 @@
 
 #include "report/figure_text.hpp"
 #include "report/site/columns.hpp"
-#include "report/site/family_plots.hpp"
 #include "report/site/pages.hpp"
 #include "util/each_index.hpp"
 #include "util/text.hpp"

@@ -1,4 +1,4 @@
-#include "report/site/family_plots.hpp"
+#include "report/site/pages.hpp"
 
 #include <fmt/format.h>
 

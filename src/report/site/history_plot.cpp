@@ -1,4 +1,4 @@
-#include "report/site/history_plot.hpp"
+#include "report/site/pages.hpp"
 
 #include <fmt/format.h>
 

@@ -7,7 +7,6 @@
 #include "report/comparison_text.hpp"
 #include "report/figure_text.hpp"
 #include "report/site/columns.hpp"
-#include "report/site/family_plots.hpp"
 #include "report/site/pages.hpp"
 #include "util/natural_order.hpp"
 #include "util/text.hpp"

@@ -1,11 +1,65 @@
 #pragma once
 
+#include <cstddef>
+#include <optional>
 #include <span>
+#include <string>
+#include <vector>
 
-#include "report/site/contents.hpp"
+#include "analysis/run_set/cliffs.hpp"
+#include "analysis/run_set/impl_comparison.hpp"
+#include "analysis/run_set/run_set.hpp"
+#include "report/comparison_report.hpp"
+#include "report/document.hpp"
+#include "report/run_text.hpp"
 #include "report/site/grid_data.hpp"
+#include "report/site/names.hpp"
 
 namespace gpuqual {
+
+/// The data that all pages of a report are built from. It points into the `RunSet`.
+struct Contents {
+  /// With `verdict_repeat`, this is the report of one comparison: it opens with the set's only upgrade, and shows that
+  /// command for repeating each finding.
+  explicit Contents(const RunSet& subject, std::optional<RepeatCommand> verdict_repeat = std::nullopt);
+
+  const RunSet& run_set;
+  std::optional<RepeatCommand> repeat;
+  std::vector<RunText> texts;  ///< Indexed like `RunSet::runs`, as is `names`.
+  std::vector<RunName> names;
+  std::vector<Cliff> cliffs;
+  std::vector<std::string> family_pages;  ///< The name of each family's page.
+  std::size_t featured = 0;               ///< The run whose plots are shown first.
+};
+
+// The names of the pages other than the families' pages.
+inline constexpr const char* overview_page_name = "index";
+inline constexpr const char* fleet_page_name = "fleet";
+inline constexpr const char* cliff_page_name = "cliffs";
+inline constexpr const char* upgrade_page_name = "upgrades";
+inline constexpr const char* run_page_name = "runs";
+
+inline Link page_link(std::string name) { return {Link::To::page, std::move(name)}; }
+inline Link case_link(std::string_view id) { return {Link::To::one_case, std::string(id)}; }
+
+/// Builds all pages, in menu order, and gives every plot a unique name.
+std::vector<Page> pages_of(const Contents& contents);
+
+/// Calls `visit` for each plot of a page.
+template <class MaybeConstPage>
+void for_each_plot(MaybeConstPage& page, const auto& visit) {
+  const auto in_gallery = [&](auto& gallery) {
+    for (auto& plot : gallery.plots) visit(plot);
+  };
+  for (auto& section : page.sections) {
+    for (auto& block : section.blocks) {
+      if (auto* gallery = std::get_if<Gallery>(&block)) in_gallery(*gallery);
+      auto* galleries = std::get_if<Galleries>(&block);
+      if (galleries == nullptr) continue;
+      for (auto& choice : galleries->choices) in_gallery(choice.gallery);
+    }
+  }
+}
 
 Page overview_page(const Contents& contents);
 /// Tabulates each run with its versions and verdicts.
@@ -32,5 +86,26 @@ Page run_page(const Contents& contents);
 
 /// Builds the page of one case. `cliffs` are the cliffs in which it is the poor size.
 Page case_view(const Contents& contents, const CaseAcrossRuns& subject, std::span<const Cliff* const> cliffs);
+
+/// Returns the plots that the run has data for: time, memory and error by size, and implementations side by side.
+Gallery family_plots(const Contents& contents, std::size_t family, std::size_t run);
+
+/// Returns the plots of time by size: one for each `form_of` that has many sizes, largest first, and one for the rest.
+std::vector<Plot> time_plots(const Contents& contents, std::size_t family, std::size_t run);
+
+/// Returns the case's `impl` option or, for the default, the library that it calls or "own kernel".
+std::string implementation_name(const CaseAcrossRuns& one);
+
+/// Formats the ratio of a time to the best time. A noisy ratio has one significant digit and starts with "≈".
+std::string factor_text(const ImplComparison::Entry& one, const ImplComparison::Entry& best);
+inline constexpr std::string_view rough_factor_legend = "≈: the rounds of one of the two times spread by over 25%.";
+
+/// Plots a case's time or peak memory in each run, by GPU and in version order, with its changes marked. Returns
+/// nothing unless at least two runs have that value.
+std::optional<Plot> history_plot(const Contents& contents, const CaseAcrossRuns& subject, Cost cost);
+
+bool is_step_in(const Step& step, Cost cost);
+/// True if a comparison found a change in the case's time or peak memory, as `cost` selects.
+bool has_step(const CaseAcrossRuns& subject, Cost cost);
 
 }  // namespace gpuqual

@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include "report/comparison_page.hpp"
-#include "report/site/history_plot.hpp"
 #include "report/site/pages.hpp"
 
 namespace gpuqual {

@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "analysis/tally.hpp"
+#include "analysis/run_result.hpp"
 #include "analysis/verdict.hpp"
 #include "report/figure_text.hpp"
 #include "report/site/pages.hpp"

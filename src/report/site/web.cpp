@@ -8,8 +8,8 @@
 #include <unordered_map>
 
 #include "report/assets.hpp"
+#include "report/document.hpp"
 #include "report/escape.hpp"
-#include "report/html.hpp"
 #include "report/site/pages.hpp"
 #include "util/each_index.hpp"
 #include "util/text.hpp"

@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "report/site/contents.hpp"
 #include "report/site/output.hpp"
+#include "report/site/pages.hpp"
 
 // Packages a report as HTML that needs neither a server nor a network.
 namespace gpuqual {

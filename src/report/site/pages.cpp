@@ -1,0 +1,110 @@
+#include "report/site/pages.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "analysis/run_result.hpp"
+#include "analysis/run_verdict.hpp"
+#include "report/fleet/fleet_view.hpp"
+#include "report/machine_table.hpp"
+
+namespace gpuqual {
+namespace {
+
+/// Returns the run that timed the most cases. A tie goes to the latest versions on the first GPU model.
+std::size_t featured_run(const RunSet& run_set, const std::vector<RunName>& names) {
+  std::size_t featured = 0;
+  std::size_t most = 0;
+  for (std::size_t run = 0; run < run_set.runs.size(); ++run) {
+    const auto timed = tally_of(run_set.runs[run]->cases).timed;
+    if (timed > most || (timed == most && names[run].gpu == names[featured].gpu)) featured = run;
+    most = std::max(most, timed);
+  }
+  return featured;
+}
+
+std::vector<RunText> texts_of(const RunSet& run_set) {
+  std::vector<RunText> texts;
+  texts.reserve(run_set.runs.size());
+  for (const auto& run : run_set.runs) texts.push_back(run_text(*run, judge_run(*run), run_set.privacy));
+  return texts;
+}
+
+}  // namespace
+
+Contents::Contents(const RunSet& subject, std::optional<RepeatCommand> verdict_repeat)
+    : run_set(subject),
+      repeat(std::move(verdict_repeat)),
+      texts(texts_of(subject)),
+      names(names_of(subject)),
+      cliffs(cliffs_of(subject)),
+      featured(featured_run(subject, names)) {
+  FileNames files;
+  for (const auto* name :
+       {overview_page_name, fleet_page_name, cliff_page_name, upgrade_page_name, run_page_name, "readme"})
+    files.take(name);
+  family_pages.reserve(run_set.families.size());
+  for (const auto& family : run_set.families) family_pages.push_back(files.take(family.name));
+}
+
+std::vector<Page> pages_of(const Contents& contents) {
+  std::vector<Page> pages;
+  if (contents.repeat) pages.push_back(upgrade_page(contents));
+  pages.push_back(overview_page(contents));
+  if (const auto& fleet = contents.run_set.fleet) pages.push_back(fleet_page(*fleet, contents.run_set.privacy));
+  for (std::size_t family = 0; family < contents.family_pages.size(); ++family)
+    pages.push_back(family_page(contents, family));
+  pages.push_back(cliff_page(contents));
+  if (!contents.repeat && !contents.run_set.upgrades.empty()) pages.push_back(upgrade_page(contents));
+  pages.push_back(run_page(contents));
+  FileNames files;
+  for (auto& page : pages) for_each_plot(page, [&](Plot& plot) { plot.name = files.take(plot.name); });
+  return pages;
+}
+
+Page fleet_page(const Fleet& fleet, Privacy privacy) {
+  constexpr std::size_t most_rows = 500;
+  Page page{.name = fleet_page_name,
+            .label = "Fleet",
+            .title = "Fleet",
+            .sections = fleet_sections(fleet, gpu_names(fleet, privacy), most_rows)};
+  page.sections.push_back({.title = "Times", .blocks = {fleet_plots(fleet)}});
+  return page;
+}
+
+std::vector<Section> fleet_overview(const Fleet& fleet, Privacy privacy) {
+  constexpr std::size_t most_rows = 6;
+  auto sections = fleet_sections(fleet, gpu_names(fleet, privacy), most_rows);
+  sections.back().blocks.emplace_back(Paragraph{.text = "The whole fleet", .link = page_link(fleet_page_name)});
+  return sections;
+}
+
+Page run_page(const Contents& contents) {
+  constexpr std::size_t most_problems = 10;
+  const auto* title = contents.names.size() == 1 ? "Run" : "Runs";
+  Page page{.name = run_page_name, .label = title, .title = title};
+  std::vector<std::pair<std::string, Machine>> machines;
+  for (std::size_t index = 0; index < contents.names.size(); ++index) {
+    const auto& run = *contents.run_set.runs[index];
+    const auto& text = contents.texts[index];
+    auto notes = text.notes;
+    notes.insert(notes.end(), {text.fitness, fmt::format("It started at {}.", run.started)});
+    const auto hosts = std::set(run.hosts.begin(), run.hosts.end()).size();
+    if (hosts > 1 && !run.settings.merged_shards) notes.emplace_back("It was resumed on another host.");
+    const auto [verdict, rest] = verdict_paragraphs(text.verdict);
+    Section section{.title = contents.names[index].full(), .blocks = {verdict, rest, Bullets{notes}}};
+    for (auto& list : problem_lists(run.cases, most_problems)) {
+      // Known failures are already listed on the overview page.
+      if (list.title != known_failures_title)
+        section.blocks.emplace_back(Problems{std::move(list.problems), list.title});
+    }
+    page.sections.push_back(std::move(section));
+    machines.emplace_back(contents.names[index].heading, text.machine);
+  }
+  page.sections.push_back(
+      {.title = machines.size() == 1 ? "Machine" : "Machines", .blocks = {machines_table(machines)}});
+  return page;
+}
+
+}  // namespace gpuqual
