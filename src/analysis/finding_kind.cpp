@@ -44,12 +44,4 @@ std::string_view name_of(FindingKind kind) {
   return names.at(static_cast<std::size_t>(kind));
 }
 
-std::vector<FindingKind> regression_kinds() {
-  std::vector<FindingKind> kinds;
-  for (int index = 0; is_regression(static_cast<FindingKind>(index)); ++index) {
-    kinds.push_back(static_cast<FindingKind>(index));
-  }
-  return kinds;
-}
-
 }  // namespace gpuqual

@@ -2,7 +2,6 @@
 
 #include <cstdint>
 #include <string_view>
-#include <vector>
 
 namespace gpuqual {
 
@@ -13,9 +12,9 @@ enum class FindingKind : std::uint8_t {
   crashed,
   hung,
   still_failing,
-  known,  ///< The case passed before, and fails with a known issue in the later run.
+  known,            ///< The case passed before, and fails with a known issue in the later run.
   changed_symptom,  ///< The case failed in both runs, but fails an additional check in the later one.
-  worse,  ///< The case fails the same checks in both runs, by far more in the later one.
+  worse,            ///< The case fails the same checks in both runs, by far more in the later one.
   skipped,
   vanished,
   nondeterministic,
@@ -79,6 +78,5 @@ inline bool is_failure(FindingKind kind) { return kind <= FindingKind::worse; }
 
 /// Returns the name used in JSON output and in accept files.
 std::string_view name_of(FindingKind kind);
-std::vector<FindingKind> regression_kinds();
 
 }  // namespace gpuqual

@@ -7,6 +7,7 @@
 #include <unordered_map>
 #include <utility>
 
+#include "analysis/ranges.hpp"
 #include "analysis/run_verdict.hpp"
 #include "results/built_in_issues.hpp"
 #include "util/median.hpp"
@@ -36,10 +37,7 @@ class ProcessMemory {
   }
 
   [[nodiscard]] std::optional<std::uint64_t> median_bytes() const {
-    std::vector<double> all;
-    all.reserve(by_round_.size());
-    for (const auto& [round, bytes] : by_round_) all.push_back(bytes);
-    const auto middle = median(std::move(all));
+    const auto middle = median(map_to_vector(by_round_, [](const auto& entry) { return entry.second; }));
     return middle ? std::optional(static_cast<std::uint64_t>(std::min(*middle, 0x1p63))) : std::nullopt;
   }
 
@@ -212,19 +210,19 @@ RunResult result_of(Run run) {
 }
 
 Tally tally_of(const CaseResults& cases) {
-  const auto count = [&](auto&& holds) { return static_cast<std::size_t>(std::ranges::count_if(cases, holds)); };
-  const auto ending = [&](std::optional<Outcome> outcome) {
-    return count([&](const CaseResult& one) { return one.outcome == outcome; });
+  const auto with_outcome = [&](std::optional<Outcome> outcome) {
+    return count_where(cases, [&](const CaseResult& one) { return one.outcome == outcome; });
   };
   return {.asked = cases.size(),
-          .checked = count(&CaseResult::checked),
-          .checked_on_gpu = count([](const CaseResult& one) { return one.checked() && one.on_gpu; }),
-          .failed = ending(Outcome::failed),
-          .errors = ending(Outcome::error),
-          .known = ending(Outcome::known),
-          .skipped = ending(Outcome::skipped),
-          .not_run = ending(std::nullopt),
-          .timed = count([](const CaseResult& one) { return one.time_ms.has_value(); })};
+          .checked = count_where(cases, &CaseResult::checked),
+          .checked_on_gpu = count_where(cases, [](const CaseResult& one) { return one.checked() && one.on_gpu; }),
+          .passed = with_outcome(Outcome::passed),
+          .failed = with_outcome(Outcome::failed),
+          .errors = with_outcome(Outcome::error),
+          .known = with_outcome(Outcome::known),
+          .skipped = with_outcome(Outcome::skipped),
+          .not_run = with_outcome(std::nullopt),
+          .timed = count_where(cases, [](const CaseResult& one) { return one.time_ms.has_value(); })};
 }
 
 }  // namespace gpuqual

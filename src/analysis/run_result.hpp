@@ -62,6 +62,7 @@ struct Tally {
   std::size_t asked = 0;
   std::size_t checked = 0;  ///< The cases that passed, failed or showed a known issue.
   std::size_t checked_on_gpu = 0;
+  std::size_t passed = 0;
   std::size_t failed = 0;
   std::size_t errors = 0;
   std::size_t known = 0;

@@ -4,16 +4,17 @@
 #include <map>
 #include <optional>
 
+#include "analysis/ranges.hpp"
 #include "results/skips.hpp"
 
 namespace gpuqual {
 namespace {
 
 std::size_t skipped_without_gpu(const Run& run) {
-  return static_cast<std::size_t>(std::ranges::count_if(run.cases(), [](const CaseRecord& record) {
+  return count_where(run.cases(), [](const CaseRecord& record) {
     const auto* result = record.deciding_result();
     return result != nullptr && result->status.outcome == Outcome::skipped && result->status.cause == Cause::no_gpu;
-  }));
+  });
 }
 
 /// Returns the work that a case still lacks, or nothing if it is complete.
@@ -99,8 +100,7 @@ Verdict judge_skips(const RunResult& run, const std::function<bool(const CaseRes
 
 Verdict judge_run(const RunResult& run) {
   Verdict verdict;
-  verdict.add_count(ReasonKind::cases_failed,
-                    static_cast<std::size_t>(std::ranges::count_if(run.cases, &CaseResult::bad)));
+  verdict.add_count(ReasonKind::cases_failed, count_where(run.cases, &CaseResult::bad));
   verdict.include(run.problems);
   // A run that has failed, or is incomplete, needs no further explanation of why it has checked nothing.
   const auto lack = verdict.passed() ? lack_of_evidence(run) : std::nullopt;

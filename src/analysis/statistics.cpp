@@ -23,10 +23,6 @@ constexpr int trimmed_part = 8;
 /// Rounds the degrees of freedom down, which is conservative and lets the quantiles be cached.
 int whole_freedom(const Estimate& estimate) { return std::max(1, static_cast<int>(estimate.freedom + 1e-9)); }
 
-boost::math::students_t distribution_of(const Estimate& estimate) {
-  return {static_cast<double>(whole_freedom(estimate))};
-}
-
 double square(double value) { return value * value; }
 
 }  // namespace
@@ -34,7 +30,7 @@ double square(double value) { return value * value; }
 double Estimate::margin(double tail) const {
   thread_local std::map<std::pair<int, double>, double> quantiles;
   const auto [known, is_new] = quantiles.try_emplace({whole_freedom(*this), tail});
-  if (is_new) known->second = quantile(complement(distribution_of(*this), tail));
+  if (is_new) known->second = quantile(complement(boost::math::students_t(whole_freedom(*this)), tail));
   return known->second * std::sqrt(variance);
 }
 
@@ -60,12 +56,6 @@ std::optional<Estimate> estimate_of(std::vector<double> values) {
 
 double centre_of(const std::vector<double>& values) {
   return estimate_of(values).value_or(Estimate{values.front()}).mean;
-}
-
-Estimate difference(const Estimate& after, const Estimate& before) {
-  const double variance = after.variance + before.variance;
-  const double parts = square(after.variance) / after.freedom + square(before.variance) / before.freedom;
-  return {.mean = after.mean - before.mean, .variance = variance, .freedom = square(variance) / parts};
 }
 
 double normal_margin(double tail) {

@@ -30,9 +30,6 @@ std::optional<Estimate> estimate_of(std::vector<double> values);
 /// Returns the trimmed mean. `values` must not be empty.
 double centre_of(const std::vector<double>& values);
 
-/// Of two independent estimates, with Welch's degrees of freedom.
-Estimate difference(const Estimate& after, const Estimate& before);
-
 /// Returns the z-score that a normal variable exceeds with probability `tail`.
 double normal_margin(double tail);
 

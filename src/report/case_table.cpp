@@ -34,10 +34,10 @@ struct ColumnRule {
 constexpr auto column_rules = std::to_array<ColumnRule>({
     {"case", Detail::least, [](const CaseResult& f) { return f.id; }, "", false},
     {"outcome", Detail::least, outcome_text, "", false},
-    {"error", Detail::narrow, named_error, "the check nearest its limit"},
-    {"limit", Detail::wide, [](const CaseResult& f) { return scientific(f.limit()); }},
+    {"error", Detail::narrow, named_error, "the check nearest its tolerance"},
+    {"tolerance", Detail::wide, [](const CaseResult& f) { return scientific(f.limit()); }},
     {"time ms", Detail::least, time_text},
-    {"spread", Detail::wide, [](const CaseResult& f) { return percent(f.spread, 1); }, "slowest round less fastest"},
+    {"spread", Detail::wide, [](const CaseResult& f) { return percent(f.spread, 1); }, "slowest round minus fastest"},
     {"GB/s", Detail::least, [](const CaseResult& f) { return decimal(f.gb_per_s); }},
     {"copy", Detail::least, [](const CaseResult& f) { return percent(f.copy_share, 0); },
      "share of the GPU's copy bandwidth"},
@@ -53,9 +53,9 @@ constexpr auto column_rules = std::to_array<ColumnRule>({
     {"work", Detail::least, [](const CaseResult& f) { return mib(f.memory.reported_bytes); },
      "MiB of work area that the library reports"},
     {"held", Detail::all, [](const CaseResult& f) { return metered_text(f, f.memory.held_bytes); },
-     "MiB while ready, data included"},
+     "MiB allocated when ready to launch, including the data"},
     {"peak", Detail::least, [](const CaseResult& f) { return metered_text(f, f.peak_beyond_data_bytes()); },
-     "most MiB beyond the data"},
+     "peak MiB beyond the data"},
 });
 
 Rows rows_to_show(const CaseResults& cases) {

@@ -5,6 +5,7 @@
 #include <array>
 
 #include "analysis/compare/times.hpp"
+#include "analysis/ranges.hpp"
 #include "report/comparison_text.hpp"
 #include "report/finding_text.hpp"
 #include "util/text.hpp"
@@ -16,19 +17,18 @@ using Notes = std::vector<std::string>;
 
 std::string controls_sentence(const Controls& controls) {
   if (controls.times().empty())
-    return "No machine/ case was timed in both runs, so a slower GPU looks like slower code.";
-  std::vector<std::string> changes;
-  changes.reserve(controls.times().size());
-  for (const auto& one : controls.times())
-    changes.push_back(fmt::format("{} {}", one.subject->id, change_text(one.ratio.value_or(1))));
+    return "No machine/ case was timed in both runs, so a slower GPU cannot be told from slower code.";
+  const auto changes = map_to_vector(controls.times(), [](const TimeChange& one) {
+    return one.subject->id + ' ' + change_text(one.ratio.value_or(1));
+  });
   if (controls.any_slower()) {
-    return fmt::format("The GPU itself is slower: {}. Look at its clocks, power limit, cooling and driver.",
+    return fmt::format("GPU bandwidth or FLOP rate has dropped: {}. Check its clocks, power limit, cooling and driver.",
                        fmt::join(changes, ", "));
   }
-  return fmt::format(
-      "{}: {}.",
-      controls.all_settled() ? "The GPU itself is no slower" : "It is unclear whether the GPU itself is slower",
-      fmt::join(changes, ", "));
+  return fmt::format("{}: {}.",
+                     controls.all_settled() ? "GPU bandwidth and FLOP rate have not dropped"
+                                            : "GPU bandwidth and FLOP rate are inconclusive",
+                     fmt::join(changes, ", "));
 }
 
 std::string_view kind_of_work(const Sensitivity& one) {
@@ -38,13 +38,11 @@ std::string_view kind_of_work(const Sensitivity& one) {
 
 void note_sensitivities(Notes& notes, const std::vector<Sensitivity>& sensitivities) {
   if (sensitivities.empty()) return;
-  std::vector<std::string> parts;
-  parts.reserve(sensitivities.size());
-  for (const auto& one : sensitivities) {
-    parts.push_back(fmt::format("{} {} ({})", kind_of_work(one), change_text(one.median), change_text(one.worst)));
-  }
+  const auto parts = map_to_vector(sensitivities, [](const Sensitivity& one) {
+    return fmt::format("{} {} ({})", kind_of_work(one), change_text(one.median), change_text(one.worst));
+  });
   notes.push_back(
-      fmt::format("Smallest detectable slow-down, in the median case (and the worst): {}.", fmt::join(parts, "; ")));
+      fmt::format("Smallest detectable slowdown, in the median case (and the worst): {}.", fmt::join(parts, "; ")));
 }
 
 void note_runs(Notes& notes, const Comparison& comparison) {
@@ -53,13 +51,13 @@ void note_runs(Notes& notes, const Comparison& comparison) {
        {std::pair(&comparison.noise_before, "earlier"), {&comparison.noise_after, "later"}}) {
     if (noise->tolerable()) continue;
     notes.push_back(
-        fmt::format("The {} run is too noisy to be a baseline, in {} of {}, most of all {}. Was the machine busy?",
-                    name, noise->noisy.size(), counted(noise->timed, "timed case"), noise->noisy.front()->id));
+        fmt::format("The {} run is too noisy to be a baseline, in {} of {}, especially {}. Was the machine busy?", name,
+                    noise->noisy.size(), counted(noise->timed, "timed case"), noise->noisy.front()->id));
   }
   if (!comparison.runs.different_nodes()) return;
   notes.emplace_back(
       "The runs are from different GPUs or hosts. Planning, transfers, launches and CPU work differ between nodes, so "
-      "they count as slower only beyond 2x; between the threshold and that they are inconclusive.");
+      "they count as slower only beyond 2x. Between the threshold and 2x they are inconclusive.");
 }
 
 void note_throttling(Notes& notes, const RunPair& runs) {
@@ -67,13 +65,13 @@ void note_throttling(Notes& notes, const RunPair& runs) {
   const auto& after = runs.after.conditions.throttles_while_timing;
   if (before.empty() && after.empty()) return;
   if (before == after && before == std::set<std::string>{"power cap"}) {
-    notes.emplace_back("The GPU met its power cap in both runs, which is normal under load.");
+    notes.emplace_back("The GPU reached its power cap in both runs, which is normal under load.");
     return;
   }
   const auto text = [](const std::set<std::string>& throttles) {
     return throttles.empty() ? "nothing" : fmt::format("{}", fmt::join(throttles, " and "));
   };
-  notes.push_back(fmt::format("The clocks were held down by {} before, and by {} after.", text(before), text(after)));
+  notes.push_back(fmt::format("The GPU was throttled by {} before, and by {} after.", text(before), text(after)));
 }
 
 void note_not_compared(Notes& notes, const Comparison& comparison) {
@@ -88,20 +86,19 @@ void note_not_compared(Notes& notes, const Comparison& comparison) {
     notes.push_back(fmt::format("Planning with an empty kernel cache was not compared: {}.",
                                 why_not.at(static_cast<std::size_t>(plans))));
   }
-  constexpr std::array figures{"peak memory",
-                               "leaks",
-                               "the reported work area",
-                               "memory that is allocated once",
-                               "planning with an empty kernel cache",
-                               "the host's time in a call",
-                               "the GPU memory that a plan holds",
-                               "the host memory that a plan holds",
-                               "the GPU memory of the context and loaded code",
-                               "the host memory of the process",
-                               "determinism"};
-  std::vector<std::string_view> names;
-  names.reserve(comparison.not_compared.size());
-  for (const auto figure : comparison.not_compared) names.emplace_back(figures.at(static_cast<std::size_t>(figure)));
+  constexpr std::array titles{"peak memory",
+                              "leaks",
+                              "the reported work area",
+                              "memory that is allocated once",
+                              "planning with an empty kernel cache",
+                              "the host's time in a call",
+                              "the GPU memory that a plan holds",
+                              "the host memory that a plan holds",
+                              "the GPU memory of the context and loaded code",
+                              "the host memory of the process",
+                              "determinism"};
+  auto names =
+      map_to_vector(comparison.not_compared, [&](auto value) { return titles.at(static_cast<std::size_t>(value)); });
   if (runs.before.is_of_first_release() != runs.after.is_of_first_release())
     names.emplace_back("environment variables");
   if (!names.empty())
@@ -117,7 +114,8 @@ void note_coverage(Notes& notes, const RunPair& runs) {
   add(runs.count(
           [](const CasePair& pair) { return pair.in_both() && pair.before->skipped() && pair.after->skipped(); }),
       "Both runs skipped", "");
-  add(runs.count(&CasePair::memory_sampled), "Memory was sampled, not traced, in", ", so small changes went unseen");
+  add(runs.count(&CasePair::memory_sampled), "Memory was sampled, not traced, in",
+      ", so small changes could not be detected");
 }
 
 }  // namespace

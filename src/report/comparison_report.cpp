@@ -124,7 +124,7 @@ std::string markdown_page(const ComparisonPage& page) {
   Page whole{.sections = {{.blocks = {Paragraph{page.verdict.line(), Tone::open}}},
                           {.title = "What differs", .blocks = {page.differences}}}};
   if (page.differences.rows() == 0)
-    whole.sections.front().blocks.emplace_back(Paragraph{"The machines differ in nothing that is recorded."});
+    whole.sections.front().blocks.emplace_back(Paragraph{"No difference between the machines was recorded."});
   add_problem_sections(whole, page.lists);
   whole.sections.push_back({.title = "Notes", .blocks = {Bullets{page.notes}}});
   return markdown_of(whole);

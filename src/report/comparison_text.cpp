@@ -7,7 +7,9 @@
 #include <array>
 
 #include "analysis/compare/components.hpp"
+#include "analysis/ranges.hpp"
 #include "report/run_text.hpp"
+#include "report/site/names.hpp"
 #include "util/text.hpp"
 
 namespace gpuqual {
@@ -18,7 +20,7 @@ using Clauses = std::vector<std::string>;
 void append(Clauses& to, const Clauses& more) { to.insert(to.end(), more.begin(), more.end()); }
 
 std::string name_of(const Component& component) {
-  constexpr std::array names{"driver", "", "gpuqual", "its kernels' compiler", "plugin ", ""};
+  constexpr std::array names{"driver", "", "gpuqual", "CUDA compiler", "plugin ", ""};
   return names.at(static_cast<std::size_t>(component.kind)) + component.name;
 }
 
@@ -38,8 +40,17 @@ Clauses version_clauses(const RunPair& runs) {
   Clauses clauses;
   if (!changed.empty()) clauses.push_back(fmt::format("{}", fmt::join(changed, ", ")));
   if (changed.empty() && !kept.empty()) clauses.emplace_back("no version changed");
-  if (runs.alternated() && !kept.empty()) clauses.push_back(fmt::format("not swapped: {}", fmt::join(kept, ", ")));
+  if (runs.alternated() && !kept.empty())
+    clauses.push_back(fmt::format("same on both sides: {}", fmt::join(kept, ", ")));
   return clauses;
+}
+
+/// True if both runs loaded the same known version of a library from the same file.
+bool is_same_copy(const RunPair& runs, const std::string& name) {
+  const auto* before = find_library(runs.before.machine.libraries, name);
+  const auto* after = find_library(runs.after.machine.libraries, name);
+  return before != nullptr && after != nullptr && !after->version.empty() && before->version == after->version &&
+         before->path == after->path;
 }
 
 std::string counts_text(const Comparison& comparison) {
@@ -49,23 +60,20 @@ std::string counts_text(const Comparison& comparison) {
     parts.push_back(fmt::format("{} {}", count, name_of(trend)));
     timed += count;
   }
-  const auto speed = parts.empty() ? "none of them for speed"
-                                   : fmt::format("{} of them for speed ({})", timed, fmt::join(parts, ", "));
+  const auto speed = parts.empty() ? "none timed" : fmt::format("{} timed ({})", timed, fmt::join(parts, ", "));
   return fmt::format("{} of {} cases compared, {}", comparison.compared, comparison.asked, speed);
 }
 
 Clauses finding_clauses(const std::vector<Finding>& findings) {
-  const auto count = [&](const auto& holds) {
-    return static_cast<std::size_t>(std::ranges::count_if(findings, holds));
-  };
+  const auto count = [&](const auto& holds) { return count_where(findings, holds); };
   const auto of_kind = [&](FindingKind kind) { return count([&](const Finding& one) { return one.kind == kind; }); };
   const auto accepted = count([](const Finding& one) { return !one.accepted.empty(); });
   const auto fixed =
       count([](const Finding& one) { return one.kind == FindingKind::fixed && one.pair.before->went_wrong(); });
   Clauses clauses;
   if (const auto known = of_kind(FindingKind::known_unchanged))
-    clauses.push_back(counted(known, "known fault") + " unchanged");
-  if (fixed > 0) clauses.push_back(counted(fixed, "fault") + " fixed");
+    clauses.push_back(counted(known, "known failure") + " unchanged");
+  if (fixed > 0) clauses.push_back(counted(fixed, "failure") + " fixed");
   if (accepted > 0) clauses.push_back(counted(accepted, "finding") + " accepted");
   if (const auto changed = of_kind(FindingKind::behaviour)) {
     clauses.push_back("undocumented behaviour changed in " + counted(changed, "case"));
@@ -84,8 +92,16 @@ Clauses stack_clauses(const RunPair& runs) {
   } else if (after.memory_bytes) {
     clauses.push_back(memory_clause(after));
   }
-  for (const auto& clause : stray_library_clauses(runs.before)) clauses.push_back("in the earlier run, " + clause);
-  for (const auto& clause : stray_library_clauses(runs.after)) clauses.push_back("in the later run, " + clause);
+  for (const auto& [run, role] : {std::pair(&runs.before, "earlier"), {&runs.after, "later"}}) {
+    for (const auto& stray : stray_libraries(*run)) {
+      const auto& library = *stray.library;
+      auto clause =
+          stray.kind == StrayLibrary::Kind::not_chosen && is_same_copy(runs, library.name)
+              ? fmt::format("{} was not compared: both runs used {}", library_name(library.name), library.version)
+              : fmt::format("in the {} run, {}", role, stray_library_clause(*run, stray));
+      if (std::ranges::count(clauses, clause) == 0) clauses.push_back(std::move(clause));
+    }
+  }
   return clauses;
 }
 
@@ -94,7 +110,7 @@ VerdictText verdict_text(const Comparison& comparison) {
   auto text = regression_verdict_text(comparison.verdict);
   auto& clauses = text.clauses;
   clauses.push_back(counts_text(comparison));
-  if (runs.left_out > 0) clauses.push_back(counted(runs.left_out, "more case") + " of the baseline not asked for");
+  if (runs.left_out > 0) clauses.push_back(counted(runs.left_out, "more case") + " of the baseline not requested");
   const auto& gpu = runs.after.machine.gpu.name;
   if (runs.different_gpus()) {
     text.subject = " (different GPUs, not an upgrade)";

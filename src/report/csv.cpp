@@ -3,6 +3,7 @@
 #include <cmath>
 #include <string_view>
 
+#include "analysis/ranges.hpp"
 #include "report/escape.hpp"
 #include "report/exports.hpp"
 #include "report/figure_text.hpp"
@@ -197,8 +198,7 @@ std::string fleet_csv(const Fleet& fleet, Privacy privacy) {
 }
 
 std::string cliffs_csv(const RunSet& run_set, const std::vector<Cliff>& cliffs) {
-  std::vector<Stack> stacks(run_set.runs.size());
-  std::ranges::transform(run_set.runs, stacks.begin(), [](const auto& run) { return stack_of(*run); });
+  const auto stacks = map_to_vector(run_set.runs, [](const auto& run) { return stack_of(*run); });
   std::string csv;
   const CaseResult none;
   cliff_columns({.poor = none, .good = none}, {}, name_writer(csv));

@@ -92,7 +92,7 @@ void Marks::explain(std::vector<std::string>& legend) const {
   if (untuned_) {
     legend.emplace_back("* FFTW ran out of planning time and used an estimated plan, so the speed-up may be too high.");
   }
-  if (sampled_) legend.emplace_back("~ sampled, not traced: the true figure may be higher.");
+  if (sampled_) legend.emplace_back("~ sampled, not traced: the true value may be higher.");
 }
 
 }  // namespace gpuqual

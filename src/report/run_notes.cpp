@@ -8,6 +8,7 @@
 #include <span>
 #include <string_view>
 
+#include "analysis/ranges.hpp"
 #include "util/text.hpp"
 
 namespace gpuqual {
@@ -26,7 +27,7 @@ std::string_view why_skipped(Cause cause) {
     case Cause::unsupported:
       return "outside the library's documented support";
     default:
-      return "no cause on record";
+      return "no cause was recorded";
   }
 }
 
@@ -36,7 +37,8 @@ void note_skips(Notes& notes, const CaseResults& cases) {
     if (one.outcome == Outcome::skipped) ++skips[one.cause];
   }
   for (const auto& [cause, count] : skips) {
-    const auto* advice = cause == Cause::too_large ? " For one on the GPU, gpuqual fit CASE says what would do." : "";
+    const auto* advice =
+        cause == Cause::too_large ? " For one on the GPU, gpuqual fit CASE suggests alternatives." : "";
     notes.push_back(fmt::format("Skipped {}: {}.{}", counted(count, "case"), why_skipped(cause), advice));
   }
 }
@@ -51,7 +53,7 @@ void note_throttling(Notes& notes, const RunConditions& seen) {
   if (seen.throttles.empty()) return;
   const auto during = counted(seen.throttled_cases, "case");
   if (seen.throttles == std::set<std::string>{"power cap"}) {
-    notes.push_back(fmt::format("The GPU met its power cap during {}, which is normal under load.", during));
+    notes.push_back(fmt::format("The GPU reached its power cap during {}, which is normal under load.", during));
   } else {
     notes.push_back(fmt::format("The GPU was throttled during {} ({}), so times may be longer than usual.", during,
                                 fmt::join(seen.throttles, ", ")));
@@ -66,34 +68,34 @@ void note_other_processes(Notes& notes, const RunConditions& seen) {
 
 void note_crowded_out(Notes& notes, const RunConditions& seen) {
   if (seen.crowded_out == 0) return;
-  notes.push_back(fmt::format("Checked {} again alone, for want of memory beside other workers, such as {}: {}.",
-                              counted(seen.crowded_out, "case"), seen.crowded_out_id, seen.crowded_out_error));
+  notes.push_back(
+      fmt::format("Checked {} again alone after running out of memory next to other workers, such as {}: {}.",
+                  counted(seen.crowded_out, "case"), seen.crowded_out_id, seen.crowded_out_error));
 }
 
 void note_ungated(Notes& notes, const CaseResults& cases) {
   const auto count =
-      std::ranges::count_if(cases, [](const CaseResult& one) { return !one.host_driven && one.events_rounds > 0; });
+      count_where(cases, [](const CaseResult& one) { return !one.host_driven && one.events_rounds > 0; });
   if (count == 0) return;
-  notes.push_back(fmt::format("Launch gaps could not be kept out of {}: see timing_method in results.csv.",
-                              counted(static_cast<std::size_t>(count), "case")));
+  notes.push_back(
+      fmt::format("The times of {} include launch gaps: see timing_method in results.csv.", counted(count, "case")));
 }
 
 void note_leaks(Notes& notes, const CaseResults& cases) {
   const auto leaked = [](const CaseResult& one) { return one.memory.leaked_bytes.value_or(0); };
-  const auto count = std::ranges::count_if(cases, [&](const CaseResult& one) { return leaked(one) > 0; });
+  const auto count = count_where(cases, [&](const CaseResult& one) { return leaked(one) > 0; });
   if (count == 0) return;
   const auto& worst = *std::ranges::max_element(cases, {}, leaked);
   notes.push_back(fmt::format("Device memory leaked in {}; the most was {} for each plan of {}.",
-                              counted(static_cast<std::size_t>(count), "case"), format_bytes(leaked(worst)), worst.id));
+                              counted(count, "case"), format_bytes(leaked(worst)), worst.id));
 }
 
 void note_sampling(Notes& notes, const CaseResults& cases, const GpuInfo& gpu) {
-  const auto count = std::ranges::count_if(cases, &CaseResult::memory_sampled);
+  const auto count = count_where(cases, &CaseResult::memory_sampled);
   if (count == 0) return;
   const bool explained = !gpu.memory_tracing.empty() && gpu.memory_tracing != "on";
   notes.push_back(fmt::format("Memory was sampled, not traced, in {}, so a short peak may have been missed{}.",
-                              counted(static_cast<std::size_t>(count), "case"),
-                              explained ? " (" + gpu.memory_tracing + ")" : ""));
+                              counted(count, "case"), explained ? " (" + gpu.memory_tracing + ")" : ""));
 }
 
 }  // namespace
@@ -112,7 +114,7 @@ std::vector<std::string> notes_on(const RunResult& run) {
   note_throttling(notes, seen);
   note_other_processes(notes, seen);
   if (!gpu.lists_processes.value_or(true)) {
-    notes.emplace_back("The driver does not list the GPU's processes here, so another job may have gone unseen.");
+    notes.emplace_back("The driver does not list the GPU's processes here, so another job may have gone undetected.");
   }
   note_crowded_out(notes, seen);
   note_ungated(notes, cases);

@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "analysis/libraries.hpp"
+#include "analysis/ranges.hpp"
 #include "analysis/run_result.hpp"
 #include "analysis/timing_noise.hpp"
 #include "results/flags.hpp"
@@ -19,10 +19,15 @@ namespace {
 
 using Clauses = std::vector<std::string>;
 
+/// Such as "1 failed, 7 passed, 2 skipped (4 timed)". Every case is in exactly one count before the brackets.
 std::string counts_text(const Tally& tally) {
-  const auto known = tally.known > 0 ? fmt::format(", {} known", tally.known) : "";
-  return fmt::format("{} of {} cases checked ({} failed, {}{}, {} skipped, {} timed)", tally.checked, tally.asked,
-                     tally.failed, counted(tally.errors, "error"), known, tally.skipped, tally.timed);
+  Clauses parts{fmt::format("{} failed", tally.failed)};
+  if (tally.errors > 0) parts.push_back(counted(tally.errors, "error"));
+  parts.push_back(fmt::format("{} passed", tally.passed));
+  if (tally.known > 0) parts.push_back(counted(tally.known, "known failure"));
+  if (tally.skipped > 0) parts.push_back(fmt::format("{} skipped", tally.skipped));
+  if (tally.not_run > 0) parts.push_back(fmt::format("{} not run", tally.not_run));
+  return fmt::format("{} ({} timed)", fmt::join(parts, ", "), tally.timed);
 }
 
 /// Names the GPU and its driver. Returns "" if there is no GPU.
@@ -47,8 +52,8 @@ Clauses caveats_of(const RunResult& run, Verdict verdict, const Tally& tally) {
       verdict.status() == VerdictStatus::no_verdict && std::ranges::any_of(verdict.reasons, is_resumable);
   // The verdict's first clause already counts the failed cases.
   std::erase_if(verdict.reasons, [](const Reason& reason) { return reason.kind == ReasonKind::cases_failed; });
-  for (const auto& clauses :
-       {stray_library_clauses(run), variable_clauses(run), own_known_issues(settings), clauses_of(verdict)}) {
+  for (const auto& stray : stray_libraries(run)) caveats.push_back(stray_library_clause(run, stray));
+  for (const auto& clauses : {variable_clauses(run), own_known_issues(settings), clauses_of(verdict)}) {
     caveats.insert(caveats.end(), clauses.begin(), clauses.end());
   }
   if (resumable) caveats.emplace_back("--resume completes it");
@@ -57,9 +62,7 @@ Clauses caveats_of(const RunResult& run, Verdict verdict, const Tally& tally) {
 
 std::string ids_text(const std::vector<const CaseResult*>& cases) {
   constexpr std::size_t most = 5;
-  std::vector<std::string> ids(cases.size());
-  std::ranges::transform(cases, ids.begin(), &CaseResult::id);
-  return some_of(std::move(ids), most);
+  return some_of(map_to_vector(cases, &CaseResult::id), most);
 }
 
 std::string fitness_as_baseline(const RunResult& run, const Verdict& verdict, const Tally& tally) {
@@ -68,7 +71,7 @@ std::string fitness_as_baseline(const RunResult& run, const Verdict& verdict, co
   const auto timed = counted(noise.timed, "timed case");
   const std::string_view scope = tally.checked_on_gpu > 0 ? "" : " for the CPU alone";
   if (noise.timed == 0)
-    return fmt::format("Fit to be a baseline{}, of results and not of speed: nothing was timed.", scope);
+    return fmt::format("Fit to be a baseline{}, for correctness but not for speed: nothing was timed.", scope);
   if (noise.tolerable()) {
     return fmt::format("Fit to be a baseline{}: {} of {} steady enough to compare{}.", scope,
                        noise.timed - noise.noisy.size(), timed,
@@ -76,29 +79,23 @@ std::string fitness_as_baseline(const RunResult& run, const Verdict& verdict, co
   }
   if (run.settings.last_round() == 1) return "Not fit to be a baseline: one round says nothing about noise.";
   return fmt::format(
-      "Not fit to be a baseline: {} of {} too noisy to compare, most of all {}. Before upgrading, run again on a quiet "
+      "Not fit to be a baseline: {} of {} too noisy to compare, especially {}. Before upgrading, run again on a quiet "
       "machine or with a higher --max-rounds.",
       noise.noisy.size(), timed, ids_text(noise.unusable.empty() ? noise.noisy : noise.unusable));
 }
 
 }  // namespace
 
-Clauses stray_library_clauses(const RunResult& run) {
+std::string stray_library_clause(const RunResult& run, const StrayLibrary& stray) {
   const auto* choice = chosen_source(run) == LibrarySource::toolkit_flag ? "--toolkit" : "CUDA_HOME";
-  Clauses clauses;
-  for (const auto& [kind, library, used_by] : stray_libraries(run)) {
-    if (kind == StrayLibrary::Kind::helper) {
-      clauses.push_back(
-          fmt::format("{} {} is from another installation than {}", library->name, library->version, used_by->name));
-    } else if (library->source == LibrarySource::library_path && kind == StrayLibrary::Kind::not_chosen) {
-      clauses.push_back(fmt::format("the {} on LD_LIBRARY_PATH was used, not one from {}", library->name, choice));
-    } else {
-      clauses.push_back(fmt::format("the default {} was used, {} from {}", library->name,
-                                    kind == StrayLibrary::Kind::second_copy ? "as well as the one" : "not one",
-                                    choice));
-    }
-  }
-  return clauses;
+  const auto& [kind, library, used_by] = stray;
+  if (kind == StrayLibrary::Kind::helper)
+    return fmt::format("{} {} is from a different installation than {}", library->name, library->version,
+                       used_by->name);
+  if (kind == StrayLibrary::Kind::second_copy)
+    return fmt::format("{} was loaded twice, from the default location and from {}", library->name, choice);
+  const auto* source = library->source == LibrarySource::library_path ? "LD_LIBRARY_PATH" : "the default location";
+  return fmt::format("{} came from {}, not from {}", library->name, source, choice);
 }
 
 std::string memory_clause(const RunSettings& settings) {

@@ -121,7 +121,7 @@ std::string terminal_page(const ComparisonPage& page) {
     differences.problems.push_back(
         {.text = fmt::format("{}: {} -> {}", columns[0].cells[row], columns[1].cells[row], columns[2].cells[row])});
   }
-  if (differences.problems.empty()) differences.problems.push_back({.text = "nothing that is recorded"});
+  if (differences.problems.empty()) differences.problems.push_back({.text = "no difference was recorded"});
   auto text = line_of(page.verdict.line()) + '\n' + list_text(differences);
   for (const auto& list : page.lists) text += list_text(list);
   for (const auto& note : page.notes) text += line_of(note);

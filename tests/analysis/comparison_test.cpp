@@ -31,8 +31,7 @@ class Compare : public testing::Test {
 TEST_F(Compare, LikeRunsPassAndSayHowMuchWasCompared) {
   after.check("b").digest = "d2";
   EXPECT_EQ(status(), 0);
-  EXPECT_EQ(line(),
-            "PASS: no regression; 2 of 2 cases compared, 2 of them for speed (2 same); Model T; no version changed");
+  EXPECT_EQ(line(), "PASS: no regression; 2 of 2 cases compared, 2 timed (2 same); Model T; no version changed");
   EXPECT_THAT(notes(), Contains("Bit-identical outputs, for information: 1 of 2."));
   EXPECT_THAT(notes(), Contains(HasSubstr("execution on the GPU +3.1%")));
 }
@@ -134,7 +133,7 @@ TEST_F(Compare, NarrowedComparisonMissesNoCaseAndSaysWhatItLeftOut) {
   after = Draft({"a"});
   options.narrowed = true;
   EXPECT_EQ(status(), 0);
-  EXPECT_THAT(line(), HasSubstr("1 more case of the baseline not asked for"));
+  EXPECT_THAT(line(), HasSubstr("1 more case of the baseline not requested"));
 }
 
 TEST_F(Compare, TimesThatAreMissingOrFromOneRoundAreInconclusive) {
@@ -175,7 +174,7 @@ TEST_F(Compare, OneTimeThatIsMissingAmongManyHasNoVerdict) {
   use(numbered(100));
   after.slow("c/7", std::nan(""));
   EXPECT_THAT(line(), StartsWith("NO VERDICT: c/7 must be measured again (the later run has no time); 100 of 100 "
-                                 "cases compared, 99 of them for speed"));
+                                 "cases compared, 99 timed"));
 }
 
 TEST_F(Compare, BaselineThatMeasuredLittleHasNoVerdict) {
@@ -194,8 +193,16 @@ TEST_F(Compare, ToolkitThatNoCaseUsedHasNoVerdict) {
   before.header.settings.alternation = after.header.settings.alternation = "x";
   before.header.settings.toolkit = "/old";
   before.header.machine.libraries = {{.name = "cufft"}, {.name = "cublas", .from_toolkit = true}};
-  EXPECT_THAT(line(), StartsWith("NO VERDICT: no case used a library of one of the toolkits"));
-  EXPECT_THAT(line(), HasSubstr("in the earlier run, the default cufft was used"));
+  EXPECT_THAT(line(), StartsWith("NO VERDICT: one of the toolkits supplied no library that a case used"));
+  EXPECT_THAT(line(), HasSubstr("in the earlier run, cufft came from the default location, not from --toolkit"));
+}
+
+TEST_F(Compare, LibraryThatTheToolkitLacksIsSaidNotToBeComparedOnlyIfBothRunsUsedOneCopy) {
+  before.header.settings.toolkit = after.header.settings.toolkit = "/kit";
+  before.header.machine.libraries = after.header.machine.libraries = {{.name = "cufft", .version = "12"}};
+  EXPECT_THAT(line(), testing::EndsWith("no version changed; cuFFT was not compared: both runs used 12"));
+  after.header.machine.libraries.front().version = "13";
+  EXPECT_THAT(line(), HasSubstr("cufft 12 -> 13; in the earlier run, cufft came from the default location"));
 }
 
 TEST_F(Compare, MemoryThatALibraryAllocatesOnceIsComparedInTotal) {
@@ -302,7 +309,7 @@ TEST_F(Compare, MachineCasesTellASlowerGpuFromSlowerCode) {
   for (const auto& one : std::vector(compared().result.findings)) {
     EXPECT_EQ(one.context, one.id == "b" ? FindingContext::beyond_gpu : FindingContext::with_gpu);
   }
-  EXPECT_THAT(notes(), Contains(StartsWith("The GPU itself is slower: machine/copy +10.0%")));
+  EXPECT_THAT(notes(), Contains(StartsWith("GPU bandwidth or FLOP rate has dropped: machine/copy +10.0%")));
 }
 
 TEST_F(Compare, PowerCapOnBothSidesIsNormal) {
@@ -325,7 +332,7 @@ TEST_F(Compare, DriftCancelsBetweenRunsThatTookTurns) {
   before.header.machine.libraries = {{.name = "cufft", .version = "11"}};
   after.header.machine.libraries = {{.name = "cufft", .version = "12"}};
   EXPECT_EQ(findings(), "slower a");
-  EXPECT_THAT(line(), HasSubstr("cufft 11 -> 12; not swapped: driver 580.1"));
+  EXPECT_THAT(line(), HasSubstr("cufft 11 -> 12; same on both sides: driver 580.1"));
 }
 
 TEST_F(Compare, SuspectsAreMeasuredAgainUntilTheyAreSettled) {

@@ -89,7 +89,7 @@ TEST(FleetComparison, DriftExcusesAFewGpusByNameAndNotMany) {
   Upgraded few(20, {.between_runs = 0, .between_rounds = 0.0002});
   spread(few, 0.032);
   const auto verdict = few.verdict();
-  EXPECT_THAT(line_of(verdict, 0), StartsWith("PASS for Model T: no regression; 1 GPU had a time grow, perhaps"));
+  EXPECT_THAT(line_of(verdict, 0), StartsWith("PASS for Model T: no regression; 1 GPU had a slowdown that may"));
   EXPECT_EQ(verdict.models.at(0).groups.at(0).excused.at(0).comparison->runs.after.directory, "node20");
   Upgraded many(20, {.between_runs = 0, .between_rounds = 0.0002});
   spread(many, 0.045);
@@ -189,7 +189,7 @@ TEST(FleetComparison, AGpuThatWasReplacedIsHeldAgainstTheOldOneUnlessItIsAnother
 TEST(FleetComparison, OneNodeThatNeverReportedCostsTheVerdict) {
   Upgraded fleet(100);
   EXPECT_EQ(fleet_text(fleet.verdict({{"node101"}})).line(),
-            "NO VERDICT: 1 expected run never came; 1 GPU model passed");
+            "NO VERDICT: 1 expected run is missing; 1 GPU model passed");
   fleet.after.drafts.pop_back();
   const auto verdict = fleet.verdict({{"node100"}});
   EXPECT_THAT(line_of(verdict, 0), StartsWith("NO VERDICT for Model T: 1 GPU never reported; 99 of 100"));

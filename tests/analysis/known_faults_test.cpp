@@ -22,7 +22,7 @@ TEST(KnownFaults, AnUpgradeThatKeepsSixAndFixesOnePasses) {
   EXPECT_TRUE(judge_run(after).passed()) << "its record calls the six failed";
   const auto comparison = compare(before, after, {Thresholds()});
   EXPECT_THAT(verdict_text(comparison).line(),
-              testing::AllOf(StartsWith("PASS"), HasSubstr("6 known faults unchanged; 1 fault fixed")));
+              testing::AllOf(StartsWith("PASS"), HasSubstr("6 known failures unchanged; 1 failure fixed")));
   const auto fixed = std::ranges::find(comparison.findings, FindingKind::fixed, &Finding::kind);
   ASSERT_NE(fixed, comparison.findings.end());
   EXPECT_THAT(detail_of(*fixed), HasSubstr("Planning a 2D transform"));
@@ -59,7 +59,7 @@ TEST(KnownFaults, AVersionThatNoEntryNamesPassesWithItsFaultsKnown) {
   EXPECT_TRUE(judge_run(after).passed());
   EXPECT_EQ(tally_of(after.cases).known, 27);
   EXPECT_THAT(verdict_text(compare(before, after, {Thresholds()})).line(),
-              testing::AllOf(StartsWith("PASS"), HasSubstr("27 known faults unchanged")));
+              testing::AllOf(StartsWith("PASS"), HasSubstr("27 known failures unchanged")));
 }
 
 TEST(KnownFaults, AFaultThatReturnsInAVersionThatWasFreeOfItFails) {

@@ -55,14 +55,14 @@ TEST(Accept, AWrongAnswerOrACrashIsAcceptedOnlyByName) {
 TEST(Accept, MalformedEntryIsRefusedWithItsLine) {
   for (const auto& [line, words] :
        std::vector<std::pair<std::string, std::string>>{{"c/1", "PATTERN KIND BOUND REASON"},
-                                                        {"c/1 slow 5% why", "no kind of finding"},
-                                                        {"c/1 faster 5% why", "no kind of finding"},
+                                                        {"c/1 slow 5% why", "not a kind of finding"},
+                                                        {"c/1 faster 5% why", "not a kind of finding"},
                                                         {"c/1 slower 5%", "the reason is missing"},
-                                                        {"c/1 slower any why", "no bound"},
-                                                        {"c/1 slower 5 why", "no bound"},
-                                                        {"c/1 slower 2,5% why", "no bound"},
-                                                        {"c/1 slower nan% why", "no bound"},
-                                                        {"c/1 slower 5MiB why", "no bound"},
+                                                        {"c/1 slower any why", "not a valid bound"},
+                                                        {"c/1 slower 5 why", "not a valid bound"},
+                                                        {"c/1 slower 2,5% why", "not a valid bound"},
+                                                        {"c/1 slower nan% why", "not a valid bound"},
+                                                        {"c/1 slower 5MiB why", "not a valid bound"},
                                                         {"c/1 wrong 5% why", "has no size"},
                                                         {"c/[12] slower 5% why", "not a pattern"}}) {
     EXPECT_THAT([text = "\n" + line] { read_acceptances("ok.txt", text); },

@@ -21,9 +21,8 @@ using testing::StartsWith;
 TEST(Statistics, IntervalIsStudents) {
   const auto estimate = estimate_of(std::vector<double>{1, 2, 3, 4, 5}).value();
   EXPECT_DOUBLE_EQ(estimate.mean, 3);
-  // The tables give 2.776 for 4 degrees of freedom, and 2.306 for 8.
+  // The tables give 2.776 for 4 degrees of freedom.
   EXPECT_NEAR(estimate.half_width(), 2.776 * std::sqrt(0.5), 1e-3);
-  EXPECT_NEAR(difference(estimate, estimate).half_width(), 2.306, 1e-3);
   EXPECT_FALSE(estimate_of(std::vector<double>{1}));
 }
 
@@ -84,11 +83,11 @@ TEST(Fitness, RunSaysWhetherItIsFitToBeABaseline) {
   EXPECT_THAT(unsteady_cases(result_of(draft.run()), Thresholds()), ElementsAre("c/1"));
   draft.shake("c/2").shake("c/2");
   EXPECT_THAT(fitness(), StartsWith("Not fit to be a baseline: 2 of 20 timed cases too noisy"));
-  EXPECT_THAT(fitness(), HasSubstr("most of all c/2"));
+  EXPECT_THAT(fitness(), HasSubstr("especially c/2"));
   draft.finished = false;
   EXPECT_EQ(fitness(), "Not fit to be a baseline: it did not pass.");
   EXPECT_THAT(fitness_of(Draft({"a"}, 1)), StartsWith("Not fit"));
-  EXPECT_THAT(fitness_of(Draft({"a"}, 0)), HasSubstr("not of speed"));
+  EXPECT_THAT(fitness_of(Draft({"a"}, 0)), HasSubstr("not for speed"));
 }
 
 /// Runs of 100 cases from 0.02 to 20 ms, with as many rounds as a real run would give each. Every process shifts all

@@ -44,7 +44,7 @@ void expect_verdict(const Judged& verdict, int exit_status, const std::string& c
   EXPECT_EQ(verdict.exit_status, exit_status) << verdict.line;
   EXPECT_THAT(verdict.line, StartsWith(words.at(exit_status)));
   EXPECT_THAT(verdict.line, HasSubstr(clause));
-  EXPECT_THAT(verdict.line, HasSubstr(" cases checked"));
+  EXPECT_THAT(verdict.line, HasSubstr(" passed"));
 }
 
 /// A host case that passed and a GPU case that was left out for `cause`.
@@ -57,18 +57,18 @@ Judged without_gpu(GpuState state, Cause cause, bool require_gpu) {
 TEST(Verdict, ACompleteRunPassesAndNamesItsGpu) {
   const auto verdict = verdict_of(header_of({"a"}, 2), {check_of("a"), round_of("a", 1), round_of("a", 2)});
   EXPECT_EQ(verdict.exit_status, 0);
-  EXPECT_EQ(verdict.line, "PASS: 1 of 1 cases checked (0 failed, 0 errors, 0 skipped, 1 timed); Model T, driver 580.1");
+  EXPECT_EQ(verdict.line, "PASS: 0 failed, 1 passed (1 timed); Model T, driver 580.1");
   EXPECT_FALSE(verdict.incomplete);
   EXPECT_THAT(verdict.notes, IsEmpty());
 }
 
 TEST(Verdict, EachOutcomeOfACheckHasItsExitStatus) {
   const std::vector<std::tuple<Status, int, std::string>> rows{
-      {failed(), 1, "2 of 2 cases checked (1 failed, 0 errors"},
-      {crashed(), 1, "1 of 2 cases checked (0 failed, 1 error,"},
+      {failed(), 1, "1 failed, 1 passed ("},
+      {crashed(), 1, "0 failed, 1 error, 1 passed ("},
       {Status{}, 1, "1 error,"},
-      {{.outcome = Outcome::known}, 0, "2 of 2 cases checked (0 failed, 0 errors, 1 known"},
-      {skipped(Cause::too_large), 3, "1 of 2 cases checked (0 failed, 0 errors, 1 skipped"},
+      {{.outcome = Outcome::known}, 0, "0 failed, 1 passed, 1 known failure ("},
+      {skipped(Cause::too_large), 3, "0 failed, 1 passed, 1 skipped ("},
       {skipped(Cause::unsupported), 0, "1 skipped"},
       {skipped(Cause::busy), 3, "1 case left out because the GPU was busy"},
       {skipped(Cause::no_gpu), 1, "CUDA could not start for 1 case"}};
@@ -79,7 +79,7 @@ TEST(Verdict, EachOutcomeOfACheckHasItsExitStatus) {
 
 TEST(Verdict, EachFateOfTheLastRoundHasItsExitStatus) {
   const std::vector<std::tuple<TimingResult, int, std::string>> rows{
-      {round_of("a", 2, {}, failed()), 1, "1 failed, 0 errors, 0 skipped, 0 timed"},
+      {round_of("a", 2, {}, failed()), 1, "1 failed, 0 passed (0 timed)"},
       {round_of("a", 2, {}, crashed()), 1, "1 error,"},
       {disturbed(round_of("a", 2)), 3, "timing disturbed by another job"},
       {round_of("a", 2, {}, skipped(Cause::busy)), 3, "skipped because the GPU was busy"},
@@ -182,8 +182,8 @@ TEST(Verdict, SpeaksOfEachOfSeveralLibrariesThatTheCasesTest) {
   header.cases[0].description.libraries = {"cublas", "cusolver"};
   header.machine.libraries = {{.name = "cublas", .from_toolkit = true}, {.name = "cufft"}};
   EXPECT_THAT(verdict_of(header, {check_of("a"), LibrariesSeen{{{.name = "cublas"}, {.name = "cusolver"}}}}).line,
-              testing::EndsWith("580.1; the default cublas was used, as well as the one from --toolkit; the default "
-                                "cusolver was used, not one from --toolkit"));
+              testing::EndsWith("580.1; cublas was loaded twice, from the default location and from --toolkit; "
+                                "cusolver came from the default location, not from --toolkit"));
 }
 
 TEST(Verdict, SaysWhichLibraryUnderTestTheToolkitDidNotSupply) {
@@ -192,7 +192,7 @@ TEST(Verdict, SaysWhichLibraryUnderTestTheToolkitDidNotSupply) {
     header.settings.toolkit = toolkit;
     return verdict_of(header, {check_of("a"), LibrariesSeen{{library}}});
   };
-  expect_verdict(with("/kit", {.name = "cufft"}), 0, "the default cufft was used");
+  expect_verdict(with("/kit", {.name = "cufft"}), 0, "cufft came from the default location");
   EXPECT_THAT(with("/kit", {.name = "cufft", .from_toolkit = true}).line, Not(HasSubstr("default")));
   EXPECT_THAT(with("/kit", {.name = "cupti"}).line, Not(HasSubstr("default")));
   EXPECT_THAT(with("", {.name = "cufft"}).line, Not(HasSubstr("default")));
@@ -245,10 +245,10 @@ TEST(Verdict, SaysWhereALibraryOrItsHelperCameFromElsewhereAndWhichVariablesWere
                        {"nvrtc", "13", "/old/lib/libnvrtc.so", false, LibrarySource::build, "/old"}};
   EXPECT_THAT(
       verdict_of(header, {check_of("a")}).line,
-      testing::EndsWith("580.1; nvrtc 13 is from another installation than cufft; with NVIDIA_TF32_OVERRIDE=1"));
+      testing::EndsWith("580.1; nvrtc 13 is from a different installation than cufft; with NVIDIA_TF32_OVERRIDE=1"));
   machine.libraries[0] = {"cufft", "12", "/old/lib/libcufft.so", false, LibrarySource::library_path, "/old"};
   EXPECT_THAT(verdict_of(header, {check_of("a")}).line,
-              HasSubstr("580.1; the cufft on LD_LIBRARY_PATH was used, not one from CUDA_HOME; with"));
+              HasSubstr("580.1; cufft came from LD_LIBRARY_PATH, not from CUDA_HOME; with"));
 }
 
 TEST(Notes, TellOfSkipsThrottlingNeighboursLeaksAndSampling) {
@@ -272,8 +272,9 @@ TEST(Notes, TellOfUngatedTimingAndOfADriverThatHidesProcesses) {
     round.method = TimingMethod::events;
     entries.insert(entries.end(), {check_of(id), round});
   }
-  EXPECT_THAT(verdict_of(header, entries).notes,
-              testing::ElementsAre(HasSubstr("may have gone unseen"), HasSubstr("kept out of 1 case")));
+  EXPECT_THAT(
+      verdict_of(header, entries).notes,
+      testing::ElementsAre(HasSubstr("may have gone undetected"), HasSubstr("times of 1 case include launch gaps")));
 }
 
 }  // namespace

@@ -32,7 +32,7 @@ TEST(ComparisonReport, TerminalOpensWithTheVerdictAndWhatDiffers) {
   EXPECT_THAT(text, StartsWith("FAIL: 2 regressions (1 wrong, 1 slower); "));
   EXPECT_THAT(text, HasSubstr("What differs:\n  driver: 580.1 -> 590.2\n  power limit: none -> 300 W\n"));
   EXPECT_THAT(text, HasSubstr("Slower:\n  c/1: 1 -> 1.1 ms, +10.0% (+9.7% to +10.3%)\n    repeat: again c/1 --flag\n"));
-  EXPECT_LT(text.find("Became wrong"), text.find("Slower:"));
+  EXPECT_LT(text.find("Newly failing (wrong answer)"), text.find("Slower:"));
   EXPECT_LT(text.find("Slower:"), text.find("Faster:"));
 }
 

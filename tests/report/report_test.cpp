@@ -171,7 +171,8 @@ TEST(Pages, GiveTheVerdictAndTheStackButNoHostUuidOrPath) {
   const auto run = mixed_run();
   for (const auto* name : {"summary.md", "report.html"}) {
     const auto page = file_of(run, name);
-    for (const auto* part : {"FAIL: 3 of 6 cases checked", "gpuqual run wrong", "12.0.1", "4.00"}) {
+    for (const auto* part : {"FAIL: 1 failed, 1 error, 1 passed, 1 known failure, 1 skipped, 1 not run",
+                             "gpuqual run wrong", "12.0.1", "4.00"}) {
       EXPECT_THAT(page, HasSubstr(part)) << name;
     }
     EXPECT_THAT(page, Not(ContainsRegex("node17|0123-abcd|libcufft"))) << name;

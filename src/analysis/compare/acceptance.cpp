@@ -30,11 +30,12 @@ std::string_view take_word(std::string_view& rest) {
 
 FindingKind read_kind(std::string_view word) {
   std::vector<std::string_view> names;
-  for (const auto kind : regression_kinds()) {
+  for (auto kind = FindingKind{}; is_regression(kind); kind = static_cast<FindingKind>(names.size())) {
     if (name_of(kind) == lower_case(word)) return kind;
     names.push_back(name_of(kind));
   }
-  throw UsageError(fmt::format("\"{}\" is no kind of finding; they are {}", abridged(word), fmt::join(names, ", ")));
+  throw UsageError(
+      fmt::format("\"{}\" is not a kind of finding. The kinds are {}", abridged(word), fmt::join(names, ", ")));
 }
 
 std::optional<Amount> take_bound(std::string_view& rest, FindingKind kind) {
@@ -50,7 +51,7 @@ std::optional<Amount> take_bound(std::string_view& rest, FindingKind kind) {
   const auto bound = read_amount(word);
   const bool in_bytes = kind >= FindingKind::memory && kind <= FindingKind::leak;
   if (bound && (in_bytes || bound->unit == Amount::Unit::share)) return bound;
-  throw UsageError(fmt::format("\"{}\" is no bound for {}; write how much it may grow, as in {}2.5% or 3x",
+  throw UsageError(fmt::format("\"{}\" is not a valid bound for {}. Write how much it may grow, as in {}2.5% or 3x",
                                abridged(word), name_of(kind), in_bytes ? "64MiB, " : ""));
 }
 

@@ -7,6 +7,7 @@
 
 #include "analysis/compare/finding.hpp"
 #include "analysis/compare/times.hpp"
+#include "analysis/ranges.hpp"
 #include "util/each_index.hpp"
 #include "util/median.hpp"
 
@@ -73,12 +74,10 @@ std::vector<Sensitivity> sensitivities_of(const std::vector<TimeChange>& times) 
     if (is_always_listed(one.measure) && one.detectable)
       ratios[{one.measure, depends_on_host(*one.subject, one.measure)}].push_back(*one.detectable);
   }
-  std::vector<Sensitivity> sensitivities;
-  sensitivities.reserve(ratios.size());
-  for (const auto& [work, values] : ratios) {
-    sensitivities.push_back({work.first, work.second, median(values).value_or(0), std::ranges::max(values)});
-  }
-  return sensitivities;
+  return map_to_vector(ratios, [](const auto& entry) {
+    const auto& [work, values] = entry;
+    return Sensitivity{work.first, work.second, median(values).value_or(0), std::ranges::max(values)};
+  });
 }
 
 }  // namespace

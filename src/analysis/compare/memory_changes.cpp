@@ -1,9 +1,11 @@
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <optional>
 #include <set>
 
 #include "analysis/compare/finding.hpp"
+#include "analysis/ranges.hpp"
 
 namespace gpuqual {
 namespace {
@@ -92,8 +94,7 @@ void add_allocated_once(const RunPair& runs, MemoryChanges& changes) {
   // Whatever the order of cases, no single case can be charged more than the sum of all distinct earlier amounts.
   std::set<std::uint64_t> amounts;
   for (const auto& one : runs.before.cases) amounts.insert(one.memory.process_bytes.value_or(0));
-  std::uint64_t all_before_bytes = 0;
-  for (const auto bytes : amounts) all_before_bytes += bytes;
+  const auto all_before_bytes = std::accumulate(amounts.begin(), amounts.end(), std::uint64_t{0});
   if (changes.compare_growth(MemoryFigure::allocated_once, all_before_bytes, most_after_bytes, least_bytes)) return;
   // The total can grow by at most that sum for each worker process that the later run may have started in addition.
   const auto& later = runs.after;
@@ -110,8 +111,7 @@ void add_resident(const RunPair& runs, MemoryChanges& changes) {
   const auto& before = runs.before;
   const auto& after = runs.after;
   const auto timed = [](const RunResult& run) {
-    return static_cast<std::size_t>(
-        std::ranges::count_if(run.cases, [](const auto& one) { return !one.rounds.empty(); }));
+    return count_where(run.cases, [](const auto& one) { return !one.rounds.empty(); });
   };
   // A worker that times other cases loads other code.
   const auto common = runs.count(&CasePair::both_timed);

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <vector>
 
+#include "analysis/ranges.hpp"
 #include "analysis/run_result.hpp"
 
 namespace gpuqual {
@@ -56,7 +57,7 @@ struct RunPair {
 
   template <class Predicate>
   [[nodiscard]] std::size_t count(const Predicate& holds) const {
-    return static_cast<std::size_t>(std::ranges::count_if(pairs, holds));
+    return count_where(pairs, holds);
   }
 
   /// True if the GPUs are different models, or different MIG slices of one model.

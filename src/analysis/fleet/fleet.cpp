@@ -6,6 +6,7 @@
 #include <cmath>
 #include <map>
 
+#include "analysis/ranges.hpp"
 #include "analysis/run_verdict.hpp"
 
 namespace gpuqual {
@@ -37,23 +38,18 @@ std::vector<Peers> grouped(RunList runs) {
   }
   std::map<std::pair<std::size_t, std::size_t>, Peers> found;
   for (const auto* run : runs) found[places.at(run)].gpus.push_back({.run = run});
-  std::vector<Peers> groups;
-  groups.reserve(found.size());
-  for (auto& [place, peers] : found) groups.push_back(std::move(peers));
+  auto groups = map_to_vector(found, [](const auto& entry) { return entry.second; });
   std::ranges::stable_sort(groups, std::greater(), [](const Peers& peers) { return peers.gpus.size(); });
   return groups;
 }
 
 void judge_outcomes(Peers& peers, std::size_t position) {
-  const auto case_of = [&](const GpuStatus& gpu) -> const CaseResult& { return gpu.run->cases[position]; };
-  const auto count = [&](auto holds) {
-    return static_cast<std::size_t>(std::ranges::count_if(peers.gpus, holds, case_of));
-  };
+  const auto results = map_to_vector(peers.gpus, [&](const GpuStatus& gpu) { return &gpu.run->cases[position]; });
   const auto most = [&](std::size_t some) { return some > 1 && 2 * some > peers.gpus.size(); };
-  const bool most_pass = most(count(&CaseResult::passed));
-  const auto wrong = count(&CaseResult::bad);
+  const bool most_pass = most(count_where(results, &CaseResult::passed));
+  const auto wrong = count_where(results, &CaseResult::bad);
   for (auto& gpu : peers.gpus) {
-    const auto& one = case_of(gpu);
+    const auto& one = gpu.run->cases[position];
     // A known issue or a skip makes a GPU an outlier only if most of its peers pass the case.
     if (!one.has_outcome() || one.passed() || !(most_pass || one.bad())) continue;
     if (most(wrong)) {

@@ -6,6 +6,7 @@
 #include <map>
 #include <set>
 
+#include "analysis/ranges.hpp"
 #include "analysis/run_verdict.hpp"
 #include "analysis/verdict.hpp"
 #include "util/exit_status.hpp"
@@ -78,7 +79,7 @@ void doubt_missed_upgrades(std::vector<ModelVerdict>& models) {
 
 Verdict judge_model(const ModelVerdict& model) {
   const auto gpus = gpus_of(model);
-  const auto count = [&](const auto& holds) { return static_cast<std::size_t>(std::ranges::count_if(gpus, holds)); };
+  const auto count = [&](const auto& holds) { return count_where(gpus, holds); };
   const auto tolerable = [&](State state) {
     return count([&](const GpuVerdict& gpu) { return gpu.state == state && gpu.tolerable; });
   };

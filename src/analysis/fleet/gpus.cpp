@@ -26,10 +26,10 @@ void require_a_run_a_gpu(const RunList& runs, std::string_view which) {
     if (run->machine.gpu.uuid.empty()) continue;
     const auto [first, is_new] = gpus.emplace(run->machine.gpu.uuid, run);
     if (is_new) continue;
-    throw UsageError(
-        fmt::format("{} and {}, in the {} directory, are runs of one GPU. A fleet has one run a GPU: name two runs, or "
-                    "move one out.",
-                    first->second->directory, run->directory, which));
+    throw UsageError(fmt::format(
+        "{} and {}, in the {} directory, are runs of one GPU. A fleet has one run per GPU: name two runs, or "
+        "move one out.",
+        first->second->directory, run->directory, which));
   }
 }
 

@@ -7,6 +7,7 @@
 #include <map>
 
 #include "analysis/compare/finding.hpp"
+#include "analysis/ranges.hpp"
 #include "analysis/statistics.hpp"
 #include "analysis/thresholds.hpp"
 #include "util/median.hpp"
@@ -29,8 +30,7 @@ struct Reading {
 /// Compares each reading with the median, and calls `take(gpu, ln(time / median), is_outlier)`.
 void weigh(const std::vector<Reading>& readings, const CaseResult& subject, double margin, const auto& take) {
   if (readings.size() < least_peers) return;
-  std::vector<double> values(readings.size());
-  std::ranges::transform(readings, values.begin(), &Reading::log_ms);
+  auto values = map_to_vector(readings, &Reading::log_ms);
   // Where exactly half are slow, the median would lie between the halves and excuse them.
   if (values.size() % 2 == 0) values.erase(std::ranges::max_element(values));
   const double centre = median(values).value_or(0);

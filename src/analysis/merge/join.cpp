@@ -6,6 +6,8 @@
 #include <map>
 #include <tuple>
 
+#include "analysis/ranges.hpp"
+
 namespace gpuqual {
 namespace {
 
@@ -94,8 +96,7 @@ void add_machines(const Runs& runs, Joined& joined) {
 }  // namespace
 
 Joined join(const std::vector<ShardRun>& shards) {
-  Runs runs(shards.size());
-  std::ranges::transform(shards, runs.begin(), [](const ShardRun& one) { return &one.run; });
+  auto runs = map_to_vector(shards, [](const ShardRun& one) { return &one.run; });
   std::ranges::sort(runs, {}, [](const Run* run) { return run->settings().shard.value_or(Shard{}).index; });
   const auto* readiest = std::ranges::max(runs, {}, [](const Run* run) { return run->latest_gpu().state; });
   Joined joined{.header = {.started = std::ranges::min(runs, {}, &Run::started)->started(),

@@ -19,10 +19,6 @@ Rows rows_of(RunSet& run_set) {
   return rows;
 }
 
-Comparison compared(const RunSet& run_set, std::size_t before, std::size_t after, const CompareOptions& options) {
-  return compare(*run_set.runs[before], *run_set.runs[after], options);
-}
-
 /// A GPU under a `--memory` cap emulates a smaller one, so it counts as a different model.
 bool same_gpu(const RunSet& run_set, std::size_t a, std::size_t b) {
   if (run_set.runs[a]->settings.memory_bytes != run_set.runs[b]->settings.memory_bytes) return false;
@@ -111,8 +107,8 @@ void trace_history(RunSet& run_set) {
     auto& pairing = pairings[index];
     const auto& later = run_set.runs[pairing.after]->settings;
     pairing.comparison.emplace(
-        compared(run_set, pairing.before, pairing.after,
-                 {.thresholds = Thresholds(), .narrowed = true, .checks_only = later.check_only, .by_version = true}));
+        compare(*run_set.runs[pairing.before], *run_set.runs[pairing.after],
+                {.thresholds = Thresholds(), .narrowed = true, .checks_only = later.check_only, .by_version = true}));
   });
   const auto rows = rows_of(run_set);
   for (auto& pairing : pairings) {
@@ -126,7 +122,8 @@ void trace_history(RunSet& run_set) {
 }
 
 void trace_upgrade(RunSet& run_set, const CompareOptions& options) {
-  run_set.upgrades.push_back({.before = 0, .after = 1, .comparison = compared(run_set, 0, 1, options)});
+  run_set.upgrades.push_back(
+      {.before = 0, .after = 1, .comparison = compare(*run_set.runs[0], *run_set.runs[1], options)});
   add_steps(rows_of(run_set), run_set.upgrades.back().comparison, 0, 1,
             [](const CaseAcrossRuns& /*one*/, FindingKind /*kind*/) { return true; });
 }

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <unordered_map>
 
+#include "analysis/ranges.hpp"
 #include "analysis/run_verdict.hpp"
 #include "toolkit/toolkit.hpp"
 #include "util/natural_order.hpp"
@@ -93,9 +94,7 @@ RunSet run_set_of(std::vector<RunResult> runs, Privacy privacy, std::vector<Miss
   RunSet run_set{.privacy = privacy};
   run_set.runs.reserve(places.size());
   for (auto& [order, run] : places) add_run(run_set, std::move(*run));
-  RunList summaries(run_set.runs.size());
-  std::ranges::transform(run_set.runs, summaries.begin(), [](const auto& run) { return run.get(); });
-  run_set.fleet = fleet_of(summaries, std::move(absent));
+  run_set.fleet = fleet_of(map_to_vector(run_set.runs, [](const auto& run) { return run.get(); }), std::move(absent));
   gather_cases(run_set, run_set.fleet ? set_peers_aside(run_set, *run_set.fleet) : Summaries());
   trace_history(run_set);
   return run_set;

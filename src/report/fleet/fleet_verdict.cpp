@@ -45,8 +45,7 @@ VerdictText model_text(const ModelVerdict& model, const GpuNames& names) {
   auto text = regression_verdict_text(model.verdict);
   text.subject = " for " + model.model;
   text.clauses.push_back(compared_text(model));
-  if (model.groups.size() > 1)
-    text.clauses.push_back(fmt::format("{} different changes of stack", model.groups.size()));
+  if (model.groups.size() > 1) text.clauses.push_back(fmt::format("{} different version changes", model.groups.size()));
   if (auto change = model.groups.size() == 1 ? change_text(model.groups.front(), names) : ""; !change.empty()) {
     text.clauses.push_back(std::move(change));
   }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "analysis/ranges.hpp"
 #include "report/comparison_page.hpp"
 #include "report/finding_text.hpp"
 #include "report/fleet/fleet_verdict.hpp"
@@ -19,8 +20,10 @@ class PageWriter {
     for (const auto& group : model.groups) {
       if (model.groups.size() > 1) section.blocks.emplace_back(Paragraph{introduction_of(group)});
       add_shared(section, group);
-      add_gpus(section, group.gpus.size() > 1 ? "On some GPUs only" : "On the only GPU, so of the GPU or of the stack",
-               group.odd);
+      add_gpus(
+          section,
+          group.gpus.size() > 1 ? "On some GPUs only" : "On the only GPU (the cause may be the GPU or its software)",
+          group.odd);
       add_gpus(section, "Beyond the threshold, perhaps by drift or chance", group.excused);
     }
     add_unjudged(section, model);
@@ -43,8 +46,7 @@ class PageWriter {
 
   [[nodiscard]] std::string introduction_of(const UpgradeGroup& group) const {
     constexpr std::size_t most_named = 5;
-    std::vector<std::string> gpus(group.gpus.size());
-    std::ranges::transform(group.gpus, gpus.begin(), [&](const Comparison& one) { return names_.of(one.runs.after); });
+    const auto gpus = map_to_vector(group.gpus, [&](const Comparison& one) { return names_.of(one.runs.after); });
     const auto change = change_text(group, names_);
     return fmt::format("{} ({}): {}.", counted(gpus.size(), "GPU"), some_of(gpus, most_named),
                        change.empty() ? "no version is known in both runs" : change);
@@ -124,12 +126,11 @@ Page fleet_verdict_page(const FleetComparison& fleet, const GpuNames& names, std
         Paragraph{model_text(model, names).line(), tone_of(model.verdict.status())});
     if (auto section = writer.section_of(model); !section.blocks.empty()) page.sections.push_back(std::move(section));
   }
-  std::vector<std::string> absent(fleet.absent.size());
-  std::ranges::transform(fleet.absent, absent.begin(), [&](const MissingRun& one) { return names.of(one); });
+  const auto absent = map_to_vector(fleet.absent, [&](const MissingRun& one) { return names.of(one); });
   if (!absent.empty())
     page.sections.push_back({.title = "Expected, and never reported", .blocks = {Paragraph{some_of(absent, most)}}});
   std::ranges::copy(names.explanation(), std::back_inserter(notes));
-  notes.emplace_back("For all that is known of one GPU, compare its two runs.");
+  notes.emplace_back("For the full details of one GPU, compare its two runs.");
   page.sections.push_back({.title = "Notes", .blocks = {Bullets{notes}}});
   return page;
 }

@@ -6,6 +6,7 @@
 #include <array>
 #include <set>
 
+#include "analysis/ranges.hpp"
 #include "report/figure_text.hpp"
 #include "report/finding_text.hpp"
 #include "report/site/names.hpp"
@@ -21,9 +22,9 @@ constexpr std::array<std::string_view, troubles.size()> trouble_names{"wrong", "
 constexpr std::size_t most_bytes = 300;
 
 std::size_t count_with(const Peers& peers, Trouble trouble) {
-  return static_cast<std::size_t>(std::ranges::count_if(peers.gpus, [&](const GpuStatus& gpu) {
+  return count_where(peers.gpus, [&](const GpuStatus& gpu) {
     return !gpu.outliers.empty() && gpu.outliers.front().trouble == trouble;
-  }));
+  });
 }
 
 std::string_view name_of(Trouble trouble) { return trouble_names.at(static_cast<std::size_t>(trouble)); }
@@ -53,7 +54,7 @@ Paragraph headline(const Fleet& fleet) {
     clauses.push_back(clause);
     if (tone != Tone::bad) tone = its_tone;
   };
-  add(faulty_stacks, fmt::format("most GPUs fail alike in {}", counted(faulty_stacks, "group")), Tone::bad);
+  add(faulty_stacks, fmt::format("most GPUs have the same failure in {}", counted(faulty_stacks, "group")), Tone::bad);
   for (const auto trouble : troubles) {
     std::size_t count = 0;
     for (const auto& peers : fleet.groups) count += count_with(peers, trouble);
@@ -82,8 +83,7 @@ std::string versions_of(const RunResult& run) {
 Table group_table(const Fleet& fleet, const GpuNames& names) {
   Table table{.columns = {{"group", Style::number}, {"GPU"}, {"cases", Style::number}, {"GPUs", Style::number}}};
   for (const auto name : trouble_names) table.columns.push_back({std::string(name), Style::number});
-  table.columns.insert(table.columns.end(),
-                       {{"stack", Style::prose}, {"too few to hold against each other", Style::prose}});
+  table.columns.insert(table.columns.end(), {{"versions", Style::prose}, {"too few GPUs to compare", Style::prose}});
   for (const auto& peers : fleet.groups) {
     const auto& run = *peers.typical;
     auto column = table.columns.begin();
@@ -138,7 +138,7 @@ Table odd_table(const Fleet& fleet, const GpuNames& names) {
     const auto& gravest = one.first->outliers.front();
     return std::pair(gravest.trouble, -gravest.ratio);
   });
-  Table table{.columns = {{"GPU"}, {"group", Style::number}, {"is"}, {"how", Style::prose}}};
+  Table table{.columns = {{"GPU"}, {"group", Style::number}, {"status"}, {"detail", Style::prose}}};
   for (const auto& [gpu, group] : odd) {
     table.columns[0].add(names.of(*gpu->run));
     table.columns[1].add(std::to_string(group));
@@ -167,8 +167,8 @@ std::string outlier_text(const GpuStatus& gpu, const GpuNames& names) {
   const auto& first = gpu.outliers.front();
   const bool of_case = first.subject != nullptr;
   const auto detail = abridged(names.text(*gpu.run, outlier_detail(first)), most_bytes);
-  const auto others = static_cast<std::size_t>(std::count_if(
-      gpu.outliers.begin() + 1, gpu.outliers.end(), [](const Outlier& one) { return one.subject != nullptr; }));
+  const auto others =
+      count_where(gpu.outliers, [&](const Outlier& one) { return &one != &first && one.subject != nullptr; });
   return (of_case ? fmt::format("{}: {}", first.subject->id, detail) : detail) +
          (others > 0 ? fmt::format("; {}{} out", counted(others, of_case ? "more case" : "case"),
                                    others == 1 ? " stands" : " stand")
@@ -181,10 +181,9 @@ std::vector<Section> fleet_sections(const Fleet& fleet, const GpuNames& names, s
   const auto add = [&](const char* title, Table table) {
     if (table.rows() > 0) sections.push_back({.title = title, .blocks = {std::move(table)}});
   };
-  add("Failures that most GPUs of a stack share", cut(fault_table(fleet, names), most, "results.csv has every case."));
+  add("Failures that most GPUs of a group share", cut(fault_table(fleet, names), most, "results.csv has every case."));
   add("GPUs that stand out", cut(odd_table(fleet, names), most, in_fleet_csv));
-  std::vector<std::string> absent(fleet.absent.size());
-  std::ranges::transform(fleet.absent, absent.begin(), [&](const MissingRun& one) { return names.of(one); });
+  const auto absent = map_to_vector(fleet.absent, [&](const MissingRun& one) { return names.of(one); });
   if (!absent.empty()) sections.push_back({.title = "Never reported", .blocks = {Paragraph{some_of(absent, most)}}});
   return sections;
 }
@@ -200,7 +199,7 @@ Gallery fleet_plots(const Fleet& fleet) {
     if (ratios.empty()) continue;
     std::ranges::sort(ratios);
     Scatter scatter{
-        .heading = {fmt::format("Group {}: each GPU against its peers", group + 1), model_of(*peers.typical)},
+        .heading = {fmt::format("Group {}: each GPU relative to its peers", group + 1), model_of(*peers.typical)},
         .x = {"GPUs, the fastest first", false},
         .y = {"time of its median case, peers = 1"},
         .series = {{.name = "like its peers", .marker = Marker::circle},

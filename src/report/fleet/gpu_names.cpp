@@ -31,7 +31,7 @@ Redactor GpuNames::redactor(const RunResult* before, const RunResult* after) con
 
 std::vector<std::string> GpuNames::explanation() const {
   if (privacy_ == Privacy::keep) return {};
-  return {"Numbers stand for the names of the nodes. The terminal has the names, and --keep-private puts them here."};
+  return {"Node names are replaced by numbers. The terminal shows the names, and --keep-private shows them here."};
 }
 
 }  // namespace gpuqual

@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "analysis/ranges.hpp"
 #include "report/plot/canvas.hpp"
 #include "report/plot/scale.hpp"
 
@@ -133,8 +134,7 @@ class Drawing {
 
   /// Returns the drawing order: large series first, so that they do not hide small ones, and failures last.
   [[nodiscard]] std::vector<const Scatter::Series*> bottom_to_top() const {
-    std::vector<const Scatter::Series*> all(scatter_.series.size());
-    std::ranges::transform(scatter_.series, all.begin(), [](const Scatter::Series& one) { return &one; });
+    auto all = map_to_vector(scatter_.series, [](const Scatter::Series& one) { return &one; });
     std::ranges::stable_sort(all, std::greater(), [](const Scatter::Series* one) {
       return one->marker == Marker::cross ? 0 : one->points.size();
     });

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "analysis/ranges.hpp"
 #include "report/figure_text.hpp"
 #include "report/finding_text.hpp"
 #include "report/site/columns.hpp"
@@ -22,7 +23,7 @@ Table by_run(const Contents& contents, std::string heading) {
 }
 
 Table figure_table(const Contents& contents, const CaseAcrossRuns& subject) {
-  auto table = by_run(contents, "figure");
+  auto table = by_run(contents, "result");
   table.columns.front().add("outcome");
   Marks marks;
   for (std::size_t run = 0; run < subject.in_runs.size(); ++run) {
@@ -50,7 +51,7 @@ std::string check_text(const Check& check) {
 }
 
 Table check_table(const Contents& contents, const CaseAcrossRuns& subject) {
-  auto table = by_run(contents, "error, of its limit");
+  auto table = by_run(contents, "error, and its tolerance");
   auto& metrics = table.columns.front().cells;
   for (const auto& seen : subject.in_runs) {
     if (seen.result == nullptr) continue;
@@ -65,7 +66,7 @@ Table check_table(const Contents& contents, const CaseAcrossRuns& subject) {
     if (subject.in_runs[run].result == nullptr) continue;
     for (const auto& check : subject.in_runs[run].result->checks) {
       const auto row = static_cast<std::size_t>(std::ranges::find(metrics, check.metric) - metrics.begin());
-      column.cells[row] = check_text(check) + (passes(check) ? "" : ", missed");
+      column.cells[row] = check_text(check) + (passes(check) ? "" : ", exceeded");
       column.tones[row] = passes(check) ? Tone::plain : Tone::bad;
     }
   }
@@ -78,12 +79,9 @@ std::vector<std::pair<std::string, std::string>> by_text(const CaseAcrossRuns& s
   for (std::size_t run = 0; run < subject.in_runs.size(); ++run) {
     if (subject.in_runs[run].result != nullptr) runs[text_of(run)].insert(run);
   }
-  std::vector<std::pair<std::string, std::string>> texts;
-  texts.reserve(runs.size());
-  for (const auto& [text, those] : runs) {
-    texts.emplace_back(text, those.size() == subject.in_runs.size() ? "" : runs_named(those));
-  }
-  return texts;
+  return map_to_vector(runs, [&](const auto& entry) {
+    return std::pair(entry.first, entry.second.size() == subject.in_runs.size() ? "" : runs_named(entry.second));
+  });
 }
 
 Bullets reasons_of(const CaseAcrossRuns& subject) {
@@ -110,13 +108,10 @@ Section command_section(const Contents& contents, const CaseAcrossRuns& subject)
 }
 
 Section history_section(const Contents& contents, const CaseAcrossRuns& subject) {
-  Bullets steps;
-  steps.items.reserve(subject.steps.size());
-  for (const auto& step : subject.steps) {
-    steps.items.push_back(fmt::format("From run {} to run {}: {}{}.", step.from + 1, step.to + 1,
-                                      lower_case(title_of(step.kind)),
-                                      step.ratio ? ", " + change_text(*step.ratio) : ""));
-  }
+  auto steps = map_to_vector(subject.steps, [](const Step& step) {
+    return fmt::format("From run {} to run {}: {}{}.", step.from + 1, step.to + 1, lower_case(title_of(step.kind)),
+                       step.ratio ? ", " + change_text(*step.ratio) : "");
+  });
   Gallery gallery;
   if (auto plot = history_plot(contents, subject, Cost::time)) gallery.plots.push_back(std::move(*plot));
   if (gallery.plots.empty() || has_step(subject, Cost::memory)) {
@@ -124,7 +119,7 @@ Section history_section(const Contents& contents, const CaseAcrossRuns& subject)
   }
   Section section{.title = "History"};
   section.blocks.emplace_back(std::move(gallery));
-  section.blocks.emplace_back(std::move(steps));
+  section.blocks.emplace_back(Bullets{std::move(steps)});
   return section;
 }
 

@@ -36,8 +36,8 @@ constexpr auto cliff_columns = std::to_array<CliffColumn>({
     {{"in", Style::text}, [](const Contents&, const Cliff& c) { return std::string(name_of(c.cost)); }, true},
     {{"factor"}, [](const Contents&, const Cliff& c) { return fmt::format("{:.1f}×", c.highest.factor); }, true},
     {{"good size", Style::id}, [](const Contents&, const Cliff& c) { return std::string(c.good->id); }, true},
-    {{"it takes"}, [](const Contents&, const Cliff& c) { return cost_text(c, *c.poor); }},
-    {{"the good size takes"}, [](const Contents&, const Cliff& c) { return cost_text(c, *c.good); }},
+    {{"its cost"}, [](const Contents&, const Cliff& c) { return cost_text(c, *c.poor); }},
+    {{"good size's cost"}, [](const Contents&, const Cliff& c) { return cost_text(c, *c.good); }},
     {{"runs", Style::text}, runs_text, true, true},
     {{"highest in"}, [](const Contents&, const Cliff& c) { return std::to_string(c.highest.run + 1); }, false, true},
 });

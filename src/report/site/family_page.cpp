@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "analysis/ranges.hpp"
 #include "report/figure_text.hpp"
 #include "report/site/columns.hpp"
 #include "report/site/pages.hpp"
@@ -58,10 +59,10 @@ constexpr auto excerpt_rules = std::to_array<ExcerptRule>({
     {"Throughput in GB/s", "GB/s", "", "", not_timed, ceilings_family},
     {"Arithmetic in GFLOP/s", "GFLOP/s", "", "", not_timed, ceilings_family},
     {"Time in ms, and its spread", "time, ms", " ± ", "spread", not_timed},
-    {"Share of the GPU's limit", "of limit", "", "", not_timed},
+    {"Share of the GPU's peak rate", "of peak", "", "", not_timed},
     {"Speed-up over the CPU", "vs CPU", "", "", not_timed},
     {"Planning in ms", "plan, ms", "", "", not_timed},
-    {"Reported and peak memory beyond the data, in MiB", "reported, MiB", " / ", "peak, MiB", "not metered"},
+    {"Reported and peak memory beyond the data, in MiB", "reported, MiB", " / ", "peak, MiB", "memory not measured"},
 });
 
 std::string figures_text(const ExcerptRule& rule, const CaseResult& one) {
@@ -154,7 +155,7 @@ std::vector<std::string> legend_of(const Family& family) {
 GridData::Layout layout_of(const Contents& contents, const Family& family) {
   GridData::Layout layout{.groups = {},
                           .views = {{"speed", {}, "passed, not timed"},
-                                    {"memory", {}, "passed, not metered"},
+                                    {"memory", {}, "passed, memory not measured"},
                                     {"error", {}, "passed"},
                                     {"throughput", {}, "passed, not timed"},
                                     {"all", {}, "passed"}},
@@ -195,7 +196,7 @@ Page family_page(const Contents& contents, std::size_t family) {
                   .legend = legend_of(subject),
                   .excerpts = excerpts_of(contents, subject)};
   const auto name = subject.name.empty() ? "no family" : abridged(subject.name, 40);
-  const auto timed = static_cast<std::size_t>(std::ranges::count_if(subject.cases, is_timed));
+  const auto timed = count_where(subject.cases, is_timed);
   return {.name = contents.family_pages[family],
           .label = name,
           .title = fmt::format("{}: {} {}, {} timed", name, grouped(subject.cases.size()),

@@ -174,19 +174,20 @@ void add_error_plot(Gallery& gallery, const Subject& subject) {
   if (all.empty()) return;
   const auto passed = [&](const CaseResult& one) { return inexact(one) && one.outcome == Outcome::passed; };
   Scatter scatter;
-  scatter.heading = subject.heading("error against its limit", subject.family().name);
+  scatter.heading = subject.heading("error relative to its tolerance", subject.family().name);
   scatter.x = size_axis(all);
-  scatter.y.title = "error / limit";
+  scatter.y.title = "error / tolerance";
   scatter.series = series_of(subject.rows_where(passed), point_for);
-  scatter.level_name = "limit";
+  scatter.level_name = "tolerance";
   Scatter::Series wrong{"failed or known", Marker::cross};
   for (const auto* row : all) {
     if (subject.figures(*row).outcome != Outcome::passed) wrong.points.push_back(point_for(*row));
   }
   scatter.series.push_back(std::move(wrong));
-  gallery.plots.push_back(subject.named(draw(scatter), "error",
-                                        "The check nearest its limit, for each case that was not exact. Ratios beyond "
-                                        "0.0001 and 1000, NaN among them, are drawn at those ends."));
+  gallery.plots.push_back(
+      subject.named(draw(scatter), "error",
+                    "The check nearest its tolerance, for each case that was not exact. Ratios beyond "
+                    "0.0001 and 1000, NaN among them, are drawn at those ends."));
 }
 
 void add_impl_plot(Gallery& gallery, const Subject& subject) {

@@ -60,7 +60,8 @@ std::optional<Plot> history_plot(const Contents& contents, const CaseAcrossRuns&
   if (values < 2) return std::nullopt;
   auto plot = draw(chart);
   plot.name = fmt::format("history-{}-{}", name_of(cost), subject.id);
-  if (has_step(subject, cost)) plot.caption = "▲ and ▼ mark a step from the row above that a comparison would report.";
+  if (has_step(subject, cost))
+    plot.caption = "▲ and ▼ mark a change from the row above that a comparison would report.";
   return plot;
 }
 

@@ -14,8 +14,6 @@
 namespace gpuqual {
 namespace {
 
-using Runs = std::vector<const RunResult*>;
-
 std::string gpu_of(const RunResult& run) {
   const auto& gpu = run.machine.gpu;
   if (gpu.name.empty()) return "no GPU";
@@ -25,7 +23,7 @@ std::string gpu_of(const RunResult& run) {
 }
 
 /// True if the runs have different values, ignoring empty ones.
-bool varies(const Runs& runs, const std::function<std::string(const RunResult&)>& value_of) {
+bool varies(const RunList& runs, const std::function<std::string(const RunResult&)>& value_of) {
   std::set<std::string> values;
   for (const auto* run : runs) values.insert(value_of(*run));
   values.erase("");
@@ -35,7 +33,7 @@ bool varies(const Runs& runs, const std::function<std::string(const RunResult&)>
 std::string driver_of(const RunResult& run) { return run.machine.gpu.driver; }
 
 /// Lists the run's libraries whose versions vary among `runs`. If none does, `at_least_one` lists its first library.
-std::vector<std::string> library_versions(const RunResult& run, const Runs& runs, bool at_least_one) {
+std::vector<std::string> library_versions(const RunResult& run, const RunList& runs, bool at_least_one) {
   std::vector<std::string> all;
   std::vector<std::string> varying;
   for (const auto* library : vendor_libraries) {
@@ -49,14 +47,14 @@ std::vector<std::string> library_versions(const RunResult& run, const Runs& runs
   return varying;
 }
 
-std::string versions_of(const RunResult& run, const Runs& runs) {
+std::string versions_of(const RunResult& run, const RunList& runs) {
   auto parts = library_versions(run, runs, true);
   if (!driver_of(run).empty()) parts.insert(parts.begin(), "driver " + abridged(driver_of(run), 24));
   if (parts.empty()) return abridged(run.machine.host.cpu, 48);
   return fmt::format("{}", fmt::join(parts, ", "));
 }
 
-std::string change_of(const RunResult& run, const Runs& peers) {
+std::string change_of(const RunResult& run, const RunList& peers) {
   auto parts = library_versions(run, peers, false);
   if (varies(peers, driver_of)) parts.insert(parts.begin(), (parts.empty() ? "driver " : "") + driver_of(run));
   if (parts.empty() && peers.size() == 1) parts = library_versions(run, peers, true);
@@ -66,8 +64,8 @@ std::string change_of(const RunResult& run, const Runs& peers) {
 }  // namespace
 
 std::vector<RunName> names_of(const RunSet& run_set) {
-  Runs all;
-  std::map<std::string, Runs> by_gpu;
+  RunList all;
+  std::map<std::string, RunList> by_gpu;
   for (const auto& run : run_set.runs) {
     all.push_back(run.get());
     by_gpu[gpu_of(*run)].push_back(run.get());

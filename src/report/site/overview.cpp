@@ -41,7 +41,7 @@ Section failure_section(const Contents& contents) {
   }
   table.drop_blank_columns();
   if (count > most_failures)
-    table.legend.push_back(fmt::format("The tables of the families start with all {} of them.", grouped(count)));
+    table.legend.push_back(fmt::format("All {} failures are listed first on their families' pages.", grouped(count)));
   return {.title = "Failures", .blocks = {std::move(table)}};
 }
 
@@ -74,7 +74,7 @@ Section fault_section(const Contents& contents) {
     table.columns[3].add(runs_cell(contents, met.runs));
   }
   table.drop_blank_columns();
-  if (faults.empty()) section.blocks.emplace_back(Paragraph{"No case met one.", Tone::faint});
+  if (faults.empty()) section.blocks.emplace_back(Paragraph{"No case showed a known fault.", Tone::faint});
   section.blocks.emplace_back(std::move(table));
   return section;
 }
@@ -104,7 +104,7 @@ Section cliff_section(const Contents& contents) {
   }
   auto table = cliff_table(contents, shown, true);
   table.legend.emplace_back(
-      "factor: the cost per element against that of the nearest good size, in the run where it is highest.");
+      "factor: the cost per element relative to that of the nearest good size, in the run where it is highest.");
   section.blocks = {std::move(table),
                     Paragraph{.text = fmt::format("Every cliff ({})", grouped(contents.cliffs.size())),
                               .link = page_link(cliff_page_name)}};

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "analysis/ranges.hpp"
 #include "analysis/run_result.hpp"
 #include "analysis/run_verdict.hpp"
 #include "report/fleet/fleet_view.hpp"
@@ -24,19 +25,13 @@ std::size_t featured_run(const RunSet& run_set, const std::vector<RunName>& name
   return featured;
 }
 
-std::vector<RunText> texts_of(const RunSet& run_set) {
-  std::vector<RunText> texts;
-  texts.reserve(run_set.runs.size());
-  for (const auto& run : run_set.runs) texts.push_back(run_text(*run, judge_run(*run), run_set.privacy));
-  return texts;
-}
-
 }  // namespace
 
 Contents::Contents(const RunSet& subject, std::optional<RepeatCommand> verdict_repeat)
     : run_set(subject),
       repeat(std::move(verdict_repeat)),
-      texts(texts_of(subject)),
+      texts(map_to_vector(subject.runs,
+                          [&](const auto& run) { return run_text(*run, judge_run(*run), subject.privacy); })),
       names(names_of(subject)),
       cliffs(cliffs_of(subject)),
       featured(featured_run(subject, names)) {
@@ -44,8 +39,7 @@ Contents::Contents(const RunSet& subject, std::optional<RepeatCommand> verdict_r
   for (const auto* name :
        {overview_page_name, fleet_page_name, cliff_page_name, upgrade_page_name, run_page_name, "readme"})
     files.take(name);
-  family_pages.reserve(run_set.families.size());
-  for (const auto& family : run_set.families) family_pages.push_back(files.take(family.name));
+  family_pages = map_to_vector(run_set.families, [&](const Family& family) { return files.take(family.name); });
 }
 
 std::vector<Page> pages_of(const Contents& contents) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "analysis/ranges.hpp"
 #include "report/comparison_page.hpp"
 #include "report/site/pages.hpp"
 
@@ -13,15 +14,15 @@ constexpr std::size_t most_listed = 20;
 
 void add_change_plot(Gallery& gallery, const Contents& contents, const Upgrade& upgrade, Measure measure) {
   const bool planning = measure == Measure::planning;
-  Scatter scatter{.heading = {planning ? "Planning, after against before" : "Time, after against before",
-                              upgrade_title(contents, upgrade)},
-                  .x = {planning ? "planning before, ms" : "time before, ms"},
-                  .y = {"after / before"},
-                  .series = {{"no finding", Marker::dot},
-                             {"slower", Marker::triangle},
-                             {"faster", Marker::wedge},
-                             {"inconclusive", Marker::diamond}},
-                  .level_name = "no change"};
+  Scatter scatter{
+      .heading = {planning ? "Planning, after / before" : "Time, after / before", upgrade_title(contents, upgrade)},
+      .x = {planning ? "planning before, ms" : "time before, ms"},
+      .y = {"after / before"},
+      .series = {{"no finding", Marker::dot},
+                 {"slower", Marker::triangle},
+                 {"faster", Marker::wedge},
+                 {"inconclusive", Marker::diamond}},
+      .level_name = "no change"};
   for (const auto& change : upgrade.comparison.times) {
     if (change.measure != measure || !change.ratio) continue;
     scatter.series.at(static_cast<std::size_t>(change.trend))
@@ -30,7 +31,7 @@ void add_change_plot(Gallery& gallery, const Contents& contents, const Upgrade& 
   if (scatter.points() == 0) return;
   auto plot = draw(scatter);
   plot.name = fmt::format("upgrade-{}-{}-{}", upgrade.before + 1, upgrade.after + 1, name_of(measure));
-  plot.caption = "Each point is a case, and lower is better. A change within its noise or its threshold is no finding.";
+  plot.caption = "Each point is a case, and lower is better. A change within its noise or threshold is not reported.";
   gallery.plots.push_back(std::move(plot));
 }
 
@@ -52,9 +53,7 @@ Section section_of(const Contents& contents, const Upgrade& upgrade) {
                   .blocks = {verdict, rest, said.differences, std::move(gallery)}};
   section.blocks.reserve(section.blocks.size() + said.lists.size() + 1);
   for (auto& list : said.lists) section.blocks.emplace_back(Problems{std::move(list.problems), list.title});
-  Problems notes{.title = "Notes"};
-  notes.items.reserve(said.notes.size());
-  for (auto& note : said.notes) notes.items.push_back({.text = std::move(note)});
+  Problems notes{map_to_vector(said.notes, [](const std::string& note) { return Problem{.text = note}; }), "Notes"};
   if (!notes.items.empty()) section.blocks.emplace_back(std::move(notes));
   return section;
 }
@@ -85,7 +84,7 @@ std::string upgrade_title(const Contents& contents, const Upgrade& upgrade) {
   const auto& before = contents.names[upgrade.before];
   const auto& after = contents.names[upgrade.after];
   if (before.gpu != after.gpu) return fmt::format("{} to {}", before.gpu, after.gpu);
-  if (before.change == after.change) return after.gpu + ": the same stack";
+  if (before.change == after.change) return after.gpu + ": same versions";
   return fmt::format("{}: {} to {}", after.gpu, before.change, after.change);
 }
 
@@ -99,7 +98,7 @@ Page upgrade_page(const Contents& contents) {
     page.sections.push_back({.blocks = {Paragraph{method}}});
   }
   for (const auto& upgrade : contents.run_set.upgrades) page.sections.push_back(section_of(contents, upgrade));
-  page.sections.push_back({.title = "The largest steps", .blocks = {largest_steps(contents)}});
+  page.sections.push_back({.title = "The largest changes", .blocks = {largest_steps(contents)}});
   return page;
 }
 

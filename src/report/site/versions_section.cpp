@@ -97,7 +97,7 @@ Section versions_section(const Contents& contents) {
     table.legend.push_back(fmt::format("{}: {}.", which, abridged(text, 400)));
   }
   constexpr std::size_t in_view = 6;
-  Section section{.title = "Stacks"};
+  Section section{.title = "Runs and versions"};
   if (contents.names.size() > in_view) section.blocks.emplace_back(verdict_tally(contents));
   section.blocks.emplace_back(std::move(table));
   return section;
