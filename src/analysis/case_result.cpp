@@ -18,8 +18,8 @@ bool is_duration(double ms) { return std::isfinite(ms) && ms >= 0; }
 
 double log_time(std::optional<double> ms) {
   // A launch can be too short for the clock, and 0 has no logarithm.
-  constexpr double least_ms = 1e-6;
-  return ms && is_duration(*ms) ? std::log(std::max(*ms, least_ms)) : std::numeric_limits<double>::quiet_NaN();
+  constexpr double min_ms = 1e-6;
+  return ms && is_duration(*ms) ? std::log(std::max(*ms, min_ms)) : std::numeric_limits<double>::quiet_NaN();
 }
 
 /// Returns nothing unless both the amount and the time are positive.

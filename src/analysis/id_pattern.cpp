@@ -13,7 +13,7 @@ namespace gpuqual {
 
 IdPattern::IdPattern(std::string_view text) {
   // The number of globs is limited because each one is tried on every id.
-  constexpr std::size_t most_globs = 100;
+  constexpr std::size_t max_globs = 100;
   const Pattern pattern(text);
   for (std::size_t index = 0; index < pattern.size(); ++index) {
     auto one = pattern.at(index);
@@ -25,8 +25,8 @@ IdPattern::IdPattern(std::string_view text) {
     } else {
       globs_.push_back(std::move(one));
     }
-    if (globs_.size() > most_globs) {
-      throw UsageError(fmt::format("\"{}\" expands to more than {} patterns with *", abridged(text), most_globs));
+    if (globs_.size() > max_globs) {
+      throw UsageError(fmt::format("\"{}\" expands to more than {} patterns with *", abridged(text), max_globs));
     }
   }
 }

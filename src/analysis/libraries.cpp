@@ -12,12 +12,12 @@ namespace gpuqual {
 namespace {
 
 /// Pairs each library under test with a dependency that it loads.
-constexpr auto helpers = std::to_array<std::pair<std::string_view, std::string_view>>({{"cufft", "nvJitLink"},
-                                                                                       {"cufft", "nvrtc"},
-                                                                                       {"cublas", "cublasLt"},
-                                                                                       {"cusolver", "cublas"},
-                                                                                       {"cusolver", "cusparse"},
-                                                                                       {"cusolver", "nvJitLink"}});
+constexpr auto dependencies = std::to_array<std::pair<std::string_view, std::string_view>>({{"cufft", "nvJitLink"},
+                                                                                            {"cufft", "nvrtc"},
+                                                                                            {"cublas", "cublasLt"},
+                                                                                            {"cusolver", "cublas"},
+                                                                                            {"cusolver", "cusparse"},
+                                                                                            {"cusolver", "nvJitLink"}});
 
 /// Returns the toolkit directory that CUDA_HOME or an equivalent variable names, or "" if none is set.
 std::string cuda_home_of(const RunResult& run) {
@@ -32,7 +32,7 @@ bool is_chosen(const Library& library, const RunResult& run) {
   return library.source == LibrarySource::cuda_home || library.path.starts_with(cuda_home_of(run) + '/');
 }
 
-void add_unchosen(std::vector<StrayLibrary>& strays, const RunResult& run) {
+void add_unchosen(std::vector<UnexpectedLibrary>& unexpected, const RunResult& run) {
   if (chosen_source(run) == LibrarySource::unrecorded) return;
   const auto& mapped = run.machine.libraries;
   auto under_test = run.libraries;
@@ -40,21 +40,22 @@ void add_unchosen(std::vector<StrayLibrary>& strays, const RunResult& run) {
     if (is_chosen(library, run) || under_test.erase(library.name) == 0) continue;
     // Both copies can be loaded: the default cuSOLVER, for example, loads the cuBLAS that it was built with.
     const bool also_chosen = is_chosen(*find_library(mapped, library.name), run);
-    strays.push_back({also_chosen ? StrayLibrary::Kind::second_copy : StrayLibrary::Kind::not_chosen, &library});
+    unexpected.push_back(
+        {also_chosen ? UnexpectedLibrary::Kind::second_copy : UnexpectedLibrary::Kind::not_chosen, &library});
   }
 }
 
-void add_helpers(std::vector<StrayLibrary>& strays, const RunResult& run) {
+void add_dependencies(std::vector<UnexpectedLibrary>& unexpected, const RunResult& run) {
   const auto& mapped = run.machine.libraries;
-  for (const auto& [name, helper_name] : helpers) {
+  for (const auto& [name, dependency_name] : dependencies) {
     const auto* library = find_library(mapped, name);
-    const auto* helper = find_library(mapped, helper_name);
-    if (library == nullptr || helper == nullptr || !run.libraries.contains(library->name)) continue;
+    const auto* dependency = find_library(mapped, dependency_name);
+    if (library == nullptr || dependency == nullptr || !run.libraries.contains(library->name)) continue;
     const bool together = std::ranges::any_of(mapped, [&](const Library& one) {
-      return one.name == helper->name && one.installation == library->installation &&
+      return one.name == dependency->name && one.installation == library->installation &&
              one.from_toolkit == library->from_toolkit;
     });
-    if (!together) strays.push_back({StrayLibrary::Kind::helper, helper, library});
+    if (!together) unexpected.push_back({UnexpectedLibrary::Kind::dependency, dependency, library});
   }
 }
 
@@ -65,11 +66,11 @@ LibrarySource chosen_source(const RunResult& run) {
   return cuda_home_of(run).empty() ? LibrarySource::unrecorded : LibrarySource::cuda_home;
 }
 
-std::vector<StrayLibrary> stray_libraries(const RunResult& run) {
-  std::vector<StrayLibrary> strays;
-  add_unchosen(strays, run);
-  add_helpers(strays, run);
-  return strays;
+std::vector<UnexpectedLibrary> unexpected_libraries(const RunResult& run) {
+  std::vector<UnexpectedLibrary> unexpected;
+  add_unchosen(unexpected, run);
+  add_dependencies(unexpected, run);
+  return unexpected;
 }
 
 bool toolkit_went_unused(const RunResult& run) {

@@ -9,11 +9,11 @@
 namespace gpuqual {
 
 /// A library that did not come from where the user would expect.
-struct StrayLibrary {
+struct UnexpectedLibrary {
   enum class Kind : std::uint8_t {
     not_chosen,   ///< The user chose a toolkit, and this library under test came from elsewhere.
     second_copy,  ///< The chosen copy was loaded, and another library brought in a second one.
-    helper,  ///< This library is a dependency of `used_by`, but comes from another installation.
+    dependency,   ///< This library is a dependency of `used_by`, but comes from another installation.
   };
 
   Kind kind = Kind::not_chosen;
@@ -25,7 +25,7 @@ struct StrayLibrary {
 LibrarySource chosen_source(const RunResult& run);
 
 /// The result points into `run`.
-std::vector<StrayLibrary> stray_libraries(const RunResult& run);
+std::vector<UnexpectedLibrary> unexpected_libraries(const RunResult& run);
 
 /// True if the run was given `--toolkit`, but no case called a library from that toolkit.
 bool toolkit_went_unused(const RunResult& run);

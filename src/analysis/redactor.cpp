@@ -11,17 +11,17 @@ namespace gpuqual {
 namespace {
 
 constexpr auto npos = std::string_view::npos;
-constexpr std::string_view path_stand_in = "PATH";
-constexpr std::string_view uuid_stand_in = "UUID";
+constexpr std::string_view path_placeholder = "PATH";
+constexpr std::string_view uuid_placeholder = "UUID";
 
 bool in_word(char c) { return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_'; }
 
 /// Replaces every match. `length_at(text, position)` returns the length of the match that starts there, or 0.
-std::string replace_found(std::string_view text, const auto& length_at, const auto& stand_in_for) {
+std::string replace_found(std::string_view text, const auto& length_at, const auto& placeholder_for) {
   std::string result;
   for (std::size_t at = 0; at < text.size();) {
     const std::size_t length = length_at(text, at);
-    result += length > 0 ? stand_in_for(text.substr(at, length)) : text.substr(at, 1);
+    result += length > 0 ? placeholder_for(text.substr(at, length)) : text.substr(at, 1);
     at += std::max<std::size_t>(length, 1);
   }
   return result;
@@ -107,7 +107,7 @@ Redactor::Redactor(Privacy privacy, const std::vector<const RunResult*>& runs) :
 void Redactor::learn(const RunResult& run) {
   for (const std::string_view host : run.hosts) learn_name(host.substr(0, host.find('.')), "HOST");
   for (const auto& one : run.cases) families_.insert(one.family);
-  learn_name(run.machine.gpu.uuid, uuid_stand_in);
+  learn_name(run.machine.gpu.uuid, uuid_placeholder);
   const auto& settings = run.settings;
   for (const auto* path : {&settings.toolkit, &settings.against, &settings.programs}) learn_path(*path);
   for (const auto* paths : {&settings.plugins, &settings.known_issue_files, &settings.accept_files}) {
@@ -117,9 +117,9 @@ void Redactor::learn(const RunResult& run) {
   for (const auto& [name, value] : run.machine.host.environment) learn_path(value);
 }
 
-void Redactor::learn_name(std::string_view word, std::string_view stand_in) {
+void Redactor::learn_name(std::string_view word, std::string_view placeholder) {
   if (!word.empty() && std::ranges::count(names_, word, &Name::word) == 0)
-    names_.push_back({std::string(word), stand_in});
+    names_.push_back({std::string(word), placeholder});
 }
 
 void Redactor::learn_path(const std::string& path) {
@@ -141,9 +141,10 @@ std::string Redactor::text(std::string text) const {
     text = replace_all(replace_all(std::move(text), replace_all(path, "'", "'\\''"), "/x"), path, "/x");
   }
   // The program's own path becomes "gpuqual", so that a redacted command still runs.
-  text = replace_found(text, path_length,
-                       [](std::string_view path) { return path.ends_with("bin/gpuqual") ? "gpuqual" : path_stand_in; });
-  text = replace_found(text, uuid_length, [](std::string_view /*uuid*/) { return uuid_stand_in; });
+  text = replace_found(text, path_length, [](std::string_view path) {
+    return path.ends_with("bin/gpuqual") ? "gpuqual" : path_placeholder;
+  });
+  text = replace_found(text, uuid_length, [](std::string_view /*uuid*/) { return uuid_placeholder; });
   for (const auto& name : names_) {
     const auto folded = [&](const std::string& words) { return is_distinct(name.word) ? lower_case(words) : words; };
     const auto word = folded(name.word);
@@ -153,7 +154,7 @@ std::string Redactor::text(std::string text) const {
       const auto length = name_length(word, searched, at);
       return length > 0 && !in_case_id(original, at, families_) ? length : 0;
     };
-    text = replace_found(text, length_at, [&](std::string_view /*name*/) { return name.stand_in; });
+    text = replace_found(text, length_at, [&](std::string_view /*name*/) { return name.placeholder; });
   }
   return text;
 }

@@ -26,11 +26,11 @@ class Redactor {
  private:
   struct Name {
     std::string word;
-    std::string_view stand_in;
+    std::string_view placeholder;
   };
 
   void learn(const RunResult& run);
-  void learn_name(std::string_view word, std::string_view stand_in);
+  void learn_name(std::string_view word, std::string_view placeholder);
   void learn_path(const std::string& path);
   void apply(std::string& text) const;
 

@@ -130,9 +130,9 @@ class Reducer {
       if (round.status.passed() && !round.disturbed) add_undisturbed(round);
     }
     if (throttled) ++seen.throttled_cases;
-    if (record.check && record.check->observations.contains(crowded_out_key) && seen.crowded_out++ == 0) {
-      seen.crowded_out_id = record.description.id;
-      seen.crowded_out_error = record.check->observations.at(crowded_out_key);
+    if (record.check && record.check->observations.contains(crowded_out_key) && seen.retried_alone++ == 0) {
+      seen.retried_id = record.description.id;
+      seen.retried_error = record.check->observations.at(crowded_out_key);
     }
   }
 
@@ -156,18 +156,18 @@ class Reducer {
     for (const auto& one : run_.cases) {
       if (one.time_ms && may_be_referred_to(one)) timed.emplace(one.id, &one);
     }
-    const auto figure = [&](std::string_view id, std::optional<double> CaseResult::* member) {
+    const auto value_of = [&](std::string_view id, std::optional<double> CaseResult::* member) {
       const auto found = timed.find(id);
       return found == timed.end() ? std::nullopt : found->second->*member;
     };
-    const auto copy_gb_per_s = figure(copy_case_id, &CaseResult::gb_per_s);
+    const auto copy_gb_per_s = value_of(copy_case_id, &CaseResult::gb_per_s);
     for (auto& one : run_.cases) {
       if (!one.time_ms) continue;
       if (one.on_gpu) {
         one.copy_share = ratio(one.gb_per_s, copy_gb_per_s);
-        one.fma_share = ratio(one.gflop_per_s, figure(fma_case_id(one.traits->traits), &CaseResult::gflop_per_s));
+        one.fma_share = ratio(one.gflop_per_s, value_of(fma_case_id(one.traits->traits), &CaseResult::gflop_per_s));
       }
-      if (one.baseline != one.id) one.speedup = ratio(figure(one.baseline, &CaseResult::time_ms), one.time_ms);
+      if (one.baseline != one.id) one.speedup = ratio(value_of(one.baseline, &CaseResult::time_ms), one.time_ms);
       one.baseline_untuned = one.speedup && untuned_.contains(one.baseline);
     }
   }
@@ -209,7 +209,7 @@ RunResult result_of(Run run) {
   return result;
 }
 
-Tally tally_of(const CaseResults& cases) {
+OutcomeCounts count_outcomes(const CaseResults& cases) {
   const auto with_outcome = [&](std::optional<Outcome> outcome) {
     return count_where(cases, [&](const CaseResult& one) { return one.outcome == outcome; });
   };

@@ -22,9 +22,9 @@ struct RunConditions {
   std::uint64_t others_bytes = 0;
   std::optional<double> clock_mhz;  ///< The median of the SM clock while timing.
   /// The number of cases that ran out of memory next to other workers, and were checked again alone.
-  std::size_t crowded_out = 0;
-  std::string crowded_out_id;     ///< The first such case.
-  std::string crowded_out_error;  ///< That case's out-of-memory error.
+  std::size_t retried_alone = 0;
+  std::string retried_id;     ///< The first such case.
+  std::string retried_error;  ///< That case's out-of-memory error.
 };
 
 /// A record reduced to what verdicts, comparisons and reports read, so that many large runs fit in memory.
@@ -58,7 +58,7 @@ struct RunResult {
 RunResult result_of(Run run);
 
 /// The number of a run's cases with each outcome.
-struct Tally {
+struct OutcomeCounts {
   std::size_t asked = 0;
   std::size_t checked = 0;  ///< The cases that passed, failed or showed a known issue.
   std::size_t checked_on_gpu = 0;
@@ -71,6 +71,6 @@ struct Tally {
   std::size_t timed = 0;
 };
 
-Tally tally_of(const CaseResults& cases);
+OutcomeCounts count_outcomes(const CaseResults& cases);
 
 }  // namespace gpuqual

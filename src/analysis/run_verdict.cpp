@@ -36,8 +36,8 @@ std::optional<ReasonKind> gap_in(const CaseRecord& record, const RunSettings& se
 
 void add_failures(Verdict& verdict, const Run& run) {
   // A broken GPU is cleared only by resuming on a working one, and not by resuming on a node without a GPU.
-  const bool never_mended = run.machine().gpu.state == GpuState::broken && run.latest_gpu().state != GpuState::ready;
-  const auto& gpu = never_mended ? run.machine().gpu : run.latest_gpu();
+  const bool still_broken = run.machine().gpu.state == GpuState::broken && run.latest_gpu().state != GpuState::ready;
+  const auto& gpu = still_broken ? run.machine().gpu : run.latest_gpu();
   if (gpu.state == GpuState::broken) {
     verdict.add({.kind = ReasonKind::gpu_broken, .subject = gpu.problem});
   } else if (gpu.state == GpuState::absent) {
@@ -53,20 +53,20 @@ void add_failures(Verdict& verdict, const Run& run) {
 std::optional<Reason> lack_of_evidence(const RunResult& run) {
   // Older records do not mark the copy case as added.
   const bool copy_is_extra = std::ranges::count_if(run.cases, &CaseResult::on_gpu) > 1;
-  std::vector<std::string> ceilings;
+  std::vector<std::string> rate_cases;
   bool checked = false;
   bool checked_on_gpu = false;
   for (const auto& one : run.cases) {
     if (!one.checked()) continue;
     if (one.added || (copy_is_extra && one.id == copy_case_id)) {
-      ceilings.push_back(one.id);
+      rate_cases.push_back(one.id);
     } else {
       checked = true;
       checked_on_gpu = checked_on_gpu || one.on_gpu;
     }
   }
   if (checked && (checked_on_gpu || !run.settings.require_gpu)) return std::nullopt;
-  return Reason{.kind = checked ? ReasonKind::no_gpu_case_checked : ReasonKind::nothing_checked, .names = ceilings};
+  return Reason{.kind = checked ? ReasonKind::no_gpu_case_checked : ReasonKind::nothing_checked, .names = rate_cases};
 }
 
 }  // namespace

@@ -15,13 +15,15 @@ namespace gpuqual {
 namespace {
 
 /// A lower bound on the noise, because a timer's resolution can make rounds agree exactly.
-constexpr double least_deviation = 0.001;
+constexpr double min_deviation = 0.001;
 
 /// The trimmed mean drops one value in this many at each end.
 constexpr int trimmed_part = 8;
 
 /// Rounds the degrees of freedom down, which is conservative and lets the quantiles be cached.
-int whole_freedom(const Estimate& estimate) { return std::max(1, static_cast<int>(estimate.freedom + 1e-9)); }
+int whole_degrees(const Estimate& estimate) {
+  return std::max(1, static_cast<int>(estimate.degrees_of_freedom + 1e-9));
+}
 
 double square(double value) { return value * value; }
 
@@ -29,8 +31,8 @@ double square(double value) { return value * value; }
 
 double Estimate::margin(double tail) const {
   thread_local std::map<std::pair<int, double>, double> quantiles;
-  const auto [known, is_new] = quantiles.try_emplace({whole_freedom(*this), tail});
-  if (is_new) known->second = quantile(complement(boost::math::students_t(whole_freedom(*this)), tail));
+  const auto [known, is_new] = quantiles.try_emplace({whole_degrees(*this), tail});
+  if (is_new) known->second = quantile(complement(boost::math::students_t(whole_degrees(*this)), tail));
   return known->second * std::sqrt(variance);
 }
 
@@ -50,8 +52,8 @@ std::optional<Estimate> estimate_of(std::vector<double> values) {
   double squares = 0;
   for (const double value : values) squares += square(value - centre);
   return Estimate{.mean = mean,
-                  .variance = std::max(squares / (kept * (kept - 1)), square(least_deviation) / count),
-                  .freedom = kept - 1};
+                  .variance = std::max(squares / (kept * (kept - 1)), square(min_deviation) / count),
+                  .degrees_of_freedom = kept - 1};
 }
 
 double centre_of(const std::vector<double>& values) {
@@ -102,8 +104,8 @@ LogRatio::LogRatio(std::vector<double> after, const Estimate& before) : noise_(b
 
 void LogRatio::add_pairs(const std::vector<double>& differences) {
   // With fewer pairs, all could lie on one side of the true value by chance.
-  constexpr std::size_t least_pairs = 5;
-  if (differences.size() >= least_pairs) pairs_.emplace(std::ranges::min(differences), std::ranges::max(differences));
+  constexpr std::size_t min_pairs = 5;
+  if (differences.size() >= min_pairs) pairs_.emplace(std::ranges::min(differences), std::ranges::max(differences));
 }
 
 double LogRatio::margin(double tail, bool above) const {

@@ -15,7 +15,7 @@ inline constexpr double interval_tail = 0.025;
 struct Estimate {
   double mean = 0;
   double variance = 0;  ///< The variance of the mean, not of the values.
-  double freedom = 0;
+  double degrees_of_freedom = 0;
 
   /// Returns the distance above `mean` that the true value exceeds with probability `tail`.
   [[nodiscard]] double margin(double tail) const;

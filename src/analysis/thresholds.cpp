@@ -19,7 +19,7 @@ constexpr double host_share = 0.25;
 /// Differences in time that are too small to count, whatever their ratio.
 struct Floors {
   double regression_ms;
-  double doubt_ms;
+  double inconclusive_ms;
 };
 
 /// The floors are indexed by `Measure`. Two CUDA events resolve about a microsecond. The host time of a call is a few
@@ -41,15 +41,15 @@ bool is_host_work(const CaseResult& subject) {
 
 }  // namespace
 
-std::optional<Amount> read_amount(std::string_view text) {
+std::optional<GrowthLimit> parse_growth_limit(std::string_view text) {
   if (const auto size = parse_memory_size(text); size && size->has_unit) {
-    return Amount{.unit = Amount::Unit::bytes, .value = size->bytes};
+    return GrowthLimit{.unit = GrowthLimit::Unit::bytes, .value = size->bytes};
   }
   const auto quantity = read_quantity(text);
   if (!quantity) return std::nullopt;
   const auto& [number, unit] = *quantity;
-  if (unit == "%") return Amount{.value = number / 100};
-  if ((unit == "x" || unit == "×") && number > 1) return Amount{.value = number - 1};
+  if (unit == "%") return GrowthLimit{.value = number / 100};
+  if ((unit == "x" || unit == "×") && number > 1) return GrowthLimit{.value = number - 1};
   return std::nullopt;
 }
 
@@ -63,8 +63,8 @@ Thresholds::Setting Thresholds::read(const std::string& text) {
   auto parts = split(text, ':');
   Setting setting{.text = text, .planning = parts.size() > 1 && lower_case(trim(parts.front())) == "planning"};
   if (setting.planning) parts.erase(parts.begin());
-  const auto amount = parts.empty() ? std::nullopt : read_amount(parts.back());
-  if (parts.size() > 2 || !amount || amount->unit != Amount::Unit::share) {
+  const auto amount = parts.empty() ? std::nullopt : parse_growth_limit(parts.back());
+  if (parts.size() > 2 || !amount || amount->unit != GrowthLimit::Unit::fraction) {
     throw UsageError("write [planning:][PATTERN:]PERCENT, with a percentage above 0, as in 5% or 'planning:fft/*:50%'");
   }
   setting.share = amount->value;
@@ -90,7 +90,7 @@ Allowance Thresholds::allowance(const CaseResult& subject, Measure measure, doub
   const double least = share(subject, measure);
   const double ms = std::exp(log_ms);
   return {.regression = std::log1p(std::max(least, floor.regression_ms / ms)),
-          .doubt = std::log1p(std::max(least, floor.doubt_ms / ms))};
+          .inconclusive = std::log1p(std::max(least, floor.inconclusive_ms / ms))};
 }
 
 std::vector<std::string> Thresholds::unmatched(const CaseResults& cases) const {

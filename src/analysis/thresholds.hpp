@@ -13,16 +13,16 @@
 namespace gpuqual {
 
 /// How much a time, an error or a memory size may grow, as written in `--threshold` or an accept file.
-struct Amount {
-  enum class Unit : std::uint8_t { share, bytes };
+struct GrowthLimit {
+  enum class Unit : std::uint8_t { fraction, bytes };
 
-  Unit unit = Unit::share;
+  Unit unit = Unit::fraction;
   double value = 0;
 };
 
 /// Parses "10%" or "1.1x" as the fraction 0.1, and "64 MiB" or "1GB" as bytes, with the units of `--memory`. Returns
 /// nothing for any other text, or for a growth of zero.
-std::optional<Amount> read_amount(std::string_view text);
+std::optional<GrowthLimit> parse_growth_limit(std::string_view text);
 
 /// The fraction of a measure's times that may be inconclusive in a comparison that still passes.
 inline constexpr double tolerated_inconclusive = 0.05;
@@ -33,13 +33,13 @@ inline bool too_many(std::size_t unsettled, std::size_t all) {
 
 /// How much slower one measure of one case may become. All values are ln(ratio).
 struct Allowance {
-  double regression = 0;  ///< A slowdown beyond this is a regression, if it is statistically significant.
-  double doubt = 0;       ///< An interval that reaches beyond this is inconclusive. It is at least `regression`.
+  double regression = 0;    ///< A slowdown beyond this is a regression, if it is statistically significant.
+  double inconclusive = 0;  ///< An interval that reaches beyond this is inconclusive. It is at least `regression`.
 
   /// An estimate beyond this never passes, whatever the noise, the node or the size of the fleet.
-  [[nodiscard]] double inexcusable() const { return std::log1p(2 * std::expm1(doubt)); }
+  [[nodiscard]] double hard_limit() const { return std::log1p(2 * std::expm1(inconclusive)); }
   /// An interval that reaches beyond this is too wide to rule out a large slowdown.
-  [[nodiscard]] double uninformative() const { return std::log1p(8 * std::expm1(doubt)); }
+  [[nodiscard]] double uninformative() const { return std::log1p(8 * std::expm1(inconclusive)); }
 };
 
 class Thresholds {

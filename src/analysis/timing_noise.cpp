@@ -30,8 +30,8 @@ Steadiness steadiness_of(const CaseResult& one, Measure measure, const Threshold
   const LogRatio ratio(values, *estimate);
   const double skew = estimate->mean - median(values).value_or(0);
   const bool uninformative = measure == Measure::execution && ratio.high() > allowance.uninformative();
-  return {.width = (ratio.high() - ratio.low()) / 2 / allowance.doubt,
-          .unusable = uninformative || skew > allowance.inexcusable()};
+  return {.width = (ratio.high() - ratio.low()) / 2 / allowance.inconclusive,
+          .unusable = uninformative || skew > allowance.hard_limit()};
 }
 
 /// Lets most cases skip the statistics: rounds within 20% of each other cannot be skewed by twice the threshold.

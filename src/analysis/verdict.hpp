@@ -74,7 +74,7 @@ enum class ReasonKind : std::uint8_t {
   same_run,
   not_a_shard,
   shard_of_other_count,
-  shard_of_other_stack,
+  shard_of_other_versions,
   shard_of_other_selection,
   shard_of_other_flags,
   shard_repeated,
@@ -103,8 +103,8 @@ enum class RunRole : std::uint8_t { none, earlier, later };
 struct Reason {
   ReasonKind kind = ReasonKind::fatal_error;
   std::size_t count = 0;
-  std::size_t total = 0;  ///< The whole that `count` is a part of.
-  std::string subject;  ///< The case, directory or measure concerned, or a recorded message.
+  std::size_t total = 0;           ///< The whole that `count` is a part of.
+  std::string subject;             ///< The case, directory or measure concerned, or a recorded message.
   std::vector<std::string> names;  ///< The cases, directories or flags to list.
   RunRole run = RunRole::none;
   FindingKind finding = FindingKind::wrong;

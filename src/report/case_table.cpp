@@ -80,9 +80,9 @@ void explain_heading(Table& table, const ColumnRule& rule) {
 
 }  // namespace
 
-Table case_table(const CaseResults& cases, Detail detail, std::size_t most_rows) {
+Table case_table(const CaseResults& cases, Detail detail, std::size_t max_rows) {
   auto rows = rows_to_show(cases);
-  rows.resize(std::min(rows.size(), most_rows));
+  rows.resize(std::min(rows.size(), max_rows));
   if (rows.empty()) return {};
 
   Table table;

@@ -13,6 +13,6 @@ namespace gpuqual {
 enum class Detail : std::uint8_t { least, narrow, wide, all };
 
 /// Tabulates the timed cases and those that went wrong, or every case of a small run. Empty columns are dropped.
-Table case_table(const CaseResults& cases, Detail detail, std::size_t most_rows);
+Table case_table(const CaseResults& cases, Detail detail, std::size_t max_rows);
 
 }  // namespace gpuqual

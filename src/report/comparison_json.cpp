@@ -40,7 +40,7 @@ Json json_of(const TimeChange& change) {
   return json;
 }
 
-Json head_of(const WordedComparison& worded) {
+Json head_of(const ComparisonText& worded) {
   const auto& comparison = worded.comparison;
   const auto& table = worded.differences;
   auto differences = Json::array();
@@ -99,7 +99,7 @@ Json verdict_json(const VerdictText& verdict) {
           {"line", verdict.line()}};
 }
 
-std::string comparison_json(const WordedComparison& worded) {
+std::string comparison_json(const ComparisonText& worded) {
   const auto& comparison = worded.comparison;
   auto text = dump(head_of(worded));
   text.pop_back();

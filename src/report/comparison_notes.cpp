@@ -135,10 +135,10 @@ std::vector<std::string> notes_on(const Comparison& comparison) {
       notes.push_back(
           fmt::format("Bit-identical outputs, for information: {} of {}.", comparison.identical, comparison.hashed));
     }
-    for (const auto& text : comparison.idle_thresholds)
+    for (const auto& text : comparison.unmatched_thresholds)
       notes.push_back(fmt::format("--threshold {} matches no case.", text));
   }
-  for (const auto& [origin, exceeding] : comparison.idle_acceptances) {
+  for (const auto& [origin, exceeding] : comparison.unused_acceptances) {
     notes.push_back(exceeding > 0
                         ? fmt::format("{}: its bound does not cover {}.", origin, counted(exceeding, "finding"))
                         : fmt::format("{}: this entry matches no finding.", origin));

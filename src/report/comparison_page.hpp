@@ -15,8 +15,8 @@
 namespace gpuqual {
 
 /// The text of a comparison, redacted as `Privacy` requires. It points into the comparison.
-struct WordedComparison {
-  WordedComparison(const Comparison& subject, const RepeatCommand& command, Privacy privacy);
+struct ComparisonText {
+  ComparisonText(const Comparison& subject, const RepeatCommand& command, Privacy privacy);
 
   const Comparison& comparison;
   Redactor redactor;  ///< Redacts each finding's text, which is generated only if the finding is shown.
@@ -36,13 +36,13 @@ struct ComparisonPage {
 };
 
 /// Shows at most `most` groups in each list, and `most` findings in each group.
-ComparisonPage page_of(const WordedComparison& worded, std::size_t most);
+ComparisonPage page_of(const ComparisonText& worded, std::size_t most);
 
 std::string terminal_page(const ComparisonPage& page);
 std::string markdown_page(const ComparisonPage& page);
 
 /// The JSON and JUnit forms list every finding.
-std::string comparison_json(const WordedComparison& worded);
-std::string comparison_junit(const WordedComparison& worded);
+std::string comparison_json(const ComparisonText& worded);
+std::string comparison_junit(const ComparisonText& worded);
 
 }  // namespace gpuqual

@@ -17,7 +17,7 @@
 namespace gpuqual {
 namespace {
 
-Problem problem_of(const Group& group, const WordedComparison& worded, std::size_t most) {
+Problem problem_of(const Group& group, const ComparisonText& worded, std::size_t most) {
   const auto& findings = worded.comparison.findings;
   const auto& repeat = worded.repeat;
   const auto& first = findings[group.members.front()];
@@ -71,20 +71,20 @@ Table machine_differences(const RunPair& runs, Privacy privacy) {
   }
   if (runs.before.machine.gpu.uuid != runs.after.machine.gpu.uuid) add("UUID", "one", "another");
   // Under a power cap the clock wanders by a step or two.
-  constexpr double least_share = 0.02;
+  constexpr double min_share = 0.02;
   const auto was = runs.before.conditions.clock_mhz;
   const auto now = runs.after.conditions.clock_mhz;
-  if (was && now && std::abs(*now - *was) > least_share * *was) {
+  if (was && now && std::abs(*now - *was) > min_share * *was) {
     add("SM clock while timing", fmt::format("{:.0f} MHz", *was), fmt::format("{:.0f} MHz", *now));
   }
   return table;
 }
 
-constexpr std::size_t most_findings = 8;
+constexpr std::size_t max_findings = 8;
 
 }  // namespace
 
-WordedComparison::WordedComparison(const Comparison& subject, const RepeatCommand& command, Privacy privacy)
+ComparisonText::ComparisonText(const Comparison& subject, const RepeatCommand& command, Privacy privacy)
     : comparison(subject),
       redactor(privacy, {&subject.runs.before, &subject.runs.after}),
       repeat{redactor.text(command.head), redactor.text(command.tail), redactor.text(command.selection)},
@@ -95,7 +95,7 @@ WordedComparison::WordedComparison(const Comparison& subject, const RepeatComman
   for (auto& note : notes) note = redactor.text(std::move(note));
 }
 
-ComparisonPage page_of(const WordedComparison& worded, std::size_t most) {
+ComparisonPage page_of(const ComparisonText& worded, std::size_t most) {
   ComparisonPage page{.verdict = worded.verdict, .differences = worded.differences, .notes = worded.notes};
   std::size_t left_out = 0;
   for (const auto& group : worded.groups) {
@@ -130,14 +130,14 @@ std::string markdown_page(const ComparisonPage& page) {
   return markdown_of(whole);
 }
 
-std::string fitting_comment(std::size_t most_listed, const std::function<std::string(std::size_t)>& text_with) {
-  constexpr std::size_t most_bytes = 60'000;  // GitHub refuses more than 65,536 characters
+std::string fitting_comment(std::size_t max_listed, const std::function<std::string(std::size_t)>& text_with) {
+  constexpr std::size_t max_bytes = 60'000;  // GitHub refuses more than 65,536 characters
   std::string text;
-  for (auto most = most_listed; most > 0; most /= 2) {
+  for (auto most = max_listed; most > 0; most /= 2) {
     text = text_with(most);
-    if (text.size() <= most_bytes) return text;
+    if (text.size() <= max_bytes) return text;
   }
-  return text.substr(0, text.rfind('\n', most_bytes)) + "\n\nThe rest is left out.\n";
+  return text.substr(0, text.rfind('\n', max_bytes)) + "\n\nThe rest is left out.\n";
 }
 
 std::string RepeatCommand::of(const std::vector<std::string_view>& ids) const {
@@ -151,12 +151,12 @@ std::string RepeatCommand::of(const Finding& finding) const {
 }
 
 std::string comparison_text(const Comparison& comparison, const RepeatCommand& repeat, Format format, Privacy privacy) {
-  const bool for_its_user = format == Format::json || format == Format::terminal;
-  const WordedComparison worded(comparison, repeat, for_its_user ? Privacy::keep : privacy);
+  const bool unredacted = format == Format::json || format == Format::terminal;
+  const ComparisonText worded(comparison, repeat, unredacted ? Privacy::keep : privacy);
   if (format == Format::json) return comparison_json(worded);
-  if (format == Format::terminal) return terminal_page(page_of(worded, most_findings));
+  if (format == Format::terminal) return terminal_page(page_of(worded, max_findings));
   if (format == Format::junit) return comparison_junit(worded);
-  return fitting_comment(most_findings, [&](std::size_t most) { return markdown_page(page_of(worded, most)); });
+  return fitting_comment(max_findings, [&](std::size_t most) { return markdown_page(page_of(worded, most)); });
 }
 
 std::string comparison_html(const RunSet& run_set, const RepeatCommand& repeat) {

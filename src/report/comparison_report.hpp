@@ -28,7 +28,7 @@ enum class Format : std::uint8_t { terminal, markdown, json, junit, html };
 std::string comparison_text(const Comparison& comparison, const RepeatCommand& repeat, Format format, Privacy privacy);
 
 /// Calls `text_with` with ever smaller list lengths, and returns the first text that fits in a GitHub comment.
-std::string fitting_comment(std::size_t most_listed, const std::function<std::string(std::size_t)>& text_with);
+std::string fitting_comment(std::size_t max_listed, const std::function<std::string(std::size_t)>& text_with);
 
 /// Returns the full report of a set of two runs as one HTML file.
 std::string comparison_html(const RunSet& run_set, const RepeatCommand& repeat);

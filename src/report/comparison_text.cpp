@@ -83,7 +83,7 @@ Clauses finding_clauses(const std::vector<Finding>& findings) {
 
 }  // namespace
 
-Clauses stack_clauses(const RunPair& runs) {
+Clauses software_clauses(const RunPair& runs) {
   auto clauses = version_clauses(runs);
   const auto& before = runs.before.settings;
   const auto& after = runs.after.settings;
@@ -93,12 +93,12 @@ Clauses stack_clauses(const RunPair& runs) {
     clauses.push_back(memory_clause(after));
   }
   for (const auto& [run, role] : {std::pair(&runs.before, "earlier"), {&runs.after, "later"}}) {
-    for (const auto& stray : stray_libraries(*run)) {
-      const auto& library = *stray.library;
+    for (const auto& one_library : unexpected_libraries(*run)) {
+      const auto& library = *one_library.library;
       auto clause =
-          stray.kind == StrayLibrary::Kind::not_chosen && is_same_copy(runs, library.name)
+          one_library.kind == UnexpectedLibrary::Kind::not_chosen && is_same_copy(runs, library.name)
               ? fmt::format("{} was not compared: both runs used {}", library_name(library.name), library.version)
-              : fmt::format("in the {} run, {}", role, stray_library_clause(*run, stray));
+              : fmt::format("in the {} run, {}", role, unexpected_library_clause(*run, one_library));
       if (std::ranges::count(clauses, clause) == 0) clauses.push_back(std::move(clause));
     }
   }
@@ -121,7 +121,7 @@ VerdictText verdict_text(const Comparison& comparison) {
   if (std::ranges::none_of(runs.pairs, [](const auto& pair) { return pair.both_checked() && pair.after->on_gpu; })) {
     clauses.emplace_back("no GPU case was compared");
   }
-  append(clauses, stack_clauses(runs));
+  append(clauses, software_clauses(runs));
   // A baseline of the first release cannot say whether it had these variables too.
   if (runs.before.is_of_first_release()) append(clauses, variable_clauses(runs.after));
   append(clauses, finding_clauses(comparison.findings));

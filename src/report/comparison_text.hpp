@@ -10,7 +10,7 @@ namespace gpuqual {
 
 /// Describes the software of two runs: the versions that changed, the libraries that a chosen toolkit did not supply,
 /// and, for `gpuqual ab`, what was the same on both sides.
-std::vector<std::string> stack_clauses(const RunPair& runs);
+std::vector<std::string> software_clauses(const RunPair& runs);
 
 VerdictText verdict_text(const Comparison& comparison);
 

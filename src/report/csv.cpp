@@ -13,7 +13,7 @@ namespace gpuqual {
 namespace {
 
 /// The values that are the same in every row of a run.
-struct Stack {
+struct RunColumns {
   std::string gpu;
   std::string driver;
   std::string cufft;
@@ -23,7 +23,7 @@ struct Stack {
   std::string node;  ///< The run's name within a fleet.
 };
 
-Stack stack_of(const RunResult& run) {
+RunColumns run_columns_of(const RunResult& run) {
   return {.gpu = run.machine.gpu.name,
           .driver = run.machine.gpu.driver,
           .cufft = run.version_of("cufft"),
@@ -63,13 +63,13 @@ std::string timing_methods(const CaseResult& one) {
 }
 
 /// Scripts rely on these names and their order: add columns only at the end.
-void result_columns(const CaseResult& one, const Stack& stack, auto&& column) {
+void case_columns(const CaseResult& one, const RunColumns& run_columns, auto&& column) {
   column("id", one.id);
   column("outcome", one.outcome ? name_of(*one.outcome) : "");
   column("reason", one.outcome ? std::string_view(one.reason) : "not run");
-  column("card", stack.gpu);
-  column("driver", stack.driver);
-  column("cufft", stack.cufft);
+  column("card", run_columns.gpu);
+  column("driver", run_columns.driver);
+  column("cufft", run_columns.cufft);
   column("error", one.error());
   column("limit", one.limit());
   column("time_ms", one.time_ms);
@@ -94,10 +94,10 @@ void result_columns(const CaseResult& one, const Stack& stack, auto&& column) {
   column("metric", metric_text(one));
   column("timing_method", timing_methods(one));
   column("fma_share", one.fma_share);
-  column("cublas", stack.cublas);
-  column("cusolver", stack.cusolver);
-  column("started", stack.started);
-  column("node", stack.node);
+  column("cublas", run_columns.cublas);
+  column("cusolver", run_columns.cusolver);
+  column("started", run_columns.started);
+  column("node", run_columns.node);
   column("call_ms", one.call_ms);
   column("plan_gpu_bytes", one.plan_gpu_bytes);
   column("plan_host_bytes", one.plan_host_bytes);
@@ -112,7 +112,7 @@ struct CliffRow {
   const CaseResult& good;
 };
 
-void cliff_columns(const CliffRow& one, const Stack& stack, auto&& column) {
+void cliff_columns(const CliffRow& one, const RunColumns& run_columns, auto&& column) {
   column("id", one.poor.id);
   column("cost", one.cost);
   column("factor", one.factor);
@@ -121,12 +121,12 @@ void cliff_columns(const CliffRow& one, const Stack& stack, auto&& column) {
   column("good_time_ms", one.good.time_ms);
   column("peak_bytes", one.poor.memory.peak_bytes);
   column("good_peak_bytes", one.good.memory.peak_bytes);
-  column("card", stack.gpu);
-  column("driver", stack.driver);
-  column("cufft", stack.cufft);
-  column("cublas", stack.cublas);
-  column("cusolver", stack.cusolver);
-  column("started", stack.started);
+  column("card", run_columns.gpu);
+  column("driver", run_columns.driver);
+  column("cufft", run_columns.cufft);
+  column("cublas", run_columns.cublas);
+  column("cusolver", run_columns.cusolver);
+  column("started", run_columns.started);
 }
 
 struct FleetRow {
@@ -134,7 +134,7 @@ struct FleetRow {
   std::optional<std::uint64_t> group;
   std::string gpu;
   std::string driver;
-  std::string_view standing;
+  std::string_view status;
   std::optional<double> time_ratio;
   std::string detail;
 };
@@ -144,7 +144,7 @@ void fleet_columns(const FleetRow& one, auto&& column) {
   column("group", one.group);
   column("card", one.gpu);
   column("driver", one.driver);
-  column("standing", one.standing);
+  column("standing", one.status);
   column("time_ratio", one.time_ratio);
   column("detail", one.detail);
 }
@@ -162,16 +162,16 @@ auto value_writer(std::string& csv) {
 
 std::string results_header() {
   std::string csv;
-  result_columns({}, {}, name_writer(csv));
+  case_columns({}, {}, name_writer(csv));
   csv.back() = '\n';
   return csv;
 }
 
 void append_results(std::string& csv, const RunResult& run, const std::string& node) {
-  auto stack = stack_of(run);
-  stack.node = node;
+  auto run_columns = run_columns_of(run);
+  run_columns.node = node;
   for (const auto& one : run.cases) {
-    result_columns(one, stack, value_writer(csv));
+    case_columns(one, run_columns, value_writer(csv));
     csv.back() = '\n';
   }
 }
@@ -188,17 +188,17 @@ std::string fleet_csv(const Fleet& fleet, Privacy privacy) {
     const auto& peers = fleet.groups[group];
     for (const auto& status : peers.gpus) {
       const auto& gpu = status.run->machine.gpu;
-      add({names.of(*status.run), group + 1, gpu.name, gpu.driver, standing_text(status, peers), status.time_ratio,
+      add({names.of(*status.run), group + 1, gpu.name, gpu.driver, status_text(status, peers), status.time_ratio,
            outlier_text(status, names)},
           value_writer(csv));
     }
   }
-  for (const auto& one : fleet.absent) add({.node = names.of(one), .standing = "never reported"}, value_writer(csv));
+  for (const auto& one : fleet.absent) add({.node = names.of(one), .status = "never reported"}, value_writer(csv));
   return csv;
 }
 
 std::string cliffs_csv(const RunSet& run_set, const std::vector<Cliff>& cliffs) {
-  const auto stacks = map_to_vector(run_set.runs, [](const auto& run) { return stack_of(*run); });
+  const auto run_columns = map_to_vector(run_set.runs, [](const auto& run) { return run_columns_of(*run); });
   std::string csv;
   const CaseResult none;
   cliff_columns({.poor = none, .good = none}, {}, name_writer(csv));
@@ -206,7 +206,7 @@ std::string cliffs_csv(const RunSet& run_set, const std::vector<Cliff>& cliffs) 
   for (const auto& cliff : cliffs) {
     for (const auto& [run, factor] : cliff.heights) {
       cliff_columns({name_of(cliff.cost), factor, *cliff.poor->in_runs[run].result, *cliff.good->in_runs[run].result},
-                    stacks[run], value_writer(csv));
+                    run_columns[run], value_writer(csv));
       csv.back() = '\n';
     }
   }

@@ -80,13 +80,13 @@ std::pair<Paragraph, Paragraph> verdict_paragraphs(const VerdictText& verdict);
 void add_problem_sections(Page& page, const std::vector<ProblemList>& lists);
 
 /// Whether each HTML page has its own file, or all pages share one.
-enum class Binding : std::uint8_t { files, one_file };
+enum class HtmlLayout : std::uint8_t { files, one_file };
 
 /// Renders a page's title and sections as HTML, for a <body> that has the site's style sheet and scripts.
-std::string html_of(const Page& page, Binding binding);
+std::string html_of(const Page& page, HtmlLayout layout);
 
 /// Returns the `href` of a link.
-std::string address_of(const Link& link, Binding binding);
+std::string address_of(const Link& link, HtmlLayout layout);
 
 /// Renders a page as GitHub-flavoured Markdown.
 std::string markdown_of(const Page& page);

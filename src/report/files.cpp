@@ -17,14 +17,14 @@ namespace {
 
 /// Builds summary.md: a single page without plots, which a CI job can show as its summary.
 Page summary_of(const RunResult& run, const RunText& text) {
-  constexpr std::size_t most_rows = 5000;
-  constexpr std::size_t most_problems = 100;
+  constexpr std::size_t max_rows = 5000;
+  constexpr std::size_t max_problems = 100;
   auto notes = text.notes;
   notes.push_back(text.fitness);
   Page page{.title = "gpuqual run of " + run.started,
             .sections = {{.blocks = {Paragraph{text.verdict.line(), tone_of(text.verdict.status)}, Bullets{notes}}}}};
-  add_problem_sections(page, problem_lists(run.cases, most_problems));
-  page.sections.push_back({.title = "Cases", .blocks = {case_table(run.cases, Detail::all, most_rows)}});
+  add_problem_sections(page, problem_lists(run.cases, max_problems));
+  page.sections.push_back({.title = "Cases", .blocks = {case_table(run.cases, Detail::all, max_rows)}});
   page.sections.push_back({.title = "Machine", .blocks = {machine_table(text.machine)}});
   return page;
 }

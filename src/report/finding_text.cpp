@@ -27,7 +27,7 @@ std::string memory_detail(const Finding& finding) {
                                 "for the CUDA context"};
   auto text = fmt::format("{} -> {} {}", bytes_text(finding.before), bytes_text(finding.after.value_or(0)),
                           meanings.at(static_cast<std::size_t>(finding.memory)));
-  if (finding.memory != MemoryFigure::peak) return text;
+  if (finding.memory != MemoryKind::peak) return text;
   const auto before = finding.pair.before->memory.reported_bytes;
   const auto after = finding.pair.after->memory.reported_bytes;
   if (!before || !after || before == after) return text;
@@ -159,7 +159,7 @@ std::string change_text(double ratio) {
 }
 
 std::string detail_of(const Finding& finding) {
-  if (finding.memory != MemoryFigure::none) return memory_detail(finding);
+  if (finding.memory != MemoryKind::none) return memory_detail(finding);
   if (const auto* check = finding.check) {
     return fmt::format("{} {:.3g} -> {:.3g}, with a tolerance of {:.3g}", check->metric, finding.before,
                        finding.after.value_or(0), check->limit);
@@ -183,9 +183,9 @@ std::string detail_of(const Finding& finding) {
 }
 
 std::string finding_line(const Finding& finding, const Redactor& redactor) {
-  constexpr std::size_t most_bytes = 400;  // a reason can include a crashed worker's output
+  constexpr std::size_t max_bytes = 400;  // a reason can include a crashed worker's output
   const auto name = finding.id == whole_run_id ? "all cases together" : abridged(finding.id);
-  return fmt::format("{}: {}", name, abridged(redactor.text(detail_of(finding)), most_bytes));
+  return fmt::format("{}: {}", name, abridged(redactor.text(detail_of(finding)), max_bytes));
 }
 
 std::string heading_of(const Finding& finding, const Redactor& redactor) {

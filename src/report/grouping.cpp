@@ -15,10 +15,10 @@ namespace {
 /// A set of cases, with one bit for each case of a `Population`.
 using Cases = boost::dynamic_bitset<>;
 
-constexpr std::size_t least_members = 3;
-constexpr std::size_t most_labels_in_title = 3;
-constexpr std::size_t most_labels_tried = 20;
-constexpr std::size_t most_groups = 8;
+constexpr std::size_t min_members = 3;
+constexpr std::size_t max_labels_in_title = 3;
+constexpr std::size_t max_labels_tried = 20;
+constexpr std::size_t max_groups = 8;
 /// A group's title may cover one unaffected case for every four affected ones.
 constexpr std::ptrdiff_t cost_of_a_miss = 4;
 
@@ -54,7 +54,7 @@ class Population {
     affected_ = open_;
     choose_labels();
     Choice everyone{.cases = Cases(cases_.size()).set()};
-    for (std::size_t made = 0; made < most_groups; ++made) {
+    for (std::size_t made = 0; made < max_groups; ++made) {
       const auto best = best_choice(everyone);
       if (best.score <= 0) break;
       groups.push_back(take(best.cases, title_of(best)));
@@ -75,24 +75,25 @@ class Population {
   };
 
   void choose_labels() {
-    std::unordered_map<const CaseTraits*, std::size_t> sharers;
-    for (auto at = open_.find_first(); at != Cases::npos; at = open_.find_next(at)) ++sharers[cases_[at]->traits.get()];
+    std::unordered_map<const CaseTraits*, std::size_t> cases_by_traits;
+    for (auto at = open_.find_first(); at != Cases::npos; at = open_.find_next(at))
+      ++cases_by_traits[cases_[at]->traits.get()];
     std::map<Label, std::size_t> counts;
     // NOLINTNEXTLINE(bugprone-nondeterministic-pointer-iteration-order): sums are the same in any order
-    for (const auto& [traits, count] : sharers) {
+    for (const auto& [traits, count] : cases_by_traits) {
       for (const auto& label : labels_of(*traits)) counts[label] += count;
     }
     for (const auto& [label, count] : counts) {
-      if (count >= least_members) labels_.push_back(label);
+      if (count >= min_members) labels_.push_back(label);
     }
     std::ranges::stable_sort(labels_, std::greater(), [&](const Label& label) { return counts.at(label); });
-    labels_.resize(std::min(labels_.size(), most_labels_tried));
-    bearers_.assign(labels_.size(), Cases(cases_.size()));
+    labels_.resize(std::min(labels_.size(), max_labels_tried));
+    cases_by_label_.assign(labels_.size(), Cases(cases_.size()));
     std::unordered_map<const CaseTraits*, std::vector<std::size_t>> chosen;
     for (std::size_t at = 0; at < cases_.size(); ++at) {
       const auto [own, is_new] = chosen.try_emplace(cases_[at]->traits.get());
       if (is_new) own->second = chosen_among(labels_of(*own->first));
-      for (const auto index : own->second) bearers_[index].set(at);
+      for (const auto index : own->second) cases_by_label_[index].set(at);
     }
   }
 
@@ -112,12 +113,12 @@ class Population {
     for (std::size_t next = 0; next < queue.size(); ++next) {
       auto choice = std::move(queue[next]);
       const auto hits = static_cast<std::ptrdiff_t>((choice.cases & open_).count());
-      if (hits < static_cast<std::ptrdiff_t>(least_members) || hits <= best.score) continue;
+      if (hits < static_cast<std::ptrdiff_t>(min_members) || hits <= best.score) continue;
       choice.score = hits - cost_of_a_miss * static_cast<std::ptrdiff_t>((choice.cases - affected_).count());
       if (choice.score > best.score) best = choice;
-      if (choice.labels.size() == most_labels_in_title) continue;
+      if (choice.labels.size() == max_labels_in_title) continue;
       for (auto label = choice.labels.empty() ? 0 : choice.labels.back() + 1; label < labels_.size(); ++label) {
-        queue.push_back({.labels = choice.labels, .cases = choice.cases & bearers_[label]});
+        queue.push_back({.labels = choice.labels, .cases = choice.cases & cases_by_label_[label]});
         queue.back().labels.push_back(label);
       }
     }
@@ -152,7 +153,7 @@ class Population {
   Cases affected_;
   Cases open_;  // the affected cases that are not yet in a group
   Labels labels_;
-  std::vector<Cases> bearers_;  // the cases that have each label
+  std::vector<Cases> cases_by_label_;  // the cases that have each label
 };
 
 void group_range(const std::vector<Finding>& findings, std::size_t begin, std::size_t end, const RunPair& runs,

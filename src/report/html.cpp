@@ -24,7 +24,7 @@ std::string_view class_of(Column::Style style) {
 
 class Writer {
  public:
-  explicit Writer(Binding binding) : binding_(binding) {}
+  explicit Writer(HtmlLayout layout) : layout_(layout) {}
 
   void add(const Page& page) {
     if (!page.title.empty()) element("h1", page.title);
@@ -48,7 +48,7 @@ class Writer {
   /// Appends escaped text, as a link if one is given. An id may wrap after any slash.
   void text(std::string_view words, const Link* link = nullptr, bool is_id = false) {
     const bool linked = link != nullptr && link->to != Link::To::nothing;
-    if (linked) html_.append("<a href=\"").append(address_of(*link, binding_)).append("\">");
+    if (linked) html_.append("<a href=\"").append(address_of(*link, layout_)).append("\">");
     if (is_id) {
       html_ += replace_all(markup_text(words), "/", "/<wbr>");
     } else {
@@ -92,11 +92,11 @@ class Writer {
   void add(const Command& command) { element("pre", command.text); }
 
   /// If the text starts with its case's id, that id becomes a link.
-  void add(const Remark& remark) {
-    const std::string_view words = remark.text;
-    const auto linked = !remark.id.empty() && words.starts_with(remark.id) ? remark.id.size() : 0;
-    const Link link{Link::To::one_case, remark.id};
-    if (linked > 0) text(remark.id, &link);
+  void add(const ProblemDetail& item) {
+    const std::string_view words = item.text;
+    const auto linked = !item.id.empty() && words.starts_with(item.id) ? item.id.size() : 0;
+    const Link link{Link::To::one_case, item.id};
+    if (linked > 0) text(item.id, &link);
     text(words.substr(linked));
   }
 
@@ -105,7 +105,7 @@ class Writer {
     open("ul", "problems");
     for (const auto& problem : problems.items) {
       html_ += "<li>";
-      add(Remark{problem.text, problem.id});
+      add(ProblemDetail{problem.text, problem.id});
       if (!problem.details.empty()) html_ += "<ul>";
       for (const auto& detail : problem.details) {
         html_ += "<li>";
@@ -173,20 +173,20 @@ class Writer {
     html_ += "</div>";
   }
 
-  Binding binding_;
+  HtmlLayout layout_;
   std::string html_;
 };
 
 }  // namespace
 
-std::string html_of(const Page& page, Binding binding) {
-  Writer writer(binding);
+std::string html_of(const Page& page, HtmlLayout layout) {
+  Writer writer(layout);
   writer.add(page);
   return std::move(writer).result();
 }
 
-std::string address_of(const Link& link, Binding binding) {
-  if (link.to == Link::To::page) return binding == Binding::files ? link.name + ".html" : "#page=" + link.name;
+std::string address_of(const Link& link, HtmlLayout layout) {
+  if (link.to == Link::To::page) return layout == HtmlLayout::files ? link.name + ".html" : "#page=" + link.name;
   std::string address = "#case=";
   for (const char c : printable(link.name)) {
     const auto byte = static_cast<unsigned char>(c);

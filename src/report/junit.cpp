@@ -32,7 +32,7 @@ struct Test {
   std::string message;
   std::string repeat;
 
-  void add(const Finding& finding, const WordedComparison& worded) {
+  void add(const Finding& finding, const ComparisonText& worded) {
     const auto accepted = finding.accepted.empty() ? "" : fmt::format(" (accepted: {})", finding.accepted);
     message += fmt::format("{}{}: {}", message.empty() ? "" : "; ", name_of(finding.kind),
                            worded.redactor.text(detail_of(finding) + accepted));
@@ -86,7 +86,7 @@ std::string junit_xml(const CaseResults& cases, const VerdictText& verdict) {
   return suite.text();
 }
 
-std::string comparison_junit(const WordedComparison& worded) {
+std::string comparison_junit(const ComparisonText& worded) {
   const auto& comparison = worded.comparison;
   std::unordered_map<std::string_view, Test> tests;
   for (const auto& finding : comparison.findings) tests[finding.id].add(finding, worded);

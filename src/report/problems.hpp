@@ -8,16 +8,16 @@
 
 namespace gpuqual {
 
-struct Remark {
+struct ProblemDetail {
   std::string text;
   std::string id;  ///< The id of the case that `text` starts with, or empty.
 };
 
 struct Problem {
   std::string text;
-  std::string id;  ///< The id of the case that `text` starts with, or empty.
+  std::string id;      ///< The id of the case that `text` starts with, or empty.
   std::string repeat;  ///< The command that reproduces the problem, or empty.
-  std::vector<Remark> details;
+  std::vector<ProblemDetail> details;
 };
 
 inline constexpr const char* known_failures_title = "Known failures";

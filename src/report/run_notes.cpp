@@ -66,11 +66,11 @@ void note_other_processes(Notes& notes, const RunConditions& seen) {
   notes.push_back(fmt::format("Other processes used the GPU: up to {} at once{}.", seen.other_processes, holding));
 }
 
-void note_crowded_out(Notes& notes, const RunConditions& seen) {
-  if (seen.crowded_out == 0) return;
+void note_retried_alone(Notes& notes, const RunConditions& seen) {
+  if (seen.retried_alone == 0) return;
   notes.push_back(
       fmt::format("Checked {} again alone after running out of memory next to other workers, such as {}: {}.",
-                  counted(seen.crowded_out, "case"), seen.crowded_out_id, seen.crowded_out_error));
+                  counted(seen.retried_alone, "case"), seen.retried_id, seen.retried_error));
 }
 
 void note_ungated(Notes& notes, const CaseResults& cases) {
@@ -116,7 +116,7 @@ std::vector<std::string> notes_on(const RunResult& run) {
   if (!gpu.lists_processes.value_or(true)) {
     notes.emplace_back("The driver does not list the GPU's processes here, so another job may have gone undetected.");
   }
-  note_crowded_out(notes, seen);
+  note_retried_alone(notes, seen);
   note_ungated(notes, cases);
   note_leaks(notes, cases);
   note_sampling(notes, cases, gpu);

@@ -20,14 +20,14 @@ namespace {
 using Clauses = std::vector<std::string>;
 
 /// Such as "1 failed, 7 passed, 2 skipped (4 timed)". Every case is in exactly one count before the brackets.
-std::string counts_text(const Tally& tally) {
-  Clauses parts{fmt::format("{} failed", tally.failed)};
-  if (tally.errors > 0) parts.push_back(counted(tally.errors, "error"));
-  parts.push_back(fmt::format("{} passed", tally.passed));
-  if (tally.known > 0) parts.push_back(counted(tally.known, "known failure"));
-  if (tally.skipped > 0) parts.push_back(fmt::format("{} skipped", tally.skipped));
-  if (tally.not_run > 0) parts.push_back(fmt::format("{} not run", tally.not_run));
-  return fmt::format("{} ({} timed)", fmt::join(parts, ", "), tally.timed);
+std::string counts_text(const OutcomeCounts& counts) {
+  Clauses parts{fmt::format("{} failed", counts.failed)};
+  if (counts.errors > 0) parts.push_back(counted(counts.errors, "error"));
+  parts.push_back(fmt::format("{} passed", counts.passed));
+  if (counts.known > 0) parts.push_back(counted(counts.known, "known failure"));
+  if (counts.skipped > 0) parts.push_back(fmt::format("{} skipped", counts.skipped));
+  if (counts.not_run > 0) parts.push_back(fmt::format("{} not run", counts.not_run));
+  return fmt::format("{} ({} timed)", fmt::join(parts, ", "), counts.timed);
 }
 
 /// Names the GPU and its driver. Returns "" if there is no GPU.
@@ -39,10 +39,10 @@ std::string gpu_clause(const RunResult& run) {
   return fmt::format("{}", fmt::join(parts, ", "));
 }
 
-Clauses caveats_of(const RunResult& run, Verdict verdict, const Tally& tally) {
+Clauses caveats_of(const RunResult& run, Verdict verdict, const OutcomeCounts& counts) {
   const auto& settings = run.settings;
   Clauses caveats;
-  if (tally.checked_on_gpu == 0) caveats.emplace_back("no GPU was tested");
+  if (counts.checked_on_gpu == 0) caveats.emplace_back("no GPU was tested");
   if (settings.shard) caveats.push_back("only shard " + shard_text(*settings.shard));
   if (const auto shards = settings.merged_shards) {
     caveats.push_back("merged from " + counted(static_cast<std::size_t>(*shards), "shard"));
@@ -52,7 +52,8 @@ Clauses caveats_of(const RunResult& run, Verdict verdict, const Tally& tally) {
       verdict.status() == VerdictStatus::no_verdict && std::ranges::any_of(verdict.reasons, is_resumable);
   // The verdict's first clause already counts the failed cases.
   std::erase_if(verdict.reasons, [](const Reason& reason) { return reason.kind == ReasonKind::cases_failed; });
-  for (const auto& stray : stray_libraries(run)) caveats.push_back(stray_library_clause(run, stray));
+  for (const auto& one_library : unexpected_libraries(run))
+    caveats.push_back(unexpected_library_clause(run, one_library));
   for (const auto& clauses : {variable_clauses(run), own_known_issues(settings), clauses_of(verdict)}) {
     caveats.insert(caveats.end(), clauses.begin(), clauses.end());
   }
@@ -65,11 +66,11 @@ std::string ids_text(const std::vector<const CaseResult*>& cases) {
   return some_of(map_to_vector(cases, &CaseResult::id), most);
 }
 
-std::string fitness_as_baseline(const RunResult& run, const Verdict& verdict, const Tally& tally) {
+std::string fitness_as_baseline(const RunResult& run, const Verdict& verdict, const OutcomeCounts& counts) {
   if (!verdict.passed()) return "Not fit to be a baseline: it did not pass.";
   const auto noise = noise_of(run, Thresholds(run.settings.thresholds));
   const auto timed = counted(noise.timed, "timed case");
-  const std::string_view scope = tally.checked_on_gpu > 0 ? "" : " for the CPU alone";
+  const std::string_view scope = counts.checked_on_gpu > 0 ? "" : " for the CPU alone";
   if (noise.timed == 0)
     return fmt::format("Fit to be a baseline{}, for correctness but not for speed: nothing was timed.", scope);
   if (noise.tolerable()) {
@@ -86,13 +87,13 @@ std::string fitness_as_baseline(const RunResult& run, const Verdict& verdict, co
 
 }  // namespace
 
-std::string stray_library_clause(const RunResult& run, const StrayLibrary& stray) {
+std::string unexpected_library_clause(const RunResult& run, const UnexpectedLibrary& one_library) {
   const auto* choice = chosen_source(run) == LibrarySource::toolkit_flag ? "--toolkit" : "CUDA_HOME";
-  const auto& [kind, library, used_by] = stray;
-  if (kind == StrayLibrary::Kind::helper)
+  const auto& [kind, library, used_by] = one_library;
+  if (kind == UnexpectedLibrary::Kind::dependency)
     return fmt::format("{} {} is from a different installation than {}", library->name, library->version,
                        used_by->name);
-  if (kind == StrayLibrary::Kind::second_copy)
+  if (kind == UnexpectedLibrary::Kind::second_copy)
     return fmt::format("{} was loaded twice, from the default location and from {}", library->name, choice);
   const auto* source = library->source == LibrarySource::library_path ? "LD_LIBRARY_PATH" : "the default location";
   return fmt::format("{} came from {}, not from {}", library->name, source, choice);
@@ -117,11 +118,11 @@ Clauses variable_clauses(const RunResult& run) {
 
 RunText run_text(const RunResult& run, const Verdict& verdict, Privacy privacy) {
   const Redactor redactor(privacy, {&run});
-  const auto tally = tally_of(run.cases);
-  RunText text{.verdict = {.status = verdict.status(), .clauses = {counts_text(tally)}},
-               .caveats = caveats_of(run, verdict, tally),
+  const auto counts = count_outcomes(run.cases);
+  RunText text{.verdict = {.status = verdict.status(), .clauses = {counts_text(counts)}},
+               .caveats = caveats_of(run, verdict, counts),
                .notes = notes_on(run),
-               .fitness = printable(fitness_as_baseline(run, verdict, tally)),
+               .fitness = printable(fitness_as_baseline(run, verdict, counts)),
                .flags = redactor.text(shaping_flags(run.settings)),
                .machine = redactor.machine(run.machine)};
   for (auto* sentences : {&text.caveats, &text.notes}) {

@@ -26,7 +26,7 @@ RunText run_text(const RunResult& run, const Verdict& verdict, Privacy privacy);
 // The verdicts of runs and of comparisons both use the clauses below.
 
 /// Says that a library did not come from where the user would expect.
-std::string stray_library_clause(const RunResult& run, const StrayLibrary& stray);
+std::string unexpected_library_clause(const RunResult& run, const UnexpectedLibrary& one_library);
 /// Returns a clause such as "under --memory 1GiB", or "with the whole GPU".
 std::string memory_clause(const RunSettings& settings);
 /// Names the user's own known-issue files, if any, because they can excuse any failure.

@@ -25,16 +25,16 @@ std::size_t width_of(const Column& column) {
 }
 
 constexpr std::size_t terminal_columns = 130;
-constexpr std::size_t most_rows = 150;
-constexpr std::size_t most_problems = 10;
+constexpr std::size_t max_rows = 150;
+constexpr std::size_t max_problems = 10;
 
 /// Drops the least important columns until the table fits. An id is never cut, since it is needed to rerun the case.
 Table fitting_table(const CaseResults& cases) {
   for (const auto detail : {Detail::wide, Detail::narrow}) {
-    auto table = case_table(cases, detail, most_rows);
+    auto table = case_table(cases, detail, max_rows);
     if (aligned_lines(table).front().size() <= terminal_columns) return table;
   }
-  return case_table(cases, Detail::least, most_rows);
+  return case_table(cases, Detail::least, max_rows);
 }
 
 std::string list_text(const ProblemList& list) {
@@ -99,7 +99,7 @@ std::string terminal_report(const RunResult& run, const Verdict& verdict) {
   const auto& cases = run.cases;
   const auto worded = run_text(run, verdict, Privacy::keep);
   auto text = line_of(machine_line(run)) + '\n' + table_text(fitting_table(cases));
-  for (const auto& list : problem_lists(cases, most_problems)) text += list_text(list);
+  for (const auto& list : problem_lists(cases, max_problems)) text += list_text(list);
   for (const auto& note : worded.notes) text += line_of(note);
   return text + line_of(worded.fitness) + line_of(worded.verdict.line());
 }

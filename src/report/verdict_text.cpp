@@ -75,7 +75,7 @@ constexpr auto wordings = std::to_array<std::pair<ReasonKind, const char*>>({
     {same_run, "both are the same run, so they say nothing about an upgrade"},
     {not_a_shard, "{subject} is not a shard: it was run without --shard"},
     {shard_of_other_count, "{shard} is not one of {names} shards"},
-    {shard_of_other_stack, "{shard} differs from most shards in its GPU or software: {names}"},
+    {shard_of_other_versions, "{shard} differs from most shards in its GPU or software: {names}"},
     {shard_of_other_selection, "{shard} has a different selection of cases from most shards"},
     {shard_of_other_flags, "{shard} was run with a different {names} from most shards"},
     {shard_repeated, "Shard {count}/{total} is repeated: {names}. Leave all but one out"},
@@ -122,7 +122,7 @@ std::string_view word_for(VerdictStatus status) {
 }
 
 std::string reason_text(const Reason& reason) {
-  constexpr std::size_t most_names = 10;
+  constexpr std::size_t max_names = 10;
   const auto count = reason.count;
   const auto subject = as_clause(reason.subject);
   return fmt::format(
@@ -134,7 +134,7 @@ std::string reason_text(const Reason& reason) {
       fmt::arg("because", subject.empty() ? "" : ": " + subject),
       fmt::arg("first", abridged(subject) + (count > 1 ? fmt::format(" and {} more", count - 1) : "")),
       fmt::arg("shard", fmt::format("Shard {}/{}, in {},", count, reason.total, reason.subject)),
-      fmt::arg("names", some_of(reason.names, most_names)),
+      fmt::arg("names", some_of(reason.names, max_names)),
       fmt::arg("besides", reason.names.empty() ? "" : fmt::format(" besides {}", fmt::join(reason.names, " and "))),
       fmt::arg("tolerated", fmt::format("{:.0f}%", 100 * tolerated_inconclusive)),
       fmt::arg("finding", words_for(reason.finding)), fmt::arg("context", context_text(reason.context)));

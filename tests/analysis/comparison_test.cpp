@@ -16,19 +16,19 @@ using testing::StartsWith;
 
 class Compare : public testing::Test {
  protected:
-  void use(const std::vector<std::string>& ids, int rounds = 5) { before = after = Draft(ids, rounds); }
+  void use(const std::vector<std::string>& ids, int rounds = 5) { before = after = RunBuilder(ids, rounds); }
   [[nodiscard]] Compared compared() const { return {before, after, options}; }
   [[nodiscard]] std::string findings() const { return compared().findings(); }
   [[nodiscard]] int status() const { return compared().status(); }
   [[nodiscard]] std::string line() const { return compared().line(); }
   [[nodiscard]] std::vector<std::string> notes() const { return compared().notes(); }
 
-  Draft before{{"a", "b"}};
-  Draft after = before;
+  RunBuilder before{{"a", "b"}};
+  RunBuilder after = before;
   CompareOptions options{Thresholds()};
 };
 
-TEST_F(Compare, LikeRunsPassAndSayHowMuchWasCompared) {
+TEST_F(Compare, UnchangedRunsPassAndSayHowMuchWasCompared) {
   after.check("b").digest = "d2";
   EXPECT_EQ(status(), 0);
   EXPECT_EQ(line(), "PASS: no regression; 2 of 2 cases compared, 2 timed (2 same); Model T; no version changed");
@@ -39,8 +39,8 @@ TEST_F(Compare, LikeRunsPassAndSayHowMuchWasCompared) {
 TEST_F(Compare, FindingsComeWorstFirst) {
   const std::vector<std::string> ids{"faster", "error", "leak", "memory", "plan",  "slow", "slowest",
                                      "skip",   "known", "hang", "crash",  "wrong", "gone"};
-  before = Draft(ids);
-  after = Draft({ids.begin(), ids.end() - 1});
+  before = RunBuilder(ids);
+  after = RunBuilder({ids.begin(), ids.end() - 1});
   after.check("wrong").status = failed();
   after.check("crash").status = crashed();
   after.check("hang").status = {.outcome = Outcome::error, .cause = Cause::timeout};
@@ -66,7 +66,7 @@ TEST_F(Compare, ImprovementsPass) {
   EXPECT_EQ(status(), 0);
 }
 
-TEST_F(Compare, SmallChangesOfMemoryAndErrorAreNoFindings) {
+TEST_F(Compare, SmallChangesOfMemoryAndErrorAreNotReported) {
   after.check("a").memory.peak_bytes = 110 * mib + mib / 2;
   after.check("b").checks[0].value = 0.3;
   EXPECT_EQ(findings(), "");
@@ -80,11 +80,11 @@ TEST_F(Compare, SampledMemoryNeedsALargerChangeAndSaysSo) {
   EXPECT_THAT(notes(), Contains(HasSubstr("sampled")));
 }
 
-TEST_F(Compare, FailureIsNeverAPassThoughItIsOldOrItsCaseIsNew) {
+TEST_F(Compare, FailureFailsEvenIfItIsOldOrItsCaseIsNew) {
   before.check("a").status = after.check("a").status = failed();
   EXPECT_EQ(findings(), "still_failing a");
   EXPECT_EQ(status(), 1);
-  before = Draft({"b"});
+  before = RunBuilder({"b"});
   EXPECT_EQ(findings(), "wrong a");
 }
 
@@ -110,7 +110,7 @@ TEST_F(Compare, TruncatedRunIsComparedAsFarAsItGoesAndNeverPasses) {
   EXPECT_EQ(status(), 1);
 }
 
-TEST_F(Compare, BusyGpuGivesNoVerdictAndNoAccusation) {
+TEST_F(Compare, BusyGpuGivesNoVerdictAndNoFinding) {
   after.check("a").status = skipped(Cause::busy);
   after.slow("b", 2).each_round("b", [](TimingResult& round) { round.disturbed = true; });
   EXPECT_EQ(findings(), "inconclusive b");
@@ -118,8 +118,8 @@ TEST_F(Compare, BusyGpuGivesNoVerdictAndNoAccusation) {
 }
 
 TEST_F(Compare, RunsWithOnlyTheCopyCaseInCommonHaveNoVerdict) {
-  before = Draft({"a", "machine/copy"});
-  after = Draft({"b", "machine/copy"});
+  before = RunBuilder({"a", "machine/copy"});
+  after = RunBuilder({"b", "machine/copy"});
   EXPECT_THAT(line(), StartsWith("NO VERDICT: the runs have no case in common"));
 }
 
@@ -130,7 +130,7 @@ TEST_F(Compare, GpuThatOnlyTheLaterRunTestedHasNoVerdict) {
 }
 
 TEST_F(Compare, NarrowedComparisonMissesNoCaseAndSaysWhatItLeftOut) {
-  after = Draft({"a"});
+  after = RunBuilder({"a"});
   options.narrowed = true;
   EXPECT_EQ(status(), 0);
   EXPECT_THAT(line(), HasSubstr("1 more case of the baseline not requested"));
@@ -138,7 +138,7 @@ TEST_F(Compare, NarrowedComparisonMissesNoCaseAndSaysWhatItLeftOut) {
 
 TEST_F(Compare, TimesThatAreMissingOrFromOneRoundAreInconclusive) {
   for (const int rounds : {0, 1}) {
-    after = Draft({"a", "b"}, rounds);
+    after = RunBuilder({"a", "b"}, rounds);
     EXPECT_EQ(findings(), "inconclusive a; inconclusive b");
     EXPECT_EQ(status(), 3);
   }
@@ -153,17 +153,17 @@ TEST_F(Compare, SignificantSlowdownBelowTheThresholdIsTheSame) {
 
 TEST_F(Compare, SlowdownWithinNoiseIsInconclusiveAndMoreThan5PercentOfThatHasNoVerdict) {
   use(numbered(20));
-  after.slow("c/1", 1.05).shake("c/1");
+  after.slow("c/1", 1.05).add_noise("c/1");
   EXPECT_EQ(findings(), "inconclusive c/1");
   EXPECT_EQ(status(), 0);
-  after.shake("c/2");
+  after.add_noise("c/2");
   EXPECT_EQ(status(), 3);
 }
 
-TEST_F(Compare, SlowdownThatIsSignificantAloneIsNotAmongHundreds) {
+TEST_F(Compare, SignificanceIsCorrectedForTheNumberOfCases) {
   for (const auto& [cases, kind] : {std::pair{1, "slower c/1"}, {300, "inconclusive c/1"}}) {
     use(numbered(cases));
-    before.shake("c/1");
+    before.add_noise("c/1");
     after.slow("c/1", 1.3);
     EXPECT_EQ(findings(), kind);
     EXPECT_EQ(status(), cases == 1 ? 1 : 3) << "an interval above the threshold is never a pass";
@@ -178,7 +178,7 @@ TEST_F(Compare, OneTimeThatIsMissingAmongManyHasNoVerdict) {
 }
 
 TEST_F(Compare, BaselineThatMeasuredLittleHasNoVerdict) {
-  before = Draft({"a", "b"}, 0);
+  before = RunBuilder({"a", "b"}, 0);
   EXPECT_THAT(line(), StartsWith("NO VERDICT: the earlier run did not time 2 cases"));
   before = after;
   before.check("a").status = skipped(Cause::too_large);
@@ -197,7 +197,7 @@ TEST_F(Compare, ToolkitThatNoCaseUsedHasNoVerdict) {
   EXPECT_THAT(line(), HasSubstr("in the earlier run, cufft came from the default location, not from --toolkit"));
 }
 
-TEST_F(Compare, LibraryThatTheToolkitLacksIsSaidNotToBeComparedOnlyIfBothRunsUsedOneCopy) {
+TEST_F(Compare, LibraryIsReportedAsNotComparedOnlyIfBothRunsUsedTheSameCopy) {
   before.header.settings.toolkit = after.header.settings.toolkit = "/kit";
   before.header.machine.libraries = after.header.machine.libraries = {{.name = "cufft", .version = "12"}};
   EXPECT_THAT(line(), testing::EndsWith("no version changed; cuFFT was not compared: both runs used 12"));
@@ -211,14 +211,14 @@ TEST_F(Compare, MemoryThatALibraryAllocatesOnceIsComparedInTotal) {
   EXPECT_EQ(findings(), "memory *");
 }
 
-TEST_F(Compare, ShortPlanThatIsProbablySlowerIsListedAndHoldsNothingUp) {
+TEST_F(Compare, ShortPlanThatIsProbablySlowerIsListedAndStillPasses) {
   before.each_round("a", [](TimingResult& round) { round.plan_ms = 0.2; });
   after.each_round("a", [](TimingResult& round) { round.plan_ms = 0.35; }).header.machine.gpu.uuid = "other";
   EXPECT_EQ(findings(), "inconclusive_planning a");
   EXPECT_EQ(status(), 0);
 }
 
-TEST_F(Compare, SamplesOfOneProcessAreNoEvidence) {
+TEST_F(Compare, SamplesWithinOneRoundAreNotIndependentEvidence) {
   use({"a"}, 1);
   before.rounds[0].samples_ms.assign(1000, 1);
   after.rounds[0].samples_ms.assign(1000, 2);
@@ -235,7 +235,7 @@ TEST_F(Compare, HostWorkMayGrowByAQuarter) {
   EXPECT_EQ(findings(), "slower host; slower machine/upload");
 }
 
-TEST_F(Compare, OtherNodeExcusesHostWorkUpToTwiceAndNoWorkOfTheGpu) {
+TEST_F(Compare, OtherNodeExcusesUpTo2xInHostWorkButNothingInGpuWork) {
   use({"host/1", "host/2", "a"});
   after.slow("host/1", 1.5).slow("host/2", 3).slow("a", 1.05).header.machine.gpu.uuid = "other";
   EXPECT_EQ(findings(), "slower host/2; slower a; inconclusive host/1");
@@ -247,7 +247,7 @@ TEST_F(Compare, DifferenceBelowTheTimersResolutionIsTheSame) {
   EXPECT_EQ(findings(), "");
 }
 
-TEST_F(Compare, PlanningWithAnEmptyCacheIsKeptApart) {
+TEST_F(Compare, PlanningWithAnEmptyCacheIsComparedSeparately) {
   after.check("b").first_plan_ms = 2000;
   EXPECT_EQ(findings(), "slower_first_plan *; slower_first_plan b");
   before.header.settings.kept_cache = true;
@@ -296,7 +296,7 @@ TEST_F(Compare, NamedCasesHaveNoVerdictAgainstABaselineThatSkippedThemOrTimedNot
   EXPECT_THAT(line(), StartsWith("NO VERDICT: in the earlier run, c/1 had to be skipped"));
   options.allow_skips = options.narrowed = true;
   EXPECT_EQ(status(), 0);
-  before = Draft(numbered(40), 0);
+  before = RunBuilder(numbered(40), 0);
   before.header.settings.check_only = true;
   EXPECT_THAT(line(), StartsWith("NO VERDICT: the earlier run did not time 40 cases"));
 }
@@ -318,15 +318,15 @@ TEST_F(Compare, PowerCapOnBothSidesIsNormal) {
   EXPECT_THAT(notes(), Contains(HasSubstr("which is normal")));
 }
 
-TEST_F(Compare, DifferentGpusAreLabelledAsNoUpgrade) {
+TEST_F(Compare, DifferentGpusAreLabelledAsNotAnUpgrade) {
   after.header.machine.gpu.name = "Model A";
   EXPECT_THAT(line(), StartsWith("PASS (different GPUs, not an upgrade): "));
   EXPECT_THAT(line(), HasSubstr("Model T -> Model A"));
 }
 
-TEST_F(Compare, DriftCancelsBetweenRunsThatTookTurns) {
-  before.shake("a");
-  after.shake("a").slow("a", 1.05);
+TEST_F(Compare, DriftCancelsBetweenAlternatingRuns) {
+  before.add_noise("a");
+  after.add_noise("a").slow("a", 1.05);
   EXPECT_EQ(findings(), "inconclusive a");
   before.header.settings.alternation = after.header.settings.alternation = "x";
   before.header.machine.libraries = {{.name = "cufft", .version = "11"}};
@@ -335,12 +335,12 @@ TEST_F(Compare, DriftCancelsBetweenRunsThatTookTurns) {
   EXPECT_THAT(line(), HasSubstr("cufft 11 -> 12; same on both sides: driver 580.1"));
 }
 
-TEST_F(Compare, SuspectsAreMeasuredAgainUntilTheyAreSettled) {
+TEST_F(Compare, SlowerOrInconclusiveCasesAreMeasuredAgain) {
   const auto suspected = [&] { return suspects(result_of(before.run()), result_of(after.run()), options); };
   EXPECT_THAT(suspected(), IsEmpty());
   for (const int rounds : {5, 8}) {
-    after = Draft({"a", "b"}, rounds);
-    after.slow("a", 1.1).shake("b").header.settings.rounds = 5;
+    after = RunBuilder({"a", "b"}, rounds);
+    after.slow("a", 1.1).add_noise("b").header.settings.rounds = 5;
     EXPECT_EQ(suspected(), (rounds == 5 ? std::set<std::string>{"a", "b"} : std::set<std::string>{"b"}));
   }
 }

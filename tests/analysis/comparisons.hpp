@@ -13,13 +13,13 @@ namespace gpuqual::test {
 inline constexpr std::uint64_t mib = 1U << 20U;
 
 /// A run in which every case passes and takes 1 ms, give or take 0.2%, until a test changes it.
-struct Draft {
+struct RunBuilder {
   RunHeader header;
   std::vector<CheckResult> checks;
   std::vector<TimingResult> rounds;
   bool finished = true;
 
-  explicit Draft(const std::vector<std::string>& ids, int round_count = 5) : header(header_of(ids, round_count)) {
+  explicit RunBuilder(const std::vector<std::string>& ids, int round_count = 5) : header(header_of(ids, round_count)) {
     header.settings.kept_cache = false;
     header.machine.gpu.uuid = "0123-abcd";
     for (const auto& id : ids) {
@@ -37,19 +37,19 @@ struct Draft {
 
   CheckResult& check(const std::string& id) { return *std::ranges::find(checks, id, &CheckResult::id); }
 
-  Draft& each_round(const std::string& id, const std::function<void(TimingResult&)>& change) {
+  RunBuilder& each_round(const std::string& id, const std::function<void(TimingResult&)>& change) {
     for (auto& round : rounds) {
       if (round.id == id) change(round);
     }
     return *this;
   }
 
-  Draft& slow(const std::string& id, double ratio) {
+  RunBuilder& slow(const std::string& id, double ratio) {
     return each_round(id, [&](TimingResult& round) { round.samples_ms.front() *= ratio; });
   }
 
-  /// Gives it all that the first release did not record.
-  Draft& with_new_measures() {
+  /// Adds the values that the first release did not record.
+  RunBuilder& with_new_measures() {
     header.machine.host.all_variables = true;
     for (auto& round : rounds) {
       round.method = TimingMethod::gated;
@@ -60,13 +60,13 @@ struct Draft {
     return *this;
   }
 
-  /// By 10% either way.
-  Draft& shake(const std::string& id) {
+  /// Varies the case's rounds by up to 10% either way.
+  RunBuilder& add_noise(const std::string& id) {
     return each_round(id, [](TimingResult& round) { round.samples_ms.front() *= 1 + 0.05 * (round.round % 5 - 2); });
   }
 
-  /// A copy that is not taken for the same run.
-  [[nodiscard]] Draft a_day_later() const {
+  /// Returns a copy with a later start, so that it is not recognised as the same run.
+  [[nodiscard]] RunBuilder a_day_later() const {
     auto copy = *this;
     copy.header.started = "2031-04-06T06:07:08Z";
     return copy;
@@ -79,7 +79,7 @@ struct Draft {
   }
 };
 
-/// "c/1", "c/2", ...
+/// Returns the ids "c/1", "c/2" and so on.
 inline std::vector<std::string> numbered(int count) {
   std::vector<std::string> ids;
   for (int number = 1; number <= count; ++number) ids.push_back("c/" + std::to_string(number));
@@ -92,7 +92,8 @@ struct Compared {
   RunResult after;
   Comparison result;
 
-  Compared(const Draft& earlier, const Draft& later, const CompareOptions& options = CompareOptions{Thresholds()})
+  Compared(const RunBuilder& earlier, const RunBuilder& later,
+           const CompareOptions& options = CompareOptions{Thresholds()})
       : before(result_of(earlier.run())),
         after(result_of(later.a_day_later().run())),
         result(compare(before, after, options)) {}
@@ -101,7 +102,7 @@ struct Compared {
   [[nodiscard]] std::string line() const { return verdict_text(result).line(); }
   [[nodiscard]] std::vector<std::string> notes() const { return notes_on(result); }
 
-  /// As in "slower a; faster b".
+  /// Describes the findings in the form "slower a; faster b".
   [[nodiscard]] std::string findings() const {
     std::string text;
     for (const auto& one : result.findings) {

@@ -68,7 +68,7 @@ struct EditedRun {
 /// Two runs of one GPU with the same software, which pass until one is changed.
 class EditedRuns : public testing::Test {
  protected:
-  /// Its findings point into the members.
+  /// The findings point into this fixture's members.
   Comparison compared() {
     earlier_ = before.result();
     later_ = after.result(resumed);
@@ -136,7 +136,7 @@ TEST_F(EditedRuns, ACaseThatIsSlowerInEveryRoundFailsHoweverNoisyItIs) {
   EXPECT_THAT(line(), testing::StartsWith("FAIL: 2 regressions (1 slower, 1 slow rounds)"));
 }
 
-TEST_F(EditedRuns, RoundsThatAreNowAndThenMuchSlowerFailAndASingleOneIsListed) {
+TEST_F(EditedRuns, RecurringSlowRoundsFailAndASingleOneIsListed) {
   for (const int slow : {1, 2, 5}) {
     after = stored(2);
     after.set_rounds(id(), [&](int round) { return round <= slow ? 3 : 1; });
@@ -156,7 +156,7 @@ TEST_F(EditedRuns, RoundsThatAreAHundredTimesSlowerFailHoweverFewTheyAre) {
   }
 }
 
-TEST_F(EditedRuns, NoiseExcusesNoTransferThatIsSlowerByHalf) {
+TEST_F(EditedRuns, NoiseDoesNotExcuseATransferThatIs50PercentSlower) {
   after.set_rounds("machine/upload", [](int round) { return round <= 4 ? 4 : 1; });
   EXPECT_EQ(status(), 3);
 }
@@ -175,16 +175,16 @@ TEST_F(EditedRuns, AFewCasesThatAreSlowerAndNoisyDoNotPass) {
   EXPECT_EQ(status(), 3) << line();
 }
 
-TEST_F(EditedRuns, ABaselineWithStrayRoundsNamesTheCaseAndHidesNoSlowDown) {
-  for (const double stray : {3.0, 10.0, 100.0}) {
+TEST_F(EditedRuns, OutlyingRoundsInTheBaselineAreNamedAndDoNotHideASlowdown) {
+  for (const double one_library : {3.0, 10.0, 100.0}) {
     before = stored(1);
     after = stored(2);
-    before.set_rounds(id(), [&](int round) { return round <= 3 ? stray : 1; });
+    before.set_rounds(id(), [&](int round) { return round <= 3 ? one_library : 1; });
     const auto baseline = before.result();
     EXPECT_THAT(run_text(baseline, judge_run(baseline), Privacy::keep).fitness,
                 testing::AllOf(testing::StartsWith("Not fit"), HasSubstr(id())));
     after.set_rounds(id(), [](int) { return 3; });
-    EXPECT_NE(status(), 0) << stray;
+    EXPECT_NE(status(), 0) << one_library;
   }
 }
 
@@ -250,14 +250,14 @@ TEST_F(EditedRuns, ChecksThatHaveVanishedLeaveNoVerdict) {
   EXPECT_THAT(line(), testing::StartsWith("NO VERDICT: the later run lacks checks in"));
 }
 
-TEST_F(EditedRuns, FewerCpusOnTheSameNodeExcuseNoTransfer) {
+TEST_F(EditedRuns, FewerCpusOnTheSameNodeDoNotExcuseASlowerTransfer) {
   after.header.machine.host.cpus = 15;
   EXPECT_EQ(status(), 0);
   after.set_rounds("machine/upload", [](int) { return 1.9; });
   EXPECT_THAT(line(), testing::StartsWith("FAIL: 1 regression (1 slower)"));
 }
 
-TEST_F(EditedRuns, AnotherNodeDoesNotMakeAPassOfALargeSlowDown) {
+TEST_F(EditedRuns, AnotherNodeDoesNotExcuseALargeSlowdown) {
   after.header.machine.gpu.uuid = "another";
   after.set_rounds("machine/upload", [](int) { return 1.9; });
   EXPECT_EQ(status(), 3);

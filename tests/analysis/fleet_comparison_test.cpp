@@ -21,8 +21,8 @@ std::string line_of(const FleetComparison& fleet, std::size_t model = 0) {
 }
 
 struct Upgraded {
-  DraftFleet before;
-  DraftFleet after;
+  FleetBuilder before;
+  FleetBuilder after;
   CompareOptions options{Thresholds()};
 
   explicit Upgraded(int nodes, Noisiness noise = {}, unsigned seed = 0)
@@ -35,13 +35,14 @@ struct Upgraded {
   std::string line() { return line_of(verdict()); }
 };
 
-std::vector<std::string> odd_gpus(const FleetComparison& fleet) {
+std::vector<std::string> regressed_gpus(const FleetComparison& fleet) {
   std::vector<std::string> gpus;
-  for (const auto& one : fleet.models.at(0).groups.at(0).odd) gpus.push_back(one.comparison->runs.after.directory);
+  for (const auto& one : fleet.models.at(0).groups.at(0).regressed)
+    gpus.push_back(one.comparison->runs.after.directory);
   return gpus;
 }
 
-TEST(FleetComparison, FiveHundredSoundGpusPass) {
+TEST(FleetComparison, FiveHundredHealthyGpusPass) {
   EXPECT_EQ(Upgraded(500).line(),
             "PASS for Model T: no regression; 500 of 500 GPUs compared, in 20 cases; driver 1 -> 2");
 }
@@ -56,15 +57,15 @@ TEST(FleetComparison, GpusThatDriftFromDayToDayRaiseNoAlarm) {
   EXPECT_GT(std::ranges::count_if(std::views::iota(0U, 300U), fails_alone), 10);
 }
 
-TEST(FleetComparison, AGpuThatBecameFasterExcusesNoSlowOne) {
+TEST(FleetComparison, AFasterGpuDoesNotExcuseASlowerOne) {
   Upgraded fleet(40, {.between_runs = 0.001, .between_rounds = 0.001});
   for (auto& draft : fleet.after.drafts) slow_all(draft, 1.01);
   for (const int node : {1, 2}) slow_all(fleet.after.node(node), 1.07);
   slow_all(fleet.after.node(40), 0.96);
-  EXPECT_THAT(odd_gpus(fleet.verdict()), ElementsAre("node1", "node2"));
+  EXPECT_THAT(regressed_gpus(fleet.verdict()), ElementsAre("node1", "node2"));
 }
 
-TEST(FleetComparison, ASlowDownFailsHoweverManyGpusHaveIt) {
+TEST(FleetComparison, ASlowdownFailsHoweverManyGpusHaveIt) {
   for (int slow = 1; slow <= 20; ++slow) {
     Upgraded fleet(20, {.between_runs = 0.001, .between_rounds = 0.001});
     for (int node = 1; node <= 20; ++node) fleet.after.node(node).slow("c/5", node <= slow ? 1.05 : 1.004);
@@ -77,11 +78,11 @@ TEST(FleetComparison, NoNumberOfFasterGpusExcusesSlowOnes) {
     Upgraded fleet(20, {.between_runs = 0.001, .between_rounds = 0.001});
     for (int node = 1; node <= 4; ++node) fleet.after.node(node).slow("c/5", 1.06);
     for (int node = 5; node < 5 + fast; ++node) fleet.after.node(node).slow("c/5", 0.98);
-    EXPECT_THAT(odd_gpus(fleet.verdict()), ElementsAre("node1", "node2", "node3", "node4")) << fast;
+    EXPECT_THAT(regressed_gpus(fleet.verdict()), ElementsAre("node1", "node2", "node3", "node4")) << fast;
   }
 }
 
-TEST(FleetComparison, DriftExcusesAFewGpusByNameAndNotMany) {
+TEST(FleetComparison, DriftExcusesOnlyAFewGpusAndNamesThem) {
   // From 2% faster to `most` slower, in even steps.
   const auto spread = [](Upgraded& fleet, double most) {
     for (int node = 1; node <= 20; ++node) fleet.after.node(node).slow("c/5", 0.98 + (most + 0.02) * (node - 1) / 19);
@@ -96,7 +97,7 @@ TEST(FleetComparison, DriftExcusesAFewGpusByNameAndNotMany) {
   EXPECT_THAT(many.line(), StartsWith("NO VERDICT for Model T: 1 time grew on too many GPUs"));
 }
 
-TEST(FleetComparison, TheNumberOfGpusDoesNotExcuseANoisySlowDownOnHalfOfThem) {
+TEST(FleetComparison, TheNumberOfGpusDoesNotExcuseANoisySlowdownOnHalfOfThem) {
   Upgraded fleet(20, {.between_runs = 0, .between_rounds = 0.001});
   for (int node = 1; node <= 10; ++node) {
     int round = 0;
@@ -115,7 +116,7 @@ TEST(FleetComparison, NoDriftExcusesTwiceTheThreshold) {
 
 TEST(FleetComparison, GpusWithFewerCasesInTheirBaselinesThanAPeerHaveNoVerdict) {
   Upgraded fleet(4);
-  for (const int node : {1, 2, 3}) fleet.before.node(node) = DraftFleet(3, 0, "1", {}, 2).node(node);
+  for (const int node : {1, 2, 3}) fleet.before.node(node) = FleetBuilder(3, 0, "1", {}, 2).node(node);
   EXPECT_THAT(fleet.line(),
               StartsWith("NO VERDICT for Model T: 3 GPUs must be run again; 4 of 4 GPUs compared, in 2 to 20 cases"));
 }
@@ -128,7 +129,7 @@ TEST(FleetComparison, AGpuThatSkipsTheSameCasesInBothRunsPasses) {
   EXPECT_THAT(fleet.line(), StartsWith("PASS for Model T: no regression; 4 of 4 GPUs compared, in 17 to 20 cases"));
 }
 
-TEST(FleetComparison, AmongFiveHundredNodesBadGpusAreToldFromABadDriver) {
+TEST(FleetComparison, AmongFiveHundredNodesBadGpusAreDistinguishedFromABadDriver) {
   Upgraded fleet(500);
   for (auto& draft : fleet.after.drafts) draft.slow("c/5", 1.2);
   fleet.after.node(7).check("c/3").status = failed();
@@ -137,14 +138,14 @@ TEST(FleetComparison, AmongFiveHundredNodesBadGpusAreToldFromABadDriver) {
   for (auto* side : {&fleet.before, &fleet.after}) slow_all(side->node(100), 1.5);
   const auto verdict = fleet.verdict();
   EXPECT_EQ(verdict.verdict.exit_status(), 1);
-  EXPECT_THAT(odd_gpus(verdict), ElementsAre("node7", "node99"));
+  EXPECT_THAT(regressed_gpus(verdict), ElementsAre("node7", "node99"));
   const auto& shared = verdict.models.at(0).groups.at(0).shared;
   ASSERT_EQ(shared.size(), 1);
   EXPECT_EQ(shared[0].finding.id, "c/5");
   EXPECT_NEAR(*shared[0].finding.ratio, 1.2, 0.01);
 }
 
-TEST(FleetComparison, ASlowDownThatNoiseHidesOnEachGpuShowsInAllTogether) {
+TEST(FleetComparison, ASlowdownThatNoiseHidesOnEachGpuShowsInAllTogether) {
   Upgraded fleet(60, {.between_rounds = 0.03});
   for (auto& draft : fleet.after.drafts) draft.slow("c/5", 1.05);
   const auto verdict = fleet.verdict();
@@ -178,7 +179,7 @@ TEST(FleetComparison, AGpuIsFollowedToAnotherNode) {
   EXPECT_THAT(fleet.line(), StartsWith("PASS"));
 }
 
-TEST(FleetComparison, AGpuThatWasReplacedIsHeldAgainstTheOldOneUnlessItIsAnotherModel) {
+TEST(FleetComparison, AReplacedGpuIsComparedWithTheOldOneUnlessItIsAnotherModel) {
   Upgraded fleet(4);
   fleet.after.node(1).header.machine.gpu.uuid = "new";
   EXPECT_THAT(fleet.line(), HasSubstr("4 of 4 GPUs compared"));
@@ -186,7 +187,7 @@ TEST(FleetComparison, AGpuThatWasReplacedIsHeldAgainstTheOldOneUnlessItIsAnother
   EXPECT_EQ(fleet_text(fleet.verdict()).line(), "NO VERDICT: 2 GPU models had no verdict");
 }
 
-TEST(FleetComparison, OneNodeThatNeverReportedCostsTheVerdict) {
+TEST(FleetComparison, OneNodeThatNeverReportedLeavesNoVerdict) {
   Upgraded fleet(100);
   EXPECT_EQ(fleet_text(fleet.verdict({{"node101"}})).line(),
             "NO VERDICT: 1 expected run is missing; 1 GPU model passed");
@@ -198,7 +199,7 @@ TEST(FleetComparison, OneNodeThatNeverReportedCostsTheVerdict) {
 
 TEST(FleetComparison, AFewNoisyOrNewGpusAreToleratedAndAnIncompleteOrFailingOneIsNot) {
   Upgraded fleet(50);
-  for (const auto& id : numbered(20)) fleet.after.node(1).shake(id);
+  for (const auto& id : numbered(20)) fleet.after.node(1).add_noise(id);
   fleet.before.drafts.pop_back();
   EXPECT_THAT(fleet.line(),
               StartsWith("PASS for Model T: no regression; 1 GPU had times too noisy to judge; 1 GPU had no baseline"));
@@ -208,7 +209,7 @@ TEST(FleetComparison, AFewNoisyOrNewGpusAreToleratedAndAnIncompleteOrFailingOneI
   EXPECT_THAT(fleet.line(), StartsWith("FAIL for Model T: 1 GPU without a baseline failed"));
 }
 
-TEST(FleetComparison, ManyNoisyGpusCostTheVerdict) {
+TEST(FleetComparison, ManyNoisyGpusLeaveNoVerdict) {
   EXPECT_THAT(Upgraded(10, {.between_rounds = 0.05}).line(), StartsWith("NO VERDICT"));
 }
 
@@ -227,11 +228,11 @@ TEST(FleetComparison, AGpuThatKeptItsOldDriverLeavesNoVerdictUnlessItHadTheNewOn
 }
 
 TEST(FleetComparison, AFleetComparedWithItselfIsBadInput) {
-  DraftFleet fleet(4, 1);
+  FleetBuilder fleet(4, 1);
   EXPECT_EQ(compare_fleets(fleet.runs(), fleet.runs(), {}, {Thresholds()}).verdict.exit_status(), 2);
 }
 
-TEST(FleetComparison, NoiseDoesNotExcuseALargeSlowDownOnOneGpuOfManyWhichIsNamed) {
+TEST(FleetComparison, NoiseDoesNotExcuseALargeSlowdownOnOneGpuOfManyWhichIsNamed) {
   for (const int nodes : {4, 60}) {
     Upgraded fleet(nodes);
     fleet.after.node(3).each_round("c/5", [](TimingResult& round) { round.samples_ms[0] *= 0.9 + 0.1 * round.round; });
@@ -249,7 +250,7 @@ TEST(FleetComparison, ANewGpuThatShowsAKnownIssueHasNotFailed) {
   EXPECT_THAT(fleet.line(), StartsWith("PASS"));
 }
 
-TEST(FleetComparison, TwoRunsOfOneGpuAreRefused) {
+TEST(FleetComparison, TwoRunsOfOneGpuAreRejected) {
   Upgraded fleet(3);
   fleet.after.node(3).header.machine.gpu.uuid = "0123-1";
   EXPECT_THAT([&] { fleet.verdict(); }, testing::ThrowsMessage<UsageError>(HasSubstr("node1 and node3")));

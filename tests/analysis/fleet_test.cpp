@@ -10,7 +10,7 @@ namespace {
 using testing::ElementsAre;
 using testing::IsEmpty;
 
-/// As in "node7 wrong c/3", with each GPU's worst finding.
+/// Describes each GPU's worst outlier in the form "node7 wrong c/3".
 std::vector<std::string> outliers_of(const Fleet& fleet) {
   constexpr std::array names{"wrong", "failed", "incomplete", "slower"};
   std::vector<std::string> gpus;
@@ -18,15 +18,15 @@ std::vector<std::string> outliers_of(const Fleet& fleet) {
     for (const auto& [run, ratio, outliers] : peers.gpus) {
       if (outliers.empty()) continue;
       const auto& first = outliers.front();
-      gpus.push_back(fmt::format("{} {} {}", run->directory, names.at(static_cast<std::size_t>(first.trouble)),
+      gpus.push_back(fmt::format("{} {} {}", run->directory, names.at(static_cast<std::size_t>(first.kind)),
                                  first.subject == nullptr ? "*" : first.subject->id));
     }
   }
   return gpus;
 }
 
-TEST(Fleet, AmongFiveHundredNodesJustThePlantedOnesStandOut) {
-  DraftFleet nodes(500, 1);
+TEST(Fleet, AmongFiveHundredNodesOnlyThoseWithInjectedFaultsAreOutliers) {
+  FleetBuilder nodes(500, 1);
   nodes.node(7).check("c/3").status = failed();
   nodes.node(42).slow("c/9", 1.15);
   slow_all(nodes.node(99), 1.1);
@@ -41,23 +41,23 @@ TEST(Fleet, AmongFiveHundredNodesJustThePlantedOnesStandOut) {
   EXPECT_THAT(fleet->groups.front().faults, IsEmpty());
 }
 
-TEST(Fleet, SoundGpusDoNotStandOutHoweverManyTheyAre) {
+TEST(Fleet, HealthyGpusAreNotOutliersHoweverManyThereAre) {
   for (const int count : {3, 4, 8, 30, 200}) {
     for (unsigned seed = 0; seed < 4; ++seed) {
-      DraftFleet nodes(count, seed);
+      FleetBuilder nodes(count, seed);
       EXPECT_THAT(outliers_of(*fleet_of(nodes.runs(), {})), IsEmpty()) << count << " nodes, seed " << seed;
     }
   }
 }
 
-TEST(Fleet, HalfTheGpusOfANodeStandOutIfTheyAreSlow) {
-  DraftFleet nodes(4, 1);
+TEST(Fleet, HalfTheGpusOfANodeAreOutliersIfTheyAreSlow) {
+  FleetBuilder nodes(4, 1);
   for (const int node : {3, 4}) slow_all(nodes.node(node), 2);
   EXPECT_THAT(outliers_of(*fleet_of(nodes.runs(), {})), ElementsAre("node3 slower *", "node4 slower *"));
 }
 
 TEST(Fleet, ASlowOrWrongDriverBlamesNoNode) {
-  DraftFleet nodes(20, 1);
+  FleetBuilder nodes(20, 1);
   for (int node = 13; node <= 20; ++node) {
     nodes.node(node).header.machine.gpu.driver = "2";
     nodes.node(node).check("c/4").status = failed();
@@ -72,27 +72,27 @@ TEST(Fleet, ASlowOrWrongDriverBlamesNoNode) {
 }
 
 TEST(Fleet, AFailureWithoutPeersIsShownAndBlamedOnNothing) {
-  DraftFleet nodes(4, 1);
+  FleetBuilder nodes(4, 1);
   nodes.node(4).header.machine.gpu.driver = "2";
   nodes.node(4).check("c/4").status = failed();
   EXPECT_THAT(outliers_of(*fleet_of(nodes.runs(), {})), ElementsAre("node4 failed c/4"));
 }
 
-TEST(Fleet, RunsOfOneGpuAreNoFleetUnlessOneIsMissing) {
-  DraftFleet nodes(5, 1);
+TEST(Fleet, RunsOfOneGpuAreNotAFleetUnlessOneIsMissing) {
+  FleetBuilder nodes(5, 1);
   for (auto& draft : nodes.drafts) draft.header.machine.gpu.uuid = "same";
   EXPECT_FALSE(fleet_of(nodes.runs(), {}));
   EXPECT_TRUE(fleet_of(nodes.runs(), {{"node6"}}));
 }
 
-TEST(Fleet, ABadNodeIsNotTakenForABadUpgrade) {
+TEST(Fleet, ABadNodeIsNotMistakenForABadUpgrade) {
   for (const int count : {3, 12}) {
-    DraftFleet before(count, 1);
-    DraftFleet after(count, 2, "2");
+    FleetBuilder before(count, 1);
+    FleetBuilder after(count, 2, "2");
     after.node(1).check("c/1").status = failed();
     slow_all(after.node(count), 1.5);
     std::ranges::copy(after.drafts, std::back_inserter(before.drafts));
-    const auto run_set = run_set_of_drafts(before.drafts);
+    const auto run_set = build_run_set(before.drafts);
     EXPECT_EQ(run_set.runs.size(), count == 3 ? 6 : 2);
     EXPECT_EQ(run_set.runs.size() + run_set.unlisted.size(), 2 * count);
     ASSERT_EQ(run_set.upgrades.size(), 1);

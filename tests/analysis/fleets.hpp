@@ -19,17 +19,17 @@ struct Noisiness {
 };
 
 /// Made-up nodes, "node1" and so on, with a GPU each. A GPU keeps its own speed whatever the seed.
-struct DraftFleet {
-  std::vector<Draft> drafts;
+struct FleetBuilder {
+  std::vector<RunBuilder> drafts;
 
-  DraftFleet(int nodes, unsigned seed, const std::string& driver = "1", Noisiness noise = {}, int cases = 20) {
+  FleetBuilder(int nodes, unsigned seed, const std::string& driver = "1", Noisiness noise = {}, int cases = 20) {
     std::mt19937 of_gpus;
     std::mt19937 of_runs(seed);
     const auto factor = [](std::mt19937& from, double deviation) {
       return std::exp(deviation * std::normal_distribution()(from));
     };
     for (int node = 1; node <= nodes; ++node) {
-      auto& draft = drafts.emplace_back(on_stack(Draft(numbered(cases)), driver, "9"));
+      auto& draft = drafts.emplace_back(with_versions(RunBuilder(numbered(cases)), driver, "9"));
       draft.header.started += std::to_string(seed);
       draft.header.machine.host.name = fmt::format("node{}", node);
       draft.header.machine.gpu.uuid = fmt::format("0123-{}", node);
@@ -42,9 +42,9 @@ struct DraftFleet {
     }
   }
 
-  Draft& node(int number) { return drafts.at(static_cast<std::size_t>(number - 1)); }
+  RunBuilder& node(int number) { return drafts.at(static_cast<std::size_t>(number - 1)); }
 
-  /// Each in the directory of its host's name.
+  /// Returns the runs, each in a directory named after its host.
   [[nodiscard]] RunList runs() {
     RunList list;
     for (const auto& draft : drafts) {
@@ -57,7 +57,7 @@ struct DraftFleet {
   std::deque<RunResult> summaries;
 };
 
-inline void slow_all(Draft& draft, double ratio) {
+inline void slow_all(RunBuilder& draft, double ratio) {
   for (auto& round : draft.rounds) round.samples_ms.front() *= ratio;
 }
 

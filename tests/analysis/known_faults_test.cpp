@@ -16,7 +16,7 @@ using testing::StartsWith;
 
 RunResult stored_run(const std::string& path) { return result_of(read_run(GPUQUAL_PROJECT "/" + path, Keep::figures)); }
 
-TEST(KnownFaults, AnUpgradeThatKeepsSixAndFixesOnePasses) {
+TEST(KnownFaults, AnUpgradeThatKeepsSixFailuresAndFixesOnePasses) {
   const auto before = stored_run("fixtures/records/h200-cuda-13.0");
   const auto after = stored_run("fixtures/records/h200-cufft-of-cuda-13.4");
   EXPECT_TRUE(judge_run(after).passed()) << "its record calls the six failed";
@@ -57,30 +57,30 @@ TEST(KnownFaults, AVersionThatNoEntryNamesPassesWithItsFaultsKnown) {
   const auto before = stored_run("reports/runs/h100-cuda-13.0");
   const auto after = result_of(with_other_versions("12.1.0.7", "13.11.0.59"));
   EXPECT_TRUE(judge_run(after).passed());
-  EXPECT_EQ(tally_of(after.cases).known, 27);
+  EXPECT_EQ(count_outcomes(after.cases).known, 27);
   EXPECT_THAT(verdict_text(compare(before, after, {Thresholds()})).line(),
               testing::AllOf(StartsWith("PASS"), HasSubstr("27 known failures unchanged")));
 }
 
 TEST(KnownFaults, AFaultThatReturnsInAVersionThatWasFreeOfItFails) {
-  const auto tally = tally_of(result_of(with_other_versions("12.5.0.1", "13.1.0.3")).cases);
+  const auto tally = count_outcomes(result_of(with_other_versions("12.5.0.1", "13.1.0.3")).cases);
   EXPECT_EQ(tally.failed, 1);
   EXPECT_EQ(tally.known, 26);
 }
 
-Draft showing(Outcome outcome, const std::vector<Check>& checks) {
-  Draft draft({"a", "b"});
+RunBuilder showing(Outcome outcome, const std::vector<Check>& checks) {
+  RunBuilder draft({"a", "b"});
   draft.check("a").status.outcome = outcome;
   draft.check("a").checks = checks;
   return draft;
 }
 
-TEST(KnownFaults, AComparisonTellsApartWhatBecameOfAFault) {
+TEST(KnownFaults, AComparisonSaysHowEachKnownFailureChanged) {
   using enum Outcome;
   const Check wrong{"l2", 1, 1e-6};
   const Check lost{"nan_lost", 3, 0};
   const Check right{"l2", 1e-7, 1e-6};
-  const std::vector<std::tuple<Draft, Draft, std::string, int>> rows{
+  const std::vector<std::tuple<RunBuilder, RunBuilder, std::string, int>> rows{
       {showing(passed, {right}), showing(known, {wrong}), "known a", 1},
       {showing(known, {wrong}), showing(known, {{"l2", 14, 1e-6}}), "known_unchanged a", 0},
       {showing(failed, {wrong}), showing(known, {wrong}), "known_unchanged a", 0},

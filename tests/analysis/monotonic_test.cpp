@@ -14,8 +14,8 @@ class Worsening {
  public:
   explicit Worsening(unsigned seed) : random_(seed) {}
 
-  Draft draw(int cases, double noise, bool alternated) {
-    auto draft = Draft(numbered(cases), pick({2, 3, 5, 5, 8, 12})).with_new_measures();
+  RunBuilder draw(int cases, double noise, bool alternated) {
+    auto draft = RunBuilder(numbered(cases), pick({2, 3, 5, 5, 8, 12})).with_new_measures();
     draft.header.settings.alternation = alternated ? "x" : "";
     for (auto& round : draft.rounds) {
       round.samples_ms.assign(5, std::exp(normal(noise)) * (random_() % 60 == 0 ? 2 : 1));
@@ -25,8 +25,8 @@ class Worsening {
     return draft;
   }
 
-  /// Makes one figure of one round, or of every round of a case, larger.
-  void worsen(Draft& draft) {
+  /// Increases one value in one round, or in every round of a case.
+  void worsen(RunBuilder& draft) {
     const auto chosen = draft.rounds.at(random_() % draft.rounds.size());
     const double factor = pick({1.005, 1.01, 1.02, 1.05, 1.2, 2.0, 10.0, 100.0});
     const bool every_round = factor < 1.5 && random_() % 2 == 0;
@@ -62,7 +62,7 @@ class Worsening {
 };
 
 TEST(Monotonic, MakingAMeasurementOfTheLaterRunWorseNeverImprovesTheVerdict) {
-  std::map<std::pair<VerdictStatus, VerdictStatus>, int> steps;
+  std::map<std::pair<VerdictStatus, VerdictStatus>, int> changes;
   for (unsigned seed = 0; seed < 400; ++seed) {
     Worsening worsening(seed);
     const int cases = worsening.pick({1, 1, 2, 3, 21});
@@ -75,14 +75,14 @@ TEST(Monotonic, MakingAMeasurementOfTheLaterRunWorseNeverImprovesTheVerdict) {
       const auto later = result_of(after.run());
       const auto status = compare(before, later, {Thresholds()}).verdict.status();
       ASSERT_GE(status, previous) << "seed " << seed << ", step " << step;
-      ++steps[{previous, status}];
+      ++changes[{previous, status}];
       previous = status;
       worsening.worsen(after);
     }
   }
   // The property would hold trivially if the runs never crossed a border, or were never made worse beyond one.
-  EXPECT_EQ(steps.size(), 6);
-  for (const auto& [change, count] : steps) EXPECT_GT(count, 30);
+  EXPECT_EQ(changes.size(), 6);
+  for (const auto& [change, count] : changes) EXPECT_GT(count, 30);
 }
 
 }  // namespace

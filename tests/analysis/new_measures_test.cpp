@@ -9,7 +9,7 @@ using testing::Contains;
 using testing::HasSubstr;
 using testing::StartsWith;
 
-Draft measured() { return Draft({"a", "b"}).with_new_measures(); }
+RunBuilder measured() { return RunBuilder({"a", "b"}).with_new_measures(); }
 
 TEST(NewMeasures, EachChangeIsReportedAsWhatItIsAndAsNothingElse) {
   using Edit = void (*)(TimingResult&);
@@ -35,9 +35,9 @@ TEST(NewMeasures, AChangeInOnlySomeRoundsIsFoundToo) {
   const std::vector<Edit> edits{[](TimingResult& round) { round.samples_ms = {1, 1, 1, 5, 1, 1, 1, 5}; },
                                 [](TimingResult& round) { round.call_ms = 0.3; },
                                 [](TimingResult& round) { round.plan_ms = 1000; }};
-  const auto before = Draft({"a", "b"}, 12).with_new_measures();
+  const auto before = RunBuilder({"a", "b"}, 12).with_new_measures();
   for (const auto edit : edits) {
-    const Compared compared(before, Draft(before).each_round("a", [&](TimingResult& round) {
+    const Compared compared(before, RunBuilder(before).each_round("a", [&](TimingResult& round) {
       if (round.round <= 3) edit(round);
     }));
     EXPECT_THAT(compared.findings(), StartsWith("slow_rounds a"));
@@ -49,8 +49,8 @@ TEST(NewMeasures, AChangeInOnlySomeRoundsIsFoundToo) {
 }
 
 TEST(NewMeasures, AShortCpuCaseThatLostItsCoreInOneLaunchOfEachRoundPasses) {
-  const auto before = Draft({"host"}).slow("host", 0.005);
-  const auto after = Draft(before).each_round("host", [](TimingResult& round) {
+  const auto before = RunBuilder({"host"}).slow("host", 0.005);
+  const auto after = RunBuilder(before).each_round("host", [](TimingResult& round) {
     round.samples_ms.resize(24, round.samples_ms.front());
     round.samples_ms.push_back(4);
   });
@@ -73,7 +73,7 @@ TEST(NewMeasures, MemoryThatThePeakShowsIsReportedOnce) {
 }
 
 TEST(NewMeasures, ALargerContextFailsEvenWhereNothingWasTimed) {
-  Draft before({"a"}, 0);
+  RunBuilder before({"a"}, 0);
   before.header.machine.gpu.context_bytes = 500 * mib;
   auto after = before;
   after.header.machine.gpu.context_bytes = 900 * mib;
@@ -81,7 +81,7 @@ TEST(NewMeasures, ALargerContextFailsEvenWhereNothingWasTimed) {
 }
 
 TEST(NewMeasures, WhatTheFirstReleaseDidNotRecordIsListedAsNotCompared) {
-  const Draft old({"a", "b"});
+  const RunBuilder old({"a", "b"});
   for (const auto& [before, after] : {std::pair(old, measured()), {measured(), old}}) {
     const Compared compared(before, after);
     EXPECT_EQ(compared.status(), 0);
@@ -90,7 +90,7 @@ TEST(NewMeasures, WhatTheFirstReleaseDidNotRecordIsListedAsNotCompared) {
   }
 }
 
-TEST(NewMeasures, WhatARunStoppedMeasuringIsNotTheSame) {
+TEST(NewMeasures, AValueThatIsNoLongerMeasuredLeavesNoVerdict) {
   const Compared compared(measured(), measured().each_round("a", [](TimingResult& round) { round.call_ms.reset(); }));
   EXPECT_THAT(compared.line(), StartsWith("NO VERDICT: the later run no longer measures call_ms in 1 case"));
 }

@@ -10,12 +10,13 @@ using testing::Contains;
 using testing::HasSubstr;
 using testing::ThrowsMessage;
 
-Compared accepting(const Draft& after, const std::string& text) {
-  return {Draft(numbered(3)), after, {.thresholds = Thresholds(), .acceptances = read_acceptances("ok.txt", text)}};
+Compared accepting(const RunBuilder& after, const std::string& text) {
+  return {
+      RunBuilder(numbered(3)), after, {.thresholds = Thresholds(), .acceptances = read_acceptances("ok.txt", text)}};
 }
 
 TEST(Accept, FindingWithinItsBoundBecomesANote) {
-  Draft after(numbered(2));
+  RunBuilder after(numbered(2));
   after.slow("c/1", 1.08).check("c/2").memory.peak_bytes = 150 * mib;
   const auto compared = accepting(after,
                                   "# reviewed\n\nC/{1, 2}\tSlower  10 %  see owner/repo#12\n"
@@ -26,9 +27,9 @@ TEST(Accept, FindingWithinItsBoundBecomesANote) {
   EXPECT_THAT(compared.line(), HasSubstr("3 findings accepted"));
 }
 
-TEST(Accept, OtherKindsOtherCasesAndLargerChangesStillFailAndIdleEntriesAreNamed) {
-  const auto compared =
-      accepting(Draft(numbered(3)).slow("c/1", 1.2), "c/1 slower 1.1x why\nc/1 memory 50% why\nc/2 slower 50% why");
+TEST(Accept, OtherKindsOtherCasesAndLargerChangesStillFailAndUnusedEntriesAreNamed) {
+  const auto compared = accepting(RunBuilder(numbered(3)).slow("c/1", 1.2),
+                                  "c/1 slower 1.1x why\nc/1 memory 50% why\nc/2 slower 50% why");
   EXPECT_EQ(compared.findings(), "slower c/1");
   EXPECT_THAT(compared.notes(), Contains("ok.txt:1: its bound does not cover 1 finding."));
   EXPECT_THAT(compared.notes(), Contains("ok.txt:2: this entry matches no finding."));
@@ -36,7 +37,7 @@ TEST(Accept, OtherKindsOtherCasesAndLargerChangesStillFailAndIdleEntriesAreNamed
 }
 
 TEST(Accept, InconclusiveTimeIsCoveredOnlyWithItsWholeInterval) {
-  const auto after = Draft(numbered(3)).shake("c/1");
+  const auto after = RunBuilder(numbered(3)).add_noise("c/1");
   EXPECT_EQ(accepting(after, "* slower 5% why").status(), 3);
   EXPECT_EQ(accepting(after, "* slower 20% why").status(), 0);
 }
@@ -46,13 +47,13 @@ TEST(Accept, AWrongAnswerOrACrashIsAcceptedOnlyByName) {
     EXPECT_THAT([&] { read_acceptances("ok.txt", "c/* " + kind + " any for now"); },
                 ThrowsMessage<UsageError>(HasSubstr("Name the cases without *")));
   }
-  Draft after(numbered(3));
+  RunBuilder after(numbered(3));
   after.check("c/1").status = after.check("c/2").status = failed();
   EXPECT_EQ(accepting(after, "c/{1,2} wrong any reported").status(), 0);
   EXPECT_EQ(accepting(after, "c/1 wrong any reported").status(), 1);
 }
 
-TEST(Accept, MalformedEntryIsRefusedWithItsLine) {
+TEST(Accept, MalformedEntryIsRejectedWithItsLine) {
   for (const auto& [line, words] :
        std::vector<std::pair<std::string, std::string>>{{"c/1", "PATTERN KIND BOUND REASON"},
                                                         {"c/1 slow 5% why", "not a kind of finding"},
@@ -70,16 +71,16 @@ TEST(Accept, MalformedEntryIsRefusedWithItsLine) {
   }
 }
 
-TEST(Threshold, LastMatchHoldsAndPlanningIsSetApart) {
-  Draft after(numbered(3));
+TEST(Threshold, LastMatchWinsAndPlanningIsSetSeparately) {
+  RunBuilder after(numbered(3));
   for (const auto& id : numbered(3)) after.slow(id, 1.1).each_round(id, [](auto& round) { *round.plan_ms *= 1.2; });
-  const Compared compared(Draft(numbered(3)), after,
+  const Compared compared(RunBuilder(numbered(3)), after,
                           {Thresholds({"c/*:20%", "c/2:5%", "planning:c/3:10%", "nosuch/*:1%"})});
   EXPECT_EQ(compared.findings(), "slower c/2; slower_planning c/3");
   EXPECT_THAT(compared.notes(), Contains("--threshold nosuch/*:1% matches no case."));
 }
 
-TEST(Threshold, MalformedOneIsRefused) {
+TEST(Threshold, MalformedSettingIsRejected) {
   for (const std::string text : {"", "5", "0.05", "-5%", "0%", "planning:", "a:b:c:5%", "5MiB", ":5%"}) {
     EXPECT_THAT([&] { Thresholds({text}).unmatched({}).clear(); }, ThrowsMessage<UsageError>(HasSubstr("--threshold")))
         << text;

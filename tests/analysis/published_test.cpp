@@ -7,7 +7,7 @@
 #include "report/finding_text.hpp"
 #include "results/record.hpp"
 
-// The verdicts on real runs, which no change to the statistics may spoil.
+// These tests pin the verdicts on real runs, which a change to the statistics must preserve.
 namespace gpuqual {
 namespace {
 
@@ -15,7 +15,7 @@ RunResult published(const std::string& directory) {
   return result_of(read_run(std::filesystem::path(GPUQUAL_PROJECT) / "reports" / directory, Keep::figures));
 }
 
-TEST(Published, LikeRunsPassAndThePlantedSlowdownIsCaught) {
+TEST(Published, UnchangedRunsPassAndTheInjectedSlowdownIsCaught) {
   std::vector<RunResult> runs;
   for (const char* number : {"1", "2", "3", "4", "5"})
     runs.push_back(published(std::string("error-rates/same-") + number));
@@ -36,7 +36,7 @@ TEST(Published, LikeRunsPassAndThePlantedSlowdownIsCaught) {
 }
 
 // Unlike the runs above, these also hold the time of each call, resident memory and determinism.
-TEST(Published, LikeRunsPassInEveryMeasure) {
+TEST(Published, UnchangedRunsPassInEveryMeasure) {
   std::vector<RunResult> runs;
   for (const char* number : {"1", "2", "3"}) runs.push_back(published(std::string("every-measure/same-") + number));
   for (const auto& before : runs) {

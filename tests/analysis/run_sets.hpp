@@ -10,8 +10,8 @@
 namespace gpuqual::test {
 
 /// Each case has as many elements as the sizes in its id multiply to.
-inline Draft sized_draft(const std::vector<std::string>& ids) {
-  Draft draft(ids);
+inline RunBuilder sized_run(const std::vector<std::string>& ids) {
+  RunBuilder draft(ids);
   for (auto& one : draft.header.cases) {
     auto& description = one.description;
     description.elements = 1;
@@ -22,20 +22,20 @@ inline Draft sized_draft(const std::vector<std::string>& ids) {
   return draft;
 }
 
-inline Draft on_stack(Draft draft, const std::string& driver, const std::string& cufft,
-                      const std::string& gpu = "Model T") {
+inline RunBuilder with_versions(RunBuilder draft, const std::string& driver, const std::string& cufft,
+                                const std::string& gpu = "Model T") {
   draft.header.machine.gpu.name = gpu;
   draft.header.machine.gpu.driver = driver;
   draft.header.machine.libraries = {{.name = "cufft", .version = cufft}};
   return draft;
 }
 
-inline RunSet run_set_of_drafts(const std::vector<Draft>& drafts) {
+inline RunSet build_run_set(const std::vector<RunBuilder>& drafts) {
   std::vector<RunResult> runs;
   runs.reserve(drafts.size());
   for (const auto& draft : drafts) {
     runs.push_back(result_of(draft.run()));
-    // Like drafts stand for separate runs.
+    // Distinct ids keep identical builders from being recognised as the same run.
     runs.back().id = std::to_string(runs.size());
   }
   return run_set_of(std::move(runs), Privacy::hide);

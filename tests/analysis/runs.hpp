@@ -6,7 +6,7 @@
 
 #include "results/run.hpp"
 
-// The lines of a record, made by hand.
+// Helpers that build the lines of a record.
 namespace gpuqual::test {
 
 inline Status failed(std::string reason = "l2 is too large") {

@@ -18,7 +18,7 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::StartsWith;
 
-TEST(Statistics, IntervalIsStudents) {
+TEST(Statistics, IntervalFollowsStudentsT) {
   const auto estimate = estimate_of(std::vector<double>{1, 2, 3, 4, 5}).value();
   EXPECT_DOUBLE_EQ(estimate.mean, 3);
   // The tables give 2.776 for 4 degrees of freedom.
@@ -46,18 +46,19 @@ TEST(Statistics, OneOutlierAmongEightDoesNoHarm) {
 TEST(Statistics, HolmStepsDownAndStopsAtTheFirstMiss) {
   // The one-sided chances are 0.001, 0.02, 0.025 and 0.5.
   std::vector<Estimate> estimates;
-  for (const double z : {3.09, 2.054, 1.96, 0.0}) estimates.push_back({.mean = z, .variance = 1, .freedom = 1e6});
+  for (const double z : {3.09, 2.054, 1.96, 0.0})
+    estimates.push_back({.mean = z, .variance = 1, .degrees_of_freedom = 1e6});
   const auto is_positive = [&](std::size_t index, double tail) { return LogRatio(estimates[index]).low(tail) > 0; };
   EXPECT_THAT(holm(4, 4, 0.07, is_positive), ElementsAre(true, true, true, false));
   EXPECT_THAT(holm(4, 4, 0.055, is_positive), ElementsAre(true, false, false, false));
 }
 
-std::string fitness_of(const Draft& draft) {
+std::string fitness_of(const RunBuilder& draft) {
   const auto run = result_of(draft.run());
   return run_text(run, judge_run(run), Privacy::keep).fitness;
 }
 
-TEST(Statistics, TheIntervalOfARatioHoldsTheTruthAbout19TimesIn20) {
+TEST(Statistics, TheIntervalOfARatioHasAbout95PercentCoverage) {
   std::mt19937 chance;
   for (const std::size_t rounds : {5U, 8U, 12U}) {
     const auto draw = [&] {
@@ -66,7 +67,7 @@ TEST(Statistics, TheIntervalOfARatioHoldsTheTruthAbout19TimesIn20) {
       return values;
     };
     int missed = 0;
-    for (int trial = 0; trial < 4000; ++trial) {
+    for (int repetition = 0; repetition < 4000; ++repetition) {
       const LogRatio ratio(draw(), estimate_of(draw()).value());
       missed += ratio.low() > 0 || ratio.high() < 0 ? 1 : 0;
     }
@@ -76,18 +77,18 @@ TEST(Statistics, TheIntervalOfARatioHoldsTheTruthAbout19TimesIn20) {
 }
 
 TEST(Fitness, RunSaysWhetherItIsFitToBeABaseline) {
-  Draft draft(numbered(20));
+  RunBuilder draft(numbered(20));
   const auto fitness = [&] { return fitness_of(draft); };
-  draft.shake("c/1");
+  draft.add_noise("c/1");
   EXPECT_EQ(fitness(), "Fit to be a baseline: 19 of 20 timed cases steady enough to compare, but not c/1.");
   EXPECT_THAT(unsteady_cases(result_of(draft.run()), Thresholds()), ElementsAre("c/1"));
-  draft.shake("c/2").shake("c/2");
+  draft.add_noise("c/2").add_noise("c/2");
   EXPECT_THAT(fitness(), StartsWith("Not fit to be a baseline: 2 of 20 timed cases too noisy"));
   EXPECT_THAT(fitness(), HasSubstr("especially c/2"));
   draft.finished = false;
   EXPECT_EQ(fitness(), "Not fit to be a baseline: it did not pass.");
-  EXPECT_THAT(fitness_of(Draft({"a"}, 1)), StartsWith("Not fit"));
-  EXPECT_THAT(fitness_of(Draft({"a"}, 0)), HasSubstr("not for speed"));
+  EXPECT_THAT(fitness_of(RunBuilder({"a"}, 1)), StartsWith("Not fit"));
+  EXPECT_THAT(fitness_of(RunBuilder({"a"}, 0)), HasSubstr("not for speed"));
 }
 
 /// Runs of 100 cases from 0.02 to 20 ms, with as many rounds as a real run would give each. Every process shifts all
@@ -98,7 +99,7 @@ class Simulation {
   explicit Simulation(unsigned seed) : random_(seed) {}
 
   RunResult run(double slowdown = 1) {
-    auto summary = result_of(Draft(numbered(cases), 0).run());
+    auto summary = result_of(RunBuilder(numbered(cases), 0).run());
     summary.started += std::to_string(++runs_);
     std::vector<double> offsets(cases);
     const double gpu = normal(0.003);
@@ -127,7 +128,7 @@ class Simulation {
   int runs_ = 0;
 };
 
-TEST(Rates, AllOrderedPairsOfFiveLikeRunsPass) {
+TEST(Rates, AllOrderedPairsOfFiveUnchangedRunsPass) {
   for (unsigned seed = 1; seed <= 10; ++seed) {
     Simulation simulation(seed);
     std::vector<RunResult> runs(5);

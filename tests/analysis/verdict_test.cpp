@@ -77,7 +77,7 @@ TEST(Verdict, EachOutcomeOfACheckHasItsExitStatus) {
   }
 }
 
-TEST(Verdict, EachFateOfTheLastRoundHasItsExitStatus) {
+TEST(Verdict, EachOutcomeOfTheLastRoundHasItsExitStatus) {
   const std::vector<std::tuple<TimingResult, int, std::string>> rows{
       {round_of("a", 2, {}, failed()), 1, "1 failed, 0 passed (0 timed)"},
       {round_of("a", 2, {}, crashed()), 1, "1 error,"},
@@ -96,7 +96,7 @@ TEST(Verdict, RepeatingARoundCuresADisturbanceButNotAFailure) {
   expect_verdict(verdict_of(header, {check_of("a"), round_of("a", 1, {}, failed()), round_of("a", 1)}), 1, "1 failed");
 }
 
-TEST(Verdict, ARunWithoutItsLastLineOrACaseHasNone) {
+TEST(Verdict, ARunWithoutItsLastLineOrACaseHasNoVerdict) {
   const auto cut_off = judged(unfinished_run(header_of({"a"}), {check_of("a")}));
   expect_verdict(cut_off, 3, "the run did not finish; --resume completes it");
   EXPECT_TRUE(cut_off.incomplete);
@@ -146,7 +146,7 @@ TEST(Verdict, OnlyAWorkingGpuMakesUpForABrokenOne) {
   expect_verdict(resumed_on(GpuState::ready, {.outcome = Outcome::passed}), 0, "2 of 2");
 }
 
-TEST(Verdict, ARunThatCheckedNothingHasNoneAndNothingToResume) {
+TEST(Verdict, ARunThatCheckedNothingHasNoVerdictAndNothingToResume) {
   const auto verdict = verdict_of(header_of({"a"}), {check_of("a", skipped(Cause::too_large))});
   expect_verdict(verdict, 3, "nothing was checked");
   EXPECT_FALSE(verdict.incomplete);
@@ -176,7 +176,7 @@ TEST(Verdict, AnAddedCaseDoesNotStandInForThoseAskedFor) {
   expect_verdict(verdict_of(header, entries), 3, "nothing was checked besides machine/copy and machine/fma/f64");
 }
 
-TEST(Verdict, SpeaksOfEachOfSeveralLibrariesThatTheCasesTest) {
+TEST(Verdict, NamesEachOfSeveralLibrariesThatTheCasesTest) {
   auto header = header_of({"a"});
   header.settings.toolkit = "/kit";
   header.cases[0].description.libraries = {"cublas", "cusolver"};
@@ -237,7 +237,7 @@ TEST(Verdict, WithoutAGpuNamedGpuCasesAreSkippedAndTheRunPasses) {
   expect_verdict(verdict_of(header, {check_of("host"), check_of("a", skipped(Cause::no_gpu))}), 0, "no GPU was tested");
 }
 
-TEST(Verdict, SaysWhereALibraryOrItsHelperCameFromElsewhereAndWhichVariablesWereSet) {
+TEST(Verdict, NamesUnexpectedLibrariesAndTheVariablesThatWereSet) {
   auto header = header_of({"a"});
   auto& machine = header.machine;
   machine.host.environment = {{"CUDA_HOME", "/new"}, {"NVIDIA_TF32_OVERRIDE", "1"}};
@@ -251,7 +251,7 @@ TEST(Verdict, SaysWhereALibraryOrItsHelperCameFromElsewhereAndWhichVariablesWere
               HasSubstr("580.1; cufft came from LD_LIBRARY_PATH, not from CUDA_HOME; with"));
 }
 
-TEST(Notes, TellOfSkipsThrottlingNeighboursLeaksAndSampling) {
+TEST(Notes, MentionSkipsThrottlingOtherJobsLeaksAndSampling) {
   auto check = check_of("a");
   check.conditions = {.other_processes = 2, .others_bytes = 1024, .throttles = {"heat"}};
   check.memory = {.method = MemoryMethod::sampled, .leaked_bytes = 2048};
@@ -262,7 +262,7 @@ TEST(Notes, TellOfSkipsThrottlingNeighboursLeaksAndSampling) {
                                    HasSubstr("2.0 KiB for each plan of a"), HasSubstr("sampled, not traced")));
 }
 
-TEST(Notes, TellOfUngatedTimingAndOfADriverThatHidesProcesses) {
+TEST(Notes, MentionUngatedTimingAndADriverThatHidesProcesses) {
   auto header = header_of({"a", "driven"}, 1);
   header.machine.gpu.lists_processes = false;
   header.cases[1].description.host_driven = true;

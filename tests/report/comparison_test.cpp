@@ -17,7 +17,7 @@ std::string text_of(const Compared& compared, Format format) {
 }
 
 Compared upgrade() {
-  const Draft before(numbered(3));
+  const RunBuilder before(numbered(3));
   auto after = before;
   after.header.machine.gpu.driver = "590.2";
   after.header.machine.gpu.power_limit_w = 300;
@@ -64,13 +64,13 @@ TEST(ComparisonReport, JsonHasEveryFindingAndEveryRatio) {
 
 TEST(ComparisonReport, JunitIsNeverGreenWithoutAPass) {
   EXPECT_THAT(text_of(upgrade(), Format::junit), HasSubstr(R"(tests="4" failures="3" errors="0" skipped="0")"));
-  Draft truncated({"a"});
+  RunBuilder truncated({"a"});
   truncated.finished = false;
-  EXPECT_THAT(text_of({Draft({"a"}), truncated}, Format::junit), HasSubstr(R"(failures="0" errors="1")"));
+  EXPECT_THAT(text_of({RunBuilder({"a"}), truncated}, Format::junit), HasSubstr(R"(failures="0" errors="1")"));
 }
 
 TEST(ComparisonReport, MarkdownFitsAPullRequestCommentAndCountsWhatItLeavesOut) {
-  const Draft before(numbered(2000), 0);
+  const RunBuilder before(numbered(2000), 0);
   auto after = before;
   for (std::size_t index = 0; index < after.checks.size(); ++index) {
     const std::string reason(5000, '*');

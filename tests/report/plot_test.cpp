@@ -28,10 +28,10 @@ Plot plot_of(std::vector<Scatter::Point> points, const std::string& text = "word
 TEST(Scale, HoldsItsValuesAndAFewTicksWhateverTheirRange) {
   std::mt19937 random(1);
   std::uniform_real_distribution<double> exponent(-12, 12);
-  for (int trial = 0; trial < 2000; ++trial) {
+  for (int repetition = 0; repetition < 2000; ++repetition) {
     const double low = std::pow(10, exponent(random));
-    const double high = trial % 10 == 0 ? low : low * (1 + std::pow(10, exponent(random)));
-    Scale scale(trial % 3 != 0);
+    const double high = repetition % 10 == 0 ? low : low * (1 + std::pow(10, exponent(random)));
+    Scale scale(repetition % 3 != 0);
     scale.include(low);
     scale.include(high);
     auto values = scale.ticks(7);

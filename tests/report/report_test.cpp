@@ -48,7 +48,7 @@ Run mixed_run() {
                                check_of("listed", {.outcome = Outcome::known}), round_of("good", 2, {6}), first});
 }
 
-/// `text` wherever a user, a plugin or a crash can put some.
+/// Puts `text` wherever a user, a plugin or a crash can put text.
 Run run_quoting(const std::string& text) {
   auto header = header_of({"a"});
   header.machine.gpu.name = text;
@@ -60,7 +60,7 @@ Run run_quoting(const std::string& text) {
   return finished_run(header, {check, Incident{text}});
 }
 
-TEST(Csv, HasTheContractsColumnsFirstAndLeavesTheUnmeasuredEmpty) {
+TEST(Csv, HasTheReleasedColumnsFirstAndLeavesUnmeasuredValuesEmpty) {
   const auto lines = split(file_of(mixed_run(), "results.csv"), '\n');
   EXPECT_THAT(lines,
               testing::ElementsAre(
@@ -167,7 +167,7 @@ TEST(Terminal, ALargeRunShowsWhatWentWrongAndCountsTheRest) {
   for (const auto* part : {"case99", "results.csv has 88 more cases", "and 2 more"}) EXPECT_THAT(text, HasSubstr(part));
 }
 
-TEST(Pages, GiveTheVerdictAndTheStackButNoHostUuidOrPath) {
+TEST(Pages, GiveTheVerdictAndTheVersionsButNoHostUuidOrPath) {
   const auto run = mixed_run();
   for (const auto* name : {"summary.md", "report.html"}) {
     const auto page = file_of(run, name);
@@ -198,7 +198,7 @@ TEST(UsersText, IsEscapedInMarkdownExceptInACodeBlock) {
   EXPECT_THAT(replace_all(page, code, ""), Not(HasSubstr("<b>")));
 }
 
-TEST(UsersText, IsNoFormulaInASpreadsheet) {
+TEST(UsersText, IsNotReadAsAFormulaByASpreadsheet) {
   const std::string field = R"("'=SUM(1,2) ""x""",)";
   EXPECT_THAT(file_of(run_quoting("=SUM(1,2)\n\"x\""), "results.csv"), HasSubstr("\na,error," + field + field));
 }
@@ -224,13 +224,13 @@ TEST(Escape, MarkdownOpensNoListOrLinkAndLeavesNumbersAlone) {
   for (const auto& [text, escaped] : rows) EXPECT_EQ(markdown_text(text), escaped);
 }
 
-TEST(Escape, CsvDisarmsEveryStartOfAFormula) {
+TEST(Escape, CsvEscapesEveryStartOfAFormula) {
   const std::map<std::string, std::string> rows{{"=1", "'=1"},    {"+1", "'+1"},      {"-a", "'-a"},  {"@a", "'@a"},
                                                 {"\t=1", "' =1"}, {"a;b", "\"a;b\""}, {"a=1", "a=1"}, {"", ""}};
   for (const auto& [text, field] : rows) EXPECT_EQ(csv_text(text), field);
 }
 
-TEST(Files, AReportThatCannotBeWrittenThrowsAndLeavesNoDraft) {
+TEST(Files, AReportThatCannotBeWrittenThrowsAndLeavesNoTemporaryFile) {
   Scratch scratch;
   scratch.write("summary.md/in-the-way", "");
   EXPECT_THROW(write_reports(result_of(mixed_run()), scratch.path()), Error);

@@ -13,7 +13,7 @@
 namespace gpuqual {
 namespace {
 
-constexpr std::size_t most_entries = 1000;
+constexpr std::size_t max_entries = 1000;
 constexpr std::string_view form = "PATTERN KIND BOUND REASON, as in: fft/c2c/f64/* slower 10% Agreed with the users";
 
 /// Removes the first word from `rest` and returns it. A space inside braces, as in "{1, 2}", does not end a word.
@@ -38,7 +38,7 @@ FindingKind read_kind(std::string_view word) {
       fmt::format("\"{}\" is not a kind of finding. The kinds are {}", abridged(word), fmt::join(names, ", ")));
 }
 
-std::optional<Amount> take_bound(std::string_view& rest, FindingKind kind) {
+std::optional<GrowthLimit> take_bound(std::string_view& rest, FindingKind kind) {
   std::string word(take_word(rest));
   // "any" is allowed for error growth: the tolerance still bounds the error, and the earlier error may have been 0.
   if (lower_case(word) == "any" && (kind < FindingKind::slower || kind == FindingKind::error_growth))
@@ -48,9 +48,9 @@ std::optional<Amount> take_bound(std::string_view& rest, FindingKind kind) {
   }
   // A space may separate the number from its unit, as in "64 MiB".
   if (word.find_first_not_of("+0123456789.,") == std::string::npos) word.append(" ").append(take_word(rest));
-  const auto bound = read_amount(word);
+  const auto bound = parse_growth_limit(word);
   const bool in_bytes = kind >= FindingKind::memory && kind <= FindingKind::leak;
-  if (bound && (in_bytes || bound->unit == Amount::Unit::share)) return bound;
+  if (bound && (in_bytes || bound->unit == GrowthLimit::Unit::fraction)) return bound;
   throw UsageError(fmt::format("\"{}\" is not a valid bound for {}. Write how much it may grow, as in {}2.5% or 3x",
                                abridged(word), name_of(kind), in_bytes ? "64MiB, " : ""));
 }
@@ -77,9 +77,9 @@ FindingKind at_worst(const Finding& finding) {
   return slower_kind(finding.measure);
 }
 
-bool within(const Finding& finding, const std::optional<Amount>& bound) {
+bool within(const Finding& finding, const std::optional<GrowthLimit>& bound) {
   if (!bound) return true;
-  if (bound->unit == Amount::Unit::bytes) return finding.grown_bytes().value_or(HUGE_VAL) <= bound->value;
+  if (bound->unit == GrowthLimit::Unit::bytes) return finding.grown_bytes().value_or(HUGE_VAL) <= bound->value;
   if (!is_regression(finding.kind)) return finding.interval && finding.interval->high <= 1 + bound->value;
   return finding.ratio && *finding.ratio <= 1 + bound->value;
 }
@@ -89,7 +89,7 @@ bool within(const Finding& finding, const std::optional<Amount>& bound) {
 std::vector<Acceptance> read_acceptances(const std::string& name, std::string_view text) {
   std::vector<Acceptance> entries;
   for_each_line(name, text, [&](std::string_view line, const std::string& place) {
-    if (entries.size() == most_entries) throw UsageError(fmt::format("more than {} entries", most_entries));
+    if (entries.size() == max_entries) throw UsageError(fmt::format("more than {} entries", max_entries));
     entries.push_back(read_entry(line, place));
   });
   return entries;
@@ -103,8 +103,8 @@ std::vector<Acceptance> read_acceptance_files(const std::vector<std::string>& fi
   return entries;
 }
 
-std::vector<IdleAcceptance> accept(const std::vector<Acceptance>& entries, std::vector<Finding>& findings) {
-  std::vector<IdleAcceptance> idle;
+std::vector<UnusedAcceptance> accept(const std::vector<Acceptance>& entries, std::vector<Finding>& findings) {
+  std::vector<UnusedAcceptance> unused;
   for (const auto& entry : entries) {
     std::size_t covered = 0;
     std::size_t exceeding = 0;
@@ -114,9 +114,9 @@ std::vector<IdleAcceptance> accept(const std::vector<Acceptance>& entries, std::
       ++(covers ? covered : exceeding);
       if (covers && finding.accepted.empty()) finding.accepted = entry.reason;
     }
-    if (exceeding > 0 || covered == 0) idle.push_back({entry.origin, exceeding});
+    if (exceeding > 0 || covered == 0) unused.push_back({entry.origin, exceeding});
   }
-  return idle;
+  return unused;
 }
 
 }  // namespace gpuqual

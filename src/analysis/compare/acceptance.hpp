@@ -15,7 +15,7 @@ struct Acceptance {
   std::string origin;  ///< The file and line, such as "accepted.txt:7".
   IdPattern pattern;
   FindingKind kind;
-  std::optional<Amount> bound;  ///< Empty if the bound is "any".
+  std::optional<GrowthLimit> bound;  ///< Empty if the bound is "any".
   std::string reason;
 };
 
@@ -24,12 +24,12 @@ std::vector<Acceptance> read_acceptances(const std::string& name, std::string_vi
 std::vector<Acceptance> read_acceptance_files(const std::vector<std::string>& files);
 
 /// An entry that matches no finding, or whose bound is too small for some of the findings that it matches.
-struct IdleAcceptance {
+struct UnusedAcceptance {
   std::string origin;
   std::size_t exceeding = 0;  ///< The number of matching findings that exceed the bound.
 };
 
 /// Sets `accepted` on each finding that an entry covers. An inconclusive time is covered only if its whole interval is.
-std::vector<IdleAcceptance> accept(const std::vector<Acceptance>& entries, std::vector<Finding>& findings);
+std::vector<UnusedAcceptance> accept(const std::vector<Acceptance>& entries, std::vector<Finding>& findings);
 
 }  // namespace gpuqual

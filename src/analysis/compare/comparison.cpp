@@ -82,7 +82,7 @@ std::vector<Sensitivity> sensitivities_of(const std::vector<TimeChange>& times) 
 
 }  // namespace
 
-bool Comparison::merely_noisy() const {
+bool Comparison::only_noisy() const {
   return !verdict.passed() && std::ranges::all_of(verdict.reasons, [](const Reason& reason) {
     return reason.kind == ReasonKind::many_times_inconclusive || reason.kind == ReasonKind::many_plans_inconclusive;
   });
@@ -91,7 +91,7 @@ bool Comparison::merely_noisy() const {
 Comparison compare(const RunResult& before, const RunResult& after, const CompareOptions& options) {
   Comparison comparison{.runs = RunPair(before, after, options.narrowed),
                         .maybe_swapped = !options.by_version && after.started < before.started,
-                        .idle_thresholds = options.thresholds.unmatched(after.cases)};
+                        .unmatched_thresholds = options.thresholds.unmatched(after.cases)};
   Coverage coverage;
   const std::array<std::function<void()>, 2> independent_parts{
       [&] { comparison.times = compare_times(comparison.runs, options.thresholds, options.fleet); },
@@ -111,7 +111,7 @@ Comparison compare(const RunResult& before, const RunResult& after, const Compar
   comparison.controls = Controls(comparison.times);
   comparison.sensitivities = sensitivities_of(comparison.times);
   add_time_findings(comparison);
-  comparison.idle_acceptances = accept(options.acceptances, comparison.findings);
+  comparison.unused_acceptances = accept(options.acceptances, comparison.findings);
   std::ranges::stable_sort(comparison.findings, comes_before);
   comparison.not_compared = std::move(coverage.not_compared);
   comparison.verdict = judge_comparison(comparison, coverage.verdict, options.allow_skips);
@@ -122,7 +122,7 @@ std::set<std::string> suspects(const RunResult& before, const RunResult& after, 
   constexpr int confirming_rounds = 3;
   std::set<std::string> ids;
   for (const auto& change : compare_times(RunPair(before, after, true), options.thresholds)) {
-    if (change.measure == Measure::first_planning || change.by_unlike_methods()) continue;
+    if (change.measure == Measure::first_planning || change.timing_methods_differ()) continue;
     const bool confirmed = std::ssize(change.subject->rounds) >= after.settings.rounds + confirming_rounds;
     if (change.trend == Trend::inconclusive || (change.trend == Trend::slower && !confirmed)) {
       ids.insert(change.subject->id);

@@ -53,15 +53,15 @@ struct Comparison {
   std::size_t compared = 0;   ///< The number of cases that were checked in both runs.
   std::size_t hashed = 0;     ///< The number of compared cases whose output was hashed in both runs.
   std::size_t identical = 0;  ///< The number of hashed cases whose two hashes are equal.
-  std::vector<Figure> not_compared;
+  std::vector<RecordedValue> not_compared;
   TimingNoise noise_before;
   TimingNoise noise_after;
-  bool maybe_swapped = false;                ///< True if the later run was started first.
-  std::vector<std::string> idle_thresholds;  ///< The `--threshold` flags that match no case.
-  std::vector<IdleAcceptance> idle_acceptances;
+  bool maybe_swapped = false;                     ///< True if the later run was started first.
+  std::vector<std::string> unmatched_thresholds;  ///< The `--threshold` flags that match no case.
+  std::vector<UnusedAcceptance> unused_acceptances;
 
   /// True if wide confidence intervals are the only reason that there is no verdict.
-  [[nodiscard]] bool merely_noisy() const;
+  [[nodiscard]] bool only_noisy() const;
 };
 
 Comparison compare(const RunResult& before, const RunResult& after, const CompareOptions& options);

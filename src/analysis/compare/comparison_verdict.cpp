@@ -37,16 +37,16 @@ Verdict earlier_skips(const RunPair& runs) {
   return judge_skips(runs.before, [&](const CaseResult& one) { return uncompared.contains(&one); });
 }
 
-void add_unsettled_times(Verdict& verdict, const Comparison& comparison) {
+void add_inconclusive_times(Verdict& verdict, const Comparison& comparison) {
   std::map<FindingKind, std::set<std::string_view>> unsettled;
-  std::set<std::string_view> decisive;
-  const Finding* first_decisive = nullptr;
+  std::set<std::string_view> blocking;
+  const Finding* first_blocking = nullptr;
   for (const auto& one : comparison.findings) {
-    if (!one.accepted.empty() || one.weight == Weight::none) continue;
+    if (!one.accepted.empty() || one.impact == VerdictImpact::none) continue;
     unsettled[one.kind].insert(one.id);
-    if (one.weight != Weight::decisive) continue;
-    decisive.insert(one.id);
-    if (first_decisive == nullptr) first_decisive = &one;
+    if (one.impact != VerdictImpact::blocking) continue;
+    blocking.insert(one.id);
+    if (first_blocking == nullptr) first_blocking = &one;
   }
   // Plans too short to matter are not in `times` but count as conclusive, so the total is the number of executions.
   const auto timed =
@@ -56,11 +56,11 @@ void add_unsettled_times(Verdict& verdict, const Comparison& comparison) {
         kind == FindingKind::inconclusive ? ReasonKind::many_times_inconclusive : ReasonKind::many_plans_inconclusive;
     if (too_many(ids.size(), timed)) verdict.add_count(reason, ids.size(), timed);
   }
-  if (first_decisive == nullptr) return;
+  if (first_blocking == nullptr) return;
   verdict.add({.kind = ReasonKind::measure_again,
-               .count = decisive.size(),
-               .subject = first_decisive->id,
-               .context = first_decisive->context});
+               .count = blocking.size(),
+               .subject = first_blocking->id,
+               .context = first_blocking->context});
 }
 
 }  // namespace
@@ -77,7 +77,7 @@ Verdict judge_comparison(const Comparison& comparison, const Verdict& coverage, 
   if (!allow_skips) verdict.include(later_skips(comparison), RunRole::later);
   if (!allow_skips && !verdict.has(ReasonKind::baseline_skipped_cases))
     verdict.include(earlier_skips(runs), RunRole::earlier);
-  add_unsettled_times(verdict, comparison);
+  add_inconclusive_times(verdict, comparison);
   return verdict;
 }
 

@@ -11,14 +11,14 @@
 namespace gpuqual {
 namespace {
 
-struct FigureRule {
+struct RecordedValueRule {
   std::string_view name;
   bool (*has)(const RunResult&, const CaseResult&);
   bool from_timing = false;
 };
 
 /// The rules are indexed by `RecordedValue`.
-constexpr auto figure_rules = std::to_array<FigureRule>({
+constexpr auto value_rules = std::to_array<RecordedValueRule>({
     {"peak_bytes", [](const RunResult&, const CaseResult& one) { return one.memory.peak_bytes.has_value(); }},
     {"leaked_bytes", [](const RunResult&, const CaseResult& one) { return one.memory.leaked_bytes.has_value(); }},
     {"reported_bytes", [](const RunResult&, const CaseResult& one) { return one.memory.reported_bytes.has_value(); }},
@@ -53,7 +53,7 @@ std::optional<ReasonKind> lack_of_evidence(const RunPair& runs) {
 }
 
 /// Adds a reason if the baseline lacks, skipped or did not time too many of the later run's cases.
-void add_thin_baseline(Verdict& verdict, const RunPair& runs) {
+void add_incomplete_baseline(Verdict& verdict, const RunPair& runs) {
   const auto in_both = runs.count(&CasePair::in_both);
   // Suites gain cases from one release to the next, so a baseline may lack a tenth of them.
   const auto only_later = runs.count([](const CasePair& pair) { return pair.is_new() && pair.after->checked(); });
@@ -69,8 +69,8 @@ void add_thin_baseline(Verdict& verdict, const RunPair& runs) {
   if (too_many(untimed, timed)) verdict.add_count(ReasonKind::baseline_untimed_cases, untimed);
 }
 
-void add_figure(Coverage& coverage, const RunPair& runs, Figure figure) {
-  const auto& rule = figure_rules.at(static_cast<std::size_t>(figure));
+void add_value_coverage(Coverage& coverage, const RunPair& runs, RecordedValue value) {
+  const auto& rule = value_rules.at(static_cast<std::size_t>(value));
   std::size_t only_before = 0;
   std::size_t only_after = 0;
   for (const auto& pair : runs.pairs) {
@@ -78,14 +78,14 @@ void add_figure(Coverage& coverage, const RunPair& runs, Figure figure) {
     const bool before = rule.has(runs.before, *pair.before);
     if (before != rule.has(runs.after, *pair.after)) ++(before ? only_before : only_after);
   }
-  const bool too_new = figure >= Figure::call_time && runs.after.is_of_first_release();
+  const bool too_new = value >= RecordedValue::call_time && runs.after.is_of_first_release();
   if (only_before > 0 && !too_new) {
     coverage.verdict.add(
         {.kind = ReasonKind::stopped_measuring, .count = only_before, .subject = std::string(rule.name)});
-  } else if (figure == Figure::peak) {
+  } else if (value == RecordedValue::peak) {
     coverage.verdict.add_count(ReasonKind::baseline_lacks_peak, only_after);
   } else if (only_before + only_after > 0) {
-    coverage.not_compared.push_back(figure);
+    coverage.not_compared.push_back(value);
   }
 }
 
@@ -105,7 +105,7 @@ void add_vanished_checks(Verdict& verdict, const RunPair& runs) {
 
 }  // namespace
 
-std::string_view name_of(Figure figure) { return figure_rules.at(static_cast<std::size_t>(figure)).name; }
+std::string_view name_of(RecordedValue value) { return value_rules.at(static_cast<std::size_t>(value)).name; }
 
 Coverage coverage_of(const RunPair& runs) {
   Coverage coverage;
@@ -114,9 +114,9 @@ Coverage coverage_of(const RunPair& runs) {
     verdict.add({.kind = *lack});
     return coverage;
   }
-  add_thin_baseline(verdict, runs);
-  for (std::size_t index = 0; index < figure_rules.size(); ++index)
-    add_figure(coverage, runs, static_cast<Figure>(index));
+  add_incomplete_baseline(verdict, runs);
+  for (std::size_t index = 0; index < value_rules.size(); ++index)
+    add_value_coverage(coverage, runs, static_cast<RecordedValue>(index));
   verdict.add_count(ReasonKind::memory_method_differs, runs.count([](const CasePair& pair) {
     return pair.memory_sampled() && pair.before->memory.method != pair.after->memory.method;
   }));

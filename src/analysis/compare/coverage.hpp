@@ -11,7 +11,7 @@ namespace gpuqual {
 // Finds what one of two runs measured and the other did not.
 
 /// The values that a run may or may not have recorded.
-enum class Figure : std::uint8_t {
+enum class RecordedValue : std::uint8_t {
   peak,
   leak,
   work_area,
@@ -27,11 +27,11 @@ enum class Figure : std::uint8_t {
 };
 
 /// Returns the value's key in results.jsonl.
-std::string_view name_of(Figure figure);
+std::string_view name_of(RecordedValue value);
 
 struct Coverage {
-  Verdict verdict;  ///< The missing data that prevents a verdict.
-  std::vector<Figure> not_compared;  ///< The values that one run lacks because its release did not measure them.
+  Verdict verdict;                          ///< The missing data that prevents a verdict.
+  std::vector<RecordedValue> not_compared;  ///< The values that one run lacks because its release did not measure them.
 };
 
 Coverage coverage_of(const RunPair& runs);

@@ -21,7 +21,7 @@ auto rank_of(const Finding& one) {
 }  // namespace
 
 std::optional<double> Finding::grown_bytes() const {
-  return memory != MemoryFigure::none && after ? std::optional(*after - before) : std::nullopt;
+  return memory != MemoryKind::none && after ? std::optional(*after - before) : std::nullopt;
 }
 
 bool comes_before(const Finding& a, const Finding& b) { return rank_of(a) < rank_of(b); }

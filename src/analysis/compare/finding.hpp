@@ -19,14 +19,14 @@ struct Interval {
 };
 
 /// How an inconclusive time affects the verdict.
-enum class Weight : std::uint8_t {
-  none,      ///< Even the worst case is too small a slowdown to matter.
-  share,     ///< A few such times are tolerated. See `tolerated_inconclusive`.
-  decisive,  ///< The case may be much slower, or was not measured, so there is no verdict.
+enum class VerdictImpact : std::uint8_t {
+  none,       ///< Even the worst case is too small a slowdown to matter.
+  tolerated,  ///< A few such times are tolerated. See `tolerated_inconclusive`.
+  blocking,   ///< The case may be much slower, or was not measured, so there is no verdict.
 };
 
 /// The kind of memory that a finding is about.
-enum class MemoryFigure : std::uint8_t {
+enum class MemoryKind : std::uint8_t {
   none,
   peak,
   work_area,
@@ -49,8 +49,8 @@ struct Finding {
   CasePair pair;  ///< For a finding about the whole run, this is an example case or two null pointers.
   FindingContext context = FindingContext::none;
   Measure measure = Measure::execution;
-  MemoryFigure memory = MemoryFigure::none;
-  Weight weight = Weight::none;
+  MemoryKind memory = MemoryKind::none;
+  VerdictImpact impact = VerdictImpact::none;
   const Check* check = nullptr;  ///< For a finding about an error, the later run's check.
   double before = 0;             ///< The earlier value: milliseconds, bytes or an error.
   std::optional<double> after;

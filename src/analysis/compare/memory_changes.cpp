@@ -13,24 +13,24 @@ namespace {
 using Bytes = std::optional<std::uint64_t>;
 
 // A size has changed if it differs both by this fraction and by the minimum number of bytes for its kind.
-constexpr double least_share = 0.03;
-constexpr double least_traced_bytes = 0x1p20;
+constexpr double min_share = 0.03;
+constexpr double min_traced_bytes = 0x1p20;
 /// A sampled peak includes loaded code and the driver's rounding. A sampled leak includes only the rounding.
-constexpr double least_sampled_peak_bytes = 0x1p26;
-constexpr double least_sampled_leak_bytes = 0x1p24;
+constexpr double min_sampled_peak_bytes = 0x1p26;
+constexpr double min_sampled_leak_bytes = 0x1p24;
 /// A smaller change in one-time allocations is negligible next to a CUDA context of half a GiB.
-constexpr double least_once_bytes = 0x1p24;
+constexpr double min_once_bytes = 0x1p24;
 /// The driver and the heap both hand out memory in blocks that neighbouring allocations share.
-constexpr double least_plan_bytes = 0x1p25;
-constexpr double least_process_bytes = 0x1p26;
+constexpr double min_plan_bytes = 0x1p25;
+constexpr double min_process_bytes = 0x1p26;
 /// An upper bound on the size of the code that any one family loads.
-constexpr double most_code_bytes = 0x1p28;
+constexpr double max_code_bytes = 0x1p28;
 
-FindingKind kind_of(MemoryFigure figure, bool grown) {
-  if (figure == MemoryFigure::leak) return grown ? FindingKind::leak : FindingKind::smaller_leak;
+FindingKind kind_of(MemoryKind kind, bool grown) {
+  if (kind == MemoryKind::leak) return grown ? FindingKind::leak : FindingKind::smaller_leak;
   if (!grown) return FindingKind::less_memory;
-  if (figure == MemoryFigure::plan_host || figure == MemoryFigure::process_host) return FindingKind::host_memory;
-  return figure >= MemoryFigure::process_gpu ? FindingKind::process_memory : FindingKind::memory;
+  if (kind == MemoryKind::plan_host || kind == MemoryKind::process_host) return FindingKind::host_memory;
+  return kind >= MemoryKind::process_gpu ? FindingKind::process_memory : FindingKind::memory;
 }
 
 /// Collects the memory findings of one case, or of the whole run if both pointers of the pair are null.
@@ -39,15 +39,15 @@ class MemoryChanges {
   MemoryChanges(const CasePair& pair, std::vector<Finding>& findings) : pair_(pair), findings_(findings) {}
 
   /// Adds a finding if both sizes were recorded and differ by enough. Returns true if the finding is a growth.
-  bool compare(MemoryFigure figure, Bytes before, Bytes after, double least_bytes) {
+  bool compare(MemoryKind kind, Bytes before, Bytes after, double min_bytes) {
     if (!before || !after) return false;
     const auto was = static_cast<double>(*before);
     const auto now = static_cast<double>(*after);
-    if (std::abs(now - was) < std::max(least_bytes, least_share * std::min(was, now))) return false;
-    findings_.push_back({.kind = kind_of(figure, now > was),
+    if (std::abs(now - was) < std::max(min_bytes, min_share * std::min(was, now))) return false;
+    findings_.push_back({.kind = kind_of(kind, now > was),
                          .id = pair_.after == nullptr ? std::string(whole_run_id) : pair_.after->id,
                          .pair = pair_,
-                         .memory = figure,
+                         .memory = kind,
                          .before = was,
                          .after = now,
                          .ratio = was > 0 ? std::optional(now / was) : std::nullopt});
@@ -55,8 +55,8 @@ class MemoryChanges {
   }
 
   /// Like `compare`, but ignores a decrease.
-  bool compare_growth(MemoryFigure figure, Bytes before, Bytes after, double least_bytes) {
-    return after > before && compare(figure, before, after, least_bytes);
+  bool compare_growth(MemoryKind kind, Bytes before, Bytes after, double min_bytes) {
+    return after > before && compare(kind, before, after, min_bytes);
   }
 
  private:
@@ -77,25 +77,24 @@ bool same_workers(const RunPair& runs) {
 }
 
 void add_allocated_once(const RunPair& runs, MemoryChanges& changes) {
-  const double least_bytes = runs.count(&CasePair::memory_sampled) > 0 ? most_code_bytes : least_once_bytes;
+  const double min_bytes = runs.count(&CasePair::memory_sampled) > 0 ? max_code_bytes : min_once_bytes;
   std::uint64_t before_bytes = 0;
   std::uint64_t after_bytes = 0;
-  std::uint64_t most_after_bytes = 0;
+  std::uint64_t max_after_bytes = 0;
   for (const auto& pair : runs.pairs) {
     if (!pair.both_passed() || !pair.before->memory.process_bytes) continue;
     const auto bytes = pair.after->memory.process_bytes.value_or(0);
-    most_after_bytes = std::max(most_after_bytes, bytes);
+    max_after_bytes = std::max(max_after_bytes, bytes);
     if (pair.after->shared_gpu) continue;
     before_bytes += pair.before->memory.process_bytes.value_or(0);
     after_bytes += bytes;
   }
-  if (same_workers(runs) && changes.compare(MemoryFigure::allocated_once, before_bytes, after_bytes, least_bytes))
-    return;
+  if (same_workers(runs) && changes.compare(MemoryKind::allocated_once, before_bytes, after_bytes, min_bytes)) return;
   // Whatever the order of cases, no single case can be charged more than the sum of all distinct earlier amounts.
   std::set<std::uint64_t> amounts;
   for (const auto& one : runs.before.cases) amounts.insert(one.memory.process_bytes.value_or(0));
   const auto all_before_bytes = std::accumulate(amounts.begin(), amounts.end(), std::uint64_t{0});
-  if (changes.compare_growth(MemoryFigure::allocated_once, all_before_bytes, most_after_bytes, least_bytes)) return;
+  if (changes.compare_growth(MemoryKind::allocated_once, all_before_bytes, max_after_bytes, min_bytes)) return;
   // The total can grow by at most that sum for each worker process that the later run may have started in addition.
   const auto& later = runs.after;
   const auto workers = later.hosts.size() +
@@ -103,8 +102,7 @@ void add_allocated_once(const RunPair& runs, MemoryChanges& changes) {
                        runs.count([](const CasePair& pair) {
                          return !pair.both_passed() || pair.before->shared_gpu != pair.after->shared_gpu;
                        });
-  changes.compare_growth(MemoryFigure::allocated_once, before_bytes + workers * all_before_bytes, after_bytes,
-                         least_bytes);
+  changes.compare_growth(MemoryKind::allocated_once, before_bytes + workers * all_before_bytes, after_bytes, min_bytes);
 }
 
 void add_resident(const RunPair& runs, MemoryChanges& changes) {
@@ -116,19 +114,18 @@ void add_resident(const RunPair& runs, MemoryChanges& changes) {
   // A worker that times other cases loads other code.
   const auto common = runs.count(&CasePair::both_timed);
   const bool same_shards = before.settings.merged_shards == after.settings.merged_shards;
-  const double least_bytes = timed(after) > common || !same_shards ? most_code_bytes : least_process_bytes;
+  const double min_bytes = timed(after) > common || !same_shards ? max_code_bytes : min_process_bytes;
   const bool same_cases = same_shards && timed(before) == common && timed(after) == common;
-  const auto compare = [&](MemoryFigure figure, Bytes was, Bytes now) {
-    return same_cases ? changes.compare(figure, was, now, least_bytes)
-                      : changes.compare_growth(figure, was, now, least_bytes);
+  const auto compare = [&](MemoryKind kind, Bytes was, Bytes now) {
+    return same_cases ? changes.compare(kind, was, now, min_bytes) : changes.compare_growth(kind, was, now, min_bytes);
   };
-  compare(MemoryFigure::process_host, before.process_host_bytes, after.process_host_bytes);
+  compare(MemoryKind::process_host, before.process_host_bytes, after.process_host_bytes);
   // The size of a context follows from the number of multiprocessors.
-  if (runs.different_gpus() || compare(MemoryFigure::process_gpu, before.process_gpu_bytes, after.process_gpu_bytes))
+  if (runs.different_gpus() || compare(MemoryKind::process_gpu, before.process_gpu_bytes, after.process_gpu_bytes))
     return;
   if (before.conditions.other_processes > 0 || after.conditions.other_processes > 0) return;
-  changes.compare_growth(MemoryFigure::context, before.machine.gpu.context_bytes, after.machine.gpu.context_bytes,
-                         least_process_bytes);
+  changes.compare_growth(MemoryKind::context, before.machine.gpu.context_bytes, after.machine.gpu.context_bytes,
+                         min_process_bytes);
 }
 
 }  // namespace
@@ -141,17 +138,17 @@ void add_memory_changes(const CasePair& pair, std::vector<Finding>& findings) {
   if (before.peak_bytes && after.peak_bytes) {
     const auto data_bytes =
         std::min({before.data_bytes.value_or(0), after.data_bytes.value_or(0), *before.peak_bytes, *after.peak_bytes});
-    changes.compare(MemoryFigure::peak, *before.peak_bytes - data_bytes, *after.peak_bytes - data_bytes,
-                    sampled ? least_sampled_peak_bytes : least_traced_bytes);
+    changes.compare(MemoryKind::peak, *before.peak_bytes - data_bytes, *after.peak_bytes - data_bytes,
+                    sampled ? min_sampled_peak_bytes : min_traced_bytes);
   }
   // The work area and the plan's memory are mostly part of the peak, so only growth beyond the peak's is reported.
   const double explained_bytes = growth_of(before.peak_bytes, after.peak_bytes);
-  changes.compare_growth(MemoryFigure::work_area, before.reported_bytes, after.reported_bytes,
-                         explained_bytes + least_traced_bytes);
-  changes.compare_growth(MemoryFigure::plan_gpu, pair.before->plan_gpu_bytes, pair.after->plan_gpu_bytes,
-                         explained_bytes + least_plan_bytes);
-  changes.compare(MemoryFigure::plan_host, pair.before->plan_host_bytes, pair.after->plan_host_bytes, least_plan_bytes);
-  changes.compare(MemoryFigure::leak, before.leaked_bytes, after.leaked_bytes, sampled ? least_sampled_leak_bytes : 1);
+  changes.compare_growth(MemoryKind::work_area, before.reported_bytes, after.reported_bytes,
+                         explained_bytes + min_traced_bytes);
+  changes.compare_growth(MemoryKind::plan_gpu, pair.before->plan_gpu_bytes, pair.after->plan_gpu_bytes,
+                         explained_bytes + min_plan_bytes);
+  changes.compare(MemoryKind::plan_host, pair.before->plan_host_bytes, pair.after->plan_host_bytes, min_plan_bytes);
+  changes.compare(MemoryKind::leak, before.leaked_bytes, after.leaked_bytes, sampled ? min_sampled_leak_bytes : 1);
 }
 
 void add_process_memory_changes(const RunPair& runs, std::vector<Finding>& findings) {

@@ -23,8 +23,8 @@ double low_of(const LogRatio& ratio) {
   return pairs ? std::max(ratio.low(), std::min(pairs->first, ratio.centre())) : ratio.low();
 }
 
-bool is_inexcusable(const TimeEvidence& evidence, const Allowance& allowance) {
-  return evidence.ratio.centre() + evidence.baseline_skew > allowance.inexcusable() + evidence.method_allowance;
+bool exceeds_hard_limit(const TimeEvidence& evidence, const Allowance& allowance) {
+  return evidence.ratio.centre() + evidence.baseline_skew > allowance.hard_limit() + evidence.method_allowance;
 }
 
 }  // namespace
@@ -33,8 +33,8 @@ void MultipleComparison::add(TimeEvidence evidence) {
   ++tests_;
   const auto allowance = thresholds_.allowance(*evidence.subject, measure_, evidence.before - evidence.baseline_skew);
   // A negligible planning time is not reported, unless it has grown past its threshold.
-  const bool trifling = allowance.regression > std::numbers::ln2 && evidence.ratio.centre() < allowance.regression;
-  if (measure_ < Measure::planning || !trifling) entries_.push_back({std::move(evidence), allowance});
+  const bool negligible = allowance.regression > std::numbers::ln2 && evidence.ratio.centre() < allowance.regression;
+  if (measure_ < Measure::planning || !negligible) entries_.push_back({std::move(evidence), allowance});
 }
 
 void MultipleComparison::conclude(std::vector<TimeChange>& all) const {
@@ -67,30 +67,30 @@ TimeChange MultipleComparison::judge(const Entry& entry, bool significantly_slow
   const double high = high_of(ratio);
   const double least = std::max(allowance.regression, drift_of(entry)) + evidence.method_allowance;
   const double host = evidence.host_allowance;
-  const double least_significant = centre - ratio.low(risk() / static_cast<double>(tests_));
-  const double least_found = std::max({least, least_significant, host > 0 ? host + centre - low : 0});
+  const double min_significant = centre - ratio.low(risk() / static_cast<double>(tests_));
+  const double min_found = std::max({least, min_significant, host > 0 ? host + centre - low : 0});
   TimeChange change{.subject = evidence.subject,
                     .earlier = evidence.earlier,
                     .measure = measure_,
                     .before_ms = std::exp(evidence.before),
                     .ratio = std::exp(centre),
                     .interval = Interval{std::exp(low), std::exp(high)},
-                    .detectable = std::exp(least_found + centre - ratio.low(missed_share))};
+                    .detectable = std::exp(min_found + centre - ratio.low(missed_share))};
   const auto& pairs = ratio.pairs();
   const bool slower = (significantly_slower || (pairs && pairs->first > least)) && centre > least && low > host;
   const bool faster = (significantly_faster || (pairs && pairs->second < -least)) && centre < -least && high < -host;
-  const bool same = high < allowance.doubt && low <= allowance.regression;
+  const bool same = high < allowance.inconclusive && low <= allowance.regression;
   if (slower) {
     change.trend = Trend::slower;
-  } else if ((faster || same) && !is_inexcusable(evidence, allowance)) {
+  } else if ((faster || same) && !exceeds_hard_limit(evidence, allowance)) {
     change.trend = faster ? Trend::faster : Trend::same;
   } else {
-    explain_doubt(change, entry, significantly_slower);
+    explain_inconclusive(change, entry, significantly_slower);
   }
   return change;
 }
 
-void MultipleComparison::explain_doubt(TimeChange& change, const Entry& entry, bool significantly_slower) const {
+void MultipleComparison::explain_inconclusive(TimeChange& change, const Entry& entry, bool significantly_slower) const {
   const auto& [evidence, allowance] = entry;
   const auto& ratio = evidence.ratio;
   const double low = low_of(ratio);
@@ -98,17 +98,19 @@ void MultipleComparison::explain_doubt(TimeChange& change, const Entry& entry, b
   const double host = evidence.host_allowance;
   const double surely_above =
       ratio.low(interval_tail / static_cast<double>(fleet_.comparisons)) - evidence.method_allowance;
-  if (is_inexcusable(evidence, allowance) || surely_above > std::max({allowance.doubt, host, drift_of(entry)})) {
-    change.doubt = host > 0 && low <= host && low > 0 ? FindingContext::other_node : FindingContext::probably_slower;
-    change.weight = Weight::decisive;
+  if (exceeds_hard_limit(evidence, allowance) ||
+      surely_above > std::max({allowance.inconclusive, host, drift_of(entry)})) {
+    change.context = host > 0 && low <= host && low > 0 ? FindingContext::other_node : FindingContext::probably_slower;
+    change.impact = VerdictImpact::blocking;
   } else if (measure_ == Measure::execution && high - evidence.method_allowance > allowance.uninformative()) {
-    change.doubt = FindingContext::too_noisy;
-    change.weight = Weight::decisive;
+    change.context = FindingContext::too_noisy;
+    change.impact = VerdictImpact::blocking;
   } else {
-    change.doubt = host > 0 && low > 0 ? FindingContext::other_node : FindingContext::reaches_threshold;
-    const bool slower_alone = (significantly_slower && ratio.centre() > allowance.regression) || low > allowance.doubt;
-    if (slower_alone && host == 0 && fleet_.comparisons > 1) change.doubt = FindingContext::fleet_drift;
-    if (high < allowance.doubt) change.weight = Weight::none;
+    change.context = host > 0 && low > 0 ? FindingContext::other_node : FindingContext::reaches_threshold;
+    const bool slower_alone =
+        (significantly_slower && ratio.centre() > allowance.regression) || low > allowance.inconclusive;
+    if (slower_alone && host == 0 && fleet_.comparisons > 1) change.context = FindingContext::fleet_drift;
+    if (high < allowance.inconclusive) change.impact = VerdictImpact::none;
   }
 }
 

@@ -27,10 +27,10 @@ struct FleetCorrection {
 struct TimeEvidence {
   const CaseResult* subject = nullptr;
   const CaseResult* earlier = nullptr;  ///< See `TimeChange::earlier`.
-  double before = 0;  ///< The earlier time, as ln(milliseconds).
+  double before = 0;                    ///< The earlier time, as ln(milliseconds).
   LogRatio ratio;
   double baseline_skew = 0;     ///< How far slow rounds have raised the earlier time above its median.
-  double host_allowance = 0;  ///< The slowdown that another host, or fewer CPUs, may explain.
+  double host_allowance = 0;    ///< The slowdown that another host, or fewer CPUs, may explain.
   double method_allowance = 0;  ///< The slowdown that launch gaps may explain, if only the later time includes them.
 };
 
@@ -59,7 +59,7 @@ class MultipleComparison {
   [[nodiscard]] double risk() const;
   [[nodiscard]] double drift_of(const Entry& entry) const;
   [[nodiscard]] TimeChange judge(const Entry& entry, bool significantly_slower, bool significantly_faster) const;
-  void explain_doubt(TimeChange& change, const Entry& entry, bool significantly_slower) const;
+  void explain_inconclusive(TimeChange& change, const Entry& entry, bool significantly_slower) const;
 
   Measure measure_;
   const Thresholds& thresholds_;

@@ -9,11 +9,11 @@ namespace gpuqual {
 namespace {
 
 /// An error has grown markedly if it has doubled and has increased by this fraction of its tolerance.
-constexpr double least_error_gain = 0.1;
+constexpr double min_error_gain = 0.1;
 /// The error of an output with fewer elements than this varies a lot by chance, so it must grow fourfold.
 constexpr std::uint64_t few_elements = 1000;
 /// Under a loose tolerance, growth by this factor also counts, once the increase reaches tolerance / this factor.
-constexpr double vast_growth = 1000;
+constexpr double huge_growth = 1000;
 
 Finding about(const CasePair& pair, FindingKind kind) { return {.kind = kind, .id = pair.either().id, .pair = pair}; }
 
@@ -88,7 +88,7 @@ void add_outcome(const CasePair& pair, std::vector<Finding>& findings) {
 void add_error(const CasePair& pair, std::vector<Finding>& findings) {
   const double factor = pair.after->elements < few_elements ? 4 : 2;
   std::optional<Finding> chosen;
-  std::pair<bool, double> weight;
+  std::pair<bool, double> largest;
   for (const auto& after : pair.after->checks) {
     const auto* before = pair.before->find_check(after.metric);
     if (before == nullptr || after.limit <= 0) continue;
@@ -96,10 +96,10 @@ void add_error(const CasePair& pair, std::vector<Finding>& findings) {
     const double high = std::max(std::abs(before->value), std::abs(after.value));
     // A tolerance that was loosened must not hide the error that it was loosened for.
     const std::pair change{std::abs(after.value) > low, (high - low) / std::min(before->limit, after.limit)};
-    const bool marked = high >= factor * low && change.second >= least_error_gain;
-    const bool vast = low > 0 && high >= vast_growth * low && change.second >= 1 / vast_growth;
-    if ((!marked && !vast) || change < weight) continue;
-    weight = change;
+    const bool marked = high >= factor * low && change.second >= min_error_gain;
+    const bool huge = low > 0 && high >= huge_growth * low && change.second >= 1 / huge_growth;
+    if ((!marked && !huge) || change < largest) continue;
+    largest = change;
     chosen = about_error(pair, change.first ? FindingKind::error_growth : FindingKind::smaller_error, *before, after);
   }
   if (chosen) findings.push_back(std::move(*chosen));

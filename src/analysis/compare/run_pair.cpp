@@ -73,14 +73,14 @@ bool RunPair::alternated() const {
 
 bool RunPair::same_run() const {
   // Older records have no id. Two of them can start in the same second, but their times then differ.
-  const auto same_figures = [](const CaseResult& a, const CaseResult& b) {
+  const auto same_results = [](const CaseResult& a, const CaseResult& b) {
     return a.id == b.id && a.outcome == b.outcome && a.first_plan_ms == b.first_plan_ms && a.time_ms == b.time_ms;
   };
   const auto identity = [](const RunResult& run) {
     return std::tie(run.id, run.started, run.hosts.front(), run.machine.gpu.uuid, run.machine.gpu.driver,
                     run.machine.libraries);
   };
-  return identity(before) == identity(after) && std::ranges::equal(before.cases, after.cases, same_figures);
+  return identity(before) == identity(after) && std::ranges::equal(before.cases, after.cases, same_results);
 }
 
 bool RunPair::asked_for(const CasePair& pair) const {

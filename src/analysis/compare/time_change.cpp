@@ -28,16 +28,16 @@ std::optional<Finding> finding_of(const TimeChange& change) {
                                             : faster_kinds.at(static_cast<std::size_t>(change.measure));
   if (change.trend == Trend::inconclusive) {
     // A first plan is measured once, so it is never conclusively the same. Calls that block share one finding.
-    if (change.measure == Measure::first_planning || change.doubt == FindingContext::later_has_gaps)
+    if (change.measure == Measure::first_planning || change.context == FindingContext::later_has_gaps)
       return std::nullopt;
     kind = change.measure == Measure::planning ? inconclusive_planning : inconclusive;
   }
   return Finding{.kind = kind,
                  .id = change.subject->id,
                  .pair = {.after = change.subject},
-                 .context = change.doubt,
+                 .context = change.context,
                  .measure = change.measure,
-                 .weight = change.trend == Trend::inconclusive ? change.weight : Weight::none,
+                 .impact = change.trend == Trend::inconclusive ? change.impact : VerdictImpact::none,
                  .before = change.before_ms,
                  .after = change.ratio ? std::optional(change.before_ms * *change.ratio) : std::nullopt,
                  .ratio = change.ratio,

@@ -23,8 +23,8 @@ struct TimeChange {
   const CaseResult* earlier = nullptr;
   Measure measure = Measure::execution;
   Trend trend = Trend::inconclusive;
-  FindingContext doubt = FindingContext::none;  ///< Why the time is inconclusive.
-  Weight weight = Weight::share;
+  FindingContext context = FindingContext::none;  ///< Why the time is inconclusive.
+  VerdictImpact impact = VerdictImpact::tolerated;
   std::uint32_t slow_rounds = 0;  ///< The number of much slower rounds, if they are a regression in themselves.
   double before_ms = 0;
   std::optional<double> ratio;       ///< Empty if the later run has no time.
@@ -32,12 +32,12 @@ struct TimeChange {
   std::optional<double> detectable;  ///< The smallest ratio that would be reported as slower with 80% probability.
 
   /// True if this time alone rules out a pass, unless it is accepted.
-  [[nodiscard]] bool holds_up_verdict() const {
-    return trend == Trend::slower || (trend == Trend::inconclusive && weight == Weight::decisive);
+  [[nodiscard]] bool blocks_pass() const {
+    return trend == Trend::slower || (trend == Trend::inconclusive && impact == VerdictImpact::blocking);
   }
   /// True if the time is inconclusive because only one of the two runs included launch gaps in it.
-  [[nodiscard]] bool by_unlike_methods() const {
-    return doubt == FindingContext::earlier_has_gaps || doubt == FindingContext::later_has_gaps;
+  [[nodiscard]] bool timing_methods_differ() const {
+    return context == FindingContext::earlier_has_gaps || context == FindingContext::later_has_gaps;
   }
 };
 

@@ -34,7 +34,7 @@ constexpr Factors gpu_factors{1.5, 10};
 constexpr Factors host_factors{10, 100};
 
 /// A round counts as slow only if it loses at least this much time.
-constexpr double least_loss_ms = 0.05;
+constexpr double min_loss_ms = 0.05;
 
 std::uint32_t count_beyond(const std::vector<double>& log_times, double limit_ms) {
   const double limit = std::log(limit_ms);
@@ -50,8 +50,8 @@ SlowRounds slow_rounds_of(const CasePair& pair, const TimeChange& change, const 
   const auto factors = depends_on_host(*pair.after, measure) ? host_factors : gpu_factors;
   const auto count = [&](const std::vector<double>& log_times, double usual, double factor) {
     const double usual_ms = std::exp(usual);
-    const double inexcusable = std::exp(thresholds.allowance(*pair.after, measure, usual).inexcusable());
-    return count_beyond(log_times, std::max(usual_ms * std::max(factor, inexcusable), usual_ms + least_loss_ms));
+    const double hard_limit = std::exp(thresholds.allowance(*pair.after, measure, usual).hard_limit());
+    return count_beyond(log_times, std::max(usual_ms * std::max(factor, hard_limit), usual_ms + min_loss_ms));
   };
   const auto before = pair.before->log_times(measure);
   const auto after = pair.after->log_times(measure);
@@ -67,10 +67,10 @@ SlowRounds slow_rounds_of(const CasePair& pair, const TimeChange& change, const 
 /// A first plan is measured once per run, so its noise must be assumed. These are standard deviations of ln(time).
 constexpr double first_plan_deviation = 0.25;
 constexpr double total_first_plan_deviation = 0.15;
-constexpr double assumed_freedom = 1000;
+constexpr double assumed_degrees = 1000;
 
 /// An upper bound on what launch gaps add to the time of a blocking call, at a few microseconds per kernel.
-constexpr double most_gaps_ms = 0.05;
+constexpr double max_gaps_ms = 0.05;
 
 class TimeComparer {
  public:
@@ -108,12 +108,12 @@ class TimeComparer {
     return differences;
   }
 
-  static TimeChange without_evidence(const CaseResult& subject, Measure measure, const std::vector<double>& before,
-                                     const std::vector<double>& after) {
+  static TimeChange untested_change(const CaseResult& subject, Measure measure, const std::vector<double>& before,
+                                    const std::vector<double>& after) {
     TimeChange change{.subject = &subject,
                       .measure = measure,
-                      .doubt = after.empty() ? FindingContext::no_later_time : FindingContext::one_round,
-                      .weight = Weight::decisive,
+                      .context = after.empty() ? FindingContext::no_later_time : FindingContext::one_round,
+                      .impact = VerdictImpact::blocking,
                       .before_ms = std::exp(centre_of(before))};
     if (!after.empty()) change.ratio = std::exp(centre_of(after)) / change.before_ms;
     return change;
@@ -126,14 +126,14 @@ class TimeComparer {
   }
 
   /// Fast path for measures that are not always listed: true if even the slowest later round is within the threshold.
-  [[nodiscard]] bool is_plainly_the_same(const CasePair& pair, Measure measure) const {
+  [[nodiscard]] bool is_clearly_unchanged(const CasePair& pair, Measure measure) const {
     if (is_always_listed(measure)) return false;
     const auto [before, slowest_before] = pair.before->range_of(measure);
     const auto [fastest, after] = pair.after->range_of(measure);
     // The allowance is at least this, so most cases need no more than a subtraction.
-    constexpr double least_allowance = 0.09;
+    constexpr double min_allowance = 0.09;
     const double change = std::max(after - before, measure == Measure::call ? slowest_before - fastest : 0);
-    return change < least_allowance || change < thresholds_.allowance(*pair.after, measure, slowest_before).regression;
+    return change < min_allowance || change < thresholds_.allowance(*pair.after, measure, slowest_before).regression;
   }
 
   void add(Measure measure) {
@@ -141,7 +141,7 @@ class TimeComparer {
     std::vector<TimeChange> changes;
     for (const auto& pair : runs_.pairs) {
       if (!applies(pair, measure) || pair.before->rounds.empty()) continue;
-      if (is_plainly_the_same(pair, measure)) {
+      if (is_clearly_unchanged(pair, measure)) {
         comparison.add_unlisted();
       } else {
         weigh(pair, measure, comparison, changes);
@@ -150,14 +150,14 @@ class TimeComparer {
     comparison.conclude(changes);
     for (auto& change : changes) {
       if (change.interval) refine(change);
-      if (!is_always_listed(measure) && !is_telling(change)) continue;
+      if (!is_always_listed(measure) && !is_reportable(change)) continue;
       if (measure == Measure::execution && change.trend != Trend::same) executions_.emplace(change.subject, change);
       all_.push_back(change);
     }
   }
 
   void weigh(const CasePair& pair, Measure measure, MultipleComparison& comparison,
-             std::vector<TimeChange>& unweighed) const {
+             std::vector<TimeChange>& untested) const {
     auto before = pair.before->log_times(measure);
     if (before.empty()) return;
     auto after = pair.after->log_times(measure);
@@ -166,7 +166,7 @@ class TimeComparer {
       // A case that lacks whole rounds is reported once, and a measure that a run lacks is reported for all cases.
       const bool has_rounds = std::min(pair.before->rounds.size(), pair.after->rounds.size()) >= 2;
       if (measure == Measure::execution || (measure == Measure::planning && has_rounds)) {
-        unweighed.push_back(without_evidence(*pair.after, measure, before, after));
+        untested.push_back(untested_change(*pair.after, measure, before, after));
       }
       return;
     }
@@ -177,7 +177,7 @@ class TimeComparer {
                           .ratio = LogRatio(std::move(after), *earlier),
                           .baseline_skew = std::max(0.0, earlier->mean - median(std::move(before)).value_or(0)),
                           .host_allowance = host_allowance(*pair.after, measure),
-                          .method_allowance = gaps ? std::log1p(most_gaps_ms / std::exp(earlier->mean)) : 0};
+                          .method_allowance = gaps ? std::log1p(max_gaps_ms / std::exp(earlier->mean)) : 0};
     if (alternated_) evidence.ratio.add_pairs(paired_differences(pair, measure));
     comparison.add(std::move(evidence));
   }
@@ -187,33 +187,32 @@ class TimeComparer {
     const CasePair pair{change.earlier, change.subject};
     const auto slow = slow_rounds_of(pair, change, thresholds_);
     if (slow.is_regression) change.slow_rounds = slow.count;
-    if (change.measure != Measure::execution || change.holds_up_verdict()) return;
-    const auto doubt = [&](FindingContext why, Weight weight) {
+    if (change.measure != Measure::execution || change.blocks_pass()) return;
+    const auto set_inconclusive = [&](FindingContext why, VerdictImpact impact) {
       change.trend = Trend::inconclusive;
-      change.doubt = why;
-      change.weight = weight;
+      change.context = why;
+      change.impact = impact;
     };
-    if (slow.is_new) doubt(FindingContext::one_slow_round, Weight::share);
-    if (pair.gained_gaps()) doubt(FindingContext::later_has_gaps, Weight::none);
-    if (pair.lost_gaps()) doubt(FindingContext::earlier_has_gaps, Weight::decisive);
+    if (slow.is_new) set_inconclusive(FindingContext::one_slow_round, VerdictImpact::tolerated);
+    if (pair.gained_gaps()) set_inconclusive(FindingContext::later_has_gaps, VerdictImpact::none);
+    if (pair.lost_gaps()) set_inconclusive(FindingContext::earlier_has_gaps, VerdictImpact::blocking);
   }
 
   /// Decides whether to list a mean or call time, and resets its trend if not. Both are noisier than the median, so an
   /// interval that merely reaches the threshold is ignored. So is a mean that only moved along with the median.
-  [[nodiscard]] bool is_telling(TimeChange& change) const {
+  [[nodiscard]] bool is_reportable(TimeChange& change) const {
     constexpr double slack = 1.1;
     const bool mean = change.measure == Measure::mean_execution;
-    bool news = change.holds_up_verdict() || (change.trend == Trend::faster && !mean);
+    bool reportable = change.blocks_pass() || (change.trend == Trend::faster && !mean);
     if (const auto found = mean ? executions_.find(change.subject) : executions_.end(); found != executions_.end()) {
       const auto& median = found->second;
-      const bool reported =
-          median.trend == Trend::slower || (median.holds_up_verdict() && change.trend != Trend::slower);
-      if (reported && change.ratio.value_or(0) < slack * median.ratio.value_or(0)) news = false;
+      const bool reported = median.trend == Trend::slower || (median.blocks_pass() && change.trend != Trend::slower);
+      if (reported && change.ratio.value_or(0) < slack * median.ratio.value_or(0)) reportable = false;
       if (median.slow_rounds > 0) change.slow_rounds = 0;
-      if (median.slow_rounds > 0 && change.trend != Trend::slower) news = false;
+      if (median.slow_rounds > 0 && change.trend != Trend::slower) reportable = false;
     }
-    if (!news) change.trend = Trend::same;
-    return news || change.slow_rounds > 0;
+    if (!reportable) change.trend = Trend::same;
+    return reportable || change.slow_rounds > 0;
   }
 
   void add_first_plans() {
@@ -223,7 +222,7 @@ class TimeComparer {
     const auto add = [&](MultipleComparison& to, const CaseResult& subject, double before_ms, double after_ms,
                          double deviation) {
       if (before_ms <= 0 || after_ms <= 0) return;
-      const Estimate estimate{std::log(after_ms / before_ms), 2 * deviation * deviation, assumed_freedom};
+      const Estimate estimate{std::log(after_ms / before_ms), 2 * deviation * deviation, assumed_degrees};
       to.add({.subject = &subject,
               .before = std::log(before_ms),
               .ratio = LogRatio(estimate),

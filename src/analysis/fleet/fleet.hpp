@@ -12,10 +12,10 @@
 namespace gpuqual {
 
 /// The smallest group in which a majority can outvote one GPU.
-inline constexpr std::size_t least_peers = 3;
+inline constexpr std::size_t min_peers = 3;
 
 /// The ways in which a GPU can stand out, most severe first.
-enum class Trouble : std::uint8_t {
+enum class OutlierKind : std::uint8_t {
   wrong,       ///< The GPU fails a case that most of its peers pass.
   failed,      ///< The GPU failed, and its peers do not show whether the GPU or the software is at fault.
   incomplete,  ///< The GPU's run left out some work.
@@ -23,7 +23,7 @@ enum class Trouble : std::uint8_t {
 };
 
 struct Outlier {
-  Trouble trouble = Trouble::wrong;
+  OutlierKind kind = OutlierKind::wrong;
   const CaseResult* subject = nullptr;  ///< The case, or null if the outlier is about the whole run.
   std::optional<Reason> reason;         ///< Set if the whole run failed or is incomplete.
   double ratio = 0;                     ///< For `slower`, the GPU's time divided by the median of its peers.
@@ -43,14 +43,14 @@ struct VersionFault {
 };
 
 /// GPUs of one model that ran the same cases with the same driver and library versions.
-struct Peers {
+struct PeerGroup {
   std::vector<GpuStatus> gpus;
   std::vector<VersionFault> faults;
   const RunResult* typical = nullptr;  ///< The run that represents the group in a report.
 };
 
 struct Fleet {
-  std::vector<Peers> groups;  ///< Sorted largest first.
+  std::vector<PeerGroup> groups;  ///< Sorted largest first.
   std::vector<MissingRun> absent;
 };
 

@@ -18,11 +18,11 @@ namespace {
 
 using State = GpuVerdict::State;
 
-GpuVerdict verdict_on_newcomer(const RunResult* run) {
+GpuVerdict verdict_on_new_gpu(const RunResult* run) {
   auto verdict = judge_run(*run);
-  const bool sound = verdict.passed();
+  const bool passed = verdict.passed();
   verdict.add({.kind = ReasonKind::no_earlier_run});
-  return {State::newcomer, run, nullptr, std::move(verdict), sound};
+  return {State::new_gpu, run, nullptr, std::move(verdict), passed};
 }
 
 /// Counts the shared findings that satisfy `holds` and are not accepted.
@@ -39,7 +39,7 @@ void for_each_gpu(ModelVerdict& model, const auto& visit) {
 }
 
 /// Withholds the verdict of a GPU that compared far fewer cases than the others, perhaps because it ran another suite.
-void doubt_thin_comparisons(ModelVerdict& model) {
+void flag_partial_comparisons(ModelVerdict& model) {
   const auto common = [](const Comparison& gpu) { return gpu.runs.count(&CasePair::in_both); };
   std::size_t most = 0;
   for_each_gpu(model, [&](const Comparison& gpu) { most = std::max(most, common(gpu)); });
@@ -52,7 +52,7 @@ void doubt_thin_comparisons(ModelVerdict& model) {
 
 /// Withholds the verdict of a GPU that missed the upgrade: it still has a version that other GPUs were upgraded from,
 /// and that none was upgraded to.
-void doubt_missed_upgrades(std::vector<ModelVerdict>& models) {
+void flag_missed_upgrades(std::vector<ModelVerdict>& models) {
   using Version = std::tuple<Component::Kind, std::string, std::string>;
   const auto for_each_component = [&](const auto& visit) {
     for (auto& model : models) {
@@ -86,11 +86,11 @@ Verdict judge_model(const ModelVerdict& model) {
   const auto is_stale = [](const GpuVerdict& gpu) {
     return gpu.verdict.has(ReasonKind::not_upgraded) || gpu.verdict.has(ReasonKind::same_run);
   };
-  std::size_t odd = 0;
+  std::size_t regressed = 0;
   std::size_t excused = 0;
   std::size_t drifting = 0;
   for (const auto& group : model.groups) {
-    odd += group.odd.size();
+    regressed += group.regressed.size();
     excused += group.excused.size();
     drifting += group.drifting_times;
   }
@@ -98,14 +98,14 @@ Verdict judge_model(const ModelVerdict& model) {
   Verdict verdict;
   verdict.add_count(shared_regressions,
                     count_shared(model, [](const Finding& one) { return is_regression(one.kind); }));
-  verdict.add_count(gpus_with_own_regressions, odd);
+  verdict.add_count(gpus_with_own_regressions, regressed);
   verdict.add_count(new_gpus_failed, count([](const GpuVerdict& gpu) {
-                      return gpu.state == State::newcomer && gpu.verdict.status() == VerdictStatus::fail;
+                      return gpu.state == State::new_gpu && gpu.verdict.status() == VerdictStatus::fail;
                     }));
   verdict.add_count(gpus_never_reported, model.missing.size());
   verdict.add_count(gpus_not_upgraded, count(is_stale));
   verdict.add_count(shared_measure_again,
-                    count_shared(model, [](const Finding& one) { return one.weight == Weight::decisive; }));
+                    count_shared(model, [](const Finding& one) { return one.impact == VerdictImpact::blocking; }));
   verdict.add_count(gpus_without_verdict, count([&](const GpuVerdict& gpu) {
                       return gpu.state != State::missing && gpu.verdict.status() == VerdictStatus::no_verdict &&
                              !gpu.tolerable && !is_stale(gpu);
@@ -113,9 +113,9 @@ Verdict judge_model(const ModelVerdict& model) {
   verdict.add_count(drift_on_many_gpus, drifting);
   verdict.add_count(gpus_excused_by_drift, excused);
   // Among hundreds of GPUs, one is always new or has a busy neighbour.
-  const bool many = too_many(tolerable(State::compared) + tolerable(State::newcomer), gpus.size());
+  const bool many = too_many(tolerable(State::compared) + tolerable(State::new_gpu), gpus.size());
   verdict.add_count(many ? many_gpus_too_noisy : few_gpus_too_noisy, tolerable(State::compared));
-  verdict.add_count(many ? many_gpus_without_baseline : few_gpus_without_baseline, tolerable(State::newcomer));
+  verdict.add_count(many ? many_gpus_without_baseline : few_gpus_without_baseline, tolerable(State::new_gpu));
   return verdict;
 }
 
@@ -146,13 +146,13 @@ std::vector<GpuVerdict> gpus_of(const ModelVerdict& model) {
   std::vector<GpuVerdict> gpus;
   for (const auto& group : model.groups) {
     std::ranges::transform(group.gpus, std::back_inserter(gpus), [](const Comparison& one) {
-      return GpuVerdict{State::compared, &one.runs.after, &one, one.verdict, one.merely_noisy()};
+      return GpuVerdict{State::compared, &one.runs.after, &one, one.verdict, one.only_noisy()};
     });
   }
   std::ranges::transform(model.missing, std::back_inserter(gpus), [](const RunResult* run) {
     return GpuVerdict{State::missing, run, nullptr, {{{.kind = ReasonKind::no_later_run}}}};
   });
-  std::ranges::transform(model.newcomers, std::back_inserter(gpus), verdict_on_newcomer);
+  std::ranges::transform(model.new_gpus, std::back_inserter(gpus), verdict_on_new_gpu);
   return gpus;
 }
 
@@ -164,7 +164,7 @@ FleetComparison compare_fleets(const RunList& before, const RunList& after, std:
   for (const auto& pair : pair_gpus(before, after)) {
     auto& model = models[pair.model()];
     if (pair.before == nullptr) {
-      model.newcomers.push_back(pair.after);
+      model.new_gpus.push_back(pair.after);
     } else if (pair.after == nullptr) {
       model.missing.push_back(pair.before);
       std::erase_if(absent, [&](const MissingRun& one) {
@@ -182,10 +182,10 @@ FleetComparison compare_fleets(const RunList& before, const RunList& after, std:
   for (auto& [name, model] : models) {
     model.model = name;
     std::ranges::stable_sort(model.groups, std::greater(), [](const UpgradeGroup& one) { return one.gpus.size(); });
-    doubt_thin_comparisons(model);
+    flag_partial_comparisons(model);
     fleet.models.push_back(std::move(model));
   }
-  doubt_missed_upgrades(fleet.models);
+  flag_missed_upgrades(fleet.models);
   for (auto& model : fleet.models) model.verdict = judge_model(model);
   fleet.verdict = judge_fleet(fleet);
   return fleet;

@@ -12,8 +12,8 @@ namespace gpuqual {
 struct ModelVerdict {
   std::string model;
   std::vector<UpgradeGroup> groups;  ///< Sorted largest first.
-  RunList missing;  ///< The earlier runs of the GPUs that have no later run.
-  RunList newcomers;  ///< The later runs of the GPUs that have no earlier run.
+  RunList missing;                   ///< The earlier runs of the GPUs that have no later run.
+  RunList new_gpus;                  ///< The later runs of the GPUs that have no earlier run.
   Verdict verdict;
 };
 
@@ -28,10 +28,10 @@ FleetComparison compare_fleets(const RunList& before, const RunList& after, std:
                                const CompareOptions& options);
 
 struct GpuVerdict {
-  enum class State : std::uint8_t { compared, missing, newcomer };
+  enum class State : std::uint8_t { compared, missing, new_gpu };
 
   State state = State::compared;
-  const RunResult* run = nullptr;  ///< The GPU's latest run.
+  const RunResult* run = nullptr;          ///< The GPU's latest run.
   const Comparison* comparison = nullptr;  ///< Null unless `state` is `compared`.
   Verdict verdict;
   /// True if the GPU has no verdict only because it is new or noisy. Its model may still pass with a few such GPUs.

@@ -14,7 +14,7 @@
 namespace gpuqual {
 namespace {
 
-void require_a_run_a_gpu(const RunList& runs, std::string_view which) {
+void require_one_run_per_gpu(const RunList& runs, std::string_view which) {
   std::map<std::string_view, const RunResult*> gpus;
   for (const auto* run : runs) {
     if (run->settings.shard) {
@@ -57,7 +57,7 @@ std::string gpu_identity(const RunResult& run) {
   return machine.gpu.uuid.empty() ? machine.host.name + '/' + run.settings.device : machine.gpu.uuid;
 }
 
-std::string place_of(const RunResult& run) {
+std::string location_of(const RunResult& run) {
   const auto& host = run.machine.host.name;
   const auto parts = split(run.directory, '/');
   const bool named = std::ranges::count(parts, host) + std::ranges::count(parts, host.substr(0, host.find('.'))) > 0;
@@ -91,8 +91,8 @@ std::string GpuPair::model() const {
 std::vector<GpuPair> pair_gpus(const RunList& before, const RunList& after) {
   auto earlier = in_order(before);
   auto later = in_order(after);
-  require_a_run_a_gpu(earlier, "earlier");
-  require_a_run_a_gpu(later, "later");
+  require_one_run_per_gpu(earlier, "earlier");
+  require_one_run_per_gpu(later, "later");
   std::vector<GpuPair> pairs;
   pairs.reserve(before.size() + after.size());
   match(earlier, later, pairs, [](const RunResult& run) { return run.machine.gpu.uuid; });

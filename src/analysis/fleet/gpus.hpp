@@ -19,7 +19,7 @@ struct MissingRun {
 std::string gpu_identity(const RunResult& run);
 
 /// Returns the run's directory, followed by its host unless the directory's name includes that.
-std::string place_of(const RunResult& run);
+std::string location_of(const RunResult& run);
 
 /// Returns the GPU's name with any `--memory` cap, or the CPU's name if the run had no GPU.
 std::string model_of(const RunResult& run);

@@ -18,8 +18,8 @@ namespace {
 /// The probability of reporting any healthy GPU of a group as slower.
 constexpr double risk = 0.01;
 /// Lower bounds on the standard deviation between GPUs, since a few GPUs can agree closely by chance.
-constexpr double least_gpu_deviation = 0.01;
-constexpr double least_host_deviation = 0.1;
+constexpr double min_gpu_deviation = 0.01;
+constexpr double min_host_deviation = 0.1;
 
 struct Reading {
   std::size_t gpu = 0;
@@ -29,19 +29,19 @@ struct Reading {
 
 /// Compares each reading with the median, and calls `take(gpu, ln(time / median), is_outlier)`.
 void weigh(const std::vector<Reading>& readings, const CaseResult& subject, double margin, const auto& take) {
-  if (readings.size() < least_peers) return;
+  if (readings.size() < min_peers) return;
   auto values = map_to_vector(readings, &Reading::log_ms);
   // Where exactly half are slow, the median would lie between the halves and excuse them.
   if (values.size() % 2 == 0) values.erase(std::ranges::max_element(values));
   const double centre = median(values).value_or(0);
   for (auto& value : values) value -= centre;
-  const double least = depends_on_host(subject, Measure::execution) ? least_host_deviation : least_gpu_deviation;
+  const double least = depends_on_host(subject, Measure::execution) ? min_host_deviation : min_gpu_deviation;
   const double far = margin * std::max(deviation_from(values), least);
   const auto allowance = Thresholds().allowance(subject, Measure::execution, centre);
   for (const auto& one : readings) {
     const double excess = one.log_ms - centre;
     take(one.gpu, excess,
-         excess > far && (excess - one.half_width > allowance.regression || excess > allowance.inexcusable()));
+         excess > far && (excess - one.half_width > allowance.regression || excess > allowance.hard_limit()));
   }
 }
 
@@ -66,7 +66,7 @@ ByHost readings_of(const std::vector<GpuStatus>& gpus, std::size_t position) {
 }
 
 void call_slower(GpuStatus& gpu, const CaseResult* subject, double excess) {
-  gpu.outliers.push_back({.trouble = Trouble::slower, .subject = subject, .ratio = std::exp(excess)});
+  gpu.outliers.push_back({.kind = OutlierKind::slower, .subject = subject, .ratio = std::exp(excess)});
 }
 
 /// A GPU that is a little slower in everything may stand out in no single case.

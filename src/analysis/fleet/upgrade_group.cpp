@@ -17,30 +17,30 @@ namespace gpuqual {
 namespace {
 
 /// Drift cannot be estimated from fewer GPUs than this.
-constexpr std::size_t least_gpus_for_drift = 10;
+constexpr std::size_t min_gpus_for_drift = 10;
 /// The probability that any healthy GPU's time drifts by more than the allowance.
 constexpr double drift_risk = 0.005;
 /// In a small group, this many GPUs can exceed the threshold in the same case by chance.
 constexpr std::size_t always_excused = 2;
 
 /// The change in one measure of one case, on every GPU that has it in both runs.
-struct Moves {
+struct GpuRatios {
   const CaseResult* subject = nullptr;
   std::vector<double> log_ratios;
   std::vector<double> before_log_ms;
 };
 
-using AllMoves = std::map<TimeKey, Moves>;
+using RatiosByTime = std::map<TimeKey, GpuRatios>;
 
-AllMoves moves_of(const std::vector<GpuPair>& pairs, const CompareOptions& options) {
-  AllMoves all;
+RatiosByTime ratios_of(const std::vector<GpuPair>& pairs, const CompareOptions& options) {
+  RatiosByTime all;
   for (const auto& [before, after] : pairs) {
     for (const auto& change : compare_times(RunPair(*before, *after, true), options.thresholds)) {
-      if (!change.ratio || change.by_unlike_methods()) continue;
-      auto& moves = all[{change.subject->id, change.measure}];
-      moves.subject = change.subject;
-      moves.log_ratios.push_back(std::log(*change.ratio));
-      moves.before_log_ms.push_back(std::log(change.before_ms));
+      if (!change.ratio || change.timing_methods_differ()) continue;
+      auto& ratios = all[{change.subject->id, change.measure}];
+      ratios.subject = change.subject;
+      ratios.log_ratios.push_back(std::log(*change.ratio));
+      ratios.before_log_ms.push_back(std::log(change.before_ms));
     }
   }
   // A short plan is listed only for the GPUs on which it grew, so a time that most GPUs lack is a biased sample.
@@ -50,29 +50,30 @@ AllMoves moves_of(const std::vector<GpuPair>& pairs, const CompareOptions& optio
 
 /// Estimates day-to-day drift from the scatter between GPUs, which the rounds of one run cannot show. The estimator is
 /// robust, so that a set of GPUs that became slower or faster together is not mistaken for drift.
-std::map<TimeKey, double> drift_of(const AllMoves& all, std::size_t gpus) {
+std::map<TimeKey, double> drift_of(const RatiosByTime& all, std::size_t gpus) {
   std::map<TimeKey, double> drift;
-  for (const auto& [key, moves] : all) {
-    if (moves.log_ratios.size() < least_gpus_for_drift) continue;
-    drift[key] = normal_margin(drift_risk / static_cast<double>(gpus * all.size())) * deviation_among(moves.log_ratios);
+  for (const auto& [key, ratios] : all) {
+    if (ratios.log_ratios.size() < min_gpus_for_drift) continue;
+    drift[key] =
+        normal_margin(drift_risk / static_cast<double>(gpus * all.size())) * deviation_among(ratios.log_ratios);
   }
   return drift;
 }
 
 /// Treats each GPU as one sample, which reveals a slowdown that noise hides on every individual GPU.
-std::vector<Finding> pooled_findings(const UpgradeGroup& group, const AllMoves& all, const CompareOptions& options,
+std::vector<Finding> pooled_findings(const UpgradeGroup& group, const RatiosByTime& all, const CompareOptions& options,
                                      std::size_t groups) {
   const auto moved = std::ranges::count_if(group.gpus, [](const auto& gpu) { return gpu.runs.different_nodes(); });
   const FleetCorrection fleet{.comparisons = 2 * groups};
   std::vector<TimeChange> changes;
   for (const auto measure : {Measure::execution, Measure::planning, Measure::first_planning}) {
     MultipleComparison comparison(measure, options.thresholds, fleet);
-    for (const auto& [key, moves] : all) {
-      const auto estimate = estimate_of(moves.log_ratios);
-      if (key.second != measure || !estimate || moves.log_ratios.size() < least_peers) continue;
-      const bool other_hosts = 2 * moved > std::ssize(group.gpus) && depends_on_host(*moves.subject, measure);
-      comparison.add({.subject = moves.subject,
-                      .before = median(moves.before_log_ms).value_or(0),
+    for (const auto& [key, ratios] : all) {
+      const auto estimate = estimate_of(ratios.log_ratios);
+      if (key.second != measure || !estimate || ratios.log_ratios.size() < min_peers) continue;
+      const bool other_hosts = 2 * moved > std::ssize(group.gpus) && depends_on_host(*ratios.subject, measure);
+      comparison.add({.subject = ratios.subject,
+                      .before = median(ratios.before_log_ms).value_or(0),
                       .ratio = LogRatio(*estimate),
                       .host_allowance = other_hosts ? other_node_allowance : 0});
     }
@@ -81,7 +82,7 @@ std::vector<Finding> pooled_findings(const UpgradeGroup& group, const AllMoves& 
   std::vector<Finding> findings;
   for (const auto& change : changes) {
     // Mere noise is already reported in each GPU's own comparison.
-    if (change.trend == Trend::inconclusive && change.weight != Weight::decisive) continue;
+    if (change.trend == Trend::inconclusive && change.impact != VerdictImpact::blocking) continue;
     if (auto finding = finding_of(change)) findings.push_back(std::move(*finding));
   }
   accept(options.acceptances, findings);
@@ -117,26 +118,27 @@ void find_shared(UpgradeGroup& group, const std::vector<Finding>& pooled) {
   std::ranges::stable_sort(group.shared, comes_before, &SharedFinding::finding);
 }
 
-void find_odd(UpgradeGroup& group) {
+void find_regressed(UpgradeGroup& group) {
   std::set<FindingKey> shared;
   for (const auto& one : group.shared) shared.insert(key_of(one.finding));
   for (const auto& gpu : group.gpus) {
-    OddGpu odd{.comparison = &gpu};
+    GpuFindings regressed{.comparison = &gpu};
     for (const auto& one : gpu.findings) {
       if (is_regression(one.kind) && one.accepted.empty() && !shared.contains(key_of(one)))
-        odd.findings.push_back(&one);
+        regressed.findings.push_back(&one);
     }
-    if (!odd.findings.empty() || gpu.runs.after.problems.status() == VerdictStatus::fail)
-      group.odd.push_back(std::move(odd));
+    if (!regressed.findings.empty() || gpu.runs.after.problems.status() == VerdictStatus::fail)
+      group.regressed.push_back(std::move(regressed));
   }
 }
 
 void find_excused(UpgradeGroup& group) {
   std::map<FindingKey, std::size_t> gpus;
   for (const auto& gpu : group.gpus) {
-    OddGpu excused{.comparison = &gpu};
+    GpuFindings excused{.comparison = &gpu};
     for (const auto& one : gpu.findings) {
-      if (one.context != FindingContext::fleet_drift || one.weight == Weight::none || !one.accepted.empty()) continue;
+      if (one.context != FindingContext::fleet_drift || one.impact == VerdictImpact::none || !one.accepted.empty())
+        continue;
       excused.findings.push_back(&one);
       ++gpus[key_of(one)];
     }
@@ -154,24 +156,25 @@ UpgradeKey upgrade_key(const GpuPair& pair) {
                  .memory_caps = {pair.before->settings.memory_bytes, pair.after->settings.memory_bytes}};
   std::erase_if(key.changes, [](const Component& one) { return !one.changed(); });
   for (const auto& [role, run] : {std::pair(RunRole::earlier, pair.before), {RunRole::later, pair.after}}) {
-    for (const auto& stray : stray_libraries(*run)) key.strays.emplace_back(role, stray.kind, stray.library->name);
+    for (const auto& one_library : unexpected_libraries(*run))
+      key.unexpected.emplace_back(role, one_library.kind, one_library.library->name);
   }
   return key;
 }
 
 UpgradeGroup compare_group(const std::vector<GpuPair>& pairs, CompareOptions options, std::size_t gpus,
                            std::size_t groups) {
-  const auto moves = moves_of(pairs, options);
+  const auto ratios = ratios_of(pairs, options);
   // Half the risk goes to the GPUs, and half to the groups.
-  options.fleet = {.comparisons = 2 * gpus, .drift = drift_of(moves, gpus)};
+  options.fleet = {.comparisons = 2 * gpus, .drift = drift_of(ratios, gpus)};
   UpgradeGroup group;
   group.gpus.reserve(pairs.size());
   for (const auto& [before, after] : pairs) {
     group.gpus.push_back(compare(*before, *after, options));
     group.gpus.back().times = {};
   }
-  find_shared(group, pooled_findings(group, moves, options, groups));
-  find_odd(group);
+  find_shared(group, pooled_findings(group, ratios, options, groups));
+  find_regressed(group);
   find_excused(group);
   return group;
 }

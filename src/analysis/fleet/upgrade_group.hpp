@@ -21,7 +21,7 @@ struct SharedFinding {
 };
 
 /// A GPU with findings that most of its group do not have.
-struct OddGpu {
+struct GpuFindings {
   const Comparison* comparison = nullptr;
   std::vector<const Finding*> findings;  ///< Empty if only the later run as a whole failed.
 };
@@ -31,16 +31,16 @@ struct OddGpu {
 struct UpgradeGroup {
   std::vector<Comparison> gpus;
   std::vector<SharedFinding> shared;  ///< Sorted worst first.
-  std::vector<OddGpu> odd;
-  std::vector<OddGpu> excused;     ///< GPUs with slowdowns that are excused only by the fleet's size or drift.
-  std::size_t drifting_times = 0;  ///< The number of times that are excused in that way on too many GPUs.
+  std::vector<GpuFindings> regressed;
+  std::vector<GpuFindings> excused;  ///< GPUs with slowdowns that are excused only by the fleet's size or drift.
+  std::size_t drifting_times = 0;    ///< The number of times that are excused in that way on too many GPUs.
 };
 
 /// Describes the change of software between a GPU's two runs. GPUs of one model with equal keys form a group.
 struct UpgradeKey {
   std::vector<Component> changes;
   std::array<std::optional<std::uint64_t>, 2> memory_caps;
-  std::vector<std::tuple<RunRole, StrayLibrary::Kind, std::string>> strays;
+  std::vector<std::tuple<RunRole, UnexpectedLibrary::Kind, std::string>> unexpected;
 
   auto operator<=>(const UpgradeKey&) const = default;
 };

@@ -14,33 +14,33 @@ namespace {
 using Runs = std::vector<const Run*>;
 
 /// Ranks the copies of a bandwidth or FLOP-rate case that several shards ran. A failure outranks a success.
-auto claim_of(const CaseRecord& record) {
+auto priority_of(const CaseRecord& record) {
   const auto* result = record.deciding_result();
   return std::tuple(result != nullptr && result->status.went_wrong(), record.timed, !record.added);
 }
 
 std::vector<CaseRecord> cases_of(const Runs& runs) {
   std::vector<CaseRecord> cases(runs.front()->share().value_or(Share{}).cases);
-  std::vector<const CaseRecord*> ceilings;
+  std::vector<const CaseRecord*> rate_cases;
   for (const auto* run : runs) {
     const auto share = run->share().value_or(Share{});
     auto position = share.positions.begin();
     for (const auto& record : run->cases()) {
       if (record.added) {
-        ceilings.push_back(&record);
+        rate_cases.push_back(&record);
       } else {
         cases[*position++] = record;
       }
     }
   }
-  for (const auto* ceiling : ceilings) {
+  for (const auto* rate_case : rate_cases) {
     const auto twin =
-        std::ranges::find_if(cases, [&](const auto& one) { return one.description.id == ceiling->description.id; });
+        std::ranges::find_if(cases, [&](const auto& one) { return one.description.id == rate_case->description.id; });
     if (twin == cases.end()) {
-      cases.push_back(*ceiling);
-    } else if (claim_of(*ceiling) > claim_of(*twin)) {
+      cases.push_back(*rate_case);
+    } else if (priority_of(*rate_case) > priority_of(*twin)) {
       const bool added = twin->added;
-      *twin = *ceiling;
+      *twin = *rate_case;
       twin->added = added;
     }
   }
@@ -98,10 +98,10 @@ void add_machines(const Runs& runs, Joined& joined) {
 Joined join(const std::vector<ShardRun>& shards) {
   auto runs = map_to_vector(shards, [](const ShardRun& one) { return &one.run; });
   std::ranges::sort(runs, {}, [](const Run* run) { return run->settings().shard.value_or(Shard{}).index; });
-  const auto* readiest = std::ranges::max(runs, {}, [](const Run* run) { return run->latest_gpu().state; });
+  const auto* most_ready = std::ranges::max(runs, {}, [](const Run* run) { return run->latest_gpu().state; });
   Joined joined{.header = {.started = std::ranges::min(runs, {}, &Run::started)->started(),
                            .settings = settings_of(runs),
-                           .machine = readiest->latest_machine(),
+                           .machine = most_ready->latest_machine(),
                            .known_issues = known_issues_of(runs)}};
   add_machines(runs, joined);
   for (auto& record : cases_of(runs)) {

@@ -22,7 +22,7 @@ struct Part {
 };
 
 /// Lists the versions that differ. Only libraries in both are compared, since a shard loads just those that it needs.
-std::vector<std::string> other_stack(Machine usual, Machine own) {
+std::vector<std::string> differing_versions(Machine usual, Machine own) {
   const auto keep_common = [](Machine& one, const Machine& other) {
     std::erase_if(one.libraries, [&](const Library& it) { return find_library(other.libraries, it.name) == nullptr; });
   };
@@ -46,8 +46,8 @@ std::optional<Reason> mismatch(const Part& usual, const Part& one) {
   if (one.shard.count != usual.shard.count) {
     return about(one, ReasonKind::shard_of_other_count, {std::to_string(usual.shard.count)});
   }
-  if (auto differences = other_stack(usual.machine, one.machine); !differences.empty()) {
-    return about(one, ReasonKind::shard_of_other_stack, std::move(differences));
+  if (auto differences = differing_versions(usual.machine, one.machine); !differences.empty()) {
+    return about(one, ReasonKind::shard_of_other_versions, std::move(differences));
   }
   if (one.share->selection != usual.share->selection || one.share->cases != usual.share->cases) {
     return about(one, ReasonKind::shard_of_other_selection);
@@ -60,7 +60,7 @@ std::optional<Reason> mismatch(const Part& usual, const Part& one) {
 }
 
 /// Returns the first member of the largest group of compatible shards.
-const Part& most_usual(const std::vector<Part>& parts) {
+const Part& majority_part(const std::vector<Part>& parts) {
   std::vector<std::pair<const Part*, std::size_t>> groups;
   for (const auto& one : parts) {
     auto group = std::ranges::find_if(groups, [&](const auto& it) { return !mismatch(*it.first, one); });
@@ -140,7 +140,7 @@ Verdict judge_shards(const std::vector<ShardRun>& shards, bool new_baseline) {
   }
   if (shards.empty()) verdict.add({.kind = ReasonKind::no_shards});
   if (parts.empty()) return verdict;
-  const auto& usual = most_usual(parts);
+  const auto& usual = majority_part(parts);
   for (const auto& one : parts) {
     if (auto why = mismatch(usual, one)) {
       verdict.add(std::move(*why));

@@ -12,12 +12,12 @@ namespace gpuqual {
 namespace {
 
 /// The number of sizes searched on each side. In a sweep of every length up to 4096, a good size is always this near.
-constexpr std::size_t most_neighbours = 64;
+constexpr std::size_t max_neighbours = 64;
 /// The total cost must be higher too, by this factor. Otherwise every small case that is dominated by launch overhead
 /// would be a cliff, because its cost per element is higher.
-constexpr double least_whole_factor = 1.1;
+constexpr double min_whole_factor = 1.1;
 /// A memory cliff must cost this many extra bytes, because a library's tables of a few MiB would dwarf a small case.
-constexpr double least_extra_bytes = 4 << 20;
+constexpr double min_extra_bytes = 4 << 20;
 
 struct Member {
   const CaseAcrossRuns* row = nullptr;
@@ -63,12 +63,11 @@ std::vector<Reading> readings_of(const Series& series, std::size_t run, Cost cos
   for (const auto& member : series.members) {
     const auto& in_run = member.row->in_runs[run];
     if (!in_run.passed()) continue;
-    const auto& figures = *in_run.result;
+    const auto& result = *in_run.result;
     const auto elements = static_cast<double>(member.row->detail->elements);
-    const double ms = figures.disturbed ? 0 : figures.time_ms.value_or(0);
-    const auto bytes = static_cast<double>(figures.memory_sampled() ? 0 : figures.memory.peak_bytes.value_or(0));
-    if (cost == Cost::time && ms > 0)
-      readings.push_back({&member, elements, ms / elements, figures.spread.value_or(0)});
+    const double ms = result.disturbed ? 0 : result.time_ms.value_or(0);
+    const auto bytes = static_cast<double>(result.memory_sampled() ? 0 : result.memory.peak_bytes.value_or(0));
+    if (cost == Cost::time && ms > 0) readings.push_back({&member, elements, ms / elements, result.spread.value_or(0)});
     if (cost == Cost::memory && bytes > 0) readings.push_back({&member, elements, bytes / elements});
   }
   return readings;
@@ -104,15 +103,15 @@ const Reading* nearest_good(const Reading& poor, std::span<const Reading> around
 
 /// Even the fastest round of the poor size must be slower than the slowest of the good one.
 bool stands_out(const Reading& poor, const Reading& good, Cost cost) {
-  if (cost == Cost::memory && poor.whole() - good.whole() < least_extra_bytes) return false;
-  return poor.whole() * (1 - poor.spread) >= least_whole_factor * good.whole() * (1 + good.spread);
+  if (cost == Cost::memory && poor.whole() - good.whole() < min_extra_bytes) return false;
+  return poor.whole() * (1 - poor.spread) >= min_whole_factor * good.whole() * (1 + good.spread);
 }
 
 void add_cliffs(const Series& series, std::size_t run, Cost cost, std::vector<Cliff>& cliffs) {
   const auto readings = readings_of(series, run, cost);
   for (std::size_t index = 0; index < readings.size(); ++index) {
-    const auto first = index - std::min(index, most_neighbours);
-    const auto last = std::min(readings.size(), index + most_neighbours + 1);
+    const auto first = index - std::min(index, max_neighbours);
+    const auto last = std::min(readings.size(), index + max_neighbours + 1);
     const auto& poor = readings[index];
     const auto* good = nearest_good(poor, std::span(readings).subspan(first, last - first), series.is_option);
     if (good == nullptr || !stands_out(poor, *good, cost)) continue;

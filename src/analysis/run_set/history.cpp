@@ -34,18 +34,18 @@ bool same_versions(const RunResult& a, const RunResult& b) {
 }
 
 /// The half-open range of run indices [first, end).
-struct Stretch {
+struct RunRange {
   std::size_t first = 0;
   std::size_t end = 0;
 };
 
 /// Returns the latest run in `earlier` that has a result (with `timed`, a time) to compare with the case in `run`.
-std::optional<std::size_t> forerunner(const CaseAcrossRuns& one, Stretch earlier, std::size_t run, bool timed) {
+std::optional<std::size_t> previous_run(const CaseAcrossRuns& one, RunRange earlier, std::size_t run, bool timed) {
   const auto& later = one.in_runs[run];
-  if (later.result == nullptr || later.of_peer || (timed && !later.timed())) return std::nullopt;
+  if (later.result == nullptr || later.is_extra_peer || (timed && !later.timed())) return std::nullopt;
   for (auto index = earlier.end; index-- > earlier.first;) {
     const auto& seen = one.in_runs[index];
-    if (seen.result == nullptr || seen.of_peer) continue;
+    if (seen.result == nullptr || seen.is_extra_peer) continue;
     if (timed ? seen.timed() : seen.result->checked() || seen.result->outcome == later.result->outcome) return index;
   }
   return std::nullopt;
@@ -56,7 +56,7 @@ bool is_about_time(FindingKind kind) {
          (kind >= FindingKind::faster && kind <= FindingKind::faster_first_plan);
 }
 
-bool is_step(FindingKind kind) {
+bool is_case_change(FindingKind kind) {
   return kind != FindingKind::still_failing && (is_regression(kind) || is_improvement(kind));
 }
 
@@ -78,25 +78,25 @@ void add_pairings(const RunSet& run_set, std::size_t first, std::size_t run, std
   for (const auto& one : run_set.cases) {
     for (const auto& [end, timed] : {std::pair(run, false), {run, true}, {older, false}, {older, true}}) {
       // The bandwidth and FLOP-rate cases are in every run, so sharing only those does not make two runs an upgrade.
-      if (const auto found = forerunner(one, {first, end}, run, timed))
+      if (const auto found = previous_run(one, {first, end}, run, timed))
         is_upgrade[*found] |= !one.in_runs[run].result->added && one.id != copy_case_id;
     }
   }
   for (const auto& [before, counts] : is_upgrade) pairings.push_back({first, before, run, counts});
 }
 
-void add_steps(const Rows& rows, const Comparison& comparison, std::size_t before, std::size_t after,
-               const auto& applies) {
+void add_changes(const Rows& rows, const Comparison& comparison, std::size_t before, std::size_t after,
+                 const auto& applies) {
   for (const auto& finding : comparison.findings) {
     const auto row = rows.find(finding.id);
-    if (row == rows.end() || !is_step(finding.kind) || !applies(*row->second, finding.kind)) continue;
-    row->second->steps.push_back({.from = before, .to = after, .kind = finding.kind, .ratio = finding.ratio});
+    if (row == rows.end() || !is_case_change(finding.kind) || !applies(*row->second, finding.kind)) continue;
+    row->second->changes.push_back({.from = before, .to = after, .kind = finding.kind, .ratio = finding.ratio});
   }
 }
 
 }  // namespace
 
-void trace_history(RunSet& run_set) {
+void compare_history(RunSet& run_set) {
   std::vector<Pairing> pairings;
   std::size_t first = 0;
   for (std::size_t run = 1; run < run_set.runs.size(); ++run) {
@@ -113,19 +113,20 @@ void trace_history(RunSet& run_set) {
   const auto rows = rows_of(run_set);
   for (auto& pairing : pairings) {
     if (!pairing.comparison) continue;
-    add_steps(
-        rows, *pairing.comparison, pairing.before, pairing.after, [&](const CaseAcrossRuns& one, FindingKind kind) {
-          return forerunner(one, {pairing.first, pairing.after}, pairing.after, is_about_time(kind)) == pairing.before;
-        });
+    add_changes(rows, *pairing.comparison, pairing.before, pairing.after,
+                [&](const CaseAcrossRuns& one, FindingKind kind) {
+                  return previous_run(one, {pairing.first, pairing.after}, pairing.after, is_about_time(kind)) ==
+                         pairing.before;
+                });
     if (pairing.is_upgrade) run_set.upgrades.push_back({pairing.before, pairing.after, std::move(*pairing.comparison)});
   }
 }
 
-void trace_upgrade(RunSet& run_set, const CompareOptions& options) {
+void compare_two_runs(RunSet& run_set, const CompareOptions& options) {
   run_set.upgrades.push_back(
       {.before = 0, .after = 1, .comparison = compare(*run_set.runs[0], *run_set.runs[1], options)});
-  add_steps(rows_of(run_set), run_set.upgrades.back().comparison, 0, 1,
-            [](const CaseAcrossRuns& /*one*/, FindingKind /*kind*/) { return true; });
+  add_changes(rows_of(run_set), run_set.upgrades.back().comparison, 0, 1,
+              [](const CaseAcrossRuns& /*one*/, FindingKind /*kind*/) { return true; });
 }
 
 }  // namespace gpuqual

@@ -20,10 +20,10 @@ std::vector<ImplComparison> impl_comparisons_in(const Family& family, std::size_
         .first->second.entries.push_back({&row, time_ms, in_run.result->spread.value_or(0)});
   }
   std::vector<ImplComparison> all;
-  for (auto& [work, rivals] : by_work) {
-    if (rivals.entries.size() < 2) continue;
-    std::ranges::stable_sort(rivals.entries, {}, &ImplComparison::Entry::time_ms);
-    all.push_back(std::move(rivals));
+  for (auto& [work, comparison] : by_work) {
+    if (comparison.entries.size() < 2) continue;
+    std::ranges::stable_sort(comparison.entries, {}, &ImplComparison::Entry::time_ms);
+    all.push_back(std::move(comparison));
   }
   std::ranges::stable_sort(all, std::greater(), [](const ImplComparison& one) {
     return std::pair(one.entries.size(), one.entries.front().row->detail->elements);

@@ -36,17 +36,17 @@ void add_run(RunSet& run_set, RunResult run) {
   run_set.runs.push_back(std::make_unique<const RunResult>(std::move(run)));
 }
 
-using Summaries = std::set<const RunResult*>;
+using RunPointers = std::set<const RunResult*>;
 
 /// Moves the non-typical runs of large peer groups to `unlisted`. Returns those of small groups, which stay in `runs`.
-Summaries set_peers_aside(RunSet& run_set, const Fleet& fleet) {
-  constexpr std::size_t most_columns = 8;
-  Summaries peers;
-  Summaries unlisted;
+RunPointers set_peers_aside(RunSet& run_set, const Fleet& fleet) {
+  constexpr std::size_t max_columns = 8;
+  RunPointers peers;
+  RunPointers unlisted;
   for (const auto& group : fleet.groups) {
-    if (group.gpus.size() < least_peers) continue;
+    if (group.gpus.size() < min_peers) continue;
     for (const auto& gpu : group.gpus) {
-      if (gpu.run != group.typical) (group.gpus.size() > most_columns ? unlisted : peers).insert(gpu.run);
+      if (gpu.run != group.typical) (group.gpus.size() > max_columns ? unlisted : peers).insert(gpu.run);
     }
   }
   for (auto& run : run_set.runs) {
@@ -56,21 +56,21 @@ Summaries set_peers_aside(RunSet& run_set, const Fleet& fleet) {
   return peers;
 }
 
-void gather_cases(RunSet& run_set, const Summaries& peers = {}) {
+void gather_cases(RunSet& run_set, const RunPointers& peers = {}) {
   std::unordered_map<std::string_view, std::size_t> rows;
   for (std::size_t index = 0; index < run_set.runs.size(); ++index) {
     const auto& run = *run_set.runs[index];
     for (std::size_t position = 0; position < run.cases.size(); ++position) {
-      const auto& figures = run.cases[position];
-      const auto [row, is_new] = rows.try_emplace(figures.id, run_set.cases.size());
+      const auto& result = run.cases[position];
+      const auto [row, is_new] = rows.try_emplace(result.id, run_set.cases.size());
       if (is_new) {
-        run_set.cases.push_back({.id = figures.id,
-                                 .family = figures.family,
-                                 .on_gpu = figures.on_gpu,
-                                 .detail = &figures,
+        run_set.cases.push_back({.id = result.id,
+                                 .family = result.family,
+                                 .on_gpu = result.on_gpu,
+                                 .detail = &result,
                                  .in_runs = std::vector<CaseInRun>(run_set.runs.size())});
       }
-      run_set.cases[row->second].in_runs[index] = {.result = &figures, .of_peer = peers.contains(&run)};
+      run_set.cases[row->second].in_runs[index] = {.result = &result, .is_extra_peer = peers.contains(&run)};
     }
   }
   std::ranges::sort(run_set.cases, is_earlier_case);
@@ -95,8 +95,8 @@ RunSet run_set_of(std::vector<RunResult> runs, Privacy privacy, std::vector<Miss
   run_set.runs.reserve(places.size());
   for (auto& [order, run] : places) add_run(run_set, std::move(*run));
   run_set.fleet = fleet_of(map_to_vector(run_set.runs, [](const auto& run) { return run.get(); }), std::move(absent));
-  gather_cases(run_set, run_set.fleet ? set_peers_aside(run_set, *run_set.fleet) : Summaries());
-  trace_history(run_set);
+  gather_cases(run_set, run_set.fleet ? set_peers_aside(run_set, *run_set.fleet) : RunPointers());
+  compare_history(run_set);
   return run_set;
 }
 
@@ -105,7 +105,7 @@ RunSet run_set_of(RunResult before, RunResult after, const CompareOptions& optio
   add_run(run_set, std::move(before));
   add_run(run_set, std::move(after));
   gather_cases(run_set);
-  trace_upgrade(run_set, options);
+  compare_two_runs(run_set, options);
   return run_set;
 }
 

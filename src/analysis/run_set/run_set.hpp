@@ -18,14 +18,14 @@ namespace gpuqual {
 
 struct CaseInRun {
   const CaseResult* result = nullptr;  ///< Null if the run does not have the case.
-  bool of_peer = false;                ///< True if another GPU represents this one's peer group in the history.
+  bool is_extra_peer = false;          ///< True if another GPU represents this one's peer group in the history.
 
   [[nodiscard]] bool timed() const { return result != nullptr && result->time_ms; }
   [[nodiscard]] bool passed() const { return result != nullptr && result->outcome == Outcome::passed; }
 };
 
 /// A finding about a case between the runs with indices `from` and `to`, which are on the same GPU model.
-struct Step {
+struct CaseChange {
   std::size_t from = 0;
   std::size_t to = 0;
   FindingKind kind = FindingKind::wrong;
@@ -38,7 +38,7 @@ struct CaseAcrossRuns {
   bool on_gpu = false;
   const CaseResult* detail = nullptr;  ///< The case's result in the first run that has it.
   std::vector<CaseInRun> in_runs;      ///< Indexed like `RunSet::runs`.
-  std::vector<Step> steps;
+  std::vector<CaseChange> changes;
 };
 
 struct Family {
@@ -74,9 +74,9 @@ RunSet run_set_of(std::vector<RunResult> runs, Privacy privacy, std::vector<Miss
 RunSet run_set_of(RunResult before, RunResult after, const CompareOptions& options, Privacy privacy);
 
 /// Compares each run with earlier runs on the same GPU model, and fills in `upgrades` and each case's `changes`.
-void trace_history(RunSet& run_set);
+void compare_history(RunSet& run_set);
 
 /// Does the same for a set of exactly two runs, with the given options.
-void trace_upgrade(RunSet& run_set, const CompareOptions& options);
+void compare_two_runs(RunSet& run_set, const CompareOptions& options);
 
 }  // namespace gpuqual

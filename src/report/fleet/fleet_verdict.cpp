@@ -31,7 +31,7 @@ std::string compared_text(const ModelVerdict& model) {
     for (const auto& gpu : group.gpus) cases.insert(gpu.compared);
   }
   auto text = fmt::format("{} of {} compared", compared,
-                          counted(compared + model.missing.size() + model.newcomers.size(), "GPU"));
+                          counted(compared + model.missing.size() + model.new_gpus.size(), "GPU"));
   if (cases.empty()) return text;
   const auto least = cases.size() > 1 ? fmt::format("{} to ", *cases.begin()) : "";
   return fmt::format("{}, in {}{}", text, least, counted(*cases.rbegin(), "case"));
@@ -59,7 +59,7 @@ VerdictText gpu_text(const GpuVerdict& gpu, const GpuNames& names) {
 
 std::string change_text(const UpgradeGroup& group, const GpuNames& names) {
   const auto& runs = group.gpus.front().runs;
-  return names.redactor(&runs.before, &runs.after).text(fmt::format("{}", fmt::join(stack_clauses(runs), "; ")));
+  return names.redactor(&runs.before, &runs.after).text(fmt::format("{}", fmt::join(software_clauses(runs), "; ")));
 }
 
 std::vector<std::string> common_notes(const FleetComparison& fleet, const GpuNames& names) {
@@ -85,14 +85,14 @@ std::vector<std::string> later_failures(const Comparison& gpu) {
 }
 
 std::string fleet_verdict_text(const FleetComparison& fleet, Format format, Privacy privacy) {
-  constexpr std::size_t most_listed = 32;
-  constexpr std::size_t most_on_a_page = 1000;
+  constexpr std::size_t max_listed = 32;
+  constexpr std::size_t max_on_a_page = 1000;
   const auto names = gpu_names(fleet, format == Format::terminal || format == Format::json ? Privacy::keep : privacy);
   if (format == Format::json) return fleet_verdict_json(fleet, names);
   if (format == Format::junit) return fleet_verdict_junit(fleet, names);
-  if (format == Format::html) return plain_file(fleet_verdict_page(fleet, names, most_on_a_page));
-  if (format == Format::terminal) return terminal_text(fleet_verdict_page(fleet, names, most_listed).sections);
-  return fitting_comment(most_listed,
+  if (format == Format::html) return plain_file(fleet_verdict_page(fleet, names, max_on_a_page));
+  if (format == Format::terminal) return terminal_text(fleet_verdict_page(fleet, names, max_listed).sections);
+  return fitting_comment(max_listed,
                          [&](std::size_t most) { return markdown_of(fleet_verdict_page(fleet, names, most)); });
 }
 

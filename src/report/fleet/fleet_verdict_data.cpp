@@ -9,7 +9,7 @@ namespace {
 
 using Result = JunitSuite::Result;
 
-Json json_of(const std::vector<OddGpu>& gpus, const GpuNames& names) {
+Json json_of(const std::vector<GpuFindings>& gpus, const GpuNames& names) {
   auto json = Json::array();
   for (const auto& [gpu, findings] : gpus) {
     json.push_back(
@@ -28,7 +28,7 @@ Json json_of(const UpgradeGroup& group, const GpuNames& names) {
   return {{"change", change_text(group, names)},
           {"cards", group.gpus.size()},
           {"on_most_cards", shared},
-          {"on_some_cards", json_of(group.odd, names)},
+          {"on_some_cards", json_of(group.regressed, names)},
           {"excused", json_of(group.excused, names)}};
 }
 

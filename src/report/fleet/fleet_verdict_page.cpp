@@ -13,7 +13,7 @@ namespace {
 
 class PageWriter {
  public:
-  PageWriter(const GpuNames& names, std::size_t most) : names_(names), most_(most) {}
+  PageWriter(const GpuNames& names, std::size_t most) : names_(names), max_(most) {}
 
   [[nodiscard]] Section section_of(const ModelVerdict& model) const {
     Section section{.title = model.model};
@@ -23,7 +23,7 @@ class PageWriter {
       add_gpus(
           section,
           group.gpus.size() > 1 ? "On some GPUs only" : "On the only GPU (the cause may be the GPU or its software)",
-          group.odd);
+          group.regressed);
       add_gpus(section, "Beyond the threshold, perhaps by drift or chance", group.excused);
     }
     add_unjudged(section, model);
@@ -32,9 +32,9 @@ class PageWriter {
 
  private:
   void add(Section& section, const std::string& title, std::vector<Problem> items) const {
-    if (items.size() > most_) {
-      const auto rest = items.size() - most_;
-      items.resize(most_);
+    if (items.size() > max_) {
+      const auto rest = items.size() - max_;
+      items.resize(max_);
       items.push_back({.text = fmt::format("and {} more; the JSON form has them all", rest)});
     }
     if (!items.empty()) section.blocks.emplace_back(Problems{std::move(items), title});
@@ -45,10 +45,10 @@ class PageWriter {
   }
 
   [[nodiscard]] std::string introduction_of(const UpgradeGroup& group) const {
-    constexpr std::size_t most_named = 5;
+    constexpr std::size_t max_named = 5;
     const auto gpus = map_to_vector(group.gpus, [&](const Comparison& one) { return names_.of(one.runs.after); });
     const auto change = change_text(group, names_);
-    return fmt::format("{} ({}): {}.", counted(gpus.size(), "GPU"), some_of(gpus, most_named),
+    return fmt::format("{} ({}): {}.", counted(gpus.size(), "GPU"), some_of(gpus, max_named),
                        change.empty() ? "no version is known in both runs" : change);
   }
 
@@ -63,7 +63,7 @@ class PageWriter {
             first->gpus > 0 ? fmt::format("{} of {} GPUs", first->gpus, group.gpus.size()) : "the GPUs together";
         // Items beyond the limit are only counted, so their text is not generated.
         items.push_back(
-            {.text = items.size() < most_
+            {.text = items.size() < max_
                          ? fmt::format("{} [{}]", finding_line(first->finding, redactor(*first->example)), where)
                          : ""});
       }
@@ -71,19 +71,19 @@ class PageWriter {
     }
   }
 
-  void add_gpus(Section& section, const std::string& title, const std::vector<OddGpu>& gpus) const {
-    constexpr std::size_t most_details = 3;
+  void add_gpus(Section& section, const std::string& title, const std::vector<GpuFindings>& gpus) const {
+    constexpr std::size_t max_details = 3;
     std::vector<Problem> items;
     for (const auto& [gpu, findings] : gpus) {
       Problem item{.text = names_.of(gpu->runs.after)};
       const auto hiding = redactor(*gpu);
       for (const auto& failure : later_failures(*gpu)) item.details.push_back({hiding.text(failure)});
-      for (std::size_t index = 0; index < std::min(findings.size(), most_details); ++index) {
+      for (std::size_t index = 0; index < std::min(findings.size(), max_details); ++index) {
         item.details.push_back(
             {fmt::format("{}: {}", words_for(findings[index]->kind), finding_line(*findings[index], hiding))});
       }
-      if (findings.size() > most_details)
-        item.details.push_back({fmt::format("and {} more", findings.size() - most_details)});
+      if (findings.size() > max_details)
+        item.details.push_back({fmt::format("and {} more", findings.size() - max_details)});
       items.push_back(std::move(item));
     }
     add(section, title, std::move(items));
@@ -92,13 +92,13 @@ class PageWriter {
   void add_unjudged(Section& section, const ModelVerdict& model) const {
     std::vector<Problem> missing;
     std::vector<Problem> unsettled;
-    std::vector<Problem> newcomers;
+    std::vector<Problem> new_gpus;
     for (const auto& gpu : gpus_of(model)) {
       const auto name = names_.of(*gpu.run);
       if (gpu.state == GpuVerdict::State::missing) {
         missing.push_back({.text = name});
       } else if (gpu.comparison == nullptr) {
-        newcomers.push_back({.text = fmt::format("{}: {}", name, gpu_text(gpu, names_).line())});
+        new_gpus.push_back({.text = fmt::format("{}: {}", name, gpu_text(gpu, names_).line())});
       } else if (!gpu.verdict.passed() && gpu.verdict.status() != VerdictStatus::fail) {
         const auto why = regression_verdict_text(gpu.verdict).redacted(redactor(*gpu.comparison));
         unsettled.push_back({.text = fmt::format("{}: {}", name, why.line())});
@@ -106,11 +106,11 @@ class PageWriter {
     }
     add(section, "Never reported", std::move(missing));
     add(section, "Without a verdict", std::move(unsettled));
-    add(section, "Without a baseline", std::move(newcomers));
+    add(section, "Without a baseline", std::move(new_gpus));
   }
 
   const GpuNames& names_;
-  std::size_t most_;
+  std::size_t max_;
 };
 
 }  // namespace

@@ -17,23 +17,23 @@ namespace {
 
 using Style = Column::Style;
 
-constexpr std::array troubles{Trouble::wrong, Trouble::failed, Trouble::incomplete, Trouble::slower};
-constexpr std::array<std::string_view, troubles.size()> trouble_names{"wrong", "failed", "incomplete", "slower"};
-constexpr std::size_t most_bytes = 300;
+constexpr std::array outlier_kinds{OutlierKind::wrong, OutlierKind::failed, OutlierKind::incomplete,
+                                   OutlierKind::slower};
+constexpr std::array<std::string_view, outlier_kinds.size()> outlier_names{"wrong", "failed", "incomplete", "slower"};
+constexpr std::size_t max_bytes = 300;
 
-std::size_t count_with(const Peers& peers, Trouble trouble) {
-  return count_where(peers.gpus, [&](const GpuStatus& gpu) {
-    return !gpu.outliers.empty() && gpu.outliers.front().trouble == trouble;
-  });
+std::size_t count_with(const PeerGroup& peers, OutlierKind kind) {
+  return count_where(peers.gpus,
+                     [&](const GpuStatus& gpu) { return !gpu.outliers.empty() && gpu.outliers.front().kind == kind; });
 }
 
-std::string_view name_of(Trouble trouble) { return trouble_names.at(static_cast<std::size_t>(trouble)); }
+std::string_view name_of(OutlierKind kind) { return outlier_names.at(static_cast<std::size_t>(kind)); }
 
-Tone tone_of(Trouble trouble) { return trouble == Trouble::incomplete ? Tone::open : Tone::bad; }
+Tone tone_of(OutlierKind kind) { return kind == OutlierKind::incomplete ? Tone::open : Tone::bad; }
 
 std::string outlier_detail(const Outlier& one) {
   if (one.reason) return reason_text(*one.reason);
-  if (one.trouble != Trouble::slower) return one.subject == nullptr ? "" : one.subject->reason;
+  if (one.kind != OutlierKind::slower) return one.subject == nullptr ? "" : one.subject->reason;
   return fmt::format("{} against its peers{}", change_text(one.ratio),
                      one.subject == nullptr ? " in the median case" : "");
 }
@@ -41,11 +41,11 @@ std::string outlier_detail(const Outlier& one) {
 Paragraph headline(const Fleet& fleet) {
   std::size_t runs = 0;
   std::set<std::string> gpus;
-  std::size_t faulty_stacks = 0;
+  std::size_t failing_groups = 0;
   for (const auto& peers : fleet.groups) {
     runs += peers.gpus.size();
     for (const auto& gpu : peers.gpus) gpus.insert(gpu_identity(*gpu.run));
-    faulty_stacks += peers.faults.empty() ? 0U : 1U;
+    failing_groups += peers.faults.empty() ? 0U : 1U;
   }
   std::vector<std::string> clauses;
   auto tone = fleet.absent.empty() ? Tone::good : Tone::open;
@@ -54,11 +54,12 @@ Paragraph headline(const Fleet& fleet) {
     clauses.push_back(clause);
     if (tone != Tone::bad) tone = its_tone;
   };
-  add(faulty_stacks, fmt::format("most GPUs have the same failure in {}", counted(faulty_stacks, "group")), Tone::bad);
-  for (const auto trouble : troubles) {
+  add(failing_groups, fmt::format("most GPUs have the same failure in {}", counted(failing_groups, "group")),
+      Tone::bad);
+  for (const auto kind : outlier_kinds) {
     std::size_t count = 0;
-    for (const auto& peers : fleet.groups) count += count_with(peers, trouble);
-    add(count, fmt::format("{} {}", count, name_of(trouble)), tone_of(trouble));
+    for (const auto& peers : fleet.groups) count += count_with(peers, kind);
+    add(count, fmt::format("{} {}", count, name_of(kind)), tone_of(kind));
   }
   if (clauses.empty()) clauses.emplace_back("none fails, and none stands out from its peers");
   add(fleet.absent.size(), fmt::format("{} more never reported", fleet.absent.size()), Tone::open);
@@ -82,7 +83,7 @@ std::string versions_of(const RunResult& run) {
 
 Table group_table(const Fleet& fleet, const GpuNames& names) {
   Table table{.columns = {{"group", Style::number}, {"GPU"}, {"cases", Style::number}, {"GPUs", Style::number}}};
-  for (const auto name : trouble_names) table.columns.push_back({std::string(name), Style::number});
+  for (const auto name : outlier_names) table.columns.push_back({std::string(name), Style::number});
   table.columns.insert(table.columns.end(), {{"versions", Style::prose}, {"too few GPUs to compare", Style::prose}});
   for (const auto& peers : fleet.groups) {
     const auto& run = *peers.typical;
@@ -90,16 +91,16 @@ Table group_table(const Fleet& fleet, const GpuNames& names) {
     for (const auto& text :
          {std::to_string(table.rows() + 1), model_of(run), grouped(run.cases.size()), grouped(peers.gpus.size())})
       column++->add(text);
-    for (const auto trouble : troubles) {
-      const auto count = count_with(peers, trouble);
-      column++->add(count > 0 ? grouped(count) : "", count > 0 ? tone_of(trouble) : Tone::plain);
+    for (const auto kind : outlier_kinds) {
+      const auto count = count_with(peers, kind);
+      column++->add(count > 0 ? grouped(count) : "", count > 0 ? tone_of(kind) : Tone::plain);
     }
     column++->add(names.text(run, versions_of(run)));
     std::vector<std::string> few;
     for (const auto& gpu : peers.gpus) {
-      if (peers.gpus.size() < least_peers) few.push_back(names.of(*gpu.run));
+      if (peers.gpus.size() < min_peers) few.push_back(names.of(*gpu.run));
     }
-    column->add(some_of(few, least_peers));
+    column->add(some_of(few, min_peers));
   }
   table.drop_blank_columns();
   table.legend = names.explanation();
@@ -121,28 +122,28 @@ Table fault_table(const Fleet& fleet, const GpuNames& names) {
       table.columns[0].add(std::to_string(group + 1));
       table.columns[1].add(fault.subject->id);
       table.columns[2].add(fmt::format("{} of {}", fault.gpus, fleet.groups[group].gpus.size()));
-      table.columns[3].add(abridged(names.text(*fault.example, fault.subject->reason), most_bytes), Tone::bad);
+      table.columns[3].add(abridged(names.text(*fault.example, fault.subject->reason), max_bytes), Tone::bad);
     }
   }
   return table;
 }
 
-Table odd_table(const Fleet& fleet, const GpuNames& names) {
-  std::vector<std::pair<const GpuStatus*, std::size_t>> odd;
+Table outlier_table(const Fleet& fleet, const GpuNames& names) {
+  std::vector<std::pair<const GpuStatus*, std::size_t>> outliers;
   for (std::size_t group = 0; group < fleet.groups.size(); ++group) {
     for (const auto& gpu : fleet.groups[group].gpus) {
-      if (!gpu.outliers.empty()) odd.emplace_back(&gpu, group + 1);
+      if (!gpu.outliers.empty()) outliers.emplace_back(&gpu, group + 1);
     }
   }
-  std::ranges::stable_sort(odd, {}, [](const auto& one) {
-    const auto& gravest = one.first->outliers.front();
-    return std::pair(gravest.trouble, -gravest.ratio);
+  std::ranges::stable_sort(outliers, {}, [](const auto& one) {
+    const auto& worst = one.first->outliers.front();
+    return std::pair(worst.kind, -worst.ratio);
   });
   Table table{.columns = {{"GPU"}, {"group", Style::number}, {"status"}, {"detail", Style::prose}}};
-  for (const auto& [gpu, group] : odd) {
+  for (const auto& [gpu, group] : outliers) {
     table.columns[0].add(names.of(*gpu->run));
     table.columns[1].add(std::to_string(group));
-    table.columns[2].add(std::string(name_of(gpu->outliers.front().trouble)), tone_of(gpu->outliers.front().trouble));
+    table.columns[2].add(std::string(name_of(gpu->outliers.front().kind)), tone_of(gpu->outliers.front().kind));
     table.columns[3].add(outlier_text(*gpu, names));
   }
   return table;
@@ -156,17 +157,17 @@ GpuNames gpu_names(const Fleet& fleet, Privacy privacy) {
   return {privacy, runs, fleet.absent};
 }
 
-std::string_view standing_text(const GpuStatus& gpu, const Peers& peers) {
-  if (!gpu.outliers.empty()) return name_of(gpu.outliers.front().trouble);
+std::string_view status_text(const GpuStatus& gpu, const PeerGroup& peers) {
+  if (!gpu.outliers.empty()) return name_of(gpu.outliers.front().kind);
   if (!peers.faults.empty()) return "on a failing stack";
-  return peers.gpus.size() < least_peers ? "too few peers" : "like its peers";
+  return peers.gpus.size() < min_peers ? "too few peers" : "like its peers";
 }
 
 std::string outlier_text(const GpuStatus& gpu, const GpuNames& names) {
   if (gpu.outliers.empty()) return {};
   const auto& first = gpu.outliers.front();
   const bool of_case = first.subject != nullptr;
-  const auto detail = abridged(names.text(*gpu.run, outlier_detail(first)), most_bytes);
+  const auto detail = abridged(names.text(*gpu.run, outlier_detail(first)), max_bytes);
   const auto others =
       count_where(gpu.outliers, [&](const Outlier& one) { return &one != &first && one.subject != nullptr; });
   return (of_case ? fmt::format("{}: {}", first.subject->id, detail) : detail) +
@@ -182,7 +183,7 @@ std::vector<Section> fleet_sections(const Fleet& fleet, const GpuNames& names, s
     if (table.rows() > 0) sections.push_back({.title = title, .blocks = {std::move(table)}});
   };
   add("Failures that most GPUs of a group share", cut(fault_table(fleet, names), most, "results.csv has every case."));
-  add("GPUs that stand out", cut(odd_table(fleet, names), most, in_fleet_csv));
+  add("GPUs that stand out", cut(outlier_table(fleet, names), most, in_fleet_csv));
   const auto absent = map_to_vector(fleet.absent, [&](const MissingRun& one) { return names.of(one); });
   if (!absent.empty()) sections.push_back({.title = "Never reported", .blocks = {Paragraph{some_of(absent, most)}}});
   return sections;
@@ -206,7 +207,8 @@ Gallery fleet_plots(const Fleet& fleet) {
                    {.name = "stands out", .marker = Marker::cross}},
         .level_name = "median"};
     double rank = 0;
-    for (const auto& [ratio, odd] : ratios) scatter.series[odd ? 1 : 0].points.push_back({.x = ++rank, .y = ratio});
+    for (const auto& [ratio, outliers] : ratios)
+      scatter.series[outliers ? 1 : 0].points.push_back({.x = ++rank, .y = ratio});
     std::erase_if(scatter.series, [](const auto& series) { return series.points.empty(); });
     gallery.plots.push_back(draw(scatter));
     gallery.plots.back().name = fmt::format("fleet-{}", group + 1);

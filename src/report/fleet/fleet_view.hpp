@@ -18,7 +18,7 @@ std::vector<Section> fleet_sections(const Fleet& fleet, const GpuNames& names, s
 Gallery fleet_plots(const Fleet& fleet);
 
 /// Returns the `standing` column of fleet.csv: the GPU's most severe outlier kind, or why it has none.
-std::string_view standing_text(const GpuStatus& gpu, const Peers& peers);
+std::string_view status_text(const GpuStatus& gpu, const PeerGroup& peers);
 std::string outlier_text(const GpuStatus& gpu, const GpuNames& names);
 
 }  // namespace gpuqual

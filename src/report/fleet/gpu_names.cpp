@@ -12,11 +12,11 @@ GpuNames::GpuNames(Privacy privacy, const RunList& runs, const std::vector<Missi
 std::string GpuNames::of(const RunResult& run) const {
   const auto found = gpus_.find(&run);
   if (found == gpus_.end()) return {};
-  return privacy_ == Privacy::keep ? place_of(run) : fmt::format("GPU {}", found->second);
+  return privacy_ == Privacy::keep ? location_of(run) : fmt::format("GPU {}", found->second);
 }
 
-std::string GpuNames::of(const MissingRun& absentee) const {
-  return privacy_ == Privacy::keep ? absentee.directory : fmt::format("node {}", absent_.at(absentee.directory));
+std::string GpuNames::of(const MissingRun& missing) const {
+  return privacy_ == Privacy::keep ? missing.directory : fmt::format("node {}", absent_.at(missing.directory));
 }
 
 std::string GpuNames::text(const RunResult& run, const std::string& text) const {

@@ -17,7 +17,7 @@ class GpuNames {
 
   /// Returns "" for a run that is not part of the fleet.
   [[nodiscard]] std::string of(const RunResult& run) const;
-  [[nodiscard]] std::string of(const MissingRun& absentee) const;
+  [[nodiscard]] std::string of(const MissingRun& missing) const;
   /// Redacts text that comes from `run`.
   [[nodiscard]] std::string text(const RunResult& run, const std::string& text) const;
   /// Returns a redactor for text about two runs of one GPU. Either run may be null.

@@ -17,7 +17,7 @@ constexpr double character_width = 6.9;
 
 std::string whole(double coordinate) { return std::to_string(std::lround(coordinate)); }
 
-void add_spot(std::string& path, char command, Spot at) {
+void add_position(std::string& path, char command, Position at) {
   path.append(1, command).append(whole(at.x)).append(" ").append(whole(at.y));
 }
 
@@ -41,12 +41,12 @@ std::string fitted(std::string_view text, double width) {
   return abridged(text, std::max<std::size_t>(static_cast<std::size_t>(width / character_width), 6) - 2);
 }
 
-void add_line(std::string& path, Spot from, Spot to) {
-  add_spot(path, 'M', from);
-  add_spot(path, 'L', to);
+void add_line(std::string& path, Position from, Position to) {
+  add_position(path, 'M', from);
+  add_position(path, 'L', to);
 }
 
-void add_marker(std::string& path, Marker marker, Spot at) {
+void add_marker(std::string& path, Marker marker, Position at) {
   // All outlines run clockwise, so that two overlapping markers in one path leave no hole.
   constexpr std::array outlines{"m-4 0a4 4 0 118 0 4 4 0 11-8 0",
                                 "m-3.5-3.5h7v7h-7z",
@@ -56,7 +56,7 @@ void add_marker(std::string& path, Marker marker, Spot at) {
                                 "m-3 0a3 3 0 116 0 3 3 0 11-6 0",
                                 "m-4-4l8 8m0-8l-8 8",
                                 "m-6 0a6 6 0 1112 0 6 6 0 11-12 0"};
-  add_spot(path, 'M', at);
+  add_position(path, 'M', at);
   path += outlines.at(static_cast<std::size_t>(marker));
 }
 
@@ -70,7 +70,7 @@ Canvas::Canvas(const Heading& heading)
   if (!heading.subtitle.empty()) text({plot_margin, 40}, fitted(heading.subtitle, room), "faint");
 }
 
-void Canvas::text(Spot at, std::string_view words, std::string_view style) {
+void Canvas::text(Position at, std::string_view words, std::string_view style) {
   auto& svg = plot_.shapes;
   svg.append("<text x=\"").append(whole(at.x)).append("\" y=\"").append(whole(at.y));
   svg.append(style.empty() ? "" : "\" class=\"").append(style).append("\">");
@@ -78,7 +78,7 @@ void Canvas::text(Spot at, std::string_view words, std::string_view style) {
   svg += "</text>";
 }
 
-void Canvas::upright_text(Spot at, std::string_view words) {
+void Canvas::upright_text(Position at, std::string_view words) {
   plot_.shapes += fmt::format(R"svg(<text transform="translate({} {}) rotate(-90)" class="middle">{}</text>)svg",
                               whole(at.x), whole(at.y), markup_text(words));
 }
@@ -89,7 +89,7 @@ void Canvas::path(std::string_view data, std::string_view style) {
 
 void Canvas::markers(std::string_view data, Marker marker) { path(data, class_of(marker)); }
 
-void Canvas::case_marker(Spot at, Marker marker, std::string_view id) {
+void Canvas::case_marker(Position at, Marker marker, std::string_view id) {
   std::string data;
   add_marker(data, marker, at);
   plot_.shapes +=

@@ -11,7 +11,7 @@ namespace gpuqual {
 inline constexpr double plot_width = 480;
 inline constexpr double plot_margin = 12;
 
-struct Spot {
+struct Position {
   double x = 0;
   double y = 0;
 };
@@ -22,8 +22,8 @@ double width_of(std::string_view text);
 std::string fitted(std::string_view text, double width);
 
 /// These two append to the `d` attribute of an SVG path.
-void add_line(std::string& path, Spot from, Spot to);
-void add_marker(std::string& path, Marker marker, Spot at);
+void add_line(std::string& path, Position from, Position to);
+void add_marker(std::string& path, Marker marker, Position at);
 
 /// Collects the SVG elements of a plot, styled by the classes in plot.css. It escapes all text.
 class Canvas {
@@ -33,13 +33,13 @@ class Canvas {
   /// Returns the y coordinate just below the heading.
   [[nodiscard]] double top() const { return top_; }
 
-  void text(Spot at, std::string_view words, std::string_view style = "");
+  void text(Position at, std::string_view words, std::string_view style = "");
   /// Draws centred text that is rotated to read upwards.
-  void upright_text(Spot at, std::string_view words);
+  void upright_text(Position at, std::string_view words);
   void path(std::string_view data, std::string_view style);
   void markers(std::string_view data, Marker marker);
   /// Draws a marker that shows its case id as a tooltip, and opens the case when clicked.
-  void case_marker(Spot at, Marker marker, std::string_view id);
+  void case_marker(Position at, Marker marker, std::string_view id);
 
   Plot finish(double height) &&;
 

@@ -50,13 +50,13 @@ class RowDrawing {
     y_ += group_gap + row_height;
     canvas_.text({plot_margin, y_ - 6}, fitted(group.title, plot_width - 4 * plot_margin), "strong");
     const double top = y_;
-    std::optional<Spot> previous;
+    std::optional<Position> previous;
     for (const auto& row : group.rows) {
       y_ += row_height;
       canvas_.text({plot_margin, y_ - 6}, fitted(row.label, widest_label));
       canvas_.text({plot_width - plot_margin, y_ - 6}, fitted(row.text, widest_text), "end");
       if (!scale_.can_show(row.value)) continue;
-      const Spot at{across(row.value), y_ - row_height / 2};
+      const Position at{across(row.value), y_ - row_height / 2};
       if (chart_.joined && previous) add_line(joins_, *previous, at);
       if (!chart_.joined) add_line(grid_, {left_, at.y}, at);
       add_marker(markers_[row.marker], row.marker, at);

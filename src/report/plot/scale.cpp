@@ -11,11 +11,11 @@ namespace {
 
 /// Returns evenly spaced ticks, with a step of 1, 2 or 5 times a power of ten.
 std::vector<double> even_ticks(double low, double high, int most) {
-  const double least_step = (high - low) / most;
-  const double power = std::pow(10, std::floor(std::log10(least_step)));
+  const double min_step = (high - low) / most;
+  const double power = std::pow(10, std::floor(std::log10(min_step)));
   double step = 10 * power;
   for (const double factor : {5, 2, 1}) {
-    if (factor * power >= least_step) step = factor * power;
+    if (factor * power >= min_step) step = factor * power;
   }
   std::vector<double> ticks;
   for (auto count = std::llround(std::ceil(low / step)); static_cast<double>(count) * step <= high; ++count) {
@@ -53,8 +53,8 @@ void Scale::include(double value) {
 Scale::Span Scale::span() const {
   constexpr double margin_share = 0.06;
   if (!logarithmic_) return {0, values_.high > 0 ? values_.high * (1 + margin_share) : 1};
-  constexpr double least_margin = 0.02;
-  const double margin = std::max(margin_share * (values_.high - values_.low), least_margin);
+  constexpr double min_margin = 0.02;
+  const double margin = std::max(margin_share * (values_.high - values_.low), min_margin);
   return {values_.low - margin, values_.high + margin};
 }
 

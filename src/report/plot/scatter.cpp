@@ -13,71 +13,71 @@ namespace gpuqual {
 namespace {
 
 struct Box {
-  Spot low;
-  Spot high;
+  Position low;
+  Position high;
 };
 
 /// Places labels where they hide nothing. A label that could be mistaken for another marker's gets a leader line.
 class Labeller {
  public:
   /// Labels stay within `area`.
-  Labeller(Canvas& canvas, Box area, std::vector<Spot> markers)
+  Labeller(Canvas& canvas, Box area, std::vector<Position> markers)
       : canvas_(canvas), area_(area), markers_(std::move(markers)) {}
 
   /// Does nothing if there is no room.
-  void label(Spot marker, std::string_view text);
+  void label(Position marker, std::string_view text);
 
  private:
-  [[nodiscard]] bool is_free(const Box& box, Spot own, double clearance) const;
+  [[nodiscard]] bool is_free(const Box& box, Position own, double clearance) const;
 
   Canvas& canvas_;
   Box area_;
-  std::vector<Spot> markers_;
+  std::vector<Position> markers_;
   std::vector<Box> labels_;
 };
 
 constexpr double marker_radius = 5;
 
-Spot nearest_in(const Box& box, Spot to) {
+Position nearest_in(const Box& box, Position to) {
   return {std::clamp(to.x, box.low.x, box.high.x), std::clamp(to.y, box.low.y, box.high.y)};
 }
 
-double distance(Spot a, Spot b) { return std::hypot(a.x - b.x, a.y - b.y); }
+double distance(Position a, Position b) { return std::hypot(a.x - b.x, a.y - b.y); }
 
 bool meet(const Box& a, const Box& b) {
   return a.low.x < b.high.x && b.low.x < a.high.x && a.low.y < b.high.y && b.low.y < a.high.y;
 }
 
-Box box_around(Spot a, Spot b) {
+Box box_around(Position a, Position b) {
   return {{std::min(a.x, b.x), std::min(a.y, b.y)}, {std::max(a.x, b.x), std::max(a.y, b.y)}};
 }
 
 /// Returns a box of the given size that extends from `anchor` in `direction`.
-Box box_beyond(Spot anchor, Spot direction, Spot size) {
+Box box_beyond(Position anchor, Position direction, Position size) {
   const auto share = [](double along) { return along == 0 ? 0.5 : static_cast<double>(along < 0); };
-  const Spot low{anchor.x - share(direction.x) * size.x, anchor.y - share(direction.y) * size.y};
+  const Position low{anchor.x - share(direction.x) * size.x, anchor.y - share(direction.y) * size.y};
   return {low, {low.x + size.x, low.y + size.y}};
 }
 
-bool Labeller::is_free(const Box& box, Spot own, double clearance) const {
+bool Labeller::is_free(const Box& box, Position own, double clearance) const {
   if (box.low.x < area_.low.x || box.low.y < area_.low.y || box.high.x > area_.high.x || box.high.y > area_.high.y)
     return false;
-  const auto in_the_way = [&](Spot marker) {
+  const auto in_the_way = [&](Position marker) {
     return distance(marker, own) > 0 && distance(marker, nearest_in(box, marker)) < clearance;
   };
   return std::ranges::none_of(labels_, [&](const Box& other) { return meet(box, other); }) &&
          std::ranges::none_of(markers_, in_the_way);
 }
 
-void Labeller::label(Spot marker, std::string_view text) {
+void Labeller::label(Position marker, std::string_view text) {
   constexpr double adjacent = marker_radius + 2;
   constexpr auto directions =
-      std::to_array<Spot>({{1, 0}, {-1, 0}, {0, -1}, {0, 1}, {0.8, -0.6}, {-0.8, -0.6}, {0.8, 0.6}, {-0.8, 0.6}});
-  const Spot size{width_of(text) * 0.92, 12};
+      std::to_array<Position>({{1, 0}, {-1, 0}, {0, -1}, {0, 1}, {0.8, -0.6}, {-0.8, -0.6}, {0.8, 0.6}, {-0.8, 0.6}});
+  const Position size{width_of(text) * 0.92, 12};
   for (const double reach : {adjacent, 16.0, 26.0, 36.0}) {
     for (const auto direction : directions) {
       const auto along = [&](double length) {
-        return Spot{marker.x + direction.x * length, marker.y + direction.y * length};
+        return Position{marker.x + direction.x * length, marker.y + direction.y * length};
       };
       const auto box = box_beyond(along(reach), direction, size);
       const bool led = reach > adjacent;
@@ -100,7 +100,7 @@ constexpr double right = plot_width - plot_margin;
 constexpr double area_height = 240;
 constexpr double line_height = 18;
 /// With more points than this, markers have no tooltip or link, and overlapping markers are drawn once.
-constexpr std::size_t most_named_points = 300;
+constexpr std::size_t max_named_points = 300;
 constexpr double merged_within = 3;
 
 class Drawing {
@@ -142,10 +142,10 @@ class Drawing {
   }
 
   void draw_legend() {
-    Spot at{plot_margin, canvas_.top() + 14};
+    Position at{plot_margin, canvas_.top() + 14};
     const auto make_room = [&](const std::string& name, double sign_width) {
       if (at.x + sign_width + width_of(name) > right) at = {plot_margin, at.y + line_height};
-      const Spot sign{at.x + sign_width / 2 - 2, at.y - 4};
+      const Position sign{at.x + sign_width / 2 - 2, at.y - 4};
       canvas_.text({at.x + sign_width, at.y}, name);
       at.x += sign_width + width_of(name) + 10;
       return sign;
@@ -199,12 +199,12 @@ class Drawing {
   }
 
   void draw_points(const Scatter::Series& series) {
-    const bool named = scatter_.points() <= most_named_points;
+    const bool named = scatter_.points() <= max_named_points;
     std::set<std::pair<long, long>> drawn;
     std::string data;
     for (const auto& point : series.points) {
       if (!shows(point)) continue;
-      const Spot at{across(point.x), down(point.y)};
+      const Position at{across(point.x), down(point.y)};
       if (named) {
         canvas_.case_marker(at, series.marker, point.id);
       } else if (drawn.emplace(std::lround(at.x / merged_within), std::lround(at.y / merged_within)).second) {
@@ -232,7 +232,7 @@ class Drawing {
   Scale y_;
   double top_ = 0;
   std::string level_;
-  std::vector<Spot> markers_;
+  std::vector<Position> markers_;
 };
 
 }  // namespace

@@ -22,7 +22,7 @@ Table by_run(const Contents& contents, std::string heading) {
   return table;
 }
 
-Table figure_table(const Contents& contents, const CaseAcrossRuns& subject) {
+Table result_table(const Contents& contents, const CaseAcrossRuns& subject) {
   auto table = by_run(contents, "result");
   table.columns.front().add("outcome");
   Marks marks;
@@ -33,7 +33,7 @@ Table figure_table(const Contents& contents, const CaseAcrossRuns& subject) {
     if (one != nullptr) marks.note(*one);
   }
   std::vector<std::string> cells(subject.in_runs.size());
-  for (const auto& column : figure_columns()) {
+  for (const auto& column : result_columns()) {
     std::ranges::transform(subject.in_runs, cells.begin(), [&](const CaseInRun& seen) {
       return seen.result != nullptr ? column.cell(*seen.result) : std::string();
     });
@@ -85,14 +85,14 @@ std::vector<std::pair<std::string, std::string>> by_text(const CaseAcrossRuns& s
 }
 
 Bullets reasons_of(const CaseAcrossRuns& subject) {
-  constexpr std::size_t most_bytes = 4000;
+  constexpr std::size_t max_bytes = 4000;
   Bullets reasons;
   const auto reason_in = [&](std::size_t run) {
     const auto& one = *subject.in_runs[run].result;
     return one.reason.empty() ? timing_gap(one) : one.reason;
   };
   for (const auto& [text, runs] : by_text(subject, reason_in)) {
-    if (!text.empty()) reasons.items.push_back(runs + (runs.empty() ? "" : ": ") + abridged(text, most_bytes));
+    if (!text.empty()) reasons.items.push_back(runs + (runs.empty() ? "" : ": ") + abridged(text, max_bytes));
   }
   return reasons;
 }
@@ -108,18 +108,18 @@ Section command_section(const Contents& contents, const CaseAcrossRuns& subject)
 }
 
 Section history_section(const Contents& contents, const CaseAcrossRuns& subject) {
-  auto steps = map_to_vector(subject.steps, [](const Step& step) {
-    return fmt::format("From run {} to run {}: {}{}.", step.from + 1, step.to + 1, lower_case(title_of(step.kind)),
-                       step.ratio ? ", " + change_text(*step.ratio) : "");
+  auto changes = map_to_vector(subject.changes, [](const CaseChange& change) {
+    return fmt::format("From run {} to run {}: {}{}.", change.from + 1, change.to + 1,
+                       lower_case(title_of(change.kind)), change.ratio ? ", " + change_text(*change.ratio) : "");
   });
   Gallery gallery;
   if (auto plot = history_plot(contents, subject, Cost::time)) gallery.plots.push_back(std::move(*plot));
-  if (gallery.plots.empty() || has_step(subject, Cost::memory)) {
+  if (gallery.plots.empty() || has_change(subject, Cost::memory)) {
     if (auto plot = history_plot(contents, subject, Cost::memory)) gallery.plots.push_back(std::move(*plot));
   }
   Section section{.title = "History"};
   section.blocks.emplace_back(std::move(gallery));
-  section.blocks.emplace_back(Bullets{std::move(steps)});
+  section.blocks.emplace_back(Bullets{std::move(changes)});
   return section;
 }
 
@@ -127,7 +127,7 @@ Section history_section(const Contents& contents, const CaseAcrossRuns& subject)
 
 Page case_view(const Contents& contents, const CaseAcrossRuns& subject, std::span<const Cliff* const> cliffs) {
   Page page{.title = std::string(subject.id), .sections = {{.title = "Results"}, {.title = "Checks"}}};
-  page.sections[0].blocks.emplace_back(figure_table(contents, subject));
+  page.sections[0].blocks.emplace_back(result_table(contents, subject));
   page.sections[0].blocks.emplace_back(reasons_of(subject));
   page.sections[1].blocks.emplace_back(check_table(contents, subject));
   page.sections.push_back(command_section(contents, subject));

@@ -15,8 +15,8 @@ using Style = Column::Style;
 
 /// Formats a case's time or memory in the run where the cliff is highest.
 std::string cost_text(const Cliff& cliff, const CaseAcrossRuns& one) {
-  const auto& figures = *one.in_runs[cliff.highest.run].result;
-  return cliff.cost == Cost::time ? time_text(figures) + " ms" : mib(figures.memory.peak_bytes) + " MiB in all";
+  const auto& result = *one.in_runs[cliff.highest.run].result;
+  return cliff.cost == Cost::time ? time_text(result) + " ms" : mib(result.memory.peak_bytes) + " MiB in all";
 }
 
 std::string runs_text(const Contents& contents, const Cliff& cliff) {
@@ -79,9 +79,9 @@ Table cliff_table(const Contents& contents, std::span<const Cliff* const> cliffs
 }
 
 Page cliff_page(const Contents& contents) {
-  constexpr std::size_t most_rows = 300;
+  constexpr std::size_t max_rows = 300;
   const auto& all = contents.cliffs;
-  std::vector<const Cliff*> first(std::min(all.size(), most_rows));
+  std::vector<const Cliff*> first(std::min(all.size(), max_rows));
   for (std::size_t index = 0; index < first.size(); ++index) first[index] = &all[index];
   auto excerpt = cliff_table(contents, first, false);
   if (first.size() < all.size())

@@ -16,7 +16,7 @@ std::string share_text(const CaseResult& one) {
   return share ? percent(share, *share < 0.1 ? 1 : 0) + (arithmetic ? " FMA" : " copy") : "";
 }
 
-constexpr auto columns = std::to_array<FigureColumn>({
+constexpr auto columns = std::to_array<ResultColumn>({
     {"time, ms", Topic::speed, time_text, "the median of the rounds' medians, without planning and transfers"},
     {"spread", Topic::speed, [](const CaseResult& f) { return percent(f.spread, 1); },
      "the slowest round minus the fastest"},
@@ -46,10 +46,10 @@ constexpr auto columns = std::to_array<FigureColumn>({
 
 }  // namespace
 
-std::span<const FigureColumn> figure_columns() { return columns; }
+std::span<const ResultColumn> result_columns() { return columns; }
 
-const FigureColumn& figure_column(std::string_view heading) {
-  return *std::ranges::find(columns, heading, &FigureColumn::heading);
+const ResultColumn& result_column(std::string_view heading) {
+  return *std::ranges::find(columns, heading, &ResultColumn::heading);
 }
 
 Tone tone_of(const CaseResult& one) {
@@ -66,7 +66,7 @@ std::string_view reason_of(const CaseResult& one) {
   return reason.starts_with(one.id + ": ") ? reason.substr(one.id.size() + 2) : reason;
 }
 
-std::string trouble_text(const CaseResult& one) {
+std::string outcome_with_reason(const CaseResult& one) {
   return outcome_text(one) + ": " + abridged(reason_of(one), cell_reason_bytes);
 }
 

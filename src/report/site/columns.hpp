@@ -13,7 +13,7 @@ namespace gpuqual {
 enum class Topic : std::uint8_t { speed, memory, error, throughput };
 
 /// A value that a report shows for every case in every run.
-struct FigureColumn {
+struct ResultColumn {
   std::string_view heading;
   Topic topic;
   std::string (*cell)(const CaseResult&);
@@ -21,15 +21,15 @@ struct FigureColumn {
   Column::Style style = Column::Style::number;
 };
 
-std::span<const FigureColumn> figure_columns();
+std::span<const ResultColumn> result_columns();
 /// A column with that heading must exist.
-const FigureColumn& figure_column(std::string_view heading);
+const ResultColumn& result_column(std::string_view heading);
 
 Tone tone_of(const CaseResult& one);
 /// Returns why a case did not pass, without repeating its outcome or its id.
 std::string_view reason_of(const CaseResult& one);
 /// Returns the outcome and the start of the reason, short enough for a table cell.
-std::string trouble_text(const CaseResult& one);
+std::string outcome_with_reason(const CaseResult& one);
 inline constexpr std::size_t cell_reason_bytes = 90;
 
 }  // namespace gpuqual

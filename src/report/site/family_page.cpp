@@ -17,7 +17,7 @@ using Rows = std::vector<const CaseAcrossRuns*>;
 
 constexpr std::string_view not_timed = "not timed";
 /// This family measures the GPU's peak rates, so its page shows rates before times.
-constexpr std::string_view ceilings_family = "machine";
+constexpr std::string_view rates_family = "machine";
 
 bool in_any_run(const CaseAcrossRuns& one, const auto& holds) {
   return std::ranges::any_of(one.in_runs,
@@ -26,11 +26,11 @@ bool in_any_run(const CaseAcrossRuns& one, const auto& holds) {
 
 /// True if any run timed the case, or should have timed it.
 bool is_timed(const CaseAcrossRuns& one) {
-  return in_any_run(one, [](const CaseResult& figures) { return figures.time_ms || figures.missing_rounds > 0; });
+  return in_any_run(one, [](const CaseResult& result) { return result.time_ms || result.missing_rounds > 0; });
 }
 
 bool did_not_pass(const CaseAcrossRuns& one) {
-  return in_any_run(one, [](const CaseResult& figures) { return figures.outcome != Outcome::passed; });
+  return in_any_run(one, [](const CaseResult& result) { return result.outcome != Outcome::passed; });
 }
 
 /// Orders the cases: failures and errors, then timed cases, then others that did not pass, then the rest.
@@ -56,8 +56,8 @@ struct ExcerptRule {
 };
 
 constexpr auto excerpt_rules = std::to_array<ExcerptRule>({
-    {"Throughput in GB/s", "GB/s", "", "", not_timed, ceilings_family},
-    {"Arithmetic in GFLOP/s", "GFLOP/s", "", "", not_timed, ceilings_family},
+    {"Throughput in GB/s", "GB/s", "", "", not_timed, rates_family},
+    {"Arithmetic in GFLOP/s", "GFLOP/s", "", "", not_timed, rates_family},
     {"Time in ms, and its spread", "time, ms", " ± ", "spread", not_timed},
     {"Share of the GPU's peak rate", "of peak", "", "", not_timed},
     {"Speed-up over the CPU", "vs CPU", "", "", not_timed},
@@ -65,28 +65,28 @@ constexpr auto excerpt_rules = std::to_array<ExcerptRule>({
     {"Reported and peak memory beyond the data, in MiB", "reported, MiB", " / ", "peak, MiB", "memory not measured"},
 });
 
-std::string figures_text(const ExcerptRule& rule, const CaseResult& one) {
-  auto first = figure_column(rule.first).cell(one);
-  const auto second = rule.second.empty() ? "" : figure_column(rule.second).cell(one);
+std::string values_text(const ExcerptRule& rule, const CaseResult& one) {
+  auto first = result_column(rule.first).cell(one);
+  const auto second = rule.second.empty() ? "" : result_column(rule.second).cell(one);
   return second.empty() ? first : fmt::format("{}{}{}", first.empty() ? "–" : first, rule.between, second);
 }
 
 std::pair<std::string, Tone> cell_of(const ExcerptRule& rule, const CaseInRun& seen) {
   if (seen.result == nullptr) return {"not in this run", Tone::faint};
   const auto& one = *seen.result;
-  if (!seen.passed()) return {trouble_text(one), one.bad() ? Tone::bad : Tone::faint};
+  if (!seen.passed()) return {outcome_with_reason(one), one.bad() ? Tone::bad : Tone::faint};
   if (rule.first.empty()) return {"passed", Tone::plain};
-  if (auto text = figures_text(rule, one); !text.empty()) return {std::move(text), Tone::plain};
+  if (auto text = values_text(rule, one); !text.empty()) return {std::move(text), Tone::plain};
   const bool gap = rule.blank == not_timed && !one.time_ms && one.missing_rounds > 0;
   return {gap ? abridged(timing_gap(one), cell_reason_bytes) : std::string(rule.blank), Tone::faint};
 }
 
-std::string meaning_of(const FigureColumn& column) { return fmt::format("{}: {}.", column.heading, column.meaning); }
+std::string meaning_of(const ResultColumn& column) { return fmt::format("{}: {}.", column.heading, column.meaning); }
 
 /// A rule without columns shows each case's outcome instead.
 Table excerpt_of(const Contents& contents, const ExcerptRule& rule, Rows rows) {
-  constexpr std::size_t most_rows = 200;
-  const auto left_out = rows.size() - std::min(rows.size(), most_rows);
+  constexpr std::size_t max_rows = 200;
+  const auto left_out = rows.size() - std::min(rows.size(), max_rows);
   rows.resize(rows.size() - left_out);
   Table table{.title = std::string(rule.title), .columns = {{.heading = "case", .style = Column::Style::id}}};
   for (const auto* row : rows) table.columns.front().add(std::string(row->id), Tone::plain, case_link(row->id));
@@ -104,8 +104,8 @@ Table excerpt_of(const Contents& contents, const ExcerptRule& rule, Rows rows) {
     table.columns.push_back(std::move(column));
   }
   for (const auto heading : {rule.first, rule.second}) {
-    if (!heading.empty() && !figure_column(heading).meaning.empty())
-      table.legend.push_back(meaning_of(figure_column(heading)));
+    if (!heading.empty() && !result_column(heading).meaning.empty())
+      table.legend.push_back(meaning_of(result_column(heading)));
   }
   marks.explain(table.legend);
   if (left_out > 0) table.legend.push_back(fmt::format("results.csv has {} more.", grouped(left_out)));
@@ -125,12 +125,12 @@ std::vector<Table> excerpts_of(const Contents& contents, const Family& family) {
   tables.reserve(excerpt_rules.size() + 1);
   for (const auto& rule : excerpt_rules) {
     if (!rule.only_family.empty() && rule.only_family != family.name) continue;
-    const auto has_figure = [&](const CaseResult& one) {
+    const auto has_value = [&](const CaseResult& one) {
       const bool was_due = rule.first == "time, ms" && one.missing_rounds > 0;
-      return one.outcome == Outcome::passed && (was_due || !figures_text(rule, one).empty());
+      return one.outcome == Outcome::passed && (was_due || !values_text(rule, one).empty());
     };
     tables.push_back(excerpt_of(contents, rule, those([&](const CaseAcrossRuns& one) {
-                                  return (is_timed(one) || !any_timed) && in_any_run(one, has_figure);
+                                  return (is_timed(one) || !any_timed) && in_any_run(one, has_value);
                                 })));
   }
   tables.push_back(excerpt_of(contents, {.title = "Cases that did not pass"}, those(did_not_pass)));
@@ -139,7 +139,7 @@ std::vector<Table> excerpts_of(const Contents& contents, const Family& family) {
 
 std::vector<std::string> legend_of(const Family& family) {
   std::vector<std::string> legend;
-  for (const auto& column : figure_columns()) {
+  for (const auto& column : result_columns()) {
     if (!column.meaning.empty()) legend.push_back(meaning_of(column));
   }
   Marks marks;
@@ -162,7 +162,7 @@ GridData::Layout layout_of(const Contents& contents, const Family& family) {
                           .subsets = {{"every case", ""}, {"timed cases", "t"}, {"cases that did not pass", "p"}}};
   layout.groups.reserve(contents.names.size());
   for (const auto& name : contents.names) layout.groups.emplace_back(name.heading, name.versions);
-  for (const auto& column : figure_columns()) {
+  for (const auto& column : result_columns()) {
     layout.views.at(static_cast<std::size_t>(column.topic)).columns.push_back(layout.columns.size());
     layout.views.back().columns.push_back(layout.columns.size());
     layout.columns.push_back({.heading = column.heading, .style = column.style});
@@ -171,7 +171,7 @@ GridData::Layout layout_of(const Contents& contents, const Family& family) {
   if (!contents.run_set.upgrades.empty()) layout.subsets.push_back({"cases that changed", "c"});
   layout.first_view = std::ranges::any_of(family.cases, is_timed) ? "speed" : "error";
   if (contents.names.size() == 1) layout.first_view = "all";
-  if (family.name == ceilings_family) layout.first_view = "throughput";
+  if (family.name == rates_family) layout.first_view = "throughput";
   return layout;
 }
 
@@ -205,23 +205,23 @@ Page family_page(const Contents& contents, std::size_t family) {
 }
 
 std::string family_grid(const Contents& contents, std::size_t family) {
-  constexpr std::size_t most_reason_bytes = 200;
+  constexpr std::size_t max_reason_bytes = 200;
   const auto& subject = contents.run_set.families[family];
   GridData data(layout_of(contents, subject));
-  const auto columns = figure_columns();
+  const auto columns = result_columns();
   std::vector<std::string> values(columns.size());
   for (const auto* row : rows_of(subject)) {
     data.add_row(row->id, fmt::format("{}{}{}", is_timed(*row) ? "t" : "", did_not_pass(*row) ? "p" : "",
-                                      row->steps.empty() ? "" : "c"));
+                                      row->changes.empty() ? "" : "c"));
     for (const auto& seen : row->in_runs) {
       if (seen.result == nullptr) {
         data.add_absence();
       } else if (seen.passed()) {
         std::ranges::transform(columns, values.begin(),
-                               [&](const FigureColumn& one) { return one.cell(*seen.result); });
-        data.add_values(values, seen.timed() ? "" : abridged(timing_gap(*seen.result), most_reason_bytes));
+                               [&](const ResultColumn& one) { return one.cell(*seen.result); });
+        data.add_values(values, seen.timed() ? "" : abridged(timing_gap(*seen.result), max_reason_bytes));
       } else {
-        data.add_outcome(outcome_text(*seen.result), abridged(reason_of(*seen.result), most_reason_bytes));
+        data.add_outcome(outcome_text(*seen.result), abridged(reason_of(*seen.result), max_reason_bytes));
       }
     }
   }

@@ -26,18 +26,18 @@ struct Subject {
   std::size_t run;
 
   [[nodiscard]] const Family& family() const { return contents.run_set.families[family_index]; }
-  [[nodiscard]] const CaseResult& figures(const CaseAcrossRuns& one) const { return *one.in_runs[run].result; }
+  [[nodiscard]] const CaseResult& result(const CaseAcrossRuns& one) const { return *one.in_runs[run].result; }
 
   [[nodiscard]] Rows rows_where(const auto& holds) const {
     Rows rows;
     for (const auto& one : family().cases) {
-      if (one.in_runs[run].result != nullptr && one.detail->size > 0 && holds(figures(one))) rows.push_back(&one);
+      if (one.in_runs[run].result != nullptr && one.detail->size > 0 && holds(result(one))) rows.push_back(&one);
     }
     return rows;
   }
 
   [[nodiscard]] Heading heading(std::string_view what, std::string_view of) const {
-    return {.title = fmt::format("{}: {}", of, what), .subtitle = contents.names[run].stack()};
+    return {.title = fmt::format("{}: {}", of, what), .subtitle = contents.names[run].gpu_and_versions()};
   }
 
   [[nodiscard]] Plot named(Plot plot, std::string_view kind, std::string caption) const {
@@ -61,7 +61,7 @@ std::vector<Scatter::Series> series_of(const Rows& rows, const auto& point_for) 
                                       {"small primes (3 to 7)", Marker::square},
                                       {"medium prime (11 to 127)", Marker::triangle},
                                       {"large prime (over 127)", Marker::diamond}};
-  constexpr std::size_t most_forms = 5;
+  constexpr std::size_t max_forms = 5;
   std::map<std::string_view, std::vector<Scatter::Point>, NaturalLess> by_form;
   for (const auto* row : rows) {
     const auto kind = row->detail->size_kind;
@@ -72,7 +72,7 @@ std::vector<Scatter::Series> series_of(const Rows& rows, const auto& point_for) 
   const auto first_form = series.size();
   for (auto& [form, points] : by_form) {
     const auto index = series.size() - first_form;
-    if (index > most_forms) {
+    if (index > max_forms) {
       series.back().name = "others";
       series.back().points.insert(series.back().points.end(), points.begin(), points.end());
     } else {
@@ -117,7 +117,7 @@ Plot time_plot(const Subject& subject, std::string_view form, const Rows& rows) 
   const auto point_for = [&](const CaseAcrossRuns& one) {
     constexpr double ps_in_ms = 1e9;
     auto point =
-        point_of(one, subject.figures(one).time_ms.value_or(0) * ps_in_ms / static_cast<double>(one.detail->elements));
+        point_of(one, subject.result(one).time_ms.value_or(0) * ps_in_ms / static_cast<double>(one.detail->elements));
     if (named.contains(&one)) point.label = form == form_of(one.id) ? size_of(one.id) : form_and_size(one);
     // The legend gives the form, unless it gives the kind of size.
     if (rows.size() <= few && !one.detail->size_kind) point.label = after_form(one.id);
@@ -135,18 +135,18 @@ Plot time_plot(const Subject& subject, std::string_view form, const Rows& rows) 
 
 void add_memory_plot(Gallery& gallery, const Subject& subject) {
   // Smaller allocations are left out, because they would stretch the axis over sizes that do not matter.
-  constexpr std::uint64_t least_bytes = 10 << 10;
+  constexpr std::uint64_t min_bytes = 10 << 10;
   const auto metered = subject.rows_where(
       [](const CaseResult& one) { return one.outcome == Outcome::passed && one.peak_beyond_data_bytes(); });
   Scatter scatter{.heading = subject.heading("peak and reported memory", subject.family().name),
                   .y = {"memory beyond the data, MiB"},
                   .series = {{"reported work area", Marker::ring}, {"measured peak", Marker::circle}}};
   for (const auto* row : metered) {
-    const auto& one = subject.figures(*row);
-    if (one.peak_beyond_data_bytes() < least_bytes) continue;
+    const auto& one = subject.result(*row);
+    if (one.peak_beyond_data_bytes() < min_bytes) continue;
     const auto peak = point_of(*row, static_cast<double>(one.peak_beyond_data_bytes().value_or(0)) / bytes_in_mib);
     scatter.series.back().points.push_back(peak);
-    if (one.memory.reported_bytes < least_bytes) continue;
+    if (one.memory.reported_bytes < min_bytes) continue;
     const auto reported = point_of(*row, static_cast<double>(one.memory.reported_bytes.value_or(0)) / bytes_in_mib);
     scatter.series.front().points.push_back(reported);
     scatter.stems.push_back({.x = peak.x, .low = std::min(peak.y, reported.y), .high = std::max(peak.y, reported.y)});
@@ -162,13 +162,13 @@ void add_memory_plot(Gallery& gallery, const Subject& subject) {
 }
 
 void add_error_plot(Gallery& gallery, const Subject& subject) {
-  constexpr double least_share = 1e-4;
+  constexpr double min_share = 1e-4;
   constexpr double largest_share = 1e3;
   const auto share_of = [&](const CaseResult& one) {
     const double share = std::abs(one.error().value_or(0)) / one.limit().value_or(0);
-    return share < largest_share ? std::max(share, least_share) : largest_share;
+    return share < largest_share ? std::max(share, min_share) : largest_share;
   };
-  const auto point_for = [&](const CaseAcrossRuns& one) { return point_of(one, share_of(subject.figures(one))); };
+  const auto point_for = [&](const CaseAcrossRuns& one) { return point_of(one, share_of(subject.result(one))); };
   const auto inexact = [](const CaseResult& one) { return one.checked() && one.error() && *one.error() != 0; };
   const auto all = subject.rows_where(inexact);
   if (all.empty()) return;
@@ -181,7 +181,7 @@ void add_error_plot(Gallery& gallery, const Subject& subject) {
   scatter.level_name = "tolerance";
   Scatter::Series wrong{"failed or known", Marker::cross};
   for (const auto* row : all) {
-    if (subject.figures(*row).outcome != Outcome::passed) wrong.points.push_back(point_for(*row));
+    if (subject.result(*row).outcome != Outcome::passed) wrong.points.push_back(point_for(*row));
   }
   scatter.series.push_back(std::move(wrong));
   gallery.plots.push_back(
@@ -191,18 +191,18 @@ void add_error_plot(Gallery& gallery, const Subject& subject) {
 }
 
 void add_impl_plot(Gallery& gallery, const Subject& subject) {
-  constexpr std::size_t most_rows = 16;
+  constexpr std::size_t max_rows = 16;
   const auto all = impl_comparisons_in(subject.family(), subject.run);
   RowChart chart{.heading = subject.heading("implementations side by side", subject.family().name), .x = {"time, ms"}};
   std::size_t rows = 0;
   bool any_rough = false;
-  for (const auto& rivals : all) {
-    rows += rivals.entries.size() + 1;
-    if (rows > most_rows && !chart.groups.empty()) break;
-    auto& group = chart.groups.emplace_back(RowChart::Group{.title = std::string(rivals.work)});
-    group.rows.reserve(rivals.entries.size());
-    for (const auto& entry : rivals.entries) {
-      const auto factor = group.rows.empty() ? "" : ", " + factor_text(entry, rivals.entries.front());
+  for (const auto& comparison : all) {
+    rows += comparison.entries.size() + 1;
+    if (rows > max_rows && !chart.groups.empty()) break;
+    auto& group = chart.groups.emplace_back(RowChart::Group{.title = std::string(comparison.work)});
+    group.rows.reserve(comparison.entries.size());
+    for (const auto& entry : comparison.entries) {
+      const auto factor = group.rows.empty() ? "" : ", " + factor_text(entry, comparison.entries.front());
       any_rough = any_rough || entry.noisy();
       group.rows.push_back({.label = implementation_name(*entry.row),
                             .value = entry.time_ms,
@@ -236,8 +236,8 @@ std::string factor_text(const ImplComparison::Entry& one, const ImplComparison::
 }
 
 std::vector<Plot> time_plots(const Contents& contents, std::size_t family, std::size_t run) {
-  constexpr std::size_t least_for_own_plot = 8;
-  constexpr std::size_t most_own_plots = 6;
+  constexpr std::size_t min_for_own_plot = 8;
+  constexpr std::size_t max_own_plots = 6;
   const Subject subject{contents, family, run};
   auto rows = subject.rows_where([](const CaseResult& one) { return one.time_ms > 0.0; });
   // CPU times would stretch the axis and hide the differences between GPU times.
@@ -251,7 +251,7 @@ std::vector<Plot> time_plots(const Contents& contents, std::size_t family, std::
   std::vector<Plot> plots;
   Rows rest;
   for (const auto& [form, members] : forms) {
-    if (members.size() >= least_for_own_plot && plots.size() < most_own_plots) {
+    if (members.size() >= min_for_own_plot && plots.size() < max_own_plots) {
       plots.push_back(time_plot(subject, form, members));
     } else {
       rest.insert(rest.end(), members.begin(), members.end());

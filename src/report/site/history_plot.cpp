@@ -21,10 +21,10 @@ std::optional<RowChart::Row> row_of(const CaseAcrossRuns& subject, std::size_t r
   RowChart::Row row{
       .value = cost == Cost::time ? one.time_ms.value_or(0) : static_cast<double>(peak.value_or(0)) / (1 << 20),
       .text = cost == Cost::time ? time_text(one) : metered_text(one, peak)};
-  for (const auto& step : subject.steps) {
-    if (step.to != run || !is_step_in(step, cost)) continue;
-    const bool worse = is_regression(step.kind);
-    const auto amount = cost == Cost::time && step.ratio ? change_text(*step.ratio) + "," : "";
+  for (const auto& change : subject.changes) {
+    if (change.to != run || !is_change_in(change, cost)) continue;
+    const bool worse = is_regression(change.kind);
+    const auto amount = cost == Cost::time && change.ratio ? change_text(*change.ratio) + "," : "";
     row.text = fmt::format("{} {} {}", worse ? "▲" : "▼", amount, row.text);
     row.marker = worse ? Marker::triangle : Marker::wedge;
   }
@@ -33,13 +33,13 @@ std::optional<RowChart::Row> row_of(const CaseAcrossRuns& subject, std::size_t r
 
 }  // namespace
 
-bool is_step_in(const Step& step, Cost cost) {
-  if (cost == Cost::time) return step.kind == FindingKind::slower || step.kind == FindingKind::faster;
-  return step.kind == FindingKind::memory || step.kind == FindingKind::less_memory;
+bool is_change_in(const CaseChange& change, Cost cost) {
+  if (cost == Cost::time) return change.kind == FindingKind::slower || change.kind == FindingKind::faster;
+  return change.kind == FindingKind::memory || change.kind == FindingKind::less_memory;
 }
 
-bool has_step(const CaseAcrossRuns& subject, Cost cost) {
-  return std::ranges::any_of(subject.steps, [&](const Step& step) { return is_step_in(step, cost); });
+bool has_change(const CaseAcrossRuns& subject, Cost cost) {
+  return std::ranges::any_of(subject.changes, [&](const CaseChange& change) { return is_change_in(change, cost); });
 }
 
 std::optional<Plot> history_plot(const Contents& contents, const CaseAcrossRuns& subject, Cost cost) {
@@ -60,7 +60,7 @@ std::optional<Plot> history_plot(const Contents& contents, const CaseAcrossRuns&
   if (values < 2) return std::nullopt;
   auto plot = draw(chart);
   plot.name = fmt::format("history-{}-{}", name_of(cost), subject.id);
-  if (has_step(subject, cost))
+  if (has_change(subject, cost))
     plot.caption = "▲ and ▼ mark a change from the row above that a comparison would report.";
   return plot;
 }

@@ -111,8 +111,8 @@ std::string run_numbers(const std::set<std::size_t>& runs, std::size_t all) {
 }
 
 std::string FileNames::take(std::string_view wanted) {
-  constexpr std::size_t most_bytes = 80;
-  auto stem = lower_case(wanted.substr(0, most_bytes));
+  constexpr std::size_t max_bytes = 80;
+  auto stem = lower_case(wanted.substr(0, max_bytes));
   std::ranges::replace_if(stem, [](unsigned char c) { return std::isalnum(c) == 0; }, '-');
   if (stem.empty() || stem.front() == '-') stem.insert(0, "x");
   auto name = stem;

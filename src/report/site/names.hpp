@@ -12,13 +12,13 @@ namespace gpuqual {
 
 /// The names of a run in a report. They never include the run's directory, which may be named after a host.
 struct RunName {
-  std::string number;  ///< Runs are numbered from 1.
-  std::string gpu;  ///< Such as "H100 80GB HBM3".
+  std::string number;    ///< Runs are numbered from 1.
+  std::string gpu;       ///< Such as "H100 80GB HBM3".
   std::string versions;  ///< Such as "driver 580.178.04, cuFFT 12.0.0.61". Lists the libraries that differ.
-  std::string change;  ///< The versions, or else the date, that distinguish it from other runs on its GPU model.
-  std::string heading;  ///< The GPU's name, preceded by the run's number if there are several runs.
+  std::string change;    ///< The versions, or else the date, that distinguish it from other runs on its GPU model.
+  std::string heading;   ///< The GPU's name, preceded by the run's number if there are several runs.
 
-  [[nodiscard]] std::string stack() const { return versions.empty() ? gpu : gpu + ", " + versions; }
+  [[nodiscard]] std::string gpu_and_versions() const { return versions.empty() ? gpu : gpu + ", " + versions; }
   [[nodiscard]] std::string full() const { return versions.empty() ? heading : heading + ", " + versions; }
 };
 

@@ -17,7 +17,7 @@ namespace {
 
 using Style = Column::Style;
 
-constexpr std::size_t most_rows = 10;
+constexpr std::size_t max_rows = 10;
 
 /// Returns "" if the report has only one run.
 std::string runs_cell(const Contents& contents, const std::set<std::size_t>& runs) {
@@ -25,7 +25,7 @@ std::string runs_cell(const Contents& contents, const std::set<std::size_t>& run
 }
 
 Section failure_section(const Contents& contents) {
-  constexpr std::size_t most_failures = 5;
+  constexpr std::size_t max_failures = 5;
   Table table{.columns = {{"case", Style::id}, {"runs"}, {"what went wrong", Style::prose}}};
   std::size_t count = 0;
   for (const auto& one : contents.run_set.cases) {
@@ -33,45 +33,45 @@ Section failure_section(const Contents& contents) {
     for (std::size_t run = 0; run < one.in_runs.size(); ++run) {
       if (one.in_runs[run].result != nullptr && one.in_runs[run].result->bad()) runs.insert(run);
     }
-    if (runs.empty() || ++count > most_failures) continue;
+    if (runs.empty() || ++count > max_failures) continue;
     const auto& latest = *one.in_runs[*runs.rbegin()].result;
     table.columns[0].add(std::string(one.id), Tone::plain, case_link(one.id));
     table.columns[1].add(runs_cell(contents, runs));
-    table.columns[2].add(trouble_text(latest), Tone::bad);
+    table.columns[2].add(outcome_with_reason(latest), Tone::bad);
   }
   table.drop_blank_columns();
-  if (count > most_failures)
+  if (count > max_failures)
     table.legend.push_back(fmt::format("All {} failures are listed first on their families' pages.", grouped(count)));
   return {.title = "Failures", .blocks = {std::move(table)}};
 }
 
 Section fault_section(const Contents& contents) {
-  struct Met {
+  struct Occurrences {
     std::set<std::string, NaturalLess> versions;
     std::set<std::size_t> runs;
     std::set<std::string, NaturalLess> ids;
   };
-  std::map<std::pair<std::string, std::string>, Met> faults;
+  std::map<std::pair<std::string, std::string>, Occurrences> faults;
   for (std::size_t run = 0; run < contents.names.size(); ++run) {
     const auto& result = *contents.run_set.runs[run];
     const Redactor redactor(contents.run_set.privacy, {&result});
     for (const auto& one : result.cases) {
       if (one.outcome != Outcome::known) continue;
       const auto library = one.issue ? one.issue->library : "";
-      auto& met = faults[{library, one.issue ? redactor.text(one.issue->description) : std::string(reason_of(one))}];
-      met.versions.insert(result.version_of(library));
-      met.runs.insert(run);
-      met.ids.insert(one.id);
+      auto& found = faults[{library, one.issue ? redactor.text(one.issue->description) : std::string(reason_of(one))}];
+      found.versions.insert(result.version_of(library));
+      found.runs.insert(run);
+      found.ids.insert(one.id);
     }
   }
   Section section{.title = "Known vendor faults", .half_width = true};
   Table table{.columns = {{"library"}, {"fault", Style::prose}, {"shown by"}, {"runs"}}};
-  for (const auto& [fault, met] : faults) {
-    const auto range = VersionRange{.first = *met.versions.begin(), .last = *met.versions.rbegin()}.text();
+  for (const auto& [fault, found] : faults) {
+    const auto range = VersionRange{.first = *found.versions.begin(), .last = *found.versions.rbegin()}.text();
     table.columns[0].add(library_name(fault.first));
     table.columns[1].add(abridged(fault.second, 400) + (range.empty() ? "" : fmt::format(" Seen in {}.", range)));
-    table.columns[2].add(counted(met.ids.size(), "case"), Tone::plain, case_link(*met.ids.begin()));
-    table.columns[3].add(runs_cell(contents, met.runs));
+    table.columns[2].add(counted(found.ids.size(), "case"), Tone::plain, case_link(*found.ids.begin()));
+    table.columns[3].add(runs_cell(contents, found.runs));
   }
   table.drop_blank_columns();
   if (faults.empty()) section.blocks.emplace_back(Paragraph{"No case showed a known fault.", Tone::faint});
@@ -85,7 +85,7 @@ std::vector<const Cliff*> varied_cliffs(const std::vector<Cliff>& cliffs) {
   std::vector<const Cliff*> shown;
   std::map<std::pair<Cost, std::string>, int> rows_of_series;
   for (const auto& cliff : cliffs) {
-    if (shown.size() == most_rows) break;
+    if (shown.size() == max_rows) break;
     const auto like = [&](const Cliff* other) {
       return other->cost == cliff.cost && (other->good == cliff.good || other->poor == cliff.poor);
     };
@@ -162,7 +162,8 @@ Section impl_section(const Contents& contents) {
     }
   }
   const auto& host = contents.run_set.runs[contents.featured]->machine.host;
-  table.legend.push_back(fmt::format("{}; {} × {}.", contents.names[contents.featured].stack(), host.cpus, host.cpu));
+  table.legend.push_back(
+      fmt::format("{}; {} × {}.", contents.names[contents.featured].gpu_and_versions(), host.cpus, host.cpu));
   if (any_rough) table.legend.emplace_back(rough_factor_legend);
   return {.title = "Implementations", .blocks = {std::move(table)}, .half_width = true};
 }

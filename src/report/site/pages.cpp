@@ -18,7 +18,7 @@ std::size_t featured_run(const RunSet& run_set, const std::vector<RunName>& name
   std::size_t featured = 0;
   std::size_t most = 0;
   for (std::size_t run = 0; run < run_set.runs.size(); ++run) {
-    const auto timed = tally_of(run_set.runs[run]->cases).timed;
+    const auto timed = count_outcomes(run_set.runs[run]->cases).timed;
     if (timed > most || (timed == most && names[run].gpu == names[featured].gpu)) featured = run;
     most = std::max(most, timed);
   }
@@ -58,24 +58,24 @@ std::vector<Page> pages_of(const Contents& contents) {
 }
 
 Page fleet_page(const Fleet& fleet, Privacy privacy) {
-  constexpr std::size_t most_rows = 500;
+  constexpr std::size_t max_rows = 500;
   Page page{.name = fleet_page_name,
             .label = "Fleet",
             .title = "Fleet",
-            .sections = fleet_sections(fleet, gpu_names(fleet, privacy), most_rows)};
+            .sections = fleet_sections(fleet, gpu_names(fleet, privacy), max_rows)};
   page.sections.push_back({.title = "Times", .blocks = {fleet_plots(fleet)}});
   return page;
 }
 
 std::vector<Section> fleet_overview(const Fleet& fleet, Privacy privacy) {
-  constexpr std::size_t most_rows = 6;
-  auto sections = fleet_sections(fleet, gpu_names(fleet, privacy), most_rows);
+  constexpr std::size_t max_rows = 6;
+  auto sections = fleet_sections(fleet, gpu_names(fleet, privacy), max_rows);
   sections.back().blocks.emplace_back(Paragraph{.text = "The whole fleet", .link = page_link(fleet_page_name)});
   return sections;
 }
 
 Page run_page(const Contents& contents) {
-  constexpr std::size_t most_problems = 10;
+  constexpr std::size_t max_problems = 10;
   const auto* title = contents.names.size() == 1 ? "Run" : "Runs";
   Page page{.name = run_page_name, .label = title, .title = title};
   std::vector<std::pair<std::string, Machine>> machines;
@@ -88,7 +88,7 @@ Page run_page(const Contents& contents) {
     if (hosts > 1 && !run.settings.merged_shards) notes.emplace_back("It was resumed on another host.");
     const auto [verdict, rest] = verdict_paragraphs(text.verdict);
     Section section{.title = contents.names[index].full(), .blocks = {verdict, rest, Bullets{notes}}};
-    for (auto& list : problem_lists(run.cases, most_problems)) {
+    for (auto& list : problem_lists(run.cases, max_problems)) {
       // Known failures are already listed on the overview page.
       if (list.title != known_failures_title)
         section.blocks.emplace_back(Problems{std::move(list.problems), list.title});

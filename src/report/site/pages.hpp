@@ -104,8 +104,8 @@ inline constexpr std::string_view rough_factor_legend = "≈: the rounds of one 
 /// nothing unless at least two runs have that value.
 std::optional<Plot> history_plot(const Contents& contents, const CaseAcrossRuns& subject, Cost cost);
 
-bool is_step_in(const Step& step, Cost cost);
+bool is_change_in(const CaseChange& change, Cost cost);
 /// True if a comparison found a change in the case's time or peak memory, as `cost` selects.
-bool has_step(const CaseAcrossRuns& subject, Cost cost);
+bool has_change(const CaseAcrossRuns& subject, Cost cost);
 
 }  // namespace gpuqual

@@ -10,7 +10,7 @@
 namespace gpuqual {
 namespace {
 
-constexpr std::size_t most_listed = 20;
+constexpr std::size_t max_listed = 20;
 
 void add_change_plot(Gallery& gallery, const Contents& contents, const Upgrade& upgrade, Measure measure) {
   const bool planning = measure == Measure::planning;
@@ -38,34 +38,34 @@ void add_change_plot(Gallery& gallery, const Contents& contents, const Upgrade& 
 ComparisonPage findings_of(const Contents& contents, const Upgrade& upgrade) {
   const auto privacy = contents.run_set.privacy;
   const RepeatCommand usual{.head = "gpuqual run --against BASELINE", .tail = contents.texts[upgrade.after].flags};
-  return page_of(WordedComparison(upgrade.comparison, contents.repeat.value_or(usual), privacy), most_listed);
+  return page_of(ComparisonText(upgrade.comparison, contents.repeat.value_or(usual), privacy), max_listed);
 }
 
 Section section_of(const Contents& contents, const Upgrade& upgrade) {
-  auto said = findings_of(contents, upgrade);
+  auto page = findings_of(contents, upgrade);
   Gallery gallery;
   for (const auto measure : {Measure::execution, Measure::planning})
     add_change_plot(gallery, contents, upgrade, measure);
 
-  const auto [verdict, rest] = verdict_paragraphs(said.verdict);
+  const auto [verdict, rest] = verdict_paragraphs(page.verdict);
   Section section{.title = fmt::format("Run {} to run {} · {}", upgrade.before + 1, upgrade.after + 1,
                                        upgrade_title(contents, upgrade)),
-                  .blocks = {verdict, rest, said.differences, std::move(gallery)}};
-  section.blocks.reserve(section.blocks.size() + said.lists.size() + 1);
-  for (auto& list : said.lists) section.blocks.emplace_back(Problems{std::move(list.problems), list.title});
-  Problems notes{map_to_vector(said.notes, [](const std::string& note) { return Problem{.text = note}; }), "Notes"};
+                  .blocks = {verdict, rest, page.differences, std::move(gallery)}};
+  section.blocks.reserve(section.blocks.size() + page.lists.size() + 1);
+  for (auto& list : page.lists) section.blocks.emplace_back(Problems{std::move(list.problems), list.title});
+  Problems notes{map_to_vector(page.notes, [](const std::string& note) { return Problem{.text = note}; }), "Notes"};
   if (!notes.items.empty()) section.blocks.emplace_back(std::move(notes));
   return section;
 }
 
 /// Plots the history of the GPU cases whose time changed most.
-Gallery largest_steps(const Contents& contents) {
+Gallery largest_changes(const Contents& contents) {
   constexpr std::size_t most = 6;
   std::vector<std::pair<double, const CaseAcrossRuns*>> changed;
   for (const auto& one : contents.run_set.cases) {
     double largest = 0;
-    for (const auto& step : one.steps) {
-      if (is_step_in(step, Cost::time)) largest = std::max(largest, std::abs(std::log(step.ratio.value_or(1))));
+    for (const auto& change : one.changes) {
+      if (is_change_in(change, Cost::time)) largest = std::max(largest, std::abs(std::log(change.ratio.value_or(1))));
     }
     if (largest > 0 && one.on_gpu) changed.emplace_back(-largest, &one);
   }
@@ -98,7 +98,7 @@ Page upgrade_page(const Contents& contents) {
     page.sections.push_back({.blocks = {Paragraph{method}}});
   }
   for (const auto& upgrade : contents.run_set.upgrades) page.sections.push_back(section_of(contents, upgrade));
-  page.sections.push_back({.title = "The largest changes", .blocks = {largest_steps(contents)}});
+  page.sections.push_back({.title = "The largest changes", .blocks = {largest_changes(contents)}});
   return page;
 }
 

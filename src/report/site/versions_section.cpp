@@ -31,25 +31,25 @@ std::pair<VerdictStatus, std::set<std::size_t>> verdict_as_upgrade(const RunSet&
 }
 
 /// Summarises all verdicts, for a table too long to be seen without scrolling.
-Paragraph verdict_tally(const Contents& contents) {
+Paragraph verdict_summary(const Contents& contents) {
   const auto& run_set = contents.run_set;
-  std::map<std::string, std::set<std::size_t>> troubles;
+  std::map<std::string, std::set<std::size_t>> not_passed;
   auto worst = VerdictStatus::pass;
   for (std::size_t run = 0; run < run_set.runs.size(); ++run) {
     for (const auto& [status, role] : {std::pair(contents.texts[run].verdict.status, ""),
                                        {verdict_as_upgrade(run_set, run).first, " as an upgrade"}}) {
-      if (status != VerdictStatus::pass) troubles[std::string(word_for(status)) + role].insert(run);
+      if (status != VerdictStatus::pass) not_passed[std::string(word_for(status)) + role].insert(run);
       worst = std::max(worst, status);
     }
   }
-  auto text = fmt::format("{} runs{}.", run_set.runs.size(), troubles.empty() ? ", which all pass" : "");
-  for (const auto& [trouble, runs] : troubles) text += fmt::format(" {}: {}.", trouble, lower_case(runs_named(runs)));
+  auto text = fmt::format("{} runs{}.", run_set.runs.size(), not_passed.empty() ? ", which all pass" : "");
+  for (const auto& [label, runs] : not_passed) text += fmt::format(" {}: {}.", label, lower_case(runs_named(runs)));
   return {text, tone_of(worst)};
 }
 
-void add_stack(Table& table, const Contents& contents, std::size_t index) {
+void add_run_row(Table& table, const Contents& contents, std::size_t index) {
   const auto& run = *contents.run_set.runs[index];
-  const auto tally = tally_of(run.cases);
+  const auto counts = count_outcomes(run.cases);
   auto column = table.columns.begin();
   const auto add = [&](std::string text, Tone tone = Tone::plain, Link link = {}) {
     column++->add(std::move(text), tone, std::move(link));
@@ -67,9 +67,9 @@ void add_stack(Table& table, const Contents& contents, std::size_t index) {
   }
   add(run.machine.gpu.driver);
   for (const auto* library : vendor_libraries) add(version_under_test(run, library));
-  add(fmt::format("{} of {}", grouped(tally.checked), grouped(tally.asked)));
-  add(grouped(tally.failed + tally.errors), tally.failed + tally.errors > 0 ? Tone::bad : Tone::plain);
-  for (const auto count : {tally.known, tally.skipped, tally.timed}) add(grouped(count));
+  add(fmt::format("{} of {}", grouped(counts.checked), grouped(counts.asked)));
+  add(grouped(counts.failed + counts.errors), counts.failed + counts.errors > 0 ? Tone::bad : Tone::plain);
+  for (const auto count : {counts.known, counts.skipped, counts.timed}) add(grouped(count));
   add(day_of(run));
 }
 
@@ -83,7 +83,7 @@ Section versions_section(const Contents& contents) {
   table.columns.push_back({"date"});
   std::map<std::string, std::set<std::size_t>> caveats;
   for (std::size_t run = 0; run < contents.names.size(); ++run) {
-    add_stack(table, contents, run);
+    add_run_row(table, contents, run);
     const auto& verdict = contents.texts[run];
     if (!verdict.caveats.empty()) caveats[fmt::format("{}", fmt::join(verdict.caveats, "; "))].insert(run);
   }
@@ -98,7 +98,7 @@ Section versions_section(const Contents& contents) {
   }
   constexpr std::size_t in_view = 6;
   Section section{.title = "Runs and versions"};
-  if (contents.names.size() > in_view) section.blocks.emplace_back(verdict_tally(contents));
+  if (contents.names.size() > in_view) section.blocks.emplace_back(verdict_summary(contents));
   section.blocks.emplace_back(std::move(table));
   return section;
 }

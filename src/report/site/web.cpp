@@ -28,7 +28,7 @@ struct Part {
 class CaseParts {
  public:
   explicit CaseParts(const Contents& contents)
-      : contents_(contents), part_size_(std::max<std::size_t>(sightings_in_a_part / contents.names.size(), 20)) {
+      : contents_(contents), part_size_(std::max<std::size_t>(results_per_part / contents.names.size(), 20)) {
     cases_.reserve(contents.run_set.cases.size());
     for (const auto& one : contents.run_set.cases) cases_.emplace_back(printable(one.id), &one);
     std::ranges::sort(cases_);
@@ -53,13 +53,13 @@ class CaseParts {
       const auto found = cliffs_.find(one);
       const auto cliffs = found == cliffs_.end() ? std::span<const Cliff* const>() : found->second;
       json.append(json.size() > 1 ? ",\n[" : "[").append(json_string(id)).append(",");
-      json.append(json_string(html_of(case_view(contents_, *one, cliffs), Binding::files))).append("]");
+      json.append(json_string(html_of(case_view(contents_, *one, cliffs), HtmlLayout::files))).append("]");
     }
     return json + ']';
   }
 
  private:
-  static constexpr std::size_t sightings_in_a_part = 2000;
+  static constexpr std::size_t results_per_part = 2000;
 
   const Contents& contents_;
   std::size_t part_size_;
@@ -84,7 +84,7 @@ std::vector<Part> parts_of(const Contents& contents) {
 }
 
 /// Returns a hash for the URLs of the site's data, so that a browser's cache does not mix up two reports.
-std::string edition_of(const Contents& contents) {
+std::string content_hash_of(const Contents& contents) {
   std::string text(site_js());
   for (std::size_t run = 0; run < contents.texts.size(); ++run) {
     text += contents.run_set.runs[run]->started + contents.texts[run].verdict.line();
@@ -92,18 +92,18 @@ std::string edition_of(const Contents& contents) {
   return fmt::format("{:08x}", static_cast<std::uint32_t>(std::hash<std::string>()(text.append(site_css()))));
 }
 
-std::string menu_of(const std::vector<Page>& pages, const Page* current, Binding binding) {
+std::string menu_of(const std::vector<Page>& pages, const Page* current, HtmlLayout layout) {
   std::string html = "<header><nav><b>gpuqual</b>";
   for (const auto& page : pages) {
-    html += fmt::format(R"(<a href="{}"{}>{}</a>)", address_of(page_link(page.name), binding),
+    html += fmt::format(R"(<a href="{}"{}>{}</a>)", address_of(page_link(page.name), layout),
                         &page == current ? R"( aria-current="page")" : "", markup_text(page.label));
   }
   return html + "</nav></header>\n";
 }
 
-std::string article_of(const Page& page, Binding binding) {
+std::string article_of(const Page& page, HtmlLayout layout) {
   return fmt::format("<article data-page=\"{}\" data-label=\"{}\">\n{}</article>\n", page.name, markup_text(page.label),
-                     html_of(page, binding));
+                     html_of(page, layout));
 }
 
 /// The empty icon stops the browser from requesting a favicon.
@@ -131,7 +131,7 @@ std::string page_file(const Page& page, const std::vector<Page>& pages, const st
       "src=\"site.js?{1}\"></script>\n</body>\n</html>\n",
       opening(page.name == overview_page_name ? page.title : page.title + " - gpuqual",
               fmt::format(R"(<link rel="stylesheet" href="site.css?{}">)", edition)),
-      edition, menu_of(pages, &page, Binding::files), article_of(page, Binding::files));
+      edition, menu_of(pages, &page, HtmlLayout::files), article_of(page, HtmlLayout::files));
 }
 
 }  // namespace
@@ -142,7 +142,7 @@ std::vector<OutputFile> site_files(const Contents& contents, const std::vector<P
                                 {"site.js", [] { return std::string(site_js()); }},
                                 {".nojekyll", [] { return std::string(); }}};
   const auto parts = parts_of(contents);
-  const auto edition = edition_of(contents);
+  const auto edition = content_hash_of(contents);
   files.reserve(files.size() + parts.size() + pages.size());
   for (const auto& part : parts) {
     files.push_back({fmt::format("data/{}.js", part.name),
@@ -155,7 +155,7 @@ std::vector<OutputFile> site_files(const Contents& contents, const std::vector<P
 
 std::string plain_file(const Page& page) {
   return fmt::format("{}<body>\n<main>\n{}</main>\n</body>\n</html>\n", opening_with_style(page),
-                     article_of(page, Binding::one_file));
+                     article_of(page, HtmlLayout::one_file));
 }
 
 std::string single_file(const Contents& contents) {
@@ -165,8 +165,8 @@ std::string single_file(const Contents& contents) {
   for_each_index(parts.size(), [&](std::size_t index) { data[index] = parts[index].json(); });
 
   auto html = opening_with_style(pages.front());
-  html += fmt::format("<body>\n{}<main>\n", menu_of(pages, nullptr, Binding::one_file));
-  for (const auto& page : pages) html += article_of(page, Binding::one_file);
+  html += fmt::format("<body>\n{}<main>\n", menu_of(pages, nullptr, HtmlLayout::one_file));
+  for (const auto& page : pages) html += article_of(page, HtmlLayout::one_file);
   html += "</main>\n";
   for (std::size_t index = 0; index < parts.size(); ++index) {
     html.append(R"(<script type="application/json" id="part-)").append(parts[index].name).append("\">");

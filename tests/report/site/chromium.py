@@ -7,7 +7,7 @@ from selenium.webdriver.chrome.service import Service
 
 
 def start_chromium() -> webdriver.Chrome:
-    """One that logs its console and its requests, and can resolve no name."""
+    """Returns a browser that logs its console and its requests, and cannot resolve any host name."""
     driver = shutil.which("chromedriver")
     if driver is None:
         raise FileNotFoundError("chromedriver is not on the PATH; Debian's package is chromium-driver")

@@ -13,7 +13,7 @@ def site(tmp_path_factory):
 
 @pytest.fixture
 def awkward(tmp_path):
-    """A directory with two such runs, `a` and `b`, and their `report`."""
+    """A directory with two runs that contain markup-like text, `a` and `b`, and their `report`."""
     later = awkward_run()
     later[0]["started"] = "2027-01-01T00:00:00Z"
     runs = [store(awkward_run(), tmp_path / "a"), store(later, tmp_path / "b")]

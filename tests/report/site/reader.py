@@ -1,4 +1,4 @@
-"""Someone who reads a report in Chromium."""
+"""Drives Chromium as a reader of a report would."""
 
 import json
 
@@ -19,7 +19,7 @@ class Reader:
         self.driver.execute_cdp_cmd("Emulation.setEmulatedMedia", {"features": features})
 
     def open(self, address, fragment=""):
-        """A file, or an address on a server."""
+        """Opens a file or a URL."""
         address = address if isinstance(address, str) else address.as_uri()
         self.roots.add(address.rpartition("/")[0] + "/")
         self.driver.get("about:blank")
@@ -51,7 +51,7 @@ class Reader:
         return self.evaluate("arguments[0].map((one) => one.textContent)", self.all(selector))
 
     def one(self, selector, text=None):
-        """The first in view."""
+        """Returns the first matching element that is displayed."""
         return self.all(selector)[0 if text is None else self.texts(selector).index(text)]
 
     def click(self, selector, text=None):
@@ -69,7 +69,7 @@ class Reader:
         field.send_keys(words)
 
     def rows(self):
-        """Of the table that can be sorted."""
+        """Returns the rows of the sortable table."""
         return self.evaluate(
             "arguments[0].map((row) => [...row.cells].map((cell) => cell.textContent))", self.all(".grid tbody tr")
         )
@@ -78,10 +78,10 @@ class Reader:
         return self.driver.find_element(By.TAG_NAME, "main").text
 
     def console(self):
-        """What it has said since the last call."""
+        """Returns the console's messages since the last call."""
         return [entry["message"] for entry in self.driver.get_log("browser")]
 
     def requests(self):
-        """The addresses that pages have asked for since the last call."""
+        """Returns the URLs that pages have requested since the last call."""
         events = [json.loads(entry["message"])["message"] for entry in self.driver.get_log("performance")]
         return [one["params"]["request"]["url"] for one in events if one["method"] == "Network.requestWillBeSent"]

@@ -15,7 +15,7 @@ POOR = "fft/c2c/f32/511x511x511"
 GOOD = "fft/c2c/f32/512x512x512"
 OTHER = "fft/c2c/f32/513x513x513"
 
-# It would break out of HTML, a script, SVG, XML, Markdown or a cell of a spreadsheet.
+# Unless escaped, this text would break out of HTML, a script, SVG, XML, Markdown or a cell of a spreadsheet.
 AWKWARD = """=1+1,"'><img src=x onerror=alert(1)></script><!-- ]]> & | [a](b) `c`"""
 SECRETS = ("secretnode", "secretuser", "secretfolder", "5ec5ec5e-1111-2222-3333-444444444444")
 
@@ -33,7 +33,7 @@ def lines_of(run):
 
 
 def excerpt(run, ids=(POOR, GOOD, OTHER)):
-    """The lines of a run, with only those cases."""
+    """Returns the lines of a run, with only the given cases."""
     header, *lines = lines_of(run)
     header["cases"] = [case for case in header["cases"] if case["id"] in ids]
     header["known_issues"] = []
@@ -41,7 +41,7 @@ def excerpt(run, ids=(POOR, GOOD, OTHER)):
 
 
 def store(lines, folder):
-    """As the directory that `gpuqual run` leaves."""
+    """Writes a run's directory as `gpuqual run` would leave it."""
     folder.mkdir(parents=True)
     (folder / "results.jsonl").write_text("".join(json.dumps(line) + "\n" for line in lines))
     subprocess.run([os.environ["GPUQUAL_RUN_FILES"], folder], check=True)
@@ -49,13 +49,13 @@ def store(lines, folder):
 
 
 def ending(lines, case, **status):
-    """With another outcome of that case's check, and none of its rounds."""
+    """Changes the outcome of a case's check, and removes its rounds."""
     kept = [line for line in lines if line.get("id") != case or line["type"] == "check"]
     return [line | status if line.get("id") == case else line for line in kept]
 
 
 def awkward_run():
-    """With such text wherever a user, a plugin or a library can put some."""
+    """Puts AWKWARD wherever a user, a plugin or a library can put text."""
     lines = json.loads(json.dumps(excerpt(H100)).replace(OTHER, json.dumps(AWKWARD)[1:-1]))
     machine = lines[0]["machine"]
     machine["gpu"] |= {"name": AWKWARD, "driver": AWKWARD}

@@ -33,7 +33,7 @@ def reader(driver):
     assert [address for address in requests if not address.startswith(("data:", *one.roots))] == []
 
 
-def test_first_screen_has_stacks_verdicts_faults_and_cliffs(reader, site):
+def test_first_screen_has_versions_verdicts_faults_and_cliffs(reader, site):
     reader.open(site / "index.html")
     assert reader.texts("td.good") == ["PASS"] * 3
     for selector, text in (("td", "H200"), ("h2", "Known vendor faults"), ("h2", "Largest cliffs")):
@@ -52,7 +52,7 @@ def test_heading_sorts_by_number_and_then_the_other_way(reader, site):
         assert reader.texts(f"th[aria-sort={direction}]") == ["time, ms"]
 
 
-def test_cases_without_the_figure_stay_last(reader, site):
+def test_cases_without_the_value_stay_last(reader, site):
     reader.open(site / "fft.html")
     for _ in range(2):
         reader.click("th button", "time, ms")
@@ -136,7 +136,7 @@ def test_keyboard_alone_filters_sorts_and_opens_a_case(reader, site):
     assert reader.driver.switch_to.active_element.text == OTHER
 
 
-def test_cell_without_figures_says_why(reader, tmp_path):
+def test_cell_without_values_says_why(reader, tmp_path):
     lines = ending(excerpt(H100), POOR, outcome="failed", reason="l2 is too large")
     lines = ending(lines, OTHER, outcome="skipped", cause="too_large", reason="it needs 9 GiB")
     unfinished = [line for line in excerpt(H200, (GOOD, POOR))[:-1] if line.get("id") != GOOD and "round" not in line]
@@ -165,7 +165,7 @@ def test_page_and_plots_follow_the_dark_setting(reader, site):
     assert reader.evaluate(colours) == ["rgb(13, 17, 23)", "rgb(230, 237, 243)"]
 
 
-def test_site_works_from_a_folder_on_a_server(reader, site):
+def test_site_works_from_a_directory_on_a_server(reader, site):
     handler = functools.partial(http.server.SimpleHTTPRequestHandler, directory=site.parent)
     with http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()

@@ -34,7 +34,7 @@ def test_same_runs_give_the_same_bytes_whatever_their_order_and_place(site, tmp_
     assert [name for name in first if first[name] != second[name]] == []
 
 
-def test_folder_stands_for_the_runs_at_any_depth_in_it(tmp_path):
+def test_directory_is_searched_for_runs_at_any_depth(tmp_path):
     for name in ("one", "one/inner", "ab/a", "ab/b", "../elsewhere/c"):
         store(excerpt(H100), tmp_path / "runs" / name)
     (tmp_path / "runs" / "linked").symlink_to("../elsewhere")
@@ -43,7 +43,7 @@ def test_folder_stands_for_the_runs_at_any_depth_in_it(tmp_path):
     assert gpuqual("report", tmp_path / "runs", "-o", tmp_path / "report").stdout.startswith("5 runs of 3 cases")
 
 
-def test_no_file_but_the_record_names_a_host_a_user_a_card_or_a_path(tmp_path):
+def test_no_file_but_the_record_names_a_host_a_user_a_gpu_or_a_path(tmp_path):
     run = store(private_run(), tmp_path / SECRETS[0])
     before = store(excerpt(H100), tmp_path / SECRETS[2])
     gpuqual("report", run, before, "-o", tmp_path / "report")
@@ -54,7 +54,7 @@ def test_no_file_but_the_record_names_a_host_a_user_a_card_or_a_path(tmp_path):
     assert b"USER on HOST cannot load PATH for UUID" in files["results.csv"]
 
 
-def test_they_are_named_if_asked_for(tmp_path):
+def test_keep_private_shows_hosts_users_gpus_and_paths(tmp_path):
     gpuqual("report", store(private_run(), tmp_path / "run"), "--keep-private", "-o", tmp_path / "report")
     assert secrets_in((tmp_path / "report" / "runs.html").read_bytes()) == set(SECRETS)
 
@@ -68,7 +68,7 @@ def test_format_chooses_the_files(tmp_path, forms, suffixes):
     assert {file.suffix for file in tmp_path.rglob("*")} - {""} == suffixes
 
 
-def test_new_report_drops_the_stale_files_of_its_own_forms_alone(site, tmp_path):
+def test_new_report_drops_the_stale_files_of_its_own_formats_only(site, tmp_path):
     folder = shutil.copytree(site, tmp_path / "report")
     gpuqual("report", H100, "--format", "markdown", "-o", folder)
     assert not (folder / "upgrades.md").exists()
@@ -93,7 +93,7 @@ def overview_of(runs, tmp_path):
     return (tmp_path / "report" / "README.md").read_text()
 
 
-def test_regression_is_hidden_by_no_small_run_before_it_and_no_repeat(tmp_path):
+def test_neither_a_small_run_nor_a_repeat_hides_a_regression(tmp_path):
     slow = [line for line in on_driver(3) if line.get("id") != POOR]
     slow[1:1] = on_driver(3, (POOR,), slower=3)[1:-1]
     overview = overview_of([on_driver(1), on_driver(2, (GOOD,)), slow, slow], tmp_path)
@@ -129,7 +129,7 @@ def test_failed_or_unfinished_run_is_reported_as_such_and_the_command_succeeds(t
     ("name", "cause"),
     [("absent", "No such file"), ("empty", "no results.jsonl"), ("cut.gz", "cut short"), ("run/results.csv", "CSV")],
 )
-def test_what_is_no_run_is_named_and_nothing_is_written(tmp_path, name, cause):
+def test_input_that_is_not_a_run_is_named_and_nothing_is_written(tmp_path, name, cause):
     (tmp_path / "empty").mkdir()
     (tmp_path / "cut.gz").write_bytes((H100 / "results.jsonl.gz").read_bytes()[:200_000])
     run = store(excerpt(H100), tmp_path / "run")
@@ -139,7 +139,7 @@ def test_what_is_no_run_is_named_and_nothing_is_written(tmp_path, name, cause):
     assert not (tmp_path / "report").exists()
 
 
-def test_folder_of_a_run_keeps_its_own_files(tmp_path):
+def test_directory_of_a_run_keeps_its_own_files(tmp_path):
     run = store(excerpt(H100), tmp_path / "run")
     before = files_in(run)
     assert "results.csv is not from an earlier report" in gpuqual("report", run, "-o", run, status=2).stderr

@@ -1,4 +1,4 @@
-"""Each file, as read by another project's reader."""
+"""Reads each output file with a third-party parser."""
 
 import csv
 import json
@@ -31,7 +31,7 @@ SVG = "{http://www.w3.org/2000/svg}"
 
 
 def rendered(file):
-    """As GitHub renders it, but with any raw HTML let through."""
+    """Renders Markdown as GitHub does, but with any raw HTML let through."""
     html = cmarkgfm.github_flavored_markdown_to_html(file.read_text(), options=Options.CMARK_OPT_UNSAFE)
     return ElementTree.fromstring(f"<page>{html.replace('<details open>', '<details>')}</page>")
 

@@ -9,10 +9,10 @@
 namespace gpuqual::test {
 namespace {
 
-CaseResults figures_of(Run run) { return result_of(std::move(run)).cases; }
+CaseResults case_result_of(Run run) { return result_of(std::move(run)).cases; }
 
 CaseResult first_of(RunHeader header, const std::vector<Entry>& entries) {
-  return figures_of(finished_run(std::move(header), entries)).front();
+  return case_result_of(finished_run(std::move(header), entries)).front();
 }
 
 TEST(CaseResult, TimeIsTheMedianOfTheMediansOfRounds) {
@@ -39,7 +39,7 @@ TEST(CaseResult, ACaseThatWentWrongInAnyRoundHasNoTime) {
   EXPECT_FALSE(figures.time_ms || figures.gb_per_s || figures.plan_ms);
 }
 
-TEST(CaseResult, SamplesThatAreNoDurationsGiveNoTime) {
+TEST(CaseResult, InvalidSamplesGiveNoTime) {
   for (const auto& samples : std::vector<std::vector<double>>{{}, {1, NAN, 1}, {INFINITY}, {-1}}) {
     EXPECT_FALSE(first_of(header_of({"a"}, 1), {check_of("a"), round_of("a", 1, samples)}).time_ms);
   }
@@ -55,7 +55,7 @@ TEST(CaseResult, OneDisturbedRoundMarksTheTime) {
   EXPECT_TRUE(first_of(header_of({"a"}, 2), {check_of("a"), round_of("a", 1), disturbed(round_of("a", 2))}).disturbed);
 }
 
-TEST(CaseResult, TheErrorIsThatOfTheCheckNearestItsLimit) {
+TEST(CaseResult, TheErrorIsThatOfTheCheckNearestItsTolerance) {
   auto check = check_of("a");
   check.checks = {{"max", 5, 100}, {"l2", 1, 2}, {"guard", 0, 0}};
   const auto figures = first_of(header_of({"a"}), {check});
@@ -63,7 +63,7 @@ TEST(CaseResult, TheErrorIsThatOfTheCheckNearestItsLimit) {
   EXPECT_EQ(figures.limit(), 2);
 }
 
-TEST(CaseResult, ThePeakBeyondTheDataNeedsBothFiguresAndNeverWraps) {
+TEST(CaseResult, ThePeakBeyondTheDataNeedsBothSizesAndNeverWraps) {
   const auto beyond = [](const MemoryUse& memory) {
     auto check = check_of("a");
     check.memory = memory;
@@ -76,19 +76,19 @@ TEST(CaseResult, ThePeakBeyondTheDataNeedsBothFiguresAndNeverWraps) {
 
 TEST(CaseResult, OnlyGpuCasesHaveAShareOfTheCopyBandwidth) {
   const std::string copy(copy_case_id);
-  const auto cases = figures_of(finished_run(header_of({"a", "host", copy}, 1),
-                                             {check_of("a"), check_of("host"), check_of(copy), round_of("a", 1, {4}),
-                                              round_of("host", 1, {4}), round_of(copy, 1, {1})}));
+  const auto cases = case_result_of(finished_run(
+      header_of({"a", "host", copy}, 1), {check_of("a"), check_of("host"), check_of(copy), round_of("a", 1, {4}),
+                                          round_of("host", 1, {4}), round_of(copy, 1, {1})}));
   EXPECT_EQ(cases[0].copy_share, 0.25);
   EXPECT_FALSE(cases[1].copy_share);
   EXPECT_EQ(cases[2].copy_share, 1);
 }
 
-TEST(CaseResult, ASpeedupNeedsABaselineThatPassedAndTellsOfAnUntunedOne) {
+TEST(CaseResult, ASpeedupNeedsABaselineThatPassedAndMarksAnUntunedOne) {
   auto header = header_of({"a", "host"}, 1);
   for (auto& selected : header.cases) selected.description.baseline = "host";
   const auto against = [&](const CheckResult& baseline) {
-    return figures_of(
+    return case_result_of(
         finished_run(header, {check_of("a"), baseline, round_of("a", 1, {2}), round_of("host", 1, {50})}));
   };
   auto baseline = check_of("host");
