@@ -143,7 +143,7 @@ TEST(Verdict, OnlyAWorkingGpuMakesUpForABrokenOne) {
                        check_of("a", status)});
   };
   expect_verdict(resumed_on(GpuState::absent, skipped(Cause::no_gpu)), 1, "the GPU is broken");
-  expect_verdict(resumed_on(GpuState::ready, {.outcome = Outcome::passed}), 0, "2 of 2");
+  expect_verdict(resumed_on(GpuState::ready, {.outcome = Outcome::passed}), 0, "0 failed, 2 passed (");
 }
 
 TEST(Verdict, ARunThatCheckedNothingHasNoVerdictAndNothingToResume) {
@@ -163,7 +163,7 @@ TEST(Verdict, TheCopyCaseDoesNotStandInForSkippedGpuCases) {
   expect_verdict(
       verdict_of(requiring_gpu(header_of({"host", "a", copy})), {check_of("host"), too_large, check_of(copy)}), 3,
       "besides machine/copy");
-  expect_verdict(verdict_of(requiring_gpu(header_of({copy})), {check_of(copy)}), 0, "1 of 1");
+  expect_verdict(verdict_of(requiring_gpu(header_of({copy})), {check_of(copy)}), 0, "0 failed, 1 passed (");
 }
 
 TEST(Verdict, AnAddedCaseDoesNotStandInForThoseAskedFor) {
@@ -171,7 +171,7 @@ TEST(Verdict, AnAddedCaseDoesNotStandInForThoseAskedFor) {
   const std::vector<Entry> entries{check_of("a", skipped(Cause::too_large)), check_of("machine/copy"),
                                    check_of("machine/fma/f64")};
   header.settings.allow_skips = true;
-  expect_verdict(verdict_of(header, entries), 0, "2 of 3");
+  expect_verdict(verdict_of(header, entries), 0, "0 failed, 2 passed, 1 skipped (");
   header.cases[2].added = true;
   expect_verdict(verdict_of(header, entries), 3, "nothing was checked besides machine/copy and machine/fma/f64");
 }

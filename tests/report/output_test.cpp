@@ -31,7 +31,7 @@ TEST(Output, ReplacesAnEarlierReportAndLeavesOtherFiles) {
 TEST(Output, WritesNothingIfItWouldReplaceAnotherFile) {
   Scratch scratch;
   scratch.write("README.md", "mine");
-  EXPECT_THAT(error_of([&] { write_output({file("index.html"), file("README.md")}, scratch.path(), always); }),
+  EXPECT_THAT(refusal_of([&] { write_output({file("index.html"), file("README.md")}, scratch.path(), always); }),
               testing::HasSubstr("README.md is not from an earlier report"));
   EXPECT_EQ(read_if_present(scratch / "README.md"), "mine");
   EXPECT_FALSE(exists(scratch / "index.html"));
