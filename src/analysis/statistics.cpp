@@ -123,7 +123,7 @@ double LogRatio::margin(double tail, bool above) const {
     double sum = 0;
     for (std::size_t from_end = 0; from_end < half; ++from_end) sum += distance(from_end);
     // Half of a normal sample lies 0.7 to 0.8 standard deviations from the centre on average. A little less allows for
-    // the noise of that figure, and makes the interval hold the truth 94 to 96 times in 100 from 5 to 12 rounds.
+    // the noise of that average, and gives the interval a coverage of 94% to 96% from 5 to 12 rounds.
     constexpr double usual_distance = 0.66;
     // This turns the distance into a margin for the mean. A scale above 1 would let a slower round lower a bound.
     const double scale = std::min(1.0, normal_margin(tail) / std::sqrt(static_cast<double>(count)) / usual_distance);

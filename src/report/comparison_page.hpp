@@ -7,8 +7,8 @@
 #include "analysis/compare/comparison.hpp"
 #include "analysis/redactor.hpp"
 #include "report/comparison_report.hpp"
+#include "report/document.hpp"
 #include "report/grouping.hpp"
-#include "report/problems.hpp"
 #include "report/table.hpp"
 #include "report/verdict_text.hpp"
 

@@ -93,12 +93,12 @@ Clauses software_clauses(const RunPair& runs) {
     clauses.push_back(memory_clause(after));
   }
   for (const auto& [run, role] : {std::pair(&runs.before, "earlier"), {&runs.after, "later"}}) {
-    for (const auto& one_library : unexpected_libraries(*run)) {
-      const auto& library = *one_library.library;
+    for (const auto& entry : unexpected_libraries(*run)) {
+      const auto& library = *entry.library;
       auto clause =
-          one_library.kind == UnexpectedLibrary::Kind::not_chosen && is_same_copy(runs, library.name)
+          entry.kind == UnexpectedLibrary::Kind::not_chosen && is_same_copy(runs, library.name)
               ? fmt::format("{} was not compared: both runs used {}", library_name(library.name), library.version)
-              : fmt::format("in the {} run, {}", role, unexpected_library_clause(*run, one_library));
+              : fmt::format("in the {} run, {}", role, unexpected_library_clause(*run, entry));
       if (std::ranges::count(clauses, clause) == 0) clauses.push_back(std::move(clause));
     }
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -8,12 +9,28 @@
 #include <vector>
 
 #include "report/plot/plot.hpp"
-#include "report/problems.hpp"
 #include "report/table.hpp"
 #include "report/verdict_text.hpp"
 
 // The content of a report's pages, independent of format. All text is plain, and each renderer escapes it.
 namespace gpuqual {
+
+struct ProblemDetail {
+  std::string text;
+  std::string id;  ///< The id of the case that `text` starts with, or empty.
+};
+
+struct Problem {
+  std::string text;
+  std::string id;      ///< The id of the case that `text` starts with, or empty.
+  std::string repeat;  ///< The command that reproduces the problem, or empty.
+  std::vector<ProblemDetail> details;
+};
+
+struct ProblemList {
+  std::string title;
+  std::vector<Problem> problems;
+};
 
 struct Paragraph {
   std::string text;

@@ -1,14 +1,17 @@
-#include "report/run_text.hpp"
-
+#include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <array>
 #include <map>
 #include <set>
 #include <span>
 #include <string_view>
+#include <utility>
 
 #include "analysis/ranges.hpp"
+#include "report/document.hpp"
+#include "report/run_text.hpp"
 #include "util/text.hpp"
 
 namespace gpuqual {
@@ -29,6 +32,21 @@ std::string_view why_skipped(Cause cause) {
     default:
       return "no cause was recorded";
   }
+}
+
+/// Maps each known issue to a list of its cases that had `outcome`, such as "a, b, c and 4 more cases".
+std::map<std::string, std::string> cases_by_known_issue(const CaseResults& cases, Outcome outcome) {
+  constexpr std::size_t most = 5;
+  std::map<std::string, std::vector<std::string>> groups;
+  for (const auto& one : cases) {
+    if (one.outcome == outcome && !one.known_issue.empty()) groups[one.known_issue].push_back(one.id);
+  }
+  std::map<std::string, std::string> texts;
+  for (const auto& [issue, ids] : groups) {
+    const auto rest = ids.size() > most ? " and " + counted(ids.size() - most, "more case") : "";
+    texts.emplace(issue, fmt::format("{}{}", fmt::join(std::span(ids).first(std::min(ids.size(), most)), ", "), rest));
+  }
+  return texts;
 }
 
 void note_skips(Notes& notes, const CaseResults& cases) {
@@ -98,6 +116,36 @@ void note_sampling(Notes& notes, const CaseResults& cases, const GpuInfo& gpu) {
                               counted(count, "case"), explained ? " (" + gpu.memory_tracing + ")" : ""));
 }
 
+struct ListRule {
+  std::string_view title;
+  bool (*holds)(const CaseResult&);
+};
+
+bool skipped_as(const CaseResult& one, Cause cause) { return one.outcome == Outcome::skipped && one.cause == cause; }
+
+constexpr auto list_rules = std::to_array<ListRule>({
+    {"Failed", [](const CaseResult& f) { return f.outcome == Outcome::failed; }},
+    {"Errors", [](const CaseResult& f) { return f.outcome == Outcome::error; }},
+    {"Skipped as too large", [](const CaseResult& f) { return skipped_as(f, Cause::too_large); }},
+    {"Skipped as unsupported", [](const CaseResult& f) { return skipped_as(f, Cause::unsupported); }},
+});
+
+Problem problem_of(const CaseResult& one) {
+  const auto prefix = one.id + ": ";
+  return {.text = one.reason.starts_with(prefix) ? one.reason : prefix + one.reason,
+          .id = one.id,
+          .repeat = one.bad() ? one.repeat : ""};
+}
+
+/// Lists one line per known issue, so that an issue with many cases cannot push another off the list.
+ProblemList known_failures(const CaseResults& cases) {
+  ProblemList list{.title = known_failures_title};
+  for (const auto& [issue, ids] : cases_by_known_issue(cases, Outcome::known)) {
+    list.problems.push_back({.text = fmt::format("{}: {}", ids, issue)});
+  }
+  return list;
+}
+
 }  // namespace
 
 std::vector<std::string> notes_on(const RunResult& run) {
@@ -125,18 +173,20 @@ std::vector<std::string> notes_on(const RunResult& run) {
   return notes;
 }
 
-std::map<std::string, std::string> cases_by_known_issue(const CaseResults& cases, Outcome outcome) {
-  constexpr std::size_t most = 5;
-  std::map<std::string, std::vector<std::string>> groups;
-  for (const auto& one : cases) {
-    if (one.outcome == outcome && !one.known_issue.empty()) groups[one.known_issue].push_back(one.id);
+std::vector<ProblemList> problem_lists(const CaseResults& cases, std::size_t most) {
+  std::vector<ProblemList> lists;
+  for (const auto& rule : list_rules) {
+    ProblemList list{.title = std::string(rule.title)};
+    std::size_t count = 0;
+    for (const auto& one : cases) {
+      if (!rule.holds(one)) continue;
+      if (++count <= most) list.problems.push_back(problem_of(one));
+    }
+    if (count > most) list.problems.push_back({.text = fmt::format("and {} more, in results.csv", count - most)});
+    if (count > 0) lists.push_back(std::move(list));
   }
-  std::map<std::string, std::string> texts;
-  for (const auto& [issue, ids] : groups) {
-    const auto rest = ids.size() > most ? " and " + counted(ids.size() - most, "more case") : "";
-    texts.emplace(issue, fmt::format("{}{}", fmt::join(std::span(ids).first(std::min(ids.size(), most)), ", "), rest));
-  }
-  return texts;
+  if (auto known = known_failures(cases); !known.problems.empty()) lists.push_back(std::move(known));
+  return lists;
 }
 
 }  // namespace gpuqual

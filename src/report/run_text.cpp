@@ -52,8 +52,7 @@ Clauses caveats_of(const RunResult& run, Verdict verdict, const OutcomeCounts& c
       verdict.status() == VerdictStatus::no_verdict && std::ranges::any_of(verdict.reasons, is_resumable);
   // The verdict's first clause already counts the failed cases.
   std::erase_if(verdict.reasons, [](const Reason& reason) { return reason.kind == ReasonKind::cases_failed; });
-  for (const auto& one_library : unexpected_libraries(run))
-    caveats.push_back(unexpected_library_clause(run, one_library));
+  for (const auto& entry : unexpected_libraries(run)) caveats.push_back(unexpected_library_clause(run, entry));
   for (const auto& clauses : {variable_clauses(run), own_known_issues(settings), clauses_of(verdict)}) {
     caveats.insert(caveats.end(), clauses.begin(), clauses.end());
   }
@@ -87,9 +86,9 @@ std::string fitness_as_baseline(const RunResult& run, const Verdict& verdict, co
 
 }  // namespace
 
-std::string unexpected_library_clause(const RunResult& run, const UnexpectedLibrary& one_library) {
+std::string unexpected_library_clause(const RunResult& run, const UnexpectedLibrary& entry) {
   const auto* choice = chosen_source(run) == LibrarySource::toolkit_flag ? "--toolkit" : "CUDA_HOME";
-  const auto& [kind, library, used_by] = one_library;
+  const auto& [kind, library, used_by] = entry;
   if (kind == UnexpectedLibrary::Kind::dependency)
     return fmt::format("{} {} is from a different installation than {}", library->name, library->version,
                        used_by->name);

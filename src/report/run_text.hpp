@@ -7,6 +7,7 @@
 #include "analysis/libraries.hpp"
 #include "analysis/redactor.hpp"
 #include "analysis/run_result.hpp"
+#include "report/document.hpp"
 #include "report/verdict_text.hpp"
 
 namespace gpuqual {
@@ -26,7 +27,7 @@ RunText run_text(const RunResult& run, const Verdict& verdict, Privacy privacy);
 // The verdicts of runs and of comparisons both use the clauses below.
 
 /// Says that a library did not come from where the user would expect.
-std::string unexpected_library_clause(const RunResult& run, const UnexpectedLibrary& one_library);
+std::string unexpected_library_clause(const RunResult& run, const UnexpectedLibrary& entry);
 /// Returns a clause such as "under --memory 1GiB", or "with the whole GPU".
 std::string memory_clause(const RunSettings& settings);
 /// Names the user's own known-issue files, if any, because they can excuse any failure.
@@ -37,7 +38,10 @@ std::vector<std::string> variable_clauses(const RunResult& run);
 /// Returns notes on what a reader should know about a run besides its verdict, one sentence each.
 std::vector<std::string> notes_on(const RunResult& run);
 
-/// Maps each known issue to a list of its cases that had `outcome`, such as "a, b, c and 4 more cases".
-std::map<std::string, std::string> cases_by_known_issue(const CaseResults& cases, Outcome outcome);
+inline constexpr const char* known_failures_title = "Known failures";
+
+/// Lists a run's failures, errors, too-large and unsupported cases, and known failures, leaving out empty lists. A list
+/// longer than `most` is cut and ends with a count of the rest, but every known issue is named.
+std::vector<ProblemList> problem_lists(const CaseResults& cases, std::size_t most);
 
 }  // namespace gpuqual

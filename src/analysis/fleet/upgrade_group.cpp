@@ -156,8 +156,8 @@ UpgradeKey upgrade_key(const GpuPair& pair) {
                  .memory_caps = {pair.before->settings.memory_bytes, pair.after->settings.memory_bytes}};
   std::erase_if(key.changes, [](const Component& one) { return !one.changed(); });
   for (const auto& [role, run] : {std::pair(RunRole::earlier, pair.before), {RunRole::later, pair.after}}) {
-    for (const auto& one_library : unexpected_libraries(*run))
-      key.unexpected.emplace_back(role, one_library.kind, one_library.library->name);
+    for (const auto& entry : unexpected_libraries(*run))
+      key.unexpected.emplace_back(role, entry.kind, entry.library->name);
   }
   return key;
 }

@@ -6,7 +6,7 @@ const rowsPerPage = 100;
 const naturally = new Intl.Collator("en", { numeric: true }).compare;
 
 /**
- * Builds a filter of ids. Every word must occur in the id, except that a word starting with - must not. * is a wildcard.
+ * Builds a filter of ids. Each word must occur in the id, but one that starts with - must not. * is a wildcard.
  * @param {string} text @returns {(id: string) => boolean}
  */
 function filterOf(text) {
