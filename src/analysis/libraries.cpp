@@ -9,7 +9,7 @@
 namespace gpuqual {
 namespace {
 
-/// Empty if none of the variables is set.
+/// Returns the toolkit directory that CUDA_HOME or an equivalent variable names, or "" if none is set.
 std::string cuda_home_of(const RunResult& run) {
   const auto& variables = run.machine.host.environment;
   const auto* name = cuda_home_variable(variables);
@@ -22,32 +22,33 @@ bool is_chosen(const Library& library, const RunResult& run) {
   return library.source == LibrarySource::cuda_home || library.path.starts_with(cuda_home_of(run) + '/');
 }
 
-void add_unchosen(std::vector<StrayLibrary>& strays, const RunResult& run) {
+void add_unchosen(std::vector<UnexpectedLibrary>& unexpected, const RunResult& run) {
   if (chosen_source(run) == LibrarySource::unrecorded) return;
   const auto& mapped = run.machine.libraries;
   auto under_test = run.libraries;
   for (const auto& library : mapped) {
     if (is_chosen(library, run) || under_test.erase(library.name) == 0) continue;
-    // The default cuSOLVER brings in the cuBLAS that it was built for.
+    // Both copies can be loaded: the default cuSOLVER, for example, loads the cuBLAS that it was built with.
     const bool also_chosen = is_chosen(*find_library(mapped, library.name), run);
-    strays.push_back({also_chosen ? StrayLibrary::Kind::second_copy : StrayLibrary::Kind::not_chosen, &library});
+    unexpected.push_back(
+        {also_chosen ? UnexpectedLibrary::Kind::second_copy : UnexpectedLibrary::Kind::not_chosen, &library});
   }
 }
 
-void add_helpers(std::vector<StrayLibrary>& strays, const RunResult& run, const NvidiaLibrary& row) {
+void add_dependencies(std::vector<UnexpectedLibrary>& unexpected, const RunResult& run, const NvidiaLibrary& row) {
   const auto& mapped = run.machine.libraries;
   const auto* library = find_library(mapped, row.name);
   if (library == nullptr || !run.libraries.contains(library->name)) return;
   for (const auto* name : row.helpers) {
-    const auto* helper = find_library(mapped, name);
+    const auto* dependency = find_library(mapped, name);
     // One half of a pair, such as cuBLASLt, is reported only for the other half.
     const auto partner = find_nvidia_library(name)->paired_with;
-    if (helper == nullptr || (!partner.empty() && partner != row.name)) continue;
+    if (dependency == nullptr || (!partner.empty() && partner != row.name)) continue;
     const bool together = std::ranges::any_of(mapped, [&](const Library& one) {
-      return one.name == helper->name && one.installation == library->installation &&
+      return one.name == dependency->name && one.installation == library->installation &&
              one.from_toolkit == library->from_toolkit;
     });
-    if (!together) strays.push_back({StrayLibrary::Kind::helper, helper, library});
+    if (!together) unexpected.push_back({UnexpectedLibrary::Kind::dependency, dependency, library});
   }
 }
 
@@ -58,11 +59,11 @@ LibrarySource chosen_source(const RunResult& run) {
   return cuda_home_of(run).empty() ? LibrarySource::unrecorded : LibrarySource::cuda_home;
 }
 
-std::vector<StrayLibrary> stray_libraries(const RunResult& run) {
-  std::vector<StrayLibrary> strays;
-  add_unchosen(strays, run);
-  for (const auto& row : nvidia_libraries) add_helpers(strays, run, row);
-  return strays;
+std::vector<UnexpectedLibrary> unexpected_libraries(const RunResult& run) {
+  std::vector<UnexpectedLibrary> unexpected;
+  add_unchosen(unexpected, run);
+  for (const auto& row : nvidia_libraries) add_dependencies(unexpected, run, row);
+  return unexpected;
 }
 
 bool toolkit_went_unused(const RunResult& run) {

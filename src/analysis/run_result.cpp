@@ -7,6 +7,7 @@
 #include <unordered_map>
 #include <utility>
 
+#include "analysis/ranges.hpp"
 #include "analysis/run_verdict.hpp"
 #include "results/built_in_issues.hpp"
 #include "util/median.hpp"
@@ -14,7 +15,7 @@
 namespace gpuqual {
 namespace {
 
-/// This release's built-in list, and the entries that the run took from the user's own files.
+/// Returns this release's built-in known issues, plus those that the run read from the user's own files.
 KnownIssues current_issues(const KnownIssues& recorded) {
   static const auto built_in = read_known_issues(built_in_issues(), {}, {});
   auto issues = built_in;
@@ -28,7 +29,7 @@ std::optional<double> ratio(std::optional<double> above, std::optional<double> b
   return *above / *below;
 }
 
-/// The most that each round's worker held.
+/// Tracks the most memory that the worker of each round held.
 class ProcessMemory {
  public:
   void add(int round, std::optional<std::uint64_t> bytes) {
@@ -36,10 +37,7 @@ class ProcessMemory {
   }
 
   [[nodiscard]] std::optional<std::uint64_t> median_bytes() const {
-    std::vector<double> all;
-    all.reserve(by_round_.size());
-    for (const auto& [round, bytes] : by_round_) all.push_back(bytes);
-    const auto middle = median(std::move(all));
+    const auto middle = median(map_to_vector(by_round_, [](const auto& entry) { return entry.second; }));
     return middle ? std::optional(static_cast<std::uint64_t>(std::min(*middle, 0x1p63))) : std::nullopt;
   }
 
@@ -105,7 +103,8 @@ class Reducer {
     one.known_issue = std::move(result.known_issue);
   }
 
-  /// A worker loads a library for the first case that needs it, and is replaced after a case that went wrong.
+  /// A first plan that loads a library is not comparable. That happens for the first case that needs the library in
+  /// each worker process, and the worker is replaced after any case that goes wrong.
   bool has_comparable_first_plan(const CaseResult& one, const CaseRecord& record) {
     if (record.checked_in_parallel()) return false;
     const auto& description = record.description;
@@ -124,16 +123,16 @@ class Reducer {
       seen.other_processes = std::max(seen.other_processes, conditions.other_processes);
       seen.others_bytes = std::max(seen.others_bytes, conditions.others_bytes);
     };
-    // A check in parallel takes the other workers for other jobs.
+    // A parallel check would count gpuqual's other workers as other jobs.
     if (record.check && !record.checked_in_parallel()) take(record.check->conditions);
     for (const auto& round : record.rounds) {
       take(round.conditions);
       if (round.status.passed() && !round.disturbed) add_undisturbed(round);
     }
     if (throttled) ++seen.throttled_cases;
-    if (record.check && record.check->observations.contains(crowded_out_key) && seen.crowded_out++ == 0) {
-      seen.crowded_out_id = record.description.id;
-      seen.crowded_out_error = record.check->observations.at(crowded_out_key);
+    if (record.check && record.check->observations.contains(crowded_out_key) && seen.retried_alone++ == 0) {
+      seen.retried_id = record.description.id;
+      seen.retried_error = record.check->observations.at(crowded_out_key);
     }
   }
 
@@ -147,28 +146,28 @@ class Reducer {
     host_memory_.add(round.round, round.resident.process_host_bytes);
   }
 
-  /// A baseline runs on the CPU, and the `machine` family measures the GPU's bandwidth and FLOP rate.
+  /// Other cases refer only to CPU baselines and to the `machine` cases, which measure bandwidth and FLOP rate.
   static bool may_be_referred_to(const CaseResult& one) { return !one.on_gpu || one.id.starts_with("machine/"); }
 
-  /// Adds the figures that relate a case to another one: to the GPU's bandwidth and FLOP rate, and to its CPU baseline.
+  /// Sets `copy_share`, `fma_share` and `speedup`, which relate a case to other cases of the run.
   void add_shares() {
     // Only the cases that others may refer to are indexed, since a table of all would be slow in a large run.
     std::unordered_map<std::string_view, const CaseResult*> timed;
     for (const auto& one : run_.cases) {
       if (one.time_ms && may_be_referred_to(one)) timed.emplace(one.id, &one);
     }
-    const auto figure = [&](std::string_view id, std::optional<double> CaseResult::* member) {
+    const auto value_of = [&](std::string_view id, std::optional<double> CaseResult::* member) {
       const auto found = timed.find(id);
       return found == timed.end() ? std::nullopt : found->second->*member;
     };
-    const auto copy_gb_per_s = figure(copy_case_id, &CaseResult::gb_per_s);
+    const auto copy_gb_per_s = value_of(copy_case_id, &CaseResult::gb_per_s);
     for (auto& one : run_.cases) {
       if (!one.time_ms) continue;
       if (one.on_gpu) {
         one.copy_share = ratio(one.gb_per_s, copy_gb_per_s);
-        one.fma_share = ratio(one.gflop_per_s, figure(fma_case_id(one.traits->traits), &CaseResult::gflop_per_s));
+        one.fma_share = ratio(one.gflop_per_s, value_of(fma_case_id(one.traits->traits), &CaseResult::gflop_per_s));
       }
-      if (one.baseline != one.id) one.speedup = ratio(figure(one.baseline, &CaseResult::time_ms), one.time_ms);
+      if (one.baseline != one.id) one.speedup = ratio(value_of(one.baseline, &CaseResult::time_ms), one.time_ms);
       one.baseline_untuned = one.speedup && untuned_.contains(one.baseline);
     }
   }
@@ -176,7 +175,7 @@ class Reducer {
   RunResult& run_;
   std::shared_ptr<const KnownIssues> issues_;
   std::unordered_map<std::string, std::shared_ptr<const CaseTraits>> traits_;
-  std::string key_;  // the latest key of `traits_`, whose memory is used again
+  std::string key_;  // a buffer for the keys of `traits_`, reused to avoid allocations
   std::set<std::pair<std::string, std::vector<std::string>>> loaded_;
   std::set<std::string> untuned_;
   std::vector<double> clocks_mhz_;
@@ -208,6 +207,22 @@ RunResult result_of(Run run) {
   for (auto records = std::move(run).take_cases(); !records.empty(); records.pop_front()) reducer.add(records.front());
   reducer.finish();
   return result;
+}
+
+OutcomeCounts count_outcomes(const CaseResults& cases) {
+  const auto with_outcome = [&](std::optional<Outcome> outcome) {
+    return count_where(cases, [&](const CaseResult& one) { return one.outcome == outcome; });
+  };
+  return {.asked = cases.size(),
+          .checked = count_where(cases, &CaseResult::checked),
+          .checked_on_gpu = count_where(cases, [](const CaseResult& one) { return one.checked() && one.on_gpu; }),
+          .passed = with_outcome(Outcome::passed),
+          .failed = with_outcome(Outcome::failed),
+          .errors = with_outcome(Outcome::error),
+          .known = with_outcome(Outcome::known),
+          .skipped = with_outcome(Outcome::skipped),
+          .not_run = with_outcome(std::nullopt),
+          .timed = count_where(cases, [](const CaseResult& one) { return one.time_ms.has_value(); })};
 }
 
 }  // namespace gpuqual

@@ -4,19 +4,20 @@
 #include <map>
 #include <optional>
 
+#include "analysis/ranges.hpp"
 #include "results/skips.hpp"
 
 namespace gpuqual {
 namespace {
 
 std::size_t skipped_without_gpu(const Run& run) {
-  return static_cast<std::size_t>(std::ranges::count_if(run.cases(), [](const CaseRecord& record) {
+  return count_where(run.cases(), [](const CaseRecord& record) {
     const auto* result = record.deciding_result();
     return result != nullptr && result->status.outcome == Outcome::skipped && result->status.cause == Cause::no_gpu;
-  }));
+  });
 }
 
-/// What a case still lacks. Empty if it is complete.
+/// Returns the work that a case still lacks, or nothing if it is complete.
 std::optional<ReasonKind> gap_in(const CaseRecord& record, const RunSettings& settings) {
   if (record.needs_check()) return record.check ? ReasonKind::cases_left_out_busy : ReasonKind::cases_not_reached;
   if (!record.timed || !record.deciding_result()->status.passed()) return std::nullopt;
@@ -34,9 +35,9 @@ std::optional<ReasonKind> gap_in(const CaseRecord& record, const RunSettings& se
 }
 
 void add_failures(Verdict& verdict, const Run& run) {
-  // Only a GPU that works makes up for a broken one: resuming on a node without any does not.
-  const bool never_mended = run.machine().gpu.state == GpuState::broken && run.latest_gpu().state != GpuState::ready;
-  const auto& gpu = never_mended ? run.machine().gpu : run.latest_gpu();
+  // A broken GPU is cleared only by resuming on a working one, and not by resuming on a node without a GPU.
+  const bool still_broken = run.machine().gpu.state == GpuState::broken && run.latest_gpu().state != GpuState::ready;
+  const auto& gpu = still_broken ? run.machine().gpu : run.latest_gpu();
   if (gpu.state == GpuState::broken) {
     verdict.add({.kind = ReasonKind::gpu_broken, .subject = gpu.problem});
   } else if (gpu.state == GpuState::absent) {
@@ -48,24 +49,24 @@ void add_failures(Verdict& verdict, const Run& run) {
   if (!run.incidents().empty()) verdict.add({.kind = ReasonKind::incident, .subject = run.incidents().front()});
 }
 
-/// A case that only measures the GPU's bandwidth or FLOP rate must not stand in for the cases that were asked for.
+/// Returns a reason if no requested case was checked. The added bandwidth and FLOP-rate cases do not count.
 std::optional<Reason> lack_of_evidence(const RunResult& run) {
-  // Not every record says whether the copy case was added.
+  // Older records do not mark the copy case as added.
   const bool copy_is_extra = std::ranges::count_if(run.cases, &CaseResult::on_gpu) > 1;
-  std::vector<std::string> ceilings;
+  std::vector<std::string> rate_cases;
   bool checked = false;
   bool checked_on_gpu = false;
   for (const auto& one : run.cases) {
     if (!one.checked()) continue;
     if (one.added || (copy_is_extra && one.id == copy_case_id)) {
-      ceilings.push_back(one.id);
+      rate_cases.push_back(one.id);
     } else {
       checked = true;
       checked_on_gpu = checked_on_gpu || one.on_gpu;
     }
   }
   if (checked && (checked_on_gpu || !run.settings.require_gpu)) return std::nullopt;
-  return Reason{.kind = checked ? ReasonKind::no_gpu_case_checked : ReasonKind::nothing_checked, .names = ceilings};
+  return Reason{.kind = checked ? ReasonKind::no_gpu_case_checked : ReasonKind::nothing_checked, .names = rate_cases};
 }
 
 }  // namespace
@@ -92,15 +93,14 @@ Verdict judge_skips(const RunResult& run, const std::function<bool(const CaseRes
   if (const auto& named = skips.named(); !named.empty()) {
     verdict.add({.kind = ReasonKind::named_cases_skipped, .count = named.size(), .subject = named.front()});
   }
-  // A shard is no fair sample of its suite, so the share is judged when the shards are merged.
+  // A shard is not a fair sample of its suite, so the fraction skipped is judged only after merging.
   if (!run.settings.shard) verdict.add_count(ReasonKind::many_cases_skipped, skips.excessive(), skips.others());
   return verdict;
 }
 
 Verdict judge_run(const RunResult& run) {
   Verdict verdict;
-  verdict.add_count(ReasonKind::cases_failed,
-                    static_cast<std::size_t>(std::ranges::count_if(run.cases, &CaseResult::bad)));
+  verdict.add_count(ReasonKind::cases_failed, count_where(run.cases, &CaseResult::bad));
   verdict.include(run.problems);
   // A run that has failed, or is incomplete, needs no further explanation of why it has checked nothing.
   const auto lack = verdict.passed() ? lack_of_evidence(run) : std::nullopt;

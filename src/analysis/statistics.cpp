@@ -14,17 +14,15 @@
 namespace gpuqual {
 namespace {
 
-/// A timer's steps can make rounds agree exactly, which is no proof that the next would.
-constexpr double least_deviation = 0.001;
+/// A lower bound on the noise, because a timer's resolution can make rounds agree exactly.
+constexpr double min_deviation = 0.001;
 
-/// The trimmed mean sets aside one value in this many at each end.
+/// The trimmed mean drops one value in this many at each end.
 constexpr int trimmed_part = 8;
 
-/// Rounded down, which errs on the safe side and lets quantiles be remembered.
-int whole_freedom(const Estimate& estimate) { return std::max(1, static_cast<int>(estimate.freedom + 1e-9)); }
-
-boost::math::students_t distribution_of(const Estimate& estimate) {
-  return {static_cast<double>(whole_freedom(estimate))};
+/// Rounds the degrees of freedom down, which is conservative and lets the quantiles be cached.
+int whole_degrees(const Estimate& estimate) {
+  return std::max(1, static_cast<int>(estimate.degrees_of_freedom + 1e-9));
 }
 
 double square(double value) { return value * value; }
@@ -33,8 +31,8 @@ double square(double value) { return value * value; }
 
 double Estimate::margin(double tail) const {
   thread_local std::map<std::pair<int, double>, double> quantiles;
-  const auto [known, is_new] = quantiles.try_emplace({whole_freedom(*this), tail});
-  if (is_new) known->second = quantile(complement(distribution_of(*this), tail));
+  const auto [known, is_new] = quantiles.try_emplace({whole_degrees(*this), tail});
+  if (is_new) known->second = quantile(complement(boost::math::students_t(whole_degrees(*this)), tail));
   return known->second * std::sqrt(variance);
 }
 
@@ -54,18 +52,12 @@ std::optional<Estimate> estimate_of(std::vector<double> values) {
   double squares = 0;
   for (const double value : values) squares += square(value - centre);
   return Estimate{.mean = mean,
-                  .variance = std::max(squares / (kept * (kept - 1)), square(least_deviation) / count),
-                  .freedom = kept - 1};
+                  .variance = std::max(squares / (kept * (kept - 1)), square(min_deviation) / count),
+                  .degrees_of_freedom = kept - 1};
 }
 
 double centre_of(const std::vector<double>& values) {
   return estimate_of(values).value_or(Estimate{values.front()}).mean;
-}
-
-Estimate difference(const Estimate& after, const Estimate& before) {
-  const double variance = after.variance + before.variance;
-  const double parts = square(after.variance) / after.freedom + square(before.variance) / before.freedom;
-  return {.mean = after.mean - before.mean, .variance = variance, .freedom = square(variance) / parts};
 }
 
 double normal_margin(double tail) {
@@ -91,7 +83,7 @@ double deviation_among(std::vector<double> values) {
     }
     return pairs;
   };
-  // Bisection, since thousands of values have too many gaps to list.
+  // The quartile is found by bisection, since thousands of values have too many pairs to list.
   const auto all_pairs = values.size() * (values.size() - 1) / 2;
   double low = 0;
   double high = values.back() - values.front();
@@ -111,28 +103,27 @@ LogRatio::LogRatio(std::vector<double> after, const Estimate& before) : noise_(b
 }
 
 void LogRatio::add_pairs(const std::vector<double>& differences) {
-  // With fewer, all could lie on one side of the truth by chance.
-  constexpr std::size_t least_pairs = 5;
-  if (differences.size() >= least_pairs) pairs_.emplace(std::ranges::min(differences), std::ranges::max(differences));
+  // With fewer pairs, all could lie on one side of the true value by chance.
+  constexpr std::size_t min_pairs = 5;
+  if (differences.size() >= min_pairs) pairs_.emplace(std::ranges::min(differences), std::ranges::max(differences));
 }
 
 double LogRatio::margin(double tail, bool above) const {
   if (sorted_.empty()) return noise_.margin(tail);
   const auto count = sorted_.size();
-  // The distance from the centre of the value that is so many from the end. A trimmed value counts as the last one
-  // kept.
+  // Returns the distance from the centre to the value `from_end` places from the end, with trimmed values winsorised.
   const auto distance = [&](std::size_t from_end) {
     const auto kept = std::max(from_end, count / trimmed_part);
     return above ? sorted_[count - 1 - kept] - centre_ : centre_ - sorted_[kept];
   };
-  // A few rounds say nothing of a tail beyond that of the 95% interval, so such a bound reaches to the furthest one.
+  // A few rounds cannot resolve a tail smaller than that of the 95% interval, so the furthest round bounds it.
   double own = distance(0);
   if (tail >= interval_tail) {
     const auto half = count / 2;
     double sum = 0;
     for (std::size_t from_end = 0; from_end < half; ++from_end) sum += distance(from_end);
     // Half of a normal sample lies 0.7 to 0.8 standard deviations from the centre on average. A little less allows for
-    // the noise of that figure, and makes the interval hold the truth 94 to 96 times in 100 from 5 to 12 rounds.
+    // the noise of that average, and gives the interval a coverage of 94% to 96% from 5 to 12 rounds.
     constexpr double usual_distance = 0.66;
     // This turns the distance into a margin for the mean. A scale above 1 would let a slower round lower a bound.
     const double scale = std::min(1.0, normal_margin(tail) / std::sqrt(static_cast<double>(count)) / usual_distance);

@@ -6,8 +6,8 @@
 #include <array>
 #include <cmath>
 
-#include "analysis/amount.hpp"
 #include "util/origin.hpp"
+#include "util/quantity.hpp"
 #include "util/text.hpp"
 
 namespace gpuqual {
@@ -19,27 +19,39 @@ constexpr double host_share = 0.25;
 /// Differences in time that are too small to count, whatever their ratio.
 struct Floors {
   double regression_ms;
-  double doubt_ms;
+  double inconclusive_ms;
 };
 
-/// By measure. Two CUDA events resolve about a microsecond. The host's time in a call is a few microseconds for each
-/// kernel, and varies by as much between processes. A plan of a fraction of a millisecond varies by a fifth between
-/// processes, so no affordable number of rounds would clear it. A first plan reads code from the disk.
+/// The floors are indexed by `Measure`. Two CUDA events resolve about a microsecond. The host time of a call is a few
+/// microseconds per kernel, and varies by as much between processes. A plan of a fraction of a millisecond varies by a
+/// fifth between processes, so no affordable number of rounds would settle it. A first plan reads code from disk.
 constexpr std::array<Floors, 5> floors{{{0.001, 0.001}, {0.001, 0.001}, {0.025, 0.025}, {0.05, 1}, {250, 250}}};
 
-/// A thread that loses its core for a few milliseconds adds a fraction of that to the mean of a round on the host.
+/// A thread that is preempted for a few milliseconds adds a fraction of that to the mean of a round on the host.
 constexpr Floors host_mean_floors{1, 1};
 
 /// One interrupted launch moves the mean of a round, so the mean may grow by this much more than the median.
 constexpr double mean_factor = 1.1;
 
-/// CPU baselines, transfers and the cost of launching.
+/// True for CPU baselines, host-device transfers and launch overhead.
 bool is_host_work(const CaseResult& subject) {
   static const IdPattern host_work("machine/{upload,download,launch}{,/*}");
   return !subject.on_gpu || (subject.family == "machine" && host_work.matches(subject.id));
 }
 
 }  // namespace
+
+std::optional<GrowthLimit> parse_growth_limit(std::string_view text) {
+  if (const auto size = parse_memory_size(text); size && size->has_unit) {
+    return GrowthLimit{.unit = GrowthLimit::Unit::bytes, .value = size->bytes};
+  }
+  const auto quantity = read_quantity(text);
+  if (!quantity) return std::nullopt;
+  const auto& [number, unit] = *quantity;
+  if (unit == "%") return GrowthLimit{.value = number / 100};
+  if ((unit == "x" || unit == "×") && number > 1) return GrowthLimit{.value = number - 1};
+  return std::nullopt;
+}
 
 Thresholds::Thresholds(const std::vector<std::string>& settings) {
   for (const auto& text : settings) {
@@ -51,8 +63,8 @@ Thresholds::Setting Thresholds::read(const std::string& text) {
   auto parts = split(text, ':');
   Setting setting{.text = text, .planning = parts.size() > 1 && lower_case(trim(parts.front())) == "planning"};
   if (setting.planning) parts.erase(parts.begin());
-  const auto amount = parts.empty() ? std::nullopt : read_amount(parts.back());
-  if (parts.size() > 2 || !amount || amount->unit != Amount::Unit::share) {
+  const auto amount = parts.empty() ? std::nullopt : parse_growth_limit(parts.back());
+  if (parts.size() > 2 || !amount || amount->unit != GrowthLimit::Unit::fraction) {
     throw UsageError("write [planning:][PATTERN:]PERCENT, with a percentage above 0, as in 5% or 'planning:fft/*:50%'");
   }
   setting.share = amount->value;
@@ -78,7 +90,7 @@ Allowance Thresholds::allowance(const CaseResult& subject, Measure measure, doub
   const double least = share(subject, measure);
   const double ms = std::exp(log_ms);
   return {.regression = std::log1p(std::max(least, floor.regression_ms / ms)),
-          .doubt = std::log1p(std::max(least, floor.doubt_ms / ms))};
+          .inconclusive = std::log1p(std::max(least, floor.inconclusive_ms / ms))};
 }
 
 std::vector<std::string> Thresholds::unmatched(const CaseResults& cases) const {

@@ -17,7 +17,7 @@ constexpr std::size_t small_run_cases = 40;
 
 using Rows = std::vector<const CaseResult*>;
 
-/// The norms differ in scale, so a figure without its name would mislead.
+/// Names the metric with the error, since the error norms differ in scale.
 std::string named_error(const CaseResult& row) {
   return row.error().value_or(0) == 0 ? scientific(row.error())
                                       : fmt::format("{} {}", metric_text(row), scientific(row.error()));
@@ -34,10 +34,10 @@ struct ColumnRule {
 constexpr auto column_rules = std::to_array<ColumnRule>({
     {"case", Detail::least, [](const CaseResult& f) { return f.id; }, "", false},
     {"outcome", Detail::least, outcome_text, "", false},
-    {"error", Detail::narrow, named_error, "the check nearest its limit"},
-    {"limit", Detail::wide, [](const CaseResult& f) { return scientific(f.limit()); }},
+    {"error", Detail::narrow, named_error, "the check nearest its tolerance"},
+    {"tolerance", Detail::wide, [](const CaseResult& f) { return scientific(f.limit()); }},
     {"time ms", Detail::least, time_text},
-    {"spread", Detail::wide, [](const CaseResult& f) { return percent(f.spread, 1); }, "slowest round less fastest"},
+    {"spread", Detail::wide, [](const CaseResult& f) { return percent(f.spread, 1); }, "slowest round minus fastest"},
     {"GB/s", Detail::least, [](const CaseResult& f) { return decimal(f.gb_per_s); }},
     {"copy", Detail::least, [](const CaseResult& f) { return percent(f.copy_share, 0); },
      "share of the GPU's copy bandwidth"},
@@ -53,9 +53,9 @@ constexpr auto column_rules = std::to_array<ColumnRule>({
     {"work", Detail::least, [](const CaseResult& f) { return mib(f.memory.reported_bytes); },
      "MiB of work area that the library reports"},
     {"held", Detail::all, [](const CaseResult& f) { return metered_text(f, f.memory.held_bytes); },
-     "MiB while ready, data included"},
+     "MiB allocated when ready to launch, including the data"},
     {"peak", Detail::least, [](const CaseResult& f) { return metered_text(f, f.peak_beyond_data_bytes()); },
-     "most MiB beyond the data"},
+     "peak MiB beyond the data"},
 });
 
 Rows rows_to_show(const CaseResults& cases) {
@@ -67,7 +67,7 @@ Rows rows_to_show(const CaseResults& cases) {
   return rows;
 }
 
-/// Headings are explained a few to a line.
+/// Adds a column's explanation to the legend, several to a line.
 void explain_heading(Table& table, const ColumnRule& rule) {
   constexpr std::size_t line_length = 120;
   const auto sentence = fmt::format("{}: {}.", rule.heading, rule.meaning);
@@ -80,9 +80,9 @@ void explain_heading(Table& table, const ColumnRule& rule) {
 
 }  // namespace
 
-Table case_table(const CaseResults& cases, Detail detail, std::size_t most_rows) {
+Table case_table(const CaseResults& cases, Detail detail, std::size_t max_rows) {
   auto rows = rows_to_show(cases);
-  rows.resize(std::min(rows.size(), most_rows));
+  rows.resize(std::min(rows.size(), max_rows));
   if (rows.empty()) return {};
 
   Table table;

@@ -7,27 +7,27 @@
 #include "analysis/compare/comparison.hpp"
 #include "analysis/redactor.hpp"
 #include "report/comparison_report.hpp"
+#include "report/document.hpp"
 #include "report/grouping.hpp"
-#include "report/problems.hpp"
 #include "report/table.hpp"
 #include "report/verdict_text.hpp"
 
 namespace gpuqual {
 
-/// A comparison in words, with what `Privacy` hides taken out. It points into the comparison.
-struct WordedComparison {
-  WordedComparison(const Comparison& subject, const RepeatCommand& command, Privacy privacy);
+/// The text of a comparison, redacted as `Privacy` requires. It points into the comparison.
+struct ComparisonText {
+  ComparisonText(const Comparison& subject, const RepeatCommand& command, Privacy privacy);
 
   const Comparison& comparison;
-  Redactor redactor;  ///< For the text of each finding, which is made only when it is shown.
+  Redactor redactor;  ///< Redacts each finding's text, which is generated only if the finding is shown.
   RepeatCommand repeat;
   VerdictText verdict;
-  Table differences;  ///< The items in which the machines differ. It names neither a host nor a GPU's UUID.
+  Table differences;  ///< The differences between the two machines. It never shows a host name or a GPU UUID.
   std::vector<Group> groups;
   std::vector<std::string> notes;
 };
 
-/// What the terminal, the Markdown and the HTML all say.
+/// The content that the terminal, Markdown and HTML forms of a comparison share.
 struct ComparisonPage {
   VerdictText verdict;
   Table differences;
@@ -35,14 +35,14 @@ struct ComparisonPage {
   std::vector<std::string> notes;
 };
 
-/// A list shows `most` groups, and a group `most` findings.
-ComparisonPage page_of(const WordedComparison& worded, std::size_t most);
+/// Shows at most `most` groups in each list, and `most` findings in each group.
+ComparisonPage page_of(const ComparisonText& worded, std::size_t most);
 
 std::string terminal_page(const ComparisonPage& page);
 std::string markdown_page(const ComparisonPage& page);
 
-/// These two list every finding.
-std::string comparison_json(const WordedComparison& worded);
-std::string comparison_junit(const WordedComparison& worded);
+/// The JSON and JUnit forms list every finding.
+std::string comparison_json(const ComparisonText& worded);
+std::string comparison_junit(const ComparisonText& worded);
 
 }  // namespace gpuqual

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <string_view>
 
+#include "analysis/ranges.hpp"
 #include "report/escape.hpp"
 #include "report/exports.hpp"
 #include "report/figure_text.hpp"
@@ -11,18 +12,18 @@
 namespace gpuqual {
 namespace {
 
-/// The same in every row of a run.
-struct Stack {
+/// The values that are the same in every row of a run.
+struct RunColumns {
   std::string gpu;
   std::string driver;
   std::string cufft;
   std::string cublas;
   std::string cusolver;
   std::string started;
-  std::string node;  ///< Its name in a fleet.
+  std::string node;  ///< The run's name within a fleet.
 };
 
-Stack stack_of(const RunResult& run) {
+RunColumns run_columns_of(const RunResult& run) {
   return {.gpu = run.machine.gpu.name,
           .driver = run.machine.gpu.driver,
           .cufft = run.version_of("cufft"),
@@ -50,7 +51,7 @@ std::string_view yes_or_no(bool measured, bool value) {
   return value ? "true" : "false";
 }
 
-/// Such as "gated", or "events+gated" if the rounds differ.
+/// Returns the timing method, such as "gated", or "events+gated" if the rounds differ.
 std::string timing_methods(const CaseResult& one) {
   std::string text;
   for (const auto& [method, rounds] : {std::pair(TimingMethod::events, one.events_rounds),
@@ -62,13 +63,13 @@ std::string timing_methods(const CaseResult& one) {
 }
 
 /// Scripts rely on these names and their order: add columns only at the end.
-void result_columns(const CaseResult& one, const Stack& stack, auto&& column) {
+void case_columns(const CaseResult& one, const RunColumns& run_columns, auto&& column) {
   column("id", one.id);
   column("outcome", one.outcome ? name_of(*one.outcome) : "");
   column("reason", one.outcome ? std::string_view(one.reason) : "not run");
-  column("card", stack.gpu);
-  column("driver", stack.driver);
-  column("cufft", stack.cufft);
+  column("card", run_columns.gpu);
+  column("driver", run_columns.driver);
+  column("cufft", run_columns.cufft);
   column("error", one.error());
   column("limit", one.limit());
   column("time_ms", one.time_ms);
@@ -93,10 +94,10 @@ void result_columns(const CaseResult& one, const Stack& stack, auto&& column) {
   column("metric", metric_text(one));
   column("timing_method", timing_methods(one));
   column("fma_share", one.fma_share);
-  column("cublas", stack.cublas);
-  column("cusolver", stack.cusolver);
-  column("started", stack.started);
-  column("node", stack.node);
+  column("cublas", run_columns.cublas);
+  column("cusolver", run_columns.cusolver);
+  column("started", run_columns.started);
+  column("node", run_columns.node);
   column("call_ms", one.call_ms);
   column("plan_gpu_bytes", one.plan_gpu_bytes);
   column("plan_host_bytes", one.plan_host_bytes);
@@ -111,7 +112,7 @@ struct CliffRow {
   const CaseResult& good;
 };
 
-void cliff_columns(const CliffRow& one, const Stack& stack, auto&& column) {
+void cliff_columns(const CliffRow& one, const RunColumns& run_columns, auto&& column) {
   column("id", one.poor.id);
   column("cost", one.cost);
   column("factor", one.factor);
@@ -120,12 +121,12 @@ void cliff_columns(const CliffRow& one, const Stack& stack, auto&& column) {
   column("good_time_ms", one.good.time_ms);
   column("peak_bytes", one.poor.memory.peak_bytes);
   column("good_peak_bytes", one.good.memory.peak_bytes);
-  column("card", stack.gpu);
-  column("driver", stack.driver);
-  column("cufft", stack.cufft);
-  column("cublas", stack.cublas);
-  column("cusolver", stack.cusolver);
-  column("started", stack.started);
+  column("card", run_columns.gpu);
+  column("driver", run_columns.driver);
+  column("cufft", run_columns.cufft);
+  column("cublas", run_columns.cublas);
+  column("cusolver", run_columns.cusolver);
+  column("started", run_columns.started);
 }
 
 struct FleetRow {
@@ -133,7 +134,7 @@ struct FleetRow {
   std::optional<std::uint64_t> group;
   std::string gpu;
   std::string driver;
-  std::string_view standing;
+  std::string_view status;
   std::optional<double> time_ratio;
   std::string detail;
 };
@@ -143,12 +144,12 @@ void fleet_columns(const FleetRow& one, auto&& column) {
   column("group", one.group);
   column("card", one.gpu);
   column("driver", one.driver);
-  column("standing", one.standing);
+  column("standing", one.status);
   column("time_ratio", one.time_ratio);
   column("detail", one.detail);
 }
 
-/// Each adds a field and a comma, which the end of the line then replaces.
+/// Both writers append a field and a comma. The caller replaces a row's last comma with a newline.
 auto name_writer(std::string& csv) {
   return [&csv](std::string_view name, const auto& /*value*/) { csv.append(name).append(","); };
 }
@@ -161,16 +162,16 @@ auto value_writer(std::string& csv) {
 
 std::string results_header() {
   std::string csv;
-  result_columns({}, {}, name_writer(csv));
+  case_columns({}, {}, name_writer(csv));
   csv.back() = '\n';
   return csv;
 }
 
 void append_results(std::string& csv, const RunResult& run, const std::string& node) {
-  auto stack = stack_of(run);
-  stack.node = node;
+  auto run_columns = run_columns_of(run);
+  run_columns.node = node;
   for (const auto& one : run.cases) {
-    result_columns(one, stack, value_writer(csv));
+    case_columns(one, run_columns, value_writer(csv));
     csv.back() = '\n';
   }
 }
@@ -187,18 +188,17 @@ std::string fleet_csv(const Fleet& fleet, Privacy privacy) {
     const auto& peers = fleet.groups[group];
     for (const auto& status : peers.gpus) {
       const auto& gpu = status.run->machine.gpu;
-      add({names.of(*status.run), group + 1, gpu.name, gpu.driver, standing_text(status, peers), status.time_ratio,
+      add({names.of(*status.run), group + 1, gpu.name, gpu.driver, status_text(status, peers), status.time_ratio,
            outlier_text(status, names)},
           value_writer(csv));
     }
   }
-  for (const auto& one : fleet.absent) add({.node = names.of(one), .standing = "never reported"}, value_writer(csv));
+  for (const auto& one : fleet.absent) add({.node = names.of(one), .status = "never reported"}, value_writer(csv));
   return csv;
 }
 
 std::string cliffs_csv(const RunSet& run_set, const std::vector<Cliff>& cliffs) {
-  std::vector<Stack> stacks(run_set.runs.size());
-  std::ranges::transform(run_set.runs, stacks.begin(), [](const auto& run) { return stack_of(*run); });
+  const auto run_columns = map_to_vector(run_set.runs, [](const auto& run) { return run_columns_of(*run); });
   std::string csv;
   const CaseResult none;
   cliff_columns({.poor = none, .good = none}, {}, name_writer(csv));
@@ -206,7 +206,7 @@ std::string cliffs_csv(const RunSet& run_set, const std::vector<Cliff>& cliffs) 
   for (const auto& cliff : cliffs) {
     for (const auto& [run, factor] : cliff.heights) {
       cliff_columns({name_of(cliff.cost), factor, *cliff.poor->in_runs[run].result, *cliff.good->in_runs[run].result},
-                    stacks[run], value_writer(csv));
+                    run_columns[run], value_writer(csv));
       csv.back() = '\n';
     }
   }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstddef>
+#include <cstdint>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -7,12 +9,28 @@
 #include <vector>
 
 #include "report/plot/plot.hpp"
-#include "report/problems.hpp"
 #include "report/table.hpp"
 #include "report/verdict_text.hpp"
 
-// What a page says, whether it becomes HTML or Markdown. Text is as it is to be read, and the renderers escape it.
+// The content of a report's pages, independent of format. All text is plain, and each renderer escapes it.
 namespace gpuqual {
+
+struct ProblemDetail {
+  std::string text;
+  std::string id;  ///< The id of the case that `text` starts with, or empty.
+};
+
+struct Problem {
+  std::string text;
+  std::string id;      ///< The id of the case that `text` starts with, or empty.
+  std::string repeat;  ///< The command that reproduces the problem, or empty.
+  std::vector<ProblemDetail> details;
+};
+
+struct ProblemList {
+  std::string title;
+  std::vector<Problem> problems;
+};
 
 struct Paragraph {
   std::string text;
@@ -30,7 +48,7 @@ struct Command {
 
 struct Problems {
   std::vector<Problem> items;
-  std::string title;  ///< Empty if the section's own will do.
+  std::string title;  ///< Empty if the section's title is enough.
 };
 
 struct Gallery {
@@ -48,11 +66,11 @@ struct Galleries {
   std::size_t first_shown = 0;
 };
 
-/// A table that may be too long for a page. Where scripts run it is sorted, filtered and paged from its own data.
+/// A table that may be too long for a page. With JavaScript, grid.js loads its data and sorts, filters and pages it.
 struct Grid {
-  std::string part;  ///< The name of that data.
+  std::string part;  ///< The name under which grid.js loads the data.
   std::vector<std::string> legend;
-  std::vector<Table> excerpts;  ///< Shown elsewhere.
+  std::vector<Table> excerpts;  ///< Static tables, shown instead in Markdown or without JavaScript.
 };
 
 using Block = std::variant<Paragraph, Bullets, Command, Problems, Table, Gallery, Galleries, Grid>;
@@ -64,18 +82,34 @@ struct Section {
 };
 
 struct Page {
-  std::string name;   ///< Of its file, without an extension: letters, digits and hyphens.
-  std::string label;  ///< In the menu.
+  std::string name;   ///< The file name without its extension: letters, digits and hyphens.
+  std::string label;  ///< The page's label in the menu.
   std::string title;  ///< May be empty.
   std::vector<Section> sections;
 };
 
 Tone tone_of(VerdictStatus status);
 
-/// The headline of a verdict, and the rest.
+/// Returns two paragraphs: the verdict's headline and its remaining clauses.
 std::pair<Paragraph, Paragraph> verdict_paragraphs(const VerdictText& verdict);
 
-/// A section for each list.
+/// Adds one section for each list.
 void add_problem_sections(Page& page, const std::vector<ProblemList>& lists);
+
+/// Whether each HTML page has its own file, or all pages share one.
+enum class HtmlLayout : std::uint8_t { files, one_file };
+
+/// Renders a page's title and sections as HTML, for a <body> that has the site's style sheet and scripts.
+std::string html_of(const Page& page, HtmlLayout layout);
+
+/// Returns the `href` of a link.
+std::string address_of(const Link& link, HtmlLayout layout);
+
+/// Renders a page as GitHub-flavoured Markdown.
+std::string markdown_of(const Page& page);
+
+/// These two return the relative paths at which the Markdown links to a page and to a plot.
+std::string markdown_file(std::string_view page_name);
+std::string plot_file(const Plot& plot);
 
 }  // namespace gpuqual

@@ -10,7 +10,7 @@
 namespace gpuqual {
 namespace {
 
-/// A large site has millions of these, and fmt takes several times as long.
+/// Uses to_chars because a large report has millions of numbers, and fmt takes several times as long.
 std::string digits(double value, std::chars_format format, int decimals) {
   if (std::isnan(value)) return "nan";
   std::array<char, 320> text;  // the largest double has 309 digits
@@ -92,7 +92,7 @@ void Marks::explain(std::vector<std::string>& legend) const {
   if (untuned_) {
     legend.emplace_back("* FFTW ran out of planning time and used an estimated plan, so the speed-up may be too high.");
   }
-  if (sampled_) legend.emplace_back("~ sampled, not traced: the true figure may be higher.");
+  if (sampled_) legend.emplace_back("~ sampled, not traced: the true value may be higher.");
 }
 
 }  // namespace gpuqual

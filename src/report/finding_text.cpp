@@ -27,7 +27,7 @@ std::string memory_detail(const Finding& finding) {
                                 "for the CUDA context"};
   auto text = fmt::format("{} -> {} {}", bytes_text(finding.before), bytes_text(finding.after.value_or(0)),
                           meanings.at(static_cast<std::size_t>(finding.memory)));
-  if (finding.memory != MemoryFigure::peak) return text;
+  if (finding.memory != MemoryKind::peak) return text;
   const auto before = finding.pair.before->memory.reported_bytes;
   const auto after = finding.pair.after->memory.reported_bytes;
   if (!before || !after || before == after) return text;
@@ -61,7 +61,7 @@ std::string behaviour_detail(const CasePair& pair) {
   return fmt::format("{}", fmt::join(changes, "; "));
 }
 
-/// The checks that a case failed, or else its outcome.
+/// Lists the metrics that a case failed, or returns its outcome if it failed none.
 std::string symptom_of(const CaseResult& one) {
   std::vector<std::string_view> metrics;
   for (const auto& check : one.checks) {
@@ -103,16 +103,16 @@ std::string words_for(FindingKind kind) {
 }
 
 std::string_view title_of(FindingKind kind) {
-  constexpr auto titles = std::to_array({"Became wrong",
-                                         "Crashed or met an error",
+  constexpr auto titles = std::to_array({"Newly failing (wrong answer)",
+                                         "Crashed or returned an error",
                                          "Hung",
                                          "Still failing",
-                                         "Newly failing (known library fault)",
-                                         "Fails with another symptom",
-                                         "Fails by far more",
-                                         "Became skipped",
-                                         "Vanished",
-                                         "No longer gives the same bits for the same input",
+                                         "Newly failing (known library bug)",
+                                         "Still failing, with a new symptom",
+                                         "Still failing, with a much larger error",
+                                         "Newly skipped",
+                                         "Missing from the later run",
+                                         "No longer deterministic",
                                          "The call now blocks, or is timed another way",
                                          "Slower",
                                          "Some launches are much slower",
@@ -127,10 +127,10 @@ std::string_view title_of(FindingKind kind) {
                                          "Larger error, within its tolerance",
                                          "Inconclusive",
                                          "Inconclusive planning",
-                                         "Changed undocumented behaviour",
-                                         "Known faults, unchanged",
+                                         "Undocumented behaviour changed",
+                                         "Known failures, unchanged",
                                          "Now passing",
-                                         "Known faults with a milder symptom",
+                                         "Known failures with a milder symptom",
                                          "Faster",
                                          "Less host time in each call",
                                          "Faster planning, warm kernel cache",
@@ -159,7 +159,7 @@ std::string change_text(double ratio) {
 }
 
 std::string detail_of(const Finding& finding) {
-  if (finding.memory != MemoryFigure::none) return memory_detail(finding);
+  if (finding.memory != MemoryKind::none) return memory_detail(finding);
   if (const auto* check = finding.check) {
     return fmt::format("{} {:.3g} -> {:.3g}, with a tolerance of {:.3g}", check->metric, finding.before,
                        finding.after.value_or(0), check->limit);
@@ -177,15 +177,15 @@ std::string detail_of(const Finding& finding) {
                          work_of(finding.measure), finding.before, finding.count, finding.pair.after->rounds.size(),
                          finding.after.value_or(0));
     default:
-      // Only a finding about a time has an earlier figure.
+      // Of the remaining kinds, only findings about a time have a `before` value.
       return finding.before > 0 ? time_detail(finding) : outcome_detail(finding);
   }
 }
 
 std::string finding_line(const Finding& finding, const Redactor& redactor) {
-  constexpr std::size_t most_bytes = 400;  // a reason can hold a crashed worker's last words
+  constexpr std::size_t max_bytes = 400;  // a reason can include a crashed worker's output
   const auto name = finding.id == whole_run_id ? "all cases together" : abridged(finding.id);
-  return fmt::format("{}: {}", name, abridged(redactor.text(detail_of(finding)), most_bytes));
+  return fmt::format("{}: {}", name, abridged(redactor.text(detail_of(finding)), max_bytes));
 }
 
 std::string heading_of(const Finding& finding, const Redactor& redactor) {

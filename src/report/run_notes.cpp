@@ -1,13 +1,17 @@
-#include "report/run_notes.hpp"
-
+#include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <array>
 #include <map>
 #include <set>
 #include <span>
 #include <string_view>
+#include <utility>
 
+#include "analysis/ranges.hpp"
+#include "report/document.hpp"
+#include "report/run_text.hpp"
 #include "util/text.hpp"
 
 namespace gpuqual {
@@ -26,8 +30,23 @@ std::string_view why_skipped(Cause cause) {
     case Cause::unsupported:
       return "outside the library's documented support";
     default:
-      return "no cause on record";
+      return "no cause was recorded";
   }
+}
+
+/// Maps each known issue to a list of its cases that had `outcome`, such as "a, b, c and 4 more cases".
+std::map<std::string, std::string> cases_by_known_issue(const CaseResults& cases, Outcome outcome) {
+  constexpr std::size_t most = 5;
+  std::map<std::string, std::vector<std::string>> groups;
+  for (const auto& one : cases) {
+    if (one.outcome == outcome && !one.known_issue.empty()) groups[one.known_issue].push_back(one.id);
+  }
+  std::map<std::string, std::string> texts;
+  for (const auto& [issue, ids] : groups) {
+    const auto rest = ids.size() > most ? " and " + counted(ids.size() - most, "more case") : "";
+    texts.emplace(issue, fmt::format("{}{}", fmt::join(std::span(ids).first(std::min(ids.size(), most)), ", "), rest));
+  }
+  return texts;
 }
 
 void note_skips(Notes& notes, const CaseResults& cases) {
@@ -36,7 +55,8 @@ void note_skips(Notes& notes, const CaseResults& cases) {
     if (one.outcome == Outcome::skipped) ++skips[one.cause];
   }
   for (const auto& [cause, count] : skips) {
-    const auto* advice = cause == Cause::too_large ? " For one on the GPU, gpuqual fit CASE says what would do." : "";
+    const auto* advice =
+        cause == Cause::too_large ? " For one on the GPU, gpuqual fit CASE suggests alternatives." : "";
     notes.push_back(fmt::format("Skipped {}: {}.{}", counted(count, "case"), why_skipped(cause), advice));
   }
 }
@@ -51,7 +71,7 @@ void note_throttling(Notes& notes, const RunConditions& seen) {
   if (seen.throttles.empty()) return;
   const auto during = counted(seen.throttled_cases, "case");
   if (seen.throttles == std::set<std::string>{"power cap"}) {
-    notes.push_back(fmt::format("The GPU met its power cap during {}, which is normal under load.", during));
+    notes.push_back(fmt::format("The GPU reached its power cap during {}, which is normal under load.", during));
   } else {
     notes.push_back(fmt::format("The GPU was throttled during {} ({}), so times may be longer than usual.", during,
                                 fmt::join(seen.throttles, ", ")));
@@ -64,36 +84,66 @@ void note_other_processes(Notes& notes, const RunConditions& seen) {
   notes.push_back(fmt::format("Other processes used the GPU: up to {} at once{}.", seen.other_processes, holding));
 }
 
-void note_crowded_out(Notes& notes, const RunConditions& seen) {
-  if (seen.crowded_out == 0) return;
-  notes.push_back(fmt::format("Checked {} again alone, for want of memory beside other workers, such as {}: {}.",
-                              counted(seen.crowded_out, "case"), seen.crowded_out_id, seen.crowded_out_error));
+void note_retried_alone(Notes& notes, const RunConditions& seen) {
+  if (seen.retried_alone == 0) return;
+  notes.push_back(
+      fmt::format("Checked {} again alone after running out of memory next to other workers, such as {}: {}.",
+                  counted(seen.retried_alone, "case"), seen.retried_id, seen.retried_error));
 }
 
 void note_ungated(Notes& notes, const CaseResults& cases) {
   const auto count =
-      std::ranges::count_if(cases, [](const CaseResult& one) { return !one.host_driven && one.events_rounds > 0; });
+      count_where(cases, [](const CaseResult& one) { return !one.host_driven && one.events_rounds > 0; });
   if (count == 0) return;
-  notes.push_back(fmt::format("Launch gaps could not be kept out of {}: see timing_method in results.csv.",
-                              counted(static_cast<std::size_t>(count), "case")));
+  notes.push_back(
+      fmt::format("The times of {} include launch gaps: see timing_method in results.csv.", counted(count, "case")));
 }
 
 void note_leaks(Notes& notes, const CaseResults& cases) {
   const auto leaked = [](const CaseResult& one) { return one.memory.leaked_bytes.value_or(0); };
-  const auto count = std::ranges::count_if(cases, [&](const CaseResult& one) { return leaked(one) > 0; });
+  const auto count = count_where(cases, [&](const CaseResult& one) { return leaked(one) > 0; });
   if (count == 0) return;
   const auto& worst = *std::ranges::max_element(cases, {}, leaked);
   notes.push_back(fmt::format("Device memory leaked in {}; the most was {} for each plan of {}.",
-                              counted(static_cast<std::size_t>(count), "case"), format_bytes(leaked(worst)), worst.id));
+                              counted(count, "case"), format_bytes(leaked(worst)), worst.id));
 }
 
 void note_sampling(Notes& notes, const CaseResults& cases, const GpuInfo& gpu) {
-  const auto count = std::ranges::count_if(cases, &CaseResult::memory_sampled);
+  const auto count = count_where(cases, &CaseResult::memory_sampled);
   if (count == 0) return;
   const bool explained = !gpu.memory_tracing.empty() && gpu.memory_tracing != "on";
   notes.push_back(fmt::format("Memory was sampled, not traced, in {}, so a short peak may have been missed{}.",
-                              counted(static_cast<std::size_t>(count), "case"),
-                              explained ? " (" + gpu.memory_tracing + ")" : ""));
+                              counted(count, "case"), explained ? " (" + gpu.memory_tracing + ")" : ""));
+}
+
+struct ListRule {
+  std::string_view title;
+  bool (*holds)(const CaseResult&);
+};
+
+bool skipped_as(const CaseResult& one, Cause cause) { return one.outcome == Outcome::skipped && one.cause == cause; }
+
+constexpr auto list_rules = std::to_array<ListRule>({
+    {"Failed", [](const CaseResult& f) { return f.outcome == Outcome::failed; }},
+    {"Errors", [](const CaseResult& f) { return f.outcome == Outcome::error; }},
+    {"Skipped as too large", [](const CaseResult& f) { return skipped_as(f, Cause::too_large); }},
+    {"Skipped as unsupported", [](const CaseResult& f) { return skipped_as(f, Cause::unsupported); }},
+});
+
+Problem problem_of(const CaseResult& one) {
+  const auto prefix = one.id + ": ";
+  return {.text = one.reason.starts_with(prefix) ? one.reason : prefix + one.reason,
+          .id = one.id,
+          .repeat = one.bad() ? one.repeat : ""};
+}
+
+/// Lists one line per known issue, so that an issue with many cases cannot push another off the list.
+ProblemList known_failures(const CaseResults& cases) {
+  ProblemList list{.title = known_failures_title};
+  for (const auto& [issue, ids] : cases_by_known_issue(cases, Outcome::known)) {
+    list.problems.push_back({.text = fmt::format("{}: {}", ids, issue)});
+  }
+  return list;
 }
 
 }  // namespace
@@ -112,9 +162,9 @@ std::vector<std::string> notes_on(const RunResult& run) {
   note_throttling(notes, seen);
   note_other_processes(notes, seen);
   if (!gpu.lists_processes.value_or(true)) {
-    notes.emplace_back("The driver does not list the GPU's processes here, so another job may have gone unseen.");
+    notes.emplace_back("The driver does not list the GPU's processes here, so another job may have gone undetected.");
   }
-  note_crowded_out(notes, seen);
+  note_retried_alone(notes, seen);
   note_ungated(notes, cases);
   note_leaks(notes, cases);
   note_sampling(notes, cases, gpu);
@@ -123,18 +173,20 @@ std::vector<std::string> notes_on(const RunResult& run) {
   return notes;
 }
 
-std::map<std::string, std::string> cases_by_known_issue(const CaseResults& cases, Outcome outcome) {
-  constexpr std::size_t most = 5;
-  std::map<std::string, std::vector<std::string>> groups;
-  for (const auto& one : cases) {
-    if (one.outcome == outcome && !one.known_issue.empty()) groups[one.known_issue].push_back(one.id);
+std::vector<ProblemList> problem_lists(const CaseResults& cases, std::size_t most) {
+  std::vector<ProblemList> lists;
+  for (const auto& rule : list_rules) {
+    ProblemList list{.title = std::string(rule.title)};
+    std::size_t count = 0;
+    for (const auto& one : cases) {
+      if (!rule.holds(one)) continue;
+      if (++count <= most) list.problems.push_back(problem_of(one));
+    }
+    if (count > most) list.problems.push_back({.text = fmt::format("and {} more, in results.csv", count - most)});
+    if (count > 0) lists.push_back(std::move(list));
   }
-  std::map<std::string, std::string> texts;
-  for (const auto& [issue, ids] : groups) {
-    const auto rest = ids.size() > most ? " and " + counted(ids.size() - most, "more case") : "";
-    texts.emplace(issue, fmt::format("{}{}", fmt::join(std::span(ids).first(std::min(ids.size(), most)), ", "), rest));
-  }
-  return texts;
+  if (auto known = known_failures(cases); !known.problems.empty()) lists.push_back(std::move(known));
+  return lists;
 }
 
 }  // namespace gpuqual

@@ -5,10 +5,9 @@
 
 #include <algorithm>
 
-#include "analysis/libraries.hpp"
-#include "analysis/tally.hpp"
+#include "analysis/ranges.hpp"
+#include "analysis/run_result.hpp"
 #include "analysis/timing_noise.hpp"
-#include "report/run_notes.hpp"
 #include "results/flags.hpp"
 #include "results/host_info.hpp"
 #include "util/host.hpp"
@@ -20,13 +19,18 @@ namespace {
 
 using Clauses = std::vector<std::string>;
 
-std::string counts_text(const Tally& tally) {
-  const auto known = tally.known > 0 ? fmt::format(", {} known", tally.known) : "";
-  return fmt::format("{} of {} cases checked ({} failed, {}{}, {} skipped, {} timed)", tally.checked, tally.asked,
-                     tally.failed, counted(tally.errors, "error"), known, tally.skipped, tally.timed);
+/// Such as "1 failed, 7 passed, 2 skipped (4 timed)". Every case is in exactly one count before the brackets.
+std::string counts_text(const OutcomeCounts& counts) {
+  Clauses parts{fmt::format("{} failed", counts.failed)};
+  if (counts.errors > 0) parts.push_back(counted(counts.errors, "error"));
+  parts.push_back(fmt::format("{} passed", counts.passed));
+  if (counts.known > 0) parts.push_back(counted(counts.known, "known failure"));
+  if (counts.skipped > 0) parts.push_back(fmt::format("{} skipped", counts.skipped));
+  if (counts.not_run > 0) parts.push_back(fmt::format("{} not run", counts.not_run));
+  return fmt::format("{} ({} timed)", fmt::join(parts, ", "), counts.timed);
 }
 
-/// Empty if there is no GPU.
+/// Names the GPU and its driver. Returns "" if there is no GPU.
 std::string gpu_clause(const RunResult& run) {
   const auto& gpu = run.machine.gpu.name.empty() ? run.first_gpu : run.machine.gpu;
   Clauses parts;
@@ -35,10 +39,10 @@ std::string gpu_clause(const RunResult& run) {
   return fmt::format("{}", fmt::join(parts, ", "));
 }
 
-Clauses caveats_of(const RunResult& run, Verdict verdict, const Tally& tally) {
+Clauses caveats_of(const RunResult& run, Verdict verdict, const OutcomeCounts& counts) {
   const auto& settings = run.settings;
   Clauses caveats;
-  if (tally.checked_on_gpu == 0) caveats.emplace_back("no GPU was tested");
+  if (counts.checked_on_gpu == 0) caveats.emplace_back("no GPU was tested");
   if (settings.shard) caveats.push_back("only shard " + shard_text(*settings.shard));
   if (const auto shards = settings.merged_shards) {
     caveats.push_back("merged from " + counted(static_cast<std::size_t>(*shards), "shard"));
@@ -46,10 +50,10 @@ Clauses caveats_of(const RunResult& run, Verdict verdict, const Tally& tally) {
   if (settings.memory_bytes) caveats.push_back(memory_clause(settings));
   const bool resumable =
       verdict.status() == VerdictStatus::no_verdict && std::ranges::any_of(verdict.reasons, is_resumable);
-  // The counts have said so already.
+  // The verdict's first clause already counts the failed cases.
   std::erase_if(verdict.reasons, [](const Reason& reason) { return reason.kind == ReasonKind::cases_failed; });
-  for (const auto& clauses :
-       {stray_library_clauses(run), variable_clauses(run), own_known_issues(settings), clauses_of(verdict)}) {
+  for (const auto& entry : unexpected_libraries(run)) caveats.push_back(unexpected_library_clause(run, entry));
+  for (const auto& clauses : {variable_clauses(run), own_known_issues(settings), clauses_of(verdict)}) {
     caveats.insert(caveats.end(), clauses.begin(), clauses.end());
   }
   if (resumable) caveats.emplace_back("--resume completes it");
@@ -58,18 +62,16 @@ Clauses caveats_of(const RunResult& run, Verdict verdict, const Tally& tally) {
 
 std::string ids_text(const std::vector<const CaseResult*>& cases) {
   constexpr std::size_t most = 5;
-  std::vector<std::string> ids(cases.size());
-  std::ranges::transform(cases, ids.begin(), &CaseResult::id);
-  return some_of(std::move(ids), most);
+  return some_of(map_to_vector(cases, &CaseResult::id), most);
 }
 
-std::string fitness_as_baseline(const RunResult& run, const Verdict& verdict, const Tally& tally) {
+std::string fitness_as_baseline(const RunResult& run, const Verdict& verdict, const OutcomeCounts& counts) {
   if (!verdict.passed()) return "Not fit to be a baseline: it did not pass.";
   const auto noise = noise_of(run, Thresholds(run.settings.thresholds));
   const auto timed = counted(noise.timed, "timed case");
-  const std::string_view scope = tally.checked_on_gpu > 0 ? "" : " for the CPU alone";
+  const std::string_view scope = counts.checked_on_gpu > 0 ? "" : " for the CPU alone";
   if (noise.timed == 0)
-    return fmt::format("Fit to be a baseline{}, of results and not of speed: nothing was timed.", scope);
+    return fmt::format("Fit to be a baseline{}, for correctness but not for speed: nothing was timed.", scope);
   if (noise.tolerable()) {
     return fmt::format("Fit to be a baseline{}: {} of {} steady enough to compare{}.", scope,
                        noise.timed - noise.noisy.size(), timed,
@@ -77,29 +79,23 @@ std::string fitness_as_baseline(const RunResult& run, const Verdict& verdict, co
   }
   if (run.settings.last_round() == 1) return "Not fit to be a baseline: one round says nothing about noise.";
   return fmt::format(
-      "Not fit to be a baseline: {} of {} too noisy to compare, most of all {}. Before upgrading, run again on a quiet "
+      "Not fit to be a baseline: {} of {} too noisy to compare, especially {}. Before upgrading, run again on a quiet "
       "machine or with a higher --max-rounds.",
       noise.noisy.size(), timed, ids_text(noise.unusable.empty() ? noise.noisy : noise.unusable));
 }
 
 }  // namespace
 
-Clauses stray_library_clauses(const RunResult& run) {
+std::string unexpected_library_clause(const RunResult& run, const UnexpectedLibrary& entry) {
   const auto* choice = chosen_source(run) == LibrarySource::toolkit_flag ? "--toolkit" : "CUDA_HOME";
-  Clauses clauses;
-  for (const auto& [kind, library, used_by] : stray_libraries(run)) {
-    if (kind == StrayLibrary::Kind::helper) {
-      clauses.push_back(
-          fmt::format("{} {} is from another installation than {}", library->name, library->version, used_by->name));
-    } else if (library->source == LibrarySource::library_path && kind == StrayLibrary::Kind::not_chosen) {
-      clauses.push_back(fmt::format("the {} on LD_LIBRARY_PATH was used, not one from {}", library->name, choice));
-    } else {
-      clauses.push_back(fmt::format("the default {} was used, {} from {}", library->name,
-                                    kind == StrayLibrary::Kind::second_copy ? "as well as the one" : "not one",
-                                    choice));
-    }
-  }
-  return clauses;
+  const auto& [kind, library, used_by] = entry;
+  if (kind == UnexpectedLibrary::Kind::dependency)
+    return fmt::format("{} {} is from a different installation than {}", library->name, library->version,
+                       used_by->name);
+  if (kind == UnexpectedLibrary::Kind::second_copy)
+    return fmt::format("{} was loaded twice, from the default location and from {}", library->name, choice);
+  const auto* source = library->source == LibrarySource::library_path ? "LD_LIBRARY_PATH" : "the default location";
+  return fmt::format("{} came from {}, not from {}", library->name, source, choice);
 }
 
 std::string memory_clause(const RunSettings& settings) {
@@ -121,11 +117,11 @@ Clauses variable_clauses(const RunResult& run) {
 
 RunText run_text(const RunResult& run, const Verdict& verdict, Privacy privacy) {
   const Redactor redactor(privacy, {&run});
-  const auto tally = tally_of(run.cases);
-  RunText text{.verdict = {.status = verdict.status(), .clauses = {counts_text(tally)}},
-               .caveats = caveats_of(run, verdict, tally),
+  const auto counts = count_outcomes(run.cases);
+  RunText text{.verdict = {.status = verdict.status(), .clauses = {counts_text(counts)}},
+               .caveats = caveats_of(run, verdict, counts),
                .notes = notes_on(run),
-               .fitness = printable(fitness_as_baseline(run, verdict, tally)),
+               .fitness = printable(fitness_as_baseline(run, verdict, counts)),
                .flags = redactor.text(shaping_flags(run.settings)),
                .machine = redactor.machine(run.machine)};
   for (auto* sentences : {&text.caveats, &text.notes}) {

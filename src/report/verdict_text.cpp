@@ -16,9 +16,9 @@ namespace {
 
 using enum ReasonKind;
 
-/// Each may use the members of its reason by name. `cases`, `gpus` and `models` are the count with that noun.
+/// A wording may use the named arguments in `reason_text`. `cases`, `gpus` and `models` are `count` with that noun.
 constexpr auto wordings = std::to_array<std::pair<ReasonKind, const char*>>({
-    {gpus_excused_by_drift, "{gpus} had a time grow, perhaps by chance"},
+    {gpus_excused_by_drift, "{gpus} had a slowdown that may be due to chance"},
     {few_gpus_too_noisy, "{gpus} had times too noisy to judge"},
     {few_gpus_without_baseline, "{gpus} had no baseline"},
     {models_passed, "{models} passed"},
@@ -46,12 +46,12 @@ constexpr auto wordings = std::to_array<std::pair<ReasonKind, const char*>>({
     {stopped_measuring, "the later run no longer measures {subject} in {cases}"},
     {memory_method_differs, "memory was traced in one run and sampled in the other, in {cases}"},
     {checks_vanished, "the later run lacks checks in {cases}, such as {names} in {subject}"},
-    {toolkit_unused, "no case used a library of one of the toolkits"},
+    {toolkit_unused, "one of the toolkits supplied no library that a case used"},
     {many_times_inconclusive, "the time of {count} of {total_cases} is inconclusive, which is more than {tolerated}"},
     {many_plans_inconclusive,
      "the planning of {count} of {total_cases} is inconclusive, which is more than {tolerated}"},
     {measure_again, "{first} must be measured again ({context})"},
-    {fewer_cases_than_peer, "its runs have {cases} in common, and a peer's {total}"},
+    {fewer_cases_than_peer, "its two runs have only {cases} in common, while another GPU's have {total}"},
     {not_upgraded, "it still has the driver or library that its peers were upgraded from"},
     {no_earlier_run, "it has no earlier run"},
     {no_later_run, "it never reported"},
@@ -59,13 +59,13 @@ constexpr auto wordings = std::to_array<std::pair<ReasonKind, const char*>>({
     {gpus_not_upgraded, "{gpus} missed the upgrade"},
     {shared_measure_again, "{cases} must be measured again"},
     {gpus_without_verdict, "{gpus} must be run again"},
-    {drift_on_many_gpus, "{count} time{s} grew on too many GPUs to put down to chance"},
+    {drift_on_many_gpus, "{count} time{s} grew on too many GPUs to be due to chance"},
     {many_gpus_too_noisy, "{gpus} had times too noisy to judge"},
     {many_gpus_without_baseline, "{gpus} had no baseline"},
     {models_without_verdict, "{models} had no verdict"},
-    {runs_missing, "{count} expected run{s} never came"},
+    {runs_missing, "{count} expected run{s} {is} missing"},
     {no_runs, "neither directory holds a run"},
-    {gpus_lost, "the baseline has {gpus}, and this job {total}"},
+    {gpus_lost, "the baseline has {gpus}, but this job has {total}"},
     {no_shards, "No shard was found"},
     {shard_empty, "{subject}"},
     {shard_unfinished, "{shard} did not finish. Complete it: gpuqual run --resume {quoted}"},
@@ -73,11 +73,11 @@ constexpr auto wordings = std::to_array<std::pair<ReasonKind, const char*>>({
 
     {usage_error, "{subject}"},
     {same_run, "both are the same run, so they say nothing about an upgrade"},
-    {not_a_shard, "{subject} is no shard: it was run without --shard"},
+    {not_a_shard, "{subject} is not a shard: it was run without --shard"},
     {shard_of_other_count, "{shard} is not one of {names} shards"},
-    {shard_of_other_stack, "{shard} is from another stack than most: {names}"},
-    {shard_of_other_selection, "{shard} is of another selection of cases than most"},
-    {shard_of_other_flags, "{shard} was run with another {names} than most"},
+    {shard_of_other_versions, "{shard} differs from most shards in its GPU or software: {names}"},
+    {shard_of_other_selection, "{shard} has a different selection of cases from most shards"},
+    {shard_of_other_flags, "{shard} was run with a different {names} from most shards"},
     {shard_repeated, "Shard {count}/{total} is repeated: {names}. Leave all but one out"},
     {shards_damaged, "The shards do not hold each case of their selection once. A record is damaged"},
     {shard_baselines_differ,
@@ -85,7 +85,7 @@ constexpr auto wordings = std::to_array<std::pair<ReasonKind, const char*>>({
     {shard_baseline_unusable,
      "The shards' baseline cannot be used: {subject}. Name one for the whole run with gpuqual merge --against"},
 
-    {cases_failed, "{cases} went wrong"},
+    {cases_failed, "{cases} failed or had an error"},
     {regressions, "{count} {finding}"},
     {gpu_broken, "the GPU cannot be used{because}"},
     {gpu_required, "--require-gpu was given and there is no GPU"},
@@ -108,7 +108,7 @@ static_assert(has_every_kind_in_order());
 
 std::string_view name_of(RunRole run) { return run == RunRole::earlier ? "earlier" : "later"; }
 
-/// Whether two neighbouring reasons share a clause.
+/// True if two adjacent reasons share a clause.
 bool go_together(const Reason& a, const Reason& b) {
   if (a.kind == regressions) return b.kind == regressions;
   return a.run != RunRole::none && a.run == b.run && is_resumable(a) && is_resumable(b);
@@ -122,7 +122,7 @@ std::string_view word_for(VerdictStatus status) {
 }
 
 std::string reason_text(const Reason& reason) {
-  constexpr std::size_t most_names = 10;
+  constexpr std::size_t max_names = 10;
   const auto count = reason.count;
   const auto subject = as_clause(reason.subject);
   return fmt::format(
@@ -134,7 +134,7 @@ std::string reason_text(const Reason& reason) {
       fmt::arg("because", subject.empty() ? "" : ": " + subject),
       fmt::arg("first", abridged(subject) + (count > 1 ? fmt::format(" and {} more", count - 1) : "")),
       fmt::arg("shard", fmt::format("Shard {}/{}, in {},", count, reason.total, reason.subject)),
-      fmt::arg("names", some_of(reason.names, most_names)),
+      fmt::arg("names", some_of(reason.names, max_names)),
       fmt::arg("besides", reason.names.empty() ? "" : fmt::format(" besides {}", fmt::join(reason.names, " and "))),
       fmt::arg("tolerated", fmt::format("{:.0f}%", 100 * tolerated_inconclusive)),
       fmt::arg("finding", words_for(reason.finding)), fmt::arg("context", context_text(reason.context)));

@@ -1,4 +1,4 @@
-#include "analysis/compare/comparison_verdict.hpp"
+#include "analysis/compare/comparison.hpp"
 
 #include <algorithm>
 #include <map>
@@ -18,7 +18,7 @@ void add_regressions(Verdict& verdict, const std::vector<Finding>& findings) {
     verdict.add({.kind = ReasonKind::regressions, .count = count, .finding = kind});
 }
 
-/// A case that became skipped has a finding, which fails the comparison or has been accepted.
+/// Judges the later run's skips. A newly skipped case is left out, because it already has a finding of its own.
 Verdict later_skips(const Comparison& comparison) {
   std::set<const CaseResult*> found;
   for (const auto& one : comparison.findings) {
@@ -27,7 +27,7 @@ Verdict later_skips(const Comparison& comparison) {
   return judge_skips(comparison.runs.after, [&](const CaseResult& one) { return !found.contains(&one); });
 }
 
-/// A case that the user named has not been compared if only the later run could run it.
+/// Judges the earlier run's skips: a case that the user named was not compared if only the later run could run it.
 Verdict earlier_skips(const RunPair& runs) {
   std::set<const CaseResult*> uncompared;
   for (const auto& pair : runs.pairs) {
@@ -37,18 +37,18 @@ Verdict earlier_skips(const RunPair& runs) {
   return judge_skips(runs.before, [&](const CaseResult& one) { return uncompared.contains(&one); });
 }
 
-void add_unsettled_times(Verdict& verdict, const Comparison& comparison) {
+void add_inconclusive_times(Verdict& verdict, const Comparison& comparison) {
   std::map<FindingKind, std::set<std::string_view>> unsettled;
-  std::set<std::string_view> decisive;
-  const Finding* first_decisive = nullptr;
+  std::set<std::string_view> blocking;
+  const Finding* first_blocking = nullptr;
   for (const auto& one : comparison.findings) {
-    if (!one.accepted.empty() || one.weight == Weight::none) continue;
+    if (!one.accepted.empty() || one.impact == VerdictImpact::none) continue;
     unsettled[one.kind].insert(one.id);
-    if (one.weight != Weight::decisive) continue;
-    decisive.insert(one.id);
-    if (first_decisive == nullptr) first_decisive = &one;
+    if (one.impact != VerdictImpact::blocking) continue;
+    blocking.insert(one.id);
+    if (first_blocking == nullptr) first_blocking = &one;
   }
-  // A plan that is too short to matter is not listed, and is settled all the same.
+  // Plans too short to matter are not in `times` but count as conclusive, so the total is the number of executions.
   const auto timed =
       static_cast<std::size_t>(std::ranges::count(comparison.times, Measure::execution, &TimeChange::measure));
   for (const auto& [kind, ids] : unsettled) {
@@ -56,11 +56,11 @@ void add_unsettled_times(Verdict& verdict, const Comparison& comparison) {
         kind == FindingKind::inconclusive ? ReasonKind::many_times_inconclusive : ReasonKind::many_plans_inconclusive;
     if (too_many(ids.size(), timed)) verdict.add_count(reason, ids.size(), timed);
   }
-  if (first_decisive == nullptr) return;
+  if (first_blocking == nullptr) return;
   verdict.add({.kind = ReasonKind::measure_again,
-               .count = decisive.size(),
-               .subject = first_decisive->id,
-               .context = first_decisive->context});
+               .count = blocking.size(),
+               .subject = first_blocking->id,
+               .context = first_blocking->context});
 }
 
 }  // namespace
@@ -77,7 +77,7 @@ Verdict judge_comparison(const Comparison& comparison, const Verdict& coverage, 
   if (!allow_skips) verdict.include(later_skips(comparison), RunRole::later);
   if (!allow_skips && !verdict.has(ReasonKind::baseline_skipped_cases))
     verdict.include(earlier_skips(runs), RunRole::earlier);
-  add_unsettled_times(verdict, comparison);
+  add_inconclusive_times(verdict, comparison);
   return verdict;
 }
 

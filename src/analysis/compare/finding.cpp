@@ -6,7 +6,7 @@
 namespace gpuqual {
 namespace {
 
-/// The larger the more it matters, among findings of one kind.
+/// Ranks findings of the same kind: a larger value matters more.
 double size_of(const Finding& finding) {
   if (const auto bytes = finding.grown_bytes()) return std::abs(*bytes);
   if (!finding.ratio || std::isnan(*finding.ratio)) return HUGE_VAL;
@@ -21,7 +21,7 @@ auto rank_of(const Finding& one) {
 }  // namespace
 
 std::optional<double> Finding::grown_bytes() const {
-  return memory != MemoryFigure::none && after ? std::optional(*after - before) : std::nullopt;
+  return memory != MemoryKind::none && after ? std::optional(*after - before) : std::nullopt;
 }
 
 bool comes_before(const Finding& a, const Finding& b) { return rank_of(a) < rank_of(b); }

@@ -1,4 +1,4 @@
-#include "analysis/merge/shard_check.hpp"
+#include "analysis/merge/join.hpp"
 
 #include <fmt/ranges.h>
 
@@ -12,7 +12,7 @@
 namespace gpuqual {
 namespace {
 
-/// A run that says which shard it is.
+/// A run with a valid shard number.
 struct Part {
   const ShardRun* source;
   Shard shard;
@@ -21,14 +21,14 @@ struct Part {
   RunSettings settings;
 };
 
-/// A shard maps only the libraries that its own cases need.
-std::vector<std::string> other_stack(Machine usual, Machine own) {
+/// Lists the versions that differ. Only libraries in both are compared, since a shard loads just those that it needs.
+std::vector<std::string> differing_versions(Machine usual, Machine own) {
   const auto keep_common = [](Machine& one, const Machine& other) {
     std::erase_if(one.libraries, [&](const Library& it) { return find_library(other.libraries, it.name) == nullptr; });
   };
   keep_common(usual, own);
   keep_common(own, usual);
-  // What a busy GPU could not tell is no difference.
+  // Properties that could not be read from a busy GPU do not count as differences.
   if (own.gpu.state == GpuState::busy && version_differences(own, usual).empty()) return {};
   return version_differences(usual, own);
 }
@@ -41,13 +41,13 @@ Reason about(const Part& one, ReasonKind kind, std::vector<std::string> names = 
           .names = std::move(names)};
 }
 
-/// Empty if it belongs with `usual`.
+/// Returns why `one` cannot be merged with `usual`, or nothing if it can.
 std::optional<Reason> mismatch(const Part& usual, const Part& one) {
   if (one.shard.count != usual.shard.count) {
     return about(one, ReasonKind::shard_of_other_count, {std::to_string(usual.shard.count)});
   }
-  if (auto differences = other_stack(usual.machine, one.machine); !differences.empty()) {
-    return about(one, ReasonKind::shard_of_other_stack, std::move(differences));
+  if (auto differences = differing_versions(usual.machine, one.machine); !differences.empty()) {
+    return about(one, ReasonKind::shard_of_other_versions, std::move(differences));
   }
   if (one.share->selection != usual.share->selection || one.share->cases != usual.share->cases) {
     return about(one, ReasonKind::shard_of_other_selection);
@@ -59,8 +59,8 @@ std::optional<Reason> mismatch(const Part& usual, const Part& one) {
   return about(one, ReasonKind::shard_of_other_flags, std::move(flags));
 }
 
-/// The first of the largest group of parts that belong together.
-const Part& most_usual(const std::vector<Part>& parts) {
+/// Returns the first member of the largest group of compatible shards.
+const Part& majority_part(const std::vector<Part>& parts) {
   std::vector<std::pair<const Part*, std::size_t>> groups;
   for (const auto& one : parts) {
     auto group = std::ranges::find_if(groups, [&](const auto& it) { return !mismatch(*it.first, one); });
@@ -70,7 +70,7 @@ const Part& most_usual(const std::vector<Part>& parts) {
   return *std::ranges::max_element(groups, {}, [](const auto& group) { return group.second; })->first;
 }
 
-/// Such as "1-3" and "7".
+/// Formats sorted numbers as ranges, such as "1-3" and "7".
 std::vector<std::string> as_ranges(const std::vector<int>& numbers) {
   std::vector<std::string> ranges;
   for (std::size_t first = 0, last = 0; first < numbers.size(); first = ++last) {
@@ -103,7 +103,7 @@ void add_missing_and_repeated(const std::vector<Part>& parts, int count, Verdict
                .names = as_ranges(missing)});
 }
 
-/// Each position, and each id, exactly once. Only a record that was edited fails this.
+/// True if each position and each id occurs exactly once. Only an edited record fails this.
 bool cover_selection(const std::vector<Part>& parts) {
   std::vector<std::uint64_t> positions;
   std::set<std::string_view> ids;
@@ -140,7 +140,7 @@ Verdict judge_shards(const std::vector<ShardRun>& shards, bool new_baseline) {
   }
   if (shards.empty()) verdict.add({.kind = ReasonKind::no_shards});
   if (parts.empty()) return verdict;
-  const auto& usual = most_usual(parts);
+  const auto& usual = majority_part(parts);
   for (const auto& one : parts) {
     if (auto why = mismatch(usual, one)) {
       verdict.add(std::move(*why));

@@ -1,4 +1,4 @@
-#include "analysis/run_set/history.hpp"
+#include "analysis/run_set/run_set.hpp"
 
 #include <algorithm>
 #include <map>
@@ -19,11 +19,7 @@ Rows rows_of(RunSet& run_set) {
   return rows;
 }
 
-Comparison compared(const RunSet& run_set, std::size_t before, std::size_t after, const CompareOptions& options) {
-  return compare(*run_set.runs[before], *run_set.runs[after], options);
-}
-
-/// Under a cap on memory, a GPU stands in for another.
+/// A GPU under a `--memory` cap emulates a smaller one, so it counts as a different model.
 bool same_gpu(const RunSet& run_set, std::size_t a, std::size_t b) {
   if (run_set.runs[a]->settings.memory_bytes != run_set.runs[b]->settings.memory_bytes) return false;
   const auto& one = run_set.runs[a]->machine;
@@ -37,19 +33,19 @@ bool same_versions(const RunResult& a, const RunResult& b) {
          });
 }
 
-/// The runs from `first` up to `end`.
-struct Stretch {
+/// The half-open range of run indices [first, end).
+struct RunRange {
   std::size_t first = 0;
   std::size_t end = 0;
 };
 
-/// The latest of `earlier` that has something to hold the case in `run` against: a result, or a time.
-std::optional<std::size_t> forerunner(const CaseAcrossRuns& one, Stretch earlier, std::size_t run, bool timed) {
+/// Returns the latest run in `earlier` that has a result (with `timed`, a time) to compare with the case in `run`.
+std::optional<std::size_t> previous_run(const CaseAcrossRuns& one, RunRange earlier, std::size_t run, bool timed) {
   const auto& later = one.in_runs[run];
-  if (later.result == nullptr || later.of_peer || (timed && !later.timed())) return std::nullopt;
+  if (later.result == nullptr || later.is_extra_peer || (timed && !later.timed())) return std::nullopt;
   for (auto index = earlier.end; index-- > earlier.first;) {
     const auto& seen = one.in_runs[index];
-    if (seen.result == nullptr || seen.of_peer) continue;
+    if (seen.result == nullptr || seen.is_extra_peer) continue;
     if (timed ? seen.timed() : seen.result->checked() || seen.result->outcome == later.result->outcome) return index;
   }
   return std::nullopt;
@@ -60,14 +56,14 @@ bool is_about_time(FindingKind kind) {
          (kind >= FindingKind::faster && kind <= FindingKind::faster_first_plan);
 }
 
-bool is_step(FindingKind kind) {
+bool is_case_change(FindingKind kind) {
   return kind != FindingKind::still_failing && (is_regression(kind) || is_improvement(kind));
 }
 
-/// A case may have last been run, or timed, several runs ago. So one run may be compared with several, and a small
-/// run in between hides nothing.
+/// Two runs to compare. A case may last have been run, or timed, several runs ago, so one run may be compared with
+/// several earlier ones. That way a small run in between cannot hide a regression.
 struct Pairing {
-  std::size_t first = 0;  // of the runs on that GPU
+  std::size_t first = 0;  // the first run on this GPU model
   std::size_t before = 0;
   std::size_t after = 0;
   bool is_upgrade = false;
@@ -75,32 +71,32 @@ struct Pairing {
 };
 
 void add_pairings(const RunSet& run_set, std::size_t first, std::size_t run, std::vector<Pairing>& pairings) {
-  // A stack that is run again is still held against the one before it, or the repeat would clear its regressions.
+  // A repeat with the same versions is also compared with the previous versions, or it would hide their regressions.
   auto older = run;
   while (older > first && same_versions(*run_set.runs[older - 1], *run_set.runs[run])) --older;
   std::map<std::size_t, bool> is_upgrade;
   for (const auto& one : run_set.cases) {
     for (const auto& [end, timed] : {std::pair(run, false), {run, true}, {older, false}, {older, true}}) {
-      // The cases that measure a GPU's ceilings are in every run, however unrelated.
-      if (const auto found = forerunner(one, {first, end}, run, timed))
+      // The bandwidth and FLOP-rate cases are in every run, so sharing only those does not make two runs an upgrade.
+      if (const auto found = previous_run(one, {first, end}, run, timed))
         is_upgrade[*found] |= !one.in_runs[run].result->added && one.id != copy_case_id;
     }
   }
   for (const auto& [before, counts] : is_upgrade) pairings.push_back({first, before, run, counts});
 }
 
-void add_steps(const Rows& rows, const Comparison& comparison, std::size_t before, std::size_t after,
-               const auto& applies) {
+void add_changes(const Rows& rows, const Comparison& comparison, std::size_t before, std::size_t after,
+                 const auto& applies) {
   for (const auto& finding : comparison.findings) {
     const auto row = rows.find(finding.id);
-    if (row == rows.end() || !is_step(finding.kind) || !applies(*row->second, finding.kind)) continue;
-    row->second->steps.push_back({.from = before, .to = after, .kind = finding.kind, .ratio = finding.ratio});
+    if (row == rows.end() || !is_case_change(finding.kind) || !applies(*row->second, finding.kind)) continue;
+    row->second->changes.push_back({.from = before, .to = after, .kind = finding.kind, .ratio = finding.ratio});
   }
 }
 
 }  // namespace
 
-void trace_history(RunSet& run_set) {
+void compare_history(RunSet& run_set) {
   std::vector<Pairing> pairings;
   std::size_t first = 0;
   for (std::size_t run = 1; run < run_set.runs.size(); ++run) {
@@ -111,24 +107,26 @@ void trace_history(RunSet& run_set) {
     auto& pairing = pairings[index];
     const auto& later = run_set.runs[pairing.after]->settings;
     pairing.comparison.emplace(
-        compared(run_set, pairing.before, pairing.after,
-                 {.thresholds = Thresholds(), .narrowed = true, .checks_only = later.check_only, .by_version = true}));
+        compare(*run_set.runs[pairing.before], *run_set.runs[pairing.after],
+                {.thresholds = Thresholds(), .narrowed = true, .checks_only = later.check_only, .by_version = true}));
   });
   const auto rows = rows_of(run_set);
   for (auto& pairing : pairings) {
     if (!pairing.comparison) continue;
-    add_steps(
-        rows, *pairing.comparison, pairing.before, pairing.after, [&](const CaseAcrossRuns& one, FindingKind kind) {
-          return forerunner(one, {pairing.first, pairing.after}, pairing.after, is_about_time(kind)) == pairing.before;
-        });
+    add_changes(rows, *pairing.comparison, pairing.before, pairing.after,
+                [&](const CaseAcrossRuns& one, FindingKind kind) {
+                  return previous_run(one, {pairing.first, pairing.after}, pairing.after, is_about_time(kind)) ==
+                         pairing.before;
+                });
     if (pairing.is_upgrade) run_set.upgrades.push_back({pairing.before, pairing.after, std::move(*pairing.comparison)});
   }
 }
 
-void trace_upgrade(RunSet& run_set, const CompareOptions& options) {
-  run_set.upgrades.push_back({.before = 0, .after = 1, .comparison = compared(run_set, 0, 1, options)});
-  add_steps(rows_of(run_set), run_set.upgrades.back().comparison, 0, 1,
-            [](const CaseAcrossRuns& /*one*/, FindingKind /*kind*/) { return true; });
+void compare_two_runs(RunSet& run_set, const CompareOptions& options) {
+  run_set.upgrades.push_back(
+      {.before = 0, .after = 1, .comparison = compare(*run_set.runs[0], *run_set.runs[1], options)});
+  add_changes(rows_of(run_set), run_set.upgrades.back().comparison, 0, 1,
+              [](const CaseAcrossRuns& /*one*/, FindingKind /*kind*/) { return true; });
 }
 
 }  // namespace gpuqual

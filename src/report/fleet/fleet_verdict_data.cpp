@@ -1,15 +1,15 @@
 #include <array>
 
-#include "report/finding_json.hpp"
+#include "report/comparison_json.hpp"
 #include "report/fleet/fleet_verdict.hpp"
-#include "report/junit_suite.hpp"
+#include "report/junit.hpp"
 
 namespace gpuqual {
 namespace {
 
 using Result = JunitSuite::Result;
 
-Json json_of(const std::vector<OddGpu>& gpus, const GpuNames& names) {
+Json json_of(const std::vector<GpuFindings>& gpus, const GpuNames& names) {
   auto json = Json::array();
   for (const auto& [gpu, findings] : gpus) {
     json.push_back(
@@ -28,7 +28,7 @@ Json json_of(const UpgradeGroup& group, const GpuNames& names) {
   return {{"change", change_text(group, names)},
           {"cards", group.gpus.size()},
           {"on_most_cards", shared},
-          {"on_some_cards", json_of(group.odd, names)},
+          {"on_some_cards", json_of(group.regressed, names)},
           {"excused", json_of(group.excused, names)}};
 }
 
@@ -43,7 +43,7 @@ Json json_of(const GpuVerdict& gpu, const GpuNames& names) {
   return json;
 }
 
-/// A GPU that is tolerated does not turn a pass red.
+/// A GPU without a verdict is marked as skipped if its model passed, so that it does not turn a pass red.
 Result junit_result(const Verdict& verdict, bool tolerated = false) {
   if (verdict.passed()) return Result::passed;
   if (verdict.status() == VerdictStatus::fail) return Result::failure;

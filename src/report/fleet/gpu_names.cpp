@@ -12,11 +12,11 @@ GpuNames::GpuNames(Privacy privacy, const RunList& runs, const std::vector<Missi
 std::string GpuNames::of(const RunResult& run) const {
   const auto found = gpus_.find(&run);
   if (found == gpus_.end()) return {};
-  return privacy_ == Privacy::keep ? place_of(run) : fmt::format("GPU {}", found->second);
+  return privacy_ == Privacy::keep ? location_of(run) : fmt::format("GPU {}", found->second);
 }
 
-std::string GpuNames::of(const MissingRun& absentee) const {
-  return privacy_ == Privacy::keep ? absentee.directory : fmt::format("node {}", absent_.at(absentee.directory));
+std::string GpuNames::of(const MissingRun& missing) const {
+  return privacy_ == Privacy::keep ? missing.directory : fmt::format("node {}", absent_.at(missing.directory));
 }
 
 std::string GpuNames::text(const RunResult& run, const std::string& text) const {
@@ -31,7 +31,7 @@ Redactor GpuNames::redactor(const RunResult* before, const RunResult* after) con
 
 std::vector<std::string> GpuNames::explanation() const {
   if (privacy_ == Privacy::keep) return {};
-  return {"Numbers stand for the names of the nodes. The terminal has the names, and --keep-private puts them here."};
+  return {"Node names are replaced by numbers. The terminal shows the names, and --keep-private shows them here."};
 }
 
 }  // namespace gpuqual

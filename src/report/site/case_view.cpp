@@ -3,17 +3,17 @@
 #include <algorithm>
 #include <map>
 
+#include "analysis/ranges.hpp"
 #include "report/figure_text.hpp"
 #include "report/finding_text.hpp"
 #include "report/site/columns.hpp"
-#include "report/site/history_plot.hpp"
 #include "report/site/pages.hpp"
 #include "util/text.hpp"
 
 namespace gpuqual {
 namespace {
 
-/// A column of names, and one for each run.
+/// Returns an empty table with a column of row names, and a column for each run.
 Table by_run(const Contents& contents, std::string heading) {
   Table table{.columns = {{.heading = std::move(heading)}}};
   table.columns.reserve(contents.names.size() + 1);
@@ -22,8 +22,8 @@ Table by_run(const Contents& contents, std::string heading) {
   return table;
 }
 
-Table figure_table(const Contents& contents, const CaseAcrossRuns& subject) {
-  auto table = by_run(contents, "figure");
+Table result_table(const Contents& contents, const CaseAcrossRuns& subject) {
+  auto table = by_run(contents, "result");
   table.columns.front().add("outcome");
   Marks marks;
   for (std::size_t run = 0; run < subject.in_runs.size(); ++run) {
@@ -33,7 +33,7 @@ Table figure_table(const Contents& contents, const CaseAcrossRuns& subject) {
     if (one != nullptr) marks.note(*one);
   }
   std::vector<std::string> cells(subject.in_runs.size());
-  for (const auto& column : figure_columns()) {
+  for (const auto& column : result_columns()) {
     std::ranges::transform(subject.in_runs, cells.begin(), [&](const CaseInRun& seen) {
       return seen.result != nullptr ? column.cell(*seen.result) : std::string();
     });
@@ -51,7 +51,7 @@ std::string check_text(const Check& check) {
 }
 
 Table check_table(const Contents& contents, const CaseAcrossRuns& subject) {
-  auto table = by_run(contents, "error, of its limit");
+  auto table = by_run(contents, "error, and its tolerance");
   auto& metrics = table.columns.front().cells;
   for (const auto& seen : subject.in_runs) {
     if (seen.result == nullptr) continue;
@@ -66,36 +66,33 @@ Table check_table(const Contents& contents, const CaseAcrossRuns& subject) {
     if (subject.in_runs[run].result == nullptr) continue;
     for (const auto& check : subject.in_runs[run].result->checks) {
       const auto row = static_cast<std::size_t>(std::ranges::find(metrics, check.metric) - metrics.begin());
-      column.cells[row] = check_text(check) + (passes(check) ? "" : ", missed");
+      column.cells[row] = check_text(check) + (passes(check) ? "" : ", exceeded");
       column.tones[row] = passes(check) ? Tone::plain : Tone::bad;
     }
   }
   return table;
 }
 
-/// Each different text once, with the runs that have it.
+/// Returns each distinct text with the names of the runs that have it, or with "" if all runs have it.
 std::vector<std::pair<std::string, std::string>> by_text(const CaseAcrossRuns& subject, const auto& text_of) {
   std::map<std::string, std::set<std::size_t>> runs;
   for (std::size_t run = 0; run < subject.in_runs.size(); ++run) {
     if (subject.in_runs[run].result != nullptr) runs[text_of(run)].insert(run);
   }
-  std::vector<std::pair<std::string, std::string>> texts;
-  texts.reserve(runs.size());
-  for (const auto& [text, those] : runs) {
-    texts.emplace_back(text, those.size() == subject.in_runs.size() ? "" : runs_named(those));
-  }
-  return texts;
+  return map_to_vector(runs, [&](const auto& entry) {
+    return std::pair(entry.first, entry.second.size() == subject.in_runs.size() ? "" : runs_named(entry.second));
+  });
 }
 
 Bullets reasons_of(const CaseAcrossRuns& subject) {
-  constexpr std::size_t most_bytes = 4000;
+  constexpr std::size_t max_bytes = 4000;
   Bullets reasons;
   const auto reason_in = [&](std::size_t run) {
     const auto& one = *subject.in_runs[run].result;
     return one.reason.empty() ? timing_gap(one) : one.reason;
   };
   for (const auto& [text, runs] : by_text(subject, reason_in)) {
-    if (!text.empty()) reasons.items.push_back(runs + (runs.empty() ? "" : ": ") + abridged(text, most_bytes));
+    if (!text.empty()) reasons.items.push_back(runs + (runs.empty() ? "" : ": ") + abridged(text, max_bytes));
   }
   return reasons;
 }
@@ -111,21 +108,18 @@ Section command_section(const Contents& contents, const CaseAcrossRuns& subject)
 }
 
 Section history_section(const Contents& contents, const CaseAcrossRuns& subject) {
-  Bullets steps;
-  steps.items.reserve(subject.steps.size());
-  for (const auto& step : subject.steps) {
-    steps.items.push_back(fmt::format("From run {} to run {}: {}{}.", step.from + 1, step.to + 1,
-                                      lower_case(title_of(step.kind)),
-                                      step.ratio ? ", " + change_text(*step.ratio) : ""));
-  }
+  auto changes = map_to_vector(subject.changes, [](const CaseChange& change) {
+    return fmt::format("From run {} to run {}: {}{}.", change.from + 1, change.to + 1,
+                       lower_case(title_of(change.kind)), change.ratio ? ", " + change_text(*change.ratio) : "");
+  });
   Gallery gallery;
   if (auto plot = history_plot(contents, subject, Cost::time)) gallery.plots.push_back(std::move(*plot));
-  if (gallery.plots.empty() || has_step(subject, Cost::memory)) {
+  if (gallery.plots.empty() || has_change(subject, Cost::memory)) {
     if (auto plot = history_plot(contents, subject, Cost::memory)) gallery.plots.push_back(std::move(*plot));
   }
   Section section{.title = "History"};
   section.blocks.emplace_back(std::move(gallery));
-  section.blocks.emplace_back(std::move(steps));
+  section.blocks.emplace_back(Bullets{std::move(changes)});
   return section;
 }
 
@@ -133,7 +127,7 @@ Section history_section(const Contents& contents, const CaseAcrossRuns& subject)
 
 Page case_view(const Contents& contents, const CaseAcrossRuns& subject, std::span<const Cliff* const> cliffs) {
   Page page{.title = std::string(subject.id), .sections = {{.title = "Results"}, {.title = "Checks"}}};
-  page.sections[0].blocks.emplace_back(figure_table(contents, subject));
+  page.sections[0].blocks.emplace_back(result_table(contents, subject));
   page.sections[0].blocks.emplace_back(reasons_of(subject));
   page.sections[1].blocks.emplace_back(check_table(contents, subject));
   page.sections.push_back(command_section(contents, subject));

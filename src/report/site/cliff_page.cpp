@@ -13,10 +13,10 @@ namespace {
 
 using Style = Column::Style;
 
-/// In the run where the cliff is highest.
+/// Formats a case's time or memory in the run where the cliff is highest.
 std::string cost_text(const Cliff& cliff, const CaseAcrossRuns& one) {
-  const auto& figures = *one.in_runs[cliff.highest.run].result;
-  return cliff.cost == Cost::time ? time_text(figures) + " ms" : mib(figures.memory.peak_bytes) + " MiB in all";
+  const auto& result = *one.in_runs[cliff.highest.run].result;
+  return cliff.cost == Cost::time ? time_text(result) + " ms" : mib(result.memory.peak_bytes) + " MiB in all";
 }
 
 std::string runs_text(const Contents& contents, const Cliff& cliff) {
@@ -36,8 +36,8 @@ constexpr auto cliff_columns = std::to_array<CliffColumn>({
     {{"in", Style::text}, [](const Contents&, const Cliff& c) { return std::string(name_of(c.cost)); }, true},
     {{"factor"}, [](const Contents&, const Cliff& c) { return fmt::format("{:.1f}×", c.highest.factor); }, true},
     {{"good size", Style::id}, [](const Contents&, const Cliff& c) { return std::string(c.good->id); }, true},
-    {{"it takes"}, [](const Contents&, const Cliff& c) { return cost_text(c, *c.poor); }},
-    {{"the good size takes"}, [](const Contents&, const Cliff& c) { return cost_text(c, *c.good); }},
+    {{"its cost"}, [](const Contents&, const Cliff& c) { return cost_text(c, *c.poor); }},
+    {{"good size's cost"}, [](const Contents&, const Cliff& c) { return cost_text(c, *c.good); }},
     {{"runs", Style::text}, runs_text, true, true},
     {{"highest in"}, [](const Contents&, const Cliff& c) { return std::to_string(c.highest.run + 1); }, false, true},
 });
@@ -50,7 +50,7 @@ std::vector<const CliffColumn*> columns_for(const Contents& contents, bool brief
   return columns;
 }
 
-/// The part of the good id that the poor one does not have.
+/// Returns the first part of the good size's id that differs from the poor size's id.
 std::string difference_of(const Cliff& cliff) {
   const auto poor = split(cliff.poor->id, '/');
   const auto good = split(cliff.good->id, '/');
@@ -79,9 +79,9 @@ Table cliff_table(const Contents& contents, std::span<const Cliff* const> cliffs
 }
 
 Page cliff_page(const Contents& contents) {
-  constexpr std::size_t most_rows = 300;
+  constexpr std::size_t max_rows = 300;
   const auto& all = contents.cliffs;
-  std::vector<const Cliff*> first(std::min(all.size(), most_rows));
+  std::vector<const Cliff*> first(std::min(all.size(), max_rows));
   for (std::size_t index = 0; index < first.size(); ++index) first[index] = &all[index];
   auto excerpt = cliff_table(contents, first, false);
   if (first.size() < all.size())

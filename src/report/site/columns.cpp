@@ -9,18 +9,18 @@
 namespace gpuqual {
 namespace {
 
-/// Of whichever limit the case comes nearer.
+/// Formats the case's share of the GPU's copy bandwidth or of its FMA rate, whichever is larger.
 std::string share_text(const CaseResult& one) {
   const bool arithmetic = one.fma_share > one.copy_share;
   const auto share = arithmetic ? one.fma_share : one.copy_share;
   return share ? percent(share, *share < 0.1 ? 1 : 0) + (arithmetic ? " FMA" : " copy") : "";
 }
 
-constexpr auto columns = std::to_array<FigureColumn>({
+constexpr auto columns = std::to_array<ResultColumn>({
     {"time, ms", Topic::speed, time_text, "the median of the rounds' medians, without planning and transfers"},
     {"spread", Topic::speed, [](const CaseResult& f) { return percent(f.spread, 1); },
-     "the slowest round less the fastest"},
-    {"of limit", Topic::speed, share_text,
+     "the slowest round minus the fastest"},
+    {"of peak", Topic::speed, share_text,
      "the share of the GPU's copy bandwidth or of its multiply-add rate (FMA), whichever is larger, as that run "
      "measured them"},
     {"vs CPU", Topic::speed, [](const CaseResult& f) { return f.speedup ? speedup_text(f) + "×" : ""; },
@@ -31,14 +31,14 @@ constexpr auto columns = std::to_array<FigureColumn>({
     {"data, MiB", Topic::memory, [](const CaseResult& f) { return mib(f.memory.data_bytes); },
      "the case's own buffers on the GPU"},
     {"reported, MiB", Topic::memory, [](const CaseResult& f) { return mib(f.memory.reported_bytes); },
-     "the work area that the library says it needs, if it says"},
+     "the work area that the library reports, if any"},
     {"peak, MiB", Topic::memory, [](const CaseResult& f) { return metered_text(f, f.peak_beyond_data_bytes()); },
-     "the most that was really allocated beyond the data"},
-    {"check", Topic::error, metric_text, "the one nearest its limit", Column::Style::text},
+     "the measured peak allocation beyond the data"},
+    {"check", Topic::error, metric_text, "the check nearest its tolerance", Column::Style::text},
     {"error", Topic::error, [](const CaseResult& f) { return scientific(f.error()); }},
-    {"limit", Topic::error, [](const CaseResult& f) { return scientific(f.limit()); }},
+    {"tolerance", Topic::error, [](const CaseResult& f) { return scientific(f.limit()); }},
     {"GB/s", Topic::throughput, [](const CaseResult& f) { return decimal(f.gb_per_s); },
-     "the least that the work must read and write, over its time"},
+     "the minimum bytes that the work must read and write, divided by its time"},
     {"GFLOP/s", Topic::throughput, [](const CaseResult& f) { return decimal(f.gflop_per_s); }},
     {"upload, ms", Topic::throughput, [](const CaseResult& f) { return decimal(f.upload_ms); }},
     {"download, ms", Topic::throughput, [](const CaseResult& f) { return decimal(f.download_ms); }},
@@ -46,10 +46,10 @@ constexpr auto columns = std::to_array<FigureColumn>({
 
 }  // namespace
 
-std::span<const FigureColumn> figure_columns() { return columns; }
+std::span<const ResultColumn> result_columns() { return columns; }
 
-const FigureColumn& figure_column(std::string_view heading) {
-  return *std::ranges::find(columns, heading, &FigureColumn::heading);
+const ResultColumn& result_column(std::string_view heading) {
+  return *std::ranges::find(columns, heading, &ResultColumn::heading);
 }
 
 Tone tone_of(const CaseResult& one) {
@@ -60,13 +60,13 @@ Tone tone_of(const CaseResult& one) {
 
 std::string_view reason_of(const CaseResult& one) {
   if (!one.outcome) return "the run ended before it";
-  // The symptom comes first in a reason, and a table has room only for a start.
+  // A known failure's reason starts with the symptom, so a short cell would cut off the issue.
   if (one.outcome == Outcome::known && !one.known_issue.empty()) return one.known_issue;
   const std::string_view reason = one.reason;
   return reason.starts_with(one.id + ": ") ? reason.substr(one.id.size() + 2) : reason;
 }
 
-std::string trouble_text(const CaseResult& one) {
+std::string outcome_with_reason(const CaseResult& one) {
   return outcome_text(one) + ": " + abridged(reason_of(one), cell_reason_bytes);
 }
 

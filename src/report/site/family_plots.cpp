@@ -1,4 +1,4 @@
-#include "report/site/family_plots.hpp"
+#include "report/site/pages.hpp"
 
 #include <fmt/format.h>
 
@@ -26,18 +26,18 @@ struct Subject {
   std::size_t run;
 
   [[nodiscard]] const Family& family() const { return contents.run_set.families[family_index]; }
-  [[nodiscard]] const CaseResult& figures(const CaseAcrossRuns& one) const { return *one.in_runs[run].result; }
+  [[nodiscard]] const CaseResult& result(const CaseAcrossRuns& one) const { return *one.in_runs[run].result; }
 
   [[nodiscard]] Rows rows_where(const auto& holds) const {
     Rows rows;
     for (const auto& one : family().cases) {
-      if (one.in_runs[run].result != nullptr && one.detail->size > 0 && holds(figures(one))) rows.push_back(&one);
+      if (one.in_runs[run].result != nullptr && one.detail->size > 0 && holds(result(one))) rows.push_back(&one);
     }
     return rows;
   }
 
   [[nodiscard]] Heading heading(std::string_view what, std::string_view of) const {
-    return {.title = fmt::format("{}: {}", of, what), .subtitle = contents.names[run].stack()};
+    return {.title = fmt::format("{}: {}", of, what), .subtitle = contents.names[run].gpu_and_versions()};
   }
 
   [[nodiscard]] Plot named(Plot plot, std::string_view kind, std::string caption) const {
@@ -55,13 +55,13 @@ Scatter::Point point_of(const CaseAcrossRuns& one, double y) {
   return {.x = static_cast<double>(one.detail->size), .y = y, .id = one.id};
 }
 
-/// By kind of size where the family has those, and otherwise by form.
+/// Splits the cases into series by `SizeKind` if they have one, and otherwise by `form_of`.
 std::vector<Scatter::Series> series_of(const Rows& rows, const auto& point_for) {
   std::vector<Scatter::Series> series{{"power of two", Marker::circle},
                                       {"small primes (3 to 7)", Marker::square},
                                       {"medium prime (11 to 127)", Marker::triangle},
                                       {"large prime (over 127)", Marker::diamond}};
-  constexpr std::size_t most_forms = 5;
+  constexpr std::size_t max_forms = 5;
   std::map<std::string_view, std::vector<Scatter::Point>, NaturalLess> by_form;
   for (const auto* row : rows) {
     const auto kind = row->detail->size_kind;
@@ -72,7 +72,7 @@ std::vector<Scatter::Series> series_of(const Rows& rows, const auto& point_for) 
   const auto first_form = series.size();
   for (auto& [form, points] : by_form) {
     const auto index = series.size() - first_form;
-    if (index > most_forms) {
+    if (index > max_forms) {
       series.back().name = "others";
       series.back().points.insert(series.back().points.end(), points.begin(), points.end());
     } else {
@@ -84,13 +84,13 @@ std::vector<Scatter::Series> series_of(const Rows& rows, const auto& point_for) 
 
 std::string_view after_form(std::string_view id) { return id.substr(std::min(form_of(id).size() + 1, id.size())); }
 
-/// "c2c/f64/1021"
+/// Returns the id without its family and options, such as "c2c/f64/1021".
 std::string_view form_and_size(const CaseAcrossRuns& one) {
   const auto text = one.id.substr(0, form_of(one.id).size() + 1 + size_of(one.id).size());
   return text.substr(text.find('/') + 1);
 }
 
-/// Otherwise a plot against size would only set unlike work side by side.
+/// Without two sizes of the same form, a plot by size would only put unrelated work side by side.
 bool has_two_sizes_of_a_form(const Rows& rows) {
   std::map<std::string_view, std::uint64_t> first_sizes;
   return std::ranges::any_of(rows, [&](const CaseAcrossRuns* one) {
@@ -98,7 +98,7 @@ bool has_two_sizes_of_a_form(const Rows& rows) {
   });
 }
 
-/// The highest cliffs in time, and their good sizes.
+/// Returns the cases to label: the highest cliffs in time, and their good sizes.
 std::set<const CaseAcrossRuns*> worth_naming(const Subject& subject) {
   constexpr std::size_t most = 24;
   std::set<const CaseAcrossRuns*> rows;
@@ -117,7 +117,7 @@ Plot time_plot(const Subject& subject, std::string_view form, const Rows& rows) 
   const auto point_for = [&](const CaseAcrossRuns& one) {
     constexpr double ps_in_ms = 1e9;
     auto point =
-        point_of(one, subject.figures(one).time_ms.value_or(0) * ps_in_ms / static_cast<double>(one.detail->elements));
+        point_of(one, subject.result(one).time_ms.value_or(0) * ps_in_ms / static_cast<double>(one.detail->elements));
     if (named.contains(&one)) point.label = form == form_of(one.id) ? size_of(one.id) : form_and_size(one);
     // The legend gives the form, unless it gives the kind of size.
     if (rows.size() <= few && !one.detail->size_kind) point.label = after_form(one.id);
@@ -134,19 +134,19 @@ Plot time_plot(const Subject& subject, std::string_view form, const Rows& rows) 
 }
 
 void add_memory_plot(Gallery& gallery, const Subject& subject) {
-  // Tables of a few bytes would stretch the axis over nothing that matters.
-  constexpr std::uint64_t least_bytes = 10 << 10;
+  // Smaller allocations are left out, because they would stretch the axis over sizes that do not matter.
+  constexpr std::uint64_t min_bytes = 10 << 10;
   const auto metered = subject.rows_where(
       [](const CaseResult& one) { return one.outcome == Outcome::passed && one.peak_beyond_data_bytes(); });
   Scatter scatter{.heading = subject.heading("peak and reported memory", subject.family().name),
                   .y = {"memory beyond the data, MiB"},
                   .series = {{"reported work area", Marker::ring}, {"measured peak", Marker::circle}}};
   for (const auto* row : metered) {
-    const auto& one = subject.figures(*row);
-    if (one.peak_beyond_data_bytes() < least_bytes) continue;
+    const auto& one = subject.result(*row);
+    if (one.peak_beyond_data_bytes() < min_bytes) continue;
     const auto peak = point_of(*row, static_cast<double>(one.peak_beyond_data_bytes().value_or(0)) / bytes_in_mib);
     scatter.series.back().points.push_back(peak);
-    if (one.memory.reported_bytes < least_bytes) continue;
+    if (one.memory.reported_bytes < min_bytes) continue;
     const auto reported = point_of(*row, static_cast<double>(one.memory.reported_bytes.value_or(0)) / bytes_in_mib);
     scatter.series.front().points.push_back(reported);
     scatter.stems.push_back({.x = peak.x, .low = std::min(peak.y, reported.y), .high = std::max(peak.y, reported.y)});
@@ -162,46 +162,47 @@ void add_memory_plot(Gallery& gallery, const Subject& subject) {
 }
 
 void add_error_plot(Gallery& gallery, const Subject& subject) {
-  constexpr double least_share = 1e-4;
+  constexpr double min_share = 1e-4;
   constexpr double largest_share = 1e3;
   const auto share_of = [&](const CaseResult& one) {
     const double share = std::abs(one.error().value_or(0)) / one.limit().value_or(0);
-    return share < largest_share ? std::max(share, least_share) : largest_share;
+    return share < largest_share ? std::max(share, min_share) : largest_share;
   };
-  const auto point_for = [&](const CaseAcrossRuns& one) { return point_of(one, share_of(subject.figures(one))); };
+  const auto point_for = [&](const CaseAcrossRuns& one) { return point_of(one, share_of(subject.result(one))); };
   const auto inexact = [](const CaseResult& one) { return one.checked() && one.error() && *one.error() != 0; };
   const auto all = subject.rows_where(inexact);
   if (all.empty()) return;
   const auto passed = [&](const CaseResult& one) { return inexact(one) && one.outcome == Outcome::passed; };
   Scatter scatter;
-  scatter.heading = subject.heading("error against its limit", subject.family().name);
+  scatter.heading = subject.heading("error relative to its tolerance", subject.family().name);
   scatter.x = size_axis(all);
-  scatter.y.title = "error / limit";
+  scatter.y.title = "error / tolerance";
   scatter.series = series_of(subject.rows_where(passed), point_for);
-  scatter.level_name = "limit";
+  scatter.level_name = "tolerance";
   Scatter::Series wrong{"failed or known", Marker::cross};
   for (const auto* row : all) {
-    if (subject.figures(*row).outcome != Outcome::passed) wrong.points.push_back(point_for(*row));
+    if (subject.result(*row).outcome != Outcome::passed) wrong.points.push_back(point_for(*row));
   }
   scatter.series.push_back(std::move(wrong));
-  gallery.plots.push_back(subject.named(draw(scatter), "error",
-                                        "The check nearest its limit, for each case that was not exact. Ratios beyond "
-                                        "0.0001 and 1000, NaN among them, are drawn at those ends."));
+  gallery.plots.push_back(
+      subject.named(draw(scatter), "error",
+                    "The check nearest its tolerance, for each case that was not exact. Ratios beyond "
+                    "0.0001 and 1000, NaN among them, are drawn at those ends."));
 }
 
 void add_impl_plot(Gallery& gallery, const Subject& subject) {
-  constexpr std::size_t most_rows = 16;
+  constexpr std::size_t max_rows = 16;
   const auto all = impl_comparisons_in(subject.family(), subject.run);
   RowChart chart{.heading = subject.heading("implementations side by side", subject.family().name), .x = {"time, ms"}};
   std::size_t rows = 0;
   bool any_rough = false;
-  for (const auto& rivals : all) {
-    rows += rivals.entries.size() + 1;
-    if (rows > most_rows && !chart.groups.empty()) break;
-    auto& group = chart.groups.emplace_back(RowChart::Group{.title = std::string(rivals.work)});
-    group.rows.reserve(rivals.entries.size());
-    for (const auto& entry : rivals.entries) {
-      const auto factor = group.rows.empty() ? "" : ", " + factor_text(entry, rivals.entries.front());
+  for (const auto& comparison : all) {
+    rows += comparison.entries.size() + 1;
+    if (rows > max_rows && !chart.groups.empty()) break;
+    auto& group = chart.groups.emplace_back(RowChart::Group{.title = std::string(comparison.work)});
+    group.rows.reserve(comparison.entries.size());
+    for (const auto& entry : comparison.entries) {
+      const auto factor = group.rows.empty() ? "" : ", " + factor_text(entry, comparison.entries.front());
       any_rough = any_rough || entry.noisy();
       group.rows.push_back({.label = implementation_name(*entry.row),
                             .value = entry.time_ms,
@@ -235,11 +236,11 @@ std::string factor_text(const ImplComparison::Entry& one, const ImplComparison::
 }
 
 std::vector<Plot> time_plots(const Contents& contents, std::size_t family, std::size_t run) {
-  constexpr std::size_t least_for_own_plot = 8;
-  constexpr std::size_t most_own_plots = 6;
+  constexpr std::size_t min_for_own_plot = 8;
+  constexpr std::size_t max_own_plots = 6;
   const Subject subject{contents, family, run};
   auto rows = subject.rows_where([](const CaseResult& one) { return one.time_ms > 0.0; });
-  // The CPU would take the room that the GPU's differences need.
+  // CPU times would stretch the axis and hide the differences between GPU times.
   if (std::ranges::any_of(rows, &CaseAcrossRuns::on_gpu))
     std::erase_if(rows, [](const CaseAcrossRuns* one) { return !one->on_gpu; });
   std::map<std::string_view, Rows, NaturalLess> by_form;
@@ -250,7 +251,7 @@ std::vector<Plot> time_plots(const Contents& contents, std::size_t family, std::
   std::vector<Plot> plots;
   Rows rest;
   for (const auto& [form, members] : forms) {
-    if (members.size() >= least_for_own_plot && plots.size() < most_own_plots) {
+    if (members.size() >= min_for_own_plot && plots.size() < max_own_plots) {
       plots.push_back(time_plot(subject, form, members));
     } else {
       rest.insert(rest.end(), members.begin(), members.end());

@@ -14,8 +14,6 @@
 namespace gpuqual {
 namespace {
 
-using Runs = std::vector<const RunResult*>;
-
 std::string gpu_of(const RunResult& run) {
   const auto& gpu = run.machine.gpu;
   if (gpu.name.empty()) return "no GPU";
@@ -24,8 +22,8 @@ std::string gpu_of(const RunResult& run) {
   return abridged(name, 48) + (cap_bytes ? " as " + memory_size_word(*cap_bytes) : "");
 }
 
-/// Among the runs that have one.
-bool varies(const Runs& runs, const std::function<std::string(const RunResult&)>& value_of) {
+/// True if the runs have different values, ignoring empty ones.
+bool varies(const RunList& runs, const std::function<std::string(const RunResult&)>& value_of) {
   std::set<std::string> values;
   for (const auto* run : runs) values.insert(value_of(*run));
   values.erase("");
@@ -34,8 +32,8 @@ bool varies(const Runs& runs, const std::function<std::string(const RunResult&)>
 
 std::string driver_of(const RunResult& run) { return run.machine.gpu.driver; }
 
-/// Those that vary among `runs`; if none does and `at_least_one`, the first that it tested.
-std::vector<std::string> library_versions(const RunResult& run, const Runs& runs, bool at_least_one) {
+/// Lists the run's libraries whose versions vary among `runs`. If none does, `at_least_one` lists its first library.
+std::vector<std::string> library_versions(const RunResult& run, const RunList& runs, bool at_least_one) {
   std::vector<std::string> all;
   std::vector<std::string> varying;
   for (const auto* library : vendor_libraries) {
@@ -49,14 +47,14 @@ std::vector<std::string> library_versions(const RunResult& run, const Runs& runs
   return varying;
 }
 
-std::string versions_of(const RunResult& run, const Runs& runs) {
+std::string versions_of(const RunResult& run, const RunList& runs) {
   auto parts = library_versions(run, runs, true);
   if (!driver_of(run).empty()) parts.insert(parts.begin(), "driver " + abridged(driver_of(run), 24));
   if (parts.empty()) return abridged(run.machine.host.cpu, 48);
   return fmt::format("{}", fmt::join(parts, ", "));
 }
 
-std::string change_of(const RunResult& run, const Runs& peers) {
+std::string change_of(const RunResult& run, const RunList& peers) {
   auto parts = library_versions(run, peers, false);
   if (varies(peers, driver_of)) parts.insert(parts.begin(), (parts.empty() ? "driver " : "") + driver_of(run));
   if (parts.empty() && peers.size() == 1) parts = library_versions(run, peers, true);
@@ -66,8 +64,8 @@ std::string change_of(const RunResult& run, const Runs& peers) {
 }  // namespace
 
 std::vector<RunName> names_of(const RunSet& run_set) {
-  Runs all;
-  std::map<std::string, Runs> by_gpu;
+  RunList all;
+  std::map<std::string, RunList> by_gpu;
   for (const auto& run : run_set.runs) {
     all.push_back(run.get());
     by_gpu[gpu_of(*run)].push_back(run.get());
@@ -111,8 +109,8 @@ std::string run_numbers(const std::set<std::size_t>& runs, std::size_t all) {
 }
 
 std::string FileNames::take(std::string_view wanted) {
-  constexpr std::size_t most_bytes = 80;
-  auto stem = lower_case(wanted.substr(0, most_bytes));
+  constexpr std::size_t max_bytes = 80;
+  auto stem = lower_case(wanted.substr(0, max_bytes));
   std::ranges::replace_if(stem, [](unsigned char c) { return std::isalnum(c) == 0; }, '-');
   if (stem.empty() || stem.front() == '-') stem.insert(0, "x");
   auto name = stem;
