@@ -31,8 +31,9 @@ TEST(SizeTable, AnySeparatorAndAnyHeaderGiveNxAsTheSlowestAxis) {
   expect_same({"nx,ny,nz\n64,32,16\n4099,,\n512,8,", "NX;NY;NZ\n\"64\";\"32\";\"16\"\n4099\n512;8",
                "nz\tny\tnx\n16\t32\t64\n\t\t4099\n\t8\t512",
                "| nx | ny | nz |\n|---|--:|---|\n| 64 | 32 | 16 |\n| 4099 | | |\n| 512 | 8 | - |",
-               "  nx    ny   nz\n  64    32   16\n4099\n 512     8", "nx ny nz # ours\n64 32 16\n4099\n512 8",
-               "sep=\"\n\"nx\",ny,nz\n64,32,16\n4099\n512,8", "sep=:\nnx:ny:nz\n64:32:16\n4099::\n512:8:",
+               "  nx    ny   nz\n  64    32   16\n4099\n 512     8", "nx,ny,nz #ours\n64,32,16\n4099\n512,8",
+               "nx ny nz # ours\n64 32 16\n4099\n512 8", "sep=\"\n\"nx\",ny,nz\n64,32,16\n4099\n512,8",
+               "| # | nx | ny | nz |\n| 1 | 64 | 32 | 16 |\n| 2 | 4099 | | |\n| 3 | 512 | 8 | |",
                "sep=;\n;N_x (px); n y [points];Nz;\n;[px];[px];-;\n;64;32;16;\n;;;;\n;4099;;;\n;512;8;;",
                ",nx,ny,nz\n0,64,32.0,16.0\n1,4099,,\n2,512,8.0,",
                "\"\",\"x\",\"y\",\"z\"\n\"1\",64,32,16\n\"2\",4099,NA,NA\n\"3\",512,8,NA",
@@ -42,23 +43,35 @@ TEST(SizeTable, AnySeparatorAndAnyHeaderGiveNxAsTheSlowestAxis) {
               {"64x32x16", "4099", "512x8"});
 }
 
-TEST(SizeTable, TitlesNotesRepeatedHeadersAndTotalsAreNoSizes) {
+TEST(SizeTable, TitlesNotesRepeatedHeadersAndTotalsAreNotSizes) {
   expect_same({"Sizes in production;;\n;;\nnx;ny\n64;32\n8;4",
                "3D and 2D sizes for the 2048x2048 camera\nExported,2026-03-01 10:15\nRows,2\nnx,ny\n64,32\n8,4",
                "\"Größen, \"\"neu\"\"\nund alt\"\n2026-03-01\nSize, by project\nnx,ny\n64,32\n8,4",
-               "nx,ny\n64,32\n\nSecond sheet\nny;nx\n4;8", "nx,ny\n64,32\n8,4\nTotal,36\nAs agreed on 01.03.2026,",
-               "Table 1\nSizes 2026\nnx,ny\n2D,\n64,32\n8,4", "name,nx,ny\na,64,32\nb,8,4\nTotal:,72,36",
+               "nx,ny\n64,32\n\nSecond sheet\nny;nx\n4;8", "nx,ny\n64,32\n8,4\nTotal,36\nAs agreed last week,",
+               "Table 1\nOur sizes in 2026\nnx,ny\nPlanes:,\n64,32\n8,4",
+               "Sizes\nReport\nnx,ny,Datum,Art\n64,32,01.03.2026,3D camera\n8,4,2026-03-01T10:15",
+               "name,nx,ny\na,64,32\nb,8,4\nTotal:,72,36",
                "note,nx,ny,Kunde,time (ms)\njob #1,64,32,\"a, b\",0.5\n\"#2\",8,4,\"two\nlines\",1",
                "nx   ny   comment\n64   32   the 2 large ones\n8    4"},
               {"64x32", "8x4"});
 }
 
-TEST(SizeTable, TitleMayNameAYearAVersionOrAGpu) {
-  for (const std::string title : {"CUDA 12.4", "PIV/FFT sizes", "Q3 2026 sizes", "Report Q3 2026", "2026 FFT sizes",
-                                  "H100 sizes;;", "#| size | why |"}) {
+TEST(SizeTable, TitleMayNameADateAVersionOrAGpu) {
+  for (const std::string title : {"CUDA 12.4", "PIV/FFT sizes", "FFT sizes of 2026", "Sizes on 1 March 2026",
+                                  "01.03.2026", "FFT sizes for driver 580", "H100 sizes;;", "#| size | why |"}) {
     expect_same({title + "\nnx;ny\n64;32"}, {"64x32"});
   }
   expect_same({"FFT sizes\n64x32", "Sizes:\n64, 32", "#| size | why |\n64,32"}, {"64x32"});
+}
+
+TEST(SizeTable, NumberInAShortTitleOrInARemarkIsNotTakenForAYear) {
+  for (const std::string title : {"Sizes 2026", "Q3 2026 sizes", "Report Q3 2026", "2026 FFT sizes"}) {
+    expect_refusals({{title + "\nnx;ny\n64;32", "1: \"" + title + "\" is neither"}});
+    expect_same({"# " + title + "\nnx;ny\n64;32"}, {"64x32"});
+  }
+  expect_refusals({{"nx,ny\n8,4\nAs agreed on 01.03.2026,", R"(3: column "nx": "As agreed)"},
+                   {"nx,ny\n2D,\n8,4", R"(2: column "nx": "2D" is not a whole number)"},
+                   {"sep=:\nnx:ny\n64:32", "2: \"nx:ny\" is neither"}});
 }
 
 TEST(SizeTable, SquaresThatHappenToAddUpAreSizes) {
@@ -74,7 +87,7 @@ TEST(SizeTable, ShapeInTheCellOfOneAxisIsNeverJoinedIntoALength) {
   expect_same({"nx,ny\n\"16,384\",\n\"262,144\",", "nx;ny\n16 384;\n262\u00a0144;"}, {"16384", "262144"});
 }
 
-TEST(SizeTable, BatchIsNoAxis) {
+TEST(SizeTable, BatchIsNotAnAxis) {
   expect_same({"nx,ny,batch\n4099,,8\n64,32,", "Batch size;N;ny\n8;4099\n;64;32",
                "nx    ny  batch size\n4099      8\n64    32", "nx ny batch\n4099 - 8\n64 32 -"},
               {"fft/{c2c,r2c,c2r}/{f32,f64}/4099/batch=8", "64x32"});
@@ -87,11 +100,11 @@ TEST(SizeTable, WholeNumbersMayCarryMarks) {
   expect_same({"nx;batch\n1.000.000;", "nx,batch\n\"1,000,000\","}, {"1000000"});
 }
 
-TEST(SizeTable, EveryKindOfBlankReadsAlike) {
-  for (const std::string blank : {"\u00a0", "\u2009", "\u202f"}) {
-    const auto with_blank = [&](const char* text) { return replace_all(text, "_", blank); };
-    expect_same({with_blank("64_×_32"), with_blank("_\n64x32\n_;_"), with_blank("nx;ny\n_64;32_")}, {"64x32"});
-    expect_refusals({{with_blank("16_384"), "1: \"16 384\" could be the length 16384 or the shape 16x384"}});
+TEST(SizeTable, EveryKindOfSpaceReadsAlike) {
+  for (const std::string space : {"\u00a0", "\u2009", "\u202f"}) {
+    const auto with_space = [&](const char* text) { return replace_all(text, "_", space); };
+    expect_same({with_space("64_×_32"), with_space("_\n64x32\n_;_"), with_space("nx;ny\n_64;32_")}, {"64x32"});
+    expect_refusals({{with_space("16_384"), "1: \"16 384\" could be the length 16384 or the shape 16x384"}});
   }
 }
 
@@ -102,7 +115,7 @@ TEST(SizeTable, ColumnsThatChooseTheTransformAreHonoured) {
   expect_same({"nx,kind,inverse,inplace,stride\n8,,no,FALSE,"}, {"8"});
 }
 
-TEST(SizeTable, IdsAndDirectivesMayStandAroundATable) {
+TEST(SizeTable, IdsAndDirectivesMaySurroundATable) {
   expect_same({"t/{a,b}\n4x4\nacme.blur\nnx,name\n8,a/b\n[checked]\nt/{c,d}\n"},
               {"t/{a,b}", "4x4", "acme.blur", "8", "[checked]", "t/{c,d}"});
 }
@@ -114,12 +127,13 @@ TEST(SizeTable, RowsWithoutAHeaderAreShapes) {
 }
 
 TEST(SizeTable, MistypedSizeIsNeverATitle) {
-  for (const std::string line :
-       {"5l2;512", "S12x512", "l024", "512 by 512", "4099 large prime", "n=512", "2026;;", "camera 512x512",
-        "fft c2c f32 512", "512;512", "５１２", "#REF!;8", "512x5l2", "about 512", "64:32:16", "2025x2025 too"}) {
+  for (const std::string line : {"5l2;512", "S12x512", "l024", "512 by 512", "4099 large prime", "n=512", "2026;;",
+                                 "camera 512x512", "fft c2c f32 512", "512;512", "５１２", "#REF!;8", "512x5l2",
+                                 "about 512", "64:32:16", "2025x2025 too", "camera (512x512)", "8 planes"}) {
     expect_refusals({{line + "\nnx;ny\n8;8", "1: "}});
   }
-  expect_refusals({{"camera;4099\nname;nx\na;8", "1: \"camera;4099\" could be a title or a size"},
+  expect_refusals({{"camera;4099\nname;nx\na;8", "1: \"camera;4099\" is neither"},
+                   {"main camera;4099\nname;nx\na;8", "1: \"main camera;4099\" could be a title or a size"},
                    {"Our sizes;;\n8;8", "1: \"Our sizes;;\" is neither a case id nor a size. Start a title with #"},
                    {"Batch: 8\nnx\n8", "1: \"Batch\" is set above the header"},
                    {"Sizes\nPrecision;double\nnx;ny\n8;8", "2: \"Precision\" is set above the header"},
@@ -163,12 +177,12 @@ TEST(SizeTable, RowThatCouldLoseASizeIsRefused) {
                    {"nx,ny,rank\n8,8,1", "2: \"1\" is not the rank of 8x8"},
                    {"nx ny batch\n65536 8", "2: \"65536 8\" has fewer cells"},
                    {"nx,ny\n8,#N/A", "2: column \"ny\": #N/A is a spreadsheet's error"},
-                   {"nx;ny\n#BEZUG!;8", "2: \"#BEZUG!\" could be a comment or"},
-                   {"name,nx\n#12,8", "2: \"#12\" could start a comment or name a row"},
+                   {"nx;ny\n#BEZUG!;8", "2: \"#BEZUG!\" could start a comment or"},
+                   {"name,nx\n#12,8", "2: \"#12\" could start a comment or be a cell"},
                    {"nx,note\n8,\"open\n", R"(2: "8,"open" has a quote that is never closed)"},
                    {"nx,note\n8,\"\n16,\"", "2: \"16,\" looks like a row"},
                    {"note,nx\n\",8\n\",16", "2: \",8\" looks like a row"},
-                   {"nx,note\n8,\"a\nb\"\n\"8\"8,", R"(4: ""8"8," has a quoted cell)"},
+                   {"nx,note\n8,\"a\nb\"\n\"8\"8,", R"(4: column "nx": ""8"8" is not a whole number)"},
                    {"name,nx\na,8\nb,16\nsum,64", "4: \"sum\" could name a total or a case"},
                    {"nx,ny\n8,2\n16,3\n32,4\n56,9", "5: the row is the sum"},
                    {"# nx ny batch\n# ours\n64 32 8", "3: \"64 32 8\" could be one shape, or a row"},

@@ -18,14 +18,14 @@ namespace {
 using test::refusal_of;
 using Strings = std::vector<std::string>;
 
-/// nx, ny, nz and the batch, with 0 for none.
+/// The axes nx, ny and nz, and the batch. An absent one is 0.
 using Size = std::array<unsigned, 4>;
 
 class SuiteProperty : public testing::Test {
  protected:
   std::string pick(const Strings& choices) { return choices.at(random() % choices.size()); }
 
-  /// Three at most, so that no row is by chance the sum of three others.
+  /// Draws at most three sizes, so that no row can be the sum of three others by chance.
   std::vector<Size> random_sizes(bool with_batch) {
     constexpr std::array lengths{2U, 7U, 64U, 127U, 360U, 512U, 1025U, 4099U, 16384U, 44100U};
     const auto length = [&] { return lengths.at(random() % lengths.size()); };
@@ -103,8 +103,8 @@ class SuiteProperty : public testing::Test {
 };
 
 TEST_F(SuiteProperty, AnySpellingReadsLikeTheCleanList) {
-  for (int trial = 0; trial < 2000; ++trial) {
-    const bool as_table = trial % 2 == 0;
+  for (int round = 0; round < 2000; ++round) {
+    const bool as_table = round % 2 == 0;
     const auto sizes = random_sizes(as_table);
     const auto text = as_table ? spell_table(sizes) : spell_list(sizes);
     Strings ids;
@@ -113,12 +113,12 @@ TEST_F(SuiteProperty, AnySpellingReadsLikeTheCleanList) {
   }
 }
 
-TEST_F(SuiteProperty, SlipInARowNeverDropsIt) {
-  for (int trial = 0; trial < 3000; ++trial) {
+TEST_F(SuiteProperty, TypoInARowNeverDropsIt) {
+  for (int round = 0; round < 3000; ++round) {
     Strings lines{"512;256", "4099;", "64;32"};
     auto& line = lines.at(random() % lines.size());
     line.replace(random() % line.size(), random() % 2, pick({"l", "O", "x", " ", ".", ",", ";", "-", "\"", "/", "e"}));
-    lines.insert(lines.begin() + trial % 2, "nx;ny");
+    lines.insert(lines.begin() + round % 2, "nx;ny");
     const auto text = fmt::format("{}", fmt::join(lines, "\n"));
     Strings ids;
     const bool refused = !refusal_of([&] { ids = test::ids_of_suite(text); }).empty();
@@ -128,14 +128,14 @@ TEST_F(SuiteProperty, SlipInARowNeverDropsIt) {
 }
 
 TEST_F(SuiteProperty, DamagedFilesGiveIdsOrARefusal) {
-  const Strings debris{"\"", "#", "\n", "\r", " ", "\t", ",",          ";", "|",
-                       "[",  "(", "{",  "^",  ".", "e+", "9999999999", "nx"};
-  for (int trial = 0; trial < 2000; ++trial) {
-    auto text = trial % 4 == 0 ? spell_list(random_sizes(false)) : spell_table(random_sizes(true));
-    if (trial % 4 == 1) text = replace_all(replace_all(text, "\"", ""), ";", " ");
+  const Strings fragments{"\"", "#", "\n", "\r", " ", "\t", ",",          ";", "|",
+                          "[",  "(", "{",  "^",  ".", "e+", "9999999999", "nx"};
+  for (int round = 0; round < 2000; ++round) {
+    auto text = round % 4 == 0 ? spell_list(random_sizes(false)) : spell_table(random_sizes(true));
+    if (round % 4 == 1) text = replace_all(replace_all(text, "\"", ""), ";", " ");
     for (auto edits = 1 + random() % 4; edits > 0; --edits) {
       const auto at = random() % text.size();
-      text.replace(at, random() % 3, pick({pick(debris), std::string(1, static_cast<char>(random()))}));
+      text.replace(at, random() % 3, pick({pick(fragments), std::string(1, static_cast<char>(random()))}));
     }
     // Any exception other than a UsageError fails the test.
     const auto message = refusal_of([&] { test::ids_of_suite(text); });
@@ -146,11 +146,11 @@ TEST_F(SuiteProperty, DamagedFilesGiveIdsOrARefusal) {
 TEST_F(SuiteProperty, ArbitraryBytesGiveIdsOrARefusal) {
   test::Scratch scratch;
   const auto describe = [](const std::string& id) { return Description{.id = id}; };
-  for (int trial = 0; trial < 500; ++trial) {
+  for (int round = 0; round < 500; ++round) {
     std::string bytes(random() % 24, ' ');
     std::ranges::generate(bytes, [&] { return static_cast<char>(random()); });
     bytes.insert(0, pick({"", "\xff\xfe", "\xfe\xff", "nx,ny\n", "nx ny batch\n"}));
-    const auto file = scratch.write(std::to_string(trial), bytes).string();
+    const auto file = scratch.write(std::to_string(round), bytes).string();
     std::size_t cases = 0;
     const auto message = refusal_of([&] { cases = select_cases({.suites = {file}}, {}, describe).size(); });
     ASSERT_TRUE(cases > 0 || message.find(file) != std::string::npos) << testing::PrintToString(bytes);

@@ -1,50 +1,33 @@
 #pragma once
 
-#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 namespace gpuqual {
 
-inline constexpr std::string_view decimal_digits = "0123456789";
+using Cells = std::vector<std::string>;
 
-/// What a spreadsheet puts between cells, besides blanks.
+inline constexpr std::string_view decimal_digits = "0123456789";
 inline constexpr std::string_view cell_separators = ",;\t|";
 
-/// The cells of a row, trimmed and without their quotes. None if a quoted cell does not end at its closing quote.
-/// With a blank as the separator they are its words, in which a quote is text.
-std::optional<std::vector<std::string>> split_cells(std::string_view row, char separator);
-
-/// The runs of text between blanks, as views into `row`.
-std::vector<std::string_view> split_at_blanks(std::string_view row);
-
-/// Whether a quoted cell goes on in the next line. `open` says the same of the line before.
-bool leaves_quote_open(std::string_view line, bool open);
-
-/// The digits of a number that a spreadsheet wrote as `512.0`, `512,00`, `1,048,576` or `5.12E+02`; none for text that
-/// is no number. The row's `separator` tells which mark is likely to be the decimal one. Throws UsageError for a number
-/// that is a fraction, may have been rounded, or has two readings.
-std::optional<std::string> whole_number(std::string_view cell, char separator);
-
-/// Whether a comma or a blank in the cell could stand between two sizes.
-bool could_be_shape(std::string_view cell);
-
 inline bool is_digit(char c) { return c >= '0' && c <= '9'; }
-bool has_only(std::string_view text, std::string_view characters);
-bool starts_with_digit(std::string_view text);
-bool has_digit(std::string_view text);
+inline bool starts_with_digit(std::string_view text) { return !text.empty() && is_digit(text.front()); }
+inline bool has_any(std::string_view text, std::string_view set) { return text.find_first_of(set) < text.size(); }
+inline bool has_only(std::string_view text, std::string_view set) { return text.find_first_not_of(set) >= text.size(); }
 
-/// Whether `word` is in a list that has a blank between its words.
-bool is_among(std::string_view word, std::string_view list);
+/// Splits a CSV row into trimmed, unquoted cells. A space as the separator stands for any run of spaces and tabs.
+Cells split_cells(std::string_view row, char separator);
+/// The runs of text between any of `separators`, as views into `row`.
+std::vector<std::string_view> split_words(std::string_view row, std::string_view separators = " \t");
+/// True if `text` is one of the space-separated `keywords`, ignoring case, spaces, hyphens and a final : . or ?.
+bool is_keyword(std::string_view text, std::string_view keywords);
+/// True for a date in digits with a four-digit year, such as 2026-03-01 or 1/3/2026.
+bool is_date(std::string_view text);
 
-/// Lower case, without the blanks, hyphens and underscores that people put into names as they please.
-std::string as_keyword(std::string_view text);
-
-/// Throws UsageError, quoting `text` before `cause`.
+/// Throws a UsageError that quotes `text` and continues with `cause`.
 [[noreturn]] void refuse_text(std::string_view text, std::string_view cause);
-
-/// A cell whose formula failed, such as #REF!, looks like a comment, and its size would be left out without a word.
+/// Refuses a failed formula such as #REF!. It would otherwise pass for a comment, and its size would be lost.
 void refuse_spreadsheet_error(std::string_view text);
 
 }  // namespace gpuqual

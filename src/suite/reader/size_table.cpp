@@ -3,236 +3,246 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <array>
 
-#include "suite/reader/cells.hpp"
-#include "suite/reader/prose.hpp"
 #include "suite/reader/size_text.hpp"
-#include "suite/reader/transform_choice.hpp"
 #include "util/origin.hpp"
 #include "util/text.hpp"
 
 namespace gpuqual {
 namespace {
 
-using Role = HeaderColumn::Role;
+using Role = SizeColumn::Role;
 
-constexpr std::string_view yes_words = "yes y true 1 x";
-constexpr std::string_view no_words = "no n false 0";
-constexpr std::string_view how_to_skip = "If the row is no case, start it with #.";
+bool is_yes(std::string_view cell) { return is_keyword(cell, "yes y true 1 x"); }
+bool is_no(std::string_view cell) { return is_keyword(cell, "no n false 0"); }
+bool is_absent(std::string_view cell) { return cell.empty() || cell == "-" || is_keyword(cell, "– — na n/a"); }
+std::string origin_of(const SizeColumn& column) { return fmt::format("column \"{}\": ", abridged(column.name)); }
 
-bool is_empty(std::string_view cell) { return cell.empty() || is_among(lower_case(cell), "- – — na n/a"); }
+namespace transforms {
 
-std::string origin_of(const HeaderColumn& column) { return fmt::format("column \"{}\": ", abridged(column.name)); }
+/// One bit for each kind, precision and placement of transform. A word in a row excludes some of them.
+enum : std::uint8_t { fwd = 1, inv = 2, r2c = 4, c2r = 8, f32 = 16, f64 = 32, in_place = 64, out_of_place = 128 };
+constexpr unsigned c2c = fwd | inv;
+constexpr auto exclusions =
+    std::to_array<std::pair<std::string_view, unsigned>>({{"c2c complex complextocomplex", r2c | c2r},
+                                                          {"r2c realtocomplex", c2c | c2r},
+                                                          {"c2r complextoreal", c2c | r2c},
+                                                          {"z2z complex128", r2c | c2r | f32},
+                                                          {"d2z", c2c | c2r | f32},
+                                                          {"z2d", c2c | r2c | f32},
+                                                          {"real", c2c},
+                                                          {"complex64", r2c | c2r | f64},
+                                                          {"f32 fp32 float32 float single singleprecision sp", f64},
+                                                          {"f64 fp64 float64 double doubleprecision dp", f32},
+                                                          {"forward fwd", inv | c2r},
+                                                          {"inverse backward inv", fwd | r2c},
+                                                          {"inplace", out_of_place},
+                                                          {"outofplace outplace", in_place}});
 
-/// A number, or where the cell has `x`, `^` or braces, a pattern of sizes.
+/// The transforms that a word such as `double` or `CUFFT_Z2Z` rules out, or 0 if it is not such a word.
+unsigned excluded_by(std::string_view text) {
+  const auto word = replace_all(lower_case(text), "cufft", "");
+  const auto* found = std::ranges::find_if(exclusions, [&](const auto& one) { return is_keyword(word, one.first); });
+  return found == exclusions.end() ? 0 : found->second;
+}
+
+/// Adds to `excluded` what one cell rules out.
+void narrow(unsigned& excluded, Role role, const std::string& cell) {
+  // Only c2c takes the option `inverse`, so a c2r row may well say no to it.
+  if (role == Role::inverse && is_no(cell)) return;
+  auto more = excluded_by(cell);
+  if (role != Role::transform && is_yes(cell)) more = excluded_by(role == Role::inplace ? "in place" : "inverse");
+  if (role == Role::inplace && is_no(cell)) more = in_place;
+  if (more == 0) refuse_text(cell, "is not one of c2c, r2c, c2r, f32, f64, forward, inverse, in place, out of place");
+  excluded |= more;
+  for (const auto all : std::array<unsigned, 3>{c2c | r2c | c2r, f32 | f64, in_place | out_of_place}) {
+    if ((excluded & all) == all) refuse_text(cell, "contradicts another cell of its row");
+  }
+}
+
+/// The patterns of a bare size, less those that are `excluded`. Inverse and in-place transforms are never a default.
+std::vector<std::string> patterns_of(const std::string& size, unsigned excluded) {
+  const auto allows = [&](unsigned bit) { return (excluded & bit) == 0; };
+  const auto rest = fmt::format("{{{}{}{}}}/{}{}", allows(f32) ? "f32" : "", allows(f32 | f64) ? "," : "",
+                                allows(f64) ? "f64" : "", size, allows(out_of_place) ? "" : "/inplace");
+  std::vector<std::string> patterns;
+  if (allows(fwd) || allows(inv)) patterns.push_back("fft/c2c/" + rest + (allows(fwd) ? "" : "/inverse"));
+  if (allows(r2c)) patterns.push_back("fft/r2c/" + rest);
+  if (allows(c2r)) patterns.push_back("fft/c2r/" + rest);
+  return patterns;
+}
+
+}  // namespace transforms
+
+/// True for a cell that could change the work: a number, a yes or no, or text with a word such as `double`.
+bool may_be_setting(std::string_view cell) {
+  const auto is_type = [](std::string_view word) {
+    return transforms::excluded_by(word) != 0 || is_keyword(word, "f16 fp16 float16 bf16 bfloat16 half r2r dct dst");
+  };
+  const auto first = cell.substr(0, cell.find_first_of(" T")).substr(cell.starts_with('-') ? 1 : 0);
+  const bool is_number = starts_with_digit(first) && !is_date(first) && !is_keyword(first, "1d 2d 3d");
+  return is_number || is_yes(cell) || is_no(cell) || is_type(cell) ||
+         std::ranges::any_of(split_words(cell, " -"), is_type);
+}
+
+/// Reads a number, or a pattern of sizes if the cell has `x`, `^` or braces.
 std::string read_number(std::string_view cell, Role role, char separator) {
   refuse_spreadsheet_error(cell);
   if (role == Role::shape && cell.starts_with('(') && cell.ends_with(')')) cell = cell.substr(1, cell.size() - 2);
   if (role == Role::shape && could_be_shape(cell)) {
-    refuse_thousands(cell, Doubt::always);
-    return spell_size(cell);
-  }
-  if (const auto number = whole_number(cell, separator)) {
+    refuse_thousands(cell, true);
+  } else if (const auto number = whole_number(cell, separator)) {
     if (number->starts_with('0')) refuse_text(cell, "is 0 or starts with 0. Leave the cell empty if it is not needed.");
     return *number;
-  }
-  const bool is_pattern = cell.find_first_of("^{xX*") != std::string_view::npos || cell.find("×") < cell.size();
-  if (!is_pattern || !(starts_with_digit(cell) || cell.starts_with('{'))) {
-    refuse_text(cell, fmt::format("is not a whole number. {}", how_to_skip));
+  } else if (!has_any(normalise(cell), "^{x*") || !(starts_with_digit(cell) || cell.starts_with('{'))) {
+    refuse_text(cell, "is not a whole number. If the row is not a case, start it with #.");
   }
   return spell_size(cell);
 }
 
-std::string shape_of(std::map<Role, std::string> numbers) {
-  const auto first = numbers[Role::nx] + numbers[Role::shape];
-  if (first.empty()) throw UsageError(fmt::format("the row has no size in nx. {}", how_to_skip));
-  if (numbers[Role::ny].empty() && !numbers[Role::nz].empty()) throw UsageError("the row has nz but no ny");
-  auto axes = split(first, 'x');
-  for (const auto& axis : {numbers[Role::ny], numbers[Role::nz]}) {
-    if (axis.empty()) continue;
-    if ((first + axis).find('x') != std::string::npos) throw UsageError("the row has a shape where one axis belongs");
-    axes.push_back(axis);
+std::string shape_of(std::map<Role, std::string> numbers, const SizeColumn& first) {
+  const auto fail = [](const std::string& cause) { throw UsageError("the row has " + cause); };
+  if (numbers[first.role].empty()) fail("no size in " + first.name + ". If it is not a case, start it with #.");
+  if (numbers[Role::ny].empty() && !numbers[Role::nz].empty()) fail("nz but no ny. Fill in the middle axis.");
+  if (has_any(numbers[Role::nx] + numbers[Role::ny] + numbers[Role::nz], "x") && !numbers[Role::ny].empty()) {
+    fail("a shape where one axis belongs. Give each axis its own cell.");
   }
-  if (const auto& text = numbers[Role::rank]; !text.empty()) {
-    const auto rank = parse_unsigned(text).value_or(0);
-    while (axes.size() > rank && axes.back() == "1" && rank > 0) axes.pop_back();
-    if (axes.size() != rank) refuse_text(text, fmt::format("is not the rank of {}", fmt::join(axes, "x")));
+  auto axes = split(numbers[first.role], 'x');
+  for (const auto role : {Role::ny, Role::nz}) {
+    if (!numbers[role].empty()) axes.push_back(numbers[role]);
   }
+  const auto wanted = numbers[Role::rank].empty() ? axes.size() : parse_unsigned(numbers[Role::rank]).value_or(0);
+  while (axes.size() > wanted && axes.back() == "1" && wanted > 0) axes.pop_back();
+  if (axes.size() != wanted)
+    refuse_text(numbers[Role::rank], fmt::format("is not the rank of {}", fmt::join(axes, "x")));
   return fmt::format("{}", fmt::join(axes, "x"));
-}
-
-void narrow(TransformChoice& choice, Role role, const std::string& cell) {
-  const auto word = as_keyword(cell);
-  if (role != Role::transform && is_among(word, yes_words)) {
-    choice.narrow(role == Role::inplace ? "in place" : "inverse");
-  } else if (role != Role::transform && is_among(word, no_words)) {
-    // A real transform takes no `inverse`, so a c2r row may well say no.
-    if (role == Role::inplace) choice.narrow("out of place");
-  } else {
-    choice.narrow(cell);
-  }
-}
-
-/// A number, a switch or a word such as `double`, as opposed to a name, a date or a sentence.
-bool may_be_setting(const std::string& cell) {
-  const auto word = as_keyword(cell);
-  if (is_among(word, yes_words) || is_among(word, no_words) || TransformChoice::concerns(cell)) return true;
-  const auto text = replace_all(cell, "-", " ");
-  return (starts_with_digit(word) && !is_prose(cell)) ||
-         std::ranges::any_of(split_at_blanks(text), TransformChoice::concerns);
-}
-
-/// As "about 512" may be, unlike "Table 1" and "Sizes 2026".
-bool may_be_size(const std::string& cell) {
-  const auto text = without_labels(cell);
-  if (!has_digit(text)) return false;
-  if (!is_prose(text)) return true;
-  return split_at_blanks(text).size() <= 2 && std::ranges::count_if(text, is_digit) > 1;
 }
 
 }  // namespace
 
-SizeTable::SizeTable(TableHeader header)
-    : header_(std::move(header)),
-      size_column_(static_cast<std::size_t>(std::ranges::find_if(header_.columns, &HeaderColumn::holds_size) -
-                                            header_.columns.begin())) {
-  header_.check();
+std::optional<SizeTable> SizeTable::from_header(std::string_view line) {
+  constexpr std::size_t max_header_bytes = 4096;
+  const auto known = [](const SizeColumns& all) {
+    return std::pair(std::ssize(all) - std::ranges::count(all, Role::unknown, &SizeColumn::role), all.size());
+  };
+  SizeTable table;
+  for (const char separator : {',', ';', '\t', '|', ' '}) {
+    auto found = line.size() > max_header_bytes ? SizeColumns{} : read_columns(line, separator);
+    if (known(found) <= known(table.columns)) continue;
+    // Under a lone "Sizes", commas and spaces belong to the shapes.
+    table.separator_ = found.size() == 1 && found[0].role == Role::shape ? '\t' : separator;
+    table.columns = std::move(found);
+  }
+  if (table.columns.empty()) return std::nullopt;
+  while (!table.columns[table.size_column_].holds_size()) ++table.size_column_;
+  return table;
 }
 
 std::vector<std::string> SizeTable::read(std::string_view row) {
   const auto cells = cells_of(row);
-  if (std::ranges::all_of(cells, &std::string::empty) || is_units(cells) || is_remark(cells) || is_totals(cells)) {
-    return {};
-  }
+  if (is_skipped(cells)) return {};
   const auto numbers = numbers_of(cells);
-  auto size = shape_of(numbers);
+  auto size = shape_of(numbers, columns[size_column_]);
   if (numbers.contains(Role::batch)) size += "/batch=" + numbers.at(Role::batch);
-  // With one number a row, as in 64, 128, 192, or the same one twice, a sum is likely to be chance.
+  // With one number in a row, as in 64, 128, 192, or the same number twice, a sum is probably a coincidence.
   const auto differs = [&](const auto& number) { return number.second != numbers.begin()->second; };
   if (rows_ >= 3 && std::ranges::any_of(numbers, differs) && are_sums(numbers)) {
     throw UsageError("the row is the sum of those above it. Start it with # if it is a total, or else move it up.");
   }
-
-  TransformChoice choice;
+  unsigned excluded = 0;
   for (std::size_t index = 0; index < cells.size(); ++index) {
-    if (is_empty(cells[index])) continue;
-    if (index >= header_.columns.size() || !header_.columns[index].is_read()) {
-      check_unread(index, cells[index]);
-    } else if (const auto& column = header_.columns[index]; !column.holds_numbers()) {
-      at_origin(origin_of(column), [&] { narrow(choice, column.role, cells[index]); });
+    if (is_absent(cells[index])) continue;
+    if (index >= columns.size() || !columns[index].is_read()) {
+      check_ignored(index, cells[index]);
+    } else if (!columns[index].holds_numbers()) {
+      at_origin(origin_of(columns[index]), [&] { transforms::narrow(excluded, columns[index].role, cells[index]); });
     }
   }
   ++rows_;
   for (const auto& [role, number] : numbers) sums_[role] += parse_unsigned(number).value_or(0);
-  return choice.patterns(size);
+  return transforms::patterns_of(size, excluded);
 }
 
-bool SizeTable::finds_number_in(std::string_view line) const {
-  const auto cells = loose_cells(line);
-  for (std::size_t index = 0; index < header_.columns.size(); ++index) {
-    if (header_.columns[index].holds_numbers() && starts_with_digit(cells[index])) return true;
+bool SizeTable::has_number(std::string_view line) const {
+  const auto cells = split_cells(line, separator_);
+  for (std::size_t index = 0; index < std::min(cells.size(), columns.size()); ++index) {
+    if (columns[index].holds_numbers() && starts_with_digit(cells[index])) return true;
   }
   return false;
 }
 
 void SizeTable::check_title(std::string_view line) const {
-  const auto size = loose_cells(line)[size_column_];
-  if (may_be_size(size)) refuse_text(trim(line), "could be a title or a size. Start a title with #.");
-
-  constexpr std::string_view marks = ":=,;|\t\" ";
-  line.remove_prefix(std::min(line.find_first_not_of(marks), line.size()));
-  const auto name = line.substr(0, line.find_first_of(":=,;|\t\""));
-  auto value = line.substr(std::min(line.find_first_not_of(marks, name.size()), line.size()));
-  value = value.substr(0, value.find_first_of(marks));
-  if (HeaderColumn(name).role < Role::note && may_be_setting(std::string(value))) {
-    refuse_text(name, "is set above the header, where it has no effect. Make it a column, or start the line with #.");
+  refuse_spreadsheet_error(line);
+  const auto cells = split_cells(line, separator_);
+  const auto size = size_column_ < cells.size() ? normalise(cells[size_column_]) : "";
+  if (starts_with_digit(size) && has_only(size, "0123456789x^")) {
+    refuse_text(trim(line), "could be a title or a size. Start a title with #.");
+  }
+  const auto parts = split_words(line, ":=,;|\t\"");
+  if (parts.size() < 2) return;
+  if (const SizeColumn set(parts[0]); set.role < Role::note && may_be_setting(trim(parts[1]))) {
+    refuse_text(set.name, "is set above the header, where it has no effect. Make it a column, or put # before it.");
   }
 }
 
 void SizeTable::check_comment(std::string_view line) const {
-  const auto cells = loose_cells(line);
-  const auto& first = cells.front();
-  if (header_.columns.front().is_read()) {
-    // Spreadsheets translate their errors, and fill a column that is too narrow with the sign.
-    const bool is_error =
-        first.find(' ') == std::string::npos && first.size() > 2 && !starts_with_digit(first.substr(1));
-    if (is_error && (first.ends_with('!') || first.ends_with('?') || first == "#NV" || finds_number_in(line))) {
-      refuse_text(first, "could be a comment or a spreadsheet's error. Put a blank after the # of a comment.");
-    }
-  } else if (first.size() > 1 && first[1] != ' ' && starts_with_digit(cells[size_column_])) {
-    refuse_text(first, "could start a comment or name a row. Put a blank after the # of a comment, or quote the name.");
+  const auto first = split_cells(line, separator_).front();
+  if (first.size() < 2 || first[1] == ' ' || (is_digit(first[1]) && columns[0].is_read())) return;
+  // Spreadsheets translate their errors, as in #BEZUG! and #NV.
+  if (has_number(line) || first.ends_with('!') || first.ends_with('?') || first == "#NV") {
+    refuse_text(first, "could start a comment or be a cell. Put a space after the # of a comment, or quote the cell.");
   }
 }
 
-/// For a line that need not be a row, and so is not refused for its form.
-SizeTable::Cells SizeTable::loose_cells(std::string_view line) const {
-  auto cells = split_cells(line, header_.separator).value_or(Cells{});
-  cells.resize(header_.columns.size());
-  return cells;
-}
-
-/// Without a comment at the end. In a note, the sign is text.
-SizeTable::Cells SizeTable::cells_of(std::string_view row) const {
-  auto cells = header_.cells_of(row);
-  const auto columns = header_.columns.size();
+/// Returns at least one cell for each column, without a trailing comment. In an ignored column, # is plain text.
+Cells SizeTable::cells_of(std::string_view row) const {
+  auto cells =
+      separator_ == ' ' ? aligned_cells(columns, row.substr(0, row.find(" # "))) : split_cells(row, separator_);
   for (std::size_t index = 0; index < cells.size(); ++index) {
-    const auto sign = (" " + cells[index] + " ").find(" # ");
-    if (sign == std::string::npos || (index < columns && !header_.columns[index].is_read())) continue;
-    cells[index] = std::string(trim(cells[index].substr(0, sign)));
+    const auto comment = (" " + cells[index] + " ").find(" # ");
+    if (comment == std::string::npos || (index < columns.size() && !columns[index].is_read())) continue;
+    cells[index] = std::string(trim(cells[index].substr(0, comment)));
     cells.resize(index + 1);
   }
-  // A cell too many is what 16,384 leaves behind, if nobody quoted it.
-  for (std::size_t index = 1; header_.separator == ',' && cells.size() > columns && index < columns; ++index) {
+  // An unquoted 16,384 leaves one cell too many.
+  for (std::size_t index = 1; separator_ == ',' && cells.size() > columns.size() && index < columns.size(); ++index) {
     refuse_thousands(cells[index - 1] + "," + cells[index]);
   }
-  cells.resize(std::max(cells.size(), columns));
-  refuse_shape_in_one_cell(row, cells);
+  cells.resize(std::max(cells.size(), columns.size()));
+
+  // Beside an empty ny, "128 128 128" may be a shape. A spreadsheet's thousands mark is a no-break space, which `row`
+  // still has, unlike `size`.
+  const auto second =
+      static_cast<std::size_t>(std::ranges::find(columns, Role::ny, &SizeColumn::role) - columns.begin());
+  const auto& size = cells[size_column_];
+  const bool is_spaced = size.find(' ') == 3 && size[4] != '0' && row.find(size) != std::string::npos;
+  const bool is_one_cell = !has_any(separator_ == ' ' ? trim(row) : row, {&separator_, 1});
+  if (second < columns.size() && is_absent(cells[second]) && (is_spaced || is_one_cell)) refuse_thousands(size, true);
   return cells;
 }
 
-/// Where nx has an empty ny beside it, "128 128 128" may be a row with other separators than the header's.
-void SizeTable::refuse_shape_in_one_cell(std::string_view row, const Cells& cells) const {
-  const auto ny = std::ranges::find(header_.columns, Role::ny, &HeaderColumn::role);
-  if (ny == header_.columns.end() || !is_empty(cells[static_cast<std::size_t>(ny - header_.columns.begin())])) return;
-  const auto& cell = cells[size_column_];
-  const bool is_whole_row = (header_.separator == ' ' ? trim(row) : row).find(header_.separator) == std::string::npos;
-  // A spreadsheet marks thousands with a blank that does not break, and the row still has that.
-  const bool starts_like_axis = cell.find(' ') == 3 && cell[4] != '0' && row.find(cell) != std::string::npos;
-  if (is_whole_row || starts_like_axis) refuse_thousands(cell, Doubt::always);
-}
-
-bool SizeTable::is_units(const Cells& cells) const {
-  if (rows_ > 0 || cells[size_column_].empty()) return false;
-  for (std::size_t index = 0; index < header_.columns.size(); ++index) {
-    if (header_.columns[index].is_read() && !is_counting_unit(cells[index])) return false;
-  }
-  return true;
-}
-
-/// A word or two where a size belongs, such as "NaN" or "not known", may stand for a size that was lost.
-bool SizeTable::is_remark(const Cells& cells) const {
-  const auto& text = cells[size_column_];
-  if (std::ranges::count(cells, "") + 1 != std::ssize(cells)) return false;
-  if (is_among(as_keyword(text), "1d 2d 3d")) return true;
-  const auto rest = without_labels(text);
-  const bool is_caption = has_digit(text) || text.find(':') != std::string::npos;
-  return !has_digit(rest) && split_at_blanks(rest).size() >= (is_caption ? 1U : 3U);
-}
-
-bool SizeTable::is_totals(const Cells& cells) const {
+/// True for an empty row, a row of units under the header, a sentence without digits, and a row labelled Total.
+bool SizeTable::is_skipped(const Cells& cells) const {
   const auto label = std::ranges::find_if_not(cells, &std::string::empty);
-  if (!is_among(as_keyword(*label), "total totals subtotal grandtotal sum")) return false;
-  if (!starts_with_digit(cells[size_column_]) || (rows_ > 1 && are_sums(numbers_of(cells)))) return true;
+  if (label == cells.end()) return true;
+  const auto& size = cells[size_column_];
+  const auto is_unit = [](const SizeColumn& one, const auto& cell) { return !one.is_read() || is_counting_unit(cell); };
+  if (rows_ == 0 && !size.empty() && std::equal(columns.begin(), columns.end(), cells.begin(), is_unit)) return true;
+  // One or two words, such as "NaN" or "not known", may stand for a size that was lost.
+  const bool is_sentence = !has_any(size, decimal_digits) && split_words(size).size() >= (has_any(size, ":") ? 1U : 3U);
+  if (is_sentence && std::ranges::count(cells, "") + 1 == std::ssize(cells)) return true;
+  if (!is_keyword(*label, "total totals subtotal grandtotal sum")) return false;
+  if (!starts_with_digit(size) || (rows_ > 1 && are_sums(numbers_of(cells)))) return true;
   refuse_text(*label, "could name a total or a case, and the row is not the sum of those above. Start a total with #.");
 }
 
 SizeTable::Numbers SizeTable::numbers_of(const Cells& cells) const {
   Numbers numbers;
-  for (std::size_t index = 0; index < header_.columns.size(); ++index) {
-    const auto& column = header_.columns[index];
-    if (!column.holds_numbers() || is_empty(cells[index])) continue;
-    at_origin(origin_of(column),
-              [&] { numbers[column.role] = read_number(cells[index], column.role, header_.separator); });
+  for (std::size_t index = 0; index < columns.size(); ++index) {
+    const auto& column = columns[index];
+    if (!column.holds_numbers() || is_absent(cells[index])) continue;
+    at_origin(origin_of(column), [&] { numbers[column.role] = read_number(cells[index], column.role, separator_); });
   }
   return numbers;
 }
@@ -243,19 +253,21 @@ bool SizeTable::are_sums(const Numbers& numbers) const {
   });
 }
 
-void SizeTable::check_unread(std::size_t index, const std::string& cell) const {
-  if (index >= header_.columns.size()) refuse_text(cell, "lies beyond the last column of the header");
-  const auto& column = header_.columns[index];
+/// Refuses a cell in a column that is not read, if ignoring the cell could change the meaning of its row.
+void SizeTable::check_ignored(std::size_t index, const std::string& cell) const {
+  if (index >= columns.size()) refuse_text(cell, "lies beyond the last column of the header. Add a heading for it.");
+  const auto& column = columns[index];
   if (column.role == Role::note || (column.role == Role::unknown && !may_be_setting(cell))) return;
   if (column.name.empty()) {
-    // pandas and R number their rows in a first column without a name, from 0 and from 1.
+    // pandas and R number their rows in an unnamed first column, from 0 and from 1.
     if (index == 0 && (cell == std::to_string(rows_) || cell == std::to_string(rows_ + 1))) return;
-    refuse_text(cell, fmt::format("is in column {}, which has no name. Name it batch or note, say.", index + 1));
+    refuse_text(cell,
+                fmt::format("is in column {}, which has no name. Name it, for example batch or note.", index + 1));
   }
-  throw UsageError(fmt::format(
-      "{}\"{}\" may change what is meant, and gpuqual does not read this column. Name it note to have it ignored, or "
-      "write case ids.",
-      origin_of(column), abridged(cell)));
+  at_origin(origin_of(column), [&] {
+    refuse_text(cell,
+                "may change the work, but this column is not read. Rename the column to note, or write case ids.");
+  });
 }
 
 }  // namespace gpuqual

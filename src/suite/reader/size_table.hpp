@@ -1,50 +1,43 @@
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
 #include <map>
-#include <string>
-#include <string_view>
-#include <vector>
+#include <optional>
 
-#include "suite/reader/table_header.hpp"
+#include "suite/reader/columns.hpp"
 
 namespace gpuqual {
 
-/// The rows under one header. Its members throw UsageError for a row that is wrong or has two readings.
+/// Turns the rows under one header into patterns. Throws UsageError for a row that is wrong or ambiguous.
 class SizeTable {
  public:
-  explicit SizeTable(TableHeader header);
+  /// The table that `line` starts, or nullopt if the line is not a header.
+  static std::optional<SizeTable> from_header(std::string_view line);
 
-  /// The patterns that the next row stands for: none for a row of units or totals, or for a remark.
+  /// The patterns of the next row. A row of units, a total and a remark have none.
   std::vector<std::string> read(std::string_view row);
-
   [[nodiscard]] bool has_rows() const { return rows_ > 0; }
-  /// Whether the line could be a row, by a number in a column that is read.
-  [[nodiscard]] bool finds_number_in(std::string_view line) const;
-  /// Refuses a line above the header that holds a size, or a setting for all rows such as `Batch: 8`.
+  /// True if the line has a number in a column that is read, and so could be a row.
+  [[nodiscard]] bool has_number(std::string_view line) const;
+  /// Refuses a title that has a size in the size column, or that sets something for all rows, as `Batch: 8` does.
   void check_title(std::string_view line) const;
-  /// Refuses a line that starts with # if the sign may belong to its first cell.
+  /// Refuses a comment whose # could instead be part of the first cell of a row.
   void check_comment(std::string_view line) const;
 
- private:
-  using Cells = std::vector<std::string>;
-  using Numbers = std::map<HeaderColumn::Role, std::string>;
+  SizeColumns columns;
 
-  [[nodiscard]] Cells loose_cells(std::string_view line) const;
+ private:
+  using Numbers = std::map<SizeColumn::Role, std::string>;
+
   [[nodiscard]] Cells cells_of(std::string_view row) const;
-  [[nodiscard]] bool is_units(const Cells& cells) const;
-  [[nodiscard]] bool is_remark(const Cells& cells) const;
-  [[nodiscard]] bool is_totals(const Cells& cells) const;
+  [[nodiscard]] bool is_skipped(const Cells& cells) const;
   [[nodiscard]] Numbers numbers_of(const Cells& cells) const;
   [[nodiscard]] bool are_sums(const Numbers& numbers) const;
-  void refuse_shape_in_one_cell(std::string_view row, const Cells& cells) const;
-  void check_unread(std::size_t index, const std::string& cell) const;
+  void check_ignored(std::size_t index, const std::string& cell) const;
 
-  TableHeader header_;
-  std::size_t size_column_;
+  char separator_ = ',';
+  std::size_t size_column_ = 0;
   std::size_t rows_ = 0;
-  std::map<HeaderColumn::Role, std::uint64_t> sums_;
+  std::map<SizeColumn::Role, std::uint64_t> sums_;
 };
 
 }  // namespace gpuqual

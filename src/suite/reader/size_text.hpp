@@ -1,21 +1,23 @@
 #pragma once
 
-#include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 
+// Numbers and shapes as people type them. Ambiguous text throws a UsageError that gives both readings.
 namespace gpuqual {
 
-/// Lower case, one spelling of "times", and no blanks except those that keep two numbers apart.
+/// Lower-cases a pattern, turns × into x, and removes every space that does not separate two numbers.
 std::string normalise(std::string_view pattern);
-
-/// "512, 512", "512 512" and "512*512" as "512x512", with braces and powers left as they are. Throws UsageError for
-/// text that is no size or has two readings.
+/// Rewrites "512, 512", "512 512" and "512*512" as "512x512". Braces and powers are left as they are.
 std::string spell_size(std::string_view typed);
-
-enum class Doubt : std::uint8_t { where_likely, always };
-
-/// Refuses a size whose commas or blanks could mark thousands as well as separate axes.
-void refuse_thousands(std::string_view typed, Doubt doubt = Doubt::where_likely);
+/// Refuses a size such as "16,384", whose commas or spaces probably mark thousands. With `strict`, it also refuses one
+/// such as "128,128", where that is merely possible.
+void refuse_thousands(std::string_view typed, bool strict = false);
+/// The digits of a cell such as `512.0`, `512,00`, `1,048,576` or `5.12E+02`, or nullopt if it is not a number.
+/// The row's `separator` determines the decimal mark.
+std::optional<std::string> whole_number(std::string_view cell, char separator);
+/// True if the cell has a comma or a space that could separate two axes.
+bool could_be_shape(std::string_view cell);
 
 }  // namespace gpuqual

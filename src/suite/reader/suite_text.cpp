@@ -3,12 +3,8 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <optional>
 #include <utility>
-#include <vector>
 
-#include "suite/reader/cells.hpp"
-#include "suite/reader/prose.hpp"
 #include "suite/reader/size_table.hpp"
 #include "suite/reader/size_text.hpp"
 #include "util/origin.hpp"
@@ -17,8 +13,8 @@
 namespace gpuqual {
 namespace {
 
-constexpr std::size_t most_title_lines = 100;
-constexpr std::size_t longest_line = 32768;  // a spreadsheet's longest cell
+constexpr std::size_t max_title_lines = 100;
+constexpr std::size_t max_row_bytes = 32768;  // The longest cell that a spreadsheet allows.
 
 struct Line {
   std::string text;
@@ -26,85 +22,62 @@ struct Line {
 };
 
 std::string_view without_comment(std::string_view line) { return trim(line.substr(0, line.find('#'))); }
-
-/// Where it starts. In a header, the sign alone is a name or a unit, as in `#;nx;batch (#)`.
-std::size_t comment_in_header(std::string_view line) {
-  auto at = line.find('#');
-  if (trim(line).starts_with('#') && !has_only(line.substr(at + 1, 1), ",;")) return at;
-  while (at != std::string_view::npos && has_only(line.substr(at + 1, 1), ",;|\")]")) at = line.find('#', at + 1);
-  return at;
+bool is_row_of_numbers(std::string_view line) {
+  return has_any(line, decimal_digits) && has_only(line, "0123456789 \t,;|\".");
 }
 
-/// An empty row, a rule under a header, or the fence around text copied from Markdown.
+/// True for an empty row, a rule under a header, a Markdown fence, and Excel's `sep=;`.
 bool is_filler(std::string_view line) {
-  return has_only(with_plain_blanks(line), " \t,;|\"-=+:") || (line.starts_with("```") && !has_digit(line));
+  auto text = lower_case(with_plain_blanks(line));
+  if (text.starts_with("sep=") || text.starts_with("\"sep=")) text.erase(0, 5);
+  return has_only(text, " \t,;|\"-=+:") || (line.starts_with("```") && !has_any(line, decimal_digits));
 }
 
-/// Numbers with nothing but separators between them: only a header says what they are.
-bool is_row_of_numbers(std::string_view line) { return has_digit(line) && has_only(line, "0123456789 \t,;|\"."); }
-
-/// As in "PIV/FFT sizes". An id has blanks only beside its numbers and signs.
-bool is_sentence(std::string_view text) {
-  const auto words = split_at_blanks(without_comment(text));
-  return text.find_first_of("{,;|\t") == std::string_view::npos && words.size() > 1 && is_word(words.back());
-}
-
-/// One word and a slash, a plugin's dotted name, or a directive. None is ever taken for a title.
-bool starts_like_entry(std::string_view line) {
-  if (line.starts_with('"')) line.remove_prefix(1);
-  const auto text = lower_case(line);
+/// True for a directive, and for text that starts like an id: with one word and a slash, or a plugin's dotted name.
+bool is_id_or_directive(std::string_view line) {
+  const auto text = lower_case(without_comment(line.substr(line.starts_with('"') ? 1 : 0)));
   if (text.starts_with('[')) return !is_counting_unit(text.substr(0, text.find(']')));
-  if (is_sentence(text)) return false;
+  // An id has spaces only beside numbers and signs, unlike the title "PIV/FFT sizes".
+  const auto last_word = text.substr(text.rfind(' ') + 1);
+  if (last_word != text && has_only(last_word, "abcdefghijklmnopqrstuvwxyz") && !has_any(text, "{,;|\t")) return false;
   const auto family = trim(std::string_view(text).substr(0, text.find('/')));
-  return text.find_first_of("/.") != std::string_view::npos && !starts_with_digit(family) && !text.starts_with("n/a") &&
+  return has_any(text, "/.") && !starts_with_digit(family) && !text.starts_with("n/a") &&
          (text.starts_with('{') || has_only(family, "abcdefghijklmnopqrstuvwxyz0123456789_.{}"));
 }
 
-/// Excel's `sep=;`.
-std::optional<char> declared_separator(std::string_view line) {
-  if (line.starts_with('"')) line.remove_prefix(1);
-  if (line.size() < 5 || lower_case(line.substr(0, 4)) != "sep=" || !is_filler(line.substr(5))) return std::nullopt;
-  return line[4] == '"' ? std::nullopt : std::optional(line[4]);
+/// A title with digits has more words than sizes, and does not start with a size. A word is a date, or has three
+/// letters in a row, in any script. A size has two characters or more, all of them digits or x.
+bool is_title(std::string_view line) {
+  const auto is_size = [](std::string_view part) { return part.size() > 1 && has_only(part, "0123456789x^"); };
+  const auto is_word = [](std::string_view part) {
+    const auto is_letter = [](unsigned char c, bool /*unused*/) { return (c >= 'a' && c <= 'z') || c >= 0x80; };
+    return is_date(part) || !std::ranges::search_n(part, 3, true, is_letter).empty();
+  };
+  auto text = replace_all(with_plain_blanks(lower_case(without_comment(line))), "×", "x");
+  for (const auto* wide : {"０", "１", "２", "３", "４", "５", "６", "７", "８", "９"})
+    text = replace_all(text, wide, "9");
+  const auto parts = split_words(text, " \t,;|\"()[]=");
+  if (parts.empty() || is_size(parts[0]) || parse_unsigned(parts[0])) return false;
+  return !has_any(text, decimal_digits) ||
+         std::ranges::count_if(parts, is_word) > std::ranges::count_if(parts, is_size);
 }
 
-char separator_of(std::string_view line) {
-  if (const auto mark = line.find_first_of(";\t|"); mark != std::string_view::npos) return line[mark];
-  return line.find_first_of(",\"") == std::string_view::npos ? ' ' : ',';
-}
-
-std::vector<std::string> headless_cells(std::string_view line, char separator) {
-  auto cells = split_cells(line, separator).value_or(std::vector{std::string(line)});
-  while (!cells.empty() && cells.back().empty()) cells.pop_back();
-  return cells;
-}
-
-/// A line with no header above it. The cells of `"64";32.0;;` are the sizes of one shape, and a lone cell is a pattern.
+/// Converts a line that has no header above it. The cells of `"64";32.0;;` are the axes of a shape.
 std::string as_pattern(std::string_view line) {
   if (line.starts_with('|')) line.remove_prefix(1);
-  const char separator = separator_of(line);
-  auto cells = headless_cells(line, separator);
-  if (cells.size() == 1 && !starts_with_digit(cells[0])) return cells[0];
-  if (cells.size() == 1 && cells[0].find_first_of("xX*^{\xc3") != std::string_view::npos) return cells[0];
+  char separator = has_any(line, ",\"") ? ',' : ' ';
+  if (has_any(line, ";\t|")) separator = line[line.find_first_of(";\t|")];
+  auto cells = split_cells(line, separator);
+  while (!cells.empty() && cells.back().empty()) cells.pop_back();
+  if (cells.size() == 1 && (!starts_with_digit(cells[0]) || has_any(normalise(cells[0]), "x*^{"))) return cells[0];
   for (auto& cell : cells) {
-    const bool is_power = starts_with_digit(cell) && separator != ' ' && cell.find('^') != std::string_view::npos;
-    if (is_power && has_only(cell, "0123456789^+-")) continue;
+    if (starts_with_digit(cell) && separator != ' ' && has_any(cell, "^") && has_only(cell, "0123456789^+-")) continue;
     const auto number = could_be_shape(cell) ? std::nullopt : whole_number(cell, separator);
     if (!number) return std::string(line);
     cell = *number;
   }
   if (separator == ',' || separator == ' ') refuse_thousands(line.substr(0, line.find_last_not_of(", ") + 1));
   return fmt::format("{}", fmt::join(cells, "x"));
-}
-
-/// How many numbers of a row are sizes, by a comment such as `# nx ny batch` or `#<tab>nx<tab>ny`, which may be a
-/// header that starts with the sign. None where the comment leaves no doubt that all are.
-std::optional<std::size_t> sizes_by_comment(std::string_view comment) {
-  if (!comment.starts_with("#\t") && lower_case(comment).find("batch") == std::string_view::npos) return std::nullopt;
-  const auto header = TableHeader::read(trim(comment.substr(1)), std::nullopt);
-  if (!header || !std::ranges::all_of(header->columns, &HeaderColumn::is_read)) return std::nullopt;
-  const auto batch = std::ranges::find(header->columns, HeaderColumn::Role::batch, &HeaderColumn::role);
-  if (batch == header->columns.end() && header->columns.front().role == HeaderColumn::Role::shape) return std::nullopt;
-  return batch - header->columns.begin();
 }
 
 class SuiteReader {
@@ -114,134 +87,115 @@ class SuiteReader {
   void take(const Line& line) {
     const auto text = trim(line.text);
     if (is_filler(text)) return;
-    if (const auto separator = declared_separator(line.text)) {
-      declared_ = separator;
-    } else if (auto header = header_in(line.text)) {
-      start_table(std::move(*header), line);
+    // In "#;nx;ny", the # is the heading of a column of row numbers.
+    const bool is_comment = text.starts_with('#') && !has_any(text.substr(1, 1), ",;");
+    const bool is_entry = is_id_or_directive(text) || (table_ && table_->has_number(line.text));
+    const bool may_be_header = !is_comment && !is_entry && !starts_with_digit(text);
+    // In a table, a single word such as "NaN" is never a title: it may stand for a size that was lost.
+    const bool may_be_title = !is_entry && !(table_ && table_->has_rows() && !has_any(text, " "));
+    // A header may end in a comment, but in "| # | nx |" the # is again a heading.
+    const auto headings =
+        line.text.substr(0, has_any(text.substr(0, 1), "|#") ? line.text.size() : line.text.find(" #"));
+    if (auto table = may_be_header ? SizeTable::from_header(headings) : std::nullopt) {
+      start_table(std::move(*table), line);
     } else if (text.starts_with('#')) {
       at_origin(line.origin, [&] { take_comment(text); });
-    } else if (may_be_title(line.text) && titles_.size() < most_title_lines) {
+    } else if (may_be_title && titles_.size() < max_title_lines && is_title(text)) {
       titles_.push_back(line);
     } else {
       finish();
-      read(line);
+      at_origin(line.origin, [&] { read(line); });
     }
   }
 
-  /// Text that no header follows is no title, so it has to be read.
+  /// Reads the lines that looked like titles, but that no header followed.
   void finish() {
-    for (const auto& line : std::exchange(titles_, {})) read(line);
+    for (const auto& line : std::exchange(titles_, {})) at_origin(line.origin, [&] { read(line); });
   }
 
  private:
-  [[nodiscard]] std::optional<TableHeader> header_in(std::string_view line) const {
-    line = line.substr(0, comment_in_header(line));
-    const auto text = trim(line);
-    if (starts_with_digit(text) || text.starts_with('{') || starts_like_entry(text)) return std::nullopt;
-    return table_ && table_->finds_number_in(line) ? std::nullopt : TableHeader::read(line, declared_);
-  }
-
-  [[nodiscard]] bool may_be_title(std::string_view line) const {
-    if (starts_like_entry(trim(line)) || is_row_of_numbers(line) || is_filler(without_comment(line))) return false;
-    // Among rows, one word may stand for a size that was lost.
-    if (table_ && table_->has_rows() && trim(line).find(' ') == std::string_view::npos) return false;
-    if (table_ && table_->finds_number_in(line)) return false;
-    return is_prose(without_comment(line));
-  }
-
-  void start_table(TableHeader header, const Line& line) {
-    if (headless_row_) {
-      at_origin(headless_row_->origin, [&] {
-        refuse_text(trim(headless_row_->text), "stands above the header. Move a size below it; start a title with #.");
+  void start_table(SizeTable table, const Line& header) {
+    if (headerless_row_) {
+      at_origin(headerless_row_->origin, [&] {
+        refuse_text(trim(headerless_row_->text), "is above the header. Move a size below it; start a title with #.");
       });
     }
-    at_origin(line.origin, [&] { table_.emplace(std::move(header)); });
-    for (const auto& title : std::exchange(titles_, {})) {
-      at_origin(title.origin, [&] { check_title(title.text); });
-    }
-  }
-
-  void check_title(std::string_view text) const {
-    refuse_spreadsheet_error(text);
-    if (table_) table_->check_title(text);
+    at_origin(header.origin, [&] { check_columns(table.columns); });
+    for (const auto& title : std::exchange(titles_, {}))
+      at_origin(title.origin, [&] { table.check_title(title.text); });
+    table_ = std::move(table);
   }
 
   void take_comment(std::string_view text) {
     refuse_spreadsheet_error(text);
     if (table_) table_->check_comment(text);
-    if (const auto sizes = sizes_by_comment(text)) sizes_by_comment_ = sizes;
+    // `# nx ny batch` and `#<tab>nx<tab>ny` may be headers, and then not every number of a row is an axis.
+    if (!text.starts_with("#\t") && lower_case(text).find("batch") == std::string::npos) return;
+    const auto header = SizeTable::from_header(trim(text.substr(1)));
+    if (!header || !std::ranges::all_of(header->columns, &SizeColumn::is_read)) return;
+    const auto batch = std::ranges::find(header->columns, SizeColumn::batch, &SizeColumn::role);
+    if (header->columns.size() > 1 || header->columns[0].role == SizeColumn::nx)
+      max_axes_ = batch - header->columns.begin();
   }
 
   void read(const Line& line) {
-    at_origin(line.origin, [&] {
-      if (table_ && (!starts_like_entry(trim(line.text)) || table_->finds_number_in(line.text))) {
-        for (const auto& pattern : table_->read(line.text)) visit_(pattern, line.origin);
-      } else {
-        read_headless(line);
-      }
-    });
-  }
-
-  void read_headless(const Line& line) {
+    if (table_ && (!is_id_or_directive(trim(line.text)) || table_->has_number(line.text))) {
+      for (const auto& pattern : table_->read(line.text)) visit_(pattern, line.origin);
+      return;
+    }
     refuse_spreadsheet_error(line.text);
     const auto text = without_comment(line.text);
     if (is_filler(text)) return;
     const auto pattern = as_pattern(text);
     if (is_row_of_numbers(text)) {
-      if (!headless_row_) headless_row_ = line;
-      refuse_commented_header(text, pattern);
-    } else if (!starts_with_digit(normalise(pattern)) && pattern.find_first_of("/.{[") == std::string_view::npos) {
+      if (!headerless_row_) headerless_row_ = line;
+      if (max_axes_ && std::ranges::count(pattern, 'x') >= *max_axes_) {
+        refuse_text(text, "could be one shape, or a row under the commented-out header. Remove the #, or write NxN.");
+      }
+    } else if (!starts_with_digit(normalise(pattern)) && !has_any(pattern, "/.{[")) {
       refuse_text(text, "is neither a case id nor a size. Start a title with #, or add a header such as nx,ny,nz.");
     }
     visit_(pattern, line.origin);
   }
 
-  void refuse_commented_header(std::string_view row, const std::string& pattern) const {
-    if (!sizes_by_comment_) return;
-    const auto numbers = split(pattern, 'x').size();
-    if (numbers <= *sizes_by_comment_) return;
-    refuse_text(row, "could be one shape, or a row under the header in the comment above. Remove the #, or write NxN.");
-  }
-
   const VisitEntry& visit_;
-  std::optional<char> declared_;
   std::optional<SizeTable> table_;
   std::vector<Line> titles_;
-  std::optional<Line> headless_row_;
-  std::optional<std::size_t> sizes_by_comment_;
+  std::optional<Line> headerless_row_;
+  std::optional<std::ptrdiff_t> max_axes_;  // How many columns a commented-out header has before its batch.
 };
 
-std::string_view take_line(std::string_view& text) {
-  const auto line = text.substr(0, text.find('\n'));
-  text.remove_prefix(std::min(line.size() + 1, text.size()));
-  return line;
+/// True if `line` ends inside a quoted cell, given whether it starts inside one.
+bool ends_in_quotes(std::string_view line, bool open) {
+  bool may_open = !open;  // Also true just after a closing quote, since a doubled quote stands for one.
+  for (const char c : line) {
+    if (!open && c == '#') break;
+    const bool toggles = c == '"' && (open || may_open);
+    if (toggles) open = !open;
+    if (c != ' ') may_open = toggles || has_any(cell_separators, {&c, 1});
+  }
+  return open;
 }
 
-/// A stray quote, or a ditto mark, would otherwise hide the rows up to the next one.
-void refuse_row_inside_quotes(std::string_view line) {
-  for (const char separator : cell_separators) {
-    const auto cells = split(line, separator);
-    if (cells.size() > 1 && std::ranges::any_of(cells, [](const auto& cell) { return is_row_of_numbers(cell); })) {
-      refuse_text(line, "looks like a row, but is inside the quote that opens here. Close the quote.");
+/// Removes the next row from `text`: one line, or more if a quoted cell spans them. Counts them in `line_number`.
+std::string take_row(std::string_view& text, std::size_t& line_number) {
+  std::string row;
+  for (bool open = false; open || row.empty(); ++line_number) {
+    if (text.empty()) refuse_text(trim(row), "has a quote that is never closed");
+    const auto line = text.substr(0, text.find('\n'));
+    text.remove_prefix(std::min(line.size() + 1, text.size()));
+    const bool was_open = std::exchange(open, ends_in_quotes(line, open));
+    row.append(line).append(open || line.empty() ? " " : "");
+    // A stray quote, or a ditto mark, would otherwise hide all the rows up to the next one.
+    const auto quoted = was_open ? line.substr(0, line.find('"')) : line.substr(line.rfind('"') + 1);
+    if (!was_open && !open) continue;
+    if (has_any(quoted, cell_separators) &&
+        std::ranges::any_of(split_words(quoted, cell_separators), is_row_of_numbers)) {
+      refuse_text(quoted, "looks like a row, but is inside the quote that opens here. Close the quote.");
     }
   }
-}
-
-/// The next line, and those that a quoted cell in it runs on into. Counts them in `number`.
-std::string take_row(std::string_view& text, std::size_t& number) {
-  std::string row(take_line(text));
-  ++number;
-  bool open = leaves_quote_open(row, false);
-  if (open && !text.empty()) refuse_row_inside_quotes(row.substr(row.rfind('"') + 1));
-  for (; open; ++number) {
-    if (text.empty()) refuse_text(row, "has a quote that is never closed");
-    const auto line = take_line(text);
-    refuse_row_inside_quotes(line.substr(0, line.find('"')));
-    row.append(" ").append(line);
-    open = leaves_quote_open(line, true);
-  }
-  if (without_comment(row).size() > longest_line)
-    refuse_text(row, fmt::format("is longer than {} bytes", longest_line));
+  if (without_comment(row).size() > max_row_bytes)
+    refuse_text(row, fmt::format("is longer than {} bytes", max_row_bytes));
   return row;
 }
 
@@ -249,9 +203,9 @@ std::string take_row(std::string_view& text, std::size_t& number) {
 
 void for_each_entry(std::string_view name, std::string_view text, const VisitEntry& visit) {
   SuiteReader reader(visit);
-  for (std::size_t number = 0; !text.empty();) {
-    Line line{.origin = fmt::format("{}:{}: ", name, number + 1)};
-    at_origin(line.origin, [&] { line.text = take_row(text, number); });
+  for (std::size_t line_number = 0; !text.empty();) {
+    Line line{.origin = fmt::format("{}:{}: ", name, line_number + 1)};
+    at_origin(line.origin, [&] { line.text = take_row(text, line_number); });
     reader.take(line);
   }
   reader.finish();

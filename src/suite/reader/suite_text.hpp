@@ -6,11 +6,11 @@
 
 namespace gpuqual {
 
-/// Takes a pattern or a directive, with its origin as in "sizes.txt:7: ".
+/// Receives a pattern or a directive, and its origin, such as "sizes.txt:7: ".
 using VisitEntry = std::function<void(const std::string& entry, const std::string& origin)>;
 
-/// Visits what a suite asks for, in order, be it a list of patterns or a table with a header. Throws UsageError, with
-/// the origin, for a line that is wrong or has two readings, and puts the origin before any that `visit` throws.
+/// Visits, in order, the entries of a suite: a list of patterns, or tables with headers. Throws UsageError for a line
+/// that is wrong or ambiguous. Every UsageError, also one from `visit`, starts with the line's origin.
 void for_each_entry(std::string_view name, std::string_view text, const VisitEntry& visit);
 
 }  // namespace gpuqual
