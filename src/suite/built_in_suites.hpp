@@ -4,7 +4,7 @@
 
 namespace gpuqual {
 
-/// The files of fixtures/suites, compiled in.
+/// The text of each file in fixtures/suites, which is compiled into the program.
 const SuiteTexts& built_in_suites();
 
 }  // namespace gpuqual

@@ -9,7 +9,7 @@
 #include <span>
 
 #include "gpuqual/errors.hpp"
-#include "suite/id_option.hpp"
+#include "suite/id_parts.hpp"
 #include "util/text.hpp"
 
 namespace gpuqual {
@@ -17,11 +17,14 @@ namespace {
 
 constexpr std::size_t max_id_length = 250;
 
-/// Options of one rank keep their alphabetical order.
+std::string_view option_key(std::string_view part) { return IdPart(part).key; }
+std::string value_in(std::string_view part) { return std::string(IdPart(part).value.value_or("")); }
+
+/// An option's position in a canonical id. Options of equal rank are in alphabetical order.
 int canonical_rank(std::string_view part) {
   constexpr std::array<std::string_view, 3> leading{"batch", "inplace", "inverse"};
-  if (key_of(part) == "impl") return leading.size() + 1;
-  return static_cast<int>(std::ranges::find(leading, key_of(part)) - leading.begin());
+  if (option_key(part) == "impl") return leading.size() + 1;
+  return static_cast<int>(std::ranges::find(leading, option_key(part)) - leading.begin());
 }
 
 std::optional<double> parse_decimal(std::string_view text) {
@@ -35,7 +38,7 @@ std::optional<double> parse_decimal(std::string_view text) {
   return negative && value != 0 ? -value : value;
 }
 
-/// The shortest text without an exponent that reads back as `value`.
+/// Returns the shortest text without an exponent that parses back to `value`.
 std::string spell_decimal(double value) {
   std::array<char, 2 * max_id_length> text{};
   char* end = std::to_chars(text.begin(), text.end(), value, std::chars_format::fixed).ptr;
@@ -49,7 +52,7 @@ CaseId::CaseId(std::string_view text) : text_(text) {
   if (text.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_./=") != std::string_view::npos) {
     refuse("an id uses only a-z 0-9 _ . / =");
   }
-  unread_ = split(text, '/');
+  for (const auto& part : split_id(text)) unread_.emplace_back(part.text);
   if (std::ranges::any_of(unread_, &std::string::empty)) refuse("it has an empty part");
   fixed_.push_back(next_part("family"));
 }
@@ -72,7 +75,7 @@ std::vector<std::uint64_t> CaseId::shape(std::size_t max_rank) {
   auto sizes = to_sizes(split(next_part("size"), 'x'), "a size");
   if (sizes.size() > max_rank)
     refuse(fmt::format("it has {} dimensions and at most {} are allowed", sizes.size(), max_rank));
-  fixed_.push_back(fmt::format("{}", fmt::join(sizes, "x")));
+  fixed_.push_back(format_shape(sizes));
   return sizes;
 }
 
@@ -88,7 +91,7 @@ std::uint64_t CaseId::count(const std::string& key, std::uint64_t fallback) {
   const auto part = take_option(key);
   if (part.empty()) return fallback;
   if (part == key) refuse(fmt::format("{0} needs a value, as in {0}=2", key));
-  const auto value = to_count(part.substr(key.size() + 1), key);
+  const auto value = to_count(value_in(part), key);
   if (value != fallback) options_[key] = fmt::format("{}={}", key, value);
   return value;
 }
@@ -97,7 +100,7 @@ double CaseId::decimal(const std::string& key, double fallback) {
   const auto part = take_option(key);
   if (part.empty()) return fallback;
   if (part == key) refuse(fmt::format("{0} needs a value, as in {0}=0.25", key));
-  const auto text = part.substr(key.size() + 1);
+  const auto text = value_in(part);
   const auto value = parse_decimal(text);
   if (!value) refuse(fmt::format("{} must be a plain decimal such as 0.25, not \"{}\"", key, text));
   if (*value != fallback) options_[key] = fmt::format("{}={}", key, spell_decimal(*value));
@@ -107,7 +110,7 @@ double CaseId::decimal(const std::string& key, double fallback) {
 std::size_t CaseId::choice(const std::string& key, Choices choices) {
   const auto part = take_option(key);
   if (part.empty()) return 0;
-  const auto index = index_of(part == key ? "" : part.substr(key.size() + 1), key, choices);
+  const auto index = index_of(value_in(part), key, choices);
   if (index != 0) options_[key] = part;
   return index;
 }
@@ -115,19 +118,20 @@ std::size_t CaseId::choice(const std::string& key, Choices choices) {
 std::vector<std::uint64_t> CaseId::sizes(const std::string& key, const std::vector<std::uint64_t>& fallback) {
   const auto part = take_option(key);
   if (part.empty()) return fallback;
-  const auto spelt = [&](const auto& value) { return fmt::format("{}={}", key, fmt::join(value, "x")); };
-  if (part == key) refuse(fmt::format("{} needs a value, as in {}", key, spelt(fallback)));
-  auto numbers = split(part.substr(key.size() + 1), 'x');
+  const auto formatted = [&](const auto& value) { return fmt::format("{}={}", key, format_shape(value)); };
+  if (part == key) refuse(fmt::format("{} needs a value, as in {}", key, formatted(fallback)));
+  auto numbers = split(value_in(part), 'x');
   if (numbers.size() == 1) numbers = std::vector(fallback.size(), numbers.front());
   if (numbers.size() != fallback.size())
-    refuse(fmt::format("{} takes one size or {}, as in {}", key, fallback.size(), spelt(fallback)));
+    refuse(fmt::format("{} takes one size or {}, as in {}", key, fallback.size(), formatted(fallback)));
   auto value = to_sizes(numbers, "a size of " + key);
-  if (value != fallback) options_[key] = spelt(value);
+  if (value != fallback) options_[key] = formatted(value);
   return value;
 }
 
 void CaseId::reserve(const std::string& key, std::string_view owners) const {
-  if (std::ranges::find(unread_, key, key_of) != unread_.end()) refuse(fmt::format("{} is only for {}", key, owners));
+  if (std::ranges::find(unread_, key, option_key) != unread_.end())
+    refuse(fmt::format("{} is only for {}", key, owners));
 }
 
 void CaseId::exclude_from_seed(const std::string& key) { unseeded_.insert(key); }
@@ -155,7 +159,7 @@ std::string CaseId::next_part(std::string_view what) {
 
 std::string CaseId::take_option(const std::string& key) {
   keys_read_.push_back(key);
-  const auto has_key = [&](const std::string& part) { return key_of(part) == key; };
+  const auto has_key = [&](const std::string& part) { return option_key(part) == key; };
   const auto found = std::ranges::find_if(unread_, has_key);
   if (found == unread_.end()) return {};
   auto part = *found;

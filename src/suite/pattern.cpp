@@ -50,7 +50,7 @@ std::vector<Piece> read_pieces(std::string_view pattern) {
   return pieces;
 }
 
-/// Reads `index` as a number with a digit for each piece, the last of which changes fastest.
+/// Builds combination `index` of `count`. The index is a mixed-radix number whose last piece changes fastest.
 std::string combination(const std::vector<Piece>& pieces, std::size_t count, std::size_t index) {
   std::string text;
   for (const auto& piece : pieces) {
@@ -86,14 +86,14 @@ std::string evaluate_powers(std::string text) {
     } else if (at < text.size() && text[at] == '-') {
       value -= std::min(value, take_number(text, ++at));
     }
-    // Going on from the left would read 2^4+2^2 as 18^2.
+    // Evaluating from left to right would read 2^4+2^2 as 18^2.
     if (at < text.size() && text[at] == '^') refuse_text(text, malformed_power);
     text.replace(start, at - start, std::to_string(value));
   }
   return text;
 }
 
-/// The logarithm of the product of the numbers in an id, leaving out those of words such as "f32".
+/// The logarithm of the product of the numbers in an id, ignoring digits in words such as "f32".
 double weight_of(const std::string& id) {
   double weight = 0;
   for (auto at = id.find_first_of("/x="); at != std::string::npos; at = id.find_first_of("/x=", at + 1)) {
@@ -134,7 +134,7 @@ Pattern::Largest Pattern::largest() const {
   for (const auto& piece : pieces_) {
     stride /= piece.count;
     const auto start = best.index;
-    // Within a range, the extreme is at an end.
+    // The first number of a range is already counted, so only its last can be larger.
     for (auto choice = piece.words.empty() ? piece.count - 1 : 1; choice < piece.count; ++choice) {
       const auto index = start + choice * stride;
       if (const auto weight = weight_of(at(index)); weight > best.weight) best = {.index = index, .weight = weight};

@@ -8,14 +8,14 @@
 
 namespace gpuqual {
 
-/// The most ids that one selection may expand to.
+/// The maximum number of ids that one selection may expand to.
 inline constexpr std::size_t max_cases = 1'000'000;
 
-/// A line of a suite or a CASE argument. It may hold `{a,b}`, `{1..9}` and `2^27+1`, or be a bare size such as
-/// `512x512`. Throws UsageError for one that is malformed or ambiguous.
+/// A line of a suite or a CASE argument. It may contain `{a,b}`, `{1..9}` and `2^27+1`, or be a bare size such as
+/// `512x512`. Throws UsageError if the text is malformed or ambiguous.
 class Pattern {
  public:
-  /// Plain text, the inside of `{a,b}`, or, with no words, the `count` numbers of `{first..last}`.
+  /// A run of plain text (one word), a list `{a,b}` (several), or a range of `count` numbers from `first` (no words).
   struct Piece {
     std::vector<std::string> words;
     std::uint64_t first = 0;
@@ -24,17 +24,17 @@ class Pattern {
 
   explicit Pattern(std::string_view text);
 
-  /// How many ids it stands for, known without making them. Never more than `max_cases`.
+  /// The number of ids that the pattern expands to, at most `max_cases`. It is computed without expanding them.
   [[nodiscard]] std::size_t size() const { return size_; }
-  /// One of them, which its family has yet to read. Made one by one, a million mistyped ids cost no more than the
-  /// first.
+  /// Builds one id, which no family has validated yet. Ids are built on demand, so a typo in a pattern of a million
+  /// ids is reported at the first.
   [[nodiscard]] std::string at(std::size_t index) const;
 
   struct Largest {
     std::size_t index;
     double weight;  ///< Grows with the product of the id's numbers.
   };
-  /// The id that is likeliest to overflow, found by trying each brace on its own.
+  /// Finds the id that is most likely to overflow, by maximising each pair of braces in turn.
   [[nodiscard]] Largest largest() const;
 
  private:

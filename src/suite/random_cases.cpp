@@ -13,102 +13,102 @@
 namespace gpuqual::fft {
 namespace {
 
-/// Whole numbers only, and none of the standard distributions, which differ between libraries.
+/// Uses only integer arithmetic. The standard distributions differ between C++ libraries.
 class Rng {
  public:
   explicit Rng(Seed seed) : seed_(seed) {}
 
-  std::uint64_t below(std::uint64_t count) { return random_bits(seed_, thrown_++) % count; }
+  std::uint64_t below(std::uint64_t count) { return random_bits(seed_, draws_++) % count; }
   bool one_in(std::uint64_t count) { return below(count) == 0; }
   auto pick(const auto& choices) { return choices.at(below(choices.size())); }
 
-  /// From 1 to `most`, with each number of binary digits as likely as another.
-  std::uint64_t up_to(std::uint64_t most) {
-    const auto least = std::uint64_t{1} << below(std::bit_width(most));
-    return least + below(std::min(least, most - least + 1));
+  /// Draws a number from 1 to `limit`, with every bit width equally likely.
+  std::uint64_t up_to(std::uint64_t limit) {
+    const auto least = std::uint64_t{1} << below(std::bit_width(limit));
+    return least + below(std::min(least, limit - least + 1));
   }
 
  private:
   Seed seed_;
-  std::uint64_t thrown_ = 0;
+  std::uint64_t draws_ = 0;
 };
 
-// Each kind of length is from 1 to `most`.
+// Each of these functions draws a length from 1 to `limit`.
 
-std::uint64_t any_length(Rng& dice, std::uint64_t most) { return dice.up_to(most); }
+std::uint64_t any_length(Rng& rng, std::uint64_t limit) { return rng.up_to(limit); }
 
-/// A product of the radices that cuFFT is tuned for.
-std::uint64_t smooth_length(Rng& dice, std::uint64_t most) {
-  constexpr std::array<std::uint64_t, 6> radices{2, 2, 2, 3, 5, 7};
-  const auto target = dice.up_to(most);
+/// A product of the rarngs that cuFFT is tuned for.
+std::uint64_t smooth_length(Rng& rng, std::uint64_t limit) {
+  constexpr std::array<std::uint64_t, 6> rarngs{2, 2, 2, 3, 5, 7};
+  const auto target = rng.up_to(limit);
   std::uint64_t length = 1;
-  for (auto radix = dice.pick(radices); length * radix <= target; radix = dice.pick(radices)) length *= radix;
+  for (auto radix = rng.pick(rarngs); length * radix <= target; radix = rng.pick(rarngs)) length *= radix;
   return length;
 }
 
-std::uint64_t length_near_power_of_two(Rng& dice, std::uint64_t most) {
-  const auto power = std::bit_floor(dice.up_to(most));
-  return std::clamp<std::uint64_t>(power - 1 + dice.below(3), 1, most);
+std::uint64_t length_near_power_of_two(Rng& rng, std::uint64_t limit) {
+  const auto power = std::bit_floor(rng.up_to(limit));
+  return std::clamp<std::uint64_t>(power - 1 + rng.below(3), 1, limit);
 }
 
 /// A prime, or a smooth multiple of one.
-std::uint64_t length_with_prime(Rng& dice, std::uint64_t most) {
-  auto prime = dice.up_to(most);
+std::uint64_t length_with_prime(Rng& rng, std::uint64_t limit) {
+  auto prime = rng.up_to(limit);
   while (largest_prime_factor_of(prime) != prime) --prime;
-  return dice.one_in(2) ? prime : prime * smooth_length(dice, most / prime);
+  return rng.one_in(2) ? prime : prime * smooth_length(rng, limit / prime);
 }
 
-/// An axis of 1 is worth testing, but would be a fifth of all.
-std::uint64_t draw_length(Rng& dice, std::uint64_t most) {
+/// Redraws most axes of 1. They are worth testing, but would otherwise make up a fifth of all axes.
+std::uint64_t draw_length(Rng& rng, std::uint64_t limit) {
   constexpr std::array kinds{any_length, smooth_length, length_near_power_of_two, length_with_prime};
   while (true) {
-    const auto length = dice.pick(kinds)(dice, most);
-    if (length > 1 || dice.one_in(8)) return length;
+    const auto length = rng.pick(kinds)(rng, limit);
+    if (length > 1 || rng.one_in(8)) return length;
   }
 }
 
-std::vector<std::uint64_t> draw_shape(Rng& dice, std::uint64_t most) {
-  std::vector<std::uint64_t> shape(1 + dice.below(max_rank));
-  // The axis that is drawn first has the most room, so it is not always the same one. It leaves the others 4 each.
-  const auto first = dice.below(shape.size());
+std::vector<std::uint64_t> draw_shape(Rng& rng, std::uint64_t limit) {
+  std::vector<std::uint64_t> shape(1 + rng.below(max_rank));
+  // The first axis drawn can be the longest, so it is chosen at random. It leaves a factor of 4 for each later axis.
+  const auto first = rng.below(shape.size());
   for (std::size_t step = 0; step < shape.size(); ++step) {
-    const auto length = draw_length(dice, std::max<std::uint64_t>(1, most >> (2 * (shape.size() - 1 - step))));
+    const auto length = draw_length(rng, std::max<std::uint64_t>(1, limit >> (2 * (shape.size() - 1 - step))));
     shape[(first + step) % shape.size()] = length;
-    most /= length;
+    limit /= length;
   }
   return shape;
 }
 
-std::uint64_t draw_batch(Rng& dice) {
+std::uint64_t draw_batch(Rng& rng) {
   constexpr std::uint64_t grid_limit = 65535;
-  if (dice.one_in(2)) return 1;
-  return dice.one_in(8) ? grid_limit - 1 + dice.below(4) : dice.up_to(4096);
+  if (rng.one_in(2)) return 1;
+  return rng.one_in(8) ? grid_limit - 1 + rng.below(4) : rng.up_to(4096);
 }
 
-/// One of the other ways to lay out or to call a transform.
-std::string draw_option(Rng& dice, bool may_stride_input, bool may_stride_output) {
-  const auto stride = 2 + dice.below(3);
-  const auto way = dice.below(3);
+/// Draws a stride, a planner, a stream or a work area other than the default.
+std::string draw_option(Rng& rng, bool may_stride_input, bool may_stride_output) {
+  const auto stride = 2 + rng.below(3);
+  const auto way = rng.below(3);
   if (way == 0 && may_stride_input) return fmt::format("istride={}", stride);
   if (way == 1 && may_stride_output) return fmt::format("ostride={}", stride);
-  return dice.pick(std::array{"planner=many", "planner=xt", "stream=own", "stream=graph", "work=caller"});
+  return rng.pick(std::array{"planner=many", "planner=xt", "stream=own", "stream=graph", "work=caller"});
 }
 
 }  // namespace
 
 std::string random_case(Seed seed, std::uint64_t index) {
-  // Hashed, since the sequences of two seeds are shifts of each other.
-  Rng dice(random_bits(random_bits(seed, 0), index));
-  const std::string_view kind = dice.pick(std::array{"c2c", "r2c", "c2r"});
-  const auto* precision = dice.pick(std::array{"f32", "f64"});
-  const auto batch = draw_batch(dice);
-  const auto shape = draw_shape(dice, most_random_elements / batch);
+  // The seed is hashed first, because the sequences of two seeds are otherwise shifted copies of each other.
+  Rng rng(random_bits(random_bits(seed, 0), index));
+  const std::string_view kind = rng.pick(std::array{"c2c", "r2c", "c2r"});
+  const auto* precision = rng.pick(std::array{"f32", "f64"});
+  const auto batch = draw_batch(rng);
+  const auto shape = draw_shape(rng, most_random_elements / batch);
   auto id = fmt::format("fft/{}/{}/{}", kind, precision, fmt::join(shape, "x"));
   if (batch > 1) id += fmt::format("/batch={}", batch);
-  const bool inplace = dice.one_in(2);
+  const bool inplace = rng.one_in(2);
   if (inplace) id += "/inplace";
-  if (kind == "c2c" && dice.one_in(2)) id += "/inverse";
-  if (dice.one_in(3)) id += "/" + draw_option(dice, kind == "c2c" || !inplace, !inplace);
+  if (kind == "c2c" && rng.one_in(2)) id += "/inverse";
+  if (rng.one_in(3)) id += "/" + draw_option(rng, kind == "c2c" || !inplace, !inplace);
   return id;
 }
 

@@ -1,6 +1,6 @@
 #include "suite/selection.hpp"
 
-#include <fmt/ranges.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <unordered_map>
@@ -15,22 +15,24 @@
 namespace gpuqual {
 namespace {
 
-constexpr std::size_t described_at_once = 1000;
+/// A selection with more cases than this has its largest ones validated first, and at most this many of them.
+constexpr std::size_t max_prechecked = 1000;
 
-struct Mention {
+/// A pattern from the command line or from a suite.
+struct SuiteEntry {
   Pattern pattern;
   bool timed;
   bool named;
   std::string origin;  // "sizes.txt:7: ", or empty for an argument
 };
 
-class MentionReader {
+class EntryCollector {
  public:
-  explicit MentionReader(const SuiteTexts& built_in) : built_in_(built_in) {}
+  explicit EntryCollector(const SuiteTexts& built_in) : built_in_(built_in) {}
 
   void add_pattern(std::string_view text, bool timed, bool named, const std::string& origin) {
-    mentions_.push_back({Pattern(text), timed, named, origin});
-    count(mentions_.back().pattern.size());
+    entries_.push_back({Pattern(text), timed, named, origin});
+    count(entries_.back().pattern.size());
   }
 
   void count(std::size_t more_cases) {
@@ -43,12 +45,12 @@ class MentionReader {
     if (!built_in_.contains(name) && !std::filesystem::exists(name, unreadable)) {
       throw UsageError(fmt::format("the suite \"{}\" is neither a file nor built in ({})", name, built_in_names()));
     }
-    const auto before = mentions_.size();
+    const auto before = entries_.size();
     add_lines(name, built_in_.contains(name) ? std::string(built_in_.at(name)) : read_text_file(name));
-    if (mentions_.size() == before) throw UsageError(fmt::format("the suite {} names no case", name));
+    if (entries_.size() == before) throw UsageError(fmt::format("the suite {} names no case", name));
   }
 
-  [[nodiscard]] const std::vector<Mention>& mentions() const { return mentions_; }
+  [[nodiscard]] const std::vector<SuiteEntry>& entries() const { return entries_; }
   [[nodiscard]] std::size_t cases() const { return cases_; }
 
  private:
@@ -78,25 +80,25 @@ class MentionReader {
   }
 
   [[nodiscard]] std::string built_in_names() const {
-    std::vector<std::string> names;
-    names.reserve(built_in_.size());
-    for (const auto& [name, text] : built_in_) names.push_back(name);
-    return fmt::format("{}", fmt::join(names, ", "));
+    std::string names;
+    for (const auto& [name, text] : built_in_) names += (names.empty() ? "" : ", ") + name;
+    return names;
   }
 
   const SuiteTexts& built_in_;
-  std::vector<Mention> mentions_;
+  std::vector<SuiteEntry> entries_;
   std::size_t cases_ = 0;
 };
 
-/// Only a family knows what is too large or too small for it, and describing a million ids takes a minute or so.
-void describe_extremes(const std::vector<Mention>& mentions, const Describe& describe) {
-  std::vector<std::pair<Pattern::Largest, const Mention*>> candidates;
-  for (const auto& mention : mentions) {
-    at_origin(mention.origin, [&] { candidates.emplace_back(mention.pattern.largest(), &mention); });
+/// Validates the first and the largest id of each pattern, so that an overflow is reported at once. Only a family knows
+/// its limits, and describing a million ids takes about a minute.
+void precheck_extremes(const std::vector<SuiteEntry>& entries, const Describe& describe) {
+  std::vector<std::pair<Pattern::Largest, const SuiteEntry*>> candidates;
+  for (const auto& entry : entries) {
+    at_origin(entry.origin, [&] { candidates.emplace_back(entry.pattern.largest(), &entry); });
   }
   std::ranges::stable_sort(candidates, std::greater{}, [](const auto& one) { return one.first.weight; });
-  candidates.resize(std::min(candidates.size(), described_at_once));
+  candidates.resize(std::min(candidates.size(), max_prechecked));
   for (const auto& one : candidates) {
     at_origin(one.second->origin, [&] {
       describe(one.second->pattern.at(one.first.index));
@@ -109,15 +111,15 @@ void describe_extremes(const std::vector<Mention>& mentions, const Describe& des
 
 std::vector<SelectedCase> select_cases(const Selection& selection, const SuiteTexts& built_in,
                                        const Describe& describe) {
-  MentionReader reader(built_in);
-  if (selection.empty()) reader.add_suite(std::string(default_suite));
+  EntryCollector collector(built_in);
+  if (selection.empty()) collector.add_suite(std::string(default_suite));
   for (const auto& pattern : selection.patterns) {
     if (built_in.contains(pattern)) throw UsageError(fmt::format("{0} is a suite. Write --suite {0}.", pattern));
-    reader.add_pattern(pattern, true, true, "");
+    collector.add_pattern(pattern, true, true, "");
   }
-  for (const auto& suite : selection.suites) reader.add_suite(suite);
-  reader.count(selection.drawn);
-  if (reader.cases() > described_at_once) describe_extremes(reader.mentions(), describe);
+  for (const auto& suite : selection.suites) collector.add_suite(suite);
+  collector.count(selection.drawn);
+  if (collector.cases() > max_prechecked) precheck_extremes(collector.entries(), describe);
 
   std::vector<SelectedCase> cases;
   std::unordered_map<std::string, std::size_t> positions;
@@ -128,10 +130,10 @@ std::vector<SelectedCase> select_cases(const Selection& selection, const SuiteTe
     if (timed) cases[position->second].timed = true;
     if (named) cases[position->second].named = true;
   };
-  for (const auto& mention : reader.mentions()) {
-    at_origin(mention.origin, [&] {
-      for (std::size_t index = 0; index < mention.pattern.size(); ++index)
-        add(mention.pattern.at(index), mention.timed, mention.named);
+  for (const auto& entry : collector.entries()) {
+    at_origin(entry.origin, [&] {
+      for (std::size_t index = 0; index < entry.pattern.size(); ++index)
+        add(entry.pattern.at(index), entry.timed, entry.named);
     });
   }
   const auto total = cases.size() + selection.drawn;

@@ -12,11 +12,11 @@
 
 namespace gpuqual {
 
-/// What the user asked for. With nothing, the default suite.
+/// The cases that the user asked for. An empty selection means the default suite.
 struct Selection {
   std::vector<std::string> patterns;
-  std::vector<std::string> suites;  ///< Built-in names or files.
-  std::size_t drawn = 0;            ///< How many further cases come from `draw`. They are checked, and not timed.
+  std::vector<std::string> suites;  ///< Names of built-in suites, or paths of suite files.
+  std::size_t drawn = 0;            ///< The number of random cases to take from `draw`. They are not timed.
   std::function<std::string(std::uint64_t index)> draw;
 
   [[nodiscard]] bool empty() const { return patterns.empty() && suites.empty() && drawn == 0; }
@@ -25,21 +25,21 @@ struct Selection {
 struct SelectedCase {
   Description description;
   bool timed = false;
-  bool added = false;  ///< Nobody asked for it: it measures a ceiling for the other cases.
-  /// True if the user named it, as an argument or in a suite file. False if it comes from a built-in suite or a random
-  /// draw, and empty in records of the first release.
+  bool added = false;  ///< True if gpuqual added the case to measure the GPU's bandwidth or FLOP rate.
+  /// True if the user named the case, as an argument or in a suite file, and false if it comes from a built-in suite or
+  /// a random draw. Records of the first release do not have this field.
   std::optional<bool> named;
 };
 
 inline constexpr std::string_view default_suite = "smoke";
 
-/// Name -> text.
+/// The text of each suite, by name.
 using SuiteTexts = std::map<std::string, std::string_view>;
-/// Throws UsageError for an id that no family accepts.
+/// Asks an id's family to describe the case. Throws UsageError for an id that no family accepts.
 using Describe = std::function<Description(const std::string& id)>;
 
-/// Each case once, in the order first named; timed if any mention of it is. Throws UsageError, with the file and line
-/// where there is one, for a bad pattern or id, and for a selection that is empty or too large.
+/// Expands a selection. Each case appears once, where it is first named, and is timed if any mention of it is timed.
+/// Throws UsageError, with the file and line if any, for a bad pattern or id, or an empty or oversized selection.
 std::vector<SelectedCase> select_cases(const Selection& selection, const SuiteTexts& built_in,
                                        const Describe& describe);
 

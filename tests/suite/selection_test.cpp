@@ -7,6 +7,7 @@
 #include <random>
 
 #include "gpuqual/case_id.hpp"
+#include "suite/id_parts.hpp"
 #include "suite/pattern.hpp"
 #include "tests/suite/suite_ids.hpp"
 #include "tests/support/scratch.hpp"
@@ -21,7 +22,7 @@ using testing::HasSubstr;
 using Strings = std::vector<std::string>;
 using Table = std::vector<std::pair<std::string, std::string>>;
 
-/// A family with every sort of part, whose options are read in no canonical order.
+/// Parses an id of a test family that has every sort of part, and reads its options out of canonical order.
 CaseId read_id(std::string_view text) {
   CaseId id(text);
   id.word("kind", {"a", "b"});
@@ -37,6 +38,30 @@ CaseId read_id(std::string_view text) {
   return id;
 }
 
+TEST(IdParts, AnyTextSplitsAndJoinsBack) {
+  for (const std::string_view id : {"", "/", "t", "t//8/", "t/8x4/batch=2/inplace/a=b=c"})
+    EXPECT_EQ(join_id(split_id(id)), id);
+}
+
+TEST(IdParts, OnlyAnOptionHasAValue) {
+  constexpr std::string_view id = "t/8x4/batch=2/inplace/k=";
+  const auto parts = split_id(id);
+  ASSERT_EQ(parts.size(), 5U);
+  EXPECT_EQ(parts[2].key, "batch");
+  EXPECT_EQ(parts[2].value, "2");
+  EXPECT_EQ(parts[3].key, "inplace");
+  EXPECT_EQ(parts[3].value, std::nullopt);
+  EXPECT_EQ(parts[4].value, "");
+  EXPECT_EQ(text_before(id, parts[1].text), "t/");
+  EXPECT_EQ(text_after(id, parts[3].text), "/k=");
+}
+
+TEST(IdParts, ShapeIsNumbersWithAnXBetweenThem) {
+  EXPECT_EQ(format_shape(parse_shape("08x4")), "8x4");
+  for (const auto* text : {"", "x", "8x", "f32", "8.5", "99999999999999999999"})
+    EXPECT_TRUE(parse_shape(text).empty()) << text;
+}
+
 TEST(CaseId, CanonicalFormOmitsDefaultsAndLeadingZeros) {
   EXPECT_EQ(read_id("t/a/8/batch=1/impl=gpu/layout=rows/stride=01").canonical(), "t/a/8");
   EXPECT_EQ(read_id("t/b/008x01/batch=020").canonical(), "t/b/8x1/batch=20");
@@ -45,9 +70,9 @@ TEST(CaseId, CanonicalFormOmitsDefaultsAndLeadingZeros) {
 TEST(CaseId, OptionsInAnyOrderGiveOneCanonicalForm) {
   const Strings all{"/batch=2", "/inplace", "/inverse", "/layout=columns", "/stride=3", "/impl=cpu"};
   std::mt19937 random(1);
-  for (int trial = 0; trial < 300; ++trial) {
+  for (int round = 0; round < 300; ++round) {
     Strings options;
-    std::ranges::sample(all, std::back_inserter(options), trial % 7, random);
+    std::ranges::sample(all, std::back_inserter(options), round % 7, random);
     const auto canonical = fmt::format("t/a/4x2{}", fmt::join(options, ""));
     std::ranges::shuffle(options, random);
     ASSERT_EQ(read_id(fmt::format("t/a/4x2{}", fmt::join(options, ""))).canonical(), canonical);
@@ -188,7 +213,7 @@ TEST(Pattern, RandomTextIsRefusedOrLeavesNothingToExpand) {
   constexpr std::string_view alphabet = "0112{}{},,..^+-x/ a";
   std::mt19937 random(2);
   int accepted = 0;
-  for (int trial = 0; trial < 20000; ++trial) {
+  for (int round = 0; round < 20000; ++round) {
     std::string text(1 + random() % 9, ' ');
     for (char& c : text) c = alphabet[random() % alphabet.size()];
     std::string ids;
@@ -200,7 +225,7 @@ TEST(Pattern, RandomTextIsRefusedOrLeavesNothingToExpand) {
 
 class Suite : public testing::Test {
  protected:
-  /// The ids, with a star after each that is timed.
+  /// Returns the selected ids, with a star after each timed one.
   std::string select(const Selection& selection) {
     const SuiteTexts built_in{{"smoke", "t/a/1\n[checked]\nt/a/2\n"}, {"more", "[include smoke]\nt/a/3"}};
     const auto describe = [&](const std::string& id) {
@@ -277,7 +302,7 @@ TEST_F(Suite, RefusalNamesTheFileTheLineAndTheCause) {
   for (const auto& row : refused) EXPECT_THAT(refusal_of([&] { select_file(row.first); }), HasSubstr(row.second));
 }
 
-TEST_F(Suite, WhatIsNoReadableFileIsRefused) {
+TEST_F(Suite, UnreadableFileIsRefused) {
   const auto huge = scratch.write("huge.txt", "");
   std::filesystem::resize_file(huge, 65U << 20U);
   const Table refused{{scratch / "smok", "neither a file nor built in (more, smoke)"},
@@ -294,7 +319,7 @@ TEST_F(Suite, TooManyCasesAreRefusedBeforeAnyIsDescribed) {
   EXPECT_EQ(described, 0);
 }
 
-TEST_F(Suite, OverflowIsRefusedAtOnceWhereverItStands) {
+TEST_F(Suite, OverflowIsRefusedAtOnceOnAnyLine) {
   std::string long_file;
   for (int size = 1; size <= 5000; ++size) long_file += fmt::format("t/a/{}\n", size);
   const Table refused{

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+// The syntax that the ids of all families share. It accepts any text; CaseId adds a family's rules and the refusals.
+namespace gpuqual {
+
+/// The text between two slashes of an id: a word, a shape, a flag or `key=value`. The members are views into the id.
+struct IdPart {
+  explicit IdPart(std::string_view part);
+
+  std::string_view text;
+  std::string_view key;                   ///< The text before `=`, or all of it.
+  std::optional<std::string_view> value;  ///< The text after `=`.
+};
+
+/// Splits an id at its slashes. Empty parts are kept, so there is at least one.
+std::vector<IdPart> split_id(std::string_view id);
+std::string join_id(const std::vector<IdPart>& parts);
+
+/// The axes of a shape such as "512x256", or none if the text is not a shape.
+std::vector<std::uint64_t> parse_shape(std::string_view text);
+std::string format_shape(const std::vector<std::uint64_t>& axes);
+
+/// The text of `id` before and after `piece`, which must be a view into it.
+inline std::string_view text_before(std::string_view id, std::string_view piece) { return {id.begin(), piece.begin()}; }
+inline std::string_view text_after(std::string_view id, std::string_view piece) { return {piece.end(), id.end()}; }
+
+}  // namespace gpuqual
