@@ -1,12 +1,12 @@
 #include "analysis/fit/id_edits.hpp"
 
-#include <fmt/ranges.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <utility>
 
 #include "analysis/run_set/sizes.hpp"
-#include "suite/id_option.hpp"
+#include "suite/id_parts.hpp"
 #include "util/text.hpp"
 
 namespace gpuqual::fit {
@@ -26,26 +26,24 @@ std::vector<std::uint64_t> axes_in(std::string_view id) {
 }
 
 std::string with_axes(std::string_view id, const std::vector<std::uint64_t>& axes) {
-  const auto form = form_of(id);
-  return fmt::format("{}/{}{}", form, fmt::join(axes, "x"), id.substr(form.size() + 1 + size_of(id).size()));
+  const auto size = size_of(id);
+  return fmt::format("{}{}{}", text_before(id, size), format_shape(axes), text_after(id, size));
 }
 
 std::string without_option(std::string_view id, std::string_view key) {
-  auto parts = split(id, '/');
-  std::erase_if(parts, [&](const std::string& part) { return key_of(part) == key; });
-  return fmt::format("{}", fmt::join(parts, "/"));
+  auto parts = split_id(id);
+  std::erase_if(parts, [&](const IdPart& part) { return part.key == key; });
+  return join_id(parts);
 }
 
 std::string with_option(std::string_view id, std::string_view option) {
-  return fmt::format("{}/{}", without_option(id, key_of(option)), option);
+  return fmt::format("{}/{}", without_option(id, IdPart(option).key), option);
 }
 
 std::optional<Members> members_in(std::string_view id) {
-  for (const auto& part : split(id, '/')) {
+  for (const auto& part : split_id(id)) {
     for (const auto& [key, trait] : member_keys) {
-      if (key_of(part) == key && part != key) {
-        return Members{.key = key, .count = parse_unsigned(part.substr(part.find('=') + 1)).value_or(1)};
-      }
+      if (part.key == key && part.value) return Members{.key = key, .count = parse_unsigned(*part.value).value_or(1)};
     }
   }
   return std::nullopt;
