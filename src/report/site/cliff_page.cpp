@@ -6,6 +6,7 @@
 #include "analysis/run_set/sizes.hpp"
 #include "report/figure_text.hpp"
 #include "report/site/pages.hpp"
+#include "suite/id_parts.hpp"
 #include "util/text.hpp"
 
 namespace gpuqual {
@@ -52,10 +53,10 @@ std::vector<const CliffColumn*> columns_for(const Contents& contents, bool brief
 
 /// The part of the good id that the poor one does not have.
 std::string difference_of(const Cliff& cliff) {
-  const auto poor = split(cliff.poor->id, '/');
-  const auto good = split(cliff.good->id, '/');
-  const auto differing = std::ranges::mismatch(good, poor).in1;
-  return differing == good.end() ? std::string(cliff.good->id) : *differing;
+  const auto poor = split_id(cliff.poor->id);
+  const auto good = split_id(cliff.good->id);
+  const auto differing = std::ranges::mismatch(good, poor, {}, &IdPart::text, &IdPart::text).in1;
+  return std::string(differing == good.end() ? cliff.good->id : differing->text);
 }
 
 }  // namespace

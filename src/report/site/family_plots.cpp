@@ -9,6 +9,7 @@
 
 #include "analysis/run_set/sizes.hpp"
 #include "report/figure_text.hpp"
+#include "suite/id_parts.hpp"
 #include "util/natural_order.hpp"
 #include "util/text.hpp"
 
@@ -66,7 +67,7 @@ std::vector<Scatter::Series> series_of(const Rows& rows, const auto& point_for) 
   for (const auto* row : rows) {
     const auto kind = row->detail->size_kind;
     const auto form = form_of(row->id).substr(std::min(row->family.size() + 1, form_of(row->id).size()));
-    (kind ? series.at(static_cast<std::size_t>(*kind)).points : by_form[form.substr(0, form.find('/'))])
+    (kind ? series.at(static_cast<std::size_t>(*kind)).points : by_form[split_id(form).front().text])
         .push_back(point_for(*row));
   }
   const auto first_form = series.size();
