@@ -92,7 +92,7 @@ class SuiteReader {
     const bool is_entry = is_id_or_directive(text) || (table_ && table_->has_number(line.text));
     const bool may_be_header = !is_comment && !is_entry && !starts_with_digit(text);
     // In a table, a single word such as "NaN" is never a title: it may stand for a size that was lost.
-    const bool may_be_title = !is_entry && !(table_ && table_->has_rows() && !has_any(text, " "));
+    const bool may_be_title = !is_entry && (!table_ || !table_->has_rows() || has_any(text, " "));
     // A header may end in a comment, but in "| # | nx |" the # is again a heading.
     const auto headings =
         line.text.substr(0, has_any(text.substr(0, 1), "|#") ? line.text.size() : line.text.find(" #"));
