@@ -1,14 +1,16 @@
 #include <fmt/format.h>
 
+#include <fstream>
+
 #include "cli/comparing.hpp"
 #include "cli/final_verdict.hpp"
-#include "cli/subcommands.hpp"
 #include "report/report.hpp"
 #include "results/flags.hpp"
 #include "runner/gpus.hpp"
 #include "runner/queries.hpp"
 #include "runner/run_directory.hpp"
 #include "runner/run_setup.hpp"
+#include "suite/built_in_suites.hpp"
 #include "util/text.hpp"
 
 namespace gpuqual {
@@ -16,83 +18,126 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// The directory of the workers, if `side` is a build of gpuqual: its checkout, its build directory, or one of its
-/// programs.
+/// Returns the directory of the workers if `side` is a build of gpuqual: a checkout, a build directory or a program.
 std::optional<fs::path> programs_in(const fs::path& side) {
   std::error_code unreadable;
-  const bool is_program = fs::is_regular_file(side, unreadable) && side.filename().native().starts_with("gpuqual");
+  const bool is_program = fs::is_regular_file(side, unreadable) && side.filename().native().starts_with("gpuqual") &&
+                          side.extension() != ".so";
   for (const auto& directory : {is_program ? side.parent_path() : side, side / "bin", side / "build/bin"}) {
     if (fs::exists(directory / "gpuqual-check", unreadable)) return directory;
   }
   return std::nullopt;
 }
 
+bool is_elf_file(const fs::path& path) {
+  std::string magic(4, '\0');
+  return fs::is_regular_file(path) && std::ifstream(path).read(magic.data(), 4) && magic == "\177ELF";
+}
+
+/// Returns the shared settings plus the build, plugin or toolkit at `side`. Its plugin comes before the shared ones.
 RunSettings settings_for(const fs::path& side, RunSettings settings) {
   std::error_code error;
   const auto path = fs::canonical(side, error);
-  if (error) throw UsageError(fmt::format("{}: {}", side.string(), error.message()));
+  const auto refusal = [&](const std::string& why) { return UsageError(fmt::format("{}: {}", side.string(), why)); };
+  if (error) throw refusal(error.message());
+  const auto is_file_of = [&](auto* name) {
+    return path.filename().native().starts_with(fmt::format("lib{}.so", name));
+  };
   if (const auto programs = programs_in(path)) {
     settings.programs = *programs;
-    return settings;
+  } else if (std::ranges::any_of(vendor_libraries, is_file_of)) {
+    throw refusal("this is an NVIDIA library, not a plugin. Name its directory, " + path.parent_path().string());
+  } else if (is_elf_file(path)) {
+    if (std::ranges::count(settings.plugins, path.native()) > 0)
+      throw refusal("a side cannot also be a --plugin of both sides");
+    settings.plugins.insert(settings.plugins.begin(), path);
+  } else if (std::ranges::any_of(vendor_libraries,
+                                 [&](auto* name) { return find_vendor_library(path, name).has_value(); })) {
+    if (!settings.toolkit.empty()) throw refusal("this side is a toolkit, so --toolkit cannot apply to both sides");
+    settings.toolkit = path;
+  } else {
+    throw refusal(
+        "this is neither a toolkit (with libcufft, libcublas or libcusolver), a plugin, nor a build of gpuqual (with "
+        "gpuqual-check). To compare saved runs, use gpuqual compare.");
   }
-  const auto supplies = [&](const char* name) { return find_vendor_library(path, name).has_value(); };
-  if (std::ranges::none_of(vendor_libraries, supplies)) {
-    throw UsageError(
-        fmt::format("{} is neither a toolkit, with libcufft, libcublas or libcusolver, nor a build of "
-                    "gpuqual, with gpuqual-check. To compare stored runs, use gpuqual compare.",
-                    side.string()));
-  }
-  settings.toolkit = path;
   return settings;
 }
 
-/// One of the two stacks. Each has its own kernel cache, so that neither finds the other's kernels.
+/// One side of the comparison. Each has its own kernel cache, so that neither finds the other's kernels.
 struct Side {
   Side(const fs::path& path, const RunSettings& shared, const Request& request, Console& console)
-      : settings(settings_for(path, shared)), launcher(launcher_for(settings, console)), cache(request.kernel_cache) {
+      : settings(settings_for(path, shared)),
+        is_plugin(settings.plugins != shared.plugins),
+        launcher(launcher_for(settings, console)),
+        cache(request.kernel_cache) {
     if (!settings.check_only) launcher.require(Job::time);
     launcher.use(cache);
   }
 
-  [[nodiscard]] RunHeader plan(const std::vector<SelectedCase>& cases, Console& console) const {
-    return plan_new_run(Describer(launcher).select_again(cases, console), probe_machine(launcher), settings, launcher);
+  [[nodiscard]] RunHeader plan(const std::vector<SelectedCase>& cases, std::string_view name, Console& console) const {
+    return plan_new_run(Describer(launcher).select_again(cases, console, name), probe_machine(launcher), settings,
+                        launcher);
   }
 
   RunSettings settings;
+  bool is_plugin;
   Launcher launcher;
   KernelCache cache;
 };
 
-std::set<std::string> wanted_again(const Run& a, const Run& b, const CompareOptions& options) {
-  const auto before = result_of(a);
-  const auto after = result_of(b);
-  return suspects(before, after, options);
+/// Selects the cases for two builds of a plugin. A case that only one build has is kept, for the comparison to report.
+/// `shared` describes the cases that exist without either build.
+std::vector<SelectedCase> select_for_plugins(const Side& a, const Side& b, Describer& shared,
+                                             const Selection& selection, RepeatCommand& repeat) {
+  if (a.is_plugin != b.is_plugin) {
+    throw UsageError("only one side is a plugin. Name two builds of it, or two toolkits and give it as --plugin.");
+  }
+  if (a.settings.plugins == b.settings.plugins) {
+    throw UsageError(fmt::format("both sides are the same file, {}. To measure noise, compare it with a copy.",
+                                 a.settings.plugins.front()));
+  }
+  Describer from_a(a.launcher);
+  Describer from_b(b.launcher);
+  for (auto* describer : {&shared, &from_a, &from_b}) describer->require_plugins_load();
+  auto cases = select_cases(selection, built_in_suites(), [&](const std::string& id) {
+    auto description = from_a.try_describe(id);
+    return description ? std::move(*description) : from_b.describe(id);
+  });
+  const auto of_plugin = [&](const SelectedCase& one) { return !shared.try_describe(one.description.id); };
+  const auto first = std::ranges::find_if(cases, of_plugin);
+  if (first == cases.end()) {
+    throw UsageError(
+        "no case of the plugin is selected, so it would not be tested. Name its cases, or a --suite of them.");
+  }
+  // The command that repeats a finding in any other case must get past that check too.
+  if (!std::ranges::all_of(cases, of_plugin)) repeat.tail.insert(0, ' ' + shell_quote(first->description.id));
+  return cases;
 }
 
-RepeatCommand repeat_of(const Pair& runs, const RunSettings& shared, const Request& request) {
-  return {.head = fmt::format("{} ab {} {}", own_command(), shell_quote(fs::canonical(runs.before).native()),
-                              shell_quote(fs::canonical(runs.after).native())),
-          .tail = shaping_flags(shared) + judging_flags(shared),
-          .selection = selection_arguments(request)};
-}
-
-}  // namespace
-
-int ab_subcommand(const Request& request, const Pair& runs, const Presentation& presentation) {
+int run_both_sides(const fs::path& path_a, const fs::path& path_b, const Request& request,
+                   const Presentation& presentation) {
   auto shared = new_run_settings(request, true);
   shared.alternation = random_id();
   auto options = compare_options(shared);
   Console console;
-  const Side a(runs.before, shared, request, console);
-  Side b(runs.after, shared, request, console);
+  const Side a(path_a, shared, request, console);
+  Side b(path_b, shared, request, console);
   b.launcher.share_plans_with(a.launcher);
-  const auto repeat = repeat_of(runs, shared, request);
-  const auto cases = Describer(Launcher(shared, console)).select(request.selection);
+  RepeatCommand repeat{.head = fmt::format("{} ab {} {}", own_command(), shell_quote(fs::canonical(path_a).native()),
+                                           shell_quote(fs::canonical(path_b).native())),
+                       .tail = shaping_flags(shared) + judging_flags(shared),
+                       .selection = selection_arguments(request)};
+  const auto cases = [&] {
+    const Launcher launcher(shared, console);
+    Describer describer(launcher);
+    return a.is_plugin || b.is_plugin ? select_for_plugins(a, b, describer, request.selection, repeat)
+                                      : describer.select(request.selection);
+  }();
   options.asked = cases.size();
-  auto header_a = a.plan(cases, console);
-  auto header_b = b.plan(cases, console);
+  auto header_a = a.plan(cases, "side A", console);
+  auto header_b = b.plan(cases, "side B", console);
 
-  const auto directory = request.output ? *request.output : make_default_directory();
+  const auto directory = output_directory(request);
   auto record_a = open_new_record(directory / "a", false);
   auto record_b = open_new_record(directory / "b", false);
   record_a.start(std::move(header_a));
@@ -101,19 +146,33 @@ int ab_subcommand(const Request& request, const Pair& runs, const Presentation& 
   const auto early_end = supervise(
       {{.record = record_a, .launcher = a.launcher, .name = "A", .jobs = request.jobs},
        {.record = record_b, .launcher = b.launcher, .name = "B", .jobs = request.jobs}},
-      [&] { return wanted_again(record_a.run(), record_b.run(), options); }, console);
+      [&] { return suspects(result_of(record_a.run()), result_of(record_b.run()), options); }, console);
 
-  bool reported = true;
-  const auto finish = [&](const Record& record, const char* name) {
-    auto run = final_result(record, early_end);
-    reported = try_writing([&] { write_reports(run, directory / name, presentation.privacy); }, console) && reported;
-    return run;
+  FinishedPair runs{final_result(record_a, early_end), final_result(record_b, early_end), options, repeat};
+  const auto report = [&](const RunResult& run, const char* name) {
+    return try_writing([&] { write_reports(run, directory / name, presentation.privacy); }, console);
   };
-  auto before = finish(record_a, "a");
-  auto after = finish(record_b, "b");
+  const bool reported_a = report(runs.before, "a");
+  runs.reported = report(runs.after, "b") && reported_a;
   console.say("the runs and the verdict are in " + directory.string());
-  return conclude({std::move(before), std::move(after), options, repeat, reported}, presentation, directory, console)
-      .verdict.exit_status();
+  return finish_comparison(std::move(runs), presentation, directory, console).verdict.exit_status();
+}
+
+}  // namespace
+
+int ab_subcommand(CommandLine& line) {
+  fs::path path_a;
+  fs::path path_b;
+  line.add_value("A", "PATH", "The baseline: a toolkit's directory, a plugin's file, or a build of gpuqual",
+                 store_in(path_a));
+  line.add_value("B", "PATH", "The toolkit, plugin or build to compare with A", store_in(path_b));
+  line.add_selection();
+  line.add_toolkit();
+  line.add_device();
+  line.add_run_options();
+  line.add_compare_options();
+  line.parse();
+  return run_both_sides(path_a, path_b, line.request, line.presentation);
 }
 
 }  // namespace gpuqual

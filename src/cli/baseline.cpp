@@ -16,27 +16,27 @@ namespace {
 
 namespace fs = std::filesystem;
 
-struct Candidate {
+struct StoredRun {
   fs::path path;
   GpuInfo gpu;
 };
 
-std::vector<Candidate> candidates_in(const fs::path& directory, const std::optional<fs::path>& own) {
-  std::vector<Candidate> found;
+std::vector<StoredRun> stored_runs_in(const fs::path& directory, const std::optional<fs::path>& own) {
+  std::vector<StoredRun> found;
   std::error_code unreadable;
   for (const auto& path : runs_in(directory)) {
     if (own && fs::equivalent(path, *own, unreadable)) continue;
     found.push_back({.path = path, .gpu = read_run(path, Keep::figures).latest_gpu()});
   }
   if (!found.empty()) return found;
-  const auto* advice = read_roster(directory).empty() ? "" : ". Of a fleet, name this node's directory.";
+  const auto* advice = read_roster(directory).empty() ? "" : ". If it is a fleet, name this node's directory.";
   throw UsageError(fmt::format("--against {}: it has no {}, and no directory in it has one{}", directory.string(),
                                record_name, advice));
 }
 
 std::string gpu_of(const GpuInfo& gpu) { return gpu.name.empty() ? "no GPU" : gpu.name; }
 
-std::string names_of(const std::vector<Candidate>& candidates) {
+std::string names_of(const std::vector<StoredRun>& candidates) {
   constexpr std::size_t most = 10;
   std::vector<std::string> names;
   for (const auto& one : candidates) {
@@ -53,25 +53,25 @@ fs::path choose_baseline(const fs::path& given, const GpuInfo& gpu, const std::o
     throw UsageError(fmt::format("--against {}: that is the directory of this run itself", given.string()));
   }
   if (!is_directory_of_runs(given)) return given;
-  const auto all = candidates_in(given, own);
-  // An upgrade that breaks the GPU is a failure, and no mistake in the command.
+  const auto all = stored_runs_in(given, own);
+  // An upgrade that breaks the GPU is a failure, not a usage error.
   if (gpu.state == GpuState::broken) throw Error("the GPU cannot be used: " + gpu.problem);
-  auto fitting = all;
-  std::erase_if(fitting, [&](const Candidate& one) { return !same_gpu_model(one.gpu, gpu); });
-  const auto other_gpu = [&](const Candidate& one) { return one.gpu.uuid != gpu.uuid; };
-  if (!std::ranges::all_of(fitting, other_gpu)) std::erase_if(fitting, other_gpu);
-  if (fitting.size() == 1) return fitting.front().path;
-  if (fitting.empty()) {
+  auto matching = all;
+  std::erase_if(matching, [&](const StoredRun& one) { return !same_gpu_model(one.gpu, gpu); });
+  const auto other_gpu = [&](const StoredRun& one) { return one.gpu.uuid != gpu.uuid; };
+  if (!std::ranges::all_of(matching, other_gpu)) std::erase_if(matching, other_gpu);
+  if (matching.size() == 1) return matching.front().path;
+  if (matching.empty()) {
     throw UsageError(fmt::format("--against {}: it has no baseline for this machine ({}), only {}", given.string(),
                                  gpu_of(gpu), names_of(all)));
   }
-  // The newest might be from after the upgrade, and the oldest from before many.
+  // No guess is safe: the newest might be from after the upgrade, and the oldest from several upgrades ago.
   throw UsageError(fmt::format("--against {}: it has several baselines for this GPU: {}. Name one of them.",
-                               given.string(), names_of(fitting)));
+                               given.string(), names_of(matching)));
 }
 
 RunResult any_baseline(const fs::path& given) {
-  return result_of(read_for_comparison(is_directory_of_runs(given) ? candidates_in(given, {}).front().path : given));
+  return result_of(read_for_comparison(is_directory_of_runs(given) ? stored_runs_in(given, {}).front().path : given));
 }
 
 std::vector<SelectedCase> cases_of(const RunResult& run) {
@@ -89,7 +89,7 @@ std::optional<Baseline> read_baseline(const RunSettings& settings, const GpuInfo
   Baseline baseline{.path = path, .run = result_of(read_for_comparison(path))};
   console.say("the baseline is " + path.string());
   if (const auto gaps = baseline.run.problems.only(VerdictStatus::no_verdict); !gaps.passed()) {
-    console.say("it is incomplete, so the verdict cannot be a pass: " + reason_text(gaps.reasons.front()));
+    console.say("the baseline is incomplete, so the verdict cannot be a pass: " + reason_text(gaps.reasons.front()));
   }
   return baseline;
 }

@@ -14,22 +14,22 @@ struct Baseline {
   RunResult run;
 };
 
-/// The run that `given` names. Of a directory of runs it is the one for this GPU, with `own` left out. Throws
-/// UsageError unless there is exactly one.
+/// Returns `given` if it is a run. In a directory of runs, finds the one from this GPU or else from its model, ignoring
+/// `own`, the current run's directory. Throws UsageError unless there is exactly one.
 std::filesystem::path choose_baseline(const std::filesystem::path& given, const GpuInfo& gpu,
                                       const std::optional<std::filesystem::path>& own);
 
-/// One that could be chosen, for where the GPU is not known yet.
+/// Reads any one of the runs that `choose_baseline` could choose. This serves `--dry-run`, which knows no GPU.
 RunResult any_baseline(const std::filesystem::path& given);
 
-/// Those that were asked for, with only their ids as descriptions.
+/// Returns the cases that the user selected for a run. Their descriptions hold only the id.
 std::vector<SelectedCase> cases_of(const RunResult& run);
 
-/// The one that is chosen for `--against`, if that was given.
+/// Chooses and reads the baseline, if `--against` was given.
 std::optional<Baseline> read_baseline(const RunSettings& settings, const GpuInfo& gpu,
                                       const std::optional<std::filesystem::path>& own, Console& console);
 
-/// Whether the cases of a new run are those of its baseline.
+/// True if a new run takes its cases from its baseline, because the user selected none.
 inline bool takes_cases_of_baseline(const RunSettings& settings) {
   return !settings.against.empty() && !settings.narrowed.value_or(false);
 }

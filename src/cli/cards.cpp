@@ -1,17 +1,18 @@
-#include "runner/gpus.hpp"
-
 #include <fmt/ranges.h>
 
 #include <algorithm>
 #include <iostream>
 #include <numeric>
 
-#include "cli/subcommands.hpp"
+#include "cli/command_line.hpp"
 #include "report/terminal_table.hpp"
+#include "runner/gpus.hpp"
 #include "util/exit_status.hpp"
 
 namespace gpuqual {
 namespace {
+
+enum class CardsFormat : std::uint8_t { terminal, ctest, selector };
 
 using Gpus = std::vector<VisibleGpu>;
 using Indices = std::vector<std::size_t>;
@@ -28,7 +29,7 @@ std::string ctest_resources(const Indices& indices) {
 std::string selectors(const Gpus& gpus, const Indices& indices) {
   std::vector<std::string> words;
   for (const auto index : indices) {
-    // An empty value would hide the GPU, and with it the fault.
+    // An empty CUDA_VISIBLE_DEVICES would hide the GPU, and so hide its problem.
     if (!gpus[index].problem.empty()) throw Error(fmt::format("GPU {} cannot be used: {}", index, gpus[index].problem));
     words.push_back(gpus[index].selector);
   }
@@ -53,17 +54,25 @@ std::string gpu_table(const Gpus& gpus, const Indices& indices) {
 
 }  // namespace
 
-int cards_subcommand(const Request& request, CardsFormat format) {
+int cards_subcommand(CommandLine& line) {
+  auto format = CardsFormat::terminal;
+  line.set_exit_status_help("0 success; 1 a GPU cannot be reached; 2 bad usage.");
+  line.add_device("List only this GPU, given by its index or UUID");
+  line.add_value(
+      "--format", "NAME", "terminal (the default), ctest (a resource file) or selector (for CUDA_VISIBLE_DEVICES)",
+      [&](const auto& value) { format = CardsFormat(format_index(value, {"terminal", "ctest", "selector"})); });
+  line.parse();
+  const auto& device = line.request.device;
   Console console;
   const Launcher launcher({}, console);
   const auto gpus = list_gpus(launcher);
   Indices indices(gpus.size());
   std::iota(indices.begin(), indices.end(), 0);
-  if (!request.device.empty() && request.device != all_devices) indices = {find_gpu(request.device, gpus, launcher)};
+  if (!device.empty() && device != all_devices) indices = {find_gpu(device, gpus, launcher)};
   if (format == CardsFormat::terminal) {
     std::cout << gpu_table(gpus, indices);
-    return std::ranges::all_of(indices, [&](auto index) { return gpus[index].problem.empty(); }) ? exit_ok
-                                                                                                 : exit_failure;
+    const bool usable = std::ranges::all_of(indices, [&](auto index) { return gpus[index].problem.empty(); });
+    return usable ? exit_ok : exit_failure;
   }
   std::cout << (format == CardsFormat::ctest ? ctest_resources(indices) : selectors(gpus, indices));
   return exit_ok;

@@ -4,9 +4,9 @@
 #include <cstdlib>
 #include <future>
 
+#include "cli/command_line.hpp"
 #include "cli/comparing.hpp"
 #include "cli/load_runs.hpp"
-#include "cli/subcommands.hpp"
 #include "gpuqual/errors.hpp"
 #include "report/fleet/fleet_verdict.hpp"
 #include "util/quantity.hpp"
@@ -16,51 +16,44 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Empty unless it is a directory that holds runs or expects some.
+/// Returns the runs of a fleet, or nothing if `directory` is a single run or the output of `ab`.
 std::optional<FoundRuns> fleet_in(const fs::path& directory) {
   if (!is_directory_of_runs(directory) || holds_both_sides(directory)) return std::nullopt;
   auto found = find_runs({directory});
   return found.runs == std::vector{directory} ? std::nullopt : std::optional(std::move(found));
 }
 
-class FleetDirectory {
- public:
-  FleetDirectory(const FoundRuns& found, const fs::path& root) : results_(found.runs.size()) {
-    absent_ = load_runs(found, root, [&](std::size_t index, RunResult run) { results_[index] = std::move(run); });
-  }
-
-  [[nodiscard]] RunList runs() const {
-    RunList read;
-    for (const auto& one : results_) {
-      if (!one.directory.empty()) read.push_back(&one);
-    }
-    return read;
-  }
-
-  [[nodiscard]] const std::vector<MissingRun>& absent() const { return absent_; }
-
- private:
-  std::vector<RunResult> results_;
-  std::vector<MissingRun> absent_;
-};
+RunList pointers_to(const std::vector<RunResult>& runs) {
+  RunList pointers;
+  for (const auto& one : runs) pointers.push_back(&one);
+  return pointers;
+}
 
 }  // namespace
 
-int compare_subcommand(const Request& request, const Pair& runs, const Presentation& presentation) {
-  const auto settings = requested_settings(request);
+int compare_subcommand(CommandLine& line) {
+  fs::path earlier;
+  fs::path later;
+  line.add_value("BEFORE", "PATH",
+                 "The baseline: a run's directory or results.jsonl, or a directory of many GPUs' runs",
+                 store_in(earlier));
+  line.add_value("AFTER", "PATH", "The run or fleet to compare with BEFORE", store_in(later));
+  line.add_compare_options();
+  line.parse();
+  const auto settings = requested_settings(line.request);
   const auto options = compare_options(settings);
-  const auto [format, privacy] = presentation;
-  const auto earlier_fleet = fleet_in(runs.before);
-  const auto later_fleet = fleet_in(runs.after);
+  const auto [format, privacy] = line.presentation;
+  const auto earlier_fleet = fleet_in(earlier);
+  const auto later_fleet = fleet_in(later);
   if (earlier_fleet && later_fleet) {
-    const FleetDirectory before(*earlier_fleet, runs.before);
-    const FleetDirectory after(*later_fleet, runs.after);
-    const auto fleet = compare_fleets(before.runs(), after.runs(), after.absent(), options);
+    const auto before = load_runs(*earlier_fleet, earlier);
+    const auto after = load_runs(*later_fleet, later);
+    const auto fleet = compare_fleets(pointers_to(before.runs), pointers_to(after.runs), after.missing, options);
     return print_verdict(fleet_verdict_text(fleet, format, privacy), fleet.verdict.exit_status());
   }
   if (earlier_fleet || later_fleet) {
-    const auto& [fleet, other] = earlier_fleet ? runs : Pair{runs.after, runs.before};
-    read_for_comparison(other);  // says what is wrong with it, if it is no run either
+    const auto [fleet, other] = earlier_fleet ? std::pair(earlier, later) : std::pair(later, earlier);
+    read_for_comparison(other);  // throws a more specific error if this is not a run either
     throw UsageError(
         fmt::format("{0} is a directory of runs, and {1} is one run. Name a run in {0}, or two such directories.",
                     fleet.string(), other.string()));
@@ -68,16 +61,16 @@ int compare_subcommand(const Request& request, const Pair& runs, const Presentat
   // The heap of a reading thread would otherwise grow by one page, and so by one system call, at a time.
   mallopt(M_TOP_PAD, 4 * mebibyte);  // NOLINT(concurrency-mt-unsafe): there is no other thread yet
   // The first record is reduced, and freed, while the second one is read.
-  auto reducing = std::async(std::launch::async | std::launch::deferred, result_of, read_for_comparison(runs.before));
-  auto after = result_of(read_for_comparison(runs.after));
+  auto reducing = std::async(std::launch::async | std::launch::deferred, result_of, read_for_comparison(earlier));
+  auto after = result_of(read_for_comparison(later));
   auto before = reducing.get();
-  const auto repeat = run_against(runs.before, before.settings, after.settings, settings);
+  const auto repeat = run_against(earlier, before.settings, after.settings, settings);
   if (format == Format::html) {
     const auto run_set = run_set_of(std::move(before), std::move(after), options, privacy);
     return print_verdict(comparison_html(run_set, repeat), run_set.upgrades.front().comparison.verdict.exit_status());
   }
   const auto comparison = compare(before, after, options);
-  // To free the results of large runs one by one would take a twentieth of the time.
+  // Destructors are skipped, since freeing the results of large runs would take a twentieth of the total time.
   std::quick_exit(
       print_verdict(comparison_text(comparison, repeat, format, privacy), comparison.verdict.exit_status()));
 }

@@ -2,7 +2,7 @@
 
 #include <iostream>
 
-#include "cli/subcommands.hpp"
+#include "cli/command_line.hpp"
 #include "report/report.hpp"
 #include "runner/gpus.hpp"
 #include "runner/queries.hpp"
@@ -21,11 +21,13 @@ struct Diagnosis {
 Diagnosis diagnose_gpu(const GpuInfo& gpu, const Launcher& launcher) {
   if (gpu.state == GpuState::broken) return {exit_failure, "BROKEN: " + gpu.problem};
   if (gpu.state == GpuState::absent) return {exit_ok, "NO GPU: only the CPU cases can run: " + gpu.problem};
-  if (gpu.state == GpuState::busy) return {exit_no_verdict, "BUSY: the GPU was not tried: " + gpu.problem};
-  const auto canary = run_canary(launcher, true);
-  if (canary.passed()) return {exit_ok, fmt::format("READY: {} passed on {}", canary_id(true), gpu.name)};
-  if (canary.cause == Cause::busy) return {exit_no_verdict, "BUSY: the GPU was not tried: " + canary.reason};
-  return {exit_failure, fmt::format("BROKEN: CUDA starts, but {} did not pass: {}", canary_id(true), canary.reason)};
+  if (gpu.state == GpuState::busy) return {exit_no_verdict, "BUSY: the GPU was not tested: " + gpu.problem};
+  const auto health_check = run_health_check(launcher, true);
+  if (health_check.passed()) return {exit_ok, fmt::format("READY: {} passed on {}", health_check_id(true), gpu.name)};
+  if (health_check.cause == Cause::busy)
+    return {exit_no_verdict, "BUSY: the GPU was not tested: " + health_check.reason};
+  return {exit_failure,
+          fmt::format("BROKEN: CUDA starts, but {} did not pass: {}", health_check_id(true), health_check.reason)};
 }
 
 Diagnosis diagnose(const Machine& machine, const Launcher& launcher, bool has_toolkit) {
@@ -38,18 +40,18 @@ Diagnosis diagnose(const Machine& machine, const Launcher& launcher, bool has_to
                       counted(machine.problems.size(), "problem"))};
 }
 
-/// Says so if a library is not the one in `directory`, which `variable` names.
+/// Prints a note if a library was not loaded from `directory`, the value of the environment variable `variable`.
 void remark_on_cuda_home(const Library& library, const char* variable, const std::string& directory) {
   if (library.source == LibrarySource::library_path && !library.path.starts_with(directory + "/")) {
     std::cout << fmt::format(
-        "{0} comes from LD_LIBRARY_PATH, which outranks {1}. To test the one in {1}, use --toolkit.\n", library.name,
+        "{0} comes from LD_LIBRARY_PATH, which overrides {1}. To test the one in {1}, use --toolkit.\n", library.name,
         variable);
   } else if (library.source > LibrarySource::cuda_home) {
     std::cout << fmt::format("{} has no {}, so its cases use the default one.\n", variable, library.name);
   }
 }
 
-/// What is no fault, since not every run needs every library.
+/// Prints notes on missing or unexpected libraries. These are not errors, since a run may not need the library.
 void remark_on_libraries(const Machine& machine, bool has_toolkit) {
   if (!machine.problems.empty() || machine.build.cuda_compiler.empty()) return;
   const char* home = cuda_home_variable(machine.host.environment);
@@ -67,7 +69,13 @@ void remark_on_libraries(const Machine& machine, bool has_toolkit) {
 
 }  // namespace
 
-int doctor_subcommand(const Request& request) {
+int doctor_subcommand(CommandLine& line) {
+  line.set_exit_status_help(
+      "0 the machine is ready, or has no GPU; 1 something is broken; 2 bad usage; 3 the GPU is busy.");
+  line.add_toolkit();
+  line.add_device();
+  line.parse();
+  const auto& request = line.request;
   Console console;
   auto launcher = launcher_for(requested_settings(request), console);
   const KernelCache cache;

@@ -1,9 +1,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <iostream>
 
-#include "analysis/verdict.hpp"
 #include "cli/comparing.hpp"
 #include "cli/run.hpp"
 #include "report/verdict_text.hpp"
@@ -15,14 +13,14 @@
 #include "util/text.hpp"
 #include "util/whole_file.hpp"
 
-// `gpuqual run --device all`. The GPUs take turns, since they share the host's CPUs, memory and bus.
+// `gpuqual run --device all`. The GPUs run one after another, since they share the host's CPUs, memory and bus.
 namespace gpuqual {
 namespace {
 
 namespace fs = std::filesystem;
 using Names = std::vector<std::string>;
 
-/// The one run of a machine without a GPU.
+/// A machine without a GPU has a single run, in a directory of this name.
 constexpr std::string_view host_name = "host";
 constexpr std::string_view gpu_prefix = "card-";
 
@@ -36,17 +34,6 @@ bool holds_runs_of_gpus(const fs::path& directory) {
   if (!is_directory_of_runs(directory)) return false;
   const auto names = read_roster(directory);
   return !names.empty() && (names == directory_names(0) || names == directory_names(names.size()));
-}
-
-/// The request with `--resume DIR` as `--resume -o DIR`, if DIR holds a run for each GPU.
-std::optional<Request> resuming_every_gpu(Request request) {
-  if (!request.resume) return std::nullopt;
-  auto& words = request.selection.patterns;
-  if (const auto found = std::ranges::find_if(words, holds_runs_of_gpus); !request.output && found != words.end()) {
-    request.output = *found;
-    words.erase(found);
-  }
-  return request.output && holds_runs_of_gpus(*request.output) ? std::optional(request) : std::nullopt;
 }
 
 void require_usable_directory(const Request& request, const Names& names) {
@@ -71,32 +58,33 @@ void require_usable_directory(const Request& request, const Names& names) {
                                fmt::join(names, ", ")));
 }
 
-/// The first that has been started.
+/// Returns the first GPU's run that has been started, if any.
 std::optional<Run> earlier_run(const fs::path& directory, const Names& names) {
   for (const auto& name : names) {
     try {
       if (holds_record(directory / name)) return read_run(directory / name, Keep::figures);
     } catch (const UsageError&) {
-      continue;  // its own turn says what is wrong with it
+      continue;  // the error is reported when that GPU's run is resumed
     }
   }
   return std::nullopt;
 }
 
-RunModel model_for(const Request& request, const Names& names, const Presentation& presentation, Console& console) {
+RunTemplate template_for(const Request& request, const Names& names, const Presentation& presentation,
+                         Console& console) {
   const auto earlier = request.output && request.resume ? earlier_run(*request.output, names) : std::nullopt;
-  RunModel model{.settings = earlier ? requested_settings(request, earlier->settings())
-                                     : new_run_settings(request, request.against.has_value())};
-  model.settings.device.clear();
-  require_baseline_for_flags(model.settings, presentation);
-  compare_options(model.settings);
-  const Launcher launcher(model.settings, console);
-  model.plugins = earlier ? earlier->machine().plugins : launcher.plugins().original();
-  if (takes_cases_of_baseline(model.settings)) return model;
+  RunTemplate common{.settings = earlier ? requested_settings(request, earlier->settings())
+                                         : new_run_settings(request, request.against.has_value())};
+  common.settings.device.clear();
+  require_baseline_for_flags(common.settings, presentation);
+  compare_options(common.settings);
+  const Launcher launcher(common.settings, console);
+  common.plugins = earlier ? earlier->machine().plugins : launcher.plugins().original();
+  if (takes_cases_of_baseline(common.settings)) return common;
   Describer describer(launcher);
-  model.cases =
+  common.cases =
       earlier ? describer.select_again(cases_of(result_of(*earlier)), console) : describer.select(request.selection);
-  return model;
+  return common;
 }
 
 PrintedVerdict without_run(ReasonKind kind, const std::exception& cause) {
@@ -104,11 +92,11 @@ PrintedVerdict without_run(ReasonKind kind, const std::exception& cause) {
   return {verdict, regression_verdict_text(verdict).line()};
 }
 
-/// What befalls one GPU must not keep the others from their turn.
-PrintedVerdict take_turn(const Request& request, const Presentation& presentation, const RunModel& model) {
+/// Turns an exception into that GPU's verdict, so that the other GPUs are still tested.
+PrintedVerdict try_run_on_gpu(const Request& request, const Presentation& presentation, const RunTemplate& common) {
   try {
     throw_if_interrupted();
-    return run_on_one_gpu(request, presentation, &model);
+    return run_on_one_gpu(request, presentation, &common);
   } catch (const Interrupted& interrupted) {
     return without_run(ReasonKind::stopped_before_start, interrupted);
   } catch (const RecordUnwritable& unwritable) {
@@ -120,7 +108,7 @@ PrintedVerdict take_turn(const Request& request, const Presentation& presentatio
   }
 }
 
-/// It passes unless the baseline is that of a machine with more GPUs. To lose one is a common fault of a new driver.
+/// Passes unless the baseline had more GPUs. Losing a GPU is a common fault of a new driver.
 Verdict judge_gpu_count(const RunSettings& settings, std::size_t gpus) {
   if (settings.against.empty() || !is_directory_of_runs(settings.against)) return {};
   const auto had = static_cast<std::size_t>(std::ranges::count_if(
@@ -130,8 +118,8 @@ Verdict judge_gpu_count(const RunSettings& settings, std::size_t gpus) {
   return verdict;
 }
 
-int sum_up(const Names& names, const std::vector<PrintedVerdict>& verdicts, Verdict verdict,
-           const fs::path& directory) {
+int print_summary(const Names& names, const std::vector<PrintedVerdict>& verdicts, Verdict verdict,
+                  const fs::path& directory) {
   auto clauses = clauses_of(verdict);
   std::string text = "\n";
   Names others;
@@ -152,12 +140,16 @@ int sum_up(const Names& names, const std::vector<PrintedVerdict>& verdicts, Verd
   return print_verdict(text, verdict.exit_status());
 }
 
-void require_flags_for_every_gpu(const Request& request, const Presentation& presentation) {
-  if (request.shard) throw UsageError("--device all gives each GPU every case, so it does not go with --shard");
-  if (presentation.format != Format::terminal) {
-    throw UsageError(
-        "--format does not go with --device all. Each GPU's directory has its comparison in every format.");
+}  // namespace
+
+std::optional<Request> resuming_every_gpu(Request request) {
+  if (!request.resume) return std::nullopt;
+  auto& words = request.selection.patterns;
+  if (const auto found = std::ranges::find_if(words, holds_runs_of_gpus); !request.output && found != words.end()) {
+    request.output = *found;
+    words.erase(found);
   }
+  return request.output && holds_runs_of_gpus(*request.output) ? std::optional(request) : std::nullopt;
 }
 
 int run_on_every_gpu(Request request, const Presentation& presentation) {
@@ -166,10 +158,10 @@ int run_on_every_gpu(Request request, const Presentation& presentation) {
   const auto gpus = list_gpus(Launcher(requested_settings(request), console));
   const auto names = directory_names(gpus.size());
   require_usable_directory(request, names);
-  const auto model = model_for(request, names, presentation, console);
-  const auto lost = judge_gpu_count(model.settings, gpus.size());
+  const auto common = template_for(request, names, presentation, console);
+  const auto lost = judge_gpu_count(common.settings, gpus.size());
 
-  const auto directory = request.output ? *request.output : make_default_directory();
+  const auto directory = output_directory(request);
   make_directory(directory);
   write_whole(directory / roster_name, fmt::format("{}\n", fmt::join(names, "\n")));
   std::vector<PrintedVerdict> verdicts(names.size());
@@ -179,24 +171,9 @@ int run_on_every_gpu(Request request, const Presentation& presentation) {
       request.device = std::to_string(index);
       console.say(fmt::format("{} of {}", names[index], counted(gpus.size(), "GPU")));
     }
-    verdicts[index] = take_turn(request, presentation, model);
+    verdicts[index] = try_run_on_gpu(request, presentation, common);
   }
-  return sum_up(names, verdicts, lost, directory);
-}
-
-}  // namespace
-
-int run_subcommand(const Request& given, const Presentation& presentation) {
-  const bool all = given.device == all_devices;
-  const auto resuming = resuming_every_gpu(given);
-  if (all || resuming) require_flags_for_every_gpu(given, presentation);
-  if (given.dry_run) return dry_run(given, presentation);
-  if (resuming && !all && !given.device.empty()) {
-    throw UsageError(
-        "--resume: that directory holds a run for each GPU. Leave --device out, or name one GPU's directory.");
-  }
-  if (all || resuming) return run_on_every_gpu(resuming.value_or(given), presentation);
-  return run_on_one_gpu(with_resumed_directory(given), presentation, nullptr).verdict.exit_status();
+  return print_summary(names, verdicts, lost, directory);
 }
 
 }  // namespace gpuqual

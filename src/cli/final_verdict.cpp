@@ -6,7 +6,6 @@
 #include <iostream>
 
 #include "analysis/run_verdict.hpp"
-#include "analysis/verdict.hpp"
 #include "cli/comparing.hpp"
 #include "report/comparison_text.hpp"
 #include "report/report.hpp"
@@ -35,13 +34,13 @@ bool try_writing(const std::function<void()>& write, Console& console) {
   }
 }
 
-PrintedVerdict conclude(EndedRuns ended, const Presentation& presentation, const std::filesystem::path& directory,
-                        Console& console) {
+PrintedVerdict finish_comparison(FinishedPair ended, const Presentation& presentation,
+                                 const std::filesystem::path& directory, Console& console) {
   const auto [format, privacy] = presentation;
   auto comparison = compare(ended.before, ended.after, ended.options);
   auto& verdict = comparison.verdict;
   if (!ended.reported) verdict.add({.kind = ReasonKind::reports_unwritten});
-  // The page is made from copies of the runs, from whose cases the private text has been taken out.
+  // The HTML page is made from redacted copies of the runs.
   auto run_set = run_set_of(ended.before, ended.after, ended.options, privacy);
   const auto html = [&] {
     run_set.upgrades.front().comparison.verdict = verdict;
@@ -59,9 +58,9 @@ PrintedVerdict conclude(EndedRuns ended, const Presentation& presentation, const
   return {verdict, line};
 }
 
-PrintedVerdict end_run(RunResult run, const std::filesystem::path& directory, std::optional<Baseline> baseline,
-                       const RunSettings& settings, const CompareOptions& options, const Presentation& presentation,
-                       Console& console) {
+PrintedVerdict finish_run(RunResult run, const std::filesystem::path& directory, std::optional<Baseline> baseline,
+                          const RunSettings& settings, const CompareOptions& options, const Presentation& presentation,
+                          Console& console) {
   const bool reported = try_writing([&] { write_reports(run, directory, presentation.privacy); }, console);
   auto verdict = judge_run(run);
   if (!reported) verdict.add({.kind = ReasonKind::reports_unwritten});
@@ -76,12 +75,12 @@ PrintedVerdict end_run(RunResult run, const std::filesystem::path& directory, st
     return {verdict, run_text(run, verdict, Privacy::keep).verdict.line()};
   }
   auto repeat = run_against(baseline->path, baseline->run.settings, settings, settings);
-  return conclude({.before = std::move(baseline->run),
-                   .after = std::move(run),
-                   .options = options,
-                   .repeat = std::move(repeat),
-                   .reported = reported},
-                  presentation, directory, console);
+  return finish_comparison({.before = std::move(baseline->run),
+                            .after = std::move(run),
+                            .options = options,
+                            .repeat = std::move(repeat),
+                            .reported = reported},
+                           presentation, directory, console);
 }
 
 }  // namespace gpuqual

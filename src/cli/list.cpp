@@ -1,7 +1,7 @@
 #include <cerrno>
 #include <iostream>
 
-#include "cli/subcommands.hpp"
+#include "cli/command_line.hpp"
 #include "runner/queries.hpp"
 #include "runner/sharding.hpp"
 #include "util/exit_status.hpp"
@@ -9,7 +9,13 @@
 
 namespace gpuqual {
 
-int list_subcommand(const Request& request) {
+int list_subcommand(CommandLine& line) {
+  auto& request = line.request;
+  line.set_exit_status_help("0 success; 2 bad usage.");
+  line.add_selection();
+  line.add_shard();
+  line.add_flag("--check-only", "Split the shards as gpuqual run --check-only does", request.check_only);
+  line.parse();
   Console console;
   const Launcher launcher(requested_settings(request), console);
   auto cases = Describer(launcher).select(request.selection);

@@ -14,51 +14,52 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Absolute, and without a slash at its end.
-fs::path plain(const fs::path& path) { return (fs::absolute(path) / "").lexically_normal().parent_path(); }
+/// Returns the absolute, normalised path without a trailing slash.
+fs::path normalised(const fs::path& path) { return (fs::absolute(path) / "").lexically_normal().parent_path(); }
 
 bool is_expected(const fs::path& run) {
-  const auto directory = plain(run);
+  const auto directory = normalised(run);
   return std::ranges::count(read_roster(directory.parent_path()), directory.filename().native()) > 0;
 }
 
 }  // namespace
 
-std::vector<MissingRun> load_runs(const FoundRuns& found, const fs::path& root,
-                                  const std::function<void(std::size_t, RunResult)>& take) {
-  const auto directory_of = [&](const fs::path& run) { return plain(run).lexically_relative(plain(root)).string(); };
-  std::vector<std::string> faults(found.runs.size());
+LoadedRuns load_runs(const FoundRuns& found, const fs::path& root) {
+  const auto directory_of = [&](const fs::path& run) {
+    return normalised(run).lexically_relative(normalised(root)).string();
+  };
+  std::vector<RunResult> results(found.runs.size());
+  std::vector<std::string> errors(found.runs.size());
   const auto read = [&](std::size_t index) {
-    const auto& path = found.runs[index];
     try {
-      auto run = result_of(read_run(path, Keep::figures));
-      run.directory = directory_of(path);
-      take(index, std::move(run));
+      results[index] = result_of(read_run(found.runs[index], Keep::figures));
     } catch (const UsageError& unreadable) {
       // A job that is stopped at once leaves an empty record, which must not hide the rest of the fleet.
-      if (!is_expected(path)) throw;
-      faults[index] = unreadable.what();
+      if (!is_expected(found.runs[index])) throw;
+      errors[index] = unreadable.what();
     }
   };
-  // Each holds a whole run in memory, and reads it on several threads.
+  // Few threads are used, since each holds a whole run in memory and starts more threads to read it.
   for_each_index(found.runs.size(), read, {.most = 3});
-  std::vector<MissingRun> absent(found.silent.size());
-  std::ranges::transform(found.silent, absent.begin(),
-                         [&](const fs::path& one) { return MissingRun{directory_of(one)}; });
-  for (std::size_t index = 0; index < faults.size(); ++index) {
-    if (faults[index].empty()) continue;
-    std::cerr << "gpuqual: " << printable(faults[index]) << '\n';
-    absent.push_back({directory_of(found.runs[index])});
+  LoadedRuns loaded;
+  for (const auto& path : found.silent) loaded.missing.push_back({directory_of(path)});
+  for (std::size_t index = 0; index < errors.size(); ++index) {
+    if (errors[index].empty()) {
+      loaded.runs.emplace_back(std::move(results[index])).directory = directory_of(found.runs[index]);
+    } else {
+      std::cerr << "gpuqual: " << printable(errors[index]) << '\n';
+      loaded.missing.push_back({directory_of(found.runs[index])});
+    }
   }
-  std::ranges::sort(absent, NaturalLess(), &MissingRun::directory);
-  return absent;
+  std::ranges::sort(loaded.missing, NaturalLess(), &MissingRun::directory);
+  return loaded;
 }
 
 fs::path common_directory(const FoundRuns& found) {
   fs::path common;
   for (const auto* paths : {&found.runs, &found.silent}) {
     for (const auto& path : *paths) {
-      const auto parent = plain(path).parent_path();
+      const auto parent = normalised(path).parent_path();
       if (common.empty()) common = parent;
       while (std::ranges::mismatch(common, parent).in1 != common.end()) common = common.parent_path();
     }

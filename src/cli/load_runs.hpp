@@ -1,7 +1,5 @@
 #pragma once
 
-#include <functional>
-#include <string>
 #include <vector>
 
 #include "analysis/fleet/gpus.hpp"
@@ -9,13 +7,16 @@
 
 namespace gpuqual {
 
-/// Reads the runs on several threads, and calls `take` with the position of each and its result, whose directory is its
-/// path below `root`. Returns those that a roster expects and that are missing or unreadable. Throws UsageError for any
-/// other that is unreadable.
-std::vector<MissingRun> load_runs(const FoundRuns& found, const std::filesystem::path& root,
-                                  const std::function<void(std::size_t, RunResult)>& take);
+struct LoadedRuns {
+  std::vector<RunResult> runs;
+  std::vector<MissingRun> missing;  ///< The runs that a manifest expects, but that are absent or unreadable.
+};
 
-/// The deepest directory that holds them all.
+/// Reads runs in parallel, and names each by its path below `root`. Throws UsageError for an unreadable run that no
+/// manifest expects.
+LoadedRuns load_runs(const FoundRuns& found, const std::filesystem::path& root);
+
+/// Returns the deepest directory that contains all the runs.
 std::filesystem::path common_directory(const FoundRuns& found);
 
 }  // namespace gpuqual

@@ -5,14 +5,12 @@
 
 #include "analysis/merge/join.hpp"
 #include "analysis/run_verdict.hpp"
-#include "analysis/verdict.hpp"
 #include "cli/comparing.hpp"
 #include "cli/final_verdict.hpp"
-#include "cli/subcommands.hpp"
 #include "report/run_text.hpp"
 #include "results/run_finder.hpp"
 #include "runner/run_directory.hpp"
-#include "runner/timestamp.hpp"
+#include "runner/run_setup.hpp"
 #include "util/text.hpp"
 
 namespace gpuqual {
@@ -23,7 +21,7 @@ std::vector<ShardRun> read_shards(const std::vector<std::string>& arguments, Ver
   for (const auto& path : find_runs(arguments).runs) {
     try {
       auto run = read_run(path);
-      // An earlier merge may lie among its shards.
+      // The output of an earlier merge may be in the same directory as the shards.
       if (!run.settings().merged_shards) shards.push_back({run_directory(path).string(), std::move(run)});
     } catch (const UsageError& unreadable) {
       // A job that was stopped at once leaves an empty record.
@@ -34,8 +32,8 @@ std::vector<ShardRun> read_shards(const std::vector<std::string>& arguments, Ver
   return shards;
 }
 
-/// Of a directory of runs each shard took its own GPU's, and the whole has only one.
-void find_other_baselines(const std::vector<ShardRun>& shards, Verdict& verdict) {
+/// Given a directory of baselines, each shard chose the one for its own GPU. The merged run needs them all to agree.
+void check_shard_baselines(const std::vector<ShardRun>& shards, Verdict& verdict) {
   const auto& against = shards.front().run.settings().against;
   if (against.empty()) return;
   try {
@@ -53,7 +51,7 @@ void find_other_baselines(const std::vector<ShardRun>& shards, Verdict& verdict)
   }
 }
 
-/// A failure that is on record counts, though the whole cannot be had.
+/// Explains why the shards cannot be merged. A failure that a shard recorded still makes the verdict a failure.
 int refuse(Verdict verdict, const std::vector<ShardRun>& shards) {
   for (const auto& reason : verdict.reasons) {
     std::cerr << printable(reason_text(reason)) << (reason.kind == ReasonKind::shard_unfinished ? "\n" : ".\n");
@@ -70,7 +68,7 @@ int refuse(Verdict verdict, const std::vector<ShardRun>& shards) {
   return print_verdict(text.line() + '\n', verdict.exit_status());
 }
 
-/// What failed a shard as a whole must fail the merged run too.
+/// A problem that failed a shard as a whole, such as a broken GPU, must fail the merged run too.
 void add_incidents(const std::vector<ShardRun>& shards, std::vector<Entry>& entries) {
   for (const auto& [name, run] : shards) {
     const auto shard = shard_text(run.settings().shard.value_or(Shard{}));
@@ -83,27 +81,39 @@ void add_incidents(const std::vector<ShardRun>& shards, std::vector<Entry>& entr
 
 }  // namespace
 
-int merge_subcommand(const MergeRequest& request, Privacy privacy) {
+int merge_subcommand(CommandLine& line) {
+  auto& request = line.request;
+  std::vector<std::string> paths;
+  line.set_exit_status_help(
+      "that of the merged run, compared with the shards' baseline if they have one.\n"
+      "If the shards cannot be merged: 1 a case failed; 2 a shard does not belong; 3 a shard is missing.");
+  line.add_list("SHARD", "", "A shard's run directory, or a directory of them", paths);
+  line.add_value("--against", "RUN", "Compare the merged run with this baseline instead of the shards' own",
+                 store_in(request.against));
+  line.add_allow_skips();
+  line.add_output();
+  line.add_privacy();
+  line.parse();
+
   Verdict verdict;
-  const auto shards = read_shards(request.shards, verdict);
+  const auto shards = read_shards(paths, verdict);
   verdict.include(judge_shards(shards, request.against.has_value()));
-  if (verdict.passed() && !request.against) find_other_baselines(shards, verdict);
+  if (verdict.passed() && !request.against) check_shard_baselines(shards, verdict);
   if (!verdict.passed()) return refuse(std::move(verdict), shards);
 
   auto [header, entries] = join(shards);
   add_incidents(shards, entries);
-  header.settings =
-      requested_settings({.allow_skips = request.allow_skips, .against = request.against}, header.settings);
+  header.settings = requested_settings(request, header.settings);
   Console console;
   const auto options = compare_options(header.settings);
-  auto baseline = read_baseline(header.settings, header.machine.gpu, request.directory, console);
-  const auto directory = request.directory ? *request.directory : make_default_directory();
+  auto baseline = read_baseline(header.settings, header.machine.gpu, request.output, console);
+  const auto directory = output_directory(request);
   auto record = open_new_record(directory, false);
   record.start(std::move(header));
   for (const auto& entry : entries) record.append(entry);
   record.append(Finished{timestamp()});
   const auto& run = record.run();
-  return end_run(result_of(run), directory, std::move(baseline), run.settings(), options, {.privacy = privacy}, console)
+  return finish_run(result_of(run), directory, std::move(baseline), run.settings(), options, line.presentation, console)
       .verdict.exit_status();
 }
 

@@ -2,37 +2,48 @@
 
 #include <iostream>
 
+#include "cli/command_line.hpp"
 #include "cli/load_runs.hpp"
-#include "cli/subcommands.hpp"
 #include "gpuqual/errors.hpp"
 #include "report/fleet/fleet_view.hpp"
 #include "report/report.hpp"
+#include "report/site/forms.hpp"
 #include "util/exit_status.hpp"
 #include "util/text.hpp"
 
 namespace gpuqual {
 
-int report_subcommand(const ReportRequest& request, Privacy privacy) {
+int report_subcommand(CommandLine& line) {
   constexpr std::size_t most_rows = 30;
-  const auto found = find_runs(request.runs);
-  std::vector<RunResult> runs(found.runs.size());
-  auto absent = load_runs(found, common_directory(found),
-                          [&](std::size_t index, RunResult run) { runs[index] = std::move(run); });
-  std::erase_if(runs, [](const RunResult& run) { return run.directory.empty(); });
+  std::vector<std::string> paths;
+  std::vector<std::string> formats;
+  std::filesystem::path directory = "report";
+  line.set_exit_status_help("0 the report was written, whatever the runs' verdicts; 2 bad usage or an unreadable run.");
+  line.add_list("RUN", "", "A run's directory or results.jsonl, or a directory of runs", paths);
+  line.add_value("-o,--output", "DIR", "Write the report here (default: report)", store_in(directory));
+  line.add_list("--format", "NAMES", "Any of html, markdown and csv, separated by commas (default: all)", formats);
+  line.add_privacy();
+  line.parse();
+  std::set<Form> forms;
+  for (const auto& value : formats) {
+    for (const auto& name : split(value, ',')) forms.insert(Form(format_index(name, {"html", "markdown", "csv"})));
+  }
+  if (forms.empty()) forms = {Form::html, Form::markdown, Form::csv};
+
+  const auto found = find_runs(paths);
+  auto [runs, missing] = load_runs(found, common_directory(found));
   if (runs.empty())
-    throw UsageError(
-        fmt::format("there is nothing to report: {} expected, and none has come", counted(absent.size(), "run")));
+    throw UsageError("there is nothing to report: " + counted(missing.size(), "run") + " expected, and none found");
   const auto count = runs.size();
   const auto with_baseline = static_cast<std::size_t>(
       std::ranges::count_if(runs, [](const RunResult& run) { return !run.settings.against.empty(); }));
-  const auto run_set = run_set_of(std::move(runs), privacy, std::move(absent));
-  const auto forms = request.forms.empty() ? std::set{Form::html, Form::markdown, Form::csv} : request.forms;
-  const auto first_file = write_report(run_set, forms, request.directory);
+  const auto run_set = run_set_of(std::move(runs), line.presentation.privacy, std::move(missing));
+  const auto first_file = write_report(run_set, forms, directory);
   if (const auto& fleet = run_set.fleet) {
     std::cout << terminal_text(fleet_sections(*fleet, gpu_names(*fleet, Privacy::keep), most_rows));
     if (with_baseline > 0) {
       std::cout << fmt::format(
-          "This holds GPUs against their peers. For the verdict on the {} with --against, use gpuqual compare.\n",
+          "This compares GPUs with each other. For the verdict on the {} with --against, use gpuqual compare.\n",
           counted(with_baseline, "run"));
     }
   }

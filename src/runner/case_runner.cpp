@@ -16,7 +16,7 @@ const WorkerResult* result_in(const Reply& reply, Job job) {
   return reply.timing ? &*reply.timing : nullptr;
 }
 
-/// Only a GPU that was ready is ever asked for, so one that is missing now has failed.
+/// Turns a skip for lack of a GPU into an error. GPU cases are sent only if the GPU was ready, so it has failed since.
 Status without_no_gpu_skip(Status status) {
   if (status.cause != Cause::no_gpu) return status;
   return {.outcome = Outcome::error,
@@ -24,15 +24,15 @@ Status without_no_gpu_skip(Status status) {
           .reason = "the GPU was ready when the run began, and now is not: " + status.reason};
 }
 
-/// A library that was refused memory half-way through planning may keep what it had got.
+/// A library that runs out of memory while planning may keep what it has already allocated.
 bool ran_out_of_memory(const Reply& reply) {
   if (!reply.check || reply.check->memory.method == MemoryMethod::none) return false;
   return reply.check->status.cause == Cause::too_large || reply.check->status.cause == Cause::busy;
 }
 
-/// A worker that could not start on the GPU counts too, since a context is its first allocation. One that was
-/// killed does not, since it may have seen a wrong answer first.
-bool lacked_memory(const CheckResult& result) {
+/// True if the case may pass once it has all the memory. That includes a worker that could not create its CUDA context,
+/// but not one that was killed, since it may have seen a wrong answer first.
+bool needs_more_memory(const CheckResult& result) {
   const auto cause = result.status.cause;
   return result.out_of_memory.value_or(false) || cause == Cause::too_large || cause == Cause::busy ||
          cause == Cause::no_gpu;
@@ -54,7 +54,7 @@ void require_same_plugins(const Launcher& launcher) {
                                   fmt::join(changes, "; ")));
 }
 
-/// The probe does not load every library under every `--toolkit`, so resuming cannot compare them all beforehand.
+/// The machine probe does not load every library under every `--toolkit`, so `--resume` cannot compare them all first.
 void require_same_libraries(const std::vector<Library>& earlier, const Description& description, const Reply& reply) {
   for (const auto& name : description.libraries) {
     const auto* recorded = find_library(earlier, name);
@@ -69,37 +69,37 @@ void require_same_libraries(const std::vector<Library>& earlier, const Descripti
 
 }  // namespace
 
-void CaseRunner::check(const Description& description, const std::string& earlier_lack) {
+void CaseRunner::check(const Description& description, const std::string& parallel_error) {
   const auto outcome = attempt(Job::check, description, description.id);
   auto result = outcome.reply.check.value_or(CheckResult{});
-  if (!earlier_lack.empty()) result.observations[crowded_out_key] = earlier_lack;
+  if (!parallel_error.empty()) result.observations[crowded_out_key] = parallel_error;
   complete(result, description, outcome);
   recorder_.append(result);
   follow_up(description, outcome.reply, result.status);
 }
 
-std::optional<std::string> CaseRunner::check_beside_others(const Description& description) {
+std::optional<std::string> CaseRunner::check_in_parallel(const Description& description) {
   const auto outcome = attempt(Job::check, description, description.id);
   auto result = outcome.reply.check.value_or(CheckResult{});
-  if (lacked_memory(result)) {
+  if (needs_more_memory(result)) {
     worker_.reset();
     return result.status.reason;
   }
   result.parallel = true;
   complete(result, description, outcome);
   recorder_.append(result);
-  tidy_up(description, outcome.reply, result.status);
+  clean_up(description, outcome.reply, result.status);
   if (result.status.outcome != Outcome::error) return std::nullopt;
-  const auto canary = run_canary(launcher_, description.on_gpu);
-  if (!canary.passed()) throw CanaryInDoubt(description, canary.reason);
+  const auto health_check = run_health_check(launcher_, description.on_gpu);
+  if (!health_check.passed()) throw ParallelHealthCheckFailed(description, health_check.reason);
   return std::nullopt;
 }
 
-void CaseRunner::look_again(const Description& description, CheckResult failure) {
+void CaseRunner::recheck_alone(const Description& description, CheckResult failure) {
   const auto outcome = attempt(Job::check, description, description.id);
   const auto& now = outcome.status;
   auto& reason = failure.status.reason;
-  if (now.passed()) reason.insert(0, "intermittent: right alone, but beside other workers ");
+  if (now.passed()) reason.insert(0, "intermittent: passed alone, but in parallel with other workers ");
   if (now.bad() && !reason.starts_with(now.reason)) reason += "; and alone, " + now.reason;
   failure.intermittent = now.passed();
   if (now.outcome != Outcome::skipped) recorder_.append(failure);
@@ -115,21 +115,21 @@ void CaseRunner::time(const Description& description, const std::string& digest,
   follow_up(description, outcome.reply, result.status);
 }
 
-void CaseRunner::retire_worker() {
+void CaseRunner::stop_worker() {
   if (!worker_) return;
   try {
-    std::exchange(worker_, nullptr)->finish(launcher_.chore_timeout_s());
+    std::exchange(worker_, nullptr)->finish(launcher_.query_timeout_s());
   } catch (const WorkerLost& lost) {
     require_same_plugins(launcher_);
     recorder_.append(Incident{fmt::format("a worker failed while exiting, after {}: {}", last_id_, lost.what())});
   }
 }
 
-bool CaseRunner::is_ceiling(const Description& description) const {
+bool CaseRunner::is_peak_rate_case(const Description& description) const {
   return recorder_.run().find(description.id)->added;
 }
 
-// Code that an earlier case loaded lies outside the cap, which must not decide whether this one fits.
+// Code that an earlier case loaded does not count against `--memory`, so a case near the cap needs a new process.
 bool CaseRunner::needs_own_process(const Description& description) const {
   constexpr std::uint64_t most_code_bytes = 256 * mebibyte;
   const auto cap_bytes = recorder_.run().settings().memory_bytes;
@@ -137,18 +137,17 @@ bool CaseRunner::needs_own_process(const Description& description) const {
   if (!cap_bytes || !description.on_gpu) return false;
   const bool has_ample_room =
       description.max_device_bytes > 0 && description.max_device_bytes + most_code_bytes <= *cap_bytes;
-  return is_ceiling(description) || (!has_ample_room && description.min_device_bytes <= *cap_bytes);
+  return is_peak_rate_case(description) || (!has_ample_room && description.min_device_bytes <= *cap_bytes);
 }
 
 CaseRunner::Attempt CaseRunner::attempt(Job job, const Description& description, const std::string& request) {
   const auto& gpu = recorder_.run().latest_gpu();
   if (description.on_gpu && gpu.state != GpuState::ready) return {.status = skipped_for(gpu)};
-  if (needs_own_process(description)) retire_worker();
-  if (!worker_) worker_ = is_ceiling(description) ? launcher_.with_memory({}).start(job) : launcher_.start(job);
+  if (needs_own_process(description)) stop_worker();
+  if (!worker_) worker_ = is_peak_rate_case(description) ? launcher_.with_memory({}).start(job) : launcher_.start(job);
   last_id_ = description.id;
   try {
-    worker_->send(request);
-    auto reply = worker_->receive(launcher_.case_timeout_s(description), [&](const Reply& answer) {
+    auto reply = worker_->ask(request, launcher_.case_timeout_s(description), [&](const Reply& answer) {
       const auto* result = result_in(answer, job);
       return result != nullptr && result->id == description.id;
     });
@@ -170,31 +169,32 @@ void CaseRunner::complete(WorkerResult& result, const Description& description, 
   if (result.status.bad()) result.repeat = launcher_.repeat_command(description.id);
 }
 
-void CaseRunner::tidy_up(const Description& description, const Reply& reply, const Status& status) {
+void CaseRunner::clean_up(const Description& description, const Reply& reply, const Status& status) {
   recorder_.add_libraries(reply.libraries);
   if (status.bad()) {
-    // How it would exit says nothing new.
+    // The worker is killed, since a failure to exit would only report the same fault twice.
     worker_.reset();
   } else if (status.outcome == Outcome::known || needs_own_process(description) || ran_out_of_memory(reply)) {
-    retire_worker();
+    stop_worker();
   }
 }
 
 void CaseRunner::follow_up(const Description& description, const Reply& reply, const Status& status) {
-  tidy_up(description, reply, status);
-  if (status.outcome == Outcome::error) require_canary(description);
+  clean_up(description, reply, status);
+  if (status.outcome == Outcome::error) require_health_check(description);
 }
 
-void CaseRunner::require_canary(const Description& after) {
-  const auto status = run_canary(launcher_, after.on_gpu);
+void CaseRunner::require_health_check(const Description& after) {
+  const auto status = run_health_check(launcher_, after.on_gpu);
   if (status.passed()) return;
   require_same_plugins(launcher_);
   if (status.cause == Cause::busy) {
-    throw FatalRunError(fmt::format("the GPU is too busy to tell whether {} harmed it: {}", after.id, status.reason));
+    throw FatalRunError(
+        fmt::format("the GPU is too busy to test whether it still works after {}: {}", after.id, status.reason));
   }
   const auto reason =
-      fmt::format("the {} is wedged: after {}, the canary {} did not pass in a new process: {}",
-                  after.on_gpu ? "GPU" : "host worker", after.id, canary_id(after.on_gpu), status.reason);
+      fmt::format("the {} is wedged: after {}, the health check {} did not pass in a new process: {}",
+                  after.on_gpu ? "GPU" : "host worker", after.id, health_check_id(after.on_gpu), status.reason);
   recorder_.append(Incident{reason});
   throw FatalRunError(reason);
 }

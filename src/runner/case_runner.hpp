@@ -10,53 +10,55 @@
 
 namespace gpuqual {
 
-/// The canary did not pass or the build or a library has changed, so no later result would mean anything.
+/// Stops a run whose later results would be meaningless: the health check failed, or the software under test changed.
 class FatalRunError : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
 };
 
-/// The canary did not pass beside other workers, who may be the cause.
-class CanaryInDoubt : public std::runtime_error {
+/// The health check failed while other workers were running. They may be the cause, so it must be repeated alone.
+class ParallelHealthCheckFailed : public std::runtime_error {
  public:
-  CanaryInDoubt(const Description& description, const std::string& reason)
+  ParallelHealthCheckFailed(const Description& description, const std::string& reason)
       : std::runtime_error(reason), after(&description) {}
 
-  const Description* after;
+  const Description* after;  ///< The case whose error prompted the health check.
 };
 
-/// Takes cases through one worker after another, and replaces a worker whenever its state is in doubt. A call for a
-/// case ends in a result for that case, or in Interrupted, unless it says otherwise.
+/// Runs cases one at a time in a worker process, and replaces the worker whenever its state is in doubt. Unless noted
+/// otherwise, each call for a case records a result for it or throws Interrupted.
 class CaseRunner {
  public:
   CaseRunner(Recorder& recorder, const Launcher& launcher) : recorder_(recorder), launcher_(launcher) {}
 
-  /// `earlier_lack` is what `check_beside_others` returned for it, if anything.
-  void check(const Description& description, const std::string& earlier_lack = {});
-  /// If the case found no memory and gave no wrong answer, records nothing and returns what it met. Throws
-  /// CanaryInDoubt.
-  std::optional<std::string> check_beside_others(const Description& description);
-  /// Records a failure again, saying whether the case now comes out right.
-  void look_again(const Description& description, CheckResult failure);
+  /// `parallel_error` is the out-of-memory error that `check_in_parallel` returned for the case, if any.
+  void check(const Description& description, const std::string& parallel_error = {});
+  /// Checks a case while other workers run. If it runs out of memory without giving a wrong answer, records nothing and
+  /// returns the error. Throws ParallelHealthCheckFailed.
+  std::optional<std::string> check_in_parallel(const Description& description);
+  /// Repeats a case that failed in parallel, and records the failure again, marked intermittent if it passes alone.
+  void recheck_alone(const Description& description, CheckResult failure);
   void time(const Description& description, const std::string& digest, int round);
   /// Throws FatalRunError unless a small case passes in a new process. No other worker may be alive.
-  void require_canary(const Description& after);
-  /// Lets the worker exit. Due between jobs, and between rounds.
-  void retire_worker();
+  void require_health_check(const Description& after);
+  /// Lets the worker exit, and records an incident if it fails to. Call it after each phase and each timing round.
+  void stop_worker();
 
  private:
-  /// What came of asking: a worker's reply, or the status that stands in for one.
+  /// The outcome of one request. `reply` is empty if the case was not sent or the worker was lost.
   struct Attempt {
     Reply reply;
     Status status;
   };
 
-  /// Such a case measures the GPU for the others, and so runs without a cap on memory.
-  [[nodiscard]] bool is_ceiling(const Description& description) const;
+  /// True for a case that was added to measure the GPU's bandwidth or FLOP rate. `--memory` does not apply to it.
+  [[nodiscard]] bool is_peak_rate_case(const Description& description) const;
   [[nodiscard]] bool needs_own_process(const Description& description) const;
   Attempt attempt(Job job, const Description& description, const std::string& request);
   void complete(WorkerResult& result, const Description& description, const Attempt& attempt) const;
-  void tidy_up(const Description& description, const Reply& reply, const Status& status);
+  /// Records the libraries that the worker loaded, and replaces the worker if the case may have left it in a bad state.
+  void clean_up(const Description& description, const Reply& reply, const Status& status);
+  /// Calls `clean_up`, and runs the health check if the case ended in an error.
   void follow_up(const Description& description, const Reply& reply, const Status& status);
 
   Recorder& recorder_;

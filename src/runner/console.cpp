@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 #include <sys/ioctl.h>
 
+#include <algorithm>
 #include <iostream>
 #include <utility>
 
@@ -23,7 +24,21 @@ std::size_t terminal_columns() {
   return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
 }
 
+std::string duration_text(double seconds) {
+  if (seconds < 120) return fmt::format("{:.0f} s", seconds);
+  return seconds < 7200 ? fmt::format("{:.0f} min", seconds / 60) : fmt::format("{:.1f} h", seconds / 3600);
+}
+
 }  // namespace
+
+std::string Progress::text(double phase_s) const {
+  // The first seconds go on starting workers and loading libraries, so they are no basis for an estimate.
+  constexpr double least_phase_s = 5;
+  auto line = fmt::format("{}: {}/{}, {}", phase, begun, cases, duration_text(phase_s));
+  if (phase_s < least_phase_s || effort_done <= 0) return line;
+  const double left_s = std::max(1.0, phase_s * (effort - effort_done) / effort_done);
+  return fmt::format("{}, about {} left", line, duration_text(left_s));
+}
 
 Console::Console() : on_terminal_(isatty(STDERR_FILENO) != 0 && environment("TERM") != "dumb") {}
 

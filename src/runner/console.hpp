@@ -6,13 +6,24 @@
 #include <string>
 #include <string_view>
 
-#include "runner/progress.hpp"
 #include "util/descriptor.hpp"
 #include "util/stopwatch.hpp"
 
 namespace gpuqual {
 
-/// What can be seen of a run while it goes on: progress on standard error, and a log of what the workers print.
+/// How far one phase of a run has come.
+struct Progress {
+  std::string phase;
+  std::size_t cases = 0;
+  double effort = 0;  ///< The estimated work of all its cases, in any unit.
+  std::size_t begun = 0;
+  double effort_done = 0;
+
+  /// Returns a line such as "checking: 120/9000, 14 s, about 17 min left". The phase began `phase_s` ago.
+  [[nodiscard]] std::string text(double phase_s) const;
+};
+
+/// Shows a run's progress on standard error, and logs what the workers print.
 /// A terminal gets one line that is redrawn; anything else gets a line for each phase and one every 10 s.
 /// Any thread may call any member.
 class Console {
@@ -26,18 +37,18 @@ class Console {
   void begin_phase(std::string name, std::size_t cases, double effort);
   void begin_case(const std::string& id);
   void end_case(double effort);
-  /// Shows the progress again if that is due.
+  /// Updates the progress line, unless it was updated very recently.
   void refresh();
   /// Ends the phase, and leaves the terminal ready for other output.
   void clear();
-  /// A line that the next replaces. Only a terminal gets it.
+  /// Shows a temporary status line, on a terminal only.
   void show(std::string_view activity);
-  /// A line that stays.
+  /// Prints a permanent message.
   void say(std::string_view message);
 
-  /// Earlier text is kept for the file.
+  /// Starts the log file with whatever has been logged so far.
   void open_log(const std::filesystem::path& file);
-  /// Drops what cannot be written: the log must not stop a run. The heading is written if it is not the last one.
+  /// Appends `text`, after `heading` if that has changed. Write errors are ignored: the log must not stop a run.
   void log(const std::string& heading, std::string_view text);
 
  private:

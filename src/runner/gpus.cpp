@@ -12,7 +12,7 @@
 namespace gpuqual {
 namespace {
 
-/// In lower case, and without "GPU-" or "MIG-".
+/// Returns the UUID in lower case, without its "GPU-" or "MIG-" prefix.
 std::string bare_uuid(std::string_view text) {
   const auto lower = lower_case(text);
   return lower.starts_with("gpu-") || lower.starts_with("mig-") ? lower.substr(4) : lower;
@@ -43,7 +43,7 @@ std::string read_device(std::string_view text) {
   }
   const auto* several = text.find(',') == std::string_view::npos
                             ? ""
-                            : ". For some of the GPUs, name them in CUDA_VISIBLE_DEVICES and give all";
+                            : ". To use several GPUs, list them in CUDA_VISIBLE_DEVICES and give all";
   throw UsageError(fmt::format("--device {}: give one index, one UUID or all{}", abridged(text), several));
 }
 
@@ -51,7 +51,7 @@ std::vector<VisibleGpu> list_gpus(const Launcher& launcher) {
   std::string problem = "the driver lists no GPU";
   try {
     const auto own = launcher.of_own_build();
-    auto reply = own.start(Job::gpus)->receive(own.chore_timeout_s(),
+    auto reply = own.start(Job::gpus)->receive(own.query_timeout_s(),
                                                [](const Reply& answer) { return !answer.revision.empty(); });
     if (!reply.gpus.empty()) return std::move(reply.gpus);
   } catch (const WorkerLost& lost) {
@@ -60,7 +60,7 @@ std::vector<VisibleGpu> list_gpus(const Launcher& launcher) {
   const auto gpu = probe_machine(launcher).gpu;
   if (gpu.state == GpuState::absent) return {};
   if (gpu.state == GpuState::broken) return {{.name = gpu.name, .problem = gpu.problem}};
-  // To go on with the GPU that CUDA offers would leave any other untested.
+  // Falling back to CUDA's default GPU would silently leave any others untested.
   return {{.name = gpu.name, .problem = problem + ", though CUDA has one. Name the GPUs in CUDA_VISIBLE_DEVICES."}};
 }
 
@@ -76,7 +76,7 @@ std::size_t find_gpu(const std::string& device, const std::vector<VisibleGpu>& g
     if (uuid_of(gpus[index], launcher).starts_with(bare_uuid(device))) found.push_back(index);
   }
   if (found.empty()) refuse(device, "no GPU of this job has that UUID");
-  if (found.size() > 1) refuse(device, fmt::format("the UUIDs of {} GPUs start so", found.size()));
+  if (found.size() > 1) refuse(device, fmt::format("{} GPUs have a UUID that starts with this", found.size()));
   return found.front();
 }
 

@@ -20,9 +20,9 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::string_view name_prefix = "gpuqual-cache-";
-/// Made once the directory is locked, so that a sweep takes neither a newborn directory nor a user's of a like name.
+/// This file is created once the directory is locked. Cleanup requires it, and so spares new and unrelated directories.
 constexpr std::string_view marker_name = ".temporary";
-/// The most that the driver accepts. At its default, a long suite evicts kernels before they are timed.
+/// This is the largest size that the driver accepts. With its default, a long suite evicts kernels before timing them.
 constexpr std::uint64_t max_cache_bytes = std::uint64_t{4} << 30U;
 
 /// `f_type` of NFS, SMB, CIFS, SMB2, AFS (two), Ceph, Lustre, GPFS, BeeGFS, PanFS, Weka and FUSE.
@@ -36,7 +36,7 @@ bool is_local(const fs::path& directory) {
          std::ranges::count(network_file_systems, static_cast<std::uint32_t>(info.f_type)) == 0;
 }
 
-/// Not open unless the directory is this user's and nobody holds it.
+/// Returns a closed descriptor if the directory belongs to another user or is already locked.
 Descriptor try_lock(const fs::path& directory) {
   Descriptor lock(open(directory.c_str(), O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC));
   struct stat info{};
@@ -44,7 +44,7 @@ Descriptor try_lock(const fs::path& directory) {
   return ours && flock(lock.get(), LOCK_EX | LOCK_NB) == 0 ? std::move(lock) : Descriptor();
 }
 
-void sweep_stale(const fs::path& parent) {
+void remove_stale_caches(const fs::path& parent) {
   std::error_code ignored;
   for (const auto& entry : fs::directory_iterator(parent, ignored)) {
     const auto& directory = entry.path();
@@ -56,11 +56,11 @@ void sweep_stale(const fs::path& parent) {
 
 fs::path make_temporary_directory() {
   std::array<fs::path, 4> parents{environment("TMPDIR"), "/tmp", "/var/tmp", "/dev/shm"};
-  // The network is slow and shared, but better than no run on a node that has nothing else.
+  // A network file system is slow and shared, so it is the last resort.
   std::ranges::stable_partition(parents, is_local);
   for (const auto& parent : parents) {
     if (parent.empty()) continue;
-    sweep_stale(parent);
+    remove_stale_caches(parent);
     auto name = (fs::absolute(parent) / name_prefix).string() + "XXXXXX";
     if (mkdtemp(name.data()) != nullptr) return name;
   }

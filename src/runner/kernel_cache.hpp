@@ -8,17 +8,17 @@
 
 namespace gpuqual {
 
-/// Where the workers of one run keep compiled kernels and plans. The user's own cache is neither read nor touched.
+/// The directory in which a run's workers cache compiled kernels and plans. The user's own CUDA cache is never used.
 class KernelCache {
  public:
-  /// Uses `kept`, and leaves it in place. Without it, makes a private directory on this node and removes it at the end,
-  /// along with any that a killed run left.
+  /// Uses the directory `kept` and leaves it in place. By default it uses a temporary directory on this node, and also
+  /// removes any that killed runs left behind.
   explicit KernelCache(const std::optional<std::filesystem::path>& kept = {});
   ~KernelCache();
   KernelCache(const KernelCache&) = delete;
   KernelCache& operator=(const KernelCache&) = delete;
 
-  /// Directs a worker with these variables here.
+  /// Sets the environment variables that make a worker use this cache.
   void apply_to(Environment& variables) const;
 
  private:

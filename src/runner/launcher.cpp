@@ -20,14 +20,14 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr double base_timeout_s = 120;
-/// Far below what the slowest reference achieves on one core.
+/// This is far below the throughput of the slowest CPU reference on one core.
 constexpr double slowest_bytes_per_s = 10e6;
-/// Of one launch. It leaves time for the reference, however fast the GPU is.
+/// A case gets at least one launch's FLOP count divided by this rate, which leaves time for its CPU reference.
 constexpr double usual_flops_per_s = 5e9;
 /// A case launches its work some dozens of times, and a library may reach a few percent of the GPU's rate.
 constexpr double launch_margin = 1000;
-/// A tight `--timeout` is meant for cases, and must not make a sound GPU look broken.
-constexpr double least_chore_timeout_s = 10;
+/// A tight `--timeout` is meant for cases, and must not make a healthy GPU look broken.
+constexpr double least_query_timeout_s = 10;
 
 fs::path own_program() { return fs::read_symlink("/proc/self/exe"); }
 
@@ -42,7 +42,7 @@ const char* flag_for(Job job) {
 
 Launcher::Launcher(RunSettings settings, Console& console)
     : settings_(std::move(settings)), variables_(inherited_environment()), console_(console) {
-  // Left in, it would change the libraries under test without the record saying so.
+  // An inherited value would change the libraries under test without the record saying so.
   variables_.erase(toolkit_variable);
   if (settings_.toolkit.empty()) return;
   for (const auto& [name, value] : toolkit_environment(settings_.toolkit)) variables_[name] = value;
@@ -79,9 +79,9 @@ Launcher Launcher::on_gpu(const VisibleGpu& gpu) const {
 }
 
 Launcher Launcher::with_timeouts_for(double flops_per_s) const {
-  auto paced = *this;
-  paced.gpu_flops_per_s_ = flops_per_s;
-  return paced;
+  auto scaled = *this;
+  scaled.gpu_flops_per_s_ = flops_per_s;
+  return scaled;
 }
 
 fs::path Launcher::program_for(Job job) const {
@@ -92,19 +92,19 @@ fs::path Launcher::program_for(Job job) const {
 void Launcher::require(Job job) const {
   const auto program = program_for(job);
   if (access(program.c_str(), X_OK) == 0) return;
-  throw Error(fmt::format("cannot run {}: {}. It must lie beside gpuqual; build everything again.", program.string(),
+  throw Error(fmt::format("cannot run {}: {}. It belongs next to gpuqual. Rebuild all targets.", program.string(),
                           system_error_text()));
 }
 
 void Launcher::require_usable_toolkit() const { LibrarySearch(variables_).require_usable_toolkit(); }
 
 std::unique_ptr<Worker> Launcher::start(Job job) const {
-  // No sooner, so that Ctrl-C still ends a program that waits for a suite on its standard input.
-  take_over_signals();
+  // Signals are caught only from here on, so that Ctrl-C still ends a program that waits for a suite on standard input.
+  install_signal_handlers();
   throw_if_interrupted();
   require(job);
   std::vector<std::string> command{program_for(job), flag_for(job)};
-  // A plugin's fault must not pass for the driver's.
+  // Probes load no plugins, so that a crash in a plugin is not blamed on the driver.
   if (job != Job::machine && job != Job::gpus) {
     for (const auto& plugin : settings_.plugins) command.insert(command.end(), {"--plugin", plugin});
   }
@@ -120,8 +120,8 @@ double Launcher::case_timeout_s(const Description& description) const {
   return slowdown_ * settings_.timeout_s.value_or(base_timeout_s + (bytes / slowest_bytes_per_s) + work_s);
 }
 
-double Launcher::chore_timeout_s() const {
-  return slowdown_ * std::max(settings_.timeout_s.value_or(base_timeout_s), least_chore_timeout_s);
+double Launcher::query_timeout_s() const {
+  return slowdown_ * std::max(settings_.timeout_s.value_or(base_timeout_s), least_query_timeout_s);
 }
 
 std::string Launcher::repeat_command(const std::string& id) const {

@@ -13,41 +13,42 @@ namespace gpuqual {
 
 enum class Job : std::uint8_t { describe, machine, gpus, check, time, probe };
 
-/// Starts workers as the settings of a run say. Unless those name another build, they lie beside the running program.
+/// Starts workers with a run's settings. The worker programs are those next to this one, unless the settings name
+/// another build.
 class Launcher {
  public:
   /// Throws UsageError for a toolkit that cannot be used.
   Launcher(RunSettings settings, Console& console);
 
-  /// The same, with the workers of the running program.
+  /// Returns a copy that starts this build's workers, whichever build the settings name.
   [[nodiscard]] Launcher of_own_build() const;
-  /// The same, with another cap on memory or none.
+  /// Returns a copy with another `--memory` cap, or none.
   [[nodiscard]] Launcher with_memory(std::optional<std::uint64_t> bytes) const;
-  /// The same, for that many workers at once: each keeps to `cpu_slots` shares of the CPUs, and has longer if a share
-  /// is under one.
+  /// Returns a copy whose workers each use `cpu_slots / workers` of the CPUs. Timeouts grow if there are more workers
+  /// than CPUs.
   [[nodiscard]] Launcher shared_by(int workers, int cpu_slots) const;
-  /// The same, with workers that see no other GPU.
+  /// Returns a copy whose workers see only `gpu`.
   [[nodiscard]] Launcher on_gpu(const VisibleGpu& gpu) const;
-  /// The same, with the time-outs that a GPU of this speed in FP64 needs.
+  /// Returns a copy whose timeouts suit a GPU with this FP64 rate.
   [[nodiscard]] Launcher with_timeouts_for(double flops_per_s) const;
 
-  /// The one that its workers are confined to, if any.
+  /// The GPU that the workers are confined to, if any.
   [[nodiscard]] const std::optional<VisibleGpu>& gpu() const { return gpu_; }
-  /// The plugins that its workers load. All copies of a launcher share the one watcher.
+  /// Watches the plugins that the workers load. All copies of a launcher share one watcher.
   [[nodiscard]] PluginWatcher& plugins() const { return *plugins_; }
 
   void use(const KernelCache& cache) { cache.apply_to(variables_); }
-  /// FFTW chooses other plans each time that it measures, so runs that are compared do well to share them.
+  /// Uses the FFTW plans of `other`. FFTW may choose another plan each time it measures, which would skew a comparison.
   void share_plans_with(const Launcher& other) { variables_[cache_variable] = other.variables_.at(cache_variable); }
-  /// Throws Error unless the program for `job` is there.
+  /// Throws Error if the worker program for `job` is missing.
   void require(Job job) const;
   /// Throws UsageError if CUDA_HOME or the loaded module names a toolkit that is missing or ambiguous.
   void require_usable_toolkit() const;
   [[nodiscard]] std::unique_ptr<Worker> start(Job job) const;
 
   [[nodiscard]] double case_timeout_s(const Description& description) const;
-  /// For describing, probing, canaries and exiting.
-  [[nodiscard]] double chore_timeout_s() const;
+  /// The timeout for everything except a case: describing, probing the machine, health checks and exiting.
+  [[nodiscard]] double query_timeout_s() const;
   [[nodiscard]] std::string repeat_command(const std::string& id) const;
 
  private:
@@ -62,9 +63,9 @@ class Launcher {
   std::optional<double> gpu_flops_per_s_;
 };
 
-/// The word that starts this program from a shell, in any directory.
+/// Returns the shell word that starts this program from any directory.
 std::string own_command();
-/// The same for the build whose workers a run used.
+/// Returns the shell word that starts the gpuqual whose workers a run used.
 std::string command_of(const RunSettings& settings);
 
 }  // namespace gpuqual

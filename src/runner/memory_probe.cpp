@@ -8,9 +8,9 @@ namespace gpuqual {
 
 MemoryProbe::MemoryProbe(Launcher launcher) : launcher_(std::move(launcher)) {
   try {
-    const auto greeting = start();
-    machine_ = greeting.machine.value_or(Machine{});
-    room_bytes_ = greeting.room_bytes;
+    const auto first_reply = start();
+    machine_ = first_reply.machine.value_or(Machine{});
+    room_bytes_ = first_reply.room_bytes;
   } catch (const WorkerLost& lost) {
     worker_.reset();
     machine_ = machine_without_probe(lost);
@@ -19,15 +19,14 @@ MemoryProbe::MemoryProbe(Launcher launcher) : launcher_(std::move(launcher)) {
 
 Reply MemoryProbe::start() {
   worker_ = launcher_.start(Job::probe);
-  return worker_->receive(launcher_.chore_timeout_s(), [](const Reply& answer) { return answer.machine.has_value(); });
+  return worker_->receive(launcher_.query_timeout_s(), [](const Reply& answer) { return answer.machine.has_value(); });
 }
 
 ProbeResult MemoryProbe::probe(const Description& description) {
   ProbeResult probe_result;
   try {
     if (!worker_) start();
-    worker_->send(description.id);
-    auto reply = worker_->receive(launcher_.case_timeout_s(description), [&](const Reply& answer) {
+    auto reply = worker_->ask(description.id, launcher_.case_timeout_s(description), [&](const Reply& answer) {
       return answer.probe_result && answer.probe_result->run.id == description.id;
     });
     machine_.libraries = std::move(reply.libraries);
@@ -35,12 +34,9 @@ ProbeResult MemoryProbe::probe(const Description& description) {
   } catch (const WorkerLost& lost) {
     probe_result.run.status = lost.status();
   }
-  // A library that was refused memory half-way through planning may keep what it had got.
+  // A library that runs out of memory while planning may keep what it has already allocated.
   if (probe_result.run.status.bad() || probe_result.run.out_of_memory.value_or(false)) retire();
   return probe_result;
 }
-
-// How it would exit says nothing about memory, and killing it is quicker.
-void MemoryProbe::retire() { worker_.reset(); }
 
 }  // namespace gpuqual

@@ -7,20 +7,21 @@
 
 namespace gpuqual {
 
-/// Rehearses cases in one worker, which it replaces whenever the worker's state is in doubt.
+/// Measures the memory that cases need by running them without verification. It uses one worker, and replaces it
+/// whenever its state is in doubt.
 class MemoryProbe {
  public:
-  /// Starts the worker, and with it CUDA. Survives a driver that crashes or hangs it.
+  /// Starts the worker, which initialises CUDA. If the driver crashes or hangs it, the GPU is reported as broken.
   explicit MemoryProbe(Launcher launcher);
 
-  /// Its GPU, and the libraries that have been mapped so far.
+  /// The worker's machine, with the libraries that it has loaded so far.
   [[nodiscard]] const Machine& machine() const { return machine_; }
-  /// Empty unless the GPU is ready.
+  /// The GPU memory available to a case. It is empty unless the GPU is ready.
   [[nodiscard]] std::optional<std::uint64_t> room_bytes() const { return room_bytes_; }
 
   ProbeResult probe(const Description& description);
-  /// The GPU is free when this returns. A later case starts another worker.
-  void retire();
+  /// Frees the GPU by killing the worker, which is quicker than letting it exit. The next case starts another.
+  void retire() { worker_.reset(); }
 
  private:
   Reply start();

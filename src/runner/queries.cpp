@@ -2,10 +2,12 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <unordered_set>
 
 #include "results/built_in_issues.hpp"
 #include "results/host_info.hpp"
+#include "runner/memory_probe.hpp"
 #include "suite/built_in_suites.hpp"
 #include "util/host.hpp"
 #include "util/text.hpp"
@@ -24,28 +26,37 @@ Machine machine_without_probe(const WorkerLost& lost) {
 }
 
 Description Describer::describe(const std::string& id) {
-  // Neither would reach the worker as one request.
+  // An empty id, or one with a control character, would not reach the worker as a single request.
   if (trim(id).empty() || printable(id) != id) throw UsageError(fmt::format("\"{}\" is not a case id", abridged(id)));
   if (!worker_) worker_ = launcher_.start(Job::describe);
   try {
-    worker_->send(id);
-    auto reply = worker_->receive(launcher_.chore_timeout_s(),
-                                  [](const Reply& answer) { return answer.description || !answer.refusal.empty(); });
+    auto reply = worker_->ask(id, launcher_.query_timeout_s(),
+                              [](const Reply& answer) { return answer.description || !answer.refusal.empty(); });
     if (!reply.description) throw UsageError(reply.refusal);
     return std::move(*reply.description);
   } catch (const WorkerLost& lost) {
-    if (lost.refused_usage()) throw UsageError(lost.what());
+    if (lost.is_usage_error()) throw UsageError(lost.what());
     throw Error(fmt::format("cannot describe {}: {}", abridged(id), lost.what()));
   }
 }
+
+std::optional<Description> Describer::try_describe(const std::string& id) {
+  try {
+    return describe(id);
+  } catch (const UsageError&) {
+    return std::nullopt;
+  }
+}
+
+void Describer::require_plugins_load() { describe(health_check_id(false)); }
 
 std::vector<SelectedCase> Describer::select(const Selection& selection) {
   return select_cases(selection, built_in_suites(), [this](const std::string& id) { return describe(id); });
 }
 
-std::vector<SelectedCase> Describer::select_again(const std::vector<SelectedCase>& cases, Console& console) {
-  // So that a plugin which cannot be loaded is not taken for a refusal of every id.
-  describe(canary_id(false));
+std::vector<SelectedCase> Describer::select_again(const std::vector<SelectedCase>& cases, Console& console,
+                                                  std::string_view build) {
+  require_plugins_load();
   std::vector<SelectedCase> known;
   std::unordered_set<std::string> ids;
   std::vector<std::string> refusals;
@@ -59,8 +70,8 @@ std::vector<SelectedCase> Describer::select_again(const std::vector<SelectedCase
     }
   }
   if (!refusals.empty()) {
-    console.say(fmt::format("left out {} that this build and its plugins do not know, such as {}",
-                            counted(refusals.size(), "case"), refusals.front()));
+    console.say(fmt::format("left out {} unknown to {}, such as {}", counted(refusals.size(), "case"), build,
+                            refusals.front()));
   }
   return known;
 }
@@ -74,16 +85,16 @@ Machine probe_machine(const Launcher& launcher) {
   Machine machine;
   try {
     const auto reply =
-        worker->receive(launcher.chore_timeout_s(), [](const Reply& answer) { return answer.machine.has_value(); });
-    worker->finish(launcher.chore_timeout_s());
+        worker->receive(launcher.query_timeout_s(), [](const Reply& answer) { return answer.machine.has_value(); });
+    worker->finish(launcher.query_timeout_s());
     machine = reply.machine.value_or(machine);
   } catch (const WorkerLost& lost) {
     machine = machine_without_probe(lost);
   }
-  // Otherwise every GPU case would end in an error, which reads as a fault of the library.
+  // With an unusable toolkit every GPU case would end in an error, which would look like a bug in the library.
   if (machine.gpu.state == GpuState::ready && !machine.build.cuda_compiler.empty()) launcher.require_usable_toolkit();
   machine.plugins = launcher.plugins().original();
-  // A GPU that was asked for and is not there must not pass for a machine that has none.
+  // If the requested GPU is missing, it is broken: this must not look like a machine without a GPU.
   if (const auto& gpu = launcher.gpu()) {
     if (machine.gpu.state == GpuState::absent) machine.gpu.state = GpuState::broken;
     if (!gpu->problem.empty()) machine.gpu = {.state = GpuState::broken, .problem = gpu->problem};
@@ -91,22 +102,40 @@ Machine probe_machine(const Launcher& launcher) {
   return machine;
 }
 
-std::string canary_id(bool on_gpu) { return on_gpu ? "machine/copy/bytes=1048576" : "fft/c2c/f32/64/impl=fftw"; }
+std::string health_check_id(bool on_gpu) { return on_gpu ? "machine/copy/bytes=1048576" : "fft/c2c/f32/64/impl=fftw"; }
 
-Status run_canary(const Launcher& launcher, bool on_gpu) {
-  return check_alone(launcher.with_memory({}), canary_id(on_gpu), launcher.chore_timeout_s());
+Status run_health_check(const Launcher& launcher, bool on_gpu) {
+  return check_alone(launcher.with_memory({}), health_check_id(on_gpu), launcher.query_timeout_s());
 }
 
 Status check_alone(const Launcher& launcher, const std::string& id, double timeout_s) {
   const auto worker = launcher.start(Job::check);
   try {
-    worker->send(id);
     const auto reply =
-        worker->receive(timeout_s, [&](const Reply& answer) { return answer.check && answer.check->id == id; });
+        worker->ask(id, timeout_s, [&](const Reply& answer) { return answer.check && answer.check->id == id; });
     return reply.check ? reply.check->status : Status{};
   } catch (const WorkerLost& lost) {
     return lost.status();
   }
+}
+
+std::optional<double> measure_flops_per_s(const Launcher& launcher) {
+  const auto fma = Describer(launcher).describe("machine/fma/f64");
+  const auto time_ms = MemoryProbe(launcher).probe(fma).time_ms.value_or(0);
+  if (time_ms <= 0) return {};
+  return fma.flops / (time_ms / 1000);
+}
+
+Launcher with_timeouts_for_gpu(const Launcher& launcher, const Run& run) {
+  // For fewer operations than this, the default timeout is ample even at 100 GFLOP/s.
+  constexpr double heavy_flops = 1e11;
+  const bool any_heavy = std::ranges::any_of(run.cases(), [](const CaseRecord& one) {
+    return one.description.on_gpu && one.description.flops >= heavy_flops;
+  });
+  if (!any_heavy || run.settings().timeout_s || run.latest_gpu().state != GpuState::ready) return launcher;
+  // GPUs differ far more in FP64 than in anything else.
+  const auto rate = measure_flops_per_s(launcher.of_own_build().with_memory({}));
+  return rate ? launcher.with_timeouts_for(*rate) : launcher;
 }
 
 }  // namespace gpuqual

@@ -1,24 +1,30 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 
 #include "runner/launcher.hpp"
 
-// What the supervisor asks of workers besides running the cases.
+// Requests to workers whose results do not go into the record as cases.
 namespace gpuqual {
 
-/// Describes ids through one worker, which starts with the first of them.
+/// Turns case ids into descriptions by asking one worker, which it starts on first use.
 class Describer {
  public:
   explicit Describer(const Launcher& launcher) : launcher_(launcher) {}
 
-  /// Throws UsageError for an id or a plugin that the worker refuses.
+  /// Throws UsageError if the worker rejects the id or cannot load a plugin.
   Description describe(const std::string& id);
+  /// Returns nothing where `describe` throws UsageError. Call `require_plugins_load` first to tell the causes apart.
+  std::optional<Description> try_describe(const std::string& id);
+  void require_plugins_load();
   std::vector<SelectedCase> select(const Selection& selection);
-  /// Cases of which only the id counts, as this worker describes them. Those that it refuses are named and left out.
-  std::vector<SelectedCase> select_again(const std::vector<SelectedCase>& cases, Console& console);
-  /// The built-in ones, and those of `files`.
+  /// Describes cases from another run or build again, by their ids. Unknown ids are dropped with a warning
+  /// that names `build`.
+  std::vector<SelectedCase> select_again(const std::vector<SelectedCase>& cases, Console& console,
+                                         std::string_view build = "this build and its plugins");
+  /// Returns the built-in known issues and those in `files`.
   KnownIssues known_issues(const std::vector<std::string>& files);
 
  private:
@@ -26,15 +32,22 @@ class Describer {
   std::unique_ptr<Worker> worker_;
 };
 
-/// Has an answer even if the driver crashes or hangs the worker.
+/// Asks a worker to describe the machine. Returns a result even if the driver crashes or hangs the worker.
 Machine probe_machine(const Launcher& launcher);
-/// That answer.
+/// Describes the machine as far as possible when the probing worker was lost.
 Machine machine_without_probe(const WorkerLost& lost);
 
-/// A small case that passes on any sound GPU, or on any sound host.
-std::string canary_id(bool on_gpu);
-Status run_canary(const Launcher& launcher, bool on_gpu);
-/// In a worker of its own, and without a record.
+/// Returns the id of the health check: a small case that passes on any working GPU, or on any working host.
+std::string health_check_id(bool on_gpu);
+Status run_health_check(const Launcher& launcher, bool on_gpu);
+/// Checks one case in a new worker, and records nothing.
 Status check_alone(const Launcher& launcher, const std::string& id, double timeout_s);
+
+/// Measures the FP64 rate of the launcher's GPU. Returns nothing if that fails.
+std::optional<double> measure_flops_per_s(const Launcher& launcher);
+
+/// Returns `launcher` with timeouts scaled to the GPU's measured FP64 rate. The rate is measured only if a case of the
+/// run has enough arithmetic for it to matter.
+Launcher with_timeouts_for_gpu(const Launcher& launcher, const Run& run);
 
 }  // namespace gpuqual

@@ -8,24 +8,24 @@
 
 namespace gpuqual {
 
-/// The runs ended before they were finished. The console has been told why.
+/// Describes a run that stopped before it finished. The reason has already been printed.
 struct EarlyEnd {
-  const Record* record = nullptr;           ///< Had no room for the next.
-  std::optional<Entry> unrecorded_failure;  ///< Must count all the same.
+  const Record* record = nullptr;           ///< The record to which `unrecorded_failure` belongs.
+  std::optional<Entry> unrecorded_failure;  ///< A failure that could not be written. It must still fail the run.
 };
 
-/// The way into a record for any number of threads.
+/// Lets several threads append to one record.
 class Recorder {
  public:
   Recorder(Record& record, EarlyEnd& early_end) : record_(record), early_end_(early_end) {}
 
-  /// While threads append, read only the cases as they were asked for, the settings, the machine and the known issues.
+  /// While threads append, only the header is safe to read: the selected cases, settings, machine and known issues.
   [[nodiscard]] const Run& run() const { return record_.run(); }
   [[nodiscard]] std::vector<Library> libraries() const;
 
-  /// A failure that cannot be written goes to the early end.
+  /// Throws if the entry cannot be written. If the entry is a failure, it is first saved in the `EarlyEnd`.
   void append(const Entry& entry);
-  /// Appends those that the record lacks.
+  /// Records the libraries that are not yet in the record.
   void add_libraries(const std::vector<Library>& mapped);
 
  private:

@@ -3,12 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <functional>
 
 #include "gpuqual/errors.hpp"
 #include "results/flags.hpp"
 #include "suite/built_in_suites.hpp"
-#include "suite/random_cases.hpp"
 #include "util/text.hpp"
 
 namespace gpuqual {
@@ -23,7 +21,7 @@ std::string existing_path(std::string_view flag, const std::filesystem::path& pa
   return absolute;
 }
 
-/// Each once.
+/// Returns the absolute paths, without duplicates.
 std::vector<std::string> existing_paths(std::string_view flag, const std::vector<std::string>& given) {
   std::vector<std::string> paths;
   for (const auto& one : given) {
@@ -34,13 +32,6 @@ std::vector<std::string> existing_paths(std::string_view flag, const std::vector
 }
 
 }  // namespace
-
-Request with_random_cases(Request request) {
-  if (request.seed && !request.random) throw UsageError("--seed needs --random. The data of a case has a fixed seed.");
-  request.selection.drawn = static_cast<std::size_t>(request.random.value_or(0));
-  request.selection.draw = std::bind_front(fft::random_case, request.seed.value_or(0));
-  return request;
-}
 
 RunSettings requested_settings(const Request& request, RunSettings settings) {
   settings.rounds = request.rounds.value_or(settings.rounds);

@@ -10,14 +10,13 @@
 
 namespace gpuqual {
 
-/// What a command line asks for. What it did not mention is empty or false.
+/// The parsed command line. Options that were not given are empty or false.
 struct Request {
   Selection selection;
   std::optional<int> random;
   std::optional<std::uint64_t> seed;
   std::optional<std::filesystem::path> output;
   bool resume = false;
-  bool dry_run = false;
   std::optional<std::filesystem::path> kernel_cache;
   std::optional<int> jobs;
   std::string device;
@@ -38,20 +37,17 @@ struct Request {
   std::vector<std::string> accept_files;
 };
 
-/// How many rounds a run may add, unless it is told.
+/// The number of timing rounds that a run may add for a noisy case, unless `--max-rounds` is given.
 inline constexpr int extra_rounds = 7;
 
-/// With the draws that `--random` asks for in its selection. Throws UsageError for a seed without it.
-Request with_random_cases(Request request);
-
-/// `settings` with what the request mentions in their place, and every path absolute. Throws UsageError for a path
-/// that is not there.
+/// Returns `settings`, overridden by the options that the request gives. Paths are made absolute. Throws UsageError for
+/// a path that does not exist.
 RunSettings requested_settings(const Request& request, RunSettings settings = {});
 
-/// The same for a run that starts now. One that is given its rounds adds none, unless it is `comparing`.
+/// Returns the settings of a new run. With an explicit `--rounds`, it adds no extra rounds unless it is `comparing`.
 RunSettings new_run_settings(const Request& request, bool comparing);
 
-/// The arguments, each after a blank, that select its cases from any directory.
+/// Returns shell arguments, each preceded by a space, that select the request's cases from any directory.
 std::string selection_arguments(const Request& request);
 
 }  // namespace gpuqual

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "results/run_finder.hpp"
-#include "runner/timestamp.hpp"
+#include "runner/run_setup.hpp"
 #include "util/text.hpp"
 
 namespace gpuqual {
@@ -20,7 +20,7 @@ bool holds_fleet(const fs::path& directory) {
     return std::ranges::any_of(read_roster(directory),
                                [&](const auto& name) { return fs::is_directory(directory / name); });
   } catch (const UsageError&) {
-    return false;  // someone else's file of that name
+    return false;  // an unrelated file has the manifest's name
   }
 }
 
@@ -55,7 +55,7 @@ std::optional<Record> open_existing_record(const Request& request) {
 }
 
 Record open_new_record(const fs::path& directory, bool resumable) {
-  // A run there would stand for the whole directory, and hide the others.
+  // A record at the top of the directory would hide the runs below it.
   if (holds_fleet(directory)) {
     throw UsageError(fmt::format("{} holds the runs of several GPUs. Name another directory.", directory.string()));
   }
@@ -64,7 +64,8 @@ Record open_new_record(const fs::path& directory, bool resumable) {
   return record;
 }
 
-fs::path make_default_directory() {
+fs::path output_directory(const Request& request) {
+  if (request.output) return *request.output;
   const fs::path parent = "runs";
   const auto name = replace_all(replace_all(timestamp(), ":", ""), "-", "");
   std::error_code error;

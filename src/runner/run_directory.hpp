@@ -8,18 +8,18 @@
 
 namespace gpuqual {
 
-/// Turns `--resume DIR`, which leaves DIR among the cases, into `--resume -o DIR`. Throws UsageError if no run is
-/// there.
+/// Turns `--resume DIR`, in which DIR was parsed as a case, into `--resume -o DIR`. Throws UsageError if DIR has no
+/// run.
 Request with_resumed_directory(Request request);
 
-/// Locks the record in the requested directory if there is one, and creates nothing. Throws UsageError if it holds a
-/// run that the request does not resume.
+/// Opens and locks the record in the output directory, if one exists. Throws UsageError if it holds a run and
+/// `--resume` was not given.
 std::optional<Record> open_existing_record(const Request& request);
 
-/// Locks a record that holds no run, making its directory if need be.
+/// Creates and locks a record. Throws UsageError if the directory holds a run, suggesting `--resume` if `resumable`.
 Record open_new_record(const std::filesystem::path& directory, bool resumable = true);
 
-/// Makes runs/<time>, which no other process gets.
-std::filesystem::path make_default_directory();
+/// Returns the directory given with `-o`, or else creates runs/<time> under a name that no other process gets.
+std::filesystem::path output_directory(const Request& request);
 
 }  // namespace gpuqual

@@ -3,6 +3,8 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <array>
+#include <ctime>
 #include <random>
 #include <set>
 #include <unordered_set>
@@ -10,7 +12,6 @@
 #include "results/flags.hpp"
 #include "runner/queries.hpp"
 #include "runner/sharding.hpp"
-#include "runner/timestamp.hpp"
 #include "util/quantity.hpp"
 #include "util/text.hpp"
 
@@ -24,8 +25,8 @@ bool bound_by_arithmetic(const Description& description) {
   return bound != description.traits.end() && bound->second == "arithmetic";
 }
 
-/// The ids of the cases that measure what the timed GPU cases are held against.
-std::set<std::string> ceilings_for(const SelectedCases& cases) {
+/// Returns the ids of the cases that measure the bandwidth and FLOP rates with which the timed GPU cases are compared.
+std::set<std::string> peak_rate_ids(const SelectedCases& cases) {
   std::set<std::string> ids;
   for (const auto& one : cases) {
     if (!one.timed || !one.description.on_gpu) continue;
@@ -36,9 +37,9 @@ std::set<std::string> ceilings_for(const SelectedCases& cases) {
   return ids;
 }
 
-void add_ceilings(SelectedCases& cases, const Launcher& launcher) {
+void add_peak_rate_cases(SelectedCases& cases, const Launcher& launcher) {
   Describer describer(launcher);
-  for (const auto& id : ceilings_for(cases)) {
+  for (const auto& id : peak_rate_ids(cases)) {
     const auto asked = std::ranges::find_if(cases, [&](const auto& one) { return one.description.id == id; });
     if (asked != cases.end()) {
       asked->timed = true;
@@ -48,11 +49,12 @@ void add_ceilings(SelectedCases& cases, const Launcher& launcher) {
   }
 }
 
-/// From the cases that were selected to those that are run.
-SelectedCases adjusted(SelectedCases cases, const RunSettings& settings, const GpuInfo& gpu, const Launcher& launcher) {
+/// Turns the selected cases into those that are run: applies `--check-only` and adds the peak-rate cases.
+SelectedCases cases_to_run(SelectedCases cases, const RunSettings& settings, const GpuInfo& gpu,
+                           const Launcher& launcher) {
   for (auto& one : cases) one.timed = one.timed && !settings.check_only;
-  // A busy GPU will be timed when the run is resumed, and no case can join it then.
-  if (gpu.state == GpuState::ready || gpu.state == GpuState::busy) add_ceilings(cases, launcher);
+  // A busy GPU is timed when the run is resumed, and cases cannot be added then.
+  if (gpu.state == GpuState::ready || gpu.state == GpuState::busy) add_peak_rate_cases(cases, launcher);
   return cases;
 }
 
@@ -64,39 +66,39 @@ KnownIssues narrowed_to(const SelectedCases& cases, KnownIssues issues) {
   return issues;
 }
 
-/// The verdict would otherwise speak for a GPU that was never tried.
+/// With a cap above the GPU's size, the verdict would claim to hold for a larger GPU than was tested.
 void require_gpu_for_cap(const RunSettings& settings, const GpuInfo& gpu) {
   const auto most_bytes = memory_beside_context(gpu, 0);
   if (!settings.memory_bytes || !most_bytes || *settings.memory_bytes <= *most_bytes) return;
   throw UsageError(
-      fmt::format("--memory {}: beside its context, this GPU has only {}. It can stand in for smaller ones.",
+      fmt::format("--memory {}: this GPU has only {} once CUDA has started. It can only emulate smaller GPUs.",
                   memory_size_word(*settings.memory_bytes), format_bytes(*most_bytes)));
 }
 
 void require_same_settings(const Run& run, const RunSettings& settings) {
   const auto flags = differing_flags(run.settings(), settings);
   if (flags.empty()) return;
-  throw UsageError(fmt::format("cannot resume: the run was not started with that {}. Leave it out to go on as before.",
+  throw UsageError(fmt::format("cannot resume: the run was not started with that {}. Omit it to keep the original.",
                                fmt::join(flags, ", ")));
 }
 
 void require_same_cases(const Run& run, const Selection& selection, const Launcher& launcher) {
   auto selected = Describer(launcher).select(selection);
   keep_shard(selected, run.settings().shard, run.settings().check_only);
-  const auto cases = adjusted(std::move(selected), run.settings(), run.machine().gpu, launcher);
-  const auto stranger = std::ranges::find_if(cases, [&](const SelectedCase& one) {
+  const auto cases = cases_to_run(std::move(selected), run.settings(), run.machine().gpu, launcher);
+  const auto mismatch = std::ranges::find_if(cases, [&](const SelectedCase& one) {
     const auto* recorded = run.find(one.description.id);
     return recorded == nullptr || recorded->timed != one.timed;
   });
-  if (stranger == cases.end() && cases.size() == run.cases().size()) return;
-  const auto difference = stranger != cases.end()
-                              ? stranger->description.id + " was not asked for in this way"
-                              : fmt::format("it has {} and these are {}", run.cases().size(), cases.size());
-  throw UsageError(
-      fmt::format("cannot resume: the run has other cases ({}). Name none to go on with its own.", difference));
+  if (mismatch == cases.end() && cases.size() == run.cases().size()) return;
+  const auto difference = mismatch != cases.end()
+                              ? mismatch->description.id + " was not selected, or was timed differently"
+                              : fmt::format("it has {}, and this command selects {}", run.cases().size(), cases.size());
+  throw UsageError(fmt::format("cannot resume: the run has other cases ({}). Omit the cases to keep the original ones.",
+                               difference));
 }
 
-/// A plugin that has gone since would otherwise be recorded as errors, for good.
+/// If a plugin has been removed since the run began, its cases must not be recorded permanently as errors.
 void require_known_families(const Run& run, const Launcher& launcher) {
   Describer describer(launcher);
   std::set<std::string> families;
@@ -105,19 +107,27 @@ void require_known_families(const Run& run, const Launcher& launcher) {
   }
 }
 
-void require_same_stack(const Machine& recorded, const Machine& present) {
-  // What a busy GPU could not tell is no difference, and nothing will be run on it.
+void require_same_versions(const Machine& recorded, const Machine& present) {
+  // A busy GPU cannot report all its properties. Those are not differences, and nothing will run on it anyway.
   if (present.gpu.state == GpuState::busy && version_differences(present, recorded).empty()) return;
   const auto differences = version_differences(recorded, present);
   if (differences.empty()) return;
   const auto problem = present.gpu.problem.empty() ? "" : fmt::format(" Here, {}", present.gpu.problem);
-  throw UsageError(fmt::format("cannot resume on another stack: {}. Start a new run in another directory.{}",
+  throw UsageError(fmt::format("cannot resume, since the GPU or software differs: {}. Start a new run elsewhere.{}",
                                fmt::join(differences, "; "), problem));
 }
 
 }  // namespace
 
 std::string random_id() { return fmt::format("{:08x}{:08x}", std::random_device()(), std::random_device()()); }
+
+std::string timestamp() {
+  const std::time_t now = std::time(nullptr);
+  std::tm parts{};
+  gmtime_r(&now, &parts);
+  std::array<char, 32> text{};
+  return {text.data(), std::strftime(text.data(), text.size(), "%Y-%m-%dT%H:%M:%SZ", &parts)};
+}
 
 RunHeader plan_new_run(SelectedCases cases, const Machine& machine, const RunSettings& settings,
                        const Launcher& launcher) {
@@ -126,16 +136,8 @@ RunHeader plan_new_run(SelectedCases cases, const Machine& machine, const RunSet
   header.share = keep_shard(cases, settings.shard, settings.check_only);
   // Another build may not know every case that this one's list names.
   header.known_issues = narrowed_to(cases, Describer(launcher.of_own_build()).known_issues(settings.known_issue_files));
-  header.cases = adjusted(std::move(cases), settings, machine.gpu, launcher);
+  header.cases = cases_to_run(std::move(cases), settings, machine.gpu, launcher);
   return header;
-}
-
-void require_plugins_of_other_gpus(const std::vector<PluginFile>& theirs, const Machine& machine) {
-  const auto differences = plugin_differences(theirs, machine.plugins);
-  if (differences.empty()) return;
-  throw UsageError(
-      fmt::format("a plugin changed after the first GPU's run began: {}. Restore it and resume, or start a new run.",
-                  fmt::join(differences, "; ")));
 }
 
 Resumed plan_resumption(const Run& run, const Selection& selection, const RunSettings& settings,
@@ -147,7 +149,7 @@ Resumed plan_resumption(const Run& run, const Selection& selection, const RunSet
     require_same_cases(run, selection, launcher);
   }
   Resumed resumed{.time = timestamp(), .machine = probe_machine(launcher)};
-  require_same_stack(run.machine(), resumed.machine);
+  require_same_versions(run.machine(), resumed.machine);
   return resumed;
 }
 

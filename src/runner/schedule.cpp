@@ -11,20 +11,20 @@
 namespace gpuqual {
 namespace {
 
-/// Fewer would not repay the start of a worker.
-constexpr std::uint64_t least_cases_a_worker = 8;
+/// Starting a worker is not worthwhile for fewer cases than this.
+constexpr std::uint64_t least_cases_per_worker = 8;
 
-/// About the effort that one CPU gets through in ten seconds. A reference that would take longer gets more CPUs.
-constexpr double effort_a_cpu = 32;
+/// One CPU does about this much work in ten seconds. A reference that would take longer gets more CPUs.
+constexpr double effort_per_cpu = 32;
 
 /// The memory of the host or the GPU, which workers share.
 struct Pool {
   std::uint64_t bytes = 0;
-  std::uint64_t overhead_bytes = 0;  ///< What a worker holds before its first case.
+  std::uint64_t overhead_bytes = 0;  ///< The memory that a worker uses before its first case.
 
   /// A quarter stays free, since the bounds of a case are estimates.
   [[nodiscard]] std::uint64_t usable_bytes() const { return bytes / 4 * 3; }
-  /// With less than this for each, most workers would be waiting for memory.
+  /// With under 256 MiB each for their cases, most workers would be waiting for memory.
   [[nodiscard]] std::uint64_t most_workers() const { return usable_bytes() / (overhead_bytes + 256 * mebibyte); }
   [[nodiscard]] std::uint64_t left_by(std::uint64_t workers) const { return usable_bytes() - workers * overhead_bytes; }
 };
@@ -37,17 +37,18 @@ Pool host_pool(const Resources& resources, bool with_gpu) {
   return {.bytes = resources.host_bytes, .overhead_bytes = (with_gpu ? 1024 : 64) * mebibyte};
 }
 
-/// Empty if it can be.
+/// Returns an empty string if several workers can use the GPU at once.
 std::string_view why_gpu_is_not_shared(const GpuInfo& gpu, const Resources& resources) {
-  if (resources.capped) return "under --memory, one case at a time has the GPU";
+  if (resources.capped) return "with --memory, only one case at a time can use the GPU";
   if (gpu.compute_mode != "default") return "the GPU takes one process at a time";
   if (gpu.other_processes > 0) return "another job is on the GPU";
   if (gpu.memory_tracing != "on") return "memory is sampled, and would include that of other workers";
   return gpu_pool(gpu).most_workers() < 2 ? "the GPU has too little memory" : "";
 }
 
-/// The check of a timed case measures its first plan, and chooses the plan that FFTW is timed with. A large case on the
-/// GPU gives up that figure, since its reference would leave most CPUs idle for seconds.
+/// Timed cases are checked alone, because the check times their first plan and chooses the plan that FFTW is timed
+/// with. Large GPU cases are an exception and lose that time, since their reference would leave most CPUs idle for
+/// seconds.
 bool always_alone(const CaseRecord& record) {
   constexpr double large_effort = 8;
   const auto& description = record.description;
@@ -55,18 +56,18 @@ bool always_alone(const CaseRecord& record) {
   return description.whole_card || (record.timed && !large);
 }
 
-bool tolerates_company(const CaseRecord& record, bool gpu_is_shared) {
+bool can_run_in_parallel(const CaseRecord& record, bool gpu_is_shared) {
   const auto& description = record.description;
   return !always_alone(record) && (!description.on_gpu || (gpu_is_shared && description.max_device_bytes > 0));
 }
 
-std::uint64_t count_workers(const Cases& sociable, const Resources& resources) {
-  if (resources.jobs) return std::min<std::uint64_t>(static_cast<std::uint64_t>(*resources.jobs), sociable.size());
+std::uint64_t count_workers(const Cases& parallel, const Resources& resources) {
+  if (resources.jobs) return std::min<std::uint64_t>(static_cast<std::uint64_t>(*resources.jobs), parallel.size());
   return std::min<std::uint64_t>(static_cast<std::uint64_t>(std::min(resources.cpus, most_jobs)),
-                                 sociable.size() / least_cases_a_worker);
+                                 parallel.size() / least_cases_per_worker);
 }
 
-/// Each case follows the first one of its problem, whose reference its worker may still have.
+/// Moves each case next to the first one with the same problem, so that a worker can reuse the cached reference.
 Cases grouped_by_problem(const Cases& cases) {
   std::map<std::string_view, std::size_t> places;
   std::vector<Cases> groups;
@@ -82,35 +83,35 @@ Cases grouped_by_problem(const Cases& cases) {
 }
 
 /// A case that needs no memory on the host has no reference there, and so no use for more CPUs.
-Reservation claim_of(const Description& one, int workers, int cpus) {
-  const double wanted_cpus = one.host_bytes == 0 ? 1 : effort_of(one) / effort_a_cpu;
+Reservation reservation_for(const Description& one, int workers, int cpus) {
+  const double wanted_cpus = one.host_bytes == 0 ? 1 : effort_of(one) / effort_per_cpu;
   const double cpu_slots = std::ceil(wanted_cpus / std::max(1, cpus / workers));
   return {.cpu_slots = static_cast<int>(std::clamp(cpu_slots, 1.0, std::max(1.0, workers / 2.0))),
           .host_bytes = one.host_bytes,
           .gpu_bytes = one.on_gpu ? std::max(one.min_device_bytes, one.max_device_bytes) : 0};
 }
 
-void add_to_batches(std::vector<CaseBatch>& batches, const CaseRecord& record, const Reservation& claim) {
-  // More would leave one worker busy long after the others.
+void add_to_batches(std::vector<CaseBatch>& batches, const CaseRecord& record, const Reservation& reservation) {
+  // A larger batch would keep one worker busy long after the others have finished.
   constexpr std::size_t most_cases = 4;
   const auto& problem = record.description.problem;
   const bool joins = !batches.empty() && !problem.empty() && batches.back().cases.size() < most_cases &&
                      batches.back().cases.front()->description.problem == problem;
   auto& batch = joins ? batches.back() : batches.emplace_back();
   batch.cases.push_back(&record);
-  batch.claim = {.cpu_slots = std::max(batch.claim.cpu_slots, claim.cpu_slots),
-                 .host_bytes = std::max(batch.claim.host_bytes, claim.host_bytes),
-                 .gpu_bytes = std::max(batch.claim.gpu_bytes, claim.gpu_bytes)};
+  batch.reservation = {.cpu_slots = std::max(batch.reservation.cpu_slots, reservation.cpu_slots),
+                       .host_bytes = std::max(batch.reservation.host_bytes, reservation.host_bytes),
+                       .gpu_bytes = std::max(batch.reservation.gpu_bytes, reservation.gpu_bytes)};
 }
 
-/// It has one seat if the cases are better checked alone.
-Reservation supply_for(const Cases& sociable, const GpuInfo& gpu, const Resources& resources) {
-  // A run that times all its cases keeps all its first plans.
-  if (std::ranges::all_of(sociable, &CaseRecord::timed)) return {};
-  const bool with_gpu = std::ranges::any_of(sociable, [](const CaseRecord* one) { return one->description.on_gpu; });
+/// Returns a capacity of one CPU slot if the cases are better checked alone.
+Reservation capacity_for(const Cases& parallel, const GpuInfo& gpu, const Resources& resources) {
+  // If every case is timed, all are checked alone so that each has a first-plan time.
+  if (std::ranges::all_of(parallel, &CaseRecord::timed)) return {};
+  const bool with_gpu = std::ranges::any_of(parallel, [](const CaseRecord* one) { return one->description.on_gpu; });
   const auto host = host_pool(resources, with_gpu);
   const auto device = gpu_pool(gpu);
-  auto workers = std::min(count_workers(sociable, resources), host.most_workers());
+  auto workers = std::min(count_workers(parallel, resources), host.most_workers());
   if (with_gpu) workers = std::min(workers, device.most_workers());
   if (workers < 2) return {};
   return {.cpu_slots = static_cast<int>(workers),
@@ -120,15 +121,15 @@ Reservation supply_for(const Cases& sociable, const GpuInfo& gpu, const Resource
 
 Schedule divide(const Cases& cases, const GpuInfo& gpu, const Resources& resources) {
   const bool gpu_is_shared = gpu.state == GpuState::ready && why_gpu_is_not_shared(gpu, resources).empty();
-  auto sociable = cases;
-  std::erase_if(sociable, [&](const CaseRecord* one) { return !tolerates_company(*one, gpu_is_shared); });
-  Schedule schedule{.supply = supply_for(sociable, gpu, resources)};
+  auto parallel = cases;
+  std::erase_if(parallel, [&](const CaseRecord* one) { return !can_run_in_parallel(*one, gpu_is_shared); });
+  Schedule schedule{.capacity = capacity_for(parallel, gpu, resources)};
   if (schedule.workers() < 2) return {.alone = cases};
 
   for (const auto* one : cases) {
-    const auto claim = claim_of(one->description, schedule.workers(), resources.cpus);
-    if (tolerates_company(*one, gpu_is_shared) && schedule.supply.has_memory_for(claim)) {
-      add_to_batches(schedule.batches, *one, claim);
+    const auto reservation = reservation_for(one->description, schedule.workers(), resources.cpus);
+    if (can_run_in_parallel(*one, gpu_is_shared) && schedule.capacity.has_memory_for(reservation)) {
+      add_to_batches(schedule.batches, *one, reservation);
     } else {
       schedule.alone.push_back(one);
     }
@@ -139,7 +140,8 @@ Schedule divide(const Cases& cases, const GpuInfo& gpu, const Resources& resourc
   return schedule;
 }
 
-std::string restraint_on(const Schedule& schedule, const Cases& cases, const GpuInfo& gpu, const Resources& resources) {
+std::string jobs_warning_for(const Schedule& schedule, const Cases& cases, const GpuInfo& gpu,
+                             const Resources& resources) {
   const int jobs = resources.jobs.value_or(1);
   if (jobs == 1) return {};
   const auto timed = std::ranges::count_if(cases, &CaseRecord::timed);
@@ -160,21 +162,43 @@ std::string restraint_on(const Schedule& schedule, const Cases& cases, const Gpu
 
 Schedule schedule_checks(const Cases& cases, const GpuInfo& gpu, const Resources& resources) {
   auto schedule = divide(grouped_by_problem(cases), gpu, resources);
-  schedule.restraint = restraint_on(schedule, cases, gpu, resources);
+  schedule.jobs_warning = jobs_warning_for(schedule, cases, gpu, resources);
   return schedule;
 }
 
-Cases Schedule::side_by_side() const {
+Cases Schedule::parallel_cases() const {
   Cases cases;
   for (const auto& batch : batches) cases.insert(cases.end(), batch.cases.begin(), batch.cases.end());
   return cases;
 }
 
 double effort_of(const Description& description) {
-  // About what a reference gets through while a tiny case is planned and checked.
-  constexpr double bytes_a_unit = 32e6;
-  constexpr double flops_a_unit = 1e9;
-  return 1 + static_cast<double>(description.moved_bytes) / bytes_a_unit + description.flops / flops_a_unit;
+  // A CPU reference does about this much work in the time that a tiny case takes to plan and check.
+  constexpr double bytes_per_unit = 32e6;
+  constexpr double flops_per_unit = 1e9;
+  return 1 + static_cast<double>(description.moved_bytes) / bytes_per_unit + description.flops / flops_per_unit;
+}
+
+CaseBatchQueue::CaseBatchQueue(std::span<const CaseBatch> batches, const Reservation& capacity) : free_(capacity) {
+  for (const auto& batch : batches) waiting_.push_back(&batch);
+}
+
+const CaseBatch* CaseBatchQueue::take() {
+  const auto next =
+      std::ranges::find_if(waiting_, [&](const CaseBatch* one) { return free_.has_memory_for(one->reservation); });
+  if (next == waiting_.end() || (*next)->reservation.cpu_slots > free_.cpu_slots) return nullptr;
+  const auto* batch = *next;
+  waiting_.erase(next);
+  free_.cpu_slots -= batch->reservation.cpu_slots;
+  free_.host_bytes -= batch->reservation.host_bytes;
+  free_.gpu_bytes -= batch->reservation.gpu_bytes;
+  return batch;
+}
+
+void CaseBatchQueue::release(const CaseBatch& batch) {
+  free_.cpu_slots += batch.reservation.cpu_slots;
+  free_.host_bytes += batch.reservation.host_bytes;
+  free_.gpu_bytes += batch.reservation.gpu_bytes;
 }
 
 }  // namespace gpuqual

@@ -14,7 +14,7 @@
 namespace gpuqual {
 namespace {
 
-/// A timed case is checked alone and then runs in each round, while the others share the CPUs.
+/// A timed case costs this many times more: it is checked alone, not in parallel, and then runs in every round.
 constexpr double timed_factor = 20;
 
 std::vector<std::size_t> positions_to(std::size_t count) {
@@ -23,26 +23,28 @@ std::vector<std::size_t> positions_to(std::size_t count) {
   return positions;
 }
 
-/// Each round gives every shard one case: the longest that is left goes to the shard that has the least.
-std::vector<std::uint64_t> deal(const std::vector<SelectedCase>& cases, const Shard& shard, bool check_only) {
+/// Returns the positions of the shard's cases. In each pass every shard gets one case, and the longest remaining case
+/// goes to the shard with the least work.
+std::vector<std::uint64_t> assign_to_shard(const std::vector<SelectedCase>& cases, const Shard& shard,
+                                           bool check_only) {
   std::vector<double> efforts(cases.size());
   std::ranges::transform(cases, efforts.begin(), [&](const SelectedCase& one) {
     return effort_of(one.description) * (one.timed && !check_only ? timed_factor : 1);
   });
-  auto deck = positions_to(cases.size());
-  std::ranges::sort(deck, {}, [&](std::size_t at) {
+  auto longest_first = positions_to(cases.size());
+  std::ranges::sort(longest_first, {}, [&](std::size_t at) {
     return std::pair<double, std::string_view>(-efforts[at], cases[at].description.id);
   });
-  auto hands = positions_to(static_cast<std::size_t>(shard.count));
-  std::vector<double> loads(hands.size());
+  auto shards = positions_to(static_cast<std::size_t>(shard.count));
+  std::vector<double> loads(shards.size());
   std::vector<std::uint64_t> own;
-  for (std::size_t dealt = 0; dealt < deck.size(); ++dealt) {
-    if (dealt % hands.size() == 0) {
-      std::ranges::sort(hands, {}, [&](std::size_t hand) { return std::pair(loads[hand], hand); });
+  for (std::size_t assigned = 0; assigned < longest_first.size(); ++assigned) {
+    if (assigned % shards.size() == 0) {
+      std::ranges::sort(shards, {}, [&](std::size_t target) { return std::pair(loads[target], target); });
     }
-    const auto hand = hands[dealt % hands.size()];
-    loads[hand] += efforts[deck[dealt]];
-    if (std::cmp_equal(hand + 1, shard.index)) own.push_back(deck[dealt]);
+    const auto target = shards[assigned % shards.size()];
+    loads[target] += efforts[longest_first[assigned]];
+    if (std::cmp_equal(target + 1, shard.index)) own.push_back(longest_first[assigned]);
   }
   std::ranges::sort(own);
   return own;
@@ -62,7 +64,8 @@ std::optional<Share> keep_shard(std::vector<SelectedCase>& cases, const std::opt
     throw UsageError(fmt::format("--shard {}: the selection has only {}, so some shards would be empty",
                                  shard_text(*shard), counted(cases.size(), "case")));
   }
-  Share share{.selection = digest_of(cases), .cases = cases.size(), .positions = deal(cases, *shard, check_only)};
+  Share share{
+      .selection = digest_of(cases), .cases = cases.size(), .positions = assign_to_shard(cases, *shard, check_only)};
   std::vector<SelectedCase> kept(share.positions.size());
   std::ranges::transform(share.positions, kept.begin(), [&](std::uint64_t at) { return std::move(cases[at]); });
   cases = std::move(kept);

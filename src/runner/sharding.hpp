@@ -8,9 +8,9 @@
 
 namespace gpuqual {
 
-/// Leaves only the cases of that shard, in their order, and says where they stood. Shards differ by at most one case,
-/// and take about as long as each other. Which case goes where depends on the selection alone. Throws UsageError if a
-/// shard would be empty.
+/// Removes the cases of other shards, and returns the original positions of the rest. Shards differ in size by at most
+/// one case and take about equally long. The split depends only on the selection. Throws UsageError if a shard would be
+/// empty.
 std::optional<Share> keep_shard(std::vector<SelectedCase>& cases, const std::optional<Shard>& shard, bool check_only);
 
 }  // namespace gpuqual

@@ -26,7 +26,7 @@ bool is_ignored(int number) {
 
 }  // namespace
 
-void take_over_signals() {
+void install_signal_handlers() {
   for (const int number : stop_signals) {
     const bool under_nohup = number == SIGHUP && is_ignored(number);
     if (!under_nohup) std::signal(number, note_signal);

@@ -5,18 +5,18 @@
 
 namespace gpuqual {
 
-/// Someone asked this process to stop. It is no Error, since nothing is to blame for it.
+/// Thrown when this process is asked to stop. It does not derive from Error, since nothing has failed.
 class Interrupted : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
 };
 
-/// From now on SIGINT, SIGTERM and SIGHUP are only noted, and a closed pipe or a file-size limit fails the write
-/// instead of ending the process.
-void take_over_signals();
+/// Makes SIGINT, SIGTERM and SIGHUP set a flag for `throw_if_interrupted`, and makes a closed pipe or a file-size limit
+/// fail the write instead of killing the process.
+void install_signal_handlers();
 
 bool is_stop_signal(int number);
-/// Makes a stop request count as a signal, for the calling thread alone.
+/// Makes `throw_if_interrupted` also throw on the calling thread once `token` is stopped.
 void interrupt_this_thread_on(std::stop_token token);
 void throw_if_interrupted();
 

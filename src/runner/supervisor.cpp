@@ -7,30 +7,30 @@
 #include <random>
 
 #include "runner/case_runner.hpp"
-#include "runner/timeout_scaling.hpp"
-#include "runner/timestamp.hpp"
+#include "runner/queries.hpp"
+#include "runner/run_setup.hpp"
 #include "runner/worker_pool.hpp"
 #include "util/host.hpp"
 
 namespace gpuqual {
 namespace {
 
-/// Each costs a new worker, and a broken library may fail every case.
-constexpr std::size_t most_second_looks = 100;
+/// Rechecks are limited because each needs a new worker, and a broken library may fail every case.
+constexpr std::size_t most_rechecks = 100;
 
-bool due_second_look(const CaseRecord& record) {
+bool needs_recheck(const CaseRecord& record) {
   return record.check && record.checked_in_parallel() && record.check->status.bad() &&
          !record.check->intermittent.has_value();
 }
 
-/// An extra round is repeated if it was disturbed, and is not begun while an earlier one has to be.
-bool due_extra_round(const CaseRecord& record, int round, const std::set<std::string>& wanted) {
+/// An extra round is repeated if it was disturbed. A new one does not start while an earlier round needs repeating.
+bool needs_extra_round(const CaseRecord& record, int round, const std::set<std::string>& wanted) {
   if (std::ranges::count(record.rounds, round, &TimingResult::round) > 0) return true;
   return wanted.contains(record.description.id) &&
          std::ranges::none_of(record.rounds, [&](const TimingResult& one) { return record.needs_round(one.round); });
 }
 
-/// The phases of one run.
+/// Executes the phases of one run.
 class Supervisor {
  public:
   Supervisor(const Task& task, Console& console, EarlyEnd& early_end)
@@ -46,21 +46,21 @@ class Supervisor {
                               .jobs = task_.jobs,
                               .capped = run().settings().memory_bytes.has_value()};
     const auto schedule = schedule_checks(unchecked_cases(), run().latest_gpu(), resources);
-    if (!schedule.restraint.empty()) console_.say("--jobs has less effect than asked: " + schedule.restraint);
+    if (!schedule.jobs_warning.empty()) console_.say("--jobs has less effect than asked: " + schedule.jobs_warning);
     // These go first, so that the kernels which they find in the cache are the same in every run.
     run_phase("checking", schedule.alone, [&](const CaseRecord& record) { runner_.check(record.description); });
     if (!schedule.batches.empty()) check_in_parallel(schedule);
-    look_again_at_failures();
+    recheck_failures();
   }
 
-  /// False if there was nothing to do.
+  /// Returns false if no case needed this round.
   bool time_round(int round, const std::set<std::string>& wanted, unsigned seed) {
     const auto& settings = run().settings();
     const bool extra = round > settings.rounds;
     auto cases = cases_where([&](const CaseRecord& record) {
-      return record.needs_round(round) && (!extra || due_extra_round(record, round, wanted));
+      return record.needs_round(round) && (!extra || needs_extra_round(record, round, wanted));
     });
-    // So that neither a warming GPU nor a case's neighbour biases every round in the same way.
+    // Shuffling keeps GPU warm-up and the preceding case from biasing every round in the same way.
     std::ranges::shuffle(cases, std::mt19937(seed));
     const auto name = extra ? fmt::format("timing again, round {} of at most {}", round, settings.last_round())
                             : fmt::format("timing, round {} of {}", round, settings.rounds);
@@ -89,26 +89,28 @@ class Supervisor {
   }
 
   void check_in_parallel(const Schedule& schedule) {
-    begin_phase(fmt::format("checking in {} workers", schedule.workers()), schedule.side_by_side());
-    CrowdedOut crowded_out;
+    begin_phase(fmt::format("checking in {} workers", schedule.workers()), schedule.parallel_cases());
+    OutOfMemoryErrors out_of_memory;
     try {
-      check_side_by_side(schedule, recorder_, launcher_, console_, crowded_out);
-    } catch (const CanaryInDoubt& doubt) {
-      runner_.require_canary(*doubt.after);
-      console_.say(fmt::format("going on with one worker, since a canary passes only alone: {}", doubt.what()));
+      check_batches(schedule, recorder_, launcher_, console_, out_of_memory);
+    } catch (const ParallelHealthCheckFailed& failed) {
+      runner_.require_health_check(*failed.after);
+      console_.say(
+          fmt::format("continuing with one worker, since the health check passes only alone: {}", failed.what()));
     }
     auto rest = unchecked_cases();
     const std::set<const CaseRecord*> done(schedule.alone.begin(), schedule.alone.end());
     std::erase_if(rest, [&](const CaseRecord* one) { return done.contains(one); });
-    run_phase("checking the rest alone", rest,
-              [&](const CaseRecord& record) { runner_.check(record.description, crowded_out[record.description.id]); });
+    run_phase("checking the rest alone", rest, [&](const CaseRecord& record) {
+      runner_.check(record.description, out_of_memory[record.description.id]);
+    });
   }
 
-  void look_again_at_failures() {
-    auto cases = cases_where(due_second_look);
-    cases.resize(std::min(cases.size(), most_second_looks));
+  void recheck_failures() {
+    auto cases = cases_where(needs_recheck);
+    cases.resize(std::min(cases.size(), most_rechecks));
     run_phase("checking failures again, alone", cases, [&](const CaseRecord& record) {
-      if (record.check) runner_.look_again(record.description, *record.check);
+      if (record.check) runner_.recheck_alone(record.description, *record.check);
     });
   }
 
@@ -121,8 +123,8 @@ class Supervisor {
   void run_phase(const std::string& name, const Cases& cases, const std::function<void(const CaseRecord&)>& step) {
     if (cases.empty()) return;
     begin_phase(name, cases);
-    for (const auto* record : cases) take_turn(record->description, console_, [&] { step(*record); });
-    runner_.retire_worker();
+    for (const auto* record : cases) run_with_progress(record->description, console_, [&] { step(*record); });
+    runner_.stop_worker();
   }
 
   const Task& task_;
@@ -132,21 +134,23 @@ class Supervisor {
   CaseRunner runner_;
 };
 
-void time_all(std::list<Supervisor>& supervisors, const RunSettings& settings, const WantedAgain& wanted_again) {
+void time_all(std::list<Supervisor>& supervisors, const RunSettings& settings,
+              const ExtraRoundSelector& select_for_extra_round) {
   std::set<std::string> wanted;
   bool outdated = true;
   for (int round = 1; round <= settings.last_round(); ++round) {
-    if (round > settings.rounds && std::exchange(outdated, false)) wanted = wanted_again();
+    if (round > settings.rounds && std::exchange(outdated, false)) wanted = select_for_extra_round();
     const auto seed = std::random_device()();
     for (auto& one : supervisors) outdated = one.time_round(round, wanted, seed) || outdated;
-    // In the order A B B A, a steady drift favours neither.
+    // In the order A B B A, a steady drift in speed favours neither task.
     supervisors.reverse();
   }
 }
 
 }  // namespace
 
-std::optional<EarlyEnd> supervise(const std::vector<Task>& tasks, const WantedAgain& wanted_again, Console& console) {
+std::optional<EarlyEnd> supervise(const std::vector<Task>& tasks, const ExtraRoundSelector& select_for_extra_round,
+                                  Console& console) {
   EarlyEnd early_end;
   try {
     std::list<Supervisor> supervisors;
@@ -154,7 +158,7 @@ std::optional<EarlyEnd> supervise(const std::vector<Task>& tasks, const WantedAg
       if (task.resumed) task.record.append(*task.resumed);
       supervisors.emplace_back(task, console, early_end).check_all();
     }
-    time_all(supervisors, tasks.front().record.run().settings(), wanted_again);
+    time_all(supervisors, tasks.front().record.run().settings(), select_for_extra_round);
     for (const auto& task : tasks) task.record.append(Finished{timestamp()});
     console.clear();
     return std::nullopt;

@@ -11,20 +11,21 @@
 
 namespace gpuqual {
 
-/// A run that is to be carried out.
+/// One run for the supervisor to execute. `gpuqual ab` has two.
 struct Task {
   Record& record;
   const Launcher& launcher;
-  std::optional<Resumed> resumed;  ///< It is recorded first.
-  std::string name;                ///< For the progress lines, if there are several tasks.
+  std::optional<Resumed> resumed;  ///< If set, this entry is appended to the record first.
+  std::string name;                ///< Labels the progress lines if there are several tasks.
   std::optional<int> jobs;         ///< How many workers may check at once.
 };
 
-/// The ids of the cases that should have a round beyond those that every case gets, as the records now stand.
-using WantedAgain = std::function<std::set<std::string>()>;
+/// Returns the ids of the cases that need an extra timing round, judging by the results so far.
+using ExtraRoundSelector = std::function<std::set<std::string>()>;
 
-/// Does whatever the runs still need: every check, then the timing rounds, in which they take turns. No worker is alive
-/// when this returns.
-std::optional<EarlyEnd> supervise(const std::vector<Task>& tasks, const WantedAgain& wanted_again, Console& console);
+/// Runs all remaining checks, and then the timing rounds, alternating between the tasks. Returns nothing if every run
+/// finished. No worker is alive when this returns.
+std::optional<EarlyEnd> supervise(const std::vector<Task>& tasks, const ExtraRoundSelector& select_for_extra_round,
+                                  Console& console);
 
 }  // namespace gpuqual

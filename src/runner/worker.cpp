@@ -19,7 +19,7 @@ constexpr std::chrono::milliseconds tick{100};
 constexpr double longest_tick_s = 2;
 constexpr std::size_t error_tail_bytes = 600;
 constexpr std::size_t max_reply_bytes = std::size_t{16} << 20U;
-/// Of a pipeful each. Bounded, since a process that the worker started may still be writing.
+/// Limits the reads of a pipe after the worker's exit, since a process that it started may still be writing.
 constexpr int max_final_reads = 16;
 
 /// A batch system signals the processes of a job one by one, and may reach the worker first.
@@ -43,11 +43,12 @@ Worker::Worker(const std::vector<std::string>& command, const Environment& varia
       process_(command, variables),
       log_heading_(fmt::format("== {}\n", name_)) {}
 
-void Worker::send(const std::string& request) {
+Reply Worker::ask(const std::string& request, double timeout_s, const Expectation& expected) {
   throw_if_interrupted();
   error_tail_.clear();
   log_heading_ = fmt::format("== {} {}\n", name_, request);
   process_.send(request + '\n');
+  return receive(timeout_s, expected);
 }
 
 Reply Worker::receive(double timeout_s, const Expectation& expected) {
@@ -58,7 +59,7 @@ Reply Worker::receive(double timeout_s, const Expectation& expected) {
   const auto line = output_.substr(0, output_.find('\n'));
   output_.erase(0, line.size() + 1);
   auto reply = try_decode(line);
-  if (!reply || !expected(*reply)) lose("did not answer what it was asked: " + abridged(line), Cause::crash);
+  if (!reply || !expected(*reply)) lose("sent an invalid reply: " + abridged(line), Cause::crash);
   return std::move(*reply);
 }
 
@@ -91,8 +92,8 @@ std::optional<Termination> Worker::wait(double timeout_s, std::string_view goal,
   return std::nullopt;
 }
 
-bool Worker::read_output(std::chrono::milliseconds patience) {
-  const auto [out, err] = process_.exchange(patience);
+bool Worker::read_output(std::chrono::milliseconds timeout) {
+  const auto [out, err] = process_.exchange(timeout);
   output_ += out;
   if (err.empty()) return !out.empty();
   console_.log(log_heading_, err);
@@ -106,11 +107,11 @@ void Worker::lose(const Termination& termination) const {
   lose(termination.text(), Cause::crash, termination.exit_status == exit_usage);
 }
 
-void Worker::lose(std::string_view what_it_did, Cause cause, bool refused_usage) const {
+void Worker::lose(std::string_view what_it_did, Cause cause, bool is_usage_error) const {
   throw_if_interrupted();
   auto reason = fmt::format("{} {}", name_, what_it_did);
   if (const auto tail = trim(error_tail_); !tail.empty()) reason += "; it last printed: " + printable(tail);
-  throw WorkerLost(reason, cause, refused_usage);
+  throw WorkerLost(reason, cause, is_usage_error);
 }
 
 }  // namespace gpuqual

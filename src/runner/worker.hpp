@@ -12,41 +12,42 @@
 
 namespace gpuqual {
 
-/// A worker crashed, hung or answered nonsense, and is of no more use.
+/// Thrown when a worker crashes, hangs or sends an invalid reply. The worker cannot be used again.
 class WorkerLost : public Error {
  public:
-  WorkerLost(const std::string& reason, Cause cause, bool refused_usage)
-      : Error(reason), cause_(cause), refused_usage_(refused_usage) {}
+  WorkerLost(const std::string& reason, Cause cause, bool is_usage_error)
+      : Error(reason), cause_(cause), is_usage_error_(is_usage_error) {}
 
   [[nodiscard]] Status status() const { return {.outcome = Outcome::error, .cause = cause_, .reason = what()}; }
-  /// It exited as it does when it cannot use a plugin.
-  [[nodiscard]] bool refused_usage() const { return refused_usage_; }
+  /// True if the worker exited with the status for bad usage, as it does when it cannot load a plugin.
+  [[nodiscard]] bool is_usage_error() const { return is_usage_error_; }
 
  private:
   Cause cause_;
-  bool refused_usage_;
+  bool is_usage_error_;
 };
 
-/// One running worker, spoken to as core/protocol.hpp lays down. Members throw WorkerLost and Interrupted.
+/// A running worker process, driven as results/protocol.hpp defines. Members throw WorkerLost and Interrupted.
 class Worker {
  public:
   using Expectation = std::function<bool(const Reply&)>;
 
   Worker(const std::vector<std::string>& command, const Environment& variables, Console& console);
 
-  void send(const std::string& request);
-  /// A reply that `expected` rejects counts as nonsense.
+  /// Sends one request and waits for the reply, as `receive` does.
+  Reply ask(const std::string& request, double timeout_s, const Expectation& expected);
+  /// Waits for the next reply. If `expected` rejects it, the worker is lost.
   Reply receive(double timeout_s, const Expectation& expected);
-  /// Ends its input and waits for a clean exit.
+  /// Closes the worker's input and waits for a clean exit.
   void finish(double timeout_s);
 
  private:
-  /// Until `done` or its exit, which is then returned. `goal` completes "did not ...".
+  /// Waits until `done` is true, or returns how the worker exited. On a timeout the message says "did not <goal>".
   std::optional<Termination> wait(double timeout_s, std::string_view goal, const std::function<bool()>& done);
-  /// False if there was nothing to read.
-  bool read_output(std::chrono::milliseconds patience);
+  /// Returns false if there was nothing to read.
+  bool read_output(std::chrono::milliseconds timeout);
   [[noreturn]] void lose(const Termination& termination) const;
-  [[noreturn]] void lose(std::string_view what_it_did, Cause cause, bool refused_usage = false) const;
+  [[noreturn]] void lose(std::string_view what_it_did, Cause cause, bool is_usage_error = false) const;
 
   std::string name_;
   Console& console_;

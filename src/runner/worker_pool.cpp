@@ -13,10 +13,10 @@
 namespace gpuqual {
 namespace {
 
-/// A worker keeps its last references, which nothing claims. So it is replaced after an errand that needed more.
+/// No reservation covers a worker's cached references, so it is replaced after a batch that needed more than this.
 constexpr std::uint64_t most_idle_bytes = std::uint64_t{512} << 20U;
 
-/// Throws the first exception of any thread, which interrupts the others.
+/// Calls `work` on `count` new threads. The first exception interrupts the other threads and is rethrown.
 void in_threads(int count, const std::function<void()>& work) {
   std::stop_source stop;
   std::exception_ptr first;
@@ -34,27 +34,27 @@ void in_threads(int count, const std::function<void()>& work) {
   if (first) std::rethrow_exception(first);
 }
 
-/// The queue, for many threads.
+/// A thread-safe, blocking `CaseBatchQueue`.
 class JobQueue {
  public:
-  explicit JobQueue(const Schedule& schedule) : queue_(schedule.batches, schedule.supply) {}
+  explicit JobQueue(const Schedule& schedule) : queue_(schedule.batches, schedule.capacity) {}
 
-  /// Waits until there is room for an errand. Null when all have been taken.
+  /// Waits until a batch can run, and returns it. Returns null once all batches have been taken.
   const CaseBatch* take() {
-    // A signal wakes nobody.
-    constexpr std::chrono::milliseconds between_looks(50);
+    // A signal does not wake the condition variable, so the wait polls.
+    constexpr std::chrono::milliseconds poll_interval(50);
     std::unique_lock lock(mutex_);
     while (!queue_.all_taken()) {
       throw_if_interrupted();
       if (const auto* batch = queue_.take()) return batch;
-      room_.wait_for(lock, between_looks);
+      room_.wait_for(lock, poll_interval);
     }
     return nullptr;
   }
 
-  void give_back(const CaseBatch& batch) {
+  void release(const CaseBatch& batch) {
     const std::scoped_lock lock(mutex_);
-    queue_.give_back(batch);
+    queue_.release(batch);
     room_.notify_all();
   }
 
@@ -66,24 +66,24 @@ class JobQueue {
 
 }  // namespace
 
-void take_turn(const Description& description, Console& console, const std::function<void()>& work) {
+void run_with_progress(const Description& description, Console& console, const std::function<void()>& work) {
   throw_if_interrupted();
   console.begin_case(description.id);
   work();
   console.end_case(effort_of(description));
 }
 
-void check_side_by_side(const Schedule& schedule, Recorder& recorder, const Launcher& launcher, Console& console,
-                        CrowdedOut& crowded_out) {
-  JobQueue desk(schedule);
+void check_batches(const Schedule& schedule, Recorder& recorder, const Launcher& launcher, Console& console,
+                   OutOfMemoryErrors& out_of_memory) {
+  JobQueue queue(schedule);
   std::mutex mutex;
   const auto run = [&](const CaseBatch& batch, CaseRunner& runner) {
     for (const auto* one : batch.cases) {
-      take_turn(one->description, console, [&] {
-        const auto lack = runner.check_beside_others(one->description);
-        if (!lack) return;
+      run_with_progress(one->description, console, [&] {
+        const auto error = runner.check_in_parallel(one->description);
+        if (!error) return;
         const std::scoped_lock lock(mutex);
-        crowded_out[one->description.id] = *lack;
+        out_of_memory[one->description.id] = *error;
       });
     }
   };
@@ -91,21 +91,21 @@ void check_side_by_side(const Schedule& schedule, Recorder& recorder, const Laun
     // Both runners must end within the thread, since a worker dies with the thread that started it.
     const auto sharing = launcher.shared_by(schedule.workers(), 1);
     CaseRunner runner(recorder, sharing);
-    while (const auto* batch = desk.take()) {
-      if (batch->claim.cpu_slots == 1) {
+    while (const auto* batch = queue.take()) {
+      if (batch->reservation.cpu_slots == 1) {
         run(*batch, runner);
-        if (batch->claim.host_bytes > most_idle_bytes) runner.retire_worker();
+        if (batch->reservation.host_bytes > most_idle_bytes) runner.stop_worker();
       } else {
-        // A process learns its number of CPUs as it starts.
-        runner.retire_worker();
-        const auto wide = launcher.shared_by(schedule.workers(), batch->claim.cpu_slots);
+        // A worker reads its CPU count when it starts, so this batch needs a new one.
+        runner.stop_worker();
+        const auto wide = launcher.shared_by(schedule.workers(), batch->reservation.cpu_slots);
         CaseRunner wide_runner(recorder, wide);
         run(*batch, wide_runner);
-        wide_runner.retire_worker();
+        wide_runner.stop_worker();
       }
-      desk.give_back(*batch);
+      queue.release(*batch);
     }
-    runner.retire_worker();
+    runner.stop_worker();
   });
 }
 

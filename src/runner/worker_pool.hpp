@@ -10,15 +10,15 @@
 
 namespace gpuqual {
 
-/// Does `work` for one case of a phase and counts it on the console, unless the run has been interrupted.
-void take_turn(const Description& description, Console& console, const std::function<void()>& work);
+/// Calls `work` for one case and updates the progress line. Throws Interrupted first if the run has been interrupted.
+void run_with_progress(const Description& description, Console& console, const std::function<void()>& work);
 
-/// By id: what came of a case that found no memory beside other workers, and so has no result yet.
-using CrowdedOut = std::map<std::string, std::string>;
+/// Maps the id of each case that ran out of memory in parallel to its error. These cases have no result yet.
+using OutOfMemoryErrors = std::map<std::string, std::string>;
 
-/// Checks the cases that the schedule puts side by side. Whatever stops one worker stops all, and is thrown. None is
-/// alive when this returns.
-void check_side_by_side(const Schedule& schedule, Recorder& recorder, const Launcher& launcher, Console& console,
-                        CrowdedOut& crowded_out);
+/// Checks the schedule's batches in parallel. An exception in one worker stops all of them and is rethrown. No worker
+/// is alive when this returns.
+void check_batches(const Schedule& schedule, Recorder& recorder, const Launcher& launcher, Console& console,
+                   OutOfMemoryErrors& out_of_memory);
 
 }  // namespace gpuqual

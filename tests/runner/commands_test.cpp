@@ -8,7 +8,7 @@ using testing::HasSubstr;
 using testing::Not;
 using testing::StartsWith;
 
-/// A command, or the end of one; the exit status that it must have; and words that it must print.
+/// Each row has the rest of a command, its expected exit status, and text that it must print.
 using Rows = std::vector<std::tuple<std::string, int, std::string>>;
 
 void expect_rows(const Sandbox& box, const std::string& start, const Rows& rows) {
@@ -50,7 +50,7 @@ TEST(Usage, BadInputExitsWith2SaysWhyAndLeavesNoDirectory) {
   expect_rows(box, "gpuqual", {{"", 2, "doctor"}, {"nosuch", 2, "nosuch"}, {"--help", 0, "Exit status"}});
 }
 
-TEST(Directory, OneThatHoldsARunOrAStrangersRecordIsNeverOverwritten) {
+TEST(Directory, OneThatHoldsARunOrAnUnrelatedFileIsNeverOverwritten) {
   Sandbox box;
   ASSERT_TRUE(exits(box.run("@right --check-only"), 0));
   const auto before = box.read("out/results.jsonl") + box.read("out/summary.md");
@@ -61,7 +61,7 @@ TEST(Directory, OneThatHoldsARunOrAStrangersRecordIsNeverOverwritten) {
   EXPECT_EQ(box.read("out/results.jsonl"), "my notes");
 }
 
-TEST(Directory, RunsThatNameNoneGetOneEach) {
+TEST(Directory, EachRunWithoutAnOutputFlagGetsItsOwn) {
   const Sandbox box;
   const std::string command = "gpuqual run --check-only fft/c2c/f32/4/impl=fftw >/dev/null; ";
   EXPECT_EQ(split(trim(box.shell(command + command + "ls runs/*/results.jsonl").out), '\n').size(), 2U);
@@ -78,7 +78,7 @@ TEST(Resume, RefusesOtherCasesOrSettingsAndAcceptsTheSame) {
                {"@print @right --rounds 1 --plugin \"$PLUGIN\"", 0, "2 of 2"}});
 }
 
-TEST(Resume, RefusesAnotherStackAndAcceptsAnotherNode) {
+TEST(Resume, RefusesAnotherGpuModelOrVersionAndAcceptsAnotherNode) {
   const Machine first{.gpu = {.state = GpuState::ready, .name = "Model T", .uuid = "1", .driver = "580.1"},
                       .host = {.name = "node1"},
                       .libraries = {{.name = "cufft", .version = "12.0"}}};
@@ -122,7 +122,7 @@ TEST(Gpu, OneThatIsNotReadyLeavesGpuCasesSkippedAndSetsTheExitStatus) {
   }
 }
 
-TEST(Ceilings, JoinARunForTheGpuCasesThatItTimes) {
+TEST(PeakRateCases, AreAddedForTheGpuCasesThatARunTimes) {
   const std::map<std::string, std::string> rows{{"fft/c2c/f64/16", "machine/copy "},
                                                 {"@right/bound", "machine/copy machine/fma/f64 "},
                                                 {"@right/bound machine/fma/f64", "machine/copy "},
@@ -148,7 +148,7 @@ TEST(Gpu, OneThatVanishesAfterTheProbeIsAnErrorAndStopsTheRun) {
   EXPECT_EQ(box.outcomes(), "error - -");
 }
 
-TEST(Gpu, AProbeThatCrashesOrTalksNonsenseIsOnRecord) {
+TEST(Gpu, AProbeThatCrashesOrSendsAnInvalidReplyIsRecorded) {
   for (const auto& [script, words] : {std::pair{"kill -ABRT $$", "SIGABRT"}, {"echo nonsense", "nonsense"}}) {
     Sandbox box;
     box.probe_with(script);
@@ -223,7 +223,7 @@ TEST(List, PrintsEachCanonicalIdOnceWithoutProbing) {
   EXPECT_FALSE(box.has("probed"));
 }
 
-TEST(List, RandomCasesAreFurtherOnesThatTheSeedAndEachIdRepeat) {
+TEST(List, RandomCasesAreAdditionalAndReproducibleBySeedOrId) {
   const Sandbox box;
   const auto listed = [&](const std::string& arguments) { return box.shell("gpuqual list " + arguments).out; };
   const auto drawn = listed("--random 300 --seed 7");

@@ -8,12 +8,12 @@ namespace {
 using testing::HasSubstr;
 using testing::StartsWith;
 
-/// No real time is steady enough for a test, so none may count.
+/// Real timings are too noisy for a test, so these thresholds let none of them count.
 constexpr std::string_view any_speed = " --threshold '*:1000000000x' --threshold planning:1000000000x";
 
 class Comparing : public testing::Test {
  protected:
-  /// A verb of gpuqual, with the plugin. "@" is short for "test.misbehave/".
+  /// Runs a subcommand with the plugin. "@" is short for "test.misbehave/".
   [[nodiscard]] Ended gpuqual(const std::string& arguments) const {
     const auto* plugin = arguments.starts_with("compare") ? "" : " --plugin \"$PLUGIN\"";
     return box.shell("gpuqual " + replace_all(arguments, "@", "test.misbehave/") + plugin);
@@ -82,7 +82,7 @@ TEST_F(Comparing, ResumedRunStillEndsWithTheComparison) {
 }
 
 TEST_F(Comparing, RoundsAreAddedOnlyWhileACaseIsUnsettledAndUpToTheCap) {
-  // One round is never enough, and with no threshold to speak of two are.
+  // One round is never conclusive. With a huge threshold, two are.
   ASSERT_TRUE(exits(gpuqual("run -o one @right --rounds 1"), 0, "Not fit to be a baseline"));
   EXPECT_EQ(rounds_of("one", "right"), 1U);
   ASSERT_TRUE(exits(gpuqual("run -o two @right --rounds 1 --max-rounds 50" + std::string(any_speed)), 0));

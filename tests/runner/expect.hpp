@@ -8,7 +8,7 @@
 
 namespace gpuqual::test {
 
-/// The command exited with `status`, and printed `words` on either stream.
+/// Succeeds if the command exited with `status`, and printed `words` on either stream.
 inline testing::AssertionResult exits(const Ended& ended, int status, const std::string& words = "") {
   if (ended.status == status && ended.text().find(words) != std::string::npos) return testing::AssertionSuccess();
   return testing::AssertionFailure() << "expected " << status << " and \"" << words << "\", got " << ended.status

@@ -12,7 +12,7 @@ using testing::AllOf;
 using testing::HasSubstr;
 using testing::Not;
 
-/// A copy of the plugin stands in for cuBLAS: under that name, it is what the workers find mapped.
+/// A copy of the plugin stands in for cuBLAS: the workers identify a loaded library by its file name.
 class VendorSandbox : public Sandbox {
  public:
   VendorSandbox() {

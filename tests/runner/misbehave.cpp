@@ -1,7 +1,7 @@
 // A plugin whose host cases go wrong on purpose: test.misbehave/HOW[/n=N][/parallel][/timed][/vendor][/long]. `n` only
 // tells cases apart. With `timed` a case behaves until gpuqual-bench runs it, and with `parallel` until it runs beside
 // other workers. With `vendor` it claims to test cuBLAS, and with [/bound] to be arithmetic on the GPU. With `long` it
-// claims to take minutes. Files are those of the current directory.
+// claims to take minutes. Control files are in the current directory.
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -55,20 +55,20 @@ enum class How : std::uint8_t {
 constexpr double answer = 42;
 constexpr std::uint64_t starving_bytes = std::uint64_t{64} << 20U;
 
-/// Says who waits in the file "stalled", and goes on when the file "hold" is gone.
+/// Writes its own and its parent's process ids to the file "stalled", and waits until the file "hold" is gone.
 void stall() {
   std::ofstream("stalling") << getpid() << ' ' << getppid();
   fs::rename("stalling", "stalled");
   while (fs::exists("hold")) std::this_thread::sleep_for(std::chrono::milliseconds(10));
 }
 
-/// Says how many CPUs it may use, and goes on when three processes have done so.
+/// Appends its CPU count to the file "met", and waits until three processes have done so.
 void meet() {
   std::ofstream("met", std::ios::app) << usable_cpus() << '\n' << std::flush;
   while (split(read_if_present("met"), '\n').size() <= 3) std::this_thread::sleep_for(std::chrono::milliseconds(10));
 }
 
-/// As on a host that has nothing left, but for small allocations.
+/// Simulates a host on which only small allocations still succeed.
 [[noreturn]] void starve() {
   std::uint64_t pages = 0;
   std::ifstream("/proc/self/statm") >> pages;
@@ -199,8 +199,8 @@ std::unique_ptr<Case> make_case(CaseId& id) {
                     "spill", "crash_at_exit", "fickle", "starve", "gorge", "wrong_then_starve", "killed", "meet"}));
   id.count("n", 1);
   const bool waits_for_timing = id.flag("timed") && std::string_view(program_invocation_short_name) != "gpuqual-bench";
-  const bool waits_for_company = id.flag("parallel") && environment(cpus_variable).empty();
-  const bool behaves = waits_for_timing || waits_for_company;
+  const bool waits_for_parallel = id.flag("parallel") && environment(cpus_variable).empty();
+  const bool behaves = waits_for_timing || waits_for_parallel;
   Description description{.on_gpu = id.flag("bound"),
                           .host_bytes = how == How::large ? std::uint64_t{1} << 50U : sizeof(double)};
   if (how == How::starve || how == How::wrong_then_starve) description.host_bytes = starving_bytes;
@@ -216,7 +216,7 @@ std::unique_ptr<Case> make_case(CaseId& id) {
 int gpuqual_plugin_version() { return gpuqual::plugin_interface_version; }
 
 void gpuqual_plugin_register(gpuqual::Families& families) {
-  // As on a wedged GPU, no new process gets anywhere.
+  // This simulates a wedged GPU, on which every new process fails.
   if (std::filesystem::exists("wedged")) std::abort();
   if (std::filesystem::exists("cramped") && !gpuqual::environment(gpuqual::cpus_variable).empty()) std::abort();
   families.add("test.misbehave", gpuqual::make_case);

@@ -13,7 +13,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr double patience_s = 60;
+constexpr double timeout_s = 60;
 constexpr std::chrono::milliseconds tick{5};
 
 }  // namespace
@@ -21,7 +21,7 @@ constexpr std::chrono::milliseconds tick{5};
 std::string Ended::last_line() const { return split(trim(out), '\n').back(); }
 
 bool eventually(const std::function<bool()>& holds) {
-  for (const Stopwatch waited; waited.elapsed_s() < patience_s; std::this_thread::sleep_for(tick)) {
+  for (const Stopwatch waited; waited.elapsed_s() < timeout_s; std::this_thread::sleep_for(tick)) {
     if (holds()) return true;
   }
   return false;
@@ -30,7 +30,7 @@ bool eventually(const std::function<bool()>& holds) {
 Ended finish(Process& process) {
   Ended ended;
   process.close_input();
-  for (const Stopwatch waited; waited.elapsed_s() < patience_s;) {
+  for (const Stopwatch waited; waited.elapsed_s() < timeout_s;) {
     const auto termination = process.termination();
     const auto [out, err] = process.exchange(tick);
     ended.out += out;
@@ -49,7 +49,7 @@ if [ "$1" = --machine ]; then exec /bin/sh ./probe; fi
 exec "$BUILT/gpuqual-check" "$@"
 )");
   fs::permissions(check, fs::perms::owner_all);
-  // A copy, since it looks for its workers beside the file that a link leads to.
+  // gpuqual is copied, not linked, since it looks for its workers next to its real path.
   fs::copy_file(built / "gpuqual", path() / "bin/gpuqual");
   fs::create_symlink(built / "gpuqual-bench", path() / "bin/gpuqual-bench");
   fs::create_directory(path() / "tmp");
@@ -62,7 +62,7 @@ void Sandbox::pretend(const Machine& machine) {
 
 Process Sandbox::start(const std::string& command) const {
   auto variables = inherited_environment();
-  // They would reach gpuqual-check, whose tests these are not.
+  // gpuqual-check uses GoogleTest too, and must not inherit this program's filter or shard.
   std::erase_if(variables, [](const auto& variable) { return variable.first.starts_with("GTEST_"); });
   variables["PATH"] = fmt::format("{}:{}", (path() / "bin").string(), variables["PATH"]);
   variables["TMPDIR"] = path() / "tmp";

@@ -2,11 +2,11 @@
 
 #include "tests/runner/expect.hpp"
 
-// correctness/sanitizer/run.sh, with scripts in the place of compute-sanitizer and of the GPU cases.
+// Tests correctness/sanitizer/run.sh, with scripts in place of compute-sanitizer and of the GPU cases.
 namespace gpuqual::test {
 namespace {
 
-/// Variables say how each behaves. Left alone, the tool catches the planted fault and finds nothing else.
+/// Environment variables control each script. By default the tool catches the injected fault and finds nothing else.
 constexpr auto tool_script = R"script(#!/bin/sh
 while [ "$1" != --log-file ]; do shift; done
 log=$2

@@ -4,7 +4,7 @@
 
 #include <random>
 
-#include "runner/progress.hpp"
+#include "runner/console.hpp"
 
 namespace gpuqual {
 namespace {
@@ -30,7 +30,7 @@ class Scheduling : public testing::Test {
   Resources resources{.cpus = 16, .host_bytes = 128 * gib, .jobs = 16};
 };
 
-TEST_F(Scheduling, UnaskedThereIsAWorkerForEachCpuThatHasEnoughToDo) {
+TEST_F(Scheduling, ByDefaultThereIsAWorkerForEachCpuThatHasEnoughToDo) {
   resources.jobs.reset();
   add(15, on_gpu);
   EXPECT_EQ(schedule().workers(), 1);
@@ -45,7 +45,7 @@ TEST_F(Scheduling, UnderACapOnlyTheHostIsShared) {
   add(500, on_gpu);
   add(300, on_host);
   EXPECT_EQ(schedule().alone.size(), 500U);
-  EXPECT_THAT(schedule().restraint, testing::HasSubstr("--memory"));
+  EXPECT_THAT(schedule().jobs_warning, testing::HasSubstr("--memory"));
 }
 
 TEST_F(Scheduling, AWorkerTakesAFewCasesOfOneProblemTogether) {
@@ -59,17 +59,17 @@ TEST_F(Scheduling, AWorkerTakesAFewCasesOfOneProblemTogether) {
   EXPECT_THAT(batches, testing::ElementsAre("a4", "a1", "b2", "1", "1"));
 }
 
-TEST_F(Scheduling, WhoeverAskedForWorkersIsToldWhyThereAreFewer) {
+TEST_F(Scheduling, AWarningSaysWhyThereAreFewerWorkersThanRequested) {
   add(20, on_gpu, true);
-  EXPECT_THAT(schedule().restraint, testing::HasSubstr("--check-only"));
+  EXPECT_THAT(schedule().jobs_warning, testing::HasSubstr("--check-only"));
   add(20, on_gpu);
-  EXPECT_EQ(schedule().restraint, "");
+  EXPECT_EQ(schedule().jobs_warning, "");
   gpu.memory_bytes = 8 * gib;
-  EXPECT_EQ(schedule().restraint, "the memory has room for 6 workers");
+  EXPECT_EQ(schedule().jobs_warning, "the memory has room for 6 workers");
   gpu.compute_mode = "exclusive";
-  EXPECT_EQ(schedule().restraint, "the GPU takes one process at a time");
+  EXPECT_EQ(schedule().jobs_warning, "the GPU takes one process at a time");
   resources.jobs.reset();
-  EXPECT_EQ(schedule().restraint, "");
+  EXPECT_EQ(schedule().jobs_warning, "");
 }
 
 TEST_F(Scheduling, ASmallGpuOrHostGetsFewerWorkers) {
@@ -85,19 +85,19 @@ TEST_F(Scheduling, ASmallGpuOrHostGetsFewerWorkers) {
 TEST_F(Scheduling, AGpuThatCannotBeSharedHasOneWorkerAndTheHostStillHasMany) {
   add(100, on_gpu);
   add(50, on_host);
-  const auto sound = gpu;
-  ASSERT_EQ(schedule().side_by_side().size(), 150U);
+  const auto healthy = gpu;
+  ASSERT_EQ(schedule().parallel_cases().size(), 150U);
   for (const auto& spoil :
        std::vector<std::function<void()>>{[&] { gpu.compute_mode = "exclusive"; }, [&] { gpu.other_processes = 1; },
                                           [&] { gpu.memory_tracing = "CUPTI is taken"; },
                                           [&] { gpu.memory_bytes = 2 * gib; }, [&] { gpu.state = GpuState::busy; }}) {
-    gpu = sound;
+    gpu = healthy;
     spoil();
-    EXPECT_EQ(schedule().side_by_side().size(), 50U);
+    EXPECT_EQ(schedule().parallel_cases().size(), 50U);
   }
 }
 
-TEST_F(Scheduling, TimedLargeGreedyAndUnboundedCasesRunAloneInTheirOrder) {
+TEST_F(Scheduling, TimedLargeWholeGpuAndUnboundedCasesRunAloneInTheirOrder) {
   add(1, on_gpu, true);
   add(1, {.max_device_bytes = 50 * gib});
   add(1, {.max_device_bytes = 1, .host_bytes = 90 * gib});
@@ -111,16 +111,16 @@ TEST_F(Scheduling, TimedLargeGreedyAndUnboundedCasesRunAloneInTheirOrder) {
 TEST_F(Scheduling, TheLongestCaseStartsFirst) {
   add(20, on_host);
   add(1, {.on_gpu = false, .flops = 1e12});
-  EXPECT_EQ(schedule().side_by_side().front(), &records.back());
+  EXPECT_EQ(schedule().parallel_cases().front(), &records.back());
 }
 
-TEST_F(Scheduling, ALongReferenceGetsMoreSeatsUpToHalfOfThem) {
+TEST_F(Scheduling, ALongReferenceGetsMoreCpuSlotsUpToHalfOfThem) {
   add(1, {.flops = 1e13, .max_device_bytes = gib, .host_bytes = gib});
   add(1, {.flops = 1e12, .max_device_bytes = gib});
   add(1, {.flops = 1e11, .max_device_bytes = gib, .host_bytes = gib});
   add(100, on_gpu);
   std::vector<int> cpu_slots;
-  for (const auto& batch : schedule().batches) cpu_slots.push_back(batch.claim.cpu_slots);
+  for (const auto& batch : schedule().batches) cpu_slots.push_back(batch.reservation.cpu_slots);
   cpu_slots.resize(4);
   EXPECT_THAT(cpu_slots, testing::ElementsAre(8, 1, 4, 1));
 }
@@ -134,23 +134,23 @@ TEST_F(Scheduling, ALargeTimedCaseOnTheGpuJoinsWorkersThatUntimedCasesNeed) {
   EXPECT_THAT(schedule().alone, testing::ElementsAre(&records[20]));
 }
 
-TEST(CaseBatchQueue, AnErrandIsPassedWhileItLacksMemoryButNotWhileItLacksSeats) {
+TEST(CaseBatchQueue, ABatchIsOvertakenWhileItLacksMemoryButNotWhileItLacksCpuSlots) {
   const std::vector<CaseBatch> batches{
-      {.claim = {.gpu_bytes = 6}}, {.claim = {.gpu_bytes = 6}}, {}, {.claim = {.cpu_slots = 2}}, {}};
+      {.reservation = {.gpu_bytes = 6}}, {.reservation = {.gpu_bytes = 6}}, {}, {.reservation = {.cpu_slots = 2}}, {}};
   CaseBatchQueue queue(batches, {.cpu_slots = 3, .gpu_bytes = 10});
   EXPECT_EQ(queue.take(), batches.data());
   EXPECT_EQ(queue.take(), &batches[2]);
   EXPECT_EQ(queue.take(), nullptr);
-  queue.give_back(batches[2]);
+  queue.release(batches[2]);
   EXPECT_EQ(queue.take(), &batches[3]);
-  queue.give_back(batches[0]);
+  queue.release(batches[0]);
   EXPECT_EQ(queue.take(), &batches[1]);
   EXPECT_FALSE(queue.all_taken());
 }
 
-/// Ends errands in a random order. Returns how many cases were handed out, and the most that was in use at once.
-std::pair<std::size_t, Reservation> play(const Schedule& schedule, std::mt19937_64& random) {
-  CaseBatchQueue queue(schedule.batches, schedule.supply);
+/// Finishes batches in a random order. Returns how many cases were handed out, and the most that was in use at once.
+std::pair<std::size_t, Reservation> simulate(const Schedule& schedule, std::mt19937_64& random) {
+  CaseBatchQueue queue(schedule.batches, schedule.capacity);
   std::vector<const CaseBatch*> running;
   std::size_t cases = 0;
   Reservation most{.cpu_slots = 0};
@@ -160,7 +160,7 @@ std::pair<std::size_t, Reservation> play(const Schedule& schedule, std::mt19937_
     Reservation used{.cpu_slots = 0};
     for (const auto* batch : running) {
       const auto& description = batch->cases.front()->description;
-      used.cpu_slots += batch->claim.cpu_slots;
+      used.cpu_slots += batch->reservation.cpu_slots;
       used.host_bytes += description.host_bytes;
       used.gpu_bytes += description.on_gpu ? description.max_device_bytes + gib / 2 : 0;
     }
@@ -168,7 +168,7 @@ std::pair<std::size_t, Reservation> play(const Schedule& schedule, std::mt19937_
             std::max(most.gpu_bytes, used.gpu_bytes)};
     std::swap(running[random() % running.size()], running.back());
     cases += running.back()->cases.size();
-    queue.give_back(*running.back());
+    queue.release(*running.back());
     running.pop_back();
   }
 }
@@ -177,7 +177,7 @@ TEST_F(Scheduling, EveryCaseIsHandedOutOnceAndNoMixOfThemExceedsTheCpusOrEitherM
   std::mt19937_64 random(1);
   const auto bytes = [&] { return random() % (std::uint64_t{1} << (20 + random() % 19)); };
   std::size_t shared = 0;
-  for (int trial = 0; trial < 500; ++trial) {
+  for (int attempt = 0; attempt < 500; ++attempt) {
     records.clear();
     while (records.size() < 60) {
       add(1, {.on_gpu = random() % 2 == 0, .moved_bytes = bytes(), .max_device_bytes = bytes(), .host_bytes = bytes()});
@@ -185,7 +185,7 @@ TEST_F(Scheduling, EveryCaseIsHandedOutOnceAndNoMixOfThemExceedsTheCpusOrEitherM
     gpu.memory_bytes = 32 * bytes();
     resources = {.cpus = 8, .host_bytes = 32 * bytes(), .jobs = static_cast<int>(1 + random() % 40)};
     const auto made = schedule();
-    const auto [cases, most] = play(made, random);
+    const auto [cases, most] = simulate(made, random);
     ASSERT_EQ(made.alone.size() + cases, records.size());
     ASSERT_LE(most.cpu_slots, *resources.jobs);
     ASSERT_LE(most.host_bytes, resources.host_bytes);
@@ -195,7 +195,7 @@ TEST_F(Scheduling, EveryCaseIsHandedOutOnceAndNoMixOfThemExceedsTheCpusOrEitherM
   EXPECT_GT(shared, 1000U);
 }
 
-TEST(Progress, TimeLeftFollowsTheEffortThatRemainsOnceThereIsAPace) {
+TEST(Progress, TimeLeftFollowsTheEffortThatRemainsOnceThereIsAnEstimate) {
   Progress progress{.phase = "checking", .cases = 10, .effort = 100, .begun = 9};
   EXPECT_EQ(progress.text(60), "checking: 9/10, 60 s");
   progress.effort_done = 25;

@@ -13,7 +13,7 @@ namespace {
 
 using testing::HasSubstr;
 
-/// Their efforts span three orders of magnitude.
+/// Returns cases whose efforts span three orders of magnitude.
 std::vector<SelectedCase> uneven_cases() {
   std::vector<SelectedCase> cases(500);
   for (std::uint64_t index = 0; index < cases.size(); ++index) {
@@ -123,7 +123,7 @@ TEST_F(Merge, NamesAShardThatIsRepeated) {
   expect_refusal(2, "Shard 1/2 is repeated: parts/a, parts/b");
 }
 
-TEST_F(Merge, NamesTheShardFromAnotherStack) {
+TEST_F(Merge, NamesTheShardWithAnotherDriver) {
   box.pretend({.gpu = {.state = GpuState::ready, .name = "Model T", .driver = "2"}});
   shard("1/3", "a");
   box.pretend({.gpu = {.state = GpuState::ready, .name = "Model T", .driver = "1"}});
@@ -138,7 +138,7 @@ TEST_F(Merge, NamesAShardOfOtherCases) {
   expect_refusal(2, "another selection");
 }
 
-TEST_F(Merge, ShardsShareTheCasesOfABaselineAndTheWholeIsHeldAgainstIt) {
+TEST_F(Merge, ShardsShareTheCasesOfABaselineAndTheWholeIsComparedWithIt) {
   ASSERT_EQ(box.shell(Sandbox::run_command("--check-only @right @right/n=2 @fickle")).status, 0);
   std::filesystem::rename(box.path() / "out", box.path() / "base");
   const auto against_base = [&](const std::string& name) {
@@ -147,9 +147,9 @@ TEST_F(Merge, ShardsShareTheCasesOfABaselineAndTheWholeIsHeldAgainstIt) {
                     "--shard $n/2 -o {0}/$n; done; gpuqual merge {0} -o {0}/whole",
                     name));
   };
-  EXPECT_THAT(against_base("sound").last_line(), HasSubstr("PASS: no regression; 3 of 3 cases compared"));
+  EXPECT_THAT(against_base("good").last_line(), HasSubstr("PASS: no regression; 3 of 3 cases compared"));
   box.write("broken", "");
-  const auto ended = against_base("spoilt");
+  const auto ended = against_base("bad");
   EXPECT_EQ(ended.status, 1);
   EXPECT_THAT(ended.last_line(), HasSubstr("FAIL: 1 regression"));
 }

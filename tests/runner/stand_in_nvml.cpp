@@ -40,7 +40,7 @@ struct EntryV2 {
   unsigned gpu_instance, compute_instance;
 };
 
-/// What drivers 535.43 to 535.86 write from the _v3 functions.
+/// The _v3 functions of drivers 535.43 to 535.86 write this longer entry.
 struct LongEntry : EntryV2 {
   unsigned long long protected_bytes;
 };

@@ -14,7 +14,7 @@ namespace fs = std::filesystem;
 using testing::HasSubstr;
 using testing::StartsWith;
 
-/// A run of three cases that is held in the second, during its check unless `second` says otherwise.
+/// A run of three cases that is paused in the second case, during its check unless `second` says otherwise.
 class StalledRun {
  public:
   explicit StalledRun(Sandbox& box, const std::string& second = "@stall")
@@ -30,7 +30,7 @@ class StalledRun {
     return finish(process_);
   }
 
-  Ended let_go() {
+  Ended release() {
     fs::remove(hold_);
     return finish(process_);
   }
@@ -62,7 +62,7 @@ void expect_resume_completes(const Sandbox& box) {
   EXPECT_EQ(lines.size(), 12U);
 }
 
-TEST(Supervisor, ASoundRunLeavesItsReportsAndNoCache) {
+TEST(Supervisor, APassingRunLeavesItsReportsAndNoCache) {
   const Sandbox box;
   const auto ended = box.run("@right fft/c2c/f32/16/impl=fftw --rounds 2");
   ASSERT_TRUE(exits(ended, 0));
@@ -82,11 +82,11 @@ TEST(Supervisor, EachRoundHasItsOwnProcessAndWhatItPrintsGoesToTheLog) {
   const auto ended = box.run("@print @print/n=2 --rounds 3");
   ASSERT_TRUE(exits(ended, 0));
   EXPECT_THAT(ended.text(), testing::Not(HasSubstr("chatter")));
-  std::set<std::string> speakers;
+  std::set<std::string> processes;
   for (const auto& line : split(box.read("out/workers.log"), '\n')) {
-    if (line.starts_with("chatter")) speakers.insert(line);
+    if (line.starts_with("chatter")) processes.insert(line);
   }
-  EXPECT_EQ(speakers.size(), 4U);
+  EXPECT_EQ(processes.size(), 4U);
 }
 
 TEST(Supervisor, CheckOnlyNeverStartsTheTimingWorker) {
@@ -146,7 +146,7 @@ TEST(Supervisor, AWorkerThatIsKilledCostsOneCase) {
   StalledRun stalled(box);
   stalled.kill_worker();
   EXPECT_TRUE(eventually([&] { return stalled.worker_is_gone(); }));
-  EXPECT_TRUE(exits(stalled.let_go(), 1, "SIGKILL"));
+  EXPECT_TRUE(exits(stalled.release(), 1, "SIGKILL"));
   EXPECT_EQ(box.outcomes(), "passed error passed");
 }
 
@@ -170,7 +170,7 @@ TEST(Supervisor, ARunThatSkippedEverythingHasNoVerdictAndOffersNoResumption) {
   EXPECT_THAT(ended.text(), testing::Not(HasSubstr("--resume")));
 }
 
-TEST(Supervisor, AFailedCanaryStopsTheRunAndResumingDoesNotForgiveIt) {
+TEST(Supervisor, AFailedHealthCheckStopsTheRunAndResumingDoesNotForgiveIt) {
   const Sandbox box;
   EXPECT_TRUE(exits(box.run("@right @wedge @right/n=2 --check-only"), 1, "is wedged: after test.misbehave/wedge"));
   EXPECT_EQ(box.outcomes(), "passed error -");
@@ -210,10 +210,10 @@ TEST(Supervisor, ASecondWriterIsRefusedAndTheFirstIsUnharmed) {
   StalledRun stalled(box);
   EXPECT_TRUE(exits(box.run("@right"), 2, "another gpuqual is writing"));
   EXPECT_TRUE(exits(box.run("--resume"), 2, "another gpuqual is writing"));
-  EXPECT_TRUE(exits(stalled.let_go(), 0, "3 of 3"));
+  EXPECT_TRUE(exits(stalled.release(), 0, "3 of 3"));
 }
 
-/// Runs where no file can grow more than `spare_bytes` beyond the first line of that run's record.
+/// Runs with a file-size limit of `spare_bytes` more than the first line of the run's record.
 Ended run_with_room(const Sandbox& box, const std::string& arguments, long spare_bytes) {
   std::ignore = box.run(arguments);
   const auto header_bytes = static_cast<long>(box.read("out/results.jsonl").find('\n')) + 1;

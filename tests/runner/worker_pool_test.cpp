@@ -47,38 +47,38 @@ TEST_F(WorkerPool, TimedCasesAreCheckedAlone) {
   EXPECT_TRUE(exits(box.run("--suite suite --jobs 3 --rounds 1"), 0, "checking in 3 workers: 4 cases"));
 }
 
-TEST_F(WorkerPool, ACaseThatFoundNoMemoryIsTriedAgainAlone) {
+TEST_F(WorkerPool, ACaseThatRanOutOfMemoryIsTriedAgainAlone) {
   ASSERT_TRUE(exits(run("@starve/parallel @right"), 0, "checking the rest alone: 1 case"));
   EXPECT_THAT(box.read("out/summary.md"), HasSubstr("for want of memory beside other workers"));
   EXPECT_THAT(check_of("starve/parallel").observations["beside_other_workers"], HasSubstr("bad_alloc"));
   EXPECT_EQ(check_of("starve/parallel").parallel, std::nullopt);
 }
 
-TEST_F(WorkerPool, ALackOfMemoryThatPersistsIsAnError) {
+TEST_F(WorkerPool, RunningOutOfMemoryAloneTooIsAnError) {
   EXPECT_TRUE(exits(run("@starve @right"), 1));
   EXPECT_EQ(box.outcomes(), "error passed");
 }
 
 TEST_F(WorkerPool, AFaultThatGoesAwayAloneStillFailsAndIsMarkedIntermittent) {
   const auto ended = run("'@{wrong,crash,throw,wrong_then_starve,killed,gorge}/parallel' @wrong @right");
-  ASSERT_TRUE(exits(ended, 1, "intermittent: right alone, but beside other workers distance is 1"));
+  ASSERT_TRUE(exits(ended, 1, "intermittent: passed alone, but in parallel with other workers distance is 1"));
   EXPECT_EQ(box.outcomes(), "failed error error error error error failed passed");
   for (const std::string how : {"wrong", "crash", "throw", "wrong_then_starve", "killed", "gorge"}) {
     EXPECT_EQ(check_of(how + "/parallel").intermittent, true) << how;
   }
   EXPECT_EQ(check_of("wrong").intermittent, false);
   EXPECT_THAT(check_of("wrong").status.reason, Not(HasSubstr("intermittent")));
-  // For scripts that take the last line of a case.
+  // Scripts may read only a case's last line, so a recheck must not record a pass.
   EXPECT_TRUE(exits(box.shell(R"(grep '"outcome":"passed"' out/results.jsonl | grep -c .)"), 0, "1\n"));
   EXPECT_TRUE(exits(box.shell("gpuqual run --resume out"), 1));
   EXPECT_THAT(check_of("wrong/parallel").status.reason, Not(testing::ContainsRegex("intermittent.*intermittent")));
 }
 
-TEST_F(WorkerPool, ACanaryThatFailsOnlyBesideOthersLeavesOneWorkerToGoOnAndASecondLookKeepsWhatItFinds) {
+TEST_F(WorkerPool, AHealthCheckThatFailsOnlyInParallelLeavesOneWorkerAndRechecksAreRecorded) {
   box.write("cramped", "");
   box.write("broken", "");
   const auto ended = box.run("--check-only --jobs 2 '@fickle/n={1..6}'");
-  EXPECT_TRUE(exits(ended, 1, "a canary passes only alone"));
+  EXPECT_TRUE(exits(ended, 1, "the health check passes only alone"));
   EXPECT_TRUE(box.record().incidents().empty());
   EXPECT_THAT(box.outcomes(), testing::EndsWith("failed failed failed failed"));
   EXPECT_THAT(ended.out, testing::ContainsRegex("SIGABRT.*; and alone, distance is 1"));

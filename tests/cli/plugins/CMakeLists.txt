@@ -1,6 +1,13 @@
 gpuqual_test_plugin(test-control-characters control_characters.cpp)
+gpuqual_test_plugin(test-sum-old two_builds.cpp)
+target_compile_definitions(test-sum-old PRIVATE LARGEST=30 WRONG_FROM=100)
+gpuqual_test_plugin(test-sum-new two_builds.cpp)
+target_compile_definitions(test-sum-new PRIVATE LARGEST=50 WRONG_FROM=100)
+gpuqual_test_plugin(test-sum-wrong two_builds.cpp)
+target_compile_definitions(test-sum-wrong PRIVATE LARGEST=50 WRONG_FROM=3)
 
-gpuqual_unit_test(plugins SOURCES blind_plugin_test.cpp rebuild_test.cpp text_test.cpp LIBRARIES test-sandbox)
-add_dependencies(test-plugins test-control-characters test-nvml)
+gpuqual_unit_test(plugins SOURCES ab_test.cpp blind_plugin_test.cpp rebuild_test.cpp text_test.cpp LIBRARIES test-sandbox)
+add_dependencies(test-plugins test-control-characters test-nvml test-sum-old test-sum-new test-sum-wrong)
 target_compile_definitions(test-plugins PRIVATE GPUQUAL_CONTROL_CHARACTERS="$<TARGET_FILE:test-control-characters>"
+                                                GPUQUAL_TEST_PLUGINS="$<TARGET_FILE_DIR:test-sum-old>"
                                                 GPUQUAL_STAND_IN_NVML="$<TARGET_FILE_DIR:test-nvml>")

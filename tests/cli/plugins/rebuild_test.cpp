@@ -12,7 +12,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Each replaces the file as a linker does. A rebuilt plugin has another last byte, and the same size and time.
+/// These commands replace the file as a linker does. The rebuilt plugin differs only in its last byte, not in size or
+/// time.
 constexpr const char* build = R"({ cat "$PLUGIN"; echo a; } >new && touch -r "$PLUGIN" new && mv new my.so)";
 constexpr const char* rebuild = R"({ cat "$PLUGIN"; echo b; } >new && touch -r "$PLUGIN" new && mv new my.so)";
 constexpr const char* difference = "the hash of the plugin my.so was";
@@ -23,7 +24,7 @@ class RebuiltPlugin : public testing::Test {
 
   void execute(const std::string& command) const { ASSERT_TRUE(exits(box.shell(command), 0)); }
 
-  /// On a machine with two GPUs.
+  /// Runs `gpuqual run` on a simulated machine with two GPUs.
   [[nodiscard]] Ended run(const std::string& arguments) const {
     return box.shell(fmt::format("unset CUDA_VISIBLE_DEVICES; LD_LIBRARY_PATH={} CARDS=GG gpuqual run {}",
                                  shell_quote(GPUQUAL_STAND_IN_NVML), arguments));

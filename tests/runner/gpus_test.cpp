@@ -15,7 +15,7 @@ using testing::StartsWith;
 
 std::string uuid(std::string_view digits) { return fmt::format("ab{}0000-0000-0000-0000-000000000000", digits); }
 
-/// The driver lists stand-in boards, and a probe finds the one that it is confined to.
+/// A fake NVML lists the GPUs, and the machine probe reports the one that CUDA_VISIBLE_DEVICES names.
 class Gpus : public testing::Test {
  protected:
   Gpus() {
@@ -56,8 +56,8 @@ TEST_F(Gpus, AnIndexCountsAmongTheVisibleOnes) {
   }
 }
 
-TEST_F(Gpus, TheStartOfAUuidWillDoIfItNamesOneGpu) {
-  EXPECT_THAT(run("GM", "@right --device MIG-ab1").err, HasSubstr("2 GPUs start so"));
+TEST_F(Gpus, AUuidPrefixIsAcceptedIfItNamesOneGpu) {
+  EXPECT_THAT(run("GM", "@right --device MIG-ab1").err, HasSubstr("2 GPUs have a UUID that starts with this"));
   ASSERT_EQ(run("GM", "@right --device mig-AB14").status, 0);
   EXPECT_EQ(gpu_of("out"), uuid("14"));
 }
@@ -70,14 +70,14 @@ TEST_F(Gpus, AllGivesEachGpuARun) {
   EXPECT_EQ(run("GM", "@right --device all").status, 2);
 }
 
-TEST_F(Gpus, AGpuThatFellOffTheBusFailsAndTheOthersHaveTheirTurn) {
+TEST_F(Gpus, AGpuThatFellOffTheBusFailsAndTheOthersAreStillTested) {
   const auto ended = run("GFG", "@right --device all");
   EXPECT_EQ(ended.status, 1);
   EXPECT_EQ(ended.last_line(), "FAIL: 2 of 3 GPUs passed; card-1 did not");
   EXPECT_EQ(gpu_of("out/card-2"), uuid("20"));
 }
 
-TEST_F(Gpus, ResumingRunsTheGpusThatHadNoTurnButNotWithAGpuLess) {
+TEST_F(Gpus, ResumingRunsTheGpusThatWereNotReachedButRefusesFewerGpus) {
   ASSERT_EQ(run("GG", "@right @right/n=2 --device all").status, 0);
   const auto first = box.read("out/card-0/results.jsonl");
   std::filesystem::remove_all(box.path() / "out/card-1");
@@ -89,7 +89,7 @@ TEST_F(Gpus, ResumingRunsTheGpusThatHadNoTurnButNotWithAGpuLess) {
   EXPECT_EQ(read_run(box.path() / "out/card-1").cases().size(), 2);
 }
 
-TEST_F(Gpus, EachIsHeldAgainstItsOwnBaseline) {
+TEST_F(Gpus, EachIsComparedWithItsOwnBaseline) {
   ASSERT_EQ(run("GG", "@fickle --device all").status, 0);
   box.write("broken", "");
   const auto ended = with("GG", "gpuqual run --plugin \"$PLUGIN\" --device all --against out -o later");
@@ -98,7 +98,7 @@ TEST_F(Gpus, EachIsHeldAgainstItsOwnBaseline) {
   EXPECT_THAT(box.shell("gpuqual compare out later").out, HasSubstr("1 regression on most GPUs"));
 }
 
-TEST_F(Gpus, AGpuThatTheBaselineHadAndTheDriverLostCostsTheVerdict) {
+TEST_F(Gpus, AGpuThatTheBaselineHadAndTheDriverLostGivesNoVerdict) {
   ASSERT_EQ(run("GGG", "@right --device all").status, 0);
   const auto ended = with("GG", "gpuqual run --plugin \"$PLUGIN\" --device all --against out -o later");
   EXPECT_EQ(ended.status, 3);

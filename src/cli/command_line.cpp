@@ -1,0 +1,161 @@
+#include "cli/command_line.hpp"
+
+#include <fmt/ranges.h>
+
+#include <CLI/CLI.hpp>
+#include <cmath>
+#include <utility>
+
+#include "results/skips.hpp"
+#include "runner/gpus.hpp"
+#include "runner/schedule.hpp"
+#include "suite/pattern.hpp"
+#include "suite/random_cases.hpp"
+#include "util/quantity.hpp"
+#include "util/text.hpp"
+
+namespace gpuqual {
+
+std::size_t format_index(const std::string& text, const std::vector<std::string_view>& names) {
+  const auto found = std::ranges::find(names, lower_case(trim(text)));
+  if (found != names.end()) return static_cast<std::size_t>(found - names.begin());
+  throw UsageError(fmt::format("--format {}: give one of {}", abridged(text), fmt::join(names, ", ")));
+}
+
+void CommandLine::parse() {
+  parse_all_();
+  if (request.seed && !request.random) throw UsageError("--seed needs --random. The data of a case has a fixed seed.");
+  request.selection.drawn = static_cast<std::size_t>(request.random.value_or(0));
+  request.selection.draw = std::bind_front(fft::random_case, request.seed.value_or(0));
+}
+
+void CommandLine::set_exit_status_help(const std::string& text) { app_.footer("Exit status: " + text); }
+
+void CommandLine::add_flag(const std::string& name, const std::string& help, bool& value) {
+  app_.add_flag(name, value, help);
+}
+
+void CommandLine::add_value(const std::string& names, const std::string& value_name, const std::string& help,
+                            const Setter& set) {
+  const auto set_unless_empty = [=](const std::string& value) {
+    if (value.empty()) throw UsageError(fmt::format("{}: the {} is empty", names, value_name));
+    set(value);
+  };
+  auto* option = app_.add_option_function<std::string>(names, set_unless_empty, help);
+  option->type_name(value_name)->required(!names.starts_with('-'));
+}
+
+void CommandLine::add_list(const std::string& name, const std::string& value_name, const std::string& help,
+                           std::vector<std::string>& values) {
+  const bool positional = !name.starts_with('-');
+  auto* option = app_.add_option(name, values, positional ? help : help + "; may be repeated");
+  option->type_name(value_name)->required(positional)->allow_extra_args(positional);
+}
+
+void CommandLine::add_count(const std::string& flag, int most, const std::string& help, std::optional<int>& count) {
+  add_value(flag, "N", help, [flag, most, &count](const std::string& text) {
+    const auto number = parse_unsigned(text).value_or(0);
+    if (number < 1 || std::cmp_greater(number, most)) {
+      throw UsageError(fmt::format("{} {}: give a whole number from 1 to {}", flag, abridged(text), most));
+    }
+    count = static_cast<int>(number);
+  });
+}
+
+void CommandLine::add_selection() {
+  app_.add_option("CASE", request.selection.patterns, "Case ids, patterns such as 'fft/c2c/f32/{2..64}', or FFT sizes")
+      ->type_name("");
+  add_list("--suite", "NAME_OR_FILE",
+           "A file of cases, or a built-in suite: smoke (the default), standard, full, extended,\n"
+           "upgrade, lengths, interface, boundaries, contract or scenarios",
+           request.selection.suites);
+  add_count("--random", static_cast<int>(max_cases), "Also check N randomly chosen FFT cases", request.random);
+  add_value("--seed", "S", "The seed for --random (default: 0)", [this](const std::string& value) {
+    request.seed = parse_unsigned(value);
+    if (!request.seed) throw UsageError(fmt::format("--seed {}: give a whole number below 2^64", abridged(value)));
+  });
+  add_plugins();
+}
+
+void CommandLine::add_plugins() {
+  add_list("--plugin", "FILE", "Load more workloads from this shared library", request.plugins);
+}
+
+void CommandLine::add_toolkit() {
+  add_value("--toolkit", "DIR", "Use the NVIDIA libraries in this CUDA toolkit, conda environment or pip directory",
+            store_in(request.toolkit));
+}
+
+void CommandLine::add_memory() {
+  add_value("--memory", "SIZE", "Limit each case to this much GPU memory, such as 2G, not counting the CUDA context",
+            [this](const std::string& value) { request.memory_bytes = read_memory_size(value); });
+}
+
+void CommandLine::add_device(const std::string& help) {
+  add_value("--device", "GPU", help, [this](const std::string& value) { request.device = read_device(value); });
+}
+
+void CommandLine::add_shard() {
+  add_value("--shard", "I/N", "Split the cases into N equal shards and keep shard I, from 1; see gpuqual merge",
+            [this](const std::string& value) { request.shard = read_shard(value); });
+}
+
+void CommandLine::add_output() {
+  add_value("-o,--output", "DIR", "Write the results here (default: runs/<time>)", store_in(request.output));
+}
+
+void CommandLine::add_worker_options() {
+  const auto set_timeout = [this](const std::string& text) {
+    char* end = nullptr;
+    const double seconds = std::strtod(text.c_str(), &end);
+    if (*end != '\0' || !std::isfinite(seconds) || seconds <= 0) {
+      throw UsageError(fmt::format("--timeout {}: give a number of seconds above 0", abridged(text)));
+    }
+    request.timeout_s = seconds;
+  };
+  add_value("--timeout", "SECONDS", "Treat a case as hung after this long (default: 120, more for large cases)",
+            set_timeout);
+  add_value("--kernel-cache", "DIR", "Keep compiled kernels in DIR between runs", store_in(request.kernel_cache));
+}
+
+void CommandLine::add_run_options() {
+  add_output();
+  add_flag("--check-only", "Check results and measure memory, but time nothing", request.check_only);
+  add_flag("--require-gpu", "Fail if no GPU can be tested", request.require_gpu);
+  add_count("--jobs", most_jobs, "Check up to N cases in parallel (default: one per CPU, as memory allows)",
+            request.jobs);
+  add_count("--rounds", most_rounds,
+            fmt::format("Time each case in N rounds, each in a new process (default: {})", RunSettings().rounds),
+            request.rounds);
+  add_count("--max-rounds", most_rounds,
+            fmt::format("Give a noisy or apparently slower case up to N rounds (default: --rounds plus {},\n"
+                        "but no extra rounds if --rounds is given and nothing is compared)",
+                        extra_rounds),
+            request.max_rounds);
+  add_worker_options();
+  add_list("--known-issues", "FILE", "Report the library bugs listed in FILE as known, not as failures",
+           request.known_issue_files);
+}
+
+void CommandLine::add_compare_options() {
+  add_list("--threshold", "[planning:][PATTERN:]PERCENT",
+           "The smallest slowdown that is a regression (default: 3%, but 25% for planning,\ntransfers and CPU cases)",
+           request.thresholds);
+  add_list("--accept", "FILE", "Do not fail on the reviewed changes listed in FILE", request.accept_files);
+  add_allow_skips();
+  add_value("--format", "NAME", "Print the comparison as terminal (the default), markdown, json, junit or html",
+            [this](const std::string& value) {
+              presentation.format = Format(format_index(value, {"terminal", "markdown", "json", "junit", "html"}));
+            });
+  add_privacy();
+}
+
+void CommandLine::add_allow_skips() { add_flag("--allow-skips", allow_skips_help, request.allow_skips); }
+
+void CommandLine::add_privacy() {
+  app_.add_flag_callback(
+      "--keep-private", [this] { presentation.privacy = Privacy::keep; },
+      "Do not redact host names, user names, GPU UUIDs and paths in the reports");
+}
+
+}  // namespace gpuqual
