@@ -2,9 +2,9 @@
 
 #include "analysis/fit/id_edits.hpp"
 #include "analysis/fit/recorded_source.hpp"
+#include "cli/command_line.hpp"
 #include "cli/comparing.hpp"
 #include "cli/gpu_source.hpp"
-#include "cli/subcommands.hpp"
 #include "report/fit_report.hpp"
 #include "runner/gpus.hpp"
 #include "util/text.hpp"
@@ -27,9 +27,38 @@ std::string only_id(const std::string& pattern, Describer& describer) {
   return fit::with_option(first, fmt::format("{}={}", typed->key, count));
 }
 
+struct FitRequest {
+  std::string pattern;
+  std::optional<std::filesystem::path> from;
+  bool largest = false;
+  bool no_alternatives = false;
+  bool json = false;
+};
+
+FitRequest parse_fit_request(CommandLine& line) {
+  FitRequest wanted;
+  line.set_exit_status_help("0 the case fits; 1 it does not; 2 bad usage; 3 it could not be measured.");
+  line.add_value("CASE", "ID", "One case, such as fft/c2c/f32/8192x8192", store_in(wanted.pattern));
+  line.add_memory();
+  line.add_flag("--largest", "Find the largest size that fits: the batch if CASE names one, or else the length or edge",
+                wanted.largest);
+  line.add_flag("--no-alternatives", "Measure only this case, and suggest no alternatives", wanted.no_alternatives);
+  line.add_value("--from", "RUN", "Answer from a saved run; needs no GPU", store_in(wanted.from));
+  line.add_value("--format", "NAME", "terminal (the default) or json",
+                 [&](const std::string& value) { wanted.json = format_index(value, {"terminal", "json"}) == 1; });
+  line.add_toolkit();
+  line.add_device();
+  line.add_plugins();
+  line.add_worker_options();
+  line.parse();
+  return wanted;
+}
+
 }  // namespace
 
-int fit_subcommand(const Request& request, const FitRequest& wanted) {
+int fit_subcommand(CommandLine& line) {
+  const auto wanted = parse_fit_request(line);
+  const auto& request = line.request;
   if (wanted.from && request.toolkit) throw UsageError("--from answers from a record, so --toolkit cannot change it");
   if (wanted.from && !request.device.empty()) throw UsageError("--from answers from a record, and needs no --device");
   Console console;
@@ -40,7 +69,7 @@ int fit_subcommand(const Request& request, const FitRequest& wanted) {
   fit::Question question{.id = only_id(wanted.pattern, describer),
                          .memory_bytes = request.memory_bytes,
                          .largest = wanted.largest,
-                         .alternatives = wanted.alternatives};
+                         .alternatives = !wanted.no_alternatives};
   FitReport report;
   if (wanted.from) {
     const auto run = read_for_comparison(*wanted.from);
