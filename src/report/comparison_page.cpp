@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "analysis/compare/components.hpp"
 #include "report/comparison_text.hpp"
 #include "report/finding_text.hpp"
 #include "report/machine_table.hpp"
@@ -65,6 +66,9 @@ Table machine_differences(const RunPair& runs, Privacy privacy) {
   const auto both = machines_table({{"", comparable(runs.before, privacy)}, {"", comparable(runs.after, privacy)}});
   for (std::size_t row = 0; row < both.rows(); ++row) {
     add(both.columns[0].cells[row], both.columns[1].cells[row], both.columns[2].cells[row]);
+  }
+  for (const auto& one : components_of(runs.before, runs.after)) {
+    if (one.kind == Component::Kind::plugin && runs.alternated()) add("plugin " + one.name, one.before, one.after);
   }
   if (runs.before.machine.gpu.uuid != runs.after.machine.gpu.uuid) add("UUID", "one", "another");
   // Under a power cap the clock wanders by a step or two.

@@ -44,9 +44,17 @@ std::vector<Component> components_of(const RunResult& before, const RunResult& a
   }
   add({.kind = gpuqual, .before = was.build.revision, .after = now.build.revision});
   add({.kind = cuda_compiler, .before = was.build.cuda_compiler, .after = now.build.cuda_compiler});
-  for (const auto& later : now.plugins) {
-    const auto earlier = std::ranges::find(was.plugins, later.name, &PluginFile::name);
-    if (earlier != was.plugins.end()) add({plugin, later.name, earlier->hash, later.hash});
+  // The two sides of `ab` list their plugins in the same order, and their builds of one plugin may have different
+  // names.
+  const bool by_position = !after.settings.alternation.empty() &&
+                           before.settings.alternation == after.settings.alternation &&
+                           was.plugins.size() == now.plugins.size();
+  for (std::ptrdiff_t index = 0; const auto& later : now.plugins) {
+    const auto earlier =
+        by_position ? was.plugins.begin() + index++ : std::ranges::find(was.plugins, later.name, &PluginFile::name);
+    if (earlier == was.plugins.end()) continue;
+    add({plugin, earlier->name, earlier->hash,
+         earlier->name == later.name ? later.hash : later.name + ' ' + later.hash});
   }
   add_variables(components, before, after);
   return components;

@@ -52,12 +52,18 @@ std::optional<ReasonKind> lack_of_evidence(const RunPair& runs) {
   return std::nullopt;
 }
 
+/// True if the runs are the two sides of `ab` with two builds of a plugin.
+bool compares_plugins(const RunPair& runs) {
+  return runs.alternated() && runs.before.settings.plugins != runs.after.settings.plugins;
+}
+
 /// Adds a reason if the baseline has nothing to say on too much of what the later run did.
 void add_thin_baseline(Verdict& verdict, const RunPair& runs) {
   const auto in_both = runs.count(&CasePair::in_both);
-  // Suites gain cases from one release to the next, so a baseline may lack a tenth of them.
+  // Suites gain cases from one release to the next, so a baseline may lack a tenth of them. Two builds of a plugin run
+  // the same selection, so every case must be compared.
   const auto only_later = runs.count([](const CasePair& pair) { return pair.is_new() && pair.after->checked(); });
-  if (10 * only_later > in_both + only_later)
+  if (10 * only_later > in_both + only_later || (only_later > 0 && compares_plugins(runs)))
     verdict.add_count(ReasonKind::baseline_lacks_cases, only_later, in_both + only_later);
   const auto skipped = runs.count([](const CasePair& pair) {
     return pair.in_both() && pair.after->passed() && pair.before->has_outcome() && pair.before->skipped();
@@ -121,7 +127,9 @@ Coverage coverage_of(const RunPair& runs) {
     return pair.memory_sampled() && pair.before->memory.method != pair.after->memory.method;
   }));
   add_vanished_checks(verdict, runs);
-  if (runs.alternated() && (toolkit_went_unused(runs.before) || toolkit_went_unused(runs.after))) {
+  // A `--toolkit` that two builds of a plugin share is not what is being compared, so it may go unused.
+  if (runs.alternated() && !compares_plugins(runs) &&
+      (toolkit_went_unused(runs.before) || toolkit_went_unused(runs.after))) {
     verdict.add({.kind = ReasonKind::toolkit_unused});
   }
   return coverage;
