@@ -18,8 +18,8 @@ from bench.synthetic_runs import Case, write_run
 REPEATS = 3
 
 
-def megabytes_in(folder: Path) -> float:
-    return sum(file.stat().st_size for file in folder.rglob("*") if file.is_file()) / 1e6
+def megabytes_in(directory: Path) -> float:
+    return sum(file.stat().st_size for file in directory.rglob("*") if file.is_file()) / 1e6
 
 
 def time_report(gpuqual: str, runs: Path, site: Path) -> None:
@@ -34,7 +34,7 @@ def time_report(gpuqual: str, runs: Path, site: Path) -> None:
 
 
 def time_pages(site: Path) -> None:
-    """From the start of navigation until the first frame with the page's content, in a new browser each time."""
+    """Times each page from the start of navigation to the first frame with content, in a new browser each time."""
     from tests.report.site.chromium import start_chromium
 
     drawn = """const [selector, done] = arguments;
@@ -60,17 +60,17 @@ def main() -> None:
     parser.add_argument("--keep", type=Path, metavar="DIR", help="leave the runs and the site in this new directory")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
-        folder = (options.keep or Path(scratch)).resolve()
+        directory = (options.keep or Path(scratch)).resolve()
         numbers = range(options.runs)
         write = functools.partial(write_run, count=options.cases, timed_every=options.timed_every)
         with ProcessPoolExecutor() as pool:
-            list(pool.map(write, [folder / "runs" / str(number) for number in numbers], numbers))
+            list(pool.map(write, [directory / "runs" / str(number) for number in numbers], numbers))
         print(f"{options.runs} runs of {options.cases} cases: {megabytes_in(directory / 'runs'):.0f} MB of records")
         os.sync()
         for _ in range(REPEATS):
-            time_report(options.gpuqual, folder / "runs", folder / "site")
+            time_report(options.gpuqual, directory / "runs", directory / "site")
         if not options.no_browser:
-            time_pages(folder / "site")
+            time_pages(directory / "site")
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Invents records of a sweep of lengths, with lines as long as real ones. Their figures mean nothing."""
+"""Generates records of a sweep of FFT lengths, with lines as long as real ones. The measurements are made up."""
 
 import json
 import math
@@ -57,9 +57,9 @@ class Case:
             "added": False,
         }
 
-    def check_line(self, chance: random.Random) -> str:
+    def check_line(self, rng: random.Random) -> str:
         errors = ",".join(
-            f'{{"metric":"{metric}","value":{chance.uniform(0.1, 0.3) * limit},"limit":{limit},"execution":1}}'
+            f'{{"metric":"{metric}","value":{rng.uniform(0.1, 0.3) * limit},"limit":{limit},"execution":1}}'
             for metric, limit in (("l2", 1.1861933744623348e-06), ("max", 7.1059540039082645e-06))
         )
         checks = f"{EXACT},{errors}"
@@ -72,33 +72,33 @@ class Case:
             f'"leaked_bytes":0,"process_bytes":0}},"first_plan_ms":0.525596,"digest":"9b1b438b173ceb7e"}}\n'
         )
 
-    def timing_line(self, number: int, slowdown: float, chance: random.Random) -> str:
-        samples = ",".join([str(self.ms * slowdown * chance.gauss(1, 0.003))] * SAMPLES)
+    def timing_line(self, number: int, slowdown: float, rng: random.Random) -> str:
+        samples = ",".join([str(self.ms * slowdown * rng.gauss(1, 0.003))] * SAMPLES)
         return (
             f'{{"type":"timing","id":"{self.id}","outcome":"passed","checks":[{EXACT}],{CONDITIONS},"round":{number},'
-            f'"method":"gated","samples_ms":[{samples}],"plan_ms":{chance.gauss(0.26, 0.004):.6f},'
+            f'"method":"gated","samples_ms":[{samples}],"plan_ms":{rng.gauss(0.26, 0.004):.6f},'
             f'"upload_ms":0.6122879981994629,"download_ms":0.6139839887619019,"disturbed":false}}\n'
         )
 
 
-def write_run(folder: Path, number: int, count: int, timed_every: int) -> None:
-    """Even and odd numbers are two GPUs. With each later driver, one case in a hundred gets slower for a while."""
-    chance = random.Random(number)
+def write_run(directory: Path, number: int, count: int, timed_every: int) -> None:
+    """Even and odd run numbers stand for two GPUs. Each driver version slows a different 1% of the cases."""
+    rng = random.Random(number)
     cases = [Case(index) for index in range(count)]
-    card = {"state": "ready", "name": f"Invented GPU {'AB'[number % 2]}", "driver": f"{500 + number // 2 * 5}.10"}
+    gpu = {"state": "ready", "name": f"Invented GPU {'AB'[number % 2]}", "driver": f"{500 + number // 2 * 5}.10"}
     header = {
         "format": 1,
         "started": f"2030-01-01T00:{number % 60:02}:00Z",
         "settings": {"rounds": ROUNDS, "kept_cache": False},
-        "machine": {"gpu": card, "libraries": [{"name": "cufft", "version": f"{9 + number // 6}.0.{number // 2}"}]},
+        "machine": {"gpu": gpu, "libraries": [{"name": "cufft", "version": f"{9 + number // 6}.0.{number // 2}"}]},
         "cases": [case.description(index % timed_every == 0) for index, case in enumerate(cases)],
     }
-    folder.mkdir(parents=True)
-    with (folder / "results.jsonl").open("w") as record:
+    directory.mkdir(parents=True)
+    with (directory / "results.jsonl").open("w") as record:
         record.write(json.dumps(header, separators=(",", ":")) + "\n")
-        record.writelines(case.check_line(chance) for case in cases)
+        record.writelines(case.check_line(rng) for case in cases)
         for round_number in range(1, ROUNDS + 1):
             for index in range(0, count, timed_every):
                 slowdown = 1.3 if index // timed_every % 100 == number // 2 else 1.0
-                record.write(cases[index].timing_line(round_number, slowdown, chance))
+                record.write(cases[index].timing_line(round_number, slowdown, rng))
         record.write('{"type":"end"}\n')

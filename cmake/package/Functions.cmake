@@ -1,7 +1,7 @@
 # The functions that other projects may call. docs/plugins.md describes them.
 include_guard(GLOBAL)
 cmake_policy(VERSION 3.25)
-include(${CMAKE_CURRENT_LIST_DIR}/CardTest.cmake)
+include(${CMAKE_CURRENT_LIST_DIR}/GpuTest.cmake)
 
 # gpuqual_add_plugin(TARGET SOURCE...)
 function(gpuqual_add_plugin target)
@@ -45,7 +45,7 @@ function(gpuqual_add_test)
   else()
     gpuqual_add_card_test(NAME ${arg_NAME} COMMAND ${command} ${arguments} --require-gpu)
   endif()
-  # Each case has a time-out of its own, so this one only catches what that cannot.
+  # Each case has its own timeout, so this one is only a last resort.
   if(NOT DEFINED arg_TIMEOUT)
     set(arg_TIMEOUT 14400)
   endif()
@@ -55,7 +55,7 @@ function(gpuqual_add_test)
   endif()
 endfunction()
 
-# Private: the flags for the keywords of gpuqual_add_test, whose variables it reads. Relative paths are from the source.
+# Private: turns the caller's arg_* variables into flags for gpuqual run. Paths are relative to the source directory.
 function(gpuqual_arguments_of_run result)
   set(arguments ${arg_CASES})
   foreach(suite IN LISTS arg_SUITE)

@@ -6,7 +6,7 @@ if(CMAKE_VERSION VERSION_LESS 3.25)
   return()
 endif()
 include(${CMAKE_CURRENT_LIST_DIR}/gpuqualTargets.cmake)
-# A release is built against the libstdc++ that it brings, and the system's may be older.
+# A release is built against the libstdc++ that it bundles, and the system's may be older.
 get_filename_component(gpuqual_libstdcxx "${CMAKE_CURRENT_LIST_DIR}/../../gpuqual/libstdc++.so.6" ABSOLUTE)
 if(TARGET gpuqual::kernels AND EXISTS "${gpuqual_libstdcxx}")
   set_property(TARGET gpuqual::kernels APPEND PROPERTY INTERFACE_LINK_LIBRARIES "${gpuqual_libstdcxx}")

@@ -1,3 +1,3 @@
-# The workflow's own runner label, for actionlint. It belongs in .github/.
+# Tells actionlint about the workflow's runner label. Copy this file to .github/.
 self-hosted-runner:
   labels: [gpu]

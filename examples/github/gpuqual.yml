@@ -15,7 +15,7 @@ on:
 permissions:
   contents: read
 
-# Timings need the card to themselves.
+# Timings need the GPU to themselves.
 concurrency:
   group: gpuqual
 
@@ -32,8 +32,8 @@ jobs:
     steps:
       - uses: actions/checkout@v5
 
-      # The runner empties its work folder, so runs are kept outside it.
-      - name: Choose the folders
+      # The runner empties its work directory, so runs are kept outside it.
+      - name: Choose the directories
         run: |
           store=${GPUQUAL_STORE:-$HOME/gpuqual}
           echo "STORE=$store" >>"$GITHUB_ENV"

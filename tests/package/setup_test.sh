@@ -1,12 +1,12 @@
 #!/usr/bin/env bash
-# Tests tools/setup.sh on made-up machines.
+# Tests tools/setup.sh on simulated machines.
 set -euo pipefail
 # shellcheck source=tools/setup.sh
 source "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")/../../tools/setup.sh"
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
-# Only the made-up prefix has headers.
+# Only the scratch directory has headers.
 has_header() { [[ -f $scratch/include/$1 ]]; }
 [[ $(missing) == *LAPACKE* ]] || fail "a machine without LAPACKE was accepted"
 mkdir -p "$scratch/include/openblas"
@@ -19,7 +19,7 @@ chmod +x "$scratch"/{nvcc,ccache,g++-13,g++-99}
 PATH=$scratch:$PATH
 find_nvcc() { echo "$scratch/nvcc"; }
 
-# host_compiler CXX CUDAHOSTCXX: what CUDAHOSTCXX becomes.
+# host_compiler CXX CUDAHOSTCXX: prints the resulting CUDAHOSTCXX.
 host_compiler() (
   CXX=$1 CUDAHOSTCXX=$2 NVCC_CCBIN=''
   read -ra compiler <<<"$CXX"

@@ -1,4 +1,4 @@
-"""A real Slurm of one's own: munged, slurmctld and a slurmd for each node, on loopback and as the current user."""
+"""A private Slurm cluster: munged, slurmctld and a slurmd for each node, on loopback and as the current user."""
 
 import contextlib
 import getpass
@@ -13,10 +13,10 @@ NODES = ("n1", "n2", "n3")
 DEAD_NODE = "n4"
 
 
-def eventually(holds, patience_s=120):
-    deadline = time.monotonic() + patience_s
+def eventually(holds, timeout_s=120):
+    deadline = time.monotonic() + timeout_s
     while not (result := holds()):
-        assert time.monotonic() < deadline, "it never came to that"
+        assert time.monotonic() < deadline, "timed out waiting for the condition"
         time.sleep(0.1)
     return result
 
@@ -26,7 +26,7 @@ def free_ports(count):
         return [stack.enter_context(socket.create_server(("127.0.0.1", 0))).getsockname()[1] for _ in range(count)]
 
 
-def configuration(folder):
+def configuration(directory):
     user = getpass.getuser()
     controller, *ports = free_ports(len(NODES) + 2)
     gres = {DEAD_NODE: "Gres=gpu:big:2,gpu:small:1"}
@@ -42,11 +42,11 @@ SlurmctldPort={controller}
 CommunicationParameters=NoCtldInAddrAny,NoInAddrAny
 SlurmUser={user}
 SlurmdUser={user}
-AuthInfo=socket={folder}/munge.socket,cred_expire=5
-StateSaveLocation={folder}/state
-SlurmdSpoolDir={folder}/spool-%n
-SlurmctldPidFile={folder}/slurmctld.pid
-SlurmdPidFile={folder}/slurmd-%n.pid
+AuthInfo=socket={directory}/munge.socket,cred_expire=5
+StateSaveLocation={directory}/state
+SlurmdSpoolDir={directory}/spool-%n
+SlurmctldPidFile={directory}/slurmctld.pid
+SlurmdPidFile={directory}/slurmd-%n.pid
 SlurmdParameters=config_overrides
 ProctrackType=proctrack/linuxproc
 TaskPlugin=task/none
@@ -63,11 +63,11 @@ PartitionName=all Nodes=ALL Default=YES
 
 
 class Cluster:
-    def __init__(self, folder):
+    def __init__(self, directory):
         self.environment = {
             name: value for name, value in os.environ.items() if not name.startswith(("SLURM", "SBATCH"))
         }
-        self.environment["SLURM_CONF"] = str(folder / "slurm.conf")
+        self.environment["SLURM_CONF"] = str(directory / "slurm.conf")
 
     def call(self, *command, status=0, cwd=None):
         words = list(map(str, command))
@@ -101,14 +101,14 @@ def daemon(cluster, log, *command):
 def running_cluster():
     # The paths of sockets must be short.
     with tempfile.TemporaryDirectory(dir="/tmp") as name, contextlib.ExitStack() as daemons:
-        folder = Path(name)
-        cluster = Cluster(folder)
-        (folder / "slurm.conf").write_text(configuration(folder))
-        (folder / "munge.key").touch(0o600)
-        (folder / "munge.key").write_bytes(os.urandom(128))
+        directory = Path(name)
+        cluster = Cluster(directory)
+        (directory / "slurm.conf").write_text(configuration(directory))
+        (directory / "munge.key").touch(0o600)
+        (directory / "munge.key").write_bytes(os.urandom(128))
 
         def start(log, program, *arguments):
-            daemons.enter_context(daemon(cluster, folder / f"{log}.log", f"/usr/sbin/{program}", *arguments))
+            daemons.enter_context(daemon(cluster, directory / f"{log}.log", f"/usr/sbin/{program}", *arguments))
 
         files = {"key-file": "key", "socket": "socket", "pid-file": "pid", "seed-file": "seed"}
         start(
@@ -116,9 +116,9 @@ def running_cluster():
             "munged",
             "--foreground",
             "--force",
-            *(f"--{flag}={folder}/munge.{end}" for flag, end in files.items()),
+            *(f"--{flag}={directory}/munge.{end}" for flag, end in files.items()),
         )
-        eventually((folder / "munge.socket").exists)
+        eventually((directory / "munge.socket").exists)
         start("slurmctld", "slurmctld", "-D")
         for node in NODES:
             start(node, "slurmd", "-D", "-N", node)

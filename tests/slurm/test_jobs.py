@@ -83,12 +83,12 @@ def test_waiting_for_shards_that_are_cancelled_gives_no_verdict(cluster):
 
 
 def test_every_node_gets_a_job_and_the_one_that_is_down_is_named(cluster):
-    def qualify(folder):
-        cluster.call(SCRIPT, "nodes", "all", folder, "--", *PLUGIN, "test.misbehave/fickle", "--check-only")
+    def qualify(directory):
+        cluster.call(SCRIPT, "nodes", "all", directory, "--", *PLUGIN, "test.misbehave/fickle", "--check-only")
         eventually(lambda: len(cluster.jobs()) == 1)
         assert cluster.jobs("%n %b") in ([f"{DEAD_NODE} gres{mark}gpu:3"] for mark in ":/")
         cluster.clear()
-        assert {record.parts[1] for record in Path(folder).rglob("results.jsonl")} == set(NODES)
+        assert {record.parts[1] for record in Path(directory).rglob("results.jsonl")} == set(NODES)
 
     qualify("before")
     assert f"Never reported:\n{DEAD_NODE}\n" in gpuqual("report", "before").stdout

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # check.sh PACKAGE: fails unless every program and library in it needs only the package and glibc 2.28, and none is
-# NVIDIA's, since those are what is under test.
+# NVIDIA's, since those are the libraries under test.
 set -euo pipefail
 package=$(realpath "$1")
 newest_glibc=2.28

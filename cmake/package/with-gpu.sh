@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# with-card.sh GPUQUAL COMMAND...
-# Becomes the command, which sees only the GPU that ctest allotted. The resource's id is an index of `gpuqual cards`.
+# with-gpu.sh GPUQUAL COMMAND...
+# Runs the command with only the GPU that ctest allocated visible. The resource's id is an index of `gpuqual cards`.
 set -euo pipefail
 gpuqual=$1
 shift
