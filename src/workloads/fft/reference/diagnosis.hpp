@@ -10,7 +10,7 @@
 
 namespace gpuqual::fft {
 
-/// An execution whose output has missed a limit.
+/// An execution whose output exceeded a tolerance.
 struct Miss {
   Transform transform;
   Seed seed = 0;
@@ -18,12 +18,12 @@ struct Miss {
   Limits limits;
 };
 
-/// What kind of error `output` has and where, as a clause for `Check::diagnosis`. It reads the whole output again, on
+/// Says what kind of error `output` has and where, as a clause for `add_diagnosis`. It reads the whole output again, on
 /// one thread.
 template <class Real, class Exact>
 std::string diagnose(const Miss& miss, const Buffer& output, const Exact* reference, const Rows& reference_rows);
 
-/// The same from what a pass has found, with the limit of "max" as its tolerance.
+/// Gives a coarser diagnosis from the counts of a comparison pass, which must have used the tolerance of "max".
 std::string diagnose(const Miss& miss, const Findings& findings);
 
 }  // namespace gpuqual::fft
