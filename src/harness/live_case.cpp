@@ -107,9 +107,10 @@ Verification LiveCase::numbered(Verification verification) const {
 Verification LiveCase::inspect() const { return numbered(buffers_.inspect()); }
 
 Verification LiveCase::verify() {
-  // The references of the built-in families find unwritten elements themselves.
+  // A built-in case that does not ask for the search has a reference that finds unwritten elements itself.
+  const bool asked = dynamic_cast<const NeedsUnwrittenSearch*>(work_.get()) != nullptr;
   std::optional<UnwrittenBytes> unwritten;
-  if (is_plugin_family(description_.family)) unwritten.emplace(buffers_);
+  if (asked || is_plugin_family(description_.family)) unwritten.emplace(buffers_);
   Verification verification;
   const auto step = [&] {
     verification = work_->verify(seed_, stream_);

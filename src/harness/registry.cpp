@@ -1,11 +1,13 @@
 #include "harness/registry.hpp"
 
+#include <dlfcn.h>
 #include <fmt/ranges.h>
 
 #include <utility>
 #include <vector>
 
 #include "gpu/shared_library.hpp"
+#include "gpuqual/workload_builder.hpp"
 
 namespace gpuqual {
 namespace {
@@ -19,14 +21,34 @@ SharedLibrary open_plugin(const std::filesystem::path& file) {
   }
 }
 
-template <class Function>
-Function* plugin_function(const SharedLibrary& plugin, const char* name, const std::filesystem::path& file) {
-  auto* function = plugin.optional<Function*>(name);
-  if (function == nullptr) throw UsageError(fmt::format("{} is not a plugin: it lacks {}", file.string(), name));
-  return function;
+/// One GPUQUAL_WORKLOAD.
+struct Registration {
+  std::string file;  ///< The shared library that defines it, as the dynamic loader names it.
+  int version;
+  std::string family;
+  void (*body)(WorkloadBuilder&);
+};
+
+/// Holds the registrations of all plugins for the life of the process, because a library is initialised only once.
+std::vector<Registration>& registrations() {
+  static std::vector<Registration> all;
+  return all;
+}
+
+void require_interface_version(int version, const std::filesystem::path& file) {
+  if (version == plugin_interface_version) return;
+  throw UsageError(fmt::format("{} was built for version {} of the plugin interface, and this is version {}",
+                               file.string(), version, plugin_interface_version));
 }
 
 }  // namespace
+
+bool detail::register_workload(int interface_version, const char* family, void (*body)(WorkloadBuilder&)) {
+  Dl_info library{};
+  if (dladdr(reinterpret_cast<void*>(body), &library) == 0) return false;
+  registrations().push_back({.file = library.dli_fname, .version = interface_version, .family = family, .body = body});
+  return true;
+}
 
 void Registry::add(const std::string& name, Workload workload) {
   if (CaseId(name).family() != name) throw UsageError(fmt::format("\"{}\" cannot name a family", name));
@@ -40,13 +62,22 @@ void Registry::add(const std::string& name, Workload workload) {
 
 void Registry::load_plugin(const std::filesystem::path& file) {
   const auto plugin = open_plugin(file);
-  const int version = plugin_function<decltype(gpuqual_plugin_version)>(plugin, "gpuqual_plugin_version", file)();
-  if (version != plugin_interface_version) {
-    throw UsageError(fmt::format("{} was built for version {} of the plugin interface, and this is version {}",
-                                 file.string(), version, plugin_interface_version));
+  auto own = registrations();
+  std::erase_if(own, [&](const Registration& one) { return one.file != plugin.path(); });
+  auto* version = plugin.optional<decltype(&gpuqual_plugin_version)>("gpuqual_plugin_version");
+  auto* add_families = plugin.optional<decltype(&gpuqual_plugin_register)>("gpuqual_plugin_register");
+  if (version != nullptr) require_interface_version(version(), file);
+  if (add_families == nullptr ? own.empty() : version == nullptr) {
+    throw UsageError(fmt::format(
+        "{} is not a plugin: it lacks {}", file.string(),
+        add_families == nullptr ? "a GPUQUAL_WORKLOAD or gpuqual_plugin_register" : "gpuqual_plugin_version"));
   }
   loading_plugin_ = true;
-  plugin_function<decltype(gpuqual_plugin_register)>(plugin, "gpuqual_plugin_register", file)(*this);
+  for (const auto& one : own) {
+    require_interface_version(one.version, file);
+    add(one.family, [body = one.body](CaseId& id) { return build_case(id, body); });
+  }
+  if (add_families != nullptr) add_families(*this);
   loading_plugin_ = false;
 }
 

@@ -8,6 +8,9 @@
 
 namespace gpuqual {
 
+/// A built-in case that also derives from this is searched for unwritten output, as every plugin's case is.
+struct NeedsUnwrittenSearch {};
+
 /// Finds the bytes of the outputs that one launch did not write, without help from the case's `verify`.
 ///
 /// A byte that still holds the poison may have been written with that very value. So the same input is launched again

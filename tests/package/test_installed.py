@@ -1,4 +1,4 @@
-"""gpuqual as another project gets it: packed, unpacked somewhere else, and found by CMake."""
+"""Tests gpuqual as another project gets it: packed, unpacked somewhere else, and found by CMake."""
 
 import csv
 import json
@@ -14,6 +14,8 @@ SOURCE = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ["GPUQUAL_BUILD"])
 CMAKE, CTEST, CPACK = (Path(os.environ["CMAKE"]).with_name(name) for name in ("cmake", "ctest", "cpack"))
 WEIGHT, WRONG_WEIGHT = "0.5F * in[i]", "0.5001F * in[i]"
+# This stands in for the headers of another release.
+OTHER_VERSION = "#define plugin_interface_version plugin_interface_version + 98\n"
 
 needs_nvcc = pytest.mark.skipif(not os.environ["CUDACXX"], reason="gpuqual was built without CUDA")
 
@@ -30,24 +32,24 @@ def build(project, prefix, *options):
     return project / "build"
 
 
-def ctest(folder, *arguments, status=0):
-    return call(CTEST, "--test-dir", folder, "--output-on-failure", "--no-tests=error", *arguments, status=status)
+def ctest(directory, *arguments, status=0):
+    return call(CTEST, "--test-dir", directory, "--output-on-failure", "--no-tests=error", *arguments, status=status)
 
 
-def project_of(folder, lines, **sources):
-    (folder / "CMakeLists.txt").write_text(
+def project_of(directory, lines, **sources):
+    (directory / "CMakeLists.txt").write_text(
         "cmake_minimum_required(VERSION 3.25)\nproject(own CXX)\nenable_testing()\n" + lines
     )
     for name, text in sources.items():
-        (folder / f"{name}.cpp").write_text(text)
-    return folder
+        (directory / f"{name}.cpp").write_text(text)
+    return directory
 
 
 @pytest.fixture(scope="module")
 def prefix(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("package")
-    call(CMAKE, "--install", BUILD, "--prefix", folder / "first")
-    return (folder / "first").rename(folder / "moved here")
+    directory = tmp_path_factory.mktemp("package")
+    call(CMAKE, "--install", BUILD, "--prefix", directory / "first")
+    return (directory / "first").rename(directory / "moved here")
 
 
 @pytest.fixture(scope="module")
@@ -91,26 +93,39 @@ def test_the_example_is_checked_timed_and_reported(example):
 
 
 @needs_nvcc
-def test_the_examples_gpu_entry_passes_only_with_a_card(prefix, example):
-    has_card = call(prefix / "bin/gpuqual", "cards", "--format", "selector").strip() != ""
-    ctest(example, "-R", "^blur$", status=0 if has_card else 8)
+def test_the_examples_gpu_entry_passes_only_with_a_gpu(prefix, example):
+    has_gpu = call(prefix / "bin/gpuqual", "cards", "--format", "selector").strip() != ""
+    ctest(example, "-R", "^blur$", status=0 if has_gpu else 8)
 
 
 @needs_nvcc
 @pytest.mark.parametrize(
-    ("sound", "planted", "complaint"),
+    ("sound", "injected", "complaint"),
     [
         (WEIGHT, WRONG_WEIGHT, "max_abs"),
-        ("i < n_; ++i) out[i]", "i <= n_; ++i) out[i]", "guard"),
-        ("i = 0; i < n_; ++i) out[i]", "i = 1; i < n_; ++i) out[i]", "FAIL"),
-        ("return plugin_interface_version", "return 99", "blur.so was built for version 99"),
+        ("i < n; ++i) out[i]", "i <= n; ++i) out[i]", "guard"),
+        ("i = 0; i < n; ++i) out[i]", "i = 1; i < n; ++i) out[i]", "was not written"),
+        ("GPUQUAL_WORKLOAD(", OTHER_VERSION + "GPUQUAL_WORKLOAD(", "blur.so was built for version 99"),
     ],
 )
-def test_a_defect_in_the_example_fails_its_entry(prefix, tmp_path, sound, planted, complaint):
+def test_a_defect_in_the_example_fails_its_entry(prefix, tmp_path, sound, injected, complaint):
     source = shutil.copytree(prefix / "share/gpuqual/examples/blur", tmp_path / "blur") / "blur.cu"
     assert source.read_text().count(sound) == 1
-    source.write_text(source.read_text().replace(sound, planted))
+    source.write_text(source.read_text().replace(sound, injected))
     assert complaint in ctest(build(source.parent, prefix), "-R", "blur-cpu", status=8)
+
+
+def test_a_workload_with_only_a_cpu_variant_needs_no_cuda(prefix, tmp_path):
+    lines = """find_package(gpuqual REQUIRED)
+gpuqual_add_plugin(twice twice.cpp)
+gpuqual_add_test(NAME twice PLUGIN twice CASES acme.twice/100/impl=cpu NO_GPU)"""
+    twice = """#include <gpuqual/workload_builder.hpp>
+GPUQUAL_WORKLOAD("acme.twice", w) {
+  const auto x = w.in_out<double>(w.size());
+  w.cpu([=] { for (auto& value : std::span(x.data(), x.size())) value += value; });
+  w.expect(x, gpuqual::exact(), [=](std::size_t i) { return 2 * x.at(i); });
+}"""
+    ctest(build(project_of(tmp_path, lines, twice=twice), prefix))
 
 
 @needs_nvcc
@@ -126,12 +141,12 @@ int main() { return gpuqual::windows::grid_of({.image = {64, 64}}).area() == 9 ?
 def test_an_entry_with_a_baseline_gives_the_verdict_of_the_comparison(prefix, tmp_path):
     call(prefix / "bin/gpuqual", "run", "fft/c2c/f32/{8,9}/impl=fftw", "--check-only", "-o", tmp_path / "baseline")
     lines = "find_package(gpuqual REQUIRED)\ngpuqual_add_test(NAME again BASELINE baseline NO_GPU)"
-    folder = build(project_of(tmp_path, lines), prefix)
-    ctest(folder)
-    assert json.loads((folder / "gpuqual/again/latest/comparison.json").read_text())["compared"] == 2
+    directory = build(project_of(tmp_path, lines), prefix)
+    ctest(directory)
+    assert json.loads((directory / "gpuqual/again/latest/comparison.json").read_text())["compared"] == 2
 
 
-def test_resource_groups_give_each_entry_a_card_of_its_own(prefix, tmp_path, monkeypatch):
+def test_resource_groups_give_each_entry_a_gpu_of_its_own(prefix, tmp_path, monkeypatch):
     lines = """find_package(gpuqual REQUIRED)
 foreach(name IN ITEMS a b c)
   gpuqual_add_card_test(NAME ${name} COMMAND sh -e ${CMAKE_SOURCE_DIR}/use.sh)
@@ -140,10 +155,10 @@ endforeach()"""
 touch used-$CUDA_VISIBLE_DEVICES
 until test -e used-GPU-aa -a -e used-GPU-bb; do sleep 0.1; done
 rmdir busy-$CUDA_VISIBLE_DEVICES""")
-    folder = build(project_of(tmp_path, lines), prefix, "-DGPUQUAL_RESOURCE_GROUPS=ON")
+    directory = build(project_of(tmp_path, lines), prefix, "-DGPUQUAL_RESOURCE_GROUPS=ON")
     monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "GPU-aa,GPU-bb")
-    ctest(folder, "-j3", "--timeout", 60)
-    assert sorted(file.name for file in folder.glob("used-*")) == ["used-GPU-aa", "used-GPU-bb"]
+    ctest(directory, "-j3", "--timeout", 60)
+    assert sorted(file.name for file in directory.glob("used-*")) == ["used-GPU-aa", "used-GPU-bb"]
 
 
 def test_as_a_subproject_it_adds_no_test_and_no_flag(tmp_path):
@@ -153,12 +168,12 @@ FetchContent_MakeAvailable(gpuqual)
 add_executable(own main.cpp)
 gpuqual_add_plugin(mine plugin.cpp)
 gpuqual_add_test(NAME mine PLUGIN mine CASES my.case/1)"""
-    folder = project_of(tmp_path, lines, main="int main() {}", plugin="") / "build"
+    directory = project_of(tmp_path, lines, main="int main() {}", plugin="") / "build"
     cuda = "ON" if os.environ["CUDACXX"] else "OFF"
-    call(CMAKE, "-S", tmp_path, "-B", folder, "-GNinja", "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON", f"-DGPUQUAL_CUDA={cuda}")
-    assert [test["name"] for test in json.loads(ctest(folder, "--show-only=json-v1"))["tests"]] == ["mine"]
+    call(CMAKE, "-S", tmp_path, "-B", directory, "-GNinja", "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON", f"-DGPUQUAL_CUDA={cuda}")
+    assert [test["name"] for test in json.loads(ctest(directory, "--show-only=json-v1"))["tests"]] == ["mine"]
     commands = {
-        one["file"]: one["command"].split() for one in json.loads((folder / "compile_commands.json").read_text())
+        one["file"]: one["command"].split() for one in json.loads((directory / "compile_commands.json").read_text())
     }
     assert [word for word in commands[str(tmp_path / "main.cpp")] if word.startswith("-")] == ["-o", "-c"]
     assert not [word for word in commands[str(tmp_path / "plugin.cpp")] if word.startswith(("-W", "-O"))]
