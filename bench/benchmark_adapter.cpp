@@ -10,16 +10,15 @@
 #include "harness/timing.hpp"
 #include "util/exit_status.hpp"
 #include "util/text.hpp"
-#include "worker/exit_guard.hpp"
 #include "worker/standalone.hpp"
 
 namespace gpuqual {
 namespace {
 
-/// Google Benchmark appends it to each name.
+/// Google Benchmark appends this to each benchmark's name.
 constexpr std::string_view name_suffix = "/manual_time";
 
-/// Google Benchmark 1.8 added it, and a unit for --benchmark_min_time.
+/// Detects Google Benchmark 1.8, which added `SkipWithMessage` and a unit for --benchmark_min_time.
 template <class State>
 constexpr bool has_skip_message = requires(State state) { state.SkipWithMessage(""); };
 
@@ -31,7 +30,7 @@ void stop(State& state, const Status& status) {
   state.SkipWithError(fmt::format("{}: {}", name_of(status.outcome), status.reason).c_str());
 }
 
-/// No counters of our own: the CSV reporter aborts on one that its first row lacks, as a skipped case's does.
+/// No custom counters are set: the CSV reporter aborts on one that its first row lacks, as a skipped case's row does.
 void add_figures(benchmark::State& state, const Description& description, const TimingResult& result) {
   if (description.flops > 0) state.SetItemsProcessed(state.iterations() * std::llround(description.flops));
   if (description.moved_bytes > 0) {
@@ -41,7 +40,7 @@ void add_figures(benchmark::State& state, const Description& description, const 
                              result.disturbed ? ", disturbed" : ""));
 }
 
-/// Google Benchmark calls a function several times in a row, so the case is kept until another is called.
+/// Google Benchmark calls a function several times in a row, so a case is kept until the next one starts.
 class Adapter {
  public:
   Adapter(const Registry& registry, const WorkerOptions& options)
@@ -68,18 +67,18 @@ class Adapter {
 
   int finish() {
     const ExitGuard guard;
-    retire();
-    return scoreboard_.empty() ? exit_ok : scoreboard_.exit_status();  // empty after a mere listing
+    finish_current_case();
+    return scoreboard_.empty() ? exit_ok : scoreboard_.exit_status();  // it is empty if the cases were only listed
   }
 
  private:
   TimedCase& prepared(const Description& description) {
     if (timed_ && timed_->result().id == description.id) return *timed_;
-    retire();
+    finish_current_case();
     return timed_.emplace(context_, registry_.make(description.id), "");
   }
 
-  void retire() {
+  void finish_current_case() {
     if (!timed_ || !timed_->result().status.passed()) return;
     timed_->finish();
     const auto& result = timed_->result();
@@ -94,9 +93,9 @@ class Adapter {
   std::optional<TimedCase> timed_;
 };
 
-/// The library keeps the program's name, so the words outlive this call.
+/// Google Benchmark keeps a pointer to the program's name, so the arguments are static.
 void initialize(const std::vector<std::string>& arguments) {
-  // Its own default of 0.5 s would take minutes for a kernel of microseconds, since each sample first empties the L2.
+  // The default of 0.5 s would take minutes for a kernel of microseconds, since each sample first flushes the L2 cache.
   static std::vector<std::string> words{
       arguments.front(), fmt::format("--benchmark_min_time=0.02{}", has_skip_message<benchmark::State> ? "s" : "")};
   std::ranges::copy_if(arguments, std::back_inserter(words),
@@ -108,7 +107,7 @@ void initialize(const std::vector<std::string>& arguments) {
   if (count > 1) throw UsageError(fmt::format("Google Benchmark does not accept {}", pointers[1]));
 }
 
-/// The alternatives of a filter that are plain text, without their anchors.
+/// Returns the alternatives of a filter's regular expression that are plain text, without their anchors.
 std::vector<std::string> literal_names(const std::string& filter) {
   std::vector<std::string> names;
   if (filter == "all" || filter.starts_with('-')) return names;
@@ -129,8 +128,8 @@ std::vector<SelectedCase> timed_cases(const WorkerOptions& options, const Regist
   if (cases.empty()) throw UsageError("no selected case is timed");
   for (const auto& name : names) {
     const auto holds_name = [&](const auto& one) { return one.description.id.find(name) != std::string::npos; };
-    // A dot may stand for any character.
-    if (name.find('.') == std::string::npos && std::ranges::none_of(cases, holds_name)) refuse_unmatched(name);
+    // A name with a dot is not checked, since in a regular expression a dot matches any character.
+    if (name.find('.') == std::string::npos && std::ranges::none_of(cases, holds_name)) throw_unmatched_filter(name);
   }
   return cases;
 }
@@ -157,7 +156,7 @@ int run_as_benchmarks(const WorkerOptions& options, const std::vector<std::strin
   }
   const auto matched = benchmark::RunSpecifiedBenchmarks(replace_all(filter, "$", fmt::format("({})?$", name_suffix)));
   benchmark::Shutdown();
-  if (matched == 0) refuse_unmatched(filter);
+  if (matched == 0) throw_unmatched_filter(filter);
   return adapter.finish();
 }
 // NOLINTEND(clang-analyzer-cplusplus.NewDeleteLeaks)

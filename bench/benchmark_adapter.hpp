@@ -7,7 +7,7 @@
 
 namespace gpuqual {
 
-/// Runs the selected cases that are timed as Google Benchmark cases, named by id. Returns the exit status.
+/// Runs each selected, timed case as a Google Benchmark named by its id. Returns the exit status.
 int run_as_benchmarks(const WorkerOptions& options, const std::vector<std::string>& arguments);
 
 }  // namespace gpuqual

@@ -9,7 +9,7 @@ namespace gpuqual {
 namespace {
 
 void serve(const WorkerOptions& options) {
-  if (options.mode != Mode::worker) throw UsageError("gpuqual-check describes cases and the machine");
+  if (options.mode != Mode::worker) throw UsageError("only gpuqual-check can describe cases and the machine");
   const Channel channel;
   const auto registry = make_registry(options);
   WorkerContext context(open_gpu, options.memory_bytes);

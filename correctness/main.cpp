@@ -28,7 +28,7 @@ Reply describe(const Registry& registry, const std::string& id) {
   }
 }
 
-Reply greeting(WorkerContext& context) {
+Reply initial_reply(WorkerContext& context) {
   Reply reply;
   const auto& gpu = context.gpu();
   reply.machine.emplace().gpu = gpu.info;
@@ -48,7 +48,7 @@ void serve(const WorkerOptions& options) {
   }
   const auto registry = make_registry(options);
   WorkerContext context(open_gpu, options.memory_bytes);
-  if (options.mode == Mode::probe) channel.send(greeting(context));
+  if (options.mode == Mode::probe) channel.send(initial_reply(context));
   channel.serve([&](const std::string& id) -> Reply {
     if (options.mode == Mode::describe) return describe(registry, id);
     if (options.mode == Mode::probe) {

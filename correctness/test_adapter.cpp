@@ -10,7 +10,6 @@
 #include "harness/check.hpp"
 #include "util/exit_status.hpp"
 #include "util/text.hpp"
-#include "worker/exit_guard.hpp"
 #include "worker/standalone.hpp"
 
 namespace gpuqual {
@@ -25,7 +24,7 @@ class CaseTest final : public testing::Test {
   std::function<void()> body_;
 };
 
-/// GoogleTest would print the text of an exception as it is, so none may reach it.
+/// No exception may reach GoogleTest, which would print its text without removing control characters.
 CheckResult check_by_id(WorkerContext& context, const Registry& registry, const std::string& id) {
   try {
     return check_case(context, registry.make(id));
@@ -37,7 +36,7 @@ CheckResult check_by_id(WorkerContext& context, const Registry& registry, const 
   }
 }
 
-/// GoogleTest prints a message at the start of a line. Each has a prefix, so that a reason cannot pass for a verdict.
+/// GoogleTest prints each message at the start of a line, so each gets a prefix: a reason must not look like a verdict.
 void report(const CheckResult& result, const Status& status) {
   if (const auto* nearest = nearest_to_limit(result.checks)) {
     testing::Test::RecordProperty("error", fmt::format("{}", nearest->value));
@@ -51,8 +50,8 @@ void report(const CheckResult& result, const Status& status) {
   if (status.bad()) ADD_FAILURE() << result.id << ": " << name_of(status.outcome) << ": " << status.reason;
 }
 
-/// Makes each pattern of a filter match an id without the family before it as well.
-std::string widened(const std::string& filter) {
+/// Extends each pattern of a --gtest_filter so that a bare id also matches the test name FAMILY.ID.
+std::string matching_bare_ids(const std::string& filter) {
   std::vector<std::string> sides;
   for (const auto& side : split(filter, '-')) {
     auto patterns = split(side, ':');
@@ -64,8 +63,8 @@ std::string widened(const std::string& filter) {
   return fmt::format("{}", fmt::join(sides, "-"));
 }
 
-/// The patterns of a filter that can pick only one case, without the family that GoogleTest prints before an id.
-std::vector<std::string> whole_names(const std::string& filter) {
+/// Returns the positive patterns of a filter that have no wildcard, without the "FAMILY." that precedes an id.
+std::vector<std::string> literal_ids(const std::string& filter) {
   std::vector<std::string> names;
   for (const auto& pattern : split(filter.substr(0, filter.find('-')), ':')) {
     if (pattern.empty() || pattern.find_first_of("*?") != std::string::npos) continue;
@@ -76,7 +75,7 @@ std::vector<std::string> whole_names(const std::string& filter) {
   return names;
 }
 
-void refuse_unknown_flags(int argc, char** argv) {
+void reject_unknown_flags(int argc, char** argv) {
   for (const std::string_view argument : std::span(argv, static_cast<std::size_t>(argc))) {
     if (argument.starts_with("--gtest_")) throw UsageError(fmt::format("GoogleTest does not accept {}", argument));
   }
@@ -88,17 +87,17 @@ void refuse_unknown_flags(int argc, char** argv) {
 int run_as_tests(const WorkerOptions& options, int argc, char** argv) {
   testing::InitGoogleTest(&argc, argv);
   if (options.mode == Mode::help) return exit_ok;
-  refuse_unknown_flags(argc, argv);
+  reject_unknown_flags(argc, argv);
   const ExitGuard guard;
   const auto registry = make_registry(options);
   const auto filter = GTEST_FLAG_GET(filter);
-  const auto names = whole_names(filter);
+  const auto names = literal_ids(filter);
   const auto cases = standalone_cases(options, registry, names);
   for (const auto& name : names) {
     if (std::ranges::none_of(cases, [&](const auto& one) { return one.description.id == name; }))
-      refuse_unmatched(name);
+      throw_unmatched_filter(name);
   }
-  GTEST_FLAG_SET(filter, widened(filter));
+  GTEST_FLAG_SET(filter, matching_bare_ids(filter));
 
   WorkerContext context(open_gpu, options.memory_bytes);
   Scoreboard scoreboard(context, options, registry);
@@ -113,7 +112,7 @@ int run_as_tests(const WorkerOptions& options, int argc, char** argv) {
   }
   if (RUN_ALL_TESTS() != 0) return exit_failure;
   if (GTEST_FLAG_GET(list_tests)) return exit_ok;
-  if (scoreboard.empty()) refuse_unmatched(filter);
+  if (scoreboard.empty()) throw_unmatched_filter(filter);
   return scoreboard.exit_status();
 }
 // NOLINTEND(clang-analyzer-cplusplus.NewDeleteLeaks)

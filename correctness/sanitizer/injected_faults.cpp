@@ -14,7 +14,7 @@ class InjectedFault final : public Case {
 
   [[nodiscard]] Description describe() const override { return {}; }
   void allocate(Buffers& /*buffers*/) override {
-    // Not one of the harness's buffers, whose guard bands belong to the allocation.
+    // A harness buffer would hide the overrun from memcheck, since its guard bands are in the same allocation.
     void* address = nullptr;
     check(cudaMalloc(&address, sizeof(int)), "allocating a word");
     word_.reset(static_cast<int*>(address));

@@ -1,9 +1,9 @@
 #!/usr/bin/env bash
-# run.sh SANITIZER TOOL GPUQUAL_CHECK PLANTED_FAULTS SUITE [--require-gpu]
+# run.sh SANITIZER TOOL GPUQUAL_CHECK INJECTED_FAULTS SUITE [--require-gpu]
 # Checks the GPU cases of SUITE under a tool of compute-sanitizer. Exits with 77 where that cannot be done, or with 1
 # under --require-gpu.
 set -uo pipefail
-sanitizer=$1 tool=$2 check=$3 planted_faults=$4 suite=$5
+sanitizer=$1 tool=$2 check=$3 injected_faults=$4 suite=$5
 required=("${@:6}")
 
 case $tool in
@@ -34,7 +34,7 @@ sanitized() {
     "$check" --require-gpu "$@" >"$output" 2>&1
 }
 
-# First without the tool, which answers a missing GPU and a failed case alike with an error of its own.
+# Run without the tool first, because it reports the same error for a missing GPU as for a failed case.
 "$check" --suite "$suite" --place gpu "${required[@]}" >"$output" 2>&1
 status=$?
 ((status == 0)) || cat "$output"
@@ -42,11 +42,11 @@ status=$?
 ((status == 0)) || fail "gpuqual-check exited with $status, even without compute-sanitizer"
 command -v "$sanitizer" >/dev/null || give_up "compute-sanitizer was not found; configure with -DGPUQUAL_SANITIZER=FILE"
 
-# A tool that is not attached finds nothing, and may say so in the words of a clean run.
-sanitized --plugin "$planted_faults" "test.planted/$tool"
+# A tool that is not attached finds nothing, and its output may look like that of a clean run.
+sanitized --plugin "$injected_faults" "test.planted/$tool"
 if ! grep -qF "$finding" "$log"; then
   cat "$output" "$log"
-  give_up "$tool missed a planted fault, so it does not work here"
+  give_up "$tool missed an injected fault, so it does not work here"
 fi
 
 sanitized --suite "$suite" --place gpu
@@ -58,4 +58,4 @@ if grep -qE 'SUMMARY: [1-9]|^=+ .*Error' "$log"; then fail "$tool did not come o
 ((status == 0)) || fail "gpuqual-check under $tool exited with $status"
 if grep -qF '[  SKIPPED ]' "$output"; then give_up "$tool found nothing, but some cases were left out"; fi
 grep -qF '[  PASSED  ]' "$output" || fail "no case ran under $tool"
-echo "PASS: $tool caught a planted fault, and found none in $suite"
+echo "PASS: $tool caught an injected fault, and found none in $suite"

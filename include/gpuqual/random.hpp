@@ -13,8 +13,8 @@ namespace gpuqual {
 
 using Seed = std::uint64_t;
 
-/// Word `index` of the SplitMix64 sequence that starts at `seed`. No word depends on the one before, so threads on the
-/// host and on the device can produce any part of an input and agree.
+/// Returns word `index` of the SplitMix64 sequence that starts at `seed`. No word depends on the one before, so host
+/// and device threads can each generate any part of an input and get the same values.
 GPUQUAL_HOST_DEVICE constexpr std::uint64_t random_bits(Seed seed, std::uint64_t index) {
   std::uint64_t bits = seed + (index + 1) * 0x9e3779b97f4a7c15U;
   bits = (bits ^ (bits >> 30U)) * 0xbf58476d1ce4e5b9U;
@@ -22,7 +22,7 @@ GPUQUAL_HOST_DEVICE constexpr std::uint64_t random_bits(Seed seed, std::uint64_t
   return bits ^ (bits >> 31U);
 }
 
-/// Uniform on [-1, 1), for `float` or `double`. No step rounds, so the value is the same under every compiler.
+/// Returns a `float` or `double` that is uniform on [-1, 1). No step rounds, so every compiler gives the same value.
 template <class Real>
 GPUQUAL_HOST_DEVICE constexpr Real noise(Seed seed, std::uint64_t index) {
   constexpr unsigned digits = std::numeric_limits<Real>::digits;

@@ -7,24 +7,24 @@
 
 namespace gpuqual {
 
-/// One measured error and the most that is allowed.
+/// One measured error (`value`) and its tolerance (`limit`).
 struct Check {
   std::string metric;
   double value = 0;
   double limit = 0;
-  int execution = 0;  ///< Which execution of the plan it judged, from 1. The harness sets it.
+  int execution = 0;  ///< The execution that was checked, counting from 1. The harness sets it.
 };
 
-/// A signed error is judged by its size. NaN never passes, and neither does anything under a limit that is not finite.
+/// Compares the magnitude of the error with the tolerance. A check fails if either is NaN or infinite.
 inline bool passes(const Check& check) {
   return std::isfinite(check.value) && std::isfinite(check.limit) && std::abs(check.value) <= check.limit;
 }
 
-/// Facts that are recorded and not judged, by name.
+/// Named facts that are recorded but do not decide whether a case passes.
 using Observations = std::map<std::string, std::string>;
 
 struct Verification {
-  std::vector<Check> checks;  ///< At least one.
+  std::vector<Check> checks;  ///< There must be at least one.
   Observations observations;
 };
 

@@ -3,15 +3,17 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <new>
 #include <utility>
 
 #include "util/host.hpp"
+#include "util/host_block.hpp"
 #include "util/text.hpp"
 
 namespace gpuqual {
 namespace {
 
-/// For guard bands, loaded code, and the driver's rounding of each allocation.
+/// An allowance for guard bands, loaded code, and the driver's rounding of each allocation.
 constexpr std::uint64_t overhead_bytes = std::uint64_t{64} << 20U;
 
 Status skipped(Cause cause, std::string reason) {
@@ -25,8 +27,8 @@ std::string need_text(std::uint64_t needed_bytes, std::string_view place, std::u
                      exact_bytes(free_bytes));
 }
 
-/// Filling the GPU could make the other job's next allocation fail.
-std::optional<Status> crowding(WorkerContext& context, Device& device, const Description& description) {
+/// Skips a case that could fill a GPU that another job is using, since that job's next allocation might then fail.
+std::optional<Status> conflict_with_other_jobs(WorkerContext& context, Device& device, const Description& description) {
   const auto jobs = device.conditions().other_processes;
   if (jobs == 0) return std::nullopt;
   const auto shared = "the GPU is shared with " + counted(static_cast<std::size_t>(jobs), "other job");
@@ -41,7 +43,7 @@ std::optional<Status> crowding(WorkerContext& context, Device& device, const Des
                  fmt::format("{}, and this case could fill the {} that is free", shared, format_bytes(free_bytes)));
 }
 
-/// Spares most cases the questions to the driver.
+/// True if the case is so small that the slow queries to the driver about free memory are unnecessary.
 bool has_ample_room(WorkerContext& context, const Device& device, const Description& description) {
   constexpr std::uint64_t ample = 16;
   const auto most_bytes = std::max(description.min_device_bytes, description.max_device_bytes);
@@ -63,16 +65,45 @@ std::optional<Status> lack_of_room(Device& device, std::uint64_t needed_bytes) {
   return skipped(Cause::busy, fmt::format("{}, because other programs hold {}", need, format_bytes(others_bytes)));
 }
 
+/// A case that needs more than this many times its `max_device_bytes` is faulty, and not merely too large.
+constexpr std::uint64_t plausible_excess = 4;
+constexpr std::string_view after_out_of_memory = "the case, after running out of memory,";
+
+/// Returns the GPU memory that the case needed in all, if an allocation of a plausible size failed.
+std::optional<std::uint64_t> needed_gpu_bytes(const LiveCase& live, const Setting& resources) {
+  if (resources.device == nullptr || resources.meter == nullptr) return std::nullopt;
+  const auto failed_bytes = resources.meter->failed_level_bytes();
+  if (!failed_bytes && !live.buffers().device_allocation_failed()) return std::nullopt;
+  const auto needed_bytes = live.buffers().device_bytes() + failed_bytes.value_or(0);
+  // If a library asks for a terabyte to plan a short transform, the fault is in the library and not in the GPU.
+  const auto expected_bytes = live.description().max_device_bytes;
+  if (expected_bytes > 0 && needed_bytes / plausible_excess > expected_bytes) return std::nullopt;
+  resources.device->synchronize(after_out_of_memory);
+  return needed_bytes;
+}
+
+bool gpu_ran_out_unmetered(const std::exception& error, Device* device) {
+  if (device == nullptr || dynamic_cast<const GpuOutOfMemory*>(&error) == nullptr) return false;
+  device->synchronize(after_out_of_memory);
+  return true;
+}
+
+/// The error does not say how much was requested, so this also tests whether the case's `host_bytes` can be allocated.
+bool host_ran_out(const std::exception& error, const Description& description) {
+  const bool allocation_failed =
+      dynamic_cast<const HostOutOfMemory*>(&error) != nullptr || dynamic_cast<const std::bad_alloc*>(&error) != nullptr;
+  try {
+    if (allocation_failed && description.host_bytes > 0) allocate_host_block(description.host_bytes);
+    return false;
+  } catch (const HostOutOfMemory&) {
+    return true;
+  }
+}
+
 }  // namespace
 
 std::uint64_t room_bytes(const Device& device, const Conditions& conditions) {
   return device.capacity_bytes() - std::min(conditions.others_bytes, device.capacity_bytes());
-}
-
-std::optional<Status> excuse_for_refusal(const WorkerContext& context, Device& device, std::uint64_t needed_bytes) {
-  const auto cap_bytes = context.cap_bytes();
-  if (cap_bytes && needed_bytes + overhead_bytes > *cap_bytes) return beyond_cap(needed_bytes, *cap_bytes);
-  return lack_of_room(device, needed_bytes);
 }
 
 std::optional<Status> reason_to_skip(WorkerContext& context, const Description& description) {
@@ -85,11 +116,30 @@ std::optional<Status> reason_to_skip(WorkerContext& context, const Description& 
   const bool ask_gpu = device != nullptr && !has_ample_room(context, *device, description);
   auto no_room = ask_gpu ? lack_of_room(*device, description.min_device_bytes) : std::nullopt;
   if (no_room && no_room->cause == Cause::too_large) return no_room;
-  // Before `busy`, which promises that the case can run later.
+  // A lack of host memory takes precedence over `busy`, which promises that the case can run later.
   if (const auto free_bytes = free_host_bytes(); description.host_bytes > free_bytes) {
     return skipped(Cause::too_large, need_text(description.host_bytes, "host", free_bytes));
   }
-  return no_room || !ask_gpu ? no_room : crowding(context, *device, description);
+  return no_room || !ask_gpu ? no_room : conflict_with_other_jobs(context, *device, description);
+}
+
+void classify_out_of_memory(const FailedCase& failed, const WorkerContext& context, CheckResult& result) {
+  auto* device = failed.resources.device;
+  const auto needed_bytes = needed_gpu_bytes(failed.live, failed.resources);
+  if (needed_bytes || gpu_ran_out_unmetered(failed.error, device) ||
+      host_ran_out(failed.error, failed.live.description())) {
+    result.out_of_memory = true;
+  }
+  if (!needed_bytes) return;
+  const auto untraced_bytes = failed.account.untraced_bytes(failed.live.buffers().device_bytes());
+  const auto total_bytes = *needed_bytes + untraced_bytes;
+  const auto cap_bytes = context.cap_bytes();
+  const bool over_cap = cap_bytes && total_bytes + overhead_bytes > *cap_bytes;
+  auto skip = over_cap ? beyond_cap(total_bytes, *cap_bytes) : lack_of_room(*device, total_bytes);
+  if (!skip) return;
+  skip->reason += "; " + result.status.reason;
+  result.status = *skip;
+  if (skip->cause == Cause::too_large) result.memory.wanted_bytes = needed_bytes;
 }
 
 }  // namespace gpuqual

@@ -1,21 +1,33 @@
 #pragma once
 
 #include <cstdint>
+#include <exception>
 #include <optional>
 
+#include "harness/live_case.hpp"
 #include "harness/worker_context.hpp"
 #include "results/results.hpp"
 
+// Decides when a case is skipped, either before it starts or after it has run out of memory.
 namespace gpuqual {
 
-/// What the GPU has for a case, beside the other programs.
+/// The GPU memory that other programs leave for a case.
 std::uint64_t room_bytes(const Device& device, const Conditions& conditions);
 
-/// Why the case cannot start, if it cannot.
+/// Returns a skip if the case cannot start: it is unsupported, there is no GPU, or there is too little memory.
 std::optional<Status> reason_to_skip(WorkerContext& context, const Description& description);
 
-/// For a case that was refused memory on its way to holding `needed_bytes` in all: a skip, unless the GPU and the cap
-/// both had room for that.
-std::optional<Status> excuse_for_refusal(const WorkerContext& context, Device& device, std::uint64_t needed_bytes);
+/// A case that has thrown, and has not been destroyed yet.
+struct FailedCase {
+  const std::exception& error;
+  const LiveCase& live;
+  const Setting& resources;
+  const MemoryAccount& account;
+};
+
+/// Sets `out_of_memory` in the result if the case failed to allocate a plausible amount of memory. If that amount does
+/// not fit on the GPU or under the cap, the error becomes a skip; nothing else turns a check's error into a skip.
+/// Throws if the GPU has a fault as well.
+void classify_out_of_memory(const FailedCase& failed, const WorkerContext& context, CheckResult& result);
 
 }  // namespace gpuqual

@@ -14,23 +14,24 @@ namespace gpuqual {
 
 MemorySpace& BufferSet::space_of(Place place) {
   if (place == Place::host) return host_;
-  if (setting_.device == nullptr)
-    throw Error("a case that is described as running on the host asked for a GPU's memory");
-  return place == Place::device ? setting_.device->device_space() : setting_.device->pinned_space();
+  if (resources_.device == nullptr)
+    throw Error("the case asked for GPU or pinned memory, but its description says that it runs on the host");
+  return place == Place::device ? resources_.device->device_space() : resources_.device->pinned_space();
 }
 
 void BufferSet::make_room(Place place, std::size_t size_bytes) {
   if (place == Place::device) {
-    // The guard bands lie outside the cap.
+    // The guard bands do not count against the cap.
     const auto extra_bytes = in_whole_granules(size_bytes + 2 * guard_bytes) - in_whole_granules(size_bytes);
-    if (setting_.limiter != nullptr && extra_bytes > 0) setting_.limiter->loosen(extra_bytes);
+    if (resources_.limiter != nullptr && extra_bytes > 0) resources_.limiter->raise_cap(extra_bytes);
     return;
   }
-  // The host would rather kill a process than refuse it memory. Pages that are not pinned count as free until touched.
-  constexpr std::size_t trifling_bytes = 64 * mebibyte;
+  // Linux overcommits memory and kills the process later, so the free memory is checked first. Pageable memory counts
+  // as free until it is touched, so earlier buffers are added to the need.
+  constexpr std::size_t negligible_bytes = 64 * mebibyte;
   const auto needed_bytes = pageable_bytes_ + size_bytes;
   if (place == Place::host) pageable_bytes_ = needed_bytes;
-  if (setting_.device == nullptr || size_bytes < trifling_bytes) return;
+  if (resources_.device == nullptr || size_bytes < negligible_bytes) return;
   if (const auto free_bytes = free_host_bytes(); needed_bytes > free_bytes) {
     throw HostOutOfMemory(fmt::format("its arrays need at least {} more on the host, which has {} free",
                                       format_bytes(needed_bytes), format_bytes(free_bytes)));
@@ -39,16 +40,16 @@ void BufferSet::make_room(Place place, std::size_t size_bytes) {
 
 Buffer& BufferSet::add(std::string name, Role role, Place place, std::size_t size_bytes) {
   auto& space = space_of(place);
-  // The meter would count the guard bands too.
-  if (setting_.meter != nullptr) setting_.meter->count(false);
+  // The meter is paused, because it would count the guard bands too.
+  if (resources_.meter != nullptr) resources_.meter->count(false);
   make_room(place, size_bytes);
   if (place == Place::device) device_bytes_ += size_bytes;
-  device_refused_ = place == Place::device;
+  device_allocation_failed_ = place == Place::device;
   auto& buffer =
       buffers_.emplace_back(BufferSpec{.name = std::move(name), .role = role, .place = place, .size_bytes = size_bytes},
                             space, buffers_.size());
-  device_refused_ = false;
-  if (setting_.meter != nullptr) setting_.meter->count(true);
+  device_allocation_failed_ = false;
+  if (resources_.meter != nullptr) resources_.meter->count(true);
   return buffer;
 }
 
@@ -73,9 +74,8 @@ std::vector<Pending> BufferSet::hashes_of(std::initializer_list<Role> roles) con
 
 Verification BufferSet::inspect() const {
   const auto hashes = hashes_of({Role::input});
-  std::vector<const GuardedBuffer*> all;
-  all.reserve(buffers_.size());
-  for (const auto& buffer : buffers_) all.push_back(&buffer);
+  std::vector<const GuardedBuffer*> all(buffers_.size());
+  std::ranges::transform(buffers_, all.begin(), [](const GuardedBuffer& buffer) { return &buffer; });
   auto result = judge_guards(all);
 
   const auto inputs = with_roles({Role::input});

@@ -13,38 +13,38 @@
 
 namespace gpuqual {
 
-/// What a case runs in. All are null for a case on the host.
+/// The GPU resources that a case runs with. All are null for a case on the host.
 struct Setting {
   Device* device = nullptr;
-  Meter* meter = nullptr;            ///< Null for a case that is being timed.
-  MemoryLimiter* limiter = nullptr;  ///< Null without a cap on memory.
+  Meter* meter = nullptr;            ///< The meter is null while a case is being timed.
+  MemoryLimiter* limiter = nullptr;  ///< The limiter is null without --memory.
 };
 
 /// The buffers of one case.
 class BufferSet final : public Buffers {
  public:
-  explicit BufferSet(const Setting& setting) : setting_(setting) {}
+  explicit BufferSet(const Setting& resources) : resources_(resources) {}
 
   Buffer& add(std::string name, Role role, Place place, std::size_t size_bytes) override;
 
-  /// With the buffer that could not be allocated, if there was one.
+  /// The total size of the GPU buffers, including one whose allocation failed.
   [[nodiscard]] std::uint64_t device_bytes() const { return device_bytes_; }
-  [[nodiscard]] bool device_refused() const { return device_refused_; }
+  [[nodiscard]] bool device_allocation_failed() const { return device_allocation_failed_; }
   [[nodiscard]] std::vector<const GuardedBuffer*> with_roles(std::initializer_list<Role> roles) const;
 
-  /// On the GPU, these two only enqueue.
+  /// On the GPU, `poison` and `remember_inputs` only enqueue their work.
   void poison(BytePair in_outputs = poison_bytes);
   void remember_inputs() { input_hashes_ = hashes_of({Role::input}); }
 
-  /// These two call the members of the same names of each buffer.
+  /// See the members of `GuardedBuffer` with the same names.
   void keep_padding() { std::ranges::for_each(buffers_, &GuardedBuffer::keep_padding); }
   void reset_padding() { std::ranges::for_each(buffers_, &GuardedBuffer::reset_padding); }
 
-  /// Whether the guard bands and the remembered inputs are as they were.
+  /// Checks that the guard bands are intact, and that the inputs have not changed since `remember_inputs`.
   [[nodiscard]] Verification inspect() const;
-  /// Of all the output. Empty if there is none.
+  /// A hash of all the outputs, or an empty string if the case has none.
   [[nodiscard]] std::string digest() const { return pending_digest()(); }
-  /// The same, for a caller that has more to ask of the GPU before it waits.
+  /// Enqueues the work of `digest`, so that the caller can enqueue more before it waits for the result.
   [[nodiscard]] std::function<std::string()> pending_digest() const;
 
  private:
@@ -52,13 +52,13 @@ class BufferSet final : public Buffers {
   void make_room(Place place, std::size_t size_bytes);
   [[nodiscard]] std::vector<Pending> hashes_of(std::initializer_list<Role> roles) const;
 
-  Setting setting_;
+  Setting resources_;
   HostSpace host_;
   std::deque<GuardedBuffer> buffers_;
   std::vector<Pending> input_hashes_;
   std::uint64_t device_bytes_ = 0;
   std::uint64_t pageable_bytes_ = 0;
-  bool device_refused_ = false;
+  bool device_allocation_failed_ = false;
 };
 
 }  // namespace gpuqual

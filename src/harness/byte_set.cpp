@@ -18,8 +18,8 @@ constexpr std::size_t chunk_bytes = 16 * mebibyte;
 
 constexpr std::size_t words_for(std::size_t bits) { return (bits + word_bits - 1) / word_bits; }
 
-/// One bit for each of up to 64 bytes, which were read from `address`.
-std::uint64_t bits_holding(BytePair pair, std::span<const std::byte> bytes, const std::byte* address) {
+/// Sets a bit for each of up to 64 bytes that matches `pair`. The bytes are a copy of those at `address`.
+std::uint64_t bits_matching(BytePair pair, std::span<const std::byte> bytes, const std::byte* address) {
   std::uint64_t bits = 0;
   for (std::size_t index = 0; index < bytes.size(); ++index) {
     bits |= static_cast<std::uint64_t>(bytes[index] == pair.at(address + index)) << index;
@@ -72,7 +72,7 @@ void ByteSet::keep_whole_blocks() {
   std::ranges::replace_if(words_, [](std::uint64_t word) { return word != all_bits; }, 0);
 }
 
-void ByteSet::keep_holding(BytePair pair, const Buffer& buffer) {
+void ByteSet::keep_matching(BytePair pair, const Buffer& buffer) {
   std::vector<std::byte> storage(std::min(size_bytes_, chunk_bytes));
   for (std::size_t offset = 0; offset < size_bytes_; offset += chunk_bytes) {
     const auto chunk = std::span(storage).first(std::min(chunk_bytes, size_bytes_ - offset));
@@ -83,7 +83,7 @@ void ByteSet::keep_holding(BytePair pair, const Buffer& buffer) {
       for (auto word = begin; word < end; ++word) {
         const auto start = word * word_bits;
         const auto bytes = chunk.subspan(start, std::min(word_bits, chunk.size() - start));
-        if (words[word] != 0) words[word] &= bits_holding(pair, bytes, buffer.as<std::byte>() + offset + start);
+        if (words[word] != 0) words[word] &= bits_matching(pair, bytes, buffer.as<std::byte>() + offset + start);
       }
     });
   }

@@ -13,7 +13,7 @@ namespace gpuqual {
 /// A set of the bytes of one buffer, by their offsets. It takes one bit of host memory for each byte of the buffer.
 class ByteSet {
  public:
-  /// Starts with every byte.
+  /// The set starts with every byte of the buffer.
   explicit ByteSet(std::size_t size_bytes);
 
   [[nodiscard]] std::size_t count() const;
@@ -21,10 +21,10 @@ class ByteSet {
 
   void remove(const Buffer::Padding& padding);
   void intersect(const ByteSet& other);
-  /// Keeps only the aligned blocks of 64 bytes that it holds completely.
+  /// Keeps only the aligned blocks of 64 bytes that are completely in the set.
   void keep_whole_blocks();
-  /// Removes each byte that is not as painting `buffer` with `pair` would leave it.
-  void keep_holding(BytePair pair, const Buffer& buffer);
+  /// Keeps only the bytes at which `buffer` holds the pattern `pair`.
+  void keep_matching(BytePair pair, const Buffer& buffer);
 
  private:
   void remove(std::size_t begin, std::size_t end);

@@ -4,7 +4,6 @@
 #include <utility>
 
 #include "harness/admission.hpp"
-#include "harness/out_of_memory.hpp"
 #include "harness/timing.hpp"
 #include "util/quantity.hpp"
 #include "util/stopwatch.hpp"
@@ -12,16 +11,17 @@
 namespace gpuqual {
 namespace {
 
-/// A plan can be right once and wrong from then on.
+/// A plan is executed twice, because it can be right the first time and wrong from then on.
 constexpr int executions = 2;
 
-/// It goes by the description and not by the clock, so that every run launches the same cases again.
+/// This depends on the description and not on a measured time, so that every run repeats the same cases.
 bool is_cheap_to_repeat(const Description& description) {
   constexpr double most_flops = 1e10;
   return description.moved_bytes <= 256 * mebibyte && description.flops <= most_flops;
 }
 
-/// For a case that promises to stay within its upper bound. A sampled peak would count other programs' memory.
+/// Checks the peak of a case that promises to stay within `max_device_bytes`. Only a traced peak is checked, because a
+/// sampled one includes other programs' memory.
 void check_promised_memory(const Description& description, CheckResult& result) {
   const auto promise = description.traits.find("memory");
   const auto& memory = result.memory;
@@ -31,17 +31,17 @@ void check_promised_memory(const Description& description, CheckResult& result) 
   result.checks.push_back({.metric = "peak_over_bound", .value = static_cast<double>(excess), .execution = executions});
 }
 
-/// One case under the meter. A rehearsal takes the same steps as a check, and so needs the same memory, but it
-/// executes once and consults no reference.
+/// Runs one case while measuring its memory. A memory probe takes the same steps as a check, and so needs the same
+/// memory, but it executes once and uses no reference.
 class MeteredCase {
  public:
   MeteredCase(WorkerContext& context, NewCase made, CheckResult& result, ProbeResult* probe_result)
       : context_(context),
         result_(result),
         probe_result_(probe_result),
-        setting_(setting_for(made.description)),
-        account_(setting_.meter, probe_result != nullptr || context.cap_bytes() ? setting_.device : nullptr),
-        live_(std::move(made), setting_) {}
+        resources_(resources_for(made.description)),
+        account_(resources_.meter, probe_result != nullptr || context.cap_bytes() ? resources_.device : nullptr),
+        live_(std::move(made), resources_) {}
 
   void run() {
     try {
@@ -58,7 +58,7 @@ class MeteredCase {
     } catch (const std::exception& error) {
       result_.status = error_status(error);
       if (judge(result_.checks).passed()) {
-        classify_out_of_memory({.error = error, .live = live_, .setting = setting_, .account = account_}, context_,
+        classify_out_of_memory({.error = error, .live = live_, .resources = resources_, .account = account_}, context_,
                                result_);
       }
       account_.write_to(result_.memory);
@@ -66,14 +66,14 @@ class MeteredCase {
   }
 
  private:
-  // The meter starts first, so that whatever it takes of the GPU lies outside the cap.
-  Setting setting_for(const Description& description) {
+  // The meter starts first, so that its own GPU memory does not count against the cap.
+  Setting resources_for(const Description& description) {
     auto* device = context_.device_for(description);
     if (device != nullptr) meter_ = device->start_meter();
     return {.device = device, .meter = meter_.get(), .limiter = context_.impose_cap(device)};
   }
 
-  /// Plans, executes and releases. Only the first cycle is judged and recorded.
+  /// Plans, executes and releases. Only the first cycle is verified and recorded.
   void cycle(bool first) {
     account_.begin_cycle();
     const Stopwatch planning;
@@ -86,9 +86,9 @@ class MeteredCase {
       live_.prepare(execution);
       live_.launch();
       account_.note_ready(live_.buffers().device_bytes());
-      if (first) examine(execution);
+      if (first) check_execution(execution);
     }
-    // Unmetered, so that what a launch leaks counts equally often in each cycle.
+    // These extra launches are not metered, so that a leak in the launch counts equally often in each cycle.
     if (first && probe_result_ == nullptr) {
       live_.unmetered([&] {
         if (right_so_far()) repeat_first_execution();
@@ -99,21 +99,21 @@ class MeteredCase {
     account_.end_cycle();
   }
 
-  void examine(int execution) {
+  void check_execution(int execution) {
     const auto digest = execution == 1 ? live_.buffers().pending_digest() : nullptr;
-    // First, since verifying may use the buffers as it likes.
+    // The buffers are inspected first, because `verify` may overwrite them.
     add(live_.inspect());
     if (digest) result_.digest = digest();
     if (probe_result_ == nullptr) {
       add(live_.verify());
-    } else if (setting_.device != nullptr && setting_.limiter == nullptr) {
-      probe_result_->time_ms = rough_time_ms(live_, *setting_.device);
+    } else if (resources_.device != nullptr && resources_.limiter == nullptr) {
+      probe_result_->time_ms = rough_time_ms(live_, *resources_.device);
     }
   }
 
   [[nodiscard]] bool right_so_far() const { return std::ranges::all_of(result_.checks, passes); }
 
-  /// An output with the same bits needs no reference. One with other bits passes if it is right too.
+  /// Tests for determinism. An identical output needs no reference, and a different one passes if it is also correct.
   void repeat_first_execution() {
     if (result_.digest.empty() || !is_cheap_to_repeat(live_.description())) return;
     live_.prepare_again(1, executions + 1);
@@ -134,7 +134,7 @@ class MeteredCase {
   CheckResult& result_;
   ProbeResult* probe_result_;  // null for a check
   std::unique_ptr<Meter> meter_;
-  Setting setting_;
+  Setting resources_;
   MemoryAccount account_;
   LiveCase live_;
   std::vector<Diagnosis> diagnoses_;
@@ -150,9 +150,9 @@ void admit_and_run(WorkerContext& context, NewCase made, CheckResult& result, Pr
       return;
     }
     MeteredCase(context, std::move(made), result, probe_result).run();
-    // After a failure too, which may yet be excused as known, as an error must not be.
-    const bool judged = result.status.passed() || result.status.outcome == Outcome::failed;
-    if (device != nullptr && judged) device->synchronize("destroying the case");
+    // A late GPU fault must also be found after a wrong answer: a known issue may excuse a failure, but never an error.
+    const bool verified = result.status.passed() || result.status.outcome == Outcome::failed;
+    if (device != nullptr && verified) device->synchronize("destroying the case");
     if (device != nullptr) observe(context.sample_gpu_state(), result.conditions);
   } catch (const std::exception& error) {
     result.status = error_status(error);
@@ -169,7 +169,7 @@ CheckResult check_case(WorkerContext& context, NewCase made) {
 
 ProbeResult probe_case(WorkerContext& context, NewCase made) {
   ProbeResult probe_result;
-  // Most of that is for the reference.
+  // Most of the host memory is for the reference, which a probe does not use.
   made.description.host_bytes = 0;
   admit_and_run(context, std::move(made), probe_result.run, &probe_result);
   return probe_result;

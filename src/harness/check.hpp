@@ -6,11 +6,11 @@
 
 namespace gpuqual {
 
-/// Executes one plan twice on different data, judges both, and meters it. Unless the case is large, it then launches
-/// the first input again, to see whether the bits are the same. What goes wrong is in the result's status.
+/// Executes one plan twice on different data, verifies both outputs, and measures the memory. Unless the case is large,
+/// it then launches the first input again to test for determinism. Failures are reported in the result's status.
 CheckResult check_case(WorkerContext& context, NewCase made);
 
-/// Runs and meters a case as a check does, and holds its answer against nothing.
+/// Runs a case and measures its memory as `check_case` does, but does not verify its output.
 ProbeResult probe_case(WorkerContext& context, NewCase made);
 
 }  // namespace gpuqual

@@ -9,10 +9,10 @@
 
 namespace gpuqual {
 
-/// An output crosses to the host in pieces of this size, so that no second copy of it is needed.
+/// An output is copied to the host in chunks of this size, so that no full second copy is needed.
 inline constexpr std::uint64_t comparison_chunk_bytes = std::uint64_t{32} << 20U;
 
-/// The scalars of an output with indices from `first` up to `end`, on the host. It splits no complex number.
+/// A host copy of an output's scalars with indices in [first, end). A chunk never splits a complex number.
 template <class Real>
 struct Chunk {
   std::uint64_t first = 0;
@@ -24,7 +24,7 @@ struct Chunk {
   [[nodiscard]] Real at(std::uint64_t index) const { return values[rows.offset(index) - first_offset]; }
 };
 
-/// Visits all of `output`, an array of `Real`, in order.
+/// Calls `visit` for each chunk of `output`, an array of `Real`, in order.
 template <class Real>
 void for_each_chunk(const Buffer& output, const Rows& rows, const std::function<void(const Chunk<Real>&)>& visit);
 

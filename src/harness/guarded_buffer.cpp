@@ -19,18 +19,21 @@ std::size_t with_guards(const BufferSpec& spec) {
   return spec.shift_bytes + spec.size_bytes + 2 * guard_bytes;
 }
 
-/// NaN in every floating-point format, so a read past the end spoils the result. It differs from the poison, which a
-/// stray write could otherwise copy there unseen.
-BytePair marks_of(std::size_t ordinal) {
+/// The pattern of a guard band is NaN in every floating-point format, so a read past the end corrupts the result. It
+/// differs from the poison, or a stray write of a poisoned value would go unnoticed.
+BytePair guard_pattern(std::size_t ordinal) {
   return {.even = static_cast<std::byte>(0xf0 + ordinal % 15), .odd = std::byte{0xff}};
 }
 
 }  // namespace
 
 GuardedBuffer::GuardedBuffer(BufferSpec spec, MemorySpace& space, std::size_t ordinal)
-    : spec_(std::move(spec)), space_(space), marks_(marks_of(ordinal)), block_(space.allocate(with_guards(spec_))) {
-  space_.paint(band_before(), marks_);
-  space_.paint(band_after(), marks_);
+    : spec_(std::move(spec)),
+      space_(space),
+      pattern_(guard_pattern(ordinal)),
+      block_(space.allocate(with_guards(spec_))) {
+  space_.paint(band_before(), pattern_);
+  space_.paint(band_after(), pattern_);
 }
 
 void GuardedBuffer::require_inside(std::size_t offset_bytes, std::size_t bytes) const {
@@ -49,7 +52,7 @@ void GuardedBuffer::write(std::size_t offset_bytes, std::span<const std::byte> f
   space_.write(data() + offset_bytes, from);
 }
 
-// It is not virtual, so that an older gpuqual refuses to load a plugin that calls it, and does not crash in the call.
+// This is not virtual, so a gpuqual that lacks it fails to load a plugin that calls it, instead of crashing.
 void Buffer::declare_padding(const Padding& padding) {
   auto* guarded = dynamic_cast<GuardedBuffer*>(this);
   if (guarded == nullptr) throw Error("declare_padding needs a buffer from Buffers::add");
@@ -74,8 +77,8 @@ void GuardedBuffer::poison(BytePair pair) { space_.paint({data(), spec_.size_byt
 Pending GuardedBuffer::hash() const { return space_.hash({data(), spec_.size_bytes}); }
 
 GuardDamage GuardedBuffer::guard_damage() const {
-  return {.bytes_before = space_.count_unlike(band_before(), marks_),
-          .bytes_after = space_.count_unlike(band_after(), marks_)};
+  return {.bytes_before = space_.count_unlike(band_before(), pattern_),
+          .bytes_after = space_.count_unlike(band_after(), pattern_)};
 }
 
 Verification judge_guards(const std::vector<const GuardedBuffer*>& buffers) {

@@ -16,7 +16,7 @@ struct BufferSpec {
   Role role;
   Place place;
   std::size_t size_bytes;
-  std::size_t shift_bytes = 0;  ///< How far past an aligned address it starts.
+  std::size_t shift_bytes = 0;  ///< The buffer starts this far past an aligned address.
 };
 
 /// How many bytes of each guard band have changed.
@@ -25,10 +25,10 @@ struct GuardDamage {
   Pending bytes_after;
 };
 
-/// The second guard band begins directly after the last byte, so that one byte too many is seen.
+/// A buffer between two guard bands. The second begins directly after the last byte, so a one-byte overrun is detected.
 class GuardedBuffer final : public Buffer {
  public:
-  /// The bands of buffers with different ordinals differ, so a copy that overruns both of its buffers is seen too.
+  /// `ordinal` selects the bands' pattern, so that a copy which overruns both of its buffers is detected.
   GuardedBuffer(BufferSpec spec, MemorySpace& space, std::size_t ordinal);
 
   [[nodiscard]] void* address() const override { return data(); }
@@ -39,15 +39,15 @@ class GuardedBuffer final : public Buffer {
   [[nodiscard]] const BufferSpec& spec() const { return spec_; }
   [[nodiscard]] std::byte* data() const { return block_.get() + guard_bytes + spec_.shift_bytes; }
   void poison(BytePair pair = poison_bytes);
-  /// Only without a shift.
+  /// Requires `shift_bytes` to be 0, because hashing needs aligned memory.
   [[nodiscard]] Pending hash() const;
   [[nodiscard]] GuardDamage guard_damage() const;
 
   [[nodiscard]] const std::vector<Padding>& padding() const { return padding_; }
   void add_padding(const Padding& padding);
-  /// Makes what has been declared so far last for the life of the case.
+  /// Makes the padding that has been declared so far last for the life of the case.
   void keep_padding() { lasting_padding_ = padding_.size(); }
-  /// Forgets what was declared for one execution.
+  /// Drops the padding that was declared since `keep_padding`.
   void reset_padding() { padding_.resize(lasting_padding_); }
 
  private:
@@ -57,13 +57,13 @@ class GuardedBuffer final : public Buffer {
 
   BufferSpec spec_;
   MemorySpace& space_;
-  BytePair marks_;
+  BytePair pattern_;
   Block block_;
   std::vector<Padding> padding_;
-  std::size_t lasting_padding_ = 0;  // how many of the first entries
+  std::size_t lasting_padding_ = 0;  // the number of entries of `padding_` that `reset_padding` keeps
 };
 
-/// The check "guard_bytes", with a diagnosis that names each damaged buffer.
+/// Returns the check "guard_bytes", with a diagnosis that names each damaged buffer.
 Verification judge_guards(const std::vector<const GuardedBuffer*>& buffers);
 
 }  // namespace gpuqual

@@ -12,13 +12,13 @@ Seed seed_of(std::string_view problem, int execution) {
   return random_bits(text_hash(problem), static_cast<std::uint64_t>(execution));
 }
 
-LiveCase::LiveCase(NewCase made, const Setting& setting)
+LiveCase::LiveCase(NewCase made, const Setting& resources)
     : description_(std::move(made.description)),
-      device_(setting.device),
-      meter_(setting.meter),
-      limiter_(setting.limiter),
+      device_(resources.device),
+      meter_(resources.meter),
+      limiter_(resources.limiter),
       stream_(device_ == nullptr ? nullptr : device_->stream()),
-      buffers_(setting),
+      buffers_(resources),
       work_(std::move(made.work)),
       ordered_(meter_ != nullptr && dynamic_cast<const StreamOrdered*>(work_.get()) != nullptr) {}
 
@@ -116,10 +116,10 @@ Verification LiveCase::verify() {
     verification = work_->verify(seed_, stream_);
     wait("verifying");
   };
-  // Enough for a wider copy of the data, or for a trial that starts another context.
+  // Verifying may exceed the cap by enough for a wider copy of the data, or for a test that creates another context.
   const auto checking_bytes = std::max(description_.max_device_bytes, 2 * buffers_.device_bytes()) + gibibyte;
-  limiter_ == nullptr ? step() : limiter_->lend(checking_bytes, step);
-  if (verification.checks.empty()) throw Error("the workload's verify returned no check, which proves nothing");
+  limiter_ == nullptr ? step() : limiter_->raise_cap_during(checking_bytes, step);
+  if (verification.checks.empty()) throw Error("the workload's verify returned no check; it must return at least one");
   if (unwritten) {
     unwritten->exclude_padding();
     verified_.push_back({.number = execution_, .seed = seed_, .unwritten = std::move(*unwritten)});

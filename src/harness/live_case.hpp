@@ -12,40 +12,41 @@
 
 namespace gpuqual {
 
-/// Executions count from 1.
+/// The seed of a problem's inputs in one execution. Executions count from 1.
 Seed seed_of(std::string_view problem, int execution);
 
-/// The steps of a case, for checking and timing alike. Each but `enqueue` is complete when it returns, so that a fault
-/// on the GPU is charged to the step that caused it. The check of a `StreamOrdered` case waits for no preparation.
+/// A case with its buffers, and the steps that checking and timing share. Every step but `enqueue` waits for the GPU,
+/// so that a fault is blamed on the step that caused it. When a `StreamOrdered` case is checked, its preparation does
+/// not wait.
 class LiveCase {
  public:
-  LiveCase(NewCase made, const Setting& setting);
+  LiveCase(NewCase made, const Setting& resources);
 
   [[nodiscard]] const Description& description() const { return description_; }
   [[nodiscard]] const BufferSet& buffers() const { return buffers_; }
 
-  /// A skip, if the case finds that it is unsupported here.
+  /// Returns a skip if the case throws Unsupported.
   [[nodiscard]] std::optional<Status> allocate();
   Plan plan();
   /// Poisons every buffer, then fills the inputs.
   void prepare(int execution) { prepare_again(execution, execution); }
   /// Prepares `execution` with the input of the `earlier` one.
   void prepare_again(int earlier, int execution);
-  /// Fills again if a launch has destroyed an input.
+  /// Fills the inputs again if a launch may have overwritten any.
   void restore_inputs();
   void launch();
   void enqueue() { work_->launch(stream_); }
-  /// The harness's own checks of the prepared execution.
+  /// Runs the harness's own checks, of guard bands and inputs, on the current execution.
   [[nodiscard]] Verification inspect() const;
-  /// The workload's checks of the prepared execution.
+  /// Runs the workload's checks on the current execution.
   Verification verify();
-  /// For a plugin, whose `verify` may overlook a NaN: a missed check if an execution that was verified since the last
-  /// call left part of an output unwritten. It launches their inputs again, so no execution is prepared afterwards.
+  /// Returns a failed check if an execution that was verified since the last call left part of an output unwritten,
+  /// which a plugin's `verify` may overlook. It launches those inputs again, so `prepare` must precede the next launch.
   [[nodiscard]] Verification find_unwritten();
   void release();
   /// Destroys the workload's case and keeps its buffers. No step may follow.
   void destroy_work() { work_.reset(); }
-  /// Whatever `steps` allocate is left out of the case's traced memory.
+  /// Runs `steps` without counting their allocations in the case's traced memory.
   void unmetered(const std::function<void()>& steps);
 
  private:
@@ -68,7 +69,7 @@ class LiveCase {
   MemoryLimiter* limiter_;
   Stream stream_;
   BufferSet buffers_;
-  std::unique_ptr<Case> work_;  // after the buffers, since its plan may point into them
+  std::unique_ptr<Case> work_;  // destroyed before the buffers, since its plan may point into them
   bool ordered_;
   int execution_ = 0;
   Seed seed_ = 0;

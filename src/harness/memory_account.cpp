@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "harness/memory_amount.hpp"
-
 namespace gpuqual {
 
 void MemoryAccount::note_allocated(std::uint64_t data_bytes) {

@@ -8,9 +8,9 @@
 namespace gpuqual {
 namespace {
 
-/// A piece goes back whole, and the GPU then spends time on clearing it.
+/// Pieces are bounded because a piece can only be freed whole, and the GPU then spends time clearing it.
 constexpr std::uint64_t largest_piece_bytes = gibibyte;
-/// The last piece is small, since most changes are. It also makes up for what the others' page tables took.
+/// The last piece is small because most adjustments are small. It also corrects for the other pieces' page tables.
 constexpr std::uint64_t last_piece_bytes = 16 * mebibyte;
 
 }  // namespace
@@ -40,7 +40,7 @@ void MemoryLimiter::leave_free(std::uint64_t bytes) {
   }
 }
 
-void MemoryLimiter::lend(std::uint64_t bytes, const std::function<void()>& step) {
+void MemoryLimiter::raise_cap_during(std::uint64_t bytes, const std::function<void()>& step) {
   const auto usable = usable_bytes();
   leave_free(usable + bytes);
   step();

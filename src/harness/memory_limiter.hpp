@@ -9,21 +9,21 @@
 
 namespace gpuqual {
 
-/// Holds memory of a GPU, so that what runs there meets a real shortage. No meter may be counting during a call.
+/// Imposes --memory by allocating the rest of the GPU, so a case really runs out. No meter may count during a call.
 class MemoryLimiter {
  public:
-  /// Holds all that the driver hands out. That is less than it counts as free, by an amount that varies.
+  /// Allocates all the memory it can. That is less than the driver reports as free, by an amount that varies.
   explicit MemoryLimiter(Device& device);
 
-  /// Holds more or less, until at most so much can be allocated, and as nearly that as it can arrange.
+  /// Allocates or frees memory until at most `bytes`, and as close to that as possible, remain to be allocated.
   void leave_free(std::uint64_t bytes);
-  /// Gives back so much, for good.
-  void loosen(std::uint64_t bytes) { leave_free(usable_bytes() + bytes); }
-  /// Gives back so much while `step` runs. Whatever the step then keeps is charged to the ballast.
-  void lend(std::uint64_t bytes, const std::function<void()>& step);
+  /// Raises the cap by `bytes`.
+  void raise_cap(std::uint64_t bytes) { leave_free(usable_bytes() + bytes); }
+  /// Raises the cap by `bytes` while `step` runs. Memory that the step keeps does not count against the cap afterwards.
+  void raise_cap_during(std::uint64_t bytes, const std::function<void()>& step);
 
   [[nodiscard]] std::uint64_t held_bytes() const;
-  /// What it has given back to the GPU since the last call, if only to take it again.
+  /// Returns how much the limiter has freed since the last call, including memory that it then allocated again.
   std::uint64_t take_freed_bytes() { return std::exchange(freed_bytes_, 0); }
 
  private:
@@ -33,12 +33,12 @@ class MemoryLimiter {
   };
 
   [[nodiscard]] std::uint64_t usable_bytes() const;
-  /// False if the GPU refuses even one granule.
+  /// Allocates one piece of at most `bytes`. Returns false if not even one granule can be allocated.
   bool hold_up_to(std::uint64_t bytes);
 
   Device& device_;
   std::vector<Piece> pieces_;
-  std::uint64_t unallocatable_bytes_ = 0;  // counted as free, and never handed out
+  std::uint64_t unallocatable_bytes_ = 0;  // the driver reports this much as free but never allocates it
   std::uint64_t freed_bytes_ = 0;
 };
 

@@ -3,6 +3,8 @@
 #include <dlfcn.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
+#include <iterator>
 #include <utility>
 #include <vector>
 
@@ -14,7 +16,7 @@ namespace {
 
 SharedLibrary open_plugin(const std::filesystem::path& file) {
   try {
-    // A name without a slash would be looked for on the library path.
+    // A name without a slash would be searched for on the library path.
     return SharedLibrary(std::filesystem::absolute(file));
   } catch (const Error& error) {
     throw UsageError(fmt::format("cannot load the plugin: {}", error.what()));
@@ -86,12 +88,11 @@ NewCase Registry::make(const std::string& id) const {
   const auto workload = workloads_.find(parts.family());
   if (workload == workloads_.end()) {
     std::vector<std::string> names;
-    names.reserve(workloads_.size());
-    for (const auto& family : workloads_) names.push_back(family.first);
+    std::ranges::transform(workloads_, std::back_inserter(names), [](const auto& family) { return family.first; });
     parts.refuse(fmt::format("there is no such family. Use one of {}.", fmt::join(names, ", ")));
   }
   auto work = workload->second(parts);
-  if (!work) parts.refuse("its family made no case of it");
+  if (!work) parts.refuse("its family's function returned a null case");
   parts.finish();
   auto description = work->describe();
   description.id = parts.canonical();

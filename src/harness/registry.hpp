@@ -9,16 +9,16 @@
 
 namespace gpuqual {
 
-/// A case that has yet to allocate anything, with its complete description.
+/// A case that has not allocated anything yet, with its complete description.
 struct NewCase {
   Description description;
   std::unique_ptr<Case> work;
 };
 
-/// Names without a dot are kept for the built-in families, including those of later releases.
+/// Names without a dot are reserved for the built-in families, including those of later releases.
 inline bool is_plugin_family(const std::string& name) { return name.find('.') != std::string::npos; }
 
-/// Turns ids into cases. Every member throws UsageError for what it cannot accept.
+/// Turns ids into cases. Every member throws UsageError for a bad name, plugin or id.
 class Registry final : public Families {
  public:
   void add(const std::string& name, Workload workload) override;

@@ -3,15 +3,17 @@
 #include <malloc.h>
 
 #include <algorithm>
+#include <charconv>
 
-#include "harness/host_memory.hpp"
+#include "util/quantity.hpp"
+#include "util/text.hpp"
 
 namespace gpuqual {
 namespace {
 
 std::int64_t as_signed(std::uint64_t bytes) { return static_cast<std::int64_t>(bytes); }
 
-/// Without the heap that has been freed, whose size depends on the cases that ran before.
+/// The process's host memory without the harness's own, and without freed heap, whose size depends on earlier cases.
 std::optional<std::int64_t> host_bytes_in_use(const WorkerContext& context) {
   malloc_trim(0);
   const auto bytes = resident_host_bytes();
@@ -19,10 +21,38 @@ std::optional<std::int64_t> host_bytes_in_use(const WorkerContext& context) {
   return as_signed(*bytes) - as_signed(context.own_host_bytes());
 }
 
-/// How much of the growth during verification outlives the case, whose destruction gave back `returned_bytes`. It is
-/// negative if a reference dropped what an earlier one had kept.
-std::int64_t kept_for_good(std::int64_t grown_bytes, std::int64_t returned_bytes) {
+/// Returns how much of the growth during verification outlives the case, whose destruction freed `returned_bytes`. The
+/// result is negative if this case's reference freed memory that an earlier one had kept.
+std::int64_t kept_permanently(std::int64_t grown_bytes, std::int64_t returned_bytes) {
   return grown_bytes - std::clamp<std::int64_t>(returned_bytes, 0, std::max<std::int64_t>(grown_bytes, 0));
+}
+
+/// Sums all lines such as "Anonymous:  12 kB", for a `key` such as "\nAnonymous:". Returns nothing if no line matches.
+std::optional<std::uint64_t> sum_of_field(std::string_view text, std::string_view key) {
+  std::optional<std::uint64_t> bytes;
+  for (auto at = text.find(key); at != std::string_view::npos; at = text.find(key, at + 1)) {
+    const auto value = text.substr(at + key.size());
+    bytes = bytes.value_or(0) + parse_unsigned(trim(value.substr(0, value.find("kB")))).value_or(0) * kibibyte;
+  }
+  return bytes;
+}
+
+/// The CUDA driver allocates pinned memory as shared anonymous mappings, which the kernel lists under the name
+/// /dev/zero. RssShmem would count them too, but also the pages of any library that lies on a tmpfs.
+std::uint64_t pinned_bytes(std::string_view mappings) {
+  constexpr std::string_view name = " /dev/zero (deleted)\n";
+  constexpr int hexadecimal = 16;
+  std::uint64_t bytes = 0;
+  for (auto at = mappings.find(name); at != std::string_view::npos; at = mappings.find(name, at + 1)) {
+    const auto previous_end = mappings.rfind('\n', at);
+    const auto* line = mappings.data() + (previous_end == std::string_view::npos ? 0 : previous_end + 1);
+    std::uint64_t begin = 0;
+    std::uint64_t end = 0;
+    const auto* dash = std::from_chars(line, &mappings[at], begin, hexadecimal).ptr;
+    if (*dash == '-') std::from_chars(dash + 1, &mappings[at], end, hexadecimal);
+    if (end > begin) bytes += end - begin;
+  }
+  return bytes;
 }
 
 }  // namespace
@@ -39,7 +69,7 @@ void ResidentAccount::note_verifying(const LiveCase& live) {
 ResidentMemory ResidentAccount::release_and_measure(std::unique_ptr<LiveCase> live) {
   auto* device = context_.device_for(live->description());
   if (before_verifying_) {
-    // A plan whose output was never verified gives back only its own memory.
+    // Plan again without verifying, so that the release below frees only the plan's memory and none of the reference's.
     live->release();
     live->plan();
     live->prepare(1);
@@ -53,8 +83,8 @@ ResidentMemory ResidentAccount::release_and_measure(std::unique_ptr<LiveCase> li
     live->destroy_work();
     const auto grown = ready - *before_verifying_;
     const auto returned = released - level(device);
-    references.gpu_bytes += kept_for_good(grown.gpu_bytes, returned.gpu_bytes);
-    references.host_bytes += kept_for_good(grown.host_bytes, returned.host_bytes);
+    references.gpu_bytes += kept_permanently(grown.gpu_bytes, returned.gpu_bytes);
+    references.host_bytes += kept_permanently(grown.host_bytes, returned.host_bytes);
   }
   live.reset();
 
@@ -70,6 +100,20 @@ ResidentMemory ResidentAccount::release_and_measure(std::unique_ptr<LiveCase> li
     resident.process_host_bytes = at_least_zero(*host_bytes - references.host_bytes);
   }
   return resident;
+}
+
+std::optional<std::uint64_t> resident_host_bytes(const std::filesystem::path& root) {
+  const auto self = root / "proc/self";
+  const auto status = read_if_present(self / "status");
+  if (const auto anonymous_bytes = sum_of_field(status, "\nRssAnon:")) {
+    const auto swapped_bytes = sum_of_field(status, "\nVmSwap:").value_or(0);
+    return *anonymous_bytes + swapped_bytes + pinned_bytes(read_if_present(self / "maps"));
+  }
+  // gVisor gives the figure only for each mapping, which takes longer to read.
+  const auto mappings = read_if_present(self / "smaps");
+  const auto anonymous_bytes = sum_of_field(mappings, "\nAnonymous:");
+  if (!anonymous_bytes) return std::nullopt;
+  return *anonymous_bytes + pinned_bytes(mappings);
 }
 
 }  // namespace gpuqual

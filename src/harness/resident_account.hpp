@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <memory>
 #include <optional>
 
@@ -12,12 +13,12 @@ namespace gpuqual {
 /// Measures the `ResidentMemory` of one timed case.
 ///
 /// A timing round seldom calls `verify`. If it does, the reference may keep memory until the plan is released, until
-/// the case is destroyed, or for good. None of that belongs to the library under test, so it counts in no figure.
+/// the case is destroyed, or permanently. None of that belongs to the library under test, so it counts in no figure.
 class ResidentAccount {
  public:
   explicit ResidentAccount(WorkerContext& context) : context_(context) {}
 
-  /// Call it before each `verify`.
+  /// Must be called before each `verify`.
   void note_verifying(const LiveCase& live);
   /// Releases the plan of a case that has launched, and destroys the case.
   ResidentMemory release_and_measure(std::unique_ptr<LiveCase> live);
@@ -29,5 +30,9 @@ class ResidentAccount {
   WorkerContext& context_;
   std::optional<MemoryAmount> before_verifying_;
 };
+
+/// Returns the anonymous and pinned memory of this process, if /proc reports it. File-backed pages are left out, since
+/// the kernel loads and drops them at any time. Tests pass another `root` to supply their own /proc.
+std::optional<std::uint64_t> resident_host_bytes(const std::filesystem::path& root = "/");
 
 }  // namespace gpuqual

@@ -12,7 +12,7 @@
 namespace gpuqual {
 namespace {
 
-/// At least `least` times, and up to `most` until `budget_ms` have passed.
+/// A step runs at least `least` times, and then up to `most` times in all while `budget_ms` has not passed.
 struct Repeats {
   int least;
   int most;
@@ -21,17 +21,18 @@ struct Repeats {
 
 constexpr Repeats plans{.least = 1, .most = 7, .budget_ms = 300};
 constexpr Repeats further_warm_ups{.least = 1, .most = 1000, .budget_ms = 20};
-/// With the sample that is confirmed there are at least eight, so a launch that is slow one time in four shows twice.
+/// With the final, verified sample there are at least eight, so a launch that is slow one time in four shows twice.
 constexpr Repeats samples{.least = 7, .most = 24, .budget_ms = 40};
-/// The clock's and the launch's noise are a negligible part of a launch this long, so it needs fewer of both.
+/// Timer and launch noise are negligible for a launch this long, so it needs fewer warm-ups and samples.
 constexpr double long_launch_ms = 100;
 constexpr Repeats long_samples{.least = 3, .most = 7, .budget_ms = 1000};
-/// Of a case whose outputs differ, so that each needs the reference. The budget keeps a slow one from the time-out.
+/// When outputs vary, each of these launches needs the reference. The budget keeps a slow reference from timing out.
 constexpr Repeats verified_launches{.least = 1, .most = samples.most, .budget_ms = 250};
 constexpr Repeats transfers{.least = 1, .most = 3, .budget_ms = 15};
-/// A host thread that loses its core can miss the gate once; a launch that waits for the stream misses it every time.
+/// The gate blocks the stream until a launch is enqueued. It can time out once because the host thread was descheduled,
+/// but it times out every time for a launch that waits for the stream.
 constexpr int gate_attempts = 3;
-/// For the gate's code and the map of the buffer that transfers are timed with, which lie outside a cap.
+/// The GPU memory for the gate's code and for mapping the transfer buffer. It does not count against the cap.
 constexpr std::uint64_t timer_bytes = 4 * granule_bytes;
 
 void repeat(const Repeats& repeats, const std::function<void()>& step) {
@@ -53,8 +54,8 @@ double host_ms(const std::function<void()>& step) {
   return watch.elapsed_ms();
 }
 
-/// Another job may have taken the memory since the case was admitted. That leaves the run without a verdict.
-std::optional<Status> crowded_out(WorkerContext& context, const Description& description) {
+/// Returns the skip `busy` if another job has taken the memory since the case started. The run then has no verdict.
+std::optional<Status> memory_taken_by_other_job(WorkerContext& context, const Description& description) {
   const auto skip = reason_to_skip(context, description);
   return skip && skip->cause == Cause::busy ? skip : std::nullopt;
 }
@@ -79,13 +80,13 @@ TimedCase::TimedCase(WorkerContext& context, NewCase made, std::string digest)
   attempt([&] {
     try {
       auto* limiter = context_.impose_cap(device_);
-      if (limiter != nullptr) limiter->loosen(timer_bytes);
+      if (limiter != nullptr) limiter->raise_cap(timer_bytes);
       live_ = std::make_unique<LiveCase>(std::move(made), Setting{.device = device_, .limiter = limiter});
       result_.status = live_->allocate().value_or(result_.status);
       if (result_.status.passed()) time_planning();
     } catch (const Error&) {
       live_.reset();
-      const auto busy = crowded_out(context_, description);
+      const auto busy = memory_taken_by_other_job(context_, description);
       if (!busy) throw;
       result_.status = *busy;
     }
@@ -127,7 +128,7 @@ void TimedCase::noting_frees(const std::function<void()>& step) {
   context_.note_freed(std::max(free_bytes(), before) - before);
 }
 
-// The first plan loads code, which only the first case of a process would pay for.
+// The first plan is not timed, because it loads code, which only the first case of a process would pay for.
 void TimedCase::time_planning() {
   live_->plan();
   result_.plan_ms = median_ms(plans, [&] {
@@ -137,7 +138,7 @@ void TimedCase::time_planning() {
 }
 
 void TimedCase::warm_up() {
-  if (device_ != nullptr) context_.settle();
+  if (device_ != nullptr) context_.wait_after_large_free();
   observe(device_, result_.conditions);
   sample();
   long_ = !result_.samples_ms.empty() && result_.samples_ms.back() > long_launch_ms;
@@ -188,7 +189,7 @@ void TimedCase::confirm() {
     add(live_->verify());
     if (std::ranges::all_of(result_.checks, passes)) add(live_->find_unwritten());
     digest_ = std::move(digest);
-    live_->prepare(1);  // verifying may use the buffers as it likes
+    live_->prepare(1);  // `verify` may have overwritten the buffers
   }
   result_.status = judge(result_.checks, diagnoses);
 }
@@ -205,7 +206,7 @@ void TimedCase::confirm_varying_outputs() {
     attempt([&] { confirm(); });
     launch();
   });
-  // The reference has left the GPU idle and the host's caches cold.
+  // Warm up again, because the reference has left the GPU idle and the host's caches cold.
   if (!long_) repeat(further_warm_ups, launch);
 }
 
@@ -213,7 +214,7 @@ void TimedCase::sample() {
   attempt([&] {
     live_->restore_inputs();
     time_launch();
-    // A race shows in one launch of many. The hash is taken in any case, so that all samples are spaced alike.
+    // A race may show in only one launch of many. The hash is always computed, so that all samples are evenly spaced.
     if (live_->buffers().digest() != digest_ && !varies_) confirm_varying_outputs();
   });
 }
@@ -265,7 +266,7 @@ TimingResult time_case(WorkerContext& context, NewCase made, const std::string& 
   repeat(wanted, [&] { timed.sample(); });
   const auto& result = timed.result();
   timed.sample_and_confirm();
-  // A change of method has discarded the samples before it.
+  // Falling back from gated timing to events discards the earlier samples, so more may be needed.
   while (result.status.passed() && std::ssize(result.samples_ms) <= wanted.least) timed.sample_and_confirm();
   timed.time_transfers();
   timed.finish();

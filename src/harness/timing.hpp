@@ -13,27 +13,27 @@
 
 namespace gpuqual {
 
-/// A case that has been found right and warmed up. No member throws: what goes wrong is in the result's status, and
-/// from then on the members do nothing.
+/// A case that has been verified and warmed up, and is ready to be timed. No member throws: a failure is stored in the
+/// result's status, and from then on the members do nothing.
 class TimedCase {
  public:
-  /// An output with `digest`, that of a check which passed, is right without a reference. It may be empty.
+  /// `digest` is the output hash from a check that passed, or empty. An output with that hash needs no reference.
   TimedCase(WorkerContext& context, NewCase made, std::string digest);
 
   [[nodiscard]] const TimingResult& result() const { return result_; }
-  /// Whether a launch takes so long that a few samples are enough.
+  /// True if a launch takes so long that a few samples are enough.
   [[nodiscard]] bool is_long() const { return long_; }
 
-  /// Adds a sample to the result, and judges its output if that is not the one already found right. Once two outputs
-  /// have differed and were both right, further launches are judged in place of the samples, which a reference between
-  /// them would slow down.
+  /// Adds a sample to the result, and verifies its output if it differs from the last verified one. For a case whose
+  /// outputs vary, a batch of untimed launches is verified instead, because running the reference between samples would
+  /// slow them down.
   void sample();
-  /// Adds a sample that starts from poisoned buffers, and judges its output: so launches that stopped doing the work
-  /// after the first few cannot pass for fast ones.
+  /// Adds a sample that starts from poisoned buffers, and verifies its output. This catches a case that looks fast
+  /// because it stopped doing the work after the first few launches.
   void sample_and_confirm();
-  /// Spoils the inputs.
+  /// Times the upload of the inputs and the download of the outputs. This overwrites the inputs.
   void time_transfers();
-  /// Releases the plan, frees the buffers, and completes the result. Only `result` may follow.
+  /// Releases the plan, frees the buffers, and completes the result. Only `result` may be called afterwards.
   void finish();
 
  private:
@@ -55,14 +55,14 @@ class TimedCase {
   ResidentAccount resident_{context_};
   std::vector<double> calls_ms_;  // one for each sample
   bool long_ = false;
-  bool confirmed_ = false;  // an output of this process has been judged
+  bool confirmed_ = false;  // an output of this process has been checked
   bool varies_ = false;     // outputs of this process have differed
 };
 
-/// The median of a few launches of a case that has launched before. Their outputs are not judged.
+/// Returns the median time of a few launches of a case that has launched before. Their outputs are not verified.
 std::optional<double> rough_time_ms(LiveCase& live, Device& device);
 
-/// One round of one case.
+/// Runs one timing round of one case. See `TimedCase` for `digest`.
 TimingResult time_case(WorkerContext& context, NewCase made, const std::string& digest);
 
 }  // namespace gpuqual

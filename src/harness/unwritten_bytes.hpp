@@ -23,9 +23,9 @@ class UnwrittenBytes {
   /// Notes which bytes hold the poison. Call it between the launch and `verify`, which may overwrite them.
   explicit UnwrittenBytes(const BufferSet& buffers);
 
-  /// Call it after `verify`, which may declare padding.
+  /// Exempts the declared padding. Call it after `verify`, which may declare more.
   void exclude_padding();
-  /// A missed check that names the bytes, or no check if all were written. Overwrites the buffers.
+  /// Returns a failed check that names the unwritten bytes, or no check if all were written. Overwrites the buffers.
   [[nodiscard]] Verification search(const Relaunch& relaunch);
 
  private:
@@ -35,14 +35,13 @@ class UnwrittenBytes {
   };
   using Outputs = std::vector<Output>;
 
-  /// How many bytes of the outputs are 0xff now.
+  /// Counts the bytes of the outputs that currently hold 0xff.
   [[nodiscard]] std::size_t count_usual_poison() const;
   static std::size_t count_suspects(const Outputs& outputs);
-  static void keep_suspects_holding(BytePair poison, Outputs& outputs);
   static Verification report(const Outputs& outputs);
 
   Outputs outputs_;
-  std::size_t required_bytes_ = 0;  // of all outputs, without their padding
+  std::size_t required_bytes_ = 0;  // the size of all outputs without their padding
 };
 
 }  // namespace gpuqual

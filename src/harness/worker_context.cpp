@@ -22,7 +22,7 @@ MemoryLimiter* WorkerContext::impose_cap(Device* device) {
   return &*limiter_;
 }
 
-void WorkerContext::settle() {
+void WorkerContext::wait_after_large_free() {
   constexpr std::uint64_t large_bytes = std::uint64_t{512} << 20U;
   const auto freed_bytes = std::exchange(freed_bytes_, 0) + (limiter_ ? limiter_->take_freed_bytes() : 0);
   if (freed_bytes < large_bytes) return;

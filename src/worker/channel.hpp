@@ -8,14 +8,14 @@
 
 namespace gpuqual {
 
-/// A worker's end of the pipes to `gpuqual`. It takes standard input and output for itself, and leaves nothing to read
-/// and standard error to write, so that no plugin or library can corrupt the exchange. Make it before loading any.
+/// A worker's end of the pipes to `gpuqual`. It takes over standard input and output, and redirects them to /dev/null
+/// and standard error, so that no plugin or library can corrupt the exchange. Create it before loading any of those.
 class Channel {
  public:
   Channel();
 
   void send(const Reply& reply) const;
-  /// Answers each line of the input, until it ends.
+  /// Answers each request, which is one line, until `gpuqual` closes the pipe.
   void serve(const std::function<Reply(const std::string& request)>& answer) const;
 
  private:

@@ -25,11 +25,13 @@ void add_options(CLI::App& app, WorkerOptions& options) {
                  "smoke (the default), standard, full, another built-in suite, or a file of cases")
       ->allow_extra_args(false);
   app.add_option("--plugin", options.plugins, "A shared library with more workloads")->allow_extra_args(false);
-  app.add_option("--known-issues", options.known_issue_files, "A file of more library faults to report as known")
+  app.add_option("--known-issues", options.known_issue_files,
+                 "A file of further library bugs to report as known issues")
       ->allow_extra_args(false)
       ->check(filled);
-  app.add_option("--family", options.family, "Only the cases of this family")->check(filled);
-  app.add_option("--place", options.place, "Only the cases that run there")->check(CLI::IsMember({"gpu", "host"}));
+  app.add_option("--family", options.family, "Run only the cases of this family")->check(filled);
+  app.add_option("--place", options.place, "Run only the GPU cases, or only the host cases")
+      ->check(CLI::IsMember({"gpu", "host"}));
   app.add_option("--toolkit", options.toolkit, "Use the vendor libraries under this directory")->check(filled);
   app.add_option_function<std::string>(
          "--memory", [&](const std::string& size) { options.memory_bytes = read_memory_size(size); },
@@ -37,7 +39,7 @@ void add_options(CLI::App& app, WorkerOptions& options) {
       ->type_name("SIZE");
   app.add_flag("--require-gpu", options.require_gpu, "Fail if no GPU can be tested");
   app.add_flag("--allow-skips", options.allow_skips, allow_skips_help);
-  // For `gpuqual` alone, so they are in no group of the help.
+  // Only `gpuqual` passes these flags. The empty group hides them from the help.
   app.add_flag_callback("--describe", [&] { options.mode = Mode::describe; })->group("");
   app.add_flag_callback("--machine", [&] { options.mode = Mode::machine; })->group("");
   app.add_flag_callback("--cards", [&] { options.mode = Mode::gpus; })->group("");
@@ -52,11 +54,11 @@ WorkerOptions read_worker_options(const std::string& purpose, const std::string&
   WorkerOptions options;
   CLI::App app(purpose, std::filesystem::path(arguments.front()).filename());
   app.footer(
-      "Exit status: 0 all is well; 1 a failure; 2 bad usage; 3 the GPU was busy, or too much was skipped; 77 every "
+      "Exit status: 0 pass; 1 failure; 2 bad usage; 3 the GPU was busy, or too much was skipped; 77 every "
       "case was skipped.");
   add_options(app, options);
   auto own = with_units_joined({std::next(arguments.begin()), arguments.end()});
-  std::ranges::reverse(own);  // as CLI11 wants them
+  std::ranges::reverse(own);  // CLI11 takes the arguments in reverse order
   std::erase_if(own, [&](const std::string& argument) { return argument.starts_with(framework_prefix); });
   try {
     app.parse(own);
@@ -75,7 +77,7 @@ void enter_toolkit(const WorkerOptions& options, char** argv) {
   if (environment(toolkit_variable) == variables.at(toolkit_variable)) return;
   for (const auto& [name, value] : variables) setenv(name.c_str(), value.c_str(), 1);
   execv(std::filesystem::read_symlink("/proc/self/exe").c_str(), argv);
-  throw Error("cannot start again with the toolkit: " + system_error_text());
+  throw Error("cannot restart with the libraries of --toolkit: " + system_error_text());
 }
 
 Registry make_registry(const WorkerOptions& options) {

@@ -8,7 +8,7 @@
 #include "harness/registry.hpp"
 #include "suite/selection.hpp"
 
-// What gpuqual-check and gpuqual-bench share.
+// The command line that gpuqual-check and gpuqual-bench share.
 namespace gpuqual {
 
 enum class Mode : std::uint8_t { standalone, help, describe, machine, gpus, worker, probe };
@@ -18,7 +18,7 @@ struct WorkerOptions {
   Selection selection;
   std::vector<std::string> plugins;
   std::vector<std::string> known_issue_files;
-  std::string family;  ///< Empty for all.
+  std::string family;  ///< The only family to run, or empty for all.
   std::string place;   ///< "gpu", "host", or empty for both.
   std::string toolkit;
   std::optional<std::uint64_t> memory_bytes;
@@ -30,11 +30,11 @@ struct WorkerOptions {
 WorkerOptions read_worker_options(const std::string& purpose, const std::string& framework_prefix,
                                   const std::vector<std::string>& arguments);
 
-/// Starts the program again if its environment does not select the toolkit yet: the library path is read only at the
-/// start of a process.
+/// Re-executes the program if its environment does not select `--toolkit` yet, because the dynamic loader reads the
+/// library path only when a process starts.
 void enter_toolkit(const WorkerOptions& options, char** argv);
 
-/// The built-in families and those of the plugins.
+/// Registers the built-in families, and loads the plugins.
 Registry make_registry(const WorkerOptions& options);
 
 }  // namespace gpuqual

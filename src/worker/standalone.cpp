@@ -2,12 +2,12 @@
 
 #include <fmt/format.h>
 
+#include <cstdlib>
 #include <iostream>
 
 #include "gpu/mapped_libraries.hpp"
 #include "results/built_in_issues.hpp"
 #include "suite/built_in_suites.hpp"
-#include "util/exit_status.hpp"
 #include "util/text.hpp"
 
 namespace gpuqual {
@@ -25,7 +25,7 @@ Describe describe_with(const Registry& registry) {
   return [&registry](const std::string& id) { return registry.make(id).description; };
 }
 
-int explained(int exit_status, std::string_view why) {
+int print_and_return(int exit_status, std::string_view why) {
   std::cerr << why << '\n';
   return exit_status;
 }
@@ -47,11 +47,11 @@ std::vector<SelectedCase> standalone_cases(const WorkerOptions& options, const R
     return (!options.family.empty() && description.family != options.family) ||
            (!options.place.empty() && description.on_gpu != (options.place == "gpu"));
   });
-  if (cases.empty()) throw UsageError("no selected case has that --family and --place");
+  if (cases.empty()) throw UsageError("no selected case matches --family and --place");
   return cases;
 }
 
-void refuse_unmatched(const std::string& name) {
+void throw_unmatched_filter(const std::string& name) {
   throw UsageError(fmt::format(
       "the filter {} matches no selected case. Name the case as an argument, or a suite that has it with --suite.",
       name));
@@ -71,7 +71,7 @@ Status Scoreboard::add(const SelectedCase& selected, const WorkerResult& measure
   if (status.cause == Cause::no_gpu && (require_gpu_ || context_.gpu().info.state == GpuState::broken)) {
     status.outcome = Outcome::error;
   }
-  // A case may be repeated, and is fixed only if it never went wrong.
+  // A case may be repeated, and counts as fixed only if it never went wrong.
   if (status.went_wrong() || !result.known_issue.empty()) {
     auto& worst = listed_.try_emplace(result.id, status).first->second;
     if (worst.passed()) worst = status;
@@ -95,13 +95,34 @@ int Scoreboard::exit_status() const {
     std::cerr << fmt::format("{}: {}: {}\n", status.passed() ? "FIXED" : "KNOWN", id, status.reason);
   }
   if (bad_) return exit_failure;
-  if (busy_) return explained(exit_no_verdict, "NO VERDICT: another job was using the GPU");
-  if (require_gpu_ && !checked_on_gpu_) return explained(exit_failure, "FAIL: --require-gpu needs a checked GPU case");
-  if (!checked_) return explained(exit_all_skipped, "Every case was skipped.");
+  if (busy_) return print_and_return(exit_no_verdict, "NO VERDICT: another job was using the GPU");
+  if (require_gpu_ && !checked_on_gpu_)
+    return print_and_return(exit_failure, "FAIL: --require-gpu needs a checked GPU case");
+  if (!checked_) return print_and_return(exit_all_skipped, "Every case was skipped.");
   const auto skipped = skips_.named().size() + skips_.excessive();
   if (allow_skips_ || skipped == 0) return exit_ok;
-  return explained(exit_no_verdict, fmt::format("NO VERDICT: {} had to be skipped (--allow-skips permits that)",
-                                                counted(skipped, "case")));
+  return print_and_return(exit_no_verdict, fmt::format("NO VERDICT: {} had to be skipped (--allow-skips permits that)",
+                                                       counted(skipped, "case")));
+}
+
+ExitGuard::ExitGuard(int status, std::string message) : status_(status), message_(std::move(message)) {
+  static const bool watching = std::atexit(on_exit) == 0;
+  if (!watching) throw Error("cannot register an exit handler");
+  active() = this;
+}
+
+ExitGuard::~ExitGuard() { active() = outer_; }
+
+const ExitGuard*& ExitGuard::active() {
+  static const ExitGuard* guard = nullptr;
+  return guard;
+}
+
+void ExitGuard::on_exit() {
+  if (active() == nullptr) return;
+  std::cout.flush();
+  std::cerr << active()->message_ << '\n';
+  std::_Exit(active()->status_);
 }
 
 }  // namespace gpuqual

@@ -8,27 +8,28 @@
 #include "harness/worker_context.hpp"
 #include "results/known_issue.hpp"
 #include "results/skips.hpp"
+#include "util/exit_status.hpp"
 #include "worker/options.hpp"
 
-// A worker that a person or ctest runs, without `gpuqual`.
+// Support for running a worker directly, by hand or from ctest, without `gpuqual`.
 namespace gpuqual {
 
-/// The selection, narrowed by `--family` and `--place`. With no selection it is the default suite, and those of
-/// `filter_names` that are case ids. Throws UsageError if nothing is left.
+/// Returns the selected cases that match `--family` and `--place`. If nothing is selected, it starts from the default
+/// suite plus any `filter_names` that are case ids. Throws UsageError if no case is left.
 std::vector<SelectedCase> standalone_cases(const WorkerOptions& options, const Registry& registry,
                                            const std::vector<std::string>& filter_names);
 
-/// Throws UsageError for a name in a filter that picks no case, and so would be dropped without a word.
-[[noreturn]] void refuse_unmatched(const std::string& name);
+/// Throws UsageError for a name in a filter that matches no case, which the framework would silently ignore.
+[[noreturn]] void throw_unmatched_filter(const std::string& name);
 
-/// Adds up the outcomes, which neither test framework's exit status does justice to.
+/// Computes the exit status from the outcomes. The frameworks' own statuses ignore skips and a busy or missing GPU.
 class Scoreboard {
  public:
   /// Throws UsageError for a malformed known issue.
   Scoreboard(WorkerContext& context, const WorkerOptions& options, const Registry& registry);
 
-  /// Returns the status to report. A GPU that is broken, or missing and required, makes an error of a skip, and a
-  /// known issue makes `known` of a failure. The reason is safe to print, whatever a plugin put in it.
+  /// Returns the status to report. A skip becomes an error if the GPU is broken, or is missing and required. A failure
+  /// that matches a known issue becomes `known`. The reason is safe to print, whatever a plugin put in it.
   Status add(const SelectedCase& selected, const WorkerResult& measured);
   [[nodiscard]] bool empty() const { return !ran_; }
   void note_disturbed() { busy_ = true; }
@@ -42,7 +43,7 @@ class Scoreboard {
   bool require_gpu_;
   bool allow_skips_;
   KnownIssues issues_;
-  std::map<std::string, Status> listed_;  // by id: the cases that went wrong, or passed though they are listed
+  std::map<std::string, Status> listed_;  // the cases that went wrong, or passed despite a known issue
   std::set<std::string> counted_;         // the ids in `skips_`
   SkipCounts skips_;
   bool ran_ = false;
@@ -50,6 +51,24 @@ class Scoreboard {
   bool checked_on_gpu_ = false;
   bool bad_ = false;
   bool busy_ = false;
+};
+
+/// While a guard exists, a call of `exit` prints `message` and ends the process with `status`. Otherwise a library that
+/// calls `exit(0)` half-way through a suite would make the suite pass. If guards are nested, the innermost applies.
+class ExitGuard {
+ public:
+  explicit ExitGuard(int status = exit_failure, std::string message = "FAIL: a case or its library called exit");
+  ~ExitGuard();
+  ExitGuard(const ExitGuard&) = delete;
+  ExitGuard& operator=(const ExitGuard&) = delete;
+
+ private:
+  static const ExitGuard*& active();
+  static void on_exit();
+
+  int status_;
+  std::string message_;
+  const ExitGuard* outer_ = active();
 };
 
 }  // namespace gpuqual

@@ -5,7 +5,7 @@ namespace {
 
 constexpr std::uint64_t cap_bytes = 200 * mib;
 
-/// On the fake GPU, and with `--on-gpu` on the real one.
+/// Runs on the fake GPU, and with `--on-gpu` on the real one.
 class Capped : public ToyTest {
  protected:
   Capped() : ToyTest(tests_use_gpu() ? open_gpu : open_fake_gpu, cap_bytes) {}
@@ -70,7 +70,7 @@ TEST_F(Capped, TheFootprintHoldsThePeak) {
 }
 
 TEST_F(CappedFake, GuardBandsLieOutsideTheCap) {
-  // Each would take another granule with its bands, and the GPU has one to spare.
+  // Each buffer would take another granule with its guard bands, and the GPU has one to spare.
   toy.on_allocate = [&] {
     for (int count = 0; count < 99; ++count) toy.buffers->add("more", Role::scratch, Place::device, 2 * mib);
   };
@@ -83,7 +83,7 @@ TEST_F(CappedFake, DataBeyondTheCapIsSkippedUnstarted) {
   EXPECT_EQ(toy.launches, 0);
 }
 
-TEST_F(CappedFake, ARefusalWellWithinTheCapStaysAnError) {
+TEST_F(CappedFake, FailedAllocationWellWithinTheCapStaysAnError) {
   const auto leaked_earlier = allocate(gpu().capacity - 50 * mib);
   toy.on_plan = [&] { allocate(100 * mib); };
   EXPECT_THAT(check().status, IsStatus(Outcome::error, "out of memory"));
@@ -105,7 +105,7 @@ TEST_F(CappedFake, ACaseOnTheHostHoldsNothing) {
   EXPECT_EQ(gpu().free_bytes(), gpu().capacity);
 }
 
-TEST_F(AnyGpu, ARehearsalIsMeteredAsACheckIsAndConsultsNoReference) {
+TEST_F(AnyGpu, ProbeIsMeteredLikeACheckAndUsesNoReference) {
   toy.on_plan = [&] { allocate(8 * mib); };
   toy.description.host_driven = true;
   const auto probe_result = probe_case(context, made());

@@ -40,7 +40,7 @@ TEST_F(AnyGpu, ScratchThatAPlanAddsIsPoisonedAndCountsAsData) {
   EXPECT_EQ(result.memory.peak_bytes, 3 * Toy::size);
 }
 
-TEST_F(AnyGpu, ManySumsThatAreAskedForAtOnceEachKeepTheirValue) {
+TEST_F(AnyGpu, ManyPendingSumsEachKeepTheirValue) {
   constexpr std::size_t bytes = 100;
   const auto block = allocate(bytes);
   auto& space = device().device_space();
@@ -151,7 +151,7 @@ TEST_F(FakeGpu, NanNeverPasses) {
   EXPECT_THAT(check().status, IsStatus(Outcome::failed, "nan"));
 }
 
-TEST_F(FakeGpu, NegativeErrorIsJudgedByItsSize) {
+TEST_F(FakeGpu, NegativeErrorIsComparedByItsMagnitude) {
   toy.on_verify = [](Verification& result) { result.checks[0] = {.metric = "signed", .value = -2, .limit = 1}; };
   EXPECT_THAT(check().status, IsStatus(Outcome::failed, "signed is -2"));
 }
@@ -217,7 +217,7 @@ TEST_F(FakeGpu, HostCaseHasNoDeviceFigures) {
   EXPECT_EQ(result.memory.peak_bytes, std::nullopt);
 }
 
-TEST_F(AnyGpu, RefusedAllocationThatTheGpuCannotHoldIsASkip) {
+TEST_F(AnyGpu, FailedAllocationThatTheGpuCannotHoldIsASkip) {
   toy.on_plan = [&] { allocate(device().capacity_bytes() + mib); };
   const auto status = check().status;
   EXPECT_THAT(status, IsStatus(Outcome::skipped, "bytes) on the GPU"));
@@ -229,29 +229,29 @@ TEST_F(AnyGpu, BufferThatTheGpuCannotHoldIsASkip) {
   EXPECT_EQ(check().status.cause, Cause::too_large);
 }
 
-TEST_F(FakeGpu, RefusalBecauseOthersHoldTheMemoryIsBusy) {
+TEST_F(FakeGpu, OutOfMemoryBecauseOfOtherJobsIsBusy) {
   gpu().state.others_bytes = 800 * mib;
   toy.on_plan = [&] { allocate(500 * mib); };
   EXPECT_EQ(check().status.cause, Cause::busy);
 }
 
-TEST_F(FakeGpu, RefusalOfWhatShouldFitIsAnError) {
+TEST_F(FakeGpu, OutOfMemoryForWhatShouldFitIsAnError) {
   const auto leaked_earlier = allocate(800 * mib);
   toy.on_plan = [&] { allocate(500 * mib); };
   EXPECT_THAT(check().status, IsStatus(Outcome::error, "out of memory"));
 }
 
-TEST_F(FakeGpu, ARefusalThatTheMeterMissedIsAnErrorThatMayBeTriedAgain) {
+TEST_F(FakeGpu, OutOfMemoryThatTheMeterMissedIsAnErrorThatMayBeRetried) {
   toy.on_plan = [] { throw GpuOutOfMemory("no room"); };
   EXPECT_THAT(check().status, IsStatus(Outcome::error, "no room"));
   EXPECT_EQ(check().out_of_memory, true);
 }
 
-TEST_F(FakeGpu, AnErrorSaysWhetherMemoryWasRefused) {
+TEST_F(FakeGpu, ErrorSaysWhetherMemoryRanOut) {
   const auto held = allocate(800 * mib);
   toy.on_plan = [&] { allocate(500 * mib); };
   EXPECT_EQ(check().out_of_memory, true);
-  gpu().faults_while = "the case, after a refused allocation,";
+  gpu().faults_while = "the case, after running out of memory,";
   EXPECT_EQ(check().out_of_memory, std::nullopt);
   gpu().faults_while.clear();
   toy.description.max_device_bytes = toy.description.host_bytes = mib;
@@ -264,13 +264,13 @@ TEST_F(FakeGpu, AnErrorSaysWhetherMemoryWasRefused) {
   EXPECT_EQ(check().out_of_memory, std::nullopt);
 }
 
-TEST_F(FakeGpu, RefusalThatTheLibraryGotOverExcusesNothing) {
+TEST_F(FakeGpu, OutOfMemoryThatTheLibraryRecoveredFromExcusesNothing) {
   toy.on_plan = [&] { EXPECT_THROW(allocate(2048 * mib), Error); };
   toy.on_launch = [] { throw Error("launch failed"); };
   EXPECT_THAT(check().status, IsStatus(Outcome::error, "launch failed"));
 }
 
-TEST_F(FakeGpu, RefusalInAnEarlierStepExcusesNoErrorWhileVerifying) {
+TEST_F(FakeGpu, OutOfMemoryInAnEarlierStepExcusesNoErrorWhileVerifying) {
   toy.on_launch = [&] { EXPECT_THROW(allocate(2048 * mib), Error); };
   toy.on_verify = [](Verification& /*result*/) { throw Error("fault"); };
   EXPECT_THAT(check().status, IsStatus(Outcome::error, "fault"));
@@ -282,7 +282,7 @@ TEST_F(FakeGpu, AbsurdRequestOfASmallCaseIsAnError) {
   EXPECT_THAT(check().status, IsStatus(Outcome::error, "out of memory"));
 }
 
-TEST_F(FakeGpu, RefusalDoesNotHideAWrongResult) {
+TEST_F(FakeGpu, OutOfMemoryDoesNotHideAWrongResult) {
   toy.on_launch = [&] {
     if (toy.launches == 2) allocate(2048 * mib);
   };

@@ -7,7 +7,7 @@
 namespace gpuqual {
 namespace {
 
-/// A toy with a second output, which any value of `last_bits` leaves right.
+/// A toy with a second output, which is correct for any value of `last_bits`.
 class Determinism : public FakeGpu {
  protected:
   Determinism() {

@@ -79,7 +79,7 @@ TEST(ErrorNorms, ErrorsAddAsSquaresAndTheFirstOfTheWorstIsNamed) {
   EXPECT_EQ(norms.worst_index, 7U);
 }
 
-TEST(ErrorNorms, OneScalarThatIsNotFiniteSpoilsBothNorms) {
+TEST(ErrorNorms, OneScalarThatIsNotFiniteShowsInBothNorms) {
   Comparison<double> comparison({.count = 1, .length = 70000, .pitch = 70000}, 70000);
   for (const double error : {not_a_number, infinity, -infinity}) {
     for (const std::uint64_t index : {0U, 34999U, 35000U, 69999U}) {

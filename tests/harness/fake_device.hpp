@@ -16,10 +16,10 @@ inline constexpr std::uint64_t mib = std::uint64_t{1} << 20U;
 class FakeDevice final : public Device, private HostSpace {
  public:
   std::uint64_t capacity = 1024 * mib;
-  std::uint64_t unallocatable_bytes = 0;  ///< Free, and never handed out.
+  std::uint64_t unallocatable_bytes = 0;  ///< This much is reported as free but cannot be allocated.
   Conditions state;
   int gate_misses = 0;  ///< How many of the next gated launches find the gate timed out.
-  double slowdown = 1;  ///< Of gated launches.
+  double slowdown = 1;  ///< The factor by which gated launches are slower.
   bool metered_while_timing = false;
   std::string faults_while;
 

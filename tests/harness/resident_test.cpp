@@ -1,6 +1,6 @@
 #include <cstring>
 
-#include "harness/host_memory.hpp"
+#include "harness/resident_account.hpp"
 #include "tests/harness/toy.hpp"
 #include "tests/support/scratch.hpp"
 
@@ -24,7 +24,7 @@ class Resident : public AnyGpu {
   // On a real GPU, the gate would wait out each of the toy's launches.
   Resident() { toy.description.host_driven = true; }
 
-  /// Of a round that has no need of the reference.
+  /// Measures a timing round that does not need the reference.
   ResidentMemory measure() { return time(check().digest).resident; }
 };
 

@@ -114,11 +114,11 @@ TEST_F(FakeGpu, DigestOfThePassedCheckSparesTheReference) {
 TEST_F(FakeGpu, ConsumedInputIsRestoredBeforeEachLaunch) {
   gpu().gate_misses = 2;
   toy.input_role = Role::consumed_input;
-  const std::vector spoilt(Toy::size, std::byte{201});
+  const std::vector overwritten(Toy::size, std::byte{201});
   toy.on_launch = [&] {
-    EXPECT_NE(Toy::contents(*toy.input), spoilt);
+    EXPECT_NE(Toy::contents(*toy.input), overwritten);
     toy.copy();
-    toy.input->write(0, spoilt);
+    toy.input->write(0, overwritten);
   };
   const auto result = time();
   EXPECT_TRUE(result.status.passed());
@@ -158,7 +158,7 @@ TEST_F(FakeGpu, JobThatOnlyHoldsMemoryDisturbsNoRound) {
   EXPECT_EQ(timed.result().conditions.other_processes, 1);
 }
 
-TEST_F(FakeGpu, ErrorWhileReleasingSpoilsTheRound) {
+TEST_F(FakeGpu, ErrorWhileReleasingFailsTheRound) {
   TimedCase timed(context, made(), "");
   timed.sample();
   toy.on_release = [] { throw Error("cannot release"); };

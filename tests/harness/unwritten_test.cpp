@@ -85,19 +85,19 @@ TEST_P(Unwritten, MissThatDependsOnTheDataIsChargedToItsExecution) {
   EXPECT_THAT(check().status, IsStatus(Outcome::failed, "unwritten_bytes is 501 against a limit of 0 in execution 2"));
 }
 
-TEST_P(Unwritten, OneIdleLaunchAmongSoundOnesFails) {
+TEST_P(Unwritten, OneIdleLaunchAmongCorrectOnesFails) {
   toy.on_launch = [&] {
     if (toy.launches != 2) toy.copy();
   };
   EXPECT_THAT(check().status, IsStatus(Outcome::failed, "in execution 2, the launch left 1001 bytes"));
 }
 
-TEST_P(Unwritten, OneLaunchThatStopsHalfWayAmongSoundOnesFails) {
+TEST_P(Unwritten, OneLaunchThatStopsHalfWayAmongCorrectOnesFails) {
   toy.on_launch = [&] { write(0, toy.launches == 2 ? 512 : Toy::size); };
   EXPECT_THAT(check().status, IsStatus(Outcome::failed, "in execution 2, the launch left 448 bytes"));
 }
 
-TEST_P(Unwritten, StretchOfOnesThatMovesFromLaunchToLaunchPasses) {
+TEST_P(Unwritten, RunOfOnesThatMovesFromLaunchToLaunchPasses) {
   toy.on_launch = [&] {
     const std::size_t begin = toy.launches % 2 == 0 ? 0 : 512;
     write(0, Toy::size);

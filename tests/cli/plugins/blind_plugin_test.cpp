@@ -1,6 +1,6 @@
 #include "tests/runner/expect.hpp"
 
-// End to end, with a plugin whose `verify` takes `std::max` of the errors.
+// End-to-end tests with a plugin whose `verify` overlooks NaN, because it takes `std::max` of the errors.
 namespace gpuqual::test {
 namespace {
 
