@@ -138,7 +138,7 @@ class WorkloadBuilder {
   /// `enqueue(stream)` starts the work on the GPU. Only this is timed.
   template <class Enqueue>
   void launch(Enqueue enqueue) {
-    set_launch(Place::device, [enqueue](Stream stream) {
+    set_launch(Place::device, [enqueue = std::move(enqueue)](Stream stream) {
 #ifdef __CUDACC__
       // Each plugin has its own copy of the CUDA runtime, whose last error the harness cannot see. The first call
       // clears any error that another case left there.
@@ -160,7 +160,7 @@ class WorkloadBuilder {
   template <class T, class Reference>
   void expect(const Array<T>& result, const Tolerance& tolerance, Reference reference) {
     const auto load = [](const void* all, std::size_t i) { return detail::to_number(static_cast<const T*>(all)[i]); };
-    const auto values = [reference](const detail::ArrayState& array) -> detail::Values {
+    const auto values = [reference = std::move(reference)](const detail::ArrayState& array) -> detail::Values {
       return [at = detail::by_index(array, reference)](std::size_t i) { return detail::to_number(at(i)); };
     };
     add_expectation(*result.state_, tolerance, {detail::format_of<T>(), load, values});
@@ -179,10 +179,11 @@ class WorkloadBuilder {
 
   template <class T, class Generate>
   Array<T> add_filled(Role role, std::size_t count, Generate generate) {
-    return Array<T>(add(role, count, sizeof(T), [generate](const detail::ArrayState& array, Seed seed, void* to) {
+    auto fill = [generate = std::move(generate)](const detail::ArrayState& array, Seed seed, void* to) {
       const auto at = detail::by_index(array, generate, seed);
       for (std::size_t i = 0; i < array.count; ++i) static_cast<T*>(to)[i] = static_cast<T>(at(i));
-    }));
+    };
+    return Array<T>(add(role, count, sizeof(T), std::move(fill)));
   }
 };
 
@@ -192,15 +193,19 @@ std::unique_ptr<Case> build_case(CaseId& id, const std::function<void(WorkloadBu
 
 namespace detail {
 /// Records a GPUQUAL_WORKLOAD while its plugin is being loaded. The result only serves to initialise a variable.
-bool register_workload(int interface_version, const char* family, void (*body)(WorkloadBuilder&));
+bool register_workload(int interface_version, const char* family, void (*body)(WorkloadBuilder&)) noexcept;
 }  // namespace detail
 
 }  // namespace gpuqual
 
 // The first macro expands __COUNTER__, so that the second can paste its value into names.
 #define GPUQUAL_DETAIL_WORKLOAD(family, builder, number) GPUQUAL_DETAIL_DEFINE(family, builder, number)
-#define GPUQUAL_DETAIL_DEFINE(family, builder, number)                                                          \
-  static void gpuqual_body_##number(::gpuqual::WorkloadBuilder&);                                               \
-  [[maybe_unused]] static const bool gpuqual_registered_##number =                                              \
-      ::gpuqual::detail::register_workload(::gpuqual::plugin_interface_version, family, gpuqual_body_##number); \
-  static void gpuqual_body_##number(::gpuqual::WorkloadBuilder&(builder))
+#define GPUQUAL_DETAIL_DEFINE(family, builder, number)                                            \
+  namespace {                                                                                     \
+  struct GpuqualWorkload##number {                                                                \
+    static void body(::gpuqual::WorkloadBuilder&);                                                \
+  };                                                                                              \
+  [[maybe_unused]] const bool gpuqual_registered_##number = ::gpuqual::detail::register_workload( \
+      ::gpuqual::plugin_interface_version, family, GpuqualWorkload##number::body);                \
+  }                                                                                               \
+  void GpuqualWorkload##number::body(::gpuqual::WorkloadBuilder&(builder))

@@ -45,7 +45,7 @@ void require_interface_version(int version, const std::filesystem::path& file) {
 
 }  // namespace
 
-bool detail::register_workload(int interface_version, const char* family, void (*body)(WorkloadBuilder&)) {
+bool detail::register_workload(int interface_version, const char* family, void (*body)(WorkloadBuilder&)) noexcept {
   Dl_info library{};
   if (dladdr(reinterpret_cast<void*>(body), &library) == 0) return false;
   registrations().push_back({.file = library.dli_fname, .version = interface_version, .family = family, .body = body});
