@@ -47,8 +47,7 @@ class FormerOutput {
 }  // namespace
 
 std::string diagnose(const Miss& miss, const Findings& findings) {
-  const auto& wrong = findings.wrong;
-  return diagnose_counts(failed_output(miss), {wrong.count, wrong.first, wrong.last}, findings.unwritten);
+  return diagnose_counts(failed_output(miss), findings.wrong, findings.unwritten);
 }
 
 template <class Real, class Exact>
