@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <exception>
 #include <map>
 #include <mutex>
 #include <utility>
@@ -98,26 +97,19 @@ Expectation::Sums Expectation::measure(const void* output, const detail::Values&
   // The cost of a reference is unknown. This guess gives threads to any output of more than a few hundred elements.
   constexpr std::uint64_t element_cost = 256;
   Sums total;
-  std::exception_ptr failure;
   std::mutex merging;
   parallel_for(array_.count, element_cost, [&](std::uint64_t begin, std::uint64_t end) {
-    try {
-      Sums part;
-      for (auto i = begin; i < end; ++i) {
-        const auto expected = reference(i);
-        if (!is_finite(expected)) array_.fail(fmt::format("has a reference that is NaN or infinite at element {}", i));
-        const auto error = comparands_.load(output, i) - expected;
-        const auto scaled = scaled_error(magnitude(error), expected);
-        part.merge({dot(error, error), dot(expected, expected), dot(error, expected), scaled, i});
-      }
-      const std::scoped_lock lock(merging);
-      total.merge(part);
-    } catch (...) {
-      const std::scoped_lock lock(merging);
-      failure = std::current_exception();
+    Sums part;
+    for (auto i = begin; i < end; ++i) {
+      const auto expected = reference(i);
+      if (!is_finite(expected)) array_.fail(fmt::format("has a reference that is NaN or infinite at element {}", i));
+      const auto error = comparands_.load(output, i) - expected;
+      const auto scaled = scaled_error(magnitude(error), expected);
+      part.merge({dot(error, error), dot(expected, expected), dot(error, expected), scaled, i});
     }
+    const std::scoped_lock lock(merging);
+    total.merge(part);
   });
-  if (failure) std::rethrow_exception(failure);
   return total;
 }
 
