@@ -13,7 +13,7 @@
 #include "workloads/ramp/cases/ramp_case.hpp"
 #include "workloads/ramp/kernels/chunk.hpp"
 
-namespace gpuqual::ramp::testbed {
+namespace gpuqual::ramp {
 namespace {
 
 enum class Impl : std::uint8_t { rows, padded, fftw };
@@ -109,4 +109,4 @@ std::unique_ptr<Case> make_case(CaseId& id) {
 #endif
 }
 
-}  // namespace gpuqual::ramp::testbed
+}  // namespace gpuqual::ramp

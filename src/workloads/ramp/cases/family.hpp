@@ -4,13 +4,9 @@
 
 #include "gpuqual/workload.hpp"
 
-namespace gpuqual::ramp::testbed {
+namespace gpuqual::ramp {
 
 /// ramp/<f32|f64>/[PROJECTIONSx]ROWSxWIDTH[/key=value...][/impl=rows|padded|fftw]
 std::unique_ptr<Case> make_case(CaseId& id);
 
-}  // namespace gpuqual::ramp::testbed
-
-namespace gpuqual::ramp {
-using testbed::make_case;
-}
+}  // namespace gpuqual::ramp

@@ -10,7 +10,7 @@
 #include "workloads/ramp/kernels/chunk.hpp"
 #include "workloads/ramp/reference/convolution.hpp"
 
-namespace gpuqual::ramp::testbed {
+namespace gpuqual::ramp {
 namespace {
 
 fft::Transform in_place(fft::Kind kind, const Chunk& row) {
@@ -117,4 +117,4 @@ std::unique_ptr<Case> make_fftw_case(const Projections& projections, const Descr
   return std::make_unique<FftwCase<double>>(projections, description);
 }
 
-}  // namespace gpuqual::ramp::testbed
+}  // namespace gpuqual::ramp

@@ -6,7 +6,7 @@
 #include "gpuqual/workload.hpp"
 #include "workloads/ramp/reference/verify.hpp"
 
-namespace gpuqual::ramp::testbed {
+namespace gpuqual::ramp {
 
 /// All of a case but its plan and its launch, so that the GPU and the CPU are fed and judged by the same code.
 class RampCase : public Case {
@@ -45,4 +45,4 @@ class RampCase : public Case {
 std::unique_ptr<Case> make_fftw_case(const Projections& projections, const Description& description);
 std::unique_ptr<Case> make_gpu_case(const Projections& projections, const Description& description);
 
-}  // namespace gpuqual::ramp::testbed
+}  // namespace gpuqual::ramp

@@ -6,7 +6,7 @@
 #include "workloads/windows/reference/correlation/verify.hpp"
 #include "workloads/windows/reference/extraction/verify.hpp"
 
-namespace gpuqual::windows::testbed {
+namespace gpuqual::windows {
 
 ImageCase::ImageCase(Request request, Description description)
     : request_(std::move(request)), description_(std::move(description)) {}
@@ -64,4 +64,4 @@ std::vector<Origin> ImageCase::list_origins(Seed seed, std::uint64_t first, std:
   return list;
 }
 
-}  // namespace gpuqual::windows::testbed
+}  // namespace gpuqual::windows

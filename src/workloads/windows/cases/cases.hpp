@@ -8,7 +8,7 @@
 #include "workloads/windows/cases/request.hpp"
 #include "workloads/windows/reference/extraction/image.hpp"
 
-namespace gpuqual::windows::testbed {
+namespace gpuqual::windows {
 
 /// All of a case but its plan and its launch, so that the GPU and the CPU are fed and judged by the same code.
 class ImageCase : public Case {
@@ -53,4 +53,4 @@ class ImageCase : public Case {
 std::unique_ptr<Case> make_cpu_case(const Request& request, const Description& description);
 std::unique_ptr<Case> make_gpu_case(const Request& request, const Description& description);
 
-}  // namespace gpuqual::windows::testbed
+}  // namespace gpuqual::windows

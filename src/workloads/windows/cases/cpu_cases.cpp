@@ -3,7 +3,7 @@
 #include "workloads/windows/cases/cpu_extractor.hpp"
 #include "workloads/windows/cases/fftw_correlator.hpp"
 
-namespace gpuqual::windows::testbed {
+namespace gpuqual::windows {
 namespace {
 
 /// Apart from `Origins`, which the judge uses.
@@ -62,4 +62,4 @@ std::unique_ptr<Case> make_cpu_case(const Request& request, const Description& d
   return std::make_unique<CpuCase<FftwCorrelator>>(request, description);
 }
 
-}  // namespace gpuqual::windows::testbed
+}  // namespace gpuqual::windows

@@ -12,7 +12,7 @@
 #include "workloads/windows/reference/correlation/verify.hpp"
 #include "workloads/windows/reference/extraction/verify.hpp"
 
-namespace gpuqual::windows::testbed {
+namespace gpuqual::windows {
 namespace {
 
 /// The length of an axis that so many neighbours on the grid cover.
@@ -119,4 +119,4 @@ std::unique_ptr<Case> make_case(CaseId& id) {
 #endif
 }
 
-}  // namespace gpuqual::windows::testbed
+}  // namespace gpuqual::windows

@@ -4,13 +4,9 @@
 
 #include "gpuqual/workload.hpp"
 
-namespace gpuqual::windows::testbed {
+namespace gpuqual::windows {
 
 /// windows/<extract|correlate>/<f32|f64>/<RxC>[/option...][/impl=NAME], with the options of docs/windows-cases.md.
 std::unique_ptr<Case> make_case(CaseId& id);
 
-}  // namespace gpuqual::windows::testbed
-
-namespace gpuqual::windows {
-using testbed::make_case;
-}
+}  // namespace gpuqual::windows

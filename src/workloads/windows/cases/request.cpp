@@ -9,7 +9,7 @@
 
 #include "workloads/common/cases/valid.hpp"
 
-namespace gpuqual::windows::testbed {
+namespace gpuqual::windows {
 namespace {
 
 // Ids keep their meaning, whatever becomes of the library's defaults.
@@ -140,4 +140,4 @@ Request read_request(CaseId& id) {
   return request;
 }
 
-}  // namespace gpuqual::windows::testbed
+}  // namespace gpuqual::windows

@@ -8,7 +8,7 @@
 #include "workloads/windows/reference/correlation/particles.hpp"
 #include "workloads/windows/reference/extraction/origins.hpp"
 
-namespace gpuqual::windows::testbed {
+namespace gpuqual::windows {
 
 enum class Kind : std::uint8_t { extract, correlate };
 
@@ -41,4 +41,4 @@ struct Request {
 /// Refuses an id that cannot be run on any machine.
 Request read_request(CaseId& id);
 
-}  // namespace gpuqual::windows::testbed
+}  // namespace gpuqual::windows

@@ -12,7 +12,7 @@
 #include "workloads/windows/cases/fftw_correlator.hpp"
 #include "workloads/windows/reference/extraction/verify.hpp"
 
-namespace gpuqual::windows::testbed {
+namespace gpuqual::windows {
 namespace {
 
 enum class Defect : std::uint8_t {
@@ -223,4 +223,4 @@ TEST(WindowDefects, UnsignedOffsetsShowOnlyPastTwoToThe32Elements) {
 }
 
 }  // namespace
-}  // namespace gpuqual::windows::testbed
+}  // namespace gpuqual::windows

@@ -11,7 +11,7 @@
 #include "tests/workloads/windows/extraction/fixture.hpp"
 #include "workloads/windows/cases/cpu_extractor.hpp"
 
-namespace gpuqual::windows::testbed {
+namespace gpuqual::windows {
 namespace {
 
 using testing::HasSubstr;
@@ -221,4 +221,4 @@ TEST(WindowsSuites, StandardFitsIn20GiBAndHasEveryBoundaryOnTheGpu) {
 }
 
 }  // namespace
-}  // namespace gpuqual::windows::testbed
+}  // namespace gpuqual::windows

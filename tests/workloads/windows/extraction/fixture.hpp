@@ -10,7 +10,7 @@
 #include "workloads/windows/cases/family.hpp"
 #include "workloads/windows/cases/request.hpp"
 
-namespace gpuqual::windows::testbed {
+namespace gpuqual::windows {
 
 using Metrics = std::set<std::string>;
 using Strings = std::vector<std::string>;
@@ -57,4 +57,4 @@ inline std::vector<Description> cases_of(const std::string& suite) {
   return cases;
 }
 
-}  // namespace gpuqual::windows::testbed
+}  // namespace gpuqual::windows

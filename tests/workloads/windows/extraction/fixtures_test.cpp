@@ -10,7 +10,7 @@
 #include "workloads/windows/reference/extraction/reference.hpp"
 #include "workloads/windows/reference/extraction/verify.hpp"
 
-namespace gpuqual::windows::testbed {
+namespace gpuqual::windows {
 namespace {
 
 using testing::DoubleNear;
@@ -187,4 +187,4 @@ TEST(WindowJudge, DoublesThatPassedThroughAFloatFail) {
 }
 
 }  // namespace
-}  // namespace gpuqual::windows::testbed
+}  // namespace gpuqual::windows

@@ -1,6 +1,6 @@
 #include "workloads/ramp/cases/ramp_case.hpp"
 
-namespace gpuqual::ramp::testbed {
+namespace gpuqual::ramp {
 namespace {
 
 class GpuCase final : public RampCase {
@@ -32,4 +32,4 @@ std::unique_ptr<Case> make_gpu_case(const Projections& projections, const Descri
   return std::make_unique<GpuCase>(projections, description);
 }
 
-}  // namespace gpuqual::ramp::testbed
+}  // namespace gpuqual::ramp

@@ -1,6 +1,6 @@
 #include "workloads/windows/cases/cases.hpp"
 
-namespace gpuqual::windows::testbed {
+namespace gpuqual::windows {
 namespace {
 
 template <class Library>
@@ -44,4 +44,4 @@ std::unique_ptr<Case> make_gpu_case(const Request& request, const Description& d
   return std::make_unique<GpuCase<Correlator>>(request, description);
 }
 
-}  // namespace gpuqual::windows::testbed
+}  // namespace gpuqual::windows
