@@ -29,13 +29,12 @@ std::unique_ptr<Case> copy_case(CaseId& id, [[maybe_unused]] Route route) {
   return described_only(description);
 }
 
-template <class Real>
-std::unique_ptr<Case> fma_case(const std::string& precision) {
-  auto description = describe_work(fma_threads, (fma_threads + std::uint64_t{fma_period} * fma_chains) * sizeof(Real));
-  description.traits = {{"precision", precision}};
+std::unique_ptr<Case> fma_case(Precision precision) {
+  auto description = describe_work(fma_threads, (fma_threads + fma_start_count) * bytes_of(precision));
+  description.traits = {{"precision", std::string(name_of(precision))}};
   description.flops = 2.0 * fma_threads * fma_chains * fma_steps;
-  description.host_bytes = fma_threads * sizeof(Real);
-  if constexpr (has_cuda) return make_fma_case<Real>(description);
+  description.host_bytes = fma_threads * bytes_of(precision);
+  if constexpr (has_cuda) return make_fma_case(description, precision);
   return described_only(description);
 }
 
@@ -59,7 +58,7 @@ std::unique_ptr<Case> make_case(CaseId& id) {
     case 2:
       return copy_case(id, {.from = Place::device, .to = Place::pinned_host});
     case 3:
-      return id.word("precision", {"f32", "f64"}) == 0 ? fma_case<float>("f32") : fma_case<double>("f64");
+      return fma_case(id.precision({Precision::f32, Precision::f64}));
     default:
       return launch_case(id);
   }

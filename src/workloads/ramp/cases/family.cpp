@@ -23,7 +23,7 @@ constexpr std::uint64_t tables_bytes = std::uint64_t{64} << 20U;
 
 Projections read_projections(CaseId& id) {
   Projections projections;
-  projections.problem.precision = static_cast<Precision>(id.word("precision", {"f32", "f64"}));
+  projections.problem.precision = id.precision({Precision::f32, Precision::f64});
   projections.problem.shape = id.shape(3);
   projections.problem.spacing = id.decimal("spacing", 1);
   projections.data = static_cast<Data>(id.choice("data", {"noise", "tens"}));
@@ -54,7 +54,7 @@ double nominal_flops(const Problem& problem) {
 
 Description describe_work(const Problem& problem) {
   const auto elements = rows_of(problem) * problem.shape.back();
-  return {.traits = {{"precision", problem.precision == Precision::f32 ? "f32" : "f64"},
+  return {.traits = {{"precision", std::string(name_of(problem.precision))},
                      {transforms_trait, fmt::format("{}", fmt::join(transform_shape(problem), "x"))}},
           .shape = problem.shape,
           .elements = elements,

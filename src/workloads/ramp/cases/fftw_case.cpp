@@ -40,7 +40,7 @@ class RowFilter {
       : row_(chunk_of(problem, 0)),
         rows_(rows_of(problem)),
         response_(response_of<Real>(row_, problem.spacing)),
-        lines_(lines_for(problem)),
+        lines_(allocate_lines()),
         forward_(plan(fft::Kind::r2c)),
         inverse_(plan(fft::Kind::c2r)) {}
 
@@ -57,9 +57,9 @@ class RowFilter {
 
  private:
   /// One for each thread.
-  [[nodiscard]] std::vector<Block> lines_for(const Problem& problem) const {
+  [[nodiscard]] std::vector<Block> allocate_lines() const {
     std::vector<Block> lines(std::min<std::uint64_t>(rows_, threads_for(rows_ * row_.length)));
-    for (auto& line : lines) line = allocate_host_block(response_.size() * bytes_of(problem.precision));
+    for (auto& line : lines) line = allocate_host_block(response_.size() * sizeof(Real));
     return lines;
   }
 
@@ -112,9 +112,9 @@ class FftwCase final : public RampCase {
 }  // namespace
 
 std::unique_ptr<Case> make_fftw_case(const Projections& projections, const Description& description) {
-  if (projections.problem.precision == Precision::f32)
-    return std::make_unique<FftwCase<float>>(projections, description);
-  return std::make_unique<FftwCase<double>>(projections, description);
+  return with_element_type<float, double>(projections.problem.precision, [&]<class Real>() -> std::unique_ptr<Case> {
+    return std::make_unique<FftwCase<Real>>(projections, description);
+  });
 }
 
 }  // namespace gpuqual::ramp

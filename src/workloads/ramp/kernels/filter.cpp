@@ -59,7 +59,7 @@ struct Filter::State {
     void* work_area = workspace.take<std::byte>(plans->work_bytes());
     plans->forward.lend(work_area);
     plans->inverse.lend(work_area);
-    problem.precision == Precision::f32 ? set_response<float>() : set_response<double>();
+    with_element_type<float, double>(problem.precision, [&]<class Real>() { set_response<Real>(); });
   }
 
   void* take(std::size_t scalars) { return workspace.take<std::byte>(scalars * bytes_of(problem.precision)); }
@@ -76,7 +76,8 @@ struct Filter::State {
 
   template <class Real>
   void apply(const Real* input, Real* output, cudaStream_t stream) const {
-    if (sizeof(Real) != bytes_of(problem.precision)) throw UsageError("the arrays are not of the problem's precision");
+    if (PrecisionOf<Real>::value != problem.precision)
+      throw UsageError("the arrays are not of the problem's precision");
     require_array(input, "input");
     require_array(output, "output");
     auto chunk = plans->chunk;

@@ -96,9 +96,8 @@ ErrorNorms measure(const Projections& projections, const Buffer& output) {
 /// the array, whatever the method.
 fft::Limits limits_of(const Problem& problem) {
   constexpr std::uint64_t most_padding = 8;
-  const auto precision = problem.precision == Precision::f32 ? Precision::f32 : Precision::f64;
   return fft::error_limits(
-      {.kind = fft::Kind::c2r, .precision = precision, .shape = {most_padding * elements_of(problem)}}, false);
+      {.kind = fft::Kind::c2r, .precision = problem.precision, .shape = {most_padding * elements_of(problem)}}, false);
 }
 
 template <class Real>
@@ -133,13 +132,13 @@ Verification judge_as(const Projections& projections, const Buffer& output) {
 }  // namespace
 
 void write_projections(const Projections& projections, Buffer& input) {
-  const bool single = projections.problem.precision == Precision::f32;
-  single ? write_as<float>(projections, input) : write_as<double>(projections, input);
+  with_element_type<float, double>(projections.problem.precision,
+                                   [&]<class Real>() { write_as<Real>(projections, input); });
 }
 
 Verification judge_filtered(const Projections& projections, const Buffer& output) {
-  const bool single = projections.problem.precision == Precision::f32;
-  return single ? judge_as<float>(projections, output) : judge_as<double>(projections, output);
+  return with_element_type<float, double>(projections.problem.precision,
+                                          [&]<class Real>() { return judge_as<Real>(projections, output); });
 }
 
 }  // namespace gpuqual::ramp

@@ -33,7 +33,7 @@ class ImageCase : public Case {
   /// Calls `action` with the output of an extraction, as a pointer to the problem's precision.
   template <class Action>
   void with_windows(const Action& action) const {
-    problem().precision == Precision::f32 ? action(output_->as<float>()) : action(output_->as<double>());
+    with_element_type<float, double>(problem().precision, [&]<class Real>() { action(output_->as<Real>()); });
   }
 
  private:

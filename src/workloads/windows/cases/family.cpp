@@ -61,7 +61,7 @@ Description describe_work(const Request& request) {
   const bool extracts = request.kind == Kind::extract;
   const auto pixels_read = request.images() * covered_pixels(request);
   return {.traits = {{"kind", extracts ? "extract" : "correlate"},
-                     {"precision", problem.precision == Precision::f32 ? "f32" : "f64"},
+                     {"precision", std::string(name_of(problem.precision))},
                      {"bound", extracts ? "memory" : "arithmetic"},
                      {"window", fmt::format("{}x{}", problem.window.rows, problem.window.columns)},
                      {"windows", std::to_string(request.count)}},

@@ -73,11 +73,7 @@ Vector vector_from(const Real* plane, Size window) {
 
 FftwCorrelator::FftwCorrelator(const Problem& problem) : window_(problem.window) {
   validate(problem);
-  if (problem.precision == Precision::f32) {
-    add_lanes<float>(problem);
-  } else {
-    add_lanes<double>(problem);
-  }
+  with_element_type<float, double>(problem.precision, [&]<class Real>() { add_lanes<Real>(problem); });
 }
 
 template <class Real>
@@ -105,8 +101,7 @@ std::uint64_t FftwCorrelator::work_bytes(const Problem& problem) {
   const auto lanes = lanes_for(problem.window, usual_count_of(problem));
   // The extractor may keep its taper in both precisions.
   const auto taper_bytes = 2 * sizeof(double) * static_cast<std::size_t>(problem.window.rows + problem.window.columns);
-  return taper_bytes + (problem.precision == Precision::f32 ? PairTransforms<float>::bytes(problem.window, lanes)
-                                                            : PairTransforms<double>::bytes(problem.window, lanes));
+  return taper_bytes + pair_transforms_bytes(problem.window, problem.precision, lanes);
 }
 
 void FftwCorrelator::correlate(const std::byte* first, const std::byte* second, std::span<const Origin> origins,

@@ -37,7 +37,7 @@ Pixel read_pixel(CaseId& id, Precision precision) {
 }
 
 Problem read_problem(CaseId& id) {
-  Problem problem{.precision = static_cast<Precision>(id.word("precision", {"f32", "f64"}))};
+  Problem problem{.precision = id.precision({Precision::f32, Precision::f64})};
   problem.image = to_size(id, id.shape(2), "image");
   problem.window = to_size(id, id.sizes("window", {default_window, default_window}), "window");
   problem.step = to_size(id, id.sizes("step", {default_step, default_step}), "step");

@@ -69,11 +69,7 @@ void CufftEngine::run(const Layout& layout, const Pairs& pairs, cudaStream_t str
 }
 
 void CufftEngine::correlate(const Layout& layout, const Pairs& pairs, cudaStream_t stream) {
-  if (precision_ == Precision::f32) {
-    run<float>(layout, pairs, stream);
-  } else {
-    run<double>(layout, pairs, stream);
-  }
+  with_element_type<float, double>(precision_, [&]<class Real>() { run<Real>(layout, pairs, stream); });
 }
 
 }  // namespace gpuqual::windows

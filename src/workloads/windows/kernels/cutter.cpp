@@ -34,8 +34,8 @@ Cutter::Cutter(const Problem& given)
              .grid = grid_of(problem),
              .outside = problem.outside,
              .remove_mean = problem.remove_mean,
-             .taper = problem.precision == Precision::f32 ? upload<float>(taper_table(problem), workspace)
-                                                          : upload<double>(taper_table(problem), workspace)} {}
+             .taper = with_element_type<float, double>(
+                 problem.precision, [&]<class Real>() { return upload<Real>(taper_table(problem), workspace); })} {}
 
 void Cutter::require_image(const void* image, const std::string& name) const {
   require_aligned_array(image, bytes_of(problem.pixel), name);

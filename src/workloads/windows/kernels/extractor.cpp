@@ -11,9 +11,9 @@ struct Extractor::State : Cutter {
 
   template <class Real>
   void extract(const void* image, const Selection& selection, Real* windows, cudaStream_t stream) const {
-    if (sizeof(Real) != bytes_of(problem.precision)) {
-      throw UsageError(fmt::format("the windows are f{}, and the problem's precision is f{}", 8 * sizeof(Real),
-                                   8 * bytes_of(problem.precision)));
+    if (PrecisionOf<Real>::value != problem.precision) {
+      throw UsageError(fmt::format("the windows are {}, but the problem's precision is {}",
+                                   name_of(PrecisionOf<Real>::value), name_of(problem.precision)));
     }
     if (selection.count == 0) return;
     require_selection(selection);

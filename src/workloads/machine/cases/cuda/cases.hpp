@@ -22,11 +22,11 @@ inline constexpr unsigned fma_chains = 8;
 inline constexpr unsigned fma_steps = 2048;
 /// Threads this far apart start from the same values, which lets the host recompute every result.
 inline constexpr unsigned fma_period = 256;
+inline constexpr std::size_t fma_start_count = std::size_t{fma_period} * fma_chains;
 
 /// The description's `elements` are 8-byte words.
 std::unique_ptr<Case> make_copy_case(const Description& description, Route route);
-template <class Real>
-std::unique_ptr<Case> make_fma_case(const Description& description);
+std::unique_ptr<Case> make_fma_case(const Description& description, Precision precision);
 /// The description's `elements` are launches.
 std::unique_ptr<Case> make_launch_case(const Description& description);
 

@@ -17,13 +17,13 @@ class FmaCase final : public Case {
   [[nodiscard]] Description describe() const override { return description_; }
 
   void allocate(Buffers& buffers) override {
-    starts_ = &buffers.add("starts", Role::input, Place::device, start_count * sizeof(Real));
+    starts_ = &buffers.add("starts", Role::input, Place::device, fma_start_count * sizeof(Real));
     sums_ = &buffers.add("sums", Role::output, Place::device, fma_threads * sizeof(Real));
   }
 
   void fill(Seed seed, Stream /*stream*/) override {
-    std::vector<Real> starts(start_count);
-    for (std::size_t index = 0; index < start_count; ++index) starts[index] = noise<Real>(seed, index);
+    std::vector<Real> starts(fma_start_count);
+    for (std::size_t index = 0; index < fma_start_count; ++index) starts[index] = noise<Real>(seed, index);
     starts_->write(0, std::as_bytes(std::span(starts)));
   }
 
@@ -34,7 +34,7 @@ class FmaCase final : public Case {
   // IEEE 754 fixes the result of every step, so the host's sums agree bit for bit.
   Verification verify(Seed seed, Stream /*stream*/) override {
     std::vector<Real> expected(fma_period);
-    for (std::size_t index = 0; index < start_count; ++index) {
+    for (std::size_t index = 0; index < fma_start_count; ++index) {
       auto value = noise<Real>(seed, index);
       for (unsigned done = 0; done < fma_steps; ++done) value = std::fma(value, step.factor, step.term);
       expected[index % fma_period] += value;
@@ -49,7 +49,6 @@ class FmaCase final : public Case {
   }
 
  private:
-  static constexpr std::size_t start_count = std::size_t{fma_period} * fma_chains;
   /// So near 1 that a chain neither forgets its start nor settles: every step shows in the result.
   static constexpr FmaStep<Real> step{.factor = static_cast<Real>(0.9999), .term = static_cast<Real>(0.001)};
 
@@ -60,12 +59,9 @@ class FmaCase final : public Case {
 
 }  // namespace
 
-template <class Real>
-std::unique_ptr<Case> make_fma_case(const Description& description) {
-  return std::make_unique<FmaCase<Real>>(description);
+std::unique_ptr<Case> make_fma_case(const Description& description, Precision precision) {
+  return with_element_type<float, double>(
+      precision, [&]<class Real>() -> std::unique_ptr<Case> { return std::make_unique<FmaCase<Real>>(description); });
 }
-
-template std::unique_ptr<Case> make_fma_case<float>(const Description&);
-template std::unique_ptr<Case> make_fma_case<double>(const Description&);
 
 }  // namespace gpuqual::machine

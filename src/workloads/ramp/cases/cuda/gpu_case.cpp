@@ -13,11 +13,8 @@ class GpuCase final : public RampCase {
   }
 
   void launch(Stream stream) override {
-    if (problem().precision == Precision::f32) {
-      filter_->apply(input().as<float>(), output().as<float>(), stream);
-    } else {
-      filter_->apply(input().as<double>(), output().as<double>(), stream);
-    }
+    with_element_type<float, double>(
+        problem().precision, [&]<class Real>() { filter_->apply(input().as<Real>(), output().as<Real>(), stream); });
   }
 
   void release() override { filter_.reset(); }

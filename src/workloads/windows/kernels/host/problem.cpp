@@ -52,8 +52,8 @@ void validate(const Problem& problem) {
     throw UsageError(fmt::format("the Tukey taper's share must be from 0 to 1, not {}", problem.tukey_share));
   }
   if (problem.method == Method::fused && !can_fuse(problem)) {
-    throw UsageError(fmt::format("fused takes f32 and squares of 16, 32 or 64, not f{} and {}x{}. cufft takes any",
-                                 8 * bytes_of(problem.precision), rows, columns));
+    throw UsageError(fmt::format("fused takes f32 and squares of 16, 32 or 64, not {} and {}x{}. cufft takes any",
+                                 name_of(problem.precision), rows, columns));
   }
 }
 

@@ -11,6 +11,7 @@
 
 #include "util/parallel.hpp"
 #include "workloads/windows/reference/correlation/patches.hpp"
+#include "workloads/windows/reference/extraction/image.hpp"
 
 namespace gpuqual::windows {
 namespace {
@@ -133,10 +134,7 @@ class Painter {
               .size = {.rows = std::min(tile_size.rows, problem_.image.rows - origin.row),
                        .columns = std::min(tile_size.columns, problem_.image.columns - origin.column)}};
     if (scene_ != Scene::noise) add_particles(tile);
-    if (problem_.pixel == Pixel::u8) expose<std::uint8_t>(tile, pixels);
-    if (problem_.pixel == Pixel::u16) expose<std::uint16_t>(tile, pixels);
-    if (problem_.pixel == Pixel::f32) expose<float>(tile, pixels);
-    if (problem_.pixel == Pixel::f64) expose<double>(tile, pixels);
+    with_stored_type(problem_.pixel, [&]<class Stored>() { expose<Stored>(tile, pixels); });
   }
 
  private:
@@ -184,8 +182,7 @@ void require_drawable(const Problem& problem, const Flow& flow, std::size_t byte
   if (!shift_is_usable) {
     throw UsageError(fmt::format("a shift is at most {} pixels an axis, not {} and {}", max_side, flow.dx, flow.dy));
   }
-  const auto needed = static_cast<std::size_t>(problem.image.rows - 1) * pitch_of(problem) +
-                      static_cast<std::size_t>(problem.image.columns) * bytes_of(problem.pixel);
+  const auto needed = image_bytes(problem);
   if (bytes < needed) throw Error(fmt::format("an image needs {} bytes, and its buffer has {}", needed, bytes));
 }
 

@@ -26,22 +26,19 @@ bool is_blank(std::span<const double> pixels) {
 
 /// What the fft family allows one transform of a window.
 double relative_error_of(const Problem& problem) {
-  if (problem.precision == Precision::f32) {
-    return fft::error_limits(PairTransforms<float>::forward_of(problem.window), true).l2;
-  }
-  return fft::error_limits(PairTransforms<double>::forward_of(problem.window), false).l2;
+  const bool reference_is_wider = problem.precision != Precision::f64;
+  return fft::error_limits(pair_transform(problem.window, problem.precision), reference_is_wider).l2;
 }
 
 /// What removing the mean may add to a pixel, relative to the largest.
 double mean_error_of(const Problem& problem) {
   if (!problem.remove_mean) return 0;
-  constexpr double double_roundoff = 0x1p-53;
   // A difference from some pixel, a short sum and the mean itself are rounded, each up to twice the largest pixel.
-  const double rounded = 6 * (problem.precision == Precision::f32 ? 0x1p-24 : double_roundoff);
+  const double rounded = 6 * roundoff_of(problem.precision);
   // The sum along rows and columns is in double, and equal pixels all round it the same way. That offsets the whole
   // window, which the other's mean of zero cancels unless there is a taper.
   const int additions = problem.taper == Taper::none ? 0 : problem.window.rows + problem.window.columns;
-  return rounded + additions * double_roundoff;
+  return rounded + additions * roundoff_of(Precision::f64);
 }
 
 }  // namespace
@@ -61,7 +58,7 @@ PlaneReference::PlaneReference(const Problem& problem)
 
 std::uint64_t PlaneReference::bytes(const Problem& problem, std::uint64_t objects) {
   const auto taper_bytes = sizeof(long double) * static_cast<std::size_t>(problem.window.rows + problem.window.columns);
-  return PairTransforms<double>::bytes(problem.window, objects) + (objects + 1) * taper_bytes;
+  return pair_transforms_bytes(problem.window, Precision::f64, objects) + (objects + 1) * taper_bytes;
 }
 
 PlaneReference::Norms PlaneReference::prepare(std::span<double> window) const {
@@ -116,8 +113,8 @@ Plane PlaneReference::correlate(ImagePair images, Origin origin) {
   const double shared = std::hypot(a.error, b.error) / std::numbers::sqrt2;
   // A value is an inner product of the windows, so Cauchy and Schwarz bound its error.
   const double error = shared * (a.window + b.window + shared);
-  const double largest =
-      problem_.precision == Precision::f32 ? std::numeric_limits<float>::max() : std::numeric_limits<double>::max();
+  const double largest = with_element_type<float, double>(
+      problem_.precision, []<class Real>() -> double { return std::numeric_limits<Real>::max(); });
   const bool overflows = !std::ranges::all_of(values, [&](double value) { return std::abs(value) <= largest; });
   if (overflows || !std::isfinite(error)) return {.status = Status::not_finite};
   const double unnormalised = static_cast<double>(values.size()) * (a.window + b.window) * (a.window + b.window);

@@ -59,24 +59,23 @@ Wisdom PairTransforms<Real>::measure(Size window, double time_limit_s) {
           .inverse = Plan::measure(inverse_of(forward), {.input = spectra, .output = windows}, time_limit_s / 2)};
 }
 
-template <class Real>
-fft::Transform PairTransforms<Real>::forward_of(Size window) {
+template class PairTransforms<float>;
+template class PairTransforms<double>;
+
+fft::Transform pair_transform(Size window, Precision precision) {
   return {.kind = fft::Kind::r2c,
-          .precision = sizeof(Real) == sizeof(float) ? Precision::f32 : Precision::f64,
+          .precision = precision,
           .shape = {static_cast<std::uint64_t>(window.rows), static_cast<std::uint64_t>(window.columns)},
           .batch = 2};
 }
 
-template <class Real>
-std::uint64_t PairTransforms<Real>::bytes(Size window, std::uint64_t objects) {
+std::uint64_t pair_transforms_bytes(Size window, Precision precision, std::uint64_t objects) {
   // Plans of one size share their tables, so all of them need what one batch does.
-  auto batch = forward_of(window);
+  auto batch = pair_transform(window, precision);
   batch.batch *= objects;
-  return objects * storage_bytes(forward_of(window)) + 2 * fft::fftw_work_bytes(batch, sizeof(Real));
+  return objects * storage_bytes(pair_transform(window, precision)) +
+         2 * fft::fftw_work_bytes(batch, bytes_of(precision));
 }
-
-template class PairTransforms<float>;
-template class PairTransforms<double>;
 
 std::size_t lanes_for(Size window, std::uint64_t count) {
   // Three transforms, and the passes around them.

@@ -17,6 +17,12 @@ struct Wisdom {
   std::string inverse;
 };
 
+/// The forward transform of both windows of a pair, as a batch of two.
+fft::Transform pair_transform(Size window, Precision precision);
+
+/// An upper bound on the memory of that many PairTransforms objects, including FFTW's own.
+std::uint64_t pair_transforms_bytes(Size window, Precision precision, std::uint64_t objects);
+
 /// FFTW's unnormalised transforms of one pair of windows, with their arrays. Only one thread may make one at a time.
 template <class Real>
 class PairTransforms {
@@ -24,10 +30,6 @@ class PairTransforms {
   explicit PairTransforms(Size window, const Wisdom& wisdom = {});
 
   static Wisdom measure(Size window, double time_limit_s);
-  /// Of one pair.
-  static fft::Transform forward_of(Size window);
-  /// A bound for that many objects, with FFTW's own memory.
-  static std::uint64_t bytes(Size window, std::uint64_t objects);
 
   /// `image` is 0 or 1.
   [[nodiscard]] std::span<Real> window(std::size_t image) const { return half(windows_, image); }
@@ -40,6 +42,7 @@ class PairTransforms {
   void inverse() const { inverse_.execute(); }
 
  private:
+  static fft::Transform forward_of(Size window) { return pair_transform(window, PrecisionOf<Real>::value); }
   static std::span<Real> half(std::span<Real> both, std::size_t image) {
     return both.subspan(image * (both.size() / 2), both.size() / 2);
   }

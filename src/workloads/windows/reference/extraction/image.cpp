@@ -50,13 +50,6 @@ Stored pixel_at(Seed seed, std::uint64_t index, bool plain) {
   }
 }
 
-template <class Stored>
-void draw(const Problem& problem, Seed seed, Stored* pixels) {
-  parallel_for(problem.image.area(), [&](std::uint64_t begin, std::uint64_t end) {
-    for (auto index = begin; index < end; ++index) pixels[index] = pixel_at<Stored>(seed, index, is_plain(problem));
-  });
-}
-
 }  // namespace
 
 std::uint64_t HostImage::bytes_for(const Problem& problem) {
@@ -67,10 +60,12 @@ HostImage::HostImage(const Problem& problem)
     : problem_(problem), block_(allocate_host_block(image_bytes(packed(problem)))) {}
 
 void HostImage::draw_distinct(Seed seed) {
-  if (problem_.pixel == Pixel::u8) draw(problem_, seed, block_as<std::uint8_t>(block_));
-  if (problem_.pixel == Pixel::u16) draw(problem_, seed, block_as<std::uint16_t>(block_));
-  if (problem_.pixel == Pixel::f32) draw(problem_, seed, block_as<float>(block_));
-  if (problem_.pixel == Pixel::f64) draw(problem_, seed, block_as<double>(block_));
+  with_stored_type(problem_.pixel, [&]<class Stored>() {
+    auto* pixels = block_as<Stored>(block_);
+    parallel_for(problem_.image.area(), [&](std::uint64_t begin, std::uint64_t end) {
+      for (auto index = begin; index < end; ++index) pixels[index] = pixel_at<Stored>(seed, index, is_plain(problem_));
+    });
+  });
 }
 
 void HostImage::write_to(Buffer& buffer) const {

@@ -25,6 +25,15 @@ constexpr std::uint64_t image_bytes(const Problem& problem) {
   return static_cast<std::uint64_t>(problem.image.rows - 1) * pitch_of(problem) + pitch_of(packed(problem));
 }
 
+/// Calls `work.template operator()<Stored>()`, where `Stored` is the C++ type of a pixel. Only the references use it,
+/// so that they share no code with what they check.
+void with_stored_type(Pixel pixel, const auto& work) {
+  if (pixel == Pixel::u8) work.template operator()<std::uint8_t>();
+  if (pixel == Pixel::u16) work.template operator()<std::uint16_t>();
+  if (pixel == Pixel::f32) work.template operator()<float>();
+  if (pixel == Pixel::f64) work.template operator()<double>();
+}
+
 /// An image on the host, with packed rows whatever the problem's pitch.
 class HostImage {
  public:

@@ -6,6 +6,8 @@
 #include <numbers>
 #include <numeric>
 
+#include "workloads/windows/reference/extraction/image.hpp"
+
 namespace gpuqual::windows {
 namespace {
 
@@ -47,10 +49,7 @@ std::vector<long double> taper_of(const Problem& problem, int length) {
 }  // namespace
 
 void reference_pixels(const Problem& problem, const std::byte* image, Origin origin, std::span<double> window) {
-  if (problem.pixel == Pixel::u8) read_pixels<std::uint8_t>(problem, image, origin, window);
-  if (problem.pixel == Pixel::u16) read_pixels<std::uint16_t>(problem, image, origin, window);
-  if (problem.pixel == Pixel::f32) read_pixels<float>(problem, image, origin, window);
-  if (problem.pixel == Pixel::f64) read_pixels<double>(problem, image, origin, window);
+  with_stored_type(problem.pixel, [&]<class Stored>() { read_pixels<Stored>(problem, image, origin, window); });
 }
 
 Preparation::Preparation(const Problem& problem)

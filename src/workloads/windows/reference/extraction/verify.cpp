@@ -15,10 +15,6 @@
 namespace gpuqual::windows {
 namespace {
 
-constexpr double double_roundoff = 0x1p-53;
-
-double roundoff(const Problem& problem) { return problem.precision == Precision::f32 ? 0x1p-24 : double_roundoff; }
-
 /// In roundoffs of the window's largest pixel.
 double error_limit(const Problem& problem) {
   // The difference from the first pixel, short sums, the mean, its removal, and two weights and their products make a
@@ -28,7 +24,7 @@ double error_limit(const Problem& problem) {
   // A sum in double, in any order, leaves the mean within a double's roundoff for each term. Repeated pixels beyond an
   // edge all round the same way, so the square root that holds for random errors would be too little.
   const auto terms = static_cast<double>(problem.window.area());
-  return roundings + (sum_is_exact ? 0 : terms * double_roundoff / roundoff(problem));
+  return roundings + (sum_is_exact ? 0 : terms * roundoff_of(Precision::f64) / roundoff_of(problem.precision));
 }
 
 struct Findings {
@@ -81,7 +77,7 @@ class Verifier {
   template <class Real>
   void compare_values(std::uint64_t start, const Real* window) {
     const auto [least, most] = std::ranges::minmax(expected_);
-    const auto unit = roundoff(problem_) * std::max(std::abs(least), std::abs(most));
+    const auto unit = roundoff_of(problem_.precision) * std::max(std::abs(least), std::abs(most));
     const auto limit = error_limit(problem_);
     preparation_.apply(expected_);
     for (std::size_t index = 0; index < expected_.size(); ++index) {
@@ -149,9 +145,8 @@ Observations locate(const Problem& problem, const Origins& origins, const Findin
 
 Verification judge_windows(const Problem& problem, const HostImage& image, const Origins& origins, const Buffer& output,
                            std::uint64_t first) {
-  const auto findings = problem.precision == Precision::f32
-                            ? examine_all<float>(problem, image, origins, output, first)
-                            : examine_all<double>(problem, image, origins, output, first);
+  const auto findings = with_element_type<float, double>(
+      problem.precision, [&]<class Real>() { return examine_all<Real>(problem, image, origins, output, first); });
   Verification verdict{.checks = {{.metric = "wrong_elements", .value = static_cast<double>(findings.wrong)}}};
   if (!is_plain(problem)) {
     verdict.checks.push_back({.metric = "element_error", .value = findings.worst_error, .limit = error_limit(problem)});
