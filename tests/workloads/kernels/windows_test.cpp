@@ -9,8 +9,7 @@
 #include "gpuqual/cuda.hpp"
 #include "gpuqual/random.hpp"
 #include "tests/workloads/kernels/device_array.hpp"
-#include "workloads/windows/kernels/extract_kernel.hpp"
-#include "workloads/windows/kernels/plane_kernels.hpp"
+#include "workloads/windows/kernels/launchers.hpp"
 
 // The promises of gpuqual/windows.hpp that no case of the windows family reaches.
 namespace gpuqual::windows {

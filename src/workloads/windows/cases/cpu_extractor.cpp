@@ -6,7 +6,7 @@
 #include <span>
 #include <tuple>
 
-#include "workloads/windows/kernels/host/taper.hpp"
+#include "workloads/windows/kernels/host/problem.hpp"
 
 namespace gpuqual::windows {
 namespace {

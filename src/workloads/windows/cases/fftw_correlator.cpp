@@ -8,7 +8,7 @@
 #include <memory>
 
 #include "workloads/windows/cases/cpu_extractor.hpp"
-#include "workloads/windows/kernels/layout.hpp"
+#include "workloads/windows/kernels/host/problem.hpp"
 #include "workloads/windows/kernels/peak.hpp"
 #include "workloads/windows/reference/correlation/transforms.hpp"
 

@@ -5,7 +5,7 @@
 
 #include "gpuqual/case_id.hpp"
 #include "gpuqual/windows.hpp"
-#include "workloads/windows/reference/correlation/particles.hpp"
+#include "workloads/windows/reference/correlation/scenes.hpp"
 #include "workloads/windows/reference/extraction/origins.hpp"
 
 namespace gpuqual::windows {

@@ -4,8 +4,7 @@
 
 #include "gpuqual/cuda.hpp"
 #include "workloads/common/kernels/pieces.hpp"
-#include "workloads/windows/kernels/extract_kernel.hpp"
-#include "workloads/windows/kernels/plane_kernels.hpp"
+#include "workloads/windows/kernels/host/problem.hpp"
 
 namespace gpuqual::windows {
 namespace {

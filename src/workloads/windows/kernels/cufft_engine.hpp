@@ -7,7 +7,7 @@
 
 #include "workloads/common/kernels/batch_plan.hpp"
 #include "workloads/common/kernels/workspace.hpp"
-#include "workloads/windows/kernels/layout.hpp"
+#include "workloads/windows/kernels/launchers.hpp"
 
 namespace gpuqual::windows {
 

@@ -1,5 +1,5 @@
 #include "workloads/windows/kernels/block.cuh"
-#include "workloads/windows/kernels/extract_kernel.hpp"
+#include "workloads/windows/kernels/launchers.hpp"
 #include "workloads/windows/kernels/view.cuh"
 
 namespace gpuqual::windows {

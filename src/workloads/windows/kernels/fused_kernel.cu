@@ -2,7 +2,7 @@
 
 #include "gpu/cuda/launch.cuh"
 #include "workloads/common/kernels/warp.cuh"
-#include "workloads/windows/kernels/fused_kernel.hpp"
+#include "workloads/windows/kernels/launchers.hpp"
 #include "workloads/windows/kernels/peak.hpp"
 #include "workloads/windows/kernels/register_fft.cuh"
 #include "workloads/windows/kernels/view.cuh"

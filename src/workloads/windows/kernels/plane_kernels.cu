@@ -1,8 +1,8 @@
 #include <climits>
 
 #include "workloads/windows/kernels/block.cuh"
+#include "workloads/windows/kernels/launchers.hpp"
 #include "workloads/windows/kernels/peak.hpp"
-#include "workloads/windows/kernels/plane_kernels.hpp"
 
 namespace gpuqual::windows {
 namespace {

@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "workloads/windows/kernels/layout.hpp"
+#include "workloads/windows/kernels/launchers.hpp"
 
 namespace gpuqual::windows {
 

@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "tests/workloads/windows/correlation/fixture.hpp"
-#include "workloads/windows/kernels/host/taper.hpp"
+#include "workloads/windows/kernels/host/problem.hpp"
 #include "workloads/windows/kernels/peak.hpp"
 
 namespace gpuqual::windows {

@@ -1,9 +1,11 @@
+#include "workloads/windows/kernels/host/problem.hpp"
+
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
+#include <numbers>
 #include <string_view>
-
-#include "gpuqual/windows.hpp"
 
 namespace gpuqual::windows {
 namespace {
@@ -28,6 +30,15 @@ void require_pitch(const Problem& problem) {
   if (pitch >= row_bytes && pitch <= max_pitch_bytes && pitch % pixel_bytes == 0) return;
   throw UsageError(fmt::format("the pitch is {} bytes. It must hold whole pixels of {}, and be from a row's {} to {}",
                                pitch, pixel_bytes, row_bytes, max_pitch_bytes));
+}
+
+/// `inward` runs from 0 at either end of the axis to 1 at its middle.
+double taper_weight(const Problem& problem, double inward) {
+  const double slope = problem.taper == Taper::tukey ? problem.tukey_share : 1;
+  if (inward >= slope) return 1;
+  const double floor = problem.taper == Taper::hamming ? 0.08 : 0;
+  const double sine = std::sin(std::numbers::pi / 2 * inward / slope);
+  return floor + (1 - floor) * sine * sine;
 }
 
 }  // namespace
@@ -67,6 +78,18 @@ bool can_fuse(const Problem& problem) {
   const auto side = problem.window.rows;
   return problem.precision == Precision::f32 && side == problem.window.columns &&
          (side == 16 || side == 32 || side == 64);
+}
+
+std::vector<double> taper_table(const Problem& problem) {
+  std::vector<double> table;
+  if (problem.taper == Taper::none) return table;
+  for (const auto length : {problem.window.rows, problem.window.columns}) {
+    const auto last = length - 1;
+    for (int index = 0; index <= last; ++index) {
+      table.push_back(last == 0 ? 1 : taper_weight(problem, 2.0 * std::min(index, last - index) / last));
+    }
+  }
+  return table;
 }
 
 }  // namespace gpuqual::windows

@@ -3,8 +3,8 @@
 #include <span>
 
 #include "gpuqual/verification.hpp"
-#include "workloads/windows/reference/correlation/particles.hpp"
-#include "workloads/windows/reference/correlation/ruling.hpp"
+#include "workloads/windows/reference/correlation/scenes.hpp"
+#include "workloads/windows/reference/correlation/window_check.hpp"
 
 namespace gpuqual::windows {
 

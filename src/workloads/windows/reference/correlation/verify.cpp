@@ -8,9 +8,9 @@
 #include <string>
 #include <vector>
 
-#include "workloads/windows/reference/correlation/ruling.hpp"
 #include "workloads/windows/reference/correlation/tolerances.hpp"
 #include "workloads/windows/reference/correlation/tracking.hpp"
+#include "workloads/windows/reference/correlation/window_check.hpp"
 
 namespace gpuqual::windows {
 namespace {

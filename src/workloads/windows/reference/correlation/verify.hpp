@@ -5,7 +5,7 @@
 #include <span>
 
 #include "gpuqual/verification.hpp"
-#include "workloads/windows/reference/correlation/particles.hpp"
+#include "workloads/windows/reference/correlation/scenes.hpp"
 
 namespace gpuqual::windows {
 

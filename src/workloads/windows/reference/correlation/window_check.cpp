@@ -1,4 +1,4 @@
-#include "workloads/windows/reference/correlation/ruling.hpp"
+#include "workloads/windows/reference/correlation/window_check.hpp"
 
 #include <algorithm>
 #include <cmath>
