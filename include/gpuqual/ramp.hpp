@@ -13,8 +13,8 @@ struct CUstream_st;
 /// The ramp filter of filtered back-projection, on the GPU. docs/ramp.md is the guide.
 ///
 /// Each row is convolved with h[0] = 1 / (4 s), h[n] = -1 / (pi^2 n^2 s) for odd n and 0 for other n, where s is the
-/// detector's spacing, and is taken to be zero beyond its ends. A problem or an argument that cannot be used throws
-/// UsageError, and a call that fails throws Error.
+/// detector spacing. A row is zero beyond its ends. An invalid problem or argument throws UsageError, and a failed CUDA
+/// or cuFFT call throws Error.
 namespace gpuqual::ramp {
 
 inline constexpr std::uint64_t max_width = 1 << 15;
@@ -22,30 +22,30 @@ inline constexpr std::uint64_t max_width = 1 << 15;
 using gpuqual::Precision;  // This library accepts f32 and f64.
 
 enum class Method : std::uint8_t {
-  rows,    ///< 1D transforms of a chunk of rows at a time, within a budget.
-  padded,  ///< One 2D or 3D transform of the whole array, with the count of rows padded too, as RTK does it.
+  rows,    ///< Runs 1D transforms on one chunk of rows at a time, within a memory budget.
+  padded,  ///< Runs one 2D or 3D transform of the whole array, and pads the number of rows too, as RTK does.
 };
 
 struct Problem {
   Precision precision = Precision::f32;
-  std::vector<std::uint64_t> shape;  ///< Rows and width, or projections, rows and width. Arrays have no gaps.
+  std::vector<std::uint64_t> shape;  ///< {rows, width} or {projections, rows, width}. The arrays are contiguous.
   double spacing = 1;
   Method method = Method::rows;
   /// For `padded`: the greatest prime factor that a padded size may have, from 2 to 13.
   std::uint64_t greatest_factor = 2;
-  /// For `rows`: of device memory, for a chunk and cuFFT's work area. The tables that cuFFT keeps come on top.
+  /// For `rows`: the device memory allowed for a chunk and cuFFT's work area. cuFFT's internal tables are not counted.
   /// A chunk of about the size of the L2 cache is fastest.
   std::size_t budget_bytes = std::size_t{48} << 20U;
 };
 
-/// Throws UsageError, with the cause, unless the problem is within the limits and its budget is enough. This and the
-/// next need no GPU.
+/// Throws UsageError, with the cause, unless the problem is within the limits and its budget is large enough.
+/// `validate` and `transform_shape` need no GPU.
 void validate(const Problem& problem);
-/// Of each transform: one length for `rows`, and the whole padded array for `padded`.
+/// The shape of each transform: one padded row for `rows`, and the whole padded array for `padded`.
 std::vector<std::uint64_t> transform_shape(const Problem& problem);
 
-/// Allocates all its workspace when it is made, on the current device, and keeps nothing if that fails. It serves one
-/// stream at a time.
+/// Applies the ramp filter. The constructor allocates the whole workspace on the current device, and frees it again if
+/// it fails. Only one stream may use a Filter at a time.
 class Filter {
  public:
   explicit Filter(const Problem& problem);
@@ -54,7 +54,8 @@ class Filter {
   ~Filter();
 
   [[nodiscard]] std::size_t workspace_bytes() const;
-  /// Only enqueues. Both arrays are device memory of the problem's precision, and may be the same one.
+  /// Enqueues the work and returns. Both arrays are device memory of the problem's precision, and may be the same
+  /// array.
   void apply(const float* input, float* output, CUstream_st* stream);
   void apply(const double* input, double* output, CUstream_st* stream);
 

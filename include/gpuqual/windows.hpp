@@ -9,11 +9,12 @@
 
 struct CUstream_st;
 
-/// Windows cut from images, and their cross-correlation, on the GPU. docs/windows.md is the guide.
+/// Extracts windows from images and cross-correlates them on the GPU, as particle image velocimetry (PIV) does.
+/// docs/windows.md is the guide.
 ///
-/// Every pointer is device memory, aligned to its own type. An object allocates all its workspace when it is made, on
-/// the current device; its functions only enqueue work on the stream that they are given. A problem or an argument
-/// that cannot be used throws UsageError, and a call that fails throws Error.
+/// Every pointer must point to device memory and be aligned for its type. A constructor allocates the whole workspace
+/// on the current device, and the member functions only enqueue work on the given stream. An invalid problem or
+/// argument throws UsageError, and a failed CUDA or cuFFT call throws Error.
 namespace gpuqual::windows {
 
 inline constexpr std::int32_t max_side = 1 << 24;
@@ -22,21 +23,22 @@ inline constexpr std::size_t max_pitch_bytes = 0xffffffff;
 
 enum class Pixel : std::uint8_t { u8, u16, f32, f64 };
 
-/// Of the windows and the arithmetic. Each pixel is first rounded to it, which is exact except from f64 to f32.
+/// The type of the extracted windows and of the arithmetic. Each pixel is first converted to it, which is exact except
+/// from f64 to f32.
 using gpuqual::Precision;  // This library accepts f32 and f64.
 
-/// What a window holds where it leaves the image.
+/// The value of a window's pixels that lie outside the image.
 enum class Outside : std::uint8_t {
   zero,
   nearest,  ///< The nearest pixel of the image.
 };
 
-/// A window is multiplied by the symmetric taper of each axis, as SciPy defines it. That of an axis of length 1 is 1.
+/// A window is multiplied by a symmetric taper along each axis, as SciPy defines it. An axis of length 1 has weight 1.
 enum class Taper : std::uint8_t { none, hann, hamming, tukey };
 
 enum class Method : std::uint8_t {
-  automatic,  ///< `fused` where it can be used, and otherwise `cufft`.
-  fused,      ///< One kernel, and no window leaves the chip. For f32 and squares of 16, 32 or 64.
+  automatic,  ///< Uses `fused` if the problem allows it, and `cufft` otherwise.
+  fused,      ///< One kernel that keeps the windows on chip. Needs f32 and square windows of side 16, 32 or 64.
   cufft,
 };
 
@@ -49,7 +51,7 @@ struct Size {
   }
 };
 
-/// Where a window's first pixel lies in the image. Any values are allowed.
+/// The position of a window's top left pixel in the image. Any values are allowed, including ones outside the image.
 struct Origin {
   std::int32_t row = 0;
   std::int32_t column = 0;
@@ -58,43 +60,45 @@ struct Origin {
 struct Problem {
   Pixel pixel = Pixel::u8;
   Size image;
-  std::size_t pitch_bytes = 0;  ///< From one row of the image to the next; 0 if the rows are packed.
+  std::size_t pitch_bytes = 0;  ///< The distance between the starts of two image rows, or 0 if the rows are packed.
   Size window{32, 32};
-  Size step{16, 16};  ///< Between the windows of the grid.
+  Size step{16, 16};  ///< The distance between neighbouring windows of the grid, in pixels.
   Outside outside = Outside::zero;
-  bool remove_mean = false;  ///< That of the whole window, with what `outside` supplies, and before the taper.
+  bool remove_mean = false;  ///< Subtracts the window's mean before tapering. Pixels outside the image count too.
   Taper taper = Taper::none;
-  double tukey_share = 0.5;  ///< How much of each axis the Tukey taper slopes over: 0 is none, and 1 is Hann's.
+  double tukey_share = 0.5;  ///< The tapered fraction of each axis (SciPy's alpha): 0 is no taper, and 1 is Hann.
   Precision precision = Precision::f32;
 
-  /// An Extractor validates the rest, and only a Correlator uses it.
+  /// Only a Correlator uses this member and the following ones, though an Extractor also validates them.
   Method method = Method::automatic;
-  /// `cufft` transforms windows a chunk at a time, in arrays of at most this size, or else of one window's.
-  /// On an H100, half this size is slower by a tenth and three times this size by a twentieth.
+  /// `cufft` transforms the windows in chunks, whose arrays take at most this many bytes but hold at least one window.
+  /// On an H100, half the default is 10% slower, and three times the default is 5% slower.
   std::size_t chunk_bytes = std::size_t{80} << 20U;
-  /// How many windows a call usually has, which `cufft` fits its chunks to; 0 for those of the grid.
+  /// The usual number of windows in a call, from which `cufft` sizes its chunks. 0 means the size of the grid.
   std::uint64_t usual_count = 0;
 };
 
 constexpr std::size_t bytes_of(Pixel pixel) { return std::size_t{1} << static_cast<unsigned>(pixel); }
 using gpuqual::bytes_of;
 
+/// The image's pitch in bytes, with the default of 0 resolved.
 constexpr std::size_t pitch_of(const Problem& problem) {
   if (problem.pitch_bytes != 0) return problem.pitch_bytes;
   return static_cast<std::size_t>(problem.image.columns) * bytes_of(problem.pixel);
 }
 
-/// Throws UsageError, with the cause, unless the problem is within the limits and the window fits in the image. This
-/// and the next two need no GPU.
+/// Throws UsageError, with the cause, unless the problem is within the limits above and the window fits in the image.
+/// `validate`, `grid_of` and `can_fuse` need no GPU.
 void validate(const Problem& problem);
 
-/// How many windows the grid has on each axis: (image - window) / step + 1. They are numbered along its rows.
+/// The number of grid windows along each axis: (image - window) / step + 1. Windows are numbered in row-major order.
 Size grid_of(const Problem& problem);
 
+/// True if `Method::fused` supports the problem.
 bool can_fuse(const Problem& problem);
 
-/// The `count` windows from number `first`, of the table if there is one and otherwise of the grid. Their results
-/// start at the beginning of the output.
+/// Selects `count` windows, starting at number `first` of the table `origins`, or of the grid if `origins` is null. The
+/// first selected window's result goes to the start of the output.
 struct Selection {
   std::uint64_t count = 0;
   std::uint64_t first = 0;
@@ -103,7 +107,7 @@ struct Selection {
 
 inline Selection whole_grid(const Problem& problem) { return {.count = grid_of(problem).area()}; }
 
-/// Copies windows out of an image: one after another, each row after row without padding.
+/// Copies windows out of an image. They are stored one after another, each in row-major order without padding.
 class Extractor {
  public:
   explicit Extractor(const Problem& problem);
@@ -112,7 +116,7 @@ class Extractor {
   ~Extractor();
 
   [[nodiscard]] std::size_t workspace_bytes() const;
-  /// The type of `windows` must be that of the problem's precision. Several streams may share one Extractor.
+  /// The type of `windows` must match the problem's precision. Several streams may share one Extractor.
   void extract(const void* image, const Selection& selection, float* windows, CUstream_st* stream) const;
   void extract(const void* image, const Selection& selection, double* windows, CUstream_st* stream) const;
 
@@ -121,23 +125,25 @@ class Extractor {
   std::unique_ptr<State> state_;
 };
 
-/// The first that applies, from `blank` on. It is as wide as a double, so that a Vector has no unwritten padding.
+/// The outcome for one pair of windows. If several failures apply, the one listed first is reported. The type is as
+/// wide as a double, so that a Vector has no unwritten padding.
 enum class Status : std::uint64_t {  // NOLINT(performance-enum-size)
   found,
-  blank,       ///< In either image, the window's pixels are all equal and finite, before the mean and the taper.
+  blank,       ///< In at least one image, the window's pixels are all equal and finite, before mean removal and taper.
   not_finite,  ///< A pixel is not finite, or the correlation overflows.
   on_border,   ///< The peak lies on the border of the correlation plane, where it cannot be fitted.
 };
 
-/// How far the contents of a window moved from the first image to the second. All NaN unless the status is `found`.
+/// The displacement of a window's contents from the first image to the second. All three numbers are NaN unless the
+/// status is `found`.
 struct Vector {
-  double dx;      ///< In pixels, towards higher columns.
-  double dy;      ///< Towards higher rows.
-  double height;  ///< The largest value of the plane, which at a shift s is the sum over p of first(p) second(p + s).
+  double dx;      ///< The displacement towards higher columns, in pixels.
+  double dy;      ///< The displacement towards higher rows, in pixels.
+  double height;  ///< The correlation's maximum. At shift s, the correlation is the sum of first(p) second(p + s).
   Status status;
 };
 
-/// Circular cross-correlation with OpenPIV's conventions. It serves one stream at a time.
+/// Computes circular cross-correlations with OpenPIV's conventions. Only one stream may use a Correlator at a time.
 class Correlator {
  public:
   explicit Correlator(const Problem& problem);
@@ -145,7 +151,7 @@ class Correlator {
   Correlator& operator=(Correlator&& other) noexcept;
   ~Correlator();
 
-  /// With cuFFT's own work area.
+  /// The size of the workspace, including cuFFT's work area.
   [[nodiscard]] std::size_t workspace_bytes() const;
   void correlate(const void* first_image, const void* second_image, const Selection& selection, Vector* vectors,
                  CUstream_st* stream);

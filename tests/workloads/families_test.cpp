@@ -41,24 +41,24 @@ TEST(Families, IdsHaveOneCanonicalForm) {
   for (const auto& [id, canonical] : table) EXPECT_EQ(describe(id).id, canonical);
 }
 
-TEST(Families, RefusalNamesTheIdAndTheCause) {
-  const Table refused{{"fftw/c2c/f32/8", "Use one of contract, dense, fft, machine, ramp, rbf, windows"},
-                      {"fft/r2r/f32/8", "one of c2c, r2c, c2r"},
-                      {"fft/c2c/8", "the precision must be"},
-                      {"fft/c2c/f32", "size is missing"},
-                      {"fft/c2c/f32/2x2x2x2", "at most 3"},
-                      {"fft/r2c/f32/8/inverse", "takes no inverse"},
-                      {"fft/c2r/f32/8/inverse", "takes no inverse"},
-                      {"fft/c2c/f32/4294967296/batch=4294967296", "more than 2^48"},
-                      {"fft/c2c/f32/8/impl=mkl", "one of cufft, fftw"},
-                      {"fft/c2c/f32/8/stride=2", "not an option"},
-                      {"machine", "kind is missing"},
-                      {"machine/fma", "precision is missing"},
-                      {"machine/fma/f16", "one of f32, f64"},
-                      {"machine/fma/f32/bytes=8", "not an option"},
-                      {"machine/copy/bytes=12", "multiple of 8"},
-                      {"machine/launch/count=1000001", "at most 1000000"}};
-  for (const auto& row : refused) {
+TEST(Families, AnInvalidIdIsReportedWithItsCause) {
+  const Table rejected{{"fftw/c2c/f32/8", "Use one of contract, dense, fft, machine, ramp, rbf, windows"},
+                       {"fft/r2r/f32/8", "one of c2c, r2c, c2r"},
+                       {"fft/c2c/8", "the precision must be"},
+                       {"fft/c2c/f32", "size is missing"},
+                       {"fft/c2c/f32/2x2x2x2", "at most 3"},
+                       {"fft/r2c/f32/8/inverse", "takes no inverse"},
+                       {"fft/c2r/f32/8/inverse", "takes no inverse"},
+                       {"fft/c2c/f32/4294967296/batch=4294967296", "more than 2^48"},
+                       {"fft/c2c/f32/8/impl=mkl", "one of cufft, fftw"},
+                       {"fft/c2c/f32/8/stride=2", "not an option"},
+                       {"machine", "kind is missing"},
+                       {"machine/fma", "precision is missing"},
+                       {"machine/fma/f16", "one of f32, f64"},
+                       {"machine/fma/f32/bytes=8", "not an option"},
+                       {"machine/copy/bytes=12", "multiple of 8"},
+                       {"machine/launch/count=1000001", "at most 1000000"}};
+  for (const auto& row : rejected) {
     const auto message = test::refusal_of([&] { make(row.first); });
     EXPECT_TRUE(message.starts_with(row.first + ": ")) << message;
     EXPECT_THAT(message, HasSubstr(row.second)) << row.first;
@@ -96,7 +96,7 @@ TEST(FftFamily, DescribesTheWorkAndItsBaseline) {
   EXPECT_GE(cpu.host_bytes, gpu.host_bytes + gpu.min_device_bytes);
 }
 
-TEST(Families, LeastMemoryCountsPaddingAndTrafficDoesNot) {
+TEST(Families, MinimumMemoryCountsPaddingAndTrafficDoesNot) {
   struct Row {
     const char* id;
     std::uint64_t device_bytes;
@@ -118,7 +118,7 @@ TEST(FftFamily, UpperBoundCoversThePeakOfPlanningBluesteinsMethod) {
 }
 
 TEST(FftFamily, LargestCasesAreSkippedWithoutOverflowingTheirBounds) {
-  // 2^48, and the largest prime below it.
+  // The lengths are 2^48 and the largest prime below it.
   for (const std::string size : {"281474976710656", "281474976710597", "1/batch=281474976710656"}) {
     const auto description = describe("fft/c2c/f64/" + size);
     EXPECT_EQ(description.min_device_bytes, 32 * description.elements);
@@ -138,17 +138,17 @@ TEST(FftFamily, PlacementAndImplementationShareASeedAndNothingElseDoes) {
   EXPECT_NE(check("fft/c2c/f32/1/batch=9/inverse/impl=fftw").digest, digest);
 }
 
-TEST(FftFamily, BothExecutionsAreJudgedAndInputMustSurviveWhereThatIsPromised) {
+TEST(FftFamily, BothExecutionsAreCheckedAndInputMustBePreservedWhereGuaranteed) {
   const Table table{{"c2c/f32/12", "guard_bytes inputs_changed l2 max"},
                     {"r2c/f64/4x6", "guard_bytes inputs_changed l2 max"},
                     {"c2r/f32/4x6", "guard_bytes l2 max"},
                     {"c2c/f64/12/inplace", "guard_bytes l2 max"}};
   for (const auto& [id, metrics] : table) {
     const auto result = check("fft/" + id + "/impl=fftw");
-    std::map<int, std::set<std::string>> judged;
-    for (const auto& one : result.checks) judged[one.execution].insert(one.metric);
-    EXPECT_EQ(fmt::format("{}", fmt::join(judged[1], " ")), metrics) << id;
-    EXPECT_EQ(judged[2], judged[1]) << id;
+    std::map<int, std::set<std::string>> checked;
+    for (const auto& one : result.checks) checked[one.execution].insert(one.metric);
+    EXPECT_EQ(fmt::format("{}", fmt::join(checked[1], " ")), metrics) << id;
+    EXPECT_EQ(checked[2], checked[1]) << id;
     EXPECT_EQ(result.observations.at("reference"), id[5] == '3' ? "FFTW in double" : "FFTW in long double");
     EXPECT_EQ(result.observations.at("fftw_planner"), "measure") << id;
   }
@@ -171,7 +171,7 @@ std::string random_fftw_id(std::mt19937& random) {
 
 TEST(FftFamily, FftwPassesASeededSweep) {
   std::mt19937 random(3);
-  // The first is large enough for threads.
+  // The first case is large enough to use several threads.
   Strings ids{"fft/c2r/f32/6/batch=16384/inplace/impl=fftw"};
   std::generate_n(std::back_inserter(ids), 80, [&] { return random_fftw_id(random); });
   for (const auto& id : ids) {
@@ -193,7 +193,7 @@ TEST(Wisdom, IsMeasuredOnceForAllProcessesThatShareACache) {
   EXPECT_EQ(fft::shared_wisdom(key("/ours"), measure), "1");
   EXPECT_TRUE(std::filesystem::exists(cache / key("-ours.wisdom")));
 
-  setenv(cache_variable, cache.write("not-a-folder", "").c_str(), 1);
+  setenv(cache_variable, cache.write("not-a-directory", "").c_str(), 1);
   EXPECT_EQ(fft::shared_wisdom(key("/unsaved"), measure), "2");
   unsetenv(cache_variable);
 }
@@ -249,7 +249,7 @@ TEST(BuiltInSuites, FullHasEveryLengthAndTwentyCasesOfEachFeature) {
   EXPECT_THAT(counts, testing::Each(testing::Pair(testing::_, testing::Ge(20))));
 }
 
-TEST(BuiltInSuites, EachHoldsTheOneBefore) {
+TEST(BuiltInSuites, EachContainsTheNextSmallerOne) {
   for (const auto& [smaller, larger] : Table{{"smoke", "standard"}, {"standard", "full"}, {"full", "extended"}}) {
     EXPECT_EQ(cases_of({.suites = {smaller, larger}}).size(), cases_of({.suites = {larger}}).size()) << larger;
   }

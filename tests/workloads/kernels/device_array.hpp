@@ -7,6 +7,7 @@
 
 namespace gpuqual::test {
 
+/// A copy of a vector in device memory.
 template <class T>
 class DeviceArray {
  public:

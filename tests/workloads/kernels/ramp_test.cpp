@@ -10,7 +10,7 @@
 #include "tests/workloads/kernels/device_array.hpp"
 #include "util/quantity.hpp"
 
-// The promises of gpuqual/ramp.hpp that no case of the ramp family reaches.
+// These tests cover the guarantees of gpuqual/ramp.hpp that no case of the ramp family exercises.
 namespace gpuqual::ramp {
 namespace {
 
@@ -26,7 +26,7 @@ Floats noise_of(std::size_t count) {
   return values;
 }
 
-TEST(Ramp, OneMoreRowExhaustsPaddingCleanlyAndLeavesRowsAlone) {
+TEST(Ramp, OneMoreRowRunsPaddedOutOfMemoryWithoutLeakingAndRowsStillWorks) {
   constexpr std::uint64_t width = 4096;
   const auto gpu = open_gpu();
   ASSERT_NE(gpu.device, nullptr) << gpu.info.problem;
@@ -52,7 +52,7 @@ TEST(Ramp, OneMoreRowExhaustsPaddingCleanlyAndLeavesRowsAlone) {
         ThrowsMessage<Error>(AllOf(HasSubstr("2049x4096 with transforms of 4096x8192"), HasSubstr("out of memory"))));
     return gpu.device->free_bytes();
   };
-  // The first may leave the code of its plans loaded.
+  // The first attempt may leave the kernels of its plans loaded.
   const auto free_bytes = exhaust();
   const auto level_bytes = meter->level_bytes();
   for (int time = 0; time < 5; ++time) EXPECT_EQ(exhaust(), free_bytes);
@@ -67,21 +67,21 @@ TEST(Ramp, OneMoreRowExhaustsPaddingCleanlyAndLeavesRowsAlone) {
   }
 }
 
-TEST(Ramp, FiltersInPlaceAndForgetsTheCallBefore) {
+TEST(Ramp, FiltersInPlaceAndIsUnaffectedByThePreviousCall) {
   constexpr std::size_t elements = 29UL * 45;
   for (const auto method : {Method::rows, Method::padded}) {
     Filter filter({.shape = {29, 45}, .method = method, .budget_bytes = 8000});
-    const DeviceArray spoilt(Floats(elements, std::numeric_limits<float>::quiet_NaN()));
+    const DeviceArray nans(Floats(elements, std::numeric_limits<float>::quiet_NaN()));
     const DeviceArray data(noise_of(elements));
-    const DeviceArray apart{Floats(elements)};
-    filter.apply(data.get(), apart.get(), nullptr);
-    filter.apply(spoilt.get(), spoilt.get(), nullptr);
+    const DeviceArray separate_output{Floats(elements)};
+    filter.apply(data.get(), separate_output.get(), nullptr);
+    filter.apply(nans.get(), nans.get(), nullptr);
     filter.apply(data.get(), data.get(), nullptr);
-    EXPECT_EQ(data.read(), apart.read());
+    EXPECT_EQ(data.read(), separate_output.read());
   }
 }
 
-TEST(Ramp, KeepsToItsBudgetAndRefusesWrongArrays) {
+TEST(Ramp, StaysWithinItsBudgetAndRejectsInvalidArrays) {
   Filter filter({.shape = {1000, 1000}, .budget_bytes = mebibyte});
   EXPECT_LE(filter.workspace_bytes(), mebibyte);
   const DeviceArray doubles{std::vector<double>(1)};

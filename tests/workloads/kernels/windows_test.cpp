@@ -11,7 +11,7 @@
 #include "tests/workloads/kernels/device_array.hpp"
 #include "workloads/windows/kernels/launchers.hpp"
 
-// The promises of gpuqual/windows.hpp that no case of the windows family reaches.
+// These tests cover the guarantees of gpuqual/windows.hpp that no case of the windows family exercises.
 namespace gpuqual::windows {
 namespace {
 
@@ -33,7 +33,7 @@ Floats noise_of(Size size, float level, float scale) {
   return values;
 }
 
-/// The same image, a row lower and two columns further right.
+/// Returns the image shifted down by one row and right by two columns.
 Floats moved(Floats image, Size size) {
   std::ranges::rotate(image, image.end() - size.columns - 2);
   return image;
@@ -58,7 +58,7 @@ void for_each_correlator(auto test) {
   }
 }
 
-auto refuses(const std::string& cause) { return ThrowsMessage<UsageError>(HasSubstr(cause)); }
+auto rejects(const std::string& cause) { return ThrowsMessage<UsageError>(HasSubstr(cause)); }
 
 const Problem small{.pixel = Pixel::f32, .image = {3, 6}, .window = {1, 4}, .step = {1, 2}};
 
@@ -77,7 +77,7 @@ TEST(Extractor, CountsASelectionFromTheStartOfItsTable) {
   EXPECT_THAT(windows.read(), ElementsAre(16, 17, 0, 0));
 }
 
-TEST(Extractor, RefusesArgumentsThatWouldFault) {
+TEST(Extractor, RejectsArgumentsThatWouldFault) {
   const DeviceArray image(counting(18));
   const DeviceArray windows(Floats(24));
   const Extractor extractor(small);
@@ -86,42 +86,42 @@ TEST(Extractor, RefusesArgumentsThatWouldFault) {
   };
   const auto all = whole_grid(small);
   auto* const nowhere = static_cast<float*>(nullptr);
-  EXPECT_THAT(extracting(nullptr, all, windows.get()), refuses("image is null"));
-  EXPECT_THAT(extracting(image.get(), all, nowhere), refuses("windows is null"));
-  EXPECT_THAT(extracting(reinterpret_cast<char*>(image.get()) + 2, all, windows.get()), refuses("multiple of 4"));
-  EXPECT_THAT(extracting(image.get(), all, reinterpret_cast<double*>(windows.get())), refuses("precision is f32"));
-  EXPECT_THAT(extracting(image.get(), {.count = 2, .first = 5}, windows.get()), refuses("the grid has 6"));
-  EXPECT_THAT(extracting(image.get(), {.count = ~0UL, .first = 1}, windows.get()), refuses("the grid has 6"));
+  EXPECT_THAT(extracting(nullptr, all, windows.get()), rejects("image is null"));
+  EXPECT_THAT(extracting(image.get(), all, nowhere), rejects("windows is null"));
+  EXPECT_THAT(extracting(reinterpret_cast<char*>(image.get()) + 2, all, windows.get()), rejects("multiple of 4"));
+  EXPECT_THAT(extracting(image.get(), all, reinterpret_cast<double*>(windows.get())), rejects("precision is f32"));
+  EXPECT_THAT(extracting(image.get(), {.count = 2, .first = 5}, windows.get()), rejects("the grid has 6"));
+  EXPECT_THAT(extracting(image.get(), {.count = ~0UL, .first = 1}, windows.get()), rejects("the grid has 6"));
   EXPECT_NO_THROW(extracting(nullptr, {}, nowhere)());
 }
 
-TEST(Correlator, RefusesArgumentsThatWouldFault) {
+TEST(Correlator, RejectsArgumentsThatWouldFault) {
   const DeviceArray image(counting(18));
   const DeviceArray vectors{std::vector<Vector>(6)};
   Correlator correlator(small);
   const auto correlating = [&](const void* second, std::uint64_t count, Vector* to) {
     return [&, second, count, to] { correlator.correlate(image.get(), second, {.count = count}, to, nullptr); };
   };
-  EXPECT_THAT(correlating(nullptr, 6, vectors.get()), refuses("second image is null"));
-  EXPECT_THAT(correlating(image.get(), 6, nullptr), refuses("vectors is null"));
-  EXPECT_THAT(correlating(image.get(), 7, vectors.get()), refuses("the grid has 6"));
+  EXPECT_THAT(correlating(nullptr, 6, vectors.get()), rejects("second image is null"));
+  EXPECT_THAT(correlating(image.get(), 6, nullptr), rejects("vectors is null"));
+  EXPECT_THAT(correlating(image.get(), 7, vectors.get()), rejects("the grid has 6"));
   EXPECT_NO_THROW(correlating(nullptr, 0, nullptr)());
 }
 
-TEST(Correlator, FusesByItselfWhereItCan) {
+TEST(Correlator, ChoosesTheFusedMethodWherePossible) {
   EXPECT_EQ(Correlator({.image = {99, 99}}).workspace_bytes(), 0);
   EXPECT_GT(Correlator({.image = {99, 99}, .precision = Precision::f64}).workspace_bytes(), 0);
 }
 
-TEST(Correlator, TakesItsWorkspaceAlongWhenItIsMoved) {
+TEST(Correlator, KeepsItsWorkspaceWhenMoved) {
   Correlator first(small);
   const auto bytes = first.workspace_bytes();
   EXPECT_EQ(Correlator(std::move(first)).workspace_bytes(), bytes);
 }
 
-TEST(Correlator, TakesAnyNumberOfWindowsFromAnyFirst) {
+TEST(Correlator, AcceptsAnyRangeOfWindows) {
   for (const auto method : {Method::fused, Method::cufft}) {
-    // More than one launch of the fused kernel, and more than the usual count.
+    // The grid needs more than one launch of the fused kernel, and has more windows than `usual_count`.
     const Problem problem{.pixel = Pixel::f32,
                           .image = {540, 540},
                           .window = {16, 16},
@@ -140,9 +140,9 @@ TEST(Correlator, TakesAnyNumberOfWindowsFromAnyFirst) {
 
 TEST(Correlator, TakesTheFirstOfEqualPeaks) {
   for_each_correlator([](const Problem& problem) {
-    // cuFFT does not promise exact twiddle factors. The next test gives its peak search a plane.
+    // cuFFT does not guarantee exact twiddle factors, so the next test calls that method's peak search directly.
     if (problem.method == Method::cufft) return;
-    // A quarter of the side apart, the twiddle factors are powers of i, so the peaks are exactly equal.
+    // At a shift of a quarter of the side the twiddle factors are powers of i, so the peaks are exactly equal.
     const auto side = static_cast<std::size_t>(problem.image.rows);
     const auto quarter = side / 4;
     Floats first(side * side);

@@ -16,7 +16,7 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::ThrowsMessage;
 
-/// The tap that carries one column to another.
+/// Gives the weight of input column `from` in output column `to`.
 using Taps = std::function<double(std::int64_t from, std::int64_t to)>;
 
 Taps true_taps(double spacing = 1) {
@@ -25,10 +25,10 @@ Taps true_taps(double spacing = 1) {
   };
 }
 
-/// Filters by the definition, lets a test spoil the output, and judges it.
-class Trial {
+/// Holds the output of a direct convolution, which a test may corrupt before verifying it.
+class FilterFixture {
  public:
-  explicit Trial(Projections projections, const Taps& taps = true_taps())
+  explicit FilterFixture(Projections projections, const Taps& taps = true_taps())
       : projections_(std::move(projections)), output_(space_, elements() * sizeof(float)) {
     BlockBuffer input(space_, output_.size_bytes());
     write_projections(projections_, input);
@@ -42,8 +42,8 @@ class Trial {
   }
 
   [[nodiscard]] std::span<float> values() const { return {output_.as<float>(), elements()}; }
-  [[nodiscard]] Verification judged() const { return judge_filtered(projections_, output_); }
-  [[nodiscard]] bool passes() const { return std::ranges::all_of(judged().checks, gpuqual::passes); }
+  [[nodiscard]] Verification verification() const { return verify_filtered(projections_, output_); }
+  [[nodiscard]] bool passes() const { return std::ranges::all_of(verification().checks, gpuqual::passes); }
 
  private:
   [[nodiscard]] std::size_t elements() const { return projections_.problem.shape[0] * projections_.problem.shape[1]; }
@@ -57,24 +57,24 @@ Projections rows_of_width(std::uint64_t width, double spacing = 1) {
   return {.problem = {.shape = {5, width}, .spacing = spacing}, .seed = width};
 }
 
-TEST(Judge, PassesTheDefinitionAtEveryWidth) {
+TEST(RampVerifier, PassesTheDefinitionAtEveryWidth) {
   for (const std::uint64_t width : {1, 2, 3, 64, 127, 128, 129, 300}) {
-    EXPECT_TRUE(Trial(rows_of_width(width)).passes()) << width;
-    EXPECT_TRUE(Trial(rows_of_width(width, 0.462), true_taps(0.462)).passes()) << width;
+    EXPECT_TRUE(FilterFixture(rows_of_width(width)).passes()) << width;
+    EXPECT_TRUE(FilterFixture(rows_of_width(width, 0.462), true_taps(0.462)).passes()) << width;
   }
 }
 
-TEST(Judge, TheDefinitionGivesThePublishedValue) {
-  Trial trial({.problem = {.shape = {1, 64}}, .data = Data::tens});
-  EXPECT_NEAR(trial.values()[3], 0.132652, 1e-6);
-  EXPECT_TRUE(trial.passes());
-  trial.values()[3] += 2e-6F;
-  const auto checks = trial.judged().checks;
+TEST(RampVerifier, TheDefinitionGivesThePublishedValue) {
+  FilterFixture fixture({.problem = {.shape = {1, 64}}, .data = Data::tens});
+  EXPECT_NEAR(fixture.values()[3], 0.132652, 1e-6);
+  EXPECT_TRUE(fixture.passes());
+  fixture.values()[3] += 2e-6F;
+  const auto checks = fixture.verification().checks;
   EXPECT_EQ(checks.back().metric, "rtk_value");
   EXPECT_FALSE(passes(checks.back()));
 }
 
-TEST(Judge, CatchesTheUsualMistakes) {
+TEST(RampVerifier, CatchesTheUsualMistakes) {
   constexpr std::int64_t width = 300;
   const auto taps = true_taps();
   const auto wrapping_at = [&](std::int64_t length) {
@@ -82,26 +82,26 @@ TEST(Judge, CatchesTheUsualMistakes) {
       return taps(0, std::min(std::abs(from - to), length - std::abs(from - to)));
     };
   };
-  EXPECT_TRUE(Trial(rows_of_width(width), wrapping_at(2 * width)).passes());
-  EXPECT_FALSE(Trial(rows_of_width(width), wrapping_at(width)).passes()) << "no padding";
-  EXPECT_FALSE(Trial(rows_of_width(width), wrapping_at(3 * width / 2)).passes()) << "too little padding";
-  EXPECT_FALSE(
-      Trial(rows_of_width(width), [&](auto from, auto to) { return std::abs(from - to) > 200 ? 0 : taps(from, to); })
-          .passes())
+  EXPECT_TRUE(FilterFixture(rows_of_width(width), wrapping_at(2 * width)).passes());
+  EXPECT_FALSE(FilterFixture(rows_of_width(width), wrapping_at(width)).passes()) << "no padding";
+  EXPECT_FALSE(FilterFixture(rows_of_width(width), wrapping_at(3 * width / 2)).passes()) << "too little padding";
+  EXPECT_FALSE(FilterFixture(rows_of_width(width),
+                             [&](auto from, auto to) { return std::abs(from - to) > 200 ? 0 : taps(from, to); })
+                   .passes())
       << "a short ramp";
-  EXPECT_FALSE(Trial(rows_of_width(width), [&](auto from, auto to) { return taps(from, to + 1); }).passes())
+  EXPECT_FALSE(FilterFixture(rows_of_width(width), [&](auto from, auto to) { return taps(from, to + 1); }).passes())
       << "a shift";
-  EXPECT_FALSE(Trial(rows_of_width(width, 0.4623), true_taps(0.462)).passes()) << "another spacing";
+  EXPECT_FALSE(FilterFixture(rows_of_width(width, 0.4623), true_taps(0.462)).passes()) << "another spacing";
 }
 
-TEST(Judge, NamesAnElementThatWasNotWritten) {
-  const Trial trial(rows_of_width(64));
-  trial.values().back() = std::numeric_limits<float>::quiet_NaN();
-  EXPECT_FALSE(trial.passes());
-  EXPECT_THAT(trial.judged().observations["diagnosis"], HasSubstr("column 63 of row 4 is not finite"));
+TEST(RampVerifier, NamesAnElementThatWasNotWritten) {
+  const FilterFixture fixture(rows_of_width(64));
+  fixture.values().back() = std::numeric_limits<float>::quiet_NaN();
+  EXPECT_FALSE(fixture.passes());
+  EXPECT_THAT(fixture.verification().observations["diagnosis"], HasSubstr("column 63 of row 4 is not finite"));
 }
 
-TEST(Padding, OneMoreRowDoublesAPowerOfTwoAndNotTheRest) {
+TEST(Padding, OneMoreRowDoublesTheSizeOnlyWithFactorTwo) {
   const auto padded = [](std::uint64_t rows, std::uint64_t factor) {
     return transform_shape({.shape = {3, rows, 4000}, .method = Method::padded, .greatest_factor = factor});
   };
@@ -122,7 +122,7 @@ TEST(Family, MethodsShareAProblemAndABaseline) {
   EXPECT_EQ(padded.flops, rows.flops);
 }
 
-TEST(Family, RefusesWhatItCannotDoAndSaysWhy) {
+TEST(Family, AnInvalidIdIsReportedWithItsCause) {
   for (const auto& [id, words] :
        std::vector<std::pair<std::string, const char*>>{{"64", "rows and a width"},
                                                         {"2x32769", "at most 32768"},

@@ -18,7 +18,7 @@ Description describe_work(std::uint64_t elements, std::uint64_t device_bytes) {
 
 std::unique_ptr<Case> copy_case(CaseId& id, [[maybe_unused]] Route route) {
   const bool within_gpu = route.from == route.to;
-  // Far larger than any L2, and long enough that starting the copy does not count.
+  // The default size is far larger than any L2 cache, and makes the latency of starting the copy negligible.
   const auto bytes = id.count("bytes", std::uint64_t{within_gpu ? 1024U : 256U} << 20U);
   if (bytes % word_bytes != 0) id.refuse("bytes must be a multiple of 8");
   const auto device_bytes = within_gpu ? 2 * bytes : bytes;
@@ -39,9 +39,9 @@ std::unique_ptr<Case> fma_case(Precision precision) {
 }
 
 std::unique_ptr<Case> launch_case(CaseId& id) {
-  constexpr std::uint64_t most_launches = 1'000'000;
+  constexpr std::uint64_t max_launches = 1'000'000;
   auto description = describe_work(id.count("count", 1000), word_bytes);
-  if (description.elements > most_launches) id.refuse("count is at most " + std::to_string(most_launches));
+  if (description.elements > max_launches) id.refuse("count is at most " + std::to_string(max_launches));
   description.host_driven = true;
   if constexpr (has_cuda) return make_launch_case(description);
   return described_only(description);

@@ -4,7 +4,7 @@
 
 #include "gpuqual/workload.hpp"
 
-/// The ceilings of the GPU, to hold other cases against.
+/// Measures the GPU's peak bandwidth, FLOP rate and launch rate, with which other cases are compared.
 namespace gpuqual::machine {
 
 ///     machine/<copy|upload|download>[/bytes=N]

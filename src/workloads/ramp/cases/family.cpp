@@ -18,7 +18,7 @@ namespace {
 
 enum class Impl : std::uint8_t { rows, padded, fftw };
 
-/// cuFFT's tables on the GPU, and FFTW's with the threads' rows on the host.
+/// An allowance for cuFFT's tables on the GPU, and for FFTW's tables and the per-thread rows on the host.
 constexpr std::uint64_t tables_bytes = std::uint64_t{64} << 20U;
 
 Projections read_projections(CaseId& id) {
@@ -31,7 +31,7 @@ Projections read_projections(CaseId& id) {
 }
 
 void read_method(CaseId& id, Impl impl, Problem& problem) {
-  // Ids keep their meaning, whatever becomes of the library's default.
+  // The default is repeated here, so that an id keeps its meaning if the library's default changes.
   constexpr std::uint64_t default_budget_bytes = std::uint64_t{48} << 20U;
   if (impl == Impl::rows) problem.budget_bytes = id.count("budget", default_budget_bytes);
   if (impl == Impl::padded) {
@@ -46,7 +46,7 @@ void read_method(CaseId& id, Impl impl, Problem& problem) {
   for (const auto* key : {"budget", "factor"}) id.exclude_from_seed(key);
 }
 
-/// By the convention of 2.5 N log2 N for a real transform: two for each row, of twice its width, whatever the method.
+/// Counts two real transforms of twice the width for each row, at the conventional 2.5 N log2 N, whatever the method.
 double nominal_flops(const Problem& problem) {
   const auto length = 2 * static_cast<double>(problem.shape.back());
   return 2 * 2.5 * length * std::log2(length) * static_cast<double>(rows_of(problem));
@@ -71,8 +71,8 @@ Description describe_fftw(const Problem& problem) {
 }
 
 Description describe_gpu(const Problem& problem) {
-  // The launches of many more chunks would not fit in the stream's queue while the gate holds it.
-  constexpr std::uint64_t gated_chunks = 32;
+  // The timer blocks the stream until all work is enqueued, and many more chunks would overflow the launch queue.
+  constexpr std::uint64_t max_queued_chunks = 32;
   auto description = describe_work(problem);
   description.libraries = {"cufft"};
   const auto chunk = chunk_of(problem, problem.budget_bytes);
@@ -81,9 +81,9 @@ Description describe_gpu(const Problem& problem) {
   if (problem.method == Method::rows) {
     description.max_device_bytes = description.moved_bytes + problem.budget_bytes + tables_bytes;
     description.traits["memory"] = "bounded";
-    description.host_driven = rows_of(problem) > gated_chunks * chunk.rows;
+    description.host_driven = rows_of(problem) > max_queued_chunks * chunk.rows;
   } else {
-    // The count of projections is not padded, so it may take Bluestein's method.
+    // The number of projections is not padded, so cuFFT may need Bluestein's algorithm, which takes more memory.
     const std::uint64_t copies = largest_prime_factor_of(chunk.planes) > largest_radix ? 11 : 2;
     description.max_device_bytes = description.moved_bytes + copies * arrays_bytes + tables_bytes;
   }
@@ -95,7 +95,7 @@ Description describe_gpu(const Problem& problem) {
 std::unique_ptr<Case> make_case(CaseId& id) {
   auto projections = read_projections(id);
   const auto impl = static_cast<Impl>(id.choice("impl", {"rows", "padded", "fftw"}));
-  // Before the options that the baseline does not take.
+  // The baseline's id is built before `budget` and `factor` are read, because the baseline does not accept them.
   const auto baseline = id.with_impl("fftw");
   read_method(id, impl, projections.problem);
   require_valid(id, projections.problem);

@@ -17,7 +17,8 @@ fft::Transform in_place(fft::Kind kind, const Chunk& row) {
   return {.kind = kind, .shape = {row.length}, .inplace = true};
 }
 
-/// Each frequency twice, for the real and the imaginary part, and divided by the length.
+/// The ramp's frequency response, divided by the transform length. Each value is stored twice, to multiply the real and
+/// the imaginary part.
 template <class Real>
 std::vector<Real> response_of(const Chunk& row, double spacing) {
   std::vector<double> taps(2 * std::size_t{row.frequencies()});
@@ -32,7 +33,7 @@ std::vector<Real> response_of(const Chunk& row, double spacing) {
   return response;
 }
 
-/// Each thread takes a row at a time through both transforms, so that it never leaves the cache.
+/// The CPU baseline. Each thread runs both transforms on one row at a time, so that the row stays in its cache.
 template <class Real>
 class RowFilter {
  public:
@@ -56,7 +57,7 @@ class RowFilter {
   }
 
  private:
-  /// One for each thread.
+  /// Allocates one padded row for each thread.
   [[nodiscard]] std::vector<Block> allocate_lines() const {
     std::vector<Block> lines(std::min<std::uint64_t>(rows_, threads_for(rows_ * row_.length)));
     for (auto& line : lines) line = allocate_host_block(response_.size() * sizeof(Real));

@@ -8,7 +8,7 @@
 
 namespace gpuqual::ramp {
 
-/// All of a case but its plan and its launch, so that the GPU and the CPU are fed and judged by the same code.
+/// The base of the GPU and CPU cases, which gives them the same inputs and checks. They add `plan` and `launch`.
 class RampCase : public Case {
  public:
   RampCase(Projections projections, Description description)
@@ -23,7 +23,7 @@ class RampCase : public Case {
   }
 
   void fill(Seed seed, Stream /*stream*/) override { write_projections(with_seed(seed), *input_); }
-  Verification verify(Seed seed, Stream /*stream*/) override { return judge_filtered(with_seed(seed), *output_); }
+  Verification verify(Seed seed, Stream /*stream*/) override { return verify_filtered(with_seed(seed), *output_); }
 
  protected:
   [[nodiscard]] const Problem& problem() const { return projections_.problem; }

@@ -7,25 +7,26 @@
 
 namespace gpuqual::ramp {
 
-/// The rows that one pair of plans transforms, and the padded array that holds them meanwhile.
+/// The rows that are transformed together, and the shape of the padded array that holds them.
 struct Chunk {
   std::uint64_t planes = 1;
-  std::uint64_t rows = 0;  ///< In each plane, as are the next.
+  std::uint64_t rows = 0;  ///< The number of rows in each plane. `padded_rows` also counts one plane.
   std::uint64_t padded_rows = 0;
   std::uint32_t width = 0;
-  std::uint32_t length = 0;  ///< Of a padded row.
+  std::uint32_t length = 0;  ///< The length of a padded row.
 
   [[nodiscard]] constexpr std::uint32_t frequencies() const { return length / 2 + 1; }
   [[nodiscard]] constexpr std::uint64_t all_rows() const { return planes * padded_rows; }
 };
 
-/// Of all projections.
+/// The total number of rows in all projections.
 std::uint64_t rows_of(const Problem& problem);
 
-/// The whole array for `padded`. For `rows`, as many as fit in so many bytes with their spectra, and at least one.
+/// For `padded`, the chunk is the whole array. For `rows`, it has as many rows as fit in `arrays_bytes` together with
+/// their spectra, and at least one.
 Chunk chunk_of(const Problem& problem, std::size_t arrays_bytes);
 
-/// Of the padded rows and their spectra.
+/// The size of a chunk's padded rows and their spectra.
 std::size_t array_bytes(const Chunk& chunk, Precision precision);
 
 }  // namespace gpuqual::ramp

@@ -22,7 +22,7 @@ BatchPlan plan_for(const Problem& problem, const Chunk& chunk, FftBatch::Kind ki
           BatchPlan::WorkArea::lent};
 }
 
-/// They take turns, so they share one work area.
+/// The forward and inverse plans for one chunk size. They never run at the same time, so they share a work area.
 struct Plans {
   Plans(const Problem& problem, std::size_t arrays_bytes)
       : chunk(chunk_of(problem, arrays_bytes)),
@@ -64,7 +64,7 @@ struct Filter::State {
 
   void* take(std::size_t scalars) { return workspace.take<std::byte>(scalars * bytes_of(problem.precision)); }
 
-  /// It also undoes the factor by which the two transforms scale a row.
+  /// Computes the ramp's frequency response, scaled to normalise the forward and inverse transforms.
   template <class Real>
   void set_response() const {
     double scale = 1 / problem.spacing;
@@ -107,7 +107,7 @@ Filter::Filter(const Problem& problem) {
   } catch (const UsageError&) {
     throw;
   } catch (const Error& error) {
-    // Or the caller's next kernel launch would seem to have run out of memory.
+    // Clear the error, or the caller's next kernel launch would seem to have run out of memory.
     cudaGetLastError();
     throw Error(fmt::format("for a ramp filter of {} with transforms of {}, {}", fmt::join(problem.shape, "x"),
                             fmt::join(shape, "x"), error.what()));

@@ -1,15 +1,15 @@
 #include <numbers>
 
 #include "gpu/cuda/launch.cuh"
+#include "workloads/common/kernels/warp.cuh"
 #include "workloads/ramp/kernels/row_kernels.hpp"
 
 namespace gpuqual::ramp {
 namespace {
 
-constexpr unsigned lanes = 32;
-/// Enough loads in flight to fill the bus, and enough work to hide the divisions that find a row.
-constexpr unsigned items_a_lane = 8;
-constexpr unsigned tile_columns = lanes * items_a_lane;
+/// Eight items keep enough loads in flight to saturate memory, and amortise the divisions that locate a row.
+constexpr unsigned items_per_lane = 8;
+constexpr unsigned tile_columns = warp_size * items_per_lane;
 
 template <class Real>
 struct alignas(2 * sizeof(Real)) Complex {
@@ -17,38 +17,38 @@ struct alignas(2 * sizeof(Real)) Complex {
   Real imaginary;
 };
 
-/// A matrix cut into tiles of one row, each for one warp.
+/// Splits a matrix into tiles that are one row high. One warp processes each tile.
 struct Tiles {
   std::uint64_t rows;
   std::uint32_t columns;
 
   __host__ __device__ unsigned in_row() const { return (columns + tile_columns - 1) / tile_columns; }
-  unsigned blocks() const { return blocks_for(rows * in_row() * lanes); }
+  unsigned blocks() const { return blocks_for(rows * in_row() * warp_size); }
 
-  /// Calls `at_tile` with the row of each of this warp's tiles, and this lane's first column there.
+  /// Calls `at_tile(row, column)` for each of this warp's tiles. `column` is this lane's first column in the tile.
   __device__ void visit(auto at_tile) const {
-    for (auto tile = first_item() / lanes; tile < rows * in_row(); tile += item_stride() / lanes) {
+    for (auto tile = first_item() / warp_size; tile < rows * in_row(); tile += item_stride() / warp_size) {
       const auto row = tile / in_row();
-      at_tile(row, static_cast<unsigned>(tile - row * in_row()) * tile_columns + threadIdx.x % lanes);
+      at_tile(row, static_cast<unsigned>(tile - row * in_row()) * tile_columns + threadIdx.x % warp_size);
     }
   }
 
   /// Loads all of a lane's items before it stores any.
   template <class Item>
   __device__ void write(Item* row, unsigned first, auto item_at) const {
-    Item items[items_a_lane];
+    Item items[items_per_lane];
 #pragma unroll
-    for (unsigned step = 0; step < items_a_lane; ++step) {
-      if (first + step * lanes < columns) items[step] = item_at(first + step * lanes);
+    for (unsigned step = 0; step < items_per_lane; ++step) {
+      if (first + step * warp_size < columns) items[step] = item_at(first + step * warp_size);
     }
 #pragma unroll
-    for (unsigned step = 0; step < items_a_lane; ++step) {
-      if (first + step * lanes < columns) row[first + step * lanes] = items[step];
+    for (unsigned step = 0; step < items_per_lane; ++step) {
+      if (first + step * warp_size < columns) row[first + step * warp_size] = items[step];
     }
   }
 };
 
-// The taps are added from the smallest, which keeps the low frequencies accurate, where they nearly cancel.
+// Adding the smallest taps first preserves accuracy at low frequencies, where the taps nearly cancel.
 template <class Real>
 __global__ void respond(Chunk chunk, unsigned frequencies, double scale, Real* response) {
   for (auto frequency = first_item(); frequency < frequencies; frequency += item_stride()) {
@@ -98,8 +98,8 @@ __global__ void crop(Chunk chunk, Tiles tiles, const Real* padded, Real* rows) {
 template <class Real>
 cudaError_t compute_response(const Chunk& chunk, double scale, Real* response, cudaStream_t stream) {
   // Small blocks spread the few threads over the whole GPU.
-  return launch(respond<Real>, blocks_covering(chunk.frequencies(), lanes), lanes, stream, chunk, chunk.frequencies(),
-                scale, response);
+  return launch(respond<Real>, blocks_covering(chunk.frequencies(), warp_size), warp_size, stream, chunk,
+                chunk.frequencies(), scale, response);
 }
 
 template <class Real>

@@ -4,14 +4,14 @@
 
 #include "workloads/ramp/kernels/chunk.hpp"
 
-// Each only enqueues. `Real` is float or double.
+// Each function enqueues one kernel and does not wait for it. `Real` is float or double.
 namespace gpuqual::ramp {
 
-/// The spectrum of the ramp's taps that reach within a row, times `scale`. It is real, since the ramp is even.
+/// Computes the spectrum of the ramp, truncated to a row's width, times `scale`. It is real because the ramp is even.
 template <class Real>
 cudaError_t compute_response(const Chunk& chunk, double scale, Real* response, cudaStream_t stream);
 
-/// Writes all of `padded`: the rows, and zeros around them.
+/// Copies the rows into `padded`, and fills the rest of it with zeros.
 template <class Real>
 cudaError_t pad_rows(const Chunk& chunk, const Real* rows, Real* padded, cudaStream_t stream);
 

@@ -9,10 +9,10 @@
 namespace gpuqual::ramp {
 namespace {
 
-/// So many sums stay close at hand while the taps go by.
+/// The sums of this many columns stay in registers or the L1 cache during the loop over the taps.
 constexpr std::size_t block_columns = 128;
 
-/// From the smallest tap to the largest, so that the rounding errors add up to about one.
+/// Adds the taps from the smallest to the largest, so that the total error is about that of one rounding.
 GPUQUAL_VECTORISED void filter_block(const double* columns, const double* taps, std::ptrdiff_t reach,
                                      double* filtered) {
   std::array<double, block_columns> sums{};

@@ -18,7 +18,7 @@
 namespace gpuqual::ramp {
 namespace {
 
-/// What RTK's test of its ramp filter expects in one row of 64 tens, at a spacing of 1.
+/// RTK's test of its ramp filter expects this value in a row of 64 tens, at a spacing of 1.
 namespace rtk {
 constexpr std::uint64_t width = 64;
 constexpr std::uint64_t column = 3;
@@ -35,9 +35,9 @@ Real input_at(const Projections& projections, std::uint64_t index) {
   return projections.data == Data::tens ? 10 : 1 + noise<Real>(projections.seed, index);
 }
 
-/// Calls `visit(first, values)` with room for consecutive pieces of whole rows.
+/// Splits the array into chunks of whole rows, and calls `visit(first, values)` with a host buffer for each.
 template <class Real>
-void for_each_piece_of(const Problem& problem, const auto& visit) {
+void for_each_row_chunk(const Problem& problem, const auto& visit) {
   const auto elements = elements_of(problem);
   const auto width = problem.shape.back();
   std::vector<Real> piece(std::min(elements, comparison_chunk_bytes / sizeof(Real) / width * width));
@@ -48,7 +48,7 @@ void for_each_piece_of(const Problem& problem, const auto& visit) {
 
 template <class Real>
 void write_as(const Projections& projections, Buffer& input) {
-  for_each_piece_of<Real>(projections.problem, [&](std::uint64_t first, std::span<Real> values) {
+  for_each_row_chunk<Real>(projections.problem, [&](std::uint64_t first, std::span<Real> values) {
     parallel_for(values.size(), [&](std::uint64_t begin, std::uint64_t end) {
       for (auto index = begin; index < end; ++index) values[index] = input_at<Real>(projections, first + index);
     });
@@ -56,8 +56,8 @@ void write_as(const Projections& projections, Buffer& input) {
   });
 }
 
-/// A transform's errors are in proportion to its input, however much of that the ramp then cancels. So they are held
-/// against the input, times the root mean square of the ramp's response.
+/// An FFT's rounding error is proportional to its input, even where the ramp cancels most of that input. The errors are
+/// therefore normalised by the input times the RMS of the ramp's frequency response, and not by the output.
 template <class Real>
 ErrorSums errors_of(const Projections& projections, std::uint64_t first, std::span<const Real> found) {
   const auto& problem = projections.problem;
@@ -80,7 +80,7 @@ ErrorNorms measure(const Projections& projections, const Buffer& output) {
   const auto width = projections.problem.shape.back();
   ErrorSums total;
   std::mutex merging;
-  for_each_piece_of<Real>(projections.problem, [&](std::uint64_t first, std::span<Real> values) {
+  for_each_row_chunk<Real>(projections.problem, [&](std::uint64_t first, std::span<Real> values) {
     output.read(first * sizeof(Real), std::as_writable_bytes(values));
     parallel_for(values.size() / width, width * width, [&](std::uint64_t begin, std::uint64_t end) {
       const auto part =
@@ -92,12 +92,12 @@ ErrorNorms measure(const Projections& projections, const Buffer& output) {
   return total.norms(elements_of(projections.problem));
 }
 
-/// Those for two transforms of one precision: one there and one back. Their size is the most that padding can make of
-/// the array, whatever the method.
-fft::Limits limits_of(const Problem& problem) {
-  constexpr std::uint64_t most_padding = 8;
+/// The fft family's tolerances for two transforms of the same precision, here the forward and the inverse one. They use
+/// the largest size that padding can give the array, so that all methods have the same tolerances.
+fft::Limits tolerances_of(const Problem& problem) {
+  constexpr std::uint64_t max_padding = 8;
   return fft::error_limits(
-      {.kind = fft::Kind::c2r, .precision = problem.precision, .shape = {most_padding * elements_of(problem)}}, false);
+      {.kind = fft::Kind::c2r, .precision = problem.precision, .shape = {max_padding * elements_of(problem)}}, false);
 }
 
 template <class Real>
@@ -108,13 +108,13 @@ double value_at(const Buffer& output, std::uint64_t index) {
 }
 
 template <class Real>
-Verification judge_as(const Projections& projections, const Buffer& output) {
+Verification verify_as(const Projections& projections, const Buffer& output) {
   const auto& problem = projections.problem;
   const auto width = problem.shape.back();
   const auto error = measure<Real>(projections, output);
-  const auto limits = limits_of(problem);
-  Verification result{.checks = {{.metric = "l2", .value = error.l2, .limit = limits.l2},
-                                 {.metric = "max", .value = error.max, .limit = limits.max}},
+  const auto tolerances = tolerances_of(problem);
+  Verification result{.checks = {{.metric = "l2", .value = error.l2, .limit = tolerances.l2},
+                                 {.metric = "max", .value = error.max, .limit = tolerances.max}},
                       .observations = {{"reference", "direct convolution in double"}}};
   if (!std::ranges::all_of(result.checks, passes)) {
     const bool finite = std::isfinite(value_at<Real>(output, error.worst_index));
@@ -136,9 +136,9 @@ void write_projections(const Projections& projections, Buffer& input) {
                                    [&]<class Real>() { write_as<Real>(projections, input); });
 }
 
-Verification judge_filtered(const Projections& projections, const Buffer& output) {
+Verification verify_filtered(const Projections& projections, const Buffer& output) {
   return with_element_type<float, double>(projections.problem.precision,
-                                          [&]<class Real>() { return judge_as<Real>(projections, output); });
+                                          [&]<class Real>() { return verify_as<Real>(projections, output); });
 }
 
 }  // namespace gpuqual::ramp

@@ -21,7 +21,7 @@ void ImageCase::allocate(Buffers& buffers) {
 }
 
 void ImageCase::fill(Seed seed, Stream /*stream*/) {
-  for (std::size_t index = 0; index < images_.size(); ++index) drawn(seed)[index].write_to(*images_[index]);
+  for (std::size_t index = 0; index < images_.size(); ++index) host_images(seed)[index].write_to(*images_[index]);
   if (table_ == nullptr) return;
   constexpr auto piece = table_piece_bytes / sizeof(Origin);
   for (std::uint64_t first = 0; first < request_.count; first += piece) {
@@ -31,30 +31,30 @@ void ImageCase::fill(Seed seed, Stream /*stream*/) {
 }
 
 Verification ImageCase::verify(Seed seed, Stream /*stream*/) {
-  const auto& images = drawn(seed);
+  const auto& images = host_images(seed);
   if (request_.kind == Kind::extract) {
-    return judge_windows(problem(), images[0], Origins(problem(), request_.placement, seed), *output_);
+    return verify_windows(problem(), images[0], Origins(problem(), request_.placement, seed), *output_);
   }
   std::vector<Vector> found(request_.count);
   output_->read(0, std::as_writable_bytes(std::span(found)));
   const ImagePair pair{.first = images[0].bytes().data(), .second = images[1].bytes().data()};
-  return judge_vectors(packed(problem()), request_.flow, pair, list_origins(seed, 0, request_.count), found);
+  return verify_vectors(packed(problem()), request_.flow, pair, list_origins(seed, 0, request_.count), found);
 }
 
 Selection ImageCase::selection() const {
   return {.count = request_.count, .origins = table_ == nullptr ? nullptr : table_->as<Origin>()};
 }
 
-const std::vector<HostImage>& ImageCase::drawn(Seed seed) {
-  if (drawn_seed_ == seed) return drawn_;
-  while (drawn_.size() < request_.images()) drawn_.emplace_back(problem());
+const std::vector<HostImage>& ImageCase::host_images(Seed seed) {
+  if (images_seed_ == seed) return host_images_;
+  while (host_images_.size() < request_.images()) host_images_.emplace_back(problem());
   if (request_.kind == Kind::extract) {
-    drawn_[0].draw_distinct(seed);
+    host_images_[0].draw_distinct(seed);
   } else {
-    draw_pair(packed(problem()), request_.flow, seed, drawn_[0].bytes(), drawn_[1].bytes());
+    draw_pair(packed(problem()), request_.flow, seed, host_images_[0].bytes(), host_images_[1].bytes());
   }
-  drawn_seed_ = seed;
-  return drawn_;
+  images_seed_ = seed;
+  return host_images_;
 }
 
 std::vector<Origin> ImageCase::list_origins(Seed seed, std::uint64_t first, std::uint64_t count) const {

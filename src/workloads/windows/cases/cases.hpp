@@ -10,7 +10,7 @@
 
 namespace gpuqual::windows {
 
-/// All of a case but its plan and its launch, so that the GPU and the CPU are fed and judged by the same code.
+/// The base of the GPU and CPU cases, which gives them the same inputs and checks. They add `plan` and `launch`.
 class ImageCase : public Case {
  public:
   /// The table of origins is written in pieces of this size.
@@ -37,17 +37,17 @@ class ImageCase : public Case {
   }
 
  private:
-  /// The last ones are kept, since filling and verifying both need them.
-  const std::vector<HostImage>& drawn(Seed seed);
+  /// The input images for a seed. The most recent ones are cached, because both `fill` and `verify` need them.
+  const std::vector<HostImage>& host_images(Seed seed);
   [[nodiscard]] std::vector<Origin> list_origins(Seed seed, std::uint64_t first, std::uint64_t count) const;
 
   Request request_;
   Description description_;
   std::vector<Buffer*> images_;
-  Buffer* table_ = nullptr;  // Null for the grid.
+  Buffer* table_ = nullptr;  // The table of origins, or null if the windows lie on the grid.
   Buffer* output_ = nullptr;
-  std::vector<HostImage> drawn_;
-  std::optional<Seed> drawn_seed_;
+  std::vector<HostImage> host_images_;
+  std::optional<Seed> images_seed_;
 };
 
 std::unique_ptr<Case> make_cpu_case(const Request& request, const Description& description);

@@ -6,7 +6,7 @@
 namespace gpuqual::windows {
 namespace {
 
-/// Apart from `Origins`, which the judge uses.
+/// Lists the grid's origins. It does not use `Origins`, so that it shares no code with the reference.
 std::vector<Origin> list_grid(const Problem& problem, std::uint64_t count) {
   std::vector<Origin> origins(count);
   Origin next;

@@ -11,7 +11,7 @@
 namespace gpuqual::windows {
 namespace {
 
-/// Each row is a run inside the image between two runs outside it, so no loop tests a pixel's place.
+/// Copies each row as three ranges (left of, inside and right of the image), so that no pixel needs a bounds check.
 template <class Stored, class Real>
 void copy_rows(const Problem& problem, const std::byte* image, Origin origin, Real* window) {
   const std::int64_t width = problem.window.columns;
@@ -41,12 +41,12 @@ void copy_window(const Problem& problem, const std::byte* image, Origin origin, 
   if (problem.pixel == Pixel::f64) copy_rows<double>(problem, image, origin, window);
 }
 
-/// Works on differences from the first pixel, so that a uniform window becomes exactly zero.
+/// Subtracts the first pixel before averaging, so that a uniform window becomes exactly zero.
 template <class Real>
 void remove_mean(Size size, Real* window) {
   const Real first = window[0];
   const auto columns = static_cast<std::size_t>(size.columns);
-  // A sum for each row keeps the rounding error from growing with the area.
+  // Summing each row separately keeps the rounding error from growing with the area.
   double total = 0;
   for (const Real* line = window; line != window + size.area(); line += columns) {
     double sum = 0;
@@ -61,9 +61,9 @@ void remove_mean(Size size, Real* window) {
 template <class Real>
 void apply_taper(Size size, std::span<const Real> taper, Real* window) {
   const auto rows = static_cast<std::size_t>(size.rows);
-  for (const Real of_row : taper.first(rows)) {
-    for (const Real of_column : taper.subspan(rows)) {
-      *window = *window * of_row * of_column;
+  for (const Real row_weight : taper.first(rows)) {
+    for (const Real column_weight : taper.subspan(rows)) {
+      *window = *window * row_weight * column_weight;
       ++window;
     }
   }
@@ -78,7 +78,7 @@ CpuExtractor::CpuExtractor(const Problem& problem) : problem_(problem) {
 }
 
 template <class Real>
-void CpuExtractor::prepare(Real* window) const {
+void CpuExtractor::preprocess(Real* window) const {
   if (problem_.remove_mean) remove_mean(problem_.window, window);
   const auto& taper = std::get<const std::vector<Real>&>(std::tie(taper_, single_taper_));
   if (!taper.empty()) apply_taper<Real>(problem_.window, taper, window);
@@ -87,22 +87,22 @@ void CpuExtractor::prepare(Real* window) const {
 template <class Real>
 void CpuExtractor::extract(const std::byte* image, Origin origin, Real* window) const {
   copy_window(problem_, image, origin, window);
-  prepare(window);
+  preprocess(window);
 }
 
 template <class Real>
-bool CpuExtractor::cut(const std::byte* image, Origin origin, Real* window) const {
+bool CpuExtractor::extract_and_check_blank(const std::byte* image, Origin origin, Real* window) const {
   copy_window(problem_, image, origin, window);
   const Real first = window[0];
   const bool blank = std::isfinite(first) &&
                      std::all_of(window, window + problem_.window.area(), [&](Real pixel) { return pixel == first; });
-  prepare(window);
+  preprocess(window);
   return blank;
 }
 
 template void CpuExtractor::extract(const std::byte*, Origin, float*) const;
 template void CpuExtractor::extract(const std::byte*, Origin, double*) const;
-template bool CpuExtractor::cut(const std::byte*, Origin, float*) const;
-template bool CpuExtractor::cut(const std::byte*, Origin, double*) const;
+template bool CpuExtractor::extract_and_check_blank(const std::byte*, Origin, float*) const;
+template bool CpuExtractor::extract_and_check_blank(const std::byte*, Origin, double*) const;
 
 }  // namespace gpuqual::windows

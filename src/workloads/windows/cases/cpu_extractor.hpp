@@ -7,22 +7,22 @@
 
 namespace gpuqual::windows {
 
-/// Cuts windows on the CPU, one a call. Threads may share it. `Real` is the type of the problem's precision.
+/// Extracts windows on the CPU, one for each call. Threads may share it. `Real` must match the problem's precision.
 class CpuExtractor {
  public:
   explicit CpuExtractor(const Problem& problem);
 
-  /// With the mean removed and the taper applied, as far as the problem asks for either.
+  /// Copies one window, and then removes its mean and tapers it if the problem asks for that.
   template <class Real>
   void extract(const std::byte* image, Origin origin, Real* window) const;
 
-  /// The same, and returns whether the window is blank in the sense of `Status::blank`.
+  /// Does what `extract` does, and returns true if the window is blank, as `Status::blank` defines it.
   template <class Real>
-  bool cut(const std::byte* image, Origin origin, Real* window) const;
+  bool extract_and_check_blank(const std::byte* image, Origin origin, Real* window) const;
 
  private:
   template <class Real>
-  void prepare(Real* window) const;
+  void preprocess(Real* window) const;
 
   Problem problem_;
   std::vector<double> taper_;

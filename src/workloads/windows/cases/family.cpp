@@ -15,13 +15,13 @@
 namespace gpuqual::windows {
 namespace {
 
-/// The length of an axis that so many neighbours on the grid cover.
+/// The number of pixels that `windows` consecutive grid windows cover along one axis.
 std::uint64_t covered_length(std::uint64_t windows, std::int32_t window, std::int32_t step) {
   if (windows == 0) return 0;
   return (windows - 1) * static_cast<std::uint64_t>(std::min(step, window)) + static_cast<std::uint64_t>(window);
 }
 
-/// Exact for the grid's origins, and the most that it can be for others.
+/// The number of pixels that the windows cover. It is exact for origins on the grid, and an upper bound for others.
 std::uint64_t covered_pixels(const Request& request) {
   const auto& problem = request.problem;
   if (request.placement == Placement::random || request.placement == Placement::edges) {
@@ -38,7 +38,7 @@ std::uint64_t covered_pixels(const Request& request) {
   return height(lines) * width(in_line) + (height(lines + 1) - height(lines)) * width(count % in_line);
 }
 
-/// The convention of 2.5 N log2 N for a real transform, of which a window takes three.
+/// Counts three real transforms for each pair of windows, at the conventional 2.5 N log2 N.
 double nominal_flops(const Request& request) {
   if (request.kind == Kind::extract) return 0;
   const auto area = static_cast<double>(request.problem.window.area());
@@ -49,11 +49,11 @@ std::uint64_t data_bytes(const Request& request) {
   return request.images() * image_bytes(request.problem) + request.table_bytes() + request.output_bytes();
 }
 
-std::uint64_t checking_bytes(const Request& request) {
+std::uint64_t verification_bytes(const Request& request) {
   const auto inputs = request.images() * HostImage::bytes_for(request.problem) + ImageCase::table_piece_bytes;
-  if (request.kind == Kind::extract) return inputs + judging_windows_bytes(request.problem);
+  if (request.kind == Kind::extract) return inputs + verify_windows_bytes(request.problem);
   return inputs + request.count * (sizeof(Origin) + sizeof(Vector)) +
-         judging_bytes(packed(request.problem), request.count);
+         verify_vectors_bytes(packed(request.problem), request.count);
 }
 
 Description describe_work(const Request& request) {
@@ -69,7 +69,7 @@ Description describe_work(const Request& request) {
           .elements = request.elements(),
           .flops = nominal_flops(request),
           .moved_bytes = pixels_read * bytes_of(problem.pixel) + request.table_bytes() + request.output_bytes(),
-          .host_bytes = checking_bytes(request)};
+          .host_bytes = verification_bytes(request)};
 }
 
 Description describe_cpu(const Request& request) {
@@ -81,7 +81,7 @@ Description describe_cpu(const Request& request) {
   return description;
 }
 
-std::uint64_t most_workspace_bytes(const Request& request) {
+std::uint64_t max_workspace_bytes(const Request& request) {
   constexpr std::uint64_t tables_bytes = std::uint64_t{1} << 20U;
   if (request.impl == Impl::fused) return tables_bytes;
   const auto window = request.problem.window;
@@ -89,19 +89,19 @@ std::uint64_t most_workspace_bytes(const Request& request) {
   if (request.impl != Impl::cufft) return tables_bytes + taper_bytes;
   // cuFFT's work area may be eight times the arrays that it transforms.
   constexpr std::uint64_t with_work_area = 9;
-  const auto one = request.chunk_bytes_a_window();
+  const auto one = request.chunk_bytes_per_window();
   const auto arrays_bytes = std::clamp<std::uint64_t>(request.problem.chunk_bytes, one, request.count * one);
   return tables_bytes + taper_bytes + with_work_area * arrays_bytes;
 }
 
 Description describe_gpu(const Request& request) {
-  // The launches of many more chunks would not fit in the stream's queue while the gate holds it.
-  constexpr std::uint64_t gated_steps = 32;
+  // The timer blocks the stream until all work is enqueued, and many more chunks would overflow the launch queue.
+  constexpr std::uint64_t max_queued_steps = 32;
   auto description = describe_work(request);
   description.baseline = request.baseline;
   description.min_device_bytes = data_bytes(request);
-  description.max_device_bytes = data_bytes(request) + most_workspace_bytes(request);
-  description.host_driven = request.impl == Impl::loop || request.steps() > gated_steps;
+  description.max_device_bytes = data_bytes(request) + max_workspace_bytes(request);
+  description.host_driven = request.impl == Impl::loop || request.steps() > max_queued_steps;
   if (request.impl == Impl::cufft) description.libraries = {"cufft"};
   if (request.impl == Impl::fused) description.traits["memory"] = "bounded";
   return description;

@@ -15,13 +15,13 @@
 namespace gpuqual::windows {
 namespace {
 
-// An estimated plan is slower, which would flatter the GPU. Measuring is not worth its time for a few windows, and
-// does not finish in time for large ones.
-constexpr std::uint64_t least_measured_pixels = 1 << 21;
-constexpr std::uint64_t largest_measured_window = 1 << 16;
+// Plans are measured, because an estimated plan is slower and would exaggerate the GPU's speedup. The exceptions are a
+// few windows, for which measuring does not pay, and large windows, for which it does not finish in time.
+constexpr std::uint64_t min_measured_pixels = 1 << 21;
+constexpr std::uint64_t max_measured_window = 1 << 16;
 constexpr double planning_limit_s = 4;
 
-/// Leaves conj(first) * second * scale in `first`.
+/// Replaces `first` with conj(first) * second * scale.
 template <class Real>
 void multiply(std::span<Real> first, std::span<const Real> second, Real scale) {
 #pragma omp simd
@@ -33,7 +33,7 @@ void multiply(std::span<Real> first, std::span<const Real> second, Real scale) {
   }
 }
 
-/// NaN if any value is not finite.
+/// Returns the maximum, or NaN if any value is not finite.
 template <class Real>
 Real largest_of(const Real* values, int count) {
   Real largest = std::numeric_limits<Real>::lowest();
@@ -46,7 +46,7 @@ Real largest_of(const Real* values, int count) {
   return largest + zero_if_finite;
 }
 
-/// Where a transform leaves what has this index once a shift of zero is in the middle.
+/// Maps an index of the centred plane, where zero shift is in the middle, to the FFT's order, where it comes first.
 int uncentred(int index, int length) { return index >= length / 2 ? index - length / 2 : index + (length + 1) / 2; }
 
 template <class Real>
@@ -73,20 +73,20 @@ Vector vector_from(const Real* plane, Size window) {
 
 FftwCorrelator::FftwCorrelator(const Problem& problem) : window_(problem.window) {
   validate(problem);
-  with_element_type<float, double>(problem.precision, [&]<class Real>() { add_lanes<Real>(problem); });
+  with_element_type<float, double>(problem.precision, [&]<class Real>() { add_threads<Real>(problem); });
 }
 
 template <class Real>
-void FftwCorrelator::add_lanes(const Problem& problem) {
+void FftwCorrelator::add_threads(const Problem& problem) {
   const auto count = usual_count_of(problem);
-  const bool measures = window_.area() <= largest_measured_window && count >= least_measured_pixels / window_.area();
+  const bool measures = window_.area() <= max_measured_window && count >= min_measured_pixels / window_.area();
   const auto wisdom = measures ? PairTransforms<Real>::measure(window_, planning_limit_s) : Wisdom{};
   const auto extractor = std::make_shared<const CpuExtractor>(problem);
-  while (lanes_.size() < lanes_for(window_, count)) {
-    lanes_.emplace_back([extractor, window = window_, pair = std::make_shared<PairTransforms<Real>>(window_, wisdom)](
-                            const std::byte* first, const std::byte* second, Origin origin) {
-      if (extractor->cut(first, origin, pair->window(0).data()) ||
-          extractor->cut(second, origin, pair->window(1).data())) {
+  while (threads_.size() < threads_for_windows(window_, count)) {
+    threads_.emplace_back([extractor, window = window_, pair = std::make_shared<PairTransforms<Real>>(window_, wisdom)](
+                              const std::byte* first, const std::byte* second, Origin origin) {
+      if (extractor->extract_and_check_blank(first, origin, pair->window(0).data()) ||
+          extractor->extract_and_check_blank(second, origin, pair->window(1).data())) {
         return no_vector(Status::blank);
       }
       pair->forward();
@@ -98,10 +98,10 @@ void FftwCorrelator::add_lanes(const Problem& problem) {
 }
 
 std::uint64_t FftwCorrelator::work_bytes(const Problem& problem) {
-  const auto lanes = lanes_for(problem.window, usual_count_of(problem));
+  const auto threads = threads_for_windows(problem.window, usual_count_of(problem));
   // The extractor may keep its taper in both precisions.
   const auto taper_bytes = 2 * sizeof(double) * static_cast<std::size_t>(problem.window.rows + problem.window.columns);
-  return taper_bytes + pair_transforms_bytes(problem.window, problem.precision, lanes);
+  return taper_bytes + pair_transforms_bytes(problem.window, problem.precision, threads);
 }
 
 void FftwCorrelator::correlate(const std::byte* first, const std::byte* second, std::span<const Origin> origins,
@@ -109,9 +109,9 @@ void FftwCorrelator::correlate(const std::byte* first, const std::byte* second, 
   if (origins.size() != vectors.size()) {
     throw UsageError(fmt::format("{} windows need as many vectors, not {}", origins.size(), vectors.size()));
   }
-  share_windows(
-      std::min(lanes_.size(), lanes_for(window_, origins.size())), origins.size(),
-      [&](std::size_t lane, std::size_t index) { vectors[index] = lanes_[lane](first, second, origins[index]); });
+  for_each_window(
+      std::min(threads_.size(), threads_for_windows(window_, origins.size())), origins.size(),
+      [&](std::size_t thread, std::size_t index) { vectors[index] = threads_[thread](first, second, origins[index]); });
 }
 
 }  // namespace gpuqual::windows

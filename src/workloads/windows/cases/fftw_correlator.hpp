@@ -10,29 +10,29 @@
 
 namespace gpuqual::windows {
 
-/// The CPU baseline of a Correlator. Each thread takes a pair of windows from the pixels to the vector, so that they
-/// stay in its cache.
+/// The CPU baseline for Correlator. Each thread runs all stages on one pair of windows at a time, so that the pair
+/// stays in its cache.
 class FftwCorrelator {
  public:
-  /// Plans, and allocates all its arrays. Only one thread may plan with FFTW at a time.
+  /// Creates the plans and allocates all arrays. Only one thread may plan with FFTW at a time.
   explicit FftwCorrelator(const Problem& problem);
 
-  /// A bound on the memory that one allocates.
+  /// An upper bound on the memory that an FftwCorrelator allocates.
   static std::uint64_t work_bytes(const Problem& problem);
 
-  /// Writes a vector for each origin. Everything is on the host.
+  /// Writes a vector for each origin. All arrays are in host memory.
   void correlate(const std::byte* first, const std::byte* second, std::span<const Origin> origins,
                  std::span<Vector> vectors);
 
  private:
-  /// What one thread needs, in the problem's precision.
-  using Lane = std::function<Vector(const std::byte* first, const std::byte* second, Origin origin)>;
+  /// Correlates one pair of windows. Each thread has one such function, which owns its plans and arrays.
+  using PairCorrelator = std::function<Vector(const std::byte* first, const std::byte* second, Origin origin)>;
 
   template <class Real>
-  void add_lanes(const Problem& problem);
+  void add_threads(const Problem& problem);
 
   Size window_;
-  std::vector<Lane> lanes_;
+  std::vector<PairCorrelator> threads_;
 };
 
 }  // namespace gpuqual::windows

@@ -12,7 +12,7 @@
 namespace gpuqual::windows {
 namespace {
 
-// Ids keep their meaning, whatever becomes of the library's defaults.
+// The defaults are defined here, so that an id keeps its meaning if the library's defaults change.
 constexpr std::uint64_t default_window = 64;
 constexpr std::uint64_t default_step = 32;
 constexpr double default_share = 0.5;
@@ -57,8 +57,8 @@ void read_windows(CaseId& id, Request& request) {
   request.placement = static_cast<Placement>(id.choice("origins", {"grid", "table", "random", "edges"}));
   request.count = id.count("count", in_grid);
   if (request.placement == Placement::grid && request.count > in_grid) {
-    id.refuse(fmt::format("count is {}, and the grid has only {}. With origins=table it wraps round.", request.count,
-                          in_grid));
+    id.refuse(fmt::format("count is {}, but the grid has only {} windows. Use origins=table to repeat them.",
+                          request.count, in_grid));
   }
   if (request.count > CaseId::max_count / request.problem.window.area()) {
     id.refuse(fmt::format("its {} windows have more than 2^48 pixels in all", request.count));
@@ -69,7 +69,7 @@ void read_windows(CaseId& id, Request& request) {
 Flow read_flow(CaseId& id) {
   Flow flow{.scene = static_cast<Scene>(id.choice("scene", {"particles", "patches", "noise", "repeating"}))};
   if (flow.scene == Scene::noise) {
-    for (const char* key : {"dx", "dy"}) id.reserve(key, "scenes that move, which noise does not");
+    for (const char* key : {"dx", "dy"}) id.reserve(key, "scenes that move, and not for scene=noise");
     return flow;
   }
   flow.dx = id.decimal("dx", default_flow.dx);
@@ -89,7 +89,7 @@ void read_extraction(CaseId& id, Request& request) {
 void read_correlation(CaseId& id, Request& request) {
   request.flow = read_flow(id);
   request.impl = std::array{Impl::cufft, Impl::fused, Impl::fftw}.at(id.choice("impl", {"cufft", "fused", "fftw"}));
-  // Before `chunk` is read, which the baseline does not take.
+  // The baseline's id is built before `chunk` is read, because the baseline does not accept that option.
   request.baseline = id.with_impl("fftw");
   if (request.impl == Impl::fused) request.problem.method = Method::fused;
   if (request.impl == Impl::cufft) {
@@ -101,32 +101,34 @@ void read_correlation(CaseId& id, Request& request) {
   require_valid(id, request.problem);
 }
 
-/// A launch takes a few microseconds and a chunk several of them, and timing repeats the work at least eight times.
+/// Rejects a case that would take minutes. A launch takes a few microseconds, a chunk needs several launches, and
+/// timing repeats the work at least eight times.
 void require_few_steps(const CaseId& id, const Request& request) {
-  constexpr std::uint64_t most_launches = 1'000'000;
-  constexpr std::uint64_t most_chunks = 100'000;
-  if (request.impl == Impl::loop && request.steps() > most_launches) {
+  constexpr std::uint64_t max_launches = 1'000'000;
+  constexpr std::uint64_t max_chunks = 100'000;
+  if (request.impl == Impl::loop && request.steps() > max_launches) {
     id.refuse(
         fmt::format("loop launches a kernel for each of the {} windows, which would take minutes. Give it "
                     "count={} or fewer.",
-                    request.count, most_launches));
+                    request.count, max_launches));
   }
-  if (request.impl == Impl::cufft && request.steps() > most_chunks &&
+  if (request.impl == Impl::cufft && request.steps() > max_chunks &&
       request.problem.chunk_bytes < default_chunk_bytes) {
-    id.refuse(fmt::format("it would take up to {} chunks, and so minutes. Give it a larger chunk.", request.steps()));
+    id.refuse(
+        fmt::format("it needs up to {} chunks, which would take minutes. Give it a larger chunk.", request.steps()));
   }
 }
 
 }  // namespace
 
-std::uint64_t Request::chunk_bytes_a_window() const {
+std::uint64_t Request::chunk_bytes_per_window() const {
   const Size padded{.rows = problem.window.rows, .columns = problem.window.columns + 2};
   return 3 * padded.area() * bytes_of(problem.precision);
 }
 
 std::uint64_t Request::steps() const {
   if (impl != Impl::cufft) return impl == Impl::loop ? count : 1;
-  const auto in_chunk = std::max<std::uint64_t>(1, problem.chunk_bytes / chunk_bytes_a_window());
+  const auto in_chunk = std::max<std::uint64_t>(1, problem.chunk_bytes / chunk_bytes_per_window());
   return (count + in_chunk - 1) / in_chunk;
 }
 

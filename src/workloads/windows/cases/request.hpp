@@ -12,10 +12,10 @@ namespace gpuqual::windows {
 
 enum class Kind : std::uint8_t { extract, correlate };
 
-/// The first three extract, and the others correlate.
+/// `tuned`, `loop` and `cpu` implement extraction. The others implement correlation.
 enum class Impl : std::uint8_t { tuned, loop, cpu, cufft, fused, fftw };
 
-/// What an id asks for.
+/// A parsed case id.
 struct Request {
   Kind kind = Kind::extract;
   Impl impl = Impl::tuned;
@@ -32,13 +32,13 @@ struct Request {
   [[nodiscard]] std::uint64_t output_bytes() const {
     return kind == Kind::extract ? elements() * bytes_of(problem.precision) : count * sizeof(Vector);
   }
-  /// At least what `cufft` holds for each window of a chunk: one plane, and the half spectra from both images.
-  [[nodiscard]] std::uint64_t chunk_bytes_a_window() const;
-  /// How many times, at most, the host has to start more work on the GPU.
+  /// An upper bound on what `cufft` stores for each window of a chunk: one plane and both images' half spectra.
+  [[nodiscard]] std::uint64_t chunk_bytes_per_window() const;
+  /// An upper bound on the number of launches (for `loop`) or chunks (for `cufft`). It is 1 for the others.
   [[nodiscard]] std::uint64_t steps() const;
 };
 
-/// Refuses an id that cannot be run on any machine.
+/// Parses an id. Throws UsageError if no machine could run it.
 Request read_request(CaseId& id);
 
 }  // namespace gpuqual::windows

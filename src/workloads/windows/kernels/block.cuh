@@ -6,39 +6,39 @@
 #include "gpu/cuda/launch.cuh"
 #include "workloads/common/kernels/warp.cuh"
 
-/// For kernels in which a block works through one window after another.
+/// Helpers for kernels in which each block processes one window after another.
 namespace gpuqual::windows {
 
-inline constexpr unsigned most_threads = 1024;
+inline constexpr unsigned max_block_threads = 1024;
 
-/// Neighbouring values that move in one access.
+/// Consecutive values that are loaded or stored in one vectorised access.
 template <class Real, int Length>
-struct alignas(Length * sizeof(Real)) Run {
+struct alignas(Length * sizeof(Real)) Pack {
   Real values[Length];
 };
 
 template <class Real>
-inline constexpr int widest_run = 16 / sizeof(Real);
+inline constexpr int widest_pack = 16 / sizeof(Real);
 
-/// Gives each thread about eight of the widest runs of a job.
+/// Sizes a launch with one job for each block at a time, so that a thread handles about eight 16-byte packs of a job.
 template <class Real>
-Grid grid_for(std::uint64_t jobs, std::uint64_t pixels_a_job) {
-  constexpr std::uint64_t most_blocks = 1 << 15;
+Grid grid_for(std::uint64_t jobs, std::uint64_t pixels_per_job) {
+  constexpr std::uint64_t max_blocks = 1 << 15;
   const auto warps =
-      std::min(blocks_covering(pixels_a_job, 8 * widest_run<Real> * warp_size), most_threads / warp_size);
-  return {.blocks = static_cast<unsigned>(std::min(jobs, most_blocks)), .threads = warps * warp_size};
+      std::min(blocks_covering(pixels_per_job, 8 * widest_pack<Real> * warp_size), max_block_threads / warp_size);
+  return {.blocks = static_cast<unsigned>(std::min(jobs, max_blocks)), .threads = warps * warp_size};
 }
 
-/// Every thread gets the result, and the same one on every run.
+/// Reduces `value` over the block in a fixed order, so the result is deterministic. Every thread receives it.
 template <template <class> class Operation, class T>
 __device__ T block_reduce(T value) {
-  __shared__ T of_warps[most_threads / warp_size];
+  __shared__ T warp_results[max_block_threads / warp_size];
   value = warp_reduce<Operation>(value);
   __syncthreads();
-  if (lane() == 0) of_warps[threadIdx.x / warp_size] = value;
+  if (lane() == 0) warp_results[threadIdx.x / warp_size] = value;
   __syncthreads();
-  value = of_warps[0];
-  for (int other = 1; other < warps(); ++other) value = Operation<T>()(value, of_warps[other]);
+  value = warp_results[0];
+  for (int other = 1; other < warps(); ++other) value = Operation<T>()(value, warp_results[other]);
   return value;
 }
 

@@ -17,7 +17,7 @@ std::size_t spectrum_bytes(const Problem& problem) {
   return frequencies_of(problem.window) * 2 * bytes_of(problem.precision);
 }
 
-std::uint64_t windows_a_chunk(const Problem& problem) {
+std::uint64_t windows_per_chunk(const Problem& problem) {
   const auto window_bytes = plane_bytes(problem) + 2 * (spectrum_bytes(problem) + sizeof(Content));
   return even_piece(usual_count_of(problem), problem.chunk_bytes / window_bytes);
 }
@@ -35,7 +35,7 @@ BatchPlan plan_for(const Problem& problem, FftBatch::Kind kind, std::uint64_t co
 
 CufftEngine::CufftEngine(const Problem& problem, Workspace& workspace)
     : precision_(problem.precision),
-      chunk_windows_(windows_a_chunk(problem)),
+      chunk_windows_(windows_per_chunk(problem)),
       planes_(workspace.take<std::byte>(chunk_windows_ * plane_bytes(problem))),
       forward_(plan_for(problem, FftBatch::Kind::r2c, chunk_windows_)),
       inverse_(plan_for(problem, FftBatch::Kind::c2r, chunk_windows_)) {
@@ -50,14 +50,15 @@ void CufftEngine::run(const Layout& layout, const Pairs& pairs, cudaStream_t str
   auto* planes = static_cast<Real*>(planes_);
   const auto count = pairs.selection.count;
   if (count < chunk_windows_) {
-    // The plans transform the spare planes too, unscaled, so what they hold would grow to infinity over a few calls.
+    // The plans also transform the unused planes, without scaling, so their values would overflow after a few calls.
     const auto area = layout.window.area();
     check(cudaMemsetAsync(planes + count * area, 0, (chunk_windows_ - count) * area * sizeof(Real), stream),
           "clearing the spare planes");
   }
-  for (const auto& [image, kept] : {std::pair{pairs.first_image, first_}, std::pair{pairs.second_image, second_}}) {
-    check(extract_windows(layout, image, pairs.selection, planes, kept.contents, stream), "extracting windows");
-    forward_.execute(planes, kept.spectra, stream);
+  for (const auto& [image, transformed] :
+       {std::pair{pairs.first_image, first_}, std::pair{pairs.second_image, second_}}) {
+    check(extract_windows(layout, image, pairs.selection, planes, transformed.contents, stream), "extracting windows");
+    forward_.execute(planes, transformed.spectra, stream);
   }
   check(multiply_spectra(static_cast<const Real*>(first_.spectra), static_cast<Real*>(second_.spectra),
                          count * frequencies_of(layout.window), 1 / static_cast<Real>(layout.window.area()), stream),

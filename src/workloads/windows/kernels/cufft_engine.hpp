@@ -11,7 +11,8 @@
 
 namespace gpuqual::windows {
 
-/// Correlates a chunk of windows in stages: extract and transform each image's, multiply, transform back, find peaks.
+/// Implements `Method::cufft` for one chunk of windows. It extracts and transforms the windows of both images,
+/// multiplies the spectra, runs the inverse transform and finds the peaks.
 class CufftEngine {
  public:
   CufftEngine(const Problem& problem, Workspace& workspace);
@@ -21,7 +22,7 @@ class CufftEngine {
   void correlate(const Layout& layout, const Pairs& pairs, cudaStream_t stream);
 
  private:
-  /// What is kept of one image's windows.
+  /// The spectrum and the Content of each window of one image.
   struct Transformed {
     void* spectra = nullptr;
     Content* contents = nullptr;
@@ -32,7 +33,7 @@ class CufftEngine {
 
   Precision precision_;
   std::uint64_t chunk_windows_;
-  void* planes_;  ///< Each image's windows in turn, and then their correlations.
+  void* planes_;  ///< Holds the first image's windows, then the second's, and finally their correlation planes.
   Transformed first_;
   Transformed second_;
   BatchPlan forward_;

@@ -8,7 +8,7 @@
 
 namespace gpuqual::windows {
 
-/// All that a kernel needs to cut windows from an image.
+/// The parameters that a kernel needs to read windows from an image.
 struct Layout {
   Pixel pixel = Pixel::u8;
   Size image;
@@ -18,13 +18,13 @@ struct Layout {
   Size grid;
   Outside outside = Outside::zero;
   bool remove_mean = false;
-  const void* taper = nullptr;  ///< `taper_table` on the GPU in the problem's precision, or null.
+  const void* taper = nullptr;  ///< A device copy of `taper_table` in the problem's precision, or null for no taper.
 };
 
-/// Whether a window can give a vector. Of a pair's two, the later in this order decides.
+/// Says whether a window can yield a vector. If the two windows of a pair differ, the larger enumerator applies.
 enum class Content : std::uint8_t { usable, not_finite, blank };
 
-/// Windows to correlate, and where their vectors go.
+/// The pairs of windows to correlate, and the output for their vectors.
 struct Pairs {
   const void* first_image = nullptr;
   const void* second_image = nullptr;
@@ -32,23 +32,23 @@ struct Pairs {
   Vector* vectors = nullptr;
 };
 
-/// For `float` and `double`, and at least one window. Unless `contents` is null, it gets that of each
-/// window, and those that are not usable are written as zeros.
+/// Extracts at least one window. If `contents` is not null, it receives each window's Content, and the windows that are
+/// not usable are written as zeros. `Real` is float or double, here and below.
 template <class Real>
 cudaError_t extract_windows(const Layout& layout, const void* image, const Selection& selection, Real* windows,
                             Content* contents, cudaStream_t stream);
 
-/// In one launch, which then takes some milliseconds on an H100.
-inline constexpr std::uint64_t most_fused_windows = 1 << 18;
+/// The most windows in one launch of the fused kernel. Such a launch takes a few milliseconds on an H100.
+inline constexpr std::uint64_t max_fused_windows = 1 << 18;
 
-/// For a problem that `can_fuse`, and at least one window.
+/// Correlates at least one pair of windows in a single kernel. The problem must satisfy `can_fuse`.
 cudaError_t correlate_fused(const Layout& layout, const Pairs& pairs, cudaStream_t stream);
 
-/// Makes each of the complex numbers of `second` conj(first) * second * scale.
+/// Replaces `count` complex numbers of `second` with conj(first) * second * scale. Both arrays must be 16-byte aligned.
 template <class Real>
 cudaError_t multiply_spectra(const Real* first, Real* second, std::uint64_t count, Real scale, cudaStream_t stream);
 
-/// Each plane starts with a shift of zero.
+/// Finds and fits the peak of each plane. `planes` must be 16-byte aligned and in FFT order, with zero shift first.
 template <class Real>
 cudaError_t find_peaks(const Real* planes, Size window, std::uint64_t count, const Content* first,
                        const Content* second, Vector* vectors, cudaStream_t stream);

@@ -8,20 +8,20 @@ namespace gpuqual::windows {
 namespace {
 
 template <class Real, int Length>
-__global__ void multiply_kernel(const Real* first, Real* second, std::uint64_t runs, Real scale) {
-  for (auto index = first_item(); index < runs; index += item_stride()) {
-    const auto a = reinterpret_cast<const Run<Real, Length>*>(first)[index];
-    const auto b = reinterpret_cast<const Run<Real, Length>*>(second)[index];
-    Run<Real, Length> product;
+__global__ void multiply_kernel(const Real* first, Real* second, std::uint64_t packs, Real scale) {
+  for (auto index = first_item(); index < packs; index += item_stride()) {
+    const auto a = reinterpret_cast<const Pack<Real, Length>*>(first)[index];
+    const auto b = reinterpret_cast<const Pack<Real, Length>*>(second)[index];
+    Pack<Real, Length> product;
 #pragma unroll
     for (int i = 0; i < Length; i += 2) {
-      // Scaled first, or the product would overflow long before the plane does.
+      // Scale before multiplying, or the product would overflow long before the plane does.
       const Real real = a.values[i] * scale;
       const Real imaginary = a.values[i + 1] * scale;
       product.values[i] = real * b.values[i] + imaginary * b.values[i + 1];
       product.values[i + 1] = real * b.values[i + 1] - imaginary * b.values[i];
     }
-    reinterpret_cast<Run<Real, Length>*>(second)[index] = product;
+    reinterpret_cast<Pack<Real, Length>*>(second)[index] = product;
   }
 }
 
@@ -30,14 +30,14 @@ template <int Length, class Real>
 __device__ void for_each_value(const Real* plane, unsigned area, auto use) {
 #pragma unroll 4
   for (unsigned index = threadIdx.x * Length; index < area; index += blockDim.x * Length) {
-    const auto run = *reinterpret_cast<const Run<Real, Length>*>(plane + index);
+    const auto pack = *reinterpret_cast<const Pack<Real, Length>*>(plane + index);
 #pragma unroll
-    for (int i = 0; i < Length; ++i) use(index + i, run.values[i]);
+    for (int i = 0; i < Length; ++i) use(index + i, pack.values[i]);
   }
 }
 
 template <class Real, int Length>
-__global__ void __launch_bounds__(most_threads)
+__global__ void __launch_bounds__(max_block_threads)
     peak_kernel(const Real* planes, Size window, std::uint64_t count, const Content* first, const Content* second,
                 Vector* vectors) {
   const unsigned area = window.rows * window.columns;
@@ -67,18 +67,18 @@ __global__ void __launch_bounds__(most_threads)
 
 template <class Real>
 cudaError_t multiply_spectra(const Real* first, Real* second, std::uint64_t count, Real scale, cudaStream_t stream) {
-  const bool wide = 2 * count % widest_run<Real> == 0;
-  const auto runs = wide ? 2 * count / widest_run<Real> : count;
-  return launch(wide ? multiply_kernel<Real, widest_run<Real>> : multiply_kernel<Real, 2>, blocks_for(runs),
-                threads_a_block, stream, first, second, runs, scale);
+  const bool wide = 2 * count % widest_pack<Real> == 0;
+  const auto packs = wide ? 2 * count / widest_pack<Real> : count;
+  return launch(wide ? multiply_kernel<Real, widest_pack<Real>> : multiply_kernel<Real, 2>, blocks_for(packs),
+                threads_a_block, stream, first, second, packs, scale);
 }
 
 template <class Real>
 cudaError_t find_peaks(const Real* planes, Size window, std::uint64_t count, const Content* first,
                        const Content* second, Vector* vectors, cudaStream_t stream) {
-  const bool wide = window.area() % widest_run<Real> == 0;
-  return launch(wide ? peak_kernel<Real, widest_run<Real>> : peak_kernel<Real, 1>, grid_for<Real>(count, window.area()),
-                stream, planes, window, count, first, second, vectors);
+  const bool wide = window.area() % widest_pack<Real> == 0;
+  return launch(wide ? peak_kernel<Real, widest_pack<Real>> : peak_kernel<Real, 1>,
+                grid_for<Real>(count, window.area()), stream, planes, window, count, first, second, vectors);
 }
 
 template cudaError_t multiply_spectra(const float*, float*, std::uint64_t, float, cudaStream_t);

@@ -3,10 +3,10 @@
 #include <cuda/std/utility>
 #include <numbers>
 
-/// Transforms of one thread's own registers. Every index is a constant, so no array goes to local memory.
+/// FFTs within one thread's registers. Every index is a compile-time constant, so no array spills to local memory.
 namespace gpuqual::windows {
 
-/// cos(2 pi k / n) by its series, for the compiler, and for an angle of at most half a turn either way.
+/// Computes cos(2 pi k / n) at compile time from its Taylor series. The angle must be from -pi to pi.
 __host__ __device__ constexpr float cosine(int k, int n) {
   const double angle = 2 * std::numbers::pi * k / n;
   double sum = 0;
@@ -18,10 +18,10 @@ __host__ __device__ constexpr float cosine(int k, int n) {
   return static_cast<float>(sum);
 }
 
-/// Joins the transforms of the even and the odd elements, from frequency K on. The difference a - w b is taken as
-/// 2 a - (a + w b), so that a butterfly is six fused multiply-adds.
+/// Applies the radix-2 butterflies that join the transforms of the even and the odd elements, from frequency K on. The
+/// difference a - w b is computed as 2 a - (a + w b), so that a butterfly takes six fused multiply-adds.
 template <int N, int K = 0>
-__device__ __forceinline__ void join_halves(float2* values) {
+__device__ __forceinline__ void butterflies(float2* values) {
   const float2 a = values[K];
   const float2 b = values[K + N / 2];
   if constexpr (K == 0 || 4 * K == N) {
@@ -35,7 +35,7 @@ __device__ __forceinline__ void join_halves(float2* values) {
     values[K] = sum;
     values[K + N / 2] = {fmaf(2, a.x, -sum.x), fmaf(2, a.y, -sum.y)};
   }
-  if constexpr (K + 1 < N / 2) join_halves<N, K + 1>(values);
+  if constexpr (K + 1 < N / 2) butterflies<N, K + 1>(values);
 }
 
 template <int N, int Stride>
@@ -45,7 +45,7 @@ __device__ __forceinline__ void transform_strided(const float2* from, float2* to
   } else {
     transform_strided<N / 2, 2 * Stride>(from, to);
     transform_strided<N / 2, 2 * Stride>(from + Stride, to + N / 2);
-    join_halves<N>(to);
+    butterflies<N>(to);
   }
 }
 
@@ -54,7 +54,7 @@ struct Line {
   float2 at[N];
 };
 
-/// The forward transform, not normalised.
+/// Returns the unnormalised forward transform.
 template <int N>
 __device__ __forceinline__ Line<N> transformed(const Line<N>& line) {
   Line<N> spectrum;
@@ -68,8 +68,8 @@ __host__ __device__ constexpr int mirror(int index) {
   return index == 0 ? N / 2 : N - index;
 }
 
-/// From the spectrum of x + i y, for real x and y, to that of x in the first half and that of y in its mirror. Each
-/// starts with its two real values, of frequencies 0 and N / 2, as one pair. The others come out doubled.
+/// Splits the spectrum of x + i y, for real x and y, into the half spectra of x (at indices k < N / 2) and y (at
+/// `mirror(k)`). The first element of each packs the real values of frequencies 0 and N / 2. The others are doubled.
 template <int N>
 __device__ __forceinline__ void separate(Line<N>& line) {
   cuda::std::swap(line.at[0].y, line.at[N / 2].x);
@@ -82,7 +82,7 @@ __device__ __forceinline__ void separate(Line<N>& line) {
   }
 }
 
-/// The reverse, without any factor.
+/// Undoes `separate`, except that it does not remove the factor of two.
 template <int N>
 __device__ __forceinline__ void combine(Line<N>& line) {
   cuda::std::swap(line.at[0].y, line.at[N / 2].x);

@@ -17,10 +17,10 @@ __host__ __device__ __forceinline__ auto with_pixel_type(Pixel pixel, Work&& wor
   return work(double{});
 }
 
-/// One window of an image. Rows and columns count from the window's origin.
-class View {
+/// Reads one window of an image. Rows and columns are relative to the window's origin.
+class WindowView {
  public:
-  __device__ View(const Layout& layout, const void* image, const Selection& selection, std::uint64_t index)
+  __device__ WindowView(const Layout& layout, const void* image, const Selection& selection, std::uint64_t index)
       : layout_(layout), image_(static_cast<const std::byte*>(image)) {
     const auto number = selection.first + index;
     if (selection.origins == nullptr) {
@@ -28,14 +28,14 @@ class View {
       origin_.row = static_cast<int>(line) * layout.step.rows;
       origin_.column = static_cast<int>(number - line * layout.grid.columns) * layout.step.columns;
     } else {
-      // A window further out holds the same as one just outside, where no sum can overflow.
+      // A distant window has the same pixels as one just outside the image. Clamping avoids integer overflow.
       const auto given = selection.origins[number];
       origin_.row = max(-layout.window.rows, min(given.row, layout.image.rows));
       origin_.column = max(-layout.window.columns, min(given.column, layout.image.columns));
     }
   }
 
-  /// The pixel of the image that is nearest to any place, so that a load never needs a branch.
+  /// Loads the image pixel nearest to a position. Clamping the position means that a load never needs a branch.
   template <class Stored>
   __device__ Stored nearest(int row, int column) const {
     const unsigned image_row = max(0, min(origin_.row + row, layout_.image.rows - 1));
@@ -49,7 +49,7 @@ class View {
            static_cast<unsigned>(origin_.column + column) < static_cast<unsigned>(layout_.image.columns);
   }
 
-  /// Whether the places that are not in the image hold zero, and there are some.
+  /// True if part of the window lies outside the image and must be filled with zeros.
   __device__ bool has_zeros() const {
     return layout_.outside == Outside::zero &&
            !(in_image(0, 0) && in_image(layout_.window.rows - 1, layout_.window.columns - 1));

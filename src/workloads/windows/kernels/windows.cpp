@@ -37,8 +37,8 @@ void require_aligned_array(const void* array, std::size_t alignment, const std::
 
 /// The state that Extractor and Correlator have in common: a validated problem, with its taper on the GPU. The
 /// `require_` functions throw UsageError for an argument that would make a kernel fault.
-struct Cutter {
-  explicit Cutter(const Problem& given)
+struct DeviceProblem {
+  explicit DeviceProblem(const Problem& given)
       : problem(validated(given)),
         layout{.pixel = problem.pixel,
                .image = problem.image,
@@ -62,7 +62,7 @@ struct Cutter {
     }
     const auto windows = layout.grid.area();
     if (selection.first <= windows && selection.count <= windows - selection.first) return;
-    throw UsageError(fmt::format("{} windows from number {} were selected, and the grid has {}", selection.count,
+    throw UsageError(fmt::format("{} windows starting at number {} were selected, but the grid has {}", selection.count,
                                  selection.first, windows));
   }
 
@@ -71,8 +71,8 @@ struct Cutter {
   Layout layout;
 };
 
-struct Extractor::State : Cutter {
-  using Cutter::Cutter;
+struct Extractor::State : DeviceProblem {
+  using DeviceProblem::DeviceProblem;
 
   template <class Real>
   void extract(const void* image, const Selection& selection, Real* windows, cudaStream_t stream) const {
@@ -104,8 +104,8 @@ void Extractor::extract(const void* image, const Selection& selection, double* w
   state_->extract(image, selection, windows, stream);
 }
 
-struct Correlator::State : Cutter {
-  explicit State(const Problem& given) : Cutter(given) {
+struct Correlator::State : DeviceProblem {
+  explicit State(const Problem& given) : DeviceProblem(given) {
     if (problem.method == Method::cufft || !can_fuse(problem)) cufft.emplace(problem, workspace);
   }
 
@@ -131,7 +131,7 @@ void Correlator::correlate(const void* first_image, const void* second_image, co
   state_->require_image(second_image, "second image");
   require_aligned_array(vectors, alignof(Vector), "vectors");
   auto& cufft = state_->cufft;
-  for_each_piece(selection.count, cufft ? cufft->chunk_windows() : most_fused_windows,
+  for_each_piece(selection.count, cufft ? cufft->chunk_windows() : max_fused_windows,
                  [&](std::uint64_t first, std::uint64_t count) {
                    const Pairs pairs{.first_image = first_image,
                                      .second_image = second_image,

@@ -24,78 +24,79 @@ TEST(FftwCorrelator, PassesInEverySceneWhateverTheOptions) {
   }
 }
 
-TEST(FftwCorrelator, PassesWithMeasuredPlansAndUsesAFairShareOfTheBound) {
+TEST(FftwCorrelator, PassesWithMeasuredPlansAndTheErrorBoundIsNotLoose) {
   for (const bool remove_mean : {false, true}) {
-    const Trial trial({.image = {900, 900}, .window = {32, 32}, .remove_mean = remove_mean});
-    EXPECT_THAT(trial.failures(), IsEmpty());
-    EXPECT_THAT(trial.checked("height_error"), Optional(AllOf(Gt(0.01), Lt(0.3))));
-    EXPECT_THAT(trial.checked("shift_rms"), Optional(Lt(0.05)));
-    EXPECT_EQ(trial.counted("doubtful"), 0);
+    const CorrelationFixture fixture({.image = {900, 900}, .window = {32, 32}, .remove_mean = remove_mean});
+    EXPECT_THAT(fixture.failures(), IsEmpty());
+    EXPECT_THAT(fixture.checked("height_error"), Optional(AllOf(Gt(0.01), Lt(0.3))));
+    EXPECT_THAT(fixture.checked("shift_rms"), Optional(Lt(0.05)));
+    EXPECT_EQ(fixture.counted("doubtful"), 0);
   }
 }
 
 TEST(FftwCorrelator, RecoversTheShiftOfAWindowThatIsTheWholeImage) {
-  const Trial trial({.image = {301, 353}, .window = {301, 353}});
-  EXPECT_THAT(trial.failures(), IsEmpty());
-  EXPECT_THAT(trial.checked("shift_rms"), Optional(Lt(0.03)));
+  const CorrelationFixture fixture({.image = {301, 353}, .window = {301, 353}});
+  EXPECT_THAT(fixture.failures(), IsEmpty());
+  EXPECT_THAT(fixture.checked("shift_rms"), Optional(Lt(0.03)));
 }
 
 TEST(FftwCorrelator, PassesOnAlmostEmptyWindowsWhoseMeanIsRoundedOneWay) {
-  Trial trial({.pixel = Pixel::f64,
-               .image = {120, 120},
-               .window = {120, 120},
-               .remove_mean = true,
-               .taper = Taper::hann,
-               .precision = Precision::f64});
-  trial.origins.clear();
-  for (int column = 60; column < 120; ++column) trial.origins.push_back({.row = 119, .column = column});
-  trial.correlate(trial.problem);
-  EXPECT_THAT(trial.failures(), IsEmpty());
+  CorrelationFixture fixture({.pixel = Pixel::f64,
+                              .image = {120, 120},
+                              .window = {120, 120},
+                              .remove_mean = true,
+                              .taper = Taper::hann,
+                              .precision = Precision::f64});
+  fixture.origins.clear();
+  for (int column = 60; column < 120; ++column) fixture.origins.push_back({.row = 119, .column = column});
+  fixture.correlate(fixture.problem);
+  EXPECT_THAT(fixture.failures(), IsEmpty());
 }
 
 TEST(FftwCorrelator, FindsNoVectorInAPlaneThatIsAllBorder) {
   for (const Size window : {Size{1, 9}, Size{2, 9}, Size{9, 2}, Size{2, 2}}) {
-    const Trial trial({.pixel = Pixel::f32, .image = {40, 40}, .window = window, .taper = Taper::hann});
-    EXPECT_THAT(trial.vectors, Each(Field(&Vector::status, Status::on_border)));
-    EXPECT_THAT(trial.failures(), IsEmpty());
+    const CorrelationFixture fixture({.pixel = Pixel::f32, .image = {40, 40}, .window = window, .taper = Taper::hann});
+    EXPECT_THAT(fixture.vectors, Each(Field(&Vector::status, Status::on_border)));
+    EXPECT_THAT(fixture.failures(), IsEmpty());
   }
 }
 
 TEST(FftwCorrelator, ReportsACorrelationThatOverflows) {
-  Trial trial({.pixel = Pixel::f32, .image = {32, 32}}, {.scene = Scene::noise});
+  CorrelationFixture fixture({.pixel = Pixel::f32, .image = {32, 32}}, {.scene = Scene::noise});
   constexpr float huge = 1e20F;
-  for (auto* image : {&trial.first, &trial.second}) std::memcpy(image->data(), &huge, sizeof huge);
-  trial.correlate(trial.problem);
-  EXPECT_EQ(trial.vectors.at(0).status, Status::not_finite);
-  EXPECT_THAT(trial.failures(), IsEmpty());
+  for (auto* image : {&fixture.first, &fixture.second}) std::memcpy(image->data(), &huge, sizeof huge);
+  fixture.correlate(fixture.problem);
+  EXPECT_EQ(fixture.vectors.at(0).status, Status::not_finite);
+  EXPECT_THAT(fixture.failures(), IsEmpty());
 }
 
-TEST(FftwCorrelator, RefusesTooFewVectors) {
-  Trial trial({.image = {64, 64}});
-  trial.vectors.pop_back();
-  FftwCorrelator correlator(trial.problem);
-  EXPECT_THROW(correlator.correlate(trial.first.data(), trial.second.data(), trial.origins, trial.vectors), UsageError);
+TEST(FftwCorrelator, RejectsTooFewVectors) {
+  CorrelationFixture fixture({.image = {64, 64}});
+  fixture.vectors.pop_back();
+  FftwCorrelator correlator(fixture.problem);
+  EXPECT_THROW(correlator.correlate(fixture.first.data(), fixture.second.data(), fixture.origins, fixture.vectors),
+               UsageError);
 }
 
-TEST(ShiftRms, IsOnlyObservedWhereTheMethodCannotMeetItsLimit) {
-  const Trial trial({.image = {400, 400}, .window = {16, 16}});
-  EXPECT_EQ(trial.checked("shift_rms"), std::nullopt);
-  EXPECT_GT(std::stod(trial.verdict().observations.at("shift_rms")), 0.05);
-  EXPECT_THAT(trial.failures(), IsEmpty());
+TEST(ShiftRms, IsOnlyAnObservationWhereTheMethodCannotMeetItsTolerance) {
+  const CorrelationFixture fixture({.image = {400, 400}, .window = {16, 16}});
+  EXPECT_EQ(fixture.checked("shift_rms"), std::nullopt);
+  EXPECT_GT(std::stod(fixture.verification().observations.at("shift_rms")), 0.05);
+  EXPECT_THAT(fixture.failures(), IsEmpty());
 }
 
 TEST(ShiftRms, DoesNotTakeOverlappingWindowsForALargeSample) {
-  const Trial trial({.image = {56, 56}, .window = {32, 32}, .step = {1, 1}});
-  EXPECT_EQ(trial.checked("shift_rms"), std::nullopt);
+  const CorrelationFixture fixture({.image = {56, 56}, .window = {32, 32}, .step = {1, 1}});
+  EXPECT_EQ(fixture.checked("shift_rms"), std::nullopt);
 }
 
 TEST(ShiftRms, LeavesOutWindowsOverTheEdge) {
-  Trial trial({.image = {256, 256}, .window = {64, 64}, .step = {64, 64}});
-  const auto inside = trial.checked("shift_rms");
+  CorrelationFixture fixture({.image = {256, 256}, .window = {64, 64}, .step = {64, 64}});
+  const auto inside = fixture.checked("shift_rms");
   ASSERT_TRUE(inside);
-  trial.origins.insert(trial.origins.end(), {{-1, 0}, {0, -1}, {193, 0}, {0, 193}});
-  trial.correlate(trial.problem);
-  EXPECT_EQ(trial.checked("shift_rms"), inside);
+  fixture.origins.insert(fixture.origins.end(), {{-1, 0}, {0, -1}, {193, 0}, {0, 193}});
+  fixture.correlate(fixture.problem);
+  EXPECT_EQ(fixture.checked("shift_rms"), inside);
 }
 
 }  // namespace

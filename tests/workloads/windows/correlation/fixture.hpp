@@ -12,8 +12,8 @@ namespace gpuqual::windows {
 
 inline constexpr Flow usual_flow{.dx = 2.3, .dy = -1.6};
 
-/// A pair of images, the windows of its grid, and vectors that a test may spoil before they are judged.
-struct Trial {
+/// Holds a pair of images, the origins of their grid, and vectors that a test may corrupt before verifying them.
+struct CorrelationFixture {
   Problem problem;
   Flow flow;
   std::vector<std::byte> first;
@@ -21,7 +21,7 @@ struct Trial {
   std::vector<Origin> origins;
   std::vector<Vector> vectors;
 
-  explicit Trial(const Problem& of, const Flow& showing = usual_flow, Seed seed = 1)
+  explicit CorrelationFixture(const Problem& of, const Flow& showing = usual_flow, Seed seed = 1)
       : problem(of),
         flow(showing),
         first(pitch_of(of) * static_cast<std::size_t>(of.image.rows)),
@@ -36,13 +36,13 @@ struct Trial {
     correlate(problem);
   }
 
-  /// By the baseline, which may be given another problem than the one that is judged.
+  /// Computes the vectors with the CPU baseline. A test may pass a different problem from the one that is verified.
   void correlate(const Problem& as) {
     vectors.resize(origins.size());
     FftwCorrelator(as).correlate(first.data(), second.data(), origins, vectors);
   }
 
-  /// Sets each vector to what `answer` makes of the reference's plane.
+  /// Sets each vector to `answer(plane)`, where `plane` is the reference's correlation plane.
   template <class Answer>
   void answer_by(const Answer& answer) {
     PlaneReference reference(problem);
@@ -52,23 +52,23 @@ struct Trial {
   }
 
   [[nodiscard]] ImagePair images() const { return {.first = first.data(), .second = second.data()}; }
-  [[nodiscard]] Verification verdict() const { return judge_vectors(problem, flow, images(), origins, vectors); }
+  [[nodiscard]] Verification verification() const { return verify_vectors(problem, flow, images(), origins, vectors); }
 
-  /// The value of a check, if it was made.
+  /// Returns the value of a check, or nothing if that check does not apply.
   [[nodiscard]] std::optional<double> checked(const std::string& metric) const {
-    for (const auto& check : verdict().checks) {
+    for (const auto& check : verification().checks) {
       if (check.metric == metric) return check.value;
     }
     return std::nullopt;
   }
 
   [[nodiscard]] int counted(const std::string& observation) const {
-    return std::stoi(verdict().observations.at(observation));
+    return std::stoi(verification().observations.at(observation));
   }
 
   [[nodiscard]] std::vector<std::string> failures() const {
     std::vector<std::string> metrics;
-    for (const auto& check : verdict().checks) {
+    for (const auto& check : verification().checks) {
       if (!passes(check)) metrics.push_back(check.metric);
     }
     return metrics;

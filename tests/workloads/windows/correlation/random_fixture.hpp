@@ -7,8 +7,8 @@
 
 namespace gpuqual::windows {
 
-/// A small trial in which the seed chooses every option, with windows on the grid, over the edges and far away.
-inline Trial random_trial(Scene scene, Seed seed) {
+/// Makes a small fixture whose options all come from the seed, with windows on the grid, across the edges and far away.
+inline CorrelationFixture random_trial(Scene scene, Seed seed) {
   std::uint64_t draws = 0;
   const auto below = [&](int end) { return static_cast<int>(random_bits(seed, draws++) % static_cast<unsigned>(end)); };
   const auto one_of = [&](const auto& choices) {
@@ -29,16 +29,16 @@ inline Trial random_trial(Scene scene, Seed seed) {
   problem.image = {.rows = rows + below(2) * below(6 * rows), .columns = columns + below(2) * below(6 * columns)};
   problem.pitch_bytes = pitch_of(problem) + static_cast<std::size_t>(below(3)) * bytes_of(problem.pixel);
 
-  Trial trial(problem, {.scene = scene, .dx = one_of(shifts), .dy = one_of(shifts)}, seed);
+  CorrelationFixture fixture(problem, {.scene = scene, .dx = one_of(shifts), .dy = one_of(shifts)}, seed);
   for (int extra = 0; extra < 12; ++extra) {
-    trial.origins.push_back({.row = below(problem.image.rows + rows + 1) - rows,
-                             .column = below(problem.image.columns + columns + 1) - columns});
+    fixture.origins.push_back({.row = below(problem.image.rows + rows + 1) - rows,
+                               .column = below(problem.image.columns + columns + 1) - columns});
   }
-  trial.origins.push_back({.row = 1 - rows, .column = 1 - columns});
-  trial.origins.push_back({.row = std::numeric_limits<int>::min(), .column = 0});
-  trial.origins.push_back({.row = 0, .column = std::numeric_limits<int>::max()});
-  trial.correlate(problem);
-  return trial;
+  fixture.origins.push_back({.row = 1 - rows, .column = 1 - columns});
+  fixture.origins.push_back({.row = std::numeric_limits<int>::min(), .column = 0});
+  fixture.origins.push_back({.row = 0, .column = std::numeric_limits<int>::max()});
+  fixture.correlate(problem);
+  return fixture;
 }
 
 }  // namespace gpuqual::windows

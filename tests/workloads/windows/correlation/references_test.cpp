@@ -13,7 +13,7 @@ using testing::DoubleNear;
 using testing::NanSensitiveDoubleNear;
 using testing::Pointwise;
 
-// The values are from OpenPIV 0.27.1, with NumPy 2.4.6 and SciPy 1.17.1. a and b are the trial's images as float64,
+// The values are from OpenPIV 0.27.1, with NumPy 2.4.6 and SciPy 1.17.1. a and b are the fixture's images as float64,
 // and the overlap is the window less the step:
 //
 //   from openpiv import pyprocess as P
@@ -26,14 +26,14 @@ using testing::Pointwise;
 //
 // Without remove_mean, P.extended_search_area_piv(a, b, window, overlap, sig2noise_method=None, backend='scipy') gives
 // the same dx and dy. OpenPIV marks a peak on the border by NaN.
-void expect_openpiv(Trial trial, Size grid, const std::vector<Vector>& expected) {
-  EXPECT_EQ(grid_of(trial.problem).rows, grid.rows);
-  EXPECT_EQ(grid_of(trial.problem).columns, grid.columns);
-  trial.answer_by(vector_of);
-  ASSERT_EQ(trial.vectors.size(), expected.size());
+void expect_openpiv(CorrelationFixture fixture, Size grid, const std::vector<Vector>& expected) {
+  EXPECT_EQ(grid_of(fixture.problem).rows, grid.rows);
+  EXPECT_EQ(grid_of(fixture.problem).columns, grid.columns);
+  fixture.answer_by(vector_of);
+  ASSERT_EQ(fixture.vectors.size(), expected.size());
   for (std::size_t index = 0; index < expected.size(); ++index) {
     SCOPED_TRACE(index);
-    const auto& [dx, dy, height, status] = trial.vectors[index];
+    const auto& [dx, dy, height, status] = fixture.vectors[index];
     EXPECT_EQ(status, expected[index].status);
     EXPECT_THAT(dx, NanSensitiveDoubleNear(expected[index].dx, 1e-12));
     EXPECT_THAT(dy, NanSensitiveDoubleNear(expected[index].dy, 1e-12));
@@ -43,8 +43,8 @@ void expect_openpiv(Trial trial, Size grid, const std::vector<Vector>& expected)
   }
 }
 
-TEST(PivReference, FitsGaussiansAsOpenPivDoes) {
-  expect_openpiv(Trial({.image = {70, 100}, .window = {32, 32}, .step = {24, 24}}), {2, 3},
+TEST(CorrelationReference, FitsGaussiansAsOpenPivDoes) {
+  expect_openpiv(CorrelationFixture({.image = {70, 100}, .window = {32, 32}, .step = {24, 24}}), {2, 3},
                  {{2.27735448336975, -1.59961392739646, 1111945},
                   {2.26108743957079, -1.59707402064845, 1208199},
                   {2.26453012016423, -1.61835740902694, 1009616},  // NOLINT(modernize-use-std-numbers)
@@ -53,11 +53,11 @@ TEST(PivReference, FitsGaussiansAsOpenPivDoes) {
                   {2.25657488931087, -1.60939569475097, 1169795}});
 }
 
-// These planes are low enough for OpenPIV's lift of 1e-7 to show.
-TEST(PivReference, AgreesWithOpenPivOnWindowsThatAreNotSquare) {
+// The values of these planes are small enough for the 1e-7 that OpenPIV adds to affect the result.
+TEST(CorrelationReference, AgreesWithOpenPivOnWindowsThatAreNotSquare) {
   const Problem problem{
       .pixel = Pixel::f64, .image = {35, 70}, .window = {16, 32}, .step = {16, 16}, .precision = Precision::f64};
-  expect_openpiv(Trial(problem), {2, 3},
+  expect_openpiv(CorrelationFixture(problem), {2, 3},
                  {{2.26123713030567, -1.56349661555857, 8.41281818763855},
                   {2.26041955762681, -1.58046019995734, 9.46869454344675},
                   {2.22067508320068, -1.62541184257982, 8.62775273535233},
@@ -67,10 +67,10 @@ TEST(PivReference, AgreesWithOpenPivOnWindowsThatAreNotSquare) {
 }
 
 // Every fit but the last is parabolic.
-TEST(PivReference, FitsParabolasAndRefusesTheBorderAsOpenPivDoes) {
+TEST(CorrelationReference, FitsParabolasAndRejectsTheBorderAsOpenPivDoes) {
   const Problem problem{.pixel = Pixel::u16, .image = {16, 32}, .window = {8, 8}, .step = {8, 8}, .remove_mean = true};
   const auto border = no_vector(Status::on_border);
-  expect_openpiv(Trial(problem, {.scene = Scene::noise}), {2, 4},
+  expect_openpiv(CorrelationFixture(problem, {.scene = Scene::noise}), {2, 4},
                  {{-2.9121340946142, 2.29974582154649, 4154974534.67188},
                   border,
                   {1.11381737423899, -2.42650882780411, 5797337446.71875},
@@ -90,22 +90,22 @@ void expect_taper(Taper taper, double share, const std::vector<double>& down, co
   EXPECT_THAT(taper_table(problem), Pointwise(DoubleNear(1e-15), table));
 
   std::vector<double> products;
-  for (const double of_row : down) {
-    for (const double of_column : across) products.push_back(of_row * of_column);
+  for (const double row_weight : down) {
+    for (const double column_weight : across) products.push_back(row_weight * column_weight);
   }
   std::vector<double> window(products.size(), 1);
-  Preparation(problem).apply(window);
+  Preprocessor(problem).apply(window);
   EXPECT_THAT(window, Pointwise(DoubleNear(1e-15), products));
 }
 
-TEST(Tapers, HannIsSciPys) {
+TEST(Tapers, HannMatchesSciPy) {
   expect_taper(Taper::hann, 0.5,
                {0, 0.34549150281252633, 0.9045084971874737, 0.9045084971874737, 0.34549150281252633, 0},
                {0, 0.2499999999999999, 0.75, 1, 0.7500000000000002, 0.25000000000000033, 0});
   expect_taper(Taper::hann, 0.5, {1}, {0, 0});
 }
 
-TEST(Tapers, HammingIsSciPys) {
+TEST(Tapers, HammingMatchesSciPy) {
   constexpr double end = 0.08000000000000007;
   expect_taper(Taper::hamming, 0.5,
                {end, 0.3978521825875243, 0.9121478174124759, 0.9121478174124759, 0.3978521825875243, end},
@@ -113,7 +113,7 @@ TEST(Tapers, HammingIsSciPys) {
   expect_taper(Taper::hamming, 0.5, {end, end}, {1});
 }
 
-TEST(Tapers, TukeyIsSciPysAtEveryShare) {
+TEST(Tapers, TukeyMatchesSciPyForEveryAlpha) {
   expect_taper(Taper::tukey, 0.5, {0, 0.9045084971874737, 1, 1, 0.9045084971874735, 0},
                {0, 0.75, 1, 1, 1, 0.7499999999999999, 0});
   expect_taper(Taper::tukey, 0.9,
@@ -124,16 +124,16 @@ TEST(Tapers, TukeyIsSciPysAtEveryShare) {
 }
 
 /// The sum over p of first(p) second(p + shift), from the definition.
-double direct_sum(const Trial& trial, Origin origin, Lag lag) {
-  const auto [rows, columns] = trial.problem.window;
+double direct_sum(const CorrelationFixture& fixture, Origin origin, Lag lag) {
+  const auto [rows, columns] = fixture.problem.window;
   const auto window_of = [&](const std::byte* image) {
-    std::vector<double> window(trial.problem.window.area());
-    reference_pixels(trial.problem, image, origin, window);
-    Preparation(trial.problem).apply(window);
+    std::vector<double> window(fixture.problem.window.area());
+    reference_pixels(fixture.problem, image, origin, window);
+    Preprocessor(fixture.problem).apply(window);
     return window;
   };
-  const auto first = window_of(trial.first.data());
-  const auto second = window_of(trial.second.data());
+  const auto first = window_of(fixture.first.data());
+  const auto second = window_of(fixture.second.data());
   long double sum = 0;
   for (int at = 0; const long double pixel : first) {
     const int moved = (at / columns + lag.dy + rows) % rows * columns + (at % columns + lag.dx + columns) % columns;
@@ -143,23 +143,23 @@ double direct_sum(const Trial& trial, Origin origin, Lag lag) {
   return static_cast<double>(sum);
 }
 
-TEST(PivReference, EqualsTheDirectSumWithinItsOwnBound) {
+TEST(CorrelationReference, EqualsTheDirectSumWithinItsOwnBound) {
   for (const Size window : {Size{8, 8}, Size{7, 10}, Size{6, 9}, Size{13, 11}, Size{1, 5}, Size{4, 1}, Size{2, 2}}) {
-    for (const bool prepared : {false, true}) {
-      const Trial trial({.pixel = Pixel::f64,
-                         .image = {20, 20},
-                         .window = window,
-                         .remove_mean = prepared,
-                         .taper = prepared ? Taper::hamming : Taper::none,
-                         .precision = Precision::f64},
-                        {.scene = Scene::noise});
+    for (const bool preprocessed : {false, true}) {
+      const CorrelationFixture fixture({.pixel = Pixel::f64,
+                                        .image = {20, 20},
+                                        .window = window,
+                                        .remove_mean = preprocessed,
+                                        .taper = preprocessed ? Taper::hamming : Taper::none,
+                                        .precision = Precision::f64},
+                                       {.scene = Scene::noise});
       const Origin origin{.row = 3, .column = 12};
-      PlaneReference reference(trial.problem);
-      const auto plane = reference.correlate(trial.images(), origin);
+      PlaneReference reference(fixture.problem);
+      const auto plane = reference.correlate(fixture.images(), origin);
       ASSERT_EQ(plane.values.size(), window.area());
       EXPECT_LT(plane.error, 1e-12);
       for (std::size_t index = 0; index < plane.values.size(); ++index) {
-        EXPECT_NEAR(plane.values[index], direct_sum(trial, origin, lag_at(plane, index)), plane.error / 2);
+        EXPECT_NEAR(plane.values[index], direct_sum(fixture, origin, lag_at(plane, index)), plane.error / 2);
       }
     }
   }

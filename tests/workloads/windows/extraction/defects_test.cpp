@@ -27,9 +27,9 @@ enum class Defect : std::uint8_t {
 };
 
 /// Plain f32 extraction on the host, written like a kernel with a thread for each pixel, and with one defect.
-class Injected final : public ImageCase {
+class DefectiveExtraction final : public ImageCase {
  public:
-  Injected(const Request& request, const Description& description, Defect defect)
+  DefectiveExtraction(const Request& request, const Description& description, Defect defect)
       : ImageCase(request, description), defect_(defect) {}
 
   void launch(Stream /*stream*/) override {
@@ -71,7 +71,8 @@ class Injected final : public ImageCase {
 
 CheckResult run(Defect defect, const std::string& id) {
   const auto description = describe(id + "/impl=cpu");
-  return check({.description = description, .work = std::make_unique<Injected>(request_of(id), description, defect)});
+  return check(
+      {.description = description, .work = std::make_unique<DefectiveExtraction>(request_of(id), description, defect)});
 }
 
 bool runs_on_gpu(const std::string& suite, const std::string& id) {
@@ -84,7 +85,7 @@ void expect_hidden(Defect defect, const std::string& options) {
   EXPECT_TRUE(result.status.passed()) << options << ": " << result.status.reason;
 }
 
-/// The case that reveals a defect must be one of smoke's, and must pass without the defect.
+/// Expects a case of the smoke suite to pass without the defect, and to fail the checks `by` with it.
 CheckResult expect_revealed(Defect defect, const std::string& options, const Metrics& by = {"wrong_elements"}) {
   const auto id = "extract/f32/150x131/" + options;
   EXPECT_TRUE(runs_on_gpu("smoke", id)) << id;
@@ -95,13 +96,13 @@ CheckResult expect_revealed(Defect defect, const std::string& options, const Met
   return result;
 }
 
-TEST(WindowDefects, UnwrittenClippedPixelsKeepTheirPoisonInWindowsOverAnEdge) {
+TEST(ExtractionDefects, UnwrittenClippedPixelsKeepTheirPoisonInWindowsOverAnEdge) {
   expect_hidden(Defect::clipped_pixels_unwritten, "window=12x20");
   const auto result = expect_revealed(Defect::clipped_pixels_unwritten, "window=12x20/origins=edges/count=225");
   EXPECT_THAT(result.observations.at("first_wrong_element"), testing::EndsWith("nan, not 0"));
 }
 
-TEST(WindowDefects, ATableThatIsRightForOneLineFailsAtTheFirstWindowOfTheNext) {
+TEST(ExtractionDefects, ATableThatIsCorrectForOneGridRowFailsAtTheFirstWindowOfTheNext) {
   expect_hidden(Defect::table_right_for_one_line, "window=31x33/step=17x13/origins=table/count=8");
   expect_revealed(Defect::table_right_for_one_line, "window=31x33/step=17x13/origins=table");
   const std::string job = "extract/f64/2353x1430/origins=table/count=44";
@@ -110,18 +111,18 @@ TEST(WindowDefects, ATableThatIsRightForOneLineFailsAtTheFirstWindowOfTheNext) {
   EXPECT_EQ(result.observations.at("first_wrong_window"), "43, from row 32 and column 0");
 }
 
-TEST(WindowDefects, AStrideOfTheWrongSideShowsOnlyInWindowsThatAreNotSquare) {
+TEST(ExtractionDefects, AStrideOfTheWrongSideShowsOnlyInWindowsThatAreNotSquare) {
   expect_hidden(Defect::stride_of_the_wrong_side, "window=64");
   expect_revealed(Defect::stride_of_the_wrong_side, "window=31x33/step=17x13");
   expect_revealed(Defect::stride_of_the_wrong_side, "window=32x64/step=17x13");
 }
 
-TEST(WindowDefects, TransposedWindowsShowWhereverTheyHaveTwoRowsAndColumns) {
+TEST(ExtractionDefects, TransposedWindowsShowWhereverTheyHaveTwoRowsAndColumns) {
   expect_hidden(Defect::transposed, "window=1x64");
   expect_revealed(Defect::transposed, "window=128/step=17x13");
 }
 
-/// Transposed windows have a transposed correlation, so dx and dy change places.
+/// Transposed windows have a transposed correlation, so dx and dy are swapped.
 class CorrelatesTransposed final : public ImageCase {
  public:
   using ImageCase::ImageCase;
@@ -137,7 +138,7 @@ class CorrelatesTransposed final : public ImageCase {
   }
 };
 
-TEST(WindowDefects, TransposedWindowsShowInAShiftWhoseDxIsUnlikeItsDy) {
+TEST(ExtractionDefects, TransposedWindowsShowInAShiftWhoseDxIsUnlikeItsDy) {
   const std::string id = "correlate/f32/200x230/window=32";
   EXPECT_TRUE(runs_on_gpu("smoke", id));
   const auto description = describe(id + "/impl=fftw");
@@ -146,7 +147,7 @@ TEST(WindowDefects, TransposedWindowsShowInAShiftWhoseDxIsUnlikeItsDy) {
   EXPECT_EQ(result.status.outcome, Outcome::failed) << result.status.reason;
 }
 
-TEST(WindowDefects, AMissingBoundsCheckReadsTheGuardBandsAndTheNeighbouringRows) {
+TEST(ExtractionDefects, AMissingBoundsCheckReadsTheGuardBandsAndTheNeighbouringRows) {
   expect_hidden(Defect::no_bounds_check, "window=31x33/step=17x13");
   expect_revealed(Defect::no_bounds_check, "window=31x33/step=17x13/origins=random");
   // This window starts one row above the image. Far origins, which come later, would end the process.
@@ -154,22 +155,22 @@ TEST(WindowDefects, AMissingBoundsCheckReadsTheGuardBandsAndTheNeighbouringRows)
   EXPECT_THAT(result.observations.at("first_wrong_element"), testing::EndsWith("nan, not 0"));
 }
 
-TEST(WindowDefects, ThreadsForOnly64x64ShowOnlyInLargerWindows) {
+TEST(ExtractionDefects, ThreadsForOnly64x64ShowOnlyInLargerWindows) {
   expect_hidden(Defect::covers_64x64_only, "window=64");
   const auto result = expect_revealed(Defect::covers_64x64_only, "window=128/step=17x13");
   EXPECT_THAT(result.observations.at("first_wrong_element"), testing::StartsWith("row 0 and column 64 is "));
 }
 
-TEST(WindowDefects, SpareThreadsThatWritePastTheLastWindowDamageTheGuardBand) {
+TEST(ExtractionDefects, SpareThreadsThatWritePastTheLastWindowDamageTheGuardBand) {
   expect_hidden(Defect::spare_threads_write, "window=32x64");
   expect_revealed(Defect::spare_threads_write, "window=31x33/step=17x13", {"guard_bytes"});
 }
 
-/// An output that is never stored: each window is cut when it is read, unless an `Offset` cannot reach it.
+/// An output too large to store. Each window is extracted when it is read, unless its index overflows `Offset`.
 template <class Offset>
-class Imagined final : public Buffer {
+class LazyOutput final : public Buffer {
  public:
-  Imagined(const Request& request, const HostImage& image, const Origins& origins)
+  LazyOutput(const Request& request, const HostImage& image, const Origins& origins)
       : request_(request), image_(image), origins_(origins) {}
 
   [[nodiscard]] void* address() const override { return nullptr; }
@@ -185,7 +186,7 @@ class Imagined final : public Buffer {
     }
   }
   void write(std::size_t /*offset_bytes*/, std::span<const std::byte> /*from*/) override {
-    throw std::logic_error("judging an output must not change it");
+    throw std::logic_error("verifying an output must not change it");
   }
 
  private:
@@ -195,31 +196,32 @@ class Imagined final : public Buffer {
 };
 
 template <class Offset>
-Verification judge_last_windows(const std::string& id) {
+Verification verify_last_windows(const std::string& id) {
   const auto request = request_of(id);
   HostImage image(request.problem);
   image.draw_distinct(1);
   const Origins origins(request.problem, request.placement, 1);
-  return judge_windows(request.problem, image, origins, Imagined<Offset>(request, image, origins), request.count - 9);
+  return verify_windows(request.problem, image, origins, LazyOutput<Offset>(request, image, origins),
+                        request.count - 9);
 }
 
-TEST(WindowDefects, OffsetsOf32BitsShowOnlyPastTwoToThe31Elements) {
+TEST(ExtractionDefects, OffsetsOf32BitsShowOnlyPastTwoToThe31Elements) {
   const std::string fitting = "extract/f32/2353x1430/origins=random/count=524288";
   const std::string beyond = "extract/f32/2353x1430/origins=random/count=524289";
   EXPECT_TRUE(runs_on_gpu("standard", beyond));
-  EXPECT_EQ(failures(judge_last_windows<std::int32_t>(fitting).checks), Metrics{});
-  EXPECT_EQ(failures(judge_last_windows<std::int64_t>(beyond).checks), Metrics{});
-  const auto verdict = judge_last_windows<std::int32_t>(beyond);
-  EXPECT_EQ(verdict.checks.at(0).value, 4096);
-  EXPECT_THAT(verdict.observations.at("first_wrong_window"), testing::StartsWith("524288, "));
+  EXPECT_EQ(failures(verify_last_windows<std::int32_t>(fitting).checks), Metrics{});
+  EXPECT_EQ(failures(verify_last_windows<std::int64_t>(beyond).checks), Metrics{});
+  const auto verification = verify_last_windows<std::int32_t>(beyond);
+  EXPECT_EQ(verification.checks.at(0).value, 4096);
+  EXPECT_THAT(verification.observations.at("first_wrong_window"), testing::StartsWith("524288, "));
 }
 
-TEST(WindowDefects, UnsignedOffsetsShowOnlyPastTwoToThe32Elements) {
+TEST(ExtractionDefects, UnsignedOffsetsShowOnlyPastTwoToThe32Elements) {
   const std::string fitting = "extract/f32/2353x1430/origins=random/count=1048576";
   const std::string beyond = "extract/f32/2353x1430/origins=random/count=1048577";
   EXPECT_TRUE(runs_on_gpu("full", beyond));
-  EXPECT_EQ(failures(judge_last_windows<std::uint32_t>(fitting).checks), Metrics{});
-  EXPECT_EQ(failures(judge_last_windows<std::uint32_t>(beyond).checks), Metrics{"wrong_elements"});
+  EXPECT_EQ(failures(verify_last_windows<std::uint32_t>(fitting).checks), Metrics{});
+  EXPECT_EQ(failures(verify_last_windows<std::uint32_t>(beyond).checks), Metrics{"wrong_elements"});
 }
 
 }  // namespace

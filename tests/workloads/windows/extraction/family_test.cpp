@@ -47,8 +47,8 @@ TEST(WindowsFamily, EachOptionReachesTheProblem) {
   EXPECT_EQ(request_of("correlate/f32/99x99/impl=fused").problem.method, Method::fused);
 }
 
-TEST(WindowsFamily, RefusalNamesTheIdAndTheCause) {
-  const Table refused{
+TEST(WindowsFamily, AnInvalidIdIsReportedWithItsCause) {
+  const Table rejected{
       {"cut/f32/99x99", "one of extract, correlate"},
       {"extract/f16/99x99", "one of f32, f64"},
       {"extract/f32/99", "needs two sizes"},
@@ -72,13 +72,13 @@ TEST(WindowsFamily, RefusalNamesTheIdAndTheCause) {
       {"extract/f32/99x99/impl=fused", "one of tuned, loop, cpu"},
       {"extract/f32/99x99/batch=2", "not an option"},
       {"correlate/f32/99x99/impl=cpu", "one of cufft, fused, fftw"},
-      {"correlate/f64/99x99/impl=fused", "fused takes f32 and squares"},
+      {"correlate/f64/99x99/impl=fused", "the fused method needs f32 and square windows"},
       {"correlate/f32/99x99/window=32x64/impl=fused", "not f32 and 32x64"},
       {"correlate/f32/99x99/chunk=9/impl=fftw", "chunk is only for impl=cufft"},
       {"correlate/f32/99x99/origins=table/count=100001/chunk=1", "a larger chunk"},
       {"correlate/f32/99x99/scene=noise/dy=1", "dy is only for scenes that move"},
       {"correlate/f32/99x99/dx=m99999999999", "dx and dy must be within"}};
-  for (const auto& row : refused) {
+  for (const auto& row : rejected) {
     const auto message = test::refusal_of([&] { make(row.first); });
     EXPECT_TRUE(message.starts_with("windows/" + row.first + ": ")) << message;
     EXPECT_THAT(message, HasSubstr(row.second));
@@ -115,7 +115,7 @@ TEST(WindowsFamily, TrafficCountsOnlyThePixelsThatWindowsCover) {
   }
 }
 
-TEST(WindowsFamily, OnlyFusedPromisesItsMemoryAndOnlyCufftNamesALibrary) {
+TEST(WindowsFamily, OnlyFusedHasBoundedMemoryAndOnlyCufftNamesALibrary) {
   const auto fused = describe("correlate/f32/2353x1430/impl=fused");
   EXPECT_EQ(fused.min_device_bytes, 2 * 4 * 2353 * 1430 + 3096 * 32);
   EXPECT_EQ(fused.max_device_bytes, fused.min_device_bytes + mib);
@@ -136,7 +136,7 @@ TEST(WindowsFamily, LaunchGapsAreTimedWhereThereAreManyLaunches) {
   EXPECT_FALSE(describe("correlate/f32/2353x1430").host_driven);
 }
 
-TEST(WindowsFamily, JudgingALargeOutputTakesLittleHostMemory) {
+TEST(WindowsFamily, VerifyingALargeOutputTakesLittleHostMemory) {
   const auto description = describe("extract/f32/2353x1430/origins=random/count=524289");
   EXPECT_GT(description.elements, std::uint64_t{1} << 31U);
   EXPECT_LT(description.host_bytes, 256 * mib);
@@ -176,7 +176,8 @@ std::string random_cpu_id(std::mt19937& random, bool extracts) {
 
 TEST(WindowsFamily, TheCpuPassesASeededSweep) {
   std::mt19937 random(4);
-  // Several pieces for the judge, for the table and for padded rows; and long axes, for the mean and the taper.
+  // The first three cases need several chunks: to verify the output, to write the table, and to write padded rows. The
+  // other two have long axes, which test the accuracy of the mean and the taper.
   Strings ids{"extract/f64/400x400/step=10/impl=cpu", "extract/f32/9x9/window=1/origins=random/count=140000/impl=cpu",
               "extract/f32/9x9/window=3/step=1/pad=1000000/impl=cpu",
               "extract/f64/30000x1/window=30000x1/origins=edges/count=15/outside=nearest/demean/impl=cpu",
@@ -195,7 +196,7 @@ TEST(CpuExtractor, AWindowIsBlankIfItsRoundedPixelsAreEqualAndFinite) {
       {.pixel = Pixel::f64, .image = {1, 2}, .window = {1, 2}, .remove_mean = true, .taper = Taper::hann});
   const auto is_blank = [&](std::array<double, 2> image, Origin origin = {}) {
     std::array<float, 2> window{};
-    return extractor.cut(std::as_bytes(std::span(image)).data(), origin, window.data());
+    return extractor.extract_and_check_blank(std::as_bytes(std::span(image)).data(), origin, window.data());
   };
   EXPECT_TRUE(is_blank({3, 3}));
   EXPECT_TRUE(is_blank({3, 3 + 1e-12}));

@@ -16,7 +16,7 @@ using Metrics = std::set<std::string>;
 using Strings = std::vector<std::string>;
 using Table = std::vector<std::pair<std::string, std::string>>;
 
-// Ids are given without their family.
+// These functions take ids without the "windows/" prefix.
 
 inline NewCase make(const std::string& id) {
   Registry registry;

@@ -26,7 +26,7 @@ Values window_at(Origin origin, Outside outside = Outside::zero) {
   return window;
 }
 
-TEST(WindowReference, CutsRowAfterRowAndSuppliesWhatLiesOutside) {
+TEST(ExtractionReference, CopiesInRowMajorOrderAndFillsPixelsOutsideTheImage) {
   EXPECT_EQ(window_at({1, 1}), (Values{22, 23, 24, 32, 33, 34}));
   EXPECT_EQ(window_at({-1, -1}), (Values{0, 0, 0, 0, 11, 12}));
   EXPECT_EQ(window_at({2, 2}), (Values{33, 34, 0, 0, 0, 0}));
@@ -36,18 +36,19 @@ TEST(WindowReference, CutsRowAfterRowAndSuppliesWhatLiesOutside) {
   EXPECT_EQ(window_at({Limits::max(), Limits::max()}, Outside::nearest), Values(6, 34));
 }
 
-Values prepared(const Problem& problem, Values window) {
-  Preparation(problem).apply(window);
+Values preprocessed(const Problem& problem, Values window) {
+  Preprocessor(problem).apply(window);
   return window;
 }
 
-TEST(WindowReference, RemovesTheMeanAndThenAppliesTheSymmetricTapers) {
+TEST(ExtractionReference, RemovesTheMeanAndThenAppliesTheSymmetricTapers) {
   const auto near = [](const Values& values) { return Pointwise(DoubleNear(1e-15), values); };
-  EXPECT_EQ(prepared({.window = {2, 2}, .remove_mean = true}, {1, 2, 3, 6}), (Values{-2, -1, 0, 3}));
-  EXPECT_THAT(prepared({.window = {1, 4}, .taper = Taper::hann}, Values(4, 1)), near({0, 0.75, 0.75, 0}));
-  EXPECT_THAT(prepared({.window = {9, 1}, .taper = Taper::tukey}, Values(9, 1)), near({0, 0.5, 1, 1, 1, 1, 1, 0.5, 0}));
-  EXPECT_THAT(prepared({.window = {1, 3}, .taper = Taper::tukey, .tukey_share = 0}, Values(3, 1)), near({1, 1, 1}));
-  EXPECT_THAT(prepared({.window = {2, 3}, .remove_mean = true, .taper = Taper::hamming}, {1, 2, 3, 4, 5, 9}),
+  EXPECT_EQ(preprocessed({.window = {2, 2}, .remove_mean = true}, {1, 2, 3, 6}), (Values{-2, -1, 0, 3}));
+  EXPECT_THAT(preprocessed({.window = {1, 4}, .taper = Taper::hann}, Values(4, 1)), near({0, 0.75, 0.75, 0}));
+  EXPECT_THAT(preprocessed({.window = {9, 1}, .taper = Taper::tukey}, Values(9, 1)),
+              near({0, 0.5, 1, 1, 1, 1, 1, 0.5, 0}));
+  EXPECT_THAT(preprocessed({.window = {1, 3}, .taper = Taper::tukey, .tukey_share = 0}, Values(3, 1)), near({1, 1, 1}));
+  EXPECT_THAT(preprocessed({.window = {2, 3}, .remove_mean = true, .taper = Taper::hamming}, {1, 2, 3, 4, 5, 9}),
               near({-3 * 0.0064, -2 * 0.08, -0.0064, 0, 0.08, 5 * 0.0064}));
 }
 
@@ -75,7 +76,7 @@ TEST(Origins, EdgesPairEveryRowWithEveryColumn) {
   }
 }
 
-TEST(Origins, RandomOnesReachFromJustOutsideToJustOutside) {
+TEST(Origins, RandomOnesReachJustOutsideBothEdges) {
   const Problem problem{.image = {4, 3}, .window = {2, 1}};
   const auto found = places(Origins(problem, Placement::random, 1), 1000);
   EXPECT_EQ(found.size(), 7U * 5);
@@ -105,7 +106,7 @@ TEST(HostImage, PixelsDifferAsFarAsTheirTypeAllowsAndFollowTheSeed) {
   }
 }
 
-TEST(HostImage, PlainFloatsIncludeTheValuesThatACarelessCopyChanges) {
+TEST(HostImage, PlainFloatsIncludeSpecialValues) {
   for (const auto pixel : {Pixel::f32, Pixel::f64}) {
     const auto pixels = drawn({.pixel = pixel, .precision = Precision::f64});
     const auto has = [&](const auto& is_such) { return std::ranges::any_of(pixels, is_such); };
@@ -118,7 +119,7 @@ TEST(HostImage, PlainFloatsIncludeTheValuesThatACarelessCopyChanges) {
   }
 }
 
-/// Right windows, which a test can spoil and then have judged.
+/// Holds correct windows, which a test may corrupt before verifying them.
 template <class Real>
 struct Output {
   explicit Output(const std::string& id)
@@ -131,11 +132,11 @@ struct Output {
     auto next = buffer.values.begin();
     for (std::uint64_t index = 0; index < request.count; ++index) {
       reference_pixels(request.problem, image.bytes().data(), origins[index], window);
-      next = std::ranges::copy(prepared(request.problem, window), next).out;
+      next = std::ranges::copy(preprocessed(request.problem, window), next).out;
     }
   }
 
-  [[nodiscard]] Verification verdict() const { return judge_windows(request.problem, image, origins, buffer); }
+  [[nodiscard]] Verification verification() const { return verify_windows(request.problem, image, origins, buffer); }
 
   Request request;
   HostImage image;
@@ -143,47 +144,48 @@ struct Output {
   test::ArrayBuffer<Real> buffer;
 };
 
-TEST(WindowJudge, CountsEveryWrongElementAndNamesTheFirst) {
+TEST(ExtractionVerifier, CountsEveryWrongElementAndNamesTheFirst) {
   Output<double> output("extract/f64/400x400/step=10/pixel=u16");
   auto& values = output.buffer.values;
-  ASSERT_GT(output.buffer.size_bytes(), judged_piece_bytes);
-  EXPECT_EQ(failures(output.verdict().checks), Metrics{});
+  ASSERT_GT(output.buffer.size_bytes(), verify_chunk_bytes);
+  EXPECT_EQ(failures(output.verification().checks), Metrics{});
   const std::size_t first = 35 * 4096 + 2 * 64 + 5;
-  for (const auto index : {first, first + 1, judged_piece_bytes / sizeof(double), values.size() - 1})
+  for (const auto index : {first, first + 1, verify_chunk_bytes / sizeof(double), values.size() - 1})
     values[index] = -1;
-  const auto verdict = output.verdict();
-  EXPECT_EQ(verdict.checks.at(0).value, 4);
-  EXPECT_EQ(verdict.observations.at("first_wrong_window"), "35, from row 10 and column 10");
-  EXPECT_THAT(verdict.observations.at("first_wrong_element"), testing::StartsWith("row 2 and column 5 is -1, not "));
+  const auto verification = output.verification();
+  EXPECT_EQ(verification.checks.at(0).value, 4);
+  EXPECT_EQ(verification.observations.at("first_wrong_window"), "35, from row 10 and column 10");
+  EXPECT_THAT(verification.observations.at("first_wrong_element"),
+              testing::StartsWith("row 2 and column 5 is -1, not "));
 }
 
-TEST(WindowJudge, APlainWindowMustMatchInItsLastBitAndTheSignOfZero) {
+TEST(ExtractionVerifier, APlainWindowMustMatchInItsLastBitAndTheSignOfZero) {
   Output<float> output("extract/f32/99x99/pixel=f64");
   auto& values = output.buffer.values;
   auto& zero = *std::ranges::find(values, 0.0F);
   auto& ordinary = *std::ranges::find_if(values, [](float x) { return std::isnormal(x); });
   zero = -zero;
   ordinary = std::nextafter(ordinary, 0.0F);
-  EXPECT_EQ(output.verdict().checks.at(0).value, 2);
+  EXPECT_EQ(output.verification().checks.at(0).value, 2);
 }
 
-TEST(WindowJudge, APreparedWindowMayMissByRoundingAndNoMore) {
+TEST(ExtractionVerifier, APreprocessedWindowMayDifferOnlyByRounding) {
   const Metrics both{"element_error", "wrong_elements"};
   Output<float> output("extract/f32/99x99/pixel=u8/demean/taper=hann");
   const auto with_error = [&](float roundoffs) {
     output.buffer.values.back() = roundoffs * 0x1p-24F * 255;  // The taper makes a corner zero.
-    return failures(output.verdict().checks);
+    return failures(output.verification().checks);
   };
   EXPECT_EQ(with_error(31), Metrics{});
   EXPECT_EQ(with_error(-33), both);
   EXPECT_EQ(with_error(std::numeric_limits<float>::quiet_NaN()), both);
 }
 
-TEST(WindowJudge, DoublesThatPassedThroughAFloatFail) {
+TEST(ExtractionVerifier, DoublesThatPassedThroughAFloatFail) {
   Output<double> output("extract/f64/99x99/demean");
-  EXPECT_EQ(failures(output.verdict().checks), Metrics{});
+  EXPECT_EQ(failures(output.verification().checks), Metrics{});
   for (auto& value : output.buffer.values) value = static_cast<float>(value);
-  EXPECT_TRUE(failures(output.verdict().checks).contains("element_error"));
+  EXPECT_TRUE(failures(output.verification().checks).contains("element_error"));
 }
 
 }  // namespace

@@ -12,10 +12,10 @@ struct Route {
   Place to;
 };
 
-/// The most of an output that a check holds on the host at once.
+/// A copy is verified on the host in chunks of at most this size.
 inline constexpr std::uint64_t chunk_bytes = std::uint64_t{64} << 20U;
 
-// Each thread runs several independent chains, to hide the latency of one FMA. There are so many threads that the last,
+// Each thread runs several independent chains, to hide the latency of one FMA. There are enough threads that the last,
 // partly filled wave of blocks costs under 1% on a GPU with 132 multiprocessors.
 inline constexpr std::uint64_t fma_threads = std::uint64_t{1} << 22U;
 inline constexpr unsigned fma_chains = 8;

@@ -24,7 +24,7 @@ class CopyCase final : public Case {
     target_ = &buffers.add("target", Role::output, route_.to, words() * sizeof(Word));
   }
 
-  // A kernel can write pinned memory too.
+  // The source is filled by a kernel even if it is pinned host memory, which the GPU can write directly.
   void fill(Seed seed, Stream stream) override {
     check(fill_words(source_->as<Word>(), words(), seed, stream), "filling the source");
   }

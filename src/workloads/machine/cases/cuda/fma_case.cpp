@@ -49,7 +49,7 @@ class FmaCase final : public Case {
   }
 
  private:
-  /// So near 1 that a chain neither forgets its start nor settles: every step shows in the result.
+  /// The factor is so close to 1 that a chain does not converge. Its start and every step therefore affect the result.
   static constexpr FmaStep<Real> step{.factor = static_cast<Real>(0.9999), .term = static_cast<Real>(0.001)};
 
   Description description_;

@@ -6,10 +6,10 @@
 
 #include "gpuqual/random.hpp"
 
-// Each only enqueues.
+// Each function enqueues one kernel and does not wait for it.
 namespace gpuqual::machine {
 
-/// Word i becomes `random_bits(seed, i)`.
+/// Sets word i to `random_bits(seed, i)`.
 [[nodiscard]] cudaError_t fill_words(std::uint64_t* words, std::uint64_t count, Seed seed, cudaStream_t stream);
 
 template <class Real>

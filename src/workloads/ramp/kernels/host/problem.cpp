@@ -8,9 +8,10 @@
 namespace gpuqual::ramp {
 namespace {
 
-constexpr std::uint64_t largest_greatest_factor = 13;
+constexpr std::uint64_t max_prime_factor = 13;
 
-/// With twice the width, no tap wraps round into the row. Real transforms prefer an even length.
+/// The padded length of a row. It is at least twice the width, so that the circular convolution does not wrap round.
+/// For `rows` it is also even, which makes real transforms faster.
 std::uint64_t length_of(const Problem& problem) {
   const auto width = problem.shape.back();
   return problem.method == Method::rows ? 2 * next_smooth(width, fast_factor)
@@ -20,8 +21,7 @@ std::uint64_t length_of(const Problem& problem) {
 void require_shape(const std::vector<std::uint64_t>& shape) {
   if (shape.size() < 2 || shape.size() > 3) {
     throw UsageError(
-        fmt::format("the shape needs rows and a width, with projections before them if there are "
-                    "several: 2 or 3 sizes, not {}",
+        fmt::format("the shape needs rows and a width (ROWSxWIDTH or PROJECTIONSxROWSxWIDTH), so 2 or 3 sizes, not {}",
                     shape.size()));
   }
   require_sizes(shape);
@@ -37,19 +37,18 @@ void validate(const Problem& problem) {
     throw UsageError("the problem's precision or method is not one of its enum's values");
   }
   require_shape(problem.shape);
-  // Within these, no sum of a row of ordinary values overflows or underflows in f32.
+  // Within this range, filtering a row of ordinary values neither overflows nor underflows in f32.
   const bool spacing_is_usable = problem.spacing >= 1e-9 && problem.spacing <= 1e9;
   if (!spacing_is_usable)
     throw UsageError(fmt::format("the spacing must be from 1e-9 to 1e9, not {}", problem.spacing));
   const auto factor = problem.greatest_factor;
-  if (factor < 2 || factor > largest_greatest_factor) {
-    throw UsageError(
-        fmt::format("the greatest prime factor must be from 2 to {}, not {}", largest_greatest_factor, factor));
+  if (factor < 2 || factor > max_prime_factor) {
+    throw UsageError(fmt::format("the greatest prime factor must be from 2 to {}, not {}", max_prime_factor, factor));
   }
-  // One row, the ramp's response, and a work area of twice their size.
-  constexpr std::size_t least_rows = 4;
+  // The budget must hold one row, the ramp's response, and a work area of twice their size.
+  constexpr std::size_t min_rows = 4;
   if (problem.method == Method::rows) {
-    require_budget(problem.budget_bytes, least_rows * array_bytes(chunk_of(problem, 0), problem.precision));
+    require_budget(problem.budget_bytes, min_rows * array_bytes(chunk_of(problem, 0), problem.precision));
   }
 }
 

@@ -28,11 +28,12 @@ void require_pitch(const Problem& problem) {
   const auto row_bytes = static_cast<std::size_t>(problem.image.columns) * pixel_bytes;
   const auto pitch = pitch_of(problem);
   if (pitch >= row_bytes && pitch <= max_pitch_bytes && pitch % pixel_bytes == 0) return;
-  throw UsageError(fmt::format("the pitch is {} bytes. It must hold whole pixels of {}, and be from a row's {} to {}",
-                               pitch, pixel_bytes, row_bytes, max_pitch_bytes));
+  throw UsageError(
+      fmt::format("the pitch is {} bytes, but must be a multiple of the pixel size ({}) from the row size ({}) to {}",
+                  pitch, pixel_bytes, row_bytes, max_pitch_bytes));
 }
 
-/// `inward` runs from 0 at either end of the axis to 1 at its middle.
+/// The taper's weight at `inward`, which runs from 0 at either end of the axis to 1 at its middle.
 double taper_weight(const Problem& problem, double inward) {
   const double slope = problem.taper == Taper::tukey ? problem.tukey_share : 1;
   if (inward >= slope) return 1;
@@ -63,8 +64,9 @@ void validate(const Problem& problem) {
     throw UsageError(fmt::format("the Tukey taper's share must be from 0 to 1, not {}", problem.tukey_share));
   }
   if (problem.method == Method::fused && !can_fuse(problem)) {
-    throw UsageError(fmt::format("fused takes f32 and squares of 16, 32 or 64, not {} and {}x{}. cufft takes any",
-                                 name_of(problem.precision), rows, columns));
+    throw UsageError(fmt::format(
+        "the fused method needs f32 and square windows of side 16, 32 or 64, not {} and {}x{}. Use the cufft method",
+        name_of(problem.precision), rows, columns));
   }
 }
 

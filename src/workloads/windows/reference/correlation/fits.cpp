@@ -8,10 +8,10 @@ namespace gpuqual::windows {
 namespace {
 
 /// OpenPIV adds this to the plane before it fits.
-constexpr double lift = 1e-7;
+constexpr double openpiv_offset = 1e-7;
 
-/// How far a neighbour lies below the peak, on the scale on which the peak is a parabola. It is never negative,
-/// because whoever chose this peak saw no higher neighbour.
+/// Computes how far a neighbour lies below the peak, on the scale (linear or logarithmic) on which a parabola is
+/// fitted. The result is never negative, because an implementation that chose this peak saw no higher neighbour.
 using Drop = double (*)(double peak, double neighbour);
 
 double parabolic_drop(double peak, double neighbour) { return std::max(0.0, peak - neighbour); }
@@ -21,20 +21,21 @@ double gaussian_drop(double peak, double neighbour) {
   return peak > neighbour ? std::log(peak / neighbour) : 0;
 }
 
-/// From -1/2 to 1/2. It grows with the drop before the peak and shrinks with that after it.
+/// The offset of the parabola's vertex from the peak, from -1/2 to 1/2. It grows with `before` and shrinks with
+/// `after`.
 double vertex(double before, double after) {
   if (before == after) return 0;
   return 0.5 - 1 / (1 + before / after);
 }
 
 Estimate estimate(const Plane& plane, std::size_t index, std::size_t stride, int lag, Drop drop) {
-  const double peak = plane.values[index] + lift;
-  const double before = plane.values[index - stride] + lift;
-  const double after = plane.values[index + stride] + lift;
-  const auto leaning = [&](double by) {
+  const double peak = plane.values[index] + openpiv_offset;
+  const double before = plane.values[index - stride] + openpiv_offset;
+  const double after = plane.values[index + stride] + openpiv_offset;
+  const auto perturbed = [&](double by) {
     return lag + vertex(drop(peak + by, before - by), drop(peak - by, after + by));
   };
-  return {.value = leaning(0), .lowest = leaning(-plane.error), .highest = leaning(plane.error)};
+  return {.value = perturbed(0), .lowest = perturbed(-plane.error), .highest = perturbed(plane.error)};
 }
 
 }  // namespace
@@ -55,10 +56,10 @@ Fits fits_at(const Plane& plane, std::size_t index) {
     return Fit{.dx = estimate(plane, index, 1, lag.dx, drop), .dy = estimate(plane, index, columns, lag.dy, drop)};
   };
   const auto values = plane.values;
-  const double least = lift + std::min({values[index], values[index - 1], values[index + 1], values[index - columns],
-                                        values[index + columns]});
-  Fits fits{.called_for = fit_by(least > 0 ? gaussian_drop : parabolic_drop)};
-  if (std::abs(least) <= plane.error) fits.other = fit_by(least > 0 ? parabolic_drop : gaussian_drop);
+  const double least = openpiv_offset + std::min({values[index], values[index - 1], values[index + 1],
+                                                  values[index - columns], values[index + columns]});
+  Fits fits{.primary = fit_by(least > 0 ? gaussian_drop : parabolic_drop)};
+  if (std::abs(least) <= plane.error) fits.alternative = fit_by(least > 0 ? parabolic_drop : gaussian_drop);
   return fits;
 }
 
@@ -71,7 +72,7 @@ Vector vector_of(const Plane& plane) {
   if (plane.status != Status::found) return {nan, nan, nan, plane.status};
   const auto peak = peak_of(plane);
   if (lag_at(plane, peak).on_border) return {nan, nan, nan, Status::on_border};
-  const auto fit = fits_at(plane, peak).called_for;
+  const auto fit = fits_at(plane, peak).primary;
   return {.dx = fit.dx.value, .dy = fit.dy.value, .height = plane.values[peak], .status = Status::found};
 }
 

@@ -7,7 +7,7 @@
 
 namespace gpuqual::windows {
 
-/// A displacement along one axis, and the range of those of all planes within the error. In pixels.
+/// A displacement along one axis, in pixels, and the range over which the plane's rounding error can move it.
 struct Estimate {
   double value = 0;
   double lowest = 0;
@@ -19,7 +19,7 @@ struct Fit {
   Estimate dy;
 };
 
-/// The shift that a place in the plane stands for.
+/// The whole-pixel shift that corresponds to an index of the plane.
 struct Lag {
   int dx = 0;
   int dy = 0;
@@ -28,19 +28,19 @@ struct Lag {
 
 Lag lag_at(const Plane& plane, std::size_t index);
 
-/// The three-point fits at a place off the border, were it the peak. The first is the one that the plane calls for.
-/// The other is there too if the plane's error leaves open whether all five values are positive.
+/// The three-point fits around a candidate peak that is not on the border. `primary` is Gaussian if all five values are
+/// positive, and parabolic otherwise. `alternative` is the other kind, and is set if rounding could change that choice.
 struct Fits {
-  Fit called_for;
-  std::optional<Fit> other;
+  Fit primary;
+  std::optional<Fit> alternative;
 };
 
 Fits fits_at(const Plane& plane, std::size_t index);
 
-/// The place of the first maximum.
+/// The index of the plane's first maximum.
 std::size_t peak_of(const Plane& plane);
 
-/// The reference's own answer.
+/// The reference's vector for a plane.
 Vector vector_of(const Plane& plane);
 
 }  // namespace gpuqual::windows

@@ -24,19 +24,19 @@ bool is_blank(std::span<const double> pixels) {
   return std::isfinite(pixels[0]) && std::ranges::all_of(pixels, [&](double pixel) { return pixel == pixels[0]; });
 }
 
-/// What the fft family allows one transform of a window.
+/// The fft family's relative L2 tolerance for one transform of a window.
 double relative_error_of(const Problem& problem) {
   const bool reference_is_wider = problem.precision != Precision::f64;
   return fft::error_limits(pair_transform(problem.window, problem.precision), reference_is_wider).l2;
 }
 
-/// What removing the mean may add to a pixel, relative to the largest.
+/// A bound on the error that mean removal adds to a pixel, relative to the largest pixel.
 double mean_error_of(const Problem& problem) {
   if (!problem.remove_mean) return 0;
-  // A difference from some pixel, a short sum and the mean itself are rounded, each up to twice the largest pixel.
+  // Three values are rounded, each up to twice the largest pixel: a difference of pixels, a short sum and the mean.
   const double rounded = 6 * roundoff_of(problem.precision);
-  // The sum along rows and columns is in double, and equal pixels all round it the same way. That offsets the whole
-  // window, which the other's mean of zero cancels unless there is a taper.
+  // The sum over rows and columns is in double, and equal pixels all round it the same way. That offsets the whole
+  // window. Without a taper the offset has no effect, because the other window has a mean of zero.
   const int additions = problem.taper == Taper::none ? 0 : problem.window.rows + problem.window.columns;
   return rounded + additions * roundoff_of(Precision::f64);
 }
@@ -45,14 +45,14 @@ double mean_error_of(const Problem& problem) {
 
 PlaneReference::PlaneReference(const Problem& problem)
     : problem_(problem),
-      preparation_(problem),
+      preprocessor_(problem),
       transforms_(problem.window),
       relative_error_(relative_error_of(problem)) {
   auto taper_alone = problem;
   taper_alone.remove_mean = false;
   const auto weights = transforms_.window(0);
   std::ranges::fill(weights, 1);
-  Preparation(taper_alone).apply(weights);
+  Preprocessor(taper_alone).apply(weights);
   taper_norm_ = norm(weights);
 }
 
@@ -61,16 +61,16 @@ std::uint64_t PlaneReference::bytes(const Problem& problem, std::uint64_t object
   return pair_transforms_bytes(problem.window, Precision::f64, objects) + (objects + 1) * taper_bytes;
 }
 
-PlaneReference::Norms PlaneReference::prepare(std::span<double> window) const {
+PlaneReference::Norms PlaneReference::preprocess(std::span<double> window) const {
   const bool tapers = problem_.taper != Taper::none;
   const double pixels_norm = norm(window);
   const auto [least, most] = std::ranges::minmax(window);
-  if (tapers || problem_.remove_mean) preparation_.apply(window);
+  if (tapers || problem_.remove_mean) preprocessor_.apply(window);
   Norms norms{.window = norm(window), .error = 0};
-  // The error of a mean is relative to the pixels, however little is left of them.
-  const double of_mean = mean_error_of(problem_) * std::max(-least, most) * taper_norm_;
-  norms.error = std::hypot(relative_error_ * norms.window, of_mean);
-  // A weight comes from a cosine in double, so its error does not shrink with it.
+  // The mean's error is relative to the original pixels, however small the window is once the mean is removed.
+  const double mean_error = mean_error_of(problem_) * std::max(-least, most) * taper_norm_;
+  norms.error = std::hypot(relative_error_ * norms.window, mean_error);
+  // A weight comes from a cosine in double, so its error is absolute and does not shrink with the weight.
   if (tapers) norms.error += 2 * std::numeric_limits<double>::epsilon() * pixels_norm;
   return norms;
 }
@@ -106,12 +106,12 @@ Plane PlaneReference::correlate(ImagePair images, Origin origin) {
   if (is_blank(first) || is_blank(second)) return {.status = Status::blank};
   if (!is_finite(first) || !is_finite(second)) return {.status = Status::not_finite};
 
-  const auto a = prepare(first);
-  const auto b = prepare(second);
+  const auto a = preprocess(first);
+  const auto b = preprocess(second);
   const auto values = transform();
   // Both windows may go through one complex transform, and then share their errors.
   const double shared = std::hypot(a.error, b.error) / std::numbers::sqrt2;
-  // A value is an inner product of the windows, so Cauchy and Schwarz bound its error.
+  // Each value of the plane is an inner product of the windows, so the Cauchy-Schwarz inequality bounds its error.
   const double error = shared * (a.window + b.window + shared);
   const double largest = with_element_type<float, double>(
       problem_.precision, []<class Real>() -> double { return std::numeric_limits<Real>::max(); });

@@ -12,39 +12,40 @@ namespace gpuqual::windows {
 
 /// The circular correlation of a pair of windows.
 struct Plane {
-  /// `blank` or `not_finite` if the pixels decide it, and then nothing else is set. Otherwise `found`.
+  /// The status is `found`, `blank` or `not_finite`. The other members are set only if it is `found`.
   Status status = Status::found;
   Size size;
-  /// Row after row, with a shift of zero at (rows / 2, columns / 2).
+  /// The plane in row-major order, with zero shift at (rows / 2, columns / 2).
   std::span<const double> values;
-  /// The most that rounding in the problem's precision may change a value.
+  /// A bound on the change in any value that rounding in the problem's precision can cause.
   double error = 0;
-  /// Whether an unnormalised transform could exceed the precision's range on the way.
+  /// True if an intermediate value of an unnormalised transform could overflow in the problem's precision.
   bool may_overflow = false;
 };
 
-/// Correlates one pair of windows after another, in double. Only one thread may make one at a time.
+/// Computes reference planes in double. The constructor plans with FFTW, so only one thread may run it at a time.
 class PlaneReference {
  public:
   explicit PlaneReference(const Problem& problem);
 
+  /// An upper bound on the memory of that many PlaneReference objects.
   static std::uint64_t bytes(const Problem& problem, std::uint64_t objects);
 
-  /// The values last until the next call.
+  /// Correlates the pair of windows at `origin`. The returned `values` are valid until the next call.
   Plane correlate(ImagePair images, Origin origin);
 
  private:
-  /// 2-norms of a window as it is transformed, and of what rounding may have added to it.
+  /// The L2 norm of a preprocessed window, and a bound on the L2 norm of its rounding error.
   struct Norms {
     double window;
     double error;
   };
 
-  [[nodiscard]] Norms prepare(std::span<double> window) const;
+  [[nodiscard]] Norms preprocess(std::span<double> window) const;
   [[nodiscard]] std::span<const double> transform() const;
 
   Problem problem_;
-  Preparation preparation_;
+  Preprocessor preprocessor_;
   PairTransforms<double> transforms_;
   double relative_error_;
   double taper_norm_ = 0;

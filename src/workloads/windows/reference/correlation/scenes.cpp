@@ -16,13 +16,13 @@
 namespace gpuqual::windows {
 namespace {
 
-/// At e^-2 of the brightest. Circular correlation's bias grows with its square.
+/// A particle's diameter at e^-2 of its peak brightness. The bias of circular correlation grows with its square.
 constexpr double diameter_px = 2.5;
-/// The pixels of an axis that a particle lights. Beyond them it has under 10^-5 of its brightness.
+/// A particle is drawn over this many pixels on each axis. Beyond them it has under 10^-5 of its peak brightness.
 constexpr int footprint = 6;
 /// Each square of this side holds one particle, anywhere in it, so that no window is empty by chance.
 constexpr int cell_px = 5;
-/// Levels go from 0 to 1, where a sensor saturates.
+/// Brightness levels run from 0 to 1, at which the sensor saturates.
 constexpr double dimmest = 0.5;
 constexpr double brightest = 0.8;
 constexpr double background = 0.002;
@@ -36,14 +36,14 @@ Seed seed_at(Seed seed, std::int64_t index) { return random_bits(seed, static_ca
 
 std::int64_t floor_divide(std::int64_t number, std::int64_t by) { return number / by - (number % by < 0 ? 1 : 0); }
 
-/// A particle along one axis.
+/// A particle's brightness profile along one axis.
 struct Profile {
   std::int64_t first_pixel = 0;
   std::array<double, footprint> weights{};
 };
 
-/// How the cells lie along one axis of an image. Whole periods are kept apart from fractions, so that a pattern
-/// repeats bit for bit.
+/// Places the cells along one axis of an image. Whole periods and fractions of a pixel are computed separately, so that
+/// a repeating pattern repeats bit for bit.
 class Axis {
  public:
   Axis(int window_side, bool repeats, double shift)
@@ -53,19 +53,19 @@ class Axis {
         whole_shift_(static_cast<std::int64_t>(std::floor(shift))),
         fraction_(shift - std::floor(shift)) {}
 
-  /// The first and the last cell whose particle may light these pixels.
+  /// Returns the first and the last cell whose particle may overlap these pixels.
   [[nodiscard]] std::array<std::int64_t, 2> cells_around(int first_pixel, int pixels) const {
     const auto cell_at = [&](int pixel) { return floor_divide((pixel - whole_shift_) * cells_, period_px_); };
     return {cell_at(first_pixel - footprint / 2 - 1), cell_at(first_pixel + pixels + footprint / 2)};
   }
 
-  /// Cells, or pixels, with the same key look the same.
+  /// The key selects the random numbers, so cells (or pixels) with the same key look the same.
   [[nodiscard]] std::int64_t cell_key(std::int64_t cell) const {
     return repeats_ ? cell - floor_divide(cell, cells_) * cells_ : cell;
   }
   [[nodiscard]] std::int64_t pixel_key(int pixel) const { return repeats_ ? pixel % period_px_ : pixel; }
 
-  /// `along` is the particle's place in its cell, from 0 to 1.
+  /// Returns the profile of a cell's particle. `along` is its position within the cell, from 0 to 1.
   [[nodiscard]] Profile profile(std::int64_t cell, double along) const {
     const auto period = floor_divide(cell, cells_);
     const double cell_width = static_cast<double>(period_px_) / static_cast<double>(cells_);
@@ -82,7 +82,7 @@ class Axis {
 
  private:
   std::int64_t period_px_;
-  std::int64_t cells_;  ///< In a period.
+  std::int64_t cells_;  ///< The number of cells in one period.
   bool repeats_;
   std::int64_t whole_shift_;
   double fraction_;
@@ -97,11 +97,11 @@ struct Tile {
     const auto top = down.first_pixel - origin.row;
     const auto left = across.first_pixel - origin.column;
     for (auto row = std::max<std::int64_t>(top, 0); row < std::min<std::int64_t>(top + footprint, size.rows); ++row) {
-      const double of_row = brightness * down.weights[static_cast<std::size_t>(row - top)];
+      const double row_weight = brightness * down.weights[static_cast<std::size_t>(row - top)];
       const auto end = std::min<std::int64_t>(left + footprint, size.columns);
       for (auto column = std::max<std::int64_t>(left, 0); column < end; ++column) {
         light[static_cast<std::size_t>(row)][static_cast<std::size_t>(column)] +=
-            of_row * across.weights[static_cast<std::size_t>(column - left)];
+            row_weight * across.weights[static_cast<std::size_t>(column - left)];
       }
     }
   }
@@ -109,17 +109,18 @@ struct Tile {
 
 constexpr double nan = std::numeric_limits<double>::quiet_NaN();
 constexpr double infinity = std::numeric_limits<double>::infinity();
-/// No sum of it is exact, so removing its mean need not leave zeros.
+/// This level has no exact binary form, so removing the mean of a uniform window may not leave exact zeros.
 constexpr double grey = 0.3;
 
-/// What covers a block of one image, and what one pixel of the block holds.
-struct Cover {
+/// Modifies one block of one image. `fill` replaces all of its pixels, and `speck` replaces a single random pixel.
+struct Patch {
   std::optional<double> fill;
   std::optional<double> speck;
 };
 
-/// Their number is prime, so that few widths of image line a kind up in columns.
-constexpr std::array<std::array<Cover, 2>, 13> kinds{{
+/// Each row is one kind of block, for the first and the second image. The number of rows is prime, so that few image
+/// widths make a kind line up in columns.
+constexpr std::array<std::array<Patch, 2>, 13> patch_kinds{{
     {{{.fill = grey}, {}}},
     {},
     {{{}, {.fill = 0}}},
@@ -135,31 +136,32 @@ constexpr std::array<std::array<Cover, 2>, 13> kinds{{
     {{{}, {.fill = 0, .speck = grey}}},
 }};
 
-/// The blocks of `Scene::patches`. Each is twice the window a side, so that it holds whole windows of a grid, and the
-/// kinds of block take turns, so that a small image has them all.
+/// Draws the blocks of `Scene::patches`. A block has twice the window's sides, so that it contains whole grid windows.
+/// The blocks cycle through `patch_kinds`, so that even a small image has every kind.
 class Patches {
  public:
   Patches(const Problem& problem, Seed seed)
       : block_{.rows = 2 * problem.window.rows, .columns = 2 * problem.window.columns},
-        blocks_a_row_(static_cast<std::uint64_t>((problem.image.columns + block_.columns - 1) / block_.columns)),
+        blocks_per_row_(static_cast<std::uint64_t>((problem.image.columns + block_.columns - 1) / block_.columns)),
         floats_(problem.pixel == Pixel::f32 || problem.pixel == Pixel::f64),
         seed_(seed) {}
 
-  /// What a pixel of image 0 or 1 shows in place of `level`. Levels go from 0 to 1.
+  /// Returns the level of a pixel of image 0 or 1 with the patches applied. `level` is its level without them.
   [[nodiscard]] double over(double level, int image, int row, int column) const {
-    const auto block = static_cast<std::uint64_t>(row / block_.rows) * blocks_a_row_ +
+    const auto block = static_cast<std::uint64_t>(row / block_.rows) * blocks_per_row_ +
                        static_cast<std::uint64_t>(column / block_.columns);
-    const auto& cover = kinds.at((block + seed_ % kinds.size()) % kinds.size()).at(static_cast<std::size_t>(image));
+    const auto& patch =
+        patch_kinds.at((block + seed_ % patch_kinds.size()) % patch_kinds.size()).at(static_cast<std::size_t>(image));
     const auto place =
         static_cast<std::uint64_t>(std::int64_t{row % block_.rows} * block_.columns + column % block_.columns);
-    const bool is_speck = cover.speck && place == random_bits(seed_, block) % block_.area();
-    const double shown = (is_speck ? cover.speck : cover.fill).value_or(level);
+    const bool is_speck = patch.speck && place == random_bits(seed_, block) % block_.area();
+    const double shown = (is_speck ? patch.speck : patch.fill).value_or(level);
     return floats_ || std::isfinite(shown) ? shown : level;
   }
 
  private:
   Size block_;
-  std::uint64_t blocks_a_row_;
+  std::uint64_t blocks_per_row_;
   bool floats_;
   Seed seed_;
 };
@@ -173,10 +175,10 @@ Stored stored_as(double level) {
   }
 }
 
-/// Draws image 0 or 1. A pixel's value does not depend on the tile that it is drawn with.
-class Painter {
+/// Draws image 0 or 1, one tile at a time. The pixel values do not depend on the tiling.
+class Renderer {
  public:
-  Painter(const Problem& problem, const Flow& flow, Seed seed, int image)
+  Renderer(const Problem& problem, const Flow& flow, Seed seed, int image)
       : problem_(problem),
         scene_(flow.scene),
         image_(image),
@@ -199,9 +201,9 @@ class Painter {
     const auto [top, bottom] = down_.cells_around(tile.origin.row, tile.size.rows);
     const auto [left, right] = across_.cells_around(tile.origin.column, tile.size.columns);
     for (auto row = top; row <= bottom; ++row) {
-      const auto of_row = seed_at(particles_seed_, down_.cell_key(row));
+      const auto row_seed = seed_at(particles_seed_, down_.cell_key(row));
       for (auto column = left; column <= right; ++column) {
-        const auto particle = seed_at(of_row, across_.cell_key(column));
+        const auto particle = seed_at(row_seed, across_.cell_key(column));
         tile.add(std::lerp(dimmest, brightest, uniform(particle, 0)), down_.profile(row, uniform(particle, 1)),
                  across_.profile(column, uniform(particle, 2)));
       }
@@ -211,11 +213,11 @@ class Painter {
   template <class Stored>
   void expose(const Tile& tile, std::byte* pixels) const {
     for (int row = tile.origin.row; row < tile.origin.row + tile.size.rows; ++row) {
-      const auto of_row = seed_at(sensor_seed_, down_.pixel_key(row));
+      const auto row_seed = seed_at(sensor_seed_, down_.pixel_key(row));
       const auto* light = tile.light[static_cast<std::size_t>(row - tile.origin.row)].data();
       auto* line = pixels + static_cast<std::size_t>(row) * pitch_of(problem_);
       for (int column = tile.origin.column; column < tile.origin.column + tile.size.columns; ++column) {
-        double level = uniform(of_row, static_cast<std::uint64_t>(across_.pixel_key(column)));
+        double level = uniform(row_seed, static_cast<std::uint64_t>(across_.pixel_key(column)));
         if (scene_ != Scene::noise) level = std::min(1.0, *light++ + background + sensor_noise * level);
         if (scene_ == Scene::patches) level = patches_.over(level, image_, row, column);
         const auto stored = stored_as<Stored>(level);
@@ -237,7 +239,7 @@ class Painter {
 void require_drawable(const Problem& problem, const Flow& flow, std::size_t bytes) {
   const bool shift_is_usable = std::abs(flow.dx) <= max_side && std::abs(flow.dy) <= max_side;
   if (!shift_is_usable) {
-    throw UsageError(fmt::format("a shift is at most {} pixels an axis, not {} and {}", max_side, flow.dx, flow.dy));
+    throw UsageError(fmt::format("dx and dy must be within {} pixels, but are {} and {}", max_side, flow.dx, flow.dy));
   }
   const auto needed = image_bytes(problem);
   if (bytes < needed) throw Error(fmt::format("an image needs {} bytes, and its buffer has {}", needed, bytes));
@@ -248,16 +250,16 @@ void require_drawable(const Problem& problem, const Flow& flow, std::size_t byte
 void draw_pair(const Problem& problem, const Flow& flow, Seed seed, std::span<std::byte> first,
                std::span<std::byte> second) {
   require_drawable(problem, flow, std::min(first.size(), second.size()));
-  const std::array painters{Painter(problem, flow, seed, 0), Painter(problem, flow, seed, 1)};
+  const std::array renderers{Renderer(problem, flow, seed, 0), Renderer(problem, flow, seed, 1)};
   const Size tiles{.rows = (problem.image.rows - 1) / tile_size.rows + 1,
                    .columns = (problem.image.columns - 1) / tile_size.columns + 1};
-  const auto tiles_a_row = static_cast<std::uint64_t>(tiles.columns);
+  const auto tiles_per_row = static_cast<std::uint64_t>(tiles.columns);
   parallel_for(tiles.area(), tile_size.area(), [&](std::uint64_t begin, std::uint64_t end) {
     for (auto tile = begin; tile < end; ++tile) {
-      const Origin origin{.row = static_cast<int>(tile / tiles_a_row) * tile_size.rows,
-                          .column = static_cast<int>(tile % tiles_a_row) * tile_size.columns};
-      painters[0].draw(origin, first.data());
-      painters[1].draw(origin, second.data());
+      const Origin origin{.row = static_cast<int>(tile / tiles_per_row) * tile_size.rows,
+                          .column = static_cast<int>(tile % tiles_per_row) * tile_size.columns};
+      renderers[0].draw(origin, first.data());
+      renderers[1].draw(origin, second.data());
     }
   });
 }

@@ -14,7 +14,7 @@
 namespace gpuqual::windows {
 namespace {
 
-struct Tally {
+struct TrackingStats {
   double windows = 0;
   double found = 0;
   double dx_squares = 0;
@@ -33,9 +33,9 @@ double distance_px(const Vector& vector, const Flow& flow) {
   return std::hypot(vector.dx - flow.dx, vector.dy - flow.dy);
 }
 
-/// Windows that overlap see the same particles. This is Kish's effective sample size, with the windows that start in
-/// the same window-sized tile taken as one.
-double separate_windows(const Problem& problem, std::span<const Origin> origins) {
+/// Estimates the number of independent windows, since overlapping windows see the same particles. This is Kish's
+/// effective sample size, with the windows that start in the same window-sized tile counted as one.
+double independent_windows(const Problem& problem, std::span<const Origin> origins) {
   std::vector<std::pair<std::int32_t, std::int32_t>> tiles;
   tiles.reserve(origins.size());
   for (const auto origin : origins) {
@@ -52,17 +52,18 @@ double separate_windows(const Problem& problem, std::span<const Origin> origins)
   return std::pow(static_cast<double>(tiles.size()), 2) / squares;
 }
 
-/// Cases in which the method itself achieves something on these images, whatever the seed.
-struct Regime {
-  int least_side;
+/// A range of geometries in which cross-correlation recovers the shift of the particle images, whatever the seed.
+struct GeometryRange {
+  int min_side;
   bool allows_taper;
-  double largest_shift;  ///< As a share of the window's side, on each axis.
-  double least_separate_windows;
+  double max_shift;  ///< The largest shift on each axis, as a fraction of the window's side.
+  double min_independent_windows;
 };
 
-/// A taper leaves fewer particles that count. The bias grows as the window shrinks, and the scatter with the shift. The
-/// counts keep the limit at least five standard deviations away at the worst fraction of a pixel.
-constexpr std::array<Regime, 11> accurate{{
+/// In these ranges an exact implementation meets `tolerances::shift_rms_px`. A taper reduces the effective number of
+/// particles, the bias grows as the window shrinks, and the scatter grows with the shift. The numbers of windows keep
+/// the tolerance at least five standard deviations away, even for the worst sub-pixel shift.
+constexpr std::array<GeometryRange, 11> accurate_ranges{{
     {32, false, 0.03, 256},
     {32, false, 0.072, 750},
     {32, true, 0.03, 1000},
@@ -76,64 +77,65 @@ constexpr std::array<Regime, 11> accurate{{
     {192, true, 0.125, 1},
 }};
 
-/// Here the true peak is the highest in most windows.
-constexpr std::array<Regime, 4> tracked{{
+/// In these ranges the true peak is the highest in most windows.
+constexpr std::array<GeometryRange, 4> tracked_ranges{{
     {16, false, 0.25, 24},
     {16, true, 0.15, 64},
     {32, true, 0.15, 6},
     {64, false, 0.25, 1},
 }};
 
-/// Such a window holds a whole cell of the scene, and so a particle.
-constexpr int least_side_with_particle = 10;
+/// A window with sides this long contains a whole cell of the scene, and therefore a particle.
+constexpr int min_side_with_particle = 10;
 
 int shorter_side(const Problem& problem) { return std::min(problem.window.rows, problem.window.columns); }
 
-bool lies_in(std::span<const Regime> regimes, const Problem& problem, const Flow& flow, double separate) {
+bool lies_in(std::span<const GeometryRange> ranges, const Problem& problem, const Flow& flow, double independent) {
   const double shift = std::max(std::abs(flow.dx) / problem.window.columns, std::abs(flow.dy) / problem.window.rows);
-  return std::ranges::any_of(regimes, [&](const Regime& regime) {
-    return shorter_side(problem) >= regime.least_side && (regime.allows_taper || problem.taper == Taper::none) &&
-           shift <= regime.largest_shift && separate >= regime.least_separate_windows;
+  return std::ranges::any_of(ranges, [&](const GeometryRange& range) {
+    return shorter_side(problem) >= range.min_side && (range.allows_taper || problem.taper == Taper::none) &&
+           shift <= range.max_shift && independent >= range.min_independent_windows;
   });
 }
 
 }  // namespace
 
-void judge_tracking(const Problem& problem, const Flow& flow, std::span<const Origin> origins,
-                    std::span<const Vector> vectors, std::span<const Ruling> rulings, Verification& verdict) {
-  Tally tally;
+void add_tracking_checks(const Problem& problem, const Flow& flow, std::span<const Origin> origins,
+                         std::span<const Vector> vectors, std::span<const WindowCheck> window_checks,
+                         Verification& verification) {
+  TrackingStats stats;
   for (std::size_t index = 0; index < origins.size(); ++index) {
     if (!is_inside(problem, origins[index])) continue;
-    const auto& reference = rulings[index].reference;
-    ++tally.windows;
-    if (reference.status == Status::blank || reference.status == Status::not_finite) ++tally.featureless;
-    if (reference.status != Status::found || distance_px(reference, flow) > limits::tracked_px) ++tally.untracked;
-    if (rulings[index].doubtful) ++tally.doubtful;
+    const auto& reference = window_checks[index].reference;
+    ++stats.windows;
+    if (reference.status == Status::blank || reference.status == Status::not_finite) ++stats.featureless;
+    if (reference.status != Status::found || distance_px(reference, flow) > tolerances::tracked_px) ++stats.untracked;
+    if (window_checks[index].doubtful) ++stats.doubtful;
     if (vectors[index].status != Status::found) continue;
-    ++tally.found;
-    tally.dx_squares += std::pow(vectors[index].dx - flow.dx, 2);
-    tally.dy_squares += std::pow(vectors[index].dy - flow.dy, 2);
+    ++stats.found;
+    stats.dx_squares += std::pow(vectors[index].dx - flow.dx, 2);
+    stats.dy_squares += std::pow(vectors[index].dy - flow.dy, 2);
   }
-  if (tally.windows == 0) return;
+  if (stats.windows == 0) return;
 
-  const double separate = separate_windows(problem, origins);
-  const bool is_accurate = lies_in(accurate, problem, flow, separate);
-  const bool is_tracked = is_accurate || lies_in(tracked, problem, flow, separate);
+  const double independent = independent_windows(problem, origins);
+  const bool is_accurate = lies_in(accurate_ranges, problem, flow, independent);
+  const bool is_tracked = is_accurate || lies_in(tracked_ranges, problem, flow, independent);
   const auto add = [&](bool applies, const Check& check) {
     if (applies) {
-      verdict.checks.push_back(check);
+      verification.checks.push_back(check);
     } else if (!std::isnan(check.value)) {
-      verdict.observations[check.metric] = fmt::format("{:.4g}", check.value);
+      verification.observations[check.metric] = fmt::format("{:.4g}", check.value);
     }
   };
-  add(shorter_side(problem) >= least_side_with_particle, {.metric = "featureless_windows", .value = tally.featureless});
+  add(shorter_side(problem) >= min_side_with_particle, {.metric = "featureless_windows", .value = stats.featureless});
   add(is_tracked, {.metric = "untracked_share",
-                   .value = tally.untracked / tally.windows,
-                   .limit = is_accurate ? 0 : limits::untracked_share});
+                   .value = stats.untracked / stats.windows,
+                   .limit = is_accurate ? 0 : tolerances::untracked_share});
   add(is_tracked,
-      {.metric = "doubtful_inside", .value = tally.doubtful, .limit = limits::doubtful_windows(tally.windows)});
-  const double rms_px = std::sqrt(std::max(tally.dx_squares, tally.dy_squares) / tally.found);
-  add(is_accurate, {.metric = "shift_rms", .value = rms_px, .limit = limits::shift_rms_px});
+      {.metric = "doubtful_inside", .value = stats.doubtful, .limit = tolerances::doubtful_windows(stats.windows)});
+  const double rms_px = std::sqrt(std::max(stats.dx_squares, stats.dy_squares) / stats.found);
+  add(is_accurate, {.metric = "shift_rms", .value = rms_px, .limit = tolerances::shift_rms_px});
 }
 
 }  // namespace gpuqual::windows

@@ -8,9 +8,10 @@
 
 namespace gpuqual::windows {
 
-/// Adds what the known shift of `Scene::particles` says about the windows inside the image. Whether a figure is a
-/// check or an observation depends on the geometry alone, so no fault of the images or the vectors can turn one off.
-void judge_tracking(const Problem& problem, const Flow& flow, std::span<const Origin> origins,
-                    std::span<const Vector> vectors, std::span<const Ruling> rulings, Verification& verdict);
+/// Compares the windows that lie inside the image with the known shift of `Scene::particles`. Only the geometry decides
+/// whether a metric is a check or an observation, so faulty images or vectors cannot disable a check.
+void add_tracking_checks(const Problem& problem, const Flow& flow, std::span<const Origin> origins,
+                         std::span<const Vector> vectors, std::span<const WindowCheck> window_checks,
+                         Verification& verification);
 
 }  // namespace gpuqual::windows

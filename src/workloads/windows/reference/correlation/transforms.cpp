@@ -19,7 +19,7 @@ fft::Transform inverse_of(fft::Transform forward) {
   return forward;
 }
 
-/// With room to start both arrays on a cache line.
+/// The size of both arrays, with room to align each to a cache line.
 std::uint64_t storage_bytes(const fft::Transform& forward) { return forward.data_bytes() + 2 * cache_line_bytes; }
 
 template <class Real>
@@ -70,28 +70,29 @@ fft::Transform pair_transform(Size window, Precision precision) {
 }
 
 std::uint64_t pair_transforms_bytes(Size window, Precision precision, std::uint64_t objects) {
-  // Plans of one size share their tables, so all of them need what one batch does.
+  // Plans of one size share their tables, so together they need as much memory as one plan for the whole batch.
   auto batch = pair_transform(window, precision);
   batch.batch *= objects;
   return objects * storage_bytes(pair_transform(window, precision)) +
          2 * fft::fftw_work_bytes(batch, bytes_of(precision));
 }
 
-std::size_t lanes_for(Size window, std::uint64_t count) {
-  // Three transforms, and the passes around them.
+std::size_t threads_for_windows(Size window, std::uint64_t count) {
+  // A pair costs about this many passes over a window, for three transforms and the steps around them.
   constexpr std::uint64_t passes = 16;
   const auto counted = std::clamp<std::uint64_t>(count, 1, std::uint64_t{1} << 24U);
-  const auto lanes = threads_for(counted * window.area() * passes) / threads_for(2 * window.area());
-  return std::clamp<std::uint64_t>(static_cast<std::uint64_t>(lanes), 1, counted);
+  const auto threads = threads_for(counted * window.area() * passes) / threads_for(2 * window.area());
+  return std::clamp<std::uint64_t>(static_cast<std::uint64_t>(threads), 1, counted);
 }
 
-void share_windows(std::size_t lanes, std::size_t count, const std::function<void(std::size_t, std::size_t)>& work) {
-  // Neighbouring windows share pixels, and a slow thread must delay the end little.
-  const auto run = std::max<std::size_t>(1, count / (lanes * 32));
+void for_each_window(std::size_t threads, std::size_t count,
+                     const std::function<void(std::size_t, std::size_t)>& work) {
+  // Threads take consecutive windows, which share pixels, in batches so small that a slow thread causes little delay.
+  const auto batch = std::max<std::size_t>(1, count / (threads * 32));
   std::atomic<std::size_t> next = 0;
-  parallel_for(lanes, std::numeric_limits<std::uint64_t>::max(), [&](std::uint64_t lane, std::uint64_t /*end*/) {
-    for (auto begin = next.fetch_add(run); begin < count; begin = next.fetch_add(run)) {
-      for (auto index = begin; index < std::min(count, begin + run); ++index) work(lane, index);
+  parallel_for(threads, std::numeric_limits<std::uint64_t>::max(), [&](std::uint64_t thread, std::uint64_t /*end*/) {
+    for (auto begin = next.fetch_add(batch); begin < count; begin = next.fetch_add(batch)) {
+      for (auto index = begin; index < std::min(count, begin + batch); ++index) work(thread, index);
     }
   });
 }

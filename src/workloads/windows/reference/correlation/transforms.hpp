@@ -11,7 +11,7 @@
 
 namespace gpuqual::windows {
 
-/// What FFTW measured about the two transforms. Where it is empty, FFTW estimates.
+/// FFTW's wisdom (its measured plans) for the two transforms. An empty string makes FFTW estimate the plan.
 struct Wisdom {
   std::string forward;
   std::string inverse;
@@ -23,7 +23,8 @@ fft::Transform pair_transform(Size window, Precision precision);
 /// An upper bound on the memory of that many PairTransforms objects, including FFTW's own.
 std::uint64_t pair_transforms_bytes(Size window, Precision precision, std::uint64_t objects);
 
-/// FFTW's unnormalised transforms of one pair of windows, with their arrays. Only one thread may make one at a time.
+/// Owns the arrays and the unnormalised FFTW transforms for one pair of windows. The constructor plans with FFTW, so
+/// only one thread may run it at a time.
 template <class Real>
 class PairTransforms {
  public:
@@ -31,14 +32,14 @@ class PairTransforms {
 
   static Wisdom measure(Size window, double time_limit_s);
 
-  /// `image` is 0 or 1.
+  /// The window from image 0 or 1.
   [[nodiscard]] std::span<Real> window(std::size_t image) const { return half(windows_, image); }
-  /// Real and imaginary parts alternate.
+  /// The half spectrum of that window, with real and imaginary parts interleaved.
   [[nodiscard]] std::span<Real> spectrum(std::size_t image) const { return half(spectra_, image); }
 
-  /// From both windows to their spectra.
+  /// Transforms both windows into their spectra.
   void forward() const { forward_.execute(); }
-  /// From spectrum 0, which it destroys, to window 0.
+  /// Transforms spectrum 0 into window 0, and destroys the spectrum.
   void inverse() const { inverse_.execute(); }
 
  private:
@@ -54,10 +55,11 @@ class PairTransforms {
   fft::FftwPlan<Real> inverse_;
 };
 
-/// How many windows are worth correlating at once. FFTW gives a large window threads of its own.
-std::size_t lanes_for(Size window, std::uint64_t count);
+/// The number of threads over which to spread `count` windows. It is lower for large windows, which FFTW threads
+/// itself.
+std::size_t threads_for_windows(Size window, std::uint64_t count);
 
-/// Calls `work(lane, index)` for each index below `count`, with a thread for each lane. `work` must not throw.
-void share_windows(std::size_t lanes, std::size_t count, const std::function<void(std::size_t, std::size_t)>& work);
+/// Calls `work(thread, index)` for each index below `count`, on `threads` threads. `work` must not throw.
+void for_each_window(std::size_t threads, std::size_t count, const std::function<void(std::size_t, std::size_t)>& work);
 
 }  // namespace gpuqual::windows

@@ -17,21 +17,21 @@ namespace {
 
 constexpr std::array status_names{"found", "blank", "not_finite", "on_border"};
 
-std::vector<Ruling> rule_on_all(const Problem& problem, ImagePair images, std::span<const Origin> origins,
-                                std::span<const Vector> vectors) {
-  const auto lanes = lanes_for(problem.window, origins.size());
+std::vector<WindowCheck> check_all_windows(const Problem& problem, ImagePair images, std::span<const Origin> origins,
+                                           std::span<const Vector> vectors) {
+  const auto threads = threads_for_windows(problem.window, origins.size());
   std::vector<PlaneReference> references;
-  references.reserve(lanes);
-  while (references.size() < lanes) references.emplace_back(problem);
-  std::vector<Ruling> rulings(origins.size());
-  share_windows(lanes, origins.size(), [&](std::size_t lane, std::size_t index) {
-    rulings[index] = rule_on(references[lane].correlate(images, origins[index]), vectors[index],
-                             limits::displacement_px(problem.precision));
+  references.reserve(threads);
+  while (references.size() < threads) references.emplace_back(problem);
+  std::vector<WindowCheck> window_checks(origins.size());
+  for_each_window(threads, origins.size(), [&](std::size_t thread, std::size_t index) {
+    window_checks[index] = check_window(references[thread].correlate(images, origins[index]), vectors[index],
+                                        tolerances::displacement_px(problem.precision));
   });
-  return rulings;
+  return window_checks;
 }
 
-bool has_stray_numbers(const Vector& vector) {
+bool has_numbers_without_vector(const Vector& vector) {
   return vector.status != Status::found &&
          !(std::isnan(vector.dx) && std::isnan(vector.dy) && std::isnan(vector.height));
 }
@@ -43,55 +43,57 @@ std::string text_of(const Vector& vector) {
 }
 
 void add_checks(const Problem& problem, std::span<const Origin> origins, std::span<const Vector> vectors,
-                std::span<const Ruling> rulings, Verification& verdict) {
+                std::span<const WindowCheck> window_checks, Verification& verification) {
   Check statuses{.metric = "wrong_status"};
   Check strays{.metric = "no_vector_not_nan"};
-  Check displacement{.metric = "displacement_error", .limit = limits::displacement_px(problem.precision)};
-  Check height{.metric = "height_error", .limit = limits::height_error};
+  Check displacement{.metric = "displacement_error", .limit = tolerances::displacement_px(problem.precision)};
+  Check height{.metric = "height_error", .limit = tolerances::height_error};
   bool all_right = true;
-  for (std::size_t index = 0; index < rulings.size(); ++index) {
-    const auto& ruling = rulings[index];
-    if (ruling.wrong_status) ++statuses.value;
-    if (has_stray_numbers(vectors[index])) ++strays.value;
-    displacement.value = std::max(displacement.value, ruling.displacement_error_px);
-    height.value = std::max(height.value, ruling.height_error);
+  for (std::size_t index = 0; index < window_checks.size(); ++index) {
+    const auto& window_check = window_checks[index];
+    if (window_check.wrong_status) ++statuses.value;
+    if (has_numbers_without_vector(vectors[index])) ++strays.value;
+    displacement.value = std::max(displacement.value, window_check.displacement_error_px);
+    height.value = std::max(height.value, window_check.height_error);
     if (!all_right || (passes(statuses) && passes(strays) && passes(displacement) && passes(height))) continue;
     all_right = false;
-    verdict.observations["first_wrong_window"] =
+    verification.observations["first_wrong_window"] =
         fmt::format("{} at row {}, column {} is {}, and the reference has {}", index, origins[index].row,
-                    origins[index].column, text_of(vectors[index]), text_of(ruling.reference));
+                    origins[index].column, text_of(vectors[index]), text_of(window_check.reference));
   }
-  verdict.checks = {statuses, strays, displacement, height};
+  verification.checks = {statuses, strays, displacement, height};
 }
 
-void add_counts(std::span<const Vector> vectors, std::span<const Ruling> rulings, Observations& observations) {
+void add_counts(std::span<const Vector> vectors, std::span<const WindowCheck> window_checks,
+                Observations& observations) {
   for (std::uint64_t status = 0; const auto* name : status_names) {
     observations[name] = std::to_string(std::ranges::count(vectors, static_cast<Status>(status++), &Vector::status));
   }
-  observations["tied"] = std::to_string(std::ranges::count_if(rulings, &Ruling::tied));
-  observations["doubtful"] = std::to_string(std::ranges::count_if(rulings, &Ruling::doubtful));
+  observations["tied"] = std::to_string(std::ranges::count_if(window_checks, &WindowCheck::tied));
+  observations["doubtful"] = std::to_string(std::ranges::count_if(window_checks, &WindowCheck::doubtful));
 }
 
 }  // namespace
 
-Verification judge_vectors(const Problem& problem, const Flow& flow, ImagePair images, std::span<const Origin> origins,
-                           std::span<const Vector> vectors) {
+Verification verify_vectors(const Problem& problem, const Flow& flow, ImagePair images, std::span<const Origin> origins,
+                            std::span<const Vector> vectors) {
   if (origins.empty() || origins.size() != vectors.size()) {
-    throw Error(fmt::format("judging needs a vector for each window and at least one, not {} for {}", vectors.size(),
-                            origins.size()));
+    throw Error(
+        fmt::format("verification needs at least one window and a vector for each, but got {} vectors for {} windows",
+                    vectors.size(), origins.size()));
   }
-  const auto rulings = rule_on_all(problem, images, origins, vectors);
-  Verification verdict;
-  add_checks(problem, origins, vectors, rulings, verdict);
-  add_counts(vectors, rulings, verdict.observations);
-  if (flow.scene == Scene::particles) judge_tracking(problem, flow, origins, vectors, rulings, verdict);
-  return verdict;
+  const auto window_checks = check_all_windows(problem, images, origins, vectors);
+  Verification verification;
+  add_checks(problem, origins, vectors, window_checks, verification);
+  add_counts(vectors, window_checks, verification.observations);
+  if (flow.scene == Scene::particles) add_tracking_checks(problem, flow, origins, vectors, window_checks, verification);
+  return verification;
 }
 
-std::uint64_t judging_bytes(const Problem& problem, std::uint64_t windows) {
-  // Drawing needs only its threads' stacks. The tracking checks sort a tile for each window.
-  return PlaneReference::bytes(problem, lanes_for(problem.window, windows)) +
-         windows * (sizeof(Ruling) + sizeof(Origin));
+std::uint64_t verify_vectors_bytes(const Problem& problem, std::uint64_t windows) {
+  // Drawing the images uses only stack memory. The tracking checks store one tile position for each window.
+  return PlaneReference::bytes(problem, threads_for_windows(problem.window, windows)) +
+         windows * (sizeof(WindowCheck) + sizeof(Origin));
 }
 
 }  // namespace gpuqual::windows

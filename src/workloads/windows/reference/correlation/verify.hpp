@@ -14,12 +14,12 @@ struct ImagePair {
   const std::byte* second = nullptr;
 };
 
-/// Holds each vector against FFTW's correlation in double of the window at the same place in `origins`, and all of
-/// them against the flow's shift where the scene and the window can show it. Everything is on the host.
-Verification judge_vectors(const Problem& problem, const Flow& flow, ImagePair images, std::span<const Origin> origins,
-                           std::span<const Vector> vectors);
+/// Compares `vectors[i]` with FFTW's double-precision correlation of the windows at `origins[i]`. If the scene and the
+/// geometry allow it, the vectors are also compared with the true shift. All arrays are in host memory.
+Verification verify_vectors(const Problem& problem, const Flow& flow, ImagePair images, std::span<const Origin> origins,
+                            std::span<const Vector> vectors);
 
-/// A bound on the memory that `judge_vectors` and `draw_pair` allocate.
-std::uint64_t judging_bytes(const Problem& problem, std::uint64_t windows);
+/// An upper bound on the memory that `verify_vectors` and `draw_pair` allocate.
+std::uint64_t verify_vectors_bytes(const Problem& problem, std::uint64_t windows);
 
 }  // namespace gpuqual::windows

@@ -4,20 +4,20 @@
 
 namespace gpuqual::windows {
 
-/// What the reference makes of one window and its vector.
-struct Ruling {
+/// The result of comparing one window's vector with the reference.
+struct WindowCheck {
   Vector reference{};
   double displacement_error_px = 0;
-  double height_error = 0;  ///< In units of the plane's error.
+  double height_error = 0;  ///< The error of the peak's height, in units of `Plane::error`.
   bool wrong_status = false;
-  /// Another value is within rounding of the largest.
+  /// True if another value of the plane is within rounding error of the maximum.
   bool tied = false;
-  /// Rounding could give answers that are far apart: at a distant peak, by the other fit, or by an ill-conditioned one.
+  /// True if rounding could change the vector greatly, through a distant peak, the other kind of fit or a flat peak.
   bool doubtful = false;
 };
 
-/// Accepts what any plane within the error of this one would give. A fit that is certain to `limit_px` is held against
-/// the reference's value; any other against its range.
-Ruling rule_on(const Plane& plane, const Vector& vector, double limit_px);
+/// Accepts any vector that a plane within `plane.error` of this one would give. If rounding can move a fit by at most
+/// `tolerance_px`, the error is measured from the reference's value. Otherwise it is measured from the fit's range.
+WindowCheck check_window(const Plane& plane, const Vector& vector, double tolerance_px);
 
 }  // namespace gpuqual::windows

@@ -15,7 +15,7 @@ namespace {
 constexpr std::size_t staging_bytes = std::size_t{16} << 20U;
 constexpr unsigned float_digits = std::numeric_limits<float>::digits;
 
-/// Permutes each run of 2^bits indices, and each run differently, so that no shift maps an image onto itself.
+/// Permutes each block of 2^bits indices, and each block differently, so that no shift maps an image onto itself.
 std::uint64_t shuffled(Seed seed, std::uint64_t index, unsigned bits) {
   const auto mask = (std::uint64_t{1} << bits) - 1;
   auto key = random_bits(seed, index >> bits);
@@ -26,8 +26,9 @@ std::uint64_t shuffled(Seed seed, std::uint64_t index, unsigned bits) {
   return index;
 }
 
-/// The first four are floats. As f32, the others become zero, become infinite, and lie half way between two values.
-std::array<double, 7> awkward_values(double whole) {
+/// Values that an inexact copy would change. The first four are representable in f32. Converted to f32, the other three
+/// underflow to zero, overflow to infinity, and lie half way between two values.
+std::array<double, 7> special_values(double whole) {
   constexpr auto infinity = std::numeric_limits<double>::infinity();
   const auto small = std::trunc(whole / 2);
   const auto tie = 0x1p23 + std::abs(small) + 0.5;
@@ -40,11 +41,11 @@ Stored pixel_at(Seed seed, std::uint64_t index, bool plain) {
     return static_cast<Stored>(shuffled(seed, index, 8 * sizeof(Stored)));
   } else {
     constexpr bool single = std::is_same_v<Stored, float>;
-    // A quarter are negative, so the mean of a window is far from zero.
+    // Only a quarter of the pixels are negative, so the mean of a window is far from zero.
     const auto whole = static_cast<double>(shuffled(seed, index, float_digits)) - 0x1p22;
     const auto chance = random_bits(seed + 1, index);
-    if (plain && chance % 61 == 0) return static_cast<Stored>(awkward_values(whole).at(chance / 61 % (single ? 4 : 7)));
-    // It fills a double's digits, and is too small to round two pixels to one float.
+    if (plain && chance % 61 == 0) return static_cast<Stored>(special_values(whole).at(chance / 61 % (single ? 4 : 7)));
+    // The fraction fills a double's low bits, but is too small to make two pixels round to the same float.
     const auto fraction = single ? 0 : noise<double>(seed + 2, index) / 4;
     return static_cast<Stored>((whole + fraction) * 0x1p-14);
   }
@@ -75,12 +76,12 @@ void HostImage::write_to(Buffer& buffer) const {
     buffer.write(0, bytes());
     return;
   }
-  // Each write waits for the GPU, so short rows go several at a time.
+  // Each write synchronises with the GPU, so short rows are written several at a time.
   const auto rows = static_cast<std::size_t>(problem_.image.rows);
-  const auto rows_a_write = std::clamp<std::size_t>(staging_bytes / pitch, 1, rows);
-  std::vector staging((rows_a_write - 1) * pitch + row_bytes, std::byte{0xff});
-  for (std::size_t first = 0; first < rows; first += rows_a_write) {
-    const auto count = std::min(rows_a_write, rows - first);
+  const auto rows_per_write = std::clamp<std::size_t>(staging_bytes / pitch, 1, rows);
+  std::vector staging((rows_per_write - 1) * pitch + row_bytes, std::byte{0xff});
+  for (std::size_t first = 0; first < rows; first += rows_per_write) {
+    const auto count = std::min(rows_per_write, rows - first);
     for (std::size_t row = 0; row < count; ++row) {
       std::ranges::copy(bytes().subspan((first + row) * row_bytes, row_bytes), &staging[row * pitch]);
     }

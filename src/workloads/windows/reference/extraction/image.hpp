@@ -11,7 +11,7 @@
 
 namespace gpuqual::windows {
 
-/// Whether windows are copies of the pixels, with no arithmetic.
+/// True if the windows are plain copies of the pixels, with no mean removal and no taper.
 constexpr bool is_plain(const Problem& problem) { return !problem.remove_mean && problem.taper == Taper::none; }
 
 /// The same problem with no padding between the rows.
@@ -20,7 +20,7 @@ constexpr Problem packed(Problem problem) {
   return problem;
 }
 
-/// To the end of the last row's pixels: a view of part of a larger image need have nothing after them.
+/// The size of the image without padding after its last row, because a view into a larger image may have none there.
 constexpr std::uint64_t image_bytes(const Problem& problem) {
   return static_cast<std::uint64_t>(problem.image.rows - 1) * pitch_of(problem) + pitch_of(packed(problem));
 }
@@ -37,18 +37,18 @@ void with_stored_type(Pixel pixel, const auto& work) {
 /// An image on the host, with packed rows whatever the problem's pitch.
 class HostImage {
  public:
-  /// A bound on what one allocates.
+  /// An upper bound on the memory that a HostImage allocates.
   static std::uint64_t bytes_for(const Problem& problem);
 
   explicit HostImage(const Problem& problem);
 
   [[nodiscard]] std::span<std::byte> bytes() const { return {block_.get(), image_bytes(packed(problem_))}; }
 
-  /// Pixels that all differ within each run of 2^8 (u8), 2^16 (u16) or 2^24, also once rounded to f32. For a plain
-  /// problem, about one float in 60 is instead a value that a careless copy changes, such as -0 or a subnormal.
+  /// Generates pixels that are distinct within each block of 2^8 (u8), 2^16 (u16) or 2^24 (f32, f64), even after
+  /// rounding to f32. If `is_plain`, about one float in 60 is instead a special value, such as -0 or a subnormal.
   void draw_distinct(Seed seed);
 
-  /// At the problem's pitch. Padding that is written has every bit set, like the poison of a buffer.
+  /// Writes the image at the problem's pitch. Any padding that it writes has every bit set, like a poisoned buffer.
   void write_to(Buffer& buffer) const;
 
  private:

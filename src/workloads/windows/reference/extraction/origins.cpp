@@ -8,7 +8,7 @@ namespace {
 
 std::int32_t edge_place(std::int32_t image, std::int32_t window, std::uint64_t index) {
   using Limits = std::numeric_limits<std::int32_t>;
-  // As a 32-bit offset in bytes, this wraps round to the start of the image.
+  // Multiplied into a 32-bit byte offset, this coordinate wraps round to the start of the image.
   constexpr std::int32_t wrapping = 1 << 30;
   const auto last = image - window;
   const std::array<std::int32_t, Origins::edge_places> places{-1,
@@ -36,7 +36,7 @@ std::int32_t random_place(std::int32_t image, std::int32_t window, std::uint64_t
 
 }  // namespace
 
-// The origins take a sequence of their own, as the pixels come from the same seed.
+// The origins use a separate random sequence, because the pixels are generated from the same seed.
 Origins::Origins(const Problem& problem, Placement placement, Seed seed)
     : problem_(problem), placement_(placement), seed_(random_bits(~seed, 0)), grid_(grid_of(problem)) {}
 
@@ -48,7 +48,7 @@ Origin Origins::operator[](std::uint64_t index) const {
             .column = random_place(image.columns, window.columns, random_bits(seed_, 2 * index + 1))};
   }
   if (placement_ == Placement::edges) {
-    // Diagonal by diagonal, so that even a few windows meet all four edges.
+    // The pairs are listed along diagonals, so that even a few windows reach all four edges.
     return {.row = edge_place(image.rows, window.rows, index),
             .column = edge_place(image.columns, window.columns, index + index / edge_places)};
   }

@@ -35,7 +35,7 @@ long double taper_at(const Problem& problem, int index, int length) {
   const auto along = static_cast<long double>(index) / (length - 1);
   if (problem.taper == Taper::hann) return 0.5L - 0.5L * std::cos(turn * along);
   if (problem.taper == Taper::hamming) return 0.54L - 0.46L * std::cos(turn * along);
-  // Not 1 - along, whose rounding error a small share would magnify.
+  // This avoids 1 - along, whose rounding error a small `tukey_share` would magnify.
   const auto from_end = static_cast<long double>(std::min(index, length - 1 - index)) / (length - 1);
   return 2 * from_end < problem.tukey_share ? 0.5L - 0.5L * std::cos(turn * from_end / problem.tukey_share) : 1;
 }
@@ -52,18 +52,18 @@ void reference_pixels(const Problem& problem, const std::byte* image, Origin ori
   with_stored_type(problem.pixel, [&]<class Stored>() { read_pixels<Stored>(problem, image, origin, window); });
 }
 
-Preparation::Preparation(const Problem& problem)
+Preprocessor::Preprocessor(const Problem& problem)
     : remove_mean_(problem.remove_mean),
       row_taper_(taper_of(problem, problem.window.rows)),
       column_taper_(taper_of(problem, problem.window.columns)) {}
 
-void Preparation::apply(std::span<double> window) const {
+void Preprocessor::apply(std::span<double> window) const {
   const auto mean =
       remove_mean_ ? std::accumulate(window.begin(), window.end(), 0.0L) / static_cast<long double>(window.size()) : 0;
   auto next = window.begin();
-  for (const auto of_row : row_taper_) {
-    for (const auto of_column : column_taper_) {
-      *next = static_cast<double>((*next - mean) * of_row * of_column);
+  for (const auto row_weight : row_taper_) {
+    for (const auto column_weight : column_taper_) {
+      *next = static_cast<double>((*next - mean) * row_weight * column_weight);
       ++next;
     }
   }

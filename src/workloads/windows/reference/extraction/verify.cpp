@@ -15,30 +15,30 @@
 namespace gpuqual::windows {
 namespace {
 
-/// In roundoffs of the window's largest pixel.
-double error_limit(const Problem& problem) {
-  // The difference from the first pixel, short sums, the mean, its removal, and two weights and their products make a
-  // dozen roundings, of values up to twice the largest pixel. The rest is for the weights' own errors.
+/// The tolerance for one element, in units of the roundoff times the magnitude of the window's largest pixel.
+double element_tolerance(const Problem& problem) {
+  // Subtracting the first pixel, the short sums, the mean, its removal, and the two weights and their products take
+  // about a dozen roundings, of values up to twice the largest pixel. The rest allows for errors in the weights.
   constexpr double roundings = 32;
   const bool sum_is_exact = !problem.remove_mean || problem.pixel == Pixel::u8 || problem.pixel == Pixel::u16;
-  // A sum in double, in any order, leaves the mean within a double's roundoff for each term. Repeated pixels beyond an
-  // edge all round the same way, so the square root that holds for random errors would be too little.
+  // Summing in double, in any order, adds up to one roundoff to the mean for each term. The bound is linear, and not
+  // the square root that holds for random errors, because repeated pixels beyond an edge all round the same way.
   const auto terms = static_cast<double>(problem.window.area());
   return roundings + (sum_is_exact ? 0 : terms * roundoff_of(Precision::f64) / roundoff_of(problem.precision));
 }
 
-struct Findings {
+struct Mismatches {
   struct Element {
-    std::uint64_t index = std::numeric_limits<std::uint64_t>::max();  ///< In the whole output.
+    std::uint64_t index = std::numeric_limits<std::uint64_t>::max();  ///< The index in the whole output.
     double found = 0;
     double expected = 0;
   };
 
-  void note_wrong(const Element& element) {
+  void add(const Element& element) {
     if (wrong++ == 0) first = element;
   }
 
-  void merge(const Findings& other) {
+  void merge(const Mismatches& other) {
     wrong += other.wrong;
     worst_error = std::max(worst_error, other.worst_error);
     if (other.first.index < first.index) first = other.first;
@@ -49,20 +49,20 @@ struct Findings {
   Element first;
 };
 
-/// Judges windows in rising order, on one thread.
-class Verifier {
+/// Compares windows with the reference. Each thread needs its own, and must pass windows in increasing order.
+class WindowVerifier {
  public:
-  Verifier(const Problem& problem, const HostImage& image, const Preparation& preparation)
-      : problem_(packed(problem)), image_(image), preparation_(preparation), expected_(problem.window.area()) {}
+  WindowVerifier(const Problem& problem, const HostImage& image, const Preprocessor& preprocessor)
+      : problem_(packed(problem)), image_(image), preprocessor_(preprocessor), expected_(problem.window.area()) {}
 
   template <class Real>
-  void examine(std::uint64_t number, Origin origin, const Real* window) {
+  void compare(std::uint64_t number, Origin origin, const Real* window) {
     reference_pixels(problem_, image_.bytes().data(), origin, expected_);
     const auto start = number * expected_.size();
     is_plain(problem_) ? compare_bits(start, window) : compare_values(start, window);
   }
 
-  [[nodiscard]] const Findings& findings() const { return findings_; }
+  [[nodiscard]] const Mismatches& mismatches() const { return mismatches_; }
 
  private:
   template <class Real>
@@ -70,7 +70,7 @@ class Verifier {
     for (std::size_t index = 0; index < expected_.size(); ++index) {
       const double found = window[index];
       if (std::bit_cast<std::uint64_t>(found) == std::bit_cast<std::uint64_t>(expected_[index])) continue;
-      findings_.note_wrong({.index = start + index, .found = found, .expected = expected_[index]});
+      mismatches_.add({.index = start + index, .found = found, .expected = expected_[index]});
     }
   }
 
@@ -78,60 +78,60 @@ class Verifier {
   void compare_values(std::uint64_t start, const Real* window) {
     const auto [least, most] = std::ranges::minmax(expected_);
     const auto unit = roundoff_of(problem_.precision) * std::max(std::abs(least), std::abs(most));
-    const auto limit = error_limit(problem_);
-    preparation_.apply(expected_);
+    const auto tolerance = element_tolerance(problem_);
+    preprocessor_.apply(expected_);
     for (std::size_t index = 0; index < expected_.size(); ++index) {
       const double found = window[index];
-      // This also passes a window of zeros, whose unit is 0.
+      // Testing equality first also accepts a window of zeros, whose unit is 0.
       if (found == expected_[index]) continue;
       const auto error =
           std::isnan(found) ? std::numeric_limits<double>::infinity() : std::abs(found - expected_[index]) / unit;
-      findings_.worst_error = std::max(findings_.worst_error, error);
-      if (error <= limit) continue;
-      findings_.note_wrong({.index = start + index, .found = found, .expected = expected_[index]});
+      mismatches_.worst_error = std::max(mismatches_.worst_error, error);
+      if (error <= tolerance) continue;
+      mismatches_.add({.index = start + index, .found = found, .expected = expected_[index]});
     }
   }
 
   Problem problem_;
   const HostImage& image_;
-  const Preparation& preparation_;
+  const Preprocessor& preprocessor_;
   std::vector<double> expected_;
-  Findings findings_;
+  Mismatches mismatches_;
 };
 
 std::uint64_t window_bytes(const Problem& problem) { return problem.window.area() * bytes_of(problem.precision); }
 
-std::uint64_t windows_a_piece(const Problem& problem) {
-  return std::max<std::uint64_t>(1, judged_piece_bytes / window_bytes(problem));
+std::uint64_t windows_per_chunk(const Problem& problem) {
+  return std::max<std::uint64_t>(1, verify_chunk_bytes / window_bytes(problem));
 }
 
 template <class Real>
-Findings examine_all(const Problem& problem, const HostImage& image, const Origins& origins, const Buffer& output,
-                     std::uint64_t first) {
+Mismatches compare_all(const Problem& problem, const HostImage& image, const Origins& origins, const Buffer& output,
+                       std::uint64_t first) {
   const auto area = problem.window.area();
   const auto total = output.size_bytes() / window_bytes(problem);
-  if (first >= total) throw Error("the output has no window to judge");
-  const auto piece = std::min(total - first, windows_a_piece(problem));
-  const auto staging = allocate_host_block(piece * window_bytes(problem));
-  const Preparation preparation(problem);
-  Findings findings;
+  if (first >= total) throw Error("the output has no window to verify");
+  const auto chunk = std::min(total - first, windows_per_chunk(problem));
+  const auto staging = allocate_host_block(chunk * window_bytes(problem));
+  const Preprocessor preprocessor(problem);
+  Mismatches mismatches;
   std::mutex merging;
-  for (; first < total; first += piece) {
-    const auto count = std::min(piece, total - first);
+  for (; first < total; first += chunk) {
+    const auto count = std::min(chunk, total - first);
     output.read(first * window_bytes(problem), {staging.get(), count * window_bytes(problem)});
     parallel_for(count, area, [&](std::uint64_t begin, std::uint64_t end) {
-      Verifier verifier(problem, image, preparation);
+      WindowVerifier verifier(problem, image, preprocessor);
       for (auto index = begin; index < end; ++index) {
-        verifier.examine(first + index, origins[first + index], block_as<Real>(staging) + index * area);
+        verifier.compare(first + index, origins[first + index], block_as<Real>(staging) + index * area);
       }
       const std::scoped_lock lock(merging);
-      findings.merge(verifier.findings());
+      mismatches.merge(verifier.mismatches());
     });
   }
-  return findings;
+  return mismatches;
 }
 
-Observations locate(const Problem& problem, const Origins& origins, const Findings::Element& element) {
+Observations locate(const Problem& problem, const Origins& origins, const Mismatches::Element& element) {
   const auto number = element.index / problem.window.area();
   const auto within = element.index % problem.window.area();
   const auto columns = static_cast<std::uint64_t>(problem.window.columns);
@@ -143,21 +143,22 @@ Observations locate(const Problem& problem, const Origins& origins, const Findin
 
 }  // namespace
 
-Verification judge_windows(const Problem& problem, const HostImage& image, const Origins& origins, const Buffer& output,
-                           std::uint64_t first) {
-  const auto findings = with_element_type<float, double>(
-      problem.precision, [&]<class Real>() { return examine_all<Real>(problem, image, origins, output, first); });
-  Verification verdict{.checks = {{.metric = "wrong_elements", .value = static_cast<double>(findings.wrong)}}};
+Verification verify_windows(const Problem& problem, const HostImage& image, const Origins& origins,
+                            const Buffer& output, std::uint64_t first) {
+  const auto mismatches = with_element_type<float, double>(
+      problem.precision, [&]<class Real>() { return compare_all<Real>(problem, image, origins, output, first); });
+  Verification verification{.checks = {{.metric = "wrong_elements", .value = static_cast<double>(mismatches.wrong)}}};
   if (!is_plain(problem)) {
-    verdict.checks.push_back({.metric = "element_error", .value = findings.worst_error, .limit = error_limit(problem)});
+    verification.checks.push_back(
+        {.metric = "element_error", .value = mismatches.worst_error, .limit = element_tolerance(problem)});
   }
-  if (findings.wrong > 0) verdict.observations = locate(problem, origins, findings.first);
-  return verdict;
+  if (mismatches.wrong > 0) verification.observations = locate(problem, origins, mismatches.first);
+  return verification;
 }
 
-// No more threads work on a piece than it has windows, and each holds one window in double.
-std::uint64_t judging_windows_bytes(const Problem& problem) {
-  const auto elements = windows_a_piece(problem) * problem.window.area();
+// Each thread holds one window in double, and a chunk never has more threads than windows.
+std::uint64_t verify_windows_bytes(const Problem& problem) {
+  const auto elements = windows_per_chunk(problem) * problem.window.area();
   const auto weights = static_cast<std::uint64_t>(std::int64_t{problem.window.rows} + problem.window.columns);
   return elements * (bytes_of(problem.precision) + sizeof(double)) + weights * sizeof(long double);
 }
