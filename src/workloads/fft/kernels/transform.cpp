@@ -47,6 +47,7 @@ struct Schedule {
     }
   }
 
+  [[nodiscard]] std::size_t piece_bytes() const { return slab_bytes; }
   [[nodiscard]] std::size_t device_bytes() const { return lanes * slab_bytes + work_bytes; }
 
   std::vector<Pass> passes;
@@ -56,14 +57,10 @@ struct Schedule {
   std::size_t work_bytes = 0;
 };
 
-/// Only a plan can tell the size of its work area, which is usually at most that of a slab.
+/// The first attempt leaves room for a work area of one slab, which is usually enough.
 std::unique_ptr<Schedule> schedule_within_budget(const Problem& problem) {
-  const auto least_bytes = least_slab_bytes(problem);
-  for (auto bytes = problem.budget_bytes / (slabs_in_flight + 1);;) {
-    auto schedule = std::make_unique<Schedule>(problem, bytes);
-    if (schedule->device_bytes() <= problem.budget_bytes || bytes == least_bytes) return schedule;
-    bytes = std::max(std::min(bytes, schedule->slab_bytes) / 2, least_bytes);
-  }
+  return plan_within_budget<Schedule>(problem, problem.budget_bytes, problem.budget_bytes / (slabs_in_flight + 1),
+                                      least_slab_bytes(problem));
 }
 
 /// The columns of one matrix that a slab takes.

@@ -25,25 +25,25 @@ BatchPlan plan_for(const Problem& problem, const Chunk& chunk, FftBatch::Kind ki
 /// The forward and inverse plans for one chunk size. They never run at the same time, so they share a work area.
 struct Plans {
   Plans(const Problem& problem, std::size_t arrays_bytes)
-      : chunk(chunk_of(problem, arrays_bytes)),
+      : precision(problem.precision),
+        chunk(chunk_of(problem, arrays_bytes)),
         forward(plan_for(problem, chunk, FftBatch::Kind::r2c)),
         inverse(plan_for(problem, chunk, FftBatch::Kind::c2r)) {}
 
   [[nodiscard]] std::size_t work_bytes() const { return std::max(forward.work_bytes(), inverse.work_bytes()); }
+  [[nodiscard]] std::size_t piece_bytes() const { return array_bytes(chunk, precision); }
+  [[nodiscard]] std::size_t device_bytes() const { return piece_bytes() + work_bytes(); }
 
+  Precision precision;
   Chunk chunk;
   BatchPlan forward;
   BatchPlan inverse;
 };
 
-/// Only a plan can tell the size of its work area. The usual lengths need none.
+/// The first attempt gives the whole budget to the chunk, because the usual lengths need no work area.
 std::unique_ptr<Plans> plans_within(const Problem& problem, std::size_t left_bytes) {
-  for (auto arrays_bytes = left_bytes;;) {
-    auto plans = std::make_unique<Plans>(problem, arrays_bytes);
-    arrays_bytes = array_bytes(plans->chunk, problem.precision);
-    if (arrays_bytes + plans->work_bytes() <= left_bytes || plans->chunk.rows == 1) return plans;
-    arrays_bytes /= 2;
-  }
+  const auto min_bytes = array_bytes(chunk_of(problem, 0), problem.precision);
+  return plan_within_budget<Plans>(problem, left_bytes, left_bytes, min_bytes);
 }
 
 }  // namespace
