@@ -18,7 +18,7 @@ Description describe_work(std::uint64_t elements, std::uint64_t device_bytes) {
 
 std::unique_ptr<Case> copy_case(CaseId& id, [[maybe_unused]] Route route) {
   const bool within_gpu = route.from == route.to;
-  // Far larger than any L2, and long enough that starting the copy does not count.
+  // The default size is far larger than any L2 cache, and makes the latency of starting the copy negligible.
   const auto bytes = id.count("bytes", std::uint64_t{within_gpu ? 1024U : 256U} << 20U);
   if (bytes % word_bytes != 0) id.refuse("bytes must be a multiple of 8");
   const auto device_bytes = within_gpu ? 2 * bytes : bytes;
@@ -29,20 +29,19 @@ std::unique_ptr<Case> copy_case(CaseId& id, [[maybe_unused]] Route route) {
   return described_only(description);
 }
 
-template <class Real>
-std::unique_ptr<Case> fma_case(const std::string& precision) {
-  auto description = describe_work(fma_threads, (fma_threads + std::uint64_t{fma_period} * fma_chains) * sizeof(Real));
-  description.traits = {{"precision", precision}};
+std::unique_ptr<Case> fma_case(Precision precision) {
+  auto description = describe_work(fma_threads, (fma_threads + fma_start_count) * bytes_of(precision));
+  description.traits = {{"precision", std::string(name_of(precision))}};
   description.flops = 2.0 * fma_threads * fma_chains * fma_steps;
-  description.host_bytes = fma_threads * sizeof(Real);
-  if constexpr (has_cuda) return make_fma_case<Real>(description);
+  description.host_bytes = fma_threads * bytes_of(precision);
+  if constexpr (has_cuda) return make_fma_case(description, precision);
   return described_only(description);
 }
 
 std::unique_ptr<Case> launch_case(CaseId& id) {
-  constexpr std::uint64_t most_launches = 1'000'000;
+  constexpr std::uint64_t max_launches = 1'000'000;
   auto description = describe_work(id.count("count", 1000), word_bytes);
-  if (description.elements > most_launches) id.refuse("count is at most " + std::to_string(most_launches));
+  if (description.elements > max_launches) id.refuse("count is at most " + std::to_string(max_launches));
   description.host_driven = true;
   if constexpr (has_cuda) return make_launch_case(description);
   return described_only(description);
@@ -59,7 +58,7 @@ std::unique_ptr<Case> make_case(CaseId& id) {
     case 2:
       return copy_case(id, {.from = Place::device, .to = Place::pinned_host});
     case 3:
-      return id.word("precision", {"f32", "f64"}) == 0 ? fma_case<float>("f32") : fma_case<double>("f64");
+      return fma_case(id.precision({Precision::f32, Precision::f64}));
     default:
       return launch_case(id);
   }

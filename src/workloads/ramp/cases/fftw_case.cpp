@@ -10,14 +10,15 @@
 #include "workloads/ramp/kernels/chunk.hpp"
 #include "workloads/ramp/reference/convolution.hpp"
 
-namespace gpuqual::ramp::testbed {
+namespace gpuqual::ramp {
 namespace {
 
 fft::Transform in_place(fft::Kind kind, const Chunk& row) {
   return {.kind = kind, .shape = {row.length}, .inplace = true};
 }
 
-/// Each frequency twice, for the real and the imaginary part, and divided by the length.
+/// The ramp's frequency response, divided by the transform length. Each value is stored twice, to multiply the real and
+/// the imaginary part.
 template <class Real>
 std::vector<Real> response_of(const Chunk& row, double spacing) {
   std::vector<double> taps(2 * std::size_t{row.frequencies()});
@@ -32,7 +33,7 @@ std::vector<Real> response_of(const Chunk& row, double spacing) {
   return response;
 }
 
-/// Each thread takes a row at a time through both transforms, so that it never leaves the cache.
+/// The CPU baseline. Each thread runs both transforms on one row at a time, so that the row stays in its cache.
 template <class Real>
 class RowFilter {
  public:
@@ -40,7 +41,7 @@ class RowFilter {
       : row_(chunk_of(problem, 0)),
         rows_(rows_of(problem)),
         response_(response_of<Real>(row_, problem.spacing)),
-        lines_(lines_for(problem)),
+        lines_(allocate_lines()),
         forward_(plan(fft::Kind::r2c)),
         inverse_(plan(fft::Kind::c2r)) {}
 
@@ -56,10 +57,10 @@ class RowFilter {
   }
 
  private:
-  /// One for each thread.
-  [[nodiscard]] std::vector<Block> lines_for(const Problem& problem) const {
+  /// Allocates one padded row for each thread.
+  [[nodiscard]] std::vector<Block> allocate_lines() const {
     std::vector<Block> lines(std::min<std::uint64_t>(rows_, threads_for(rows_ * row_.length)));
-    for (auto& line : lines) line = allocate_host_block(response_.size() * bytes_of(problem.precision));
+    for (auto& line : lines) line = allocate_host_block(response_.size() * sizeof(Real));
     return lines;
   }
 
@@ -112,9 +113,9 @@ class FftwCase final : public RampCase {
 }  // namespace
 
 std::unique_ptr<Case> make_fftw_case(const Projections& projections, const Description& description) {
-  if (projections.problem.precision == Precision::f32)
-    return std::make_unique<FftwCase<float>>(projections, description);
-  return std::make_unique<FftwCase<double>>(projections, description);
+  return with_element_type<float, double>(projections.problem.precision, [&]<class Real>() -> std::unique_ptr<Case> {
+    return std::make_unique<FftwCase<Real>>(projections, description);
+  });
 }
 
-}  // namespace gpuqual::ramp::testbed
+}  // namespace gpuqual::ramp

@@ -22,28 +22,28 @@ BatchPlan plan_for(const Problem& problem, const Chunk& chunk, FftBatch::Kind ki
           BatchPlan::WorkArea::lent};
 }
 
-/// They take turns, so they share one work area.
+/// The forward and inverse plans for one chunk size. They never run at the same time, so they share a work area.
 struct Plans {
   Plans(const Problem& problem, std::size_t arrays_bytes)
-      : chunk(chunk_of(problem, arrays_bytes)),
+      : precision(problem.precision),
+        chunk(chunk_of(problem, arrays_bytes)),
         forward(plan_for(problem, chunk, FftBatch::Kind::r2c)),
         inverse(plan_for(problem, chunk, FftBatch::Kind::c2r)) {}
 
   [[nodiscard]] std::size_t work_bytes() const { return std::max(forward.work_bytes(), inverse.work_bytes()); }
+  [[nodiscard]] std::size_t piece_bytes() const { return array_bytes(chunk, precision); }
+  [[nodiscard]] std::size_t device_bytes() const { return piece_bytes() + work_bytes(); }
 
+  Precision precision;
   Chunk chunk;
   BatchPlan forward;
   BatchPlan inverse;
 };
 
-/// Only a plan can tell the size of its work area. The usual lengths need none.
+/// The first attempt gives the whole budget to the chunk, because the usual lengths need no work area.
 std::unique_ptr<Plans> plans_within(const Problem& problem, std::size_t left_bytes) {
-  for (auto arrays_bytes = left_bytes;;) {
-    auto plans = std::make_unique<Plans>(problem, arrays_bytes);
-    arrays_bytes = array_bytes(plans->chunk, problem.precision);
-    if (arrays_bytes + plans->work_bytes() <= left_bytes || plans->chunk.rows == 1) return plans;
-    arrays_bytes /= 2;
-  }
+  const auto min_bytes = array_bytes(chunk_of(problem, 0), problem.precision);
+  return plan_within_budget<Plans>(problem, left_bytes, left_bytes, min_bytes);
 }
 
 }  // namespace
@@ -59,12 +59,12 @@ struct Filter::State {
     void* work_area = workspace.take<std::byte>(plans->work_bytes());
     plans->forward.lend(work_area);
     plans->inverse.lend(work_area);
-    problem.precision == Precision::f32 ? set_response<float>() : set_response<double>();
+    with_element_type<float, double>(problem.precision, [&]<class Real>() { set_response<Real>(); });
   }
 
   void* take(std::size_t scalars) { return workspace.take<std::byte>(scalars * bytes_of(problem.precision)); }
 
-  /// It also undoes the factor by which the two transforms scale a row.
+  /// Computes the ramp's frequency response, scaled to normalise the forward and inverse transforms.
   template <class Real>
   void set_response() const {
     double scale = 1 / problem.spacing;
@@ -76,7 +76,8 @@ struct Filter::State {
 
   template <class Real>
   void apply(const Real* input, Real* output, cudaStream_t stream) const {
-    if (sizeof(Real) != bytes_of(problem.precision)) throw UsageError("the arrays are not of the problem's precision");
+    if (PrecisionOf<Real>::value != problem.precision)
+      throw UsageError("the arrays are not of the problem's precision");
     require_array(input, "input");
     require_array(output, "output");
     auto chunk = plans->chunk;
@@ -106,7 +107,7 @@ Filter::Filter(const Problem& problem) {
   } catch (const UsageError&) {
     throw;
   } catch (const Error& error) {
-    // Or the caller's next kernel launch would seem to have run out of memory.
+    // Clear the error, or the caller's next kernel launch would seem to have run out of memory.
     cudaGetLastError();
     throw Error(fmt::format("for a ramp filter of {} with transforms of {}, {}", fmt::join(problem.shape, "x"),
                             fmt::join(shape, "x"), error.what()));

@@ -8,9 +8,9 @@
 #include "workloads/windows/cases/request.hpp"
 #include "workloads/windows/reference/extraction/image.hpp"
 
-namespace gpuqual::windows::testbed {
+namespace gpuqual::windows {
 
-/// All of a case but its plan and its launch, so that the GPU and the CPU are fed and judged by the same code.
+/// The base of the GPU and CPU cases, which gives them the same inputs and checks. They add `plan` and `launch`.
 class ImageCase : public Case {
  public:
   /// The table of origins is written in pieces of this size.
@@ -33,24 +33,24 @@ class ImageCase : public Case {
   /// Calls `action` with the output of an extraction, as a pointer to the problem's precision.
   template <class Action>
   void with_windows(const Action& action) const {
-    problem().precision == Precision::f32 ? action(output_->as<float>()) : action(output_->as<double>());
+    with_element_type<float, double>(problem().precision, [&]<class Real>() { action(output_->as<Real>()); });
   }
 
  private:
-  /// The last ones are kept, since filling and verifying both need them.
-  const std::vector<HostImage>& drawn(Seed seed);
+  /// The input images for a seed. The most recent ones are cached, because both `fill` and `verify` need them.
+  const std::vector<HostImage>& host_images(Seed seed);
   [[nodiscard]] std::vector<Origin> list_origins(Seed seed, std::uint64_t first, std::uint64_t count) const;
 
   Request request_;
   Description description_;
   std::vector<Buffer*> images_;
-  Buffer* table_ = nullptr;  // Null for the grid.
+  Buffer* table_ = nullptr;  // The table of origins, or null if the windows lie on the grid.
   Buffer* output_ = nullptr;
-  std::vector<HostImage> drawn_;
-  std::optional<Seed> drawn_seed_;
+  std::vector<HostImage> host_images_;
+  std::optional<Seed> images_seed_;
 };
 
 std::unique_ptr<Case> make_cpu_case(const Request& request, const Description& description);
 std::unique_ptr<Case> make_gpu_case(const Request& request, const Description& description);
 
-}  // namespace gpuqual::windows::testbed
+}  // namespace gpuqual::windows

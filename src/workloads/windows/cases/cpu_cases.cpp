@@ -3,10 +3,10 @@
 #include "workloads/windows/cases/cpu_extractor.hpp"
 #include "workloads/windows/cases/fftw_correlator.hpp"
 
-namespace gpuqual::windows::testbed {
+namespace gpuqual::windows {
 namespace {
 
-/// Apart from `Origins`, which the judge uses.
+/// Lists the grid's origins. It does not use `Origins`, so that it shares no code with the reference.
 std::vector<Origin> list_grid(const Problem& problem, std::uint64_t count) {
   std::vector<Origin> origins(count);
   Origin next;
@@ -62,4 +62,4 @@ std::unique_ptr<Case> make_cpu_case(const Request& request, const Description& d
   return std::make_unique<CpuCase<FftwCorrelator>>(request, description);
 }
 
-}  // namespace gpuqual::windows::testbed
+}  // namespace gpuqual::windows

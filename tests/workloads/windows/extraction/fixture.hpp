@@ -10,13 +10,13 @@
 #include "workloads/windows/cases/family.hpp"
 #include "workloads/windows/cases/request.hpp"
 
-namespace gpuqual::windows::testbed {
+namespace gpuqual::windows {
 
 using Metrics = std::set<std::string>;
 using Strings = std::vector<std::string>;
 using Table = std::vector<std::pair<std::string, std::string>>;
 
-// Ids are given without their family.
+// These functions take ids without the "windows/" prefix.
 
 inline NewCase make(const std::string& id) {
   Registry registry;
@@ -57,4 +57,4 @@ inline std::vector<Description> cases_of(const std::string& suite) {
   return cases;
 }
 
-}  // namespace gpuqual::windows::testbed
+}  // namespace gpuqual::windows
