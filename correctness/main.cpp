@@ -22,7 +22,8 @@ Machine describe_machine() {
 
 Reply describe(const Registry& registry, const std::string& id) {
   try {
-    return {.description = registry.make(id).description};
+    auto made = registry.make(id);
+    return {.description = std::move(made.description), .fit_options = std::move(made.fit_options)};
   } catch (const UsageError& error) {
     return {.refusal = error.what()};
   }

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "gpu/shared_library.hpp"
+#include "util/text.hpp"
 
 namespace gpuqual {
 namespace {
@@ -24,6 +25,26 @@ Function* plugin_function(const SharedLibrary& plugin, const char* name, const s
   auto* function = plugin.optional<Function*>(name);
   if (function == nullptr) throw UsageError(fmt::format("{} is not a plugin: it lacks {}", file.string(), name));
   return function;
+}
+
+/// Removes the traits that `set_fit_options` added, and returns the options that they hold.
+std::optional<FitOptions> take_fit_options(Description& description) {
+  if (!description.traits.contains("fit.batch_size")) return std::nullopt;
+  const auto take = [&](const char* name) {
+    const auto trait = description.traits.extract(name);
+    return trait ? trait.mapped() : "";
+  };
+  const auto take_list = [&](const char* name) {
+    auto words = split(take(name), ' ');
+    std::erase(words, "");
+    return words;
+  };
+  return FitOptions{.batch = take("fit.batch"),
+                    .batch_size = parse_unsigned(take("fit.batch_size")).value_or(1),
+                    .inplace = take("fit.inplace"),
+                    .methods = take_list("fit.methods"),
+                    .budgets = take_list("fit.budgets"),
+                    .staged = take("fit.staged")};
 }
 
 }  // namespace
@@ -66,7 +87,8 @@ NewCase Registry::make(const std::string& id) const {
   description.id = parts.canonical();
   description.family = parts.family();
   description.problem = parts.problem();
-  return {.description = std::move(description), .work = std::move(work)};
+  auto fit_options = take_fit_options(description);
+  return {.description = std::move(description), .work = std::move(work), .fit_options = std::move(fit_options)};
 }
 
 }  // namespace gpuqual

@@ -3,8 +3,10 @@
 #include <filesystem>
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 
+#include "gpuqual/fit_options.hpp"
 #include "gpuqual/workload.hpp"
 
 namespace gpuqual {
@@ -13,6 +15,7 @@ namespace gpuqual {
 struct NewCase {
   Description description;
   std::unique_ptr<Case> work;
+  std::optional<FitOptions> fit_options;  ///< Empty if the family states none.
 };
 
 /// Names without a dot are kept for the built-in families, including those of later releases.

@@ -267,8 +267,18 @@ void fields(Is<Resumed> auto& x, auto&& field) {
 
 void fields(Is<Finished> auto& x, auto&& field) { field("time", x.time); }
 
+void fields(Is<FitOptions> auto& x, auto&& field) {
+  field("batch", x.batch);
+  field("batch_size", x.batch_size);
+  field("inplace", x.inplace);
+  field("methods", x.methods);
+  field("budgets", x.budgets);
+  field("staged", x.staged);
+}
+
 void fields(Is<Reply> auto& x, auto&& field) {
   field("description", x.description);
+  field("fit_options", x.fit_options);
   field("refusal", x.refusal);
   field("machine", x.machine);
   field("cards", x.gpus);

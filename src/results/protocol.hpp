@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "gpuqual/description.hpp"
+#include "gpuqual/fit_options.hpp"
 #include "results/machine.hpp"
 #include "results/results.hpp"
 
@@ -19,7 +20,7 @@ struct VisibleGpu {
 
 /// A worker's answer to one line of its input, as one line of JSON. Which part is filled depends on its mode:
 ///
-///     gpuqual-check --describe    ID           -> description or refusal
+///     gpuqual-check --describe    ID           -> description and fit_options, or refusal
 ///     gpuqual-check --machine                  -> machine
 ///     gpuqual-check --cards                    -> GPUs
 ///     gpuqual-check --worker      ID           -> check, libraries
@@ -28,6 +29,7 @@ struct VisibleGpu {
 ///     gpuqual-bench --worker      ID DIGEST    -> timing, libraries
 struct Reply {
   std::optional<Description> description;
+  std::optional<FitOptions> fit_options;
   std::string refusal;
   std::optional<Machine> machine;
   std::vector<VisibleGpu> gpus;

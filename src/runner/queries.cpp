@@ -23,7 +23,7 @@ Machine machine_without_probe(const WorkerLost& lost) {
           .build = build_info()};
 }
 
-Description Describer::describe(const std::string& id) {
+Description Describer::describe(const std::string& id, std::optional<FitOptions>* fit_options) {
   // Neither would reach the worker as one request.
   if (trim(id).empty() || printable(id) != id) throw UsageError(fmt::format("\"{}\" is not a case id", abridged(id)));
   if (!worker_) worker_ = launcher_.start(Job::describe);
@@ -32,6 +32,7 @@ Description Describer::describe(const std::string& id) {
     auto reply = worker_->receive(launcher_.chore_timeout_s(),
                                   [](const Reply& answer) { return answer.description || !answer.refusal.empty(); });
     if (!reply.description) throw UsageError(reply.refusal);
+    if (fit_options != nullptr) *fit_options = std::move(reply.fit_options);
     return std::move(*reply.description);
   } catch (const WorkerLost& lost) {
     if (lost.refused_usage()) throw UsageError(lost.what());

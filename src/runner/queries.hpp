@@ -14,7 +14,7 @@ class Describer {
   explicit Describer(const Launcher& launcher) : launcher_(launcher) {}
 
   /// Throws UsageError for an id or a plugin that the worker refuses.
-  Description describe(const std::string& id);
+  Description describe(const std::string& id, std::optional<FitOptions>* fit_options = nullptr);
   std::vector<SelectedCase> select(const Selection& selection);
   /// Cases of which only the id counts, as this worker describes them. Those that it refuses are named and left out.
   std::vector<SelectedCase> select_again(const std::vector<SelectedCase>& cases, Console& console);
