@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "gpuqual/fit_options.hpp"
 #include "harness/error_norms.hpp"
 #include "suite/traits.hpp"
 #include "util/primes.hpp"
@@ -97,11 +98,16 @@ std::unique_ptr<Case> make_case(CaseId& id) {
   const auto impl = static_cast<Impl>(id.choice("impl", {"rows", "padded", "fftw"}));
   // Before the options that the baseline does not take.
   const auto baseline = id.with_impl("fftw");
+  FitOptions fit_options{.budgets = {"budget"}};
+  if (impl == Impl::padded) {
+    fit_options.methods = {id.with_impl("rows"), id.canonical() + "/factor=7", id.canonical() + "/factor=13"};
+  }
   read_method(id, impl, projections.problem);
   require_valid(id, projections.problem);
   if (impl == Impl::fftw) return make_fftw_case(projections, describe_fftw(projections.problem));
   auto description = describe_gpu(projections.problem);
   description.baseline = baseline;
+  set_fit_options(description, fit_options);
 #if GPUQUAL_CUDA
   return make_gpu_case(projections, description);
 #else
