@@ -6,6 +6,7 @@
 #include <bit>
 #include <string>
 
+#include "gpuqual/fit_options.hpp"
 #include "util/text.hpp"
 #include "workloads/common/cases/described_only.hpp"
 #include "workloads/common/cases/valid.hpp"
@@ -124,6 +125,10 @@ Description describe_gpu(const Request& request, const CaseId& id) {
   description.traits["memory"] = "bounded";
   description.host_driven =
       request.kind == Kind::job || request.kind == Kind::stream || uses_vendor || request.problem.points > many_points;
+  set_fit_options(description, {.batch = "points",
+                                .batch_size = request.problem.points,
+                                .methods = {id.with_impl("fused")},
+                                .budgets = {"budget"}});
   return description;
 }
 
