@@ -6,6 +6,8 @@
 #include <cmath>
 #include <string>
 
+#include "gpuqual/fit_options.hpp"
+#include "util/text.hpp"
 #include "workloads/common/cases/described_only.hpp"
 #include "workloads/windows/cases/cases.hpp"
 #include "workloads/windows/cases/fftw_correlator.hpp"
@@ -104,6 +106,10 @@ Description describe_gpu(const Request& request) {
   description.host_driven = request.impl == Impl::loop || request.steps() > gated_steps;
   if (request.impl == Impl::cufft) description.libraries = {"cufft"};
   if (request.impl == Impl::fused) description.traits["memory"] = "bounded";
+  FitOptions fit_options{.batch = "count", .batch_size = request.count, .budgets = {"chunk"}};
+  // The baseline's id has no `chunk`, which the fused kernel does not take either.
+  if (request.impl == Impl::cufft) fit_options.methods = {replace_all(request.baseline, "impl=fftw", "impl=fused")};
+  set_fit_options(description, fit_options);
   return description;
 }
 
