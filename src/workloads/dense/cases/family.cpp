@@ -4,6 +4,7 @@
 #include <limits>
 #include <string>
 
+#include "gpuqual/fit_options.hpp"
 #include "workloads/common/cases/described_only.hpp"
 #include "workloads/dense/cases/dense_case.hpp"
 #include "workloads/dense/cases/read_problem.hpp"
@@ -79,6 +80,7 @@ Description describe_vendor(const Problem& problem, const CaseId& id) {
   description.unsupported = beyond_vendor(problem);
   description.min_device_bytes = data_bytes(problem) + pointer_bytes(problem);
   description.max_device_bytes = 2 * description.min_device_bytes + handle_bytes;
+  set_fit_options(description, {.batch = "batch", .batch_size = problem.batch});
   return description;
 }
 
