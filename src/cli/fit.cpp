@@ -12,19 +12,43 @@
 namespace gpuqual {
 namespace {
 
-/// The id that a pattern stands for, with its options as they were typed.
-std::string only_id(const std::string& pattern, Describer& describer) {
-  const auto cases = describer.select({.patterns = {pattern}});
-  const auto& first = cases.front().description.id;
-  if (cases.size() > 1) {
-    throw UsageError(fmt::format("fit takes one case, and {} stands for {}. Name one, such as {}.", abridged(pattern),
-                                 cases.size(), first));
+/// A family that states no options for `fit` is assumed to use the same option names as the built-in families.
+FitOptions conventional_options(const Description& description, const std::string& pattern) {
+  const auto& id = description.id;
+  FitOptions options{.inplace = "inplace",
+                     .methods = {fit::with_option(fit::without_option(id, "factor"), "impl=rows"),
+                                 fit::with_option(fit::without_option(id, "chunk"), "impl=fused"),
+                                 fit::with_option(id, "factor=7"), fit::with_option(id, "factor=13")},
+                     .budgets = {"budget", "chunk"},
+                     .staged = "impl=staged"};
+  for (const auto& [key, name] : {std::pair("batch", "batch"), {"count", "windows"}, {"points", "points"}}) {
+    const auto trait = description.traits.find(name);
+    const auto in_trait = trait == description.traits.end() ? std::nullopt : parse_unsigned(trait->second);
+    const bool named = fit::count_in(id, key) || fit::count_in(pattern, key);
+    if (!named && !(in_trait && options.batch.empty())) continue;
+    options.batch = key;
+    options.batch_size = fit::count_in(id, key).value_or(in_trait.value_or(1));
+    if (named) break;
   }
-  // The canonical id leaves out a count that is at its default.
-  const auto typed = fit::members_in(lower_case(pattern));
-  if (!typed || fit::members_in(first)) return first;
-  const auto count = fit::members_of(cases.front().description).value_or(fit::Members{}).count;
-  return fit::with_option(first, fmt::format("{}={}", typed->key, count));
+  return options;
+}
+
+/// Finds the one case that the pattern names, and asks its family which options `fit` may change.
+fit::Question question_about(const std::string& pattern, Describer& describer) {
+  const auto cases = describer.select({.patterns = {pattern}});
+  auto id = cases.front().description.id;
+  if (cases.size() > 1) {
+    throw UsageError(fmt::format("fit takes one case, but {} expands to {}. Name one, such as {}.", abridged(pattern),
+                                 cases.size(), id));
+  }
+  std::optional<FitOptions> stated;
+  const auto description = describer.describe(id, &stated);
+  const auto options = stated ? *stated : conventional_options(description, lower_case(pattern));
+  // The canonical id omits a batch that is at its default, but typing one tells --largest to vary it.
+  if (fit::count_in(lower_case(pattern), options.batch) && !fit::count_in(id, options.batch)) {
+    id = fit::with_option(id, fmt::format("{}={}", options.batch, options.batch_size));
+  }
+  return {.id = id, .options = options};
 }
 
 }  // namespace
@@ -37,10 +61,10 @@ int fit_subcommand(const Request& request, const FitRequest& wanted) {
   const KernelCache cache(request.kernel_cache);
   launcher.use(cache);
   Describer describer(launcher);
-  fit::Question question{.id = only_id(wanted.pattern, describer),
-                         .memory_bytes = request.memory_bytes,
-                         .largest = wanted.largest,
-                         .alternatives = wanted.alternatives};
+  auto question = question_about(wanted.pattern, describer);
+  question.memory_bytes = request.memory_bytes;
+  question.largest = wanted.largest;
+  question.alternatives = wanted.alternatives;
   FitReport report;
   if (wanted.from) {
     const auto run = read_for_comparison(*wanted.from);

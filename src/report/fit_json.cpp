@@ -1,7 +1,7 @@
 #include <array>
 #include <nlohmann/json.hpp>
 
-#include "report/fit_sentences.hpp"
+#include "report/fit_report.hpp"
 #include "suite/traits.hpp"
 #include "util/primes.hpp"
 
@@ -54,7 +54,7 @@ Json json_of(const fit::Largest& search) {
           {"fault", search.fault}};
 }
 
-/// A list for each axis.
+/// Returns a list of prime factors for each axis, or null if the cost of the case does not depend on them.
 Json factors_of(const Description& description) {
   if (!description.traits.contains(factor_trait)) return {};
   auto axes = Json::array();
@@ -90,7 +90,7 @@ std::string fit_json(const FitReport& report) {
   json["alternatives"] = Json::array();
   for (const auto& one : answer.alternatives) json["alternatives"].push_back(json_of(one));
   json["largest"] = answer.largest ? json_of(*answer.largest) : Json();
-  json["notes"] = fit::remarks_on(report);
+  json["notes"] = fit::notes_on(report);
   json["measured_on"] = origin_of(report);
   return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
 }

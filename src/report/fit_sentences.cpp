@@ -1,4 +1,4 @@
-#include "report/fit_sentences.hpp"
+#include "report/fit_report.hpp"
 
 #include <fmt/ranges.h>
 
@@ -18,7 +18,7 @@ namespace {
 
 using Sentences = std::vector<std::string>;
 
-/// In MiB, since the difference between fitting and not can be a few of those in many GiB.
+/// Uses MiB even for many GiB, because a few MiB can decide whether a case fits.
 std::string amount(std::uint64_t bytes) {
   return bytes < mebibyte ? format_bytes(bytes) : grouped((bytes + mebibyte / 2) / mebibyte) + " MiB";
 }
@@ -35,8 +35,8 @@ std::string room_clause(const Answer& answer) {
                      amount(*answer.room_bytes));
 }
 
-/// The first part of the need that there is no room for.
-std::string culprit_clause(const Need& need, std::uint64_t room_bytes) {
+/// Names the first part of the need that does not fit.
+std::string shortfall_clause(const Need& need, std::uint64_t room_bytes) {
   if (!need.fault.empty() && need.memory().peak_bytes <= room_bytes) return "it goes wrong with that much";
   const auto parts = parts_of(need);
   if (parts.data_bytes >= room_bytes) {
@@ -59,12 +59,12 @@ std::string factors_text(std::uint64_t size) {
   std::map<std::uint64_t, int> powers;
   for_each_prime_factor(size, [&](std::uint64_t prime) { ++powers[prime]; });
   if (powers.empty() || powers.contains(size)) return fmt::format("{}{}", size, size > 1 ? " is prime" : "");
-  Sentences options;
-  options.reserve(powers.size());
+  Sentences terms;
+  terms.reserve(powers.size());
   for (const auto& [prime, power] : powers) {
-    options.push_back(power == 1 ? std::to_string(prime) : fmt::format("{}^{}", prime, power));
+    terms.push_back(power == 1 ? std::to_string(prime) : fmt::format("{}^{}", prime, power));
   }
-  return fmt::format("{} = {}", size, fmt::join(options, " x "));
+  return fmt::format("{} = {}", size, fmt::join(terms, " x "));
 }
 
 std::string_view meaning_of(SizeKind kind) {
@@ -76,10 +76,10 @@ std::string_view meaning_of(SizeKind kind) {
   return "The primes up to 7 are cuFFT's fastest.";
 }
 
-void remark_on_size(const Answer& answer, Sentences& remarks) {
+void add_size_notes(const Answer& answer, Sentences& notes) {
   const auto& description = answer.need.description;
   if (const auto padded = description.traits.find(transforms_trait); padded != description.traits.end()) {
-    remarks.push_back(fmt::format("Size: {} is padded for transforms of {}.", size_of(description.id), padded->second));
+    notes.push_back(fmt::format("Size: {} is padded for transforms of {}.", size_of(description.id), padded->second));
   }
   const auto kind = size_kind_of(description.traits);
   if (!kind) return;
@@ -88,48 +88,48 @@ void remark_on_size(const Answer& answer, Sentences& remarks) {
   for (const auto size : description.shape) {
     if (seen.insert(size).second) sizes.push_back(factors_text(size));
   }
-  remarks.push_back(fmt::format("Size: {}. {}", fmt::join(sizes, "; "), meaning_of(*kind)));
+  notes.push_back(fmt::format("Size: {}. {}", fmt::join(sizes, "; "), meaning_of(*kind)));
   if (!answer.neighbour) return;
   const auto ratios = ratios_of(answer.need, *answer.neighbour);
   const auto time = ratios.time ? fmt::format(" and {:.1f} times the time", *ratios.time) : "";
-  remarks.push_back(fmt::format("For each element, it takes {:.1f} times the memory{} of {}.",
-                                ratios.memory.value_or(1), time, size_of(answer.neighbour->need.description.id)));
+  notes.push_back(fmt::format("For each element, it takes {:.1f} times the memory{} of {}.", ratios.memory.value_or(1),
+                              time, size_of(answer.neighbour->need.description.id)));
 }
 
-void remark_on_search(const Largest& search, Sentences& remarks) {
-  remarks.push_back(
+void add_search_notes(const Largest& search, Sentences& notes) {
+  notes.push_back(
       fmt::format("Largest: with {} above {}, the data alone is too much, or the family has no such case. Measured {}.",
                   search.varied, grouped(search.most_by_data), counted(search.tried, "case")));
   if (!search.fault.empty())
-    remarks.push_back(fmt::format("Not every case failed for want of memory. {}.", as_clause(search.fault)));
+    notes.push_back(fmt::format("Not every case failed for want of memory. {}.", as_clause(search.fault)));
   if (search.untried > 0 && search.by_bisection) {
-    remarks.emplace_back("It was found by bisection, which takes need to grow steadily.");
+    notes.emplace_back("It was found by bisection, which takes need to grow steadily.");
   } else if (search.untried > 0) {
-    remarks.push_back(
+    notes.push_back(
         fmt::format("Need does not grow steadily, so any of the {} larger ones that were not measured may fit too.",
                     grouped(search.untried)));
   } else if (search.value > 0) {
-    remarks.emplace_back("No larger one fits.");
+    notes.emplace_back("No larger one fits.");
   }
 }
 
-void remark_on_evidence(const FitReport& report, Sentences& remarks) {
+void add_measurement_notes(const FitReport& report, Sentences& notes) {
   const auto& need = report.answer.need;
   const auto& status = need.status();
   if (need.cannot_run()) return;
   if (!need.fault.empty()) {
-    remarks.push_back(fmt::format("With {}, it did not just run out of memory: {}.",
-                                  amount(need.too_little_bytes.value_or(0)), as_clause(need.fault)));
+    notes.push_back(fmt::format("With {}, it did not just run out of memory: {}.",
+                                amount(need.too_little_bytes.value_or(0)), as_clause(need.fault)));
   }
   if (status.outcome == Outcome::skipped && !status.reason.empty())
-    remarks.push_back(fmt::format("Not measured: {}.", as_clause(status.reason)));
+    notes.push_back(fmt::format("Not measured: {}.", as_clause(status.reason)));
   if (need.memory().method == MemoryMethod::sampled && need.basis != Basis::confirmed) {
-    remarks.emplace_back("Its memory was sampled, not traced, so a short peak may have been missed.");
+    notes.emplace_back("Its memory was sampled, not traced, so a short peak may have been missed.");
   }
   if (report.record.empty() && report.machine.gpu.state != GpuState::ready) {
-    remarks.emplace_back("--from RUN answers from the cases that a run recorded.");
+    notes.emplace_back("--from RUN answers from the cases that a run recorded.");
   } else if (report.record.empty() && need.basis == Basis::traced && need.fault.empty()) {
-    remarks.emplace_back("Another job is on the GPU, so the need was not confirmed under a cap.");
+    notes.emplace_back("Another job is on the GPU, so the need was not confirmed under a cap.");
   }
 }
 
@@ -151,23 +151,23 @@ std::string verdict_line(const Answer& answer) {
   const auto facts = fmt::format("{} {}, and {}", id, need_clause(need), room_clause(answer));
   if (fits == Fits::yes) return "FITS: " + facts;
   if (fits == Fits::no)
-    return fmt::format("DOES NOT FIT: {}; {}", facts, culprit_clause(need, answer.room_bytes.value_or(0)));
+    return fmt::format("DOES NOT FIT: {}; {}", facts, shortfall_clause(need, answer.room_bytes.value_or(0)));
   const auto* doubt = need.measured() ? "; the code that it loads may take the rest" : "; that is a lower bound";
   return fmt::format("NO VERDICT: {}{}", facts, answer.room_bytes && need.bytes > 0 ? doubt : "");
 }
 
-Sentences remarks_on(const FitReport& report) {
-  Sentences remarks;
+Sentences notes_on(const FitReport& report) {
+  Sentences notes;
   const auto& answer = report.answer;
-  if (!answer.largest || answer.largest->value > 0) remark_on_size(answer, remarks);
-  if (answer.largest) remark_on_search(*answer.largest, remarks);
-  remark_on_evidence(report, remarks);
+  if (!answer.largest || answer.largest->value > 0) add_size_notes(answer, notes);
+  if (answer.largest) add_search_notes(*answer.largest, notes);
+  add_measurement_notes(report, notes);
   const auto& description = answer.need.description;
   const bool can_shrink = description.min_device_bytes > 0 && !size_of(description.id).empty();
   if (!answer.largest && answer.fits() == Fits::no && !answer.need.cannot_run() && can_shrink) {
-    remarks.emplace_back("--largest finds the largest size or batch that fits.");
+    notes.emplace_back("--largest finds the largest size or batch that fits.");
   }
-  return remarks;
+  return notes;
 }
 
 std::string explanation_of(const Alternative& alternative) {

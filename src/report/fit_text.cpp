@@ -3,7 +3,7 @@
 #include <array>
 
 #include "report/figure_text.hpp"
-#include "report/fit_sentences.hpp"
+#include "report/fit_report.hpp"
 #include "report/machine_table.hpp"
 #include "report/terminal_table.hpp"
 #include "util/quantity.hpp"
@@ -23,10 +23,10 @@ std::string basis_text(const fit::Need& need) {
 
 Table parts_table(const FitReport& report) {
   Table table{.columns = {{.heading = "device memory"}, {.heading = "MiB", .style = Column::Style::number}, {}}};
-  const auto add = [&](const char* name, std::optional<std::uint64_t> bytes, std::string remark) {
+  const auto add = [&](const char* name, std::optional<std::uint64_t> bytes, std::string note) {
     table.columns[0].add(name);
     table.columns[1].add(mib(bytes));
-    table.columns[2].add(bytes ? std::move(remark) : "not measured");
+    table.columns[2].add(bytes ? std::move(note) : "not measured");
   };
   const auto& need = report.answer.need;
   const auto parts = parts_of(need);
@@ -72,11 +72,11 @@ std::string fit_text(const FitReport& report) {
   auto text = line_of(origin + machine_line(report.machine, need.description.libraries)) + '\n';
   const bool has_subject = !answer.largest || answer.largest->value > 0;
   if (has_subject && !need.cannot_run()) text += table_text(parts_table(report));
-  auto remarks = fit::remarks_on(report);
+  auto notes = fit::notes_on(report);
   if (need.probe_result.time_ms)
-    remarks.insert(remarks.begin(), fmt::format("Time: {} ms a call.", decimal(need.probe_result.time_ms)));
-  for (const auto& remark : remarks) text += line_of(remark);
-  if (!remarks.empty()) text += '\n';
+    notes.insert(notes.begin(), fmt::format("Time: {} ms a call.", decimal(need.probe_result.time_ms)));
+  for (const auto& note : notes) text += line_of(note);
+  if (!notes.empty()) text += '\n';
   return text + table_text(alternatives_table(answer)) + line_of(verdict_line(answer));
 }
 

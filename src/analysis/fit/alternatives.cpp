@@ -18,7 +18,7 @@ namespace {
 
 using Axes = std::vector<std::uint64_t>;
 
-/// Each axis moved to the nearest length, on that side, that has only fast factors.
+/// Pads or crops each axis to the nearest length that has only fast prime factors.
 Axes fast_axes(Axes axes, Change side) {
   for (auto& axis : axes) {
     axis = side == Change::padded ? next_smooth(axis, fast_factor) : smooth_numbers(fast_factor, axis).back();
@@ -28,31 +28,31 @@ Axes fast_axes(Axes axes, Change side) {
 
 class AlternativeSearch {
  public:
-  AlternativeSearch(const Need& subject, FitChecker& checker)
-      : subject_(subject), id_(subject.description.id), checker_(checker), seen_{id_} {}
+  AlternativeSearch(const Need& subject, const FitOptions& options, FitChecker& checker)
+      : subject_(subject), options_(options), id_(subject.description.id), checker_(checker), seen_{id_} {}
 
   std::vector<Alternative> run() && {
     if (subject_.description.traits.contains(factor_trait)) try_sizes();
-    add(Change::inplace, with_option(id_, "inplace"));
-    try_methods();
-    try_smaller_batch();
-    if (short_of_room()) try_budgets();
-    try_staging();
+    if (!options_.inplace.empty()) add(Change::inplace, with_option(id_, options_.inplace));
+    for (const auto& id : options_.methods) add(Change::method, id);
+    if (!options_.batch.empty() && options_.batch_size > 1) try_smaller_batch();
+    if (is_short_of_memory()) try_budgets();
+    if (!options_.staged.empty()) try_staging();
     return std::move(found_);
   }
 
  private:
-  [[nodiscard]] bool short_of_room() const { return subject_.fits != Fits::yes && checker_.room_bytes(); }
+  [[nodiscard]] bool is_short_of_memory() const { return subject_.fits != Fits::yes && checker_.room_bytes(); }
   [[nodiscard]] std::uint64_t room_bytes() const { return checker_.room_bytes().value_or(0); }
 
-  /// Empty if it is no case, has been seen, or has too much data.
+  /// Describes the id. Returns nothing if it is not a GPU case, was tried before, or its data alone does not fit.
   std::optional<Description> candidate(const std::string& id) {
     auto description = checker_.describe(id);
     if (!description || !seen_.insert(description->id).second || checker_.rules_out(*description)) return std::nullopt;
     return description;
   }
 
-  /// Whether it is a case that may fit.
+  /// Measures the id and adds it to the alternatives. Returns true if it is a case that may fit.
   bool add(Change change, const std::string& id, std::uint64_t calls = 1) {
     const auto description = candidate(id);
     if (!description) return false;
@@ -71,23 +71,15 @@ class AlternativeSearch {
     }
   }
 
-  void try_methods() {
-    add(Change::method, with_option(without_option(id_, "factor"), "impl=rows"));
-    add(Change::method, with_option(without_option(id_, "chunk"), "impl=fused"));
-    for (const char* factor : {"factor=7", "factor=13"}) add(Change::method, with_option(id_, factor));
-  }
-
-  /// The fewest calls that may fit, if memory were in proportion to the batch; and then a few times more.
+  /// Starts with the fewest calls that would fit if memory were proportional to the batch, and doubles them if needed.
   void try_smaller_batch() {
     constexpr int attempts = 3;
-    const auto members = members_of(subject_.description);
-    if (!members || members->count < 2) return;
-    auto calls =
-        std::max<std::uint64_t>(short_of_room() ? subject_.bytes / std::max<std::uint64_t>(room_bytes(), 1) + 1 : 0, 2);
+    auto calls = std::max<std::uint64_t>(
+        is_short_of_memory() ? subject_.bytes / std::max<std::uint64_t>(room_bytes(), 1) + 1 : 0, 2);
     for (int attempt = 0; attempt < attempts; ++attempt, calls *= 2) {
-      const auto count = (members->count - 1) / calls + 1;
-      const auto id = with_option(id_, fmt::format("{}={}", members->key, count));
-      if (add(Change::batch, id, (members->count - 1) / count + 1) || count == 1) return;
+      const auto count = (options_.batch_size - 1) / calls + 1;
+      const auto id = with_option(id_, fmt::format("{}={}", options_.batch, count));
+      if (add(Change::batch, id, (options_.batch_size - 1) / count + 1) || count == 1) return;
     }
   }
 
@@ -95,7 +87,7 @@ class AlternativeSearch {
     const auto data_bytes = subject_.description.min_device_bytes;
     if (room_bytes() <= data_bytes) return;
     const auto budget_bytes = std::bit_floor((room_bytes() - data_bytes) / 2);
-    for (const char* key : {"budget", "chunk"})
+    for (const auto& key : options_.budgets)
       add(Change::budget, with_option(id_, fmt::format("{}={}", key, budget_bytes)));
   }
 
@@ -103,10 +95,10 @@ class AlternativeSearch {
     constexpr std::uint64_t usual_budget_bytes = 256 * mebibyte;
     // Pinning takes about a second for each few GiB, and takes that memory from everyone else on the host.
     constexpr std::uint64_t most_pinned_bytes = 16 * gibibyte;
-    if (!short_of_room() && subject_.bytes <= usual_budget_bytes) return;
-    auto id = with_option(id_, "impl=staged");
-    if (short_of_room() && room_bytes() < 2 * usual_budget_bytes) {
-      id = with_option(id, fmt::format("budget={}", std::bit_floor(room_bytes() / 2)));
+    if (!is_short_of_memory() && subject_.bytes <= usual_budget_bytes) return;
+    auto id = with_option(id_, options_.staged);
+    if (is_short_of_memory() && room_bytes() < 2 * usual_budget_bytes && !options_.budgets.empty()) {
+      id = with_option(id, fmt::format("{}={}", options_.budgets.front(), std::bit_floor(room_bytes() / 2)));
     }
     if (subject_.description.min_device_bytes <= most_pinned_bytes || !checker_.source().can_run_cases()) {
       add(Change::staged, id);
@@ -117,6 +109,7 @@ class AlternativeSearch {
   }
 
   const Need& subject_;
+  const FitOptions& options_;
   std::string id_;
   FitChecker& checker_;
   std::set<std::string> seen_;
@@ -125,8 +118,8 @@ class AlternativeSearch {
 
 }  // namespace
 
-std::vector<Alternative> alternatives_to(const Need& subject, FitChecker& checker) {
-  return AlternativeSearch(subject, checker).run();
+std::vector<Alternative> alternatives_to(const Need& subject, const FitOptions& options, FitChecker& checker) {
+  return AlternativeSearch(subject, options, checker).run();
 }
 
 Ratios ratios_of(const Need& subject, const Alternative& other) {
@@ -144,7 +137,7 @@ Ratios ratios_of(const Need& subject, const Alternative& other) {
 }
 
 bool does_better(const Alternative& other, const Need& subject) {
-  // A rough time can be out by a tenth.
+  // A time that comes from only a few launches can be off by 10%.
   constexpr double least_ratio = 1.15;
   if (other.need.fits == Fits::no) return false;
   if (subject.fits == Fits::no) return true;

@@ -2,10 +2,10 @@
 
 #include <cstdint>
 #include <optional>
-#include <string>
 #include <vector>
 
 #include "analysis/fit/need.hpp"
+#include "gpuqual/fit_options.hpp"
 
 namespace gpuqual::fit {
 
@@ -14,16 +14,16 @@ enum class Change : std::uint8_t { padded, cropped, inplace, batch, budget, stag
 struct Alternative {
   Change change = Change::method;
   Need need;
-  std::uint64_t calls = 1;  ///< How many of it do the work of the case that was asked about.
+  std::uint64_t calls = 1;  ///< The number of calls that it takes to do the work of the original case.
 
   [[nodiscard]] bool changes_size() const { return change == Change::padded || change == Change::cropped; }
 };
 
-/// Other ways to do the work of `subject`, or nearly that work, as far as its family has them and their data fits.
-std::vector<Alternative> alternatives_to(const Need& subject, FitChecker& checker);
+/// Measures the cases that `options` lead to, and nearby sizes with fast factors. Skips those whose data does not fit.
+std::vector<Alternative> alternatives_to(const Need& subject, const FitOptions& options, FitChecker& checker);
 
-/// What `subject` costs as a multiple of an alternative: for each element if the size differs, and otherwise for the
-/// whole work. What was not measured in both is empty.
+/// The cost of the original case divided by that of an alternative: per element if their sizes differ, and otherwise
+/// for the whole work. A ratio is empty unless both cases were measured.
 struct Ratios {
   std::optional<double> memory;
   std::optional<double> time;
@@ -31,7 +31,7 @@ struct Ratios {
 
 Ratios ratios_of(const Need& subject, const Alternative& other);
 
-/// It may fit where the subject does not, or it is measurably cheaper.
+/// True if `other` may fit where `subject` does not, or takes measurably less memory or time.
 bool does_better(const Alternative& other, const Need& subject);
 
 }  // namespace gpuqual::fit

@@ -11,7 +11,7 @@
 namespace gpuqual::fit {
 namespace {
 
-/// The one that is cheapest for each element.
+/// For a size with slow prime factors, returns the padded or cropped alternative that is cheapest per element.
 std::optional<Alternative> fast_neighbour(const Need& subject, const std::vector<Alternative>& alternatives) {
   const auto is_fast = [](const Need& need) { return size_kind_of(need.description.traits) <= SizeKind::small_primes; };
   if (is_fast(subject)) return std::nullopt;
@@ -27,15 +27,15 @@ std::optional<Alternative> fast_neighbour(const Need& subject, const std::vector
   return best;
 }
 
-// Every case is traced before any is tried under a cap, since that needs a GPU with no other process on it.
-void answer_for(const Description& description, bool with_alternatives, FitChecker& checker, Answer& answer) {
+// Every case is traced before any is run under a memory cap, because a cap needs a GPU with no other process on it.
+void answer_for(const Description& description, const Question& question, FitChecker& checker, Answer& answer) {
   auto& need = answer.need = checker.measure(description);
   auto& alternatives = answer.alternatives;
-  if (with_alternatives && !need.status().bad()) alternatives = alternatives_to(need, checker);
+  if (question.alternatives && !need.status().bad()) alternatives = alternatives_to(need, question.options, checker);
   answer.neighbour = fast_neighbour(need, alternatives);
   checker.confirm(need);
   std::erase_if(alternatives, [&](Alternative& one) {
-    if (does_better(one, need)) checker.settle(one.need);
+    if (does_better(one, need)) checker.decide_if_unknown(one.need);
     return !does_better(one, need);
   });
 }
@@ -46,7 +46,7 @@ Parts parts_of(const Need& need) {
   const auto& memory = need.memory();
   if (!need.measured()) return {.data_bytes = need.description.min_device_bytes};
   const auto data_bytes = memory.data_bytes.value_or(0);
-  // A library that makes do with less under a cap needs less than it was traced to take.
+  // A library may use less memory under a cap, and then the need is below the traced peak.
   const auto peak_bytes = std::clamp(memory.peak_bytes.value_or(0), data_bytes, std::max(need.bytes, data_bytes));
   const auto held_bytes = std::clamp(memory.held_bytes.value_or(0), data_bytes, peak_bytes);
   Parts parts{
@@ -68,15 +68,15 @@ int Answer::exit_status() const {
 Answer answer(const Question& question, Source& source) {
   const auto description = source.describe(question.id);
   if (!description.on_gpu) {
-    throw UsageError(fmt::format("{} runs on the CPU, and needs no memory of a GPU", description.id));
+    throw UsageError(fmt::format("{} runs on the CPU, so it needs no GPU memory", description.id));
   }
   FitChecker checker(source, question.memory_bytes);
   Answer answer{.room_bytes = checker.room_bytes(), .room_was_given = question.memory_bytes.has_value()};
   if (!question.largest) {
-    answer_for(description, question.alternatives, checker, answer);
+    answer_for(description, question, checker, answer);
     return answer;
   }
-  auto [search, need] = find_largest(question.id, description, checker);
+  auto [search, need] = find_largest(question.id, description, question.options.batch, checker);
   answer.largest = std::move(search);
   answer.need = need ? std::move(*need) : checker.unmeasured(description, "");
   checker.confirm(answer.need);

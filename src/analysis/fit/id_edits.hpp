@@ -8,12 +8,12 @@
 
 #include "gpuqual/description.hpp"
 
-// Other cases, made by the syntax that all ids share. A family may refuse any of them.
+// These functions edit an id through the syntax that all ids share. A family may reject the result.
 namespace gpuqual::fit {
 
-/// Of the id's first size. Empty if it has none.
+/// Returns the axes of the id's first size, or none if it has no size.
 std::vector<std::uint64_t> axes_in(std::string_view id);
-/// The id must have a size.
+/// Replaces the id's first size, which must exist.
 std::string with_axes(std::string_view id, const std::vector<std::uint64_t>& axes);
 
 std::string without_option(std::string_view id, std::string_view key);

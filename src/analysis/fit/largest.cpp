@@ -12,38 +12,44 @@
 #include "gpuqual/errors.hpp"
 #include "suite/traits.hpp"
 #include "util/primes.hpp"
+#include "util/text.hpp"
 
 namespace gpuqual::fit {
 namespace {
 
-/// Sizes that are tried one by one: from the top, and again above the best so far.
+/// This many sizes are tried one by one, first down from the upper bound, and later up from the best so far.
 constexpr std::uint64_t scanned_sizes = 24;
-/// A library may take another route for a few more members, but seldom does.
+/// Fewer are tried after a plain bisection, because a slightly larger batch seldom needs less memory.
 constexpr std::uint64_t scanned_counts = 2;
-/// Each costs a new process, and a broken library may fail at every size.
+/// The search stops after this many errors. Each costs a new process, and a broken library may fail at every size.
 constexpr int most_faults = 16;
 
 class Search {
  public:
-  Search(const std::string& id, const Description& subject, FitChecker& checker)
-      : id_(id), subject_(subject), members_(members_in(id)), axes_(axes_in(id)), checker_(checker) {
-    if (!members_ && axes_.empty()) throw UsageError(fmt::format("--largest: {} has no size or batch to vary", id));
+  Search(const std::string& id, const Description& subject, const std::string& batch_key, FitChecker& checker)
+      : id_(id),
+        subject_(subject),
+        batch_key_(batch_key),
+        batch_(count_in(id, batch_key)),
+        axes_(axes_in(id)),
+        checker_(checker) {
+    if (!batch_ && axes_.empty()) throw UsageError(fmt::format("--largest: {} has no size or batch to vary", id));
     found_.search.varied = axes_.size() == 1 ? "length" : "side";
-    if (members_) found_.search.varied = members_->key;
+    if (batch_) found_.search.varied = batch_key_;
   }
 
   Found run() && {
     const auto top = found_.search.most_by_data = most_by_data();
     if (can_run_cases()) {
       search(top);
-      if (next_makes_do()) search(top);
+      if (next_runs_with_less()) search(top);
     } else {
       try_recorded();
     }
     const auto ruled_out =
         std::count_if(tried_.upper_bound(best()), tried_.end(), [](const auto& one) { return one.second == Fits::no; });
     found_.search.untried = top - best() - static_cast<std::uint64_t>(ruled_out);
-    // The search has come down to the least case, and none needs less than that.
+    // If the search came down to the smallest case and that does not fit, then no untried case can.
     const bool nothing_fits = best() == 0 && can_run_cases() && std::cmp_equal(ruled_out, tried_.size());
     if (nothing_fits) found_.search.untried = 0;
     return std::move(found_);
@@ -54,13 +60,14 @@ class Search {
   [[nodiscard]] bool can_run_cases() const { return checker_.source().can_run_cases(); }
 
   [[nodiscard]] std::string id_at(std::uint64_t value) const {
-    if (members_) return with_option(id_, fmt::format("{}={}", members_->key, value));
+    if (batch_) return with_option(id_, fmt::format("{}={}", batch_key_, value));
     return with_axes(id_, std::vector(axes_.size(), value));
   }
 
-  [[nodiscard]] std::uint64_t given() const { return members_ ? members_->count : std::ranges::min(axes_); }
+  [[nodiscard]] std::uint64_t given() const { return batch_ ? *batch_ : std::ranges::min(axes_); }
 
-  /// The data grows steadily. A size that the family refuses is too large if it is above the user's.
+  /// Bisects for the largest value whose data alone fits. A value that the family rejects counts as too large if it is
+  /// above the value in the user's id.
   [[nodiscard]] std::uint64_t most_by_data() const {
     const auto too_large = [&](std::uint64_t value) {
       const auto description = checker_.accepted(id_at(value));
@@ -81,12 +88,12 @@ class Search {
     if (!description) return place->second == Fits::yes;
     auto need = checker_.measure(*description);
     ++found_.search.tried;
-    insisting_ ? checker_.insist(need) : checker_.settle(need);
-    return note(value, std::move(need));
+    always_run_ ? checker_.run_at_limit(need) : checker_.decide_if_unknown(need);
+    return record(value, std::move(need));
   }
 
-  /// Whether it fits.
-  bool note(std::uint64_t value, Need need) {
+  /// Records the measurement of one value, and returns true if it fits.
+  bool record(std::uint64_t value, Need need) {
     const auto fault = need.status().went_wrong() ? need.status().reason : need.fault;
     const auto fits = tried_[value] = fault.empty() ? need.fits : Fits::unknown;
     if (!fault.empty() && faults_++ == 0) found_.search.fault = fmt::format("{}: {}", need.description.id, fault);
@@ -94,13 +101,13 @@ class Search {
       found_.search.value = value;
       found_.need = std::move(need);
     } else if (fits == Fits::no) {
-      misses_.insert_or_assign(value, std::move(need));
+      too_large_.insert_or_assign(value, std::move(need));
     }
     return fits == Fits::yes;
   }
 
   void search(std::uint64_t top) {
-    if (!members_ && subject_.traits.contains(factor_trait)) {
+    if (!batch_ && subject_.traits.contains(factor_trait)) {
       try_by_factors(top);
     } else if (!fits(top)) {
       found_.search.by_bisection = true;
@@ -109,30 +116,30 @@ class Search {
     }
   }
 
-  /// Really tries the least that was ruled out by its peak alone. If that runs, so may the others, and they are
-  /// forgotten.
-  bool next_makes_do() {
-    const auto next = std::find_if(misses_.upper_bound(best()), misses_.end(), [](const auto& one) {
+  /// Runs the smallest case that was ruled out by its traced peak alone, because a library may use less under a cap. If
+  /// that case runs, so may the others that were ruled out, and their results are discarded.
+  bool next_runs_with_less() {
+    const auto next = std::find_if(too_large_.upper_bound(best()), too_large_.end(), [](const auto& one) {
       return one.second.measured() && !one.second.too_little_bytes;
     });
-    if (next == misses_.end()) return false;
+    if (next == too_large_.end()) return false;
     auto need = next->second;
-    checker_.insist(need);
-    if (!note(next->first, std::move(need))) return false;
+    checker_.run_at_limit(need);
+    if (!record(next->first, std::move(need))) return false;
     std::erase_if(tried_, [](const auto& one) { return one.second == Fits::no; });
-    insisting_ = true;
+    always_run_ = true;
     return true;
   }
 
-  /// 0 unless that case differs from the user's in nothing but what is varied.
+  /// Returns the varied batch or size in `id`, or 0 if `id` also differs from the user's in some other way.
   [[nodiscard]] std::uint64_t value_in(const std::string& id) const {
-    if (!members_) {
+    if (!batch_) {
       const auto axes = axes_in(id);
       return !axes.empty() && id == with_axes(subject_.id, std::vector(axes_.size(), axes.front())) ? axes.front() : 0;
     }
-    if (id == subject_.id) return members_->count;
-    const bool is_alike = without_option(id, members_->key) == without_option(subject_.id, members_->key);
-    return is_alike ? members_in(id).value_or(Members{}).count : 0;
+    if (id == subject_.id) return *batch_;
+    const bool is_alike = without_option(id, batch_key_) == without_option(subject_.id, batch_key_);
+    return is_alike ? count_in(id, batch_key_).value_or(1) : 0;
   }
 
   void try_recorded() {
@@ -141,7 +148,7 @@ class Search {
     }
   }
 
-  /// Need jumps with the prime factors, and grows fairly steadily among sizes whose factors are of one kind.
+  /// A transform's need jumps with its prime factors, but grows fairly steadily among sizes with similar factors.
   void try_by_factors(std::uint64_t top) {
     for (auto value = top; value > 0 && value + scanned_sizes > top; --value) {
       if (fits(value)) return;
@@ -152,7 +159,7 @@ class Search {
     climb(scanned_sizes);
   }
 
-  /// Among the values above the best so far, and below `high`, that are `wanted`.
+  /// Bisects among the `wanted` values between the best so far and `high`.
   void bisect(std::uint64_t high, const std::function<bool(std::uint64_t)>& wanted) {
     // Beyond about 2^32, sizes with small factors are too far apart to walk to.
     constexpr std::uint64_t longest_walk = 1 << 12;
@@ -169,31 +176,40 @@ class Search {
     }
   }
 
-  /// Until so many in a row above the best do not fit.
+  /// Tries the values above the best so far, until `misses` of them in a row do not fit.
   void climb(std::uint64_t misses) {
     for (auto value = best() + 1; value <= std::min(best() + misses, found_.search.most_by_data); ++value) fits(value);
   }
 
   std::string id_;
   const Description& subject_;
-  std::optional<Members> members_;
+  std::string batch_key_;
+  std::optional<std::uint64_t> batch_;  // Empty if the size is varied instead.
   std::vector<std::uint64_t> axes_;
   FitChecker& checker_;
   std::map<std::uint64_t, Fits> tried_;
-  std::map<std::uint64_t, Need> misses_;
-  bool insisting_ = false;
+  std::map<std::uint64_t, Need> too_large_;
+  bool always_run_ = false;
   int faults_ = 0;
   Found found_;
 };
 
 }  // namespace
 
-Found find_largest(const std::string& id, const Description& subject, FitChecker& checker) {
+std::optional<std::uint64_t> count_in(std::string_view id, const std::string& key) {
+  for (const auto& part : split(id, '/')) {
+    if (part.starts_with(key + '=')) return parse_unsigned(part.substr(key.size() + 1)).value_or(1);
+  }
+  return std::nullopt;
+}
+
+Found find_largest(const std::string& id, const Description& subject, const std::string& batch_key,
+                   FitChecker& checker) {
   if (!checker.room_bytes()) throw UsageError("--largest needs to know how much memory there is. Give --memory.");
   if (subject.min_device_bytes == 0) {
     throw UsageError(fmt::format("--largest: {} keeps its data on the host, so the GPU sets no limit to its size", id));
   }
-  return Search(id, subject, checker).run();
+  return Search(id, subject, batch_key, checker).run();
 }
 
 }  // namespace gpuqual::fit

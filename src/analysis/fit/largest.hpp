@@ -8,15 +8,15 @@
 
 namespace gpuqual::fit {
 
-/// How the search for the largest case of a kind went.
+/// The result of the search for the largest size or batch that fits.
 struct Largest {
-  std::string varied;              ///< "length", "side", or the option that counts the members.
-  std::uint64_t most_by_data = 0;  ///< The data alone of any larger one is too much.
-  std::uint64_t value = 0;         ///< The largest that was found to fit; 0 if none was.
+  std::string varied;              ///< "length", "side", or the family's batch option.
+  std::uint64_t most_by_data = 0;  ///< Above this value, the data alone does not fit.
+  std::uint64_t value = 0;         ///< The largest value that was found to fit, or 0 if none was.
   std::uint64_t tried = 0;
-  std::uint64_t untried = 0;  ///< Of those above `value`, up to `most_by_data`: not tried, or not settled.
-  bool by_bisection = false;  ///< Those were passed over in the belief that need grows steadily.
-  std::string fault;          ///< The first case that went wrong for another reason than memory, and how.
+  std::uint64_t untried = 0;  ///< How many values above `value`, up to `most_by_data`, remain undecided.
+  bool by_bisection = false;  ///< True if values were skipped on the assumption that the need grows steadily.
+  std::string fault;          ///< The id and error of the first case that failed for a reason other than memory.
 };
 
 struct Found {
@@ -24,8 +24,12 @@ struct Found {
   std::optional<Need> need;
 };
 
-/// Varies the batch if `id` names one, and otherwise all axes together. Throws UsageError if it has neither, or if the
-/// gauge has no room to hold cases against. `subject` describes `id`.
-Found find_largest(const std::string& id, const Description& subject, FitChecker& checker);
+/// Returns N if `id` has the option `key=N`.
+std::optional<std::uint64_t> count_in(std::string_view id, const std::string& key);
+
+/// Varies the option `batch_key` if `id` names it, and otherwise all axes together. `subject` describes `id`. Throws
+/// UsageError if there is nothing to vary, or if the amount of memory is not known.
+Found find_largest(const std::string& id, const Description& subject, const std::string& batch_key,
+                   FitChecker& checker);
 
 }  // namespace gpuqual::fit

@@ -9,12 +9,12 @@
 namespace gpuqual::fit {
 namespace {
 
-/// Well above what loaded code, tables made once and the driver's rounding were seen to take in any family.
+/// This allows for loaded code, one-time tables and the driver's rounding. It is well above what any family has used.
 constexpr std::uint64_t allowance_bytes = 128 * mebibyte;
-/// For the rounding of what lives only while planning, which no reading of the GPU catches.
+/// This allows for the rounding of allocations that exist only while planning, which no reading of free memory shows.
 constexpr std::uint64_t first_margin_bytes = 4 * granule_bytes;
 
-/// The most that it cannot run with, by trial or because its own buffers are larger.
+/// Returns the largest cap that is known to be too small, from a failed run or from the size of the data.
 std::uint64_t floor_of(const Need& need) {
   return std::max(need.too_little_bytes.value_or(0),
                   std::max<std::uint64_t>(need.memory().data_bytes.value_or(0), 1) - 1);
@@ -42,7 +42,7 @@ std::optional<Description> FitChecker::describe(const std::string& id) const {
 Need FitChecker::unmeasured(const Description& description, std::string why) const {
   Need need{
       .description = description, .bytes = description.min_device_bytes, .probe_result = not_measured(std::move(why))};
-  need.fits = judge(need);
+  need.fits = decide(need);
   return need;
 }
 
@@ -59,28 +59,28 @@ Need FitChecker::measure(const Description& description) {
     const auto footprint_bytes = std::max(memory.footprint_bytes.value_or(0), *memory.peak_bytes);
     most_untraced_bytes_ = std::max(most_untraced_bytes_, footprint_bytes - *memory.peak_bytes);
   }
-  need.fits = judge(need);
+  need.fits = decide(need);
   return need;
 }
 
-Fits FitChecker::judge(const Need& need) const {
+Fits FitChecker::decide(const Need& need) const {
   if (need.cannot_run()) return Fits::no;
   if (!room_bytes_) return Fits::unknown;
-  // A library cannot do without some memory for its code.
+  // A library always needs some memory for its code.
   const bool leaves_nothing = need.bytes == *room_bytes_ && !need.description.libraries.empty();
   if (need.bytes > *room_bytes_ || leaves_nothing) return Fits::no;
   const auto tried_bytes = source_.room_bytes();
-  const bool was_refused = need.status().cause == Cause::too_large && need.memory().wanted_bytes;
-  if (was_refused && tried_bytes >= room_bytes_) return Fits::no;
+  const bool ran_out_of_memory = need.status().cause == Cause::too_large && need.memory().wanted_bytes;
+  if (ran_out_of_memory && tried_bytes >= room_bytes_) return Fits::no;
   if (need.status().passed() && tried_bytes && *tried_bytes <= *room_bytes_) return Fits::yes;
   if (!need.measured()) return Fits::unknown;
-  // Earlier cases in its process may have loaded its code.
+  // The measurement may lack the code, if an earlier case in the same process had already loaded it.
   const auto enough_bytes = need.bytes + std::max(allowance_bytes, 2 * most_untraced_bytes_);
   return need.memory().method == MemoryMethod::traced && enough_bytes <= *room_bytes_ ? Fits::yes : Fits::unknown;
 }
 
 bool FitChecker::try_cap(Need& need, std::uint64_t cap_bytes) const {
-  const auto status = source_.try_under(need.description, cap_bytes, need.probe_result.run.digest);
+  const auto status = source_.run_under_cap(need.description, cap_bytes, need.probe_result.run.digest);
   if (status.outcome == Outcome::skipped && status.cause != Cause::too_large) return false;
   if (status.passed()) {
     need.basis = Basis::confirmed;
@@ -92,17 +92,17 @@ bool FitChecker::try_cap(Need& need, std::uint64_t cap_bytes) const {
   return true;
 }
 
-void FitChecker::settle(Need& need) const {
-  if (need.fits == Fits::unknown) insist(need);
+void FitChecker::decide_if_unknown(Need& need) const {
+  if (need.fits == Fits::unknown) run_at_limit(need);
 }
 
-void FitChecker::insist(Need& need) const {
+void FitChecker::run_at_limit(Need& need) const {
   if (!room_bytes_ || !need.measured() || need.basis == Basis::confirmed || floor_of(need) >= *room_bytes_) return;
   if (try_cap(need, *room_bytes_)) need.fits = need.basis == Basis::confirmed ? Fits::yes : Fits::no;
 }
 
 bool FitChecker::find_cap_that_is_enough(Need& need) const {
-  // What crashes or goes wrong this often is not short of memory.
+  // A case that crashes or gives wrong output under this many caps has a problem other than memory.
   constexpr int most_faults = 3;
   const auto whole_bytes = source_.room_bytes().value_or(0);
   auto cap_bytes = in_whole_granules(need.memory().footprint_bytes.value_or(need.bytes)) + first_margin_bytes;
@@ -110,7 +110,7 @@ bool FitChecker::find_cap_that_is_enough(Need& need) const {
   for (auto step_bytes = first_margin_bytes; need.basis != Basis::confirmed; cap_bytes += step_bytes *= 2) {
     if (faults == most_faults) return false;
     if (cap_bytes >= whole_bytes) {
-      // It has run with the whole GPU already.
+      // The case has already run with the whole GPU.
       need.basis = Basis::confirmed;
       need.bytes = whole_bytes;
     } else if (!try_cap(need, cap_bytes)) {
@@ -126,12 +126,12 @@ void FitChecker::confirm(Need& need) const {
   const auto whole_bytes = source_.room_bytes().value_or(0);
   if (!source_.can_run_cases() || !find_cap_that_is_enough(need)) {
     if (!need.too_little_bytes || room_bytes_ >= whole_bytes) return;
-    // A trial has shown that the trace cannot be trusted.
+    // The case failed under a cap above its traced peak, so the trace cannot be trusted.
     need.fits = need.too_little_bytes >= room_bytes_ ? Fits::no : Fits::unknown;
-    settle(need);
+    decide_if_unknown(need);
     return;
   }
-  // Usually the first of these fails. If it does not, the library makes do with less when it has to.
+  // The first smaller cap usually fails. If it does not, bisection finds how little the library can run with.
   for (bool first = true; need.bytes - floor_of(need) > tolerance_of(need.bytes); first = false) {
     const auto middle_bytes = in_whole_granules((floor_of(need) + need.bytes) / 2);
     if (!try_cap(need, first ? need.bytes - tolerance_of(need.bytes) : middle_bytes)) break;

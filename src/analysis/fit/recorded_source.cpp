@@ -9,7 +9,7 @@ namespace gpuqual::fit {
 
 RecordedSource::RecordedSource(const Run& run, Describe describe) : run_(run), describe_(std::move(describe)) {
   for (const auto& one : result_of(run).cases) {
-    // The cases that measure ceilings ran without the run's cap.
+    // The cases that a run adds to measure the GPU's peak rates ran without the run's memory cap.
     if (one.on_gpu && !(one.added && run.settings().memory_bytes)) {
       times_ms_[one.id] = one.disturbed ? std::nullopt : one.time_ms;
       highest_peak_bytes_ = std::max(highest_peak_bytes_, one.memory.peak_bytes.value_or(0));
@@ -18,7 +18,7 @@ RecordedSource::RecordedSource(const Run& run, Describe describe) : run_(run), d
 }
 
 std::optional<std::uint64_t> RecordedSource::room_bytes() const {
-  // More than any context that has been seen, for a record that does not say.
+  // This is assumed if the record lacks the size of the CUDA context. It is more than any that has been measured.
   constexpr std::uint64_t most_context_bytes = gibibyte;
   if (run_.settings().memory_bytes) return run_.settings().memory_bytes;
   const auto bytes = memory_beside_context(run_.latest_gpu(), most_context_bytes);

@@ -7,17 +7,17 @@
 
 namespace gpuqual::fit {
 
-/// Tells what a run recorded, and nothing about any other case.
+/// Answers `fit` from the cases that a run recorded.
 class RecordedSource final : public Source {
  public:
-  /// The run must outlive it.
+  /// `run` must outlive this object.
   RecordedSource(const Run& run, Describe describe);
 
   Description describe(const std::string& id) override { return describe_(id); }
   [[nodiscard]] std::optional<std::uint64_t> room_bytes() const override;
   ProbeResult measure(const Description& description) override;
-  Status try_under(const Description& /*description*/, std::uint64_t /*cap_bytes*/,
-                   const std::string& /*digest*/) override {
+  Status run_under_cap(const Description& /*description*/, std::uint64_t /*cap_bytes*/,
+                       const std::string& /*digest*/) override {
     return {.outcome = Outcome::skipped};
   }
   [[nodiscard]] bool can_run_cases() const override { return false; }

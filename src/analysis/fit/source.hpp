@@ -11,21 +11,21 @@
 
 namespace gpuqual::fit {
 
-/// Where `fit` learns about cases: a GPU, or the record of a run.
+/// Supplies `fit` with measurements of cases, from a GPU or from the record of a run.
 class Source {
  public:
   virtual ~Source() = default;
 
   /// Throws UsageError for an id that no family accepts.
   virtual Description describe(const std::string& id) = 0;
-  /// What the GPU has for a case, if that is known.
+  /// The GPU memory that is available to a case, if that is known.
   [[nodiscard]] virtual std::optional<std::uint64_t> room_bytes() const = 0;
-  /// With all of that. A case that the source cannot tell about is skipped, with the reason.
+  /// Measures a case with no memory cap. If the source cannot, the result is a skip that gives the reason.
   virtual ProbeResult measure(const Description& description) = 0;
-  /// Runs it in a new process that is left only so much. It passes with the output that has that digest, or another
-  /// right one. A shortage is a skip as too large, and any other skip means that the source cannot tell.
-  virtual Status try_under(const Description& description, std::uint64_t cap_bytes, const std::string& digest) = 0;
-  /// A usable GPU can. Any other source tells only about its recorded cases.
+  /// Runs a case in a new process that has only `cap_bytes`. It passes if its output has `digest` or is correct.
+  /// Running out of memory is a skip with `Cause::too_large`. Any other skip means that the source cannot tell.
+  virtual Status run_under_cap(const Description& description, std::uint64_t cap_bytes, const std::string& digest) = 0;
+  /// True for a usable GPU. Any other source knows only the cases in `recorded_ids`.
   [[nodiscard]] virtual bool can_run_cases() const = 0;
   [[nodiscard]] virtual std::vector<std::string> recorded_ids() const { return {}; }
 };

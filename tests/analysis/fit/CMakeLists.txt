@@ -1,6 +1,9 @@
 gpuqual_unit_test(fit SOURCES answer_test.cpp
                   LIBRARIES gpuqual_report gpuqual_workloads nlohmann_json::nlohmann_json)
 gpuqual_unit_test(fit-command SOURCES command_test.cpp LIBRARIES test-sandbox nlohmann_json::nlohmann_json)
+gpuqual_test_plugin(test-fit-plugin plugin.cpp)
+target_compile_definitions(test-fit-command PRIVATE GPUQUAL_FIT_PLUGIN="$<TARGET_FILE:test-fit-plugin>")
+add_dependencies(test-fit-command test-fit-plugin)
 
 if(GPUQUAL_CUDA)
   gpuqual_test_program(stated-need SOURCES need_on_gpu_test.cpp

@@ -47,10 +47,10 @@ TEST(Need, IsEnoughAndNearlyTheLeastWhateverTheTraceMisses) {
   }
 }
 
-TEST(Need, UsuallyTakesTwoTrials) {
+TEST(Need, UsuallyTakesTwoRunsUnderACap) {
   ModelGpu gpu;
   EXPECT_EQ(gpu.ask("fft/c2c/f32/4099/batch=8192").exit_status(), 0);
-  EXPECT_EQ(gpu.trials, 2);
+  EXPECT_EQ(gpu.capped_runs, 2);
 }
 
 TEST(Need, TheVerdictNamesThePartThatDoesNotFit) {
@@ -75,7 +75,7 @@ TEST(Need, BeyondTheGpuThereIsOnlyALowerBound) {
   EXPECT_EQ(gpu.ask(id, 40 * gibibyte).exit_status(), 3);
 }
 
-TEST(Need, WithoutTrialsACloseCallHasNoVerdict) {
+TEST(Need, WithoutRunsUnderACapACloseCallHasNoVerdict) {
   ModelGpu gpu;
   gpu.shared = true;
   const auto status = [&](std::uint64_t mib) { return gpu.ask("fft/c2c/f32/4096x4096", mib * mebibyte).exit_status(); };
@@ -143,6 +143,28 @@ TEST(Alternatives, EachFamilyIsOfferedWhatItHas) {
   EXPECT_THAT(offered(gpu.ask("machine/copy")), IsEmpty());
 }
 
+TEST(Alternatives, AMethodKeepsTheOtherOptionsAndDropsThoseThatItDoesNotTake) {
+  ModelGpu gpu;
+  gpu.ask("windows/correlate/f32/2353x1430/chunk=50000000/pad=3");
+  EXPECT_THAT(gpu.measured, Contains("windows/correlate/f32/2353x1430/pad=3/impl=fused"));
+  gpu.ask("ramp/f32/2049x4096/factor=7/impl=padded");
+  EXPECT_THAT(gpu.measured, Contains("ramp/f32/2049x4096"));
+  gpu.ask("rbf/job/f64/40x40x40/k=30/impl=cublas");
+  EXPECT_THAT(gpu.measured, Contains("rbf/job/f64/40x40x40/k=30"));
+}
+
+TEST(Alternatives, OnlyTheStatedOptionsAreChanged) {
+  ModelGpu gpu;
+  const auto* id = "fft/c2c/f32/8192x8192/batch=2";
+  answer({.id = id, .options = {.methods = {"fft/c2c/f32/8192x8192/batch=2/work=caller", "no/such/case"}}}, gpu);
+  EXPECT_THAT(gpu.measured, ElementsAre(id, "fft/c2c/f32/8192x8192/batch=2/work=caller"));
+}
+
+TEST(Alternatives, TheOptionsAreNotLeftInTheDescriptionThatARunRecords) {
+  EXPECT_THAT(ModelGpu().describe("ramp/f32/2049x4096/impl=padded").traits,
+              Not(Contains(testing::Key(testing::StartsWith("fit.")))));
+}
+
 TEST(Alternatives, AHugeArrayIsNotPinnedToMeasureIt) {
   ModelGpu gpu;
   const auto found = gpu.ask("fft/c2c/f32/131072x131072");
@@ -151,7 +173,7 @@ TEST(Alternatives, AHugeArrayIsNotPinnedToMeasureIt) {
   EXPECT_THAT(text_of(found), HasSubstr("marks a lower bound"));
 }
 
-/// By trying every one.
+/// Finds the largest value that fits by trying every one.
 std::uint64_t truly_largest(ModelGpu& gpu, const std::string& pattern, std::uint64_t from, std::uint64_t bytes) {
   while (gpu.true_need(gpu.describe(fmt::format(fmt::runtime(pattern), from))) > bytes) --from;
   return from;
@@ -191,20 +213,20 @@ TEST(Largest, ABatchIsVariedIfTheIdNamesOne) {
   EXPECT_EQ(gpu.ask_largest("dense/getrf/f64/32/batch=9", gibibyte).largest.value().varied, "batch");
 }
 
-TEST(Largest, AFamilyMayHaveALeastSize) {
+TEST(Largest, AFamilyMayHaveAMinimumSize) {
   ModelGpu gpu;
   const auto found = gpu.ask_largest("windows/extract/f32/2353x1430/window=512", 64 * mebibyte);
   EXPECT_EQ(found.largest.value().value,
             truly_largest(gpu, "windows/extract/f32/{0}x{0}/window=512", 2000, 64 * mebibyte));
 }
 
-TEST(Largest, AFamilyMayHaveAGreatestSizeBelowTheLongestAxis) {
+TEST(Largest, AFamilyMayHaveAMaximumSizeBelowTheLongestAxis) {
   ModelGpu gpu;
   EXPECT_EQ(gpu.ask_largest("ramp/f32/40000x2048", 40 * gibibyte).need.description.id, "ramp/f32/32768x32768");
   EXPECT_EQ(gpu.measured.size(), 1U);
 }
 
-TEST(Largest, ALibraryThatMakesDoWithLessIsGivenTheChance) {
+TEST(Largest, ALibraryThatCanUseLessMemoryIsRunAtTheLimit) {
   ModelGpu gpu;
   gpu.work_bytes = [](const Description& /*one*/) { return 400 * mebibyte; };
   gpu.spare_bytes = 400 * mebibyte;
@@ -212,7 +234,7 @@ TEST(Largest, ALibraryThatMakesDoWithLessIsGivenTheChance) {
             truly_largest(gpu, "fft/c2c/f32/1024/batch={}", 65536, gibibyte));
 }
 
-TEST(Largest, AnErrorIsNotTakenForAShortage) {
+TEST(Largest, AnErrorIsNotMistakenForRunningOutOfMemory) {
   ModelGpu gpu;
   gpu.status = [](const Description& /*one*/) { return Status{.reason = "it blew up"}; };
   for (const char* id : {"fft/c2c/f32/1024/batch=1", "fft/c2c/f32/1024"}) {

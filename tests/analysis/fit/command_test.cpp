@@ -4,7 +4,7 @@
 #include "util/quantity.hpp"
 #include "util/text.hpp"
 
-// `fit` and `--memory` through the real programs, with no GPU.
+// These tests run `fit` and `--memory` through the real programs, with no GPU.
 namespace gpuqual::test {
 namespace {
 
@@ -59,6 +59,17 @@ TEST_F(Command, ACountAtItsDefaultStillSaysWhatToVary) {
   EXPECT_TRUE(exits(recorded("rbf/job/f64/32x32x32/points=32768 --largest --memory 1G"), 0, "with points above"));
   EXPECT_TRUE(
       exits(recorded("fft/c2c/f32/1024/batch=1 --largest --memory 2G"), 0, "FITS: fft/c2c/f32/1024/batch=65536 "));
+}
+
+TEST_F(Command, APluginGetsTheAlternativesThatItStatesOrElseThoseWithTheUsualNames) {
+  const auto with_plugin = [&](const std::string& id) {
+    return fit(id + " --memory 3G --plugin " + shell_quote(GPUQUAL_FIT_PLUGIN));
+  };
+  EXPECT_TRUE(exits(with_plugin("test.stated/tiles=4"), 1, "test.stated/tiles=2 "));
+  EXPECT_THAT(with_plugin("test.stated/batch=4").out, testing::Not(HasSubstr("batch=2")));
+  EXPECT_TRUE(exits(with_plugin("test.stated/tiles=1 --largest"), 3, "with tiles above 3"));
+  EXPECT_TRUE(exits(with_plugin("test.unstated/batch=4"), 1, "test.unstated/batch=2 "));
+  EXPECT_TRUE(exits(with_plugin("test.unstated/batch=1 --largest"), 3, "with batch above 3"));
 }
 
 TEST_F(Command, TheScenariosPageQuotesWhatItsCommandsPrint) {

@@ -12,7 +12,7 @@
 
 namespace gpuqual::fit {
 
-/// A GPU on which the real families' cases need what a test says. Its public members are for tests to set and read.
+/// A simulated GPU for the real families' cases. A test sets its public members to say how much memory a case needs.
 class ModelGpu final : public Source {
  public:
   using Bytes = std::function<std::uint64_t(const Description&)>;
@@ -21,14 +21,14 @@ class ModelGpu final : public Source {
 
   std::uint64_t capacity_bytes = 80 * gibibyte;
   std::uint64_t code_bytes = 14 * mebibyte;
-  std::uint64_t hidden_bytes = 0;  ///< Needed, and in no figure.
-  std::uint64_t spare_bytes = 0;   ///< Taken if it is there, and not needed.
+  std::uint64_t hidden_bytes = 0;  ///< A case needs this much memory that no measurement shows.
+  std::uint64_t spare_bytes = 0;   ///< A case uses this much if it is available, but can run without it.
   bool shared = false;
   std::optional<Status> under_any_cap;
   std::function<Status(const Description&)> status = [](const Description& /*one*/) {
     return Status{.outcome = Outcome::passed};
   };
-  /// By default, four times the data for Bluestein's method.
+  /// By default, only Bluestein's method has a work area, of four times the data.
   Bytes work_bytes = [](const Description& one) {
     if (one.min_device_bytes == 0) return 96 * mebibyte;
     const auto factor = one.traits.find(factor_trait);
@@ -36,7 +36,7 @@ class ModelGpu final : public Source {
   };
   Bytes planning_bytes = [](const Description& /*one*/) { return 0; };
   std::vector<std::string> measured;
-  int trials = 0;
+  int capped_runs = 0;
 
   [[nodiscard]] std::uint64_t true_need(const Description& one) const {
     return peak_bytes(one) + code_bytes + hidden_bytes - spare_bytes;
@@ -66,23 +66,27 @@ class ModelGpu final : public Source {
     return probe_result;
   }
 
-  Status try_under(const Description& one, std::uint64_t cap_bytes, const std::string& /*digest*/) override {
+  Status run_under_cap(const Description& one, std::uint64_t cap_bytes, const std::string& /*digest*/) override {
     if (shared) return {.outcome = Outcome::skipped, .cause = Cause::busy};
-    ++trials;
+    ++capped_runs;
     if (under_any_cap) return *under_any_cap;
     if (true_need(one) <= std::min(cap_bytes, capacity_bytes)) return {.outcome = Outcome::passed};
     return {.outcome = Outcome::skipped, .cause = Cause::too_large};
   }
 
   Answer ask(const std::string& id, std::optional<std::uint64_t> memory_bytes = {}) {
-    return answer({.id = id, .memory_bytes = memory_bytes}, *this);
+    return answer({.id = id, .options = options_of(id), .memory_bytes = memory_bytes}, *this);
   }
 
   Answer ask_largest(const std::string& id, std::uint64_t memory_bytes) {
-    return answer({.id = id, .memory_bytes = memory_bytes, .largest = true}, *this);
+    return answer({.id = id, .options = options_of(id), .memory_bytes = memory_bytes, .largest = true}, *this);
   }
 
  private:
+  [[nodiscard]] FitOptions options_of(const std::string& id) const {
+    return registry_.make(id).fit_options.value_or(FitOptions{});
+  }
+
   [[nodiscard]] std::uint64_t peak_bytes(const Description& one) const {
     return one.min_device_bytes + work_bytes(one) + planning_bytes(one);
   }

@@ -9,7 +9,7 @@
 #include "util/quantity.hpp"
 #include "util/text.hpp"
 
-// Holds what `fit` states against full checks in new processes, on a real GPU.
+// These tests compare the need that `fit` states with full checks in new processes, on a real GPU.
 namespace gpuqual::test {
 namespace {
 
@@ -21,7 +21,7 @@ class StatedNeed : public testing::Test {
     return box.shell(fmt::format("CUDA_CACHE_PATH=cache \"$BUILT\"/gpuqual-check {} --memory {}", id, bytes));
   }
 
-  /// 0 if the case is too large for this GPU.
+  /// Checks the stated need of a case and returns it, or 0 if the case is too large for this GPU.
   std::uint64_t try_need_of(const std::string& id) {
     const auto asked = box.shell("\"$BUILT\"/gpuqual fit --no-alternatives --format json --kernel-cache cache " + id);
     const auto answer = nlohmann::json::parse(asked.out);
