@@ -13,24 +13,24 @@
 namespace gpuqual::contract {
 namespace {
 
-TEST(ContractFamily, ItsSuiteHasEveryTrial) {
-  std::set<std::string> trials;
+TEST(ContractFamily, ItsSuiteHasEveryTest) {
+  std::set<std::string> tests;
   for (const auto& one : select_cases({.suites = {"contract"}}, built_in_suites(), describe)) {
-    trials.insert(one.description.traits.at("trial"));
+    tests.insert(one.description.traits.at("trial"));
   }
-  EXPECT_EQ(trials.size(), static_cast<std::size_t>(ContractTest::planning) + 1);
+  EXPECT_EQ(tests.size(), static_cast<std::size_t>(ContractTest::planning) + 1);
 }
 
-TEST(ContractFamily, TrialsThatReadOrFillTheGpuRunAlone) {
+TEST(ContractFamily, TestsThatReadOrFillTheGpuRunAlone) {
   EXPECT_TRUE(describe("contract/leak/c2c/f32/8").whole_card);
   EXPECT_TRUE(describe("contract/exhaust/c2c/f32/8").whole_card);
   EXPECT_TRUE(describe("contract/work_alignment/c2c/f32/8/here").fresh_process);
   EXPECT_FALSE(describe("contract/threads/c2c/f32/8").whole_card);
 }
 
-TEST(ContractFamily, RefusalNamesTheCause) {
+TEST(ContractFamily, InvalidIdIsRejectedWithItsCause) {
   const std::vector<std::pair<std::string, std::string>> table{
-      {"hermitian/r2c/f32/8", "trial of c2r"},          {"misaligned/c2c/f32/8", "r2c and c2r"},
+      {"hermitian/r2c/f32/8", "only for c2r"},          {"misaligned/c2c/f32/8", "r2c and c2r"},
       {"input/c2r/f32/8/inplace", "out of place"},      {"repeat/c2c/f16/8", "f32 or f64"},
       {"repeat/c2c/f32/8/istride=2", "fft family"},     {"repeat/c2c/f32/16777217", "2^24"},
       {"repeat/c2c/f32/8/here", "not an option"},       {"overflow/c2c/f32/2147483648", "below 2^31"},
@@ -40,12 +40,12 @@ TEST(ContractFamily, RefusalNamesTheCause) {
   }
 }
 
-TEST(CheckCollector, AMissOutlastsEveryLaterPassAndKeepsItsDiagnosis) {
-  for (const double miss : {2.0, std::nan("")}) {
+TEST(CheckCollector, AFailedCheckOutlastsEveryLaterPassAndKeepsItsDiagnosis) {
+  for (const double failing : {2.0, std::nan("")}) {
     CheckCollector collector;
     collector.add_output({.checks = {{.metric = "l2", .value = 0.9, .limit = 1}}}, "at first");
     collector.add_output(
-        {.checks = {{.metric = "l2", .value = miss, .limit = 1}}, .observations = {{"diagnosis", "odd"}}}, "then");
+        {.checks = {{.metric = "l2", .value = failing, .limit = 1}}, .observations = {{"diagnosis", "odd"}}}, "then");
     collector.add_output({.checks = {{.metric = "l2", .value = 0.99, .limit = 1}}}, "at last");
     Verification result;
     collector.write_to(result);
@@ -56,7 +56,7 @@ TEST(CheckCollector, AMissOutlastsEveryLaterPassAndKeepsItsDiagnosis) {
   }
 }
 
-TEST(CheckCollector, ATrialThatFoundNothingIsAnErrorAndBehaviourIsNotJudged) {
+TEST(CheckCollector, ATestWithNoResultIsAnErrorAndAnObservationIsNotACheck) {
   CheckCollector collector;
   Verification result;
   EXPECT_THROW(collector.write_to(result), Error);

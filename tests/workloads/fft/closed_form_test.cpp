@@ -10,7 +10,7 @@
 namespace gpuqual::fft {
 namespace {
 
-/// Every point, stored or not.
+/// Returns every point of one side, including those that a library would not store.
 test::Points points_of(const Transform& transform, Side side, Seed seed = 3) {
   const ClosedForm form(transform, seed);
   const Array all{
@@ -58,7 +58,7 @@ TEST(ClosedForm, SpectrumIsDenseAndHasNoPeak) {
   }
 }
 
-TEST(ClosedForm, NoMemberIsLikeAnotherAndNoSeed) {
+TEST(ClosedForm, MembersAndSeedsAllDiffer) {
   const Transform transform{.shape = {16}, .batch = 50};
   const auto points = points_of(transform, Side::output);
   EXPECT_NE(points, points_of(transform, Side::output, 4));
@@ -67,7 +67,7 @@ TEST(ClosedForm, NoMemberIsLikeAnotherAndNoSeed) {
   }
 }
 
-// Other precisions take a short cut, which must lose nothing that they could show.
+// Precisions below f64 compute powers by squaring, and the error of that must be negligible for them.
 TEST(ClosedForm, SingleBinsOfAVeryLongTransformAgreeInEachPrecision) {
   constexpr std::uint64_t length = 10'460'353'203;
   const ClosedForm exact({.precision = Precision::f64, .shape = {length}}, 3);

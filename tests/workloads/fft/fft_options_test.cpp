@@ -20,7 +20,7 @@ TEST(FftOptions, DefaultsAreOmittedAndFollowTheOtherOptions) {
   for (const auto& [id, canonical] : table) EXPECT_EQ(describe("fft/" + id).id, "fft/" + canonical);
 }
 
-TEST(FftOptions, WhatCannotBeLaidOutIsRefusedWithItsCause) {
+TEST(FftOptions, InvalidLayoutIsRejectedWithItsCause) {
   const Table table{{"c2c/f32/8x8/inembed=8x7", "inembed must be at least 8x8"},
                     {"r2c/f32/8/onembed=4", "onembed must be at least 5"},
                     {"r2c/f32/4x8/inplace/inembed=4x8", "inembed must be at least 4x10"},

@@ -19,7 +19,7 @@ using test::Shape;
 
 constexpr Seed seed = 7;
 
-/// Every kind, direction, batch and placement of each shape.
+/// Returns a transform for every kind, direction, batch and placement of each shape.
 std::vector<Transform> forms_of(const std::vector<Shape>& shapes,
                                 const std::vector<Precision>& precisions = {Precision::f32, Precision::f64}) {
   const std::vector<std::pair<Kind, bool>> kinds{
@@ -38,7 +38,7 @@ std::vector<Transform> forms_of(const std::vector<Shape>& shapes,
   return forms;
 }
 
-/// Each rank with odd and even last axes, and with axes of 1 and 2.
+/// The shapes cover each rank with odd and even last axes, and with axes of 1 and 2.
 std::vector<Shape> small_shapes() {
   return {{1},    {2},    {3},       {16},      {37},      {1, 4},    {5, 1},
           {4, 2}, {6, 5}, {1, 1, 1}, {2, 3, 4}, {4, 2, 5}, {3, 4, 2}, {3, 1, 6}};
@@ -143,7 +143,7 @@ std::vector<ClosedForm> closed_forms(const Transform& transform) {
   return forms;
 }
 
-/// The largest error of FFTW, in epsilons of the largest value that could occur. Member b of the batch is scaled by
+/// Returns FFTW's largest error, in epsilons of the largest value that could occur. Member b of the batch is scaled by
 /// 1/(b + 1).
 template <class Real>
 long double closed_form_error(const Transform& transform, const ClosedForm& form) {
@@ -228,7 +228,7 @@ TEST(Reference, FindsOnlyTheFinalRoundingInANaiveDftSeedAfterSeed) {
   }
 }
 
-/// Outputs that a faulty library could give, by the name of the fault.
+/// Returns outputs that a faulty library could give, by the name of the fault.
 std::map<std::string, Points> wrong_outputs(const Transform& transform) {
   const auto right = exact_output(transform);
   const auto size = transform.size();
@@ -275,7 +275,7 @@ TEST(Reference, MaximumNormFindsAndNamesOneSlightlyWrongElement) {
     transform.batch = 1024;
     SCOPED_TRACE(name_of(transform));
     auto points = exact_output(transform);
-    // 200 epsilon of a typical output, which is about 2.
+    // The error is 200 epsilon of a typical output, which is about 2.
     points.back() += 400 * epsilon_of(transform);
     const auto result = verify(*make_reference(transform), transform, points);
     EXPECT_FALSE(passes(result.checks.at(1)));

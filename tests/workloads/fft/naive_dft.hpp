@@ -6,7 +6,7 @@
 
 #include "workloads/fft/reference/input.hpp"
 
-// The DFT by its definition. It takes neither its layouts nor its arithmetic from the code under test.
+// This computes the DFT from its definition. It shares neither layouts nor arithmetic with the code under test.
 namespace gpuqual::test {
 
 using Complex = std::complex<long double>;
@@ -14,7 +14,7 @@ using Complex = std::complex<long double>;
 using Points = std::vector<Complex>;
 using Shape = std::vector<std::uint64_t>;
 
-/// The product of a frequency and a position, in parts of a turn: 1/size each.
+/// Returns the product of a frequency and a position, in units of 1/size of a turn.
 inline std::uint64_t phase(const fft::Transform& transform, std::uint64_t k, std::uint64_t n) {
   const auto size = transform.size();
   std::uint64_t sum = 0;
@@ -27,13 +27,13 @@ inline std::uint64_t phase(const fft::Transform& transform, std::uint64_t k, std
   return sum % size;
 }
 
-/// exp(2 pi i part / size)
+/// Returns exp(2 pi i part / size).
 inline Complex turn(std::uint64_t part, std::uint64_t size) {
   return std::polar(
       1.0L, 2 * std::numbers::pi_v<long double> * static_cast<long double>(part) / static_cast<long double>(size));
 }
 
-/// The point of the same transform at the negated frequency.
+/// Returns the point of the same transform at the negated frequency.
 inline std::uint64_t negated(const Shape& shape, std::uint64_t point) {
   std::uint64_t result = 0;
   std::uint64_t stride = 1;
@@ -72,7 +72,7 @@ struct Layout {
     if (real && transform.inplace) pitch = 2 * (last / 2 + 1);
   }
 
-  /// Leaves padding as it is.
+  /// Stores the points, and leaves padding unchanged.
   template <class Real>
   void store(const Points& points, std::vector<Real>& array) const {
     for (std::uint64_t point = 0; point < points.size(); ++point) {
@@ -85,14 +85,14 @@ struct Layout {
 
   bool real;
   std::uint64_t last;
-  std::uint64_t stored;  ///< Points of each row.
-  std::uint64_t pitch;   ///< In scalars.
+  std::uint64_t stored;  ///< The number of points that each row stores.
+  std::uint64_t pitch;   ///< The distance between rows, in scalars.
 };
 
 inline Layout input_layout(const fft::Transform& transform) { return {transform, transform.kind == fft::Kind::r2c}; }
 inline Layout output_layout(const fft::Transform& transform) { return {transform, transform.kind == fft::Kind::c2r}; }
 
-/// The seeded input, with the half of a spectrum that is not stored filled in by symmetry.
+/// Returns the seeded input, with the half of a spectrum that is not stored filled in by symmetry.
 inline Points input_points(const fft::Transform& transform, Seed seed) {
   const fft::Input input(transform, seed);
   const auto layout = input_layout(transform);

@@ -36,7 +36,7 @@ class RoundTrip : public testing::Test {
     return parts[1] == "fma" ? 3 : 2;
   }
 
-  /// One id with some options of another, and some other numbers. The family may well refuse it.
+  /// Mixes the options of two ids, and changes some numbers. The family may reject the result.
   Strings crossed(const Strings& family) {
     auto parts = split(family.at(random() % family.size()), '/');
     const auto other = split(family.at(random() % family.size()), '/');
@@ -70,7 +70,7 @@ TEST_F(RoundTrip, EverySpellingOfAnIdHasOneCanonicalFormThatNamesTheSameWork) {
   EXPECT_GE(ids.size(), 5U);
   for (const auto& [name, family] : ids) {
     int accepted = 0;
-    for (int trial = 0; trial < 400; ++trial) {
+    for (int draw = 0; draw < 400; ++draw) {
       const auto parts = crossed(family);
       const auto id = fmt::format("{}", fmt::join(parts, "/"));
       Description first;

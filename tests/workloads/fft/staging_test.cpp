@@ -59,7 +59,7 @@ TEST(StagedCase, SharesItsProblemWithTheOtherTransformsAndKeepsItsDataOnTheHost)
   EXPECT_GT(staged.host_bytes, whole.min_device_bytes);
 }
 
-TEST(StagedCase, RefusesWhatItCannotDoAndSaysWhy) {
+TEST(StagedCase, RejectsWhatItCannotDoAndSaysWhy) {
   for (const auto& [id, words] :
        std::vector<std::pair<std::string, const char*>>{{"f32/64/impl=staged", "2 or 3 axes"},
                                                         {"f16/64x64/impl=staged", "only for impl=cufft"},

@@ -8,7 +8,7 @@
 #include "gpuqual/random.hpp"
 #include "tests/workloads/kernels/device_array.hpp"
 
-// The promises of gpuqual/staged.hpp that no case of the fft family reaches.
+// These tests cover the parts of gpuqual/staged.hpp that no case of the fft family reaches.
 namespace gpuqual::staged {
 namespace {
 
@@ -16,14 +16,14 @@ using testing::HasSubstr;
 using testing::ThrowsMessage;
 using Floats = std::vector<float>;
 
-// An odd count of real rows, in slabs of which the last is short.
+// The number of real rows is odd, and the last slab is only partly filled.
 constexpr std::size_t rows = 61;
 constexpr std::size_t columns = 45;
 constexpr std::size_t output_scalars = rows * (columns / 2 + 1) * 2;
 
 Problem small_problem() { return {.kind = Kind::r2c, .shape = {rows, columns}, .budget_bytes = 16000}; }
 
-TEST(Staged, EachArrayMayBePinnedOrNotAndNoCallSpoilsTheNext) {
+TEST(Staged, EachArrayMayBePinnedOrNotAndNoCallAffectsTheNext) {
   Transform transform(small_problem());
   EXPECT_EQ(transform.passes(), 2);
   EXPECT_LE(transform.workspace_bytes(), small_problem().budget_bytes);
@@ -32,10 +32,10 @@ TEST(Staged, EachArrayMayBePinnedOrNotAndNoCallSpoilsTheNext) {
   Floats expected(output_scalars);
   transform.execute(input.data(), expected.data());
 
-  Floats spoilt(input.size(), std::numeric_limits<float>::quiet_NaN());
+  Floats not_a_number(input.size(), std::numeric_limits<float>::quiet_NaN());
   Floats pageable(output_scalars);
   const auto pinned = allocate_pinned_block(output_scalars * sizeof(float));
-  transform.execute(spoilt.data(), pageable.data());
+  transform.execute(not_a_number.data(), pageable.data());
   transform.execute(input.data(), pinned.get());
   EXPECT_EQ(Floats(block_as<float>(pinned), block_as<float>(pinned) + output_scalars), expected);
   std::ranges::copy(input, block_as<float>(pinned));
@@ -43,7 +43,7 @@ TEST(Staged, EachArrayMayBePinnedOrNotAndNoCallSpoilsTheNext) {
   EXPECT_EQ(pageable, expected);
 }
 
-TEST(Staged, RefusesArraysThatItCannotUse) {
+TEST(Staged, RejectsArraysThatItCannotUse) {
   Transform transform(small_problem());
   Floats host(output_scalars);
   const test::DeviceArray device(host);

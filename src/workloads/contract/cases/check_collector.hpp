@@ -7,20 +7,20 @@
 
 namespace gpuqual::contract {
 
-/// What a trial has found. Of many checks of one metric it keeps the worst, and of many diagnoses the first.
+/// Collects the results of a contract test. It keeps the worst check of each metric, and the first diagnosis.
 class CheckCollector {
  public:
-  /// A promise, of which `breaches` must be 0. `clause` is the diagnosis if it is not.
-  void expect_none(const std::string& metric, double breaches, const std::string& clause);
-  void add(const Check& check, const std::string& clause);
-  /// The judgement of an output. Its metrics get a prefix, which tells them from those of the ordinary execution.
-  void add_output(const Verification& judged, std::string_view when);
-  /// Behaviour that nothing promises.
+  /// Adds a check that passes only if `violations` is 0. `explanation` becomes the diagnosis if it fails.
+  void expect_none(const std::string& metric, double violations, const std::string& explanation);
+  void add(const Check& check, const std::string& explanation);
+  /// Adds the checks of an output. The prefix "trial_" distinguishes them from those of the ordinary execution.
+  void add_output(const Verification& verified, std::string_view when);
+  /// Records undocumented behaviour. It cannot fail the case, but a comparison reports when it changes.
   void observe(std::string_view name, std::string value);
 
-  /// Throws Error if the trial has neither judged nor observed anything.
+  /// Throws Error if the test made no check and no observation.
   void write_to(Verification& verification) const;
-  [[nodiscard]] bool has_miss() const;
+  [[nodiscard]] bool has_failure() const;
 
  private:
   Verification found_;

@@ -1,11 +1,15 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
+#include <string>
 
+#include "gpuqual/workload.hpp"
 #include "workloads/fft/cases/request.hpp"
 
 namespace gpuqual::contract {
 
+/// Each test checks one way in which cuFFT has been reported to fail. `read_params` lists their names in this order.
 enum class ContractTest : std::uint8_t {
   neighbours,
   leak,
@@ -31,29 +35,33 @@ enum class ContractTest : std::uint8_t {
   planning,
 };
 
-/// What an id asks for.
+/// The parameters that a case id gives.
 struct ContractParams {
-  ContractTest trial = ContractTest::neighbours;
+  ContractTest test = ContractTest::neighbours;
   fft::Transform transform;
-  std::uint64_t cycles = 0;  ///< For `leak`.
-  bool apart = false;        ///< The trial needs a process of its own, and this is not it.
+  std::uint64_t cycles = 0;    ///< The number of plans that `leak` makes and destroys.
+  bool in_subprocess = false;  ///< True if the test needs its own process, which the case must start.
 };
 
-/// How many plans `threads` makes at once, which is the most of any trial.
-inline constexpr int trial_threads = 8;
+/// The test `threads` makes this many plans at once, which is more than any other test.
+inline constexpr int concurrent_plans = 8;
 
-/// The behaviour that `work_alignment` observes.
+/// The name of the observation that the test `work_alignment` makes.
 inline constexpr const char* misaligned_work_key = "misaligned_work_area";
 
-/// These need a new process, or may leave theirs unable to use the GPU.
-inline bool needs_own_process(ContractTest trial) {
-  return trial == ContractTest::cold || trial == ContractTest::traps || trial == ContractTest::work_alignment;
+/// True for the tests that need a fresh process, or that may leave their process unable to use the GPU.
+inline bool needs_own_process(ContractTest test) {
+  return test == ContractTest::cold || test == ContractTest::traps || test == ContractTest::work_alignment;
 }
 
-/// The same with one more element in the last axis, which takes other kernels and tables.
+/// Adds one element to the last axis, so that cuFFT needs different kernels and tables.
 inline fft::Transform longer(fft::Transform transform) {
   ++transform.shape.back();
   return transform;
 }
+
+/// This is defined only in a build with CUDA.
+std::unique_ptr<Case> make_contract_case(const ContractParams& params, const Description& description,
+                                         const std::string& id);
 
 }  // namespace gpuqual::contract

@@ -4,7 +4,8 @@
 
 namespace gpuqual::contract {
 
-/// While it lives, the floating-point exceptions that simulation codes trap kill the process.
+/// While this object exists, an invalid operation, a division by zero or an overflow raises SIGFPE. Simulation codes
+/// often run that way.
 class Traps {
  public:
   explicit Traps(bool on) : added_(on ? trapped & ~fegetexcept() : 0) {
@@ -15,7 +16,7 @@ class Traps {
   Traps(const Traps&) = delete;
   Traps& operator=(const Traps&) = delete;
 
-  /// False on a CPU that cannot trap, as most Arm CPUs cannot.
+  /// Returns false on a CPU that cannot trap these exceptions, which includes most Arm CPUs.
   static bool are_supported() {
     const Traps traps(true);
     return (fegetexcept() & trapped) == trapped;

@@ -2,7 +2,7 @@
 
 #include "workloads/common/cases/described_only.hpp"
 #include "workloads/fft/cases/describe.hpp"
-#include "workloads/fft/cases/fftw_case.hpp"
+#include "workloads/fft/cases/transform_case.hpp"
 #if GPUQUAL_CUDA
 #include "workloads/fft/cases/cuda/cufft_case.hpp"
 #endif
@@ -17,7 +17,7 @@ bool fftw_can_do(const Request& request) {
 enum class Impl : std::uint8_t { cufft, fftw, staged };
 
 std::unique_ptr<Case> staged_case(CaseId& id, const Request& request) {
-  // Before the options that the baseline does not take.
+  // The baseline's id is made first, because FFTW does not take the options that are read next.
   const auto baseline = id.with_impl("fftw");
   const auto staging = read_staging(id, request);
   auto description = describe_staged(staging);

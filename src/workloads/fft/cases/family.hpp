@@ -6,6 +6,7 @@
 
 namespace gpuqual::fft {
 
+/// Makes the case for an id of this form:
 /// fft/<c2c|r2c|c2r>/<f16|bf16|f32|f64>/<N[xN[xN]]>[/batch=B][/inplace][/inverse][/key=value...][/impl=fftw]
 std::unique_ptr<Case> make_case(CaseId& id);
 

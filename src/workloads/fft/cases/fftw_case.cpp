@@ -1,5 +1,3 @@
-#include "workloads/fft/cases/fftw_case.hpp"
-
 #include <memory>
 #include <string>
 #include <utility>
@@ -40,7 +38,7 @@ class FftwCase final : public TransformCase {
  private:
   using Measured = MeasuredPlan<Real>;
 
-  [[nodiscard]] std::unique_ptr<Executor> make_site(Stream /*stream*/) const override {
+  [[nodiscard]] std::unique_ptr<Executor> make_executor(Stream /*stream*/) const override {
     return std::make_unique<HostExecutor>();
   }
 
@@ -52,8 +50,9 @@ class FftwCase final : public TransformCase {
 
 std::unique_ptr<Case> make_fftw_case(const Transform& transform, const Description& description,
                                      const std::string& id) {
-  if (transform.precision == Precision::f32) return std::make_unique<FftwCase<float>>(transform, description, id);
-  return std::make_unique<FftwCase<double>>(transform, description, id);
+  return with_element_type<float, double>(transform.precision, [&]<class Real>() -> std::unique_ptr<Case> {
+    return std::make_unique<FftwCase<Real>>(transform, description, id);
+  });
 }
 
 }  // namespace gpuqual::fft

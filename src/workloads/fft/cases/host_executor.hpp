@@ -5,6 +5,7 @@
 
 namespace gpuqual::fft {
 
+/// Runs passes on the CPU's threads.
 class HostExecutor final : public Executor {
  public:
   void write(const Writing& pass) override;

@@ -1,15 +1,20 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <utility>
 
 #include "util/parallel.hpp"
-#include "workloads/fft/cases/wisdom.hpp"
 #include "workloads/fft/reference/fftw.hpp"
 
 namespace gpuqual::fft {
 
-/// The plan that a baseline is timed with. Making it may overwrite the arrays.
+/// Calls `measure` only the first time that `key` is asked for, and caches the FFTW wisdom that it returns. If
+/// `cache_variable` names a directory, processes share the cache. Every round of a run therefore times the plan that
+/// was checked, and a measurement that ran out of time is not repeated.
+const std::string& shared_wisdom(const std::string& key, const std::function<std::string()>& measure);
+
+/// The FFTW plan with which a CPU baseline is timed. Making it may overwrite the arrays.
 template <class Real>
 struct MeasuredPlan {
   using Fftw = FftwPlan<Real>;
@@ -19,7 +24,7 @@ struct MeasuredPlan {
     // An estimated plan can be ten times slower than a measured one, which would flatter the GPU. But measuring a
     // large transform can take hours.
     constexpr double planning_limit_s = 20;
-    // Wisdom holds only for the number of threads that it was measured with.
+    // Wisdom is valid only for the number of threads that it was measured with.
     const auto key = name + "/threads=" + std::to_string(threads_for(transform.elements()));
     const auto measure = [&] { return Fftw::measure(transform, arrays, planning_limit_s); };
     auto recalled = Fftw::recall(transform, arrays, shared_wisdom(key, measure));
@@ -28,7 +33,7 @@ struct MeasuredPlan {
   }
 
   Fftw plan;
-  const char* planner;  ///< For the observation `fftw_planner_key`.
+  const char* planner;  ///< The value of the observation `fftw_planner_key`.
 };
 
 }  // namespace gpuqual::fft

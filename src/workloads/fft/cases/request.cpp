@@ -6,6 +6,8 @@
 #include <string>
 #include <utility>
 
+#include "workloads/common/cases/valid.hpp"
+
 namespace gpuqual::fft {
 namespace {
 
@@ -19,7 +21,7 @@ constexpr SpacingKeys input_keys{"inembed", "istride", "idist"};
 constexpr SpacingKeys output_keys{"onembed", "ostride", "odist"};
 
 std::uint64_t bounded_product(const CaseId& id, std::uint64_t one, std::uint64_t other) {
-  // Twice the limit on elements, which leaves every real transform room for its padding.
+  // The bound is twice the limit on elements, to allow for the padding of any real transform.
   if (one > 2 * CaseId::max_count / other) id.refuse("the layout spans more than 2^49 elements");
   return one * other;
 }
@@ -33,7 +35,7 @@ Spacing read_spacing(CaseId& id, const SpacingKeys& keys, const Transform& trans
   return spacing;
 }
 
-/// The spacing that puts the output where the input is.
+/// Derives the output's spacing from the input's, for an in-place transform.
 Spacing spacing_in_place(const CaseId& id, Kind kind, Spacing spacing) {
   if (kind == Kind::c2c) return spacing;
   if (spacing.stride != 1) id.refuse("a real transform in place takes no istride");
@@ -44,7 +46,7 @@ Spacing spacing_in_place(const CaseId& id, Kind kind, Spacing spacing) {
   return spacing;
 }
 
-/// Each step must clear all that the smaller ones reach, as in any array of arrays.
+/// True if each stride is larger than the span of all smaller strides, so that no two elements overlap.
 bool is_nested(const Array& array) {
   std::vector<std::pair<std::uint64_t, std::uint64_t>> steps_and_sizes{{array.steps.member, array.sizes.member},
                                                                        {array.steps.first, array.sizes.first},
@@ -59,7 +61,7 @@ bool is_nested(const Array& array) {
   return true;
 }
 
-void require_room(const CaseId& id, const SpacingKeys& keys, const Transform& transform, Side side) {
+void require_valid_spacing(const CaseId& id, const SpacingKeys& keys, const Transform& transform, Side side) {
   if (!std::ranges::equal(transform.spacing(side).embed, transform.stored_shape(side), std::greater_equal())) {
     auto usual = transform;
     usual.layout.reset();
@@ -85,8 +87,8 @@ void read_layout(CaseId& id, Transform& transform) {
   }
   if (layout == Layout{transform.spacing(Side::input), transform.spacing(Side::output)}) return;
   transform.layout = layout;
-  require_room(id, input_keys, transform, Side::input);
-  require_room(id, transform.inplace ? input_keys : output_keys, transform, Side::output);
+  require_valid_spacing(id, input_keys, transform, Side::input);
+  require_valid_spacing(id, transform.inplace ? input_keys : output_keys, transform, Side::output);
 }
 
 Method read_method(CaseId& id, const Transform& transform) {
@@ -98,7 +100,7 @@ Method read_method(CaseId& id, const Transform& transform) {
 
 Transform read_transform(CaseId& id) {
   Transform transform{.kind = static_cast<Kind>(id.word("kind", {"c2c", "r2c", "c2r"})),
-                      .precision = static_cast<Precision>(id.word("precision", {"f32", "f64", "f16", "bf16"})),
+                      .precision = id.precision({Precision::f32, Precision::f64, Precision::f16, Precision::bf16}),
                       .shape = id.shape(max_rank),
                       .batch = id.count("batch", 1),
                       .inplace = id.flag("inplace"),
@@ -127,6 +129,24 @@ Request read_request(CaseId& id) {
       .calling = {.planner = static_cast<Planner>(id.choice("planner", {"many64", "basic", "many", "xt"})),
                   .caller_work = id.choice("work", {"library", "caller"}) == 1,
                   .streaming = static_cast<Streaming>(id.choice("stream", {"harness", "default", "own", "graph"}))}};
+}
+
+Staging read_staging(CaseId& id, const Request& request) {
+  // This repeats the library's default, so that an id keeps its meaning if that default changes.
+  constexpr std::uint64_t default_budget_bytes = std::uint64_t{256} << 20U;
+  const auto& transform = request.transform;
+  if (transform.layout) id.refuse("impl=staged takes only the default layout");
+  for (const auto* key : {"budget", "host"}) id.exclude_from_seed(key);
+  const staged::Problem problem{.kind = static_cast<staged::Kind>(transform.kind),
+                                .precision = transform.precision,
+                                .shape = transform.shape,
+                                .batch = transform.batch,
+                                .inplace = transform.inplace,
+                                .inverse = transform.inverse,
+                                .budget_bytes = id.count("budget", default_budget_bytes)};
+  require_valid(id, problem);
+  const bool pinned = id.choice("host", {"pinned", "pageable"}) == 0;
+  return {.transform = transform, .problem = problem, .place = pinned ? Place::pinned_host : Place::host};
 }
 
 }  // namespace gpuqual::fft

@@ -2,7 +2,9 @@
 
 #include <cstdint>
 
+#include "gpuqual/buffer.hpp"
 #include "gpuqual/case_id.hpp"
+#include "gpuqual/staged.hpp"
 #include "workloads/fft/reference/transform.hpp"
 
 namespace gpuqual::fft {
@@ -10,7 +12,7 @@ namespace gpuqual::fft {
 enum class Planner : std::uint8_t { many64, basic, many, xt };
 enum class Streaming : std::uint8_t { harness, legacy, own, graph };
 
-/// How cuFFT is called, which changes neither the arrays nor the answer.
+/// Says how cuFFT is called. None of this changes the arrays or the result.
 struct Calling {
   Planner planner = Planner::many64;
   bool caller_work = false;
@@ -24,10 +26,19 @@ struct Request {
   Calling calling;
 };
 
-/// Above this many elements the closed form judges by default. It leaves FFTW the cubes up to 517, and 2^27 + 1.
+/// A transform of host arrays, for `impl=staged`.
+struct Staging {
+  Transform transform;
+  staged::Problem problem;
+  Place place = Place::pinned_host;
+};
+
+/// Larger transforms use the closed form as their default reference. FFTW still checks 517x517x517 and 2^27 + 1.
 inline constexpr std::uint64_t most_fftw_elements = (std::uint64_t{1} << 27U) + (std::uint64_t{1} << 22U);
 
-/// The kind, the precision, the shape, and every option but `impl`.
+/// Reads the kind, the precision, the shape, and every option except `impl` and those of `impl=staged`.
 Request read_request(CaseId& id);
+/// Reads the options of `impl=staged`, and rejects a request that cannot be staged.
+Staging read_staging(CaseId& id, const Request& request);
 
 }  // namespace gpuqual::fft

@@ -31,7 +31,7 @@ Verification TransformCase::verify(Seed seed, Stream stream) {
 }
 
 Verifier& TransformCase::verifier(Stream stream) {
-  if (!executor_) executor_ = make_site(stream);
+  if (!executor_) executor_ = make_executor(stream);
   if (!verifier_) verifier_ = std::make_unique<Verifier>(transform_, *executor_);
   return *verifier_;
 }

@@ -3,11 +3,12 @@
 #include <memory>
 
 #include "gpuqual/workload.hpp"
+#include "workloads/fft/cases/request.hpp"
 #include "workloads/fft/reference/verifier.hpp"
 
 namespace gpuqual::fft {
 
-/// What every implementation of a transform shares: its buffers, its input and how it is judged.
+/// The base of every implementation of a transform. It provides the buffers, the input and the verification.
 class TransformCase : public Case {
  public:
   TransformCase(Transform transform, Description description);
@@ -20,11 +21,11 @@ class TransformCase : public Case {
 
  protected:
   [[nodiscard]] const Transform& transform() const { return transform_; }
-  /// In place, these are the same buffer.
+  /// For an in-place transform, these are the same buffer.
   [[nodiscard]] Buffer& input() const { return *input_; }
   [[nodiscard]] Buffer& output() const { return *output_; }
   [[nodiscard]] virtual Place place() const { return description_.on_gpu ? Place::device : Place::host; }
-  [[nodiscard]] virtual std::unique_ptr<Executor> make_site(Stream stream) const = 0;
+  [[nodiscard]] virtual std::unique_ptr<Executor> make_executor(Stream stream) const = 0;
 
  private:
   Verifier& verifier(Stream stream);
@@ -36,5 +37,10 @@ class TransformCase : public Case {
   std::unique_ptr<Executor> executor_;
   std::unique_ptr<Verifier> verifier_;
 };
+
+/// Cases with the same `id` share one measured plan.
+std::unique_ptr<Case> make_fftw_case(const Transform& transform, const Description& description, const std::string& id);
+/// This is defined only in a build with CUDA.
+std::unique_ptr<Case> make_staged_case(const Staging& staging, const Description& description);
 
 }  // namespace gpuqual::fft

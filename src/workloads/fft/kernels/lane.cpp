@@ -20,7 +20,7 @@ struct Rows {
 Rows on_host(const Strip& strip) { return {strip.host, strip.host_pitch_bytes}; }
 Rows in_slab(const Strip& strip, std::byte* slab) { return {slab + strip.slab_offset_bytes, strip.slab_pitch_bytes}; }
 
-/// One core copies at a fraction of the link's rate.
+/// Copies on all threads, because one core reaches only a fraction of the bandwidth to the GPU.
 void copy_on_host(const Strip& strip, Rows from, Rows to) {
   parallel_for(strip.rows * strip.row_bytes, [&](std::uint64_t begin, std::uint64_t end) {
     while (begin < end) {

@@ -9,7 +9,7 @@
 
 namespace gpuqual::staged {
 
-/// Rows of a host array, and the place of their copy in a slab.
+/// Describes some rows of a host array, and where their copy is in a slab.
 struct Strip {
   std::byte* host = nullptr;
   bool pinned = false;
@@ -20,7 +20,7 @@ struct Strip {
   std::uint64_t rows = 0;
 };
 
-/// A slab on the GPU, with the stream that carries strips to it and back.
+/// One stage of the pipeline: a slab of GPU memory, and the stream that copies strips to it and back.
 class Lane {
  public:
   Lane(std::byte* slab, std::size_t slab_bytes) : slab_(slab), slab_bytes_(slab_bytes) {}
@@ -28,23 +28,23 @@ class Lane {
   [[nodiscard]] std::byte* slab() const { return slab_; }
   [[nodiscard]] cudaStream_t stream() const { return stream_.get(); }
 
-  /// Both may only enqueue.
+  /// These may return before the copy has finished.
   void upload(const Strip& strip);
   void download(const Strip& strip);
-  /// Returns when all is in its host array.
+  /// Waits until every download has reached its host array.
   void finish();
-  /// After a failure: returns when nothing will touch the host arrays any more.
+  /// Waits after a failure until nothing can access the host arrays any more.
   void abandon() noexcept;
 
  private:
-  /// The same strip in the staging buffer, which is laid out as the slab is.
+  /// Returns the strip's counterpart in the pinned staging buffer, which has the slab's layout.
   Strip staged(const Strip& strip);
 
   std::byte* slab_;
   std::size_t slab_bytes_;
   Owned<CUstream_st> stream_ = make_stream(cudaStreamNonBlocking);
-  Block staging_;                 // pinned when an array first needs it
-  std::optional<Strip> awaited_;  // its download ends in the staging buffer
+  Block staging_;                 // This is allocated when a pageable array first needs it.
+  std::optional<Strip> awaited_;  // This strip must still be copied out of the staging buffer.
 };
 
 }  // namespace gpuqual::staged

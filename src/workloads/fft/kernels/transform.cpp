@@ -20,7 +20,7 @@ struct HostArray {
 HostArray host_array(void* address, const std::string& name) {
   require_array(address, name);
   cudaPointerAttributes attributes{};
-  check(cudaPointerGetAttributes(&attributes, address), "asking where an array lies");
+  check(cudaPointerGetAttributes(&attributes, address), "querying the memory type of an array");
   if (attributes.type == cudaMemoryTypeDevice) throw UsageError("the " + name + " must be on the host, not the GPU");
   return {.first = static_cast<std::byte*>(address), .pinned = attributes.type == cudaMemoryTypeHost};
 }
@@ -35,7 +35,7 @@ FftBatch batch_of(const Problem& problem, const Pass& pass) {
           .interleaved = pass.rows > 1};
 }
 
-/// The passes for one size of slab, and what they need of the GPU.
+/// The passes for one size of slab, with their plans and the GPU memory that they need.
 struct Schedule {
   Schedule(const Problem& problem, std::size_t most_slab_bytes) : passes(passes_of(problem, most_slab_bytes)) {
     for (const auto& pass : passes) {
@@ -56,7 +56,7 @@ struct Schedule {
   std::size_t work_bytes = 0;
 };
 
-/// Only a plan can tell the size of its work area, which is usually at most that of a slab.
+/// Halves the slabs until the schedule fits. Only a plan knows the size of its work area, usually at most one slab.
 std::unique_ptr<Schedule> schedule_within_budget(const Problem& problem) {
   const auto least_bytes = least_slab_bytes(problem);
   for (auto bytes = problem.budget_bytes / (slabs_in_flight + 1);;) {
@@ -66,14 +66,14 @@ std::unique_ptr<Schedule> schedule_within_budget(const Problem& problem) {
   }
 }
 
-/// The columns of one matrix that a slab takes.
-struct Cut {
+/// The range of columns of one matrix that goes into a slab.
+struct ColumnRange {
   std::uint64_t matrix;
   std::uint64_t first;
   std::uint64_t count;
 };
 
-Strip strip_of(const Pass& pass, const Cut& cut, const HostArray& array, std::size_t item_bytes) {
+Strip strip_of(const Pass& pass, const ColumnRange& cut, const HostArray& array, std::size_t item_bytes) {
   return {.host = array.first + (cut.matrix * pass.rows * pass.columns + cut.first) * item_bytes,
           .pinned = array.pinned,
           .host_pitch_bytes = pass.columns * item_bytes,
@@ -99,7 +99,7 @@ struct Transform::State {
   void transform(const BatchPlan& plan, const Lane& lane, std::size_t target_offset_bytes) const {
     check(cudaStreamWaitEvent(lane.stream(), work_area_free.get()), "waiting for the work area");
     plan.execute(lane.slab(), lane.slab() + target_offset_bytes, lane.stream());
-    check(cudaEventRecord(work_area_free.get(), lane.stream()), "handing on the work area");
+    check(cudaEventRecord(work_area_free.get(), lane.stream()), "releasing the work area");
   }
 
   void run(const Pass& pass, const BatchPlan& plan, const HostArray& source, const HostArray& target) {
@@ -107,9 +107,9 @@ struct Transform::State {
     for (std::uint64_t matrix = 0; matrix < pass.matrices; ++matrix) {
       for_each_piece(pass.columns, pass.slab_columns, [&](std::uint64_t first, std::uint64_t count) {
         auto& lane = lanes[slabs++ % lanes.size()];
-        const Cut cut{.matrix = matrix, .first = first, .count = count};
+        const ColumnRange cut{.matrix = matrix, .first = first, .count = count};
         if (count < pass.slab_columns) {
-          // cuFFT may transform two real rows as one complex row, so what a spare one holds could spoil the last.
+          // cuFFT may transform two real rows as one complex row, so stale data could corrupt the last row.
           check(cudaMemsetAsync(lane.slab(), 0, pass.slab_bytes(), lane.stream()), "clearing a slab");
         }
         lane.upload(strip_of(pass, cut, source, pass.source_item_bytes));

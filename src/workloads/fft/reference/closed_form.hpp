@@ -7,16 +7,16 @@
 
 namespace gpuqual::fft {
 
-/// An input of which any element of the transform can be had by itself, with no memory, on the host or the device.
+/// An input whose transform can be computed one element at a time, without any memory, on the host or the device.
 ///
 /// There are two signals, each the outer product of a Golay sequence for every axis. Each member of the batch is its
-/// own combination of the two. Input and output are both dense and of even magnitude, so one limit suits every element.
-/// The real side of a transform is the real part, and its spectrum the Hermitian part.
+/// own combination of the two. Input and output are both dense and of even magnitude, so one tolerance suits all.
+/// For r2c and c2r, the real array is the real part of this signal, and the spectrum is the Hermitian part.
 class ClosedForm {
  public:
   ClosedForm(const Transform& transform, Seed seed);
 
-  /// Of a real side, only the real part counts.
+  /// Returns an element of the input or the output. For a real array, use only the real part.
   [[nodiscard]] GPUQUAL_HOST_DEVICE Number at(Side side, const Axes& point) const {
     const bool hermitian = kind_ == (side == Side::input ? Kind::c2r : Kind::r2c);
     const auto value = complex_at(side, point);
@@ -24,7 +24,7 @@ class ClosedForm {
   }
 
  private:
-  /// A number for each signal.
+  /// Holds one number for each of the two signals.
   struct Two {
     Number one;
     Number other;
@@ -56,7 +56,8 @@ class ClosedForm {
     terms = {terms.one * bins.one, terms.other * bins.other};
   }
 
-  /// With z = exp(2 pi i part / length). Its powers come from whole numbers, so no phase is lost at any length.
+  /// Sums both sequences of an axis with z = exp(2 pi i part / length). The angles of the powers of z are reduced in
+  /// integers, so they stay accurate at any length.
   [[nodiscard]] GPUQUAL_HOST_DEVICE Two bins_of(const Axis& axis, std::uint64_t part) const {
     const auto length = axis.length;
     Golay::Sums one;
@@ -87,7 +88,7 @@ class ClosedForm {
   Kind kind_;
   bool forward_;
   double scale_;
-  unsigned squarings_;  // how many powers in a row are squares of the one before, which doubles its error
+  unsigned squarings_;  // This many powers of z in a row come from squaring, which doubles the error each time.
   Axis first_;
   Axis middle_;
   Axis last_;

@@ -42,7 +42,7 @@ GPUQUAL_FFTW_API(double, fftw);
 GPUQUAL_FFTW_API(long double, fftwl);
 #undef GPUQUAL_FFTW_API
 
-/// With no wisdom left from other transforms, a plan does not depend on what ran before it.
+/// Clears FFTW's wisdom, so that a plan does not depend on what ran before it.
 template <class Real>
 void reset_planner(const Transform& transform, double time_limit_s = FFTW_NO_TIMELIMIT) {
   static const bool has_threads = Api<Real>::init_threads() != 0;
@@ -52,7 +52,7 @@ void reset_planner(const Transform& transform, double time_limit_s = FFTW_NO_TIM
   Api<Real>::set_time_limit(time_limit_s);
 }
 
-/// The batch and then the axes, with strides in each array's own elements.
+/// Returns the batch dimension and then the axes. Strides are in each array's own elements.
 std::vector<fftw_iodim64> dimensions_of(const Transform& transform) {
   const auto in = transform.array(Side::input).steps;
   const auto out = transform.array(Side::output).steps;

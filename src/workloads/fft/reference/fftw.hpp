@@ -23,22 +23,22 @@ class FftwPlan {
   static FftwPlan estimate(const Transform& transform, Arrays arrays);
   /// Times algorithms on the arrays, which it overwrites, and returns FFTW's "wisdom" about this transform alone.
   static std::string measure(const Transform& transform, Arrays arrays, double time_limit_s);
-  /// The plan that `measure` chose. Empty if it ran out of time, or if `wisdom` is not about this transform.
+  /// Returns the plan that `measure` chose, or nothing if it ran out of time or `wisdom` is for another transform.
   static std::optional<FftwPlan> recall(const Transform& transform, Arrays arrays, const std::string& wisdom);
 
   void execute() const;
-  /// For a plan of that kind, in place: transforms another array, which is aligned as its own is.
+  /// Runs an in-place plan on another array, which must have the same alignment. `kind` must be the plan's.
   void execute_in(Kind kind, Real* array) const;
 
  private:
-  /// Empty if FFTW has no plan under those flags.
+  /// Returns nothing if FFTW has no plan for these flags.
   static std::optional<FftwPlan> make(const Transform& transform, Arrays arrays, unsigned flags);
   explicit FftwPlan(void* plan);
 
   std::unique_ptr<void, void (*)(void*)> plan_;
 };
 
-/// A bound on the memory that FFTW allocates for itself, for scalars of that size.
+/// Returns an upper bound on the memory that FFTW allocates for itself.
 std::uint64_t fftw_work_bytes(const Transform& transform, std::uint64_t scalar_bytes);
 
 }  // namespace gpuqual::fft

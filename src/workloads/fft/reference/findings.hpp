@@ -6,7 +6,7 @@
 
 namespace gpuqual::fft {
 
-/// Of a set of indices.
+/// The size of a set of indices, and its smallest and largest members.
 struct Tally {
   std::uint64_t count = 0;
   std::uint64_t first = 0;
@@ -21,13 +21,13 @@ struct Tally {
   }
 };
 
-/// What a pass over an array has seen.
+/// The results of one reading pass over an array.
 struct Findings {
-  std::uint64_t visited = 0;  ///< Elements.
+  std::uint64_t visited = 0;  ///< The number of elements that the pass read.
   ErrorSums errors;
-  Tally wrong;                  ///< Elements with a scalar beyond the tolerance.
-  std::uint64_t unwritten = 0;  ///< Those of them that are still poisoned.
-  std::uint64_t written = 0;    ///< Scalars that are no longer blank.
+  Tally wrong;                  ///< The elements whose error exceeds the tolerance.
+  std::uint64_t unwritten = 0;  ///< The number of wrong elements that still hold the poison.
+  std::uint64_t written = 0;    ///< The number of scalars that no longer hold their marker.
 
   GPUQUAL_HOST_DEVICE void merge(const Findings& other) {
     visited += other.visited;

@@ -9,22 +9,22 @@ namespace gpuqual::fft {
 /// A seeded Golay sequence: powers of i that look like noise, and whose transform is flat, at any length. Element n is
 /// the product of a chosen power of i for each bit that is set in n, and of -1 for each two neighbouring bits that are.
 ///
-/// So a sum over n factors into a step for each bit, and gives any one bin of the transform in log2(length) steps.
+/// A sum over n therefore factorises by bits, and any one bin of the transform takes only log2(length) steps.
 class Golay {
  public:
   /// An odd power for the lowest bit keeps zeros out of the shortest transforms.
   explicit Golay(Seed seed) : ones_(random_bits(seed, 0) | 1U), twos_(random_bits(seed, 1)) {}
 
-  /// Element `n` is i to this power.
+  /// Returns the power of i that element `n` equals.
   [[nodiscard]] GPUQUAL_HOST_DEVICE unsigned quarters(std::uint64_t n) const {
     return set_bits(n & ones_) + 2 * (set_bits(n & twos_) + set_bits(n & n >> 1U));
   }
 
   /// Sums of element n times z^n, after the steps for the lowest j bits.
   struct Sums {
-    Number below_clear{1, 0};  ///< Over n < 2^j, if bit j is clear.
-    Number below_set{1, 0};    ///< The same if it is set, which changes the sign of the upper half.
-    Number within{0, 0};       ///< Over n < length mod 2^j, if bit j is that of the length. In the end, the whole sum.
+    Number below_clear{1, 0};  ///< The sum over n < 2^j, for an index whose bit j is clear.
+    Number below_set{1, 0};    ///< The same sum if bit j is set, which negates its upper half.
+    Number within{0, 0};       ///< The sum over n < length mod 2^j, with the length's bit j. It ends as the total.
   };
 
   /// `power` is z^(2^bit).

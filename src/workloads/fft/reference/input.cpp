@@ -11,7 +11,7 @@ Input::Input(const Transform& transform, Seed seed)
       rows_(transform.input()),
       hermitian_(transform.kind == Kind::c2r),
       levels_(transform.is_half() ? std::ldexp(1.0F, transform.digits() - 1) : 0),
-      level_(static_cast<float>(std::ldexp(transform.input_scale(), 1 - transform.digits()))),
+      level_(static_cast<float>(transform.input_scale() * epsilon_of(transform.precision))),
       first_axis_(transform.axis_from_end(2)),
       middle_axis_(transform.axis_from_end(1)),
       last_axis_(transform.axis_from_end(0)) {}

@@ -8,9 +8,8 @@
 
 namespace gpuqual::fft {
 
-/// The seeded input of a transform, which the host, the device and the reference all take from here. It is noise by
-/// index, so placement does not change it. For c2r it is exactly Hermitian, since no library defines its result
-/// otherwise.
+/// The seeded input of a transform, for the host, the device and the reference alike. Each value depends only on its
+/// index, and not on the layout. For c2r the input is exactly Hermitian, since the result is otherwise undefined.
 class Input {
  public:
   Input(const Transform& transform, Seed seed);
@@ -23,7 +22,7 @@ class Input {
     return levels_ == 0 ? value : static_cast<Real>(static_cast<int>(value * levels_)) * level_;
   }
 
-  /// Writes all of an array on the host, in the default layout and perhaps of a wider type, except its padding.
+  /// Fills a host array in the default layout, and skips its padding. `Stored` may be wider than `Real`.
   template <class Real, class Stored>
   void fill(Stored* array) const;
 
@@ -44,7 +43,7 @@ class Input {
     return imaginary ? -value : value;
   }
 
-  /// The row of the same transform whose frequencies are those of `row`, negated.
+  /// Returns the row of the same batch member whose frequencies are the negatives of those of `row`.
   [[nodiscard]] GPUQUAL_HOST_DEVICE std::uint64_t mirror_of(std::uint64_t row) const {
     const auto within = row % (first_axis_ * middle_axis_);
     const auto first = (first_axis_ - within / middle_axis_) % first_axis_;
@@ -55,10 +54,10 @@ class Input {
   Seed seed_;
   Rows rows_;
   bool hermitian_;
-  // The 16-bit formats take `float`s that are cut to a whole number of levels, and so lose nothing. 0 for the others.
+  // A 16-bit type gets multiples of `level_`, which it stores exactly. For other types, `levels_` is 0.
   float levels_;
   float level_;
-  // The shape, with leading axes of 1 to make up three.
+  // These hold the shape, with leading axes of 1 for a 1D or 2D transform.
   std::uint64_t first_axis_;
   std::uint64_t middle_axis_;
   std::uint64_t last_axis_;

@@ -10,7 +10,7 @@
 #include "workloads/fft/reference/input.hpp"
 #include "workloads/fft/reference/view.hpp"
 
-// A pass does something to each element of its view, by index and in any order, on the host or on the device.
+// A pass is a functor that is called once for each element index of its view, in any order, on the host or the device.
 namespace gpuqual::fft {
 
 struct FillNoise {
@@ -45,7 +45,7 @@ struct FillClosedForm {
   }
 };
 
-/// Copies the elements to an array without gaps, which is poisoned, and stays so where they are.
+/// Copies the elements into a poisoned array without gaps. Elements that still hold the poison are skipped.
 struct Pack {
   View view;
   Scalars packed;
@@ -85,49 +85,49 @@ struct Compare {
   }
 };
 
-/// What a scalar holds until something writes it.
-enum class Blank : std::uint8_t { poison, gap };
+/// The bit pattern that marks a scalar as not written.
+enum class Marker : std::uint8_t { poison, gap };
 
-GPUQUAL_HOST_DEVICE constexpr std::int64_t blank_bits(Blank blank, std::uint64_t offset) {
-  return blank == Blank::gap ? gap_bits_at(offset) : poison_bits;
+GPUQUAL_HOST_DEVICE constexpr std::int64_t marker_bits(Marker marker, std::uint64_t offset) {
+  return marker == Marker::gap ? gap_bits_at(offset) : poison_bits;
 }
 
-struct Erase {
+struct WriteMarker {
   View view;
-  Blank blank;
+  Marker marker;
 
   GPUQUAL_HOST_DEVICE void operator()(std::uint64_t index) const {
     const auto first = view.array.offset(view.array.point(index)) * view.array.components;
     for (auto offset = first; offset < first + view.array.components; ++offset) {
-      view.scalars.set_bits(offset, blank_bits(blank, offset));
+      view.scalars.set_bits(offset, marker_bits(marker, offset));
     }
   }
 };
 
 struct CountWritten {
   View view;
-  Blank blank;
+  Marker marker;
 
   GPUQUAL_HOST_DEVICE void operator()(std::uint64_t index, Findings& findings) const {
     const auto first = view.array.offset(view.array.point(index)) * view.array.components;
     for (auto offset = first; offset < first + view.array.components; ++offset) {
-      if (view.scalars.bits(offset) != blank_bits(blank, offset)) ++findings.written;
+      if (view.scalars.bits(offset) != marker_bits(marker, offset)) ++findings.written;
     }
   }
 };
 
-using Writing = std::variant<FillNoise, FillClosedForm, Pack, Erase>;
+using Writing = std::variant<FillNoise, FillClosedForm, Pack, WriteMarker>;
 using Reading = std::variant<Compare, CountWritten>;
 
-/// Runs passes where the arrays lie, in the order of the calls.
+/// Runs passes in the order of the calls, on the host or the device, wherever the arrays are.
 class Executor {
  public:
   virtual ~Executor() = default;
 
-  /// May only enqueue.
+  /// This may return before the pass has finished.
   virtual void write(const Writing& pass) = 0;
   virtual Findings read(const Reading& pass) = 0;
-  /// Poisoned.
+  /// Returns a poisoned buffer.
   virtual std::unique_ptr<Buffer> allocate(std::size_t bytes) = 0;
 };
 

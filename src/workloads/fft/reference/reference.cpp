@@ -21,17 +21,17 @@ bool uses_long_double(const Transform& transform) {
   return transform.precision == Precision::f64 && transform.elements() <= max_long_double_elements;
 }
 
-/// What the variants of a problem have in common. In place, which halves the memory.
+/// Returns the transform that the reference computes for all variants of a problem: in place, to halve the memory.
 Transform shared_form(const Transform& tested) {
   auto transform = tested.plain();
   transform.inplace = true;
   return transform;
 }
 
-/// The results for the latest problem, which the next case may have too, in another placement, layout or library.
+/// Keeps the results for the latest problem, since the next case may solve it with another layout or library.
 class ReferenceCache {
  public:
-  /// Null if there is none.
+  /// Returns null if the result is not cached.
   std::shared_ptr<Block> find(const Transform& problem, Seed seed) {
     if (problem != problem_) results_.clear();
     problem_ = problem;
@@ -39,12 +39,12 @@ class ReferenceCache {
     return found == results_.end() ? nullptr : found->second;
   }
 
-  /// Only while the host has much to spare, since no case counts on it.
+  /// Caches a result only if the host has plenty of free memory, because no case's `host_bytes` includes the cache.
   void keep(Seed seed, std::shared_ptr<Block> result, std::uint64_t bytes) {
     constexpr std::size_t most_results = 2;
-    constexpr std::uint64_t trifling_bytes = std::uint64_t{1} << 20U;
+    constexpr std::uint64_t small_bytes = std::uint64_t{1} << 20U;
     constexpr std::uint64_t spare = 16;
-    if (results_.size() < most_results && (bytes < trifling_bytes || bytes < free_host_bytes() / spare)) {
+    if (results_.size() < most_results && (bytes < small_bytes || bytes < free_host_bytes() / spare)) {
       results_[seed] = std::move(result);
     }
   }
@@ -54,9 +54,9 @@ class ReferenceCache {
   std::map<Seed, std::shared_ptr<Block>> results_;
 };
 
-ReferenceCache& shelf() {
-  static ReferenceCache one;
-  return one;
+ReferenceCache& reference_cache() {
+  static ReferenceCache cache;
+  return cache;
 }
 
 template <class Real, class Exact>
@@ -70,7 +70,7 @@ class FftwReference final : public Reference {
     const auto error = measure_error<Real>(output, tested_.output(), values, own_.output());
     const auto limits = error_limits(own_, std::numeric_limits<Exact>::digits > own_.digits());
     const auto* name = std::is_same_v<Exact, double> ? "FFTW in double" : "FFTW in long double";
-    return hold_against(limits, error, tested_, name, [&] {
+    return check_tolerances(limits, error, tested_, name, [&] {
       const Miss miss{.transform = tested_, .seed = seed, .error = error, .limits = limits};
       return diagnose<Real>(miss, output, values, own_.output());
     });
@@ -78,14 +78,15 @@ class FftwReference final : public Reference {
 
  private:
   std::shared_ptr<Block> result_for(Seed seed) {
-    if (auto kept = shelf().find(own_, seed)) return kept;
+    auto& cache = reference_cache();
+    if (auto kept = cache.find(own_, seed)) return kept;
     const auto bytes = own_.input().padded_scalars() * sizeof(Exact);
     auto result = std::make_shared<Block>(allocate_host_block(bytes));
     auto* values = block_as<Exact>(*result);
     if (!plan_) plan_ = FftwPlan<Exact>::estimate(own_, {.input = values, .output = values});
     Input(own_, seed).fill<Real>(values);
     plan_->execute_in(own_.kind, values);
-    shelf().keep(seed, result, bytes);
+    cache.keep(seed, result, bytes);
     return result;
   }
 

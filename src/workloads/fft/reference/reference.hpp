@@ -10,15 +10,15 @@
 
 namespace gpuqual::fft {
 
-/// The whole transform, done again by FFTW: in long double for f64 where that is affordable, and otherwise in double.
-/// It keeps its plan from one seed to the next, since planning a large prime takes longer than running it. References
-/// of one problem share their results, so only one thread may use any.
+/// Recomputes the whole transform with FFTW, in long double for f64 where that is affordable, and otherwise in double.
+/// It keeps its plan from one seed to the next, since planning a large prime takes longer than running it. All
+/// references share a cache of results, so they must all be used from one thread.
 class Reference {
  public:
   virtual ~Reference() = default;
 
-  /// Judges every element of `output` as the transform of `Input(transform, seed)`, by the checks "l2" and "max".
-  /// A miss comes with a diagnosis. The output has the default layout, and is of `float` for a 16-bit transform.
+  /// Compares `output` with the transform of `Input(transform, seed)`, and returns the checks "l2" and "max", with a
+  /// diagnosis if either fails. `output` has the default layout, and holds `float`s for a 16-bit transform.
   virtual Verification verify(const Buffer& output, Seed seed) = 0;
 };
 
@@ -26,7 +26,7 @@ class Reference {
 inline constexpr std::uint64_t max_long_double_elements = std::uint64_t{1} << 24U;
 
 std::unique_ptr<Reference> make_reference(const Transform& transform);
-/// A bound on the host memory that it needs.
+/// Returns an upper bound on the host memory that the reference needs.
 std::uint64_t reference_bytes(const Transform& transform);
 
 }  // namespace gpuqual::fft

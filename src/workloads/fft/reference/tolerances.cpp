@@ -9,17 +9,17 @@
 namespace gpuqual::fft {
 
 Limits error_limits(const Transform& transform, bool reference_is_wider) {
-  const double epsilon = std::ldexp(1.0, 1 - transform.digits());
   // The rounding errors of log2(N) passes are independent, so they add as squares. So do those of the reference.
   const double passes = std::log2(2 * static_cast<double>(transform.size()));
-  const double l2 = 3 * epsilon * std::sqrt(passes) * (reference_is_wider ? 1 : std::numbers::sqrt2);
-  // The largest of n normal errors is about sqrt(2 ln n) standard deviations; the 4 is room for small n.
+  const double l2 =
+      3 * epsilon_of(transform.precision) * std::sqrt(passes) * (reference_is_wider ? 1 : std::numbers::sqrt2);
+  // The largest of n normal errors is about sqrt(2 ln n) standard deviations; the 4 is a margin for small n.
   const auto scalars = static_cast<double>(transform.output().scalars());
   return {.l2 = l2, .max = l2 * std::sqrt(2 * std::log(scalars) + 4)};
 }
 
-Verification hold_against(const Limits& limits, const ErrorNorms& error, const Transform& transform,
-                          const std::string& reference, const std::function<std::string()>& diagnose) {
+Verification check_tolerances(const Limits& limits, const ErrorNorms& error, const Transform& transform,
+                              const std::string& reference, const std::function<std::string()>& diagnose) {
   Verification result{.checks = {{.metric = "l2", .value = error.l2, .limit = limits.l2},
                                  {.metric = "max", .value = error.max, .limit = limits.max}},
                       .observations = {{"reference", reference}}};

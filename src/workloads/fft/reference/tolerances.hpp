@@ -9,7 +9,7 @@
 
 namespace gpuqual::fft {
 
-/// The most that each of `ErrorNorms` may be.
+/// The tolerance for each member of `ErrorNorms`.
 struct Limits {
   double l2 = 0;
   double max = 0;
@@ -18,8 +18,8 @@ struct Limits {
 /// `reference_is_wider` says that the reference's own error is negligible.
 Limits error_limits(const Transform& transform, bool reference_is_wider);
 
-/// The checks "l2" and "max", with the name of the reference. Only a miss is diagnosed.
-Verification hold_against(const Limits& limits, const ErrorNorms& error, const Transform& transform,
-                          const std::string& reference, const std::function<std::string()>& diagnose);
+/// Returns the checks "l2" and "max" and the name of the reference. It calls `diagnose` only if a check fails.
+Verification check_tolerances(const Limits& limits, const ErrorNorms& error, const Transform& transform,
+                              const std::string& reference, const std::function<std::string()>& diagnose);
 
 }  // namespace gpuqual::fft

@@ -1,7 +1,6 @@
 #include "workloads/fft/reference/transform.hpp"
 
 #include <algorithm>
-#include <array>
 #include <bit>
 #include <cmath>
 #include <functional>
@@ -32,7 +31,7 @@ Rows rows_of(const Transform& transform, Side side) {
   return {.count = count, .length = length, .pitch = padded ? 2 * (length / 2 + 1) : length};
 }
 
-std::uint64_t bytes_of(const Transform& transform, Side side) {
+std::uint64_t buffer_bytes(const Transform& transform, Side side) {
   const auto scalars = [&](Side one) { return transform.array(one).span * components_of(transform, one); };
   return transform.scalar_bytes() *
          (transform.inplace ? std::max(scalars(Side::input), scalars(Side::output)) : scalars(side));
@@ -42,13 +41,7 @@ std::uint64_t bytes_of(const Transform& transform, Side side) {
 
 std::uint64_t Transform::size() const { return product_of(shape); }
 
-std::uint64_t Transform::scalar_bytes() const {
-  return std::array<std::uint64_t, 4>{4, 8, 2, 2}.at(static_cast<std::size_t>(precision));
-}
-
-int Transform::digits() const { return std::array{24, 53, 11, 8}.at(static_cast<std::size_t>(precision)); }
-
-// An output is about the root of the size times an input, and f16 has the same range either side of 1.
+// An output is about sqrt(size) times an input. Scaling by size^(-1/4) centres the two in f16's narrow range.
 double Transform::input_scale() const {
   return precision == Precision::f16 ? std::ldexp(1.0, -static_cast<int>(std::bit_width(size()) / 4)) : 1;
 }
@@ -86,9 +79,9 @@ Array Transform::array(Side side) const {
   return array;
 }
 
-std::uint64_t Transform::input_bytes() const { return bytes_of(*this, Side::input); }
+std::uint64_t Transform::input_bytes() const { return buffer_bytes(*this, Side::input); }
 
-std::uint64_t Transform::output_bytes() const { return bytes_of(*this, Side::output); }
+std::uint64_t Transform::output_bytes() const { return buffer_bytes(*this, Side::output); }
 
 Transform Transform::plain() const {
   return {.kind = kind, .precision = precision, .shape = shape, .batch = batch, .inverse = inverse, .method = method};

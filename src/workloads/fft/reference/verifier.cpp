@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <limits>
 #include <utility>
 
 #include "gpuqual/errors.hpp"
@@ -12,7 +13,7 @@
 namespace gpuqual::fft {
 namespace {
 
-/// Whether FFTW's reference cannot read the output as it lies.
+/// True if the output must be copied to the default layout and a wide type before the FFTW reference can read it.
 bool needs_packing(const Transform& transform) {
   return transform.layout || transform.is_half() || transform.has_callback(Side::output);
 }
@@ -33,8 +34,8 @@ Verifier::Verifier(Transform transform, Executor& executor) : transform_(std::mo
 
 void Verifier::fill(Seed seed, const Buffer& input, const Buffer& output, double scale) {
   if (transform_.layout) {
-    executor_.write(Erase{.view = all_scalars(output), .blank = Blank::gap});
-    executor_.write(Erase{.view = View(transform_, writable_side(), output.address()), .blank = Blank::poison});
+    executor_.write(WriteMarker{.view = all_scalars(output), .marker = Marker::gap});
+    executor_.write(WriteMarker{.view = View(transform_, writable_side(), output.address()), .marker = Marker::poison});
   }
   const View view(transform_, Side::input, input.address());
   if (transform_.method == Method::fftw) {
@@ -48,13 +49,13 @@ Verification Verifier::verify(Seed seed, const Buffer& output, double scale) {
   auto result =
       transform_.method == Method::fftw ? verify_by_fftw(seed, output, scale) : verify_by_closed_form(seed, output);
   if (!transform_.layout) return result;
-  const auto gaps = gaps_written(writable_side(), output, Blank::gap);
+  const auto gaps = gaps_written(writable_side(), output, Marker::gap);
   result.checks.push_back({.metric = "gaps_written", .value = static_cast<double>(gaps)});
   if (gaps > 0) add_diagnosis(result, "a write fell between the elements of the output");
   return result;
 }
 
-// In place, the spectrum takes all the room that the real array has.
+// In an in-place c2r, the input spectrum covers the real output and its padding.
 Side Verifier::writable_side() const {
   return transform_.inplace && transform_.kind == Kind::c2r ? Side::input : Side::output;
 }
@@ -65,9 +66,9 @@ View Verifier::all_scalars(const Buffer& buffer) const {
   return whole;
 }
 
-std::uint64_t Verifier::gaps_written(Side side, const Buffer& buffer, Blank blank) {
-  return read(CountWritten{.view = all_scalars(buffer), .blank = blank}).written -
-         read(CountWritten{.view = View(transform_, side, buffer.address()), .blank = blank}).written;
+std::uint64_t Verifier::gaps_written(Side side, const Buffer& buffer, Marker marker) {
+  return read(CountWritten{.view = all_scalars(buffer), .marker = marker}).written -
+         read(CountWritten{.view = View(transform_, side, buffer.address()), .marker = marker}).written;
 }
 
 Verification Verifier::verify_by_fftw(Seed seed, const Buffer& output, double scale) {
@@ -86,14 +87,14 @@ Verification Verifier::verify_by_fftw(Seed seed, const Buffer& output, double sc
 Verification Verifier::verify_by_closed_form(Seed seed, const Buffer& output) {
   Compare pass{.view = View(transform_, Side::output, output.address()), .form = ClosedForm(transform_, seed)};
   const auto error = read(pass).errors.norms(transform_.output().scalars());
-  const auto limits = error_limits(transform_, transform_.precision != Precision::f64);
-  return hold_against(limits, error, transform_, "closed form in double", [&] {
+  const auto limits = error_limits(transform_, std::numeric_limits<double>::digits > transform_.digits());
+  return check_tolerances(limits, error, transform_, "closed form in double", [&] {
     pass.tolerance = limits.max * error.reference_rms;
     return diagnose({.transform = transform_, .seed = seed, .error = error, .limits = limits}, read(pass));
   });
 }
 
-// A pass that the GPU did not run would find no error.
+// The count of elements is checked because a pass that the GPU silently skipped would find no error.
 Findings Verifier::read(const Reading& pass) {
   const auto findings = executor_.read(pass);
   const auto elements = std::visit([](const auto& one) { return one.view.array.elements(); }, pass);

@@ -13,24 +13,24 @@
 
 namespace gpuqual::fft {
 
-/// A prime, so that no usual stride or size is a multiple of it.
+/// The period is prime, so that no usual stride or size is a multiple of it.
 inline constexpr std::uint64_t weight_period = 251;
 
-/// What a callback multiplies the element at an offset by. It is exact, and never 1.
+/// Returns the factor that a callback applies at an offset. Multiplying by it is exact, and it is never 1.
 GPUQUAL_HOST_DEVICE constexpr double weight_at(std::uint64_t offset) {
   return random_bits(0, offset % weight_period) % 2 == 0 ? -2 : 0.5;
 }
 
-/// The bits of a scalar, as a signed integer of its width.
+/// The bits of a poisoned scalar, as a signed integer of the same width.
 inline constexpr std::int64_t poison_bits = -1;
 
-/// A NaN in every format, for the gaps of an output. It is neither the poison nor a guard band's mark, and differs from
-/// its neighbours', so that copying one gap over another shows.
+/// Returns the marker for a gap in an output. It is a NaN in every format, and differs from the poison, from a guard
+/// band's pattern and from nearby markers, so that copying any of them over a gap is detected.
 GPUQUAL_HOST_DEVICE constexpr std::int64_t gap_bits_at(std::uint64_t offset) {
   return -17 - static_cast<std::int64_t>(offset % 101);
 }
 
-/// The scalars of a buffer, by their offsets. The 16-bit formats can be read and written only on the device.
+/// Accesses the scalars of a buffer by offset. The 16-bit formats can be read and written only on the device.
 struct Scalars {
   void* address = nullptr;
   Precision precision = Precision::f32;
@@ -52,7 +52,7 @@ struct Scalars {
     if (precision == Precision::f64) at<double>(offset) = value;
   }
 
-  /// By its bits, since a NaN that was computed is not the poison.
+  /// Compares bits, so that a computed NaN is not mistaken for the poison.
   [[nodiscard]] GPUQUAL_HOST_DEVICE bool is_poison(std::uint64_t offset) const { return bits(offset) == poison_bits; }
 
   [[nodiscard]] GPUQUAL_HOST_DEVICE std::int64_t bits(std::uint64_t offset) const {
@@ -89,16 +89,16 @@ struct Scalars {
   }
 };
 
-/// One side of a transform, in a buffer.
+/// A transform's input or output in a particular buffer.
 struct View {
   Scalars scalars;
   Array array;
-  bool weighted = false;  ///< By a callback.
+  bool weighted = false;  ///< True if a callback multiplies the elements.
 
   View(const Transform& transform, Side side, void* address)
       : scalars{address, transform.precision}, array(transform.array(side)), weighted(transform.has_callback(side)) {}
 
-  /// What undoes the callback for the element at that offset.
+  /// Returns the factor that cancels the callback for the element at `offset`.
   [[nodiscard]] GPUQUAL_HOST_DEVICE double unweight(std::uint64_t offset) const {
     return weighted ? 1 / weight_at(offset) : 1;
   }

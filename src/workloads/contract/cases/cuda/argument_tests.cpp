@@ -9,9 +9,9 @@
 namespace gpuqual::contract {
 namespace {
 
-/// A call that may be refused, but must not be wrong.
-void right_or_refused(TestContext& context, const fft::CufftPlan& plan, TransformBuffers& arrays, std::string_view name,
-                      std::string_view when) {
+/// Executes a plan that cuFFT may reject. If it does not, the output must be correct.
+void expect_correct_or_rejected(TestContext& context, const fft::CufftPlan& plan, TransformBuffers& arrays,
+                                std::string_view name, std::string_view when) {
   arrays.prepare(context.next_seed());
   const auto status = arrays.execute(plan);
   context.collector.observe(name, status_name(status));
@@ -20,16 +20,16 @@ void right_or_refused(TestContext& context, const fft::CufftPlan& plan, Transfor
 
 }  // namespace
 
-void try_overflow(TestContext& context) {
+void test_overflow(TestContext& context) {
   fft::CufftPlan plan({.transform = context.params.transform, .calling = {.planner = fft::Planner::many}});
   const auto status = plan.make();
   context.collector.observe("32_bit_planner", status_name(status));
-  const bool declined = status != CUFFT_SUCCESS && status != CUFFT_ALLOC_FAILED;
-  if (!declined && context.succeeds(status, "planning"))
-    context.run(plan, context.specimen, "with a plan of the 32-bit planner");
+  const bool rejected = status != CUFFT_SUCCESS && status != CUFFT_ALLOC_FAILED;
+  if (!rejected && context.succeeds(status, "planning"))
+    context.run(plan, context.buffers, "with a plan of the 32-bit planner");
 }
 
-void try_invalid(TestContext& context) {
+void test_invalid(TestContext& context) {
   const auto attempt = [&](std::string_view name, const fft::Transform& transform) {
     const auto status = fft::CufftPlan({.transform = transform}).make();
     context.collector.observe(name, status_name(status));
@@ -47,11 +47,11 @@ void try_invalid(TestContext& context) {
 
   fft::CufftPlan planned({.transform = context.params.transform});
   if (!context.succeeds(planned.make(), "planning after refusals")) return;
-  context.run(planned, context.specimen, "after refusals");
+  context.run(planned, context.buffers, "after refusals");
 }
 
 // All that cuFFT asks of an array is the alignment of a complex number.
-void try_offset(TestContext& context) {
+void test_offset(TestContext& context) {
   const auto complex_bytes = 2 * context.params.transform.scalar_bytes();
   const auto plan = context.plan(context.params.transform);
   if (!plan) return;
@@ -61,27 +61,27 @@ void try_offset(TestContext& context) {
   }
 }
 
-void try_misaligned(TestContext& context) {
+void test_misaligned(TestContext& context) {
   const auto& transform = context.params.transform;
   const auto plan = context.plan(transform);
   if (!plan) return;
   const bool input = transform.kind == fft::Kind::r2c || transform.inplace;
   const auto shift = transform.scalar_bytes();
   TransformBuffers arrays(transform, context.executor, input ? shift : 0, input ? 0 : shift);
-  right_or_refused(context, *plan, arrays, "misaligned_real_array",
-                   "with the real array off a complex number's alignment");
-  context.run(*plan, context.specimen, "after a misaligned array");
+  expect_correct_or_rejected(context, *plan, arrays, "misaligned_real_array",
+                             "with the real array off a complex number's alignment");
+  context.run(*plan, context.buffers, "after a misaligned array");
 }
 
-void try_work_alignment(TestContext& context) {
+void test_work_alignment(TestContext& context) {
   const auto plan = context.plan(context.params.transform, {.caller_work = true});
   if (!plan) return;
-  const auto area = guarded(context.executor, "work area", Role::scratch, plan->work_bytes(), 4);
+  const auto area = make_guarded_buffer(context.executor, "work area", Role::scratch, plan->work_bytes(), 4);
   if (const auto status = plan->set_work_area(area->address()); status != CUFFT_SUCCESS) {
     context.collector.observe(misaligned_work_key, status_name(status));
     return;
   }
-  right_or_refused(context, *plan, context.specimen, misaligned_work_key, "with the work area 4 bytes off");
+  expect_correct_or_rejected(context, *plan, context.buffers, misaligned_work_key, "with the work area 4 bytes off");
   context.collector.add_output(judge_guards({area.get()}), "with the work area 4 bytes off");
 }
 

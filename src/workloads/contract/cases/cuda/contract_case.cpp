@@ -1,12 +1,16 @@
-#include "workloads/contract/cases/cuda/contract_case.hpp"
+#include <fmt/format.h>
 
 #include <algorithm>
+#include <filesystem>
 #include <map>
 #include <utility>
 
 #include "gpu/cuda/current_gpu.hpp"
+#include "results/json_lines.hpp"
 #include "util/host.hpp"
-#include "workloads/contract/cases/cuda/apart.hpp"
+#include "util/process.hpp"
+#include "util/stopwatch.hpp"
+#include "util/text.hpp"
 #include "workloads/contract/cases/cuda/contract_tests.hpp"
 #include "workloads/contract/cases/traps.hpp"
 #include "workloads/fft/cases/cuda/cufft_case.hpp"
@@ -14,70 +18,101 @@
 namespace gpuqual::contract {
 namespace {
 
-/// For the trials whose point is the process that the ordinary execution ran in.
-void try_again(TestContext& context) { context.run(context.specimen, "with a second plan"); }
+/// The tests `cold` and `traps` only run the transform again. What they test is the process that it runs in.
+void run_again(TestContext& context) { context.run(context.buffers, "with a second plan"); }
 
-void run_here(TestContext& context) {
-  static const std::map<ContractTest, void (*)(TestContext&)> trials{{ContractTest::neighbours, try_neighbours},
-                                                                     {ContractTest::leak, try_leak},
-                                                                     {ContractTest::exhaust, try_exhaust},
-                                                                     {ContractTest::overflow, try_overflow},
-                                                                     {ContractTest::invalid, try_invalid},
-                                                                     {ContractTest::repeat, try_repeat},
-                                                                     {ContractTest::shared_work, try_shared_work},
-                                                                     {ContractTest::input, try_input},
-                                                                     {ContractTest::hermitian, try_hermitian},
-                                                                     {ContractTest::cold, try_again},
-                                                                     {ContractTest::traps, try_again},
-                                                                     {ContractTest::new_thread, try_new_thread},
-                                                                     {ContractTest::threads, try_threads},
-                                                                     {ContractTest::context, try_context},
-                                                                     {ContractTest::stream, try_stream},
-                                                                     {ContractTest::callback, try_callback},
-                                                                     {ContractTest::offset, try_offset},
-                                                                     {ContractTest::misaligned, try_misaligned},
-                                                                     {ContractTest::work_alignment, try_work_alignment},
-                                                                     {ContractTest::nan, try_nan},
-                                                                     {ContractTest::subnormal, try_subnormal},
-                                                                     {ContractTest::planning, try_planning}};
-  trials.at(context.params.trial)(context);
+void run_in_this_process(TestContext& given) {
+  using enum ContractTest;
+  static const std::map<ContractTest, void (*)(TestContext&)> tests{{neighbours, test_neighbours},
+                                                                    {leak, test_leak},
+                                                                    {exhaust, test_exhaust},
+                                                                    {overflow, test_overflow},
+                                                                    {invalid, test_invalid},
+                                                                    {repeat, test_repeat},
+                                                                    {shared_work, test_shared_work},
+                                                                    {input, test_input},
+                                                                    {hermitian, test_hermitian},
+                                                                    {cold, run_again},
+                                                                    {traps, run_again},
+                                                                    {new_thread, test_new_thread},
+                                                                    {threads, test_threads},
+                                                                    {context, test_context},
+                                                                    {stream, test_stream},
+                                                                    {callback, test_callback},
+                                                                    {offset, test_offset},
+                                                                    {misaligned, test_misaligned},
+                                                                    {work_alignment, test_work_alignment},
+                                                                    {nan, test_nan},
+                                                                    {subnormal, test_subnormal},
+                                                                    {planning, test_planning}};
+  tests.at(given.params.test)(given);
 }
 
-void run_apart(ContractTest trial, const std::string& id, CheckCollector& collector) {
-  const auto result = check_apart(id + "/here");
+/// This is below the shortest timeout of a case, and far above the few seconds that starting and planning take.
+constexpr double subprocess_timeout_s = 90;
+
+CheckResult error_result(Cause cause, std::string reason) {
+  CheckResult result;
+  result.status = {.outcome = Outcome::error, .cause = cause, .reason = std::move(reason)};
+  return result;
+}
+
+/// Checks a case in a new worker that has no cache of compiled kernels. A crash or a hang becomes the result's status.
+CheckResult check_in_subprocess(const std::string& id) {
+  const auto program = std::filesystem::read_symlink("/proc/self/exe").replace_filename("gpuqual-check");
+  if (!std::filesystem::exists(program)) throw Error(fmt::format("this test needs {}", program.string()));
+  auto variables = inherited_environment();
+  variables["CUDA_CACHE_DISABLE"] = "1";
+  Process worker({program, "--worker"}, variables);
+  worker.send(id + '\n');
+
+  std::string reply;
+  for (const Stopwatch waited; waited.elapsed_s() < subprocess_timeout_s;) {
+    const auto ended = worker.termination();
+    reply += worker.exchange(std::chrono::milliseconds(50)).out;
+    if (reply.ends_with('\n')) {
+      return decode_reply(trim(reply)).check.value_or(error_result(Cause::call, "the worker sent no result"));
+    }
+    if (ended) return error_result(Cause::crash, "the worker " + ended->text());
+  }
+  return error_result(Cause::timeout, fmt::format("the worker gave no answer in {} s", subprocess_timeout_s));
+}
+
+void run_in_subprocess(ContractTest test, const std::string& id, CheckCollector& collector) {
+  const auto result = check_in_subprocess(id + "/here");
   const auto& status = result.status;
-  if (status.outcome == Outcome::skipped) throw Error("the trial's own process could not run it: " + status.reason);
-  const auto clause = "in a process of its own, " + status.reason;
+  if (status.outcome == Outcome::skipped) throw Error("the test was skipped in its subprocess: " + status.reason);
+  const auto explanation = "in a process of its own, " + status.reason;
   for (const auto& check : result.checks) {
-    collector.add({.metric = "apart_" + check.metric, .value = check.value, .limit = check.limit}, clause);
+    collector.add({.metric = "apart_" + check.metric, .value = check.value, .limit = check.limit}, explanation);
   }
   for (const auto& [name, value] : result.observations) {
     if (name.starts_with(behaviour_prefix)) collector.observe(name.substr(behaviour_prefix.size()), value);
   }
-  if (trial == ContractTest::work_alignment && status.reason.find("cudaErrorMisalignedAddress") != std::string::npos) {
+  if (test == ContractTest::work_alignment && status.reason.find("cudaErrorMisalignedAddress") != std::string::npos) {
     collector.observe(misaligned_work_key, "accepted, and then the GPU faults");
   } else if (status.outcome == Outcome::error) {
-    collector.expect_none("apart_" + std::string(name_of(status.cause)), 1, clause);
+    collector.expect_none("apart_" + std::string(name_of(status.cause)), 1, explanation);
   }
 }
 
 /// Throws Unsupported if this machine cannot do the test, or cannot do it safely.
 void require_capable_machine(const ContractParams& params) {
-  if (params.trial == ContractTest::callback) fft::Callbacks::require();
-  if (params.trial == ContractTest::traps && !Traps::are_supported()) {
+  if (params.test == ContractTest::callback) fft::Callbacks::require();
+  if (params.test == ContractTest::traps && !Traps::are_supported()) {
     throw Unsupported("this CPU cannot trap floating-point exceptions");
   }
-  if (params.trial == ContractTest::exhaust && (runs_under_wsl() || gpu_attribute(cudaDevAttrIntegrated) != 0)) {
+  if (params.test == ContractTest::exhaust && (runs_under_wsl() || gpu_attribute(cudaDevAttrIntegrated) != 0)) {
     throw Unsupported("this GPU allocates from the host's memory, so filling it would exhaust the host");
   }
-  if (params.apart && gpu_attribute(cudaDevAttrComputeMode) != cudaComputeModeDefault) {
-    throw Unsupported("the trial needs a second process, and the GPU takes one at a time");
+  if (params.in_subprocess && gpu_attribute(cudaDevAttrComputeMode) != cudaComputeModeDefault) {
+    throw Unsupported("the test needs a second process, but the GPU's compute mode allows only one");
   }
 }
 
-/// An ordinary transform, with the trial after its first execution. So that execution shows the transform to be right
-/// when nothing is odd, and the second shows that the trial has harmed neither the library nor the guard bands. The
-/// trial is neither timed nor metered.
+/// An ordinary transform that runs a contract test between its two executions. The first shows that the transform is
+/// correct in normal use, and the second that the test damaged neither the library nor the guard bands. The test's own
+/// time and memory are not measured.
 class ContractCase final : public fft::CufftCase {
  public:
   ContractCase(const ContractParams& params, const Description& description, std::string id)
@@ -100,20 +135,20 @@ class ContractCase final : public fft::CufftCase {
 
   Verification verify(Seed seed, Stream stream) override {
     auto result = CufftCase::verify(seed, stream);
-    if (std::exchange(tried_, true)) return result;
+    if (std::exchange(tested_, true)) return result;
     CheckCollector collector;
-    if (params_.apart) {
-      run_apart(params_.trial, id_, collector);
+    if (params_.in_subprocess) {
+      run_in_subprocess(params_.test, id_, collector);
     } else {
       fft::DeviceExecutor executor(stream);
-      TransformBuffers specimen(transform(), executor, input(), output());
+      TransformBuffers buffers(transform(), executor, input(), output());
       TestContext context{
-          .params = params_, .executor = executor, .specimen = specimen, .collector = collector, .seed = seed};
+          .params = params_, .executor = executor, .buffers = buffers, .collector = collector, .seed = seed};
       try {
-        run_here(context);
+        run_in_this_process(context);
       } catch (const GpuOutOfMemory&) {
-        // Trying again must not hide a wrong answer.
-        if (!collector.has_miss() && std::ranges::all_of(result.checks, passes)) throw;
+        // Rethrowing makes the harness retry the case, which must not hide a check that has already failed.
+        if (!collector.has_failure() && std::ranges::all_of(result.checks, passes)) throw;
         collector.expect_none("unfinished", 1, "the trial ran out of memory");
       }
     }
@@ -122,11 +157,11 @@ class ContractCase final : public fft::CufftCase {
   }
 
  private:
-  [[nodiscard]] bool is_trapping() const { return params_.trial == ContractTest::traps && !params_.apart; }
+  [[nodiscard]] bool is_trapping() const { return params_.test == ContractTest::traps && !params_.in_subprocess; }
 
   ContractParams params_;
   std::string id_;
-  bool tried_ = false;
+  bool tested_ = false;
 };
 
 }  // namespace

@@ -2,32 +2,32 @@
 
 #include "workloads/contract/cases/cuda/test_context.hpp"
 
-// Each runs one trial. docs/contract.md says what they are for.
+// Each function runs the `ContractTest` of the same name.
 namespace gpuqual::contract {
 
-void try_leak(TestContext& context);
-void try_exhaust(TestContext& context);
+void test_leak(TestContext& context);
+void test_exhaust(TestContext& context);
 
-void try_neighbours(TestContext& context);
-void try_repeat(TestContext& context);
-void try_shared_work(TestContext& context);
-void try_planning(TestContext& context);
-void try_callback(TestContext& context);
+void test_neighbours(TestContext& context);
+void test_repeat(TestContext& context);
+void test_shared_work(TestContext& context);
+void test_planning(TestContext& context);
+void test_callback(TestContext& context);
 
-void try_overflow(TestContext& context);
-void try_invalid(TestContext& context);
-void try_offset(TestContext& context);
-void try_misaligned(TestContext& context);
-void try_work_alignment(TestContext& context);
+void test_overflow(TestContext& context);
+void test_invalid(TestContext& context);
+void test_offset(TestContext& context);
+void test_misaligned(TestContext& context);
+void test_work_alignment(TestContext& context);
 
-void try_new_thread(TestContext& context);
-void try_threads(TestContext& context);
-void try_context(TestContext& context);
-void try_stream(TestContext& context);
+void test_new_thread(TestContext& context);
+void test_threads(TestContext& context);
+void test_context(TestContext& context);
+void test_stream(TestContext& context);
 
-void try_input(TestContext& context);
-void try_hermitian(TestContext& context);
-void try_nan(TestContext& context);
-void try_subnormal(TestContext& context);
+void test_input(TestContext& context);
+void test_hermitian(TestContext& context);
+void test_nan(TestContext& context);
+void test_subnormal(TestContext& context);
 
 }  // namespace gpuqual::contract

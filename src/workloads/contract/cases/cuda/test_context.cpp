@@ -9,8 +9,8 @@
 
 namespace gpuqual::contract {
 
-std::unique_ptr<GuardedBuffer> guarded(fft::DeviceExecutor& executor, const char* name, Role role, std::size_t bytes,
-                                       std::size_t shift_bytes) try {
+std::unique_ptr<GuardedBuffer> make_guarded_buffer(fft::DeviceExecutor& executor, const char* name, Role role,
+                                                   std::size_t bytes, std::size_t shift_bytes) try {
   const BufferSpec spec{
       .name = name, .role = role, .place = Place::device, .size_bytes = bytes, .shift_bytes = shift_bytes};
   auto buffer = std::make_unique<GuardedBuffer>(spec, executor.space(), static_cast<std::size_t>(role));
@@ -29,10 +29,10 @@ TransformBuffers::TransformBuffers(const fft::Transform& transform, fft::DeviceE
     : transform_(transform),
       executor_(executor),
       verifier_(transform, executor),
-      own_input_(guarded(executor, "input", Role::input, transform.input_bytes(), input_shift)),
+      own_input_(make_guarded_buffer(executor, "input", Role::input, transform.input_bytes(), input_shift)),
       own_output_(transform.inplace
                       ? nullptr
-                      : guarded(executor, "output", Role::output, transform.output_bytes(), output_shift)),
+                      : make_guarded_buffer(executor, "output", Role::output, transform.output_bytes(), output_shift)),
       input_(own_input_.get()),
       output_(transform.inplace ? input_ : own_output_.get()) {}
 
@@ -57,7 +57,7 @@ void TransformBuffers::prepare(Seed seed, double scale) {
   if (!transform_.inplace) input_hash_ = hash_input();
 }
 
-// A hash starts at a whole word, which may lie in the guard band.
+// A hash must start at an aligned word, so it may include a few bytes of the guard band.
 std::uint64_t TransformBuffers::hash_input() const {
   const auto* start = input_->as<std::byte>();
   const auto before = reinterpret_cast<std::uintptr_t>(start) % sizeof(std::uint64_t);
@@ -78,7 +78,7 @@ Verification TransformBuffers::verify() {
     if (!passes(guards.checks.front())) add_diagnosis(result, guards.observations[diagnosis_key]);
   }
   if (input_hash_ && transform_.kind != fft::Kind::c2r) {
-    result.checks.push_back({.metric = "inputs_changed", .value = input_survived() ? 0.0 : 1.0});
+    result.checks.push_back({.metric = "inputs_changed", .value = input_is_unchanged() ? 0.0 : 1.0});
     if (!passes(result.checks.back())) add_diagnosis(result, "the input was destroyed");
   }
   return result;
@@ -87,9 +87,9 @@ Verification TransformBuffers::verify() {
 bool TestContext::succeeds(cufftResult status, std::string_view doing) {
   if (status == CUFFT_SUCCESS) return true;
   const auto name = status_name(status);
-  const auto clause = fmt::format("{} gave {}", doing, name);
-  if (status == CUFFT_ALLOC_FAILED && params.trial != ContractTest::exhaust) throw GpuOutOfMemory(clause);
-  collector.expect_none(replace_all(lower_case(name), " ", "_"), 1, clause);
+  const auto explanation = fmt::format("{} gave {}", doing, name);
+  if (status == CUFFT_ALLOC_FAILED && params.test != ContractTest::exhaust) throw GpuOutOfMemory(explanation);
+  collector.expect_none(replace_all(lower_case(name), " ", "_"), 1, explanation);
   return false;
 }
 
@@ -107,6 +107,6 @@ void TestContext::run(TransformBuffers& arrays, std::string_view when) {
   if (const auto made = plan(arrays.transform())) run(*made, arrays, when);
 }
 
-void wait_for_gpu() { check(cudaDeviceSynchronize(), "the trial"); }
+void wait_for_gpu() { check(cudaDeviceSynchronize(), "the contract test"); }
 
 }  // namespace gpuqual::contract

@@ -13,16 +13,16 @@
 
 namespace gpuqual::contract {
 
-/// Poisoned, and starting that many bytes past an aligned address. Throws GpuOutOfMemory.
-std::unique_ptr<GuardedBuffer> guarded(fft::DeviceExecutor& executor, const char* name, Role role, std::size_t bytes,
-                                       std::size_t shift_bytes = 0);
+/// Allocates a poisoned buffer with guard bands, `shift_bytes` past an aligned address. Throws GpuOutOfMemory.
+std::unique_ptr<GuardedBuffer> make_guarded_buffer(fft::DeviceExecutor& executor, const char* name, Role role,
+                                                   std::size_t bytes, std::size_t shift_bytes = 0);
 
-/// The arrays of one transform, to be set and judged any number of times.
+/// The input and output of one transform, which can be filled and verified any number of times.
 class TransformBuffers {
  public:
-  /// In the buffers of the case.
+  /// Uses existing buffers.
   TransformBuffers(const fft::Transform& transform, fft::DeviceExecutor& executor, Buffer& input, Buffer& output);
-  /// In buffers of its own, each starting that many bytes past an aligned address.
+  /// Allocates its own buffers, which start the given numbers of bytes past an aligned address.
   TransformBuffers(const fft::Transform& transform, fft::DeviceExecutor& executor, std::size_t input_shift = 0,
                    std::size_t output_shift = 0);
 
@@ -30,18 +30,18 @@ class TransformBuffers {
   [[nodiscard]] Buffer& input() const { return *input_; }
   [[nodiscard]] Buffer& output() const { return *output_; }
 
-  /// Poisons both arrays, and waits for that.
+  /// Poisons both arrays, and waits for the GPU.
   void poison();
   /// Enqueues the filling of a poisoned input.
   void fill(Seed seed, double scale = 1);
-  /// Both, and waits.
+  /// Calls `poison` and `fill`, and waits for the GPU.
   void prepare(Seed seed, double scale = 1);
   [[nodiscard]] cufftResult execute(const fft::CufftPlan& plan) const;
-  /// Waits for the GPU, and holds the output against the latest input. Also checks the guard bands of buffers of its
-  /// own, and that an input which `prepare` set has survived, where cuFFT promises that.
+  /// Waits for the GPU, and compares the output with the reference for the latest input. It also checks the guard bands
+  /// of its own buffers and, where cuFFT promises it, that the input from `prepare` is unchanged.
   Verification verify();
-  /// Whether the input is as `prepare` left it.
-  [[nodiscard]] bool input_survived() const { return input_hash_ == hash_input(); }
+  /// True if the input is unchanged since `prepare`.
+  [[nodiscard]] bool input_is_unchanged() const { return input_hash_ == hash_input(); }
 
  private:
   [[nodiscard]] std::uint64_t hash_input() const;
@@ -58,29 +58,29 @@ class TransformBuffers {
   std::optional<std::uint64_t> input_hash_;
 };
 
-/// What a trial works with.
+/// The state and helpers that every contract test uses.
 struct TestContext {
   const ContractParams& params;
   fft::DeviceExecutor& executor;
-  TransformBuffers& specimen;  ///< In the buffers of the case.
+  TransformBuffers& buffers;  ///< The case's own input and output.
   CheckCollector& collector;
   Seed seed;
 
-  /// A different one at each call.
+  /// Returns a different seed at each call.
   Seed next_seed() { return seed = random_bits(seed, 0); }
 
-  /// A call that must succeed. A failure is a check named after the status, so that a known issue can list it.
-  /// A lack of memory throws GpuOutOfMemory instead, unless the trial caused it.
+  /// Returns true on success. Otherwise it adds a failed check named after the status, so that a known issue can list
+  /// it. Running out of memory throws GpuOutOfMemory instead, unless the test caused that on purpose.
   bool succeeds(cufftResult status, std::string_view doing);
-  /// Null if it could not be made, which is then in the minutes.
+  /// Makes a plan. If that fails, it adds a failed check and returns null.
   std::unique_ptr<fft::CufftPlan> plan(const fft::Transform& transform, const fft::Calling& calling = {});
-  /// Executes a plan on new data, and puts the judgement of its output in the minutes.
+  /// Executes a plan on new data, and adds the checks of its output. `when` starts the diagnosis of a failure.
   void run(const fft::CufftPlan& plan, TransformBuffers& arrays, std::string_view when);
-  /// The same with a new plan.
+  /// Makes a new plan for `arrays`, and runs it in the same way.
   void run(TransformBuffers& arrays, std::string_view when);
 };
 
-/// For all work on the GPU. Throws Error if any has failed.
+/// Waits for all work on the GPU, and throws Error if any of it failed.
 void wait_for_gpu();
 
 }  // namespace gpuqual::contract

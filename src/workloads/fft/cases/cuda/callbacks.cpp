@@ -16,36 +16,36 @@
 namespace gpuqual::fft {
 namespace {
 
-/// In the order of `cufftXtCallbackType`, which has the loads and then the stores.
-constexpr std::array element_types{"float2", "double2", "float", "double"};
+/// These are in the order of `cufftXtCallbackType`, which lists the four loads and then the four stores.
+constexpr std::array callback_types{"float2", "double2", "float", "double"};
 
-constexpr const char* weighing = R"(
+constexpr const char* weight_source = R"(
 __device__ static {type} weigh({type} value, unsigned long long offset, void* weights) {{
   const float weight = static_cast<const float*>(weights)[offset % {period}];
   {scaling}
   return value;
 }})";
 
-constexpr const char* loading = R"(
+constexpr const char* load_source = R"(
 __device__ {type} gpuqual_load(void* data, unsigned long long offset, void* weights, void*) {{
   return weigh(static_cast<const {type}*>(data)[offset], offset, weights);
 }})";
 
-constexpr const char* storing = R"(
+constexpr const char* store_source = R"(
 __device__ void gpuqual_store(void* data, unsigned long long offset, {type} value, void* weights, void*) {{
   static_cast<{type}*>(data)[offset] = weigh(value, offset, weights);
 }})";
 
-/// Compiled once in a process.
+/// Returns the LTO code of a callback, which is compiled once per process.
 const std::string& code_of(Side side, std::size_t element) {
   static std::mutex mutex;
   static std::map<std::pair<Side, std::size_t>, std::string> compiled;
   const std::scoped_lock lock(mutex);
   auto& code = compiled[{side, element}];
   if (!code.empty()) return code;
-  const auto source = std::string(weighing) + (side == Side::input ? loading : storing);
+  const auto source = std::string(weight_source) + (side == Side::input ? load_source : store_source);
   const auto* scaling = element < 2 ? "value.x *= weight; value.y *= weight;" : "value *= weight;";
-  code = compile_for_linking(fmt::format(fmt::runtime(source), fmt::arg("type", element_types.at(element)),
+  code = compile_for_linking(fmt::format(fmt::runtime(source), fmt::arg("type", callback_types.at(element)),
                                          fmt::arg("period", weight_period), fmt::arg("scaling", scaling)),
                              compute_capability());
   return code;
@@ -75,7 +75,7 @@ cufftResult Callbacks::attach(cufftHandle handle, const Transform& transform) {
     const bool loads = side == Side::input;
     const std::size_t element =
         (transform.array(side).components == 1 ? 2U : 0U) + (transform.precision == Precision::f64 ? 1U : 0U);
-    const auto type = static_cast<cufftXtCallbackType>(element + (loads ? 0 : element_types.size()));
+    const auto type = static_cast<cufftXtCallbackType>(element + (loads ? 0 : callback_types.size()));
     const auto& code = code_of(side, element);
     const auto status = cufft_set_lto_callback()(handle, loads ? "gpuqual_load" : "gpuqual_store", code.data(),
                                                  code.size(), type, &caller_info_);

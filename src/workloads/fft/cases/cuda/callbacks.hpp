@@ -7,8 +7,8 @@
 
 namespace gpuqual::fft {
 
-/// LTO callbacks that multiply each element by `weight_at` its offset. They find the weights through the caller's
-/// pointer, so that it is tested too.
+/// LTO callbacks that multiply each element by `weight_at(offset)`. They read the weights through cuFFT's `callerInfo`
+/// pointer, so that this is tested too.
 class Callbacks {
  public:
   /// Throws Unsupported unless the library has LTO callbacks, and an NVRTC to compile them for it.
@@ -16,12 +16,12 @@ class Callbacks {
 
   Callbacks();
 
-  /// Gives a handle, before it is planned, the callbacks of `transform`. The plan must not outlive this object.
+  /// Sets the callbacks of `transform` on a handle that is not yet planned. The plan must not outlive this object.
   [[nodiscard]] cufftResult attach(cufftHandle handle, const Transform& transform);
 
  private:
   Block weights_;
-  void* caller_info_ = nullptr;  // cuFFT takes its address
+  void* caller_info_ = nullptr;  // cuFFT is given the address of this pointer.
 };
 
 }  // namespace gpuqual::fft

@@ -1,6 +1,6 @@
 #include "workloads/fft/cases/cuda/cufft_plan.hpp"
 
-#include <array>
+#include <string>
 #include <utility>
 #include <vector>
 
@@ -12,6 +12,7 @@
 namespace gpuqual::fft {
 namespace {
 
+/// Only f32 and f64 have a `cufftType`. Plans for other precisions ignore this, and use `data_type`.
 cufftType type_of(const Transform& transform) {
   const bool single = transform.precision == Precision::f32;
   if (transform.kind == Kind::r2c) return single ? CUFFT_R2C : CUFFT_D2Z;
@@ -20,14 +21,17 @@ cufftType type_of(const Transform& transform) {
 }
 
 cudaDataType data_type(const Transform& transform, std::uint64_t components) {
-  constexpr std::array real{CUDA_R_32F, CUDA_R_64F, CUDA_R_16F, CUDA_R_16BF};
-  constexpr std::array complex{CUDA_C_32F, CUDA_C_64F, CUDA_C_16F, CUDA_C_16BF};
-  return (components == 1 ? real : complex).at(static_cast<std::size_t>(transform.precision));
+  const bool real = components == 1;
+  if (transform.precision == Precision::f16) return real ? CUDA_R_16F : CUDA_C_16F;
+  if (transform.precision == Precision::bf16) return real ? CUDA_R_16BF : CUDA_C_16BF;
+  if (transform.precision == Precision::f32) return real ? CUDA_R_32F : CUDA_C_32F;
+  if (transform.precision == Precision::f64) return real ? CUDA_R_64F : CUDA_C_64F;
+  throw Error("cuFFT has no transforms of " + std::string(name_of(transform.precision)));
 }
 
 bool uses_xt(const Request& request) { return request.calling.planner == Planner::xt || request.transform.is_half(); }
 
-/// What the planners for many transforms take, in their kind of integer.
+/// The arguments of cuFFT's planners, in the integer type that the planner takes.
 template <class Int>
 struct Arguments {
   struct Spaced {
@@ -87,7 +91,7 @@ void require_support(const Transform& transform) {
 
 CufftPlan::CufftPlan(Request request) : request_(std::move(request)) {}
 
-// A plan that could not be destroyed shows as a leak.
+// The status is ignored, because a plan that could not be destroyed is reported as a leak.
 CufftPlan::~CufftPlan() {
   if (owns_handle_) cufft().destroy(handle_);
 }

@@ -12,7 +12,8 @@ namespace gpuqual::fft {
 /// Throws Unsupported if the GPU or the library that is loaded lacks what the transform needs.
 void require_support(const Transform& transform);
 
-/// A plan of cuFFT, made and run by the calls that a request names. Statuses are returned, since some cases judge them.
+/// A cuFFT plan that is made and run by the calls that a request names. Members return the status instead of throwing,
+/// because the contract tests check it.
 class CufftPlan {
  public:
   explicit CufftPlan(Request request);
@@ -20,7 +21,7 @@ class CufftPlan {
   CufftPlan(const CufftPlan&) = delete;
   CufftPlan& operator=(const CufftPlan&) = delete;
 
-  /// Once.
+  /// Makes the plan. Call this only once.
   [[nodiscard]] cufftResult make();
   [[nodiscard]] cufftResult set_stream(cudaStream_t stream) const;
   [[nodiscard]] cufftResult set_work_area(void* address) const;

@@ -5,6 +5,7 @@
 
 namespace gpuqual::fft {
 
+/// Runs passes as kernels in one stream.
 class DeviceExecutor final : public Executor {
  public:
   explicit DeviceExecutor(cudaStream_t stream) : stream_(stream), space_(stream) {}

@@ -6,8 +6,8 @@
 namespace gpuqual::fft {
 namespace {
 
-/// So that no launch meets a display's watchdog on a GPU that is weak in FP64.
-constexpr std::uint64_t elements_a_launch = std::uint64_t{1} << 25U;
+/// This keeps each launch short enough for a display's watchdog, even on a GPU with slow FP64.
+constexpr std::uint64_t elements_per_launch = std::uint64_t{1} << 25U;
 
 template <class Pass>
 __global__ void write_kernel(Pass pass, std::uint64_t begin, std::uint64_t end) {
@@ -39,8 +39,8 @@ template <class Pass, class Kernel, class... More>
 cudaError_t in_launches(Kernel kernel, const Pass& pass, cudaStream_t stream, More... more) {
   const auto elements = pass.view.array.elements();
   auto status = cudaSuccess;
-  for (std::uint64_t begin = 0; begin < elements && status == cudaSuccess; begin += elements_a_launch) {
-    const auto end = std::min(elements, begin + elements_a_launch);
+  for (std::uint64_t begin = 0; begin < elements && status == cudaSuccess; begin += elements_per_launch) {
+    const auto end = std::min(elements, begin + elements_per_launch);
     const auto blocks = std::min(blocks_for(end - begin), findings_parts);
     status = launch(kernel, blocks, threads_a_block, stream, pass, begin, end, more...);
   }

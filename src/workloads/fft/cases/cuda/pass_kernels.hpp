@@ -6,11 +6,11 @@
 
 namespace gpuqual::fft {
 
-/// Enough blocks to fill any GPU.
+/// Each block of a reading pass has its own `Findings`. This many blocks fill any GPU.
 inline constexpr unsigned findings_parts = 2048;
 
 [[nodiscard]] cudaError_t enqueue(const Writing& pass, cudaStream_t stream);
-/// Merges what it finds into the `findings_parts` of `parts`.
+/// Merges the results into `parts`, a device array of `findings_parts` elements.
 [[nodiscard]] cudaError_t enqueue(const Reading& pass, Findings* parts, cudaStream_t stream);
 
 }  // namespace gpuqual::fft

@@ -3,7 +3,6 @@
 
 #include "workloads/fft/cases/cuda/device_executor.hpp"
 #include "workloads/fft/cases/host_executor.hpp"
-#include "workloads/fft/cases/staging.hpp"
 #include "workloads/fft/cases/transform_case.hpp"
 
 namespace gpuqual::fft {
@@ -35,8 +34,8 @@ class StagedCase final : public TransformCase {
  private:
   [[nodiscard]] Place place() const override { return place_; }
 
-  // A kernel can reach pinned memory, and evaluates the closed form far sooner than the CPUs do.
-  [[nodiscard]] std::unique_ptr<Executor> make_site(Stream stream) const override {
+  // A kernel can access pinned memory, and evaluates the closed form much faster than the CPU does.
+  [[nodiscard]] std::unique_ptr<Executor> make_executor(Stream stream) const override {
     if (place_ == Place::pinned_host) return std::make_unique<DeviceExecutor>(stream);
     return std::make_unique<HostExecutor>();
   }

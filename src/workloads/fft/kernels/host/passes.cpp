@@ -1,10 +1,13 @@
 #include "workloads/fft/kernels/host/passes.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <functional>
 #include <numeric>
 #include <span>
 
+#include "workloads/common/kernels/host/arguments.hpp"
 #include "workloads/common/kernels/pieces.hpp"
 
 namespace gpuqual::staged {
@@ -16,20 +19,18 @@ std::uint64_t product(Sizes sizes) {
   return std::accumulate(sizes.begin(), sizes.end(), std::uint64_t{1}, std::multiplies());
 }
 
-std::size_t scalar_bytes(const Problem& problem) { return problem.precision == Precision::f32 ? 4 : 8; }
-
 std::vector<std::uint64_t> complex_shape(const Problem& problem) {
   auto shape = problem.shape;
   if (problem.kind != Kind::c2c) shape.back() = shape.back() / 2 + 1;
   return shape;
 }
 
-/// Transforms the axes from `first` on, which lie together. It alone changes the kind of number.
+/// Makes the pass over the contiguous axes from `first` on. Only this pass converts between real and complex.
 Pass along_last_axes(const Problem& problem, std::size_t first) {
   const auto own = Sizes(problem.shape).subspan(first);
   const auto spectrum = complex_shape(problem);
-  const auto complex_bytes = product(Sizes(spectrum).subspan(first)) * 2 * scalar_bytes(problem);
-  const auto real_bytes = problem.inplace ? complex_bytes : product(own) * scalar_bytes(problem);
+  const auto complex_bytes = product(Sizes(spectrum).subspan(first)) * 2 * bytes_of(problem.precision);
+  const auto real_bytes = problem.inplace ? complex_bytes : product(own) * bytes_of(problem.precision);
   return {.kind = problem.kind,
           .shape = {own.begin(), own.end()},
           .columns = problem.batch * product(Sizes(problem.shape).first(first)),
@@ -39,7 +40,7 @@ Pass along_last_axes(const Problem& problem, std::size_t first) {
           .writes_output = true};
 }
 
-/// Within whichever array holds complex numbers by then.
+/// Makes the pass over one earlier axis. It works in place in the complex array: the input for c2r, or else the output.
 Pass along_axis(const Problem& problem, std::size_t axis) {
   const auto spectrum = complex_shape(problem);
   const bool in_input = problem.kind == Kind::c2r;
@@ -47,14 +48,14 @@ Pass along_axis(const Problem& problem, std::size_t axis) {
           .matrices = problem.batch * product(Sizes(spectrum).first(axis)),
           .rows = spectrum[axis],
           .columns = product(Sizes(spectrum).subspan(axis + 1)),
-          .source_item_bytes = 2 * scalar_bytes(problem),
-          .target_item_bytes = 2 * scalar_bytes(problem),
+          .source_item_bytes = 2 * bytes_of(problem.precision),
+          .target_item_bytes = 2 * bytes_of(problem.precision),
           .reads_input = in_input,
           .writes_output = !in_input};
 }
 
 void cut_into_slabs(Pass& pass, std::size_t slab_bytes) {
-  // Nothing overlaps the first upload and the last download, so larger slabs are slower. But so are narrow strips.
+  // Large slabs are slow because nothing overlaps the first upload or the last download. Narrow strips copy slowly.
   constexpr std::size_t usual_slab_bytes = std::size_t{32} << 20U;
   constexpr std::size_t wide_strip_bytes = 4096;
   const auto column_bytes = pass.slab_bytes();
@@ -89,6 +90,25 @@ std::vector<Pass> passes_of(const Problem& problem, std::size_t slab_bytes) {
   if (problem.kind == Kind::c2r) std::ranges::reverse(passes);
   for (auto& pass : passes) cut_into_slabs(pass, slab_bytes);
   return passes;
+}
+
+std::size_t least_budget_bytes(const Problem& problem) {
+  // Bluestein's method works in two arrays of up to four times the length, of complex numbers even for a real line.
+  constexpr std::size_t lines_of_work_area = 21;
+  if (problem.kind > Kind::c2r || (problem.precision != Precision::f32 && problem.precision != Precision::f64)) {
+    throw UsageError("a staged transform must be c2c, r2c or c2r, in f32 or f64");
+  }
+  if (problem.shape.size() < 2 || problem.shape.size() > 3) {
+    throw UsageError(fmt::format("a staged transform has 2 or 3 axes, not {}", problem.shape.size()));
+  }
+  require_sizes(problem.shape, problem.batch);
+  return (slabs_in_flight + lines_of_work_area) * least_slab_bytes(problem);
+}
+
+void validate(const Problem& problem) {
+  require_budget(problem.budget_bytes, least_budget_bytes(problem));
+  if (problem.inverse && problem.kind != Kind::c2c)
+    throw UsageError("only c2c takes `inverse`. The inverse of r2c is c2r.");
 }
 
 }  // namespace gpuqual::staged

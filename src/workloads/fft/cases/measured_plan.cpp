@@ -1,4 +1,4 @@
-#include "workloads/fft/cases/wisdom.hpp"
+#include "workloads/fft/cases/measured_plan.hpp"
 
 #include <filesystem>
 #include <map>
@@ -11,7 +11,7 @@
 namespace gpuqual::fft {
 namespace {
 
-/// A failure costs only another measurement, so it is no error of the case.
+/// Ignores a failure to write, which only means that the plan will be measured again.
 void publish(const std::filesystem::path& file, const std::string& text) {
   try {
     std::filesystem::create_directories(file.parent_path());
@@ -24,7 +24,7 @@ void publish(const std::filesystem::path& file, const std::string& text) {
 std::string load_or_measure(const std::string& key, const std::function<std::string()>& measure) {
   const std::filesystem::path directory = environment(cache_variable);
   if (directory.empty()) return measure();
-  // A file for each key, so that workers that run side by side never overwrite each other's results.
+  // Each key has its own file, so that parallel workers never overwrite each other's results.
   const auto file = directory / (replace_all(key, "/", "-") + ".wisdom");
   auto wisdom = read_if_present(file);
   if (wisdom.empty()) {
