@@ -11,13 +11,13 @@
 #include "workloads/fft/cases/request.hpp"
 #include "workloads/fft/reference/view.hpp"
 
-// The right output of a real library is spoilt in one place: FFTW's, or with --on-gpu cuFFT's.
+// These tests corrupt one scalar of a correct output, which comes from FFTW, or from cuFFT with --on-gpu.
 namespace gpuqual {
 namespace {
 
 using testing::HasSubstr;
 
-/// A case that has been executed, with its output at hand.
+/// Executes a case, and gives access to its output.
 class Executed {
  public:
   explicit Executed(const std::string& form)
@@ -35,7 +35,7 @@ class Executed {
     return array_.offset(array_.point(element)) * array_.components;
   }
 
-  /// Of the scalars, from a sample.
+  /// Estimates the RMS of the output's scalars from a sample.
   [[nodiscard]] double rms() const {
     constexpr std::uint64_t samples = 500;
     double squares = 0;
@@ -51,17 +51,17 @@ class Executed {
     return fft::Scalars{&storage, transform_.precision}.load(0);
   }
 
-  /// The judgement with that scalar changed, which is then put back.
+  /// Verifies the output with one scalar changed, and then restores that scalar.
   Verification with(std::uint64_t offset, double value) {
     double storage = 0;
     fft::Scalars{&storage, transform_.precision}.store(0, value);
     return with(offset, std::as_bytes(std::span(&storage, 1)).first(bytes()));
   }
 
-  Verification with(std::uint64_t offset, std::span<const std::byte> spoilt) {
-    std::vector<std::byte> former(spoilt.size());
+  Verification with(std::uint64_t offset, std::span<const std::byte> corrupted) {
+    std::vector<std::byte> former(corrupted.size());
     output().read(offset * bytes(), former);
-    output().write(offset * bytes(), spoilt);
+    output().write(offset * bytes(), corrupted);
     auto result = verify();
     output().write(offset * bytes(), former);
     return result;
@@ -93,7 +93,7 @@ class Executed {
 
 bool all_pass(const Verification& result) { return std::ranges::all_of(result.checks, passes); }
 
-void expect_each_spoilt_element_found(const std::string& form) {
+void expect_each_corrupted_element_found(const std::string& form) {
   SCOPED_TRACE(form);
   Executed executed(form);
   ASSERT_TRUE(all_pass(executed.verify()));
@@ -108,26 +108,26 @@ void expect_each_spoilt_element_found(const std::string& form) {
   }
 }
 
-TEST(Spoilt, EachMethodFindsAThousandthOfTheRmsInTheFirstTheLastAndARandomElement) {
+TEST(CorruptedOutput, EachMethodFindsAThousandthOfTheRmsInTheFirstTheLastAndARandomElement) {
   for (const auto* kind : {"c2c/f32", "r2c/f32", "c2r/f32", "c2c/f64"}) {
     for (const auto* shape : {"1001", "8/batch=99", "6x5x8/inplace", "6x10/batch=3/istride=2/onembed=7x13"}) {
       for (const auto* method : {"fftw", "closed_form"}) {
-        expect_each_spoilt_element_found(fmt::format("{}/{}/reference={}", kind, shape, method));
+        expect_each_corrupted_element_found(fmt::format("{}/{}/reference={}", kind, shape, method));
       }
     }
   }
 }
 
-// On the GPU, past 2^31 scalars and in more than one launch.
-TEST(Spoilt, ClosedFormFindsTheSameInALargeOutput) {
+// On the GPU, these outputs have over 2^31 scalars, and checking them takes more than one launch.
+TEST(CorruptedOutput, ClosedFormFindsTheSameInALargeOutput) {
   const auto forms = tests_use_gpu()
                          ? std::vector{"1162261467/inplace", "1024/batch=1048577/inplace", "1024x1024x1080/inplace"}
                          : std::vector{"16/batch=8193", "32x32x64"};
   for (const auto* form : forms)
-    expect_each_spoilt_element_found(fmt::format("c2c/f32/{}/reference=closed_form", form));
+    expect_each_corrupted_element_found(fmt::format("c2c/f32/{}/reference=closed_form", form));
 }
 
-TEST(Spoilt, AnElementThatIsPoisonOrNanFails) {
+TEST(CorruptedOutput, AnElementThatIsPoisonOrNanFails) {
   for (const std::string method : {"fftw", "closed_form"}) {
     Executed executed("c2c/f32/16/batch=3/ostride=2/reference=" + method);
     const auto offset = executed.offset_of(17);
@@ -137,7 +137,7 @@ TEST(Spoilt, AnElementThatIsPoisonOrNanFails) {
   }
 }
 
-TEST(Spoilt, AWriteInAnyKindOfGapFails) {
+TEST(CorruptedOutput, AWriteInAnyKindOfGapFails) {
   const std::vector<std::pair<std::string, std::uint64_t>> gaps{{"c2c/f32/8/ostride=2", 2},
                                                                 {"c2c/f32/8/ostride=2", 31},
                                                                 {"c2r/f64/8/batch=2/odist=9", 8},
@@ -150,7 +150,7 @@ TEST(Spoilt, AWriteInAnyKindOfGapFails) {
     auto result = executed.with(offset, 0);
     EXPECT_FALSE(all_pass(result)) << form;
     EXPECT_THAT(result.observations["diagnosis"], HasSubstr("between the elements")) << form;
-    // As a copy of the input's gaps or of the work area would leave it.
+    // Copying the input's gaps or the work area would leave poison in the gap.
     EXPECT_FALSE(all_pass(executed.with(offset, std::vector(4, std::byte{0xff})))) << form;
   }
 }

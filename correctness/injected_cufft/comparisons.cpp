@@ -11,12 +11,12 @@
 namespace gpuqual::test {
 namespace {
 
-// As it was built, since the one on the sandbox's PATH makes up the machine.
+// This is the real program. The one on the sandbox's PATH reports a fake machine.
 constexpr std::string_view program = "\"$BUILT\"/gpuqual";
 
 }  // namespace
 
-std::string Trials::baseline(const std::string& arguments) {
+std::string FaultRunner::baseline(const std::string& arguments) {
   if (const auto made = baselines_.find(arguments); made != baselines_.end()) return made->second;
   auto directory = fmt::format("baseline{}", baselines_.size());
   std::filesystem::remove_all(box_ / directory);
@@ -27,38 +27,39 @@ std::string Trials::baseline(const std::string& arguments) {
   return directory;
 }
 
-Ended Trials::run_injected(const std::string& variables, const std::string& arguments) {
+Ended FaultRunner::run_injected(const std::string& variables, const std::string& arguments) {
   std::filesystem::remove_all(box_ / "out");
   return box_.shell(fmt::format("{} {} run --toolkit {} --kernel-cache cache -o out {}", variables, program,
-                                shell_quote(GPUQUAL_PLANTED_TOOLKIT), arguments));
+                                shell_quote(GPUQUAL_INJECTED_TOOLKIT), arguments));
 }
 
-Trial Trials::trial_of(const std::string& before, int status, const std::string& json,
-                       const std::string& transcript) const {
+RunComparison FaultRunner::read_comparison(const std::string& before, int status, const std::string& json,
+                                           const std::string& transcript) const {
   const auto comparison = nlohmann::json::parse(json, nullptr, false);
   if (!comparison.contains("findings")) throw Error("there is no comparison in JSON:\n" + transcript);
-  Trial trial{.before = read_run(box_ / before), .after = box_.record(), .status = status, .transcript = transcript};
+  RunComparison result{
+      .before = read_run(box_ / before), .after = box_.record(), .status = status, .transcript = transcript};
   for (const auto& finding : comparison.at("findings")) {
-    trial.findings.push_back(
+    result.findings.push_back(
         {.kind = finding.value("kind", ""), .id = finding.value("id", ""), .detail = finding.value("detail", "")});
   }
-  return trial;
+  return result;
 }
 
-Trial Trials::check(const std::string& fault, const std::string& cases, const std::string& options) {
+RunComparison FaultRunner::check(const std::string& fault, const std::string& cases, const std::string& options) {
   const auto arguments = "--check-only " + shell_quote(cases);
   const auto before = baseline(arguments);
   const auto run = run_injected("GPUQUAL_PLANTED_FAULT=" + shell_quote(fault), arguments + " " + options);
   const auto compared = box_.shell(fmt::format("{} compare {} out --format json", program, before));
-  return trial_of(before, compared.status, compared.out, run.text() + compared.text());
+  return read_comparison(before, compared.status, compared.out, run.text() + compared.text());
 }
 
-Trial Trials::time(const std::string& fault, const std::vector<std::string>& ids) {
+RunComparison FaultRunner::time(const std::string& fault, const std::vector<std::string>& ids) {
   const auto before = baseline(fmt::format("--rounds 4 {}", fmt::join(ids, " ")));
   const auto run = run_injected("GPUQUAL_PLANTED_SLOWDOWN=20 GPUQUAL_PLANTED_FAULT=" + shell_quote(fault),
                                 "--rounds 3 --max-rounds 6 --against " + before);
   const auto json = box_.read("out/comparison.json");
-  return trial_of(before, run.status, json, run.text() + json);
+  return read_comparison(before, run.status, json, run.text() + json);
 }
 
 }  // namespace gpuqual::test

@@ -14,31 +14,31 @@ struct ReportedFinding {
   std::string detail;
 };
 
-/// A run with the stand-in, held against one with the real library.
-struct Trial {
+/// The comparison of a run that used the stand-in with one that used the real cuFFT.
+struct RunComparison {
   Run before;
   Run after;
-  int status = 0;                         ///< Of the command that compared them.
-  std::vector<ReportedFinding> findings;  ///< Without times that are better or unsettled.
-  std::string transcript;                 ///< For the message of an assertion.
+  int status = 0;                         ///< The exit status of the command that compared them.
+  std::vector<ReportedFinding> findings;  ///< This omits times that improved or are inconclusive.
+  std::string transcript;                 ///< The commands' output, for the message of an assertion.
 };
 
-/// Runs the real programs on the real GPU. Trials share a kernel cache, and those of the same cases a baseline.
+/// Runs the real programs on the real GPU. All runs share a kernel cache, and runs of the same cases share a baseline.
 /// A baseline that does not pass, or a comparison that is not JSON, throws Error.
-class Trials {
+class FaultRunner {
  public:
-  /// With `--check-only`, and then `gpuqual compare`. `options` are for the run with the fault.
-  Trial check(const std::string& fault, const std::string& cases, const std::string& options = "");
-  /// Through `gpuqual run --against`, with few rounds. The fault "slow" adds 20%.
-  Trial time(const std::string& fault, const std::vector<std::string>& ids);
+  /// Runs with `--check-only`, and then calls `gpuqual compare`. `options` apply only to the run with the fault.
+  RunComparison check(const std::string& fault, const std::string& cases, const std::string& options = "");
+  /// Times the cases with `gpuqual run --against` and few rounds. The fault "slow" adds 20%.
+  RunComparison time(const std::string& fault, const std::vector<std::string>& ids);
 
  private:
-  /// The directory of a run with the real library.
+  /// Returns the directory of a run with the real library, and makes that run if necessary.
   std::string baseline(const std::string& arguments);
-  /// Into the directory "out".
+  /// Runs with the stand-in, and writes to the directory "out".
   Ended run_injected(const std::string& variables, const std::string& arguments);
-  [[nodiscard]] Trial trial_of(const std::string& before, int status, const std::string& json,
-                               const std::string& transcript) const;
+  [[nodiscard]] RunComparison read_comparison(const std::string& before, int status, const std::string& json,
+                                              const std::string& transcript) const;
 
   Sandbox box_;
   std::map<std::string, std::string> baselines_;

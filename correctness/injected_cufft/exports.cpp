@@ -1,5 +1,5 @@
-// The functions that gpuqual binds. Their only caller is gpuqual, so the stand-in's own troubles are thrown as Error,
-// which puts their words in the reason of the case. The real library's statuses are returned as they are.
+// This library is a stand-in for cuFFT that forwards to the real one and injects a fault. Only gpuqual calls it, so its
+// own errors are thrown as Error, whose message becomes the case's reason. cuFFT's statuses are returned unchanged.
 
 #include <cufft.h>
 
@@ -7,11 +7,33 @@
 #include <mutex>
 
 #include "correctness/injected_cufft/faulty_plan.hpp"
-#include "correctness/injected_cufft/real_cufft.hpp"
+#include "gpu/cuda/cufft_table.hpp"
+#include "gpu/vendor_library.hpp"
 #include "gpuqual/errors.hpp"
+#include "util/text.hpp"
+
+/// This symbol distinguishes the stand-in, and any copy of it, from a real cuFFT.
+extern "C" [[gnu::visibility("default")]] void gpuqual_injected_cufft() {}
 
 namespace gpuqual::injected {
 namespace {
+
+// Both libraries are loaded with RTLD_LOCAL, so neither one's functions interpose on the other's.
+Cufft load_real_cufft() {
+  const auto file = environment("GPUQUAL_REAL_CUFFT");
+  const auto library = file.empty() ? load_default_library("cufft", CUFFT_VER_MAJOR) : SharedLibrary(file);
+  if (library.optional<void (*)()>("gpuqual_injected_cufft") != nullptr) {
+    throw Error(
+        "the stand-in for cuFFT would forward to itself. Set GPUQUAL_REAL_CUFFT to the full path of a real one.");
+  }
+  return bind_cufft(library);
+}
+
+/// Returns the library that calls are forwarded to: the file that GPUQUAL_REAL_CUFFT names, or else the default cuFFT.
+const Cufft& real_cufft() {
+  static const Cufft table = load_real_cufft();
+  return table;
+}
 
 class Plans {
  public:
@@ -23,7 +45,7 @@ class Plans {
     const std::scoped_lock lock(mutex_);
     plans_.erase(handle);
   }
-  /// Null for a handle that is not in use.
+  /// Returns null for a handle that is not in use.
   FaultyPlan* find(cufftHandle handle) {
     const std::scoped_lock lock(mutex_);
     const auto found = plans_.find(handle);
@@ -65,13 +87,13 @@ using gpuqual::injected::execute;
 using gpuqual::injected::plans;
 using gpuqual::injected::real_cufft;
 
-// cufft.h gives them C linkage and default visibility, and the names of their parameters.
+// cufft.h declares these functions with C linkage and default visibility. The parameters have the same names as there.
 
 cufftResult cufftGetProperty(libraryPropertyType type, int* value) {
   try {
     return real_cufft().get_property(type, value);
   } catch (const gpuqual::Error&) {
-    // This is asked outside any case. The first plan will give the reason.
+    // This is called outside any case, so the first plan reports the error instead.
     return CUFFT_SETUP_FAILED;
   }
 }

@@ -13,7 +13,6 @@
 #include <vector>
 
 #include "correctness/injected_cufft/kernels.hpp"
-#include "correctness/injected_cufft/large_module.hpp"
 #include "gpu/cuda/cuda_spaces.hpp"
 #include "gpuqual/cuda.hpp"
 #include "util/stopwatch.hpp"
@@ -24,18 +23,18 @@ namespace {
 /// A leak raises the peak too. This is below the 1 MiB at which that would be a finding of its own.
 constexpr std::size_t leak_bytes = std::size_t{512} << 10U;
 constexpr std::size_t extra_work_bytes = std::size_t{16} << 20U;
-/// Those of the next narrower format.
+/// The fault `low_precision` keeps as many significant bits as the next narrower format has.
 template <class Real>
 constexpr int kept_bits = std::is_same_v<Real, float> ? 11 : 24;
 
 constexpr std::size_t heap_leak_bytes = std::size_t{16} << 10U;
 constexpr std::size_t extra_host_bytes = std::size_t{256} << 20U;
 
-/// One execution in so many takes so many times as long.
+/// With the fault `slow_launches`, every fourth execution takes five times as long.
 constexpr std::uint64_t slow_launch_period = 4;
 constexpr double slow_launch_factor = 5;
 
-/// It holds 512 MiB.
+/// Allocates a CUDA array of 512 MiB.
 Owned<cudaArray> make_large_array() {
   const cudaChannelFormatDesc one_float{.x = 32, .y = 0, .z = 0, .w = 0, .f = cudaChannelFormatKindFloat};
   cudaArray_t array = nullptr;
@@ -50,7 +49,7 @@ void spin_on_host() {
   }
 }
 
-/// What a fault does to the process as a plan is made.
+/// Injects the faults that change the host process during planning.
 void disturb_host(Fault fault) {
   static std::deque<std::vector<char>> leaked;
   if (fault == Fault::heap_leak) leaked.emplace_back(heap_leak_bytes);
@@ -108,8 +107,8 @@ void FaultyPlan::damage(void* input, Real* output) const {
   const auto components = transform_.output_components();
   switch (settings_.fault) {
     case Fault::wrong_element:
-      check(spoil_scalar(output + rows.offset(rows.scalars() / components / 2 * components), stream_),
-            "spoiling an element");
+      check(corrupt_scalar(output + rows.offset(rows.scalars() / components / 2 * components), stream_),
+            "corrupting an element");
       break;
     case Fault::overrun:
       check(cudaMemsetAsync(output + rows.padded_scalars(), 0, components * sizeof(Real), stream_),
@@ -150,11 +149,8 @@ cufftResult FaultyPlan::execute(void* input, void* output, const std::function<c
   if (slowdown_ && !spared) slowdown_->end(stream_);
   ++executions_;
   transform_.inplace = input == output;
-  if (transform_.precision == Precision::f32) {
-    damage(input, static_cast<float*>(output));
-  } else {
-    damage(input, static_cast<double*>(output));
-  }
+  with_element_type<float, double>(transform_.precision,
+                                   [&]<class Real>() { damage(input, static_cast<Real*>(output)); });
   return status;
 }
 

@@ -13,10 +13,10 @@
 
 namespace gpuqual::injected {
 
-/// What the stand-in does before, after or in place of the real library's calls on one handle.
+/// Injects a fault into one plan, by acting before, after or instead of the real library's calls.
 class FaultyPlan {
  public:
-  /// Plans for real, with this batch.
+  /// Makes the real cuFFT plan, with the given batch.
   using MakeReal = std::function<cufftResult(long long batch)>;
 
   explicit FaultyPlan(const Settings& settings) : settings_(settings) {}

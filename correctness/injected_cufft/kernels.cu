@@ -4,12 +4,12 @@
 namespace gpuqual::injected {
 namespace {
 
-// Not allocated, so that they count in no figure of traced memory.
+// These are static variables so that memory tracing does not count them.
 __device__ std::int64_t stamp_ns;
 __device__ std::int64_t stamped_ns;
 
 template <class Real>
-__global__ void spoil_kernel(Real* scalar) {
+__global__ void corrupt_kernel(Real* scalar) {
   *scalar += 1 + fabs(*scalar);
 }
 
@@ -42,7 +42,7 @@ __global__ void hold_kernel(std::int64_t duration_ns) { spin_until(now_ns() + du
 __global__ void stamp_kernel() { stamp_ns = now_ns(); }
 
 __global__ void linger_kernel(float share, std::int64_t offset_ns) {
-  // First, so that fetching the stamp, which a large transform has pushed out of the L2, is part of the wait.
+  // The clock is read first, so that the wait includes fetching the stamp, which a large transform evicts from the L2.
   const auto start_ns = now_ns();
   const auto elapsed_ns = start_ns - stamp_ns;
   stamped_ns = elapsed_ns;
@@ -52,8 +52,8 @@ __global__ void linger_kernel(float share, std::int64_t offset_ns) {
 }  // namespace
 
 template <class Real>
-cudaError_t spoil_scalar(Real* scalar, cudaStream_t stream) {
-  return launch(spoil_kernel<Real>, 1, 1, stream, scalar);
+cudaError_t corrupt_scalar(Real* scalar, cudaStream_t stream) {
+  return launch(corrupt_kernel<Real>, 1, 1, stream, scalar);
 }
 
 template <class Real>
@@ -66,8 +66,8 @@ cudaError_t round_to_bits(Real* array, const Rows& rows, int bits, cudaStream_t 
   return launch(round_kernel<Real>, blocks_for(rows.scalars()), threads_a_block, stream, array, rows, bits);
 }
 
-template cudaError_t spoil_scalar(float*, cudaStream_t);
-template cudaError_t spoil_scalar(double*, cudaStream_t);
+template cudaError_t corrupt_scalar(float*, cudaStream_t);
+template cudaError_t corrupt_scalar(double*, cudaStream_t);
 template cudaError_t flip_last_bit(float*, cudaStream_t);
 template cudaError_t flip_last_bit(double*, cudaStream_t);
 template cudaError_t round_to_bits(float*, const Rows&, int, cudaStream_t);

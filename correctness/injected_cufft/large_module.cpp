@@ -1,17 +1,16 @@
-#include "correctness/injected_cufft/large_module.hpp"
-
 #include <cuda.h>
 #include <fmt/format.h>
 
 #include <mutex>
 
+#include "correctness/injected_cufft/kernels.hpp"
 #include "gpu/shared_library.hpp"
 #include "gpuqual/errors.hpp"
 
 namespace gpuqual::injected {
 namespace {
 
-// It is PTX, since a __device__ array in kernels.cu would be loaded with the kernels of the other faults.
+// The module is PTX, since a __device__ array in kernels.cu would be loaded with the kernels of the other faults.
 constexpr const char* module_text = R"(
 .version 7.0
 .target sm_52

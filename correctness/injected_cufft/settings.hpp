@@ -34,10 +34,10 @@ enum class Fault : std::uint8_t {
 
 struct Settings {
   Fault fault = Fault::none;
-  double slowdown_share = 0;  ///< Of the time of an execution.
+  double slowdown_share = 0;  ///< The fault `slow` adds this fraction of an execution's time.
 };
 
-/// From GPUQUAL_PLANTED_FAULT and GPUQUAL_PLANTED_SLOWDOWN. Throws Error if either makes no sense.
+/// Reads GPUQUAL_PLANTED_FAULT and GPUQUAL_PLANTED_SLOWDOWN. Throws Error if either is invalid.
 Settings read_settings();
 
 }  // namespace gpuqual::injected

@@ -11,7 +11,7 @@ namespace gpuqual::injected {
 /// towards the share, and is the least that can be added.
 class Slowdown {
  public:
-  /// The first of a process measures that cost, which takes a few milliseconds.
+  /// The first object in a process measures the cost of those launches, which takes a few milliseconds.
   explicit Slowdown(double share);
 
   static void begin(cudaStream_t stream);
