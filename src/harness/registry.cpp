@@ -10,6 +10,7 @@
 
 #include "gpu/shared_library.hpp"
 #include "gpuqual/workload_builder.hpp"
+#include "util/text.hpp"
 
 namespace gpuqual {
 namespace {
@@ -41,6 +42,26 @@ void require_interface_version(int version, const std::filesystem::path& file) {
   if (version == plugin_interface_version) return;
   throw UsageError(fmt::format("{} was built for version {} of the plugin interface, and this is version {}",
                                file.string(), version, plugin_interface_version));
+}
+
+/// Removes the traits that `set_fit_options` added, and returns the options that they hold.
+std::optional<FitOptions> take_fit_options(Description& description) {
+  if (!description.traits.contains("fit.batch_size")) return std::nullopt;
+  const auto take = [&](const char* name) {
+    const auto trait = description.traits.extract(name);
+    return trait ? trait.mapped() : "";
+  };
+  const auto take_list = [&](const char* name) {
+    auto words = split(take(name), ' ');
+    std::erase(words, "");
+    return words;
+  };
+  return FitOptions{.batch = take("fit.batch"),
+                    .batch_size = parse_unsigned(take("fit.batch_size")).value_or(1),
+                    .inplace = take("fit.inplace"),
+                    .methods = take_list("fit.methods"),
+                    .budgets = take_list("fit.budgets"),
+                    .staged = take("fit.staged")};
 }
 
 }  // namespace
@@ -98,7 +119,8 @@ NewCase Registry::make(const std::string& id) const {
   description.id = parts.canonical();
   description.family = parts.family();
   description.problem = parts.problem();
-  return {.description = std::move(description), .work = std::move(work)};
+  auto fit_options = take_fit_options(description);
+  return {.description = std::move(description), .work = std::move(work), .fit_options = std::move(fit_options)};
 }
 
 }  // namespace gpuqual

@@ -25,7 +25,7 @@ Machine machine_without_probe(const WorkerLost& lost) {
           .build = build_info()};
 }
 
-Description Describer::describe(const std::string& id) {
+Description Describer::describe(const std::string& id, std::optional<FitOptions>* fit_options) {
   // An empty id, or one with a control character, would not reach the worker as a single request.
   if (trim(id).empty() || printable(id) != id) throw UsageError(fmt::format("\"{}\" is not a case id", abridged(id)));
   if (!worker_) worker_ = launcher_.start(Job::describe);
@@ -33,6 +33,7 @@ Description Describer::describe(const std::string& id) {
     auto reply = worker_->ask(id, launcher_.query_timeout_s(),
                               [](const Reply& answer) { return answer.description || !answer.refusal.empty(); });
     if (!reply.description) throw UsageError(reply.refusal);
+    if (fit_options != nullptr) *fit_options = std::move(reply.fit_options);
     return std::move(*reply.description);
   } catch (const WorkerLost& lost) {
     if (lost.is_usage_error()) throw UsageError(lost.what());

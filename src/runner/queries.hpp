@@ -15,7 +15,7 @@ class Describer {
   explicit Describer(const Launcher& launcher) : launcher_(launcher) {}
 
   /// Throws UsageError if the worker rejects the id or cannot load a plugin.
-  Description describe(const std::string& id);
+  Description describe(const std::string& id, std::optional<FitOptions>* fit_options = nullptr);
   /// Returns nothing where `describe` throws UsageError. Call `require_plugins_load` first to tell the causes apart.
   std::optional<Description> try_describe(const std::string& id);
   void require_plugins_load();
