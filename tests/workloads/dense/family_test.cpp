@@ -43,7 +43,7 @@ TEST(DenseIds, RefusalNamesTheCause) {
                     {"gemm/f32/8/data=singular", "does not report singular"},
                     {"getri/f32/8/data=subnormal", "overflows"},
                     {"xgetrf/f32/4/data=nan_example", "size 3"},
-                    {"potrf/f32/2/data=subnormal_example", "getrf or xgetrf"},
+                    {"potrf/f32/2/data=subnormal_example", "LU factorisation of size 2"},
                     {"trsm/f32/1/diag=unit/data=nan", "no element"},
                     {"gemm/f32/8/alpha=0/data=nan", "need random data"},
                     {"gemm/f32/8/alpha=10000000", "between"},
@@ -96,7 +96,7 @@ TEST(DenseLapack, PassesInEveryVariant) {
   expect_lapack_passes("xgetrf/{f32,f64}/9/batch=3/m={1,4,20}/data={random,singular,subnormal}");
 }
 
-// This also holds the `info` that the checks expect against LAPACK's own.
+// This also compares the `info` that the checks expect with LAPACK's own.
 TEST(DenseLapack, PassesWithInjectedMembers) {
   const std::string sizes = "/{f32,f64}/{1,2,17,65}/batch={1,2,5}";
   expect_lapack_passes("{getrf,getri,matinv,potrf,xgetrf}" + sizes + "/data=singular");

@@ -6,6 +6,7 @@
 
 #include "harness/buffer_set.hpp"
 #include "harness/registry.hpp"
+#include "workloads/dense/cases/dense_case.hpp"
 #include "workloads/dense/cases/family.hpp"
 
 namespace gpuqual::test {
@@ -18,21 +19,27 @@ inline NewCase make_dense(const std::string& id) {
   return registry.make(id);
 }
 
-inline Metrics missed_by(const Verification& verification) {
-  Metrics missed;
-  for (const auto& check : verification.checks) {
-    if (!passes(check)) missed.insert(check.metric);
-  }
-  return missed;
+inline std::unique_ptr<const dense::Routine> dense_routine(const std::string& id) {
+  CaseId parts("dense/" + id);
+  return dense::read_routine(parts);
 }
 
-/// The CPU form of a case, filled and stopped before its launch, with its buffers open to tampering.
-class Trial final : public Buffers {
+inline Metrics failed_checks(const Verification& verification) {
+  Metrics failed;
+  for (const auto& check : verification.checks) {
+    if (!passes(check)) failed.insert(check.metric);
+  }
+  return failed;
+}
+
+/// A case with impl=lapack that is filled but not yet launched. A test may tamper with its buffers.
+class CpuCase final : public Buffers {
  public:
   static constexpr Seed seed = 7;
 
-  /// `id` lacks "dense/" and "/impl=lapack".
-  explicit Trial(const std::string& id) : work_(make_dense("dense/" + id + "/impl=lapack").work) {
+  /// `id` is given without "dense/" and "/impl=lapack".
+  explicit CpuCase(const std::string& id) : CpuCase(make_dense("dense/" + id + "/impl=lapack").work) {}
+  explicit CpuCase(std::unique_ptr<Case> work) : work_(std::move(work)) {
     work_->allocate(*this);
     work_->plan(nullptr);
     set_.poison();
@@ -45,7 +52,7 @@ class Trial final : public Buffers {
 
   void launch() { work_->launch(nullptr); }
   [[nodiscard]] Verification verify() const { return work_->verify(seed, nullptr); }
-  [[nodiscard]] Metrics missed() const { return missed_by(verify()); }
+  [[nodiscard]] Metrics failed() const { return failed_checks(verify()); }
 
   [[nodiscard]] Buffer* buffer(const std::string& name) const { return named_.at(name); }
   template <class T>

@@ -6,7 +6,7 @@
 #include <utility>
 #include <vector>
 
-// Other ways to do the work than LAPACK's, right and wrong, on one f32 matrix of size n without padding.
+// Textbook algorithms, which tests run correctly or with an injected fault. Each takes one n x n f32 matrix, unpadded.
 namespace gpuqual::test {
 
 using Rounding = float (*)(float);

@@ -6,7 +6,8 @@
 
 namespace gpuqual::dense {
 
-/// dense/<getrf|getrs|getri|matinv|gemm|trsm|potrf|potrs|xgetrf>/<f32|f64>/<N>[/batch=B][/option...][/impl=lapack]
+/// dense/<routine>/<element type>/<N>[/batch=B][/option...][/impl=lapack]
+/// The routines are listed in routine_table.cpp.
 std::unique_ptr<Case> make_case(CaseId& id);
 
 }  // namespace gpuqual::dense

@@ -1,57 +1,59 @@
 #pragma once
 
 #include <cstdint>
-#include <span>
+#include <vector>
 
 #include "workloads/dense/reference/matrix.hpp"
-#include "workloads/dense/reference/problem.hpp"
+#include "workloads/dense/reference/routine.hpp"
 
 namespace gpuqual::dense {
 
-struct Errors {
-  double ratio = 0;     ///< The test ratio of LAPACK's own test programs.
-  double residual = 0;  ///< Over the size of the terms that were summed, in units of epsilon sqrt(k + 2).
-};
-
-/// 2^-23 or 2^-52. LAPACK's ratios count in halves of it.
-double epsilon_of(const Problem& problem);
-
-/// Every result is right if some product, `left right`, equals some `target`. This builds the three for one member at a
-/// time from the seed, and measures the difference in double.
+/// The steps from which a routine builds its check of one member, in double. A result is right if some product
+/// `left right` equals some `target`. The routine sets up those three, subtracts, and picks the norms.
 class Equation {
  public:
-  Equation(const Problem& problem, const Operands& operands) : problem_(problem), operands_(operands) {}
+  Equation(const Routine& routine, Seed seed) : operands(routine.seeded(seed)), routine_(routine) {}
 
-  /// `result` is zero where `x` holds nothing. `pivots` are those of an LU factorisation, and in range.
-  Errors measure(std::uint64_t member, const Matrix& result, std::span<const int> pivots);
-  /// Of the matrix that the last `measure` took to be factored, solved with or inverted.
-  [[nodiscard]] double condition() const { return condition_number(problem_.is_factorisation() ? target_ : left_); }
-  /// The same for a member that has no result, of a routine that is not a factorisation.
-  double condition_of_input(std::uint64_t member);
+  const Operands operands;
+  std::uint64_t member = 0;
+  PerSlot<Matrix> results;  ///< What the call wrote, with zeros for the elements that an operand does not hold.
+  std::vector<int> pivots;  ///< The pivots that the call wrote. They are in range by the time of `Routine::measure`.
+
+  // The comparison with LAPACK needs the condition number of the routine's matrix. `Routine::measure` must leave that
+  // matrix in `left` if it comes from A, and in `target` if it comes from X.
+  Matrix left;
+  Matrix right;
+  Matrix target;
+  Matrix difference;  ///< left right - target
+  Matrix bound;       ///< |left| |right|
+
+  /// Generates the member's input again. Elements that it does not hold are 0, or 1 on a unit diagonal.
+  void load(Slot slot, Matrix& to) const;
+  /// Sets `left` to L and `right` to U.
+  void split_lu(const Matrix& factors);
+  /// Sets `left` and `right` to a Cholesky factor and its transpose, with the lower triangle on the left.
+  void split_cholesky(const Matrix& factor, bool upper);
+  /// Sets `left` to the matrix whose LU factors or Cholesky factor are operand A.
+  void load_from_factors();
+  /// Sets `difference` and `bound` for the product of the two arguments.
+  void subtract(const Matrix& first, const Matrix& second);
+
+  /// Returns error / size, allowing for the rounding of subnormal numbers.
+  [[nodiscard]] double relative(double error, double size) const;
+  /// The largest relative error of an element of `difference`, compared with the same element of `bound`.
+  [[nodiscard]] double worst_element() const;
+  /// The same, but compared with the largest element in the same column of `bound`.
+  [[nodiscard]] double worst_column() const;
+  /// The ratio of xGET01 and xPOT01, where `target` is the matrix that was factored.
+  [[nodiscard]] double factorisation_ratio() const;
+  /// Subtracts and measures, where `right` is the solution and `target` holds the right-hand sides.
+  Errors solution_errors();
+  /// Subtracts and measures, where the result X is the inverse of `left`.
+  Errors inverse_errors();
 
  private:
-  Errors of_lu(std::uint64_t member, const Matrix& result, std::span<const int> pivots);
-  Errors of_cholesky(std::uint64_t member, const Matrix& result);
-  Errors of_solve(std::uint64_t member, const Matrix& result);
-  Errors of_inverse(std::uint64_t member, const Matrix& result);
-  Errors of_product(std::uint64_t member, const Matrix& result);
-
-  void split_lu(const Matrix& factors);
-  void load_coefficients(std::uint64_t member);
-  void subtract(const Matrix& left, const Matrix& right);
-
-  [[nodiscard]] double relative(double error, double size) const;
-  [[nodiscard]] double worst_element() const;
-  [[nodiscard]] double worst_column() const;
-  [[nodiscard]] double factorisation_ratio() const;
-
-  Problem problem_;
-  Operands operands_;
-  Matrix left_;
-  Matrix right_;
-  Matrix target_;
-  Matrix difference_;  // left right - target
-  Matrix bound_;       // |left| |right|
+  const Routine& routine_;
+  double smallest_normal_ = std::ldexp(1.0, element_type(routine_.precision).min_exponent - 1);
 };
 
 }  // namespace gpuqual::dense

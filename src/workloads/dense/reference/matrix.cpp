@@ -12,7 +12,7 @@
 namespace gpuqual::dense {
 namespace {
 
-/// Rows `first` to `first + Height` of one column. The sums stay in registers.
+/// Computes `Height` rows of one column of the product, starting at row `first`. The sums stay in registers.
 template <std::size_t Height>
 void multiply_strip(const Matrix& left, std::span<const double> right, std::size_t first, double* product,
                     double* bound) {
@@ -34,7 +34,8 @@ void multiply_by_loops(const Matrix& left, const Matrix& right, Matrix& product,
   constexpr std::size_t height = 8;
   for (std::size_t column = 0; column < right.columns(); ++column) {
     auto factors = right.column(column);
-    while (!factors.empty() && factors.back() == 0) factors = factors.first(factors.size() - 1);  // as in a triangle
+    // Skip trailing zeros, which make up half of a triangular matrix.
+    while (!factors.empty() && factors.back() == 0) factors = factors.first(factors.size() - 1);
     std::size_t row = 0;
     for (; row + height <= left.rows(); row += height) {
       multiply_strip<height>(left, factors, row, &product(0, column), &bound(0, column));
@@ -55,7 +56,7 @@ Matrix magnitudes(Matrix matrix) {
   return matrix;
 }
 
-/// Folds the magnitudes in four independent chains, since the compiler may not reorder one.
+/// Folds the magnitudes in four independent chains, since the compiler may not reorder a single floating-point chain.
 double fold_magnitudes(std::span<const double> values, const auto& combine) {
   std::array<double, 4> parts{};
   std::size_t index = 0;
@@ -70,9 +71,9 @@ double fold_magnitudes(std::span<const double> values, const auto& combine) {
 }  // namespace
 
 void Matrix::transpose() {
-  thread_local Matrix turned;
-  turned.assign(columns_, rows_, [&](std::size_t i, std::size_t j) { return (*this)(j, i); });
-  std::swap(*this, turned);
+  thread_local Matrix transposed;
+  transposed.assign(columns_, rows_, [&](std::size_t i, std::size_t j) { return (*this)(j, i); });
+  std::swap(*this, transposed);
 }
 
 void Matrix::swap_rows(std::size_t first, std::size_t second) {
@@ -96,7 +97,7 @@ double one_norm(const Matrix& matrix) {
 }
 
 void multiply(const Matrix& left, const Matrix& right, Matrix& product, Matrix& bound) {
-  // OpenBLAS takes a lock in each call, for which threads with smaller products than this would queue.
+  // OpenBLAS takes a lock in each call. With smaller products than this, threads would mostly wait for it.
   constexpr std::size_t most_terms_by_loops = std::size_t{40} * 40 * 40;
   product.reshape(left.rows(), right.columns());
   bound.reshape(left.rows(), right.columns());

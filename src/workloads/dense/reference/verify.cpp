@@ -1,117 +1,92 @@
 #include "workloads/dense/reference/verify.hpp"
 
 #include <algorithm>
-#include <array>
-#include <future>
-#include <mutex>
-#include <span>
-#include <vector>
+#include <string>
 
-#include "util/parallel.hpp"
+#include "workloads/common/reference/chunked_verifier.hpp"
 #include "workloads/common/reference/openblas.hpp"
-#include "workloads/dense/reference/member_checks.hpp"
+#include "workloads/dense/reference/member_checker.hpp"
 
 namespace gpuqual::dense {
 namespace {
 
-/// Some consecutive members' outputs, on the host.
-class Chunk {
- public:
-  explicit Chunk(const Problem& problem)
-      : x_{.member_bytes = problem.operands().x.member_bytes()},
-        a_{.member_bytes = problem.is(Routine::potrs) ? problem.operands().a.member_bytes() : 0},
-        pivots_{.member_bytes = problem.is_lu() ? problem.pivots() * problem.pivot_bytes() : 0},
-        has_info_(problem.has_member_info()) {}
+// The arrays of a chunk are the operands, by slot, and then these two.
+constexpr std::size_t pivots_array = slots.size();
+constexpr std::size_t info_array = slots.size() + 1;
 
-  [[nodiscard]] std::uint64_t member_bytes() const {
-    return x_.member_bytes + a_.member_bytes + pivots_.member_bytes + sizeof(int);
+ChunkLayout layout_of(const Routine& routine, std::uint64_t chunk_bytes) {
+  ChunkLayout layout{.chunk_bytes = chunk_bytes};
+  for (const auto& operand : routine.operands) {
+    layout.row_bytes.push_back(operand.role == Role::input ? 0 : operand.member_bytes());
   }
-  [[nodiscard]] std::uint64_t first() const { return first_; }
-  [[nodiscard]] std::uint64_t size() const { return info_.size(); }
+  layout.row_bytes.push_back(routine.pivots == Pivots::output ? routine.member_pivot_bytes() : 0);
+  layout.row_bytes.push_back(sizeof(int));
+  return layout;
+}
 
-  void read(const Arrays& arrays, std::uint64_t first, std::uint64_t count) {
-    first_ = first;
-    x_.read(arrays.x, first, count);
-    a_.read(arrays.a, first, count);
-    pivots_.read(arrays.pivots, first, count);
-    info_.resize(count);
-    if (has_info_) arrays.info->read(first * sizeof(int), std::as_writable_bytes(std::span(info_)));
-  }
+Addresses member_in(HostChunk& chunk, const ChunkLayout& layout, std::uint64_t index) {
+  const auto row = [&](std::size_t array) { return chunk.rows<std::byte>(array) + index * layout.row_bytes[array]; };
+  Addresses member{.pivots = row(pivots_array), .info = chunk.rows<int>(info_array) + index};
+  for (const auto slot : slots) member.operands[slot] = row(slot);
+  return member;
+}
 
-  [[nodiscard]] Outputs at(std::uint64_t index) const {
-    return {.x = x_.at(index), .a = a_.at(index), .pivots = pivots_.at(index), .info = info_[index]};
-  }
-
- private:
-  struct Part {
-    std::uint64_t member_bytes = 0;
-    std::vector<std::byte> bytes;
-
-    void read(const Buffer* buffer, std::uint64_t first, std::uint64_t count) {
-      bytes.resize(count * member_bytes);
-      if (member_bytes > 0) buffer->read(first * member_bytes, bytes);
-    }
-    [[nodiscard]] const std::byte* at(std::uint64_t index) const { return bytes.data() + index * member_bytes; }
+/// Lists the checks that apply to the routine, and any other that failed.
+Verification verification_of(const Routine& routine, const Findings& found) {
+  Verification result{.checks = {{.metric = "ratio", .value = found.ratio, .limit = ratio_tolerance},
+                                 {.metric = "residual", .value = found.residual, .limit = residual_tolerance}}};
+  if (found.compared > 0)
+    result.checks.push_back({.metric = "lapack", .value = found.lapack, .limit = ratio_tolerance});
+  const auto add_count = [&](const char* metric, std::uint64_t count, bool applies) {
+    if (applies || count > 0) result.checks.push_back({.metric = metric, .value = static_cast<double>(count)});
   };
-
-  Part x_;
-  Part a_;
-  Part pivots_;
-  bool has_info_;
-  std::vector<int> info_;
-  std::uint64_t first_ = 0;
-};
-
-Findings judge_chunk(const Problem& problem, Seed seed, const Chunk& chunk) {
-  Findings all;
-  std::mutex mutex;
-  parallel_for(chunk.size(), problem.member_cost(), [&](std::uint64_t begin, std::uint64_t end) {
-    Judge judge(problem, seed);
-    Findings part;
-    for (auto index = begin; index < end; ++index) part.merge(judge.judge(chunk.first() + index, chunk.at(index)));
-    const std::scoped_lock lock(mutex);
-    all.merge(part);
-  });
-  return all;
-}
-
-std::uint64_t chunk_members(const Problem& problem, std::uint64_t chunk_bytes) {
-  return std::clamp<std::uint64_t>(chunk_bytes / Chunk(problem).member_bytes(), 1, problem.batch);
-}
-
-/// The one `info` of potrs reports bad arguments, and there are none.
-Findings judge_shared_info(const Problem& problem, const Arrays& arrays) {
-  int info = 0;
-  if (problem.is(Routine::potrs)) arrays.info->read(0, std::as_writable_bytes(std::span(&info, 1)));
-  return {.wrong_info = info == 0 ? 0U : 1U};
+  const bool consumes_input = std::ranges::count(routine.operands, Role::consumed_input, &Operand::role) > 0;
+  add_count("not_finite", found.not_finite, true);
+  add_count("nan_lost", found.nan_lost, routine.data == Data::nan || routine.data == Data::nan_example);
+  add_count("wrong_info", found.wrong_info, routine.info != Info::none);
+  add_count("bad_pivots", found.bad_pivots, routine.pivots == Pivots::output);
+  add_count("overwritten", found.overwritten, routine.pad > 0 || consumes_input);
+  // This keeps a known fault with special data from excusing the same symptom in an ordinary member.
+  add_count("bystanders", found.bystanders, routine.data != Data::random);
+  if (routine.compared_with_lapack) result.observations["compared_with_lapack"] = std::to_string(found.compared);
+  if (found.first_wrong) result.observations["first_wrong_member"] = std::to_string(*found.first_wrong);
+  return result;
 }
 
 }  // namespace
 
-Verification verify(const Problem& problem, const Arrays& arrays, Seed seed, std::uint64_t chunk_bytes) {
+Verification verify(const Routine& routine, const Arrays& arrays, Seed seed, std::uint64_t chunk_bytes) {
   make_openblas_serial();
-  auto findings = judge_shared_info(problem, arrays);
-  const auto members = chunk_members(problem, chunk_bytes);
-  std::array chunks{Chunk(problem), Chunk(problem)};  // One is read while the other is judged.
-  std::future<Findings> judging;
-  for (std::uint64_t first = 0; first < problem.batch; first += members) {
-    auto& chunk = chunks.at(first / members % 2);
-    chunk.read(arrays, first, std::min(members, problem.batch - first));
-    if (judging.valid()) findings.merge(judging.get());
-    judging = std::async(std::launch::async, [&problem, seed, &chunk] { return judge_chunk(problem, seed, chunk); });
-  }
-  findings.merge(judging.get());
-  return findings.verification(problem);
+  // An `info` for the whole batch reports only bad arguments, and there are none.
+  int batch_info = 0;
+  if (routine.info == Info::per_batch) arrays.info->read(0, std::as_writable_bytes(std::span(&batch_info, 1)));
+  Findings findings{.wrong_info = batch_info == 0 ? 0U : 1U};
+
+  const auto layout = layout_of(routine, chunk_bytes);
+  ChunkedVerifier verifier(layout, [&](HostChunk& chunk) {
+    check_in_parallel(chunk.count, routine.member_cost(), findings, [&](std::uint64_t begin, std::uint64_t end) {
+      MemberChecker checker(routine, seed);
+      Findings part;
+      for (auto row = begin; row < end; ++row)
+        part.merge(checker.check(chunk.first + row, member_in(chunk, layout, row)));
+      return part;
+    });
+  });
+  std::vector<const Buffer*> buffers(arrays.operands.begin(), arrays.operands.end());
+  buffers.push_back(arrays.pivots);
+  buffers.push_back(routine.info == Info::per_member ? arrays.info : nullptr);
+  verifier.add(0, routine.batch, buffers);
+  verifier.finish();
+  return verification_of(routine, findings);
 }
 
-std::uint64_t verification_bytes(const Problem& problem) {
-  constexpr std::uint64_t matrices_a_thread = 10;
-  const auto operands = problem.operands();
-  const auto largest = std::max({operands.a.stride(), operands.b.stride(), operands.x.stride()});
-  const auto members = chunk_members(problem, default_chunk_bytes);
-  const auto threads =
-      std::min<std::uint64_t>(members, static_cast<std::uint64_t>(threads_for(members * problem.member_cost())));
-  return 2 * members * Chunk(problem).member_bytes() + threads * matrices_a_thread * largest * sizeof(double);
+std::uint64_t verification_bytes(const Routine& routine) {
+  constexpr std::uint64_t matrices_per_thread = 10;
+  const auto largest = std::ranges::max(routine.operands, {}, &Operand::stride).stride();
+  const auto layout = layout_of(routine, default_chunk_bytes);
+  const auto members = std::min(layout.chunk_rows(), routine.batch);
+  const auto threads = std::min(members, static_cast<std::uint64_t>(threads_for(members * routine.member_cost())));
+  return 2 * members * layout.total_row_bytes() + threads * matrices_per_thread * largest * sizeof(double);
 }
 
 }  // namespace gpuqual::dense

@@ -4,11 +4,11 @@
 namespace gpuqual::dense {
 namespace {
 
-template <class Real>
-__global__ void matrices_kernel(Operand operand, Real* array) {
+template <class T>
+__global__ void matrices_kernel(Operand operand, T* array) {
   for (auto index = first_item(); index < operand.scalars(); index += item_stride()) {
     const auto line = index / operand.ld;
-    operand.store(line / operand.columns, index % operand.ld, line % operand.columns, array + index);
+    operand.store<T>(line / operand.columns, index % operand.ld, line % operand.columns, array + index);
   }
 }
 
@@ -22,17 +22,13 @@ __global__ void pointers_kernel(char* array, std::uint64_t member_bytes, std::ui
   for (auto index = first_item(); index < batch; index += item_stride()) pointers[index] = array + index * member_bytes;
 }
 
-template <class Real>
-cudaError_t launch_matrices(const Operand& operand, void* array, cudaStream_t stream) {
-  return launch(matrices_kernel<Real>, blocks_for(operand.scalars()), threads_a_block, stream, operand,
-                static_cast<Real*>(array));
-}
-
 }  // namespace
 
 cudaError_t fill_matrices(const Operand& operand, void* array, cudaStream_t stream) {
-  return operand.single ? launch_matrices<float>(operand, array, stream)
-                        : launch_matrices<double>(operand, array, stream);
+  return ElementTypes::with(operand.precision, [&]<class T>() {
+    return launch(matrices_kernel<T>, blocks_for(operand.scalars()), threads_a_block, stream, operand,
+                  static_cast<T*>(array));
+  });
 }
 
 cudaError_t fill_pivots(const Operand& operand, int* pivots, cudaStream_t stream) {
