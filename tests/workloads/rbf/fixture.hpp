@@ -15,21 +15,21 @@ namespace gpuqual::rbf::testbed {
 using Metrics = std::set<std::string>;
 
 /// A problem solved rightly on the host, whose answers a test can spoil and then have judged.
-struct Trial {
-  Trial(const Geometry& geometry, const Problem& wanted) : problem(wanted), scene(geometry, 7) {
+struct SolvedProblem {
+  SolvedProblem(const Geometry& geometry, const Problem& wanted) : problem(wanted), dataset(geometry, 7) {
     problem.dimensions = static_cast<int>(geometry.sides.size());
     problem.nodes = geometry.nodes();
     problem.points = geometry.points;
     for (std::uint64_t index = 0; index < problem.points; ++index) {
-      const auto point = scene.point(index);
+      const auto point = dataset.point(index);
       points.insert(points.end(), point.begin(), point.begin() + problem.dimensions);
     }
     neighbours.resize(problem.points * k());
     weights.resize(neighbours.size());
     multipliers.resize(problem.points * terms());
     status.resize(problem.points);
-    const auto point_at = [&](std::uint64_t index) { return scene.point(index); };
-    find_rows(scene.tree(), point_at, problem.points, k(), neighbours.data());
+    const auto point_at = [&](std::uint64_t index) { return dataset.point(index); };
+    find_rows(dataset.tree(), point_at, problem.points, k(), neighbours.data());
     solve();
   }
 
@@ -41,7 +41,8 @@ struct Trial {
 
   /// From the neighbours as they are now.
   void solve() {
-    solve_with_lapack(problem, scene.nodes(), {points.data(), problem.points, scene.nodes().dimensions}, stencils());
+    solve_with_lapack(problem, dataset.nodes(), {points.data(), problem.points, dataset.nodes().dimensions},
+                      stencils());
   }
 
   void declare_singular(std::size_t point) {
@@ -49,27 +50,27 @@ struct Trial {
     for (auto& weight : weights_of(point)) weight = std::numeric_limits<double>::quiet_NaN();
   }
 
-  Verification verdict() {
-    Judge judge(problem, scene, {});
-    judge.examine({.first = 0, .count = problem.points, .rows = stencils()});
-    return judge.verdict();
+  Verification verification() {
+    Verifier verifier(problem, dataset, {});
+    verifier.check({.first = 0, .count = problem.points, .rows = stencils()});
+    return verifier.verification();
   }
 
   Problem problem;
-  Scene scene;
+  Dataset dataset;
   std::vector<double> points, weights, multipliers;
   std::vector<std::int32_t> neighbours;
   std::vector<Status> status;
 };
 
-inline Metrics failures(const Verification& verdict) {
+inline Metrics failures(const Verification& verification) {
   Metrics failed;
-  for (const auto& check : verdict.checks) {
+  for (const auto& check : verification.checks) {
     if (!passes(check)) failed.insert(check.metric);
   }
   return failed;
 }
 
-inline Metrics failures(Trial& trial) { return failures(trial.verdict()); }
+inline Metrics failures(SolvedProblem& sample) { return failures(sample.verification()); }
 
 }  // namespace gpuqual::rbf::testbed

@@ -16,7 +16,7 @@ using Sides = std::vector<std::uint64_t>;
 
 constexpr std::array layouts{Layout::jittered, Layout::regular, Layout::random, Layout::clustered, Layout::twins};
 
-std::vector<Point> nodes_of(const Cloud& nodes, std::span<const std::int32_t> row) {
+std::vector<Point> nodes_of(const PointCloud& nodes, std::span<const std::int32_t> row) {
   std::vector<Point> found;
   for (const auto index : row) found.push_back(nodes.at(index));
   return found;
@@ -25,31 +25,31 @@ std::vector<Point> nodes_of(const Cloud& nodes, std::span<const std::int32_t> ro
 TEST(RbfInputs, LieInTheUnitCubeAndDependOnTheSeed) {
   for (const auto layout : layouts) {
     const Geometry geometry{.sides = {7, 1, 9}, .points = 500, .layout = layout};
-    const Inputs inputs(geometry, 1);
+    const InputGenerator inputs(geometry, 1);
     for (std::uint64_t index = 0; index < geometry.points; ++index) {
       ASSERT_THAT(inputs.point(index), testing::Each(testing::AllOf(testing::Ge(0), testing::Le(1))));
       ASSERT_THAT(inputs.node(index % 63), testing::Each(testing::AllOf(testing::Ge(0), testing::Le(1))));
     }
-    EXPECT_NE(inputs.point(3), Inputs(geometry, 2).point(3));
-    EXPECT_EQ(inputs.node(3) == Inputs(geometry, 2).node(3), layout == Layout::regular);
+    EXPECT_NE(inputs.point(3), InputGenerator(geometry, 2).point(3));
+    EXPECT_EQ(inputs.node(3) == InputGenerator(geometry, 2).node(3), layout == Layout::regular);
   }
 }
 
 TEST(RbfInputs, PointsFollowTheLatticeHoweverManyThereAre) {
   for (const std::uint64_t points : {10UL, 1000UL, (1UL << 31U) + 1, 1UL << 48U}) {
-    const Inputs inputs({.sides = {10, 10, 10}, .points = points}, 1);
+    const InputGenerator inputs({.sides = {10, 10, 10}, .points = points}, 1);
     EXPECT_LE(inputs.point(0)[0], 0.5 / 9);
     EXPECT_NEAR(inputs.point(points / 2 + points / 40)[0], 5.0 / 9, 0.5 / 9);
     EXPECT_GE(inputs.point(points - 1)[0], 8.5 / 9);
     EXPECT_NE(inputs.point(points - 1), inputs.point(points - 2));
   }
-  const Inputs on_nodes({.sides = {5, 3}, .points = 15, .layout = Layout::regular, .at_nodes = true}, 1);
+  const InputGenerator on_nodes({.sides = {5, 3}, .points = 15, .layout = Layout::regular, .at_nodes = true}, 1);
   for (std::uint64_t index = 0; index < 15; ++index) EXPECT_EQ(on_nodes.point(index), on_nodes.node(index));
   EXPECT_EQ(on_nodes.node(5), (Point{0.25, 1, 0}));
 }
 
 TEST(RbfInputs, TwinsRunFromExactToPlainlyApart) {
-  const Inputs inputs({.sides = {10, 10, 10}, .points = 1, .layout = Layout::twins}, 1);
+  const InputGenerator inputs({.sides = {10, 10, 10}, .points = 1, .layout = Layout::twins}, 1);
   const auto gap = [&](std::uint64_t turn) {
     return std::sqrt(squared_distance(inputs.node(61 * turn), inputs.node(61 * turn + 1)));
   };
@@ -59,10 +59,10 @@ TEST(RbfInputs, TwinsRunFromExactToPlainlyApart) {
   EXPECT_EQ(gap(16), 0);
 }
 
-void expect_brute_force(const Scene& scene, const KdTree& tree, const Point& point) {
+void expect_brute_force(const Dataset& dataset, const KdTree& tree, const Point& point) {
   std::vector<std::pair<double, std::int32_t>> all;
-  for (std::int32_t index = 0; scene.nodes().has(index); ++index) {
-    const auto node = scene.nodes().at(index);
+  for (std::int32_t index = 0; dataset.nodes().has(index); ++index) {
+    const auto node = dataset.nodes().at(index);
     const Point d{node[0] - point[0], node[1] - point[1], node[2] - point[2]};
     all.emplace_back((d[0] * d[0] + d[1] * d[1]) + d[2] * d[2], index);
   }
@@ -80,19 +80,19 @@ void expect_brute_force(const Scene& scene, const KdTree& tree, const Point& poi
 TEST(KdTree, AgreesWithBruteForce) {
   for (const auto& sides : {Sides{1}, Sides{32}, Sides{33}, Sides{1025}, Sides{17, 30}, Sides{9, 9, 9}}) {
     for (const auto layout : layouts) {
-      Scene scene({.sides = sides, .points = 14, .layout = layout}, 5);
+      Dataset dataset({.sides = sides, .points = 14, .layout = layout}, 5);
       SCOPED_TRACE(testing::PrintToString(sides) + testing::PrintToString(layout));
       for (std::uint64_t index = 0; index < 14; ++index) {
-        expect_brute_force(scene, scene.tree(), scene.point(index));
-        expect_brute_force(scene, scene.tree(), scene.nodes()[index * 79 % scene.nodes().count]);
+        expect_brute_force(dataset, dataset.tree(), dataset.point(index));
+        expect_brute_force(dataset, dataset.tree(), dataset.nodes()[index * 79 % dataset.nodes().count]);
       }
     }
   }
 }
 
 TEST(KdTree, BuiltByManyThreadsAgreesWithBruteForce) {
-  Scene scene({.sides = {41, 41, 41}, .points = 3, .layout = Layout::regular, .at_nodes = true}, 5);
-  for (std::uint64_t index = 0; index < 3; ++index) expect_brute_force(scene, scene.tree(), scene.point(index));
+  Dataset dataset({.sides = {41, 41, 41}, .points = 3, .layout = Layout::regular, .at_nodes = true}, 5);
+  for (std::uint64_t index = 0; index < 3; ++index) expect_brute_force(dataset, dataset.tree(), dataset.point(index));
 }
 
 struct Interpolant {
@@ -127,7 +127,7 @@ TEST(RbfReference, AgreesWithSciPy) {
       const Point node{j * 37 % 101 / 101.0, (j * j * 11 + 3) % 103 / 103.0, (j * 59 + 7) % 107 / 107.0};
       coordinates.insert(coordinates.end(), node.begin(), node.begin() + dimensions);
     }
-    const Cloud nodes{coordinates.data(), 40, static_cast<std::size_t>(dimensions)};
+    const PointCloud nodes{coordinates.data(), 40, static_cast<std::size_t>(dimensions)};
     const Point point{0.4, dimensions > 1 ? 0.55 : 0, dimensions > 2 ? 0.3 : 0};
     std::array<std::int32_t, 6> row{};
     std::vector<Neighbour> scratch;
@@ -137,7 +137,7 @@ TEST(RbfReference, AgreesWithSciPy) {
     ASSERT_LT(condition, 1e9);
     const auto weights = reference.solve();
     for (std::size_t j = 0; j < row.size(); ++j) {
-      EXPECT_NEAR(static_cast<double>(weights[j]), expected.at(row.at(j)), 4 * condition * limits::roundoff);
+      EXPECT_NEAR(static_cast<double>(weights[j]), expected.at(row.at(j)), 4 * condition * tolerances::roundoff);
     }
   }
 }
@@ -150,16 +150,16 @@ TEST(RbfReference, HasTheConditionNumberOfAClosedForm) {
 
 TEST(RbfReference, IsFarMoreExactThanDoublePrecision) {
   // On a node the weights are a unit vector, whatever the condition number.
-  Trial trial({.sides = {50, 50, 50}, .points = 1, .at_nodes = true}, {});
-  auto nodes = nodes_of(trial.scene.nodes(), trial.neighbours);
+  SolvedProblem sample({.sides = {50, 50, 50}, .points = 1, .at_nodes = true}, {});
+  auto nodes = nodes_of(sample.dataset.nodes(), sample.neighbours);
   std::swap(nodes[0], nodes[25]);
-  Reference reference(trial.problem);
-  const double condition = reference.factor(trial.scene.point(0), nodes);
+  Reference reference(sample.problem);
+  const double condition = reference.factor(sample.dataset.point(0), nodes);
   ASSERT_GT(condition, 1e7);
   const auto weights = reference.solve();
   long double error = 0;
   for (std::size_t j = 0; j < weights.size(); ++j) error += std::abs(weights[j] - (j == 25 ? 1 : 0));
-  EXPECT_LT(error, condition * limits::roundoff / 100);
+  EXPECT_LT(error, condition * tolerances::roundoff / 100);
 }
 
 TEST(RbfReference, ThicknessIsTheSpreadAcrossTheThinnestDirection) {
@@ -167,7 +167,7 @@ TEST(RbfReference, ThicknessIsTheSpreadAcrossTheThinnestDirection) {
   EXPECT_NEAR(thickness({}, rhombus, 2), 1e-3, 1e-8);
   EXPECT_EQ(thickness({}, rhombus, 3), 0);
   const std::vector<Point> tilted{{0.1, 0.2, 0.7}, {0.3, 0.3, 0.4}, {0.6, 0.1, 0.3}, {0.2, 0.7, 0.1}};
-  EXPECT_LT(thickness({0.3, 0.3, 0.3}, tilted, 3), limits::flat / 10);
+  EXPECT_LT(thickness({0.3, 0.3, 0.3}, tilted, 3), tolerances::flat / 10);
 }
 
 TEST(ResidualMeter, GivesTheNormsOfAClosedFormInEveryLane) {
@@ -182,18 +182,18 @@ TEST(ResidualMeter, GivesTheNormsOfAClosedFormInEveryLane) {
 }
 
 TEST(LapackSolver, ReportsABadIndexOrCoordinateForThatPointAlone) {
-  Trial trial({.sides = {6, 6}, .points = 4}, {.neighbours = 5});
-  trial.neighbours_of(0)[4] = -1;
-  trial.neighbours_of(1)[0] = 36;
-  trial.points[5] = HUGE_VAL;
-  trial.solve();
-  EXPECT_THAT(trial.status, testing::ElementsAre(Status::invalid, Status::invalid, Status::invalid, Status::solved));
-  EXPECT_THAT(std::span(trial.weights).first(15), testing::Each(testing::IsNan()));
+  SolvedProblem sample({.sides = {6, 6}, .points = 4}, {.neighbours = 5});
+  sample.neighbours_of(0)[4] = -1;
+  sample.neighbours_of(1)[0] = 36;
+  sample.points[5] = HUGE_VAL;
+  sample.solve();
+  EXPECT_THAT(sample.status, testing::ElementsAre(Status::invalid, Status::invalid, Status::invalid, Status::solved));
+  EXPECT_THAT(std::span(sample.weights).first(15), testing::Each(testing::IsNan()));
 }
 
 TEST(Fingerprints, ChangeWithEveryPartOfARowAndNotWithItsDivision) {
-  Trial trial({.sides = {6, 6}, .points = 2}, {.neighbours = 11, .polynomial = Polynomial::linear});
-  const Fingerprints prints{.stencils = trial.stencils(), .k = 11, .terms = 3};
+  SolvedProblem sample({.sides = {6, 6}, .points = 2}, {.neighbours = 11, .polynomial = Polynomial::linear});
+  const Fingerprints prints{.stencils = sample.stencils(), .k = 11, .terms = 3};
   std::set<std::uint64_t> seen{prints.share(0, 0, 1)};
   const auto is_new = [&] { return seen.insert(prints.share(1, 0, 1)).second; };
   EXPECT_TRUE(is_new());
@@ -201,15 +201,15 @@ TEST(Fingerprints, ChangeWithEveryPartOfARowAndNotWithItsDivision) {
   for (unsigned part = 0; part < 8; ++part) sum += prints.share(1, part, 8);
   EXPECT_EQ(sum, prints.share(1, 0, 1));
 
-  ++trial.neighbours.back();
+  ++sample.neighbours.back();
   EXPECT_TRUE(is_new());
-  trial.weights.back() = std::nextafter(trial.weights.back(), 9);
+  sample.weights.back() = std::nextafter(sample.weights.back(), 9);
   EXPECT_TRUE(is_new());
-  std::swap(trial.weights_of(1)[0], trial.weights_of(1)[1]);
+  std::swap(sample.weights_of(1)[0], sample.weights_of(1)[1]);
   EXPECT_TRUE(is_new());
-  trial.multipliers.back() *= -1;
+  sample.multipliers.back() *= -1;
   EXPECT_TRUE(is_new());
-  trial.status.back() = Status::solved_again;
+  sample.status.back() = Status::solved_again;
   EXPECT_TRUE(is_new());
 }
 

@@ -1,75 +1,80 @@
 #include "workloads/rbf/cases/cases.hpp"
 
-#include <utility>
+#include "workloads/rbf/cases/lapack_solver.hpp"
 
 namespace gpuqual::rbf::testbed {
 namespace {
 
-template <class T>
-T* address_of(const Buffer* buffer) {
-  return buffer == nullptr ? nullptr : buffer->as<T>();
-}
+class CpuCase final : public StoredCase {
+ public:
+  using StoredCase::StoredCase;
 
-void read_rows(const Buffer* from, std::uint64_t row_bytes, const Chunk& chunk, void* to) {
-  if (from != nullptr) from->read(chunk.first * row_bytes, {static_cast<std::byte*>(to), chunk.count * row_bytes});
-}
+  void launch(Stream /*stream*/) override {
+    const auto dimensions = request().geometry.sides.size();
+    const PointCloud from{.coordinates = nodes(), .count = problem().nodes, .dimensions = dimensions};
+    const PointCloud to{.coordinates = points(), .count = problem().points, .dimensions = dimensions};
+    if (request().outputs().neighbours) {
+      const auto point_at = [&](std::uint64_t index) { return to[index]; };
+      find_rows(KdTree(from), point_at, to.count, static_cast<std::size_t>(problem().neighbours),
+                stencils().neighbours);
+    }
+    if (request().outputs().weights) solve_with_lapack(problem(), from, to, stencils());
+  }
+};
 
 }  // namespace
 
-SceneCase::SceneCase(Request request, Description description)
-    : request_(std::move(request)), description_(std::move(description)) {}
-
-void SceneCase::allocate(Buffers& buffers) {
+void DatasetCase::allocate(Buffers& buffers) {
   nodes_ = &buffers.add("nodes", Role::input, place(), problem().nodes * request_.coordinate_bytes());
   points_ = &buffers.add("points", Role::input, place(), problem().points * request_.coordinate_bytes());
 }
 
-void SceneCase::fill(Seed seed, Stream /*stream*/) {
-  scene(seed).write_nodes(*nodes_);
-  scene(seed).write_points(*points_);
+void DatasetCase::fill(Seed seed, Stream /*stream*/) {
+  dataset(seed).write_nodes(*nodes_);
+  dataset(seed).write_points(*points_);
 }
 
-Scene& SceneCase::scene(Seed seed) {
-  if (scene_ && scene_->seed() != seed) scene_.reset();
-  if (!scene_) scene_ = std::make_unique<Scene>(request_.geometry, seed);
-  return *scene_;
+Dataset& DatasetCase::dataset(Seed seed) {
+  if (dataset_ && dataset_->seed() != seed) dataset_.reset();
+  if (!dataset_) dataset_ = std::make_unique<Dataset>(request_.geometry, seed);
+  return *dataset_;
 }
 
 void StoredCase::allocate(Buffers& buffers) {
-  SceneCase::allocate(buffers);
-  const auto add = [&](const char* name, Role role, std::uint64_t row_bytes) {
-    return row_bytes == 0 ? nullptr : &buffers.add(name, role, place(), problem().points * row_bytes);
-  };
-  const auto row = request().row();
-  neighbours_ = add("neighbours", request().outputs().neighbours ? Role::output : Role::input, row.neighbours);
-  weights_ = add("weights", Role::output, row.weights);
-  multipliers_ = add("multipliers", Role::output, row.multipliers);
-  status_ = add("status", Role::output, row.status);
+  DatasetCase::allocate(buffers);
+  constexpr std::array names{"neighbours", "weights", "multipliers", "status"};
+  const auto row_bytes = request().layout().row_bytes;
+  for (std::size_t array = 0; array < names.size(); ++array) {
+    if (row_bytes[array] == 0) continue;
+    const auto role = array == 0 && !request().outputs().neighbours ? Role::input : Role::output;
+    arrays_[array] = &buffers.add(names[array], role, place(), problem().points * row_bytes[array]);
+  }
 }
 
 void StoredCase::fill(Seed seed, Stream stream) {
-  SceneCase::fill(seed, stream);
+  DatasetCase::fill(seed, stream);
   if (request().outputs().neighbours) return;
-  scene(seed).write_neighbours(*neighbours_, static_cast<std::size_t>(problem().neighbours));
+  dataset(seed).write_neighbours(*arrays_[0], static_cast<std::size_t>(problem().neighbours));
 }
 
 Verification StoredCase::verify(Seed seed, Stream /*stream*/) {
-  const auto row = request().row();
-  ChunkedVerifier conveyor(problem(), scene(seed), request().outputs());
-  conveyor.carry(0, problem().points, [&](const Chunk& chunk) {
-    read_rows(neighbours_, row.neighbours, chunk, chunk.rows.neighbours);
-    read_rows(weights_, row.weights, chunk, chunk.rows.weights);
-    read_rows(multipliers_, row.multipliers, chunk, chunk.rows.multipliers);
-    read_rows(status_, row.status, chunk, chunk.rows.status);
-  });
-  return conveyor.verdict();
+  Verifier verifier(problem(), dataset(seed), request().outputs());
+  auto chunks = verifier.in_chunks();
+  chunks.add(0, problem().points, arrays_);
+  chunks.finish();
+  return verifier.verification();
 }
 
 Stencils StoredCase::stencils() const {
-  return {.neighbours = address_of<std::int32_t>(neighbours_),
-          .weights = address_of<double>(weights_),
-          .status = address_of<Status>(status_),
-          .multipliers = address_of<double>(multipliers_)};
+  const auto at = [&](std::size_t array) { return arrays_[array] == nullptr ? nullptr : arrays_[array]->address(); };
+  return {.neighbours = static_cast<std::int32_t*>(at(0)),
+          .weights = static_cast<double*>(at(1)),
+          .status = static_cast<Status*>(at(3)),
+          .multipliers = static_cast<double*>(at(2))};
+}
+
+std::unique_ptr<Case> make_cpu_case(const Request& request, const Description& description) {
+  return std::make_unique<CpuCase>(request, description);
 }
 
 }  // namespace gpuqual::rbf::testbed

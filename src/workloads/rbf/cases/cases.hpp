@@ -1,22 +1,38 @@
 #pragma once
 
+#include <array>
 #include <memory>
+#include <utility>
 
 #include "gpuqual/workload.hpp"
-#include "workloads/rbf/cases/request.hpp"
-#include "workloads/rbf/reference/scene.hpp"
+#include "workloads/rbf/reference/verify.hpp"
 
 namespace gpuqual::rbf::testbed {
 
+enum class Kind : std::uint8_t { search, solve, job, stream };
+
+/// What an id asks for.
+struct Request {
+  Kind kind = Kind::job;
+  Geometry geometry;
+  Problem problem;
+  bool on_gpu = true;
+
+  [[nodiscard]] Outputs outputs() const { return {.neighbours = kind != Kind::solve, .weights = kind != Kind::search}; }
+  [[nodiscard]] ChunkLayout layout() const { return chunk_layout(problem, outputs()); }
+  [[nodiscard]] std::uint64_t coordinate_bytes() const { return geometry.sides.size() * sizeof(double); }
+};
+
 /// What every case shares: seeded nodes and points.
-class SceneCase : public Case {
+class DatasetCase : public Case {
  public:
-  SceneCase(Request request, Description description);
+  DatasetCase(Request request, Description description)
+      : request_(std::move(request)), description_(std::move(description)) {}
 
   [[nodiscard]] Description describe() const override { return description_; }
   void allocate(Buffers& buffers) override;
   void fill(Seed seed, Stream stream) override;
-  void release() override { scene_.reset(); }
+  void release() override { dataset_.reset(); }
 
  protected:
   [[nodiscard]] const Request& request() const { return request_; }
@@ -25,20 +41,20 @@ class SceneCase : public Case {
   [[nodiscard]] const double* nodes() const { return nodes_->as<double>(); }
   [[nodiscard]] const double* points() const { return points_->as<double>(); }
   /// The last one is kept, since filling and verifying both need it.
-  Scene& scene(Seed seed);
+  Dataset& dataset(Seed seed);
 
  private:
   Request request_;
   Description description_;
   Buffer* nodes_ = nullptr;
   Buffer* points_ = nullptr;
-  std::unique_ptr<Scene> scene_;
+  std::unique_ptr<Dataset> dataset_;
 };
 
 /// A case that keeps the stencils of all its points.
-class StoredCase : public SceneCase {
+class StoredCase : public DatasetCase {
  public:
-  using SceneCase::SceneCase;
+  using DatasetCase::DatasetCase;
 
   void allocate(Buffers& buffers) override;
   void fill(Seed seed, Stream stream) override;
@@ -48,15 +64,10 @@ class StoredCase : public SceneCase {
   [[nodiscard]] Stencils stencils() const;
 
  private:
-  // Null where the kind has no such array.
-  Buffer* neighbours_ = nullptr;
-  Buffer* weights_ = nullptr;
-  Buffer* multipliers_ = nullptr;
-  Buffer* status_ = nullptr;
+  std::array<Buffer*, 4> arrays_{};  // In the order of `chunk_layout`. Those that the kind of case lacks are null.
 };
 
 std::unique_ptr<Case> make_cpu_case(const Request& request, const Description& description);
 std::unique_ptr<Case> make_gpu_case(const Request& request, const Description& description);
-std::unique_ptr<Case> make_stream_case(const Request& request, const Description& description);
 
 }  // namespace gpuqual::rbf::testbed

@@ -14,6 +14,8 @@
 namespace gpuqual::rbf::testbed {
 namespace {
 
+constexpr std::array<std::string_view, 4> kind_names{"search", "solve", "job", "stream"};
+
 // Ids keep their meaning, whatever becomes of the library's defaults.
 constexpr std::uint64_t default_neighbours = 50;
 constexpr double default_shape = 0.01;
@@ -58,8 +60,8 @@ void require_budget(const CaseId& id, const Request& request) {
 }
 
 Request read_request(CaseId& id) {
-  Request request{.kind = static_cast<Kind>(id.word("kind", {"search", "solve", "job", "stream"}))};
-  id.word("precision", {"f64"});
+  Request request{.kind = static_cast<Kind>(id.word_among("kind", kind_names))};
+  id.precision({Precision::f64});
   request.geometry = read_geometry(id);
   request.problem = read_search(id, request.geometry);
   if (request.kind == Kind::search) {
@@ -81,14 +83,13 @@ double nominal_flops(const Request& request) {
 
 std::uint64_t data_bytes(const Request& request) {
   const auto& problem = request.problem;
-  const auto row = request.kind == Kind::stream ? sizeof(std::uint64_t) : request.row().total();
+  const auto row = request.kind == Kind::stream ? sizeof(std::uint64_t) : request.layout().total_row_bytes();
   return (problem.nodes + problem.points) * request.coordinate_bytes() + problem.points * row;
 }
 
 Description describe_work(const Request& request) {
-  constexpr std::array kinds{"search", "solve", "job", "stream"};
   const auto& problem = request.problem;
-  return {.traits = {{"kind", kinds.at(static_cast<std::size_t>(request.kind))},
+  return {.traits = {{"kind", std::string(kind_names.at(static_cast<std::size_t>(request.kind)))},
                      {"precision", "f64"},
                      {"bound", request.kind == Kind::search ? "memory" : "arithmetic"},
                      {"neighbours", std::to_string(problem.neighbours)},
@@ -97,7 +98,7 @@ Description describe_work(const Request& request) {
           .elements = problem.points * static_cast<std::uint64_t>(problem.neighbours),
           .flops = nominal_flops(request),
           .moved_bytes = data_bytes(request),
-          .host_bytes = Scene::bytes_for(request.geometry) + ChunkedVerifier::bytes};
+          .host_bytes = Dataset::bytes_for(request.geometry) + 2 * chunk_bytes};
 }
 
 Description describe_cpu(const Request& request) {
@@ -133,7 +134,6 @@ std::unique_ptr<Case> make_case(CaseId& id) {
   const auto request = read_request(id);
   if (!request.on_gpu) return make_cpu_case(request, describe_cpu(request));
 #if GPUQUAL_CUDA
-  if (request.kind == Kind::stream) return make_stream_case(request, describe_gpu(request, id));
   return make_gpu_case(request, describe_gpu(request, id));
 #else
   return described_only(describe_gpu(request, id));

@@ -38,4 +38,7 @@ struct Fingerprints {
   }
 };
 
+/// Enqueues a kernel that writes the fingerprints of the first `count` rows.
+void write_fingerprints(const Fingerprints& of, std::uint64_t count, std::uint64_t* to, CUstream_st* stream);
+
 }  // namespace gpuqual::rbf::testbed

@@ -59,7 +59,7 @@ class System {
     if (order_ > k_) right_side_[k_] = 1;
   }
 
-  void solve_row(const Cloud& nodes, const Point& point, const Stencils& stencils, std::uint64_t row) {
+  void solve_row(const PointCloud& nodes, const Point& point, const Stencils& stencils, std::uint64_t row) {
     const auto status = gather(nodes, point, stencils.neighbours + row * k_) ? solve() : Status::invalid;
     if (status != Status::solved) std::ranges::fill(solution_, std::numeric_limits<double>::quiet_NaN());
     stencils.status[row] = status;
@@ -71,7 +71,7 @@ class System {
  private:
   double& entry(std::size_t row, std::size_t column) { return matrix_[column * pitch_ + row]; }
 
-  bool gather(const Cloud& nodes, const Point& point, const std::int32_t* indices) {
+  bool gather(const PointCloud& nodes, const Point& point, const std::int32_t* indices) {
     point_ = point;
     for (std::size_t j = 0; j < k_; ++j) {
       if (!nodes.has(indices[j])) return false;
@@ -106,10 +106,10 @@ class System {
     const auto n = static_cast<int>(order_);
     const auto info = LAPACKE_dgesv_work(LAPACK_COL_MAJOR, n, 1, matrix_.data(), static_cast<int>(pitch_),
                                          pivots_.data(), solution_.data(), n);
-    return info == 0 && solution_stands() ? Status::solved : Status::singular;
+    return info == 0 && solution_is_accepted() ? Status::solved : Status::singular;
   }
 
-  bool solution_stands() {
+  bool solution_is_accepted() {
     const double* x = solution_.data();
     const double size = sum_of_magnitudes(x, x + k_) + sum_of_magnitudes(x + std::min(k_ + 1, order_), x + order_);
     return size <= trusted_size || (size <= hopeless_size && relative_residual() <= accepted_residual);
@@ -136,7 +136,8 @@ class System {
 
 }  // namespace
 
-void solve_with_lapack(const Problem& problem, const Cloud& nodes, const Cloud& points, const Stencils& stencils) {
+void solve_with_lapack(const Problem& problem, const PointCloud& nodes, const PointCloud& points,
+                       const Stencils& stencils) {
   make_openblas_serial();
   const auto k = static_cast<std::uint64_t>(problem.neighbours);
   parallel_for(points.count, 500 + 4 * k * k, [&](std::uint64_t begin, std::uint64_t end) {

@@ -6,6 +6,7 @@
 namespace gpuqual::rbf::testbed {
 
 /// Solver::solve on the CPU, for host arrays: threads share the points, and each calls LAPACK's LU.
-void solve_with_lapack(const Problem& problem, const Cloud& nodes, const Cloud& points, const Stencils& stencils);
+void solve_with_lapack(const Problem& problem, const PointCloud& nodes, const PointCloud& points,
+                       const Stencils& stencils);
 
 }  // namespace gpuqual::rbf::testbed

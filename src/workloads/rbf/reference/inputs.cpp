@@ -5,6 +5,8 @@
 #include <functional>
 #include <numeric>
 
+#include "util/parallel.hpp"
+
 namespace gpuqual::rbf::testbed {
 namespace {
 
@@ -17,29 +19,53 @@ constexpr std::uint64_t words = 4;
 /// Clamping would pile coordinates up on the faces.
 double reflect_into_cube(double x) { return x > 1 ? 2 - x : std::abs(x); }
 
+std::uint64_t node_bytes(const Geometry& geometry) { return geometry.nodes() * geometry.sides.size() * sizeof(double); }
+
+template <class PointAt>
+void generate(const PointAt& point_at, std::uint64_t count, std::size_t dimensions, double* coordinates) {
+  parallel_for(count, 16, [&, coordinates](std::uint64_t begin, std::uint64_t end) {
+    for (auto index = begin; index < end; ++index) {
+      std::copy_n(point_at(index).begin(), dimensions, coordinates + index * dimensions);
+    }
+  });
+}
+
+/// `make(first, count, rows)` fills each piece.
+template <class T, class Make>
+void write_in_pieces(Buffer& to, std::uint64_t rows, std::size_t row_length, const Make& make) {
+  const auto row_bytes = row_length * sizeof(T);
+  const auto piece = std::min(rows, chunk_bytes / row_bytes);
+  const auto staging = allocate_host_block(piece * row_bytes);
+  for (std::uint64_t first = 0; first < rows; first += piece) {
+    const auto count = std::min(piece, rows - first);
+    make(first, count, block_as<T>(staging));
+    to.write(first * row_bytes, {staging.get(), count * row_bytes});
+  }
+}
+
 }  // namespace
 
 std::uint64_t Geometry::nodes() const {
   return std::accumulate(sides.begin(), sides.end(), std::uint64_t{1}, std::multiplies{});
 }
 
-Inputs::Inputs(const Geometry& geometry, Seed seed)
+InputGenerator::InputGenerator(const Geometry& geometry, Seed seed)
     : geometry_(geometry),
       nodes_(geometry.nodes()),
-      nodes_a_point_(static_cast<double>(nodes_) / static_cast<double>(geometry.points)),
+      nodes_per_point_(static_cast<double>(nodes_) / static_cast<double>(geometry.points)),
       node_seed_(random_bits(seed, 0)),
       point_seed_(random_bits(seed, 1)),
       site_seed_(random_bits(seed, 2)),
       centre_seed_(random_bits(seed, 3)) {}
 
-Point Inputs::node(std::uint64_t index) const {
+Point InputGenerator::node(std::uint64_t index) const {
   if (geometry_.layout == Layout::random) return uniform(node_seed_, index);
   if (geometry_.layout == Layout::clustered) return in_cluster(node_seed_, index);
   if (geometry_.layout == Layout::twins && index % twin_period == 1) return twin(index);
   return near_lattice(index, geometry_.layout == Layout::regular ? 0 : jitter, node_seed_, index);
 }
 
-Point Inputs::point(std::uint64_t index) const {
+Point InputGenerator::point(std::uint64_t index) const {
   if (geometry_.at_nodes) return node(site_of_point(index));
   if (geometry_.layout == Layout::random) return uniform(point_seed_, index);
   if (geometry_.layout == Layout::clustered) {
@@ -50,7 +76,7 @@ Point Inputs::point(std::uint64_t index) const {
 }
 
 /// Within `reach` spacings of a site of the lattice, along each axis.
-Point Inputs::near_lattice(std::uint64_t site, double reach, Seed seed, std::uint64_t index) const {
+Point InputGenerator::near_lattice(std::uint64_t site, double reach, Seed seed, std::uint64_t index) const {
   Point point{};
   auto rest = static_cast<std::uint32_t>(site);
   for (auto axis = geometry_.sides.size(); axis-- > 0;) {
@@ -62,7 +88,7 @@ Point Inputs::near_lattice(std::uint64_t site, double reach, Seed seed, std::uin
   return point;
 }
 
-Point Inputs::uniform(Seed seed, std::uint64_t index) const {
+Point InputGenerator::uniform(Seed seed, std::uint64_t index) const {
   Point point{};
   for (std::size_t axis = 0; axis < geometry_.sides.size(); ++axis) {
     point[axis] = (noise<double>(seed, words * index + axis) + 1) / 2;
@@ -70,7 +96,7 @@ Point Inputs::uniform(Seed seed, std::uint64_t index) const {
   return point;
 }
 
-Point Inputs::in_cluster(Seed seed, std::uint64_t index) const {
+Point InputGenerator::in_cluster(Seed seed, std::uint64_t index) const {
   const auto cluster = random_bits(seed, words * index + 3) % 16;
   const double reach = 0.25 / (1U << (cluster % 8));
   auto point = uniform(centre_seed_, cluster);
@@ -81,7 +107,7 @@ Point Inputs::in_cluster(Seed seed, std::uint64_t index) const {
 }
 
 /// Of every 16 twins the first is exact, and the gaps of the others shrink from 2^-6 to 2^-34.
-Point Inputs::twin(std::uint64_t index) const {
+Point InputGenerator::twin(std::uint64_t index) const {
   const auto turn = static_cast<int>(index / twin_period % 16);
   auto point = near_lattice(index - 1, jitter, node_seed_, index - 1);
   if (turn > 0) point[0] = reflect_into_cube(point[0] + std::ldexp(1.0, -4 - 2 * turn));
@@ -89,9 +115,46 @@ Point Inputs::twin(std::uint64_t index) const {
 }
 
 /// A node drawn from the point's share of all the nodes: its own, if there are as many points as nodes.
-std::uint64_t Inputs::site_of_point(std::uint64_t index) const {
+std::uint64_t InputGenerator::site_of_point(std::uint64_t index) const {
   const double within = static_cast<double>(random_bits(site_seed_, index) >> 44U) * 0x1p-20;
-  return std::min(nodes_ - 1, static_cast<std::uint64_t>((static_cast<double>(index) + within) * nodes_a_point_));
+  return std::min(nodes_ - 1, static_cast<std::uint64_t>((static_cast<double>(index) + within) * nodes_per_point_));
+}
+
+Dataset::Dataset(const Geometry& geometry, Seed seed)
+    : seed_(seed),
+      points_(geometry.points),
+      generator_(geometry, seed),
+      coordinates_(allocate_host_block(node_bytes(geometry))),
+      nodes_{.coordinates = block_as<double>(coordinates_),
+             .count = geometry.nodes(),
+             .dimensions = geometry.sides.size()} {
+  generate([&](std::uint64_t index) { return generator_.node(index); }, nodes_.count, nodes_.dimensions,
+           block_as<double>(coordinates_));
+}
+
+const KdTree& Dataset::tree() {
+  if (!tree_) tree_ = std::make_unique<KdTree>(nodes_);
+  return *tree_;
+}
+
+void Dataset::write_nodes(Buffer& to) const {
+  to.write(0, std::as_bytes(std::span(nodes_.coordinates, nodes_.count * nodes_.dimensions)));
+}
+
+void Dataset::write_points(Buffer& to) const {
+  write_in_pieces<double>(to, points_, nodes_.dimensions, [&](std::uint64_t first, std::uint64_t count, double* rows) {
+    generate([&](std::uint64_t row) { return point(first + row); }, count, nodes_.dimensions, rows);
+  });
+}
+
+void Dataset::write_neighbours(Buffer& to, std::size_t k) {
+  write_in_pieces<std::int32_t>(to, points_, k, [&](std::uint64_t first, std::uint64_t count, std::int32_t* rows) {
+    find_rows(tree(), [&](std::uint64_t row) { return point(first + row); }, count, k, rows);
+  });
+}
+
+std::uint64_t Dataset::bytes_for(const Geometry& geometry) {
+  return node_bytes(geometry) + KdTree::bytes_for(geometry.nodes()) + chunk_bytes;
 }
 
 }  // namespace gpuqual::rbf::testbed

@@ -2,10 +2,13 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <vector>
 
+#include "gpuqual/buffer.hpp"
 #include "gpuqual/random.hpp"
-#include "workloads/rbf/reference/point.hpp"
+#include "util/host_block.hpp"
+#include "workloads/rbf/reference/kd_tree.hpp"
 
 namespace gpuqual::rbf::testbed {
 
@@ -28,9 +31,9 @@ struct Geometry {
 };
 
 /// Any node or point from its index alone, with the same bits on every machine.
-class Inputs {
+class InputGenerator {
  public:
-  Inputs(const Geometry& geometry, Seed seed);
+  InputGenerator(const Geometry& geometry, Seed seed);
 
   [[nodiscard]] Point node(std::uint64_t index) const;
   [[nodiscard]] Point point(std::uint64_t index) const;
@@ -44,11 +47,41 @@ class Inputs {
 
   Geometry geometry_;
   std::uint64_t nodes_;
-  double nodes_a_point_;
+  double nodes_per_point_;
   Seed node_seed_;
   Seed point_seed_;
   Seed site_seed_;
   Seed centre_seed_;
+};
+
+/// Arrays cross between the host and the GPU in pieces of about this size.
+inline constexpr std::uint64_t chunk_bytes = std::uint64_t{32} << 20U;
+
+/// The inputs of one seed. It keeps the nodes, and makes each point anew, since there can be billions.
+class Dataset {
+ public:
+  Dataset(const Geometry& geometry, Seed seed);
+
+  [[nodiscard]] Seed seed() const { return seed_; }
+  [[nodiscard]] const PointCloud& nodes() const { return nodes_; }
+  [[nodiscard]] Point point(std::uint64_t index) const { return generator_.point(index); }
+  /// Built by the first call.
+  const KdTree& tree();
+
+  void write_nodes(Buffer& to) const;
+  void write_points(Buffer& to) const;
+  void write_neighbours(Buffer& to, std::size_t k);
+
+  /// The most memory that a scene takes.
+  static std::uint64_t bytes_for(const Geometry& geometry);
+
+ private:
+  Seed seed_;
+  std::uint64_t points_;
+  InputGenerator generator_;
+  Block coordinates_;
+  PointCloud nodes_;
+  std::unique_ptr<KdTree> tree_;
 };
 
 }  // namespace gpuqual::rbf::testbed

@@ -11,18 +11,8 @@
 namespace gpuqual::rbf::testbed {
 namespace {
 
-constexpr std::size_t leaf_size = 32;
+constexpr auto leaf_size = KdTree::leaf_size;
 constexpr double infinity = std::numeric_limits<double>::infinity();
-
-}  // namespace
-
-/// Only the last is not full, and its other nodes lie at infinity.
-struct KdTree::Leaf {
-  std::array<double, leaf_size> x, y, z;
-  std::array<std::int32_t, leaf_size> index;
-};
-
-namespace {
 
 using Box = KdTree::Box;
 using Leaf = KdTree::Leaf;
@@ -100,7 +90,7 @@ GPUQUAL_VECTORISED std::size_t collect(const Leaf& leaf, const Point& point, dou
 
 }  // namespace
 
-KdTree::KdTree(const Cloud& nodes)
+KdTree::KdTree(const PointCloud& nodes)
     : first_leaf_(std::bit_ceil(leaves_for(nodes.count))),
       boxes_(2 * first_leaf_),
       leaves_(allocate_host_block(leaves_for(nodes.count) * sizeof(Leaf))) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -24,7 +25,7 @@ struct Neighbour {
 /// An exact search among finite nodes, on the CPU. It is built by all threads, and any number may query it.
 class KdTree {
  public:
-  explicit KdTree(const Cloud& nodes);
+  explicit KdTree(const PointCloud& nodes);
 
   /// Fills `row` with the nearest nodes, in order. There must be that many. `scratch` saves allocating each time.
   void find(const Point& point, std::span<std::int32_t> row, std::vector<Neighbour>& scratch) const;
@@ -38,7 +39,12 @@ class KdTree {
     Point low;
     Point high;
   };
-  struct Leaf;
+  static constexpr std::size_t leaf_size = 32;
+  /// Every leaf but the last is full. The unused slots of the last hold nodes at infinity.
+  struct Leaf {
+    std::array<double, leaf_size> x, y, z;
+    std::array<std::int32_t, leaf_size> index;
+  };
 
  private:
   template <class Visit>

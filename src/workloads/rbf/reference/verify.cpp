@@ -3,10 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <mutex>
 #include <string>
 
-#include "util/parallel.hpp"
 #include "workloads/common/reference/openblas.hpp"
 #include "workloads/rbf/reference/tolerances.hpp"
 
@@ -23,90 +21,108 @@ std::uint64_t sample_stride(const Problem& problem) {
   return ((problem.points + samples - 1) / samples) | 1U;
 }
 
-std::uint64_t cost_of_a_point(const Examination& exam) {
-  const auto k = static_cast<std::uint64_t>(exam.problem.neighbours);
+std::uint64_t cost_per_point(const CheckSettings& settings) {
+  const auto k = static_cast<std::uint64_t>(settings.problem.neighbours);
   const auto search = 100 + 20 * k;
-  if (!exam.has_weights) return search;
-  return search + k * k / 2 + Reference::cost(exam.problem) / exam.sample_stride;
+  if (!settings.has_weights) return search;
+  return search + k * k / 2 + Reference::cost(settings.problem) / settings.sample_stride;
 }
 
-void add(Verification& verdict, const Check& check, std::uint64_t point) {
-  verdict.checks.push_back(check);
-  if (!passes(check) && point != no_point) verdict.observations[check.metric + "_point"] = std::to_string(point);
+void add(Verification& verification, const Check& check, std::uint64_t point) {
+  verification.checks.push_back(check);
+  if (!passes(check) && point != no_point) verification.observations[check.metric + "_point"] = std::to_string(point);
 }
 
-void add(Verification& verdict, const char* metric, const Worst& worst, double limit) {
-  if (worst.point != no_point) add(verdict, {.metric = metric, .value = worst.value, .limit = limit}, worst.point);
+void add(Verification& verification, const char* metric, const Worst& worst, double limit) {
+  if (worst.point != no_point) add(verification, {.metric = metric, .value = worst.value, .limit = limit}, worst.point);
 }
 
-void forbid(Verification& verdict, const char* metric, const Count& count) {
-  add(verdict, {.metric = metric, .value = static_cast<double>(count.points)}, count.first);
+void add_count(Verification& verification, const char* metric, const Count& count) {
+  add(verification, {.metric = metric, .value = static_cast<double>(count.points)}, count.first);
 }
 
 }  // namespace
 
-Judge::Judge(const Problem& problem, Scene& scene, Outputs outputs)
-    : exam_{.problem = problem,
-            .scene = &scene,
-            .tree = outputs.neighbours ? &scene.tree() : nullptr,
-            .has_weights = outputs.weights,
-            .sample_stride = sample_stride(problem)} {
+ChunkLayout chunk_layout(const Problem& problem, Outputs outputs) {
+  const auto k = static_cast<std::uint64_t>(problem.neighbours);
+  const auto terms = static_cast<std::uint64_t>(polynomial_terms(problem));
+  if (!outputs.weights) return {{k * sizeof(std::int32_t), 0, 0, 0}, chunk_bytes};
+  return {{k * sizeof(std::int32_t), k * sizeof(double), terms * sizeof(double), sizeof(Status)}, chunk_bytes};
+}
+
+Chunk stencils_in(HostChunk& chunk) {
+  return {.first = chunk.first,
+          .count = chunk.count,
+          .rows = {.neighbours = chunk.rows<std::int32_t>(0),
+                   .weights = chunk.rows<double>(1),
+                   .status = chunk.rows<Status>(3),
+                   .multipliers = chunk.rows<double>(2)}};
+}
+
+Verifier::Verifier(const Problem& problem, Dataset& dataset, Outputs outputs)
+    : settings_{.problem = problem,
+                .dataset = &dataset,
+                .tree = outputs.neighbours ? &dataset.tree() : nullptr,
+                .has_weights = outputs.weights,
+                .sample_stride = sample_stride(problem)} {
   make_openblas_serial();
 }
 
-void Judge::examine(const Chunk& chunk) {
-  if (chunk.first != examined_ || chunk.count > exam_.problem.points - examined_) {
+void Verifier::check(const Chunk& chunk) {
+  if (chunk.first != checked_ || chunk.count > settings_.problem.points - checked_) {
     throw Error(fmt::format("a chunk has {} points from point {}, but the next is point {} of {}", chunk.count,
-                            chunk.first, examined_, exam_.problem.points));
+                            chunk.first, checked_, settings_.problem.points));
   }
   // Once the case has failed for its retries, factoring millions more of them would only delay saying so.
-  exam_.examines_retries = findings_.needless_retries.points == 0 && retried_share() <= limits::retried_share;
-  std::mutex merging;
-  parallel_for(chunk.count, cost_of_a_point(exam_), [&](std::uint64_t begin, std::uint64_t end) {
-    const auto found = Verifier(exam_, chunk).examine(begin, end);
-    const std::scoped_lock lock(merging);
-    findings_.merge(found);
+  settings_.checks_retries = findings_.needless_retries.points == 0 && retried_share() <= tolerances::retried_share;
+  check_in_parallel(chunk.count, cost_per_point(settings_), findings_, [&](std::uint64_t begin, std::uint64_t end) {
+    return StencilChecker(settings_, chunk).check(begin, end);
   });
-  examined_ += chunk.count;
+  checked_ += chunk.count;
+}
+
+ChunkedVerifier Verifier::in_chunks() {
+  return {chunk_layout(settings_.problem, {.weights = settings_.has_weights}),
+          [this](HostChunk& chunk) { check(stencils_in(chunk)); }};
 }
 
 /// An explicit inverse is expected to give up on every ill-conditioned stencil.
-double Judge::retried_share() const {
-  if (exam_.problem.method == Method::inverse) return 0;
-  return static_cast<double>(findings_.retried.points) / static_cast<double>(exam_.problem.points);
+double Verifier::retried_share() const {
+  if (settings_.problem.method == Method::inverse) return 0;
+  return static_cast<double>(findings_.retried.points) / static_cast<double>(settings_.problem.points);
 }
 
-Verification Judge::verdict() const {
-  Verification verdict;
-  forbid(verdict, "points_missing", {.points = exam_.problem.points - examined_, .first = examined_});
-  forbid(verdict, "wrong_neighbours", findings_.wrong_neighbours);
-  if (exam_.has_weights) add_weight_checks(verdict);
-  return verdict;
+Verification Verifier::verification() const {
+  Verification verification;
+  add_count(verification, "points_missing", {.points = settings_.problem.points - checked_, .first = checked_});
+  add_count(verification, "wrong_neighbours", findings_.wrong_neighbours);
+  if (settings_.has_weights) add_weight_checks(verification);
+  return verification;
 }
 
-void Judge::add_weight_checks(Verification& verdict) const {
+void Verifier::add_weight_checks(Verification& verification) const {
   const auto& found = findings_;
-  add(verdict, "backward_error", found.backward_error, limits::backward_error);
-  add(verdict, "inverse_error", found.inverse_error, limits::inverse_error);
-  add(verdict, "residual", found.residual, limits::residual);
-  if (exam_.problem.polynomial != Polynomial::none) {
-    add(verdict, "polynomial_error", found.polynomial_error, limits::polynomial_error);
+  add(verification, "backward_error", found.backward_error, tolerances::backward_error);
+  add(verification, "inverse_error", found.inverse_error, tolerances::inverse_error);
+  add(verification, "residual", found.residual, tolerances::residual);
+  if (settings_.problem.polynomial != Polynomial::none) {
+    add(verification, "polynomial_error", found.polynomial_error, tolerances::polynomial_error);
   }
-  add(verdict, "weight_error", found.weight_error, limits::weight_error);
-  forbid(verdict, "bad_status", found.bad_status);
-  forbid(verdict, "false_singular", found.false_singular);
-  forbid(verdict, "missed_singular", found.missed_singular);
-  forbid(verdict, "singular_not_nan", found.singular_not_nan);
-  forbid(verdict, "needless_retries", found.needless_retries);
-  if (exam_.problem.method != Method::inverse) {
-    add(verdict, {.metric = "retried_share", .value = retried_share(), .limit = limits::retried_share},
+  add(verification, "weight_error", found.weight_error, tolerances::weight_error);
+  add_count(verification, "bad_status", found.bad_status);
+  add_count(verification, "false_singular", found.false_singular);
+  add_count(verification, "missed_singular", found.missed_singular);
+  add_count(verification, "singular_not_nan", found.singular_not_nan);
+  add_count(verification, "needless_retries", found.needless_retries);
+  if (settings_.problem.method != Method::inverse) {
+    add(verification, {.metric = "retried_share", .value = retried_share(), .limit = tolerances::retried_share},
         found.retried.first);
   }
 
-  verdict.observations["solved"] = std::to_string(found.solved.points);
-  verdict.observations["solved_again"] = std::to_string(found.solved_again.points);
-  verdict.observations["singular"] = std::to_string(found.singular.points);
-  verdict.observations["weights_compared"] = std::to_string(found.compared.points);
+  verification.observations["solved"] = std::to_string(found.solved.points);
+  verification.observations["solved_again"] = std::to_string(found.solved_again.points);
+  verification.observations["singular"] = std::to_string(found.singular.points);
+  verification.observations["weights_compared"] = std::to_string(found.compared.points);
 }
 
 Check check_workspace(std::uint64_t workspace_bytes, const Problem& problem) {

@@ -3,7 +3,8 @@
 #include <cstdint>
 
 #include "gpuqual/verification.hpp"
-#include "workloads/rbf/reference/verifier.hpp"
+#include "workloads/common/reference/chunked_verifier.hpp"
+#include "workloads/rbf/reference/stencil_checker.hpp"
 
 namespace gpuqual::rbf::testbed {
 
@@ -13,21 +14,27 @@ struct Outputs {
   bool weights = true;  ///< With the multipliers and the statuses.
 };
 
+/// The arrays of a chunk are the neighbours, the weights, the multipliers and the statuses, with a row for each point.
+ChunkLayout chunk_layout(const Problem& problem, Outputs outputs);
+Chunk stencils_in(HostChunk& chunk);
+
 /// Judges every point of a problem on the CPU, a chunk at a time.
-class Judge {
+class Verifier {
  public:
-  Judge(const Problem& problem, Scene& scene, Outputs outputs);
+  Verifier(const Problem& problem, Dataset& dataset, Outputs outputs);
 
   /// Uses all threads. Throws Error unless the chunk follows the one before.
-  void examine(const Chunk& chunk);
-  [[nodiscard]] Verification verdict() const;
+  void check(const Chunk& chunk);
+  /// Returns an object that downloads stencils and passes them to `check`. Call its `finish` before `verification`.
+  [[nodiscard]] ChunkedVerifier in_chunks();
+  [[nodiscard]] Verification verification() const;
 
  private:
-  void add_weight_checks(Verification& verdict) const;
+  void add_weight_checks(Verification& verification) const;
   [[nodiscard]] double retried_share() const;
 
-  Examination exam_;
-  std::uint64_t examined_ = 0;
+  CheckSettings settings_;
+  std::uint64_t checked_ = 0;
   Findings findings_;
 };
 

@@ -1,5 +1,6 @@
 #include "gpu/cuda/launch.cuh"
-#include "workloads/rbf/cases/cuda/fingerprint_kernel.hpp"
+#include "gpuqual/cuda.hpp"
+#include "workloads/rbf/cases/fingerprint.hpp"
 
 namespace gpuqual::rbf::testbed {
 namespace {
@@ -19,8 +20,9 @@ __global__ void fingerprint_kernel(Fingerprints of, std::uint64_t count, std::ui
 
 }  // namespace
 
-cudaError_t write_fingerprints(const Fingerprints& of, std::uint64_t count, std::uint64_t* to, cudaStream_t stream) {
-  return launch(fingerprint_kernel, blocks_for(count * team), threads_a_block, stream, of, count, to);
+void write_fingerprints(const Fingerprints& of, std::uint64_t count, std::uint64_t* to, cudaStream_t stream) {
+  check(launch(fingerprint_kernel, blocks_for(count * team), threads_a_block, stream, of, count, to),
+        "fingerprinting a chunk");
 }
 
 }  // namespace gpuqual::rbf::testbed
