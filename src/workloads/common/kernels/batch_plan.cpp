@@ -1,15 +1,27 @@
 #include "workloads/common/kernels/batch_plan.hpp"
 
+#include <algorithm>
+
 #include "gpu/cuda/cufft_execute.hpp"
 #include "gpu/cuda/cufft_extras.hpp"
 
 namespace gpuqual {
 namespace {
 
+struct CufftTypes {
+  Precision precision;
+  cufftType c2c, r2c, c2r;
+};
+
+constexpr std::array cufft_types{CufftTypes{Precision::f32, CUFFT_C2C, CUFFT_R2C, CUFFT_C2R},
+                                 CufftTypes{Precision::f64, CUFFT_Z2Z, CUFFT_D2Z, CUFFT_Z2D}};
+
 cufftType type_of(const FftBatch& batch) {
-  if (batch.kind == FftBatch::Kind::r2c) return batch.single ? CUFFT_R2C : CUFFT_D2Z;
-  if (batch.kind == FftBatch::Kind::c2r) return batch.single ? CUFFT_C2R : CUFFT_Z2D;
-  return batch.single ? CUFFT_C2C : CUFFT_Z2Z;
+  const auto* types = std::ranges::find(cufft_types, batch.precision, &CufftTypes::precision);
+  if (types == cufft_types.end())
+    throw UsageError("transforms of " + std::string(name_of(batch.precision)) + " are not supported");
+  if (batch.kind == FftBatch::Kind::r2c) return types->r2c;
+  return batch.kind == FftBatch::Kind::c2r ? types->c2r : types->c2c;
 }
 
 }  // namespace

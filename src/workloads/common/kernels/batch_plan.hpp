@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "gpuqual/cufft.hpp"
+#include "gpuqual/precision.hpp"
 
 namespace gpuqual {
 
@@ -14,7 +15,7 @@ struct FftBatch {
   enum class Kind : std::uint8_t { forward, inverse, r2c, c2r };
 
   Kind kind = Kind::forward;
-  bool single = true;
+  Precision precision = Precision::f32;  ///< The type of each real number: f32 or f64.
   std::vector<std::uint64_t> shape;
   std::uint64_t count = 1;
   bool interleaved = false;  ///< Member j of a 1D complex batch is column j of a matrix.
