@@ -29,7 +29,7 @@ FftBatch batch_of(const Problem& problem, const Pass& pass) {
   auto kind = problem.inverse || problem.kind == Kind::c2r ? FftBatch::Kind::inverse : FftBatch::Kind::forward;
   if (pass.kind != Kind::c2c) kind = pass.kind == Kind::r2c ? FftBatch::Kind::r2c : FftBatch::Kind::c2r;
   return {.kind = kind,
-          .single = problem.precision == Precision::f32,
+          .precision = problem.precision,
           .shape = pass.shape,
           .count = pass.slab_columns,
           .interleaved = pass.rows > 1};

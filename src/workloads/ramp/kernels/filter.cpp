@@ -16,7 +16,7 @@ namespace {
 
 BatchPlan plan_for(const Problem& problem, const Chunk& chunk, FftBatch::Kind kind) {
   return {{.kind = kind,
-           .single = problem.precision == Precision::f32,
+           .precision = problem.precision,
            .shape = transform_shape(problem),
            .count = problem.method == Method::rows ? chunk.rows : 1},
           BatchPlan::WorkArea::lent};

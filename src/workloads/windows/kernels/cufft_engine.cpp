@@ -26,7 +26,7 @@ std::uint64_t windows_a_chunk(const Problem& problem) {
 BatchPlan plan_for(const Problem& problem, FftBatch::Kind kind, std::uint64_t count) {
   const auto [rows, columns] = problem.window;
   return {{.kind = kind,
-           .single = problem.precision == Precision::f32,
+           .precision = problem.precision,
            .shape = {static_cast<std::uint64_t>(rows), static_cast<std::uint64_t>(columns)},
            .count = count},
           BatchPlan::WorkArea::own};
