@@ -5,13 +5,13 @@
 #include <algorithm>
 #include <cmath>
 #include <functional>
-#include <mutex>
 #include <numeric>
 #include <vector>
 
 #include "harness/error_norms.hpp"
 #include "results/results.hpp"
 #include "util/parallel.hpp"
+#include "workloads/common/reference/chunked_verifier.hpp"
 #include "workloads/fft/reference/tolerances.hpp"
 #include "workloads/ramp/reference/convolution.hpp"
 
@@ -79,16 +79,13 @@ template <class Real>
 ErrorNorms measure(const Projections& projections, const Buffer& output) {
   const auto width = projections.problem.shape.back();
   ErrorSums total;
-  std::mutex merging;
-  for_each_piece_of<Real>(projections.problem, [&](std::uint64_t first, std::span<Real> values) {
-    output.read(first * sizeof(Real), std::as_writable_bytes(values));
-    parallel_for(values.size() / width, width * width, [&](std::uint64_t begin, std::uint64_t end) {
-      const auto part =
-          errors_of<Real>(projections, first + begin * width, values.subspan(begin * width, (end - begin) * width));
-      const std::scoped_lock lock(merging);
-      total.merge(part);
+  const ChunkLayout layout{{width * sizeof(Real)}, comparison_chunk_bytes, /*double_buffered=*/false};
+  ChunkedVerifier(layout, [&](HostChunk& chunk) {
+    check_in_parallel(chunk.count, width * width, total, [&](std::uint64_t begin, std::uint64_t end) {
+      const std::span<const Real> rows(chunk.rows<Real>(0) + begin * width, (end - begin) * width);
+      return errors_of<Real>(projections, (chunk.first + begin) * width, rows);
     });
-  });
+  }).add(0, elements_of(projections.problem) / width, std::array{&output});
   return total.norms(elements_of(projections.problem));
 }
 
