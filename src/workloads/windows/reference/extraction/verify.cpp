@@ -6,10 +6,9 @@
 #include <bit>
 #include <cmath>
 #include <limits>
-#include <mutex>
 #include <vector>
 
-#include "util/parallel.hpp"
+#include "workloads/common/reference/chunked_verifier.hpp"
 #include "workloads/windows/reference/extraction/reference.hpp"
 
 namespace gpuqual::windows {
@@ -115,23 +114,18 @@ Findings examine_all(const Problem& problem, const HostImage& image, const Origi
   const auto area = problem.window.area();
   const auto total = output.size_bytes() / window_bytes(problem);
   if (first >= total) throw Error("the output has no window to judge");
-  const auto piece = std::min(total - first, windows_a_piece(problem));
-  const auto staging = allocate_host_block(piece * window_bytes(problem));
   const Preparation preparation(problem);
   Findings findings;
-  std::mutex merging;
-  for (; first < total; first += piece) {
-    const auto count = std::min(piece, total - first);
-    output.read(first * window_bytes(problem), {staging.get(), count * window_bytes(problem)});
-    parallel_for(count, area, [&](std::uint64_t begin, std::uint64_t end) {
+  const ChunkLayout layout{{window_bytes(problem)}, judged_piece_bytes, /*double_buffered=*/false};
+  ChunkedVerifier(layout, [&](HostChunk& chunk) {
+    check_in_parallel(chunk.count, area, findings, [&](std::uint64_t begin, std::uint64_t end) {
       Verifier verifier(problem, image, preparation);
       for (auto index = begin; index < end; ++index) {
-        verifier.examine(first + index, origins[first + index], block_as<Real>(staging) + index * area);
+        verifier.examine(chunk.first + index, origins[chunk.first + index], chunk.rows<Real>(0) + index * area);
       }
-      const std::scoped_lock lock(merging);
-      findings.merge(verifier.findings());
+      return verifier.findings();
     });
-  }
+  }).add(first, total - first, std::array{&output});
   return findings;
 }
 
