@@ -36,7 +36,8 @@ struct Eigenvalues : Routine {
     e.left.assign(n, n, [&](std::size_t i, std::size_t j) { return e.right(std::max(i, j), std::min(i, j)); });
     e.right = e.results[X];
     e.target.assign(n, n, [&](std::size_t i, std::size_t j) { return e.right(i, j) * e.results[Y](j, 0); });
-    return e.solution_errors();
+    e.subtract(e.left, e.right);
+    return {.ratio = e.factorisation_ratio(), .residual = e.worst_column()};
   }
 };
 

@@ -72,7 +72,13 @@ double Equation::factorisation_ratio() const {
 }
 
 // The ratio is that of xGET02, xPOT02 and xTRT02.
-Errors Equation::solution_errors() {
+Errors Equation::solution_errors(double alpha, bool x_on_left) {
+  right = results[X];
+  load(X, target);
+  target.scale(alpha);
+  if (x_on_left) {
+    for (auto* matrix : {&left, &right, &target}) matrix->transpose();
+  }
   subtract(left, right);
   const double norm = one_norm(left);
   double ratio = 0;

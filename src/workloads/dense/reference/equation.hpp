@@ -46,8 +46,8 @@ class Equation {
   [[nodiscard]] double worst_column() const;
   /// The ratio of xGET01 and xPOT01, where `target` is the matrix that was factored.
   [[nodiscard]] double factorisation_ratio() const;
-  /// Subtracts and measures, where `right` is the solution and `target` holds the right-hand sides.
-  Errors solution_errors();
+  /// Subtracts and measures, where the result X solves `left` X = alpha B, or X `left` = alpha B. B is the input in X.
+  Errors solution_errors(double alpha = 1, bool x_on_left = false);
   /// Subtracts and measures, where the result X is the inverse of `left`.
   Errors inverse_errors();
 

@@ -40,8 +40,6 @@ struct Getrs : Routine {
   Errors measure(Equation& e) const override {
     e.load_from_factors();
     if (transposed) e.left.transpose();
-    e.right = e.results[X];
-    e.load(X, e.target);
     return e.solution_errors();
   }
 };

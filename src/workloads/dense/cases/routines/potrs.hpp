@@ -37,8 +37,6 @@ struct Potrs : Routine {
 
   Errors measure(Equation& e) const override {
     e.load_from_factors();
-    e.right = e.results[X];
-    e.load(X, e.target);
     return e.solution_errors();
   }
 };

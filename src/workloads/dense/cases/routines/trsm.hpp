@@ -45,18 +45,10 @@ struct Trsm : Routine {
   }
 #endif
 
-  // X A = B is checked as its transpose.
   Errors measure(Equation& e) const override {
     e.load(A, e.left);
-    e.right = e.results[X];
-    e.load(X, e.target);
-    e.target.scale(alpha);
-    if (transposed != right) e.left.transpose();
-    if (right) {
-      e.right.transpose();
-      e.target.transpose();
-    }
-    return e.solution_errors();
+    if (transposed) e.left.transpose();
+    return e.solution_errors(alpha, right);
   }
 };
 
