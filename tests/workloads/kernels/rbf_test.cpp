@@ -11,7 +11,7 @@
 #include "gpuqual/random.hpp"
 #include "tests/workloads/kernels/device_array.hpp"
 
-// The promises of gpuqual/rbf.hpp that no case of the rbf family reaches, since those have only usable input.
+// Tests the parts of gpuqual/rbf.hpp that no rbf case reaches, since the cases have only valid input.
 namespace gpuqual::rbf {
 namespace {
 
@@ -29,7 +29,7 @@ using Indices = std::vector<std::int32_t>;
 constexpr double nan = std::numeric_limits<double>::quiet_NaN();
 constexpr double infinity = std::numeric_limits<double>::infinity();
 constexpr std::array methods{Method::fused, Method::cublas, Method::inverse, Method::cusolver, Method::pivoted};
-/// One for each kind of fused kernel.
+/// These values of k select each kind of fused kernel.
 constexpr std::array sizes{6, 20, 50, 100, 300};
 
 Doubles noise_of(Seed seed, std::size_t count) {
@@ -38,7 +38,7 @@ Doubles noise_of(Seed seed, std::size_t count) {
   return values;
 }
 
-/// Rows that each name the first k nodes.
+/// Returns rows of neighbours that each list the first k nodes.
 Indices first_nodes(int k, std::size_t rows) {
   Indices indices(rows * static_cast<std::size_t>(k));
   for (std::size_t index = 0; index < indices.size(); ++index) indices[index] = static_cast<int>(index) % k;
@@ -245,7 +245,7 @@ TEST_F(Job, ASmallBudgetGivesTheSameWeights) {
   });
 }
 
-// As on a Turing GPU. These factors take over 70 and 160 KiB.
+// This limits shared memory to that of a Turing GPU. The two factors take over 70 and 160 KiB.
 TEST_F(Job, WithLittleSharedMemoryTheFactorsMoveToTheWorkspace) {
   int own_bytes = 0;
   check(cudaDeviceGetAttribute(&own_bytes, cudaDevAttrMaxSharedMemoryPerBlockOptin, 0), "asking for shared memory");

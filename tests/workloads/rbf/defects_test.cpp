@@ -19,12 +19,12 @@ using Vector = std::vector<double>;
 
 constexpr auto poison = std::bit_cast<double>(~std::uint64_t{0});
 
-/// Well enough conditioned for every check to apply.
+/// Returns a problem that is well enough conditioned for every check to apply.
 SolvedProblem coarse(Problem problem = {.neighbours = 20}, Layout layout = Layout::jittered, bool at_nodes = false) {
   return {{.sides = {10, 10, 10}, .points = 300, .layout = layout, .at_nodes = at_nodes}, problem};
 }
 
-/// The matrices of 200 nodes a side, but for a factor of ten.
+/// Returns a problem whose matrices are those of 200 nodes per axis, scaled by ten.
 SolvedProblem ill_conditioned(Method method = Method::fused) {
   return {{.sides = {20, 20, 20}, .points = 300}, {.shape = 1, .method = method}};
 }
@@ -78,7 +78,7 @@ void solve_by_inverse(SolvedProblem& sample) {
   });
 }
 
-TEST(RbfChecks, AnotherRightSolverPasses) {
+TEST(RbfChecks, AnotherCorrectSolverPasses) {
   auto sample = coarse();
   replace_weights(sample, [&](std::size_t row) { return solved(matrix(sample, row), right_side(sample, row)); });
   const auto verification = sample.verification();
@@ -118,7 +118,7 @@ TEST(RbfChecks, AnElementwiseReciprocalFailsEvenAnInversesBound) {
   EXPECT_EQ(failures(sample), (Metrics{"inverse_error", "residual", "weight_error"}));
 }
 
-TEST(RbfChecks, CountsASideTakenForTotalsAreCaught) {
+TEST(RbfChecks, CountsPerAxisMistakenForTotalsFail) {
   auto few_points = coarse();
   std::fill(few_points.weights.begin() + 10L * few_points.problem.neighbours, few_points.weights.end(), poison);
   std::fill(few_points.status.begin() + 10, few_points.status.end(), std::bit_cast<Status>(std::uint8_t{0xff}));
@@ -236,7 +236,7 @@ TEST(RbfChecks, ARepeatedOrImpossibleNeighbourFails) {
   }
 }
 
-TEST(RbfChecks, SingularNeedsAnExcuse) {
+TEST(RbfChecks, RegularStencilReportedAsSingularFails) {
   std::array samples{coarse(), coarse({.neighbours = 20, .polynomial = Polynomial::linear}), ill_conditioned()};
   for (auto& sample : samples) {
     sample.declare_singular(17);
@@ -262,7 +262,7 @@ TEST(RbfChecks, CoincidentNodesMustBeReportedWithWrittenNans) {
   EXPECT_EQ(failures(sample), Metrics{"missed_singular"});
 }
 
-TEST(RbfChecks, FlatNodesExcuseOnlyALinearTerm) {
+TEST(RbfChecks, FlatNodesAreSingularOnlyWithALinearTerm) {
   const Geometry plane{.sides = {12, 1, 12}, .points = 50, .layout = Layout::regular};
   SolvedProblem linear(plane, {.neighbours = 10, .polynomial = Polynomial::linear});
   EXPECT_EQ(linear.verification().observations.at("singular"), "50");
@@ -285,7 +285,7 @@ TEST(RbfChecks, SolvingAgainCannotHideABrokenMethod) {
   }
 }
 
-TEST(RbfChecks, AFewHardPointsMayBeSolvedAgainIfRightly) {
+TEST(RbfChecks, AFewHardPointsMayBeSolvedAgainIfTheResultIsCorrect) {
   auto sample = ill_conditioned();
   std::fill_n(sample.status.begin() + 150, 3, Status::solved_again);
   EXPECT_THAT(failures(sample), IsEmpty());
@@ -303,7 +303,7 @@ TEST(RbfChecks, EveryPointMustComeOnceAndInOrder) {
   EXPECT_THROW(verifier.check({.first = 299, .count = 2, .rows = sample.stencils()}), Error);
 }
 
-TEST(RbfChecks, TheLastOfManyPiecesIsJudgedAndItsWeightsCompared) {
+TEST(RbfChecks, TheLastOfManyChunksIsCheckedAndItsWeightsCompared) {
   const std::uint64_t points = 2 * chunk_bytes / chunk_layout({.neighbours = 2}, {}).total_row_bytes() + 10;
   SolvedProblem sample({.sides = {20}, .points = points}, {.neighbours = 2});
   sample.weights.back() += 1e-9;

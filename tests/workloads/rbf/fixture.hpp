@@ -14,7 +14,7 @@ namespace gpuqual::rbf::testbed {
 
 using Metrics = std::set<std::string>;
 
-/// A problem solved rightly on the host, whose answers a test can spoil and then have judged.
+/// A problem that is solved correctly on the host. A test may corrupt its results before they are checked.
 struct SolvedProblem {
   SolvedProblem(const Geometry& geometry, const Problem& wanted) : problem(wanted), dataset(geometry, 7) {
     problem.dimensions = static_cast<int>(geometry.sides.size());
@@ -39,7 +39,7 @@ struct SolvedProblem {
   std::span<double> weights_of(std::size_t point) { return std::span(weights).subspan(point * k(), k()); }
   Stencils stencils() { return {neighbours.data(), weights.data(), status.data(), multipliers.data()}; }
 
-  /// From the neighbours as they are now.
+  /// Solves again, with the current neighbours.
   void solve() {
     solve_with_lapack(problem, dataset.nodes(), {points.data(), problem.points, dataset.nodes().dimensions},
                       stencils());

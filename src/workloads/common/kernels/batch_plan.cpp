@@ -29,7 +29,7 @@ cufftType type_of(const FftBatch& batch) {
 BatchPlan::BatchPlan(const FftBatch& batch, WorkArea work_area)
     : type_(type_of(batch)), direction_(batch.kind == FftBatch::Kind::inverse ? CUFFT_INVERSE : CUFFT_FORWARD) {
   if (work_area == WorkArea::lent) {
-    check(cufft_extras().set_auto_allocation(handle_.get(), 0), "taking charge of a plan's work area");
+    check(cufft_extras().set_auto_allocation(handle_.get(), 0), "turning off a plan's own work area");
   }
   std::vector<long long> sizes(batch.shape.begin(), batch.shape.end());
   const auto count = static_cast<long long>(batch.count);

@@ -21,7 +21,7 @@ struct FftBatch {
   bool interleaved = false;  ///< Member j of a 1D complex batch is column j of a matrix.
 };
 
-/// A plan of cuFFT for the kernels' own use.
+/// A cuFFT plan that gpuqual's own kernel libraries use as one of their steps.
 class BatchPlan {
  public:
   enum class WorkArea : std::uint8_t { own, lent };
@@ -29,7 +29,7 @@ class BatchPlan {
   BatchPlan(const FftBatch& batch, WorkArea work_area);
 
   [[nodiscard]] std::size_t work_bytes() const { return work_bytes_; }
-  /// Plans that never run at the same time may share one.
+  /// Sets the work area of a plan that has none of its own. Plans that never run at the same time may share one.
   void lend(void* work_area) const;
   void execute(void* input, void* output, cudaStream_t stream) const;
 

@@ -8,17 +8,17 @@
 
 namespace gpuqual {
 
-/// What sizes a launch on the current device.
+/// The properties of a GPU that decide the size of a launch.
 struct GpuLimits {
   unsigned multiprocessors = 0;
-  std::size_t shared_bytes_a_block = 0;
-  double fp64_speed = 0;  ///< Roughly, as a share of an H100's.
+  std::size_t shared_bytes_per_block = 0;
+  double fp64_speed = 0;  ///< An estimate of the FP64 rate, as a fraction of an H100's.
 };
 
 GpuLimits current_gpu();
 
-/// How many items to put in one launch, given what each costs on an H100. A launch then takes about 20 ms, which
-/// hides the cost of launching and leaves a wide margin to a display's watchdog.
-std::uint64_t items_a_launch(const GpuLimits& gpu, double h100_ns_an_item);
+/// Returns how many items to put in one launch, given the time of each on an H100. A launch then takes about 20 ms,
+/// which hides the launch overhead and stays well below a display's watchdog timeout.
+std::uint64_t items_per_launch(const GpuLimits& gpu, double h100_ns_per_item);
 
 }  // namespace gpuqual

@@ -3,18 +3,18 @@
 #include <cooperative_groups.h>
 #include <cooperative_groups/reduce.h>
 
-/// For blocks of whole warps, all of whose lanes take part.
+/// Warp-level helpers. A block must consist of whole warps, and all lanes must make each call.
 namespace gpuqual {
 
 inline constexpr int warp_size = 32;
 inline constexpr unsigned all_lanes = 0xffffffffU;
 
 __device__ inline int lane() { return static_cast<int>(threadIdx.x % warp_size); }
-/// Through a shuffle, which tells the compiler that all lanes hold the same value.
+/// The warp's index in its block. The shuffle tells the compiler that all lanes hold the same value.
 __device__ inline int warp() { return __shfl_sync(all_lanes, static_cast<int>(threadIdx.x / warp_size), 0); }
 __device__ inline int warps() { return static_cast<int>(blockDim.x / warp_size); }
 
-/// Over each run of `Lanes` lanes, every one of which gets the result.
+/// Reduces over each team of `Lanes` consecutive lanes. Every lane gets its team's result.
 template <int Lanes, template <class> class Operation, class T>
 __device__ T team_reduce(T value) {
   namespace groups = cooperative_groups;
@@ -26,7 +26,7 @@ __device__ T warp_reduce(T value) {
   return team_reduce<warp_size, Operation>(value);
 }
 
-/// Over each run of `Lanes` lanes.
+/// Sums over each team of `Lanes` consecutive lanes.
 template <int Lanes>
 __device__ double team_sum(double value) {
 #pragma unroll

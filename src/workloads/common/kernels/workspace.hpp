@@ -16,9 +16,9 @@ class Workspace {
   [[nodiscard]] std::size_t used_bytes() const { return used_bytes_; }
   [[nodiscard]] std::size_t left_bytes() const { return budget_bytes_ - used_bytes_; }
 
-  /// Throws UsageError, saying that `user` needs them, unless so many bytes are left.
+  /// Throws UsageError if fewer than `bytes` are left. `user` names what needs them, for the message.
   void require(std::size_t bytes, std::string_view user) const;
-  /// How many items fit in the `1 / parts` of what is left: at least one, which is required, and at most `wanted`.
+  /// Returns how many items fit in `1 / parts` of what is left, from 1 to `wanted`. It calls `require` for one item.
   [[nodiscard]] std::size_t items_within(std::size_t parts, std::size_t item_bytes, std::size_t wanted,
                                          std::string_view user) const;
 

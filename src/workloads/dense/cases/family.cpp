@@ -3,7 +3,7 @@
 #include <limits>
 #include <string>
 
-#include "workloads/common/cases/described_only.hpp"
+#include "workloads/common/cases/family_helpers.hpp"
 #include "workloads/dense/cases/dense_case.hpp"
 
 namespace gpuqual::dense {

@@ -11,7 +11,7 @@ namespace gpuqual::rbf::testbed {
 
 enum class Kind : std::uint8_t { search, solve, job, stream };
 
-/// What an id asks for.
+/// A parsed case id.
 struct Request {
   Kind kind = Kind::job;
   Geometry geometry;
@@ -23,7 +23,7 @@ struct Request {
   [[nodiscard]] std::uint64_t coordinate_bytes() const { return geometry.sides.size() * sizeof(double); }
 };
 
-/// What every case shares: seeded nodes and points.
+/// The base of every rbf case, which allocates and fills the nodes and the points.
 class DatasetCase : public Case {
  public:
   DatasetCase(Request request, Description description)
@@ -40,7 +40,7 @@ class DatasetCase : public Case {
   [[nodiscard]] Place place() const { return request_.on_gpu ? Place::device : Place::host; }
   [[nodiscard]] const double* nodes() const { return nodes_->as<double>(); }
   [[nodiscard]] const double* points() const { return points_->as<double>(); }
-  /// The last one is kept, since filling and verifying both need it.
+  /// Returns the inputs for a seed. The latest are cached, since `fill` and `verify` both need them.
   Dataset& dataset(Seed seed);
 
  private:
@@ -51,7 +51,7 @@ class DatasetCase : public Case {
   std::unique_ptr<Dataset> dataset_;
 };
 
-/// A case that keeps the stencils of all its points.
+/// A case that stores the stencils of all its points in buffers.
 class StoredCase : public DatasetCase {
  public:
   using DatasetCase::DatasetCase;

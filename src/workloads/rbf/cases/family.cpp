@@ -7,8 +7,7 @@
 #include <string>
 
 #include "util/text.hpp"
-#include "workloads/common/cases/described_only.hpp"
-#include "workloads/common/cases/valid.hpp"
+#include "workloads/common/cases/family_helpers.hpp"
 #include "workloads/rbf/cases/cases.hpp"
 
 namespace gpuqual::rbf::testbed {
@@ -16,7 +15,7 @@ namespace {
 
 constexpr std::array<std::string_view, 4> kind_names{"search", "solve", "job", "stream"};
 
-// Ids keep their meaning, whatever becomes of the library's defaults.
+// These repeat the library's defaults, so that an id keeps its meaning if those change.
 constexpr std::uint64_t default_neighbours = 50;
 constexpr double default_shape = 0.01;
 constexpr std::uint64_t default_budget_bytes = std::uint64_t{512} << 20U;
@@ -74,7 +73,7 @@ Request read_request(CaseId& id) {
   return request;
 }
 
-/// The convention for comparing solvers, whatever the method really does: an LU and one solve for each point.
+/// Counts an LU and one solve for each point, whatever the method does, so that the methods' rates can be compared.
 double nominal_flops(const Request& request) {
   if (request.kind == Kind::search) return 0;
   const double n = request.problem.neighbours + polynomial_terms(request.problem);
@@ -109,9 +108,9 @@ Description describe_cpu(const Request& request) {
 }
 
 Description describe_gpu(const Request& request, const CaseId& id) {
-  // What a vendor library's handle allocates for itself.
+  // This allows for the memory that a vendor library's handle allocates.
   constexpr std::uint64_t handle_bytes = std::uint64_t{128} << 20U;
-  // The library keeps each launch short, so this many points can take hundreds of them.
+  // The library keeps each launch short, so this many points can take hundreds of launches.
   constexpr std::uint64_t many_points = std::uint64_t{1} << 24U;
   const auto method = request.problem.method;
   auto description = describe_work(request);

@@ -8,13 +8,13 @@
 
 namespace gpuqual::rbf::testbed {
 
-/// 64 bits for each row of some stencils, which agree on the host and the device.
+/// Computes a 64-bit hash of each point's stencil, with the same result on the host and the device.
 struct Fingerprints {
   Stencils stencils;
   unsigned k = 0;
   unsigned terms = 0;
 
-  /// The fingerprint is the sum of this over `part` from 0 up to `parts`, however many those are.
+  /// One thread's share of a row's hash. The sum over `part` from 0 to `parts` - 1 is the same for any `parts`.
   [[nodiscard]] GPUQUAL_HOST_DEVICE std::uint64_t share(std::uint64_t row, unsigned part, unsigned parts) const {
     const auto status = stencils.status[row];
     std::uint64_t sum = part == 0 ? random_bits(static_cast<std::uint64_t>(status), 0) : 0;
@@ -22,7 +22,7 @@ struct Fingerprints {
       const auto node = random_bits(static_cast<std::uint32_t>(stencils.neighbours[row * k + j]), 1 + j);
       sum += random_bits(node ^ bits_of(stencils.weights[row * k + j]), 0);
     }
-    // The library promises nothing of the multipliers of a point that it could not solve.
+    // The multipliers of a point that could not be solved are unspecified.
     if (status != Status::solved && status != Status::solved_again) return sum;
     for (auto term = part; term < terms; term += parts) {
       sum += random_bits(bits_of(stencils.multipliers[row * terms + term]), 1 + k + term);

@@ -40,7 +40,7 @@ double sum_of_magnitudes(const double* begin, const double* end) {
   return sum;
 }
 
-/// One thread's system, which serves point after point.
+/// The linear system of one point. Each thread reuses one for all its points.
 class System {
  public:
   explicit System(const Problem& problem)
@@ -82,7 +82,7 @@ class System {
     return is_finite(point);
   }
 
-  /// Returns whether the matrix can tell all the nodes apart.
+  /// Returns false if two nodes are so close that their entry equals the diagonal.
   bool assemble(double shift) {
     std::size_t coincident = 0;
     for (std::size_t j = 0; j < k_; ++j) {

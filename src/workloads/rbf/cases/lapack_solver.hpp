@@ -5,7 +5,7 @@
 
 namespace gpuqual::rbf::testbed {
 
-/// Solver::solve on the CPU, for host arrays: threads share the points, and each calls LAPACK's LU.
+/// The CPU's equivalent of Solver::solve, for host arrays. Threads share out the points, and each calls LAPACK's LU.
 void solve_with_lapack(const Problem& problem, const PointCloud& nodes, const PointCloud& points,
                        const Stencils& stencils);
 

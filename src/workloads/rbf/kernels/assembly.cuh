@@ -3,16 +3,16 @@
 #include "gpu/cuda/launch.cuh"
 #include "workloads/rbf/kernels/batch.hpp"
 
-/// How the matrices for a vendor library are written at the speed of memory: a block takes so many points that every
-/// thread has several entries, and its threads write consecutive addresses.
+/// Helpers that write the matrices for a vendor library at full memory bandwidth. A block takes enough points to give
+/// every thread several entries, and its threads write consecutive addresses.
 namespace gpuqual::rbf {
 
-/// Division by a multiplication. Exact while dividend times divisor is under 2^32.
+/// Divides by multiplying with a reciprocal. It is exact while dividend times divisor is below 2^32.
 class Divisor {
  public:
   explicit Divisor(int value) : value_(value), reciprocal_(value > 1 ? 0xffffffffU / value + 1 : 0) {}
 
-  /// The quotient and the remainder.
+  /// Returns the quotient and the remainder.
   __device__ int2 divide(int dividend) const {
     const int quotient = value_ > 1 ? static_cast<int>(__umulhi(dividend, reciprocal_)) : dividend;
     return {quotient, dividend - quotient * value_};
@@ -24,24 +24,24 @@ class Divisor {
 };
 
 struct Assembly {
-  Assembly(int matrix_order, int sites_a_point)
+  Assembly(int matrix_order, int sites_per_point)
       : order(matrix_order),
-        sites(sites_a_point),
-        points_a_block(std::clamp(4096 / std::max(order * order, 1), 1, 128)),
+        sites(sites_per_point),
+        points_per_block(std::clamp(4096 / std::max(order * order, 1), 1, 128)),
         by_order(order),
         by_sites(sites) {}
 
   Grid grid(const Batch& batch, std::size_t site_bytes) const {
-    return {blocks_covering(batch.count, points_a_block), threads_a_block, site_bytes * sites * points_a_block};
+    return {blocks_covering(batch.count, points_per_block), threads_a_block, site_bytes * sites * points_per_block};
   }
 
-  __device__ std::uint64_t first_point() const { return std::uint64_t{blockIdx.x} * points_a_block; }
+  __device__ std::uint64_t first_point() const { return std::uint64_t{blockIdx.x} * points_per_block; }
 
   __device__ Batch share_of(const Batch& batch) const {
-    return batch.slice(first_point(), min(batch.count - first_point(), static_cast<std::uint64_t>(points_a_block)));
+    return batch.slice(first_point(), min(batch.count - first_point(), static_cast<std::uint64_t>(points_per_block)));
   }
 
-  /// Calls `work(index, point, item)` for the items of the block's points, of which each has `divisor`.
+  /// Calls `work(index, point, item)` for each item of the block's points. Each point has `divisor` items.
   template <class Work>
   __device__ static void for_each(int items, const Divisor& divisor, Work work) {
     for (int index = threadIdx.x; index < items; index += blockDim.x) {
@@ -61,7 +61,7 @@ struct Assembly {
 
   int order;
   int sites;
-  int points_a_block;
+  int points_per_block;
   Divisor by_order;
   Divisor by_sites;
 };

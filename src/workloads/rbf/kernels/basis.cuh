@@ -5,8 +5,8 @@
 
 namespace gpuqual::rbf {
 
-// The quick functions start from the hardware's estimate of 20 bits, and are good to about one roundoff. Unlike sqrt
-// and division they have no branch for zero, subnormals and infinity, for which they give NaN.
+// The quick_ functions refine the hardware's 20-bit estimate, and are accurate to about one roundoff. Unlike sqrt and
+// division they have no branch for zero, subnormals and infinity, for which they give NaN.
 
 __device__ inline double inverse_sqrt_estimate(double value) {
   double estimate;
@@ -37,7 +37,7 @@ __device__ inline double quick_reciprocal(double value) {
 
 struct Basis {
   double value;
-  bool coincident;  ///< Working precision cannot tell the two ends apart.
+  bool coincident;  ///< The two positions are indistinguishable in working precision.
 };
 
 __device__ inline Basis multiquadric(const System& system, double3 offset) {
@@ -49,7 +49,7 @@ __device__ inline double3 point_position(const Batch& batch, std::uint64_t point
   return load_position(batch.points, point, batch.system.dimensions);
 }
 
-/// NaN if the index is not a node's, so that the point cannot come out as solved.
+/// Returns NaN if the neighbour's index is out of range, so that the point cannot be reported as solved.
 __device__ inline double3 neighbour_position(const Batch& batch, std::uint64_t point, int neighbour) {
   const auto index = static_cast<std::uint32_t>(__ldg(batch.stencils.neighbours + point * batch.system.k + neighbour));
   const bool is_node = index < batch.system.node_count;

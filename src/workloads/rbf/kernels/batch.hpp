@@ -8,10 +8,10 @@
 
 namespace gpuqual::rbf {
 
-/// A method leaves this for a point that it cannot vouch for. The pivoted kernel replaces it.
+/// A method sets this status if it cannot trust its solution. The pivoted kernel then solves the point again.
 inline constexpr auto pending = static_cast<Status>(0xfe);
 
-/// The systems of one problem, in the terms that kernels use.
+/// The parameters that the linear systems of all points share.
 struct System {
   explicit System(const Problem& problem)
       : node_count(static_cast<std::uint32_t>(problem.nodes)),
@@ -22,9 +22,9 @@ struct System {
         diagonal(std::sqrt(shape)),
         shift(diagonal_shift(diagonal, k)) {}
 
-  /// Of the full system; see full_system.cuh.
+  /// The order of the full system; see full_system.cuh.
   [[nodiscard]] GPUQUAL_HOST_DEVICE int order() const { return k + terms; }
-  /// The two parts of the reduced system; see reduced_system.cuh.
+  /// The orders of the definite part and of the border of the reduced system; see reduced_system.cuh.
   [[nodiscard]] GPUQUAL_HOST_DEVICE int definite() const { return k - 1; }
   [[nodiscard]] GPUQUAL_HOST_DEVICE int border() const { return terms == 0 ? 1 : terms - 1; }
 
@@ -37,7 +37,7 @@ struct System {
   double shift;
 };
 
-/// Consecutive points, and their rows.
+/// A range of consecutive points, with their rows of the output arrays.
 struct Batch {
   System system;
   const double* nodes;

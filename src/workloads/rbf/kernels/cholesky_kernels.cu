@@ -1,11 +1,11 @@
 #include "workloads/rbf/kernels/assembly.cuh"
+#include "workloads/rbf/kernels/launchers.hpp"
 #include "workloads/rbf/kernels/reduced_system.cuh"
-#include "workloads/rbf/kernels/vendor_kernels.hpp"
 
 namespace gpuqual::rbf {
 namespace {
 
-/// A point has k sites: the rows of S, and then itself.
+/// Each point has k sites: one for each row of S, and then the point itself.
 __global__ void assemble_reduced_kernel(const Batch whole, const Assembly assembly, const VendorArrays arrays) {
   const Batch batch = assembly.share_of(whole);
   const auto& system = batch.system;
@@ -37,7 +37,7 @@ __global__ void assemble_reduced_kernel(const Batch whole, const Assembly assemb
   });
 }
 
-/// A warp's view of inv(S) times the sides of one point.
+/// Gives a warp access to inv(S) times the right-hand sides of one point.
 struct Solved {
   const Batch& batch;
   std::uint64_t point;
@@ -49,7 +49,7 @@ struct Solved {
     return node_site(batch, point, row, origin, already_noted);
   }
 
-  /// Side `max_dimensions` is the right-hand side, and those between the border and it are zero.
+  /// Side `max_dimensions` is the system's own right-hand side. Sides between the border and that one read as zero.
   __device__ double at(int row, int side) const {
     const int border = batch.system.border();
     if (side >= border && side < max_dimensions) return 0;
@@ -75,7 +75,7 @@ struct Solved {
 };
 
 __global__ void finish_cholesky_kernel(const Batch batch, const VendorArrays arrays) {
-  // Each side is solved stably, but their combination is only as good as it is free of cancellation.
+  // Each right-hand side is solved stably, but their combination loses accuracy if its terms cancel.
   constexpr double most_cancellation = 16;
   const auto point = first_item() / warp_size;
   if (point >= batch.count) return;
@@ -99,7 +99,7 @@ __global__ void finish_cholesky_kernel(const Batch batch, const VendorArrays arr
   suspect |= warp_sum(magnitude) > most_cancellation * (1 + writer.size + fabs(y[0]) + fabs(y[1]) + fabs(y[2]));
   if (lane() != 0) return;
   suspect |= batch.stencils.status[point] == pending || (system.definite() > 0 && arrays.info[point] != 0);
-  if (suspect) writer.distrust();
+  if (suspect) writer.mark_untrusted();
   writer.conclude(at, y);
 }
 

@@ -9,7 +9,7 @@
 
 namespace gpuqual::rbf {
 
-/// One way to solve. It takes its memory from a workspace when it is made, and cuts a batch of any size into launches.
+/// One method of solving. It takes its memory from a workspace when constructed, and splits any batch into launches.
 class Engine {
  public:
   virtual ~Engine() = default;
@@ -17,13 +17,13 @@ class Engine {
   virtual void solve(const Batch& batch, cudaStream_t stream) = 0;
 };
 
-// These leave each point `solved` or `pending`.
+// These four engines leave each point `solved` or `pending`.
 std::unique_ptr<Engine> make_fused_engine(const Problem& problem, Workspace& workspace);
 std::unique_ptr<Engine> make_lu_engine(const Problem& problem, Workspace& workspace);
 std::unique_ptr<Engine> make_inverse_engine(const Problem& problem, Workspace& workspace);
 std::unique_ptr<Engine> make_cholesky_engine(const Problem& problem, Workspace& workspace);
 
-/// Settles the points that are `pending`.
+/// This engine solves the points that are `pending`, and gives them their final status.
 std::unique_ptr<Engine> make_pivoted_engine(const Problem& problem, Workspace& workspace);
 
 }  // namespace gpuqual::rbf

@@ -9,7 +9,7 @@
 //     [ P'  0 ] [ multipliers ] = [ 1 0 ... 0 ]
 namespace gpuqual::rbf {
 
-/// Node `site` of a point's stencil, with the point itself as number k.
+/// Returns the position of a site. Sites 0 to k - 1 are the nodes of a point's stencil, and site k is the point itself.
 __device__ inline double3 site_position(const Batch& batch, std::uint64_t point, int site) {
   return site < batch.system.k ? neighbour_position(batch, point, site) : point_position(batch, point);
 }
@@ -19,7 +19,7 @@ struct FullSystem {
   const System& system;
   const double3* sites;
 
-  /// With the diagonal shifted. `coincident` is set only between two different nodes.
+  /// Returns an entry, with the diagonal shifted. `coincident` is set only between two different nodes.
   __device__ Basis entry(int row, int column) const {
     const int k = system.k;
     const int site = column == system.order() ? k : column;
@@ -35,9 +35,9 @@ struct FullSystem {
     return index == 0 ? 1 : along(sites[site] - sites[system.k], index - 1);
   }
 
-  // A whole warp calls each of the following.
+  // All lanes of a warp must call the functions below together.
 
-  /// As rules.hpp defines it.
+  /// Returns the size of a solution, as rules.hpp defines it.
   __device__ static double size_of(const System& system, const double* solution) {
     double size = 0;
     for (int row = lane(); row < system.order(); row += warp_size) size += row == system.k ? 0 : fabs(solution[row]);
@@ -57,7 +57,7 @@ struct FullSystem {
   }
 };
 
-/// A whole warp calls it. A null solution writes NaN.
+/// All lanes of a warp must call this together. If `solution` is null, it writes NaN.
 __device__ inline void write_solution(const Batch& batch, std::uint64_t point, const double* solution) {
   const auto& system = batch.system;
   for (int row = lane(); row < system.order(); row += warp_size) {

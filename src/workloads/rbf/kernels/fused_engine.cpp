@@ -5,23 +5,22 @@
 #include "gpuqual/cuda.hpp"
 #include "workloads/common/kernels/gpu_limits.hpp"
 #include "workloads/rbf/kernels/engine.hpp"
-#include "workloads/rbf/kernels/register_kernel.hpp"
-#include "workloads/rbf/kernels/tile_kernel.hpp"
+#include "workloads/rbf/kernels/launchers.hpp"
 
 namespace gpuqual::rbf {
 namespace {
 
-double h100_ns_a_point(double k) { return 0.2 + 3e-3 * k * k + 2.5e-5 * k * k * k; }
+double h100_ns_per_point(double k) { return 0.2 + 3e-3 * k * k + 2.5e-5 * k * k * k; }
 
-/// The fastest on an H100. The larger a factor, the fewer blocks fit on a multiprocessor, and the more warps each needs
-/// to keep it busy.
+/// Picks the block size that is fastest on an H100. The larger the factor, the fewer blocks fit on a multiprocessor,
+/// and the more warps each block needs to keep it busy.
 TilePlan shape_of_block(const System& system, const GpuLimits& gpu) {
   constexpr std::array<std::pair<int, int>, 3> warps_up_to_tile_rows{{{1, 9}, {4, 14}, {6, 19}}};
   const int tile_rows = TileLayout(system, 1).tile_rows;
   const auto* found =
       std::ranges::find_if(warps_up_to_tile_rows, [&](auto entry) { return tile_rows <= entry.second; });
   TilePlan plan{.warps = found == warps_up_to_tile_rows.end() ? tile_size : found->first};
-  plan.on_chip = TileLayout(system, plan.warps).shared_bytes(true) <= gpu.shared_bytes_a_block;
+  plan.on_chip = TileLayout(system, plan.warps).shared_bytes(true) <= gpu.shared_bytes_per_block;
   return plan;
 }
 
@@ -29,7 +28,7 @@ TilePlan plan_tiles(const Problem& problem, const GpuLimits& gpu, Workspace& wor
   const System system(problem);
   auto plan = shape_of_block(system, gpu);
   int resident = 0;
-  check(prepare_tile_kernel(system, plan, gpu.shared_bytes_a_block, resident), "preparing the fused kernel");
+  check(prepare_tile_kernel(system, plan, gpu.shared_bytes_per_block, resident), "preparing the fused kernel");
   plan.blocks = gpu.multiprocessors * static_cast<unsigned>(resident);
   if (plan.on_chip) return plan;
   const auto doubles = static_cast<std::size_t>(TileLayout(system, plan.warps).factor_doubles);
@@ -43,16 +42,16 @@ class FusedEngine final : public Engine {
  public:
   FusedEngine(const Problem& problem, Workspace& workspace) {
     const auto gpu = current_gpu();
-    points_a_launch_ = items_a_launch(gpu, h100_ns_a_point(problem.neighbours));
+    points_per_launch_ = items_per_launch(gpu, h100_ns_per_point(problem.neighbours));
     if (problem.neighbours <= register_kernel_max_neighbours) return;
     tiles_ = plan_tiles(problem, gpu, workspace);
     // A small budget leaves multiprocessors idle.
     const auto busy = std::min(tiles_.blocks, gpu.multiprocessors);
-    points_a_launch_ = std::max<std::uint64_t>(points_a_launch_ * busy / gpu.multiprocessors, tiles_.blocks);
+    points_per_launch_ = std::max<std::uint64_t>(points_per_launch_ * busy / gpu.multiprocessors, tiles_.blocks);
   }
 
   void solve(const Batch& batch, cudaStream_t stream) override {
-    for_each_piece(batch.count, points_a_launch_, [&](std::uint64_t first, std::uint64_t count) {
+    for_each_piece(batch.count, points_per_launch_, [&](std::uint64_t first, std::uint64_t count) {
       const auto piece = batch.slice(first, count);
       check(tiles_.blocks == 0 ? solve_in_registers(piece, stream) : solve_in_tiles(piece, tiles_, stream),
             "launching the fused kernel");
@@ -60,7 +59,7 @@ class FusedEngine final : public Engine {
   }
 
  private:
-  std::uint64_t points_a_launch_ = 0;
+  std::uint64_t points_per_launch_ = 0;
   TilePlan tiles_;
 };
 

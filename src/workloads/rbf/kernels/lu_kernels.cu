@@ -1,6 +1,6 @@
 #include "workloads/rbf/kernels/assembly.cuh"
 #include "workloads/rbf/kernels/full_system.cuh"
-#include "workloads/rbf/kernels/vendor_kernels.hpp"
+#include "workloads/rbf/kernels/launchers.hpp"
 
 namespace gpuqual::rbf {
 namespace {
@@ -38,7 +38,7 @@ __global__ void finish_lu_kernel(const Batch batch, const VendorArrays arrays) {
   if (!trusted && lane() == 0) batch.stencils.status[point] = pending;
 }
 
-// A product with an inverse is not backward stable, so only its residual can vouch for it. A block is one warp.
+// A product with an inverse is not backward stable, so it is accepted only with a small residual. A block is one warp.
 __global__ void finish_inverse_kernel(const Batch batch, const VendorArrays arrays, const double* inverses) {
   const std::uint64_t point = blockIdx.x;
   const int order = batch.system.order();

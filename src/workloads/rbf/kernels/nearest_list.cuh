@@ -8,24 +8,24 @@
 namespace gpuqual::rbf {
 
 struct Candidate {
-  double distance;  ///< Squared.
+  double distance;  ///< The squared distance to the point.
   std::int32_t index;
 
-  /// False if either distance is NaN.
+  /// Returns false if either distance is NaN.
   __device__ bool operator<(const Candidate& other) const {
     return distance < other.distance || (distance == other.distance && index < other.index);
   }
 };
 
-/// Comes after every candidate whose distance is finite, and before no other.
-__device__ inline Candidate nobody() { return {INFINITY, -1}; }
+/// A sentinel that sorts after every candidate at a finite distance, and before no candidate.
+__device__ inline Candidate no_candidate() { return {INFINITY, -1}; }
 
-/// The k nearest candidates that a warp has met, sorted, in shared memory. All lanes call each function.
+/// The k nearest candidates seen so far, sorted, in shared memory. All lanes of a warp must make each call.
 class NearestList {
  public:
   __device__ NearestList(double* distances, std::int32_t* indices, int k)
       : distances_(distances), indices_(indices), k_(k) {
-    for (int place = lane(); place < k; place += warp_size) put(place, nobody());
+    for (int place = lane(); place < k; place += warp_size) put(place, no_candidate());
     __syncwarp();
   }
 
@@ -75,7 +75,7 @@ class NearestList {
     return place;
   }
 
-  /// Moves entries up, from the end, until each lane's `place` is free.
+  /// Shifts entries towards the end of the list, the last ones first, until each lane's `place` is free.
   __device__ void open_places(int place) {
     for (int first = (filled_ - 1) / warp_size * warp_size;; first -= warp_size) {
       const bool here = place >= first && place - first < warp_size;
@@ -94,7 +94,7 @@ class NearestList {
   std::int32_t* indices_;
   int k_;
   int filled_ = 0;
-  Candidate last_ = nobody();
+  Candidate last_ = no_candidate();
 };
 
 }  // namespace gpuqual::rbf

@@ -1,6 +1,6 @@
 #include "gpu/cuda/launch.cuh"
 #include "workloads/rbf/kernels/full_system.cuh"
-#include "workloads/rbf/kernels/pivoted_kernel.hpp"
+#include "workloads/rbf/kernels/launchers.hpp"
 
 namespace gpuqual::rbf {
 namespace {
@@ -22,13 +22,14 @@ class PivotedSolver {
         success_(plan.success),
         shared_(shared) {}
 
-  __device__ void settle(std::uint64_t point) {
+  __device__ void solve_and_write(std::uint64_t point) {
     const Status status = solve(point);
     if (warp() == 0) {
-      const bool stands = status == success_ && (FullSystem::size_of(batch_.system, shared_.solution) <= trusted_size ||
-                                                 full_.has_small_residual(shared_.solution));
-      write_solution(batch_, point, stands ? shared_.solution : nullptr);
-      if (lane() == 0) batch_.stencils.status[point] = stands || status != success_ ? status : Status::singular;
+      const bool accepted =
+          status == success_ && (FullSystem::size_of(batch_.system, shared_.solution) <= trusted_size ||
+                                 full_.has_small_residual(shared_.solution));
+      write_solution(batch_, point, accepted ? shared_.solution : nullptr);
+      if (lane() == 0) batch_.stencils.status[point] = accepted || status != success_ ? status : Status::singular;
     }
     __syncthreads();
   }
@@ -36,7 +37,7 @@ class PivotedSolver {
  private:
   __device__ double& at(int row, int column) const { return matrix_[column * order_ + row]; }
 
-  // A pivot of zero makes the solution infinite or NaN, which does not stand.
+  // A zero pivot makes the solution infinite or NaN, which is then rejected.
   __device__ Status solve(std::uint64_t point) {
     if (!gather(point)) return Status::invalid;
     if (!assemble()) return Status::singular;
@@ -95,7 +96,7 @@ class PivotedSolver {
   }
 
   __device__ void eliminate(int step) {
-    constexpr int in_flight = 4;  // columns whose loads overlap
+    constexpr int in_flight = 4;  // The number of columns whose loads overlap.
     const int first = step + 1 + in_flight * warp();
     for (int row = step + 1 + lane(); row < order_; row += warp_size) {
       const double multiplier = at(row, step) / at(step, step);
@@ -130,14 +131,14 @@ __global__ void pivoted_kernel(const Batch batch, const PivotedPlan plan, std::u
   for (auto first = blockIdx.x * share; first < end; first += blockDim.x) {
     if (!__syncthreads_or(is_pending(first + threadIdx.x))) continue;
     for (auto point = first; point < first + blockDim.x; ++point) {
-      if (is_pending(point)) solver.settle(point);
+      if (is_pending(point)) solver.solve_and_write(point);
     }
   }
 }
 
 }  // namespace
 
-cudaError_t settle_pending(const Batch& batch, const PivotedPlan& plan, cudaStream_t stream) {
+cudaError_t solve_pending(const Batch& batch, const PivotedPlan& plan, cudaStream_t stream) {
   const std::uint64_t share = blocks_covering(batch.count, plan.blocks);
   const unsigned threads = batch.system.order() <= small_pivoted_order ? 128 : 512;
   return launch(pivoted_kernel, blocks_covering(batch.count, share), threads, stream, batch, plan, share);

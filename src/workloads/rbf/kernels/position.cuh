@@ -4,7 +4,7 @@
 
 namespace gpuqual::rbf {
 
-/// The axes that the problem lacks are zero.
+/// In 1D and 2D the unused coordinates are set to zero.
 __device__ inline double3 load_position(const double* coordinates, std::uint64_t index, int dimensions) {
   const double* at = coordinates + index * dimensions;
   return {__ldg(at), dimensions > 1 ? __ldg(at + 1) : 0, dimensions > 2 ? __ldg(at + 2) : 0};

@@ -21,17 +21,17 @@
 //     constant   no border                            t = 0
 //     linear     B(i) = x(i) - x(0)    C = 0          t = 0, and -y are the multipliers of the linear term
 //
-// So an LDL' factorization has k-1 positive pivots and then negative ones. If it does, no entry has grown, and the
-// solution is backward stable.
+// So an LDL' factorization has k-1 positive pivots and then negative ones. If the computed pivots have those signs, no
+// entry has grown, and the solution is backward stable.
 namespace gpuqual::rbf {
 
-/// A node or the point, as seen from node 0.
+/// A node or the point, given by its offset from node 0 and its value of g.
 struct alignas(16) Site {
   double3 offset;
   double g;
 };
 
-/// `suspect` is set if a node coincides with node 0.
+/// Returns the site for a row of S, and sets `suspect` if its node coincides with node 0.
 __device__ inline Site node_site(const Batch& batch, std::uint64_t point, int row, double3 origin, bool& suspect) {
   const auto offset = neighbour_position(batch, point, row + 1) - origin;
   const auto basis = multiquadric(batch.system, offset);
@@ -44,7 +44,7 @@ __device__ inline Site point_site(const Batch& batch, std::uint64_t point, doubl
   return {offset, multiquadric(batch.system, offset).value - batch.system.diagonal};
 }
 
-/// S(a, b). In a dense stencil the subtraction of nearly equal terms is exact, so it comes first.
+/// Returns S(a, b). For closely spaced nodes the subtraction of nearly equal terms is exact, so it comes first.
 __device__ inline Basis reduced_entry(const System& system, const Site& a, const Site& b) {
   const auto basis = multiquadric(system, a.offset - b.offset);
   return {(system.diagonal - basis.value) + a.g + b.g, basis.coincident};
@@ -54,7 +54,7 @@ __device__ inline double reduced_diagonal(const System& system, const Site& site
   return fma(2.0, site.g, system.shift);
 }
 
-/// B(site), and zero past its last column.
+/// Returns an entry of B(site), or zero beyond its last column.
 __device__ inline double border_entry(const System& system, const Site& site, int column) {
   if (column >= system.border()) return 0;
   return system.terms == 0 ? site.g : along(site.offset, column);
@@ -65,7 +65,7 @@ template <int Width>
 struct BorderSystem {
   double entries[Width][Width + 1] = {};
 
-  /// The entries hold the products with inv(S). False if a pivot is not positive.
+  /// On entry, `entries` must hold the products with inv(S). Returns false if a pivot is not positive.
   __device__ bool solve(const System& system, const Site& point, double (&y)[Width]) {
     bool definite = true;
 #pragma unroll
@@ -92,7 +92,7 @@ struct BorderSystem {
   }
 };
 
-/// Takes the solution of the reduced system back to a point's row.
+/// Converts the solution of the reduced system to a point's weights, multipliers and status, and writes them.
 struct RowWriter {
   const Batch& batch;
   std::uint64_t point;
@@ -107,10 +107,10 @@ struct RowWriter {
     g_dot_v = fma(g, v, g_dot_v);
   }
 
-  /// Leaves the point `pending`.
-  __device__ void distrust() { size = INFINITY; }
+  /// Makes `conclude` leave the point `pending`.
+  __device__ void mark_untrusted() { size = INFINITY; }
 
-  /// For a team whose lanes have each added some rows.
+  /// Combines the sums of a team of lanes that have each added some rows.
   template <int Lanes>
   __device__ void sum_over() {
     sum = team_sum<Lanes>(sum);
@@ -118,7 +118,7 @@ struct RowWriter {
     if (batch.system.terms > 0) g_dot_v = team_sum<Lanes>(g_dot_v);
   }
 
-  /// Once for a point, when the sums are over all of v. `y` is zero past the border.
+  /// Call this once for each point, when the sums cover all of v. `y` must be zero beyond the border.
   template <int Width>
   __device__ void conclude(const Site& at, const double (&y)[Width]) {
     const auto& system = batch.system;

@@ -1,13 +1,13 @@
 #include "gpu/cuda/launch.cuh"
+#include "workloads/rbf/kernels/launchers.hpp"
 #include "workloads/rbf/kernels/reduced_system.cuh"
-#include "workloads/rbf/kernels/register_kernel.hpp"
 
 namespace gpuqual::rbf {
 namespace {
 
 constexpr unsigned threads = 64;
 
-/// A left-looking Cholesky factorization of one point's S, by a team of `Lanes` lanes that deal its rows out in turn.
+/// A left-looking Cholesky factorization of one point's S, by a team of `Lanes` lanes that own its rows round-robin.
 /// There is room for `Rows` rows of S and `Width` columns of B. Every loop is unrolled, since an array that is indexed
 /// at run time cannot live in registers.
 template <int Rows, int Lanes, int Width>
@@ -45,13 +45,13 @@ class RegisterSolver {
   __device__ static int row_in(int slot) { return slot * Lanes + member(); }
   __device__ static bool owns(int row) { return member() == row % Lanes; }
 
-  /// The value of the lane that has the row.
+  /// Broadcasts `value` from the lane that owns the row.
   __device__ static double from(int row, double value) {
     return Lanes == 1 ? value : __shfl_sync(all_lanes, value, row % Lanes, Lanes);
   }
 
-  // Spare rows load a real node, so that no branch keeps the loads from overlapping. They then move it far away, where
-  // it coincides with nothing. Their entries are finite, and meet only zeros.
+  // Unused rows load a real node, so that no branch keeps the loads from overlapping. They then move it far away, where
+  // it coincides with nothing. Their entries are finite, and are only ever multiplied by zero.
   __device__ void gather() {
     const auto origin = neighbour_position(batch_, point_, 0);
     at_ = point_site(batch_, point_, origin);
@@ -104,7 +104,7 @@ class RegisterSolver {
     }
   }
 
-  /// Leaves each row of the sides unscaled.
+  /// Each row of `sides_` is left without its factor from `scales_`.
   __device__ void substitute_forward(int row, BorderSystem<Width>& border) {
     const int top = row / Lanes;
     double solved[Width + 1];
@@ -139,7 +139,7 @@ class RegisterSolver {
     for (int slot = 0; slot < slots; ++slot) {
       if (row_in(slot) < rows_) writer.add(row_in(slot), v[slot], sites_[slot].g);
     }
-    if (suspect_) writer.distrust();
+    if (suspect_) writer.mark_untrusted();
     writer.sum_over<Lanes>();
     if (member() == 0) writer.conclude(at_, y);
   }
@@ -172,7 +172,7 @@ cudaError_t launch_for(const Batch& batch, cudaStream_t stream) {
 
 }  // namespace
 
-// The fewer the lanes, the fewer the shuffles. These are the fewest whose registers hold the factor.
+// Fewer lanes need fewer shuffles, so each size uses the fewest lanes whose registers hold the factor.
 cudaError_t solve_in_registers(const Batch& batch, cudaStream_t stream) {
   if (batch.system.k <= 8) return launch_for<8, 1>(batch, stream);
   if (batch.system.k <= 16) return launch_for<16, 4>(batch, stream);

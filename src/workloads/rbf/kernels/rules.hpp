@@ -7,19 +7,19 @@ namespace gpuqual::rbf {
 
 inline constexpr double unit_roundoff = 0x1p-53;
 
-/// What is taken off the matrix's diagonal, which is `sqrt(shape)`. A dense stencil's matrix is singular to working
-/// precision, and rounding its entries would decide the signs of its small eigenvalues and the size of the weights.
-/// This outweighs that rounding, yet is at most two roundoffs of the matrix's norm.
+/// The amount to subtract from the matrix's diagonal, which is `sqrt(shape)`. The matrix of closely spaced nodes is
+/// singular to working precision, so the rounding of its entries would decide the signs of its small eigenvalues and
+/// the size of the weights. The shift outweighs that rounding, yet is at most two roundoffs of the matrix's norm.
 GPUQUAL_HOST_DEVICE constexpr double diagonal_shift(double diagonal, int neighbours) {
   return 2 * neighbours * unit_roundoff * diagonal;
 }
 
-/// A stable solver's relative residual is about a roundoff times the size of its solution: the sum of the magnitudes
-/// of the weights and of the linear term's multipliers. Up to this size it needs no proof.
+/// A stable solver's relative residual is about a roundoff times the size of its solution: the sum of the magnitudes of
+/// the weights and of the linear term's multipliers. A solution up to this size is accepted without a residual.
 inline constexpr double trusted_size = 1e7;
-/// A larger solution stands if its relative residual, in the 1-norm, is computed and found within this...
+/// A larger solution is accepted if its relative residual in the 1-norm is at most this.
 inline constexpr double accepted_residual = 2e-7;
-/// ...unless it is so large that a small computed residual would be luck.
+/// A solution larger than this is always rejected, since a small computed residual would be luck.
 inline constexpr double hopeless_size = 1e10;
 
 }  // namespace gpuqual::rbf

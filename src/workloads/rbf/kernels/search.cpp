@@ -7,10 +7,10 @@
 namespace gpuqual::rbf {
 namespace {
 
-/// With a margin for clustered nodes, and for points in no order.
-double h100_search_ns_a_point(double k) { return 6 + 0.25 * k; }
+/// This estimate includes a margin for clustered nodes, and for points in random order.
+double h100_search_ns_per_point(double k) { return 6 + 0.25 * k; }
 
-/// Sets the counts of the layers.
+/// Returns a tree whose layers have their counts, but no memory yet.
 Tree outline(const Problem& problem) {
   Tree tree{.dimensions = problem.dimensions, .nodes = {.count = static_cast<std::uint32_t>(problem.nodes)}};
   for (auto count = tree.nodes.count; count > fan_out; ++tree.levels) {
@@ -23,7 +23,7 @@ Tree outline(const Problem& problem) {
 /// Calls `array(pointer, count)` for each array of the tree and of the sort.
 void for_each_array(Tree& tree, SortSpace& space, auto&& array) {
   const auto axes = static_cast<std::size_t>(tree.dimensions);
-  array(tree.nodes.low, std::max<std::size_t>(axes, 2) * tree.nodes.count);  // the keys lie here first
+  array(tree.nodes.low, std::max<std::size_t>(axes, 2) * tree.nodes.count);  // holds the sort keys at first
   array(tree.nodes.least, tree.nodes.count);
   for (auto& layer : tree.boxes) {
     array(layer.low, axes * layer.count);
@@ -40,7 +40,7 @@ void for_each_array(Tree& tree, SortSpace& space, auto&& array) {
 struct Search::State {
   explicit State(const Problem& problem)
       : k(problem.neighbours),
-        points_a_launch(items_a_launch(current_gpu(), h100_search_ns_a_point(k))),
+        points_per_launch(items_per_launch(current_gpu(), h100_search_ns_per_point(k))),
         workspace(problem.budget_bytes),
         tree(outline(problem)) {
     check(sort_temporary_bytes(tree.nodes.count, space.temporary_bytes), "sizing the sort of the nodes");
@@ -53,7 +53,7 @@ struct Search::State {
   }
 
   int k;
-  std::uint64_t points_a_launch;
+  std::uint64_t points_per_launch;
   Workspace workspace;
   Tree tree;
   SortSpace space;
@@ -78,7 +78,7 @@ void Search::find(const double* points, std::uint64_t count, std::int32_t* neigh
   require_array(points, "points");
   require_array(neighbours, "neighbours");
   const auto& tree = state_->tree;
-  for_each_piece(count, state_->points_a_launch, [&](std::uint64_t first, std::uint64_t piece) {
+  for_each_piece(count, state_->points_per_launch, [&](std::uint64_t first, std::uint64_t piece) {
     check(search_tree(tree, points + first * static_cast<std::uint64_t>(tree.dimensions), piece, state_->k,
                       neighbours + first * static_cast<std::uint64_t>(state_->k), stream),
           "launching the search");

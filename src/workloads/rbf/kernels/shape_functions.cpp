@@ -11,7 +11,7 @@ Problem with_less_budget(Problem problem, std::size_t spent_bytes) {
   return problem;
 }
 
-/// Room for the stencils of as many points as half of a problem's budget holds.
+/// Device arrays for the stencils of as many points as fit in half of a problem's budget.
 struct Chunk {
   explicit Chunk(const Problem& problem) : workspace(problem.budget_bytes) {
     const auto k = static_cast<std::size_t>(problem.neighbours);
@@ -24,7 +24,7 @@ struct Chunk {
                 .multipliers = workspace.take<double>(points * terms)};
   }
 
-  /// What is left for the solver.
+  /// Returns the solver's problem: one chunk of points, and the rest of the budget.
   [[nodiscard]] Problem share_of(Problem problem) const {
     problem.points = points;
     problem.budget_bytes = workspace.left_bytes();

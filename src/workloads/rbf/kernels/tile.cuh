@@ -11,7 +11,7 @@ using Tile = double2;
 __device__ inline int tile_row() { return lane() / 4; }
 __device__ inline int tile_pair() { return lane() % 4; }
 
-/// The lane's entry in the even columns, or in the odd ones, as `column` is.
+/// Returns the lane's entry in its even column if `column` is even, and otherwise its entry in its odd column.
 __device__ inline double entry_like(const Tile& tile, int column) { return column % 2 == 0 ? tile.x : tile.y; }
 
 /// sum += A B', for 8x4 matrices of which lane 4 r + q holds entry (r, q). The even columns of a tile are such a
@@ -30,7 +30,7 @@ __device__ inline void add_product(Tile& sum, double a, double b) {
 #endif
 }
 
-/// The same for `Count` sums that share B. Hopper reaches its full rate only with 16 rows at a time.
+/// Does `add_product` for `Count` sums that share B. Hopper reaches its full rate only with 16 rows at a time.
 template <int Count>
 __device__ void add_products(Tile* sums, const double (&a)[Count], double b) {
   int done = 0;

@@ -1,7 +1,7 @@
 #include "gpu/cuda/launch.cuh"
+#include "workloads/rbf/kernels/launchers.hpp"
 #include "workloads/rbf/kernels/reduced_system.cuh"
 #include "workloads/rbf/kernels/tile.cuh"
-#include "workloads/rbf/kernels/tile_kernel.hpp"
 
 namespace gpuqual::rbf {
 namespace {
@@ -44,7 +44,7 @@ class TileSolver {
     suspect_ = false;
     gather(point);
     for (int column = 0; column < columns; ++column) factor_column(column);
-    // Reading shared memory is so quick that sharing this out would cost more in barriers than it saves.
+    // Shared memory is so fast that dividing this among the warps would cost more in barriers than it saves.
     for (int column = columns - 1; column >= 0 && (warp_ == 0 || !OnChip); --column) substitute_back(column);
     for (int row = threadIdx.x; row < unknowns_; row += blockDim.x) {
       suspect_ |= !(row < system_.definite() ? pivots_[row] > 0 : pivots_[row] < 0);
@@ -55,7 +55,7 @@ class TileSolver {
   }
 
  private:
-  /// The tiles of a column that a warp takes together, which share the loads of one operand.
+  /// The number of tiles of a column that a warp processes together. They share the loads of one operand.
   static constexpr int group = OnChip ? 4 : 2;
 
   __device__ Tile* tile_at(int row, int column) const { return factor_ + (row * (row + 1) / 2 + column) * warp_size; }
@@ -65,7 +65,7 @@ class TileSolver {
   }
   __device__ bool in_border(int row) const { return row >= system_.definite() && row < unknowns_; }
 
-  /// The sites lie field by field, since a warp reads a row of doubles faster than a row of structures.
+  /// The sites are stored field by field, since a warp reads an array of doubles faster than an array of structures.
   __device__ double& field(int index, int row) const { return sites_[index * tile_size * tile_rows_ + row]; }
   __device__ Site site_at(int row) const { return {{field(0, row), field(1, row), field(2, row)}, field(3, row)}; }
 
@@ -90,7 +90,7 @@ class TileSolver {
     return field(system_.terms == 0 ? 3 : border - system_.definite(), site);
   }
 
-  /// Right on and below the diagonal, and finite above it.
+  /// Returns an entry that is correct on and below the diagonal. Above the diagonal it is merely finite.
   template <bool OnDiagonal>
   __device__ double entry_at(int row, int column, const Site& row_site, const Site& column_site) {
     auto entry = reduced_entry(system_, row_site, column_site);
@@ -121,7 +121,7 @@ class TileSolver {
     }
   }
 
-  /// The tiles from `first_row` down, less what the finished columns contribute.
+  /// Assembles the tiles from `first_row` down, and subtracts the contributions of the finished columns.
   template <int Count, bool OnDiagonal = false>
   __device__ void accumulate(Tile* tiles, int first_row, int column) {
     assemble<Count, OnDiagonal>(tiles, first_row, column);
@@ -170,7 +170,7 @@ class TileSolver {
                                        tile_row() > 2 * tile_pair() + 1 ? tile.y * scales.y : 0};
   }
 
-  // By substitution. A product with the inverse of the diagonal tile would be shorter, and unstable.
+  // This uses substitution. A product with the inverse of the diagonal tile would be shorter, but unstable.
   template <int Count>
   __device__ void eliminate(Tile* tiles, int first_row, int column) {
     const Tile minus_lower = tile_at(column, column)[lane()];
@@ -210,7 +210,7 @@ class TileSolver {
     __syncthreads();
   }
 
-  /// What the unknowns below a diagonal tile contribute to its own. Only warp 0 gets the whole sum.
+  /// Sums what the unknowns below a diagonal tile contribute to that tile's unknowns. Only warp 0 gets the whole sum.
   __device__ double2 sum_from_below(int column, int sharing_warps) {
     Tile sum{0, 0};
 #pragma unroll 4
@@ -252,7 +252,7 @@ class TileSolver {
     for (int axis = 0; axis < max_dimensions; ++axis) {
       y[axis] = axis < system_.border() ? solution_[system_.definite() + axis] : 0;
     }
-    if (suspect_) writer.distrust();
+    if (suspect_) writer.mark_untrusted();
     if (lane() == 0) writer.conclude(site_at(unknowns_), y);
   }
 
@@ -264,7 +264,7 @@ class TileSolver {
   double* sites_;
   double* pivots_;
   double* solution_;
-  double* exchange_;  // -1 / pivot for the column in hand; later each warp's part of a sum
+  double* exchange_;  // Holds -1 / pivot for the current column, and later each warp's part of a sum.
   Tile* factor_;
   bool suspect_ = false;
 };
@@ -281,10 +281,10 @@ auto kernel_of(const TilePlan& plan) { return plan.on_chip ? tile_kernel<true> :
 
 }  // namespace
 
-cudaError_t prepare_tile_kernel(const System& system, const TilePlan& plan, std::size_t shared_bytes_a_block,
+cudaError_t prepare_tile_kernel(const System& system, const TilePlan& plan, std::size_t shared_bytes_per_block,
                                 int& resident_blocks) {
   const auto status = cudaFuncSetAttribute(kernel_of(plan), cudaFuncAttributeMaxDynamicSharedMemorySize,
-                                           static_cast<int>(shared_bytes_a_block));
+                                           static_cast<int>(shared_bytes_per_block));
   if (status != cudaSuccess) return status;
   return cudaOccupancyMaxActiveBlocksPerMultiprocessor(&resident_blocks, kernel_of(plan), plan.warps * warp_size,
                                                        TileLayout(system, plan.warps).shared_bytes(plan.on_chip));

@@ -9,12 +9,12 @@
 
 namespace gpuqual::rbf {
 
-/// One warp looks at all the children of a box at once.
+/// The number of children of a box, chosen so that one warp tests them all at once.
 inline constexpr std::uint32_t fan_out = 32;
-/// Enough for `max_nodes`.
+/// This many levels are enough for `max_nodes`.
 inline constexpr int tree_levels = 6;
 
-/// A layer of the tree: boxes, or at the bottom the nodes, which are boxes without extent.
+/// One layer of the tree. The bottom layer holds the nodes, as boxes of zero size.
 struct Layer {
   std::uint32_t count = 0;
   double* low = nullptr;  ///< `count` values for each axis
@@ -22,11 +22,11 @@ struct Layer {
   std::int32_t* least = nullptr;  ///< The lowest index of a node inside.
 };
 
-/// The nodes in the order of a Hilbert curve, and over them layers of bounding boxes. Box i holds the entries from
-/// `fan_out * i` of the layer below. Unlike a grid of cells, this does not mind clusters.
+/// The nodes sorted along a Hilbert curve, with layers of bounding boxes above them. Box i holds `fan_out` entries of
+/// the layer below, starting at `fan_out * i`. Unlike a uniform grid, it stays efficient for clustered nodes.
 struct Tree {
   int dimensions = 0;
-  int levels = 0;  ///< Of boxes, until one warp can look at a whole layer.
+  int levels = 0;  ///< The number of layers of boxes. The top layer has at most `fan_out` entries.
   Layer nodes;
   Layer boxes[tree_levels];  // NOLINT(modernize-avoid-c-arrays): kernels read it
 };
@@ -37,7 +37,7 @@ struct Frame {
   double high[max_dimensions];  // NOLINT(modernize-avoid-c-arrays)
 };
 
-/// For sorting. The keys may share the memory of the sorted coordinates.
+/// Scratch memory for sorting the nodes. The keys may share the memory of the sorted coordinates.
 struct SortSpace {
   std::uint64_t* keys = nullptr;  ///< Two for each node.
   std::int32_t* spare_indices = nullptr;

@@ -15,7 +15,7 @@ constexpr int key_bits = 63;
 
 constexpr int samples = 256;
 
-/// Finds where the bulk of the nodes lies, from a sample less its extremes. A block has a thread for each sample.
+/// Finds a box around most of the nodes, from a sample without its extremes. Each thread of the block takes one sample.
 __global__ void frame_kernel(const double* nodes, std::uint32_t count, int dimensions, Frame* frame) {
   __shared__ double3 positions[samples];
   const int own = threadIdx.x;
@@ -27,15 +27,15 @@ __global__ void frame_kernel(const double* nodes, std::uint32_t count, int dimen
     const double value = along(positions[own], axis);
     int rank = 0;
     for (int other = 0; other < samples; ++other) {
-      const double rival = along(positions[other], axis);
-      rank += is_finite(positions[other]) && (rival < value || (rival == value && other < own));
+      const double other_value = along(positions[other], axis);
+      rank += is_finite(positions[other]) && (other_value < value || (other_value == value && other < own));
     }
     if (rank == finite / 32) frame->low[axis] = value;
     if (rank == finite - 1 - finite / 32) frame->high[axis] = value;
   }
 }
 
-/// From 0 to 1, for an offset from the frame's centre in units of its width. An even cloud just fits in the second
+/// Maps an offset from the frame's centre, in units of its width, to [0, 1]. Uniform nodes just fit in the second
 /// quarter, a cube that the curve fills without leaving it. Far out the scale is logarithmic, so that a few distant
 /// nodes neither crowd the others into one cell nor all share one.
 __device__ double place_in_frame(double offset) {
@@ -46,8 +46,8 @@ __device__ double place_in_frame(double offset) {
   return (3 + copysign(reach, offset)) / 8;
 }
 
-/// How far along the Hilbert curve a cell lies, by Skilling's method: each level
-/// reflects or exchanges the lower bits, and the interleaved result is a Gray code.
+/// Returns a cell's position along the Hilbert curve, by Skilling's method: each level reflects or exchanges the lower
+/// bits, and the interleaved result is a Gray code.
 __device__ std::uint64_t hilbert_key(std::uint64_t (&cell)[max_dimensions], int dimensions) {
   std::uint64_t key = 0;
   for (auto bit = std::uint64_t{1} << (key_bits / dimensions - 1); bit > 0; bit /= 2) {
@@ -93,7 +93,7 @@ __global__ void arrange_kernel(const double* nodes, const std::int32_t* order, i
   }
 }
 
-/// A warp for each box. One that holds only NaN gets bounds that are infinitely far from everything.
+/// One warp computes each box. A box that holds only NaN gets bounds that are infinitely far from everything.
 __global__ void box_kernel(const Layer below, const Layer boxes, int dimensions) {
   const auto child = first_item();
   const auto box = child / fan_out;
@@ -130,7 +130,7 @@ cudaError_t build_tree(const double* nodes, const Tree& tree, const SortSpace& s
   };
   then(key_kernel, grid, nodes, count, tree.dimensions, space.frame, keys.Current(), indices.Current());
   if (status != cudaSuccess) return status;
-  cudaGetLastError();  // CUB would take an error that is left from earlier work for its own
+  cudaGetLastError();  // CUB would report an error left by earlier work as its own.
   status = cub::DeviceRadixSort::SortPairs(space.temporary, bytes, keys, indices, count, 0, key_bits, stream);
   then(arrange_kernel, grid, nodes, indices.Current(), tree.dimensions, tree.nodes);
   for (int level = 0; level < tree.levels; ++level) {

@@ -5,12 +5,12 @@
 #include "gpuqual/cusolver.hpp"
 #include "workloads/common/kernels/gpu_limits.hpp"
 #include "workloads/rbf/kernels/engine.hpp"
-#include "workloads/rbf/kernels/vendor_kernels.hpp"
+#include "workloads/rbf/kernels/launchers.hpp"
 
 namespace gpuqual::rbf {
 namespace {
 
-/// What a library needs for each point.
+/// The arrays that a vendor library needs for each point.
 struct Needs {
   int order = 0;
   int matrices = 1;
@@ -19,27 +19,27 @@ struct Needs {
   [[nodiscard]] std::size_t side_doubles() const { return static_cast<std::size_t>(order); }
   [[nodiscard]] std::size_t matrix_doubles() const { return side_doubles() * side_doubles(); }
 
-  /// With a pointer to each matrix, two to each side, the pivots and two infos.
+  /// The total includes a pointer to each matrix, two pointers for each right-hand side, the pivots and two infos.
   [[nodiscard]] std::size_t bytes() const {
     return static_cast<std::size_t>(matrices) * (matrix_doubles() + 1) * sizeof(double) +
            static_cast<std::size_t>(sides) * (side_doubles() + 2) * sizeof(double) + (side_doubles() + 2) * sizeof(int);
   }
 
-  /// Of the slowest call.
+  /// The time per point of the slowest library call.
   [[nodiscard]] double h100_ns() const {
     const double n = order;
     return 10.0 * sides + matrices * (0.05 * n * n + 4e-4 * n * n * n);
   }
 };
 
-/// Assembles as many points as the workspace holds, hands them to a library, and so on.
+/// Works through a batch in pieces: it assembles as many points as the workspace holds, and passes them to a library.
 class VendorEngine : public Engine {
  public:
   VendorEngine(const Problem& problem, const Needs& needs, Workspace& workspace)
       : needs_(needs),
         workspace_(workspace),
         capacity_(workspace.items_within(1, needs.bytes(),
-                                         std::min(problem.points, items_a_launch(current_gpu(), needs.h100_ns())),
+                                         std::min(problem.points, items_per_launch(current_gpu(), needs.h100_ns())),
                                          "one point's matrix")),
         arrays_{.matrices = take_matrices(),
                 .sides = workspace.take<double>(side_count() * needs.side_doubles()),
@@ -59,7 +59,7 @@ class VendorEngine : public Engine {
   [[nodiscard]] std::size_t side_count() const { return capacity_ * static_cast<std::size_t>(needs_.sides); }
   double* take_matrices() { return workspace_.take<double>(capacity_ * needs_.matrix_doubles()); }
 
-  /// On the device, `count` pointers to consecutive arrays from `first`, each pointer `repeats` times over.
+  /// Makes a device array of `count` pointers to consecutive arrays from `first`. Each pointer appears `repeats` times.
   double** point_to(double* first, std::size_t stride, std::size_t count, std::size_t repeats = 1) {
     std::vector<double*> pointers(count);
     for (std::size_t index = 0; index < count; ++index) pointers[index] = first + index / repeats * stride;
@@ -103,7 +103,7 @@ class LuEngine final : public CublasEngine {
  private:
   void solve_piece(const Batch& batch, int count, cudaStream_t stream) override {
     const int n = needs_.order;
-    int bad_argument = 0;  // the status says so too
+    int bad_argument = 0;  // The returned status reports this too.
     factor(batch, count, stream);
     check(cublas().dgetrs_batched(handle_.get(), CUBLAS_OP_N, n, 1, matrices_, n, pivots_, sides_, n, &bad_argument,
                                   count),
@@ -141,7 +141,7 @@ class CholeskyEngine final : public VendorEngine {
         bad_argument_(workspace.take<int>(1)) {}
 
  private:
-  // The batched solve takes one right-hand side, so each side is a member of the batch.
+  // The batched solve takes one right-hand side per matrix, so each right-hand side is its own member of the batch.
   void solve_piece(const Batch& batch, int count, cudaStream_t stream) override {
     constexpr auto lower = CUBLAS_FILL_MODE_LOWER;
     const int n = needs_.order;

@@ -11,9 +11,9 @@ namespace gpuqual::rbf::testbed {
 namespace {
 
 constexpr double jitter = 0.25;
-/// Prime, so that twins do not line up in the lattice.
+/// One node in this many is a twin. The number is prime, so that twins do not line up in the lattice.
 constexpr std::uint64_t twin_period = 61;
-/// Each node or point draws one word an axis, and one for its cluster.
+/// Each node or point draws one random word for each axis, and one for its cluster.
 constexpr std::uint64_t words = 4;
 
 /// Clamping would pile coordinates up on the faces.
@@ -30,14 +30,14 @@ void generate(const PointAt& point_at, std::uint64_t count, std::size_t dimensio
   });
 }
 
-/// `make(first, count, rows)` fills each piece.
+/// Fills a buffer in chunks. `make(first, count, rows)` generates each chunk on the host.
 template <class T, class Make>
-void write_in_pieces(Buffer& to, std::uint64_t rows, std::size_t row_length, const Make& make) {
+void write_in_chunks(Buffer& to, std::uint64_t rows, std::size_t row_length, const Make& make) {
   const auto row_bytes = row_length * sizeof(T);
-  const auto piece = std::min(rows, chunk_bytes / row_bytes);
-  const auto staging = allocate_host_block(piece * row_bytes);
-  for (std::uint64_t first = 0; first < rows; first += piece) {
-    const auto count = std::min(piece, rows - first);
+  const auto chunk_rows = std::min(rows, chunk_bytes / row_bytes);
+  const auto staging = allocate_host_block(chunk_rows * row_bytes);
+  for (std::uint64_t first = 0; first < rows; first += chunk_rows) {
+    const auto count = std::min(chunk_rows, rows - first);
     make(first, count, block_as<T>(staging));
     to.write(first * row_bytes, {staging.get(), count * row_bytes});
   }
@@ -75,7 +75,7 @@ Point InputGenerator::point(std::uint64_t index) const {
   return near_lattice(site_of_point(index), 0.5, point_seed_, index);
 }
 
-/// Within `reach` spacings of a site of the lattice, along each axis.
+/// Returns a random position within `reach` spacings of a lattice site along each axis.
 Point InputGenerator::near_lattice(std::uint64_t site, double reach, Seed seed, std::uint64_t index) const {
   Point point{};
   auto rest = static_cast<std::uint32_t>(site);
@@ -106,15 +106,15 @@ Point InputGenerator::in_cluster(Seed seed, std::uint64_t index) const {
   return point;
 }
 
-/// Of every 16 twins the first is exact, and the gaps of the others shrink from 2^-6 to 2^-34.
+/// In each run of 16 twins the first coincides with its partner, and the gaps of the others shrink from 2^-6 to 2^-34.
 Point InputGenerator::twin(std::uint64_t index) const {
-  const auto turn = static_cast<int>(index / twin_period % 16);
+  const auto position_in_run = static_cast<int>(index / twin_period % 16);
   auto point = near_lattice(index - 1, jitter, node_seed_, index - 1);
-  if (turn > 0) point[0] = reflect_into_cube(point[0] + std::ldexp(1.0, -4 - 2 * turn));
+  if (position_in_run > 0) point[0] = reflect_into_cube(point[0] + std::ldexp(1.0, -4 - 2 * position_in_run));
   return point;
 }
 
-/// A node drawn from the point's share of all the nodes: its own, if there are as many points as nodes.
+/// Divides the nodes evenly among the points, and draws one of this point's. With equal counts, point i gets node i.
 std::uint64_t InputGenerator::site_of_point(std::uint64_t index) const {
   const double within = static_cast<double>(random_bits(site_seed_, index) >> 44U) * 0x1p-20;
   return std::min(nodes_ - 1, static_cast<std::uint64_t>((static_cast<double>(index) + within) * nodes_per_point_));
@@ -142,13 +142,13 @@ void Dataset::write_nodes(Buffer& to) const {
 }
 
 void Dataset::write_points(Buffer& to) const {
-  write_in_pieces<double>(to, points_, nodes_.dimensions, [&](std::uint64_t first, std::uint64_t count, double* rows) {
+  write_in_chunks<double>(to, points_, nodes_.dimensions, [&](std::uint64_t first, std::uint64_t count, double* rows) {
     generate([&](std::uint64_t row) { return point(first + row); }, count, nodes_.dimensions, rows);
   });
 }
 
 void Dataset::write_neighbours(Buffer& to, std::size_t k) {
-  write_in_pieces<std::int32_t>(to, points_, k, [&](std::uint64_t first, std::uint64_t count, std::int32_t* rows) {
+  write_in_chunks<std::int32_t>(to, points_, k, [&](std::uint64_t first, std::uint64_t count, std::int32_t* rows) {
     find_rows(tree(), [&](std::uint64_t row) { return point(first + row); }, count, k, rows);
   });
 }

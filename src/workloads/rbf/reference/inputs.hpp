@@ -17,12 +17,12 @@ enum class Layout : std::uint8_t {
   regular,    ///< A lattice, so distances tie.
   random,     ///< Uniform, in no order.
   clustered,  ///< Clusters whose widths differ 128-fold, with empty space between.
-  twins,      ///< Jittered, with some nodes moved onto the one before, or very near it.
+  twins,      ///< Jittered, with some nodes moved onto or very near the previous node.
 };
 
-/// Nodes and points in the unit cube.
+/// Describes how nodes and points are placed in the unit cube.
 struct Geometry {
-  std::vector<std::uint64_t> sides;  ///< Nodes a side, slowest first.
+  std::vector<std::uint64_t> sides;  ///< The number of nodes along each axis, slowest first.
   std::uint64_t points = 0;
   Layout layout = Layout::jittered;
   bool at_nodes = false;
@@ -30,7 +30,7 @@ struct Geometry {
   [[nodiscard]] std::uint64_t nodes() const;
 };
 
-/// Any node or point from its index alone, with the same bits on every machine.
+/// Generates any node or point from its index alone, with the same bits on every machine.
 class InputGenerator {
  public:
   InputGenerator(const Geometry& geometry, Seed seed);
@@ -54,10 +54,10 @@ class InputGenerator {
   Seed centre_seed_;
 };
 
-/// Arrays cross between the host and the GPU in pieces of about this size.
+/// Arrays are copied between the host and the GPU in chunks of about this size.
 inline constexpr std::uint64_t chunk_bytes = std::uint64_t{32} << 20U;
 
-/// The inputs of one seed. It keeps the nodes, and makes each point anew, since there can be billions.
+/// The inputs for one seed. It stores the nodes, but generates each point on demand, since there can be billions.
 class Dataset {
  public:
   Dataset(const Geometry& geometry, Seed seed);
@@ -65,14 +65,14 @@ class Dataset {
   [[nodiscard]] Seed seed() const { return seed_; }
   [[nodiscard]] const PointCloud& nodes() const { return nodes_; }
   [[nodiscard]] Point point(std::uint64_t index) const { return generator_.point(index); }
-  /// Built by the first call.
+  /// Returns a k-d tree of the nodes, which the first call builds.
   const KdTree& tree();
 
   void write_nodes(Buffer& to) const;
   void write_points(Buffer& to) const;
   void write_neighbours(Buffer& to, std::size_t k);
 
-  /// The most memory that a scene takes.
+  /// The most host memory that a dataset takes.
   static std::uint64_t bytes_for(const Geometry& geometry);
 
  private:

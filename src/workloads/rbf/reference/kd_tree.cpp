@@ -24,7 +24,7 @@ struct Entry {
 
 std::uint64_t leaves_for(std::uint64_t nodes) { return (nodes + leaf_size - 1) / leaf_size; }
 
-/// That of no entries is infinitely far from every point.
+/// The box around no entries is infinitely far from every point.
 Box box_around(std::span<const Entry> entries) {
   Box box{.low = {infinity, infinity, infinity}, .high = {-infinity, -infinity, -infinity}};
   for (const auto& entry : entries) {
@@ -76,7 +76,7 @@ GPUQUAL_VECTORISED std::uint64_t count_up_to(const Leaf& leaf, const Point& poin
   return count;
 }
 
-/// `found` has room for a whole leaf. Returns how many it was given.
+/// Writes the leaf's nodes within the radius to `found`, which needs room for a whole leaf. Returns their number.
 GPUQUAL_VECTORISED std::size_t collect(const Leaf& leaf, const Point& point, double squared_radius, Neighbour* found) {
   std::array<double, leaf_size> distances;
   for (std::size_t slot = 0; slot < leaf_size; ++slot) distances[slot] = squared_distance(leaf, slot, point);
@@ -117,14 +117,14 @@ std::uint64_t KdTree::bytes_for(std::uint64_t nodes) {
   return nodes * sizeof(Entry) + leaves_for(nodes) * (sizeof(Leaf) + 4 * sizeof(Box));
 }
 
-/// The nearer half goes first. `visit` may shrink the radius, which must be finite.
+/// Visits the leaves within the radius, the nearer child first. `visit` may shrink the radius, which must be finite.
 template <class Visit>
 void KdTree::visit_within(const Point& point, const double& squared_radius, const Visit& visit) const {
   struct Cell {
     std::size_t number;
     double squared_gap;
   };
-  std::array<Cell, 32> waiting;  // At most one a level.
+  std::array<Cell, 32> waiting;  // At most one cell waits for each level of the tree.
   waiting[0] = {.number = 1, .squared_gap = 0};
   for (std::size_t count = 1; count > 0;) {
     auto cell = waiting[--count];

@@ -12,7 +12,7 @@
 
 namespace gpuqual::rbf::testbed {
 
-/// Ordered by the library's rule: the nearer first, and then the lower index.
+/// Neighbours are ordered as gpuqual/rbf.hpp specifies: by distance, and then by index.
 struct Neighbour {
   double squared_distance = 0;
   std::int32_t index = 0;
@@ -22,17 +22,17 @@ struct Neighbour {
   }
 };
 
-/// An exact search among finite nodes, on the CPU. It is built by all threads, and any number may query it.
+/// An exact nearest-neighbour search among finite nodes, on the CPU. It is built in parallel. Queries are thread-safe.
 class KdTree {
  public:
   explicit KdTree(const PointCloud& nodes);
 
-  /// Fills `row` with the nearest nodes, in order. There must be that many. `scratch` saves allocating each time.
+  /// Fills `row` with the nearest nodes, in order. The tree must have that many. `scratch` is reused between calls.
   void find(const Point& point, std::span<std::int32_t> row, std::vector<Neighbour>& scratch) const;
-  /// How many nodes come no later than `last`. This proves a claimed row right at a fraction of a search's cost.
+  /// Counts the nodes that are ordered no later than `last`. This checks a row at a fraction of the cost of a search.
   [[nodiscard]] std::uint64_t rank(const Point& point, const Neighbour& last) const;
 
-  /// The most memory that building takes.
+  /// The most host memory that building the tree takes.
   static std::uint64_t bytes_for(std::uint64_t nodes);
 
   struct Box {
@@ -51,11 +51,11 @@ class KdTree {
   void visit_within(const Point& point, const double& squared_radius, const Visit& visit) const;
 
   std::size_t first_leaf_;
-  std::vector<Box> boxes_;  // The root is 1, and the halves of i are 2i and 2i + 1.
+  std::vector<Box> boxes_;  // The root is box 1, and the children of box i are 2i and 2i + 1.
   Block leaves_;
 };
 
-/// Writes the `k` neighbours of `count` points, on all threads. `point_at` gives a point from its row's number.
+/// Writes the `k` nearest nodes of each of `count` points, on all cores. `point_at` returns the point for a row.
 void find_rows(const KdTree& tree, const std::function<Point(std::uint64_t)>& point_at, std::uint64_t count,
                std::size_t k, std::int32_t* rows);
 

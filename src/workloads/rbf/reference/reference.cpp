@@ -43,7 +43,7 @@ Scatter scatter_about_centroid(std::span<const Point> nodes) {
   return scatter;
 }
 
-/// One step of elimination on the largest diagonal entry, which it returns.
+/// Does one step of Gaussian elimination with the largest diagonal entry as the pivot, and returns that pivot.
 double eliminate_widest(Scatter& scatter) {
   const Point diagonal{scatter[0][0], scatter[1][1], scatter[2][2]};
   const auto axis = static_cast<std::size_t>(std::ranges::max_element(diagonal) - diagonal.begin());
@@ -99,7 +99,7 @@ double Reference::factor(const Point& point, std::span<const Point> nodes) {
 }
 
 std::span<const long double> Reference::solve() {
-  // Each multiplies the error by about the condition number times 2^-53.
+  // Each pass multiplies the error by about the condition number times 2^-53.
   constexpr int passes = 3;
   const auto n = static_cast<int>(order_);
   solution_.assign(order_, 0);

@@ -25,7 +25,7 @@ inline double squared_distance(const std::array<Lanes, 3>& a, const std::array<L
 inline double least(double a, double b) { return a < b ? a : b; }
 inline double most(double a, double b) { return a > b ? a : b; }
 
-/// Starts each row from b. The nearest nodes' terms then cancel most of it, so the many later ones round little.
+/// Starts each residual from b. The nearest nodes' terms then cancel most of it, so the many later terms round little.
 GPUQUAL_VECTORISED void start_rows(Batch& batch, Sums& sums) {
   const double shape = batch.shape;
   for (auto& row : batch.rows) {
@@ -39,7 +39,7 @@ GPUQUAL_VECTORISED void start_rows(Batch& batch, Sums& sums) {
   }
 }
 
-/// Each entry of A is computed once, and serves its row and its column.
+/// Subtracts A times the weights. Each entry of A is computed once, and used for both its row and its column.
 GPUQUAL_VECTORISED void subtract_basis(Batch& batch, Sums& sums) {
   const double shape = batch.shape;
   const double diagonal = std::sqrt(shape);
@@ -68,7 +68,7 @@ GPUQUAL_VECTORISED void subtract_basis(Batch& batch, Sums& sums) {
   sums.closest_pair = closest;
 }
 
-/// One column of P, and the same row of its transpose.
+/// Subtracts the terms of one column of P, and of the same row of its transpose.
 GPUQUAL_VECTORISED void subtract_term(Batch& batch, std::size_t term, Sums& sums) {
   constexpr Lanes zeros{};
   constexpr Lanes ones{1, 1, 1, 1, 1, 1, 1, 1};

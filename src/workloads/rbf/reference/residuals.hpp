@@ -10,18 +10,18 @@
 
 namespace gpuqual::rbf::testbed {
 
-/// Of one point's system M x = b, where M = [A P; P^T 0] and x = (weights, multipliers). Norms are 1-norms.
+/// The 1-norms for one point's system M x = b, where M = [A P; P^T 0] and x = (weights, multipliers).
 struct Residuals {
-  double residual = 0;  ///< |b - M x|
-  double matrix = 0;
-  double solution = 0;
-  double right_side = 0;
-  /// The largest error of the weights on a monomial that they should reproduce, over 1 + its value at the point.
+  double residual = 0;    ///< |b - M x|
+  double matrix = 0;      ///< |M|
+  double solution = 0;    ///< |x|
+  double right_side = 0;  ///< |b|
+  /// The largest error of the weights on a monomial that they should reproduce, divided by 1 + its value at the point.
   double reproduction = 0;
   double closest_pair = 0;  ///< The least squared distance between two of the nodes.
 };
 
-/// Assembles the matrices of several points at once, one in each lane of the CPU's vectors, and stores none.
+/// Measures the residuals of several points at once, one in each SIMD lane, without storing their matrices.
 class ResidualMeter {
  public:
   static constexpr std::size_t lanes = 8;
@@ -31,7 +31,7 @@ class ResidualMeter {
 
   void load(std::size_t lane, const Point& point, std::span<const Point> nodes, const double* weights,
             const double* multipliers);
-  /// A lane that was not loaded gives nothing of use.
+  /// The result for a lane that was not loaded is meaningless.
   std::array<Residuals, lanes> measure();
 
   struct alignas(sizeof(Lanes)) Row {

@@ -10,10 +10,10 @@
 namespace gpuqual::rbf::testbed {
 namespace {
 
-/// The harness's poison is a NaN too, with every bit set.
+/// Returns true for a NaN other than the one with every bit set, which the harness uses to mark unwritten memory.
 bool is_written_nan(double value) { return std::isnan(value) && ~std::bit_cast<std::uint64_t>(value) != 0; }
 
-/// The size by which solvers doubt a solution, which leaves out the constant's multiplier.
+/// Measures a solution's size as the solvers do, without the multiplier of the constant term.
 template <class Real>
 bool is_large(std::span<const Real> weights, std::span<const Real> multipliers) {
   Real size = 0;
@@ -50,7 +50,7 @@ Findings StencilChecker::check(std::uint64_t begin, std::uint64_t end) {
   return findings_;
 }
 
-/// Returns whether the row names nodes at all, so that its weights can be judged.
+/// Returns true if every index in the row is in range, so that its weights can be checked.
 bool StencilChecker::check_neighbours(std::uint64_t row, Stencil& stencil) {
   const auto& nodes = settings_.dataset->nodes();
   const std::span<const std::int32_t> indices(chunk_.rows.neighbours + row * k_, k_);
@@ -63,7 +63,7 @@ bool StencilChecker::check_neighbours(std::uint64_t row, Stencil& stencil) {
   return usable;
 }
 
-/// k nodes in strict order, of which the last is the k-th of all, are the first k.
+/// If k nodes are in strict order and the last has rank k among all nodes, then they are the k nearest.
 bool StencilChecker::are_nearest(const Stencil& stencil, std::span<const std::int32_t> indices) const {
   Neighbour last{.squared_distance = -1};
   for (std::size_t j = 0; j < k_; ++j) {
@@ -129,12 +129,12 @@ void StencilChecker::check_solution(const Stencil& stencil, const Residuals& res
   findings_.polynomial_error.add(index, residuals.reproduction / scale);
   if (condition >= tolerances::well_conditioned) return;
   const auto [error, size] = compare_with_reference(stencil);
-  // Each column of an inverse errs by its own size, and the columns cancel in the weights while their errors do not.
+  // Each column of an inverse has an error in proportion to its size, and these errors do not cancel in the weights.
   const double terms = by_inverse ? condition * residuals.right_side / residuals.matrix : size;
   findings_.weight_error.add(index, error / (condition * tolerances::roundoff * terms));
 }
 
-/// The norms of the error and of the reference.
+/// Returns the 1-norms of the error and of the reference solution.
 std::pair<double, double> StencilChecker::compare_with_reference(const Stencil& stencil) {
   const auto exact = reference_.solve();
   long double error = 0;

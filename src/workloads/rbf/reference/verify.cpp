@@ -11,7 +11,7 @@
 namespace gpuqual::rbf::testbed {
 namespace {
 
-/// The same on every machine, so that a verdict does not depend on its speed.
+/// The stride depends only on the problem, so that the verdict does not depend on the machine's speed.
 std::uint64_t sample_stride(const Problem& problem) {
   constexpr std::uint64_t affordable_cost = 1'000'000'000;
   // Calls to OpenBLAS queue for one lock, however small their matrices.
@@ -73,7 +73,7 @@ void Verifier::check(const Chunk& chunk) {
     throw Error(fmt::format("a chunk has {} points from point {}, but the next is point {} of {}", chunk.count,
                             chunk.first, checked_, settings_.problem.points));
   }
-  // Once the case has failed for its retries, factoring millions more of them would only delay saying so.
+  // Once the case has failed because of its retries, factoring millions more of them would only delay the result.
   settings_.checks_retries = findings_.needless_retries.points == 0 && retried_share() <= tolerances::retried_share;
   check_in_parallel(chunk.count, cost_per_point(settings_), findings_, [&](std::uint64_t begin, std::uint64_t end) {
     return StencilChecker(settings_, chunk).check(begin, end);
@@ -86,7 +86,7 @@ ChunkedVerifier Verifier::in_chunks() {
           [this](HostChunk& chunk) { check(stencils_in(chunk)); }};
 }
 
-/// An explicit inverse is expected to give up on every ill-conditioned stencil.
+/// Retries do not count for an explicit inverse, which is expected to give up on every ill-conditioned stencil.
 double Verifier::retried_share() const {
   if (settings_.problem.method == Method::inverse) return 0;
   return static_cast<double>(findings_.retried.points) / static_cast<double>(settings_.problem.points);

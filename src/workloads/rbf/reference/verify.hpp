@@ -11,19 +11,19 @@ namespace gpuqual::rbf::testbed {
 /// Which parts of the stencils the code under test wrote.
 struct Outputs {
   bool neighbours = true;
-  bool weights = true;  ///< With the multipliers and the statuses.
+  bool weights = true;  ///< This includes the multipliers and the statuses.
 };
 
 /// The arrays of a chunk are the neighbours, the weights, the multipliers and the statuses, with a row for each point.
 ChunkLayout chunk_layout(const Problem& problem, Outputs outputs);
 Chunk stencils_in(HostChunk& chunk);
 
-/// Judges every point of a problem on the CPU, a chunk at a time.
+/// Checks every point of a problem on the CPU, a chunk at a time.
 class Verifier {
  public:
   Verifier(const Problem& problem, Dataset& dataset, Outputs outputs);
 
-  /// Uses all threads. Throws Error unless the chunk follows the one before.
+  /// Checks a chunk on all cores. Throws Error unless it starts where the previous chunk ended.
   void check(const Chunk& chunk);
   /// Returns an object that downloads stencils and passes them to `check`. Call its `finish` before `verification`.
   [[nodiscard]] ChunkedVerifier in_chunks();

@@ -5,7 +5,7 @@
 namespace gpuqual::rbf::testbed {
 namespace {
 
-/// Threads that share a row. Their neighbours fill one 32-byte sector.
+/// The number of threads that share a row. Together they read one 32-byte sector of neighbour indices.
 constexpr unsigned team = 8;
 
 __global__ void fingerprint_kernel(Fingerprints of, std::uint64_t count, std::uint64_t* to) {

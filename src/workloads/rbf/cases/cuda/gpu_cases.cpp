@@ -12,7 +12,7 @@
 namespace gpuqual::rbf::testbed {
 namespace {
 
-/// A case whose plan is an object of the library, which is held to its budget.
+/// A case whose plan is an object from gpuqual/rbf.hpp. Its workspace is checked against its budget.
 template <class Library, class Base>
 class LibraryCase : public Base {
  public:
@@ -64,8 +64,8 @@ class GpuCase final : public LibraryCase<Library, StoredCase> {
   void run(ShapeFunctions& job, Stream stream) { job.compute(this->nodes(), this->points(), this->stencils(), stream); }
 };
 
-/// The stencils never exist together, so a launch leaves a fingerprint of each. Verifying streams them again, judges
-/// them, and shows by the fingerprints that they are the ones that the launch made.
+/// The stencils are never all in memory, so a launch stores only a fingerprint of each. `verify` streams them again and
+/// checks them, and the fingerprints show that they are the same as those of the launch.
 class StreamCase final : public LibraryCase<StreamedShapeFunctions, DatasetCase> {
  public:
   using LibraryCase::LibraryCase;
@@ -86,9 +86,9 @@ class StreamCase final : public LibraryCase<StreamedShapeFunctions, DatasetCase>
     auto chunks = verifier.in_chunks();
     std::uint64_t changed = 0;
     for_each_chunk(stream, [&](const Chunk& on_gpu) {
-      chunks.add(on_gpu.first, on_gpu.count, [&](HostChunk& piece) {
-        download(on_gpu, piece, stream);
-        changed += count_changed(stencils_in(piece));
+      chunks.add(on_gpu.first, on_gpu.count, [&](HostChunk& on_host) {
+        download(on_gpu, on_host, stream);
+        changed += count_changed(stencils_in(on_host));
       });
     });
     chunks.finish();
@@ -118,25 +118,26 @@ class StreamCase final : public LibraryCase<StreamedShapeFunctions, DatasetCase>
             .terms = static_cast<unsigned>(polynomial_terms(problem()))};
   }
 
-  void download(const Chunk& on_gpu, HostChunk& piece, Stream stream) const {
+  void download(const Chunk& on_gpu, HostChunk& on_host, Stream stream) const {
     const auto& rows = on_gpu.rows;
     const std::array<const void*, 4> arrays{rows.neighbours, rows.weights, rows.multipliers, rows.status};
     const auto row_bytes = request().layout().row_bytes;
     for (std::size_t array = 0; array < arrays.size(); ++array) {
-      auto& to = piece.arrays[array];
+      auto& to = on_host.arrays[array];
       if (to.empty()) continue;
-      const auto* from = static_cast<const std::byte*>(arrays[array]) + (piece.first - on_gpu.first) * row_bytes[array];
+      const auto* from =
+          static_cast<const std::byte*>(arrays[array]) + (on_host.first - on_gpu.first) * row_bytes[array];
       check(cudaMemcpyAsync(to.data(), from, to.size(), cudaMemcpyDeviceToHost, stream), "reading a chunk");
     }
     check(cudaStreamSynchronize(stream), "reading a chunk");
   }
 
-  [[nodiscard]] std::uint64_t count_changed(const Chunk& piece) const {
-    std::vector<std::uint64_t> launched(piece.count);
-    fingerprints_->read(piece.first * sizeof(std::uint64_t), std::as_writable_bytes(std::span(launched)));
-    const auto checked = fingerprints_of(piece);
+  [[nodiscard]] std::uint64_t count_changed(const Chunk& on_host) const {
+    std::vector<std::uint64_t> launched(on_host.count);
+    fingerprints_->read(on_host.first * sizeof(std::uint64_t), std::as_writable_bytes(std::span(launched)));
+    const auto checked = fingerprints_of(on_host);
     std::atomic<std::uint64_t> changed = 0;
-    parallel_for(piece.count, checked.k, [&](std::uint64_t begin, std::uint64_t end) {
+    parallel_for(on_host.count, checked.k, [&](std::uint64_t begin, std::uint64_t end) {
       for (auto row = begin; row < end; ++row) {
         if (checked.share(row, 0, 1) != launched[row]) ++changed;
       }

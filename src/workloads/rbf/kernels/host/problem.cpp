@@ -28,13 +28,14 @@ void validate(const Problem& problem) {
 }
 
 std::size_t search_budget_bytes(const Problem& problem) {
-  // The sorted coordinates, whose room holds two keys before; two indices; the boxes; the counters of the sort.
+  // Each node needs its sorted coordinates (whose memory first holds two sort keys), two indices, and its share of the
+  // boxes and of the sort's counters.
   const auto node_bytes = sizeof(double) * static_cast<std::size_t>(std::max(problem.dimensions, 2)) + 8 + 2 + 1;
   return problem.nodes * node_bytes + (std::size_t{64} << 10U);
 }
 
 std::size_t solver_budget_bytes(const Problem& problem) {
-  // One matrix to pivot in and two for an inverse, with room for their vectors.
+  // This allows one matrix for the pivoted fallback and two for an inverse, with room for their vectors.
   const auto side = static_cast<std::size_t>(problem.neighbours + polynomial_terms(problem)) + 4;
   return 4 * side * side * sizeof(double);
 }
