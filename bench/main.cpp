@@ -1,5 +1,5 @@
 #include "bench/benchmark_adapter.hpp"
-#include "gpu/mapped_libraries.hpp"
+#include "gpu/vendor_library.hpp"
 #include "harness/timing.hpp"
 #include "util/exit_status.hpp"
 #include "util/text.hpp"

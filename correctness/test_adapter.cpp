@@ -38,7 +38,7 @@ CheckResult check_by_id(WorkerContext& context, const Registry& registry, const 
 
 /// GoogleTest prints each message at the start of a line, so each gets a prefix: a reason must not look like a verdict.
 void report(const CheckResult& result, const Status& status) {
-  if (const auto* nearest = nearest_to_limit(result.checks)) {
+  if (const auto* nearest = find_worst_check(result.checks)) {
     testing::Test::RecordProperty("error", fmt::format("{}", nearest->value));
     testing::Test::RecordProperty("limit", fmt::format("{}", nearest->limit));
   }

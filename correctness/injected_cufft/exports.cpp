@@ -7,7 +7,7 @@
 #include <mutex>
 
 #include "correctness/injected_cufft/faulty_plan.hpp"
-#include "gpu/cuda/cufft_table.hpp"
+#include "gpu/cuda/cufft_extras.hpp"
 #include "gpu/vendor_library.hpp"
 #include "gpuqual/errors.hpp"
 #include "util/text.hpp"

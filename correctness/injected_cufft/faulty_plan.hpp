@@ -7,7 +7,7 @@
 
 #include "correctness/injected_cufft/settings.hpp"
 #include "correctness/injected_cufft/slowdown.hpp"
-#include "gpu/cuda/owned.hpp"
+#include "gpu/cuda/runtime.hpp"
 #include "util/host_block.hpp"
 #include "workloads/fft/reference/transform.hpp"
 

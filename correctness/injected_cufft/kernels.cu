@@ -63,7 +63,7 @@ cudaError_t flip_last_bit(Real* scalar, cudaStream_t stream) {
 
 template <class Real>
 cudaError_t round_to_bits(Real* array, const Rows& rows, int bits, cudaStream_t stream) {
-  return launch(round_kernel<Real>, blocks_for(rows.scalars()), threads_a_block, stream, array, rows, bits);
+  return launch(round_kernel<Real>, blocks_for(rows.scalars()), threads_per_block, stream, array, rows, bits);
 }
 
 template cudaError_t corrupt_scalar(float*, cudaStream_t);

@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "correctness/injected_cufft/kernels.hpp"
-#include "gpu/cuda/owned.hpp"
-#include "util/median.hpp"
+#include "gpu/cuda/runtime.hpp"
+#include "util/numeric.hpp"
 
 namespace gpuqual::injected {
 namespace {

@@ -4,7 +4,7 @@
 #include "gpuqual/cuda.hpp"
 #include "gpuqual/workload.hpp"
 
-// A plugin with a fault for each tool of compute-sanitizer to find: test.planted/memcheck and test.planted/racecheck.
+// A plugin with a fault for each tool of compute-sanitizer to find: test.injected/memcheck and test.injected/racecheck.
 namespace gpuqual {
 namespace {
 
@@ -37,7 +37,7 @@ class InjectedFault final : public Case {
 int gpuqual_plugin_version() { return gpuqual::plugin_interface_version; }
 
 void gpuqual_plugin_register(gpuqual::Families& families) {
-  families.add("test.planted", [](gpuqual::CaseId& id) {
+  families.add("test.injected", [](gpuqual::CaseId& id) {
     return std::make_unique<gpuqual::InjectedFault>(id.word("tool", {"memcheck", "racecheck"}) == 1);
   });
 }

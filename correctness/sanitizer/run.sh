@@ -43,7 +43,7 @@ status=$?
 command -v "$sanitizer" >/dev/null || give_up "compute-sanitizer was not found; configure with -DGPUQUAL_SANITIZER=FILE"
 
 # A tool that is not attached finds nothing, and its output may look like that of a clean run.
-sanitized --plugin "$injected_faults" "test.planted/$tool"
+sanitized --plugin "$injected_faults" "test.injected/$tool"
 if ! grep -qF "$finding" "$log"; then
   cat "$output" "$log"
   give_up "$tool missed an injected fault, so it does not work here"

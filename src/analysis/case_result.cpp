@@ -7,7 +7,7 @@
 #include <numeric>
 #include <utility>
 
-#include "util/median.hpp"
+#include "util/numeric.hpp"
 
 namespace gpuqual {
 namespace {
@@ -52,7 +52,7 @@ void add_outcome(CaseResult& one, CaseRecord& record) {
   for (const auto& round : record.rounds) {
     if (round.status.went_wrong()) one.checks.insert(one.checks.end(), round.checks.begin(), round.checks.end());
   }
-  keep_nearest(one.checks);
+  keep_worst_per_metric(one.checks);
 }
 
 /// Returns the median of a time over the rounds that recorded it.

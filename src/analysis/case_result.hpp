@@ -17,10 +17,10 @@ namespace gpuqual {
 
 /// The kinds of time that a comparison judges for each case.
 enum class Measure : std::uint8_t {
-  execution,  ///< The median launch time of a round.
+  execution,       ///< The median launch time of a round.
   mean_execution,  ///< The mean launch time of a round, which reveals occasional slow launches.
-  call,  ///< The host time spent in the API calls of one launch.
-  planning,  ///< Planning time with a warm kernel cache.
+  call,            ///< The host time spent in the API calls of one launch.
+  planning,        ///< Planning time with a warm kernel cache.
   first_planning,  ///< Planning time with an empty kernel cache, measured once per case and run.
 };
 
@@ -62,7 +62,7 @@ struct CaseResult {
   bool host_driven = false;
   bool added = false;  ///< See `SelectedCase` for `added` and `named`.
   std::optional<bool> named;
-  bool timed = false;  ///< True if the case was selected for timing.
+  bool timed = false;       ///< True if the case was selected for timing.
   bool shared_gpu = false;  ///< True if other workers were using the GPU during the check.
 
   std::optional<Outcome> outcome;  ///< Empty if the run did not reach the case.
@@ -70,7 +70,7 @@ struct CaseResult {
   std::optional<bool> deterministic;  ///< True if every launch on the same input gave the same bits.
   std::string reason;
   std::string repeat;
-  std::string known_issue;  ///< See `WorkerResult::known_issue`.
+  std::string known_issue;                  ///< See `WorkerResult::known_issue`.
   std::shared_ptr<const KnownIssue> issue;  ///< The known issue that matches the failure, or null.
   std::string digest;
   /// The worst check of each metric, relative to its tolerance, sorted by the metric's name.
@@ -79,18 +79,18 @@ struct CaseResult {
 
   std::vector<RoundTimes> rounds;  ///< The undisturbed rounds, in order. Empty unless the case passed.
   std::uint32_t timed_rounds = 0;  ///< The number of rounds in `time_ms`, including disturbed ones.
-  std::uint32_t samples = 0;  ///< The total number of launches in the timed rounds.
+  std::uint32_t samples = 0;       ///< The total number of launches in the timed rounds.
   std::uint32_t gated_rounds = 0;  ///< This and the next two count the timed rounds by `TimingMethod`.
   std::uint32_t events_rounds = 0;
   std::uint32_t host_rounds = 0;
   std::uint32_t missing_rounds = 0;  ///< The number of requested rounds that a passing case lacks.
   std::string missing_round_reason;  ///< Why a round was skipped. Empty if the run ended first.
-  bool disturbed = false;  ///< True if another job disturbed any round in `time_ms`.
-  bool baseline_untuned = false;  ///< True if FFTW ran out of planning time, so `speedup` may be too high.
+  bool disturbed = false;            ///< True if another job disturbed any round in `time_ms`.
+  bool baseline_untuned = false;     ///< True if FFTW ran out of planning time, so `speedup` may be too high.
   /// False if `first_plan_ms` may include loading a library, or was measured beside other workers.
   bool first_plan_comparable = false;
   std::optional<double> time_ms;  ///< The median of the rounds' medians.
-  std::optional<double> spread;  ///< (slowest round - fastest round) / `time_ms`.
+  std::optional<double> spread;   ///< (slowest round - fastest round) / `time_ms`.
   std::optional<double> call_ms;
   std::optional<double> plan_ms;
   std::optional<double> first_plan_ms;
@@ -99,12 +99,11 @@ struct CaseResult {
   std::optional<double> gb_per_s;
   std::optional<double> gflop_per_s;
   std::optional<double> copy_share;  ///< `gb_per_s` as a fraction of the copy bandwidth measured in this run.
-  std::optional<double> fma_share;  ///< `gflop_per_s` as a fraction of this run's FMA rate in the same precision.
-  std::optional<double> speedup;  ///< The CPU baseline's time in this run, divided by `time_ms`.
+  std::optional<double> fma_share;   ///< `gflop_per_s` as a fraction of this run's FMA rate in the same precision.
+  std::optional<double> speedup;     ///< The CPU baseline's time in this run, divided by `time_ms`.
 
   MemoryUse memory;
-  std::optional<std::uint64_t>
-      plan_gpu_bytes;  ///< The median over the rounds. See `ResidentMemory`.
+  std::optional<std::uint64_t> plan_gpu_bytes;  ///< The median over the rounds. See `ResidentMemory`.
   std::optional<std::uint64_t> plan_host_bytes;
 
   [[nodiscard]] bool passed() const { return outcome == Outcome::passed; }
@@ -121,7 +120,7 @@ struct CaseResult {
   [[nodiscard]] bool has_launch_gaps() const { return events_rounds > 0 && events_rounds >= gated_rounds; }
 
   /// Returns the worst check relative to its tolerance, or null if the case has no checks.
-  [[nodiscard]] const Check* nearest_check() const { return nearest_to_limit(checks); }
+  [[nodiscard]] const Check* nearest_check() const { return find_worst_check(checks); }
   /// Returns null if the case has no check of that metric.
   [[nodiscard]] const Check* find_check(const std::string& metric) const;
   [[nodiscard]] std::optional<double> error() const;

@@ -9,8 +9,8 @@
 
 #include "analysis/ranges.hpp"
 #include "analysis/run_verdict.hpp"
-#include "results/built_in_issues.hpp"
-#include "util/median.hpp"
+#include "results/known_issue_file.hpp"
+#include "util/numeric.hpp"
 
 namespace gpuqual {
 namespace {
@@ -91,7 +91,7 @@ class Reducer {
 
   void find_known_issue(CaseResult& one) const {
     const auto& mapped = run_.machine.libraries;
-    const auto* issue = one.checked() ? issue_shown(*issues_, mapped, one.id, one.checks) : nullptr;
+    const auto* issue = one.checked() ? find_known_issue(*issues_, mapped, one.id, one.checks) : nullptr;
     if (issue == nullptr) return;
     one.issue = {issues_, issue};
     if (one.outcome == Outcome::known) return;
@@ -130,9 +130,9 @@ class Reducer {
       if (round.status.passed() && !round.disturbed) add_undisturbed(round);
     }
     if (throttled) ++seen.throttled_cases;
-    if (record.check && record.check->observations.contains(crowded_out_key) && seen.retried_alone++ == 0) {
+    if (record.check && record.check->observations.contains(parallel_out_of_memory_key) && seen.retried_alone++ == 0) {
       seen.retried_id = record.description.id;
-      seen.retried_error = record.check->observations.at(crowded_out_key);
+      seen.retried_error = record.check->observations.at(parallel_out_of_memory_key);
     }
   }
 

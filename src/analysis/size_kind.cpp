@@ -1,7 +1,7 @@
 #include "analysis/size_kind.hpp"
 
 #include "suite/traits.hpp"
-#include "util/primes.hpp"
+#include "util/numeric.hpp"
 #include "util/text.hpp"
 
 namespace gpuqual {

@@ -9,7 +9,7 @@
 #include <numeric>
 #include <utility>
 
-#include "util/median.hpp"
+#include "util/numeric.hpp"
 
 namespace gpuqual {
 namespace {

@@ -6,7 +6,7 @@
 #include <array>
 #include <cmath>
 
-#include "util/origin.hpp"
+#include "util/files.hpp"
 #include "util/quantity.hpp"
 #include "util/text.hpp"
 

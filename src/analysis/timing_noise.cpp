@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "analysis/statistics.hpp"
-#include "util/median.hpp"
+#include "util/numeric.hpp"
 
 namespace gpuqual {
 namespace {

@@ -125,7 +125,7 @@ int run_both_sides(const fs::path& path_a, const fs::path& path_b, const Request
   b.launcher.share_plans_with(a.launcher);
   RepeatCommand repeat{.head = fmt::format("{} ab {} {}", own_command(), shell_quote(fs::canonical(path_a).native()),
                                            shell_quote(fs::canonical(path_b).native())),
-                       .tail = shaping_flags(shared) + judging_flags(shared),
+                       .tail = execution_flags(shared) + comparison_flags(shared),
                        .selection = selection_arguments(request)};
   const auto cases = [&] {
     const Launcher launcher(shared, console);
@@ -146,7 +146,7 @@ int run_both_sides(const fs::path& path_a, const fs::path& path_b, const Request
   const auto early_end = supervise(
       {{.record = record_a, .launcher = a.launcher, .name = "A", .jobs = request.jobs},
        {.record = record_b, .launcher = b.launcher, .name = "B", .jobs = request.jobs}},
-      [&] { return suspects(result_of(record_a.run()), result_of(record_b.run()), options); }, console);
+      [&] { return cases_to_measure_again(result_of(record_a.run()), result_of(record_b.run()), options); }, console);
 
   FinishedPair runs{final_result(record_a, early_end), final_result(record_b, early_end), options, repeat};
   const auto report = [&](const RunResult& run, const char* name) {

@@ -29,7 +29,7 @@ std::vector<StoredRun> stored_runs_in(const fs::path& directory, const std::opti
     found.push_back({.path = path, .gpu = read_run(path, Keep::figures).latest_gpu()});
   }
   if (!found.empty()) return found;
-  const auto* advice = read_roster(directory).empty() ? "" : ". If it is a fleet, name this node's directory.";
+  const auto* advice = read_manifest(directory).empty() ? "" : ". If it is a fleet, name this node's directory.";
   throw UsageError(fmt::format("--against {}: it has no {}, and no directory in it has one{}", directory.string(),
                                record_name, advice));
 }

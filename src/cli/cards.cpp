@@ -5,7 +5,7 @@
 #include <numeric>
 
 #include "cli/command_line.hpp"
-#include "report/terminal_table.hpp"
+#include "report/report.hpp"
 #include "runner/gpus.hpp"
 #include "util/exit_status.hpp"
 

@@ -26,7 +26,7 @@ void CommandLine::parse() {
   parse_all_();
   if (request.seed && !request.random) throw UsageError("--seed needs --random. The data of a case has a fixed seed.");
   request.selection.drawn = static_cast<std::size_t>(request.random.value_or(0));
-  request.selection.draw = std::bind_front(fft::random_case, request.seed.value_or(0));
+  request.selection.draw = std::bind_front(random_case, request.seed.value_or(0));
 }
 
 void CommandLine::set_exit_status_help(const std::string& text) { app_.footer("Exit status: " + text); }
@@ -124,10 +124,10 @@ void CommandLine::add_run_options() {
   add_flag("--require-gpu", "Fail if no GPU can be tested", request.require_gpu);
   add_count("--jobs", most_jobs, "Check up to N cases in parallel (default: one per CPU, as memory allows)",
             request.jobs);
-  add_count("--rounds", most_rounds,
+  add_count("--rounds", round_limit,
             fmt::format("Time each case in N rounds, each in a new process (default: {})", RunSettings().rounds),
             request.rounds);
-  add_count("--max-rounds", most_rounds,
+  add_count("--max-rounds", round_limit,
             fmt::format("Give a noisy or apparently slower case up to N rounds (default: --rounds plus {},\n"
                         "but no extra rounds if --rounds is given and nothing is compared)",
                         extra_rounds),

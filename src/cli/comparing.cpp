@@ -30,7 +30,7 @@ int print_verdict(const std::string& text, int exit_status) {
 
 bool holds_both_sides(const std::filesystem::path& directory) {
   return !holds_record(directory) && holds_record(directory / "a") && holds_record(directory / "b") &&
-         read_roster(directory).empty();
+         read_manifest(directory).empty();
 }
 
 Run read_for_comparison(const std::filesystem::path& directory_or_record) {
@@ -44,7 +44,7 @@ RepeatCommand run_against(const std::filesystem::path& baseline, const RunSettin
                           const RunSettings& judging) {
   const auto path = std::filesystem::absolute(baseline).lexically_normal();
   return {.head = fmt::format("{} run --against {}", command_of(later), shell_quote(path.native())),
-          .tail = shaping_flags(later) + judging_flags(judging) + (earlier.check_only ? " --check-only" : "")};
+          .tail = execution_flags(later) + comparison_flags(judging) + (earlier.check_only ? " --check-only" : "")};
 }
 
 }  // namespace gpuqual

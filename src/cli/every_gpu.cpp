@@ -10,8 +10,8 @@
 #include "runner/queries.hpp"
 #include "runner/run_directory.hpp"
 #include "runner/signals.hpp"
+#include "util/files.hpp"
 #include "util/text.hpp"
-#include "util/whole_file.hpp"
 
 // `gpuqual run --device all`. The GPUs run one after another, since they share the host's CPUs, memory and bus.
 namespace gpuqual {
@@ -32,7 +32,7 @@ Names directory_names(std::size_t gpus) {
 
 bool holds_runs_of_gpus(const fs::path& directory) {
   if (!is_directory_of_runs(directory)) return false;
-  const auto names = read_roster(directory);
+  const auto names = read_manifest(directory);
   return !names.empty() && (names == directory_names(0) || names == directory_names(names.size()));
 }
 
@@ -46,7 +46,7 @@ void require_usable_directory(const Request& request, const Names& names) {
     throw UsageError(
         fmt::format("--device all: {} holds the run of one GPU. Name another directory.", directory.string()));
   }
-  const auto expected = read_roster(directory);
+  const auto expected = read_manifest(directory);
   if (expected.empty()) return;
   if (!request.resume) {
     throw UsageError(fmt::format("{} already holds runs. Add --resume to complete them, or name another directory.",
@@ -112,7 +112,7 @@ PrintedVerdict try_run_on_gpu(const Request& request, const Presentation& presen
 Verdict judge_gpu_count(const RunSettings& settings, std::size_t gpus) {
   if (settings.against.empty() || !is_directory_of_runs(settings.against)) return {};
   const auto had = static_cast<std::size_t>(std::ranges::count_if(
-      read_roster(settings.against), [](const auto& name) { return name.starts_with(gpu_prefix); }));
+      read_manifest(settings.against), [](const auto& name) { return name.starts_with(gpu_prefix); }));
   Verdict verdict;
   if (had > gpus) verdict.add_count(ReasonKind::gpus_lost, had, gpus);
   return verdict;
@@ -163,7 +163,7 @@ int run_on_every_gpu(Request request, const Presentation& presentation) {
 
   const auto directory = output_directory(request);
   make_directory(directory);
-  write_whole(directory / roster_name, fmt::format("{}\n", fmt::join(names, "\n")));
+  write_atomically(directory / manifest_name, fmt::format("{}\n", fmt::join(names, "\n")));
   std::vector<PrintedVerdict> verdicts(names.size());
   for (std::size_t index = 0; index < names.size(); ++index) {
     request.output = directory / names[index];

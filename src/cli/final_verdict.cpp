@@ -11,8 +11,8 @@
 #include "report/report.hpp"
 #include "report/run_text.hpp"
 #include "util/exit_status.hpp"
+#include "util/files.hpp"
 #include "util/text.hpp"
-#include "util/whole_file.hpp"
 
 namespace gpuqual {
 
@@ -48,7 +48,7 @@ PrintedVerdict finish_comparison(FinishedPair ended, const Presentation& present
   };
   const auto write = [&] {
     write_comparison(comparison, ended.repeat, privacy, directory);
-    write_whole(directory / "comparison.html", html());
+    write_atomically(directory / "comparison.html", html());
   };
   if (!try_writing(write, console) && ended.reported) verdict.add({.kind = ReasonKind::reports_unwritten});
   const auto line = verdict_text(comparison).line();

@@ -5,8 +5,7 @@
 
 #include "gpuqual/errors.hpp"
 #include "results/record.hpp"
-#include "util/each_index.hpp"
-#include "util/natural_order.hpp"
+#include "util/parallel.hpp"
 #include "util/text.hpp"
 
 namespace gpuqual {
@@ -19,7 +18,7 @@ fs::path normalised(const fs::path& path) { return (fs::absolute(path) / "").lex
 
 bool is_expected(const fs::path& run) {
   const auto directory = normalised(run);
-  return std::ranges::count(read_roster(directory.parent_path()), directory.filename().native()) > 0;
+  return std::ranges::count(read_manifest(directory.parent_path()), directory.filename().native()) > 0;
 }
 
 }  // namespace
@@ -42,7 +41,7 @@ LoadedRuns load_runs(const FoundRuns& found, const fs::path& root) {
   // Few threads are used, since each holds a whole run in memory and starts more threads to read it.
   for_each_index(found.runs.size(), read, {.most = 3});
   LoadedRuns loaded;
-  for (const auto& path : found.silent) loaded.missing.push_back({directory_of(path)});
+  for (const auto& path : found.missing) loaded.missing.push_back({directory_of(path)});
   for (std::size_t index = 0; index < errors.size(); ++index) {
     if (errors[index].empty()) {
       loaded.runs.emplace_back(std::move(results[index])).directory = directory_of(found.runs[index]);
@@ -57,7 +56,7 @@ LoadedRuns load_runs(const FoundRuns& found, const fs::path& root) {
 
 fs::path common_directory(const FoundRuns& found) {
   fs::path common;
-  for (const auto* paths : {&found.runs, &found.silent}) {
+  for (const auto* paths : {&found.runs, &found.missing}) {
     for (const auto& path : *paths) {
       const auto parent = normalised(path).parent_path();
       if (common.empty()) common = parent;

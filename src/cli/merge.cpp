@@ -3,7 +3,7 @@
 #include <iostream>
 #include <set>
 
-#include "analysis/merge/join.hpp"
+#include "analysis/merge/shards.hpp"
 #include "analysis/run_verdict.hpp"
 #include "cli/comparing.hpp"
 #include "cli/final_verdict.hpp"

@@ -7,7 +7,6 @@
 #include "gpuqual/errors.hpp"
 #include "report/fleet/fleet_view.hpp"
 #include "report/report.hpp"
-#include "report/site/forms.hpp"
 #include "util/exit_status.hpp"
 #include "util/text.hpp"
 
@@ -24,11 +23,12 @@ int report_subcommand(CommandLine& line) {
   line.add_list("--format", "NAMES", "Any of html, markdown and csv, separated by commas (default: all)", formats);
   line.add_privacy();
   line.parse();
-  std::set<Form> forms;
+  std::set<ReportFormat> forms;
   for (const auto& value : formats) {
-    for (const auto& name : split(value, ',')) forms.insert(Form(format_index(name, {"html", "markdown", "csv"})));
+    for (const auto& name : split(value, ','))
+      forms.insert(ReportFormat(format_index(name, {"html", "markdown", "csv"})));
   }
-  if (forms.empty()) forms = {Form::html, Form::markdown, Form::csv};
+  if (forms.empty()) forms = {ReportFormat::html, ReportFormat::markdown, ReportFormat::csv};
 
   const auto found = find_runs(paths);
   auto [runs, missing] = load_runs(found, common_directory(found));

@@ -72,7 +72,7 @@ class RunCommand {
   [[nodiscard]] std::set<std::string> select_for_extra_round(const Run& run) const {
     const auto summary = result_of(run);
     auto ids = unsteady_cases(summary, options_.thresholds);
-    if (baseline_) ids.merge(suspects(baseline_->run, summary, options_));
+    if (baseline_) ids.merge(cases_to_measure_again(baseline_->run, summary, options_));
     return ids;
   }
 

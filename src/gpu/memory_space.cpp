@@ -13,7 +13,7 @@ void HostSpace::read(const std::byte* address, std::span<std::byte> to) { std::c
 
 void HostSpace::write(std::byte* address, std::span<const std::byte> from) { std::ranges::copy(from, address); }
 
-void HostSpace::paint(std::span<std::byte> memory, BytePair pair) {
+void HostSpace::fill_pattern(std::span<std::byte> memory, BytePair pair) {
   if (pair.even == pair.odd) {
     // With items of this size, parallel_for starts a thread for about each megabyte.
     constexpr std::size_t bytes_per_item = 32;
@@ -27,12 +27,12 @@ void HostSpace::paint(std::span<std::byte> memory, BytePair pair) {
   for (auto& byte : memory) byte = pair.at(&byte);
 }
 
-Pending HostSpace::count_unlike(std::span<const std::byte> memory, BytePair pair) {
+PendingValue HostSpace::count_mismatches(std::span<const std::byte> memory, BytePair pair) {
   const auto count = std::ranges::count_if(memory, [&](const std::byte& byte) { return byte != pair.at(&byte); });
   return [count] { return static_cast<std::uint64_t>(count); };
 }
 
-Pending HostSpace::hash(std::span<const std::byte> memory) {
+PendingValue HostSpace::hash(std::span<const std::byte> memory) {
   const auto* words = reinterpret_cast<const std::uint64_t*>(memory.data());
   std::atomic<std::uint64_t> total = hash_tail(memory.data(), memory.size());
   parallel_for(memory.size() / sizeof *words, [&](std::uint64_t begin, std::uint64_t end) {

@@ -33,7 +33,7 @@ inline constexpr BytePair poison_bytes{.even = std::byte{0xff}, .odd = std::byte
 
 /// A result that the GPU may still be computing. Calling it waits for the value. Processes share a GPU in time slices,
 /// and each wait costs a slice, so request all the results first and then wait for them.
-using Pending = std::function<std::uint64_t()>;
+using PendingValue = std::function<std::uint64_t()>;
 
 /// Operations on host, pinned or GPU memory. Calls take effect in order, and throw Error if they fail.
 class MemorySpace {
@@ -46,11 +46,11 @@ class MemorySpace {
   virtual void read(const std::byte* address, std::span<std::byte> to) = 0;
   virtual void write(std::byte* address, std::span<const std::byte> from) = 0;
 
-  virtual void paint(std::span<std::byte> memory, BytePair pair) = 0;
+  virtual void fill_pattern(std::span<std::byte> memory, BytePair pair) = 0;
   /// Counts the bytes that differ from the pattern.
-  virtual Pending count_unlike(std::span<const std::byte> memory, BytePair pair) = 0;
+  virtual PendingValue count_mismatches(std::span<const std::byte> memory, BytePair pair) = 0;
   /// Hashes 8-byte-aligned memory. The hash is the sum of `hash_term` over all whole words, plus `hash_tail`.
-  virtual Pending hash(std::span<const std::byte> memory) = 0;
+  virtual PendingValue hash(std::span<const std::byte> memory) = 0;
 };
 
 /// One word's contribution to a hash. It changes whenever the word does, and depends on the word's position, so the
@@ -74,16 +74,16 @@ class HostSpace : public MemorySpace {
   Block allocate(std::size_t bytes) override;
   void read(const std::byte* address, std::span<std::byte> to) override;
   void write(std::byte* address, std::span<const std::byte> from) override;
-  void paint(std::span<std::byte> memory, BytePair pair) override;
-  Pending count_unlike(std::span<const std::byte> memory, BytePair pair) override;
-  Pending hash(std::span<const std::byte> memory) override;
+  void fill_pattern(std::span<std::byte> memory, BytePair pair) override;
+  PendingValue count_mismatches(std::span<const std::byte> memory, BytePair pair) override;
+  PendingValue hash(std::span<const std::byte> memory) override;
 };
 
 /// A buffer that starts filled with `poison_bytes` and has no guard bands. It is scratch memory for verification.
 class BlockBuffer final : public Buffer {
  public:
   BlockBuffer(MemorySpace& space, std::size_t bytes) : space_(space), bytes_(bytes), block_(space.allocate(bytes)) {
-    space_.paint({block_.get(), bytes_}, poison_bytes);
+    space_.fill_pattern({block_.get(), bytes_}, poison_bytes);
   }
 
   [[nodiscard]] void* address() const override { return block_.get(); }

@@ -20,7 +20,7 @@ void AllocationTracker::freed(std::uint64_t address) {
   if (const auto entry = live_.extract(address)) level_ -= entry.mapped();
 }
 
-void AllocationTracker::refused(std::uint64_t bytes) {
+void AllocationTracker::allocation_failed(std::uint64_t bytes) {
   const std::scoped_lock lock(mutex_);
   if (counting_) failed_level_ = level_ + std::min(bytes, std::numeric_limits<std::uint64_t>::max() / 2);
 }

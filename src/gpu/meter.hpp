@@ -33,7 +33,7 @@ class AllocationTracker : public Meter {
  public:
   void allocated(std::uint64_t address, std::uint64_t bytes);
   void freed(std::uint64_t address);
-  void refused(std::uint64_t bytes);
+  void allocation_failed(std::uint64_t bytes);
 
   [[nodiscard]] MemoryMethod method() const override { return MemoryMethod::traced; }
   void count(bool counting) override;

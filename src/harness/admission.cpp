@@ -70,7 +70,7 @@ constexpr std::uint64_t plausible_excess = 4;
 constexpr std::string_view after_out_of_memory = "the case, after running out of memory,";
 
 /// Returns the GPU memory that the case needed in all, if an allocation of a plausible size failed.
-std::optional<std::uint64_t> needed_gpu_bytes(const LiveCase& live, const Setting& resources) {
+std::optional<std::uint64_t> needed_gpu_bytes(const LiveCase& live, const CaseResources& resources) {
   if (resources.device == nullptr || resources.meter == nullptr) return std::nullopt;
   const auto failed_bytes = resources.meter->failed_level_bytes();
   if (!failed_bytes && !live.buffers().device_allocation_failed()) return std::nullopt;

@@ -21,7 +21,7 @@ std::optional<Status> reason_to_skip(WorkerContext& context, const Description& 
 struct FailedCase {
   const std::exception& error;
   const LiveCase& live;
-  const Setting& resources;
+  const CaseResources& resources;
   const MemoryAccount& account;
 };
 

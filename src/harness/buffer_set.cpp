@@ -66,8 +66,8 @@ void BufferSet::poison(BytePair in_outputs) {
   for (auto& buffer : buffers_) buffer.poison(buffer.spec().role == Role::output ? in_outputs : poison_bytes);
 }
 
-std::vector<Pending> BufferSet::hashes_of(std::initializer_list<Role> roles) const {
-  std::vector<Pending> hashes;
+std::vector<PendingValue> BufferSet::hashes_of(std::initializer_list<Role> roles) const {
+  std::vector<PendingValue> hashes;
   for (const auto* buffer : with_roles(roles)) hashes.push_back(buffer->hash());
   return hashes;
 }
@@ -76,7 +76,7 @@ Verification BufferSet::inspect() const {
   const auto hashes = hashes_of({Role::input});
   std::vector<const GuardedBuffer*> all(buffers_.size());
   std::ranges::transform(buffers_, all.begin(), [](const GuardedBuffer& buffer) { return &buffer; });
-  auto result = judge_guards(all);
+  auto result = check_guard_bands(all);
 
   const auto inputs = with_roles({Role::input});
   Check changed{.metric = "inputs_changed"};

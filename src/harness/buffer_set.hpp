@@ -14,7 +14,7 @@
 namespace gpuqual {
 
 /// The GPU resources that a case runs with. All are null for a case on the host.
-struct Setting {
+struct CaseResources {
   Device* device = nullptr;
   Meter* meter = nullptr;            ///< The meter is null while a case is being timed.
   MemoryLimiter* limiter = nullptr;  ///< The limiter is null without --memory.
@@ -23,7 +23,7 @@ struct Setting {
 /// The buffers of one case.
 class BufferSet final : public Buffers {
  public:
-  explicit BufferSet(const Setting& resources) : resources_(resources) {}
+  explicit BufferSet(const CaseResources& resources) : resources_(resources) {}
 
   Buffer& add(std::string name, Role role, Place place, std::size_t size_bytes) override;
 
@@ -50,12 +50,12 @@ class BufferSet final : public Buffers {
  private:
   MemorySpace& space_of(Place place);
   void make_room(Place place, std::size_t size_bytes);
-  [[nodiscard]] std::vector<Pending> hashes_of(std::initializer_list<Role> roles) const;
+  [[nodiscard]] std::vector<PendingValue> hashes_of(std::initializer_list<Role> roles) const;
 
-  Setting resources_;
+  CaseResources resources_;
   HostSpace host_;
   std::deque<GuardedBuffer> buffers_;
-  std::vector<Pending> input_hashes_;
+  std::vector<PendingValue> input_hashes_;
   std::uint64_t device_bytes_ = 0;
   std::uint64_t pageable_bytes_ = 0;
   bool device_allocation_failed_ = false;

@@ -67,7 +67,7 @@ class MeteredCase {
 
  private:
   // The meter starts first, so that its own GPU memory does not count against the cap.
-  Setting resources_for(const Description& description) {
+  CaseResources resources_for(const Description& description) {
     auto* device = context_.device_for(description);
     if (device != nullptr) meter_ = device->start_meter();
     return {.device = device, .meter = meter_.get(), .limiter = context_.impose_cap(device)};
@@ -134,7 +134,7 @@ class MeteredCase {
   CheckResult& result_;
   ProbeResult* probe_result_;  // null for a check
   std::unique_ptr<Meter> meter_;
-  Setting resources_;
+  CaseResources resources_;
   MemoryAccount account_;
   LiveCase live_;
   std::vector<Diagnosis> diagnoses_;

@@ -32,8 +32,8 @@ GuardedBuffer::GuardedBuffer(BufferSpec spec, MemorySpace& space, std::size_t or
       space_(space),
       pattern_(guard_pattern(ordinal)),
       block_(space.allocate(with_guards(spec_))) {
-  space_.paint(band_before(), pattern_);
-  space_.paint(band_after(), pattern_);
+  space_.fill_pattern(band_before(), pattern_);
+  space_.fill_pattern(band_after(), pattern_);
 }
 
 void GuardedBuffer::require_inside(std::size_t offset_bytes, std::size_t bytes) const {
@@ -72,16 +72,16 @@ void GuardedBuffer::add_padding(const Padding& padding) {
   padding_.push_back(padding);
 }
 
-void GuardedBuffer::poison(BytePair pair) { space_.paint({data(), spec_.size_bytes}, pair); }
+void GuardedBuffer::poison(BytePair pair) { space_.fill_pattern({data(), spec_.size_bytes}, pair); }
 
-Pending GuardedBuffer::hash() const { return space_.hash({data(), spec_.size_bytes}); }
+PendingValue GuardedBuffer::hash() const { return space_.hash({data(), spec_.size_bytes}); }
 
 GuardDamage GuardedBuffer::guard_damage() const {
-  return {.bytes_before = space_.count_unlike(band_before(), pattern_),
-          .bytes_after = space_.count_unlike(band_after(), pattern_)};
+  return {.bytes_before = space_.count_mismatches(band_before(), pattern_),
+          .bytes_after = space_.count_mismatches(band_after(), pattern_)};
 }
 
-Verification judge_guards(const std::vector<const GuardedBuffer*>& buffers) {
+Verification check_guard_bands(const std::vector<const GuardedBuffer*>& buffers) {
   std::vector<GuardDamage> damage(buffers.size());
   std::ranges::transform(buffers, damage.begin(), &GuardedBuffer::guard_damage);
   Verification result;

@@ -21,8 +21,8 @@ struct BufferSpec {
 
 /// How many bytes of each guard band have changed.
 struct GuardDamage {
-  Pending bytes_before;
-  Pending bytes_after;
+  PendingValue bytes_before;
+  PendingValue bytes_after;
 };
 
 /// A buffer between two guard bands. The second begins directly after the last byte, so a one-byte overrun is detected.
@@ -40,7 +40,7 @@ class GuardedBuffer final : public Buffer {
   [[nodiscard]] std::byte* data() const { return block_.get() + guard_bytes + spec_.shift_bytes; }
   void poison(BytePair pair = poison_bytes);
   /// Requires `shift_bytes` to be 0, because hashing needs aligned memory.
-  [[nodiscard]] Pending hash() const;
+  [[nodiscard]] PendingValue hash() const;
   [[nodiscard]] GuardDamage guard_damage() const;
 
   [[nodiscard]] const std::vector<Padding>& padding() const { return padding_; }
@@ -64,6 +64,6 @@ class GuardedBuffer final : public Buffer {
 };
 
 /// Returns the check "guard_bytes", with a diagnosis that names each damaged buffer.
-Verification judge_guards(const std::vector<const GuardedBuffer*>& buffers);
+Verification check_guard_bands(const std::vector<const GuardedBuffer*>& buffers);
 
 }  // namespace gpuqual

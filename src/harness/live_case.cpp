@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "util/quantity.hpp"
-#include "util/text_hash.hpp"
+#include "util/text.hpp"
 
 namespace gpuqual {
 
@@ -12,7 +12,7 @@ Seed seed_of(std::string_view problem, int execution) {
   return random_bits(text_hash(problem), static_cast<std::uint64_t>(execution));
 }
 
-LiveCase::LiveCase(NewCase made, const Setting& resources)
+LiveCase::LiveCase(NewCase made, const CaseResources& resources)
     : description_(std::move(made.description)),
       device_(resources.device),
       meter_(resources.meter),

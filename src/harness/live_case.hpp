@@ -20,7 +20,7 @@ Seed seed_of(std::string_view problem, int execution);
 /// not wait.
 class LiveCase {
  public:
-  LiveCase(NewCase made, const Setting& resources);
+  LiveCase(NewCase made, const CaseResources& resources);
 
   [[nodiscard]] const Description& description() const { return description_; }
   [[nodiscard]] const BufferSet& buffers() const { return buffers_; }

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "harness/admission.hpp"
-#include "util/median.hpp"
+#include "util/numeric.hpp"
 #include "util/quantity.hpp"
 #include "util/stopwatch.hpp"
 
@@ -81,7 +81,7 @@ TimedCase::TimedCase(WorkerContext& context, NewCase made, std::string digest)
     try {
       auto* limiter = context_.impose_cap(device_);
       if (limiter != nullptr) limiter->raise_cap(timer_bytes);
-      live_ = std::make_unique<LiveCase>(std::move(made), Setting{.device = device_, .limiter = limiter});
+      live_ = std::make_unique<LiveCase>(std::move(made), CaseResources{.device = device_, .limiter = limiter});
       result_.status = live_->allocate().value_or(result_.status);
       if (result_.status.passed()) time_planning();
     } catch (const Error&) {

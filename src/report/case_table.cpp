@@ -7,7 +7,7 @@
 #include <string_view>
 #include <utility>
 
-#include "report/figure_text.hpp"
+#include "report/cell_text.hpp"
 #include "util/text.hpp"
 
 namespace gpuqual {

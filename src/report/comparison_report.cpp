@@ -12,8 +12,8 @@
 #include "report/finding_text.hpp"
 #include "report/machine_table.hpp"
 #include "report/site/web.hpp"
+#include "util/files.hpp"
 #include "util/text.hpp"
-#include "util/whole_file.hpp"
 
 namespace gpuqual {
 namespace {
@@ -169,9 +169,9 @@ std::string comparison_html(const RunSet& run_set, const RepeatCommand& repeat) 
 
 void write_comparison(const Comparison& comparison, const RepeatCommand& repeat, Privacy privacy,
                       const std::filesystem::path& directory) {
-  write_whole(directory / "comparison.xml", comparison_text(comparison, repeat, Format::junit, privacy));
-  write_whole(directory / "comparison.md", comparison_text(comparison, repeat, Format::markdown, privacy));
-  write_whole(directory / "comparison.json", comparison_text(comparison, repeat, Format::json, privacy));
+  write_atomically(directory / "comparison.xml", comparison_text(comparison, repeat, Format::junit, privacy));
+  write_atomically(directory / "comparison.md", comparison_text(comparison, repeat, Format::markdown, privacy));
+  write_atomically(directory / "comparison.json", comparison_text(comparison, repeat, Format::json, privacy));
 }
 
 }  // namespace gpuqual

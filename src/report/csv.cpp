@@ -4,9 +4,9 @@
 #include <string_view>
 
 #include "analysis/ranges.hpp"
+#include "report/cell_text.hpp"
 #include "report/escape.hpp"
 #include "report/exports.hpp"
-#include "report/figure_text.hpp"
 #include "report/fleet/fleet_view.hpp"
 
 namespace gpuqual {

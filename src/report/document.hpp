@@ -73,11 +73,11 @@ struct Grid {
   std::vector<Table> excerpts;  ///< Static tables, shown instead in Markdown or without JavaScript.
 };
 
-using Block = std::variant<Paragraph, Bullets, Command, Problems, Table, Gallery, Galleries, Grid>;
+using PageBlock = std::variant<Paragraph, Bullets, Command, Problems, Table, Gallery, Galleries, Grid>;
 
 struct Section {
   std::string title;  ///< May be empty.
-  std::vector<Block> blocks;
+  std::vector<PageBlock> blocks;
   bool half_width = false;
 };
 

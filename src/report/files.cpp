@@ -10,7 +10,7 @@
 #include "report/machine_table.hpp"
 #include "report/report.hpp"
 #include "report/site/web.hpp"
-#include "util/whole_file.hpp"
+#include "util/files.hpp"
 
 namespace gpuqual {
 namespace {
@@ -47,9 +47,9 @@ void add_markdown(std::vector<OutputFile>& files, const std::vector<Page>& pages
   }
 }
 
-Form form_of_file(const std::filesystem::path& file) {
-  if (file.extension() == ".csv") return Form::csv;
-  return file.extension() == ".md" || file.extension() == ".svg" ? Form::markdown : Form::html;
+ReportFormat form_of_file(const std::filesystem::path& file) {
+  if (file.extension() == ".csv") return ReportFormat::csv;
+  return file.extension() == ".md" || file.extension() == ".svg" ? ReportFormat::markdown : ReportFormat::html;
 }
 
 std::string all_results(const RunSet& run_set) {
@@ -71,27 +71,27 @@ void write_reports(const RunResult& run, const std::filesystem::path& directory,
   const auto& text = contents.texts.front();
   auto csv = results_header();
   append_results(csv, published);
-  write_whole(directory / "junit.xml", junit_xml(published.cases, text.verdict));
-  write_whole(directory / "summary.md", markdown_of(summary_of(published, text)));
-  write_whole(directory / "results.csv", csv);
-  write_whole(directory / "benchmark.json", benchmark_json(published));
-  write_whole(directory / "report.html", single_file(contents));
+  write_atomically(directory / "junit.xml", junit_xml(published.cases, text.verdict));
+  write_atomically(directory / "summary.md", markdown_of(summary_of(published, text)));
+  write_atomically(directory / "results.csv", csv);
+  write_atomically(directory / "benchmark.json", benchmark_json(published));
+  write_atomically(directory / "report.html", single_file(contents));
 }
 
-std::filesystem::path write_report(const RunSet& run_set, const std::set<Form>& forms,
+std::filesystem::path write_report(const RunSet& run_set, const std::set<ReportFormat>& forms,
                                    const std::filesystem::path& directory) {
   const Contents contents(run_set);
   const auto pages = pages_of(contents);
   std::vector<OutputFile> files;
   // The largest file comes first, so that other threads generate the rest in the meantime.
-  if (forms.contains(Form::csv)) {
+  if (forms.contains(ReportFormat::csv)) {
     files = {{"results.csv", [&] { return all_results(run_set); }},
              {"cliffs.csv", [&] { return cliffs_csv(run_set, contents.cliffs); }}};
     if (const auto& fleet = run_set.fleet)
       files.push_back({"fleet.csv", [&all = *fleet, &run_set] { return fleet_csv(all, run_set.privacy); }});
   }
-  if (forms.contains(Form::html)) std::ranges::move(site_files(contents, pages), std::back_inserter(files));
-  if (forms.contains(Form::markdown)) add_markdown(files, pages);
+  if (forms.contains(ReportFormat::html)) std::ranges::move(site_files(contents, pages), std::back_inserter(files));
+  if (forms.contains(ReportFormat::markdown)) add_markdown(files, pages);
   write_output(files, directory, [&](const std::filesystem::path& file) { return forms.contains(form_of_file(file)); });
   constexpr std::array first_files{"index.html", "README.md", "results.csv"};
   return directory / first_files.at(static_cast<std::size_t>(*forms.begin()));

@@ -3,7 +3,7 @@
 
 #include "report/fit_report.hpp"
 #include "suite/traits.hpp"
-#include "util/primes.hpp"
+#include "util/numeric.hpp"
 
 namespace gpuqual {
 namespace {

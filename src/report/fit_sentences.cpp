@@ -7,9 +7,9 @@
 
 #include "analysis/run_set/sizes.hpp"
 #include "analysis/size_kind.hpp"
-#include "report/figure_text.hpp"
+#include "report/cell_text.hpp"
 #include "suite/traits.hpp"
-#include "util/primes.hpp"
+#include "util/numeric.hpp"
 #include "util/quantity.hpp"
 #include "util/text.hpp"
 

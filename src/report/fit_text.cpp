@@ -2,10 +2,10 @@
 
 #include <array>
 
-#include "report/figure_text.hpp"
+#include "report/cell_text.hpp"
 #include "report/fit_report.hpp"
 #include "report/machine_table.hpp"
-#include "report/terminal_table.hpp"
+#include "report/report.hpp"
 #include "util/quantity.hpp"
 #include "util/text.hpp"
 
@@ -67,7 +67,8 @@ Table alternatives_table(const fit::Answer& answer) {
 std::string fit_text(const FitReport& report) {
   const auto& answer = report.answer;
   const auto& need = answer.need;
-  const auto cap = report.record_cap_bytes ? ", run under --memory " + memory_size_word(*report.record_cap_bytes) : "";
+  const auto cap =
+      report.record_cap_bytes ? ", run under --memory " + memory_size_argument(*report.record_cap_bytes) : "";
   const auto origin = report.record.empty() ? "" : fmt::format("From {}{}: ", report.record, cap);
   auto text = line_of(origin + machine_line(report.machine, need.description.libraries)) + '\n';
   const bool has_subject = !answer.largest || answer.largest->value > 0;

@@ -35,10 +35,10 @@ std::string terminal_text(const std::vector<Section>& sections);
 /// Writes summary.md, results.csv, junit.xml, benchmark.json and report.html, each atomically. Throws Error on failure.
 void write_reports(const RunResult& run, const std::filesystem::path& directory, Privacy privacy = Privacy::hide);
 
-enum class Form : std::uint8_t { html, markdown, csv };
+enum class ReportFormat : std::uint8_t { html, markdown, csv };
 
 /// Writes the report of a set of runs with `write_output`, and returns the file to open first.
-std::filesystem::path write_report(const RunSet& run_set, const std::set<Form>& forms,
+std::filesystem::path write_report(const RunSet& run_set, const std::set<ReportFormat>& forms,
                                    const std::filesystem::path& directory);
 
 }  // namespace gpuqual

@@ -9,7 +9,7 @@
 #include "analysis/run_result.hpp"
 #include "analysis/timing_noise.hpp"
 #include "results/flags.hpp"
-#include "results/host_info.hpp"
+#include "results/machine.hpp"
 #include "util/host.hpp"
 #include "util/quantity.hpp"
 #include "util/text.hpp"
@@ -99,7 +99,8 @@ std::string unexpected_library_clause(const RunResult& run, const UnexpectedLibr
 }
 
 std::string memory_clause(const RunSettings& settings) {
-  return settings.memory_bytes ? "under --memory " + memory_size_word(*settings.memory_bytes) : "with the whole GPU";
+  return settings.memory_bytes ? "under --memory " + memory_size_argument(*settings.memory_bytes)
+                               : "with the whole GPU";
 }
 
 Clauses own_known_issues(const RunSettings& settings) {
@@ -122,7 +123,7 @@ RunText run_text(const RunResult& run, const Verdict& verdict, Privacy privacy) 
                .caveats = caveats_of(run, verdict, counts),
                .notes = notes_on(run),
                .fitness = printable(fitness_as_baseline(run, verdict, counts)),
-               .flags = redactor.text(shaping_flags(run.settings)),
+               .flags = redactor.text(execution_flags(run.settings)),
                .machine = redactor.machine(run.machine)};
   for (auto* sentences : {&text.caveats, &text.notes}) {
     for (auto& sentence : *sentences) sentence = redactor.text(std::move(sentence));

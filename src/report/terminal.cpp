@@ -47,7 +47,7 @@ std::string list_text(const ProblemList& list) {
   return text + '\n';
 }
 
-std::string block_text(const Block& block) {
+std::string block_text(const PageBlock& block) {
   if (const auto* paragraph = std::get_if<Paragraph>(&block)) return line_of(paragraph->text) + '\n';
   if (const auto* table = std::get_if<Table>(&block)) return table_text(*table);
   if (const auto* problems = std::get_if<Problems>(&block)) return list_text({problems->title, problems->items});

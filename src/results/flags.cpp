@@ -15,16 +15,16 @@ std::string repeated_flag(std::string_view flag, const std::vector<std::string>&
   return text;
 }
 
-std::string shaping_flags(const RunSettings& settings) {
+std::string execution_flags(const RunSettings& settings) {
   auto flags = settings.toolkit.empty() ? "" : repeated_flag("--toolkit", {settings.toolkit});
   flags += repeated_flag("--plugin", settings.plugins) + repeated_flag("--known-issues", settings.known_issue_files);
   if (settings.timeout_s) flags += fmt::format(" --timeout {}", *settings.timeout_s);
-  if (settings.memory_bytes) flags += " --memory " + memory_size_word(*settings.memory_bytes);
+  if (settings.memory_bytes) flags += " --memory " + memory_size_argument(*settings.memory_bytes);
   if (!settings.device.empty()) flags += repeated_flag("--device", {settings.device});
   return flags;
 }
 
-std::string judging_flags(const RunSettings& settings) {
+std::string comparison_flags(const RunSettings& settings) {
   return repeated_flag("--threshold", settings.thresholds) + repeated_flag("--accept", settings.accept_files) +
          (settings.allow_skips.value_or(false) ? " --allow-skips" : "");
 }

@@ -11,9 +11,9 @@ namespace gpuqual {
 
 std::string repeated_flag(std::string_view flag, const std::vector<std::string>& values);
 /// The flags that make a case run under the same conditions again.
-std::string shaping_flags(const RunSettings& settings);
+std::string execution_flags(const RunSettings& settings);
 /// The flags that affect the verdict of a comparison.
-std::string judging_flags(const RunSettings& settings);
+std::string comparison_flags(const RunSettings& settings);
 
 /// The names of the flags in which `a` and `b` differ.
 std::vector<std::string> differing_flags(const RunSettings& a, const RunSettings& b);

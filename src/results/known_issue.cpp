@@ -53,8 +53,8 @@ std::string why_not_excused(const KnownIssue& issue, const std::vector<std::stri
 
 }  // namespace
 
-const KnownIssue* issue_shown(const KnownIssues& issues, const std::vector<Library>& mapped, const std::string& id,
-                              const std::vector<Check>& checks) {
+const KnownIssue* find_known_issue(const KnownIssues& issues, const std::vector<Library>& mapped, const std::string& id,
+                                   const std::vector<Check>& checks) {
   const auto found = std::ranges::find_if(issues, [&](const KnownIssue& issue) {
     return std::ranges::binary_search(issue.ids, id) && shows_symptom(issue, checks) &&
            !is_free_of(issue, versions_of(issue.library, mapped));
@@ -65,7 +65,7 @@ const KnownIssue* issue_shown(const KnownIssues& issues, const std::vector<Libra
 void apply_known_issues(const KnownIssues& issues, const std::vector<Library>& mapped, WorkerResult& result) {
   auto& status = result.status;
   const bool failed = status.outcome == Outcome::failed;
-  if (const auto* issue = failed ? issue_shown(issues, mapped, result.id, result.checks) : nullptr) {
+  if (const auto* issue = failed ? find_known_issue(issues, mapped, result.id, result.checks) : nullptr) {
     result.known_issue = issue_text(*issue, versions_of(issue->library, mapped));
     status.outcome = Outcome::known;
     status.reason += "; a known issue of " + result.known_issue;

@@ -25,8 +25,8 @@ using KnownIssues = std::vector<KnownIssue>;
 
 /// Finds the first issue that explains a failure: it lists the case and every failed check, and the loaded version of
 /// the library is not listed as free of it. Returns null if there is none, or if no check failed.
-const KnownIssue* issue_shown(const KnownIssues& issues, const std::vector<Library>& mapped, const std::string& id,
-                              const std::vector<Check>& checks);
+const KnownIssue* find_known_issue(const KnownIssues& issues, const std::vector<Library>& mapped, const std::string& id,
+                                   const std::vector<Check>& checks);
 
 /// Changes the outcome to `known` if a known issue explains the failure. Other outcomes do not change, but for a listed
 /// case the reason says why the issue does not explain its failure, or that the case passed.

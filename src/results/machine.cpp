@@ -95,7 +95,7 @@ std::string_view name_of(LibrarySource source) {
   return names.at(static_cast<std::size_t>(source));
 }
 
-std::optional<std::uint64_t> memory_beside_context(const GpuInfo& gpu, std::uint64_t assumed_context_bytes) {
+std::optional<std::uint64_t> memory_excluding_context(const GpuInfo& gpu, std::uint64_t assumed_context_bytes) {
   if (!gpu.memory_bytes) return std::nullopt;
   return *gpu.memory_bytes - std::min(*gpu.memory_bytes, gpu.context_bytes.value_or(assumed_context_bytes));
 }

@@ -47,7 +47,7 @@ struct GpuInfo {
 
 /// The GPU's memory minus that of a CUDA context. If the context's size was not recorded, `assumed_context_bytes` is
 /// used.
-std::optional<std::uint64_t> memory_beside_context(const GpuInfo& gpu, std::uint64_t assumed_context_bytes);
+std::optional<std::uint64_t> memory_excluding_context(const GpuInfo& gpu, std::uint64_t assumed_context_bytes);
 
 /// The status of a GPU case that is skipped because `gpu` is not ready.
 Status skipped_for(const GpuInfo& gpu);

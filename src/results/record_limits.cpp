@@ -76,7 +76,7 @@ void check_header_size(std::string_view text, std::size_t item_bytes) {
 
 RecordBudget::RecordBudget(const RunHeader& header) {
   const int rounds = std::max(header.settings.last_round(), 0);
-  if (rounds > most_rounds) throw UsageError(fmt::format("the run exceeds the limit of {} rounds", most_rounds));
+  if (rounds > round_limit) throw UsageError(fmt::format("the run exceeds the limit of {} rounds", round_limit));
   const auto timed = std::ranges::count(header.cases, true, &SelectedCase::timed);
   results_ = header.cases.size() + static_cast<std::uint64_t>(timed * rounds);
   count_libraries(header.machine.libraries.size());

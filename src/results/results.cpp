@@ -89,7 +89,7 @@ double tolerance_ratio(const Check& check) {
   return share > 1 ? share : std::numeric_limits<double>::infinity();
 }
 
-void keep_nearest(std::vector<Check>& checks) {
+void keep_worst_per_metric(std::vector<Check>& checks) {
   std::ranges::sort(checks, [](const Check& a, const Check& b) {
     const int order = a.metric.compare(b.metric);
     return order != 0 ? order < 0 : tolerance_ratio(a) > tolerance_ratio(b);
@@ -98,7 +98,7 @@ void keep_nearest(std::vector<Check>& checks) {
   checks.shrink_to_fit();
 }
 
-const Check* nearest_to_limit(const std::vector<Check>& checks) {
+const Check* find_worst_check(const std::vector<Check>& checks) {
   return checks.empty() ? nullptr : &*std::ranges::max_element(checks, {}, tolerance_ratio);
 }
 

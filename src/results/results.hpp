@@ -42,7 +42,7 @@ inline constexpr std::string_view behaviour_prefix = "behaviour.";
 
 /// The observation that marks a case which ran out of memory in parallel and was checked again alone. Its value says
 /// what happened in parallel.
-inline constexpr const char* crowded_out_key = "beside_other_workers";
+inline constexpr const char* parallel_out_of_memory_key = "beside_other_workers";
 
 /// The observation of how FFTW planned a case: "measure", or "estimate" if it ran out of time.
 inline constexpr const char* fftw_planner_key = "fftw_planner";
@@ -65,10 +65,10 @@ Status error_status(const std::exception& error);
 double tolerance_ratio(const Check& check);
 
 /// Returns the check with the highest `tolerance_ratio`, or null if there are no checks.
-const Check* nearest_to_limit(const std::vector<Check>& checks);
+const Check* find_worst_check(const std::vector<Check>& checks);
 
 /// Sorts the checks by metric, and keeps only the one with the highest `tolerance_ratio` for each metric.
-void keep_nearest(std::vector<Check>& checks);
+void keep_worst_per_metric(std::vector<Check>& checks);
 
 enum class MemoryMethod : std::uint8_t {
   none,     ///< Device memory was not measured.

@@ -59,8 +59,8 @@ void Run::require_applicable(const Entry& entry) const {
   if (record == nullptr) {
     throw UsageError(fmt::format("\"{}\" is not among the cases of this run", abridged(result->id)));
   }
-  if (std::cmp_greater(record->rounds.size(), most_rounds)) {
-    throw UsageError(fmt::format("\"{}\" exceeds the limit of {} rounds", abridged(result->id), most_rounds));
+  if (std::cmp_greater(record->rounds.size(), round_limit)) {
+    throw UsageError(fmt::format("\"{}\" exceeds the limit of {} rounds", abridged(result->id), round_limit));
   }
 }
 

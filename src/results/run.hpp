@@ -18,7 +18,7 @@
 namespace gpuqual {
 
 inline constexpr int record_format = 1;
-inline constexpr int most_rounds = 1000;
+inline constexpr int round_limit = 1000;
 /// The case that measures the GPU's memory bandwidth. Other cases report theirs as a share of it.
 inline constexpr std::string_view copy_case_id = "machine/copy";
 /// The id of the case that measures the GPU's FLOP rate in the precision that `traits` names, or "" if there is none.
@@ -48,7 +48,7 @@ struct RunSettings {
   std::optional<int> merged_shards;  ///< The number of shards that were merged into this run.
 
   [[nodiscard]] int last_round() const {
-    return std::clamp(max_rounds.value_or(0), rounds, std::max(rounds, most_rounds));
+    return std::clamp(max_rounds.value_or(0), rounds, std::max(rounds, round_limit));
   }
 };
 

@@ -19,8 +19,8 @@ class RunFinder {
  public:
   void add(const fs::path& given) {
     if (given.empty()) throw UsageError("RUN: the name is empty");
-    const auto missing_before = found_.silent.size();
-    if (!search(given) && found_.silent.size() == missing_before) add_run(given);
+    const auto missing_before = found_.missing.size();
+    if (!search(given) && found_.missing.size() == missing_before) add_run(given);
   }
 
   [[nodiscard]] const FoundRuns& found() const { return found_; }
@@ -49,11 +49,11 @@ class RunFinder {
   }
 
   void check_manifest(const fs::path& directory) {
-    for (const auto& name : read_roster(directory)) {
+    for (const auto& name : read_manifest(directory)) {
       const auto expected = directory / name;
       // A node's own manifest may already have reported each of its GPUs as missing.
-      const auto within = [&](const fs::path& silent) { return silent.parent_path() == expected; };
-      if (!search(expected) && std::ranges::none_of(found_.silent, within)) found_.silent.push_back(expected);
+      const auto within = [&](const fs::path& missing) { return missing.parent_path() == expected; };
+      if (!search(expected) && std::ranges::none_of(found_.missing, within)) found_.missing.push_back(expected);
     }
   }
 
@@ -75,12 +75,12 @@ bool is_directory_of_runs(const fs::path& path) {
   return fs::is_directory(path, unreadable) && !holds_record(path);
 }
 
-std::vector<std::string> read_roster(const fs::path& directory) {
-  const auto file = directory / roster_name;
+std::vector<std::string> read_manifest(const fs::path& directory) {
+  const auto file = directory / manifest_name;
   if (std::error_code unreadable; !fs::exists(file, unreadable)) return {};
   std::vector<std::string> names;
   std::set<std::string> seen;
-  const auto text = with_plain_blanks(read_text_file(file));
+  const auto text = with_plain_spaces(read_text_file(file));
   for_each_line(file.native(), text, [&](std::string_view line, const std::string& /*place*/) {
     if (line.ends_with('/')) line.remove_suffix(1);
     if (line.empty() || line == "." || line == ".." || line.find_first_of("/,[ \t") != std::string_view::npos) {

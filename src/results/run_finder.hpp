@@ -8,11 +8,11 @@
 namespace gpuqual {
 
 /// The manifest of a directory of runs. It lists the subdirectories that should contain runs, one name per line.
-inline constexpr std::string_view roster_name = "expected.txt";
+inline constexpr std::string_view manifest_name = "expected.txt";
 
 struct FoundRuns {
   std::vector<std::filesystem::path> runs;
-  std::vector<std::filesystem::path> silent;  ///< Directories that a manifest lists but that contain no run.
+  std::vector<std::filesystem::path> missing;  ///< Directories that a manifest lists but that contain no run.
 };
 
 /// Finds the runs that the arguments name, without duplicates. Directories are searched to any depth, since an
@@ -24,6 +24,6 @@ FoundRuns find_runs(const std::vector<std::string>& arguments);
 bool is_directory_of_runs(const std::filesystem::path& path);
 
 /// Returns the names in the directory's manifest, or an empty list if it has none.
-std::vector<std::string> read_roster(const std::filesystem::path& directory);
+std::vector<std::string> read_manifest(const std::filesystem::path& directory);
 
 }  // namespace gpuqual

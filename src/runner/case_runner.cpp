@@ -72,7 +72,7 @@ void require_same_libraries(const std::vector<Library>& earlier, const Descripti
 void CaseRunner::check(const Description& description, const std::string& parallel_error) {
   const auto outcome = attempt(Job::check, description, description.id);
   auto result = outcome.reply.check.value_or(CheckResult{});
-  if (!parallel_error.empty()) result.observations[crowded_out_key] = parallel_error;
+  if (!parallel_error.empty()) result.observations[parallel_out_of_memory_key] = parallel_error;
   complete(result, description, outcome);
   recorder_.append(result);
   follow_up(description, outcome.reply, result.status);

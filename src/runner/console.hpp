@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "util/descriptor.hpp"
+#include "util/files.hpp"
 #include "util/stopwatch.hpp"
 
 namespace gpuqual {

@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "toolkit/toolkit.hpp"
-#include "util/descriptor.hpp"
+#include "util/files.hpp"
 
 namespace gpuqual {
 

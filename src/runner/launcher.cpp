@@ -108,7 +108,8 @@ std::unique_ptr<Worker> Launcher::start(Job job) const {
   if (job != Job::machine && job != Job::gpus) {
     for (const auto& plugin : settings_.plugins) command.insert(command.end(), {"--plugin", plugin});
   }
-  if (settings_.memory_bytes) command.insert(command.end(), {"--memory", memory_size_word(*settings_.memory_bytes)});
+  if (settings_.memory_bytes)
+    command.insert(command.end(), {"--memory", memory_size_argument(*settings_.memory_bytes)});
   return std::make_unique<Worker>(command, variables_, console_);
 }
 
@@ -125,7 +126,7 @@ double Launcher::query_timeout_s() const {
 }
 
 std::string Launcher::repeat_command(const std::string& id) const {
-  return fmt::format("{} run {}{}", command_of(settings_), shell_quote(id), shaping_flags(settings_));
+  return fmt::format("{} run {}{}", command_of(settings_), shell_quote(id), execution_flags(settings_));
 }
 
 std::string own_command() {

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <unordered_set>
 
-#include "results/built_in_issues.hpp"
-#include "results/host_info.hpp"
+#include "results/known_issue_file.hpp"
+#include "results/machine.hpp"
 #include "runner/memory_probe.hpp"
 #include "suite/built_in_suites.hpp"
 #include "util/host.hpp"

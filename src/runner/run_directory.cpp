@@ -17,7 +17,7 @@ bool has_record(const fs::path& directory_or_record) { return holds_record(run_d
 
 bool holds_fleet(const fs::path& directory) {
   try {
-    return std::ranges::any_of(read_roster(directory),
+    return std::ranges::any_of(read_manifest(directory),
                                [&](const auto& name) { return fs::is_directory(directory / name); });
   } catch (const UsageError&) {
     return false;  // an unrelated file has the manifest's name

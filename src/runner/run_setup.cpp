@@ -68,11 +68,11 @@ KnownIssues narrowed_to(const SelectedCases& cases, KnownIssues issues) {
 
 /// With a cap above the GPU's size, the verdict would claim to hold for a larger GPU than was tested.
 void require_gpu_for_cap(const RunSettings& settings, const GpuInfo& gpu) {
-  const auto most_bytes = memory_beside_context(gpu, 0);
+  const auto most_bytes = memory_excluding_context(gpu, 0);
   if (!settings.memory_bytes || !most_bytes || *settings.memory_bytes <= *most_bytes) return;
   throw UsageError(
       fmt::format("--memory {}: this GPU has only {} once CUDA has started. It can only emulate smaller GPUs.",
-                  memory_size_word(*settings.memory_bytes), format_bytes(*most_bytes)));
+                  memory_size_argument(*settings.memory_bytes), format_bytes(*most_bytes)));
 }
 
 void require_same_settings(const Run& run, const RunSettings& settings) {

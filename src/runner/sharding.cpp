@@ -9,7 +9,6 @@
 #include "gpuqual/errors.hpp"
 #include "runner/schedule.hpp"
 #include "util/text.hpp"
-#include "util/text_hash.hpp"
 
 namespace gpuqual {
 namespace {

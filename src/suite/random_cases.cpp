@@ -7,11 +7,12 @@
 #include <bit>
 #include <vector>
 
-#include "util/primes.hpp"
-#include "workloads/fft/reference/transform.hpp"
+#include "util/numeric.hpp"
 
-namespace gpuqual::fft {
+namespace gpuqual {
 namespace {
+
+constexpr std::size_t max_rank = 3;
 
 /// Uses only integer arithmetic. The standard distributions differ between C++ libraries.
 class Rng {
@@ -112,4 +113,4 @@ std::string random_case(Seed seed, std::uint64_t index) {
   return id;
 }
 
-}  // namespace gpuqual::fft
+}  // namespace gpuqual

@@ -8,9 +8,8 @@
 #include "gpuqual/errors.hpp"
 #include "suite/pattern.hpp"
 #include "suite/reader/suite_text.hpp"
-#include "util/origin.hpp"
+#include "util/files.hpp"
 #include "util/text.hpp"
-#include "util/text_file.hpp"
 
 namespace gpuqual {
 namespace {

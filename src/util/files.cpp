@@ -79,7 +79,7 @@ std::string read_text_file(const std::filesystem::path& file) {
 void for_each_line(std::string_view name, std::string_view text,
                    const std::function<void(std::string_view line, const std::string& place)>& visit) {
   std::size_t number = 0;
-  const auto plain = with_plain_blanks(text);
+  const auto plain = with_plain_spaces(text);
   for (std::string_view rest = plain; !rest.empty();) {
     const auto whole_line = rest.substr(0, rest.find('\n'));
     rest.remove_prefix(std::min(whole_line.size() + 1, rest.size()));
@@ -97,7 +97,7 @@ void make_directory(const std::filesystem::path& directory) {
   if (error) throw UsageError(fmt::format("cannot make the directory {}: {}", directory.string(), error.message()));
 }
 
-void write_whole(const std::filesystem::path& file, std::string_view text) {
+void write_atomically(const std::filesystem::path& file, std::string_view text) {
   const auto temporary = file.parent_path() / fmt::format(".{}.{}", file.filename().string(), getpid());
   const Descriptor descriptor(open(temporary.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW | O_CLOEXEC, 0666));
   // A network file system may not report a full disk until the data is flushed.

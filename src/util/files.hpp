@@ -88,6 +88,6 @@ void at_origin(const std::string& origin, const Action& action) {
 void make_directory(const std::filesystem::path& directory);
 
 /// Replaces a file atomically: readers see either all of `text` or the old contents. Throws Error on failure.
-void write_whole(const std::filesystem::path& file, std::string_view text);
+void write_atomically(const std::filesystem::path& file, std::string_view text);
 
 }  // namespace gpuqual

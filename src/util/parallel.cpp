@@ -45,7 +45,8 @@ void run_ranges(std::uint64_t count, std::uint64_t range_size, std::uint64_t thr
 }  // namespace
 
 void for_each_index(std::size_t count, const std::function<void(std::size_t)>& work, Threads threads) {
-  const auto allowed = static_cast<std::size_t>(count < 2 ? 1 : std::min(usable_cpus() * threads.a_cpu, threads.most));
+  const auto allowed =
+      static_cast<std::size_t>(count < 2 ? 1 : std::min(usable_cpus() * threads.per_cpu, threads.most));
   run_ranges(count, 1, std::min(count, allowed), [&](std::uint64_t index, std::uint64_t /*end*/) { work(index); });
 }
 

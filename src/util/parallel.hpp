@@ -9,8 +9,8 @@
 namespace gpuqual {
 
 struct Threads {
-  int most = 8;   ///< The most threads to use, however many CPUs there are.
-  int a_cpu = 1;  ///< Threads for each usable CPU. More than one suits work that often waits for a disk.
+  int most = 8;     ///< The most threads to use, however many CPUs there are.
+  int per_cpu = 1;  ///< Threads for each usable CPU. More than one suits work that often waits for a disk.
 };
 
 /// Calls `work` for each index below `count`. This suits a few large tasks, such as files to read.

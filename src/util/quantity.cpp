@@ -47,7 +47,7 @@ std::optional<Quantity> read_quantity(std::string_view text) {
 bool is_memory_unit(std::string_view text) { return unit_bytes_of(lower_case(text)).has_value(); }
 
 std::optional<MemorySize> parse_memory_size(std::string_view text) {
-  const auto quantity = read_quantity(without_commas(std::string(trim(with_plain_blanks(text)))));
+  const auto quantity = read_quantity(without_commas(std::string(trim(with_plain_spaces(text)))));
   const auto unit_bytes = quantity ? unit_bytes_of(quantity->unit.empty() ? "b" : quantity->unit) : std::nullopt;
   if (!quantity || !unit_bytes) return std::nullopt;
   const bool grouped = text.find(',') != std::string_view::npos && quantity->number >= 1000;
@@ -71,7 +71,7 @@ std::uint64_t read_memory_size(std::string_view text) {
   return static_cast<std::uint64_t>(size->bytes);
 }
 
-std::string memory_size_word(std::uint64_t bytes) {
+std::string memory_size_argument(std::uint64_t bytes) {
   if (bytes % gibibyte == 0) return fmt::format("{}GiB", bytes / gibibyte);
   return bytes % mebibyte == 0 ? fmt::format("{}MiB", bytes / mebibyte) : fmt::format("{}B", bytes);
 }

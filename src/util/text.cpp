@@ -83,7 +83,7 @@ std::string replace_all(std::string text, std::string_view from, std::string_vie
   return replaced.append(text, done);
 }
 
-std::string with_plain_blanks(std::string_view text) {
+std::string with_plain_spaces(std::string_view text) {
   std::string plain(text);
   for (const auto* space : {"\u00a0", "\u2009", "\u202f"}) plain = replace_all(std::move(plain), space, " ");
   return plain;

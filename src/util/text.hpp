@@ -16,7 +16,7 @@ std::string_view trim(std::string_view text);
 std::string lower_case(std::string_view text);
 std::string replace_all(std::string text, std::string_view from, std::string_view to);
 /// Replaces the no-break and thin spaces that word processors and spreadsheets write with ordinary spaces.
-std::string with_plain_blanks(std::string_view text);
+std::string with_plain_spaces(std::string_view text);
 /// Returns nothing unless the text consists only of decimal digits and the value fits.
 std::optional<std::uint64_t> parse_unsigned(std::string_view digits);
 

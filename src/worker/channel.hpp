@@ -4,7 +4,7 @@
 #include <string>
 
 #include "results/protocol.hpp"
-#include "util/descriptor.hpp"
+#include "util/files.hpp"
 
 namespace gpuqual {
 

@@ -5,8 +5,8 @@
 #include <cstdlib>
 #include <iostream>
 
-#include "gpu/mapped_libraries.hpp"
-#include "results/built_in_issues.hpp"
+#include "gpu/vendor_library.hpp"
+#include "results/known_issue_file.hpp"
 #include "suite/built_in_suites.hpp"
 #include "util/text.hpp"
 

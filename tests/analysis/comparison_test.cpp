@@ -336,7 +336,9 @@ TEST_F(Compare, DriftCancelsBetweenAlternatingRuns) {
 }
 
 TEST_F(Compare, SlowerOrInconclusiveCasesAreMeasuredAgain) {
-  const auto suspected = [&] { return suspects(result_of(before.run()), result_of(after.run()), options); };
+  const auto suspected = [&] {
+    return cases_to_measure_again(result_of(before.run()), result_of(after.run()), options);
+  };
   EXPECT_THAT(suspected(), IsEmpty());
   for (const int rounds : {5, 8}) {
     after = RunBuilder({"a", "b"}, rounds);

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "results/record.hpp"
-#include "runner/timeout_scaling.hpp"
+#include "runner/queries.hpp"
 #include "tests/runner/expect.hpp"
 #include "tests/support/gpu_main.hpp"
 #include "util/text.hpp"

@@ -35,7 +35,7 @@ TEST(AllocationTracker, HugeFailedAllocationDoesNotWrapAround) {
   AllocationTracker tracker;
   tracker.count(true);
   tracker.allocated(1, 100);
-  tracker.refused(std::numeric_limits<std::uint64_t>::max());
+  tracker.allocation_failed(std::numeric_limits<std::uint64_t>::max());
   EXPECT_GT(tracker.failed_level_bytes(), gibibyte);
 }
 

@@ -44,10 +44,10 @@ TEST_F(AnyGpu, ManyPendingSumsEachKeepTheirValue) {
   constexpr std::size_t bytes = 100;
   const auto block = allocate(bytes);
   auto& space = device().device_space();
-  space.paint({block.get(), bytes}, {.even = std::byte{1}, .odd = std::byte{0xff}});
-  std::vector<Pending> counts;
+  space.fill_pattern({block.get(), bytes}, {.even = std::byte{1}, .odd = std::byte{0xff}});
+  std::vector<PendingValue> counts;
   for (std::size_t size = 0; size <= bytes; ++size)
-    counts.push_back(space.count_unlike({block.get(), size}, poison_bytes));
+    counts.push_back(space.count_mismatches({block.get(), size}, poison_bytes));
   for (std::size_t size = 0; size <= bytes; ++size) EXPECT_EQ(counts[size](), (size + 1) / 2);
 }
 

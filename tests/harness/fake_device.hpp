@@ -3,8 +3,8 @@
 #include <memory>
 #include <utility>
 
-#include "gpu/allocation_tracker.hpp"
 #include "gpu/device.hpp"
+#include "gpu/meter.hpp"
 #include "gpuqual/errors.hpp"
 #include "harness/worker_context.hpp"
 
@@ -68,7 +68,7 @@ class FakeDevice final : public Device, private HostSpace {
 
   Block allocate(std::size_t bytes) override {
     if (bytes + unallocatable_bytes > free_bytes()) {
-      if (tracker_ != nullptr) tracker_->refused(bytes);
+      if (tracker_ != nullptr) tracker_->allocation_failed(bytes);
       throw Error("out of memory");
     }
     const std::shared_ptr<std::byte> memory = HostSpace::allocate(bytes);

@@ -3,7 +3,7 @@
 #include <thread>
 
 #include "tests/harness/toy.hpp"
-#include "util/median.hpp"
+#include "util/numeric.hpp"
 
 namespace gpuqual {
 namespace {

@@ -86,7 +86,7 @@ TEST(KnownIssues, AMalformedEntryIsRefusedWithItsLine) {
       {"nan, info", "nan info", "list:5: "},
       {"nan, info", "*", "list:5: "}};
   for (const auto& row : rows) {
-    EXPECT_THAT(refusal_of([&] { issues_in(replace_all(entry, row[0], row[1])); }), testing::StartsWith(row[2]));
+    EXPECT_THAT(usage_error_of([&] { issues_in(replace_all(entry, row[0], row[1])); }), testing::StartsWith(row[2]));
   }
 }
 

@@ -12,7 +12,7 @@
 namespace gpuqual {
 namespace {
 
-using test::refusal_of;
+using test::usage_error_of;
 using testing::HasSubstr;
 using testing::ThrowsMessage;
 
@@ -50,7 +50,7 @@ void charge_times(RecordBudget& budget, std::size_t times, const Entry& entry) {
 TEST(RecordLimits, AllowTheLargestSelectionWithTheCasesThatARunAdds) {
   std::string line;
   for (std::size_t index = 0; index < max_cases + 3; ++index) line += R"({"id":"a"},)";
-  EXPECT_EQ(refusal_of([&] { HeaderLimit().check(line); }), "");
+  EXPECT_EQ(usage_error_of([&] { HeaderLimit().check(line); }), "");
 }
 
 TEST(RecordLimits, AllowAFirstLineInProportionToItsCasesHoweverItIsSplit) {
@@ -61,16 +61,16 @@ TEST(RecordLimits, AllowAFirstLineInProportionToItsCasesHoweverItIsSplit) {
   // Each piece ends inside a key.
   for (std::size_t end = 3; end < line.size(); end += one.size()) limit.check(std::string_view(line).substr(0, end));
   line.append(2 * max_line_bytes, ' ');
-  EXPECT_THAT(refusal_of([&] { limit.check(line); }), HasSubstr("the first line exceeds the limit"));
+  EXPECT_THAT(usage_error_of([&] { limit.check(line); }), HasSubstr("the first line exceeds the limit"));
 }
 
 TEST(RecordLimits, AllowEveryRoundOfEveryCase) {
   constexpr std::size_t cases = 500;
-  RecordBudget budget(header_of(cases, most_rounds));
-  EXPECT_EQ(refusal_of([&] {
+  RecordBudget budget(header_of(cases, round_limit));
+  EXPECT_EQ(usage_error_of([&] {
               charge_times(budget, 2 * cases, check_with({.outcome = Outcome::failed}));
-              charge_times(budget, cases * most_rounds, round_of(1, false));
-              charge_times(budget, cases * most_rounds, Incident{});
+              charge_times(budget, cases * round_limit, round_of(1, false));
+              charge_times(budget, cases * round_limit, Incident{});
             }),
             "");
 }
@@ -85,14 +85,14 @@ TEST(RecordLimits, AllowThousandsOfResumptionsOnABusyGpu) {
     charge_times(budget, cases * rounds, round_of(1, true));
     budget.charge(Finished{}, {.text_bytes = 50});
   };
-  for (int start = 0; start < 20'000; ++start) ASSERT_EQ(refusal_of(resume), "") << start;
+  for (int start = 0; start < 20'000; ++start) ASSERT_EQ(usage_error_of(resume), "") << start;
 }
 
 TEST(RecordLimits, AllowTheLastOfTheMostRoundsToBeRepeated) {
-  gpuqual::Run run(header_of(1, most_rounds));
-  for (int round = 1; round <= most_rounds; ++round) run.apply(round_of(round, true));
-  run.apply(round_of(most_rounds, false));
-  EXPECT_EQ(run.cases().front().rounds.size(), most_rounds);
+  gpuqual::Run run(header_of(1, round_limit));
+  for (int round = 1; round <= round_limit; ++round) run.apply(round_of(round, true));
+  run.apply(round_of(round_limit, false));
+  EXPECT_EQ(run.cases().front().rounds.size(), round_limit);
 }
 
 TEST(RecordLimits, StopTheWriterWhereTheReaderWouldRefuse) {

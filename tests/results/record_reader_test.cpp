@@ -12,7 +12,7 @@ namespace gpuqual {
 namespace {
 
 using namespace std::string_literals;
-using test::refusal_of;
+using test::usage_error_of;
 using testing::HasSubstr;
 
 std::string kept(const std::string& line, Keep keep) { return encode(decode_entry(line, keep).value()); }
@@ -53,8 +53,8 @@ TEST(KeepFigures, SamplesThatCannotBeTimesAreNotHiddenInAMedian) {
 }
 
 TEST(KeepFigures, WhatIsDroppedMustStillBeJson) {
-  EXPECT_NE(refusal_of([] { kept(result_line("timing", "passed", R"("checks":[1,])"), Keep::figures); }), "");
-  EXPECT_NE(refusal_of([] { kept(R"({"type":"new",})", Keep::figures); }), "");
+  EXPECT_NE(usage_error_of([] { kept(result_line("timing", "passed", R"("checks":[1,])"), Keep::figures); }), "");
+  EXPECT_NE(usage_error_of([] { kept(R"({"type":"new",})", Keep::figures); }), "");
 }
 
 TEST(JsonLines, OrderWhitespaceEscapesAndNullsDoNotChangeALine) {
@@ -77,7 +77,7 @@ class RecordReader : public testing::Test {
 
   std::string refusal(const std::string& bytes) {
     scratch.write(record_name, bytes);
-    return refusal_of([&] { read_run(file, Keep::figures); });
+    return usage_error_of([&] { read_run(file, Keep::figures); });
   }
 
   test::Scratch scratch;
@@ -131,8 +131,8 @@ TEST_F(RecordReader, ErrorSaysWhatKindOfFileWasGivenInsteadOfARecord) {
 }
 
 TEST_F(RecordReader, MissingRecordIsDistinguishedFromAMissingDirectory) {
-  EXPECT_THAT(refusal_of([&] { read_run(scratch.path()); }), HasSubstr("the directory has no results.jsonl"));
-  EXPECT_THAT(refusal_of([&] { read_run(scratch / "absent"); }), HasSubstr("No such file"));
+  EXPECT_THAT(usage_error_of([&] { read_run(scratch.path()); }), HasSubstr("the directory has no results.jsonl"));
+  EXPECT_THAT(usage_error_of([&] { read_run(scratch / "absent"); }), HasSubstr("No such file"));
 }
 
 }  // namespace

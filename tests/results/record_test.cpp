@@ -17,7 +17,7 @@
 namespace gpuqual {
 namespace {
 
-using test::refusal_of;
+using test::usage_error_of;
 using testing::HasSubstr;
 using Table = std::vector<std::pair<std::string, std::string>>;
 
@@ -130,7 +130,7 @@ TEST(JsonLines, MalformedLineIsAUsageError) {
   for (const char* line :
        {"", "[]", "{}", R"({"type":1})", R"({"type":"check","outcome":"fine"})", R"({"type":"check","checks":{}})",
         R"({"type":"check","checks":[7]})", R"({"type":"check","checks":[{"value":"small"}]})"}) {
-    EXPECT_NE(refusal_of([&] { decode_entry(line); }), "") << line;
+    EXPECT_NE(usage_error_of([&] { decode_entry(line); }), "") << line;
   }
 }
 
@@ -252,25 +252,25 @@ TEST_F(RecordFile, DamagedOrForeignFileIsRefusedAndLeftAlone) {
                       {"my notes", "results.jsonl:1: "}};
   for (const auto& [bytes, cause] : refused) {
     scratch.write(record_name, bytes);
-    EXPECT_THAT(refusal_of([&] { read_run(file); }), HasSubstr(cause));
-    EXPECT_THAT(refusal_of([&] { Record(scratch.path()).start(header()); }), HasSubstr(cause));
+    EXPECT_THAT(usage_error_of([&] { read_run(file); }), HasSubstr(cause));
+    EXPECT_THAT(usage_error_of([&] { Record(scratch.path()).start(header()); }), HasSubstr(cause));
     EXPECT_EQ(contents(), bytes);
   }
 }
 
 TEST_F(RecordFile, PathWithoutARunIsAUsageError) {
-  EXPECT_THAT(refusal_of([&] { read_run(scratch.path()); }), HasSubstr("cannot read"));
-  EXPECT_THAT(refusal_of([&] { read_run(scratch / std::string(300, 'a')); }), HasSubstr("cannot read"));
+  EXPECT_THAT(usage_error_of([&] { read_run(scratch.path()); }), HasSubstr("cannot read"));
+  EXPECT_THAT(usage_error_of([&] { read_run(scratch / std::string(300, 'a')); }), HasSubstr("cannot read"));
   scratch.write(record_name, "");
-  EXPECT_THAT(refusal_of([&] { read_run(file); }), HasSubstr("holds no run"));
-  EXPECT_THAT(refusal_of([&] { Record(file / "run").start(header()); }), HasSubstr("cannot make the directory"));
+  EXPECT_THAT(usage_error_of([&] { read_run(file); }), HasSubstr("holds no run"));
+  EXPECT_THAT(usage_error_of([&] { Record(file / "run").start(header()); }), HasSubstr("cannot make the directory"));
 }
 
 TEST_F(RecordFile, HasOneWriterAtATime) {
   {
     Record record(scratch.path());
     record.start(header());
-    EXPECT_THAT(refusal_of([&] { Record(scratch.path()).append(Finished{}); }), HasSubstr("another gpuqual"));
+    EXPECT_THAT(usage_error_of([&] { Record(scratch.path()).append(Finished{}); }), HasSubstr("another gpuqual"));
   }
   Record(scratch.path()).append(Finished{"one"});
   EXPECT_EQ(contents(), first + last);

@@ -19,7 +19,7 @@ TEST(Judge, OneFailedCheckFailsTheCaseAndIsTheWorst) {
   for (const auto& [value, limit] : misses) {
     const std::vector<Check> checks{{"before", 1, 1}, {"miss", value, limit}, {"after", 1, 1}};
     EXPECT_EQ(judge(checks).outcome, Outcome::failed) << value << " against " << limit;
-    EXPECT_EQ(nearest_to_limit(checks)->metric, "miss") << value << " against " << limit;
+    EXPECT_EQ(find_worst_check(checks)->metric, "miss") << value << " against " << limit;
   }
 }
 
@@ -30,9 +30,9 @@ TEST(Judge, ReasonNamesOnlyTheFailedChecks) {
 }
 
 TEST(Judge, WorstIsByRatioToToleranceAndPrefersAMeasurementToACount) {
-  EXPECT_EQ(nearest_to_limit({{"large", 5, 100}, {"near", 1, 2}})->metric, "near");
-  EXPECT_EQ(nearest_to_limit({{"guard_bytes", 0, 0}, {"l2", 0, 1}})->metric, "l2");
-  EXPECT_EQ(nearest_to_limit({}), nullptr);
+  EXPECT_EQ(find_worst_check({{"large", 5, 100}, {"near", 1, 2}})->metric, "near");
+  EXPECT_EQ(find_worst_check({{"guard_bytes", 0, 0}, {"l2", 0, 1}})->metric, "l2");
+  EXPECT_EQ(find_worst_check({}), nullptr);
 }
 
 }  // namespace

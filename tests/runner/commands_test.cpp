@@ -75,7 +75,7 @@ TEST(Resume, RefusesOtherCasesOrSettingsAndAcceptsTheSame) {
                {"@right @wrong", 2, "other cases"},
                {"--rounds 2", 2, "--rounds"},
                {"--check-only", 2, "--check-only"},
-               {"@print @right --rounds 1 --plugin \"$PLUGIN\"", 0, "2 of 2"}});
+               {"@print @right --rounds 1 --plugin \"$PLUGIN\"", 0, "0 failed, 2 passed ("}});
 }
 
 TEST(Resume, RefusesAnotherGpuModelOrVersionAndAcceptsAnotherNode) {
@@ -163,7 +163,7 @@ TEST(Gpu, TheRealProbeRecordsTheHostAndTheBuild) {
   const Sandbox box;
   const auto ended = box.shell("\"$BUILT/gpuqual\" run -o out --check-only fft/c2c/f32/16/impl=fftw");
   const auto machine = box.record().machine();
-  EXPECT_TRUE(exits(ended, machine.gpu.state == GpuState::broken ? 1 : 0, "1 of 1 cases checked"));
+  EXPECT_TRUE(exits(ended, machine.gpu.state == GpuState::broken ? 1 : 0, "0 failed, 1 passed ("));
   EXPECT_THAT(machine.gpu.problem, Not(HasSubstr("gpuqual-check")));
   EXPECT_GT(machine.host.cpus, 0);
   EXPECT_THAT(box.shell("\"$BUILT/gpuqual\" doctor").out, HasSubstr(machine.build.compiler));
@@ -238,7 +238,7 @@ TEST(List, RandomCasesAreAdditionalAndReproducibleBySeedOrId) {
                {"--random 1 --seed x", 2, "--seed x: give a whole number"},
                {"--random 0", 2, "from 1 to 1000000"},
                {"--random 1000000 64", 2, "more than 1000000 cases"}});
-  EXPECT_TRUE(exits(box.run("@right --random 5 --rounds 1"), 0, "1 of 6 cases checked"));
+  EXPECT_TRUE(exits(box.run("@right --random 5 --rounds 1"), 0, "0 failed, 1 passed, 5 skipped ("));
   EXPECT_EQ(std::ranges::count(box.record().cases(), true, &CaseRecord::timed), 1);
 }
 

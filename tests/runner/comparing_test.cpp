@@ -35,7 +35,7 @@ TEST_F(Comparing, RunAgainstTakesTheBaselinesCasesAndEndsWithTheVerdict) {
   EXPECT_THAT(gpuqual("run -o same --against base").last_line(), StartsWith("PASS: no regression; 2 of 2"));
   box.write("broken", "");
   const auto ended = gpuqual("run -o out --against base");
-  EXPECT_TRUE(exits(ended, 1, "Became wrong:\n  test.misbehave/fickle: "));
+  EXPECT_TRUE(exits(ended, 1, "Newly failing (wrong answer):\n  test.misbehave/fickle: "));
   EXPECT_THAT(ended.last_line(), StartsWith("FAIL: 1 regression (1 wrong)"));
   EXPECT_THAT(box.read("out/comparison.md"), StartsWith("**FAIL"));
   EXPECT_EQ(gpuqual("compare base out/results.jsonl --format json").out, box.read("out/comparison.json"));
@@ -60,7 +60,7 @@ TEST_F(Comparing, ChangedBehaviourIsReportedInEveryFormAndFailsNothing) {
   const auto compared = gpuqual("compare base out");
   EXPECT_TRUE(exits(compared, 0, "test.misbehave/right: mood: calm -> grumpy"));
   EXPECT_THAT(compared.out, HasSubstr("undocumented behaviour changed in 1 case"));
-  EXPECT_THAT(box.read("out/comparison.md"), HasSubstr("Changed undocumented behaviour"));
+  EXPECT_THAT(box.read("out/comparison.md"), HasSubstr("Undocumented behaviour changed"));
   EXPECT_THAT(box.read("out/comparison.xml"), testing::AllOf(HasSubstr("grumpy"), HasSubstr(R"(skipped="0")")));
   EXPECT_TRUE(exits(gpuqual("run @right --format json"), 2, "--format needs --against"));
 }
@@ -68,7 +68,7 @@ TEST_F(Comparing, ChangedBehaviourIsReportedInEveryFormAndFailsNothing) {
 TEST_F(Comparing, CaseThatThisBuildDoesNotKnowHasVanished) {
   ASSERT_TRUE(exits(gpuqual("run -o base --check-only @right fft/c2c/f32/4/impl=fftw"), 0));
   const auto compared = box.shell("gpuqual run -o out --against base");
-  EXPECT_TRUE(exits(compared, 1, "Vanished:\n  test.misbehave/right"));
+  EXPECT_TRUE(exits(compared, 1, "Missing from the later run:\n  test.misbehave/right"));
   EXPECT_THAT(compared.out, HasSubstr("test.misbehave/right --check-only")) << "a repeat must be able to pass";
 }
 
@@ -122,7 +122,7 @@ TEST_F(Comparing, AbAlternatesTwoBuildsAndFindsTheOneThatIsWrong) {
   const auto ended = gpuqual("ab bin other @right @fickle -o out --rounds 3 --max-rounds 3");
   EXPECT_TRUE(exits(ended, 1, " ab "));
   EXPECT_THAT(ended.last_line(), StartsWith("FAIL: "));
-  EXPECT_THAT(ended.out, HasSubstr("Became wrong:\n  test.misbehave/fickle"));
+  EXPECT_THAT(ended.out, HasSubstr("Newly failing (wrong answer):\n  test.misbehave/fickle"));
   std::string turns;
   for (const auto& line : split(ended.err, '\n')) {
     if (line.find(": timing, round") == 1 && line.find('/') == std::string::npos) turns += line.front();

@@ -102,7 +102,7 @@ TEST_F(Gpus, AGpuThatTheBaselineHadAndTheDriverLostGivesNoVerdict) {
   ASSERT_EQ(run("GGG", "@right --device all").status, 0);
   const auto ended = with("GG", "gpuqual run --plugin \"$PLUGIN\" --device all --against out -o later");
   EXPECT_EQ(ended.status, 3);
-  EXPECT_EQ(ended.last_line(), "NO VERDICT: the baseline has 3 GPUs, and this job 2; 2 of 2 GPUs passed");
+  EXPECT_EQ(ended.last_line(), "NO VERDICT: the baseline has 3 GPUs, but this job has 2; 2 of 2 GPUs passed");
 }
 
 TEST_F(Gpus, OneRunDoesNotGoIntoTheDirectoryOfSeveral) {

@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "results/built_in_issues.hpp"
+#include "results/known_issue_file.hpp"
 #include "tests/runner/expect.hpp"
 #include "util/text.hpp"
 
@@ -37,7 +37,7 @@ class VendorSandbox : public Sandbox {
 TEST(Known, AListedFailurePassesTheRunUntimedAndIsInEveryReport) {
   const VendorSandbox box;
   const auto ended = box.with_list("gpuqual run -o out --rounds 1 @wrong/vendor @right");
-  EXPECT_TRUE(exits(ended, 0, "2 of 2 cases checked (0 failed, 0 errors, 1 known, 0 skipped, 1 timed)"));
+  EXPECT_TRUE(exits(ended, 0, "0 failed, 1 passed, 1 known failure (1 timed)"));
   EXPECT_THAT(ended.last_line(), HasSubstr("with the known issues of " + (box / "mine.txt").string()));
   EXPECT_EQ(box.outcomes(), "known passed");
   EXPECT_TRUE(box.record().cases().front().rounds.empty());
@@ -76,7 +76,7 @@ TEST(Known, ACrashStaysAnErrorAndItsRepeatNamesTheList) {
 TEST(Known, AFailureThatShowsOnlyInTimingIsKnownAndNotFixed) {
   const VendorSandbox box;
   const auto ended = box.with_list("gpuqual run -o out --rounds 3 @wrong/timed/vendor");
-  EXPECT_TRUE(exits(ended, 0, "1 known, 0 skipped, 0 timed"));
+  EXPECT_TRUE(exits(ended, 0, "1 known failure (0 timed)"));
   EXPECT_THAT(ended.out, Not(HasSubstr("Fixed")));
   EXPECT_EQ(box.record().cases().front().rounds.size(), 1U);
 }

@@ -12,7 +12,7 @@ while [ "$1" != --log-file ]; do shift; done
 log=$2
 shift 2
 case "$*" in
-  *test.planted/*) echo "========= ${PLANTED-Invalid __global__ read, or Race reported}" >"$log"; exit 1 ;;
+  *test.injected/*) echo "========= ${INJECTED-Invalid __global__ read, or Race reported}" >"$log"; exit 1 ;;
 esac
 printf "========= ${LOG-ERROR SUMMARY: 0 errors}\n" >"$log"
 echo "${OUTPUT-[  PASSED  ] 2 tests.}"
@@ -44,8 +44,8 @@ TEST(SanitizerEntry, PassesOnlyIfAWorkingToolRanEveryCaseAndFoundNothing) {
       {"ALONE=2", "memcheck", 1, "exited with 2"},
       {"ALONE=77", "memcheck", 77, "can run here"},
       {"OUTPUT='[  SKIPPED ] 1 test'", "memcheck", 77, "left out"},
-      {"PLANTED='ERROR SUMMARY: 0 errors'", "memcheck", 77, "missed a planted fault"},
-      {"PLANTED='Error: Device not supported'", "racecheck", 77, "Device not supported"},
+      {"INJECTED='ERROR SUMMARY: 0 errors'", "memcheck", 77, "missed an injected fault"},
+      {"INJECTED='Error: Device not supported'", "racecheck", 77, "Device not supported"},
       {"TOOL=./absent", "memcheck", 77, "was not found"}};
   for (const auto& [variables, tool, status, words] : rows) {
     const auto command = fmt::format(R"(export TOOL=./tool {}; bash '{}' "$TOOL" {} ./check faults.so suite.txt)",

@@ -129,13 +129,13 @@ TEST_F(Merge, NamesTheShardWithAnotherDriver) {
   box.pretend({.gpu = {.state = GpuState::ready, .name = "Model T", .driver = "1"}});
   shard("2/3", "b");
   shard("3/3", "c");
-  expect_refusal(2, "Shard 1/3, in parts/a, is from another stack");
+  expect_refusal(2, "Shard 1/3, in parts/a, differs from most shards in its GPU or software");
 }
 
 TEST_F(Merge, NamesAShardOfOtherCases) {
   shard("1/2", "a");
   shard("2/2", "b", "right/n={2..7}");
-  expect_refusal(2, "another selection");
+  expect_refusal(2, "a different selection");
 }
 
 TEST_F(Merge, ShardsShareTheCasesOfABaselineAndTheWholeIsComparedWithIt) {

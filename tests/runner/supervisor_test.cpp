@@ -53,7 +53,7 @@ class StalledRun {
 void expect_resume_completes(const Sandbox& box) {
   fs::remove(box / "hold");
   const auto before = box.read("out/results.jsonl");
-  EXPECT_TRUE(exits(box.shell("gpuqual run --resume out"), 0, "PASS: 3 of 3 cases checked"));
+  EXPECT_TRUE(exits(box.shell("gpuqual run --resume out"), 0, "PASS: 0 failed, 3 passed ("));
   const auto after = box.read("out/results.jsonl");
   EXPECT_THAT(after, StartsWith(before));
   // The header, three checks, six rounds, the resumption and the end: nothing was done twice.
@@ -66,7 +66,7 @@ TEST(Supervisor, APassingRunLeavesItsReportsAndNoCache) {
   const Sandbox box;
   const auto ended = box.run("@right fft/c2c/f32/16/impl=fftw --rounds 2");
   ASSERT_TRUE(exits(ended, 0));
-  EXPECT_THAT(ended.last_line(), StartsWith("PASS: 2 of 2 cases checked (0 failed, 0 errors, 0 skipped, 2 timed)"));
+  EXPECT_THAT(ended.last_line(), StartsWith("PASS: 0 failed, 2 passed (2 timed)"));
   for (const std::string name : {"summary.md", "junit.xml", "benchmark.json", "report.html", "results.csv"}) {
     EXPECT_THAT(box.read("out/" + name), HasSubstr("fft/c2c/f32/16/impl=fftw")) << name;
   }
@@ -119,7 +119,7 @@ void expect_one_case_lost(const Fault& fault, const std::string& option) {
   EXPECT_THAT(ended.out, HasSubstr("repeat: " + result.repeat + "\n"));
   const auto repeated = box.shell(result.repeat);
   EXPECT_TRUE(exits(repeated, 1, fault.reason));
-  EXPECT_THAT(repeated.last_line(), HasSubstr(" of 1 cases"));
+  EXPECT_THAT(repeated.last_line(), testing::ContainsRegex("^FAIL: (1 failed|0 failed, 1 error), 0 passed [(]"));
 }
 
 TEST(Supervisor, AFaultInACheckOrARoundCostsOneCaseAndItsCommandRepeatsIt) {
@@ -158,8 +158,9 @@ TEST(Supervisor, ACrashAtExitFailsTheRun) {
 TEST(Supervisor, ACaseTooLargeForTheHostIsSkippedWithTheBytesNeededAndFree) {
   const Sandbox box;
   const auto ended = box.run("@large @right --rounds 1");
-  EXPECT_TRUE(exits(ended, 3, "NO VERDICT: 1 of 2"));
-  EXPECT_TRUE(exits(Sandbox().run("@large @right --rounds 1 --allow-skips"), 0, "PASS: 1 of 2"));
+  EXPECT_TRUE(exits(ended, 3, "NO VERDICT: 0 failed, 1 passed, 1 skipped ("));
+  EXPECT_TRUE(
+      exits(Sandbox().run("@large @right --rounds 1 --allow-skips"), 0, "PASS: 0 failed, 1 passed, 1 skipped ("));
   EXPECT_THAT(ended.out, testing::ContainsRegex("1125899906842624 bytes. on the host, and .* bytes. is free"));
   EXPECT_EQ(box.outcomes(), "skipped passed");
 }
@@ -185,7 +186,7 @@ TEST(Supervisor, AStopSignalEndsTheWorkerBlamesNoCaseAndLeavesARunToResume) {
     StalledRun stalled(box);
     const auto ended = stalled.stop_with(signal);
     EXPECT_TRUE(exits(ended, 3, "run --resume " + (box / "out").string()));
-    EXPECT_THAT(ended.last_line(), StartsWith("NO VERDICT: 1 of 3"));
+    EXPECT_THAT(ended.last_line(), StartsWith("NO VERDICT: 0 failed, 1 passed, 2 not run ("));
     EXPECT_TRUE(stalled.worker_is_gone());
     EXPECT_EQ(box.outcomes(), "passed - -");
     EXPECT_THAT(box.read("out/summary.md"), HasSubstr("NO VERDICT"));
@@ -210,7 +211,7 @@ TEST(Supervisor, ASecondWriterIsRefusedAndTheFirstIsUnharmed) {
   StalledRun stalled(box);
   EXPECT_TRUE(exits(box.run("@right"), 2, "another gpuqual is writing"));
   EXPECT_TRUE(exits(box.run("--resume"), 2, "another gpuqual is writing"));
-  EXPECT_TRUE(exits(stalled.release(), 0, "3 of 3"));
+  EXPECT_TRUE(exits(stalled.release(), 0, "0 failed, 3 passed ("));
 }
 
 /// Runs with a file-size limit of `spare_bytes` more than the first line of the run's record.
@@ -226,7 +227,7 @@ TEST(FullDisk, KeepsEveryFinishedCaseAndResumingCompletesTheRun) {
   const Sandbox box;
   EXPECT_TRUE(exits(run_with_room(box, "'@right/n={1..40}' --check-only", 4000), 3, "cannot write out/results.jsonl"));
   EXPECT_THAT(box.outcomes(), testing::AllOf(testing::MatchesRegex("((passed|-) )+-"), HasSubstr("passed")));
-  EXPECT_TRUE(exits(box.shell("gpuqual run --resume out/results.jsonl"), 0, "40 of 40"));
+  EXPECT_TRUE(exits(box.shell("gpuqual run --resume out/results.jsonl"), 0, "0 failed, 40 passed ("));
   EXPECT_TRUE(box.record().finished());
 }
 
@@ -240,7 +241,7 @@ TEST(FullDisk, WithoutRoomForTheHeaderNothingRunsAndTheDirectoryCanBeUsedAgain) 
   const Sandbox box;
   EXPECT_TRUE(exits(run_with_room(box, "@right --check-only", -10), 3, "no case was run"));
   EXPECT_TRUE(exits(box.shell("gpuqual run --resume out"), 2, "holds no run"));
-  EXPECT_TRUE(exits(box.run("@right --check-only"), 0, "1 of 1"));
+  EXPECT_TRUE(exits(box.run("@right --check-only"), 0, "0 failed, 1 passed ("));
 }
 
 TEST(FullDisk, AWorkerThatMeetsTheLimitIsNotKilledForIt) {

@@ -23,7 +23,7 @@ class WorkerPool : public testing::Test {
 };
 
 TEST_F(WorkerPool, WorkersCheckAtTheSameTimeAndEachKeepsToItsShareOfTheCpus) {
-  ASSERT_TRUE(exits(run("'@meet/n={1..3}' '@right/n={1..200}' --timeout 30"), 0, "PASS: 203 of 203"));
+  ASSERT_TRUE(exits(run("'@meet/n={1..3}' '@right/n={1..200}' --timeout 30"), 0, "PASS: 0 failed, 203 passed ("));
   const auto share = std::to_string(std::max(1, usable_cpus() / 3));
   EXPECT_THAT(split(trim(box.read("met")), '\n'), testing::ElementsAre(share, share, share));
   EXPECT_EQ(check_of("meet").parallel, true);
@@ -49,7 +49,7 @@ TEST_F(WorkerPool, TimedCasesAreCheckedAlone) {
 
 TEST_F(WorkerPool, ACaseThatRanOutOfMemoryIsTriedAgainAlone) {
   ASSERT_TRUE(exits(run("@starve/parallel @right"), 0, "checking the rest alone: 1 case"));
-  EXPECT_THAT(box.read("out/summary.md"), HasSubstr("for want of memory beside other workers"));
+  EXPECT_THAT(box.read("out/summary.md"), HasSubstr("after running out of memory next to other workers"));
   EXPECT_THAT(check_of("starve/parallel").observations["beside_other_workers"], HasSubstr("bad_alloc"));
   EXPECT_EQ(check_of("starve/parallel").parallel, std::nullopt);
 }
@@ -105,9 +105,9 @@ TEST_F(WorkerPool, AStopSignalLeavesARunThatOtherWorkersResume) {
   std::istringstream(box.read("stalled")) >> worker >> supervisor;
   ASSERT_GT(supervisor, 1);
   kill(supervisor, SIGTERM);
-  EXPECT_THAT(finish(process).last_line(), StartsWith("NO VERDICT: 5 of 6"));
+  EXPECT_THAT(finish(process).last_line(), StartsWith("NO VERDICT: 0 failed, 5 passed, 1 not run ("));
   EXPECT_FALSE(std::filesystem::exists("/proc/" + std::to_string(worker)));
-  EXPECT_TRUE(exits(box.shell("rm hold && gpuqual run --resume out --jobs 1"), 0, "PASS: 6 of 6"));
+  EXPECT_TRUE(exits(box.shell("rm hold && gpuqual run --resume out --jobs 1"), 0, "PASS: 0 failed, 6 passed ("));
 }
 
 TEST_F(WorkerPool, AFailureThatAFullDiskKeptOutStillFailsTheRun) {

@@ -17,7 +17,7 @@ namespace gpuqual {
 namespace {
 
 using namespace std::string_literals;
-using test::refusal_of;
+using test::usage_error_of;
 using testing::HasSubstr;
 using Strings = std::vector<std::string>;
 using Table = std::vector<std::pair<std::string, std::string>>;
@@ -103,15 +103,15 @@ TEST(CaseId, OneSizeOfAnOptionStandsForEveryAxis) {
                       {"w=3x", "from 1 to 2^48"},          {"w=0", "a size of w must be"},
                       {"w=1x2x3", "one size or 2"},        {"w=16777217", "multiply to more"}};
   for (const auto& row : refused) {
-    EXPECT_THAT(refusal_of([&] { CaseId("t/" + row.first).sizes("w", {4, 2}); }), HasSubstr(row.second));
+    EXPECT_THAT(usage_error_of([&] { CaseId("t/" + row.first).sizes("w", {4, 2}); }), HasSubstr(row.second));
   }
 }
 
 TEST(CaseId, AReservedOptionIsRefusedUnlessItHasBeenRead) {
   CaseId id("t/k=2/kind");
-  EXPECT_EQ(refusal_of([&] { id.reserve("k", "others"); }), "t/k=2/kind: k is only for others");
+  EXPECT_EQ(usage_error_of([&] { id.reserve("k", "others"); }), "t/k=2/kind: k is only for others");
   id.count("k", 1);
-  EXPECT_EQ(refusal_of([&] { id.reserve("k", "others"); }), "");
+  EXPECT_EQ(usage_error_of([&] { id.reserve("k", "others"); }), "");
 }
 
 TEST(CaseId, RefusalNamesTheIdAndTheCause) {
@@ -138,11 +138,11 @@ TEST(CaseId, RefusalNamesTheIdAndTheCause) {
                       {"t/a/8/impl", "one of gpu, cpu"},
                       {"t/a/8/inplce", "\"inplce\" is not an option"}};
   for (const auto& row : refused) {
-    const auto message = refusal_of([&] { read_id(row.first); });
+    const auto message = usage_error_of([&] { read_id(row.first); });
     EXPECT_TRUE(message.starts_with(row.first + ": ")) << message;
     EXPECT_THAT(message, HasSubstr(row.second)) << row.first;
   }
-  EXPECT_THAT(refusal_of([] { read_id("t/a/" + std::string(250, '0') + "8"); }), HasSubstr("at most 250"));
+  EXPECT_THAT(usage_error_of([] { read_id("t/a/" + std::string(250, '0') + "8"); }), HasSubstr("at most 250"));
 }
 
 std::string expanded(std::string_view text) {
@@ -205,7 +205,7 @@ TEST(Pattern, WhatIsMalformedOrAmbiguousIsRefused) {
                       {"{1..200000}", "more than 1000000"},
                       {std::string(5000, 'a'), "longer than 4096"}};
   for (const auto& row : refused) {
-    EXPECT_THAT(refusal_of([&] { expanded(row.first); }), HasSubstr(row.second)) << row.first;
+    EXPECT_THAT(usage_error_of([&] { expanded(row.first); }), HasSubstr(row.second)) << row.first;
   }
 }
 
@@ -217,7 +217,7 @@ TEST(Pattern, RandomTextIsRefusedOrLeavesNothingToExpand) {
     std::string text(1 + random() % 9, ' ');
     for (char& c : text) c = alphabet[random() % alphabet.size()];
     std::string ids;
-    if (refusal_of([&] { ids = expanded(text); }).empty()) ++accepted;
+    if (usage_error_of([&] { ids = expanded(text); }).empty()) ++accepted;
     ASSERT_EQ(ids.find_first_of("{}^"), std::string::npos) << text;
   }
   EXPECT_GT(accepted, 1000);
@@ -299,7 +299,7 @@ TEST_F(Suite, RefusalNamesTheFileTheLineAndTheCause) {
                       {"PK\3\4\0\0"s, "sizes.txt is not plain text"},
                       {utf16(u"64x32\n", false), "sizes.txt is not plain text"},
                       {utf16(u"\ufeff64", false) + "0", "sizes.txt is not valid UTF-16"}};
-  for (const auto& row : refused) EXPECT_THAT(refusal_of([&] { select_file(row.first); }), HasSubstr(row.second));
+  for (const auto& row : refused) EXPECT_THAT(usage_error_of([&] { select_file(row.first); }), HasSubstr(row.second));
 }
 
 TEST_F(Suite, UnreadableFileIsRefused) {
@@ -309,12 +309,12 @@ TEST_F(Suite, UnreadableFileIsRefused) {
                       {scratch.path(), "cannot read"},
                       {huge, "larger than 64.0 MiB"}};
   for (const auto& row : refused) {
-    EXPECT_THAT(refusal_of([&] { select({.suites = {row.first}}); }), HasSubstr(row.second));
+    EXPECT_THAT(usage_error_of([&] { select({.suites = {row.first}}); }), HasSubstr(row.second));
   }
 }
 
 TEST_F(Suite, TooManyCasesAreRefusedBeforeAnyIsDescribed) {
-  EXPECT_THAT(refusal_of([&] { select_file("t/a/{1..600000}\nt/b/{1..600000}"); }),
+  EXPECT_THAT(usage_error_of([&] { select_file("t/a/{1..600000}\nt/b/{1..600000}"); }),
               HasSubstr("sizes.txt:2: the selection expands to more than 1000000"));
   EXPECT_EQ(described, 0);
 }
@@ -329,13 +329,14 @@ TEST_F(Suite, OverflowIsRefusedAtOnceOnAnyLine) {
       {"t/a/{1..65537}x{2,2^32,4}", "sizes.txt:1: t/a/65537x4294967296: the sizes multiply"}};
   for (const auto& row : refused) {
     described = 0;
-    EXPECT_THAT(refusal_of([&] { select_file(row.first); }), HasSubstr(row.second));
+    EXPECT_THAT(usage_error_of([&] { select_file(row.first); }), HasSubstr(row.second));
     EXPECT_LE(described, 1);
   }
 }
 
 TEST_F(Suite, MistypedPatternOfAMillionIdsIsRefusedAtTheFirst) {
-  EXPECT_THAT(refusal_of([&] { select_file("t/a/{1..1000000}/" + std::string(4000, 'z')); }), HasSubstr("at most 250"));
+  EXPECT_THAT(usage_error_of([&] { select_file("t/a/{1..1000000}/" + std::string(4000, 'z')); }),
+              HasSubstr("at most 250"));
   EXPECT_EQ(described, 1);
 }
 

@@ -9,21 +9,21 @@ namespace {
 
 using test::ids_of_patterns;
 using test::ids_of_suite;
-using test::refusal_of;
+using test::usage_error_of;
 using Strings = std::vector<std::string>;
 using Table = std::vector<std::pair<std::string, std::string>>;
 
 void expect_same(const Strings& texts, const Strings& patterns) {
   for (const auto& text : texts) {
     Strings ids;
-    EXPECT_EQ(refusal_of([&] { ids = ids_of_suite(text); }), "") << text;
+    EXPECT_EQ(usage_error_of([&] { ids = ids_of_suite(text); }), "") << text;
     EXPECT_EQ(ids, ids_of_patterns(patterns)) << text;
   }
 }
 
 void expect_refusals(const Table& table) {
   for (const auto& row : table) {
-    EXPECT_THAT(refusal_of([&] { ids_of_suite(row.first); }), testing::StartsWith("s:" + row.second)) << row.first;
+    EXPECT_THAT(usage_error_of([&] { ids_of_suite(row.first); }), testing::StartsWith("s:" + row.second)) << row.first;
   }
 }
 
@@ -82,7 +82,7 @@ TEST(SizeTable, ShapeInTheCellOfOneAxisIsNeverJoinedIntoALength) {
   const std::string both = "could be the length 128128128 or the shape 128x128x128";
   for (const std::string text : {"nx,ny,nz\n128 128 128", "nx ny nz\n128,128,128", "nx;ny;nz\n128,128,128",
                                  "nx\tny\tnz\n128,128,128", "nx;ny;nz\n128 128 128;;"}) {
-    EXPECT_THAT(refusal_of([&] { ids_of_suite(text); }), testing::HasSubstr(both)) << text;
+    EXPECT_THAT(usage_error_of([&] { ids_of_suite(text); }), testing::HasSubstr(both)) << text;
   }
   expect_same({"nx,ny\n\"16,384\",\n\"262,144\",", "nx;ny\n16 384;\n262\u00a0144;"}, {"16384", "262144"});
 }
@@ -155,7 +155,7 @@ TEST(SizeTable, NumberThatIsWrongOrHasTwoReadingsIsRefused) {
                     {"512 px", "is neither"},
                     {"NaN", "is not a whole"}};
   for (const auto& [cell, cause] : cells) {
-    const auto message = refusal_of([&, text = "nx;ny\n8;8\n" + cell + ";8"] { ids_of_suite(text); });
+    const auto message = usage_error_of([&, text = "nx;ny\n8;8\n" + cell + ";8"] { ids_of_suite(text); });
     EXPECT_THAT(message, testing::StartsWith("s:3: column \"nx\": ")) << cell;
     EXPECT_THAT(message, testing::HasSubstr(cause)) << cell;
   }

@@ -15,7 +15,7 @@
 namespace gpuqual {
 namespace {
 
-using test::refusal_of;
+using test::usage_error_of;
 using Strings = std::vector<std::string>;
 
 /// The axes nx, ny and nz, and the batch. An absent one is 0.
@@ -108,7 +108,7 @@ TEST_F(SuiteProperty, AnySpellingReadsLikeTheCleanList) {
     const auto sizes = random_sizes(as_table);
     const auto text = as_table ? spell_table(sizes) : spell_list(sizes);
     Strings ids;
-    ASSERT_EQ(refusal_of([&] { ids = test::ids_of_suite(text); }), "") << text;
+    ASSERT_EQ(usage_error_of([&] { ids = test::ids_of_suite(text); }), "") << text;
     ASSERT_EQ(ids, clean_ids(sizes)) << text;
   }
 }
@@ -121,7 +121,7 @@ TEST_F(SuiteProperty, TypoInARowNeverDropsIt) {
     lines.insert(lines.begin() + round % 2, "nx;ny");
     const auto text = fmt::format("{}", fmt::join(lines, "\n"));
     Strings ids;
-    const bool refused = !refusal_of([&] { ids = test::ids_of_suite(text); }).empty();
+    const bool refused = !usage_error_of([&] { ids = test::ids_of_suite(text); }).empty();
     const auto left_to_a_family = [](const std::string& id) { return !id.starts_with("fft/"); };
     ASSERT_TRUE(refused || ids.size() == 18 || std::ranges::any_of(ids, left_to_a_family)) << text;
   }
@@ -138,7 +138,7 @@ TEST_F(SuiteProperty, DamagedFilesGiveIdsOrARefusal) {
       text.replace(at, random() % 3, pick({pick(fragments), std::string(1, static_cast<char>(random()))}));
     }
     // Any exception other than a UsageError fails the test.
-    const auto message = refusal_of([&] { test::ids_of_suite(text); });
+    const auto message = usage_error_of([&] { test::ids_of_suite(text); });
     ASSERT_TRUE(message.empty() || message.starts_with("s:")) << message;
   }
 }
@@ -152,7 +152,7 @@ TEST_F(SuiteProperty, ArbitraryBytesGiveIdsOrARefusal) {
     bytes.insert(0, pick({"", "\xff\xfe", "\xfe\xff", "nx,ny\n", "nx ny batch\n"}));
     const auto file = scratch.write(std::to_string(round), bytes).string();
     std::size_t cases = 0;
-    const auto message = refusal_of([&] { cases = select_cases({.suites = {file}}, {}, describe).size(); });
+    const auto message = usage_error_of([&] { cases = select_cases({.suites = {file}}, {}, describe).size(); });
     ASSERT_TRUE(cases > 0 || message.find(file) != std::string::npos) << testing::PrintToString(bytes);
   }
 }

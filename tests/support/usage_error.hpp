@@ -8,7 +8,7 @@ namespace gpuqual::test {
 
 /// The message of the UsageError that `action` throws, or "" if it throws none.
 template <class Action>
-std::string refusal_of(const Action& action) {
+std::string usage_error_of(const Action& action) {
   try {
     action();
   } catch (const UsageError& error) {

@@ -23,7 +23,7 @@ class Search : public testing::Test {
 
   std::string refusal(const Environment& variables) {
     EXPECT_THROW(LibrarySearch(variables).require_usable_toolkit(), UsageError);
-    return test::refusal_of([&] { chosen(variables); });
+    return test::usage_error_of([&] { chosen(variables); });
   }
 
   void SetUp() override {
@@ -82,7 +82,7 @@ TEST_F(Search, OfSeveralVersionsInADirectoryOnTheLibraryPathOnlyTheBuildsIsTaken
   const Environment variables{{"LD_LIBRARY_PATH", root / "lib"}};
   root.write("lib/libcufft.so.10", "");
   root.write("lib/libcufft.so.11", "");
-  EXPECT_THAT(test::refusal_of([&] { chosen(variables); }), HasSubstr("more than one libcufft"));
+  EXPECT_THAT(test::usage_error_of([&] { chosen(variables); }), HasSubstr("more than one libcufft"));
   root.write("lib/libcufft.so.12", "");
   EXPECT_EQ(chosen(variables), "lib/libcufft.so.12");
 }

@@ -10,8 +10,8 @@ namespace gpuqual {
 namespace {
 
 namespace fs = std::filesystem;
-using test::refusal_of;
 using test::Scratch;
+using test::usage_error_of;
 using testing::HasSubstr;
 using Files = std::map<std::string, std::string>;
 
@@ -48,12 +48,12 @@ TEST(Toolkit, DirectoryWithNoLibraryOrTwoVersionsIsRefused) {
   for (const auto& [files, message] : refused) {
     Scratch root;
     for (const auto& [name, text] : files) root.write(name, text);
-    EXPECT_THAT(refusal_of([&] { toolkit_environment(root.path()); }), HasSubstr(message));
+    EXPECT_THAT(usage_error_of([&] { toolkit_environment(root.path()); }), HasSubstr(message));
   }
   Scratch root;
   const auto library = root.write("a:b/libcufft.so.11", "");
-  EXPECT_THAT(refusal_of([&] { toolkit_environment(library.parent_path()); }), HasSubstr("cannot hold ':'"));
-  EXPECT_THAT(refusal_of([&] { toolkit_environment(root / "absent"); }), HasSubstr("no such directory"));
+  EXPECT_THAT(usage_error_of([&] { toolkit_environment(library.parent_path()); }), HasSubstr("cannot hold ':'"));
+  EXPECT_THAT(usage_error_of([&] { toolkit_environment(root / "absent"); }), HasSubstr("no such directory"));
 }
 
 TEST(Toolkit, ItsDirectoriesComeOnceAndFirstOnTheLibraryPath) {

@@ -16,7 +16,7 @@ namespace {
 
 using Json = nlohmann::json;
 using Kind = JsonReader::Kind;
-using test::refusal_of;
+using test::usage_error_of;
 using testing::HasSubstr;
 
 Json read_value(JsonReader& reader) {
@@ -42,7 +42,7 @@ Json read_value(JsonReader& reader) {
 /// detects a read past its end.
 std::string error_reading(std::string_view text, const auto& action) {
   const std::vector<char> bytes(text.begin(), text.end());
-  return refusal_of([&] {
+  return usage_error_of([&] {
     JsonReader reader(std::string_view(bytes.data(), bytes.size()));
     action(reader);
     reader.finish();

@@ -43,7 +43,7 @@ TEST(MemorySize, RejectsInvalidSizesAndSaysWhy) {
 
 TEST(MemorySize, FormattedArgumentReadsBackExactly) {
   for (const auto bytes : {gibibyte, 1536 * mebibyte, 80 * gibibyte + 1, granule_bytes}) {
-    EXPECT_EQ(read_memory_size(memory_size_word(bytes)), bytes);
+    EXPECT_EQ(read_memory_size(memory_size_argument(bytes)), bytes);
   }
 }
 

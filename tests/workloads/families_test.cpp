@@ -12,7 +12,7 @@
 #include "tests/support/scratch.hpp"
 #include "tests/support/usage_error.hpp"
 #include "toolkit/toolkit.hpp"
-#include "workloads/fft/cases/wisdom.hpp"
+#include "workloads/fft/cases/measured_plan.hpp"
 
 namespace gpuqual {
 namespace {
@@ -59,7 +59,7 @@ TEST(Families, AnInvalidIdIsReportedWithItsCause) {
                        {"machine/copy/bytes=12", "multiple of 8"},
                        {"machine/launch/count=1000001", "at most 1000000"}};
   for (const auto& row : rejected) {
-    const auto message = test::refusal_of([&] { make(row.first); });
+    const auto message = test::usage_error_of([&] { make(row.first); });
     EXPECT_TRUE(message.starts_with(row.first + ": ")) << message;
     EXPECT_THAT(message, HasSubstr(row.second)) << row.first;
   }

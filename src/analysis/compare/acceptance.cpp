@@ -7,8 +7,8 @@
 
 #include "analysis/compare/time_change.hpp"
 #include "gpuqual/errors.hpp"
+#include "util/files.hpp"
 #include "util/text.hpp"
-#include "util/text_file.hpp"
 
 namespace gpuqual {
 namespace {

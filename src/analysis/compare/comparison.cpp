@@ -8,8 +8,8 @@
 #include "analysis/compare/finding.hpp"
 #include "analysis/compare/times.hpp"
 #include "analysis/ranges.hpp"
-#include "util/each_index.hpp"
-#include "util/median.hpp"
+#include "util/numeric.hpp"
+#include "util/parallel.hpp"
 
 namespace gpuqual {
 namespace {
@@ -118,7 +118,8 @@ Comparison compare(const RunResult& before, const RunResult& after, const Compar
   return comparison;
 }
 
-std::set<std::string> suspects(const RunResult& before, const RunResult& after, const CompareOptions& options) {
+std::set<std::string> cases_to_measure_again(const RunResult& before, const RunResult& after,
+                                             const CompareOptions& options) {
   constexpr int confirming_rounds = 3;
   std::set<std::string> ids;
   for (const auto& change : compare_times(RunPair(before, after, true), options.thresholds)) {

@@ -68,7 +68,8 @@ Comparison compare(const RunResult& before, const RunResult& after, const Compar
 
 /// Returns the ids of the cases that need another timing round: every inconclusive case, and every case that looks
 /// slower until it has had three extra rounds.
-std::set<std::string> suspects(const RunResult& before, const RunResult& after, const CompareOptions& options);
+std::set<std::string> cases_to_measure_again(const RunResult& before, const RunResult& after,
+                                             const CompareOptions& options);
 
 /// Derives the verdict from the findings and times of a comparison, and from the reasons that `coverage_of` returned.
 Verdict judge_comparison(const Comparison& comparison, const Verdict& coverage, bool allow_skips);

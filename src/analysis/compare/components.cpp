@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "results/host_info.hpp"
+#include "results/machine.hpp"
 #include "util/host.hpp"
 
 namespace gpuqual {

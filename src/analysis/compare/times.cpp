@@ -9,7 +9,7 @@
 #include "analysis/compare/run_pair.hpp"
 #include "analysis/compare/time_change.hpp"
 #include "analysis/thresholds.hpp"
-#include "util/median.hpp"
+#include "util/numeric.hpp"
 
 namespace gpuqual {
 namespace {

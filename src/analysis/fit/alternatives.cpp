@@ -9,7 +9,7 @@
 #include "analysis/fit/id_edits.hpp"
 #include "analysis/run_set/sizes.hpp"
 #include "suite/traits.hpp"
-#include "util/primes.hpp"
+#include "util/numeric.hpp"
 #include "util/quantity.hpp"
 #include "util/text.hpp"
 

@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <array>
 #include <utility>
 
 #include "analysis/run_set/sizes.hpp"
@@ -10,13 +9,6 @@
 #include "util/text.hpp"
 
 namespace gpuqual::fit {
-namespace {
-
-/// Each option that counts members, and the trait that has its value.
-constexpr std::array<std::pair<const char*, const char*>, 3> member_keys{
-    {{"batch", "batch"}, {"count", "windows"}, {"points", "points"}}};
-
-}  // namespace
 
 std::vector<std::uint64_t> axes_in(std::string_view id) {
   for (auto& part : size_parts(id)) {
@@ -40,21 +32,9 @@ std::string with_option(std::string_view id, std::string_view option) {
   return fmt::format("{}/{}", without_option(id, IdPart(option).key), option);
 }
 
-std::optional<Members> members_in(std::string_view id) {
+std::optional<std::uint64_t> count_in(std::string_view id, std::string_view key) {
   for (const auto& part : split_id(id)) {
-    for (const auto& [key, trait] : member_keys) {
-      if (part.key == key && part.value) return Members{.key = key, .count = parse_unsigned(*part.value).value_or(1)};
-    }
-  }
-  return std::nullopt;
-}
-
-std::optional<Members> members_of(const Description& description) {
-  if (auto named = members_in(description.id)) return named;
-  for (const auto& [key, trait] : member_keys) {
-    const auto found = description.traits.find(trait);
-    if (found != description.traits.end())
-      return Members{.key = key, .count = parse_unsigned(found->second).value_or(1)};
+    if (part.key == key && part.value) return parse_unsigned(*part.value).value_or(1);
   }
   return std::nullopt;
 }

@@ -6,8 +6,6 @@
 #include <string_view>
 #include <vector>
 
-#include "gpuqual/description.hpp"
-
 // These functions edit an id through the syntax that all ids share. A family may reject the result.
 namespace gpuqual::fit {
 
@@ -17,18 +15,10 @@ std::vector<std::uint64_t> axes_in(std::string_view id);
 std::string with_axes(std::string_view id, const std::vector<std::uint64_t>& axes);
 
 std::string without_option(std::string_view id, std::string_view key);
-/// `option` is a flag or `key=value`, and replaces any other of that key.
+/// Adds a flag or `key=value`, in place of any option with the same key.
 std::string with_option(std::string_view id, std::string_view option);
 
-/// How many independent pieces of work a case has, and the option that says so.
-struct Members {
-  std::string key;
-  std::uint64_t count = 1;
-};
-
-/// Empty if the id names none.
-std::optional<Members> members_in(std::string_view id);
-/// Also where the id leaves them at their default.
-std::optional<Members> members_of(const Description& description);
+/// Returns N if the id has the option `key=N`.
+std::optional<std::uint64_t> count_in(std::string_view id, std::string_view key);
 
 }  // namespace gpuqual::fit

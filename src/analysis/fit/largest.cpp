@@ -11,7 +11,7 @@
 #include "gpuqual/case_id.hpp"
 #include "gpuqual/errors.hpp"
 #include "suite/traits.hpp"
-#include "util/primes.hpp"
+#include "util/numeric.hpp"
 #include "util/text.hpp"
 
 namespace gpuqual::fit {
@@ -195,13 +195,6 @@ class Search {
 };
 
 }  // namespace
-
-std::optional<std::uint64_t> count_in(std::string_view id, const std::string& key) {
-  for (const auto& part : split(id, '/')) {
-    if (part.starts_with(key + '=')) return parse_unsigned(part.substr(key.size() + 1)).value_or(1);
-  }
-  return std::nullopt;
-}
 
 Found find_largest(const std::string& id, const Description& subject, const std::string& batch_key,
                    FitChecker& checker) {

@@ -24,9 +24,6 @@ struct Found {
   std::optional<Need> need;
 };
 
-/// Returns N if `id` has the option `key=N`.
-std::optional<std::uint64_t> count_in(std::string_view id, const std::string& key);
-
 /// Varies the option `batch_key` if `id` names it, and otherwise all axes together. `subject` describes `id`. Throws
 /// UsageError if there is nothing to vary, or if the amount of memory is not known.
 Found find_largest(const std::string& id, const Description& subject, const std::string& batch_key,

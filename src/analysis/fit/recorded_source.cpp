@@ -21,7 +21,7 @@ std::optional<std::uint64_t> RecordedSource::room_bytes() const {
   // This is assumed if the record lacks the size of the CUDA context. It is more than any that has been measured.
   constexpr std::uint64_t most_context_bytes = gibibyte;
   if (run_.settings().memory_bytes) return run_.settings().memory_bytes;
-  const auto bytes = memory_beside_context(run_.latest_gpu(), most_context_bytes);
+  const auto bytes = memory_excluding_context(run_.latest_gpu(), most_context_bytes);
   return bytes ? std::optional(std::max(*bytes, highest_peak_bytes_)) : std::nullopt;
 }
 

@@ -10,7 +10,6 @@
 #include "analysis/run_verdict.hpp"
 #include "analysis/verdict.hpp"
 #include "util/exit_status.hpp"
-#include "util/natural_order.hpp"
 #include "util/text.hpp"
 
 namespace gpuqual {

@@ -7,7 +7,6 @@
 
 #include "analysis/compare/run_pair.hpp"
 #include "gpuqual/errors.hpp"
-#include "util/natural_order.hpp"
 #include "util/quantity.hpp"
 #include "util/text.hpp"
 
@@ -71,7 +70,7 @@ std::string model_of(const RunResult& run) {
   // Not every driver puts the size of a MIG slice in the GPU's name.
   const auto slice = gpu.mig.value_or(false) ? gpu.multiprocessors : std::nullopt;
   if (slice) model += fmt::format(" with {} SMs", *slice);
-  if (const auto& cap = run.settings.memory_bytes) model += " as " + memory_size_word(*cap);
+  if (const auto& cap = run.settings.memory_bytes) model += " as " + memory_size_argument(*cap);
   return model;
 }
 

@@ -10,7 +10,7 @@
 #include "analysis/ranges.hpp"
 #include "analysis/statistics.hpp"
 #include "analysis/thresholds.hpp"
-#include "util/median.hpp"
+#include "util/numeric.hpp"
 
 namespace gpuqual {
 namespace {

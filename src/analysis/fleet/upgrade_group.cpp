@@ -11,7 +11,7 @@
 #include "analysis/compare/multiple_comparison.hpp"
 #include "analysis/compare/times.hpp"
 #include "analysis/fleet/fleet.hpp"
-#include "util/median.hpp"
+#include "util/numeric.hpp"
 
 namespace gpuqual {
 namespace {

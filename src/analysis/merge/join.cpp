@@ -1,4 +1,4 @@
-#include "analysis/merge/join.hpp"
+#include "analysis/merge/shards.hpp"
 
 #include <fmt/format.h>
 

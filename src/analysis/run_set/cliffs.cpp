@@ -6,7 +6,7 @@
 #include <tuple>
 
 #include "analysis/run_set/sizes.hpp"
-#include "util/each_index.hpp"
+#include "util/parallel.hpp"
 
 namespace gpuqual {
 namespace {

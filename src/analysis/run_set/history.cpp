@@ -6,7 +6,7 @@
 #include <unordered_map>
 
 #include "toolkit/toolkit.hpp"
-#include "util/each_index.hpp"
+#include "util/parallel.hpp"
 
 namespace gpuqual {
 namespace {

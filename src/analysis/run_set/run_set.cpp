@@ -8,7 +8,7 @@
 #include "analysis/ranges.hpp"
 #include "analysis/run_verdict.hpp"
 #include "toolkit/toolkit.hpp"
-#include "util/natural_order.hpp"
+#include "util/text.hpp"
 
 namespace gpuqual {
 namespace {

@@ -37,23 +37,23 @@ void DeviceSpace::write(std::byte* address, std::span<const std::byte> from) {
   check(cudaStreamSynchronize(stream_), "writing a buffer");
 }
 
-void DeviceSpace::paint(std::span<std::byte> memory, BytePair pair) {
+void DeviceSpace::fill_pattern(std::span<std::byte> memory, BytePair pair) {
   check(pair.even == pair.odd ? cudaMemsetAsync(memory.data(), static_cast<int>(pair.even), memory.size(), stream_)
                               : fill_pairs(memory.data(), memory.size(), pair, stream_),
         "filling a buffer");
 }
 
-Pending DeviceSpace::count_unlike(std::span<const std::byte> memory, BytePair pair) {
+PendingValue DeviceSpace::count_mismatches(std::span<const std::byte> memory, BytePair pair) {
   return sum("inspecting a buffer",
              [&](std::uint64_t* total) { return add_mismatches(memory.data(), memory.size(), pair, total, stream_); });
 }
 
-Pending DeviceSpace::hash(std::span<const std::byte> memory) {
+PendingValue DeviceSpace::hash(std::span<const std::byte> memory) {
   return sum("hashing a buffer",
              [&](std::uint64_t* total) { return add_hash(memory.data(), memory.size(), total, stream_); });
 }
 
-Pending DeviceSpace::sum(std::string_view doing, const std::function<cudaError_t(std::uint64_t*)>& add_to) {
+PendingValue DeviceSpace::sum(std::string_view doing, const std::function<cudaError_t(std::uint64_t*)>& add_to) {
   if (!sums_) sums_ = allocate_device_block(sizeof(Batch::sums));
   if (batch_ && batch_->used == batch_->sums.size()) fetch(*batch_);
   if (!batch_ || batch_->arrived) {

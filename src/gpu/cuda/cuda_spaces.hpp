@@ -25,9 +25,9 @@ class DeviceSpace final : public MemorySpace {
   Block allocate(std::size_t bytes) override;
   void read(const std::byte* address, std::span<std::byte> to) override;
   void write(std::byte* address, std::span<const std::byte> from) override;
-  void paint(std::span<std::byte> memory, BytePair pair) override;
-  Pending count_unlike(std::span<const std::byte> memory, BytePair pair) override;
-  Pending hash(std::span<const std::byte> memory) override;
+  void fill_pattern(std::span<std::byte> memory, BytePair pair) override;
+  PendingValue count_mismatches(std::span<const std::byte> memory, BytePair pair) override;
+  PendingValue hash(std::span<const std::byte> memory) override;
 
  private:
   /// A group of sums that are copied to the host in one transfer.
@@ -38,7 +38,7 @@ class DeviceSpace final : public MemorySpace {
   };
 
   /// Computes a sum on the GPU. `add_to` must enqueue a kernel that adds to the zeroed value at its argument.
-  Pending sum(std::string_view doing, const std::function<cudaError_t(std::uint64_t*)>& add_to);
+  PendingValue sum(std::string_view doing, const std::function<cudaError_t(std::uint64_t*)>& add_to);
   void fetch(Batch& batch);
 
   cudaStream_t stream_;

@@ -51,16 +51,16 @@ __global__ void gate_kernel(volatile Gate* gate, std::uint64_t timeout_ns) {
 }  // namespace
 
 cudaError_t fill_pairs(std::byte* address, std::uint64_t bytes, BytePair pair, cudaStream_t stream) {
-  return launch(fill_pairs_kernel, blocks_for(bytes), threads_a_block, stream, address, bytes, pair);
+  return launch(fill_pairs_kernel, blocks_for(bytes), threads_per_block, stream, address, bytes, pair);
 }
 
 cudaError_t add_mismatches(const std::byte* address, std::uint64_t bytes, BytePair pair, std::uint64_t* sum,
                            cudaStream_t stream) {
-  return launch(mismatch_kernel, blocks_for(bytes), threads_a_block, stream, address, bytes, pair, sum);
+  return launch(mismatch_kernel, blocks_for(bytes), threads_per_block, stream, address, bytes, pair, sum);
 }
 
 cudaError_t add_hash(const std::byte* address, std::uint64_t bytes, std::uint64_t* sum, cudaStream_t stream) {
-  return launch(hash_kernel, blocks_for(bytes / sizeof(std::uint64_t) / words_per_thread), threads_a_block, stream,
+  return launch(hash_kernel, blocks_for(bytes / sizeof(std::uint64_t) / words_per_thread), threads_per_block, stream,
                 address, bytes, sum);
 }
 

@@ -7,11 +7,12 @@
 
 namespace gpuqual {
 
-inline constexpr unsigned threads_a_block = 256;
+inline constexpr unsigned threads_per_block = 256;
 
 /// The grid size for a grid-stride loop over `count` items. The cap is enough to fill any GPU many times over.
 inline unsigned blocks_for(std::uint64_t count) {
-  return static_cast<unsigned>(std::clamp<std::uint64_t>((count + threads_a_block - 1) / threads_a_block, 1, 16384));
+  return static_cast<unsigned>(
+      std::clamp<std::uint64_t>((count + threads_per_block - 1) / threads_per_block, 1, 16384));
 }
 
 __device__ inline std::uint64_t first_item() { return std::uint64_t{blockIdx.x} * blockDim.x + threadIdx.x; }

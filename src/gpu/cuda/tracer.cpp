@@ -159,7 +159,7 @@ constexpr auto traced_calls = std::to_array<TracedCall>({
 void record_call(AllocationTracker& tracker, const TracedCall& call, const CUpti_CallbackData& data) {
   const auto result = *static_cast<const CUresult*>(data.functionReturnValue);
   const auto event = call.read(data.functionParams, result == CUDA_SUCCESS);
-  if (result == CUDA_ERROR_OUT_OF_MEMORY) tracker.refused(event.bytes);
+  if (result == CUDA_ERROR_OUT_OF_MEMORY) tracker.allocation_failed(event.bytes);
   if (result != CUDA_SUCCESS) return;
   if (event.frees) {
     tracker.freed(event.key);

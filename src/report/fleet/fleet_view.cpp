@@ -7,7 +7,7 @@
 #include <set>
 
 #include "analysis/ranges.hpp"
-#include "report/figure_text.hpp"
+#include "report/cell_text.hpp"
 #include "report/finding_text.hpp"
 #include "report/site/names.hpp"
 #include "util/text.hpp"

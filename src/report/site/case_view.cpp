@@ -4,7 +4,7 @@
 #include <map>
 
 #include "analysis/ranges.hpp"
-#include "report/figure_text.hpp"
+#include "report/cell_text.hpp"
 #include "report/finding_text.hpp"
 #include "report/site/columns.hpp"
 #include "report/site/pages.hpp"

@@ -4,7 +4,7 @@
 #include <array>
 
 #include "analysis/run_set/sizes.hpp"
-#include "report/figure_text.hpp"
+#include "report/cell_text.hpp"
 #include "report/site/pages.hpp"
 #include "suite/id_parts.hpp"
 #include "util/text.hpp"

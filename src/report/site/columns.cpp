@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "report/figure_text.hpp"
+#include "report/cell_text.hpp"
 #include "util/text.hpp"
 
 namespace gpuqual {

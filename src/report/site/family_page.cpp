@@ -4,10 +4,10 @@
 #include <array>
 
 #include "analysis/ranges.hpp"
-#include "report/figure_text.hpp"
+#include "report/cell_text.hpp"
 #include "report/site/columns.hpp"
 #include "report/site/pages.hpp"
-#include "util/each_index.hpp"
+#include "util/parallel.hpp"
 #include "util/text.hpp"
 
 namespace gpuqual {

@@ -8,9 +8,8 @@
 #include <map>
 
 #include "analysis/run_set/sizes.hpp"
-#include "report/figure_text.hpp"
+#include "report/cell_text.hpp"
 #include "suite/id_parts.hpp"
-#include "util/natural_order.hpp"
 #include "util/text.hpp"
 
 namespace gpuqual {

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "report/figure_text.hpp"
+#include "report/cell_text.hpp"
 #include "report/finding_text.hpp"
 
 namespace gpuqual {

@@ -19,7 +19,7 @@ std::string gpu_of(const RunResult& run) {
   if (gpu.name.empty()) return "no GPU";
   const auto name = gpu.name.starts_with("NVIDIA ") ? gpu.name.substr(7) : gpu.name;
   const auto cap_bytes = run.settings.memory_bytes;
-  return abridged(name, 48) + (cap_bytes ? " as " + memory_size_word(*cap_bytes) : "");
+  return abridged(name, 48) + (cap_bytes ? " as " + memory_size_argument(*cap_bytes) : "");
 }
 
 /// True if the runs have different values, ignoring empty ones.

@@ -6,9 +6,9 @@
 #include <set>
 
 #include "gpuqual/errors.hpp"
-#include "util/each_index.hpp"
+#include "util/files.hpp"
+#include "util/parallel.hpp"
 #include "util/text.hpp"
-#include "util/whole_file.hpp"
 
 namespace gpuqual {
 namespace {
@@ -31,7 +31,7 @@ std::set<std::string> listed_in(const fs::path& directory) {
 }
 
 void write_list(const fs::path& directory, const std::set<std::string>& names) {
-  write_whole(directory / list_name, fmt::format("{}\n", fmt::join(names, "\n")));
+  write_atomically(directory / list_name, fmt::format("{}\n", fmt::join(names, "\n")));
 }
 
 }  // namespace
@@ -59,8 +59,8 @@ void write_output(const std::vector<OutputFile>& files, const fs::path& director
   auto both = earlier;
   both.insert(names.begin(), names.end());
   write_list(directory, both);
-  const auto write = [&](std::size_t index) { write_whole(directory / files[index].name, files[index].text()); };
-  for_each_index(files.size(), write, {.a_cpu = 2});
+  const auto write = [&](std::size_t index) { write_atomically(directory / files[index].name, files[index].text()); };
+  for_each_index(files.size(), write, {.per_cpu = 2});
   for (const auto& name : earlier) {
     if (names.contains(name) || !outdated(name)) continue;
     both.erase(name);

@@ -4,11 +4,10 @@
 #include <map>
 
 #include "analysis/run_set/sizes.hpp"
+#include "report/cell_text.hpp"
 #include "report/comparison_text.hpp"
-#include "report/figure_text.hpp"
 #include "report/site/columns.hpp"
 #include "report/site/pages.hpp"
-#include "util/natural_order.hpp"
 #include "util/text.hpp"
 #include "util/version_range.hpp"
 

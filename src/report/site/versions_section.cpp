@@ -4,7 +4,7 @@
 
 #include "analysis/run_result.hpp"
 #include "analysis/verdict.hpp"
-#include "report/figure_text.hpp"
+#include "report/cell_text.hpp"
 #include "report/site/pages.hpp"
 #include "toolkit/toolkit.hpp"
 #include "util/text.hpp"

@@ -11,7 +11,7 @@
 #include "report/document.hpp"
 #include "report/escape.hpp"
 #include "report/site/pages.hpp"
-#include "util/each_index.hpp"
+#include "util/parallel.hpp"
 #include "util/text.hpp"
 
 namespace gpuqual {

@@ -20,7 +20,7 @@ Cells split_cells(std::string_view row, char separator) {
     end = std::min(row.find(separator, end), row.size());
     auto cell = trim(row.substr(start, end - start));
     if (cell.size() > 1 && cell.starts_with('"') && cell.ends_with('"')) cell = cell.substr(1, cell.size() - 2);
-    cells.emplace_back(trim(with_plain_blanks(cell)));
+    cells.emplace_back(trim(with_plain_spaces(cell)));
   }
   return cells;
 }

@@ -6,7 +6,7 @@
 #include <array>
 
 #include "suite/reader/size_text.hpp"
-#include "util/origin.hpp"
+#include "util/files.hpp"
 #include "util/text.hpp"
 
 namespace gpuqual {

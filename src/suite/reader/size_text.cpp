@@ -14,7 +14,7 @@ namespace {
 
 bool is_digits(std::string_view text) { return !text.empty() && has_only(text, decimal_digits); }
 std::string with_plain_signs(std::string_view text) {
-  return replace_all(with_plain_blanks(lower_case(text)), "×", "x");
+  return replace_all(with_plain_spaces(lower_case(text)), "×", "x");
 }
 
 /// Removes the thousands marks of "1,048,576", or returns nullopt unless `marks` divide the digits into threes.

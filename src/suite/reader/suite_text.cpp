@@ -7,7 +7,7 @@
 
 #include "suite/reader/size_table.hpp"
 #include "suite/reader/size_text.hpp"
-#include "util/origin.hpp"
+#include "util/files.hpp"
 #include "util/text.hpp"
 
 namespace gpuqual {
@@ -28,7 +28,7 @@ bool is_row_of_numbers(std::string_view line) {
 
 /// True for an empty row, a rule under a header, a Markdown fence, and Excel's `sep=;`.
 bool is_filler(std::string_view line) {
-  auto text = lower_case(with_plain_blanks(line));
+  auto text = lower_case(with_plain_spaces(line));
   if (text.starts_with("sep=") || text.starts_with("\"sep=")) text.erase(0, 5);
   return has_only(text, " \t,;|\"-=+:") || (line.starts_with("```") && !has_any(line, decimal_digits));
 }
@@ -53,7 +53,7 @@ bool is_title(std::string_view line) {
     const auto is_letter = [](unsigned char c, bool /*unused*/) { return (c >= 'a' && c <= 'z') || c >= 0x80; };
     return is_date(part) || !std::ranges::search_n(part, 3, true, is_letter).empty();
   };
-  auto text = replace_all(with_plain_blanks(lower_case(without_comment(line))), "×", "x");
+  auto text = replace_all(with_plain_spaces(lower_case(without_comment(line))), "×", "x");
   for (const auto* wide : {"０", "１", "２", "３", "４", "５", "６", "７", "８", "９"})
     text = replace_all(text, wide, "9");
   const auto parts = split_words(text, " \t,;|\"()[]=");

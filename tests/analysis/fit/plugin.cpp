@@ -1,5 +1,5 @@
 #include "gpuqual/fit_options.hpp"
-#include "workloads/common/cases/described_only.hpp"
+#include "workloads/common/cases/family_helpers.hpp"
 
 // Both families need 1 GiB for each tile of each batch member. Only test.stated tells `fit` about its options.
 int gpuqual_plugin_version() { return gpuqual::plugin_interface_version; }

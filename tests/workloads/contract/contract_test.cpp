@@ -36,7 +36,7 @@ TEST(ContractFamily, InvalidIdIsRejectedWithItsCause) {
       {"repeat/c2c/f32/8/here", "not an option"},       {"overflow/c2c/f32/2147483648", "below 2^31"},
       {"leak/c2c/f32/8/cycles=20001", "at most 20000"}, {"overflow/c2c/f32/64", "2^31 elements or more"}};
   for (const auto& row : table) {
-    EXPECT_THAT(test::refusal_of([&] { make("contract/" + row.first); }), testing::HasSubstr(row.second));
+    EXPECT_THAT(test::usage_error_of([&] { make("contract/" + row.first); }), testing::HasSubstr(row.second));
   }
 }
 

@@ -34,7 +34,7 @@ TEST(FftOptions, InvalidLayoutIsRejectedWithItsCause) {
                     {"c2c/f16/8/impl=fftw", "only for impl=cufft"},
                     {"c2c/f32/8/stream=graph/impl=fftw", "only for impl=cufft"}};
   for (const auto& row : table) {
-    EXPECT_THAT(test::refusal_of([&] { make("fft/" + row.first); }), HasSubstr(row.second)) << row.first;
+    EXPECT_THAT(test::usage_error_of([&] { make("fft/" + row.first); }), HasSubstr(row.second)) << row.first;
   }
 }
 

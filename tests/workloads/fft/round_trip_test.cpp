@@ -74,7 +74,7 @@ TEST_F(RoundTrip, EverySpellingOfAnIdHasOneCanonicalFormThatNamesTheSameWork) {
       const auto parts = crossed(family);
       const auto id = fmt::format("{}", fmt::join(parts, "/"));
       Description first;
-      if (!test::refusal_of([&] { first = describe(id); }).empty()) continue;
+      if (!test::usage_error_of([&] { first = describe(id); }).empty()) continue;
       ++accepted;
       ASSERT_EQ(work(describe(first.id)), work(first)) << id;
       ASSERT_EQ(work(describe(respelt(parts))), work(first)) << id;

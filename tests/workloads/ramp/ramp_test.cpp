@@ -4,7 +4,7 @@
 #include <cstdlib>
 #include <functional>
 
-#include "gpu/cuda/block_buffer.hpp"
+#include "gpu/memory_space.hpp"
 #include "tests/support/described.hpp"
 #include "workloads/ramp/reference/convolution.hpp"
 #include "workloads/ramp/reference/verify.hpp"

@@ -43,7 +43,7 @@ TEST(CaseId, DecimalsTakeTheirShortestPlainForm) {
   EXPECT_EQ(CaseId("t/x=m1.5").decimal("x", 0), -1.5);
   EXPECT_EQ(CaseId("t").decimal("x", 3), 3);
   for (const std::string part : {"x", "x=", "x=.", "x=m", "x=mm1", "x=1e3", "x=1.2.3", "x=inf", "x=nan", "x=0x1"}) {
-    EXPECT_THAT(test::refusal_of([&] { CaseId("t/" + part).decimal("x", 0); }), HasSubstr("0.25")) << part;
+    EXPECT_THAT(test::usage_error_of([&] { CaseId("t/" + part).decimal("x", 0); }), HasSubstr("0.25")) << part;
   }
 }
 
@@ -90,7 +90,7 @@ TEST(RbfFamily, RefusalNamesTheIdAndTheCause) {
                       {"search/f64/99/impl=lapack", "one of gpu, kdtree"},
                       {"search/f64/99/poly=linear", "not an option"}};
   for (const auto& row : refused) {
-    const auto message = test::refusal_of([&] { make(row.first); });
+    const auto message = test::usage_error_of([&] { make(row.first); });
     EXPECT_TRUE(message.starts_with("rbf/" + row.first + ": ")) << message;
     EXPECT_THAT(message, HasSubstr(row.second));
   }

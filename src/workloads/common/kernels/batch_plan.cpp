@@ -1,23 +1,34 @@
 #include "workloads/common/kernels/batch_plan.hpp"
 
-#include "gpu/cuda/cufft_execute.hpp"
+#include <algorithm>
+
 #include "gpu/cuda/cufft_extras.hpp"
 
 namespace gpuqual {
 namespace {
 
+struct CufftTypes {
+  Precision precision;
+  cufftType c2c, r2c, c2r;
+};
+
+constexpr std::array cufft_types{CufftTypes{Precision::f32, CUFFT_C2C, CUFFT_R2C, CUFFT_C2R},
+                                 CufftTypes{Precision::f64, CUFFT_Z2Z, CUFFT_D2Z, CUFFT_Z2D}};
+
 cufftType type_of(const FftBatch& batch) {
-  if (batch.kind == FftBatch::Kind::r2c) return batch.single ? CUFFT_R2C : CUFFT_D2Z;
-  if (batch.kind == FftBatch::Kind::c2r) return batch.single ? CUFFT_C2R : CUFFT_Z2D;
-  return batch.single ? CUFFT_C2C : CUFFT_Z2Z;
+  const auto* types = std::ranges::find(cufft_types, batch.precision, &CufftTypes::precision);
+  if (types == cufft_types.end())
+    throw UsageError("transforms of " + std::string(name_of(batch.precision)) + " are not supported");
+  if (batch.kind == FftBatch::Kind::r2c) return types->r2c;
+  return batch.kind == FftBatch::Kind::c2r ? types->c2r : types->c2c;
 }
 
 }  // namespace
 
 BatchPlan::BatchPlan(const FftBatch& batch, WorkArea work_area)
     : type_(type_of(batch)), direction_(batch.kind == FftBatch::Kind::inverse ? CUFFT_INVERSE : CUFFT_FORWARD) {
-  if (work_area == WorkArea::lent) {
-    check(cufft_extras().set_auto_allocation(handle_.get(), 0), "taking charge of a plan's work area");
+  if (work_area == WorkArea::external) {
+    check(cufft_extras().set_auto_allocation(handle_.get(), 0), "turning off a plan's own work area");
   }
   std::vector<long long> sizes(batch.shape.begin(), batch.shape.end());
   const auto count = static_cast<long long>(batch.count);
@@ -29,7 +40,7 @@ BatchPlan::BatchPlan(const FftBatch& batch, WorkArea work_area)
         "planning a batch of transforms");
 }
 
-void BatchPlan::lend(void* work_area) const {
+void BatchPlan::set_work_area(void* work_area) const {
   if (work_bytes_ > 0) check(cufft_extras().set_work_area(handle_.get(), work_area), "setting a plan's work area");
 }
 

@@ -22,7 +22,7 @@ void CheckCollector::add(const Check& check, const std::string& explanation) {
     return;
   }
   const std::vector both{*earlier, check};
-  *earlier = *nearest_to_limit(both);
+  *earlier = *find_worst_check(both);
 }
 
 void CheckCollector::add_output(const Verification& verified, std::string_view when) {

@@ -4,7 +4,7 @@
 #include <limits>
 #include <string>
 
-#include "workloads/common/cases/described_only.hpp"
+#include "workloads/common/cases/family_helpers.hpp"
 #include "workloads/contract/cases/params.hpp"
 #include "workloads/fft/cases/describe.hpp"
 

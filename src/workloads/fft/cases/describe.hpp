@@ -1,7 +1,7 @@
 #pragma once
 
 #include "gpuqual/description.hpp"
-#include "util/primes.hpp"
+#include "util/numeric.hpp"
 #include "workloads/fft/cases/request.hpp"
 
 namespace gpuqual::fft {

@@ -1,6 +1,6 @@
 #include "workloads/fft/cases/family.hpp"
 
-#include "workloads/common/cases/described_only.hpp"
+#include "workloads/common/cases/family_helpers.hpp"
 #include "workloads/fft/cases/describe.hpp"
 #include "workloads/fft/cases/transform_case.hpp"
 #if GPUQUAL_CUDA

@@ -2,7 +2,7 @@
 
 #include <mutex>
 
-#include "gpu/cuda/block_buffer.hpp"
+#include "gpu/memory_space.hpp"
 #include "util/parallel.hpp"
 
 namespace gpuqual::fft {

@@ -5,8 +5,8 @@
 #include <stdexcept>
 
 #include "toolkit/toolkit.hpp"
+#include "util/files.hpp"
 #include "util/text.hpp"
-#include "util/whole_file.hpp"
 
 namespace gpuqual::fft {
 namespace {
@@ -15,7 +15,7 @@ namespace {
 void publish(const std::filesystem::path& file, const std::string& text) {
   try {
     std::filesystem::create_directories(file.parent_path());
-    write_whole(file, text);
+    write_atomically(file, text);
   } catch (const std::runtime_error&) {
     return;
   }

@@ -6,7 +6,7 @@
 #include <string>
 #include <utility>
 
-#include "workloads/common/cases/valid.hpp"
+#include "workloads/common/cases/family_helpers.hpp"
 
 namespace gpuqual::fft {
 namespace {

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <optional>
 
-#include "gpu/cuda/owned.hpp"
+#include "gpu/cuda/runtime.hpp"
 #include "util/host_block.hpp"
 
 namespace gpuqual::staged {

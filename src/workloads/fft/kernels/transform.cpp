@@ -29,7 +29,7 @@ FftBatch batch_of(const Problem& problem, const Pass& pass) {
   auto kind = problem.inverse || problem.kind == Kind::c2r ? FftBatch::Kind::inverse : FftBatch::Kind::forward;
   if (pass.kind != Kind::c2c) kind = pass.kind == Kind::r2c ? FftBatch::Kind::r2c : FftBatch::Kind::c2r;
   return {.kind = kind,
-          .single = problem.precision == Precision::f32,
+          .precision = problem.precision,
           .shape = pass.shape,
           .count = pass.slab_columns,
           .interleaved = pass.rows > 1};
@@ -43,7 +43,7 @@ struct Schedule {
       const auto slabs = pass.matrices * ((pass.columns - 1) / pass.slab_columns + 1);
       lanes = std::max(lanes, std::min<std::size_t>(slabs, slabs_in_flight));
       work_bytes =
-          std::max(work_bytes, plans.emplace_back(batch_of(problem, pass), BatchPlan::WorkArea::lent).work_bytes());
+          std::max(work_bytes, plans.emplace_back(batch_of(problem, pass), BatchPlan::WorkArea::external).work_bytes());
     }
   }
 
@@ -86,7 +86,7 @@ struct Transform::State {
       : problem(validated(given)), workspace(problem.budget_bytes), schedule(schedule_within_budget(problem)) {
     workspace.require(schedule->device_bytes(), "the staged transform");
     void* work_area = workspace.take<std::byte>(schedule->work_bytes);
-    for (const auto& plan : schedule->plans) plan.lend(work_area);
+    for (const auto& plan : schedule->plans) plan.set_work_area(work_area);
     while (lanes.size() < schedule->lanes) {
       lanes.emplace_back(workspace.take<std::byte>(schedule->slab_bytes), schedule->slab_bytes);
     }

@@ -17,7 +17,7 @@ FailedOutput failed_output(const Miss& miss) {
           .components = transform.output_components(),
           .digits = transform.digits(),
           .l2 = miss.error.l2,
-          .allowed_rms_error = miss.limits.l2 * miss.error.reference_rms};
+          .allowed_rms_error = miss.tolerances.l2 * miss.error.reference_rms};
 }
 
 /// What the output held before the execution: the harness's poison, or in place the input.
@@ -54,7 +54,7 @@ template <class Real, class Exact>
 std::string diagnose(const Miss& miss, const Buffer& output, const Exact* reference, const Rows& reference_rows) {
   const FormerOutput<Real> former(miss);
   const std::uint64_t components = miss.transform.output_components();
-  const double tolerance = miss.limits.max * miss.error.reference_rms;
+  const double tolerance = miss.tolerances.max * miss.error.reference_rms;
   Diagnoser diagnoser(failed_output(miss));
   for_each_chunk<Real>(output, miss.transform.output(), [&](const Chunk<Real>& chunk) {
     for (auto first = chunk.first; first < chunk.end; first += components) {

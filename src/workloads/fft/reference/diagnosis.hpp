@@ -15,7 +15,7 @@ struct Miss {
   Transform transform;
   Seed seed = 0;
   ErrorNorms error;
-  Limits limits;
+  ErrorTolerances tolerances;
 };
 
 /// Says what kind of error `output` has and where, as a clause for `add_diagnosis`. It reads the whole output again, on

@@ -68,10 +68,10 @@ class FftwReference final : public Reference {
     const auto result = result_for(seed);
     const auto* values = block_as<Exact>(*result);
     const auto error = measure_error<Real>(output, tested_.output(), values, own_.output());
-    const auto limits = error_limits(own_, std::numeric_limits<Exact>::digits > own_.digits());
+    const auto tolerances = error_tolerances(own_, std::numeric_limits<Exact>::digits > own_.digits());
     const auto* name = std::is_same_v<Exact, double> ? "FFTW in double" : "FFTW in long double";
-    return check_tolerances(limits, error, tested_, name, [&] {
-      const Miss miss{.transform = tested_, .seed = seed, .error = error, .limits = limits};
+    return check_tolerances(tolerances, error, tested_, name, [&] {
+      const Miss miss{.transform = tested_, .seed = seed, .error = error, .tolerances = tolerances};
       return diagnose<Real>(miss, output, values, own_.output());
     });
   }

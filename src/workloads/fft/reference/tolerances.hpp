@@ -10,16 +10,16 @@
 namespace gpuqual::fft {
 
 /// The tolerance for each member of `ErrorNorms`.
-struct Limits {
+struct ErrorTolerances {
   double l2 = 0;
   double max = 0;
 };
 
 /// `reference_is_wider` says that the reference's own error is negligible.
-Limits error_limits(const Transform& transform, bool reference_is_wider);
+ErrorTolerances error_tolerances(const Transform& transform, bool reference_is_wider);
 
 /// Returns the checks "l2" and "max" and the name of the reference. It calls `diagnose` only if a check fails.
-Verification check_tolerances(const Limits& limits, const ErrorNorms& error, const Transform& transform,
+Verification check_tolerances(const ErrorTolerances& tolerances, const ErrorNorms& error, const Transform& transform,
                               const std::string& reference, const std::function<std::string()>& diagnose);
 
 }  // namespace gpuqual::fft

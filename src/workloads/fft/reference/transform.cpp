@@ -6,7 +6,7 @@
 #include <functional>
 #include <numeric>
 
-#include "util/primes.hpp"
+#include "util/numeric.hpp"
 
 namespace gpuqual::fft {
 namespace {

@@ -87,10 +87,10 @@ Verification Verifier::verify_by_fftw(Seed seed, const Buffer& output, double sc
 Verification Verifier::verify_by_closed_form(Seed seed, const Buffer& output) {
   Compare pass{.view = View(transform_, Side::output, output.address()), .form = ClosedForm(transform_, seed)};
   const auto error = read(pass).errors.norms(transform_.output().scalars());
-  const auto limits = error_limits(transform_, std::numeric_limits<double>::digits > transform_.digits());
-  return check_tolerances(limits, error, transform_, "closed form in double", [&] {
-    pass.tolerance = limits.max * error.reference_rms;
-    return diagnose({.transform = transform_, .seed = seed, .error = error, .limits = limits}, read(pass));
+  const auto tolerances = error_tolerances(transform_, std::numeric_limits<double>::digits > transform_.digits());
+  return check_tolerances(tolerances, error, transform_, "closed form in double", [&] {
+    pass.tolerance = tolerances.max * error.reference_rms;
+    return diagnose({.transform = transform_, .seed = seed, .error = error, .tolerances = tolerances}, read(pass));
   });
 }
 

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "workloads/common/cases/described_only.hpp"
+#include "workloads/common/cases/family_helpers.hpp"
 #include "workloads/machine/cases/cuda/cases.hpp"
 
 namespace gpuqual::machine {

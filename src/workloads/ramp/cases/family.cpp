@@ -8,9 +8,8 @@
 #include "gpuqual/fit_options.hpp"
 #include "harness/error_norms.hpp"
 #include "suite/traits.hpp"
-#include "util/primes.hpp"
-#include "workloads/common/cases/described_only.hpp"
-#include "workloads/common/cases/valid.hpp"
+#include "util/numeric.hpp"
+#include "workloads/common/cases/family_helpers.hpp"
 #include "workloads/ramp/cases/ramp_case.hpp"
 #include "workloads/ramp/kernels/chunk.hpp"
 

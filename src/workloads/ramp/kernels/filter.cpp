@@ -4,7 +4,7 @@
 #include <limits>
 #include <utility>
 
-#include "gpu/cuda/owned.hpp"
+#include "gpu/cuda/runtime.hpp"
 #include "workloads/common/kernels/batch_plan.hpp"
 #include "workloads/common/kernels/host/arguments.hpp"
 #include "workloads/common/kernels/pieces.hpp"
@@ -16,10 +16,10 @@ namespace {
 
 BatchPlan plan_for(const Problem& problem, const Chunk& chunk, FftBatch::Kind kind) {
   return {{.kind = kind,
-           .single = problem.precision == Precision::f32,
+           .precision = problem.precision,
            .shape = transform_shape(problem),
            .count = problem.method == Method::rows ? chunk.rows : 1},
-          BatchPlan::WorkArea::lent};
+          BatchPlan::WorkArea::external};
 }
 
 /// The forward and inverse plans for one chunk size. They never run at the same time, so they share a work area.
@@ -57,8 +57,8 @@ struct Filter::State {
         padded(take(plans->chunk.all_rows() * plans->chunk.length)),
         spectra(take(plans->chunk.all_rows() * 2 * plans->chunk.frequencies())) {
     void* work_area = workspace.take<std::byte>(plans->work_bytes());
-    plans->forward.lend(work_area);
-    plans->inverse.lend(work_area);
+    plans->forward.set_work_area(work_area);
+    plans->inverse.set_work_area(work_area);
     with_element_type<float, double>(problem.precision, [&]<class Real>() { set_response<Real>(); });
   }
 

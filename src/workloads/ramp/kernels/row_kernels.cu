@@ -105,20 +105,20 @@ cudaError_t compute_response(const Chunk& chunk, double scale, Real* response, c
 template <class Real>
 cudaError_t pad_rows(const Chunk& chunk, const Real* rows, Real* padded, cudaStream_t stream) {
   const Tiles tiles{chunk.all_rows(), chunk.length};
-  return launch(pad<Real>, tiles.blocks(), threads_a_block, stream, chunk, tiles, rows, padded);
+  return launch(pad<Real>, tiles.blocks(), threads_per_block, stream, chunk, tiles, rows, padded);
 }
 
 template <class Real>
 cudaError_t weight_spectra(const Chunk& chunk, const Real* response, Real* spectra, cudaStream_t stream) {
   const Tiles tiles{chunk.all_rows(), chunk.frequencies()};
-  return launch(weight<Real>, tiles.blocks(), threads_a_block, stream, tiles, response,
+  return launch(weight<Real>, tiles.blocks(), threads_per_block, stream, tiles, response,
                 reinterpret_cast<Complex<Real>*>(spectra));
 }
 
 template <class Real>
 cudaError_t crop_rows(const Chunk& chunk, const Real* padded, Real* rows, cudaStream_t stream) {
   const Tiles tiles{chunk.planes * chunk.rows, chunk.width};
-  return launch(crop<Real>, tiles.blocks(), threads_a_block, stream, chunk, tiles, padded, rows);
+  return launch(crop<Real>, tiles.blocks(), threads_per_block, stream, chunk, tiles, padded, rows);
 }
 
 template cudaError_t compute_response(const Chunk&, double, float*, cudaStream_t);

@@ -8,14 +8,15 @@
 
 #include "gpuqual/fit_options.hpp"
 #include "util/text.hpp"
-#include "workloads/common/cases/described_only.hpp"
-#include "workloads/common/cases/valid.hpp"
+#include "workloads/common/cases/family_helpers.hpp"
 #include "workloads/rbf/cases/cases.hpp"
 
 namespace gpuqual::rbf::testbed {
 namespace {
 
-// Ids keep their meaning, whatever becomes of the library's defaults.
+constexpr std::array<std::string_view, 4> kind_names{"search", "solve", "job", "stream"};
+
+// These repeat the library's defaults, so that an id keeps its meaning if those change.
 constexpr std::uint64_t default_neighbours = 50;
 constexpr double default_shape = 0.01;
 constexpr std::uint64_t default_budget_bytes = std::uint64_t{512} << 20U;
@@ -59,8 +60,8 @@ void require_budget(const CaseId& id, const Request& request) {
 }
 
 Request read_request(CaseId& id) {
-  Request request{.kind = static_cast<Kind>(id.word("kind", {"search", "solve", "job", "stream"}))};
-  id.word("precision", {"f64"});
+  Request request{.kind = static_cast<Kind>(id.word_among("kind", kind_names))};
+  id.precision({Precision::f64});
   request.geometry = read_geometry(id);
   request.problem = read_search(id, request.geometry);
   if (request.kind == Kind::search) {
@@ -73,7 +74,7 @@ Request read_request(CaseId& id) {
   return request;
 }
 
-/// The convention for comparing solvers, whatever the method really does: an LU and one solve for each point.
+/// Counts an LU and one solve for each point, whatever the method does, so that the methods' rates can be compared.
 double nominal_flops(const Request& request) {
   if (request.kind == Kind::search) return 0;
   const double n = request.problem.neighbours + polynomial_terms(request.problem);
@@ -82,14 +83,13 @@ double nominal_flops(const Request& request) {
 
 std::uint64_t data_bytes(const Request& request) {
   const auto& problem = request.problem;
-  const auto row = request.kind == Kind::stream ? sizeof(std::uint64_t) : request.row().total();
+  const auto row = request.kind == Kind::stream ? sizeof(std::uint64_t) : request.layout().total_row_bytes();
   return (problem.nodes + problem.points) * request.coordinate_bytes() + problem.points * row;
 }
 
 Description describe_work(const Request& request) {
-  constexpr std::array kinds{"search", "solve", "job", "stream"};
   const auto& problem = request.problem;
-  return {.traits = {{"kind", kinds.at(static_cast<std::size_t>(request.kind))},
+  return {.traits = {{"kind", std::string(kind_names.at(static_cast<std::size_t>(request.kind)))},
                      {"precision", "f64"},
                      {"bound", request.kind == Kind::search ? "memory" : "arithmetic"},
                      {"neighbours", std::to_string(problem.neighbours)},
@@ -98,7 +98,7 @@ Description describe_work(const Request& request) {
           .elements = problem.points * static_cast<std::uint64_t>(problem.neighbours),
           .flops = nominal_flops(request),
           .moved_bytes = data_bytes(request),
-          .host_bytes = Scene::bytes_for(request.geometry) + ChunkedVerifier::bytes};
+          .host_bytes = Dataset::bytes_for(request.geometry) + 2 * chunk_bytes};
 }
 
 Description describe_cpu(const Request& request) {
@@ -109,9 +109,9 @@ Description describe_cpu(const Request& request) {
 }
 
 Description describe_gpu(const Request& request, const CaseId& id) {
-  // What a vendor library's handle allocates for itself.
+  // This allows for the memory that a vendor library's handle allocates.
   constexpr std::uint64_t handle_bytes = std::uint64_t{128} << 20U;
-  // The library keeps each launch short, so this many points can take hundreds of them.
+  // The library keeps each launch short, so this many points can take hundreds of launches.
   constexpr std::uint64_t many_points = std::uint64_t{1} << 24U;
   const auto method = request.problem.method;
   auto description = describe_work(request);
@@ -138,7 +138,6 @@ std::unique_ptr<Case> make_case(CaseId& id) {
   const auto request = read_request(id);
   if (!request.on_gpu) return make_cpu_case(request, describe_cpu(request));
 #if GPUQUAL_CUDA
-  if (request.kind == Kind::stream) return make_stream_case(request, describe_gpu(request, id));
   return make_gpu_case(request, describe_gpu(request, id));
 #else
   return described_only(describe_gpu(request, id));

@@ -8,7 +8,7 @@
 
 #include "gpuqual/fit_options.hpp"
 #include "util/text.hpp"
-#include "workloads/common/cases/described_only.hpp"
+#include "workloads/common/cases/family_helpers.hpp"
 #include "workloads/windows/cases/cases.hpp"
 #include "workloads/windows/cases/fftw_correlator.hpp"
 #include "workloads/windows/reference/correlation/verify.hpp"

@@ -7,7 +7,7 @@
 #include <cmath>
 #include <vector>
 
-#include "workloads/common/cases/valid.hpp"
+#include "workloads/common/cases/family_helpers.hpp"
 
 namespace gpuqual::windows {
 namespace {

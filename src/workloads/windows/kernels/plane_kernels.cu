@@ -70,7 +70,7 @@ cudaError_t multiply_spectra(const Real* first, Real* second, std::uint64_t coun
   const bool wide = 2 * count % widest_pack<Real> == 0;
   const auto packs = wide ? 2 * count / widest_pack<Real> : count;
   return launch(wide ? multiply_kernel<Real, widest_pack<Real>> : multiply_kernel<Real, 2>, blocks_for(packs),
-                threads_a_block, stream, first, second, packs, scale);
+                threads_per_block, stream, first, second, packs, scale);
 }
 
 template <class Real>

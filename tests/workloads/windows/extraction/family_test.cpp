@@ -79,7 +79,7 @@ TEST(WindowsFamily, AnInvalidIdIsReportedWithItsCause) {
       {"correlate/f32/99x99/scene=noise/dy=1", "dy is only for scenes that move"},
       {"correlate/f32/99x99/dx=m99999999999", "dx and dy must be within"}};
   for (const auto& row : rejected) {
-    const auto message = test::refusal_of([&] { make(row.first); });
+    const auto message = test::usage_error_of([&] { make(row.first); });
     EXPECT_TRUE(message.starts_with("windows/" + row.first + ": ")) << message;
     EXPECT_THAT(message, HasSubstr(row.second));
   }

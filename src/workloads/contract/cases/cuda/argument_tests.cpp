@@ -82,7 +82,7 @@ void test_work_alignment(TestContext& context) {
     return;
   }
   expect_correct_or_rejected(context, *plan, context.buffers, misaligned_work_key, "with the work area 4 bytes off");
-  context.collector.add_output(judge_guards({area.get()}), "with the work area 4 bytes off");
+  context.collector.add_output(check_guard_bands({area.get()}), "with the work area 4 bytes off");
 }
 
 }  // namespace gpuqual::contract

@@ -5,7 +5,7 @@
 #include <map>
 #include <utility>
 
-#include "gpu/cuda/current_gpu.hpp"
+#include "gpu/cuda/runtime.hpp"
 #include "results/json_lines.hpp"
 #include "util/host.hpp"
 #include "util/process.hpp"

@@ -76,7 +76,7 @@ void test_shared_work(TestContext& context) {
     context.run(*one_plan, context.buffers, "with a poisoned work area");
     context.run(*other_plan, other, "with the work area as another plan left it");
     context.run(*one_plan, context.buffers, "with the work area as another plan left it");
-    context.collector.add_output(judge_guards({area.get()}), "with a shared work area");
+    context.collector.add_output(check_guard_bands({area.get()}), "with a shared work area");
   }
 }
 

@@ -38,7 +38,7 @@ TransformBuffers::TransformBuffers(const fft::Transform& transform, fft::DeviceE
 
 void TransformBuffers::poison() {
   for (const auto* buffer : {input_, output_}) {
-    executor_.space().paint({buffer->as<std::byte>(), buffer->size_bytes()}, poison_bytes);
+    executor_.space().fill_pattern({buffer->as<std::byte>(), buffer->size_bytes()}, poison_bytes);
   }
   wait_for_gpu();
 }
@@ -73,7 +73,7 @@ Verification TransformBuffers::verify() {
   auto result = verifier_.verify(seed_, *output_, scale_);
   for (const auto* buffer : {own_input_.get(), own_output_.get()}) {
     if (buffer == nullptr) continue;
-    auto guards = judge_guards({buffer});
+    auto guards = check_guard_bands({buffer});
     result.checks.push_back(guards.checks.front());
     if (!passes(guards.checks.front())) add_diagnosis(result, guards.observations[diagnosis_key]);
   }

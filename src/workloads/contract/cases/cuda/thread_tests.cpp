@@ -7,9 +7,8 @@
 #include <latch>
 #include <vector>
 
-#include "gpu/cuda/current_gpu.hpp"
 #include "gpu/cuda/kernels.hpp"
-#include "gpu/cuda/owned.hpp"
+#include "gpu/cuda/runtime.hpp"
 #include "gpu/shared_library.hpp"
 #include "gpuqual/errors.hpp"
 #include "workloads/contract/cases/cuda/contract_tests.hpp"
@@ -117,7 +116,7 @@ void test_stream(TestContext& context) {
   context.run(*plan, arrays, "in a stream of its own");
 
   const auto gate = executor.space().allocate(sizeof(Gate));
-  executor.space().paint({gate.get(), sizeof(Gate)}, {});
+  executor.space().fill_pattern({gate.get(), sizeof(Gate)}, {});
   arrays.poison();
   check(wait_at_gate(block_as<Gate>(gate), delay_ns, stream.get()), "delaying a stream");
   arrays.fill(context.next_seed());

@@ -8,8 +8,8 @@
 
 #include "gpu/cuda/cuda_spaces.hpp"
 #include "gpu/cuda/cufft_extras.hpp"
-#include "gpu/cuda/current_gpu.hpp"
 #include "gpu/cuda/nvrtc.hpp"
+#include "gpu/cuda/runtime.hpp"
 #include "gpuqual/errors.hpp"
 #include "workloads/fft/reference/view.hpp"
 

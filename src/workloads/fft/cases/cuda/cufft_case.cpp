@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "gpu/cuda/cufft_extras.hpp"
-#include "gpu/cuda/owned.hpp"
+#include "gpu/cuda/runtime.hpp"
 #include "workloads/fft/cases/cuda/device_executor.hpp"
 #include "workloads/fft/cases/describe.hpp"
 

@@ -4,9 +4,8 @@
 #include <utility>
 #include <vector>
 
-#include "gpu/cuda/cufft_execute.hpp"
 #include "gpu/cuda/cufft_extras.hpp"
-#include "gpu/cuda/current_gpu.hpp"
+#include "gpu/cuda/runtime.hpp"
 #include "gpuqual/errors.hpp"
 
 namespace gpuqual::fft {

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "gpu/cuda/block_buffer.hpp"
+#include "gpu/memory_space.hpp"
 #include "gpuqual/cuda.hpp"
 #include "workloads/fft/cases/cuda/pass_kernels.hpp"
 
@@ -14,7 +14,7 @@ Findings DeviceExecutor::read(const Reading& pass) {
   std::vector<Findings> parts(findings_parts);
   const auto bytes = std::as_writable_bytes(std::span(parts));
   const auto on_gpu = space_.allocate(bytes.size());
-  space_.paint({on_gpu.get(), bytes.size()}, {});
+  space_.fill_pattern({on_gpu.get(), bytes.size()}, {});
   check(enqueue(pass, block_as<Findings>(on_gpu), stream_), "checking an array");
   space_.read(on_gpu.get(), bytes);
   Findings total;

@@ -22,14 +22,14 @@ struct Merge {
 };
 
 template <class Pass>
-__global__ void __launch_bounds__(threads_a_block)
+__global__ void __launch_bounds__(threads_per_block)
     read_kernel(Pass pass, std::uint64_t begin, std::uint64_t end, Findings* parts) {
   Findings own;
   for (auto index = begin + first_item(); index < end; index += item_stride()) {
     pass(index, own);
     ++own.visited;
   }
-  using Reduce = cub::BlockReduce<Findings, threads_a_block>;
+  using Reduce = cub::BlockReduce<Findings, threads_per_block>;
   __shared__ typename Reduce::TempStorage storage;
   const auto block = Reduce(storage).Reduce(own, Merge{});
   if (threadIdx.x == 0) parts[blockIdx.x].merge(block);
@@ -42,7 +42,7 @@ cudaError_t in_launches(Kernel kernel, const Pass& pass, cudaStream_t stream, Mo
   for (std::uint64_t begin = 0; begin < elements && status == cudaSuccess; begin += elements_per_launch) {
     const auto end = std::min(elements, begin + elements_per_launch);
     const auto blocks = std::min(blocks_for(end - begin), findings_parts);
-    status = launch(kernel, blocks, threads_a_block, stream, pass, begin, end, more...);
+    status = launch(kernel, blocks, threads_per_block, stream, pass, begin, end, more...);
   }
   return status;
 }

@@ -29,12 +29,12 @@ __global__ void increment_kernel(std::uint64_t* counter) { ++*counter; }
 }  // namespace
 
 cudaError_t fill_words(std::uint64_t* words, std::uint64_t count, Seed seed, cudaStream_t stream) {
-  return launch(fill_kernel, blocks_for(count), threads_a_block, stream, words, count, seed);
+  return launch(fill_kernel, blocks_for(count), threads_per_block, stream, words, count, seed);
 }
 
 template <class Real>
 cudaError_t run_fma_chains(const Real* starts, FmaStep<Real> step, Real* sums, cudaStream_t stream) {
-  return launch(fma_kernel<Real>, fma_threads / threads_a_block, threads_a_block, stream, starts, step, sums);
+  return launch(fma_kernel<Real>, fma_threads / threads_per_block, threads_per_block, stream, starts, step, sums);
 }
 
 template cudaError_t run_fma_chains(const float*, FmaStep<float>, float*, cudaStream_t);

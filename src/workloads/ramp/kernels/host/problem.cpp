@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include "util/primes.hpp"
+#include "util/numeric.hpp"
 #include "workloads/common/kernels/host/arguments.hpp"
 #include "workloads/common/kernels/pieces.hpp"
 #include "workloads/ramp/kernels/chunk.hpp"

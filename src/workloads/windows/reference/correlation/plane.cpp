@@ -27,7 +27,7 @@ bool is_blank(std::span<const double> pixels) {
 /// The fft family's relative L2 tolerance for one transform of a window.
 double relative_error_of(const Problem& problem) {
   const bool reference_is_wider = problem.precision != Precision::f64;
-  return fft::error_limits(pair_transform(problem.window, problem.precision), reference_is_wider).l2;
+  return fft::error_tolerances(pair_transform(problem.window, problem.precision), reference_is_wider).l2;
 }
 
 /// A bound on the error that mean removal adds to a pixel, relative to the largest pixel.

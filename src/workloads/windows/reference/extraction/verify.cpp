@@ -6,10 +6,9 @@
 #include <bit>
 #include <cmath>
 #include <limits>
-#include <mutex>
 #include <vector>
 
-#include "util/parallel.hpp"
+#include "workloads/common/reference/chunked_verifier.hpp"
 #include "workloads/windows/reference/extraction/reference.hpp"
 
 namespace gpuqual::windows {
@@ -111,23 +110,18 @@ Mismatches compare_all(const Problem& problem, const HostImage& image, const Ori
   const auto area = problem.window.area();
   const auto total = output.size_bytes() / window_bytes(problem);
   if (first >= total) throw Error("the output has no window to verify");
-  const auto chunk = std::min(total - first, windows_per_chunk(problem));
-  const auto staging = allocate_host_block(chunk * window_bytes(problem));
   const Preprocessor preprocessor(problem);
   Mismatches mismatches;
-  std::mutex merging;
-  for (; first < total; first += chunk) {
-    const auto count = std::min(chunk, total - first);
-    output.read(first * window_bytes(problem), {staging.get(), count * window_bytes(problem)});
-    parallel_for(count, area, [&](std::uint64_t begin, std::uint64_t end) {
+  const ChunkLayout layout{{window_bytes(problem)}, verify_chunk_bytes, /*double_buffered=*/false};
+  ChunkedVerifier(layout, [&](HostChunk& chunk) {
+    check_in_parallel(chunk.count, area, mismatches, [&](std::uint64_t begin, std::uint64_t end) {
       WindowVerifier verifier(problem, image, preprocessor);
       for (auto index = begin; index < end; ++index) {
-        verifier.compare(first + index, origins[first + index], block_as<Real>(staging) + index * area);
+        verifier.compare(chunk.first + index, origins[chunk.first + index], chunk.rows<Real>(0) + index * area);
       }
-      const std::scoped_lock lock(merging);
-      mismatches.merge(verifier.mismatches());
+      return verifier.mismatches();
     });
-  }
+  }).add(first, total - first, std::array{&output});
   return mismatches;
 }
 

@@ -1,1 +1,0 @@
-#include "gpu/memory_space.hpp"

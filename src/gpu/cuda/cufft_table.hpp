@@ -1,1 +1,0 @@
-#include "gpu/cuda/cufft_extras.hpp"

@@ -1,1 +1,0 @@
-#include "gpu/vendor_library.hpp"

@@ -1,1 +1,0 @@
-#include "results/known_issue_file.hpp"

@@ -1,1 +1,0 @@
-#include "results/machine.hpp"

@@ -1,1 +1,0 @@
-#include "workloads/fft/cases/measured_plan.hpp"
