@@ -55,7 +55,7 @@ function(gpuqual_add_family name)
   set_property(GLOBAL PROPERTY GPUQUAL_${name}_NOT_TIMED ${arg_NOT_TIMED})
 endfunction()
 
-# Makes gpuqual_workloads, which registers every family, and the shared library of all their kernels.
+# Makes gpuqual_workloads, which registers every family, and a shared and a static library of all their kernels.
 function(gpuqual_combine_families)
   get_property(families GLOBAL PROPERTY GPUQUAL_FAMILIES)
   foreach(family IN LISTS families)
@@ -68,11 +68,14 @@ function(gpuqual_combine_families)
   target_link_libraries(gpuqual_workloads PUBLIC ${families})
 
   if(GPUQUAL_CUDA)
-    # This library is for other projects. It holds its own CUDA runtime, so they may be built with another toolkit.
+    # The shared library is for other projects. It holds its own CUDA runtime, so they may be built with another toolkit.
     get_property(objects GLOBAL PROPERTY GPUQUAL_KERNEL_OBJECTS)
     add_library(gpuqual_shared_kernels SHARED ${objects})
     target_link_libraries(gpuqual_shared_kernels PRIVATE gpuqual_runtime CUDA::cudart_static)
     set_target_properties(gpuqual_shared_kernels PROPERTIES OUTPUT_NAME gpuqual_kernels LINKER_LANGUAGE CXX)
+    add_library(gpuqual_kernels STATIC ${objects})
+    set_target_properties(gpuqual_kernels PROPERTIES LINKER_LANGUAGE CXX
+                                                     ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/src/kernels)
   endif()
 endfunction()
 

@@ -17,7 +17,7 @@ add_dependencies(gpuqual gpuqual-check gpuqual-bench)
 if(GPUQUAL_CUDA)
   # Whatever builds the command then builds all that `cmake --install` needs.
   if(GPUQUAL_INSTALL)
-    add_dependencies(gpuqual gpuqual_shared_kernels)
+    add_dependencies(gpuqual gpuqual_shared_kernels gpuqual_kernels)
   endif()
   target_link_libraries(gpuqual_shared_kernels INTERFACE gpuqual_plugin)
   set_target_properties(gpuqual_shared_kernels PROPERTIES EXPORT_NAME kernels)

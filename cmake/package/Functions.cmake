@@ -1,4 +1,4 @@
-# The functions that other projects may call. docs/plugins.md describes them.
+# The functions that other projects may call. docs/extending.md describes them.
 include_guard(GLOBAL)
 cmake_policy(VERSION 3.25)
 include(${CMAKE_CURRENT_LIST_DIR}/GpuTest.cmake)

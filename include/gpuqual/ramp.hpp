@@ -10,7 +10,7 @@
 
 struct CUstream_st;
 
-/// The ramp filter of filtered back-projection, on the GPU. docs/ramp.md is the guide.
+/// The ramp filter of filtered back-projection, on the GPU. docs/kernels.md is the guide.
 ///
 /// Each row is convolved with h[0] = 1 / (4 s), h[n] = -1 / (pi^2 n^2 s) for odd n and 0 for other n, where s is the
 /// detector spacing. A row is zero beyond its ends. An invalid problem or argument throws UsageError, and a failed CUDA

@@ -9,7 +9,7 @@
 
 struct CUstream_st;
 
-/// Nearest neighbours and multiquadric shape functions on the GPU. docs/rbf.md is the guide.
+/// Nearest neighbours and multiquadric shape functions on the GPU. docs/kernels.md is the guide.
 ///
 /// Every pointer is to device memory. Coordinates are stored point after point, `dimensions` doubles each. An object
 /// allocates all its workspace in its constructor, on the current device. Its functions only enqueue work on the stream

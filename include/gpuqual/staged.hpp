@@ -8,7 +8,7 @@
 #include "gpuqual/errors.hpp"
 #include "gpuqual/precision.hpp"
 
-/// 2D and 3D transforms of host arrays that are too large for the GPU. docs/staged.md is the guide.
+/// 2D and 3D transforms of host arrays that are too large for the GPU. docs/kernels.md is the guide.
 ///
 /// Functions throw UsageError for an invalid problem or argument, and Error if a CUDA or cuFFT call fails.
 namespace gpuqual::staged {

@@ -10,7 +10,7 @@
 struct CUstream_st;
 
 /// Extracts windows from images and cross-correlates them on the GPU, as particle image velocimetry (PIV) does.
-/// docs/windows.md is the guide.
+/// docs/kernels.md is the guide.
 ///
 /// Every pointer must point to device memory and be aligned for its type. A constructor allocates the whole workspace
 /// on the current device, and the member functions only enqueue work on the given stream. An invalid problem or

@@ -57,7 +57,7 @@ class Reducer {
     auto& one = run_.cases.emplace_back(reduce_case(record, run_.settings));
     one.first_plan_comparable = has_comparable_first_plan(one, record);
     one.traits = traits_of(record.description);
-    if (one.went_wrong()) find_known_issue(one);
+    if (one.went_wrong()) attach_known_issue(one);
   }
 
   void finish() {
@@ -89,7 +89,7 @@ class Reducer {
     return shared;
   }
 
-  void find_known_issue(CaseResult& one) const {
+  void attach_known_issue(CaseResult& one) const {
     const auto& mapped = run_.machine.libraries;
     const auto* issue = one.checked() ? find_known_issue(*issues_, mapped, one.id, one.checks) : nullptr;
     if (issue == nullptr) return;

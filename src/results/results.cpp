@@ -73,8 +73,8 @@ Status judge(const std::vector<Check>& checks, const std::vector<Diagnosis>& dia
   if (!clauses.empty() && first_execution_was_right(checks)) clauses.front().insert(0, "execution 1 was right, but ");
   for (const auto& check : checks) {
     if (passes(check)) continue;
-    clauses.push_back(fmt::format("{} is {:.3g} against a limit of {:.3g} in execution {}", check.metric, check.value,
-                                  check.limit, check.execution));
+    clauses.push_back(fmt::format("{} is {:.3g} against a tolerance of {:.3g} in execution {}", check.metric,
+                                  check.value, check.limit, check.execution));
   }
   return {.outcome = Outcome::failed, .reason = fmt::format("{}", fmt::join(clauses, "; "))};
 }

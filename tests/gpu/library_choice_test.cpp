@@ -82,7 +82,7 @@ TEST_F(LibraryChoice, DoctorSaysWhichLibrariesAreNotFromCudaHome) {
                              {.name = "cublas", .source = LibrarySource::cuda_home},
                              {.name = "cusolver", .source = LibrarySource::build}}});
   EXPECT_THAT(box.shell(with("CUDA_HOME=home", "gpuqual doctor")).out,
-              testing::AllOf(HasSubstr("cufft comes from LD_LIBRARY_PATH, which outranks CUDA_HOME"),
+              testing::AllOf(HasSubstr("cufft comes from LD_LIBRARY_PATH, which overrides CUDA_HOME"),
                              HasSubstr("CUDA_HOME has no cusolver"), Not(HasSubstr("has no cublas"))));
 }
 

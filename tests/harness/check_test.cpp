@@ -80,7 +80,7 @@ TEST_F(FakeGpu, DiagnosisOfTheSecondExecutionSaysThatTheFirstWasRight) {
   toy.on_verify = [](Verification& result) { result.observations["diagnosis"] = "nothing was written"; };
   EXPECT_EQ(check().status.reason,
             "execution 1 was right, but in execution 2, nothing was written; "
-            "wrong is 1 against a limit of 0 in execution 2");
+            "wrong is 1 against a tolerance of 0 in execution 2");
 }
 
 TEST_F(FakeGpu, ExecutionsThatFailDifferentlyAreDiagnosedApart) {

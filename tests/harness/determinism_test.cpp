@@ -51,7 +51,7 @@ TEST_F(Determinism, OtherBitsThatAreRightPass) {
 
 TEST_F(Determinism, OtherBitsThatAreWrongFailACheck) {
   idle_launch = 3;
-  EXPECT_THAT(check().status, IsStatus(Outcome::failed, "wrong is 1 against a limit of 0 in execution 3"));
+  EXPECT_THAT(check().status, IsStatus(Outcome::failed, "wrong is 1 against a tolerance of 0 in execution 3"));
 }
 
 TEST_F(Determinism, LargeCaseIsNotLaunchedAgainInACheck) {

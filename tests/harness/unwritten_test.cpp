@@ -82,7 +82,8 @@ TEST_P(Unwritten, MissedByteFarIntoALargeSecondOutputFails) {
 
 TEST_P(Unwritten, MissThatDependsOnTheDataIsChargedToItsExecution) {
   toy.on_launch = [&] { write(0, toy.seeds.back() == seed_of("toy/1", 2) ? 500 : Toy::size); };
-  EXPECT_THAT(check().status, IsStatus(Outcome::failed, "unwritten_bytes is 501 against a limit of 0 in execution 2"));
+  EXPECT_THAT(check().status,
+              IsStatus(Outcome::failed, "unwritten_bytes is 501 against a tolerance of 0 in execution 2"));
 }
 
 TEST_P(Unwritten, OneIdleLaunchAmongCorrectOnesFails) {

@@ -45,7 +45,8 @@ TEST_F(Comparing, RunAgainstTakesTheBaselinesCasesAndEndsWithTheVerdict) {
   box.write("ok.txt",
             "\xef\xbb\xbf"
             "test.misbehave/fickle wrong any On purpose\r\n");
-  EXPECT_TRUE(exits(gpuqual("compare base out --accept ok.txt"), 0, "Accepted: became wrong (On purpose)"));
+  EXPECT_TRUE(
+      exits(gpuqual("compare base out --accept ok.txt"), 0, "Accepted: newly failing (wrong answer) (On purpose)"));
 }
 
 TEST_F(Comparing, ChangedBehaviourIsReportedInEveryFormAndFailsNothing) {

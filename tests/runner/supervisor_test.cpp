@@ -123,7 +123,7 @@ void expect_one_case_lost(const Fault& fault, const std::string& option) {
 }
 
 TEST(Supervisor, AFaultInACheckOrARoundCostsOneCaseAndItsCommandRepeatsIt) {
-  const std::vector<Fault> faults{{"wrong", "failed", Cause::none, "distance is 1 against a limit of 0.5"},
+  const std::vector<Fault> faults{{"wrong", "failed", Cause::none, "distance is 1 against a tolerance of 0.5"},
                                   {"nan", "failed", Cause::none, "nan against"},
                                   {"throw", "error", Cause::call, "thrown on purpose"},
                                   {"crash", "error", Cause::crash, "it last printed: last words"},

@@ -57,15 +57,16 @@ TEST(SizeTable, TitlesNotesRepeatedHeadersAndTotalsAreNotSizes) {
 }
 
 TEST(SizeTable, TitleMayNameADateAVersionOrAGpu) {
-  for (const std::string title : {"CUDA 12.4", "PIV/FFT sizes", "FFT sizes of 2026", "Sizes on 1 March 2026",
-                                  "01.03.2026", "FFT sizes for driver 580", "H100 sizes;;", "#| size | why |"}) {
+  for (const std::string title :
+       {"CUDA 12.4", "PIV/FFT sizes", "FFT sizes of 2026", "Sizes on 1 March 2026", "Sizes 2026", "March 2026",
+        "Report Q3 2026", "01.03.2026", "FFT sizes for driver 580", "H100 sizes;;", "#| size | why |"}) {
     expect_same({title + "\nnx;ny\n64;32"}, {"64x32"});
   }
   expect_same({"FFT sizes\n64x32", "Sizes:\n64, 32", "#| size | why |\n64,32"}, {"64x32"});
 }
 
-TEST(SizeTable, NumberInAShortTitleOrInARemarkIsNotTakenForAYear) {
-  for (const std::string title : {"Sizes 2026", "Q3 2026 sizes", "Report Q3 2026", "2026 FFT sizes"}) {
+TEST(SizeTable, TitleOrRemarkThatCouldBeASizeIsRefused) {
+  for (const std::string title : {"Sizes 2048", "2026 FFT sizes"}) {
     expect_refusals({{title + "\nnx;ny\n64;32", "1: \"" + title + "\" is neither"}});
     expect_same({"# " + title + "\nnx;ny\n64;32"}, {"64x32"});
   }

@@ -46,9 +46,13 @@ bool is_id_or_directive(std::string_view line) {
 }
 
 /// A title with digits has more words than sizes, and does not start with a size. A word is a date, or has three
-/// letters in a row, in any script. A size has two characters or more, all of them digits or x.
+/// letters in a row, in any script. A size has two characters or more, all of them digits or x, and is not a year
+/// from 2000 to 2039.
 bool is_title(std::string_view line) {
-  const auto is_size = [](std::string_view part) { return part.size() > 1 && has_only(part, "0123456789x^"); };
+  const auto is_size = [](std::string_view part) {
+    const auto number = parse_unsigned(part).value_or(0);
+    return part.size() > 1 && has_only(part, "0123456789x^") && (number < 2000 || number > 2039);
+  };
   const auto is_word = [](std::string_view part) {
     const auto is_letter = [](unsigned char c, bool /*unused*/) { return (c >= 'a' && c <= 'z') || c >= 0x80; };
     return is_date(part) || !std::ranges::search_n(part, 3, true, is_letter).empty();

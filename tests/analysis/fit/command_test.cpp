@@ -72,8 +72,8 @@ TEST_F(Command, APluginGetsTheAlternativesThatItStatesOrElseThoseWithTheUsualNam
   EXPECT_TRUE(exits(with_plugin("test.unstated/batch=1 --largest"), 3, "with batch above 3"));
 }
 
-TEST_F(Command, TheScenariosPageQuotesWhatItsCommandsPrint) {
-  const auto lines = split(read_if_present(GPUQUAL_PROJECT "/docs/scenarios.md"), '\n');
+TEST_F(Command, TheResultsPageQuotesWhatItsCommandsPrint) {
+  const auto lines = split(read_if_present(GPUQUAL_PROJECT "/docs/results.md"), '\n');
   int commands = 0;
   for (std::size_t index = 0; index + 1 < lines.size(); ++index) {
     if (!lines[index].starts_with("gpuqual fit ")) continue;

@@ -43,19 +43,19 @@ class AbOfPlugins : public testing::Test {
 TEST_F(AbOfPlugins, AWrongBuildFailsAndTheRepeatCommandFindsItAgain) {
   box.write("sum.txt", "test.sum/n={2,3}\n");
   const auto ended = ab("old/sum.so wrong/sum.so --suite sum.txt --check-only");
-  EXPECT_TRUE(exits(ended, 1, "Became wrong:\n  test.sum/n=3"));
+  EXPECT_TRUE(exits(ended, 1, "Newly failing (wrong answer):\n  test.sum/n=3"));
   EXPECT_THAT(ended.last_line(), ContainsRegex("^FAIL: 1 regression .*plugin sum.so [0-9a-f]{16} -> [0-9a-f]{16}"));
-  EXPECT_THAT(ended.out, ContainsRegex("What differs:.*plugin sum.so.*Became wrong"));
+  EXPECT_THAT(ended.out, ContainsRegex("What differs:.*plugin sum.so.*Newly failing"));
   EXPECT_TRUE(exits(repeat(ended), 1, "(1 wrong); 1 of 1 cases"));
   EXPECT_TRUE(exits(box.shell("gpuqual compare out/a out/b"), 1, "plugin sum.so "));
-  EXPECT_TRUE(exits(ab("wrong/sum.so old/sum.so --suite sum.txt --check-only"), 0, "1 fault fixed"));
+  EXPECT_TRUE(exits(ab("wrong/sum.so old/sum.so --suite sum.txt --check-only"), 0, "1 failure fixed"));
 }
 
 TEST_F(AbOfPlugins, CorrectBuildsAlternateAndPass) {
   // Real timings are too noisy for a test, so the thresholds let none of them count.
   const auto ended =
       ab("old/sum.so new/sum.so @2 --rounds 3 --threshold '*:1000000000x' --threshold planning:1000000000x");
-  EXPECT_TRUE(exits(ended, 0, "PASS: no regression; 1 of 1 cases compared, 1 of them for speed"));
+  EXPECT_TRUE(exits(ended, 0, "PASS: no regression; 1 of 1 cases compared, 1 timed"));
   std::string order;
   for (const auto& line : split(ended.err, '\n')) {
     if (line.find(": timing, round") == 1 && line.find('/') == std::string::npos) order += line.front();
@@ -78,7 +78,8 @@ TEST_F(AbOfPlugins, BothSidesLoadASharedPluginEvenOfTheSameName) {
   ASSERT_TRUE(exits(box.shell("cp \"$PLUGIN\" sum.so"), 0));
   const auto ended = ab("old/sum.so new/sum.so @2 test.misbehave/wrong --plugin sum.so --check-only");
   EXPECT_TRUE(exits(ended, 1, "2 of 2 cases compared"));
-  EXPECT_THAT(ended.last_line(), ContainsRegex("plugin sum.so [0-9a-f]+ -> [0-9a-f]+; not swapped:.* plugin sum.so"));
+  EXPECT_THAT(ended.last_line(),
+              ContainsRegex("plugin sum.so [0-9a-f]+ -> [0-9a-f]+; same on both sides:.* plugin sum.so"));
   EXPECT_TRUE(exits(repeat(ended), 1, "test.misbehave/wrong"));
 }
 
@@ -92,7 +93,7 @@ TEST_F(AbOfPlugins, BothSidesUseASharedToolkitWhichNoCaseHasToUse) {
 TEST_F(AbOfPlugins, ACaseThatOnlyTheOldBuildHasFailsUnlessItIsAccepted) {
   const std::string arguments = "new/sum.so old/sum.so '@{1..31}' --check-only";
   const auto ended = ab(arguments);
-  EXPECT_TRUE(exits(ended, 1, "Vanished:\n  test.sum/n=31"));
+  EXPECT_TRUE(exits(ended, 1, "Missing from the later run:\n  test.sum/n=31"));
   EXPECT_TRUE(exits(repeat(ended), 3, "no case in common"));
   box.write("ok.txt", "test.sum/n=31 vanished any No longer needed\n");
   EXPECT_TRUE(exits(ab(arguments + " --accept ok.txt"), 0, "1 finding accepted"));

@@ -114,6 +114,16 @@ TEST(DenseFaults, CorruptNeighbourOfASingularMemberAlsoFailsBystanders) {
             (Metrics{"not_finite", "bystanders"}));
 }
 
+TEST(DenseFaults, MemberWithSubnormalRightHandSidesIsNoBystander) {
+  for (const std::string routine : {"getrs", "gemm", "trsm", "potrs"}) {
+    const auto id = routine + "/f32/9/batch=5/data=subnormal";
+    EXPECT_EQ(failed_after<float>(id, "x", [](auto x) { x.front() = nan; }), Metrics{"not_finite"}) << routine;
+    EXPECT_EQ(failed_after<float>(id, "x", [](auto x) { x[x.size() / 5] = nan; }),
+              (Metrics{"not_finite", "bystanders"}))
+        << routine;
+  }
+}
+
 TEST(DenseFaults, OverwrittenPaddingFails) {
   for (const std::string routine : routines) {
     for (const float value : {0.0F, nan}) {

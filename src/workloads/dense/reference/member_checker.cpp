@@ -107,7 +107,8 @@ Findings MemberChecker::check(std::uint64_t member, const Addresses& outputs) {
   }
   if (findings.passed()) return findings;
   findings.first_wrong = member;
-  if (data != routine_.data) findings.bystanders = 1;
+  const auto is_special = [&](const Operand& operand) { return operand.data_of(member) != Data::random; };
+  if (routine_.data != Data::random && std::ranges::none_of(equation_.operands, is_special)) findings.bystanders = 1;
   return findings;
 }
 

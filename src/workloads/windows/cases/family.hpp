@@ -6,7 +6,7 @@
 
 namespace gpuqual::windows {
 
-/// windows/<extract|correlate>/<f32|f64>/<RxC>[/option...][/impl=NAME], with the options of docs/windows-cases.md.
+/// windows/<extract|correlate>/<f32|f64>/<RxC>[/option...][/impl=NAME], with the options of docs/workloads.md.
 std::unique_ptr<Case> make_case(CaseId& id);
 
 }  // namespace gpuqual::windows
