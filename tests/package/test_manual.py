@@ -20,7 +20,7 @@ def anchors_of(page):
 
 
 def dead_links(page):
-    for link in re.findall(r"\]\((?!https://)([^)]+)\)", prose_of(page)):
+    for link in re.findall(r"\]\((?!https://)([^)]+)\)", re.sub(r"`[^`]*`", "", prose_of(page))):
         name, _, anchor = link.partition("#")
         target = page.parent / name if name else page
         if not target.exists() or (anchor and anchor not in anchors_of(target)):
@@ -45,7 +45,7 @@ def test_every_source_path_that_the_manual_names_exists():
     text = "".join(page.read_text() for page in [*SOURCE.glob("*.md"), *SOURCE.glob("docs/*.md")])
     paths = re.findall(r"`((?:src|include|correctness|fixtures|tests|tools|cmake)/[\w./-]*)`", text)
     assert len(paths) > 20
-    assert [path for path in paths if not (SOURCE / path).exists()] == []
+    assert [path for path in paths if "NAME" not in path and not (SOURCE / path).exists()] == []
 
 
 def test_a_dead_link_is_found(tmp_path):

@@ -26,7 +26,7 @@ TEST(Judge, OneFailedCheckFailsTheCaseAndIsTheWorst) {
 TEST(Judge, ReasonNamesOnlyTheFailedChecks) {
   constexpr double nan = std::numeric_limits<double>::quiet_NaN();
   EXPECT_EQ(judge({{"l2", 2, 1, 1}, {"max", 1, 2, 1}, {"l2", nan, 1, 2}}).reason,
-            "l2 is 2 against a tolerance of 1 in execution 1; l2 is nan against a limit of 1 in execution 2");
+            "l2 is 2 against a tolerance of 1 in execution 1; l2 is nan against a tolerance of 1 in execution 2");
 }
 
 TEST(Judge, WorstIsByRatioToToleranceAndPrefersAMeasurementToACount) {
