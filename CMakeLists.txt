@@ -11,7 +11,7 @@ option(GPUQUAL_UNITY "Compile the sources of each directory as one unit, which i
 set(GPUQUAL_BASELINE "" CACHE PATH "A run, or a directory of runs, for the ctest entry upgrade.against")
 set(GPUQUAL_BASELINE_FLAGS "" CACHE STRING "More flags for that entry, such as --accept FILE")
 
-# Later packages ask for this. With an old glibc, a second configuring would otherwise change every command.
+# Later packages set this too. Setting it first keeps a reconfigure from changing every command line on an old glibc.
 set(THREADS_PREFER_PTHREAD_FLAG ON)
 include(cmake/Compiler.cmake)
 

@@ -4,7 +4,7 @@ add_library(gpuqual_core_objects OBJECT ${core_sources})
 target_link_libraries(gpuqual_core_objects PUBLIC gpuqual_base fmt::fmt Threads::Threads
                                            PRIVATE nlohmann_json::nlohmann_json ZLIB::ZLIB)
 
-# The suites, the known issues and the facts of this build are compiled in.
+# The suites, the known issues and the description of this build are compiled in.
 file(GLOB suite_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/fixtures/suites/*.txt)
 foreach(file IN LISTS suite_files)
   cmake_path(GET file STEM suite)

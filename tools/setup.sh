@@ -31,8 +31,8 @@ has_header() {
   preprocesses "#if !__has_include(<$1>)"$'\n#error\n#endif'
 }
 
-# A line for each thing that is missing: its Debian package, then its name. The package database is not asked, since
-# pip, conda and environment modules serve as well. Arguments name further commands, whose packages are named alike.
+# Prints each missing dependency's Debian package and name. It does not query the package database, since pip, conda
+# and environment modules can supply them too. Each argument is another command, in a package of the same name.
 missing() {
   local header package name
   has_compiler || echo "g++ g++ 12 or later (CXX is ${compiler[*]})"
@@ -117,7 +117,7 @@ choose_preset() {
   fi
 }
 
-# Left alone, nvcc compiles host code with the g++ on the PATH, which may be too old where CXX names another. It takes a
+# By default, nvcc compiles host code with the g++ on the PATH, which may be too old where CXX names another. It takes a
 # program, without a launcher such as ccache or any flags, and refuses a compiler that is newer than it knows.
 share_compiler_with_nvcc() {
   local nvcc word host
@@ -164,7 +164,7 @@ build() (
 )
 
 # finish PRESET COMMAND...
-# Becomes the command, unless a GPU stays untested for want of a toolkit: that must never look green.
+# Execs the command, unless a missing toolkit leaves a GPU untested, which must never look like a pass.
 finish() {
   local preset=$1 status=0
   shift

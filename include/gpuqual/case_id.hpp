@@ -41,12 +41,12 @@ class CaseId {
   double decimal(const std::string& key, double fallback);
   /// Reads `key=word` and returns the word's index in `choices`. The first choice is the default.
   std::size_t choice(const std::string& key, Choices choices);
-  /// Reads `key=NxN...`, with as many axes as `fallback` and the limit of `shape`. A single N applies to every axis.
+  /// Reads `key=NxN...`, with as many axes as `fallback` and the size limit of `shape`. One N sets every axis.
   std::vector<std::uint64_t> sizes(const std::string& key, const std::vector<std::uint64_t>& fallback);
   /// Throws if the id has an unread option `key`, which only other cases of the family take. `owners` names them.
   void reserve(const std::string& key, std::string_view owners) const;
 
-  /// Declares that an option changes the method and not the result, as `inplace` and `impl` do, so the input stays.
+  /// Keeps an option from changing the input. Use it for one that changes only the method, as `inplace` and `impl` do.
   void exclude_from_seed(const std::string& key);
 
   /// Throws if any part of the id was not read.

@@ -22,7 +22,7 @@ struct Description {
   std::vector<std::uint64_t> shape;  ///< The sizes, with the slowest axis first.
   std::uint64_t elements = 0;        ///< The number of elements in the whole batch.
   double flops = 0;                  ///< The floating-point operations of one launch.
-  std::uint64_t moved_bytes = 0;     ///< The least traffic of one launch: input read once, output written once.
+  std::uint64_t moved_bytes = 0;     ///< The minimum traffic: the input read once and the output written once.
 
   std::uint64_t min_device_bytes = 0;  ///< The case cannot run in less GPU memory than this.
   std::uint64_t max_device_bytes = 0;  ///< The case is not expected to need more GPU memory than this.

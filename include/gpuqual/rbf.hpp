@@ -63,7 +63,7 @@ constexpr int polynomial_terms(const Problem& problem) {
 void validate(const Problem& problem);
 
 /// These return a budget that suffices for a valid problem, though a larger one can be faster. They need no GPU.
-/// ShapeFunctions needs the sum of the two, and StreamedShapeFunctions needs the solver's budget twice in that sum.
+/// ShapeFunctions needs their sum. StreamedShapeFunctions needs the search's budget plus twice the solver's.
 std::size_t search_budget_bytes(const Problem& problem);
 std::size_t solver_budget_bytes(const Problem& problem);
 

@@ -72,7 +72,7 @@ struct Problem {
   /// Only a Correlator uses this member and the following ones, though an Extractor also validates them.
   Method method = Method::automatic;
   /// `cufft` transforms the windows in chunks, whose arrays take at most this many bytes but hold at least one window.
-  /// On an H100, half the default is 10% slower, and three times the default is 5% slower.
+  /// On an H100, halving the default makes it 10% slower, and tripling the default 5% slower.
   std::size_t chunk_bytes = std::size_t{80} << 20U;
   /// The usual number of windows in a call, from which `cufft` sizes its chunks. 0 means the size of the grid.
   std::uint64_t usual_count = 0;

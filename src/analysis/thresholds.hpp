@@ -24,7 +24,7 @@ struct GrowthLimit {
 /// nothing for any other text, or for a growth of zero.
 std::optional<GrowthLimit> parse_growth_limit(std::string_view text);
 
-/// The fraction of a measure's times that may be inconclusive in a comparison that still passes.
+/// A comparison can still pass if at most this fraction of a measure's times are inconclusive.
 inline constexpr double tolerated_inconclusive = 0.05;
 
 inline bool too_many(std::size_t unsettled, std::size_t all) {

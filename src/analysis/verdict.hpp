@@ -13,7 +13,7 @@ namespace gpuqual {
 /// The statuses are ordered from best to worst. Where several apply, the worst one wins.
 enum class VerdictStatus : std::uint8_t { pass, no_verdict, bad_input, fail };
 
-/// The kinds are in four groups, one for each status. `status_of` goes by the first kind of each group.
+/// The kinds are in four groups, one for each status. `status_of` relies on which kind is first in each group.
 enum class ReasonKind : std::uint8_t {
   // These are remarks on a pass.
   gpus_excused_by_drift,
@@ -21,7 +21,7 @@ enum class ReasonKind : std::uint8_t {
   few_gpus_without_baseline,
   models_passed,
 
-  // These leave no verdict. From `unfinished` to `round_skipped`, `--resume` has work to do.
+  // These prevent a verdict. `--resume` can resolve those from `unfinished` to `round_skipped`.
   unfinished,
   cases_not_reached,
   cases_left_out_busy,
@@ -82,7 +82,7 @@ enum class ReasonKind : std::uint8_t {
   shard_baselines_differ,
   shard_baseline_unusable,
 
-  // These fail.
+  // These are failures.
   cases_failed,
   regressions,
   gpu_broken,

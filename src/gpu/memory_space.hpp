@@ -13,7 +13,7 @@
 namespace gpuqual {
 
 /// The GPU ran out of memory in an allocation that the meter does not count. A case that throws this while other
-/// workers are running is tried again.
+/// workers are running is checked again alone.
 class GpuOutOfMemory : public Error {
  public:
   using Error::Error;
@@ -68,7 +68,7 @@ GPUQUAL_HOST_DEVICE inline std::uint64_t hash_tail(const std::byte* address, std
   return hash_term(tail, bytes / sizeof tail);
 }
 
-/// Ordinary host memory.
+/// Pageable host memory.
 class HostSpace : public MemorySpace {
  public:
   Block allocate(std::size_t bytes) override;

@@ -17,7 +17,7 @@ class Meter {
   virtual ~Meter() = default;
 
   [[nodiscard]] virtual MemoryMethod method() const = 0;
-  /// Starts or stops counting new allocations. A new meter does not count.
+  /// Starts or stops counting new allocations. Counting is off at first.
   virtual void count(bool counting) = 0;
   /// The total size of the counted allocations that have not been freed.
   virtual std::int64_t level_bytes() = 0;

@@ -9,7 +9,8 @@
 
 namespace gpuqual {
 
-/// Imposes --memory by allocating the rest of the GPU, so a case really runs out. No meter may count during a call.
+/// Imposes --memory by allocating the rest of the GPU, so that a case gets real out-of-memory errors. Turn off the
+/// meter's counting before calling any member.
 class MemoryLimiter {
  public:
   /// Allocates all the memory it can. That is less than the driver reports as free, by an amount that varies.
@@ -17,7 +18,6 @@ class MemoryLimiter {
 
   /// Allocates or frees memory until at most `bytes`, and as close to that as possible, remain to be allocated.
   void leave_free(std::uint64_t bytes);
-  /// Raises the cap by `bytes`.
   void raise_cap(std::uint64_t bytes) { leave_free(usable_bytes() + bytes); }
   /// Raises the cap by `bytes` while `step` runs. Memory that the step keeps does not count against the cap afterwards.
   void raise_cap_during(std::uint64_t bytes, const std::function<void()>& step);

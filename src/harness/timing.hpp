@@ -55,8 +55,8 @@ class TimedCase {
   ResidentAccount resident_{context_};
   std::vector<double> calls_ms_;  // one for each sample
   bool long_ = false;
-  bool confirmed_ = false;  // an output of this process has been checked
-  bool varies_ = false;     // outputs of this process have differed
+  bool confirmed_ = false;  // true once an output has been verified in this process
+  bool varies_ = false;     // true once two launches in this process have given different bits
 };
 
 /// Returns the median time of a few launches of a case that has launched before. Their outputs are not verified.

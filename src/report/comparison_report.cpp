@@ -135,7 +135,7 @@ std::string markdown_page(const ComparisonPage& page) {
 }
 
 std::string fitting_comment(std::size_t max_listed, const std::function<std::string(std::size_t)>& text_with) {
-  constexpr std::size_t max_bytes = 60'000;  // GitHub refuses more than 65,536 characters
+  constexpr std::size_t max_bytes = 60'000;  // GitHub rejects a comment of over 65,536 characters
   std::string text;
   for (auto most = max_listed; most > 0; most /= 2) {
     text = text_with(most);

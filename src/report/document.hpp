@@ -93,7 +93,6 @@ Tone tone_of(VerdictStatus status);
 /// Returns two paragraphs: the verdict's headline and its remaining clauses.
 std::pair<Paragraph, Paragraph> verdict_paragraphs(const VerdictText& verdict);
 
-/// Adds one section for each list.
 void add_problem_sections(Page& page, const std::vector<ProblemList>& lists);
 
 /// Whether each HTML page has its own file, or all pages share one.

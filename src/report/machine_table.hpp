@@ -18,7 +18,7 @@ Table machines_table(const std::vector<std::pair<std::string, Machine>>& machine
 
 /// Summarises the GPU, the driver, the libraries under test and the CPU on one line.
 std::string machine_line(const RunResult& run);
-/// Does the same for a machine and a given list of libraries.
+/// Summarises a machine on one line, with the versions of the given libraries.
 std::string machine_line(const Machine& machine, const std::vector<std::string>& libraries);
 
 }  // namespace gpuqual

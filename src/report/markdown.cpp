@@ -29,7 +29,7 @@ std::string table_row(const Table& table, const auto& text_of) {
   return text + '\n';
 }
 
-// Each block starts with the blank line that sets it apart.
+// Each block starts with the empty line that separates it from the previous one.
 
 std::string opening_of(const std::string& title) {
   return title.empty() ? "\n" : fmt::format("\n### {}\n\n", markdown_text(title));

@@ -134,7 +134,7 @@ struct Line {
   std::size_t count = 1;
 };
 
-/// The length of the first line, without its line end. Consecutive blank lines count as one.
+/// The length of the first line, without its line end. Consecutive empty lines count as one.
 std::size_t first_line_bytes(std::string_view text) {
   const auto last_blank_end = text.substr(0, text.find_first_not_of(" \t\r\n")).rfind('\n');
   return last_blank_end != npos ? last_blank_end : std::min(text.find('\n'), text.size());

@@ -25,8 +25,8 @@ class ParallelHealthCheckFailed : public std::runtime_error {
   const Description* after;  ///< The case whose error prompted the health check.
 };
 
-/// Runs cases one at a time in a worker process, and replaces the worker whenever its state is in doubt. Unless noted
-/// otherwise, each call for a case records a result for it or throws Interrupted.
+/// Runs cases one at a time in a worker process, and replaces the worker after anything that may corrupt it. Unless
+/// noted otherwise, each call for a case records a result for it or throws Interrupted.
 class CaseRunner {
  public:
   CaseRunner(Recorder& recorder, const Launcher& launcher) : recorder_(recorder), launcher_(launcher) {}

@@ -8,7 +8,7 @@
 namespace gpuqual {
 
 /// Measures the memory that cases need by running them without verification. It uses one worker, and replaces it
-/// whenever its state is in doubt.
+/// after anything that may corrupt it.
 class MemoryProbe {
  public:
   /// Starts the worker, which initialises CUDA. If the driver crashes or hangs it, the GPU is reported as broken.

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-// The syntax that the ids of all families share. It accepts any text; CaseId adds a family's rules and the refusals.
+// The syntax that the ids of all families share. It accepts any text; CaseId validates an id by its family's rules.
 namespace gpuqual {
 
 /// The text between two slashes of an id: a word, a shape, a flag or `key=value`. The members are views into the id.

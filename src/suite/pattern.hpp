@@ -15,7 +15,7 @@ inline constexpr std::size_t max_cases = 1'000'000;
 /// `512x512`. Throws UsageError if the text is malformed or ambiguous.
 class Pattern {
  public:
-  /// A run of plain text (one word), a list `{a,b}` (several), or a range of `count` numbers from `first` (no words).
+  /// Plain text has one word, and a list `{a,b}` several. A range has none, and is `count` numbers from `first`.
   struct Piece {
     std::vector<std::string> words;
     std::uint64_t first = 0;

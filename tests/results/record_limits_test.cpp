@@ -8,7 +8,7 @@
 #include "tests/support/scratch.hpp"
 #include "tests/support/usage_error.hpp"
 
-// These test that sound records are within the limits. tests/cli/bad_input tests the records that are not.
+// These test that valid records are within the limits. tests/cli/bad_input tests the records that are not.
 namespace gpuqual {
 namespace {
 

@@ -216,7 +216,7 @@ std::unique_ptr<Case> make_case(CaseId& id) {
 int gpuqual_plugin_version() { return gpuqual::plugin_interface_version; }
 
 void gpuqual_plugin_register(gpuqual::Families& families) {
-  // This simulates a wedged GPU, on which every new process fails.
+  // This simulates a hung GPU, on which every new process fails.
   if (std::filesystem::exists("wedged")) std::abort();
   if (std::filesystem::exists("cramped") && !gpuqual::environment(gpuqual::cpus_variable).empty()) std::abort();
   families.add("test.misbehave", gpuqual::make_case);

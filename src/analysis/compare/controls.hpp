@@ -22,7 +22,7 @@ class Controls {
 
  private:
   std::vector<TimeChange> controls_;
-  double slowest_ratio_ = 0;  // 0 unless a control is slower
+  double slowest_ratio_ = 0;  // the largest slowdown of a control case, or 0 if none is slower
   bool all_settled_ = true;
 };
 

@@ -20,7 +20,7 @@ struct Interval {
 
 /// How an inconclusive time affects the verdict.
 enum class VerdictImpact : std::uint8_t {
-  none,       ///< Even the worst case is too small a slowdown to matter.
+  none,       ///< Even the top of its interval is too small a slowdown to matter.
   tolerated,  ///< A few such times are tolerated. See `tolerated_inconclusive`.
   blocking,   ///< The case may be much slower, or was not measured, so there is no verdict.
 };

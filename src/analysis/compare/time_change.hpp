@@ -25,7 +25,7 @@ struct TimeChange {
   Trend trend = Trend::inconclusive;
   FindingContext context = FindingContext::none;  ///< Why the time is inconclusive.
   VerdictImpact impact = VerdictImpact::tolerated;
-  std::uint32_t slow_rounds = 0;  ///< The number of much slower rounds, if they are a regression in themselves.
+  std::uint32_t slow_rounds = 0;  ///< The number of outlying slow rounds, if they alone make a regression.
   double before_ms = 0;
   std::optional<double> ratio;       ///< Empty if the later run has no time.
   std::optional<Interval> interval;  ///< Empty, like `detectable`, unless each run has at least two rounds.

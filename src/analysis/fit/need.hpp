@@ -12,7 +12,7 @@ namespace gpuqual::fit {
 enum class Basis : std::uint8_t {
   lower_bound,  ///< The case was not fully measured, and needs at least this much.
   traced,       ///< This is the peak of its allocations, without loaded code or the driver's rounding.
-  confirmed,    ///< The case ran in a new process that had only this much.
+  confirmed,    ///< The case ran in a new process that was limited to this much.
 };
 
 enum class Fits : std::uint8_t { no, unknown, yes };
@@ -57,7 +57,7 @@ class FitChecker {
   Need measure(const Description& description);
   /// Calls `run_at_limit` if it is not yet known whether the case fits.
   void decide_if_unknown(Need& need) const;
-  /// Runs the case with exactly the given amount, even if its peak is higher: a library may use less when it has to.
+  /// Runs the case under a cap of `room_bytes`, even if its peak is higher: a library may use less when it has to.
   void run_at_limit(Need& need) const;
   /// Runs the case under caps until its need is known to within 2% or 24 MiB, and decides whether it fits.
   void confirm(Need& need) const;

@@ -25,7 +25,7 @@ class Source {
   /// Runs a case in a new process that has only `cap_bytes`. It passes if its output has `digest` or is correct.
   /// Running out of memory is a skip with `Cause::too_large`. Any other skip means that the source cannot tell.
   virtual Status run_under_cap(const Description& description, std::uint64_t cap_bytes, const std::string& digest) = 0;
-  /// True for a usable GPU. Any other source knows only the cases in `recorded_ids`.
+  /// True for a usable GPU. Otherwise only the cases in `recorded_ids` can be measured.
   [[nodiscard]] virtual bool can_run_cases() const = 0;
   [[nodiscard]] virtual std::vector<std::string> recorded_ids() const { return {}; }
 };

@@ -31,7 +31,7 @@ struct Outlier {
 
 struct GpuStatus {
   const RunResult* run = nullptr;
-  std::optional<double> time_ratio;  ///< The GPU's time divided by the median of its peers, in the median case.
+  std::optional<double> time_ratio;  ///< The median, over the cases, of the GPU's time relative to its peers'.
   std::vector<Outlier> outliers;     ///< Sorted most severe first.
 };
 

@@ -76,7 +76,7 @@ RunSet run_set_of(RunResult before, RunResult after, const CompareOptions& optio
 /// Compares each run with earlier runs on the same GPU model, and fills in `upgrades` and each case's `changes`.
 void compare_history(RunSet& run_set);
 
-/// Does the same for a set of exactly two runs, with the given options.
+/// Like `compare_history`, but for a set of exactly two runs and with the given options.
 void compare_two_runs(RunSet& run_set, const CompareOptions& options);
 
 }  // namespace gpuqual

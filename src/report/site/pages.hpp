@@ -84,7 +84,7 @@ std::string upgrade_title(const Contents& contents, const Upgrade& upgrade);
 
 Page run_page(const Contents& contents);
 
-/// Builds the page of one case. `cliffs` are the cliffs in which it is the poor size.
+/// Builds the page of one case. `cliffs` are those in which it is the expensive size.
 Page case_view(const Contents& contents, const CaseAcrossRuns& subject, std::span<const Cliff* const> cliffs);
 
 /// Returns the plots that the run has data for: time, memory and error by size, and implementations side by side.

@@ -1,4 +1,4 @@
-"""Small compressed records that expand to gigabytes are refused at a limit, and in little memory."""
+"""Small compressed records that expand to gigabytes are rejected at a size limit, using little memory."""
 
 import copy
 import gzip

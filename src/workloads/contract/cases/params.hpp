@@ -43,7 +43,7 @@ struct ContractParams {
   bool in_subprocess = false;  ///< True if the test needs its own process, which the case must start.
 };
 
-/// The test `threads` makes this many plans at once, which is more than any other test.
+/// The test `threads` makes this many plans at once, more than any other test makes.
 inline constexpr int concurrent_plans = 8;
 
 /// The name of the observation that the test `work_alignment` makes.

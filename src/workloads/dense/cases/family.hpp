@@ -6,8 +6,8 @@
 
 namespace gpuqual::dense {
 
+/// Makes the case for an id of this form, where routine_table.cpp lists the routines:
 /// dense/<routine>/<element type>/<N>[/batch=B][/option...][/impl=lapack]
-/// The routines are listed in routine_table.cpp.
 std::unique_ptr<Case> make_case(CaseId& id);
 
 }  // namespace gpuqual::dense

@@ -42,13 +42,13 @@ class Equation {
   [[nodiscard]] double relative(double error, double size) const;
   /// The largest relative error of an element of `difference`, compared with the same element of `bound`.
   [[nodiscard]] double worst_element() const;
-  /// The same, but compared with the largest element in the same column of `bound`.
+  /// Like `worst_element`, but relative to the largest element in the same column of `bound`.
   [[nodiscard]] double worst_column() const;
   /// The ratio of xGET01 and xPOT01, where `target` is the matrix that was factored.
   [[nodiscard]] double factorisation_ratio() const;
-  /// Subtracts and measures, where the result X solves `left` X = alpha B, or X `left` = alpha B. B is the input in X.
+  /// The errors of the result X as the solution of `left` X = alpha B, or of X `left` = alpha B. B is X's input value.
   Errors solution_errors(double alpha = 1, bool x_on_left = false);
-  /// Subtracts and measures, where the result X is the inverse of `left`.
+  /// The errors of the result X as the inverse of `left`.
   Errors inverse_errors();
 
  private:

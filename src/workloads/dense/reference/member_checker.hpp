@@ -9,9 +9,9 @@ namespace gpuqual::dense {
 
 /// The threshold of LAPACK's own tests, in units of epsilon / 2.
 inline constexpr double ratio_tolerance = 30;
-/// The unit is epsilon sqrt(k + 2). In it, k + 2 roundings of at most epsilon / 2 have a standard deviation of at most
-/// 0.29, and in f64 the check's own arithmetic may add as much again. TF32 fails this, though it passes LAPACK's ratio
-/// at larger sizes.
+/// The tolerance of the residual, in units of epsilon sqrt(k + 2). The sum of k + 2 rounding errors has a standard
+/// deviation of at most 0.29 units, and in f64 the check's own arithmetic may add as much again. TF32 arithmetic fails
+/// this check, though it passes LAPACK's ratio at larger sizes.
 inline constexpr double residual_tolerance = 4;
 
 /// The outcome of checking some members: how many had each fault, and the largest value of each error.
@@ -21,7 +21,7 @@ struct Findings {
   std::uint64_t not_finite = 0;
   std::uint64_t nan_lost = 0;
   std::uint64_t bad_pivots = 0;
-  std::uint64_t bystanders = 0;  ///< Wrong members that hold no special data, though others of their batch do.
+  std::uint64_t bystanders = 0;  ///< Wrong members of random data, in a batch that has injected special data.
   double ratio = 0;
   double residual = 0;
   double lapack = 0;

@@ -33,7 +33,7 @@ struct Staging {
   Place place = Place::pinned_host;
 };
 
-/// Larger transforms use the closed form as their default reference. FFTW still checks 517x517x517 and 2^27 + 1.
+/// Larger transforms use the closed form as their default reference. 517x517x517 and 2^27 + 1 are within this.
 inline constexpr std::uint64_t most_fftw_elements = (std::uint64_t{1} << 27U) + (std::uint64_t{1} << 22U);
 
 /// Reads the kind, the precision, the shape, and every option except `impl` and those of `impl=staged`.

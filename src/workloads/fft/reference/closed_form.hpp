@@ -10,7 +10,7 @@ namespace gpuqual::fft {
 /// An input whose transform can be computed one element at a time, without any memory, on the host or the device.
 ///
 /// There are two signals, each the outer product of a Golay sequence for every axis. Each member of the batch is its
-/// own combination of the two. Input and output are both dense and of even magnitude, so one tolerance suits all.
+/// own combination of the two. Input and output are both dense and of uniform magnitude, so one tolerance suits all.
 /// For r2c and c2r, the real array is the real part of this signal, and the spectrum is the Hermitian part.
 class ClosedForm {
  public:
@@ -88,7 +88,7 @@ class ClosedForm {
   Kind kind_;
   bool forward_;
   double scale_;
-  unsigned squarings_;  // This many powers of z in a row come from squaring, which doubles the error each time.
+  unsigned squarings_;  // How many consecutive powers of z are found by squaring, which doubles the error.
   Axis first_;
   Axis middle_;
   Axis last_;

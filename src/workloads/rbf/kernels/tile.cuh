@@ -46,7 +46,7 @@ __device__ void add_products(Tile* sums, const double (&a)[Count], double b) {
   for (; done < Count; ++done) add_product(sums[done], a[done], b);
 }
 
-/// Every row of the result is the sum of the rows.
+/// Returns the sum of each column, broadcast to every row.
 __device__ inline Tile column_sums(Tile tile) {
   for (int lanes = 4; lanes < warp_size; lanes *= 2) {
     tile.x += __shfl_xor_sync(all_lanes, tile.x, lanes);

@@ -17,7 +17,7 @@ inline constexpr int tree_levels = 6;
 /// One layer of the tree. The bottom layer holds the nodes, as boxes of zero size.
 struct Layer {
   std::uint32_t count = 0;
-  double* low = nullptr;  ///< `count` values for each axis
+  double* low = nullptr;  ///< The lower bounds of the boxes: `count` values for each axis.
   double* high = nullptr;
   std::int32_t* least = nullptr;  ///< The lowest index of a node inside.
 };

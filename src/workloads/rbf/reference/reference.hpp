@@ -15,7 +15,7 @@ class Reference {
  public:
   explicit Reference(const Problem& problem);
 
-  /// Returns the 1-norm condition number, computed from the whole inverse. It is infinite if a pivot is zero.
+  /// Assembles and factors the system, and returns its exact 1-norm condition number, or infinity for a zero pivot.
   double factor(const Point& point, std::span<const Point> nodes);
   /// Solves the system that was last factored, and returns the weights followed by the multipliers. If the condition
   /// number is well below 2^53, their error is about that number times 2^-64.

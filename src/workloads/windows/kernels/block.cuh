@@ -20,7 +20,7 @@ struct alignas(Length * sizeof(Real)) Pack {
 template <class Real>
 inline constexpr int widest_pack = 16 / sizeof(Real);
 
-/// Sizes a launch with one job for each block at a time, so that a thread handles about eight 16-byte packs of a job.
+/// Sizes a launch in which a block does one job at a time, and each thread handles about eight 16-byte packs of it.
 template <class Real>
 Grid grid_for(std::uint64_t jobs, std::uint64_t pixels_per_job) {
   constexpr std::uint64_t max_blocks = 1 << 15;

@@ -7,8 +7,8 @@
 
 namespace gpuqual::windows {
 
-/// The maximum of a correlation plane. `row` and `column` refer to the centred plane, in which zero shift lies at (rows
-/// / 2, columns / 2).
+/// The maximum of a correlation plane. `row` and `column` refer to the centred plane, in which zero shift lies at
+/// (rows/2, columns/2).
 template <class Real>
 struct Peak {
   int row = 0;

@@ -24,7 +24,7 @@ struct Gemm : Routine {
     add(B, Role::input, Pattern::columns, transpose_b ? n : k, transpose_b ? k : n);
     add(X, beta == 0 ? Role::output : Role::in_out, Pattern::columns, m, n);
     least_nans = n;                // A NaN in A spreads along a whole row.
-    compared_with_lapack = false;  // The equation is that comparison already.
+    compared_with_lapack = false;  // The residual is already taken against a CPU product.
     flops = 2 * product(m, n, k);
   }
 

@@ -6,7 +6,7 @@
 
 namespace gpuqual::fft {
 
-/// Each block of a reading pass has its own `Findings`. This many blocks fill any GPU.
+/// Each block of a reading pass has its own `Findings`. This many blocks saturate any GPU.
 inline constexpr unsigned findings_parts = 2048;
 
 [[nodiscard]] cudaError_t enqueue(const Writing& pass, cudaStream_t stream);

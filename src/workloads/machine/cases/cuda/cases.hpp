@@ -24,10 +24,10 @@ inline constexpr unsigned fma_steps = 2048;
 inline constexpr unsigned fma_period = 256;
 inline constexpr std::size_t fma_start_count = std::size_t{fma_period} * fma_chains;
 
-/// The description's `elements` are 8-byte words.
+/// `description.elements` is the number of 8-byte words to copy.
 std::unique_ptr<Case> make_copy_case(const Description& description, Route route);
 std::unique_ptr<Case> make_fma_case(const Description& description, Precision precision);
-/// The description's `elements` are launches.
+/// `description.elements` is the number of kernels to launch.
 std::unique_ptr<Case> make_launch_case(const Description& description);
 
 }  // namespace gpuqual::machine
