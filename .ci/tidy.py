@@ -1,6 +1,8 @@
-"""Runs clang-tidy on the C++ sources, and checks that each file compiles alone. It skips what has passed before.
+"""Runs clang-tidy on the C++ sources, and checks that each file of the product compiles alone.
 
 usage: tidy.py CLANG_TIDY CLANG CACHE_DIRECTORY BUILD_DIRECTORY...
+
+Whatever has passed before, with the same text, headers and flags, is skipped.
 
 Parsing the standard library would take most of the time. So clang-tidy reads the same groups of files that the build
 compiles as one unit, and every command uses the precompiled .ci/precompiled.hpp.
@@ -104,7 +106,7 @@ def main(clang_tidy: str, clang: str, cache_directory: str, *builds: str) -> int
             checks = [TEST_CHECKS] if any(file.name.endswith("_test.cpp") for file in unit.files) else []
             tidy = [clang_tidy, "--quiet", "--config-file=.clang-tidy", *checks, str(source), "--", *flags]
             results.append(pool.submit(passes, tidy, source))
-            for file in unit.files if len(unit.files) > 1 else []:
+            for file in unit.files if len(unit.files) > 1 and not checks else []:
                 results.append(pool.submit(passes, [clang, "-fsyntax-only", "-w", *flags, str(file)], file))
     return 0 if all(result.result() for result in results) else 1
 

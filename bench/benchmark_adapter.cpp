@@ -89,7 +89,7 @@ class Adapter {
 
   const Registry& registry_;
   WorkerContext context_;
-  Scoreboard scoreboard_;
+  OutcomeTracker scoreboard_;
   std::optional<TimedCase> timed_;
 };
 

@@ -7,6 +7,8 @@ target_compile_features(gpuqual_plugin INTERFACE cxx_std_20)
 # As a flag, since CMake 3.25 does not know that nvcc has C++20.
 target_compile_options(gpuqual_plugin INTERFACE $<$<COMPILE_LANGUAGE:CUDA>:-std=c++20>)
 target_link_libraries(gpuqual_plugin INTERFACE $<LINK_ONLY:gpuqual_runtime>)
+# Without this, a plugin's own cblas_saxpy, say, would be replaced by the one that the worker has already loaded.
+target_link_options(gpuqual_plugin INTERFACE LINKER:-Bsymbolic-functions)
 set_target_properties(gpuqual_plugin PROPERTIES EXPORT_NAME plugin)
 set_target_properties(gpuqual_runtime PROPERTIES EXPORT_NAME runtime)
 add_library(gpuqual::plugin ALIAS gpuqual_plugin)

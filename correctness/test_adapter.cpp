@@ -100,7 +100,7 @@ int run_as_tests(const WorkerOptions& options, int argc, char** argv) {
   GTEST_FLAG_SET(filter, matching_bare_ids(filter));
 
   WorkerContext context(open_gpu, options.memory_bytes);
-  Scoreboard scoreboard(context, options, registry);
+  OutcomeTracker scoreboard(context, options, registry);
   for (const auto& selected : cases) {
     const auto& description = selected.description;
     const auto body = [&] {

@@ -46,6 +46,7 @@ enum class ReasonKind : std::uint8_t {
   memory_method_differs,
   checks_vanished,
   toolkit_unused,
+  plugin_unused,
   many_times_inconclusive,
   many_plans_inconclusive,
   measure_again,

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <fstream>
+#include <numeric>
 
 #include "cli/comparing.hpp"
 #include "cli/final_verdict.hpp"
@@ -11,6 +12,7 @@
 #include "runner/run_directory.hpp"
 #include "runner/run_setup.hpp"
 #include "suite/built_in_suites.hpp"
+#include "util/process.hpp"
 #include "util/text.hpp"
 
 namespace gpuqual {
@@ -85,6 +87,29 @@ struct Side {
   KernelCache cache;
 };
 
+/// Throws UsageError if `plugin` has its own copy of a library, but would load the one from the other side's tree.
+/// That happens when a build directory with an absolute RUNPATH is copied, and both sides would then run the same code.
+void require_own_libraries(const fs::path& plugin, const fs::path& other) {
+  const auto [own_end, other_end] = std::ranges::mismatch(plugin, other);
+  const auto own_root = std::accumulate(plugin.begin(), std::next(own_end), fs::path(), std::divides());
+  const auto other_root = own_root.parent_path() / *other_end;
+  Process ldd({"/usr/bin/env", "ldd", plugin}, inherited_environment());
+  std::string listing;
+  for (bool ended = false; !ended; listing += ldd.exchange(std::chrono::milliseconds(10)).out)
+    ended = ldd.termination().has_value();
+  for (const auto& line : split(listing, '\n')) {
+    const auto start = line.find("=> /");
+    if (start == std::string::npos || line.find("libgpuqual_runtime") != std::string::npos) continue;
+    const auto library = fs::weakly_canonical(line.substr(start + 3, line.rfind(" (") - start - 3));
+    const auto inside = library.lexically_relative(other_root);
+    if (*inside.begin() == ".." || !fs::exists(own_root / inside)) continue;
+    throw UsageError(
+        fmt::format("{} would load {} in place of its own copy. Link it with a RUNPATH of $ORIGIN, and keep both "
+                    "directories out of LD_LIBRARY_PATH.",
+                    plugin.string(), library.string()));
+  }
+}
+
 /// Selects the cases for two builds of a plugin. A case that only one build has is kept, for the comparison to report.
 /// `shared` describes the cases that exist without either build.
 std::vector<SelectedCase> select_for_plugins(const Side& a, const Side& b, Describer& shared,
@@ -96,6 +121,8 @@ std::vector<SelectedCase> select_for_plugins(const Side& a, const Side& b, Descr
     throw UsageError(fmt::format("both sides are the same file, {}. To measure noise, compare it with a copy.",
                                  a.settings.plugins.front()));
   }
+  require_own_libraries(a.settings.plugins.front(), b.settings.plugins.front());
+  require_own_libraries(b.settings.plugins.front(), a.settings.plugins.front());
   Describer from_a(a.launcher);
   Describer from_b(b.launcher);
   for (auto* describer : {&shared, &from_a, &from_b}) describer->require_plugins_load();

@@ -32,7 +32,7 @@ ProbeResult GpuSource::measure(const Description& description) {
 Status GpuSource::run_under_cap(const Description& description, std::uint64_t cap_bytes, const std::string& digest) {
   if (machine().gpu.other_processes > 0) return {.outcome = Outcome::skipped, .cause = Cause::busy};
   console_.show(fmt::format("trying {} with {}", description.id, format_bytes(cap_bytes)));
-  uncapped_.retire();
+  uncapped_.stop_worker();
   const auto launcher = launcher_.with_memory(cap_bytes);
   const auto run = MemoryProbe(launcher).probe(description).run;
   // Without a trace, running out of memory looks like any other failed call.

@@ -171,7 +171,7 @@ SharedLibrary load_default_library(std::string_view name, int build_major) {
   return load_from_system(name, build_major);
 }
 
-bool register_vendor_library(std::string_view name, int build_major, void (*load)()) {
+bool register_vendor_library(std::string_view name, int build_major, void (*load)()) noexcept {
   return registrations().try_emplace(name, Registration{.build_major = build_major, .load = load}).second;
 }
 

@@ -43,7 +43,7 @@ std::vector<std::string> load_vendor_libraries();
 
 /// Tells `load_vendor_libraries` how to load a library in `nvidia_libraries`. The file that binds the library's
 /// functions calls this to initialise a constant, so that no other file needs the library's headers.
-bool register_vendor_library(std::string_view name, int build_major, void (*load)());
+bool register_vendor_library(std::string_view name, int build_major, void (*load)()) noexcept;
 
 /// Throws the Error for a failed call to CUDA or a library: "`doing` failed: `status` (file:line)".
 [[noreturn]] void throw_call_failure(std::string_view doing, std::string_view status,

@@ -28,6 +28,17 @@ struct DeclaredArray {
   [[nodiscard]] bool is_result() const { return role == Role::output || role == Role::in_out; }
 };
 
+/// The usual fill, 0xff, has no effect on a kernel that reads its uninitialised output with fmax or atomicMin. These
+/// bytes make large, zero and negative values of every type.
+void fill_with_finite_values(const DeclaredArray& array, Seed seed) {
+  constexpr std::array patterns{std::byte{0x7b}, std::byte{0}, std::byte{0xfb}, std::byte{0x80}};
+  std::vector<std::byte> bytes(array.bytes);
+  for (std::size_t at = 0; at < bytes.size(); ++at) {
+    bytes[at] = patterns.at((seed + at / (array.bytes / array.state.count)) % patterns.size());
+  }
+  array.buffer->write(0, bytes);
+}
+
 /// The case that a `WorkloadBuilder` declares.
 class BuiltCase final : public Case, public NeedsUnwrittenSearch {
  public:
@@ -44,9 +55,12 @@ class BuiltCase final : public Case, public NeedsUnwrittenSearch {
 
   void fill(Seed seed, Stream /*stream*/) override {
     // Timing fills an in-place array before each sample, always from the same seed.
+    finite_outputs_ = generated_from_ != seed && first_seed_ == seed;
+    if (!first_seed_) first_seed_ = seed;
     if (generated_from_ != seed) generate(seed);
     for (auto& array : arrays) {
       if (array.generate) array.buffer->write(0, {array.host_copy.get(), array.bytes});
+      if (array.role == Role::output && finite_outputs_) fill_with_finite_values(array, seed);
     }
   }
 
@@ -73,6 +87,9 @@ class BuiltCase final : public Case, public NeedsUnwrittenSearch {
         if (!clause.empty()) add_diagnosis(all, several ? fmt::format("in \"{}\", {}", name, clause) : clause);
       }
     }
+    if (finite_outputs_ && !std::ranges::all_of(all.checks, passes)) {
+      add_diagnosis(all, "the outputs did not start as NaN, so the kernel may read them or leave parts unwritten");
+    }
     return all;
   }
 
@@ -91,6 +108,8 @@ class BuiltCase final : public Case, public NeedsUnwrittenSearch {
     generated_from_ = seed;
   }
 
+  bool finite_outputs_ = false;  ///< True when the first input is launched again after another one.
+  std::optional<Seed> first_seed_;
   std::optional<Seed> generated_from_;
 };
 

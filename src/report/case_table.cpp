@@ -34,7 +34,7 @@ struct ColumnRule {
 constexpr auto column_rules = std::to_array<ColumnRule>({
     {"case", Detail::least, [](const CaseResult& f) { return f.id; }, "", false},
     {"outcome", Detail::least, outcome_text, "", false},
-    {"error", Detail::narrow, named_error, "the check nearest its tolerance"},
+    {"error", Detail::narrow, named_error, "the value of the check that came nearest to its tolerance"},
     {"tolerance", Detail::wide, [](const CaseResult& f) { return scientific(f.limit()); }},
     {"time ms", Detail::least, time_text},
     {"spread", Detail::wide, [](const CaseResult& f) { return percent(f.spread, 1); }, "slowest round minus fastest"},

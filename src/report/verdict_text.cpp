@@ -47,6 +47,7 @@ constexpr auto wordings = std::to_array<std::pair<ReasonKind, const char*>>({
     {memory_method_differs, "memory was traced in one run and sampled in the other, in {cases}"},
     {checks_vanished, "the later run lacks checks in {cases}, such as {names} in {subject}"},
     {toolkit_unused, "one of the toolkits supplied no library that a case used"},
+    {plugin_unused, "no case of {subject} ran on both sides"},
     {many_times_inconclusive, "the time of {count} of {total_cases} is inconclusive, which is more than {tolerated}"},
     {many_plans_inconclusive,
      "the planning of {count} of {total_cases} is inconclusive, which is more than {tolerated}"},

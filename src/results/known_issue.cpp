@@ -44,7 +44,7 @@ std::string issue_text(const KnownIssue& issue, const std::vector<std::string>& 
 std::string why_not_excused(const KnownIssue& issue, const std::vector<std::string>& versions,
                             const WorkerResult& result) {
   if (!shows_symptom(issue, result.checks)) {
-    return fmt::format("; not the known issue at {}, where only {} may miss", issue.origin,
+    return fmt::format("; not the known issue at {}, where only {} may fail", issue.origin,
                        fmt::join(issue.checks, ", "));
   }
   return fmt::format("; the known issue at {} has this symptom, but {} {} is recorded as free of it", issue.origin,

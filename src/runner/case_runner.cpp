@@ -193,7 +193,7 @@ void CaseRunner::require_health_check(const Description& after) {
         fmt::format("the GPU is too busy to test whether it still works after {}: {}", after.id, status.reason));
   }
   const auto reason =
-      fmt::format("the {} is wedged: after {}, the health check {} did not pass in a new process: {}",
+      fmt::format("the {} is unusable: after {}, the health check {} did not pass in a new process: {}",
                   after.on_gpu ? "GPU" : "host worker", after.id, health_check_id(after.on_gpu), status.reason);
   recorder_.append(Incident{reason});
   throw FatalRunError(reason);

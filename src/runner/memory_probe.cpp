@@ -35,7 +35,7 @@ ProbeResult MemoryProbe::probe(const Description& description) {
     probe_result.run.status = lost.status();
   }
   // A library that runs out of memory while planning may keep what it has already allocated.
-  if (probe_result.run.status.bad() || probe_result.run.out_of_memory.value_or(false)) retire();
+  if (probe_result.run.status.bad() || probe_result.run.out_of_memory.value_or(false)) stop_worker();
   return probe_result;
 }
 

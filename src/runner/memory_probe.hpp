@@ -21,7 +21,7 @@ class MemoryProbe {
 
   ProbeResult probe(const Description& description);
   /// Frees the GPU by killing the worker, which is quicker than letting it exit. The next case starts another.
-  void retire() { worker_.reset(); }
+  void stop_worker() { worker_.reset(); }
 
  private:
   Reply start();

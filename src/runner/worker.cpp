@@ -54,12 +54,12 @@ Reply Worker::ask(const std::string& request, double timeout_s, const Expectatio
 Reply Worker::receive(double timeout_s, const Expectation& expected) {
   const auto has_line = [&] { return output_.size() > max_reply_bytes || output_.find('\n') != std::string::npos; };
   const auto termination = wait(timeout_s, "answer", has_line);
-  if (termination && !has_line()) lose(*termination);
+  if (termination && !has_line()) throw_lost(*termination);
 
   const auto line = output_.substr(0, output_.find('\n'));
   output_.erase(0, line.size() + 1);
   auto reply = try_decode(line);
-  if (!reply || !expected(*reply)) lose("sent an invalid reply: " + abridged(line), Cause::crash);
+  if (!reply || !expected(*reply)) throw_lost("sent an invalid reply: " + abridged(line), Cause::crash);
   return std::move(*reply);
 }
 
@@ -70,7 +70,7 @@ void Worker::finish(double timeout_s) {
     output_.clear();
     return false;
   });
-  if (termination && !termination->clean()) lose(*termination);
+  if (termination && !termination->clean()) throw_lost(*termination);
 }
 
 std::optional<Termination> Worker::wait(double timeout_s, std::string_view goal, const std::function<bool()>& done) {
@@ -81,8 +81,8 @@ std::optional<Termination> Worker::wait(double timeout_s, std::string_view goal,
       return termination;
     }
     if (waited_s >= timeout_s) {
-      lose(fmt::format("did not {} within {:.4g} s and was killed (--timeout sets the limit)", goal, timeout_s),
-           Cause::timeout);
+      throw_lost(fmt::format("did not {} within {:.4g} s and was killed (--timeout sets the limit)", goal, timeout_s),
+                 Cause::timeout);
     }
     const Stopwatch step;
     read_output(tick);
@@ -102,12 +102,12 @@ bool Worker::read_output(std::chrono::milliseconds timeout) {
   return true;
 }
 
-void Worker::lose(const Termination& termination) const {
+void Worker::throw_lost(const Termination& termination) const {
   if (is_stop_signal(termination.signal)) await_own_stop_signal();
-  lose(termination.text(), Cause::crash, termination.exit_status == exit_usage);
+  throw_lost(termination.text(), Cause::crash, termination.exit_status == exit_usage);
 }
 
-void Worker::lose(std::string_view what_it_did, Cause cause, bool is_usage_error) const {
+void Worker::throw_lost(std::string_view what_it_did, Cause cause, bool is_usage_error) const {
   throw_if_interrupted();
   auto reason = fmt::format("{} {}", name_, what_it_did);
   if (const auto tail = trim(error_tail_); !tail.empty()) reason += "; it last printed: " + printable(tail);

@@ -46,8 +46,8 @@ class Worker {
   std::optional<Termination> wait(double timeout_s, std::string_view goal, const std::function<bool()>& done);
   /// Returns false if there was nothing to read.
   bool read_output(std::chrono::milliseconds timeout);
-  [[noreturn]] void lose(const Termination& termination) const;
-  [[noreturn]] void lose(std::string_view what_it_did, Cause cause, bool is_usage_error = false) const;
+  [[noreturn]] void throw_lost(const Termination& termination) const;
+  [[noreturn]] void throw_lost(std::string_view what_it_did, Cause cause, bool is_usage_error = false) const;
 
   std::string name_;
   Console& console_;

@@ -45,7 +45,7 @@ struct NvidiaLibrary {
 
   [[nodiscard]] constexpr bool under_test() const { return role != Role::support; }
   [[nodiscard]] constexpr bool uses(std::string_view helper) const {
-    return std::find(helpers.begin(), helpers.end(), helper) != helpers.end();
+    return std::ranges::find(helpers, helper) != helpers.end();
   }
 };
 

@@ -57,13 +57,13 @@ void throw_unmatched_filter(const std::string& name) {
       name));
 }
 
-Scoreboard::Scoreboard(WorkerContext& context, const WorkerOptions& options, const Registry& registry)
+OutcomeTracker::OutcomeTracker(WorkerContext& context, const WorkerOptions& options, const Registry& registry)
     : context_(context),
       require_gpu_(options.require_gpu),
       allow_skips_(options.allow_skips),
       issues_(read_known_issues(built_in_issues(), options.known_issue_files, describe_with(registry))) {}
 
-Status Scoreboard::add(const SelectedCase& selected, const WorkerResult& measured) {
+Status OutcomeTracker::add(const SelectedCase& selected, const WorkerResult& measured) {
   auto result = measured;
   apply_known_issues(issues_, mapped_libraries(), result);
   auto& status = result.status;
@@ -86,7 +86,7 @@ Status Scoreboard::add(const SelectedCase& selected, const WorkerResult& measure
   return status;
 }
 
-int Scoreboard::exit_status() const {
+int OutcomeTracker::exit_status() const {
   for (const auto& library : mapped_libraries()) {
     std::cerr << printable(fmt::format("Used {} {} ({})", library.name, library.version, library.path)) << '\n';
   }

@@ -23,10 +23,10 @@ std::vector<SelectedCase> standalone_cases(const WorkerOptions& options, const R
 [[noreturn]] void throw_unmatched_filter(const std::string& name);
 
 /// Computes the exit status from the outcomes. The frameworks' own statuses ignore skips and a busy or missing GPU.
-class Scoreboard {
+class OutcomeTracker {
  public:
   /// Throws UsageError for a malformed known issue.
-  Scoreboard(WorkerContext& context, const WorkerOptions& options, const Registry& registry);
+  OutcomeTracker(WorkerContext& context, const WorkerOptions& options, const Registry& registry);
 
   /// Returns the status to report. A skip becomes an error if the GPU is broken, or is missing and required. A failure
   /// that matches a known issue becomes `known`. The reason is safe to print, whatever a plugin put in it.

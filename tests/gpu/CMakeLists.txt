@@ -50,7 +50,7 @@ if(GPUQUAL_CUDA)
   gpuqual_test_plugin(test-card-faults gpu_faults.cpp)
 
   gpuqual_test_program(card SOURCES gpu_test.cpp LIBRARIES test-sandbox)
-  target_compile_definitions(test-card PRIVATE GPUQUAL_CARD_FAULTS="$<TARGET_FILE:test-card-faults>")
+  target_compile_definitions(test-card PRIVATE GPUQUAL_GPU_FAULTS="$<TARGET_FILE:test-card-faults>")
   add_dependencies(test-card test-card-faults)
   gpuqual_gpu_test(unit.card test-card)
 endif()

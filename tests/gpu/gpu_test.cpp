@@ -21,7 +21,7 @@ class RealGpu : public testing::Test {
 
   Ended run(const std::string& arguments, const std::string& variables = "") {
     return box.shell(variables + " \"$BUILT\"/gpuqual run -o out --kernel-cache cache --plugin " +
-                     shell_quote(GPUQUAL_CARD_FAULTS) + " " + arguments);
+                     shell_quote(GPUQUAL_GPU_FAULTS) + " " + arguments);
   }
 
   Ended fit(const std::string& arguments) {

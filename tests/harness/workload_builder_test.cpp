@@ -1,6 +1,7 @@
 #include "gpuqual/workload_builder.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 #include <numeric>
 
@@ -49,14 +50,14 @@ class Built : public AnyGpu {
     });
   }
 
-  /// Copies 100 floats, which `spoil` may change or shorten on the way.
-  Status copy(const std::function<void(Floats&)>& spoil, const Tolerance& tolerance = absolute(1e-7)) {
+  /// Copies 100 floats, which `corrupt` may change or shorten on the way.
+  Status copy(const std::function<void(Floats&)>& corrupt, const Tolerance& tolerance = absolute(1e-7)) {
     return run([&](WorkloadBuilder& w) {
       const auto in = w.input<float>(100);
       const auto out = w.output<float>(100);
       w.launch([=, this](Stream /*stream*/) {
         auto values = get(in);
-        spoil(values);
+        corrupt(values);
         if (!values.empty()) put(out, values);
       });
       w.expect(out, tolerance, [=](std::size_t i) { return in.at(i); });
@@ -96,6 +97,28 @@ TEST_F(Built, UlpIsTheSpacingOfTheOutputTypeAtTheReference) {
   EXPECT_THAT(compare<float>({3 * tiny}, {0}, ulps(2)), is_failed("max_ulp is 3 "));
   EXPECT_THAT((compare<double, long double>({1}, {1 + 0x2p-54L}, ulps(0.5))), is_passed());
   EXPECT_THAT((compare<double, long double>({1}, {1 + 0x3p-54L}, ulps(0.5))), is_failed("max_ulp is 0.75 "));
+}
+
+TEST_F(Built, ReferenceOfAClassTypeKeepsItsPrecision) {
+  struct Wide {
+    explicit operator long double() const { return 1.0L / 3; }
+  };
+  EXPECT_THAT((compare<double, Wide>({1.0 / 3}, {Wide{}}, ulps(1))), is_passed());
+  EXPECT_THAT((compare<double, Wide>({1.0F / 3}, {Wide{}}, ulps(1))), is_failed("max_ulp"));
+}
+
+TEST_F(Built, KernelThatReadsItsUninitialisedOutputFails) {
+  const auto status = run([&](WorkloadBuilder& w) {
+    const auto in = w.input<float>(8);
+    const auto out = w.output<float>(8);
+    w.launch([=, this](Stream /*stream*/) {
+      auto values = get(out);
+      std::ranges::transform(values, get(in), values.begin(), [](float old, float x) { return std::fmax(old, x); });
+      put(out, values);
+    });
+    w.expect(out, exact(), [=](std::size_t i) { return in.at(i); });
+  });
+  EXPECT_THAT(status, is_failed("the kernel may read them"));
 }
 
 TEST_F(Built, L2ToleranceBoundsTheRatioOfTheNorms) {
@@ -145,15 +168,19 @@ TEST_F(Built, NanInfiniteAndUnwrittenElementsFailUnderAnyTolerance) {
 }
 
 TEST_F(Built, UnwrittenIntegerFailsEvenIfThePoisonIsTheRightValue) {
-  const auto writing = [&](std::size_t count) {
+  const auto writing = [&](std::size_t count, double flops) {
     return run([&](WorkloadBuilder& w) {
       const auto out = w.output<int>(3);
+      w.flops(flops);
       w.launch([=, this](Stream /*stream*/) { put(out, std::vector(count, -1)); });
       w.expect(out, exact(), [](std::size_t /*i*/) { return -1; });
     });
   };
-  EXPECT_THAT(writing(3), is_passed());
-  EXPECT_THAT(writing(2), is_failed("left 4 bytes of the buffer \"out\" unwritten"));
+  constexpr double too_many_to_repeat = 1e12;
+  EXPECT_THAT(writing(3, 0), is_passed());
+  EXPECT_THAT(writing(2, 0), is_failed("leave parts unwritten"));
+  EXPECT_THAT(writing(3, too_many_to_repeat), is_passed());
+  EXPECT_THAT(writing(2, too_many_to_repeat), is_failed("left 4 bytes of the buffer \"out\" unwritten"));
 }
 
 TEST_F(Built, FailureSaysWhatIsWrongAndWhere) {

@@ -170,7 +170,16 @@ gpuqual_add_plugin(mine plugin.cpp)
 gpuqual_add_test(NAME mine PLUGIN mine CASES my.case/1)"""
     directory = project_of(tmp_path, lines, main="int main() {}", plugin="") / "build"
     cuda = "ON" if os.environ["CUDACXX"] else "OFF"
-    call(CMAKE, "-S", tmp_path, "-B", directory, "-GNinja", "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON", f"-DGPUQUAL_CUDA={cuda}")
+    call(
+        CMAKE,
+        "-S",
+        tmp_path,
+        "-B",
+        directory,
+        "-GNinja",
+        "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON",
+        f"-DGPUQUAL_CUDA={cuda}",
+    )
     assert [test["name"] for test in json.loads(ctest(directory, "--show-only=json-v1"))["tests"]] == ["mine"]
     commands = {
         one["file"]: one["command"].split() for one in json.loads((directory / "compile_commands.json").read_text())

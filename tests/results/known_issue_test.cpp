@@ -96,7 +96,7 @@ TEST(KnownIssues, AFailureWithTheListedSymptomIsKnownInEveryVersionThatIsNotFree
   const std::vector<std::tuple<std::vector<Check>, std::vector<Library>, Outcome, std::string>> rows{
       {{fine, missed("nan")}, {cublas("12.1.0")}, Outcome::known, "Loses a NaN. (source: acme/solver#7"},
       {{missed("info"), missed("nan")}, {cublas("12.1.0")}, Outcome::known, "info is nan"},
-      {{missed("nan"), missed("guard_bytes")}, {cublas("12.1.0")}, Outcome::failed, "only nan, info may miss"},
+      {{missed("nan"), missed("guard_bytes")}, {cublas("12.1.0")}, Outcome::failed, "only nan, info may fail"},
       {{missed("nan")}, {cublas("12.5.0")}, Outcome::known, "cublas 12.5.0"},
       {{missed("nan")}, {cublas("10.2.0")}, Outcome::known, "cublas 10.2.0"},
       {{missed("nan")}, {cublas("11.3.0")}, Outcome::failed, "cublas 11.3.0 is recorded as free"},

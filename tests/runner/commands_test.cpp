@@ -144,7 +144,7 @@ TEST(Gpu, OneThatVanishesAfterTheProbeIsAnErrorAndStopsTheRun) {
   Sandbox box;
   box.pretend(gpu(GpuState::ready));
   const auto ended = box.shell("export CUDA_VISIBLE_DEVICES=; " + Sandbox::run_command("fft/c2c/f32/16 @right"));
-  EXPECT_TRUE(exits(ended, 1, "the GPU is wedged"));
+  EXPECT_TRUE(exits(ended, 1, "the GPU is unusable"));
   EXPECT_EQ(box.outcomes(), "error - -");
 }
 

@@ -54,7 +54,7 @@ TEST(Known, EveryProgramExcusesTheListedFailureAndNothingElse) {
       {"12.3", "distance", "@right/vendor", 0, "though listed as a known issue of cublas 12.3.4.5"},
       {"12.3", "distance", "@wrong/vendor @wrong/n=2/vendor", 1, "distance is 1"},
       {"12.3", "distance", "@throw/vendor", 1, "thrown on purpose"},
-      {"12.3", "l2", "@wrong/vendor", 1, "only l2 may miss"},
+      {"12.3", "l2", "@wrong/vendor", 1, "only l2 may fail"},
       {"11 to 12.2", "distance", "@wrong/vendor", 0, "cublas 12.3.4.5: Off by one."},
       {"11 to 12.2\nfree: 12.3 and later", "distance", "@wrong/vendor", 1, "cublas 12.3.4.5 is recorded as free"},
       {"twelve", "distance", "@right", 2, "mine.txt:4: "}};

@@ -173,10 +173,10 @@ TEST(Supervisor, ARunThatSkippedEverythingHasNoVerdictAndOffersNoResumption) {
 
 TEST(Supervisor, AFailedHealthCheckStopsTheRunAndResumingDoesNotForgiveIt) {
   const Sandbox box;
-  EXPECT_TRUE(exits(box.run("@right @wedge @right/n=2 --check-only"), 1, "is wedged: after test.misbehave/wedge"));
+  EXPECT_TRUE(exits(box.run("@right @wedge @right/n=2 --check-only"), 1, "is unusable: after test.misbehave/wedge"));
   EXPECT_EQ(box.outcomes(), "passed error -");
   EXPECT_FALSE(box.record().finished());
-  EXPECT_TRUE(exits(box.shell("rm wedged && gpuqual run --resume out"), 1, "is wedged"));
+  EXPECT_TRUE(exits(box.shell("rm wedged && gpuqual run --resume out"), 1, "is unusable"));
   EXPECT_EQ(box.outcomes(), "passed error passed");
 }
 

@@ -91,7 +91,7 @@ TEST_F(WorkerPool, AHangCostsOneCaseWhileTheOthersGoOn) {
 
 TEST_F(WorkerPool, WhatStopsOneWorkerStopsAllAndBlamesNoOtherCase) {
   const auto ended = box.run("--check-only --jobs 2 @hang @wedge @right");
-  EXPECT_TRUE(exits(ended, 1, "is wedged: after test.misbehave/"));
+  EXPECT_TRUE(exits(ended, 1, "is unusable: after test.misbehave/"));
   EXPECT_THAT(box.outcomes(), testing::EndsWith(" -"));
   EXPECT_NE(box.record().cases().front().check.value_or(CheckResult{}).status.cause, Cause::timeout);
 }

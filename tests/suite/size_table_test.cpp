@@ -75,6 +75,15 @@ TEST(SizeTable, TitleOrRemarkThatCouldBeASizeIsRefused) {
                    {"sep=:\nnx:ny\n64:32", "2: \"nx:ny\" is neither"}});
 }
 
+TEST(SizeTable, LastRowBeforeAnotherHeaderIsNeverATitle) {
+  const auto tables = [](const std::string& cell) {
+    return "name,size\nfoo,4\nbig solver," + cell + "\nname,size\nz,8";
+  };
+  expect_same({tables("{64..64}")}, {"4", "64", "8"});
+  expect_same({tables("(64x64)")}, {"4", "64x64", "8"});
+  expect_refusals({{tables("~4096"), "3: "}, {tables("N=4096"), "3: "}});
+}
+
 TEST(SizeTable, SquaresThatHappenToAddUpAreSizes) {
   expect_same({"nx,ny\n1,1\n2,2\n3,3\n6,6"}, {"1x1", "2x2", "3x3", "6x6"});
 }

@@ -24,6 +24,8 @@ template <class T>
 concept StdComplex = requires(T value) { value.imag(); };
 template <class T>
 concept CudaComplex = requires(T value) { value.y; } && sizeof(T) == 2 * sizeof(T::y);
+template <class T>
+concept CudaHalf = std::is_same_v<T, __half> || std::is_same_v<T, __nv_bfloat16>;
 
 template <class T>
 Number to_number(const T& value) {
@@ -32,7 +34,7 @@ Number to_number(const T& value) {
   } else if constexpr (CudaComplex<T>) {
     return {to_number(value.x).real(), to_number(value.y).real()};
   } else {
-    return static_cast<std::conditional_t<std::is_arithmetic_v<T>, long double, float>>(value);
+    return static_cast<std::conditional_t<CudaHalf<T>, float, long double>>(value);
   }
 }
 
@@ -44,7 +46,7 @@ constexpr ElementType format_of() {
     return format_of<typename T::value_type>();
   } else if constexpr (CudaComplex<T>) {
     return format_of<decltype(T::y)>();
-  } else if constexpr (std::is_same_v<T, __half> || std::is_same_v<T, __nv_bfloat16>) {
+  } else if constexpr (CudaHalf<T>) {
     return element_type(std::is_same_v<T, __half> ? Precision::f16 : Precision::bf16);
   } else if constexpr (std::is_integral_v<T>) {
     return {.bytes = sizeof(T)};

@@ -75,6 +75,18 @@ void add_incomplete_baseline(Verdict& verdict, const RunPair& runs) {
   if (too_many(untimed, timed)) verdict.add_count(ReasonKind::baseline_untimed_cases, untimed);
 }
 
+/// Adds a reason for each family of a plugin whose cases were all skipped. Only such families have a dot in their name.
+void add_unused_plugins(Verdict& verdict, const RunPair& runs) {
+  std::map<std::string, bool> ran;
+  for (const auto& pair : runs.pairs) {
+    if (pair.in_both() && pair.after->family.find('.') != std::string::npos)
+      ran[pair.after->family] |= pair.both_checked();
+  }
+  for (const auto& [family, any] : ran) {
+    if (!any) verdict.add({.kind = ReasonKind::plugin_unused, .subject = family});
+  }
+}
+
 void add_value_coverage(Coverage& coverage, const RunPair& runs, RecordedValue value) {
   const auto& rule = value_rules.at(static_cast<std::size_t>(value));
   std::size_t only_before = 0;
@@ -127,6 +139,7 @@ Coverage coverage_of(const RunPair& runs) {
     return pair.memory_sampled() && pair.before->memory.method != pair.after->memory.method;
   }));
   add_vanished_checks(verdict, runs);
+  if (compares_plugins(runs)) add_unused_plugins(verdict, runs);
   // A `--toolkit` that two builds of a plugin share is not what is being compared, so it may go unused.
   if (runs.alternated() && !compares_plugins(runs) &&
       (toolkit_went_unused(runs.before) || toolkit_went_unused(runs.after))) {

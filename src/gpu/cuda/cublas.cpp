@@ -59,6 +59,7 @@ void check(cublasStatus_t status, std::string_view doing, std::source_location w
 CublasHandle::CublasHandle() { check(cublas().create(&handle_), "creating a cuBLAS handle"); }
 
 // The status is ignored: a handle that could not be destroyed is reported as a leak.
+// NOLINTNEXTLINE(bugprone-exception-escape): the constructor has already loaded the library.
 CublasHandle::~CublasHandle() { cublas().destroy(handle_); }
 
 void CublasHandle::use(cudaStream_t stream) {

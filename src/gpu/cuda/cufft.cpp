@@ -105,6 +105,7 @@ void check(cufftResult status, std::string_view doing, std::source_location wher
 CufftHandle::CufftHandle() { check(cufft().create(&handle_), "creating a cuFFT plan"); }
 
 // The status is ignored: a plan that could not be destroyed is reported as a leak.
+// NOLINTNEXTLINE(bugprone-exception-escape): the constructor has already loaded the library.
 CufftHandle::~CufftHandle() { cufft().destroy(handle_); }
 
 const CufftExtras& cufft_extras() {

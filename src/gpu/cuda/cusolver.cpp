@@ -59,6 +59,7 @@ void check(cusolverStatus_t status, std::string_view doing, std::source_location
 CusolverHandle::CusolverHandle() { check(cusolver().create(&handle_), "creating a cuSOLVER handle"); }
 
 // The status is ignored: a handle that could not be destroyed is reported as a leak.
+// NOLINTNEXTLINE(bugprone-exception-escape): the constructor has already loaded the library.
 CusolverHandle::~CusolverHandle() { cusolver().destroy(handle_); }
 
 void CusolverHandle::use(cudaStream_t stream) {

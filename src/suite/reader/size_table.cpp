@@ -167,7 +167,8 @@ std::vector<std::string> SizeTable::read(std::string_view row) {
 bool SizeTable::has_number(std::string_view line) const {
   const auto cells = split_cells(line, separator_);
   for (std::size_t index = 0; index < std::min(cells.size(), columns.size()); ++index) {
-    if (columns[index].holds_numbers() && starts_with_digit(cells[index])) return true;
+    const auto cell = std::string_view(cells[index]).substr(has_any(cells[index].substr(0, 1), "{(") ? 1 : 0);
+    if (columns[index].holds_numbers() && starts_with_digit(cell)) return true;
   }
   return false;
 }
@@ -176,7 +177,7 @@ void SizeTable::check_title(std::string_view line) const {
   refuse_spreadsheet_error(line);
   const auto cells = split_cells(line, separator_);
   const auto size = size_column_ < cells.size() ? normalise(cells[size_column_]) : "";
-  if (starts_with_digit(size) && has_only(size, "0123456789x^")) {
+  if (has_any(size, decimal_digits) && has_only(size, "0123456789x^{}().,~=n ") && !is_date(size)) {
     refuse_text(trim(line), "could be a title or a size. Start a title with #.");
   }
   const auto parts = split_words(line, ":=,;|\t\"");

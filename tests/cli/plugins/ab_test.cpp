@@ -68,6 +68,28 @@ TEST_F(AbOfPlugins, ACopyPassesAndIsReportedAsUnchanged) {
   EXPECT_TRUE(exits(ab("old/sum.so copy/sum.so @2 --check-only"), 0, "no version changed"));
 }
 
+TEST_F(AbOfPlugins, APluginCallsItsOwnFunctionAndNotTheWorkersOfTheSameName) {
+  const auto plugin = shell_quote(GPUQUAL_TEST_PLUGINS "/test-own-function.so");
+  EXPECT_TRUE(exits(box.shell("gpuqual run --check-only test.own/impl=cpu --plugin " + plugin), 1, "max_abs"));
+}
+
+TEST_F(AbOfPlugins, ThereIsNoVerdictIfNoCaseOfThePluginRan) {
+  ASSERT_TRUE(exits(
+      box.shell("echo a.so b.so | xargs -n1 cp " + shell_quote(GPUQUAL_TEST_PLUGINS "/test-own-function.so")), 0));
+  EXPECT_TRUE(exits(ab("a.so b.so test.huge/impl=cpu fft/c2c/f32/8/impl=fftw --check-only --allow-skips"), 3,
+                    "no case of test.huge ran on both sides"));
+}
+
+TEST_F(AbOfPlugins, ASideThatWouldLoadTheOtherSidesLibraryIsRefused) {
+  const auto copy =
+      fmt::format("cp {0}/libtest-wrapper.so {0}/stand-ins/libnvrtc.so.8 ", shell_quote(GPUQUAL_TEST_PLUGINS));
+  ASSERT_TRUE(exits(box.shell(copy + "old && " + copy + "new"), 0));
+  const std::string command =
+      " gpuqual ab old/libtest-wrapper.so new/libtest-wrapper.so test.own/impl=cpu --check-only";
+  EXPECT_TRUE(exits(box.shell("LD_LIBRARY_PATH=$PWD/new" + command), 2, "new/libnvrtc.so.8 in place of its own"));
+  EXPECT_TRUE(exits(box.shell(command), 1, "still failing"));
+}
+
 TEST_F(AbOfPlugins, FilesWithDifferentNamesAreBothNamed) {
   ASSERT_TRUE(exits(box.shell("cp old/sum.so bin/gpuqual-v1.so; cp new/sum.so v2.so"), 0));
   EXPECT_THAT(ab("bin/gpuqual-v1.so v2.so @2 --check-only").last_line(),

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <set>
 
+#include "results/record.hpp"
 #include "results/results.hpp"
 #include "suite/built_in_suites.hpp"
 #include "tests/support/described.hpp"
@@ -19,6 +20,12 @@ TEST(ContractFamily, ItsSuiteHasEveryTest) {
     tests.insert(one.description.traits.at("trial"));
   }
   EXPECT_EQ(tests.size(), static_cast<std::size_t>(ContractTest::planning) + 1);
+}
+
+TEST(ContractFamily, AnObservationIsWordedAsInStoredRuns) {
+  const auto run = read_run(GPUQUAL_PROJECT "/reports/runs/h200-cuda-13.0");
+  const auto& observed = run.find("contract/work_alignment/c2c/f32/4194304")->check->observations;
+  EXPECT_EQ(observed.at(std::string(behaviour_prefix) + misaligned_work_key), misaligned_work_faults);
 }
 
 TEST(ContractFamily, TestsThatReadOrFillTheGpuRunAlone) {

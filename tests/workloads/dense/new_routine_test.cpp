@@ -4,6 +4,7 @@
 
 #include "tests/workloads/dense/fixture.hpp"
 #include "workloads/dense/cases/calls.hpp"
+#include "workloads/dense/cases/routines/potrf.hpp"
 
 namespace gpuqual::dense {
 namespace {
@@ -54,6 +55,21 @@ TEST(DenseNewRoutine, ItsSecondResultGetsEveryCheck) {
   EXPECT_EQ(failed_after_writing(14, 9), (test::Metrics{"ratio", "residual"}));
   EXPECT_EQ(failed_after_writing(14, std::numeric_limits<double>::quiet_NaN()), test::Metrics{"not_finite"});
   EXPECT_EQ(failed_after_writing(15, 0), test::Metrics{"overwritten"});
+}
+
+TEST(DenseNewRoutine, AWriteToTheUnusedTriangleOfAResultFails) {
+  struct StrictPotrf : Potrf {
+    void define(CaseId& id) override {
+      Potrf::define(id);
+      operands[X].other_triangle_is_scratch = false;
+    }
+  };
+  CaseId id("dense/f64/3");
+  test::CpuCase cpu(make_lapack_case(make_routine<StrictPotrf>(id), {.on_gpu = false}));
+  cpu.launch();
+  EXPECT_THAT(cpu.failed(), testing::IsEmpty());
+  cpu.array<double>("x")[3] = 7;
+  EXPECT_EQ(cpu.failed(), test::Metrics{"overwritten"});
 }
 
 TEST(DenseNewRoutine, TakesOnlyItsOwnElementTypes) {

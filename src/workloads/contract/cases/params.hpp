@@ -48,6 +48,8 @@ inline constexpr int concurrent_plans = 8;
 
 /// The name of the observation that the test `work_alignment` makes.
 inline constexpr const char* misaligned_work_key = "misaligned_work_area";
+/// Comparisons read the text of an observation, so rewording this would report a change against every stored run.
+inline constexpr const char* misaligned_work_faults = "accepted, and then the card faults";
 
 /// True for the tests that need a fresh process, or that may leave their process unable to use the GPU.
 inline bool needs_own_process(ContractTest test) {

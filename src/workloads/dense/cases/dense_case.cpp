@@ -52,7 +52,7 @@ class LapackCase final : public DenseCase {
     if (member.pivots == nullptr || wide != nullptr) member.pivots = spare.data();
     const int info = routine().run_lapack(routine().precision, member);
     if (wide != nullptr) std::ranges::copy(spare, wide);
-    if (routine().info == Info::per_member) *member.info = info;
+    if (routine().info == Info::per_member && member.info != nullptr) *member.info = info;
   }
 };
 

@@ -19,7 +19,9 @@ template <class T>
 bool padding_is_intact(const Operand& operand, const T* array) {
   for (std::uint64_t column = 0; column < operand.columns; ++column) {
     const T* start = array + column * operand.ld;
-    if (!std::all_of(start + operand.rows, start + operand.ld, is_poison<T>)) return false;
+    for (auto row = operand.other_triangle_is_scratch ? operand.rows : 0; row < operand.ld; ++row) {
+      if (!operand.holds(row, column) && !is_poison<T>(start[row])) return false;
+    }
   }
   return true;
 }

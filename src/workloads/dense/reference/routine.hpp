@@ -41,6 +41,7 @@ inline double product(std::uint64_t first, std::uint64_t second, std::uint64_t t
   return static_cast<double>(first) * static_cast<double>(second) * static_cast<double>(third);
 }
 
+/// These are plain relative errors. The checker divides them by the rounding unit.
 struct Errors {
   double ratio = 0;     ///< The test ratio that LAPACK's own test programs use.
   double residual = 0;  ///< The largest residual, divided by the sum of the magnitudes of its terms.
@@ -76,7 +77,7 @@ struct Routine {
   std::uint64_t pivot_bytes = sizeof(int);
   Info info = Info::none;
   double flops = 0;  ///< The leading terms of LAPACK's operation count for one member.
-  /// How many elements of X a NaN in the input must reach. With 0, it must reach the diagonal instead.
+  /// How many elements of X a NaN in the input must reach. With 0, at least one diagonal element must be NaN.
   std::uint64_t least_nans = 0;
   bool completes_singular = false;   ///< The result is promised to be valid even if the matrix is singular.
   bool compared_with_lapack = true;  ///< X is compared with LAPACK's, which needs the answer to be unique.

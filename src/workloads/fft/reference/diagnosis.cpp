@@ -10,7 +10,7 @@
 namespace gpuqual::fft {
 namespace {
 
-FailedOutput failed_output(const Miss& miss) {
+FailedOutput failed_output(const FailedExecution& miss) {
   const auto& transform = miss.transform;
   return {.elements = transform.output().scalars() / transform.output_components(),
           .batch = transform.batch,
@@ -24,7 +24,7 @@ FailedOutput failed_output(const Miss& miss) {
 template <class Real>
 class FormerOutput {
  public:
-  explicit FormerOutput(const Miss& miss)
+  explicit FormerOutput(const FailedExecution& miss)
       : input_(miss.transform, miss.seed),
         output_length_(miss.transform.output().length),
         input_length_(miss.transform.inplace ? miss.transform.input().length : 0) {}
@@ -46,12 +46,13 @@ class FormerOutput {
 
 }  // namespace
 
-std::string diagnose(const Miss& miss, const Findings& findings) {
+std::string diagnose(const FailedExecution& miss, const Findings& findings) {
   return diagnose_counts(failed_output(miss), findings.wrong, findings.unwritten);
 }
 
 template <class Real, class Exact>
-std::string diagnose(const Miss& miss, const Buffer& output, const Exact* reference, const Rows& reference_rows) {
+std::string diagnose(const FailedExecution& miss, const Buffer& output, const Exact* reference,
+                     const Rows& reference_rows) {
   const FormerOutput<Real> former(miss);
   const std::uint64_t components = miss.transform.output_components();
   const double tolerance = miss.tolerances.max * miss.error.reference_rms;
@@ -73,8 +74,8 @@ std::string diagnose(const Miss& miss, const Buffer& output, const Exact* refere
   return diagnoser.text();
 }
 
-template std::string diagnose<float>(const Miss&, const Buffer&, const double*, const Rows&);
-template std::string diagnose<double>(const Miss&, const Buffer&, const double*, const Rows&);
-template std::string diagnose<double>(const Miss&, const Buffer&, const long double*, const Rows&);
+template std::string diagnose<float>(const FailedExecution&, const Buffer&, const double*, const Rows&);
+template std::string diagnose<double>(const FailedExecution&, const Buffer&, const double*, const Rows&);
+template std::string diagnose<double>(const FailedExecution&, const Buffer&, const long double*, const Rows&);
 
 }  // namespace gpuqual::fft

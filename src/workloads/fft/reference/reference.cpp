@@ -71,7 +71,7 @@ class FftwReference final : public Reference {
     const auto tolerances = error_tolerances(own_, std::numeric_limits<Exact>::digits > own_.digits());
     const auto* name = std::is_same_v<Exact, double> ? "FFTW in double" : "FFTW in long double";
     return check_tolerances(tolerances, error, tested_, name, [&] {
-      const Miss miss{.transform = tested_, .seed = seed, .error = error, .tolerances = tolerances};
+      const FailedExecution miss{.transform = tested_, .seed = seed, .error = error, .tolerances = tolerances};
       return diagnose<Real>(miss, output, values, own_.output());
     });
   }

@@ -112,7 +112,7 @@ class System {
   bool solution_is_accepted() {
     const double* x = solution_.data();
     const double size = sum_of_magnitudes(x, x + k_) + sum_of_magnitudes(x + std::min(k_ + 1, order_), x + order_);
-    return size <= trusted_size || (size <= hopeless_size && relative_residual() <= accepted_residual);
+    return size <= trusted_size || (size <= max_solution_size && relative_residual() <= accepted_residual);
   }
 
   double relative_residual() {

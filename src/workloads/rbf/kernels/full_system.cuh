@@ -53,7 +53,8 @@ struct FullSystem {
       for (int column = 0; column < system.order(); ++column) left -= entry(row, column).value * solution[column];
       residual += fabs(left);
     }
-    return size_of(system, solution) <= hopeless_size && warp_sum(residual) <= accepted_residual * warp_sum(right_side);
+    return size_of(system, solution) <= max_solution_size &&
+           warp_sum(residual) <= accepted_residual * warp_sum(right_side);
   }
 };
 

@@ -20,6 +20,6 @@ inline constexpr double trusted_size = 1e7;
 /// A larger solution is accepted if its relative residual in the 1-norm is at most this.
 inline constexpr double accepted_residual = 2e-7;
 /// A solution larger than this is always rejected, since a small computed residual would be luck.
-inline constexpr double hopeless_size = 1e10;
+inline constexpr double max_solution_size = 1e10;
 
 }  // namespace gpuqual::rbf

@@ -19,7 +19,7 @@ using testing::Optional;
 TEST(FftwCorrelator, PassesInEverySceneWhateverTheOptions) {
   for (const auto scene : {Scene::particles, Scene::patches, Scene::noise, Scene::repeating}) {
     for (Seed seed = 0; seed < 150; ++seed) {
-      EXPECT_THAT(random_trial(scene, seed).failures(), IsEmpty()) << static_cast<int>(scene) << ", seed " << seed;
+      EXPECT_THAT(random_fixture(scene, seed).failures(), IsEmpty()) << static_cast<int>(scene) << ", seed " << seed;
     }
   }
 }

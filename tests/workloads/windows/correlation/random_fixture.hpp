@@ -8,7 +8,7 @@
 namespace gpuqual::windows {
 
 /// Makes a small fixture whose options all come from the seed, with windows on the grid, across the edges and far away.
-inline CorrelationFixture random_trial(Scene scene, Seed seed) {
+inline CorrelationFixture random_fixture(Scene scene, Seed seed) {
   std::uint64_t draws = 0;
   const auto below = [&](int end) { return static_cast<int>(random_bits(seed, draws++) % static_cast<unsigned>(end)); };
   const auto one_of = [&](const auto& choices) {

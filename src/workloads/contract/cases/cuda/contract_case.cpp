@@ -90,7 +90,7 @@ void run_in_subprocess(ContractTest test, const std::string& id, CheckCollector&
     if (name.starts_with(behaviour_prefix)) collector.observe(name.substr(behaviour_prefix.size()), value);
   }
   if (test == ContractTest::work_alignment && status.reason.find("cudaErrorMisalignedAddress") != std::string::npos) {
-    collector.observe(misaligned_work_key, "accepted, and then the GPU faults");
+    collector.observe(misaligned_work_key, misaligned_work_faults);
   } else if (status.outcome == Outcome::error) {
     collector.expect_none("apart_" + std::string(name_of(status.cause)), 1, explanation);
   }
@@ -149,7 +149,7 @@ class ContractCase final : public fft::CufftCase {
       } catch (const GpuOutOfMemory&) {
         // Rethrowing makes the harness retry the case, which must not hide a check that has already failed.
         if (!collector.has_failure() && std::ranges::all_of(result.checks, passes)) throw;
-        collector.expect_none("unfinished", 1, "the trial ran out of memory");
+        collector.expect_none("unfinished", 1, "the test ran out of memory");
       }
     }
     collector.write_to(result);

@@ -8,6 +8,7 @@ namespace gpuqual::dense {
 struct Potrf : Routine {
   void define(CaseId& id) override {
     add(X, Role::in_out, Pattern::definite, n, n).upper = read_upper(id);
+    operands[X].other_triangle_is_scratch = true;  // cuSOLVER documents it as a work area.
     library = "cusolver";
     info = Info::per_member;
     flops = product(n, n, n) / 3;

@@ -8,8 +8,8 @@ namespace gpuqual::dense {
 struct Potrs : Routine {
   void define(CaseId& id) override {
     const auto rhs = id.count("rhs", 1);
-    // cuSOLVER documents the other triangle of A as a work area.
     add(A, Role::consumed_input, Pattern::triangular, n, n).upper = read_upper(id);
+    operands[A].other_triangle_is_scratch = true;  // cuSOLVER documents it as a work area.
     add(X, Role::in_out, Pattern::columns, n, rhs);
     library = "cusolver";
     info = Info::per_batch;
