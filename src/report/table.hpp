@@ -51,8 +51,8 @@ struct Column {
 
 /// A table of plain text, which each renderer escapes.
 struct Table {
-  std::string title;  ///< Empty if the section's title is enough.
-  std::vector<Column> columns;  ///< All columns have the same number of cells.
+  std::string title;                ///< Empty if the section's title is enough.
+  std::vector<Column> columns;      ///< All columns have the same number of cells.
   std::vector<std::string> legend;  ///< Sentences shown below the table.
 
   [[nodiscard]] std::size_t rows() const { return columns.empty() ? 0 : columns.front().cells.size(); }

@@ -21,7 +21,7 @@ std::vector<std::string> clauses_of(const Verdict& verdict);
 /// A verdict in words.
 struct VerdictText {
   VerdictStatus status = VerdictStatus::fail;
-  std::string subject;  ///< Text that follows the status word, such as " for NVIDIA H200".
+  std::string subject;               ///< Text that follows the status word, such as " for NVIDIA H200".
   std::vector<std::string> clauses;  ///< Has at least one clause, the most important first.
 
   /// Returns the status word and the first clause.

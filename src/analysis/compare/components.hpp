@@ -13,7 +13,7 @@ struct Component {
   enum class Kind : std::uint8_t { driver, library, gpuqual, cuda_compiler, plugin, variable };
 
   Kind kind = Kind::driver;
-  std::string name;  ///< The name of the library, plugin or environment variable.
+  std::string name;    ///< The name of the library, plugin or environment variable.
   std::string before;  ///< A version, a plugin's hash, or a variable's value (empty if the variable was unset).
   std::string after;
   bool other_copy = false;  ///< True if the same version of a library was loaded from a different file.

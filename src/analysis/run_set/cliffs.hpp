@@ -22,7 +22,7 @@ struct Cliff {
   Cost cost = Cost::time;
   const CaseAcrossRuns* poor = nullptr;
   const CaseAcrossRuns* good = nullptr;  ///< The nearest size that is about as cheap as the cheapest neighbour.
-  std::vector<Height> heights;  ///< One entry for each run that has the cliff, in run order.
+  std::vector<Height> heights;           ///< One entry for each run that has the cliff, in run order.
   Height highest;
 };
 

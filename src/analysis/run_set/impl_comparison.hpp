@@ -17,7 +17,7 @@ struct ImplComparison {
     [[nodiscard]] bool noisy() const { return spread > 0.25; }
   };
 
-  std::string_view work;  ///< The case id without its `impl` option.
+  std::string_view work;       ///< The case id without its `impl` option.
   std::vector<Entry> entries;  ///< Has at least two entries, fastest first.
 };
 

@@ -37,7 +37,7 @@ struct Scatter {
   struct Point {
     double x = 0;
     double y = 0;
-    std::string_view id;  ///< The id of the point's case.
+    std::string_view id;     ///< The id of the point's case.
     std::string_view label;  ///< Drawn next to the point if there is room.
   };
 
