@@ -7,7 +7,7 @@ option(GPUQUAL_INSTALL "Give gpuqual install rules" ${PROJECT_IS_TOP_LEVEL})
 option(GPUQUAL_PORTABLE "Build for every GPU, and take NVIDIA's libraries from the machine that runs it" OFF)
 option(GPUQUAL_REQUIRE_GPU "Make a missing GPU fail the GPU tests, where it would skip them" OFF)
 option(GPUQUAL_WERROR "Treat compiler warnings as errors" OFF)
-option(GPUQUAL_UNITY "Compile the sources of each directory as one unit, which is several times faster" ON)
+option(GPUQUAL_UNITY "Compile the sources of each target as one unit, which is several times faster" ON)
 set(GPUQUAL_BASELINE "" CACHE PATH "A run, or a directory of runs, for the ctest entry upgrade.against")
 set(GPUQUAL_BASELINE_FLAGS "" CACHE STRING "More flags for that entry, such as --accept FILE")
 

@@ -1,7 +1,7 @@
 # Settings that shorten the build. They apply to the targets that exist when this file is included.
 
-# Nearly all the time of a typical file goes to the standard library and fmt, so the files of a target that share a
-# directory are compiled as one unit. Names in anonymous namespaces must therefore be unique within a directory.
+# Nearly all the time of a typical file goes to the standard library and fmt, so the C++ files of a target are compiled
+# as one unit. Names in anonymous namespaces must therefore be unique within a target. Generated files stay apart.
 function(gpuqual_unify_targets directory)
   get_directory_property(targets DIRECTORY ${directory} BUILDSYSTEM_TARGETS)
   foreach(target IN LISTS targets)
@@ -14,13 +14,8 @@ function(gpuqual_unify_targets directory)
     set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
     # GCC takes every file of a unit for a header, where a member from an anonymous namespace would be a mistake.
     target_compile_options(${target} PRIVATE $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-subobject-linkage>)
-    foreach(source IN LISTS sources)
-      cmake_path(GET source PARENT_PATH parent)
-      # A subdirectory that only says which builds need a file belongs to the unit of its parent.
-      string(REGEX REPLACE "(^|/)(cuda|host)$" "" parent "${parent}")
-      string(MAKE_C_IDENTIFIER "in_${parent}" group)
-      set_source_files_properties(${directory}/${source} TARGET_DIRECTORY ${target} PROPERTIES UNITY_GROUP ${group})
-    endforeach()
+    list(TRANSFORM sources PREPEND ${directory}/)
+    set_source_files_properties(${sources} TARGET_DIRECTORY ${target} PROPERTIES UNITY_GROUP all)
   endforeach()
   get_directory_property(children DIRECTORY ${directory} SUBDIRECTORIES)
   foreach(child IN LISTS children)

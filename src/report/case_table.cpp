@@ -15,7 +15,7 @@ namespace {
 
 constexpr std::size_t small_run_cases = 40;
 
-using Rows = std::vector<const CaseResult*>;
+using CaseRows = std::vector<const CaseResult*>;
 
 /// Names the metric with the error, since the error norms differ in scale.
 std::string named_error(const CaseResult& row) {
@@ -58,8 +58,8 @@ constexpr auto column_rules = std::to_array<ColumnRule>({
      "peak MiB beyond the data"},
 });
 
-Rows rows_to_show(const CaseResults& cases) {
-  Rows rows;
+CaseRows rows_to_show(const CaseResults& cases) {
+  CaseRows rows;
   for (const auto& one : cases) {
     if (cases.size() <= small_run_cases || one.time_ms || one.bad() || one.outcome == Outcome::known)
       rows.push_back(&one);

@@ -112,7 +112,7 @@ struct CliffRow {
   const CaseResult& good;
 };
 
-void cliff_columns(const CliffRow& one, const RunColumns& run_columns, auto&& column) {
+void cliff_csv_columns(const CliffRow& one, const RunColumns& run_columns, auto&& column) {
   column("id", one.poor.id);
   column("cost", one.cost);
   column("factor", one.factor);
@@ -201,12 +201,13 @@ std::string cliffs_csv(const RunSet& run_set, const std::vector<Cliff>& cliffs) 
   const auto run_columns = map_to_vector(run_set.runs, [](const auto& run) { return run_columns_of(*run); });
   std::string csv;
   const CaseResult none;
-  cliff_columns({.poor = none, .good = none}, {}, name_writer(csv));
+  cliff_csv_columns({.poor = none, .good = none}, {}, name_writer(csv));
   csv.back() = '\n';
   for (const auto& cliff : cliffs) {
     for (const auto& [run, factor] : cliff.heights) {
-      cliff_columns({name_of(cliff.cost), factor, *cliff.poor->in_runs[run].result, *cliff.good->in_runs[run].result},
-                    run_columns[run], value_writer(csv));
+      cliff_csv_columns(
+          {name_of(cliff.cost), factor, *cliff.poor->in_runs[run].result, *cliff.good->in_runs[run].result},
+          run_columns[run], value_writer(csv));
       csv.back() = '\n';
     }
   }

@@ -16,7 +16,7 @@
 namespace gpuqual {
 namespace {
 
-constexpr std::string_view gap = "  ";
+constexpr std::string_view column_gap = "  ";
 
 std::size_t width_of(const Column& column) {
   std::size_t width = column.heading.size();
@@ -25,16 +25,16 @@ std::size_t width_of(const Column& column) {
 }
 
 constexpr std::size_t terminal_columns = 130;
-constexpr std::size_t max_rows = 150;
+constexpr std::size_t max_terminal_rows = 150;
 constexpr std::size_t max_problems = 10;
 
 /// Drops the least important columns until the table fits. An id is never cut, since it is needed to rerun the case.
 Table fitting_table(const CaseResults& cases) {
   for (const auto detail : {Detail::wide, Detail::narrow}) {
-    auto table = case_table(cases, detail, max_rows);
+    auto table = case_table(cases, detail, max_terminal_rows);
     if (aligned_lines(table).front().size() <= terminal_columns) return table;
   }
-  return case_table(cases, Detail::least, max_rows);
+  return case_table(cases, Detail::least, max_terminal_rows);
 }
 
 std::string list_text(const ProblemList& list) {
@@ -72,7 +72,7 @@ std::vector<std::string> aligned_lines(const Table& table) {
     const auto width = width_of(column);
     for (std::size_t i = 0; i < lines.size(); ++i) {
       const auto& cell = i == 0 ? column.heading : column.cells[i - 1];
-      if (&column != &table.columns.front()) lines[i] += gap;
+      if (&column != &table.columns.front()) lines[i] += column_gap;
       lines[i] += column.numeric() ? fmt::format("{:>{}}", cell, width) : fmt::format("{:<{}}", cell, width);
     }
   }

@@ -18,7 +18,7 @@ namespace {
 constexpr std::size_t max_id_length = 250;
 
 std::string_view option_key(std::string_view part) { return IdPart(part).key; }
-std::string value_in(std::string_view part) { return std::string(IdPart(part).value.value_or("")); }
+std::string option_value(std::string_view part) { return std::string(IdPart(part).value.value_or("")); }
 
 /// An option's position in a canonical id. Options of equal rank are in alphabetical order.
 int canonical_rank(std::string_view part) {
@@ -91,7 +91,7 @@ std::uint64_t CaseId::count(const std::string& key, std::uint64_t fallback) {
   const auto part = take_option(key);
   if (part.empty()) return fallback;
   if (part == key) refuse(fmt::format("{0} needs a value, as in {0}=2", key));
-  const auto value = to_count(value_in(part), key);
+  const auto value = to_count(option_value(part), key);
   if (value != fallback) options_[key] = fmt::format("{}={}", key, value);
   return value;
 }
@@ -100,7 +100,7 @@ double CaseId::decimal(const std::string& key, double fallback) {
   const auto part = take_option(key);
   if (part.empty()) return fallback;
   if (part == key) refuse(fmt::format("{0} needs a value, as in {0}=0.25", key));
-  const auto text = value_in(part);
+  const auto text = option_value(part);
   const auto value = parse_decimal(text);
   if (!value) refuse(fmt::format("{} must be a plain decimal such as 0.25, not \"{}\"", key, text));
   if (*value != fallback) options_[key] = fmt::format("{}={}", key, spell_decimal(*value));
@@ -110,7 +110,7 @@ double CaseId::decimal(const std::string& key, double fallback) {
 std::size_t CaseId::choice(const std::string& key, Choices choices) {
   const auto part = take_option(key);
   if (part.empty()) return 0;
-  const auto index = index_of(value_in(part), key, choices);
+  const auto index = index_of(option_value(part), key, choices);
   if (index != 0) options_[key] = part;
   return index;
 }
@@ -120,7 +120,7 @@ std::vector<std::uint64_t> CaseId::sizes(const std::string& key, const std::vect
   if (part.empty()) return fallback;
   const auto formatted = [&](const auto& value) { return fmt::format("{}={}", key, format_shape(value)); };
   if (part == key) refuse(fmt::format("{} needs a value, as in {}", key, formatted(fallback)));
-  auto numbers = split(value_in(part), 'x');
+  auto numbers = split(option_value(part), 'x');
   if (numbers.size() == 1) numbers = std::vector(fallback.size(), numbers.front());
   if (numbers.size() != fallback.size())
     refuse(fmt::format("{} takes one size or {}, as in {}", key, fallback.size(), formatted(fallback)));

@@ -14,7 +14,8 @@ namespace gpuqual {
 namespace {
 
 constexpr std::size_t max_entries = 1000;
-constexpr std::string_view form = "PATTERN KIND BOUND REASON, as in: fft/c2c/f64/* slower 10% Agreed with the users";
+constexpr std::string_view entry_form =
+    "PATTERN KIND BOUND REASON, as in: fft/c2c/f64/* slower 10% Agreed with the users";
 
 /// Removes the first word from `rest` and returns it. A space inside braces, as in "{1, 2}", does not end a word.
 std::string_view take_word(std::string_view& rest) {
@@ -58,7 +59,7 @@ std::optional<GrowthLimit> take_bound(std::string_view& rest, FindingKind kind) 
 Acceptance read_entry(std::string_view rest, const std::string& origin) {
   const auto pattern = take_word(rest);
   const auto kind_word = take_word(rest);
-  if (rest.empty()) throw UsageError(fmt::format("an entry is {}", form));
+  if (rest.empty()) throw UsageError(fmt::format("an entry is {}", entry_form));
   Acceptance entry{.origin = origin, .pattern = IdPattern(pattern), .kind = read_kind(kind_word)};
   if (is_failure(entry.kind) && pattern.find('*') != std::string_view::npos) {
     throw UsageError(fmt::format(
@@ -66,7 +67,7 @@ Acceptance read_entry(std::string_view rest, const std::string& origin) {
         abridged(pattern), name_of(entry.kind)));
   }
   entry.bound = take_bound(rest, entry.kind);
-  if (rest.empty()) throw UsageError(fmt::format("the reason is missing. An entry is {}", form));
+  if (rest.empty()) throw UsageError(fmt::format("the reason is missing. An entry is {}", entry_form));
   entry.reason = rest;
   return entry;
 }

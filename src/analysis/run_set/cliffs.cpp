@@ -29,7 +29,7 @@ struct Series {
   std::vector<Member> members;  // sorted by number of elements
 };
 
-struct Reading {
+struct SizeCost {
   const Member* member = nullptr;
   double elements = 0;
   double per_element = 0;
@@ -58,8 +58,8 @@ std::vector<Series> series_of(const RunSet& run_set) {
 }
 
 /// Leaves out disturbed times and sampled peaks, which are unreliable.
-std::vector<Reading> readings_of(const Series& series, std::size_t run, Cost cost) {
-  std::vector<Reading> readings;
+std::vector<SizeCost> readings_of(const Series& series, std::size_t run, Cost cost) {
+  std::vector<SizeCost> readings;
   for (const auto& member : series.members) {
     const auto& in_run = member.row->in_runs[run];
     if (!in_run.passed()) continue;
@@ -73,14 +73,14 @@ std::vector<Reading> readings_of(const Series& series, std::size_t run, Cost cos
   return readings;
 }
 
-bool are_close(const Reading& a, const Reading& b, bool is_option) {
+bool are_close(const SizeCost& a, const SizeCost& b, bool is_option) {
   // An option that does not change the number of elements, such as a stride, is not a size.
   if (is_option && a.elements == b.elements) return false;
   return are_neighbours(a.member->axes, b.member->axes);
 }
 
 /// Returns the nearest good size, or null if `poor` is no cliff. Ties go to the larger, since data can be padded.
-const Reading* nearest_good(const Reading& poor, std::span<const Reading> around, bool is_option) {
+const SizeCost* nearest_good(const SizeCost& poor, std::span<const SizeCost> around, bool is_option) {
   double cheapest = poor.per_element / cliff_factor;
   bool any = false;
   for (const auto& one : around) {
@@ -90,10 +90,10 @@ const Reading* nearest_good(const Reading& poor, std::span<const Reading> around
   }
   if (!any) return nullptr;
   const double most = std::min(cheapest * good_factor, poor.per_element / cliff_factor);
-  const auto distance = [&](const Reading& one) {
+  const auto distance = [&](const SizeCost& one) {
     return std::max(one.elements / poor.elements, poor.elements / one.elements);
   };
-  const Reading* nearest = nullptr;
+  const SizeCost* nearest = nullptr;
   for (const auto& one : around) {
     if (one.per_element > most || !are_close(poor, one, is_option)) continue;
     if (nearest == nullptr || distance(one) <= distance(*nearest)) nearest = &one;
@@ -102,7 +102,7 @@ const Reading* nearest_good(const Reading& poor, std::span<const Reading> around
 }
 
 /// Even the fastest round of the poor size must be slower than the slowest of the good one.
-bool stands_out(const Reading& poor, const Reading& good, Cost cost) {
+bool stands_out(const SizeCost& poor, const SizeCost& good, Cost cost) {
   if (cost == Cost::memory && poor.whole() - good.whole() < min_extra_bytes) return false;
   return poor.whole() * (1 - poor.spread) >= min_whole_factor * good.whole() * (1 + good.spread);
 }

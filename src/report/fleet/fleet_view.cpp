@@ -20,7 +20,7 @@ using Style = Column::Style;
 constexpr std::array outlier_kinds{OutlierKind::wrong, OutlierKind::failed, OutlierKind::incomplete,
                                    OutlierKind::slower};
 constexpr std::array<std::string_view, outlier_kinds.size()> outlier_names{"wrong", "failed", "incomplete", "slower"};
-constexpr std::size_t max_bytes = 300;
+constexpr std::size_t max_fleet_bytes = 300;
 
 std::size_t count_with(const PeerGroup& peers, OutlierKind kind) {
   return count_where(peers.gpus,
@@ -122,7 +122,7 @@ Table fault_table(const Fleet& fleet, const GpuNames& names) {
       table.columns[0].add(std::to_string(group + 1));
       table.columns[1].add(fault.subject->id);
       table.columns[2].add(fmt::format("{} of {}", fault.gpus, fleet.groups[group].gpus.size()));
-      table.columns[3].add(abridged(names.text(*fault.example, fault.subject->reason), max_bytes), Tone::bad);
+      table.columns[3].add(abridged(names.text(*fault.example, fault.subject->reason), max_fleet_bytes), Tone::bad);
     }
   }
   return table;
@@ -167,7 +167,7 @@ std::string outlier_text(const GpuStatus& gpu, const GpuNames& names) {
   if (gpu.outliers.empty()) return {};
   const auto& first = gpu.outliers.front();
   const bool of_case = first.subject != nullptr;
-  const auto detail = abridged(names.text(*gpu.run, outlier_detail(first)), max_bytes);
+  const auto detail = abridged(names.text(*gpu.run, outlier_detail(first)), max_fleet_bytes);
   const auto others =
       count_where(gpu.outliers, [&](const Outlier& one) { return &one != &first && one.subject != nullptr; });
   return (of_case ? fmt::format("{}: {}", first.subject->id, detail) : detail) +

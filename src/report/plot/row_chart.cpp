@@ -12,7 +12,7 @@ constexpr double row_height = 20;
 constexpr double group_gap = 6;
 constexpr double widest_label = 200;
 constexpr double widest_text = 130;
-constexpr double gap = 10;
+constexpr double row_gap = 10;
 
 /// Draws a `RowChart` in three columns: labels, dots and formatted values.
 class RowDrawing {
@@ -28,8 +28,8 @@ class RowDrawing {
         texts = std::max(texts, width_of(row.text));
       }
     }
-    left_ = plot_margin + std::min(labels, widest_label) + gap;
-    right_ = plot_width - plot_margin - std::min(texts, widest_text) - gap;
+    left_ = plot_margin + std::min(labels, widest_label) + row_gap;
+    right_ = plot_width - plot_margin - std::min(texts, widest_text) - row_gap;
     ticks_ = scale_.ticks(std::max(2, static_cast<int>((right_ - left_) / 48)));
   }
 

@@ -16,7 +16,7 @@ namespace {
 constexpr std::size_t max_title_lines = 100;
 constexpr std::size_t max_row_bytes = 32768;  // The longest cell that a spreadsheet allows.
 
-struct Line {
+struct SuiteLine {
   std::string text;
   std::string origin;
 };
@@ -88,7 +88,7 @@ class SuiteReader {
  public:
   explicit SuiteReader(const VisitEntry& visit) : visit_(visit) {}
 
-  void take(const Line& line) {
+  void take(const SuiteLine& line) {
     const auto text = trim(line.text);
     if (is_filler(text)) return;
     // In "#;nx;ny", the # is the heading of a column of row numbers.
@@ -118,7 +118,7 @@ class SuiteReader {
   }
 
  private:
-  void start_table(SizeTable table, const Line& header) {
+  void start_table(SizeTable table, const SuiteLine& header) {
     if (headerless_row_) {
       at_origin(headerless_row_->origin, [&] {
         refuse_text(trim(headerless_row_->text), "is above the header. Move a size below it; start a title with #.");
@@ -142,7 +142,7 @@ class SuiteReader {
       max_axes_ = batch - header->columns.begin();
   }
 
-  void read(const Line& line) {
+  void read(const SuiteLine& line) {
     if (table_ && (!is_id_or_directive(trim(line.text)) || table_->has_number(line.text))) {
       for (const auto& pattern : table_->read(line.text)) visit_(pattern, line.origin);
       return;
@@ -164,8 +164,8 @@ class SuiteReader {
 
   const VisitEntry& visit_;
   std::optional<SizeTable> table_;
-  std::vector<Line> titles_;
-  std::optional<Line> headerless_row_;
+  std::vector<SuiteLine> titles_;
+  std::optional<SuiteLine> headerless_row_;
   std::optional<std::ptrdiff_t> max_axes_;  // How many columns a commented-out header has before its batch.
 };
 
@@ -208,7 +208,7 @@ std::string take_row(std::string_view& text, std::size_t& line_number) {
 void for_each_entry(std::string_view name, std::string_view text, const VisitEntry& visit) {
   SuiteReader reader(visit);
   for (std::size_t line_number = 0; !text.empty();) {
-    Line line{.origin = fmt::format("{}:{}: ", name, line_number + 1)};
+    SuiteLine line{.origin = fmt::format("{}:{}: ", name, line_number + 1)};
     at_origin(line.origin, [&] { line.text = take_row(text, line_number); });
     reader.take(line);
   }

@@ -108,7 +108,7 @@ struct Tile {
 };
 
 constexpr double nan = std::numeric_limits<double>::quiet_NaN();
-constexpr double infinity = std::numeric_limits<double>::infinity();
+constexpr double infinite_pixel = std::numeric_limits<double>::infinity();
 /// This level has no exact binary form, so removing the mean of a uniform window may not leave exact zeros.
 constexpr double grey = 0.3;
 
@@ -127,11 +127,11 @@ constexpr std::array<std::array<Patch, 2>, 13> patch_kinds{{
     {{{.speck = nan}, {}}},
     {{{.fill = 1}, {.fill = grey}}},
     {},
-    {{{}, {.speck = infinity}}},
+    {{{}, {.speck = infinite_pixel}}},
     {{{.fill = grey, .speck = 1}, {}}},
-    {{{.speck = -infinity}, {.fill = grey}}},
+    {{{.speck = -infinite_pixel}, {.fill = grey}}},
     {},
-    {{{.fill = infinity}, {}}},
+    {{{.fill = infinite_pixel}, {}}},
     {{{.fill = 0}, {.speck = nan}}},
     {{{}, {.fill = 0, .speck = grey}}},
 }};
