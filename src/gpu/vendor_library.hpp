@@ -45,6 +45,12 @@ std::vector<std::string> load_vendor_libraries();
 /// functions calls this to initialise a constant, so that no other file needs the library's headers.
 bool register_vendor_library(std::string_view name, int build_major, void (*load)()) noexcept;
 
+/// `bound_functions` is the function that loads the library and returns its table, such as `cufft`.
+template <auto bound_functions>
+bool register_vendor_library(std::string_view name, int build_major) noexcept {
+  return register_vendor_library(name, build_major, [] { bound_functions(); });
+}
+
 /// Throws the Error for a failed call to CUDA or a library: "`doing` failed: `status` (file:line)".
 [[noreturn]] void throw_call_failure(std::string_view doing, std::string_view status,
                                      const std::source_location& where);

@@ -31,7 +31,7 @@ Cublas load_cublas() {
   return table;
 }
 
-[[maybe_unused]] const bool cublas_registered = register_vendor_library("cublas", CUBLAS_VER_MAJOR, [] { cublas(); });
+[[maybe_unused]] const bool cublas_registered = register_vendor_library<cublas>("cublas", CUBLAS_VER_MAJOR);
 
 std::string status_name(cublasStatus_t status) {
   return status_text(status, "cuBLAS", "CUBLAS_STATUS_",

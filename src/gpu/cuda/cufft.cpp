@@ -41,7 +41,7 @@ CufftExtras bind_extras(const SharedLibrary& library) {
   return table;
 }
 
-[[maybe_unused]] const bool cufft_registered = register_vendor_library("cufft", CUFFT_VER_MAJOR, [] { cufft(); });
+[[maybe_unused]] const bool cufft_registered = register_vendor_library<cufft>("cufft", CUFFT_VER_MAJOR);
 
 }  // namespace
 

@@ -27,8 +27,7 @@ Cusolver load_cusolver() {
   return table;
 }
 
-[[maybe_unused]] const bool cusolver_registered =
-    register_vendor_library("cusolver", CUSOLVER_VER_MAJOR, [] { cusolver(); });
+[[maybe_unused]] const bool cusolver_registered = register_vendor_library<cusolver>("cusolver", CUSOLVER_VER_MAJOR);
 
 std::string status_name(cusolverStatus_t status) {
   return status_text(status, "cuSOLVER", "CUSOLVER_STATUS_",

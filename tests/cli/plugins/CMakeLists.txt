@@ -1,10 +1,10 @@
 gpuqual_test_plugin(test-control-characters control_characters.cpp)
 gpuqual_test_plugin(test-sum-old two_builds.cpp)
-target_compile_definitions(test-sum-old PRIVATE LARGEST=30 WRONG_FROM=100)
+target_compile_definitions(test-sum-old PRIVATE GPUQUAL_LARGEST=30 GPUQUAL_WRONG_FROM=100)
 gpuqual_test_plugin(test-sum-new two_builds.cpp)
-target_compile_definitions(test-sum-new PRIVATE LARGEST=50 WRONG_FROM=100)
+target_compile_definitions(test-sum-new PRIVATE GPUQUAL_LARGEST=50 GPUQUAL_WRONG_FROM=100)
 gpuqual_test_plugin(test-sum-wrong two_builds.cpp)
-target_compile_definitions(test-sum-wrong PRIVATE LARGEST=50 WRONG_FROM=3)
+target_compile_definitions(test-sum-wrong PRIVATE GPUQUAL_LARGEST=50 GPUQUAL_WRONG_FROM=3)
 gpuqual_add_plugin(test-own-function own_function.cpp)
 # This plugin also links a library, for which any stand-in will do.
 add_library(test-wrapper MODULE own_function.cpp)

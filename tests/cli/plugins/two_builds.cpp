@@ -1,5 +1,5 @@
 // A plugin that is built several times, for `gpuqual ab`. Its host cases are test.sum/n=N, the sum of 1 to N.
-// Each build gives a wrong sum from N = WRONG_FROM on, and has no cases above N = LARGEST.
+// Each build gives a wrong sum from N = GPUQUAL_WRONG_FROM on, and has no cases above N = GPUQUAL_LARGEST.
 #include <cmath>
 #include <cstdint>
 #include <memory>
@@ -22,7 +22,7 @@ class SumCase final : public Case {
   void fill(Seed /*seed*/, Stream /*stream*/) override {}
 
   void launch(Stream /*stream*/) override {
-    *output_ = n_ >= WRONG_FROM ? 1 : 0;
+    *output_ = n_ >= GPUQUAL_WRONG_FROM ? 1 : 0;
     for (std::uint64_t term = 1; term <= n_; ++term) *output_ += static_cast<double>(term);
   }
 
@@ -38,7 +38,7 @@ class SumCase final : public Case {
 
 std::unique_ptr<Case> make_case(CaseId& id) {
   const auto n = id.count("n", 1);
-  if (n > LARGEST) id.refuse("this build has no case of that size");
+  if (n > GPUQUAL_LARGEST) id.refuse("this build has no case of that size");
   return std::make_unique<SumCase>(n);
 }
 
