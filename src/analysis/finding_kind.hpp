@@ -66,8 +66,11 @@ enum class FindingContext : std::uint8_t {
   too_noisy,
   one_slow_round,
   other_node,
-  fleet_drift,  ///< The time would count as slower, or probably slower, if the GPU were not one of a fleet.
-  reaches_threshold,
+  fleet_drift,        ///< The time would count as slower, or probably slower, if the GPU were not one of a fleet.
+  not_significant,    ///< The estimate is beyond the threshold, but one of so many cases may be that far off by chance.
+  may_be_unchanged,   ///< The estimate is beyond the threshold, but its interval includes no change.
+  below_floor,        ///< The estimate is beyond the threshold as a ratio, but the time lost is too short to count.
+  reaches_threshold,  ///< The estimate is within the threshold, but its interval is not.
 };
 
 inline bool is_regression(FindingKind kind) { return kind < FindingKind::inconclusive; }

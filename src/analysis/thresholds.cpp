@@ -90,7 +90,8 @@ Allowance Thresholds::allowance(const CaseResult& subject, Measure measure, doub
   const double least = share(subject, measure);
   const double ms = std::exp(log_ms);
   return {.regression = std::log1p(std::max(least, floor.regression_ms / ms)),
-          .inconclusive = std::log1p(std::max(least, floor.inconclusive_ms / ms))};
+          .inconclusive = std::log1p(std::max(least, floor.inconclusive_ms / ms)),
+          .threshold = std::log1p(least)};
 }
 
 std::vector<std::string> Thresholds::unmatched(const CaseResults& cases) const {

@@ -35,6 +35,7 @@ inline bool too_many(std::size_t unsettled, std::size_t all) {
 struct Allowance {
   double regression = 0;    ///< A slowdown beyond this is a regression, if it is statistically significant.
   double inconclusive = 0;  ///< An interval that reaches beyond this is inconclusive. It is at least `regression`.
+  double threshold = 0;     ///< The threshold as the user knows it. For a very short time, `regression` is higher.
 
   /// An estimate beyond this never passes, whatever the noise, the node or the size of the fleet.
   [[nodiscard]] double hard_limit() const { return std::log1p(2 * std::expm1(inconclusive)); }

@@ -1,6 +1,7 @@
 #include "cli/command_line.hpp"
 
 #include <fmt/ranges.h>
+#include <unistd.h>
 
 #include <CLI/CLI.hpp>
 #include <cmath>
@@ -24,6 +25,7 @@ std::size_t format_index(const std::string& text, const std::vector<std::string_
 
 void CommandLine::parse() {
   parse_all_();
+  presentation.terminal = terminal_of(STDOUT_FILENO);
   if (request.seed && !request.random) throw UsageError("--seed needs --random. The data of a case has a fixed seed.");
   request.selection.drawn = static_cast<std::size_t>(request.random.value_or(0));
   request.selection.draw = std::bind_front(random_case, request.seed.value_or(0));
@@ -148,6 +150,26 @@ void CommandLine::add_compare_options() {
               presentation.format = Format(format_index(value, {"terminal", "markdown", "json", "junit", "html"}));
             });
   add_privacy();
+  add_verbosity();
+}
+
+void CommandLine::add_label() {
+  static constexpr std::size_t max_bytes = 60;
+  add_value("--label", "TEXT", "Give the run this name in verdicts and reports", [this](const std::string& value) {
+    request.label = trim(value);
+    if (request.label.empty() || request.label.size() > max_bytes || printable(request.label) != request.label)
+      throw UsageError(
+          fmt::format("--label {}: give one line of text, of at most {} bytes", abridged(value), max_bytes));
+  });
+}
+
+void CommandLine::add_verbosity() {
+  auto* verbose = app_.add_flag_callback(
+      "-v,--verbose", [this] { presentation.verbosity = Verbosity::verbose; },
+      "Print every case and finding, each with its command");
+  app_.add_flag_callback(
+          "-q,--quiet", [this] { presentation.verbosity = Verbosity::quiet; }, "Print only the verdict and any errors")
+      ->excludes(verbose);
 }
 
 void CommandLine::add_allow_skips() { add_flag("--allow-skips", allow_skips_help, request.allow_skips); }

@@ -13,12 +13,6 @@ class App;
 
 namespace gpuqual {
 
-/// The values of `--format` and `--keep-private`.
-struct Presentation {
-  Format format = Format::terminal;  ///< Applies only to a comparison.
-  Privacy privacy = Privacy::hide;
-};
-
 /// The arguments of one subcommand. The subcommand declares its options, calls `parse`, and then reads their values.
 class CommandLine {
  public:
@@ -52,6 +46,8 @@ class CommandLine {
   void add_compare_options();
   void add_allow_skips();
   void add_privacy();
+  void add_label();
+  void add_verbosity();
 
   Request request;
   Presentation presentation;

@@ -42,14 +42,14 @@ int compare_subcommand(CommandLine& line) {
   line.parse();
   const auto settings = requested_settings(line.request);
   const auto options = compare_options(settings);
-  const auto [format, privacy] = line.presentation;
+  const auto& presentation = line.presentation;
   const auto earlier_fleet = fleet_in(earlier);
   const auto later_fleet = fleet_in(later);
   if (earlier_fleet && later_fleet) {
     const auto before = load_runs(*earlier_fleet, earlier);
     const auto after = load_runs(*later_fleet, later);
     const auto fleet = compare_fleets(pointers_to(before.runs), pointers_to(after.runs), after.missing, options);
-    return print_verdict(fleet_verdict_text(fleet, format, privacy), fleet.verdict.exit_status());
+    return print_verdict(fleet_verdict_text(fleet, presentation), fleet.verdict.exit_status());
   }
   if (earlier_fleet || later_fleet) {
     const auto [fleet, other] = earlier_fleet ? std::pair(earlier, later) : std::pair(later, earlier);
@@ -65,14 +65,13 @@ int compare_subcommand(CommandLine& line) {
   auto after = result_of(read_for_comparison(later));
   auto before = reducing.get();
   const auto repeat = run_against(earlier, before.settings, after.settings, settings);
-  if (format == Format::html) {
-    const auto run_set = run_set_of(std::move(before), std::move(after), options, privacy);
+  if (presentation.format == Format::html) {
+    const auto run_set = run_set_of(std::move(before), std::move(after), options, presentation.privacy);
     return print_verdict(comparison_html(run_set, repeat), run_set.upgrades.front().comparison.verdict.exit_status());
   }
   const auto comparison = compare(before, after, options);
   // Destructors are skipped, since freeing the results of large runs would take a twentieth of the total time.
-  std::quick_exit(
-      print_verdict(comparison_text(comparison, repeat, format, privacy), comparison.verdict.exit_status()));
+  std::quick_exit(print_verdict(comparison_text(comparison, repeat, presentation), comparison.verdict.exit_status()));
 }
 
 }  // namespace gpuqual

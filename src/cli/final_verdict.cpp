@@ -36,7 +36,7 @@ bool try_writing(const std::function<void()>& write, Console& console) {
 
 PrintedVerdict finish_comparison(FinishedPair ended, const Presentation& presentation,
                                  const std::filesystem::path& directory, Console& console) {
-  const auto [format, privacy] = presentation;
+  const auto privacy = presentation.privacy;
   auto comparison = compare(ended.before, ended.after, ended.options);
   auto& verdict = comparison.verdict;
   if (!ended.reported) verdict.add({.kind = ReasonKind::reports_unwritten});
@@ -52,8 +52,8 @@ PrintedVerdict finish_comparison(FinishedPair ended, const Presentation& present
   };
   if (!try_writing(write, console) && ended.reported) verdict.add({.kind = ReasonKind::reports_unwritten});
   const auto line = verdict_text(comparison).line();
-  auto text = format == Format::html ? html() : comparison_text(comparison, ended.repeat, format, privacy);
-  if (format == Format::terminal) text += fmt::format("\n{}\n", line);
+  const auto text =
+      presentation.format == Format::html ? html() : comparison_text(comparison, ended.repeat, presentation);
   if (print_verdict(text, exit_ok) != exit_ok) verdict.add({.kind = ReasonKind::reports_unwritten});
   return {verdict, line};
 }
@@ -68,10 +68,12 @@ PrintedVerdict finish_run(RunResult run, const std::filesystem::path& directory,
     console.say(fmt::format("to complete the run: {} run --resume {}", own_command(),
                             shell_quote(std::filesystem::absolute(directory).native())));
   }
-  (presentation.format == Format::terminal ? std::cout : std::cerr)
-      << "Run directory: " << printable(directory.native()) << "\n\n";
+  if (presentation.verbosity != Verbosity::quiet) {
+    (presentation.format == Format::terminal ? std::cout : std::cerr)
+        << "Run directory: " << printable(directory.native()) << "\n\n";
+  }
   if (!baseline) {
-    std::cout << terminal_report(run, verdict) << std::flush;
+    std::cout << terminal_report(run, verdict, presentation) << std::flush;
     return {verdict, run_text(run, verdict, Privacy::keep).verdict.line()};
   }
   auto repeat = run_against(baseline->path, baseline->run.settings, settings, settings);

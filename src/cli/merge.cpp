@@ -92,7 +92,9 @@ int merge_subcommand(CommandLine& line) {
                  store_in(request.against));
   line.add_allow_skips();
   line.add_output();
+  line.add_label();
   line.add_privacy();
+  line.add_verbosity();
   line.parse();
 
   Verdict verdict;

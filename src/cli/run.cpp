@@ -153,6 +153,7 @@ int run_subcommand(CommandLine& line) {
   line.add_device("The GPU to use, by its index in gpuqual cards or its UUID, or all to test each in turn");
   line.add_shard();
   line.add_run_options();
+  line.add_label();
   line.add_flag("--resume", "Finish an interrupted run: --resume DIR, or --resume -o DIR to start one if none exists",
                 request.resume);
   line.add_flag("--dry-run", "Validate the options and cases without running anything; needs no GPU", is_dry_run);

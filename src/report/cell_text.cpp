@@ -56,6 +56,14 @@ std::string grouped(std::uint64_t count) {
 
 std::string outcome_text(const CaseResult& one) { return std::string(one.outcome ? name_of(*one.outcome) : "not run"); }
 
+std::string_view reason_of(const CaseResult& one) {
+  if (!one.outcome) return "the run ended before it";
+  // A known failure's reason starts with the symptom, so a short cell would cut off the issue.
+  if (one.outcome == Outcome::known && !one.known_issue.empty()) return one.known_issue;
+  const std::string_view reason = one.reason;
+  return reason.starts_with(one.id + ": ") ? reason.substr(one.id.size() + 2) : reason;
+}
+
 std::string metric_text(const CaseResult& one) {
   const auto* check = one.nearest_check();
   return check == nullptr ? "" : check->metric;

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "analysis/case_result.hpp"
@@ -19,6 +20,8 @@ std::string mib(std::optional<std::uint64_t> bytes);
 std::string grouped(std::uint64_t count);
 
 std::string outcome_text(const CaseResult& one);
+/// Returns why a case did not pass, without repeating its outcome or its id.
+std::string_view reason_of(const CaseResult& one);
 /// Returns the metric of the case's worst check.
 std::string metric_text(const CaseResult& one);
 /// Explains why a passing case lacks some of its timing rounds. Returns "" if it lacks none.

@@ -50,7 +50,8 @@ Json head_of(const ComparisonText& worded) {
                            {"after", table.columns[2].cells[row]}});
   }
   auto head = verdict_json(worded.verdict);
-  head.update(Json{{"different_cards", comparison.runs.different_gpus()},
+  head.update(Json{{"summary", summary_json(worded.summary)},
+                   {"different_cards", comparison.runs.different_gpus()},
                    {"different_nodes", comparison.runs.different_nodes()},
                    {"asked", comparison.asked},
                    {"compared", comparison.compared},
@@ -97,6 +98,12 @@ Json verdict_json(const VerdictText& verdict) {
   return {{"verdict", replace_all(lower_case(word_for(verdict.status)), " ", "_")},
           {"exit_status", exit_status_of(verdict.status)},
           {"line", verdict.line()}};
+}
+
+Json summary_json(const Summary& summary) {
+  auto rows = Json::array();
+  for (const auto& row : summary.rows) rows.push_back({{"label", row.label}, {"text", row.text}});
+  return {{"subject", summary.subject}, {"rows", rows}, {"next", summary.next}};
 }
 
 std::string comparison_json(const ComparisonText& worded) {

@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "analysis/compare/finding.hpp"
+#include "report/document.hpp"
 #include "report/verdict_text.hpp"
 
 // The parts that the JSON of a two-run comparison shares with that of a fleet comparison.
@@ -14,6 +15,7 @@ using Json = nlohmann::ordered_json;
 std::string dump(const Json& json);
 /// Returns an object with the members verdict, exit_status and line.
 Json verdict_json(const VerdictText& verdict);
+Json summary_json(const Summary& summary);
 /// `group` is the title of the finding's group, if it has one.
 Json finding_json(const Finding& finding, const std::string& group = "");
 /// Returns the name of the JSON array that the finding belongs in.

@@ -46,7 +46,8 @@ void note_sensitivities(Notes& notes, const std::vector<Sensitivity>& sensitivit
 }
 
 void note_runs(Notes& notes, const Comparison& comparison) {
-  if (comparison.maybe_swapped) notes.emplace_back("The later run was started first. Are the two swapped?");
+  if (comparison.maybe_swapped && !SoftwareChange(comparison.runs).is_upgrade)
+    notes.emplace_back("The later run was started first. Are the two swapped?");
   for (const auto& [noise, name] :
        {std::pair(&comparison.noise_before, "earlier"), {&comparison.noise_after, "later"}}) {
     if (noise->tolerable()) continue;
@@ -63,11 +64,8 @@ void note_runs(Notes& notes, const Comparison& comparison) {
 void note_throttling(Notes& notes, const RunPair& runs) {
   const auto& before = runs.before.conditions.throttles_while_timing;
   const auto& after = runs.after.conditions.throttles_while_timing;
-  if (before.empty() && after.empty()) return;
-  if (before == after && before == std::set<std::string>{"power cap"}) {
-    notes.emplace_back("The GPU reached its power cap in both runs, which is normal under load.");
-    return;
-  }
+  // Reaching the power cap is normal under load.
+  if (before == after && (before.empty() || before == std::set<std::string>{"power cap"})) return;
   const auto text = [](const std::set<std::string>& throttles) {
     return throttles.empty() ? "nothing" : fmt::format("{}", fmt::join(throttles, " and "));
   };
@@ -86,22 +84,7 @@ void note_not_compared(Notes& notes, const Comparison& comparison) {
     notes.push_back(fmt::format("Planning with an empty kernel cache was not compared: {}.",
                                 why_not.at(static_cast<std::size_t>(plans))));
   }
-  constexpr std::array titles{"peak memory",
-                              "leaks",
-                              "the reported work area",
-                              "memory that is allocated once",
-                              "planning with an empty kernel cache",
-                              "the host's time in a call",
-                              "the GPU memory that a plan holds",
-                              "the host memory that a plan holds",
-                              "the GPU memory of the context and loaded code",
-                              "the host memory of the process",
-                              "determinism"};
-  auto names =
-      map_to_vector(comparison.not_compared, [&](auto value) { return titles.at(static_cast<std::size_t>(value)); });
-  if (runs.before.is_of_first_release() != runs.after.is_of_first_release())
-    names.emplace_back("environment variables");
-  if (!names.empty())
+  if (const auto names = uncompared_measures(comparison); !names.empty())
     notes.push_back(fmt::format("Not compared, since one run did not record them: {}.", fmt::join(names, "; ")));
 }
 
@@ -120,21 +103,31 @@ void note_coverage(Notes& notes, const RunPair& runs) {
 
 }  // namespace
 
-std::vector<std::string> notes_on(const Comparison& comparison) {
+Clauses uncompared_measures(const Comparison& comparison) {
+  constexpr std::array titles{"peak memory",
+                              "leaks",
+                              "the reported work area",
+                              "memory that is allocated once",
+                              "planning with an empty kernel cache",
+                              "the host's time in a call",
+                              "the GPU memory that a plan holds",
+                              "the host memory that a plan holds",
+                              "the GPU memory of the context and loaded code",
+                              "the host memory of the process",
+                              "determinism"};
+  auto names = map_to_vector(comparison.not_compared,
+                             [&](auto value) { return std::string(titles.at(static_cast<std::size_t>(value))); });
+  if (comparison.runs.before.is_of_first_release() != comparison.runs.after.is_of_first_release())
+    names.emplace_back("environment variables");
+  return names;
+}
+
+std::vector<std::string> warnings_on(const Comparison& comparison) {
   Notes notes;
   if (comparison.compared > 0) {
-    if (comparison.runs.count([](const CasePair& pair) { return pair.both_timed() && pair.after->on_gpu; }) > 0) {
-      notes.push_back(controls_sentence(comparison.controls));
-    }
-    note_sensitivities(notes, comparison.sensitivities);
+    if (comparison.controls.any_slower()) notes.push_back(controls_sentence(comparison.controls));
     note_runs(notes, comparison);
     note_throttling(notes, comparison.runs);
-    note_not_compared(notes, comparison);
-    note_coverage(notes, comparison.runs);
-    if (comparison.hashed > 0) {
-      notes.push_back(
-          fmt::format("Bit-identical outputs, for information: {} of {}.", comparison.identical, comparison.hashed));
-    }
     for (const auto& text : comparison.unmatched_thresholds)
       notes.push_back(fmt::format("--threshold {} matches no case.", text));
   }
@@ -142,6 +135,22 @@ std::vector<std::string> notes_on(const Comparison& comparison) {
     notes.push_back(exceeding > 0
                         ? fmt::format("{}: its bound does not cover {}.", origin, counted(exceeding, "finding"))
                         : fmt::format("{}: this entry matches no finding.", origin));
+  }
+  return notes;
+}
+
+std::vector<std::string> notes_on(const Comparison& comparison) {
+  auto notes = warnings_on(comparison);
+  if (comparison.compared == 0) return notes;
+  const auto timed_on_gpu = [](const CasePair& pair) { return pair.both_timed() && pair.after->on_gpu; };
+  if (!comparison.controls.any_slower() && comparison.runs.count(timed_on_gpu) > 0)
+    notes.push_back(controls_sentence(comparison.controls));
+  note_sensitivities(notes, comparison.sensitivities);
+  note_not_compared(notes, comparison);
+  note_coverage(notes, comparison.runs);
+  if (comparison.hashed > 0) {
+    notes.push_back(
+        fmt::format("Bit-identical outputs, for information: {} of {}.", comparison.identical, comparison.hashed));
   }
   return notes;
 }

@@ -22,24 +22,19 @@ struct ComparisonText {
   Redactor redactor;  ///< Redacts each finding's text, which is generated only if the finding is shown.
   RepeatCommand repeat;
   VerdictText verdict;
+  Summary summary;
   Table differences;  ///< The differences between the two machines. It never shows a host name or a GPU UUID.
   std::vector<Group> groups;
   std::vector<std::string> notes;
 };
 
-/// The content that the terminal, Markdown and HTML forms of a comparison share.
-struct ComparisonPage {
-  VerdictText verdict;
-  Table differences;
-  std::vector<ProblemList> lists;
-  std::vector<std::string> notes;
-};
+/// Returns the main findings, a line each: the regressions by how much they matter, and then the rest.
+std::vector<RowList> finding_rows(const ComparisonText& worded);
 
-/// Shows at most `most` groups in each list, and `most` findings in each group.
-ComparisonPage page_of(const ComparisonText& worded, std::size_t most);
-
-std::string terminal_page(const ComparisonPage& page);
-std::string markdown_page(const ComparisonPage& page);
+/// Returns what the terminal, Markdown and HTML forms of a comparison share: a section with the summary and the main
+/// findings, and a folded one with the details. That shows at most `most` groups in a list, and `most` findings in a
+/// group.
+std::vector<Section> sections_of(const ComparisonText& worded, std::size_t most);
 
 /// The JSON and JUnit forms list every finding.
 std::string comparison_json(const ComparisonText& worded);

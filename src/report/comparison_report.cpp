@@ -6,11 +6,13 @@
 #include <cmath>
 
 #include "analysis/compare/components.hpp"
+#include "analysis/ranges.hpp"
 #include "report/comparison_page.hpp"
 #include "report/comparison_text.hpp"
 #include "report/document.hpp"
 #include "report/finding_text.hpp"
 #include "report/machine_table.hpp"
+#include "report/report.hpp"
 #include "report/site/web.hpp"
 #include "util/files.hpp"
 #include "util/text.hpp"
@@ -84,31 +86,16 @@ Table machine_differences(const RunPair& runs, Privacy privacy) {
   return table;
 }
 
-constexpr std::size_t max_findings = 8;
-
-}  // namespace
-
-ComparisonText::ComparisonText(const Comparison& subject, const RepeatCommand& command, Privacy privacy)
-    : comparison(subject),
-      redactor(privacy, {&subject.runs.before, &subject.runs.after}),
-      repeat{redactor.text(command.head), redactor.text(command.tail), redactor.text(command.selection)},
-      verdict(verdict_text(subject).redacted(redactor)),
-      differences(machine_differences(subject.runs, privacy)),
-      groups(group_findings(subject.findings, subject.runs)),
-      notes(notes_on(subject)) {
-  for (auto& note : notes) note = redactor.text(std::move(note));
-}
-
-ComparisonPage page_of(const ComparisonText& worded, std::size_t most) {
-  ComparisonPage page{.verdict = worded.verdict, .differences = worded.differences, .notes = worded.notes};
+std::vector<Problems> lists_of(const ComparisonText& worded, std::size_t most) {
+  std::vector<Problems> lists;
   std::size_t left_out = 0;
   for (const auto& group : worded.groups) {
     const auto heading = heading_of(worded.comparison.findings[group.members.front()], worded.redactor);
-    if (page.lists.empty() || page.lists.back().title != heading) {
-      page.lists.push_back({.title = heading});
+    if (lists.empty() || lists.back().title != heading) {
+      lists.push_back({.title = heading});
       left_out = 0;
     }
-    auto& problems = page.lists.back().problems;
+    auto& problems = lists.back().items;
     if (problems.size() < most) {
       problems.push_back(problem_of(group, worded, most));
       continue;
@@ -117,21 +104,45 @@ ComparisonPage page_of(const ComparisonText& worded, std::size_t most) {
     problems.resize(most);
     problems.push_back({.text = fmt::format("and {} more", left_out)});
   }
-  const auto is_cut = [&](const Group& group) { return group.members.size() > most; };
-  if (std::ranges::any_of(worded.groups, is_cut) || worded.groups.size() > most) {
-    page.notes.emplace_back("The JSON and JUnit forms list every finding, each with its command.");
-  }
-  return page;
+  return lists;
 }
 
-std::string markdown_page(const ComparisonPage& page) {
-  Page whole{.sections = {{.blocks = {Paragraph{page.verdict.line(), Tone::open}}},
-                          {.title = "What differs", .blocks = {page.differences}}}};
-  if (page.differences.rows() == 0)
-    whole.sections.front().blocks.emplace_back(Paragraph{"No difference between the machines was recorded."});
-  add_problem_sections(whole, page.lists);
-  whole.sections.push_back({.title = "Notes", .blocks = {Bullets{page.notes}}});
-  return markdown_of(whole);
+/// This is a list and not a table, since paths are too long to stand side by side.
+Problems difference_list(const Table& differences) {
+  const auto& columns = differences.columns;
+  Problems list{.title = "What differs"};
+  for (std::size_t row = 0; row < differences.rows(); ++row) {
+    list.items.push_back(
+        {.text = fmt::format("{}: {} -> {}", columns[0].cells[row], columns[1].cells[row], columns[2].cells[row])});
+  }
+  if (list.items.empty()) list.items.push_back({.text = "no difference was recorded"});
+  return list;
+}
+
+}  // namespace
+
+ComparisonText::ComparisonText(const Comparison& subject, const RepeatCommand& command, Privacy privacy)
+    : comparison(subject),
+      redactor(privacy, {&subject.runs.before, &subject.runs.after}),
+      repeat{redactor.text(command.head), redactor.text(command.tail), redactor.text(command.selection)},
+      verdict(verdict_text(subject).redacted(redactor)),
+      summary(summary_of(subject).redacted(redactor)),
+      differences(machine_differences(subject.runs, privacy)),
+      groups(group_findings(subject.findings, subject.runs)),
+      notes(notes_on(subject)) {
+  for (auto& note : notes) note = redactor.text(std::move(note));
+}
+
+std::vector<Section> sections_of(const ComparisonText& worded, std::size_t most) {
+  Section details{
+      .title = "All findings, with their commands", .blocks = {difference_list(worded.differences)}, .folded = true};
+  std::ranges::move(lists_of(worded, most), std::back_inserter(details.blocks));
+  Problems notes{map_to_vector(worded.notes, [](const std::string& note) { return Problem{.text = note}; }), "Notes"};
+  const auto is_cut = [&](const Group& group) { return group.members.size() > most; };
+  if (std::ranges::any_of(worded.groups, is_cut) || worded.groups.size() > most)
+    notes.items.push_back({.text = "The JSON and JUnit forms list every finding, each with its command."});
+  if (!notes.items.empty()) details.blocks.emplace_back(std::move(notes));
+  return {opening_section(worded.summary, finding_rows(worded)), std::move(details)};
 }
 
 std::string fitting_comment(std::size_t max_listed, const std::function<std::string(std::size_t)>& text_with) {
@@ -154,13 +165,19 @@ std::string RepeatCommand::of(const Finding& finding) const {
   return of(finding.needs_whole_run() ? std::vector<std::string_view>() : std::vector<std::string_view>{finding.id});
 }
 
-std::string comparison_text(const Comparison& comparison, const RepeatCommand& repeat, Format format, Privacy privacy) {
+std::string comparison_text(const Comparison& comparison, const RepeatCommand& repeat,
+                            const Presentation& presentation) {
+  constexpr std::size_t max_in_terminal = 100;
+  constexpr std::size_t max_in_markdown = 8;
+  const auto format = presentation.format;
   const bool unredacted = format == Format::json || format == Format::terminal;
-  const ComparisonText worded(comparison, repeat, unredacted ? Privacy::keep : privacy);
+  const ComparisonText worded(comparison, repeat, unredacted ? Privacy::keep : presentation.privacy);
   if (format == Format::json) return comparison_json(worded);
-  if (format == Format::terminal) return terminal_page(page_of(worded, max_findings));
   if (format == Format::junit) return comparison_junit(worded);
-  return fitting_comment(max_findings, [&](std::size_t most) { return markdown_page(page_of(worded, most)); });
+  if (format == Format::terminal)
+    return terminal_report(sections_of(worded, max_in_terminal), worded.verdict, presentation);
+  return fitting_comment(max_in_markdown,
+                         [&](std::size_t most) { return markdown_of({.sections = sections_of(worded, most)}); });
 }
 
 std::string comparison_html(const RunSet& run_set, const RepeatCommand& repeat) {
@@ -169,9 +186,9 @@ std::string comparison_html(const RunSet& run_set, const RepeatCommand& repeat) 
 
 void write_comparison(const Comparison& comparison, const RepeatCommand& repeat, Privacy privacy,
                       const std::filesystem::path& directory) {
-  write_atomically(directory / "comparison.xml", comparison_text(comparison, repeat, Format::junit, privacy));
-  write_atomically(directory / "comparison.md", comparison_text(comparison, repeat, Format::markdown, privacy));
-  write_atomically(directory / "comparison.json", comparison_text(comparison, repeat, Format::json, privacy));
+  write_atomically(directory / "comparison.xml", comparison_text(comparison, repeat, {Format::junit, privacy}));
+  write_atomically(directory / "comparison.md", comparison_text(comparison, repeat, {Format::markdown, privacy}));
+  write_atomically(directory / "comparison.json", comparison_text(comparison, repeat, {Format::json, privacy}));
 }
 
 }  // namespace gpuqual

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "analysis/run_set/run_set.hpp"
+#include "report/presentation.hpp"
 
 namespace gpuqual {
 
@@ -21,11 +22,10 @@ struct RepeatCommand {
   [[nodiscard]] std::string of(const Finding& finding) const;
 };
 
-enum class Format : std::uint8_t { terminal, markdown, json, junit, html };
-
 /// Formats a comparison in any format but HTML, for which see `comparison_html`. Terminal and JSON output is meant for
 /// whoever ran the command, so it is not redacted and its commands keep their paths.
-std::string comparison_text(const Comparison& comparison, const RepeatCommand& repeat, Format format, Privacy privacy);
+std::string comparison_text(const Comparison& comparison, const RepeatCommand& repeat,
+                            const Presentation& presentation);
 
 /// Calls `text_with` with ever smaller list lengths, and returns the first text that fits in a GitHub comment.
 std::string fitting_comment(std::size_t max_listed, const std::function<std::string(std::size_t)>& text_with);

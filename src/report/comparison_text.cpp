@@ -1,132 +1,125 @@
 #include "report/comparison_text.hpp"
 
-#include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <array>
 
-#include "analysis/compare/components.hpp"
 #include "analysis/ranges.hpp"
-#include "report/run_text.hpp"
-#include "report/site/names.hpp"
+#include "report/cell_text.hpp"
+#include "report/machine_table.hpp"
+#include "report/summary/advice.hpp"
+#include "report/summary/failures.hpp"
 #include "util/text.hpp"
 
 namespace gpuqual {
 namespace {
 
-using Clauses = std::vector<std::string>;
-
-void append(Clauses& to, const Clauses& more) { to.insert(to.end(), more.begin(), more.end()); }
-
-std::string name_of(const Component& component) {
-  constexpr std::array names{"driver", "", "gpuqual", "CUDA compiler", "plugin ", ""};
-  return names.at(static_cast<std::size_t>(component.kind)) + component.name;
+bool compares_gpu_case(const RunPair& runs) {
+  return std::ranges::any_of(runs.pairs, [](const auto& pair) { return pair.both_checked() && pair.after->on_gpu; });
 }
 
-Clauses version_clauses(const RunPair& runs) {
-  const auto value = [](const std::string& text) { return text.empty() ? "unset" : abridged(text); };
-  Clauses changed;
-  Clauses kept;
-  for (const auto& one : components_of(runs.before, runs.after)) {
-    if (one.before != one.after) {
-      changed.push_back(fmt::format("{} {} -> {}", name_of(one), value(one.before), value(one.after)));
-    } else if (one.other_copy) {
-      changed.push_back(fmt::format("another copy of {} {}", name_of(one), one.after));
-    } else {
-      kept.push_back(fmt::format("{} {}", name_of(one), one.after));
-    }
-  }
-  Clauses clauses;
-  if (!changed.empty()) clauses.push_back(fmt::format("{}", fmt::join(changed, ", ")));
-  if (changed.empty() && !kept.empty()) clauses.emplace_back("no version changed");
-  if (runs.alternated() && !kept.empty())
-    clauses.push_back(fmt::format("same on both sides: {}", fmt::join(kept, ", ")));
-  return clauses;
-}
-
-/// True if both runs loaded the same known version of a library from the same file.
-bool is_same_copy(const RunPair& runs, const std::string& name) {
-  const auto* before = find_library(runs.before.machine.libraries, name);
-  const auto* after = find_library(runs.after.machine.libraries, name);
-  return before != nullptr && after != nullptr && !after->version.empty() && before->version == after->version &&
-         before->path == after->path;
-}
-
-std::string counts_text(const Comparison& comparison) {
+/// Returns whatever limits the meaning of a pass, so that the verdict's line cannot mislead when it is read alone.
+Clauses limits_of_pass(const Comparison& comparison) {
+  const auto& runs = comparison.runs;
   std::size_t timed = 0;
-  Clauses parts;
-  for (const auto& [trend, count] : comparison.trends) {
-    parts.push_back(fmt::format("{} {}", count, name_of(trend)));
-    timed += count;
-  }
-  const auto speed = parts.empty() ? "none timed" : fmt::format("{} timed ({})", timed, fmt::join(parts, ", "));
-  return fmt::format("{} of {} cases compared, {}", comparison.compared, comparison.asked, speed);
+  for (const auto& [trend, count] : comparison.trends) timed += count;
+  Clauses clauses{fmt::format("{} of {} cases compared, {} timed", comparison.compared, comparison.asked,
+                              timed > 0 ? std::to_string(timed) : "none"),
+                  SoftwareChange(runs).name};
+  if (!compares_gpu_case(runs)) clauses.emplace_back("no GPU case was compared");
+  if (runs.left_out > 0) clauses.push_back(counted(runs.left_out, "more case") + " not requested");
+  if (const auto accepted = count_where(comparison.findings, [](const Finding& one) { return !one.accepted.empty(); }))
+    clauses.push_back(counted(accepted, "finding") + " accepted");
+  if (runs.after.settings.memory_bytes) clauses.push_back(memory_clause(runs.after.settings));
+  append(clauses, own_known_issues(runs.after.settings));
+  return clauses;
 }
 
-Clauses finding_clauses(const std::vector<Finding>& findings) {
-  const auto count = [&](const auto& holds) { return count_where(findings, holds); };
-  const auto of_kind = [&](FindingKind kind) { return count([&](const Finding& one) { return one.kind == kind; }); };
-  const auto accepted = count([](const Finding& one) { return !one.accepted.empty(); });
-  const auto fixed =
-      count([](const Finding& one) { return one.kind == FindingKind::fixed && one.pair.before->went_wrong(); });
-  Clauses clauses;
-  if (const auto known = of_kind(FindingKind::known_unchanged))
-    clauses.push_back(counted(known, "known failure") + " unchanged");
-  if (fixed > 0) clauses.push_back(counted(fixed, "failure") + " fixed");
-  if (accepted > 0) clauses.push_back(counted(accepted, "finding") + " accepted");
-  if (const auto changed = of_kind(FindingKind::behaviour)) {
-    clauses.push_back("undocumented behaviour changed in " + counted(changed, "case"));
+/// Lists the settings of the GPU and the host that differ, since they can explain a change in time.
+Clauses hardware_changes(const RunPair& runs) {
+  constexpr std::array items{"max SM clock", "max memory clock", "power limit", "ECC", "MIG", "CPU", "usable CPUs"};
+  const auto table = machines_table({{"", runs.before.machine}, {"", runs.after.machine}});
+  const auto& columns = table.columns;
+  Clauses changes;
+  for (std::size_t row = 0; row < table.rows() && !runs.different_gpus(); ++row) {
+    if (std::ranges::count(items, columns[0].cells[row]) > 0 && columns[1].cells[row] != columns[2].cells[row])
+      changes.push_back(fmt::format("{} {} -> {}", columns[0].cells[row], abridged(columns[1].cells[row]),
+                                    abridged(columns[2].cells[row])));
   }
-  return clauses;
+  return changes;
+}
+
+Clauses uncompared_work(const Comparison& comparison) {
+  const auto& runs = comparison.runs;
+  Clauses gaps;
+  if (!compares_gpu_case(runs)) gaps.emplace_back("the GPU: no GPU case was checked in both runs");
+  if (comparison.asked > comparison.compared)
+    gaps.push_back(counted(comparison.asked - comparison.compared, "case") + " that a run did not check");
+  if (runs.left_out > 0) gaps.push_back(counted(runs.left_out, "case") + " that you did not select");
+  if (const auto measures = uncompared_measures(comparison); !measures.empty() && comparison.compared > 0)
+    gaps.push_back(measures.size() == 1 ? measures.front()
+                                        : counted(measures.size(), "measure") + " that a run did not record");
+  return gaps;
 }
 
 }  // namespace
 
-Clauses software_clauses(const RunPair& runs) {
-  auto clauses = version_clauses(runs);
-  const auto& before = runs.before.settings;
-  const auto& after = runs.after.settings;
-  if (before.memory_bytes != after.memory_bytes) {
-    clauses.push_back(fmt::format("{} before, and {} after", memory_clause(before), memory_clause(after)));
-  } else if (after.memory_bytes) {
-    clauses.push_back(memory_clause(after));
-  }
-  for (const auto& [run, role] : {std::pair(&runs.before, "earlier"), {&runs.after, "later"}}) {
-    for (const auto& entry : unexpected_libraries(*run)) {
-      const auto& library = *entry.library;
-      auto clause =
-          entry.kind == UnexpectedLibrary::Kind::not_chosen && is_same_copy(runs, library.name)
-              ? fmt::format("{} was not compared: both runs used {}", library_name(library.name), library.version)
-              : fmt::format("in the {} run, {}", role, unexpected_library_clause(*run, entry));
-      if (std::ranges::count(clauses, clause) == 0) clauses.push_back(std::move(clause));
-    }
-  }
-  return clauses;
+VerdictText verdict_text(const Comparison& comparison) {
+  auto text = regression_verdict_text(comparison.verdict.only(comparison.verdict.status()));
+  if (comparison.runs.different_gpus()) text.subject = " (different GPUs, not an upgrade)";
+  if (comparison.verdict.passed()) append(text.clauses, limits_of_pass(comparison));
+  return text;
 }
 
-VerdictText verdict_text(const Comparison& comparison) {
-  const auto& runs = comparison.runs;
-  auto text = regression_verdict_text(comparison.verdict);
-  auto& clauses = text.clauses;
-  clauses.push_back(counts_text(comparison));
-  if (runs.left_out > 0) clauses.push_back(counted(runs.left_out, "more case") + " of the baseline not requested");
-  const auto& gpu = runs.after.machine.gpu.name;
-  if (runs.different_gpus()) {
-    text.subject = " (different GPUs, not an upgrade)";
-    clauses.push_back(fmt::format("{} -> {}", runs.before.machine.gpu.name, gpu));
-  } else if (!gpu.empty()) {
-    clauses.push_back(gpu);
-  }
-  if (std::ranges::none_of(runs.pairs, [](const auto& pair) { return pair.both_checked() && pair.after->on_gpu; })) {
-    clauses.emplace_back("no GPU case was compared");
-  }
-  append(clauses, software_clauses(runs));
+Tally tally_of(const Comparison& comparison) {
+  const auto same = comparison.trends.find(Trend::same);
+  return {.findings = map_to_vector(comparison.findings, [](const Finding& one) { return &one; }),
+          .compared = comparison.compared,
+          .unchanged_times = same == comparison.trends.end() ? 0 : same->second,
+          .has_memory = std::ranges::any_of(comparison.runs.pairs, [](const CasePair& pair) {
+            return pair.both_passed() && pair.before->memory.peak_bytes && pair.after->memory.peak_bytes;
+          })};
+}
+
+void add_reason_rows(Summary& summary, const Verdict& verdict) {
+  auto failures = verdict.only(VerdictStatus::fail);
+  std::erase_if(failures.reasons, [](const Reason& reason) {
+    return reason.kind == ReasonKind::regressions || reason.kind == ReasonKind::cases_failed;
+  });
+  failures.include(verdict.only(VerdictStatus::bad_input));
+  summary.add("Problem", clauses_of(failures), Tone::bad);
+  summary.add(verdict.status() == VerdictStatus::no_verdict ? "Why" : "Undecided",
+              clauses_of(verdict.only(VerdictStatus::no_verdict)), Tone::open);
+}
+
+void add_software_rows(Summary& summary, const RunPair& runs, Clauses gaps) {
+  auto change = SoftwareChange(runs);
+  append(change.changed, hardware_changes(runs));
+  summary.add("Changed", change.changed);
+  if (change.changed.empty() || runs.alternated()) summary.add("Unchanged", change.unchanged);
+  if (!change.not_compared.empty())
+    gaps.insert(gaps.begin(), listed(change.not_compared) + ": both runs used the same version");
+  summary.add("Not compared", gaps);
   // A baseline of the first release cannot say whether it had these variables too.
-  if (runs.before.is_of_first_release()) append(clauses, variable_clauses(runs.after));
-  append(clauses, finding_clauses(comparison.findings));
-  append(clauses, own_known_issues(runs.after.settings));
-  return text;
+  if (runs.before.is_of_first_release()) append(change.caveats, variable_clauses(runs.after));
+  append(change.caveats, own_known_issues(runs.after.settings));
+  summary.add("Conditions", change.caveats);
+}
+
+Summary summary_of(const Comparison& comparison) {
+  const auto& runs = comparison.runs;
+  const auto tally = tally_of(comparison);
+  Summary summary{.status = comparison.verdict.status(), .subject = comparison_subject(runs)};
+  add_tally_rows(summary, tally);
+  add_reason_rows(summary, comparison.verdict);
+  add_software_rows(summary, runs, uncompared_work(comparison));
+  auto warnings =
+      map_to_vector(warnings_on(comparison), [](const std::string& text) { return Row{"Note", text, Tone::open}; });
+  limit_rows(warnings, 4);
+  summary.rows.insert(summary.rows.end(), warnings.begin(), warnings.end());
+  summary.next = runs.different_gpus() ? "To qualify an upgrade, compare two runs on the same model of GPU."
+                                       : advice_on(comparison.verdict, tally, SoftwareChange(runs));
+  return summary;
 }
 
 }  // namespace gpuqual

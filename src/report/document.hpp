@@ -51,6 +51,34 @@ struct Problems {
   std::string title;  ///< Empty if the section's title is enough.
 };
 
+/// One labelled statement, such as "Speed" and "4 slower, 87 unchanged".
+struct Row {
+  std::string label;
+  std::string text;
+  Tone tone = Tone::plain;  ///< The tone of the label.
+  std::string id;           ///< The id of a case that `text` mentions, or empty.
+  bool is_command = false;  ///< True if `text` is a shell command.
+};
+
+struct RowList {
+  std::string title;  ///< May be empty.
+  std::vector<Row> items;
+};
+
+/// The answer with which every report opens: the verdict, what it is about, and the few facts that decide it.
+struct Summary {
+  VerdictStatus status = VerdictStatus::fail;
+  std::string subject;  ///< Such as "CUDA 12.0 -> 13.0 on NVIDIA H200, driver 580.178.04".
+  std::vector<Row> rows;
+  std::string next;  ///< What the reader should do now.
+
+  /// Adds a row that joins the clauses with semicolons, unless there are none.
+  void add(std::string label, const std::vector<std::string>& clauses, Tone tone = Tone::plain);
+  /// Returns `rows`, followed by a row for `next`.
+  [[nodiscard]] std::vector<Row> all_rows() const;
+  [[nodiscard]] Summary redacted(const Redactor& redactor) const;
+};
+
 struct Gallery {
   std::vector<Plot> plots;
 };
@@ -73,12 +101,14 @@ struct Grid {
   std::vector<Table> excerpts;  ///< Static tables, shown instead in Markdown or without JavaScript.
 };
 
-using PageBlock = std::variant<Paragraph, Bullets, Command, Problems, Table, Gallery, Galleries, Grid>;
+using PageBlock =
+    std::variant<Paragraph, Bullets, Command, Problems, RowList, Summary, Table, Gallery, Galleries, Grid>;
 
 struct Section {
   std::string title;  ///< May be empty.
   std::vector<PageBlock> blocks;
   bool half_width = false;
+  bool folded = false;  ///< True if the reader sees only the title until they open it, or give `--verbose`.
 };
 
 struct Page {
@@ -93,7 +123,8 @@ Tone tone_of(VerdictStatus status);
 /// Returns two paragraphs: the verdict's headline and its remaining clauses.
 std::pair<Paragraph, Paragraph> verdict_paragraphs(const VerdictText& verdict);
 
-void add_problem_sections(Page& page, const std::vector<ProblemList>& lists);
+/// Returns a section without a title that holds the summary, followed by the lists.
+Section opening_section(const Summary& summary, const std::vector<RowList>& lists);
 
 /// Whether each HTML page has its own file, or all pages share one.
 enum class HtmlLayout : std::uint8_t { files, one_file };

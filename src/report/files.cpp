@@ -16,14 +16,15 @@ namespace gpuqual {
 namespace {
 
 /// Builds summary.md: a single page without plots, which a CI job can show as its summary.
-Page summary_of(const RunResult& run, const RunText& text) {
+Page summary_page(const RunResult& run, const RunText& text) {
   constexpr std::size_t max_rows = 5000;
   constexpr std::size_t max_problems = 100;
-  auto notes = text.notes;
-  notes.push_back(text.fitness);
-  Page page{.title = "gpuqual run of " + run.started,
-            .sections = {{.blocks = {Paragraph{text.verdict.line(), tone_of(text.verdict.status)}, Bullets{notes}}}}};
-  add_problem_sections(page, problem_lists(run.cases, max_problems));
+  Page page{.title = "gpuqual run of " + run.started, .sections = {opening_section(text.summary, text.findings)}};
+  page.sections.push_back({.blocks = {Paragraph{text.fitness}, Paragraph{text.verdict.line()}}});
+  Section lists{.title = "All failed and skipped cases", .folded = true};
+  for (auto& list : problem_lists(run.cases, max_problems))
+    lists.blocks.emplace_back(Problems{std::move(list.problems), list.title});
+  page.sections.push_back(std::move(lists));
   page.sections.push_back({.title = "Cases", .blocks = {case_table(run.cases, Detail::all, max_rows)}});
   page.sections.push_back({.title = "Machine", .blocks = {machine_table(text.machine)}});
   return page;
@@ -72,7 +73,7 @@ void write_reports(const RunResult& run, const std::filesystem::path& directory,
   auto csv = results_header();
   append_results(csv, published);
   write_atomically(directory / "junit.xml", junit_xml(published.cases, text.verdict));
-  write_atomically(directory / "summary.md", markdown_of(summary_of(published, text)));
+  write_atomically(directory / "summary.md", markdown_of(summary_page(published, text)));
   write_atomically(directory / "results.csv", csv);
   write_atomically(directory / "benchmark.json", benchmark_json(published));
   write_atomically(directory / "report.html", single_file(contents));

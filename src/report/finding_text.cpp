@@ -5,14 +5,13 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <vector>
 
 #include "util/text.hpp"
 
 namespace gpuqual {
 namespace {
-
-std::string bytes_text(double bytes) { return format_bytes(static_cast<std::uint64_t>(std::min(bytes, 0x1p63))); }
 
 std::string memory_detail(const Finding& finding) {
   constexpr std::array meanings{"",
@@ -62,7 +61,7 @@ std::string behaviour_detail(const CasePair& pair) {
 }
 
 /// Lists the metrics that a case failed, or returns its outcome if it failed none.
-std::string symptom_of(const CaseResult& one) {
+std::string failed_checks_text(const CaseResult& one) {
   std::vector<std::string_view> metrics;
   for (const auto& check : one.checks) {
     if (!passes(check)) metrics.emplace_back(check.metric);
@@ -89,7 +88,7 @@ std::string outcome_detail(const Finding& finding) {
       return after->issue ? after->issue->description : after->reason;
     case FindingKind::changed_symptom:
     case FindingKind::milder_symptom:
-      return fmt::format("{} -> {}; {}", symptom_of(*before), symptom_of(*after), after->reason);
+      return fmt::format("{} -> {}; {}", failed_checks_text(*before), failed_checks_text(*after), after->reason);
     default:
       return after->reason;
   }
@@ -98,7 +97,7 @@ std::string outcome_detail(const Finding& finding) {
 }  // namespace
 
 std::string words_for(FindingKind kind) {
-  if (kind == FindingKind::known) return "newly failing with a known issue";
+  if (kind == FindingKind::known) return "known issue";
   return replace_all(std::string(name_of(kind)), "_", " ");
 }
 
@@ -149,7 +148,8 @@ std::string_view context_text(FindingContext context) {
        "only the earlier time includes launch gaps, so take a new baseline", "only the later time includes launch gaps",
        "probably slower, but too noisy to be sure", "too noisy to rule out a large slow-down",
        "a round was much slower", "another host, or fewer CPUs, may explain it",
-       "among so many GPUs, drift or chance may explain it", "the interval reaches the threshold"});
+       "among so many GPUs, drift or chance may explain it", "may be chance, among so many cases",
+       "too noisy to tell from no change", "too little time is lost to be sure", "noise may hide a larger slowdown"});
   static_assert(texts.size() == static_cast<std::size_t>(FindingContext::reaches_threshold) + 1);
   return texts.at(static_cast<std::size_t>(context));
 }
@@ -157,6 +157,13 @@ std::string_view context_text(FindingContext context) {
 std::string change_text(double ratio) {
   return ratio >= 2 ? fmt::format("{:.1f}x", ratio) : fmt::format("{:+.1f}%", 100 * (ratio - 1));
 }
+
+std::string rounded_change_text(double ratio) {
+  if (ratio >= 10) return fmt::format("{:.0f}x", ratio);
+  return ratio >= 2 || std::abs(ratio - 1) < 0.03 ? change_text(ratio) : fmt::format("{:+.0f}%", 100 * (ratio - 1));
+}
+
+std::string bytes_text(double bytes) { return format_bytes(static_cast<std::uint64_t>(std::min(bytes, 0x1p63))); }
 
 std::string detail_of(const Finding& finding) {
   if (finding.memory != MemoryKind::none) return memory_detail(finding);

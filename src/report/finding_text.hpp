@@ -17,6 +17,9 @@ std::string_view context_text(FindingContext context);
 
 /// Formats a ratio as "+5.2%", or as "3.1x" if it is 2 or more.
 std::string change_text(double ratio);
+/// Like `change_text`, with only the digits that a decision needs: "+5%", "3.1x" or "150x".
+std::string rounded_change_text(double ratio);
+std::string bytes_text(double bytes);
 
 /// Describes what changed, with the values before and after.
 std::string detail_of(const Finding& finding);

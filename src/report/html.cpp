@@ -66,13 +66,14 @@ class Writer {
   void add(const Section& section) {
     const auto start = html_.size();
     open("section", section.half_width ? "half" : "");
-    if (!section.title.empty()) element("h2", section.title);
+    if (section.folded) open("details");
+    if (!section.title.empty()) element(section.folded ? "summary" : "h2", section.title);
     const auto body = html_.size();
     for (const auto& block : section.blocks) std::visit([this](const auto& one) { add(one); }, block);
     if (html_.size() == body) {
       html_.resize(start);
     } else {
-      html_ += "</section>\n";
+      html_ += section.folded ? "</details></section>\n" : "</section>\n";
     }
   }
 
@@ -91,13 +92,42 @@ class Writer {
 
   void add(const Command& command) { element("pre", command.text); }
 
-  /// If the text starts with its case's id, that id becomes a link.
+  /// The first mention of the case's id becomes a link.
   void add(const ProblemDetail& item) {
     const std::string_view words = item.text;
-    const auto linked = !item.id.empty() && words.starts_with(item.id) ? item.id.size() : 0;
+    const auto start = item.id.empty() ? std::string_view::npos : words.find(item.id);
+    text(words.substr(0, start));
+    if (start == std::string_view::npos) return;
     const Link link{Link::To::one_case, item.id};
-    if (linked > 0) text(item.id, &link);
-    text(words.substr(linked));
+    text(item.id, &link);
+    text(words.substr(start + item.id.size()));
+  }
+
+  void add(const RowList& rows) {
+    if (rows.items.empty()) return;
+    if (!rows.title.empty()) element("h3", rows.title);
+    open("dl", "rows");
+    for (const auto& row : rows.items) {
+      element("dt", row.label, class_of(row.tone));
+      open("dd");
+      if (row.is_command) {
+        add(Command{row.text});
+      } else {
+        add(ProblemDetail{row.text, row.id});
+      }
+      html_ += "</dd>";
+    }
+    html_ += "</dl>";
+  }
+
+  void add(const Summary& summary) {
+    open("div", "summary");
+    open("p", "headline");
+    element("strong", word_for(summary.status), class_of(tone_of(summary.status)));
+    text(' ' + summary.subject);
+    html_ += "</p>";
+    add(RowList{.items = summary.all_rows()});
+    html_ += "</div>";
   }
 
   void add(const Problems& problems) {

@@ -60,6 +60,29 @@ std::string block_of(const Problems& problems) {
   return text;
 }
 
+std::string block_of(const RowList& rows) {
+  if (rows.items.empty()) return {};
+  auto text = opening_of(rows.title);
+  for (const auto& row : rows.items) {
+    text += fmt::format("- **{}:**", markdown_text(row.label));
+    text +=
+        row.is_command ? fmt::format("\n\n      {}\n\n", printable(row.text)) : ' ' + markdown_text(row.text) + '\n';
+  }
+  if (text.ends_with("\n\n")) text.pop_back();
+  return text;
+}
+
+std::string block_of(const Summary& summary) {
+  return block_of(
+             Paragraph{fmt::format("{}: {}", word_for(summary.status), summary.subject), tone_of(summary.status)}) +
+         block_of(RowList{.items = summary.all_rows()});
+}
+
+std::string folded(std::string_view title, std::string_view body, bool open = false) {
+  return fmt::format("\n<details{}><summary>{}</summary>\n{}\n</details>\n", open ? " open" : "", markup_text(title),
+                     body);
+}
+
 std::string block_of(const Table& table) {
   if (table.rows() == 0) return {};
   auto text = opening_of(table.title);
@@ -87,8 +110,7 @@ std::string block_of(const Galleries& galleries) {
   std::string text;
   for (std::size_t index = 0; index < galleries.choices.size(); ++index) {
     const auto& [label, gallery] = galleries.choices[index];
-    text += fmt::format("\n<details{}><summary>{}</summary>\n{}\n</details>\n",
-                        index == galleries.first_shown ? " open" : "", markup_text(label), block_of(gallery));
+    text += folded(label, block_of(gallery), index == galleries.first_shown);
   }
   return text;
 }
@@ -106,8 +128,9 @@ std::string markdown_of(const Page& page) {
   for (const auto& section : page.sections) {
     std::string body;
     for (const auto& block : section.blocks) body += std::visit([](const auto& one) { return block_of(one); }, block);
-    if (!body.empty() && !section.title.empty()) text += fmt::format("\n## {}\n", markdown_text(section.title));
-    text += body;
+    if (body.empty()) continue;
+    if (!section.folded && !section.title.empty()) text += fmt::format("\n## {}\n", markdown_text(section.title));
+    text += section.folded ? folded(section.title, body) : body;
   }
   return text.erase(0, 1);
 }

@@ -11,6 +11,7 @@
 #include "analysis/run_result.hpp"
 #include "analysis/run_set/run_set.hpp"
 #include "report/document.hpp"
+#include "report/presentation.hpp"
 #include "report/table.hpp"
 #include "results/run.hpp"
 
@@ -26,11 +27,18 @@ std::string table_text(const Table& table);
 /// Describes the machine in aligned lines of text.
 std::string machine_text(const Machine& machine);
 
-/// Returns a run's terminal output: the table, the problems with their repeat commands, the notes and last the verdict.
-std::string terminal_report(const RunResult& run, const Verdict& verdict);
+/// Returns a run's terminal output: the summary, the problems, the table of a small run, and last the verdict's line.
+std::string terminal_report(const RunResult& run, const Verdict& verdict, const Presentation& presentation = {});
 
-/// Renders the paragraphs, lists and tables of some sections for the terminal.
-std::string terminal_text(const std::vector<Section>& sections);
+/// Renders as much of the sections as the verbosity asks for, and last the verdict's line.
+std::string terminal_report(const std::vector<Section>& sections, const VerdictText& verdict,
+                            const Presentation& presentation);
+
+/// Renders the text, lists and tables of some sections for the terminal, even those that are folded.
+std::string terminal_text(const std::vector<Section>& sections, const Terminal& terminal = {});
+
+/// Returns the verdict's line, with its first word in colour. It is never wrapped, so that scripts can read it.
+std::string verdict_line(const VerdictText& verdict, const Terminal& terminal);
 
 /// Writes summary.md, results.csv, junit.xml, benchmark.json and report.html, each atomically. Throws Error on failure.
 void write_reports(const RunResult& run, const std::filesystem::path& directory, Privacy privacy = Privacy::hide);

@@ -19,21 +19,6 @@ namespace {
 
 using Notes = std::vector<std::string>;
 
-std::string_view why_skipped(Cause cause) {
-  switch (cause) {
-    case Cause::no_gpu:
-      return "no usable GPU";
-    case Cause::too_large:
-      return "too large for the memory";
-    case Cause::busy:
-      return "another job was using the GPU";
-    case Cause::unsupported:
-      return "outside the library's documented support";
-    default:
-      return "no cause was recorded";
-  }
-}
-
 /// Maps each known issue to a list of its cases that had `outcome`, such as "a, b, c and 4 more cases".
 std::map<std::string, std::string> cases_by_known_issue(const CaseResults& cases, Outcome outcome) {
   constexpr std::size_t most = 5;
@@ -47,18 +32,6 @@ std::map<std::string, std::string> cases_by_known_issue(const CaseResults& cases
     texts.emplace(issue, fmt::format("{}{}", fmt::join(std::span(ids).first(std::min(ids.size(), most)), ", "), rest));
   }
   return texts;
-}
-
-void note_skips(Notes& notes, const CaseResults& cases) {
-  std::map<Cause, std::size_t> skips;
-  for (const auto& one : cases) {
-    if (one.outcome == Outcome::skipped) ++skips[one.cause];
-  }
-  for (const auto& [cause, count] : skips) {
-    const auto* advice =
-        cause == Cause::too_large ? " For one on the GPU, gpuqual fit CASE suggests alternatives." : "";
-    notes.push_back(fmt::format("Skipped {}: {}.{}", counted(count, "case"), why_skipped(cause), advice));
-  }
 }
 
 void note_fixed(Notes& notes, const CaseResults& cases) {
@@ -153,7 +126,6 @@ std::vector<std::string> notes_on(const RunResult& run) {
   Notes notes;
   // The verdict's line gives the first incident.
   for (std::size_t i = 1; i < run.incidents.size(); ++i) notes.push_back("Later incident: " + run.incidents[i]);
-  note_skips(notes, cases);
   note_fixed(notes, cases);
   const auto& gpu = run.machine.gpu;
   const bool unavailable = gpu.state == GpuState::absent || gpu.state == GpuState::busy;

@@ -4,7 +4,6 @@
 #include <string>
 #include <vector>
 
-#include "analysis/libraries.hpp"
 #include "analysis/redactor.hpp"
 #include "analysis/run_result.hpp"
 #include "report/document.hpp"
@@ -14,7 +13,9 @@ namespace gpuqual {
 
 /// The text about a run as a whole, redacted as `Privacy` requires.
 struct RunText {
-  VerdictText verdict;               ///< The first clause counts the cases by outcome.
+  VerdictText verdict;  ///< The first clause counts the cases by outcome.
+  Summary summary;
+  std::vector<RowList> findings;     ///< The result of `finding_rows`.
   std::vector<std::string> caveats;  ///< The clauses of the verdict that follow the counts and the GPU.
   std::vector<std::string> notes;    ///< The result of `notes_on`.
   std::string fitness;               ///< A sentence that says whether the run is fit to be a baseline.
@@ -24,16 +25,14 @@ struct RunText {
 
 RunText run_text(const RunResult& run, const Verdict& verdict, Privacy privacy);
 
-// The verdicts of runs and of comparisons both use the clauses below.
+/// The caller must redact the summary.
+Summary summary_of(const RunResult& run, const Verdict& verdict);
 
-/// Says that a library did not come from where the user would expect.
-std::string unexpected_library_clause(const RunResult& run, const UnexpectedLibrary& entry);
-/// Returns a clause such as "under --memory 1GiB", or "with the whole GPU".
-std::string memory_clause(const RunSettings& settings);
-/// Names the user's own known-issue files, if any, because they can excuse any failure.
-std::vector<std::string> own_known_issues(const RunSettings& settings);
-/// Names any environment variables that change results or speed, as in "with NVIDIA_TF32_OVERRIDE=1".
-std::vector<std::string> variable_clauses(const RunResult& run);
+/// Returns the run's faults, a line each: its failures with their commands, its known failures, and its skipped cases.
+std::vector<RowList> finding_rows(const RunResult& run, const Redactor& redactor);
+
+/// Returns the clauses that limit what a run's verdict means: its shard, memory limit, variables and own known issues.
+Clauses conditions_of(const RunResult& run);
 
 /// Returns notes on what a reader should know about a run besides its verdict, one sentence each.
 std::vector<std::string> notes_on(const RunResult& run);

@@ -1,11 +1,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <vector>
 
 #include "analysis/verdict.hpp"
 #include "report/case_table.hpp"
-#include "report/comparison_page.hpp"
 #include "report/document.hpp"
 #include "report/escape.hpp"
 #include "report/machine_table.hpp"
@@ -24,39 +24,111 @@ std::size_t width_of(const Column& column) {
   return width;
 }
 
-constexpr std::size_t terminal_columns = 130;
-constexpr std::size_t max_terminal_rows = 150;
-constexpr std::size_t max_problems = 10;
+constexpr std::size_t max_table_columns = 130;
 
 /// Drops the least important columns until the table fits. An id is never cut, since it is needed to rerun the case.
-Table fitting_table(const CaseResults& cases) {
+Table fitting_table(const CaseResults& cases, std::size_t max_rows) {
   for (const auto detail : {Detail::wide, Detail::narrow}) {
-    auto table = case_table(cases, detail, max_terminal_rows);
-    if (aligned_lines(table).front().size() <= terminal_columns) return table;
+    auto table = case_table(cases, detail, max_rows);
+    if (aligned_lines(table).front().size() <= max_table_columns) return table;
   }
-  return case_table(cases, Detail::least, max_terminal_rows);
+  return case_table(cases, Detail::least, max_rows);
 }
 
-std::string list_text(const ProblemList& list) {
-  auto text = list.title.empty() ? "" : line_of(list.title + ":");
-  for (const auto& problem : list.problems) {
-    text += line_of("  " + problem.text);
-    for (const auto& detail : problem.details) text += line_of("    " + detail.text);
-    if (!problem.repeat.empty()) text += line_of("    repeat: " + problem.repeat);
-  }
-  return text + '\n';
+TextStyle style_of(Tone tone) {
+  constexpr std::array styles{TextStyle::plain, TextStyle::green, TextStyle::red, TextStyle::yellow, TextStyle::faint};
+  return styles.at(static_cast<std::size_t>(tone));
 }
 
-std::string block_text(const PageBlock& block) {
-  if (const auto* paragraph = std::get_if<Paragraph>(&block)) return line_of(paragraph->text) + '\n';
-  if (const auto* table = std::get_if<Table>(&block)) return table_text(*table);
-  if (const auto* problems = std::get_if<Problems>(&block)) return list_text({problems->title, problems->items});
-  std::string text;
-  if (const auto* bullets = std::get_if<Bullets>(&block)) {
-    for (const auto& item : bullets->items) text += line_of(item);
+/// Splits printable text at the spaces where a line may end. In a command, those are the spaces outside quotes.
+std::vector<std::string> words_in(std::string_view text, bool is_command) {
+  std::vector<std::string> words(1);
+  bool quoted = false;
+  for (const char letter : text) {
+    const bool escaped = !quoted && words.back().ends_with('\\');
+    if (is_command && letter == '\'' && !escaped) quoted = !quoted;
+    if (letter == ' ' && !quoted) {
+      words.emplace_back();
+    } else {
+      words.back() += letter;
+    }
   }
-  return text;
+  return words;
 }
+
+/// Renders the blocks of a page as text that fits a terminal. Each block ends with an empty line.
+class TerminalWriter {
+ public:
+  explicit TerminalWriter(const Terminal& terminal) : terminal_(terminal) {}
+
+  [[nodiscard]] std::string text_of(const Paragraph& paragraph) const { return wrapped(paragraph.text, 0) + '\n'; }
+  [[nodiscard]] static std::string text_of(const Table& table) { return table_text(table); }
+
+  [[nodiscard]] std::string text_of(const Bullets& bullets) const {
+    std::string text;
+    for (const auto& item : bullets.items) text += wrapped(item, 0);
+    return text.empty() ? text : text + '\n';
+  }
+
+  /// The full lists are not wrapped, so that grep finds the whole of a finding.
+  [[nodiscard]] std::string text_of(const Problems& problems) const {
+    auto text = heading(problems.title);
+    for (const auto& problem : problems.items) {
+      text += line_of("  " + problem.text);
+      for (const auto& detail : problem.details) text += line_of("    " + detail.text);
+      if (!problem.repeat.empty()) text += line_of("    repeat: " + problem.repeat);
+    }
+    return text + '\n';
+  }
+
+  [[nodiscard]] std::string text_of(const RowList& rows) const {
+    if (rows.items.empty()) return {};
+    constexpr std::size_t min_label_width = 13;
+    auto width = min_label_width;
+    for (const auto& row : rows.items) width = std::max(width, row.label.size());
+    auto text = heading(rows.title);
+    for (const auto& row : rows.items) {
+      text += "  " + terminal_.styled(printable(row.label), style_of(row.tone)) +
+              std::string(width + 2 - row.label.size(), ' ');
+      text += wrapped(row.text, width + 4, row.is_command);
+    }
+    return text + '\n';
+  }
+
+  [[nodiscard]] std::string text_of(const Summary& summary) const {
+    const auto word = word_for(summary.status);
+    return terminal_.styled(word, style_of(tone_of(summary.status))) + "  " +
+           wrapped(summary.subject, word.size() + 2) + text_of(RowList{.items = summary.all_rows()});
+  }
+
+  /// A terminal shows no plots.
+  [[nodiscard]] static std::string text_of(const auto& /*other*/) { return {}; }
+
+  [[nodiscard]] std::string heading(const std::string& title) const {
+    return title.empty() ? "" : terminal_.styled(printable(title + ':'), TextStyle::bold) + '\n';
+  }
+
+ private:
+  /// Returns the lines of a text that starts at column `indent`. A command stays one that can be pasted into a shell.
+  [[nodiscard]] std::string wrapped(std::string_view text, std::size_t indent, bool is_command = false) const {
+    const std::string_view continuation = is_command ? " \\" : "";
+    const auto line_width = std::clamp<std::size_t>(terminal_.columns, 60, Terminal().columns) - continuation.size();
+    std::string lines;
+    auto column = indent;
+    for (const auto& word : words_in(printable(text), is_command)) {
+      if (column > indent) {
+        const bool fits = column + 1 + word.size() <= line_width;
+        lines += fits ? " " : fmt::format("{}\n{:{}}", continuation, "", indent);
+        column = fits ? column + 1 : indent;
+      }
+      lines += word;
+      column += word.size();
+    }
+    return lines + '\n';
+  }
+
+  const Terminal& terminal_;
+};
 
 }  // namespace
 
@@ -95,37 +167,53 @@ std::string machine_text(const Machine& machine) {
   return text;
 }
 
-std::string terminal_report(const RunResult& run, const Verdict& verdict) {
-  const auto& cases = run.cases;
-  const auto worded = run_text(run, verdict, Privacy::keep);
-  auto text = line_of(machine_line(run)) + '\n' + table_text(fitting_table(cases));
-  for (const auto& list : problem_lists(cases, max_problems)) text += list_text(list);
-  for (const auto& note : worded.notes) text += line_of(note);
-  return text + line_of(worded.fitness) + line_of(worded.verdict.line());
+std::string verdict_line(const VerdictText& verdict, const Terminal& terminal) {
+  const auto word = word_for(verdict.status);
+  return terminal.styled(word, style_of(tone_of(verdict.status))) + line_of(verdict.line().substr(word.size()));
 }
 
-std::string terminal_text(const std::vector<Section>& sections) {
+std::string terminal_text(const std::vector<Section>& sections, const Terminal& terminal) {
+  const TerminalWriter writer(terminal);
   std::string text;
   for (const auto& section : sections) {
-    if (!section.title.empty()) text += line_of(section.title + ':');
-    for (const auto& block : section.blocks) text += block_text(block);
+    if (!section.folded) text += writer.heading(section.title);
+    for (const auto& block : section.blocks)
+      text += std::visit([&](const auto& one) { return writer.text_of(one); }, block);
   }
   return text;
 }
 
-std::string terminal_page(const ComparisonPage& page) {
-  const auto& columns = page.differences.columns;
-  // Paths are too long to stand side by side.
-  ProblemList differences{.title = "What differs"};
-  for (std::size_t row = 0; row < page.differences.rows(); ++row) {
-    differences.problems.push_back(
-        {.text = fmt::format("{}: {} -> {}", columns[0].cells[row], columns[1].cells[row], columns[2].cells[row])});
+std::string terminal_report(const std::vector<Section>& sections, const VerdictText& verdict,
+                            const Presentation& presentation) {
+  std::vector<Section> shown;
+  std::ranges::copy_if(sections, std::back_inserter(shown), [&](const Section& section) {
+    return presentation.verbosity >= (section.folded ? Verbosity::verbose : Verbosity::normal);
+  });
+  return terminal_text(shown, presentation.terminal) + verdict_line(verdict, presentation.terminal);
+}
+
+std::string terminal_report(const RunResult& run, const Verdict& verdict, const Presentation& presentation) {
+  constexpr std::size_t max_rows = 40;
+  constexpr std::size_t max_verbose = 5000;
+  const auto worded = run_text(run, verdict, Privacy::keep);
+  auto text = verdict_line(worded.verdict, presentation.terminal);
+  if (presentation.verbosity == Verbosity::quiet) return text;
+  const bool verbose = presentation.verbosity == Verbosity::verbose;
+  auto section = opening_section(worded.summary, verbose ? std::vector<RowList>() : worded.findings);
+  // A table that needs scrolling would push the summary out of sight.
+  if (auto table = fitting_table(run.cases, verbose ? max_verbose : max_rows + 1);
+      verbose || table.rows() <= max_rows) {
+    section.blocks.emplace_back(std::move(table));
+  } else {
+    section.blocks.emplace_back(
+        Paragraph{"The time and memory of each case are in report.html and results.csv. --verbose prints them."});
   }
-  if (differences.problems.empty()) differences.problems.push_back({.text = "no difference was recorded"});
-  auto text = line_of(page.verdict.line()) + '\n' + list_text(differences);
-  for (const auto& list : page.lists) text += list_text(list);
-  for (const auto& note : page.notes) text += line_of(note);
-  return text;
+  if (verbose) {
+    for (auto& list : problem_lists(run.cases, max_verbose))
+      section.blocks.emplace_back(Problems{std::move(list.problems), list.title});
+    section.blocks.emplace_back(Paragraph{machine_line(run)});
+  }
+  return terminal_text({section}, presentation.terminal) + line_of(worded.fitness) + text;
 }
 
 }  // namespace gpuqual

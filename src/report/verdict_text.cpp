@@ -188,6 +188,13 @@ VerdictText regression_verdict_text(const Verdict& verdict) {
   return text;
 }
 
+void append(Clauses& to, const Clauses& more) { to.insert(to.end(), more.begin(), more.end()); }
+
+std::string listed(const std::vector<std::string>& names) {
+  if (names.size() < 2) return names.empty() ? "" : names.front();
+  return fmt::format("{} and {}", fmt::join(names.begin(), names.end() - 1, ", "), names.back());
+}
+
 std::string some_of(std::vector<std::string> names, std::size_t most) {
   const auto rest = names.size() > most ? fmt::format(" and {} more", names.size() - most) : "";
   names.resize(std::min(names.size(), most));

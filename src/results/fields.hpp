@@ -54,6 +54,7 @@ void fields(Is<KnownIssue> auto& x, auto&& field) {
   field("last_version", x.versions.last);
   field("free", x.free);
   field("checks", x.checks);
+  field("writes_nothing", x.writes_nothing);
   field("description", x.description);
   field("source", x.source);
 }
@@ -243,6 +244,7 @@ void fields(Is<RunSettings> auto& x, auto&& field) {
   field("device", x.device);
   field("shard", x.shard);
   field("merged_shards", x.merged_shards);
+  field("label", x.label);
 }
 
 void fields(Is<RunHeader> auto& x, auto&& field) {

@@ -38,6 +38,7 @@ std::vector<std::string> differing_flags(const RunSettings& a, const RunSettings
   if (a.allow_skips != b.allow_skips) flags.emplace_back("--allow-skips");
   if (a.timeout_s != b.timeout_s) flags.emplace_back("--timeout");
   if (a.memory_bytes != b.memory_bytes) flags.emplace_back("--memory");
+  if (a.label != b.label) flags.emplace_back("--label");
   if (a.shard != b.shard) flags.emplace_back("--shard");
   if (a.toolkit != b.toolkit) flags.emplace_back("--toolkit");
   if (!std::ranges::is_permutation(a.plugins, b.plugins)) flags.emplace_back("--plugin");

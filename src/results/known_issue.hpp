@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -14,9 +15,10 @@ struct KnownIssue {
   std::string origin;            ///< Where the issue is listed, such as "issues.txt:12".
   std::vector<std::string> ids;  ///< The canonical ids of the affected cases, sorted.
   std::string library;
-  VersionRange versions;            ///< The versions in which the bug has been seen.
-  std::vector<VersionRange> free;   ///< The versions that are known not to have the bug.
-  std::vector<std::string> checks;  ///< The symptom: the metrics that may exceed their tolerances.
+  VersionRange versions;               ///< The versions in which the bug has been seen.
+  std::vector<VersionRange> free;      ///< The versions that are known not to have the bug.
+  std::vector<std::string> checks;     ///< The symptom: the metrics that may exceed their tolerances.
+  std::optional<bool> writes_nothing;  ///< True if those checks fail because the library leaves the output untouched.
   std::string description;
   std::string source;
 };

@@ -14,8 +14,8 @@ namespace gpuqual {
 namespace {
 
 constexpr std::string_view heading = "[issue]";
-constexpr std::array<std::string_view, 7> keys{"cases",  "library",     "versions", "free",
-                                               "checks", "description", "source"};
+constexpr std::array<std::string_view, 8> keys{"cases",  "library", "versions",    "free",
+                                               "checks", "effect",  "description", "source"};
 
 struct Value {
   std::string text;
@@ -118,6 +118,13 @@ KnownIssue issue_of(const RawIssue& raw, const Describe& describe) {
   at_origin(versions.origin, [&] { issue.versions = read_version_range(versions.text); });
   if (raw.values.contains("free")) {
     for (const auto& line : raw.all("free")) at_origin(line.origin, [&] { add_free_versions(line.text, issue); });
+  }
+  if (raw.values.contains("effect")) {
+    const auto& effect = raw.only("effect");
+    if (lower_case(effect.text) != "no output")
+      throw UsageError(effect.origin +
+                       R"(the only effect that can be stated is "no output". The checks imply any other.)");
+    issue.writes_nothing = true;
   }
   issue.description = raw.joined("description", " ");
   issue.source = raw.joined("source", ", ");

@@ -44,6 +44,7 @@ struct RunSettings {
   std::string programs;            ///< The directory of the workers, if they are not this build's.
   std::string alternation;         ///< A token that two runs share if their timing rounds were interleaved.
   std::string device;              ///< The index or UUID of the GPU, if one was named.
+  std::string label;               ///< The name that reports give the run, from `--label`.
   std::optional<Shard> shard;
   std::optional<int> merged_shards;  ///< The number of shards that were merged into this run.
 

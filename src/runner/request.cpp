@@ -46,6 +46,7 @@ RunSettings requested_settings(const Request& request, RunSettings settings) {
     settings.known_issue_files = existing_paths("--known-issues", request.known_issue_files);
   }
   if (!request.device.empty()) settings.device = request.device;
+  if (!request.label.empty()) settings.label = request.label;
   if (request.shard) settings.shard = request.shard;
   if (request.max_rounds) settings.max_rounds = request.max_rounds;
   if (!request.thresholds.empty()) settings.thresholds = request.thresholds;

@@ -22,6 +22,7 @@ struct Request {
   std::string device;
   std::optional<Shard> shard;
 
+  std::string label;
   std::optional<int> rounds;
   std::optional<int> max_rounds;
   bool check_only = false;

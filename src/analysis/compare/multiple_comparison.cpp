@@ -27,6 +27,12 @@ bool exceeds_hard_limit(const TimeEvidence& evidence, const Allowance& allowance
   return evidence.ratio.centre() + evidence.baseline_skew > allowance.hard_limit() + evidence.method_allowance;
 }
 
+FindingContext why_undecided(const LogRatio& ratio, const Allowance& allowance) {
+  if (ratio.centre() <= allowance.threshold) return FindingContext::reaches_threshold;
+  if (ratio.centre() <= allowance.regression) return FindingContext::below_floor;
+  return low_of(ratio) > 0 ? FindingContext::not_significant : FindingContext::may_be_unchanged;
+}
+
 }  // namespace
 
 void MultipleComparison::add(TimeEvidence evidence) {
@@ -106,7 +112,7 @@ void MultipleComparison::explain_inconclusive(TimeChange& change, const Entry& e
     change.context = FindingContext::too_noisy;
     change.impact = VerdictImpact::blocking;
   } else {
-    change.context = host > 0 && low > 0 ? FindingContext::other_node : FindingContext::reaches_threshold;
+    change.context = host > 0 && low > 0 ? FindingContext::other_node : why_undecided(ratio, allowance);
     const bool slower_alone =
         (significantly_slower && ratio.centre() > allowance.regression) || low > allowance.inconclusive;
     if (slower_alone && host == 0 && fleet_.comparisons > 1) change.context = FindingContext::fleet_drift;

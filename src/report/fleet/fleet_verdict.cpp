@@ -6,10 +6,13 @@
 #include <algorithm>
 #include <set>
 
+#include "analysis/ranges.hpp"
 #include "report/comparison_text.hpp"
 #include "report/document.hpp"
+#include "report/finding_text.hpp"
 #include "report/report.hpp"
 #include "report/site/web.hpp"
+#include "report/summary/advice.hpp"
 #include "util/text.hpp"
 
 namespace gpuqual {
@@ -37,9 +40,99 @@ std::string compared_text(const ModelVerdict& model) {
   return fmt::format("{}, in {}{}", text, least, counted(*cases.rbegin(), "case"));
 }
 
+/// Summarises the model's largest group of GPUs, and counts whatever differs from it.
+Summary model_summary(const ModelVerdict& model, const GpuNames& names) {
+  Summary summary{.status = model.verdict.status(), .subject = model.model};
+  Clauses gpus{compared_text(model)};
+  append(gpus, clauses_of(model.verdict));
+  summary.add("GPUs", gpus, model.verdict.passed() ? Tone::plain : tone_of(summary.status));
+  if (model.groups.empty()) {
+    summary.next = model.verdict.passed() ? "" : "Do not decide yet. No GPU of this model is in both fleets.";
+    return summary;
+  }
+  const auto& group = model.groups.front();
+  const auto& runs = group.gpus.front().runs;
+  summary.subject = comparison_subject(runs, fmt::format("{} x {}", group.gpus.size(), model.model));
+  // The comparison of a single GPU has all the findings. In a larger group, the rows count those that most GPUs share.
+  auto tally = tally_of(group.gpus.front());
+  if (group.gpus.size() > 1) {
+    tally.findings = map_to_vector(group.shared, [](const SharedFinding& one) { return &one.finding; });
+    std::set<std::string_view> changed;
+    for (const auto* one : tally.of_kinds({FindingKind::slower, FindingKind::faster, FindingKind::inconclusive}))
+      changed.insert(one->id);
+    const auto timed = runs.count(&CasePair::both_timed);
+    tally.unchanged_times = timed - std::min(timed, changed.size());
+  }
+  Summary typical;
+  add_tally_rows(typical, tally);
+  for (auto& row : typical.rows) {
+    if (group.gpus.size() > 1 && (!group.regressed.empty() || model.groups.size() > 1))
+      row.text.insert(0, "on most GPUs, ");
+    summary.rows.push_back(std::move(row));
+  }
+  if (group.gpus.size() > 1 && !group.regressed.empty()) {
+    const auto exceptions = map_to_vector(group.regressed, [&](const GpuFindings& one) {
+      std::set<FindingKind> kinds;
+      for (const auto* finding : one.findings) kinds.insert(finding->kind);
+      const auto what = kinds.empty() ? "its run failed" : listed(map_to_vector(kinds, words_for));
+      return fmt::format("{} ({})", names.of(one.comparison->runs.after), what);
+    });
+    summary.add("Exceptions", {some_of(exceptions, 3)}, Tone::bad);
+  }
+  add_software_rows(summary, runs);
+  if (model.groups.size() > 1)
+    summary.add(
+        "Other changes",
+        {fmt::format("the GPUs had {} different changes of version, which are listed below", model.groups.size())},
+        Tone::open);
+  auto verdict = group.gpus.size() == 1 && gpus_of(model).size() == 1 ? group.gpus.front().verdict : model.verdict;
+  // The advice below rests on the findings of the largest group alone.
+  if (model.groups.size() > 1 && verdict.status() == VerdictStatus::fail)
+    verdict.add({.kind = ReasonKind::gpus_with_own_regressions});
+  const bool only_some = group.gpus.size() > 1 && verdict.has(ReasonKind::gpus_with_own_regressions) &&
+                         !verdict.has(ReasonKind::shared_regressions);
+  summary.next = only_some ? "Examine the GPUs that failed. Most GPUs did not, so the cause may be in those machines."
+                           : advice_on(verdict, tally, SoftwareChange(runs));
+  return summary.redacted(names.redactor(&runs.before, &runs.after));
+}
+
 }  // namespace
 
-VerdictText fleet_text(const FleetComparison& fleet) { return regression_verdict_text(fleet.verdict); }
+VerdictText fleet_text(const FleetComparison& fleet) {
+  auto text = regression_verdict_text(fleet.verdict);
+  std::set<FindingKind> kinds;
+  for (const auto& model : fleet.models) {
+    for (const auto& group : model.groups) {
+      for (const auto& one : group.shared) {
+        if (is_regression(one.finding.kind) && one.finding.accepted.empty()) kinds.insert(one.finding.kind);
+      }
+      for (const auto& gpu : group.regressed) {
+        for (const auto* one : gpu.findings) kinds.insert(one->kind);
+      }
+    }
+  }
+  if (!kinds.empty()) text.clauses.front() += fmt::format(" ({})", fmt::join(map_to_vector(kinds, words_for), ", "));
+  return text;
+}
+
+std::vector<Summary> fleet_summaries(const FleetComparison& fleet, const GpuNames& names) {
+  std::vector<Summary> summaries;
+  if (fleet.models.size() != 1 || fleet.models.front().verdict.status() != fleet.verdict.status()) {
+    summaries.push_back(
+        {.status = fleet.verdict.status(), .subject = "a fleet of " + counted(fleet.models.size(), "GPU model")});
+    summaries.back().add("Verdict", clauses_of(fleet.verdict), tone_of(fleet.verdict.status()));
+  }
+  auto models = map_to_vector(fleet.models, [&](const ModelVerdict& model) { return model_summary(model, names); });
+  std::ranges::stable_sort(models, std::greater(), &Summary::status);
+  summaries.insert(summaries.end(), models.begin(), models.end());
+  // Advice for one model would contradict a fleet that has no verdict because whole runs are missing.
+  for (auto& one : summaries) {
+    if (one.status == VerdictStatus::pass && !fleet.absent.empty())
+      one.next = "Do not decide yet. Obtain the missing runs, and compare again.";
+    if (fleet.verdict.has(ReasonKind::same_run)) one.next = "Name two different fleets.";
+  }
+  return summaries;
+}
 
 VerdictText model_text(const ModelVerdict& model, const GpuNames& names) {
   auto text = regression_verdict_text(model.verdict);
@@ -59,7 +152,11 @@ VerdictText gpu_text(const GpuVerdict& gpu, const GpuNames& names) {
 
 std::string change_text(const UpgradeGroup& group, const GpuNames& names) {
   const auto& runs = group.gpus.front().runs;
-  return names.redactor(&runs.before, &runs.after).text(fmt::format("{}", fmt::join(software_clauses(runs), "; ")));
+  const SoftwareChange change(runs);
+  auto clauses = change.changed;
+  if (clauses.empty() && !change.unchanged.empty()) clauses.push_back(change.name);
+  append(clauses, change.caveats);
+  return names.redactor(&runs.before, &runs.after).text(fmt::format("{}", fmt::join(clauses, "; ")));
 }
 
 std::vector<std::string> common_notes(const FleetComparison& fleet, const GpuNames& names) {
@@ -84,14 +181,20 @@ std::vector<std::string> later_failures(const Comparison& gpu) {
   return clauses_of(gpu.runs.after.problems.only(VerdictStatus::fail));
 }
 
-std::string fleet_verdict_text(const FleetComparison& fleet, Format format, Privacy privacy) {
+std::string fleet_verdict_text(const FleetComparison& fleet, const Presentation& presentation) {
+  constexpr std::size_t max_in_brief = 4;
   constexpr std::size_t max_listed = 32;
   constexpr std::size_t max_on_a_page = 1000;
-  const auto names = gpu_names(fleet, format == Format::terminal || format == Format::json ? Privacy::keep : privacy);
+  const auto format = presentation.format;
+  const auto names =
+      gpu_names(fleet, format == Format::terminal || format == Format::json ? Privacy::keep : presentation.privacy);
   if (format == Format::json) return fleet_verdict_json(fleet, names);
   if (format == Format::junit) return fleet_verdict_junit(fleet, names);
   if (format == Format::html) return plain_file(fleet_verdict_page(fleet, names, max_on_a_page));
-  if (format == Format::terminal) return terminal_text(fleet_verdict_page(fleet, names, max_listed).sections);
+  if (format == Format::terminal) {
+    const auto most = presentation.verbosity == Verbosity::verbose ? max_on_a_page : max_in_brief;
+    return terminal_report(fleet_verdict_page(fleet, names, most).sections, fleet_text(fleet), presentation);
+  }
   return fitting_comment(max_listed,
                          [&](std::size_t most) { return markdown_of(fleet_verdict_page(fleet, names, most)); });
 }

@@ -11,10 +11,12 @@
 namespace gpuqual {
 
 /// Terminal and JSON output is meant for whoever ran the command, so it always names the nodes.
-std::string fleet_verdict_text(const FleetComparison& fleet, Format format, Privacy privacy);
+std::string fleet_verdict_text(const FleetComparison& fleet, const Presentation& presentation);
 
 // The text from the functions below is redacted as `names` requires.
 VerdictText fleet_text(const FleetComparison& fleet);
+/// Returns a summary for each GPU model. A fleet of several models, or with missing runs, gets one of its own first.
+std::vector<Summary> fleet_summaries(const FleetComparison& fleet, const GpuNames& names);
 VerdictText model_text(const ModelVerdict& model, const GpuNames& names);
 VerdictText gpu_text(const GpuVerdict& gpu, const GpuNames& names);
 /// Describes a group's change of software. Returns "" if no version is recorded in both runs.

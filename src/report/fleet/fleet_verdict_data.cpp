@@ -1,5 +1,6 @@
 #include <array>
 
+#include "analysis/ranges.hpp"
 #include "report/comparison_json.hpp"
 #include "report/fleet/fleet_verdict.hpp"
 #include "report/junit.hpp"
@@ -54,7 +55,10 @@ Result junit_result(const Verdict& verdict, bool tolerated = false) {
 
 std::string fleet_verdict_json(const FleetComparison& fleet, const GpuNames& names) {
   auto json = verdict_json(fleet_text(fleet));
-  json.update(Json{{"models", Json::array()}, {"absent", Json::array()}, {"notes", common_notes(fleet, names)}});
+  json.update(Json{{"summaries", map_to_vector(fleet_summaries(fleet, names), summary_json)},
+                   {"models", Json::array()},
+                   {"absent", Json::array()},
+                   {"notes", common_notes(fleet, names)}});
   for (const auto& model : fleet.models) {
     Json one{{"model", model.model}};
     one.update(verdict_json(model_text(model, names)));

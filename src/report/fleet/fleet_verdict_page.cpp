@@ -35,7 +35,7 @@ class PageWriter {
     if (items.size() > max_) {
       const auto rest = items.size() - max_;
       items.resize(max_);
-      items.push_back({.text = fmt::format("and {} more; the JSON form has them all", rest)});
+      items.push_back({.text = fmt::format("and {} more; --verbose and the JSON form have them", rest)});
     }
     if (!items.empty()) section.blocks.emplace_back(Problems{std::move(items), title});
   }
@@ -116,14 +116,13 @@ class PageWriter {
 }  // namespace
 
 Page fleet_verdict_page(const FleetComparison& fleet, const GpuNames& names, std::size_t most) {
+  const auto summaries = fleet_summaries(fleet, names);
   Page page{.name = "fleets",
             .title = "gpuqual comparison of two fleets",
-            .sections = {{.blocks = {Paragraph{fleet_text(fleet).line(), tone_of(fleet.verdict.status())}}}}};
+            .sections = {{.blocks = {summaries.begin(), summaries.end()}}}};
   const PageWriter writer(names, most);
   auto notes = common_notes(fleet, names);
   for (const auto& model : fleet.models) {
-    page.sections.front().blocks.emplace_back(
-        Paragraph{model_text(model, names).line(), tone_of(model.verdict.status())});
     if (auto section = writer.section_of(model); !section.blocks.empty()) page.sections.push_back(std::move(section));
   }
   const auto absent = map_to_vector(fleet.absent, [&](const MissingRun& one) { return names.of(one); });
@@ -131,7 +130,7 @@ Page fleet_verdict_page(const FleetComparison& fleet, const GpuNames& names, std
     page.sections.push_back({.title = "Expected, and never reported", .blocks = {Paragraph{some_of(absent, most)}}});
   std::ranges::copy(names.explanation(), std::back_inserter(notes));
   notes.emplace_back("For the full details of one GPU, compare its two runs.");
-  page.sections.push_back({.title = "Notes", .blocks = {Bullets{notes}}});
+  page.sections.push_back({.title = "Notes", .blocks = {Bullets{notes}}, .folded = true});
   return page;
 }
 

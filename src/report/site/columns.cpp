@@ -58,14 +58,6 @@ Tone tone_of(const CaseResult& one) {
   return one.outcome == Outcome::skipped ? Tone::faint : Tone::open;
 }
 
-std::string_view reason_of(const CaseResult& one) {
-  if (!one.outcome) return "the run ended before it";
-  // A known failure's reason starts with the symptom, so a short cell would cut off the issue.
-  if (one.outcome == Outcome::known && !one.known_issue.empty()) return one.known_issue;
-  const std::string_view reason = one.reason;
-  return reason.starts_with(one.id + ": ") ? reason.substr(one.id.size() + 2) : reason;
-}
-
 std::string outcome_with_reason(const CaseResult& one) {
   return outcome_text(one) + ": " + abridged(reason_of(one), cell_reason_bytes);
 }

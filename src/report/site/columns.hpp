@@ -26,8 +26,6 @@ std::span<const ResultColumn> result_columns();
 const ResultColumn& result_column(std::string_view heading);
 
 Tone tone_of(const CaseResult& one);
-/// Returns why a case did not pass, without repeating its outcome or its id.
-std::string_view reason_of(const CaseResult& one);
 /// Returns the outcome and the start of the reason, short enough for a table cell.
 std::string outcome_with_reason(const CaseResult& one);
 inline constexpr std::size_t cell_reason_bytes = 90;

@@ -80,16 +80,7 @@ std::vector<RunName> names_of(const RunSet& run_set) {
   return names;
 }
 
-std::string library_name(std::string_view library) {
-  const auto* row = find_nvidia_library(library);
-  return std::string(row != nullptr && row->under_test() ? row->title : library);
-}
-
 std::string day_of(const RunResult& run) { return run.started.substr(0, run.started.find('T')); }
-
-std::string version_under_test(const RunResult& run, const char* library) {
-  return !run.machine.gpu.name.empty() && run.libraries.contains(library) ? run.version_of(library) : "";
-}
 
 std::string runs_named(const std::set<std::size_t>& runs) {
   return (runs.size() == 1 ? "Run " : "Runs ") + run_numbers(runs, 0);

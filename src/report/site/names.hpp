@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "analysis/run_set/run_set.hpp"
+#include "report/summary/software.hpp"
 
 namespace gpuqual {
 
@@ -24,12 +25,8 @@ struct RunName {
 
 std::vector<RunName> names_of(const RunSet& run_set);
 
-/// Returns a library's display name, such as "cuFFT" for "cufft".
-std::string library_name(std::string_view library);
 /// Returns the date on which the run started, such as "2031-04-05".
 std::string day_of(const RunResult& run);
-/// Returns the library's version, or "" if no case of the run could use the library.
-std::string version_under_test(const RunResult& run, const char* library);
 /// Formats run indices as "Run 2" or "Runs 1, 3-5".
 std::string runs_named(const std::set<std::size_t>& runs);
 /// Formats run indices as "1, 3-5", or as "all" if there are `all` of them.

@@ -16,7 +16,7 @@ namespace {
 
 using Style = Column::Style;
 
-constexpr std::size_t max_rows = 10;
+constexpr std::size_t max_cliffs_shown = 10;
 
 /// Returns "" if the report has only one run.
 std::string runs_cell(const Contents& contents, const std::set<std::size_t>& runs) {
@@ -84,7 +84,7 @@ std::vector<const Cliff*> varied_cliffs(const std::vector<Cliff>& cliffs) {
   std::vector<const Cliff*> shown;
   std::map<std::pair<Cost, std::string>, int> rows_of_series;
   for (const auto& cliff : cliffs) {
-    if (shown.size() == max_rows) break;
+    if (shown.size() == max_cliffs_shown) break;
     const auto like = [&](const Cliff* other) {
       return other->cost == cliff.cost && (other->good == cliff.good || other->poor == cliff.poor);
     };

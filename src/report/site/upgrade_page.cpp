@@ -35,27 +35,17 @@ void add_change_plot(Gallery& gallery, const Contents& contents, const Upgrade& 
   gallery.plots.push_back(std::move(plot));
 }
 
-ComparisonPage findings_of(const Contents& contents, const Upgrade& upgrade) {
-  const auto privacy = contents.run_set.privacy;
+std::vector<Section> upgrade_sections(const Contents& contents, const Upgrade& upgrade) {
   const RepeatCommand usual{.head = "gpuqual run --against BASELINE", .tail = contents.texts[upgrade.after].flags};
-  return page_of(ComparisonText(upgrade.comparison, contents.repeat.value_or(usual), privacy), max_listed);
-}
-
-Section section_of(const Contents& contents, const Upgrade& upgrade) {
-  auto page = findings_of(contents, upgrade);
+  auto sections = sections_of(
+      ComparisonText(upgrade.comparison, contents.repeat.value_or(usual), contents.run_set.privacy), max_listed);
   Gallery gallery;
   for (const auto measure : {Measure::execution, Measure::planning})
     add_change_plot(gallery, contents, upgrade, measure);
-
-  const auto [verdict, rest] = verdict_paragraphs(page.verdict);
-  Section section{.title = fmt::format("Run {} to run {} · {}", upgrade.before + 1, upgrade.after + 1,
-                                       upgrade_title(contents, upgrade)),
-                  .blocks = {verdict, rest, page.differences, std::move(gallery)}};
-  section.blocks.reserve(section.blocks.size() + page.lists.size() + 1);
-  for (auto& list : page.lists) section.blocks.emplace_back(Problems{std::move(list.problems), list.title});
-  Problems notes{map_to_vector(page.notes, [](const std::string& note) { return Problem{.text = note}; }), "Notes"};
-  if (!notes.items.empty()) section.blocks.emplace_back(std::move(notes));
-  return section;
+  sections.front().title =
+      fmt::format("Run {} to run {} · {}", upgrade.before + 1, upgrade.after + 1, upgrade_title(contents, upgrade));
+  sections.front().blocks.emplace_back(std::move(gallery));
+  return sections;
 }
 
 /// Plots the history of the GPU cases whose time changed most.
@@ -97,7 +87,8 @@ Page upgrade_page(const Contents& contents) {
         "the default thresholds of gpuqual compare. An upgrade can fail although both of its runs pass.";
     page.sections.push_back({.blocks = {Paragraph{method}}});
   }
-  for (const auto& upgrade : contents.run_set.upgrades) page.sections.push_back(section_of(contents, upgrade));
+  for (const auto& upgrade : contents.run_set.upgrades)
+    std::ranges::move(upgrade_sections(contents, upgrade), std::back_inserter(page.sections));
   page.sections.push_back({.title = "The largest changes", .blocks = {largest_changes(contents)}});
   return page;
 }

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+
+#include "analysis/verdict.hpp"
+#include "report/summary/software.hpp"
+#include "report/summary/tallies.hpp"
+
+namespace gpuqual {
+
+/// Says whether to adopt a change of software, and why. `verdict` has the reasons of the whole comparison.
+std::string advice_on(const Verdict& verdict, const Tally& tally, const SoftwareChange& change);
+
+/// Says how to obtain a verdict, for a run or a comparison that has none.
+std::string advice_without_verdict(const Verdict& verdict);
+
+}  // namespace gpuqual

@@ -1,0 +1,128 @@
+#include "report/summary/failures.hpp"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <array>
+#include <map>
+#include <tuple>
+
+#include "analysis/ranges.hpp"
+#include "report/cell_text.hpp"
+#include "report/summary/software.hpp"
+#include "util/text.hpp"
+
+namespace gpuqual {
+namespace {
+
+struct SymptomWords {
+  std::string_view label;
+  std::string_view singular;
+  std::string_view plural;
+  std::string_view past;
+};
+
+const SymptomWords& words_of(Symptom symptom) {
+  static constexpr auto words = std::to_array<SymptomWords>({
+      {"Wrong numbers", "gives wrong numbers", "give wrong numbers", "gave wrong numbers"},
+      {"Stray write", "overwrites other memory", "overwrite other memory", "overwrote other memory"},
+      {"No output", "silently writes nothing", "silently write nothing", "silently wrote nothing"},
+      {"Hang", "hangs", "hang", "hung"},
+      {"Crash", "crashes", "crash", "crashed"},
+      {"Error", "returns an error", "return an error", "returned an error"},
+      {"Invalid input", "accepts invalid input", "accept invalid input", "accepted invalid input"},
+      {"Excess memory", "uses too much memory", "use too much memory", "used too much memory"},
+      {"Contract", "breaks a guarantee", "break a guarantee", "broke a guarantee"},
+  });
+  static_assert(words.size() == static_cast<std::size_t>(Symptom::broken_guarantee) + 1);
+  return words.at(static_cast<std::size_t>(symptom));
+}
+
+/// Says what the cases did in the earlier run, as in " (before: 2 passed, 4 crashed)". Returns "" if there is none.
+std::string earlier_outcomes(const std::vector<CasePair>& pairs) {
+  std::map<std::string_view, std::size_t> counts;
+  for (const auto& [before, after] : pairs) {
+    if (before == nullptr) continue;
+    const std::string_view unless_wrong = before->passed() ? "passed" : "did not run";
+    ++counts[before->went_wrong() ? past_symptom_verb(symptom_of(*before)) : unless_wrong];
+  }
+  if (counts.empty()) return "";
+  if (counts.begin()->second == pairs.size()) return fmt::format(" ({} before)", counts.begin()->first);
+  const auto parts =
+      map_to_vector(counts, [](const auto& entry) { return fmt::format("{} {}", entry.second, entry.first); });
+  return fmt::format(" (before: {})", fmt::join(parts, ", "));
+}
+
+/// Returns the whole clauses at the start of a reason that fit in a few lines. A reason can hold a worker's output.
+std::string first_clauses(std::string_view reason) {
+  constexpr std::size_t max_bytes = 240;
+  const auto end = reason.size() > max_bytes ? reason.rfind("; ", max_bytes) : std::string_view::npos;
+  return abridged(reason.substr(0, end), 2 * max_bytes);
+}
+
+Row fault_row(Symptom symptom, const std::vector<CasePair>& pairs, const Redactor& redactor) {
+  const auto& first = *pairs.front().after;
+  const auto opening = cases_like(pairs.size(), first.id) + earlier_outcomes(pairs);
+  const auto reason = redactor.text(first.issue ? first.issue->description : std::string(reason_of(first)));
+  const auto known = first.issue ? fmt::format(". Known {} bug", library_name(first.issue->library)) : "";
+  return {.label = std::string(words_of(symptom).label),
+          .text = fmt::format("{}{}: {}", opening, known, first_clauses(reason)),
+          .tone = Tone::bad,
+          .id = first.id};
+}
+
+}  // namespace
+
+std::string count_with_verb(std::size_t count, std::string_view singular, std::string_view plural) {
+  return fmt::format("{} {}", grouped(count), count == 1 ? singular : plural);
+}
+
+std::string_view symptom_verb(Symptom symptom, std::size_t count) {
+  return count == 1 ? words_of(symptom).singular : words_of(symptom).plural;
+}
+
+std::string_view past_symptom_verb(Symptom symptom) { return words_of(symptom).past; }
+
+std::string symptom_counts(const CaseList& cases) {
+  std::map<Symptom, std::size_t> counts;
+  for (const auto* one : cases) ++counts[symptom_of(*one)];
+  const auto parts = map_to_vector(counts, [](const auto& entry) {
+    return fmt::format("{} {}", grouped(entry.second), symptom_verb(entry.first, entry.second));
+  });
+  return fmt::format("{}", fmt::join(parts, ", "));
+}
+
+std::string cases_like(std::size_t count, const std::string& id) {
+  return (count > 1 ? grouped(count) + " cases like " : "") + abridged(id);
+}
+
+std::vector<Row> fault_rows(const std::vector<CasePair>& failures, const Redactor& redactor) {
+  constexpr std::size_t max_apart = 4;
+  // A failure that nobody has explained comes before a known one with the same symptom.
+  using Fault = std::tuple<Symptom, bool, std::string_view>;
+  std::map<Fault, std::vector<CasePair>> faults;
+  for (const auto& pair : failures) {
+    const auto& one = *pair.after;
+    faults[{symptom_of(one), one.issue != nullptr, one.issue ? one.issue->description : one.family}].push_back(pair);
+  }
+  std::vector<Row> rows;
+  for (const auto& [fault, pairs] : faults) {
+    const auto [symptom, known, name] = fault;
+    if (known || pairs.size() > max_apart) {
+      rows.push_back(fault_row(symptom, pairs, redactor));
+    } else {
+      for (const auto& pair : pairs) rows.push_back(fault_row(symptom, {pair}, redactor));
+    }
+  }
+  return rows;
+}
+
+void limit_rows(std::vector<Row>& rows, std::size_t most) {
+  if (rows.size() <= most + 1) return;
+  const auto rest = rows.size() - most;
+  rows.resize(most);
+  rows.push_back({"More", fmt::format("{} more lines are left out. --verbose and the saved reports have them.", rest),
+                  Tone::faint});
+}
+
+}  // namespace gpuqual

@@ -1,0 +1,193 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+#include <span>
+
+#include "analysis/ranges.hpp"
+#include "report/cell_text.hpp"
+#include "report/comparison_page.hpp"
+#include "report/finding_text.hpp"
+#include "report/summary/failures.hpp"
+#include "report/summary/tallies.hpp"
+#include "util/text.hpp"
+
+// The findings of a comparison, a line each and by how much they matter.
+namespace gpuqual {
+namespace {
+
+std::string label_of(FindingKind kind) {
+  using enum FindingKind;
+  if (kind == inconclusive || kind == inconclusive_planning)
+    return kind == inconclusive ? "Unclear time" : "Unclear plan";
+  if (kind == slower_planning || kind == faster_planning)
+    return kind == slower_planning ? "Slower plan" : "Faster plan";
+  if (kind == slower_first_plan || kind == faster_first_plan) return "First plan";
+  if (kind == memory || kind == process_memory) return "More memory";
+  auto label = words_for(kind);
+  label.front() = static_cast<char>(label.front() - 'a' + 'A');
+  return label;
+}
+
+/// Formats a time with three digits, in the unit that suits it.
+std::string duration_of(double ms) {
+  if (ms >= 1000) return decimal(ms / 1000) + " s";
+  return ms < 1 ? decimal(1000 * ms) + " µs" : decimal(ms) + " ms";
+}
+
+/// Like `detail_of`, but without confidence intervals and second figures.
+std::string brief_detail(const Finding& one) {
+  if (one.memory == MemoryKind::peak)
+    return fmt::format("{} -> {} beyond the data", bytes_text(one.before), bytes_text(one.after.value_or(0)));
+  if (!one.interval || !one.after || !one.ratio) return detail_of(one);
+  return fmt::format("{} ({} -> {})", rounded_change_text(*one.ratio), duration_of(one.before),
+                     duration_of(*one.after));
+}
+
+class FindingRows {
+ public:
+  explicit FindingRows(const ComparisonText& worded) : worded_(worded) {}
+
+  /// Returns the row of some findings of one kind, which shows the first. `group` may say what they have in common.
+  [[nodiscard]] Row row_of(const FindingList& findings, const std::string& group = "") const {
+    const auto& first = *findings.front();
+    const auto id = first.id == whole_run_id ? "all cases together" : abridged(first.id);
+    auto text = group.empty() ? cases_like(findings.size(), id) : fmt::format("{}, such as {}", group, id);
+    text += ": " + abridged(worded_.redactor.text(brief_detail(first)), 200);
+    // That the GPU itself is as fast as before goes without saying.
+    if (first.context != FindingContext::none && first.context != FindingContext::gpu_unchanged)
+      text += fmt::format("; {}", context_text(first.context));
+    const auto harmless = is_inconclusive(first.kind) ? Tone::open : Tone::plain;
+    return {label_of(first.kind), text, is_regression(first.kind) ? Tone::bad : harmless,
+            first.id == whole_run_id ? "" : first.id};
+  }
+
+  /// Calls `visit` with the groups of each kind and context, leaving out accepted findings.
+  void for_each_kind(const auto& visit) const {
+    for (std::span rest(worded_.groups); !rest.empty() && first_of(rest.front()).accepted.empty();) {
+      const auto& first = first_of(rest.front());
+      const auto end = std::ranges::find_if(rest, [&](const Group& group) {
+        const auto& other = first_of(group);
+        return other.kind != first.kind || other.context != first.context || !other.accepted.empty();
+      });
+      visit(first.kind, std::span(rest.begin(), end));
+      rest = {end, rest.end()};
+    }
+  }
+
+  /// Returns the findings of some groups, the largest change first.
+  [[nodiscard]] FindingList findings_in(std::span<const Group> groups) const {
+    std::vector<std::size_t> members;
+    for (const auto& group : groups) members.insert(members.end(), group.members.begin(), group.members.end());
+    std::ranges::sort(members);
+    return map_to_vector(members, [&](std::size_t member) { return &worded_.comparison.findings[member]; });
+  }
+
+  /// Adds a row for each regression if there are few, and otherwise for each group, or for all together.
+  void add_regressions(std::vector<Row>& rows, std::span<const Group> groups) const {
+    constexpr std::size_t max_rows = 4;
+    auto findings = findings_in(groups);
+    if (findings.size() <= max_rows) {
+      // Of two similar percentages, the one that costs more time matters more.
+      std::ranges::stable_sort(findings, std::greater(),
+                               [](const Finding* one) { return one->after.value_or(0) - one->before; });
+      for (const auto* one : findings) rows.push_back(row_of({one}));
+      return;
+    }
+    const auto shown = groups.size() <= max_rows ? groups.size() : max_rows - 1;
+    for (const auto& group : groups.first(shown)) rows.push_back(row_of(findings_in({&group, 1}), group.title));
+    if (shown < groups.size()) rows.push_back(row_of(findings_in(groups.subspan(shown))));
+  }
+
+ private:
+  [[nodiscard]] const Finding& first_of(const Group& group) const {
+    return worded_.comparison.findings[group.members.front()];
+  }
+
+  const ComparisonText& worded_;
+};
+
+/// Returns a row for each fault that the later run no longer shows.
+std::vector<Row> fixed_rows(const FindingList& findings, const Redactor& redactor) {
+  std::vector<CasePair> mended;
+  for (const auto* one : findings) {
+    if (one->pair.before->went_wrong()) mended.push_back({.after = one->pair.before});
+  }
+  auto rows = fault_rows(mended, redactor);
+  for (auto& row : rows) row = {"Fixed", row.text, Tone::good, row.id};
+  limit_rows(rows, 3);
+  return rows;
+}
+
+Row unchanged_faults_row(const FindingList& findings) {
+  const auto cases = map_to_vector(findings, [](const Finding* one) { return one->pair.after; });
+  std::set<std::string_view> issues;
+  for (const auto* one : cases) issues.insert(one->issue ? one->issue->description : one->known_issue);
+  return {"Known bugs",
+          fmt::format("in both runs, {} ({})", symptom_counts(cases), counted(issues.size(), "known library bug"))};
+}
+
+}  // namespace
+
+std::vector<RowList> finding_rows(const ComparisonText& worded) {
+  constexpr std::size_t max_faults = 6;
+  constexpr std::size_t max_regressions = 14;
+  const FindingRows writer(worded);
+  std::vector<CasePair> failures;
+  std::vector<Row> regressions;
+  std::vector<Row> gains;
+  std::vector<Row> unclear;
+  std::vector<Row> others;
+  const bool undecided = worded.verdict.status == VerdictStatus::no_verdict;
+  writer.for_each_kind([&](FindingKind kind, std::span<const Group> groups) {
+    const auto findings = writer.findings_in(groups);
+    if (is_failure(kind)) {
+      for (const auto* one : findings) failures.push_back(one->pair);
+    } else if (is_regression(kind)) {
+      writer.add_regressions(regressions, groups);
+    } else if (kind == FindingKind::fixed) {
+      std::ranges::move(fixed_rows(findings, worded.redactor), std::back_inserter(gains));
+    } else if (kind == FindingKind::known_unchanged) {
+      others.push_back(unchanged_faults_row(findings));
+    } else if (kind == FindingKind::behaviour) {
+      const auto& id = findings.front()->id;
+      others.push_back(
+          {"Behaviour", "undocumented behaviour changed in " + cases_like(findings.size(), id), Tone::plain, id});
+    } else if (kind == FindingKind::faster) {
+      gains.push_back(writer.row_of(findings));
+    } else if (is_inconclusive(kind) && (undecided || findings.front()->context != FindingContext::reaches_threshold)) {
+      // Unless they prevent a verdict, only the times whose figure looks like a regression need an explanation.
+      unclear.push_back(writer.row_of(findings));
+    }
+  });
+  others.insert(others.begin(), gains.begin(), gains.end());
+  others.insert(undecided ? others.begin() : others.end(), unclear.begin(), unclear.end());
+  auto rows = fault_rows(failures, worded.redactor);
+  limit_rows(rows, max_faults);
+  limit_rows(regressions, max_regressions - rows.size());
+  rows.insert(rows.end(), regressions.begin(), regressions.end());
+
+  // The command repeats the most serious regression or, if there is none, the times that prevent a verdict.
+  const auto& findings = worded.comparison.findings;
+  if (!rows.empty()) {
+    const auto first = std::ranges::find(findings, rows.front().id, &Finding::id);
+    rows.push_back({.label = "Repeat",
+                    .text = worded.repeat.of(first == findings.end() ? findings.front() : *first),
+                    .is_command = true});
+  } else if (undecided) {
+    constexpr std::size_t max_ids = 10;
+    std::vector<std::string_view> ids;
+    for (const auto& one : findings) {
+      if (one.impact != VerdictImpact::none && one.accepted.empty() && std::ranges::count(ids, one.id) == 0 &&
+          ids.size() <= max_ids)
+        ids.emplace_back(one.id);
+    }
+    if (!ids.empty())
+      others.push_back({.label = "Repeat",
+                        .text = worded.repeat.of(ids.size() > max_ids ? std::vector<std::string_view>() : ids),
+                        .is_command = true});
+  }
+  return {{"Regressions, the most serious first", rows}, {rows.empty() ? "Findings" : "Other findings", others}};
+}
+
+}  // namespace gpuqual

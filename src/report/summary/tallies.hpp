@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "analysis/compare/finding.hpp"
+#include "report/document.hpp"
+
+namespace gpuqual {
+
+using FindingList = std::vector<const Finding*>;
+
+/// The findings of a comparison of runs or fleets, and what it compared without finding a difference.
+struct Tally {
+  FindingList findings;      ///< Sorted by `comes_before`. It includes the accepted findings.
+  std::size_t compared = 0;  ///< The number of cases that both runs checked.
+  std::size_t unchanged_times = 0;
+  bool has_memory = false;  ///< True if both runs measured the memory of any case.
+
+  [[nodiscard]] FindingList of_kinds(std::initializer_list<FindingKind> kinds) const;
+};
+
+/// Adds the rows Results, Speed, Planning and Memory, which count every finding, and a row for each reason for which
+/// some were accepted.
+void add_tally_rows(Summary& summary, const Tally& tally);
+
+/// Returns the largest change among findings of one kind, as in "+7%" or "+15.0 MiB".
+std::string largest_change(const FindingList& findings);
+
+}  // namespace gpuqual
