@@ -7,7 +7,7 @@ target_compile_options(test-support PRIVATE -O0)
 gpuqual_sources(core_sources util suite results)
 gpuqual_unit_test(core SOURCES ${core_sources} LIBRARIES gpuqual_core nlohmann_json::nlohmann_json)
 gpuqual_unit_test(library-search SOURCES toolkit/library_search_test.cpp toolkit/toolkit_test.cpp
-                  LIBRARIES gpuqual_core)
+                                         toolkit/cuda_releases_test.cpp LIBRARIES gpuqual_core)
 
 gpuqual_pytest(layers)
 

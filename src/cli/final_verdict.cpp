@@ -51,9 +51,10 @@ PrintedVerdict finish_comparison(FinishedPair ended, const Presentation& present
     write_atomically(directory / "comparison.html", html());
   };
   if (!try_writing(write, console) && ended.reported) verdict.add({.kind = ReasonKind::reports_unwritten});
+  auto shown = presentation;
+  shown.can_repeat = true;
   const auto line = verdict_text(comparison).line();
-  const auto text =
-      presentation.format == Format::html ? html() : comparison_text(comparison, ended.repeat, presentation);
+  const auto text = presentation.format == Format::html ? html() : comparison_text(comparison, ended.repeat, shown);
   if (print_verdict(text, exit_ok) != exit_ok) verdict.add({.kind = ReasonKind::reports_unwritten});
   return {verdict, line};
 }

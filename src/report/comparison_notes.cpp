@@ -61,11 +61,15 @@ void note_runs(Notes& notes, const Comparison& comparison) {
       "they count as slower only beyond 2x. Between the threshold and 2x they are inconclusive.");
 }
 
+bool only_power_capped(const RunPair& runs) {
+  const auto& before = runs.before.conditions.throttles_while_timing;
+  return before == runs.after.conditions.throttles_while_timing && before == std::set<std::string>{"power cap"};
+}
+
 void note_throttling(Notes& notes, const RunPair& runs) {
   const auto& before = runs.before.conditions.throttles_while_timing;
   const auto& after = runs.after.conditions.throttles_while_timing;
-  // Reaching the power cap is normal under load.
-  if (before == after && (before.empty() || before == std::set<std::string>{"power cap"})) return;
+  if ((before.empty() && after.empty()) || only_power_capped(runs)) return;
   const auto text = [](const std::set<std::string>& throttles) {
     return throttles.empty() ? "nothing" : fmt::format("{}", fmt::join(throttles, " and "));
   };
@@ -146,6 +150,8 @@ std::vector<std::string> notes_on(const Comparison& comparison) {
   if (!comparison.controls.any_slower() && comparison.runs.count(timed_on_gpu) > 0)
     notes.push_back(controls_sentence(comparison.controls));
   note_sensitivities(notes, comparison.sensitivities);
+  if (only_power_capped(comparison.runs))
+    notes.emplace_back("The GPU reached its power cap in both runs, which is normal under load.");
   note_not_compared(notes, comparison);
   note_coverage(notes, comparison.runs);
   if (comparison.hashed > 0) {

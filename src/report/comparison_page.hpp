@@ -29,7 +29,7 @@ struct ComparisonText {
 };
 
 /// Returns the main findings, a line each: the regressions by how much they matter, and then the rest.
-std::vector<RowList> finding_rows(const ComparisonText& worded);
+std::vector<RowList> finding_rows(const ComparisonText& worded, bool with_commands);
 
 /// Returns what the terminal, Markdown and HTML forms of a comparison share: a section with the summary and the main
 /// findings, and a folded one with the details. That shows at most `most` groups in a list, and `most` findings in a

@@ -142,7 +142,7 @@ std::vector<Section> sections_of(const ComparisonText& worded, std::size_t most)
   if (std::ranges::any_of(worded.groups, is_cut) || worded.groups.size() > most)
     notes.items.push_back({.text = "The JSON and JUnit forms list every finding, each with its command."});
   if (!notes.items.empty()) details.blocks.emplace_back(std::move(notes));
-  return {opening_section(worded.summary, finding_rows(worded)), std::move(details)};
+  return {opening_section(worded.summary, finding_rows(worded, false)), std::move(details)};
 }
 
 std::string fitting_comment(std::size_t max_listed, const std::function<std::string(std::size_t)>& text_with) {
@@ -174,10 +174,21 @@ std::string comparison_text(const Comparison& comparison, const RepeatCommand& r
   const ComparisonText worded(comparison, repeat, unredacted ? Privacy::keep : presentation.privacy);
   if (format == Format::json) return comparison_json(worded);
   if (format == Format::junit) return comparison_junit(worded);
-  if (format == Format::terminal)
-    return terminal_report(sections_of(worded, max_in_terminal), worded.verdict, presentation);
-  return fitting_comment(max_in_markdown,
-                         [&](std::size_t most) { return markdown_of({.sections = sections_of(worded, most)}); });
+  if (format == Format::terminal) {
+    auto sections = sections_of(worded, max_in_terminal);
+    const bool verbose = presentation.verbosity == Verbosity::verbose;
+    sections.front() = opening_section(
+        worded.summary, verbose ? std::vector<RowList>() : finding_rows(worded, presentation.can_repeat));
+    if (!verbose && !comparison.findings.empty())
+      sections.front().blocks.emplace_back(
+          Paragraph{"--verbose lists every finding, with the command that repeats it."});
+    return terminal_report(sections, worded.verdict, presentation);
+  }
+  return fitting_comment(max_in_markdown, [&](std::size_t most) {
+    auto sections = sections_of(worded, most);
+    sections.push_back({.blocks = {Paragraph{worded.verdict.line()}}});
+    return markdown_of({.sections = std::move(sections)});
+  });
 }
 
 std::string comparison_html(const RunSet& run_set, const RepeatCommand& repeat) {

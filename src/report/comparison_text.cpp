@@ -30,6 +30,9 @@ Clauses limits_of_pass(const Comparison& comparison) {
   if (runs.left_out > 0) clauses.push_back(counted(runs.left_out, "more case") + " not requested");
   if (const auto accepted = count_where(comparison.findings, [](const Finding& one) { return !one.accepted.empty(); }))
     clauses.push_back(counted(accepted, "finding") + " accepted");
+  if (const auto known =
+          count_where(comparison.findings, [](const Finding& one) { return one.kind == FindingKind::known_unchanged; }))
+    clauses.push_back(counted(known, "known failure"));
   if (runs.after.settings.memory_bytes) clauses.push_back(memory_clause(runs.after.settings));
   append(clauses, own_known_issues(runs.after.settings));
   return clauses;
@@ -53,8 +56,12 @@ Clauses uncompared_work(const Comparison& comparison) {
   const auto& runs = comparison.runs;
   Clauses gaps;
   if (!compares_gpu_case(runs)) gaps.emplace_back("the GPU: no GPU case was checked in both runs");
-  if (comparison.asked > comparison.compared)
-    gaps.push_back(counted(comparison.asked - comparison.compared, "case") + " that a run did not check");
+  // A case that ended in an error was not checked either, but the results already count it.
+  const auto errors = runs.count(
+      [](const CasePair& pair) { return pair.after != nullptr && pair.after->bad() && !pair.both_checked(); });
+  if (comparison.asked > comparison.compared + errors)
+    gaps.push_back(count_with_verb(comparison.asked - comparison.compared - errors, "case", "cases") +
+                   " that a run did not check");
   if (runs.left_out > 0) gaps.push_back(counted(runs.left_out, "case") + " that you did not select");
   if (const auto measures = uncompared_measures(comparison); !measures.empty() && comparison.compared > 0)
     gaps.push_back(measures.size() == 1 ? measures.front()

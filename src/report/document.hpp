@@ -57,12 +57,13 @@ struct Row {
   std::string text;
   Tone tone = Tone::plain;  ///< The tone of the label.
   std::string id;           ///< The id of a case that `text` mentions, or empty.
-  bool is_command = false;  ///< True if `text` is a shell command.
+  std::string repeat;       ///< The command that reproduces the problem, or empty.
 };
 
 struct RowList {
   std::string title;  ///< May be empty.
   std::vector<Row> items;
+  bool whole_lines = false;  ///< True if a log gets each row on one line, so that grep finds the whole of it.
 };
 
 /// The answer with which every report opens: the verdict, what it is about, and the few facts that decide it.

@@ -110,11 +110,8 @@ class Writer {
     for (const auto& row : rows.items) {
       element("dt", row.label, class_of(row.tone));
       open("dd");
-      if (row.is_command) {
-        add(Command{row.text});
-      } else {
-        add(ProblemDetail{row.text, row.id});
-      }
+      add(ProblemDetail{row.text, row.id});
+      if (!row.repeat.empty()) add(Command{row.repeat});
       html_ += "</dd>";
     }
     html_ += "</dl>";

@@ -49,11 +49,13 @@ std::string block_of(const Bullets& bullets) {
 /// An indented code block is used because, unlike a fenced one, no text inside it can end it.
 std::string block_of(const Command& command) { return fmt::format("\n    {}\n", printable(command.text)); }
 
+std::string command_in_item(const std::string& command) { return fmt::format("\n      {}\n\n", printable(command)); }
+
 std::string block_of(const Problems& problems) {
   auto text = opening_of(problems.title);
   for (const auto& problem : problems.items) {
     text += fmt::format("- {}\n", markdown_text(problem.text));
-    if (!problem.repeat.empty()) text += fmt::format("\n      {}\n\n", printable(problem.repeat));
+    if (!problem.repeat.empty()) text += command_in_item(problem.repeat);
     for (const auto& detail : problem.details) text += fmt::format("  - {}\n", markdown_text(detail.text));
   }
   if (text.ends_with("\n\n")) text.pop_back();
@@ -64,9 +66,8 @@ std::string block_of(const RowList& rows) {
   if (rows.items.empty()) return {};
   auto text = opening_of(rows.title);
   for (const auto& row : rows.items) {
-    text += fmt::format("- **{}:**", markdown_text(row.label));
-    text +=
-        row.is_command ? fmt::format("\n\n      {}\n\n", printable(row.text)) : ' ' + markdown_text(row.text) + '\n';
+    text += fmt::format("- **{}:** {}\n", markdown_text(row.label), markdown_text(row.text));
+    if (!row.repeat.empty()) text += command_in_item(row.repeat);
   }
   if (text.ends_with("\n\n")) text.pop_back();
   return text;

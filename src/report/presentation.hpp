@@ -17,6 +17,8 @@ struct Presentation {
   Format format = Format::terminal;  ///< Applies only to a comparison.
   Privacy privacy = Privacy::hide;
   Verbosity verbosity = Verbosity::normal;
+  /// True if the cases have just run on this machine, so that a command to repeat each regression is of use at once.
+  bool can_repeat = false;
   Terminal terminal;  ///< Describes standard output.
 };
 

@@ -40,22 +40,6 @@ TextStyle style_of(Tone tone) {
   return styles.at(static_cast<std::size_t>(tone));
 }
 
-/// Splits printable text at the spaces where a line may end. In a command, those are the spaces outside quotes.
-std::vector<std::string> words_in(std::string_view text, bool is_command) {
-  std::vector<std::string> words(1);
-  bool quoted = false;
-  for (const char letter : text) {
-    const bool escaped = !quoted && words.back().ends_with('\\');
-    if (is_command && letter == '\'' && !escaped) quoted = !quoted;
-    if (letter == ' ' && !quoted) {
-      words.emplace_back();
-    } else {
-      words.back() += letter;
-    }
-  }
-  return words;
-}
-
 /// Renders the blocks of a page as text that fits a terminal. Each block ends with an empty line.
 class TerminalWriter {
  public:
@@ -90,7 +74,8 @@ class TerminalWriter {
     for (const auto& row : rows.items) {
       text += "  " + terminal_.styled(printable(row.label), style_of(row.tone)) +
               std::string(width + 2 - row.label.size(), ' ');
-      text += wrapped(row.text, width + 4, row.is_command);
+      text += rows.whole_lines && !terminal_.interactive ? line_of(row.text) : wrapped(row.text, width + 4);
+      if (!row.repeat.empty()) text += line_of(std::string(width + 4, ' ') + "repeat: " + row.repeat);
     }
     return text + '\n';
   }
@@ -109,16 +94,15 @@ class TerminalWriter {
   }
 
  private:
-  /// Returns the lines of a text that starts at column `indent`. A command stays one that can be pasted into a shell.
-  [[nodiscard]] std::string wrapped(std::string_view text, std::size_t indent, bool is_command = false) const {
-    const std::string_view continuation = is_command ? " \\" : "";
-    const auto line_width = std::clamp<std::size_t>(terminal_.columns, 60, Terminal().columns) - continuation.size();
+  /// Returns the lines of a text that starts at column `indent`.
+  [[nodiscard]] std::string wrapped(std::string_view text, std::size_t indent) const {
+    const auto line_width = std::clamp<std::size_t>(terminal_.columns, 60, Terminal().columns);
     std::string lines;
     auto column = indent;
-    for (const auto& word : words_in(printable(text), is_command)) {
+    for (const auto& word : split(printable(text), ' ')) {
       if (column > indent) {
         const bool fits = column + 1 + word.size() <= line_width;
-        lines += fits ? " " : fmt::format("{}\n{:{}}", continuation, "", indent);
+        lines += fits ? " " : '\n' + std::string(indent, ' ');
         column = fits ? column + 1 : indent;
       }
       lines += word;

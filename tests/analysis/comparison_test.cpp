@@ -21,6 +21,7 @@ class Compare : public testing::Test {
   [[nodiscard]] std::string findings() const { return compared().findings(); }
   [[nodiscard]] int status() const { return compared().status(); }
   [[nodiscard]] std::string line() const { return compared().line(); }
+  [[nodiscard]] std::string summary() const { return compared().summary(); }
   [[nodiscard]] std::vector<std::string> notes() const { return compared().notes(); }
 
   RunBuilder before{{"a", "b"}};
@@ -31,7 +32,9 @@ class Compare : public testing::Test {
 TEST_F(Compare, UnchangedRunsPassAndSayHowMuchWasCompared) {
   after.check("b").digest = "d2";
   EXPECT_EQ(status(), 0);
-  EXPECT_EQ(line(), "PASS: no regression; 2 of 2 cases compared, 2 timed (2 same); Model T; no version changed");
+  EXPECT_EQ(line(), "PASS: no regression; 2 of 2 cases compared, 2 timed; no version changed");
+  EXPECT_THAT(summary(),
+              HasSubstr("on Model T, driver 580.1\nResults: no new failure in 2 cases\nSpeed: 2 unchanged\n"));
   EXPECT_THAT(notes(), Contains("Bit-identical outputs, for information: 1 of 2."));
   EXPECT_THAT(notes(), Contains(HasSubstr("execution on the GPU +3.1%")));
 }
@@ -103,7 +106,8 @@ TEST_F(Compare, TruncatedRunIsComparedAsFarAsItGoesAndNeverPasses) {
   EXPECT_EQ(status(), 3);
   after.checks.pop_back();
   after.rounds.resize(5);
-  EXPECT_THAT(line(), HasSubstr("the later run is incomplete (the run did not finish, 1 case not reached); 1 of 2"));
+  EXPECT_THAT(line(), HasSubstr("the later run is incomplete (the run did not finish, 1 case not reached)"));
+  EXPECT_THAT(summary(), HasSubstr("Not compared: 1 case that a run did not check"));
   EXPECT_EQ(Compared(after, before).status(), 3);
   after.slow("a", 1.2);
   EXPECT_EQ(findings(), "slower a");
@@ -133,7 +137,7 @@ TEST_F(Compare, NarrowedComparisonMissesNoCaseAndSaysWhatItLeftOut) {
   after = RunBuilder({"a"});
   options.narrowed = true;
   EXPECT_EQ(status(), 0);
-  EXPECT_THAT(line(), HasSubstr("1 more case of the baseline not requested"));
+  EXPECT_THAT(line(), HasSubstr("1 more case not requested"));
 }
 
 TEST_F(Compare, TimesThatAreMissingOrFromOneRoundAreInconclusive) {
@@ -173,8 +177,8 @@ TEST_F(Compare, SignificanceIsCorrectedForTheNumberOfCases) {
 TEST_F(Compare, OneTimeThatIsMissingAmongManyHasNoVerdict) {
   use(numbered(100));
   after.slow("c/7", std::nan(""));
-  EXPECT_THAT(line(), StartsWith("NO VERDICT: c/7 must be measured again (the later run has no time); 100 of 100 "
-                                 "cases compared, 99 timed"));
+  EXPECT_EQ(line(), "NO VERDICT: c/7 must be measured again (the later run has no time)");
+  EXPECT_THAT(summary(), HasSubstr("in 100 cases\nSpeed: 99 unchanged, 1 unclear\n"));
 }
 
 TEST_F(Compare, BaselineThatMeasuredLittleHasNoVerdict) {
@@ -194,15 +198,19 @@ TEST_F(Compare, ToolkitThatNoCaseUsedHasNoVerdict) {
   before.header.settings.toolkit = "/old";
   before.header.machine.libraries = {{.name = "cufft"}, {.name = "cublas", .from_toolkit = true}};
   EXPECT_THAT(line(), StartsWith("NO VERDICT: one of the toolkits supplied no library that a case used"));
-  EXPECT_THAT(line(), HasSubstr("in the earlier run, cufft came from the default location, not from --toolkit"));
+  EXPECT_THAT(summary(), HasSubstr("in the earlier run, cuFFT came from the default location, not from --toolkit"));
 }
 
 TEST_F(Compare, LibraryIsReportedAsNotComparedOnlyIfBothRunsUsedTheSameCopy) {
   before.header.settings.toolkit = after.header.settings.toolkit = "/kit";
   before.header.machine.libraries = after.header.machine.libraries = {{.name = "cufft", .version = "12"}};
-  EXPECT_THAT(line(), testing::EndsWith("no version changed; cuFFT was not compared: both runs used 12"));
+  EXPECT_THAT(
+      summary(),
+      HasSubstr("Unchanged: driver 580.1; cuFFT 12\nNot compared: cuFFT: both runs used the same version\nNext"));
   after.header.machine.libraries.front().version = "13";
-  EXPECT_THAT(line(), HasSubstr("cufft 12 -> 13; in the earlier run, cufft came from the default location"));
+  EXPECT_THAT(
+      summary(),
+      HasSubstr("Changed: cuFFT 12 -> 13\nConditions: in the earlier run, cuFFT came from the default location"));
 }
 
 TEST_F(Compare, MemoryThatALibraryAllocatesOnceIsComparedInTotal) {
@@ -321,7 +329,8 @@ TEST_F(Compare, PowerCapOnBothSidesIsNormal) {
 TEST_F(Compare, DifferentGpusAreLabelledAsNotAnUpgrade) {
   after.header.machine.gpu.name = "Model A";
   EXPECT_THAT(line(), StartsWith("PASS (different GPUs, not an upgrade): "));
-  EXPECT_THAT(line(), HasSubstr("Model T -> Model A"));
+  EXPECT_THAT(summary(), StartsWith("PASS Model T -> Model A (different GPUs, not an upgrade)"));
+  EXPECT_THAT(summary(), testing::Not(HasSubstr("Go ahead")));
 }
 
 TEST_F(Compare, DriftCancelsBetweenAlternatingRuns) {
@@ -332,7 +341,7 @@ TEST_F(Compare, DriftCancelsBetweenAlternatingRuns) {
   before.header.machine.libraries = {{.name = "cufft", .version = "11"}};
   after.header.machine.libraries = {{.name = "cufft", .version = "12"}};
   EXPECT_EQ(findings(), "slower a");
-  EXPECT_THAT(line(), HasSubstr("cufft 11 -> 12; same on both sides: driver 580.1"));
+  EXPECT_THAT(summary(), HasSubstr("Changed: cuFFT 11 -> 12\nUnchanged: driver 580.1"));
 }
 
 TEST_F(Compare, SlowerOrInconclusiveCasesAreMeasuredAgain) {

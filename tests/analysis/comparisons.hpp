@@ -7,6 +7,7 @@
 #include "analysis/compare/comparison.hpp"
 #include "report/comparison_text.hpp"
 #include "tests/analysis/runs.hpp"
+#include "tests/report/summaries.hpp"
 
 namespace gpuqual::test {
 
@@ -100,6 +101,7 @@ struct Compared {
 
   [[nodiscard]] int status() const { return result.verdict.exit_status(); }
   [[nodiscard]] std::string line() const { return verdict_text(result).line(); }
+  [[nodiscard]] std::string summary() const { return lines_of(summary_of(result)); }
   [[nodiscard]] std::vector<std::string> notes() const { return notes_on(result); }
 
   /// Describes the findings in the form "slower a; faster b".

@@ -117,7 +117,7 @@ TEST_F(EditedRuns, PassUnchangedAndARunIsNotComparedWithItself) {
 
 TEST_F(EditedRuns, CallsThatNowBlockAreOneFinding) {
   time_by_events(after, 0.005);
-  EXPECT_THAT(line(), testing::StartsWith("FAIL: 1 regression (1 timing method); 100 of 100"));
+  EXPECT_EQ(line(), "FAIL: 1 regression (1 timing method)");
   after.set_rounds(id(), [](int) { return 4; });
   EXPECT_THAT(line(), testing::StartsWith("FAIL: 2 regressions (1 timing method, 1 slower)"));
 }

@@ -167,7 +167,7 @@ TEST(FleetComparison, EachModelHasAVerdictOfItsOwn) {
     fleet.after.node(node).check("c/1").status = failed();
   }
   const auto verdict = fleet.verdict();
-  EXPECT_EQ(fleet_text(verdict).line(), "FAIL: 1 GPU model failed; 1 GPU model passed");
+  EXPECT_EQ(fleet_text(verdict).line(), "FAIL: 1 GPU model failed (wrong); 1 GPU model passed");
   EXPECT_THAT(line_of(verdict, 0), StartsWith("PASS for Model T"));
   EXPECT_THAT(line_of(verdict, 1), StartsWith("FAIL for Model U: 1 regression on most GPUs"));
 }
@@ -238,7 +238,7 @@ TEST(FleetComparison, NoiseDoesNotExcuseALargeSlowdownOnOneGpuOfManyWhichIsNamed
     fleet.after.node(3).each_round("c/5", [](TimingResult& round) { round.samples_ms[0] *= 0.9 + 0.1 * round.round; });
     const auto verdict = fleet.verdict();
     EXPECT_EQ(verdict.verdict.exit_status(), 3) << nodes;
-    EXPECT_THAT(fleet_verdict_text(verdict, Format::terminal, Privacy::keep),
+    EXPECT_THAT(fleet_verdict_text(verdict, {Format::terminal, Privacy::keep}),
                 HasSubstr("node3: NO VERDICT: c/5 must be"));
   }
 }

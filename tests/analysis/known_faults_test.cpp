@@ -21,13 +21,13 @@ TEST(KnownFaults, AnUpgradeThatKeepsSixFailuresAndFixesOnePasses) {
   const auto after = stored_run("fixtures/records/h200-cufft-of-cuda-13.4");
   EXPECT_TRUE(judge_run(after).passed()) << "its record calls the six failed";
   const auto comparison = compare(before, after, {Thresholds()});
-  EXPECT_THAT(verdict_text(comparison).line(),
-              testing::AllOf(StartsWith("PASS"), HasSubstr("6 known failures unchanged; 1 failure fixed")));
+  EXPECT_THAT(verdict_text(comparison).line(), testing::AllOf(StartsWith("PASS"), HasSubstr("6 known failures")));
+  EXPECT_THAT(lines_of(summary_of(comparison)), HasSubstr("1 that accepted invalid input now passes"));
   const auto fixed = std::ranges::find(comparison.findings, FindingKind::fixed, &Finding::kind);
   ASSERT_NE(fixed, comparison.findings.end());
   EXPECT_THAT(detail_of(*fixed), HasSubstr("Planning a 2D transform"));
   EXPECT_THAT(verdict_text(compare(after, before, {Thresholds()})).line(),
-              StartsWith("FAIL: 1 regression (1 newly failing"));
+              StartsWith("FAIL: 1 regression (1 known issue)"));
 }
 
 /// A real run of `standard`, as a release that knew no fault of these versions would have recorded it.
@@ -59,7 +59,7 @@ TEST(KnownFaults, AVersionThatNoEntryNamesPassesWithItsFaultsKnown) {
   EXPECT_TRUE(judge_run(after).passed());
   EXPECT_EQ(count_outcomes(after.cases).known, 27);
   EXPECT_THAT(verdict_text(compare(before, after, {Thresholds()})).line(),
-              testing::AllOf(StartsWith("PASS"), HasSubstr("27 known failures unchanged")));
+              testing::AllOf(StartsWith("PASS"), HasSubstr("27 known failures")));
 }
 
 TEST(KnownFaults, AFaultThatReturnsInAVersionThatWasFreeOfItFails) {

@@ -62,7 +62,7 @@ TEST(NewMeasures, ARebuiltPluginIsNamed) {
   auto after = measured();
   before.header.machine.plugins = {{"blur.so", "12ab"}};
   after.header.machine.plugins = {{"blur.so", "34cd"}};
-  EXPECT_THAT(Compared(before, after).line(), HasSubstr("plugin blur.so 12ab -> 34cd"));
+  EXPECT_THAT(Compared(before, after).summary(), HasSubstr("plugin blur.so 12ab -> 34cd"));
 }
 
 TEST(NewMeasures, MemoryThatThePeakShowsIsReportedOnce) {
@@ -98,7 +98,7 @@ TEST(NewMeasures, AValueThatIsNoLongerMeasuredLeavesNoVerdict) {
 TEST(NewMeasures, AVariableThatChangesResultsIsNamedWhereItDiffers) {
   auto after = measured();
   after.header.machine.host.environment = {{"NVIDIA_TF32_OVERRIDE", "1"}, {"CUDA_VISIBLE_DEVICES", "3"}};
-  EXPECT_THAT(Compared(measured(), after).line(), testing::EndsWith("Model T; NVIDIA_TF32_OVERRIDE unset -> 1"));
+  EXPECT_THAT(Compared(measured(), after).line(), testing::EndsWith("timed; NVIDIA_TF32_OVERRIDE unset -> 1"));
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include "analysis/run_verdict.hpp"
 #include "report/run_text.hpp"
 #include "tests/analysis/runs.hpp"
+#include "tests/report/summaries.hpp"
 
 namespace gpuqual::test {
 namespace {
@@ -20,6 +21,7 @@ struct Judged {
   bool incomplete = false;
   std::string line;
   std::vector<std::string> notes;
+  std::string summary;
 };
 
 Judged judged(Run record, const Verdict& more = {}) {
@@ -27,7 +29,8 @@ Judged judged(Run record, const Verdict& more = {}) {
   auto verdict = judge_run(run);
   verdict.include(more);
   const auto text = run_text(run, verdict, Privacy::keep);
-  return {verdict.exit_status(), std::ranges::any_of(verdict.reasons, is_resumable), text.verdict.line(), text.notes};
+  return {verdict.exit_status(), std::ranges::any_of(verdict.reasons, is_resumable), text.verdict.line(), text.notes,
+          lines_of(text.summary)};
 }
 
 Judged verdict_of(RunHeader header, const std::vector<Entry>& entries) {
@@ -181,9 +184,9 @@ TEST(Verdict, NamesEachOfSeveralLibrariesThatTheCasesTest) {
   header.settings.toolkit = "/kit";
   header.cases[0].description.libraries = {"cublas", "cusolver"};
   header.machine.libraries = {{.name = "cublas", .from_toolkit = true}, {.name = "cufft"}};
-  EXPECT_THAT(verdict_of(header, {check_of("a"), LibrariesSeen{{{.name = "cublas"}, {.name = "cusolver"}}}}).line,
-              testing::EndsWith("580.1; cublas was loaded twice, from the default location and from --toolkit; "
-                                "cusolver came from the default location, not from --toolkit"));
+  EXPECT_THAT(verdict_of(header, {check_of("a"), LibrariesSeen{{{.name = "cublas"}, {.name = "cusolver"}}}}).summary,
+              HasSubstr("Conditions: cuBLAS came both from the default location and from --toolkit; "
+                        "cuSOLVER came from the default location, not from --toolkit\n"));
 }
 
 TEST(Verdict, SaysWhichLibraryUnderTestTheToolkitDidNotSupply) {
@@ -192,7 +195,7 @@ TEST(Verdict, SaysWhichLibraryUnderTestTheToolkitDidNotSupply) {
     header.settings.toolkit = toolkit;
     return verdict_of(header, {check_of("a"), LibrariesSeen{{library}}});
   };
-  expect_verdict(with("/kit", {.name = "cufft"}), 0, "cufft came from the default location");
+  expect_verdict(with("/kit", {.name = "cufft"}), 0, "cuFFT did not come from --toolkit");
   EXPECT_THAT(with("/kit", {.name = "cufft", .from_toolkit = true}).line, Not(HasSubstr("default")));
   EXPECT_THAT(with("/kit", {.name = "cupti"}).line, Not(HasSubstr("default")));
   EXPECT_THAT(with("", {.name = "cufft"}).line, Not(HasSubstr("default")));
@@ -244,11 +247,13 @@ TEST(Verdict, NamesUnexpectedLibrariesAndTheVariablesThatWereSet) {
   machine.libraries = {{"cufft", "12", "/new/lib/libcufft.so", false, LibrarySource::library_path, "/new"},
                        {"nvrtc", "13", "/old/lib/libnvrtc.so", false, LibrarySource::build, "/old"}};
   EXPECT_THAT(
-      verdict_of(header, {check_of("a")}).line,
-      testing::EndsWith("580.1; nvrtc 13 is from a different installation than cufft; with NVIDIA_TF32_OVERRIDE=1"));
+      verdict_of(header, {check_of("a")}).summary,
+      HasSubstr("Conditions: with NVIDIA_TF32_OVERRIDE=1; NVRTC 13 came from a different installation than cuFFT\n"));
   machine.libraries[0] = {"cufft", "12", "/old/lib/libcufft.so", false, LibrarySource::library_path, "/old"};
+  EXPECT_THAT(verdict_of(header, {check_of("a")}).summary,
+              HasSubstr("cuFFT came from LD_LIBRARY_PATH, not from CUDA_HOME"));
   EXPECT_THAT(verdict_of(header, {check_of("a")}).line,
-              HasSubstr("580.1; cufft came from LD_LIBRARY_PATH, not from CUDA_HOME; with"));
+              testing::EndsWith("580.1; with NVIDIA_TF32_OVERRIDE=1; cuFFT did not come from CUDA_HOME"));
 }
 
 TEST(Notes, MentionSkipsThrottlingOtherJobsLeaksAndSampling) {
@@ -256,8 +261,9 @@ TEST(Notes, MentionSkipsThrottlingOtherJobsLeaksAndSampling) {
   check.conditions = {.other_processes = 2, .others_bytes = 1024, .throttles = {"heat"}};
   check.memory = {.method = MemoryMethod::sampled, .leaked_bytes = 2048};
   const auto verdict = verdict_of(header_of({"a", "b"}), {check, check_of("b", skipped(Cause::too_large))});
+  EXPECT_THAT(verdict.summary, HasSubstr("Not tested: 1 case skipped (too large for the memory)"));
   EXPECT_THAT(verdict.notes,
-              testing::ElementsAre(HasSubstr("Skipped 1 case: too large"), HasSubstr("throttled during 1 case (heat)"),
+              testing::ElementsAre(HasSubstr("throttled during 1 case (heat)"),
                                    HasSubstr("up to 2 at once, holding up to 1.0 KiB"),
                                    HasSubstr("2.0 KiB for each plan of a"), HasSubstr("sampled, not traced")));
 }

@@ -12,8 +12,8 @@ using testing::HasSubstr;
 using testing::Not;
 using testing::StartsWith;
 
-std::string text_of(const Compared& compared, Format format) {
-  return comparison_text(compared.result, {.head = "again", .tail = " --flag"}, format, Privacy::hide);
+std::string text_of(const Compared& compared, Format format, Verbosity verbosity = Verbosity::normal) {
+  return comparison_text(compared.result, {.head = "again", .tail = " --flag"}, {format, Privacy::hide, verbosity});
 }
 
 Compared upgrade() {
@@ -27,9 +27,10 @@ Compared upgrade() {
   return {before, after};
 }
 
-TEST(ComparisonReport, TerminalOpensWithTheVerdictAndWhatDiffers) {
-  const auto text = text_of(upgrade(), Format::terminal);
-  EXPECT_THAT(text, StartsWith("FAIL: 2 regressions (1 wrong, 1 slower); "));
+TEST(ComparisonReport, VerboseListsWhatDiffersAndEveryFindingWithItsCommand) {
+  const auto text = text_of(upgrade(), Format::terminal, Verbosity::verbose);
+  EXPECT_THAT(text, StartsWith("FAIL  driver 580.1 -> 590.2 on Model T\n"));
+  EXPECT_THAT(text, testing::EndsWith("\nFAIL: 2 regressions (1 wrong, 1 slower)\n"));
   EXPECT_THAT(text, HasSubstr("What differs:\n  driver: 580.1 -> 590.2\n  power limit: none -> 300 W\n"));
   EXPECT_THAT(text, HasSubstr("Slower:\n  c/1: 1 -> 1.1 ms, +10.0% (+9.7% to +10.3%)\n    repeat: again c/1 --flag\n"));
   EXPECT_LT(text.find("Newly failing (wrong answer)"), text.find("Slower:"));
@@ -55,6 +56,7 @@ TEST(ComparisonReport, NoFormatNamesTheNodeOrLetsAReasonActAsMarkup) {
 TEST(ComparisonReport, JsonHasEveryFindingAndEveryRatio) {
   const auto json = nlohmann::json::parse(text_of(upgrade(), Format::json));
   EXPECT_EQ(json["verdict"], "fail");
+  EXPECT_EQ(json["summary"]["subject"], "driver 580.1 -> 590.2 on Model T");
   ASSERT_EQ(json["findings"].size(), 2U);
   EXPECT_EQ(json["findings"][1]["repeat"], "again c/1 --flag");
   EXPECT_NEAR(json["findings"][1]["ratio"], 1.1, 1e-9);
@@ -81,7 +83,7 @@ TEST(ComparisonReport, MarkdownFitsAPullRequestCommentAndCountsWhatItLeavesOut) 
   EXPECT_LT(text.size(), 65'536U);
   EXPECT_THAT(text, HasSubstr("2000 regressions"));
   EXPECT_THAT(text, HasSubstr("and 800 more"));
-  EXPECT_THAT(text, HasSubstr("## Notes"));
+  EXPECT_THAT(text, HasSubstr("### Notes"));
 }
 
 }  // namespace

@@ -9,7 +9,7 @@
 #include "gpuqual/errors.hpp"
 #include "report/escape.hpp"
 #include "report/run_text.hpp"
-#include "tests/analysis/runs.hpp"
+#include "tests/analysis/comparisons.hpp"
 #include "tests/support/scratch.hpp"
 #include "util/text.hpp"
 
@@ -28,7 +28,9 @@ std::string file_of(const Run& run, const std::string& name) {
   return read_if_present(scratch / name);
 }
 
-std::string terminal_text(const Run& run) { return terminal_report(result_of(run), judge_run(result_of(run))); }
+std::string terminal_text(const Run& run, Verbosity verbosity = Verbosity::normal) {
+  return terminal_report(result_of(run), judge_run(result_of(run)), {.verbosity = verbosity});
+}
 
 /// A case for each outcome, and one that was not reached.
 Run mixed_run() {
@@ -105,7 +107,7 @@ TEST(Terminal, NamesEveryKnownIssueHoweverManyCasesAnotherHas) {
     entries.emplace_back(check);
   }
   const auto text = terminal_text(finished_run(header_of(ids), entries));
-  for (const auto* part : {"case5 and 23 more cases: common\n  case29: rare\n", "Fixed: case0 passed"}) {
+  for (const auto* part : {"28 cases like case1: common\n", "case29: rare\n", "Fixed: case0 passed"}) {
     EXPECT_THAT(text, HasSubstr(part));
   }
 }
@@ -137,12 +139,16 @@ TEST(BenchmarkJson, HasTheTimeOfEachCaseThatPassed) {
   for (const auto& [key, value] : expected.items()) EXPECT_EQ(json.at("benchmarks").front().at(key), value) << key;
 }
 
-TEST(Terminal, ShowsTheTableThenTheProblemsAndLastTheVerdict) {
+TEST(Terminal, ShowsTheSummaryTheProblemsTheTableAndLastTheVerdict) {
   const auto run = mixed_run();
   const auto text = terminal_text(run);
-  EXPECT_THAT(text, StartsWith("Model T, driver 580.1, cufft 12.0.1\n"));
+  EXPECT_THAT(text, StartsWith("FAIL  cuFFT 12.0.1 on Model T, driver 580.1\n  Results        2 cases fail (1 gives "
+                               "wrong numbers, 1 crashes)"));
   EXPECT_THAT(text, ContainsRegex("\ngood +passed +l2 1.0e-07 +5.0e-07 +4.00 +100.0% +500 +1000 +1.00 +0 +4.00\n"));
-  EXPECT_THAT(text, HasSubstr("Failed:\n  wrong: l2 is too large\n    repeat: gpuqual run wrong\n"));
+  EXPECT_THAT(text, ContainsRegex("Wrong numbers  wrong: l2 is too large\n +repeat: gpuqual run wrong\n  Crash "));
+  EXPECT_THAT(terminal_text(run, Verbosity::verbose),
+              HasSubstr("Failed:\n  wrong: l2 is too large\n    repeat: gpuqual run wrong\n"));
+  EXPECT_THAT(terminal_text(run, Verbosity::quiet), testing::MatchesRegex("FAIL: [^\n]*\n"));
   EXPECT_THAT(text, Not(HasSubstr("vs CPU")));
   EXPECT_THAT(
       text, EndsWith("\n" + run_text(result_of(run), judge_run(result_of(run)), Privacy::keep).verdict.line() + "\n"));
@@ -164,7 +170,15 @@ TEST(Terminal, ALargeRunShowsWhatWentWrongAndCountsTheRest) {
   }
   const auto text = terminal_text(finished_run(header_of(ids), entries));
   EXPECT_THAT(text, Not(HasSubstr("case87")));
-  for (const auto* part : {"case99", "results.csv has 88 more cases", "and 2 more"}) EXPECT_THAT(text, HasSubstr(part));
+  for (const auto* part : {"case99", "results.csv has 88 more cases", "12 cases like case88"})
+    EXPECT_THAT(text, HasSubstr(part));
+}
+
+TEST(Terminal, ATableThatWouldPushTheSummaryOutOfSightNeedsVerbose) {
+  const auto run = RunBuilder(numbered(41)).run();
+  EXPECT_THAT(terminal_text(run), testing::AllOf(Not(HasSubstr("c/41 ")), HasSubstr("--verbose prints them")));
+  EXPECT_THAT(terminal_text(run, Verbosity::verbose), HasSubstr("c/41 "));
+  EXPECT_THAT(terminal_text(RunBuilder(numbered(40)).run()), HasSubstr("c/40 "));
 }
 
 TEST(Pages, GiveTheVerdictAndTheVersionsButNoHostUuidOrPath) {

@@ -116,6 +116,13 @@ TEST(KnownIssues, AFailureWithTheListedSymptomIsKnownInEveryVersionThatIsNotFree
   EXPECT_EQ(judged(listed, {fine}, {cublas("13.5.0")}).status.reason, "");
 }
 
+TEST(KnownIssues, AnEntryMaySayThatTheLibraryWritesNothing) {
+  EXPECT_EQ(issues_in(entry).front().writes_nothing, std::nullopt);
+  EXPECT_THAT(stored(issues_in(std::string(entry) + "effect: No output\n")), HasSubstr(R"("writes_nothing":true)"));
+  EXPECT_THAT([] { issues_in(std::string(entry) + "effect: harmless\n"); },
+              testing::ThrowsMessage<UsageError>(HasSubstr("list:8: ")));
+}
+
 TEST(KnownIssues, AnyOneEntryMayExcuseACaseButTwoDoNotAddUp) {
   const auto two = entry + replace_all(entry, "nan, info", "l2");
   EXPECT_EQ(judged(two, {missed("l2")}, {cublas("12.1.0")}).status.outcome, Outcome::known);

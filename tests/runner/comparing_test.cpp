@@ -35,18 +35,17 @@ TEST_F(Comparing, RunAgainstTakesTheBaselinesCasesAndEndsWithTheVerdict) {
   EXPECT_THAT(gpuqual("run -o same --against base").last_line(), StartsWith("PASS: no regression; 2 of 2"));
   box.write("broken", "");
   const auto ended = gpuqual("run -o out --against base");
-  EXPECT_TRUE(exits(ended, 1, "Newly failing (wrong answer):\n  test.misbehave/fickle: "));
+  EXPECT_TRUE(exits(ended, 1, "Wrong numbers  test.misbehave/fickle (passed before): "));
   EXPECT_THAT(ended.last_line(), StartsWith("FAIL: 1 regression (1 wrong)"));
   EXPECT_THAT(box.read("out/comparison.md"), StartsWith("**FAIL"));
   EXPECT_EQ(gpuqual("compare base out/results.jsonl --format json").out, box.read("out/comparison.json"));
 
   const auto repeat = ended.out.substr(ended.out.find("repeat: ") + 8);
-  EXPECT_TRUE(exits(box.shell(repeat.substr(0, repeat.find('\n'))), 1, "(1 wrong); 1 of 1 cases"));
+  EXPECT_TRUE(exits(box.shell(repeat.substr(0, repeat.find('\n'))), 1, "1 case that you did not select"));
   box.write("ok.txt",
             "\xef\xbb\xbf"
             "test.misbehave/fickle wrong any On purpose\r\n");
-  EXPECT_TRUE(
-      exits(gpuqual("compare base out --accept ok.txt"), 0, "Accepted: newly failing (wrong answer) (On purpose)"));
+  EXPECT_TRUE(exits(gpuqual("compare base out --accept ok.txt"), 0, "Accepted       1 wrong: On purpose"));
 }
 
 TEST_F(Comparing, ChangedBehaviourIsReportedInEveryFormAndFailsNothing) {
@@ -58,18 +57,26 @@ TEST_F(Comparing, ChangedBehaviourIsReportedInEveryFormAndFailsNothing) {
                     "\n"
                     R"({"kind":"behaviour","id":"test.misbehave/right")"));
   EXPECT_EQ(ended.out, box.read("out/comparison.json"));
-  const auto compared = gpuqual("compare base out");
+  const auto compared = gpuqual("compare base out --verbose");
   EXPECT_TRUE(exits(compared, 0, "test.misbehave/right: mood: calm -> grumpy"));
-  EXPECT_THAT(compared.out, HasSubstr("undocumented behaviour changed in 1 case"));
+  EXPECT_TRUE(exits(gpuqual("compare base out"), 0, "undocumented behaviour changed in test.misbehave/right"));
   EXPECT_THAT(box.read("out/comparison.md"), HasSubstr("Undocumented behaviour changed"));
   EXPECT_THAT(box.read("out/comparison.xml"), testing::AllOf(HasSubstr("grumpy"), HasSubstr(R"(skipped="0")")));
   EXPECT_TRUE(exits(gpuqual("run @right --format json"), 2, "--format needs --against"));
 }
 
+TEST_F(Comparing, ALabelNamesItsRunInTheVerdictAndInAComparison) {
+  EXPECT_TRUE(exits(gpuqual("run -o base --check-only @right --label 'old <image>'"), 0, "PASS  old <image>: "));
+  EXPECT_TRUE(exits(gpuqual("run -o out --against base --label new"), 0, "PASS  old <image> -> new: "));
+  EXPECT_THAT(box.read("out/comparison.html"), HasSubstr("old &lt;image&gt;"));
+  EXPECT_TRUE(exits(gpuqual("run @right --label 'two\nlines'"), 2, "give one line of text"));
+  EXPECT_TRUE(exits(gpuqual("run --resume base --label other"), 2, "--label"));
+}
+
 TEST_F(Comparing, CaseThatThisBuildDoesNotKnowHasVanished) {
   ASSERT_TRUE(exits(gpuqual("run -o base --check-only @right fft/c2c/f32/4/impl=fftw"), 0));
   const auto compared = box.shell("gpuqual run -o out --against base");
-  EXPECT_TRUE(exits(compared, 1, "Missing from the later run:\n  test.misbehave/right"));
+  EXPECT_TRUE(exits(compared, 1, "test.misbehave/right: not in the later run"));
   EXPECT_THAT(compared.out, HasSubstr("test.misbehave/right --check-only")) << "a repeat must be able to pass";
 }
 
@@ -123,7 +130,7 @@ TEST_F(Comparing, AbAlternatesTwoBuildsAndFindsTheOneThatIsWrong) {
   const auto ended = gpuqual("ab bin other @right @fickle -o out --rounds 3 --max-rounds 3");
   EXPECT_TRUE(exits(ended, 1, " ab "));
   EXPECT_THAT(ended.last_line(), StartsWith("FAIL: "));
-  EXPECT_THAT(ended.out, HasSubstr("Newly failing (wrong answer):\n  test.misbehave/fickle"));
+  EXPECT_THAT(ended.out, HasSubstr("Wrong numbers  test.misbehave/fickle"));
   std::string turns;
   for (const auto& line : split(ended.err, '\n')) {
     if (line.find(": timing, round") == 1 && line.find('/') == std::string::npos) turns += line.front();

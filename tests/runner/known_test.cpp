@@ -42,7 +42,7 @@ TEST(Known, AListedFailurePassesTheRunUntimedAndIsInEveryReport) {
   EXPECT_EQ(box.outcomes(), "known passed");
   EXPECT_TRUE(box.record().cases().front().rounds.empty());
   const auto listed = AllOf(HasSubstr("cublas 12.3.4.5: Off by one."), HasSubstr("source: acme/solver 7"));
-  EXPECT_THAT(ended.out, listed);
+  EXPECT_THAT(ended.out, HasSubstr("test.misbehave/wrong/vendor. Known cuBLAS bug: Off by one."));
   for (const std::string name : {"summary.md", "report.html", "junit.xml", "results.csv"}) {
     EXPECT_THAT(box.read("out/" + name), listed) << name;
   }
@@ -61,7 +61,7 @@ TEST(Known, EveryProgramExcusesTheListedFailureAndNothingElse) {
   VendorSandbox box;
   for (const auto& [versions, checks, cases, status, words] : rows) {
     box.list(versions, checks);
-    for (const std::string program : {"gpuqual run --rounds 1", "gpuqual-check", "gpuqual-bench"}) {
+    for (const std::string program : {"gpuqual run --rounds 1 --verbose", "gpuqual-check", "gpuqual-bench"}) {
       EXPECT_TRUE(exits(box.with_list(fmt::format("{} {}", program, cases)), status, words)) << program << cases;
     }
   }

@@ -39,7 +39,8 @@ TEST_F(WorkerPool, ResultsAreThoseOfOneWorker) {
   const std::string cases = "'fft/{c2c,r2c,c2r}/f32/{1..12}/impl=fftw' --kernel-cache cache";
   ASSERT_TRUE(exits(box.shell("gpuqual run -o one --check-only --jobs 1 " + cases), 0));
   ASSERT_TRUE(exits(run(cases), 0, "checking in 3 workers: 36 cases"));
-  EXPECT_TRUE(exits(box.shell("gpuqual compare one out"), 0, "Bit-identical outputs, for information: 36 of 36"));
+  EXPECT_TRUE(
+      exits(box.shell("gpuqual compare one out --verbose"), 0, "Bit-identical outputs, for information: 36 of 36"));
 }
 
 TEST_F(WorkerPool, TimedCasesAreCheckedAlone) {

@@ -38,6 +38,23 @@ const SymptomWords& words_of(Symptom symptom) {
   return words.at(static_cast<std::size_t>(symptom));
 }
 
+std::string count_by_symptom(const CaseList& cases, bool with_noun) {
+  std::map<Symptom, std::size_t> counts;
+  for (const auto* one : cases) ++counts[symptom_of(*one)];
+  Clauses parts;
+  for (const auto& [symptom, count] : counts) {
+    const auto number = with_noun && parts.empty() ? count_with_verb(count, "case", "cases") : grouped(count);
+    parts.push_back(fmt::format("{} {}", number, symptom_verb(symptom, count)));
+  }
+  return fmt::format("{}", fmt::join(parts, ", "));
+}
+
+/// Returns the description of the known issue that explains a failure, or "" if there is none.
+std::string_view known_issue_of(const CaseResult& one) {
+  if (one.issue) return one.issue->description;
+  return one.outcome == Outcome::known ? reason_of(one) : "";
+}
+
 /// Says what the cases did in the earlier run, as in " (before: 2 passed, 4 crashed)". Returns "" if there is none.
 std::string earlier_outcomes(const std::vector<CasePair>& pairs) {
   std::map<std::string_view, std::size_t> counts;
@@ -55,7 +72,7 @@ std::string earlier_outcomes(const std::vector<CasePair>& pairs) {
 
 /// Returns the whole clauses at the start of a reason that fit in a few lines. A reason can hold a worker's output.
 std::string first_clauses(std::string_view reason) {
-  constexpr std::size_t max_bytes = 240;
+  constexpr std::size_t max_bytes = 400;
   const auto end = reason.size() > max_bytes ? reason.rfind("; ", max_bytes) : std::string_view::npos;
   return abridged(reason.substr(0, end), 2 * max_bytes);
 }
@@ -87,13 +104,15 @@ std::string_view symptom_verb(Symptom symptom, std::size_t count) {
 
 std::string_view past_symptom_verb(Symptom symptom) { return words_of(symptom).past; }
 
-std::string symptom_counts(const CaseList& cases) {
-  std::map<Symptom, std::size_t> counts;
-  for (const auto* one : cases) ++counts[symptom_of(*one)];
-  const auto parts = map_to_vector(counts, [](const auto& entry) {
-    return fmt::format("{} {}", grouped(entry.second), symptom_verb(entry.first, entry.second));
-  });
-  return fmt::format("{}", fmt::join(parts, ", "));
+std::string symptom_counts(const CaseList& cases) { return count_by_symptom(cases, true); }
+
+std::string symptom_remark(const CaseList& cases) {
+  const auto first = symptom_of(*cases.front());
+  if (!std::ranges::all_of(cases, [&](const CaseResult* one) { return symptom_of(*one) == first; }))
+    return count_by_symptom(cases, false);
+  constexpr std::array subjects{"it", "both", "all"};
+  return fmt::format("{} {}", subjects.at(std::min(cases.size(), subjects.size()) - 1),
+                     symptom_verb(first, cases.size()));
 }
 
 std::string cases_like(std::size_t count, const std::string& id) {
@@ -107,7 +126,8 @@ std::vector<Row> fault_rows(const std::vector<CasePair>& failures, const Redacto
   std::map<Fault, std::vector<CasePair>> faults;
   for (const auto& pair : failures) {
     const auto& one = *pair.after;
-    faults[{symptom_of(one), one.issue != nullptr, one.issue ? one.issue->description : one.family}].push_back(pair);
+    const auto issue = known_issue_of(one);
+    faults[{symptom_of(one), !issue.empty(), issue.empty() ? std::string_view(one.family) : issue}].push_back(pair);
   }
   std::vector<Row> rows;
   for (const auto& [fault, pairs] : faults) {

@@ -24,8 +24,10 @@ std::string_view symptom_verb(Symptom symptom, std::size_t count);
 /// Returns what cases with a symptom did, as in "returned an error".
 std::string_view past_symptom_verb(Symptom symptom);
 
-/// Counts cases that went wrong by symptom, as in "2 give wrong numbers, 1 crashes".
+/// Counts cases that went wrong by symptom, as in "2 cases give wrong numbers, 1 crashes".
 std::string symptom_counts(const CaseList& cases);
+/// Like `symptom_counts`, for a bracket after the total: "2 give wrong numbers, 1 crashes", or "all crash".
+std::string symptom_remark(const CaseList& cases);
 
 /// Refers to some cases by one of them: its id alone, or as in "6 cases like ID".
 std::string cases_like(std::size_t count, const std::string& id);

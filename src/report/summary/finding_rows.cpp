@@ -31,8 +31,8 @@ std::string label_of(FindingKind kind) {
 
 /// Formats a time with three digits, in the unit that suits it.
 std::string duration_of(double ms) {
-  if (ms >= 1000) return decimal(ms / 1000) + " s";
-  return ms < 1 ? decimal(1000 * ms) + " µs" : decimal(ms) + " ms";
+  if (ms >= 999.5) return decimal(ms / 1000) + " s";
+  return ms < 0.9995 ? decimal(1000 * ms) + " µs" : decimal(ms) + " ms";
 }
 
 /// Like `detail_of`, but without confidence intervals and second figures.
@@ -58,8 +58,11 @@ class FindingRows {
     if (first.context != FindingContext::none && first.context != FindingContext::gpu_unchanged)
       text += fmt::format("; {}", context_text(first.context));
     const auto harmless = is_inconclusive(first.kind) ? Tone::open : Tone::plain;
-    return {label_of(first.kind), text, is_regression(first.kind) ? Tone::bad : harmless,
-            first.id == whole_run_id ? "" : first.id};
+    return {.label = label_of(first.kind),
+            .text = text,
+            .tone = is_regression(first.kind) ? Tone::bad : harmless,
+            .id = first.id == whole_run_id ? "" : first.id,
+            .repeat = is_regression(first.kind) ? worded_.repeat.of(first) : ""};
   }
 
   /// Calls `visit` with the groups of each kind and context, leaving out accepted findings.
@@ -127,9 +130,19 @@ Row unchanged_faults_row(const FindingList& findings) {
           fmt::format("in both runs, {} ({})", symptom_counts(cases), counted(issues.size(), "known library bug"))};
 }
 
+std::string command_for_unclear_times(const ComparisonText& worded) {
+  constexpr std::size_t max_ids = 20;
+  std::set<std::string_view> ids;
+  for (const auto& one : worded.comparison.findings) {
+    if (one.impact != VerdictImpact::none && one.accepted.empty()) ids.insert(one.id);
+  }
+  if (ids.size() > max_ids) ids.clear();
+  return worded.repeat.of(std::vector(ids.begin(), ids.end()));
+}
+
 }  // namespace
 
-std::vector<RowList> finding_rows(const ComparisonText& worded) {
+std::vector<RowList> finding_rows(const ComparisonText& worded, bool with_commands) {
   constexpr std::size_t max_faults = 6;
   constexpr std::size_t max_regressions = 14;
   const FindingRows writer(worded);
@@ -163,31 +176,19 @@ std::vector<RowList> finding_rows(const ComparisonText& worded) {
   others.insert(others.begin(), gains.begin(), gains.end());
   others.insert(undecided ? others.begin() : others.end(), unclear.begin(), unclear.end());
   auto rows = fault_rows(failures, worded.redactor);
+  for (auto& row : rows) row.repeat = worded.repeat.of(std::vector<std::string_view>{row.id});
   limit_rows(rows, max_faults);
   limit_rows(regressions, max_regressions - rows.size());
   rows.insert(rows.end(), regressions.begin(), regressions.end());
 
-  // The command repeats the most serious regression or, if there is none, the times that prevent a verdict.
-  const auto& findings = worded.comparison.findings;
-  if (!rows.empty()) {
-    const auto first = std::ranges::find(findings, rows.front().id, &Finding::id);
-    rows.push_back({.label = "Repeat",
-                    .text = worded.repeat.of(first == findings.end() ? findings.front() : *first),
-                    .is_command = true});
-  } else if (undecided) {
-    constexpr std::size_t max_ids = 10;
-    std::vector<std::string_view> ids;
-    for (const auto& one : findings) {
-      if (one.impact != VerdictImpact::none && one.accepted.empty() && std::ranges::count(ids, one.id) == 0 &&
-          ids.size() <= max_ids)
-        ids.emplace_back(one.id);
-    }
-    if (!ids.empty())
-      others.push_back({.label = "Repeat",
-                        .text = worded.repeat.of(ids.size() > max_ids ? std::vector<std::string_view>() : ids),
-                        .is_command = true});
+  // One command measures all the unclear times again.
+  if (with_commands && undecided && !unclear.empty())
+    others.at(unclear.size() - 1).repeat = command_for_unclear_times(worded);
+  for (auto& row : rows) {
+    if (!with_commands) row.repeat.clear();
   }
-  return {{"Regressions, the most serious first", rows}, {rows.empty() ? "Findings" : "Other findings", others}};
+  return {{"Regressions, the most serious first", rows, with_commands},
+          {rows.empty() ? "Findings" : "Other findings", others}};
 }
 
 }  // namespace gpuqual

@@ -45,12 +45,12 @@ void add_run_results(Summary& summary, const RunResult& run, const OutcomeCounts
   Clauses clauses;
   if (!failures.empty())
     clauses.push_back(
-        fmt::format("{} ({})", count_with_verb(failures.size(), "case fails", "cases fail"), symptom_counts(failures)));
+        fmt::format("{} ({})", count_with_verb(failures.size(), "case fails", "cases fail"), symptom_remark(failures)));
   clauses.push_back(failures.empty() ? count_with_verb(counts.passed, "case passes", "cases pass")
                                      : count_with_verb(counts.passed, "passes", "pass"));
   if (const auto known = cases_where(run, is_known_failure); !known.empty())
     clauses.push_back(fmt::format("{} a known library bug ({})", count_with_verb(known.size(), "hits", "hit"),
-                                  symptom_counts(known)));
+                                  symptom_remark(known)));
   summary.add("Results", clauses, failures.empty() ? Tone::plain : Tone::bad);
 }
 
@@ -103,14 +103,11 @@ std::vector<Row> failure_rows(const RunResult& run, const Redactor& redactor) {
   const auto failures = cases_where(run, &CaseResult::bad);
   auto faults = rows_of_faults(failures, redactor);
   limit_rows(faults, max_faults);
-  std::vector<Row> rows;
-  for (const auto& fault : faults) {
-    rows.push_back(fault);
+  for (auto& fault : faults) {
     const auto example = std::ranges::find(failures, fault.id, &CaseResult::id);
-    if (example != failures.end() && !(*example)->repeat.empty())
-      rows.push_back({.label = "Repeat", .text = redactor.text((*example)->repeat), .is_command = true});
+    if (example != failures.end()) fault.repeat = redactor.text((*example)->repeat);
   }
-  return rows;
+  return faults;
 }
 
 std::vector<Row> skip_rows(const RunResult& run, const Redactor& redactor) {
@@ -149,9 +146,9 @@ Summary summary_of(const RunResult& run, const Verdict& verdict) {
 std::vector<RowList> finding_rows(const RunResult& run, const Redactor& redactor) {
   auto known = rows_of_faults(cases_where(run, is_known_failure), redactor);
   for (auto& row : known) row.tone = Tone::open;
-  return {{"Failures, the most serious first", failure_rows(run, redactor)},
-          {known_failures_title, known},
-          {"Skipped", skip_rows(run, redactor)}};
+  return {{"Failures, the most serious first", failure_rows(run, redactor), true},
+          {known_failures_title, known, true},
+          {"Skipped", skip_rows(run, redactor), true}};
 }
 
 }  // namespace gpuqual

@@ -72,7 +72,7 @@ void count_new_failures(RowWriter& row, std::size_t compared) {
   }
   const bool silent = std::ranges::any_of(failures, [](const CaseResult* one) { return is_silent(symptom_of(*one)); });
   row.add(fmt::format("{} ({}{})", count_with_verb(failures.size(), "newly fails", "newly fail"),
-                      silent ? "" : "no wrong numbers: ", symptom_counts(failures)));
+                      silent ? "" : "no wrong numbers: ", symptom_remark(failures)));
 }
 
 /// Adds a clause such as "4 that crashed now pass" for each change from one symptom to another, or to none.
@@ -98,7 +98,7 @@ void add_results(Summary& summary, const Tally& tally) {
   RowWriter row(tally);
   count_new_failures(row, tally.compared);
   if (const auto old = later_cases(row.take({still_failing})); !old.empty())
-    row.add(fmt::format("{} as before ({})", count_with_verb(old.size(), "fails", "fail"), symptom_counts(old)));
+    row.add(fmt::format("{} as before ({})", count_with_verb(old.size(), "fails", "fail"), symptom_remark(old)));
   count_transitions(row, row.take({changed_symptom, milder_symptom}));
   row.count({worse}, "wrong result is much worse", "wrong results are much worse");
   row.count({skipped}, "is newly skipped", "are newly skipped");

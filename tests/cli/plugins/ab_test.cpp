@@ -43,12 +43,13 @@ class AbOfPlugins : public testing::Test {
 TEST_F(AbOfPlugins, AWrongBuildFailsAndTheRepeatCommandFindsItAgain) {
   box.write("sum.txt", "test.sum/n={2,3}\n");
   const auto ended = ab("old/sum.so wrong/sum.so --suite sum.txt --check-only");
-  EXPECT_TRUE(exits(ended, 1, "Newly failing (wrong answer):\n  test.sum/n=3"));
-  EXPECT_THAT(ended.last_line(), ContainsRegex("^FAIL: 1 regression .*plugin sum.so [0-9a-f]{16} -> [0-9a-f]{16}"));
-  EXPECT_THAT(ended.out, ContainsRegex("What differs:.*plugin sum.so.*Newly failing"));
-  EXPECT_TRUE(exits(repeat(ended), 1, "(1 wrong); 1 of 1 cases"));
+  EXPECT_TRUE(exits(ended, 1, "Wrong numbers  test.sum/n=3 (passed before)"));
+  EXPECT_THAT(ended.last_line(), StartsWith("FAIL: 1 regression (1 wrong)"));
+  EXPECT_THAT(ended.out, ContainsRegex("Changed +plugin sum.so [0-9a-f]{16} -> [0-9a-f]{16}"));
+  EXPECT_TRUE(exits(repeat(ended), 1, "1 newly fails (it gives wrong numbers)"));
   EXPECT_TRUE(exits(box.shell("gpuqual compare out/a out/b"), 1, "plugin sum.so "));
-  EXPECT_TRUE(exits(ab("wrong/sum.so old/sum.so --suite sum.txt --check-only"), 0, "1 failure fixed"));
+  EXPECT_TRUE(
+      exits(ab("wrong/sum.so old/sum.so --suite sum.txt --check-only"), 0, "1 that gave wrong numbers now passes"));
 }
 
 TEST_F(AbOfPlugins, CorrectBuildsAlternateAndPass) {
@@ -92,16 +93,15 @@ TEST_F(AbOfPlugins, ASideThatWouldLoadTheOtherSidesLibraryIsRefused) {
 
 TEST_F(AbOfPlugins, FilesWithDifferentNamesAreBothNamed) {
   ASSERT_TRUE(exits(box.shell("cp old/sum.so bin/gpuqual-v1.so; cp new/sum.so v2.so"), 0));
-  EXPECT_THAT(ab("bin/gpuqual-v1.so v2.so @2 --check-only").last_line(),
+  EXPECT_THAT(ab("bin/gpuqual-v1.so v2.so @2 --check-only").out,
               ContainsRegex("^PASS.*plugin gpuqual-v1.so [0-9a-f]{16} -> v2.so [0-9a-f]{16}"));
 }
 
 TEST_F(AbOfPlugins, BothSidesLoadASharedPluginEvenOfTheSameName) {
   ASSERT_TRUE(exits(box.shell("cp \"$PLUGIN\" sum.so"), 0));
   const auto ended = ab("old/sum.so new/sum.so @2 test.misbehave/wrong --plugin sum.so --check-only");
-  EXPECT_TRUE(exits(ended, 1, "2 of 2 cases compared"));
-  EXPECT_THAT(ended.last_line(),
-              ContainsRegex("plugin sum.so [0-9a-f]+ -> [0-9a-f]+; same on both sides:.* plugin sum.so"));
+  EXPECT_TRUE(exits(ended, 1, "no new failure in 2 cases"));
+  EXPECT_THAT(ended.out, ContainsRegex("plugin sum.so [0-9a-f]+ -> [0-9a-f]+\n  Unchanged .*plugin sum.so"));
   EXPECT_TRUE(exits(repeat(ended), 1, "test.misbehave/wrong"));
 }
 
@@ -115,7 +115,7 @@ TEST_F(AbOfPlugins, BothSidesUseASharedToolkitWhichNoCaseHasToUse) {
 TEST_F(AbOfPlugins, ACaseThatOnlyTheOldBuildHasFailsUnlessItIsAccepted) {
   const std::string arguments = "new/sum.so old/sum.so '@{1..31}' --check-only";
   const auto ended = ab(arguments);
-  EXPECT_TRUE(exits(ended, 1, "Missing from the later run:\n  test.sum/n=31"));
+  EXPECT_TRUE(exits(ended, 1, "test.sum/n=31: not in the later run"));
   EXPECT_TRUE(exits(repeat(ended), 3, "no case in common"));
   box.write("ok.txt", "test.sum/n=31 vanished any No longer needed\n");
   EXPECT_TRUE(exits(ab(arguments + " --accept ok.txt"), 0, "1 finding accepted"));
