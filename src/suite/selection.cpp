@@ -9,6 +9,7 @@
 #include "suite/pattern.hpp"
 #include "suite/reader/suite_text.hpp"
 #include "util/files.hpp"
+#include "util/suggestion.hpp"
 #include "util/text.hpp"
 
 namespace gpuqual {
@@ -42,7 +43,9 @@ class EntryCollector {
   void add_suite(const std::string& name) {
     std::error_code unreadable;
     if (!built_in_.contains(name) && !std::filesystem::exists(name, unreadable)) {
-      throw UsageError(fmt::format("the suite \"{}\" is neither a file nor built in ({})", name, built_in_names()));
+      throw UsageError(
+          fmt::format("the suite \"{}\" is neither a file nor built in ({}).{}", name, built_in_names(),
+                      did_you_mean_name_or_file(name, split(replace_all(built_in_names(), " ", ""), ','))));
     }
     const auto before = entries_.size();
     add_lines(name, built_in_.contains(name) ? std::string(built_in_.at(name)) : read_text_file(name));
