@@ -74,6 +74,21 @@ def test_waiting_for_shards_gives_their_verdict(cluster):
     assert "have been merged" in cluster.call(SCRIPT, "shards", 2, "out", status=2).stderr
 
 
+def test_the_label_and_the_verbosity_reach_the_shards_and_the_merged_run(cluster):
+    arguments = (*PLUGIN, "test.misbehave/right/n={1,2}", "--check-only", "--label", "-old driver", "--quiet")
+    ended = cluster.call(SCRIPT, "shards", 2, "out", "--wait", "--", *arguments)
+    assert [line.split()[0] for line in ended.stdout.splitlines()] == ["Job", "PASS:"]
+    assert len(Path("out/logs/shard-1.log").read_text().splitlines()) == 1
+    assert "old driver" in Path("out/merged/summary.md").read_text()
+
+
+def test_the_verbosity_may_change_when_runs_are_resumed(cluster):
+    nodes = (SCRIPT, "nodes", "all", "out", f"--nodelist={DEAD_NODE}", "--")
+    cluster.call(*nodes, "--label", "one", "--quiet")
+    cluster.call(*nodes, "--label", "one", "--verbose", "--resume")
+    assert "other arguments" in cluster.call(*nodes, "--label", "two", "--resume", status=2).stderr
+
+
 def test_waiting_for_shards_that_are_cancelled_gives_no_verdict(cluster):
     with ThreadPoolExecutor() as pool:
         waiting = pool.submit(cluster.call, SCRIPT, "shards", 2, "out", "--hold", "--wait", status=3)
@@ -127,6 +142,9 @@ def test_the_users_way_of_asking_for_memory_or_gpus_replaces_the_scripts(cluster
         (("shards", "3", "out", "--", "fft/c2c/f32/512"), "would be empty"),
         (("shards", "0", "out"), "COUNT"),
         (("shards", "2", "out", "--suite", "smoke"), "goes after --"),
+        (("shards", "2", "out", "--label=new"), "goes after --"),
+        (("shards", "2", "out", "--quiet"), "write it after --"),
+        (("shards", "2", "out", "--", "-q", "-v"), "excludes"),
         (("shards", "2", "out", "--", "-o", "other"), "sets that itself"),
     ],
 )
