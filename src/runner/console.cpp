@@ -2,7 +2,7 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
-#include <sys/ioctl.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <iostream>
@@ -19,48 +19,36 @@ constexpr double file_interval_s = 10;
 constexpr std::size_t max_log_bytes = std::size_t{32} << 20U;
 constexpr std::string_view erase_sequence = "\r\033[K";
 
-std::size_t terminal_columns() {
-  winsize size{};
-  return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
-}
-
-std::string duration_text(double seconds) {
-  if (seconds < 120) return fmt::format("{:.0f} s", seconds);
-  return seconds < 7200 ? fmt::format("{:.0f} min", seconds / 60) : fmt::format("{:.1f} h", seconds / 3600);
+/// Describes the part of the terminal that a temporary line may fill. A line that wraps cannot be erased, so there must
+/// be room for the cursor and for the "^C" that the terminal echoes. The window may be resized at any time.
+Terminal drawing_area() {
+  constexpr std::size_t margin = 3;
+  auto terminal = terminal_of(STDERR_FILENO);
+  terminal.columns -= std::min(terminal.columns, margin);
+  return terminal;
 }
 
 }  // namespace
 
-std::string Progress::text(double phase_s) const {
-  // The first seconds go on starting workers and loading libraries, so they are no basis for an estimate.
-  constexpr double least_phase_s = 5;
-  auto line = fmt::format("{}: {}/{}, {}", phase, begun, cases, duration_text(phase_s));
-  if (phase_s < least_phase_s || effort_done <= 0) return line;
-  const double left_s = std::max(1.0, phase_s * (effort - effort_done) / effort_done);
-  return fmt::format("{}, about {} left", line, duration_text(left_s));
-}
+Console::Console(Mode mode) : quiet_(mode == Mode::quiet), on_terminal_(terminal_of(STDERR_FILENO).interactive) {}
 
-Console::Console() : on_terminal_(isatty(STDERR_FILENO) != 0 && environment("TERM") != "dumb") {}
-
-void Console::begin_phase(std::string name, std::size_t cases, double effort) {
+void Console::begin_phase(const Phase& phase) {
   const std::scoped_lock lock(mutex_);
-  progress_ = {.phase = std::move(name), .cases = cases, .effort = effort};
-  since_phase_ = {};
-  if (on_terminal_) return;
-  std::cerr << fmt::format("{}: {}\n", progress_.phase, counted(cases, "case"));
+  progress_.begin_phase(phase, clock_.elapsed_s());
+  if (on_terminal_ || quiet_) return;
+  std::cerr << fmt::format("{}: {}\n", phase.name, counted(phase.cases, "case"));
   since_shown_ = {};
 }
 
 void Console::begin_case(const std::string& id) {
   const std::scoped_lock lock(mutex_);
-  case_ = id;
-  ++progress_.begun;
+  progress_.begin_case(id);
   show_if_due();
 }
 
 void Console::end_case(double effort) {
   const std::scoped_lock lock(mutex_);
-  progress_.effort_done += effort;
+  progress_.end_case(effort);
 }
 
 void Console::refresh() {
@@ -76,13 +64,13 @@ void Console::clear() {
 
 void Console::show(std::string_view activity) {
   const std::scoped_lock lock(mutex_);
-  if (on_terminal_) draw(printable(activity));
+  if (on_terminal_ && !quiet_) draw(printable(activity).substr(0, drawing_area().columns));
 }
 
-void Console::say(std::string_view message) {
-  const std::scoped_lock lock(mutex_);
-  erase_line();
-  std::cerr << fmt::format("gpuqual: {}\n", printable(message));
+void Console::say(std::string_view message) { print(message, TextStyle::yellow); }
+
+void Console::inform(std::string_view message) {
+  if (!quiet_) print(message, TextStyle::plain);
 }
 
 void Console::open_log(const std::filesystem::path& file) {
@@ -101,21 +89,25 @@ void Console::log(const std::string& heading, std::string_view text) {
 }
 
 void Console::show_if_due() {
-  if (progress_.begun == 0) return;
+  if (quiet_ || !progress_.under_way()) return;
   const bool missing = on_terminal_ && !drawn_;
   if (!missing && since_shown_.elapsed_s() < (on_terminal_ ? terminal_interval_s : file_interval_s)) return;
-  const auto text = fmt::format("{}, {}", progress_.text(since_phase_.elapsed_s()), printable(case_));
   if (on_terminal_) {
-    draw(text);
+    draw(progress_.bar_line(clock_.elapsed_s(), drawing_area()));
   } else {
-    std::cerr << text + '\n';
+    std::cerr << progress_.log_line(clock_.elapsed_s()) + '\n';
   }
   since_shown_ = {};
 }
 
+void Console::print(std::string_view message, TextStyle style) {
+  const std::scoped_lock lock(mutex_);
+  erase_line();
+  print_message(message, style);
+}
+
 void Console::draw(const std::string& text) {
-  // A line that wraps cannot be redrawn.
-  std::cerr << std::string(erase_sequence) + text.substr(0, terminal_columns() - 1);
+  std::cerr << std::string(erase_sequence) + text;
   drawn_ = true;
 }
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <list>
 #include <random>
+#include <set>
 
 #include "runner/case_runner.hpp"
 #include "runner/queries.hpp"
@@ -30,11 +31,45 @@ bool needs_extra_round(const CaseRecord& record, int round, const std::set<std::
          std::ranges::none_of(record.rounds, [&](const TimingResult& one) { return record.needs_round(one.round); });
 }
 
+bool needs_checking(const CaseRecord& record, const Run& run) {
+  const bool lacked_gpu = record.check && record.check->status.cause == Cause::no_gpu;
+  return record.needs_check() || (lacked_gpu && run.latest_gpu().state == GpuState::ready);
+}
+
+/// Counts the planned rounds, from `first_round` on, that a case still needs. An unchecked case is assumed to pass.
+int rounds_ahead(const CaseRecord& record, const Run& run, int first_round) {
+  const bool can_run = !record.description.on_gpu || run.latest_gpu().state == GpuState::ready;
+  const bool awaits_check = record.timed && can_run && !record.check;
+  int rounds = 0;
+  for (int round = first_round; round <= run.settings().rounds; ++round) {
+    if (awaits_check || record.needs_round(round)) ++rounds;
+  }
+  return rounds;
+}
+
+/// Adds up the work of all tasks that follows a phase of `cases`. `round` is 0 for a phase that checks.
+Effort effort_after(const std::vector<Task>& tasks, const Cases& cases, int round) {
+  const std::set<const CaseRecord*> in_phase(cases.begin(), cases.end());
+  Effort later;
+  for (const auto& task : tasks) {
+    const auto& run = task.record.run();
+    for (const auto& record : run.cases()) {
+      const double effort = effort_of(record.description);
+      const bool current = in_phase.contains(&record);
+      if (round == 0 && !current && needs_checking(record, run)) later.checking += effort;
+      later.timing += effort * rounds_ahead(record, run, std::max(1, current ? round + 1 : round));
+    }
+  }
+  return later;
+}
+
 /// Executes the phases of one run.
 class Supervisor {
  public:
-  Supervisor(const Task& task, Console& console, EarlyEnd& early_end)
+  /// `task` is one of `tasks`, whose progress is shown together.
+  Supervisor(const Task& task, const std::vector<Task>& tasks, Console& console, EarlyEnd& early_end)
       : task_(task),
+        tasks_(tasks),
         console_(console),
         launcher_(with_timeouts_for_gpu(task.launcher, task.record.run())),
         recorder_(task.record, early_end),
@@ -64,9 +99,10 @@ class Supervisor {
     std::ranges::shuffle(cases, std::mt19937(seed));
     const auto name = extra ? fmt::format("timing again, round {} of at most {}", round, settings.last_round())
                             : fmt::format("timing, round {} of {}", round, settings.rounds);
-    run_phase(name, cases, [&](const CaseRecord& record) {
+    const auto time = [&](const CaseRecord& record) {
       runner_.time(record.description, record.check ? record.check->digest : "", round);
-    });
+    };
+    run_phase(name, cases, time, round);
     return !cases.empty();
   }
 
@@ -82,10 +118,7 @@ class Supervisor {
   }
 
   [[nodiscard]] Cases unchecked_cases() const {
-    return cases_where([&](const CaseRecord& record) {
-      const bool lacked_gpu = record.check && record.check->status.cause == Cause::no_gpu;
-      return record.needs_check() || (lacked_gpu && run().latest_gpu().state == GpuState::ready);
-    });
+    return cases_where([&](const CaseRecord& record) { return needs_checking(record, run()); });
   }
 
   void check_in_parallel(const Schedule& schedule) {
@@ -114,20 +147,26 @@ class Supervisor {
     });
   }
 
-  void begin_phase(const std::string& name, const Cases& cases) {
-    double effort = 0;
-    for (const auto* record : cases) effort += effort_of(record->description);
-    console_.begin_phase(task_.name.empty() ? name : fmt::format("{}: {}", task_.name, name), cases.size(), effort);
+  /// `round` is 0 for a phase that checks.
+  void begin_phase(const std::string& name, const Cases& cases, int round = 0) {
+    Phase phase{.name = task_.name.empty() ? name : fmt::format("{}: {}", task_.name, name),
+                .cases = cases.size(),
+                .later = effort_after(tasks_, cases, round)};
+    if (round > 0) phase.kind = round > run().settings().rounds ? Phase::Kind::extra_round : Phase::Kind::planned_round;
+    for (const auto* record : cases) phase.effort += effort_of(record->description);
+    console_.begin_phase(phase);
   }
 
-  void run_phase(const std::string& name, const Cases& cases, const std::function<void(const CaseRecord&)>& step) {
+  void run_phase(const std::string& name, const Cases& cases, const std::function<void(const CaseRecord&)>& step,
+                 int round = 0) {
     if (cases.empty()) return;
-    begin_phase(name, cases);
+    begin_phase(name, cases, round);
     for (const auto* record : cases) run_with_progress(record->description, console_, [&] { step(*record); });
     runner_.stop_worker();
   }
 
   const Task& task_;
+  const std::vector<Task>& tasks_;
   Console& console_;
   Launcher launcher_;
   Recorder recorder_;
@@ -156,7 +195,7 @@ std::optional<EarlyEnd> supervise(const std::vector<Task>& tasks, const ExtraRou
     std::list<Supervisor> supervisors;
     for (const auto& task : tasks) {
       if (task.resumed) task.record.append(*task.resumed);
-      supervisors.emplace_back(task, console, early_end).check_all();
+      supervisors.emplace_back(task, tasks, console, early_end).check_all();
     }
     time_all(supervisors, tasks.front().record.run().settings(), select_for_extra_round);
     for (const auto& task : tasks) task.record.append(Finished{timestamp()});

@@ -1,9 +1,7 @@
 #include "util/exit_status.hpp"
 
-#include <iostream>
-
 #include "gpuqual/errors.hpp"
-#include "util/text.hpp"
+#include "util/terminal.hpp"
 
 namespace gpuqual {
 
@@ -11,7 +9,7 @@ int guarded_main(std::string_view program, const std::function<int()>& body) noe
   try {
     return body();
   } catch (const std::exception& error) {
-    std::cerr << program << ": " << printable(error.what()) << '\n';
+    print_message(error.what(), TextStyle::red, program);
     return dynamic_cast<const UsageError*>(&error) != nullptr ? exit_usage : exit_failure;
   }
 }

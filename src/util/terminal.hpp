@@ -17,9 +17,17 @@ struct Terminal {
 
   /// Returns the text with the escape sequences of a style, or unchanged if there is no colour.
   [[nodiscard]] std::string styled(std::string_view text, TextStyle style) const;
+  /// Styles the words in capitals that start a line, such as "DOES NOT FIT".
+  [[nodiscard]] std::string with_styled_status(std::string_view line, TextStyle style) const;
 };
 
 /// Describes the stream with that file descriptor. A terminal has colour unless TERM is "dumb" or NO_COLOR is set.
 Terminal terminal_of(int descriptor);
+
+/// Returns green for a pass, red for a failure, and yellow for any other exit status.
+TextStyle style_of_exit_status(int exit_status);
+
+/// Prints "PROGRAM: MESSAGE" as one line on standard error. On a terminal, the prefix has the style.
+void print_message(std::string_view message, TextStyle style, std::string_view program = "gpuqual");
 
 }  // namespace gpuqual

@@ -4,8 +4,6 @@
 
 #include <random>
 
-#include "runner/console.hpp"
-
 namespace gpuqual {
 namespace {
 
@@ -193,15 +191,6 @@ TEST_F(Scheduling, EveryCaseIsHandedOutOnceAndNoMixOfThemExceedsTheCpusOrEitherM
     shared += cases;
   }
   EXPECT_GT(shared, 1000U);
-}
-
-TEST(Progress, TimeLeftFollowsTheEffortThatRemainsOnceThereIsAnEstimate) {
-  Progress progress{.phase = "checking", .cases = 10, .effort = 100, .begun = 9};
-  EXPECT_EQ(progress.text(60), "checking: 9/10, 60 s");
-  progress.effort_done = 25;
-  EXPECT_EQ(progress.text(2), "checking: 9/10, 2 s");
-  EXPECT_EQ(progress.text(60), "checking: 9/10, 60 s, about 3 min left");
-  EXPECT_EQ(progress.text(3600), "checking: 9/10, 60 min, about 3.0 h left");
 }
 
 }  // namespace
