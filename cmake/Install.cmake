@@ -6,6 +6,8 @@ if(GPUQUAL_CUDA)
 endif()
 install(TARGETS gpuqual-check gpuqual-bench RUNTIME DESTINATION bin)
 install(PROGRAMS tools/gpuqual-slurm DESTINATION bin)
+install(FILES src/cli/completion/gpuqual.bash DESTINATION share/bash-completion/completions RENAME gpuqual)
+install(FILES src/cli/completion/gpuqual.zsh DESTINATION share/zsh/site-functions RENAME _gpuqual)
 install(DIRECTORY include/gpuqual DESTINATION include)
 
 # The suites and known issues are compiled in. These copies are there to read, and to start one's own from.

@@ -146,7 +146,7 @@ int run_both_sides(const fs::path& path_a, const fs::path& path_b, const Request
   auto shared = new_run_settings(request, true);
   shared.alternation = random_id();
   auto options = compare_options(shared);
-  Console console;
+  auto console = console_for(presentation);
   const Side a(path_a, shared, request, console);
   Side b(path_b, shared, request, console);
   b.launcher.share_plans_with(a.launcher);
@@ -181,7 +181,7 @@ int run_both_sides(const fs::path& path_a, const fs::path& path_b, const Request
   };
   const bool reported_a = report(runs.before, "a");
   runs.reported = report(runs.after, "b") && reported_a;
-  console.say("the runs and the verdict are in " + directory.string());
+  console.inform("the runs and the verdict are in " + directory.string());
   return finish_comparison(std::move(runs), presentation, directory, console).verdict.exit_status();
 }
 

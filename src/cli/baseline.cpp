@@ -87,7 +87,7 @@ std::optional<Baseline> read_baseline(const RunSettings& settings, const GpuInfo
   if (settings.against.empty()) return std::nullopt;
   const auto path = choose_baseline(settings.against, gpu, own);
   Baseline baseline{.path = path, .run = result_of(read_for_comparison(path))};
-  console.say("the baseline is " + path.string());
+  console.inform("the baseline is " + path.string());
   if (const auto gaps = baseline.run.problems.only(VerdictStatus::no_verdict); !gaps.passed()) {
     console.say("the baseline is incomplete, so the verdict cannot be a pass: " + reason_text(gaps.reasons.front()));
   }

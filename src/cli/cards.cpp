@@ -58,9 +58,8 @@ int cards_subcommand(CommandLine& line) {
   auto format = CardsFormat::terminal;
   line.set_exit_status_help("0 success; 1 a GPU cannot be reached; 2 bad usage.");
   line.add_device("List only this GPU, given by its index or UUID");
-  line.add_value(
-      "--format", "NAME", "terminal (the default), ctest (a resource file) or selector (for CUDA_VISIBLE_DEVICES)",
-      [&](const auto& value) { format = CardsFormat(format_index(value, {"terminal", "ctest", "selector"})); });
+  line.add_choice("--format", "terminal (the default), ctest (a resource file) or selector (for CUDA_VISIBLE_DEVICES)",
+                  {"terminal", "ctest", "selector"}, [&](std::size_t index) { format = CardsFormat(index); });
   line.parse();
   const auto& device = line.request.device;
   Console console;

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <CLI/CLI.hpp>
+#include <algorithm>
 #include <cmath>
 #include <utility>
 
@@ -13,25 +14,52 @@
 #include "suite/pattern.hpp"
 #include "suite/random_cases.hpp"
 #include "util/quantity.hpp"
+#include "util/suggestion.hpp"
 #include "util/text.hpp"
 
 namespace gpuqual {
 
-std::size_t format_index(const std::string& text, const std::vector<std::string_view>& names) {
+const OptionInfo* find_option(const std::vector<OptionInfo>& options, std::string_view name) {
+  const auto found = std::ranges::find_if(
+      options, [&](const OptionInfo& one) { return !one.positional() && std::ranges::count(one.names, name) > 0; });
+  return found == options.end() ? nullptr : &*found;
+}
+
+std::size_t format_index(const std::string& text, const std::vector<std::string>& names, std::string_view option) {
   const auto found = std::ranges::find(names, lower_case(trim(text)));
   if (found != names.end()) return static_cast<std::size_t>(found - names.begin());
-  throw UsageError(fmt::format("--format {}: give one of {}", abridged(text), fmt::join(names, ", ")));
+  throw UsageError(fmt::format("{} {}: give one of {}.{}", option, abridged(text), fmt::join(names, ", "),
+                               did_you_mean(trim(text), names)));
+}
+
+Console console_for(const Presentation& presentation) {
+  return Console(presentation.verbosity == Verbosity::quiet ? Console::Mode::quiet : Console::Mode::normal);
 }
 
 void CommandLine::parse() {
-  parse_all_();
+  parse_all_(*this);
   presentation.terminal = terminal_of(STDOUT_FILENO);
   if (request.seed && !request.random) throw UsageError("--seed needs --random. The data of a case has a fixed seed.");
   request.selection.drawn = static_cast<std::size_t>(request.random.value_or(0));
   request.selection.draw = std::bind_front(random_case, request.seed.value_or(0));
 }
 
-void CommandLine::set_exit_status_help(const std::string& text) { app_.footer("Exit status: " + text); }
+std::vector<OptionInfo> CommandLine::options() const {
+  std::vector<OptionInfo> all;
+  for (const auto* option : app_.get_options()) {
+    OptionInfo info{.value_name = option->get_type_name(),
+                    .help = option->get_description(),
+                    .takes_value = option->get_items_expected_max() > 0,
+                    .repeats = option->get_items_expected_max() > 1};
+    for (const auto& name : option->get_snames()) info.names.push_back("-" + name);
+    for (const auto& name : option->get_lnames()) info.names.push_back("--" + name);
+    if (info.names.empty()) info.names.push_back(option->get_name(true));
+    if (const auto found = named_values_.find(info.names.back()); found != named_values_.end())
+      info.values = found->second;
+    all.push_back(std::move(info));
+  }
+  return all;
+}
 
 void CommandLine::add_flag(const std::string& name, const std::string& help, bool& value) {
   app_.add_flag(name, value, help);
@@ -52,6 +80,12 @@ void CommandLine::add_list(const std::string& name, const std::string& value_nam
   const bool positional = !name.starts_with('-');
   auto* option = app_.add_option(name, values, positional ? help : help + "; may be repeated");
   option->type_name(value_name)->required(positional)->allow_extra_args(positional);
+}
+
+void CommandLine::add_choice(const std::string& name, const std::string& help, const std::vector<std::string>& choices,
+                             const std::function<void(std::size_t)>& set) {
+  add_value(name, "NAME", help, [=](const std::string& value) { set(format_index(value, choices, name)); });
+  offer_values(name, choices);
 }
 
 void CommandLine::add_count(const std::string& flag, int most, const std::string& help, std::optional<int>& count) {
@@ -145,10 +179,9 @@ void CommandLine::add_compare_options() {
            request.thresholds);
   add_list("--accept", "FILE", "Do not fail on the reviewed changes listed in FILE", request.accept_files);
   add_allow_skips();
-  add_value("--format", "NAME", "Print the comparison as terminal (the default), markdown, json, junit or html",
-            [this](const std::string& value) {
-              presentation.format = Format(format_index(value, {"terminal", "markdown", "json", "junit", "html"}));
-            });
+  add_choice("--format", "Print the comparison as terminal (the default), markdown, json, junit or html",
+             {"terminal", "markdown", "json", "junit", "html"},
+             [this](std::size_t index) { presentation.format = Format(index); });
   add_privacy();
   add_verbosity();
 }
@@ -168,7 +201,8 @@ void CommandLine::add_verbosity() {
       "-v,--verbose", [this] { presentation.verbosity = Verbosity::verbose; },
       "Print every case and finding, each with its command");
   app_.add_flag_callback(
-          "-q,--quiet", [this] { presentation.verbosity = Verbosity::quiet; }, "Print only the verdict and any errors")
+          "-q,--quiet", [this] { presentation.verbosity = Verbosity::quiet; },
+          "Print no progress, and only the verdict, warnings and errors")
       ->excludes(verbose);
 }
 

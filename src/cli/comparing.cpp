@@ -10,6 +10,7 @@
 #include "runner/launcher.hpp"
 #include "runner/request.hpp"
 #include "util/exit_status.hpp"
+#include "util/terminal.hpp"
 #include "util/text.hpp"
 
 namespace gpuqual {
@@ -24,7 +25,7 @@ CompareOptions compare_options(const RunSettings& settings) {
 
 int print_verdict(const std::string& text, int exit_status) {
   if (std::cout << text << std::flush) return exit_status;
-  std::cerr << "gpuqual: cannot print the verdict: " << system_error_text() << '\n';
+  print_message("cannot print the verdict: " + system_error_text(), TextStyle::red);
   return exit_status == exit_ok ? exit_no_verdict : exit_status;
 }
 

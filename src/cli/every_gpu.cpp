@@ -1,9 +1,12 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <iostream>
+#include <sstream>
 
 #include "cli/comparing.hpp"
 #include "cli/run.hpp"
+#include "report/report.hpp"
 #include "report/verdict_text.hpp"
 #include "results/run_finder.hpp"
 #include "runner/gpus.hpp"
@@ -11,6 +14,7 @@
 #include "runner/run_directory.hpp"
 #include "runner/signals.hpp"
 #include "util/files.hpp"
+#include "util/terminal.hpp"
 #include "util/text.hpp"
 
 // `gpuqual run --device all`. The GPUs run one after another, since they share the host's CPUs, memory and bus.
@@ -92,8 +96,24 @@ PrintedVerdict without_run(ReasonKind kind, const std::exception& cause) {
   return {verdict, regression_verdict_text(verdict).line()};
 }
 
+/// Discards what is printed on standard output while it exists.
+class DiscardedOutput {
+ public:
+  DiscardedOutput() : original_(std::cout.rdbuf(&discarded_)) {}
+  ~DiscardedOutput() { std::cout.rdbuf(original_); }
+  DiscardedOutput(const DiscardedOutput&) = delete;
+  DiscardedOutput& operator=(const DiscardedOutput&) = delete;
+
+ private:
+  std::stringbuf discarded_;
+  std::streambuf* original_;
+};
+
 /// Turns an exception into that GPU's verdict, so that the other GPUs are still tested.
 PrintedVerdict try_run_on_gpu(const Request& request, const Presentation& presentation, const RunTemplate& common) {
+  // A quiet run prints only its verdict's line, which the summary repeats with the GPU's name.
+  std::optional<DiscardedOutput> discarded;
+  if (presentation.verbosity == Verbosity::quiet) discarded.emplace();
   try {
     throw_if_interrupted();
     return run_on_one_gpu(request, presentation, &common);
@@ -119,12 +139,15 @@ Verdict judge_gpu_count(const RunSettings& settings, std::size_t gpus) {
 }
 
 int print_summary(const Names& names, const std::vector<PrintedVerdict>& verdicts, Verdict verdict,
-                  const fs::path& directory) {
+                  const fs::path& directory, const Presentation& presentation) {
+  const auto& terminal = presentation.terminal;
+  const bool quiet = presentation.verbosity == Verbosity::quiet;
   auto clauses = clauses_of(verdict);
-  std::string text = "\n";
+  std::string text = quiet ? "" : "\n";
   Names others;
   for (std::size_t index = 0; index < names.size(); ++index) {
-    text += fmt::format("{}: {}\n", names[index], verdicts[index].line);
+    const auto style = style_of_exit_status(verdicts[index].verdict.exit_status());
+    text += fmt::format("{}: {}\n", names[index], terminal.with_styled_status(verdicts[index].line, style));
     verdict.include(verdicts[index].verdict);
     if (!verdicts[index].verdict.passed()) others.push_back(names[index]);
   }
@@ -135,8 +158,8 @@ int print_summary(const Names& names, const std::vector<PrintedVerdict>& verdict
     clauses.push_back(fmt::format("{} of {} passed", names.size() - others.size(), counted(names.size(), "GPU")));
     if (!others.empty()) clauses.push_back(fmt::format("{} did not", fmt::join(others, ", ")));
   }
-  text += fmt::format("\nRuns: {}\n{}\n", printable(directory.native()),
-                      VerdictText{.status = verdict.status(), .clauses = clauses}.line());
+  if (!quiet) text += fmt::format("\nRuns: {}\n", printable(directory.native()));
+  text += verdict_line({.status = verdict.status(), .clauses = clauses}, terminal);
   return print_verdict(text, verdict.exit_status());
 }
 
@@ -154,7 +177,7 @@ std::optional<Request> resuming_every_gpu(Request request) {
 
 int run_on_every_gpu(Request request, const Presentation& presentation) {
   request.device.clear();
-  Console console;
+  auto console = console_for(presentation);
   const auto gpus = list_gpus(Launcher(requested_settings(request), console));
   const auto names = directory_names(gpus.size());
   require_usable_directory(request, names);
@@ -169,11 +192,11 @@ int run_on_every_gpu(Request request, const Presentation& presentation) {
     request.output = directory / names[index];
     if (!gpus.empty()) {
       request.device = std::to_string(index);
-      console.say(fmt::format("{} of {}", names[index], counted(gpus.size(), "GPU")));
+      console.inform(fmt::format("{} of {}", names[index], counted(gpus.size(), "GPU")));
     }
     verdicts[index] = try_run_on_gpu(request, presentation, common);
   }
-  return print_summary(names, verdicts, lost, directory);
+  return print_summary(names, verdicts, lost, directory, presentation);
 }
 
 }  // namespace gpuqual

@@ -7,6 +7,7 @@
 #include "cli/gpu_source.hpp"
 #include "report/fit_report.hpp"
 #include "runner/gpus.hpp"
+#include "util/terminal.hpp"
 #include "util/text.hpp"
 
 namespace gpuqual {
@@ -68,14 +69,21 @@ FitRequest parse_fit_request(CommandLine& line) {
                 wanted.largest);
   line.add_flag("--no-alternatives", "Measure only this case, and suggest no alternatives", wanted.no_alternatives);
   line.add_value("--from", "RUN", "Answer from a saved run; needs no GPU", store_in(wanted.from));
-  line.add_value("--format", "NAME", "terminal (the default) or json",
-                 [&](const std::string& value) { wanted.json = format_index(value, {"terminal", "json"}) == 1; });
+  line.add_choice("--format", "terminal (the default) or json", {"terminal", "json"},
+                  [&](std::size_t index) { wanted.json = index == 1; });
   line.add_toolkit();
   line.add_device();
   line.add_plugins();
   line.add_worker_options();
   line.parse();
   return wanted;
+}
+
+std::string styled_fit_text(const FitReport& report, const Terminal& terminal) {
+  const auto text = fit_text(report);
+  const auto last_line = text.rfind('\n', text.size() - 2) + 1;
+  return text.substr(0, last_line) +
+         terminal.with_styled_status(text.substr(last_line), style_of_exit_status(report.answer.exit_status()));
 }
 
 }  // namespace
@@ -110,7 +118,8 @@ int fit_subcommand(CommandLine& line) {
     report.machine = source.machine();
   }
   console.clear();
-  return print_verdict(wanted.json ? fit_json(report) : fit_text(report), report.answer.exit_status());
+  return print_verdict(wanted.json ? fit_json(report) : styled_fit_text(report, line.presentation.terminal),
+                       report.answer.exit_status());
 }
 
 }  // namespace gpuqual

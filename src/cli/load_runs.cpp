@@ -1,11 +1,11 @@
 #include "cli/load_runs.hpp"
 
 #include <algorithm>
-#include <iostream>
 
 #include "gpuqual/errors.hpp"
 #include "results/record.hpp"
 #include "util/parallel.hpp"
+#include "util/terminal.hpp"
 #include "util/text.hpp"
 
 namespace gpuqual {
@@ -46,7 +46,7 @@ LoadedRuns load_runs(const FoundRuns& found, const fs::path& root) {
     if (errors[index].empty()) {
       loaded.runs.emplace_back(std::move(results[index])).directory = directory_of(found.runs[index]);
     } else {
-      std::cerr << "gpuqual: " << printable(errors[index]) << '\n';
+      print_message(errors[index], TextStyle::yellow);
       loaded.missing.push_back({directory_of(found.runs[index])});
     }
   }

@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <unistd.h>
 
 #include <iostream>
 #include <set>
@@ -7,10 +8,12 @@
 #include "analysis/run_verdict.hpp"
 #include "cli/comparing.hpp"
 #include "cli/final_verdict.hpp"
+#include "report/report.hpp"
 #include "report/run_text.hpp"
 #include "results/run_finder.hpp"
 #include "runner/run_directory.hpp"
 #include "runner/run_setup.hpp"
+#include "util/terminal.hpp"
 #include "util/text.hpp"
 
 namespace gpuqual {
@@ -52,7 +55,7 @@ void check_shard_baselines(const std::vector<ShardRun>& shards, Verdict& verdict
 }
 
 /// Explains why the shards cannot be merged. A failure that a shard recorded still makes the verdict a failure.
-int refuse(Verdict verdict, const std::vector<ShardRun>& shards) {
+int refuse(Verdict verdict, const std::vector<ShardRun>& shards, const Terminal& terminal) {
   for (const auto& reason : verdict.reasons) {
     std::cerr << printable(reason_text(reason)) << (reason.kind == ReasonKind::shard_unfinished ? "\n" : ".\n");
   }
@@ -60,12 +63,13 @@ int refuse(Verdict verdict, const std::vector<ShardRun>& shards) {
     const auto run = result_of(record);
     const auto own = judge_run(run);
     if (own.status() != VerdictStatus::fail) continue;
-    std::cerr << printable(name) << ": " << run_text(run, own, Privacy::keep).verdict.line() << '\n';
+    std::cerr << printable(name) << ": "
+              << verdict_line(run_text(run, own, Privacy::keep).verdict, terminal_of(STDERR_FILENO));
     verdict.include(own);
   }
   const VerdictText text{.status = verdict.status(),
                          .clauses = {"the shards do not make a whole run, so nothing was written"}};
-  return print_verdict(text.line() + '\n', verdict.exit_status());
+  return print_verdict(verdict_line(text, terminal), verdict.exit_status());
 }
 
 /// A problem that failed a shard as a whole, such as a broken GPU, must fail the merged run too.
@@ -101,12 +105,12 @@ int merge_subcommand(CommandLine& line) {
   const auto shards = read_shards(paths, verdict);
   verdict.include(judge_shards(shards, request.against.has_value()));
   if (verdict.passed() && !request.against) check_shard_baselines(shards, verdict);
-  if (!verdict.passed()) return refuse(std::move(verdict), shards);
+  if (!verdict.passed()) return refuse(std::move(verdict), shards, line.presentation.terminal);
 
   auto [header, entries] = join(shards);
   add_incidents(shards, entries);
   header.settings = requested_settings(request, header.settings);
-  Console console;
+  auto console = console_for(line.presentation);
   const auto options = compare_options(header.settings);
   auto baseline = read_baseline(header.settings, header.machine.gpu, request.output, console);
   const auto directory = output_directory(request);

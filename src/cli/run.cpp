@@ -34,6 +34,7 @@ class RunCommand {
         presentation_(presentation),
         settings_(settings),
         options_(compare_options(settings)),
+        console_(console_for(presentation)),
         launcher_(launcher_for(settings, console_)),
         cache_(request.kernel_cache) {
     if (!settings.check_only) launcher_.require(Job::time);
@@ -92,7 +93,7 @@ int dry_run(const Request& request, const Presentation& presentation) {
   const auto settings = new_run_settings(request, request.against.has_value());
   require_baseline_for_flags(settings, presentation);
   compare_options(settings);
-  Console console;
+  auto console = console_for(presentation);
   const Launcher launcher(settings, console);
   Describer describer(launcher);
   describer.known_issues(settings.known_issue_files);
@@ -151,6 +152,7 @@ int run_subcommand(CommandLine& line) {
   line.add_toolkit();
   line.add_memory();
   line.add_device("The GPU to use, by its index in gpuqual cards or its UUID, or all to test each in turn");
+  line.offer_values("--device", {std::string(all_devices)});
   line.add_shard();
   line.add_run_options();
   line.add_label();

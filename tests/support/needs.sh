@@ -23,6 +23,7 @@ formats  module   cmarkgfm                         python3-cmarkgfm
 formats  module   junitparser                      python3-junitparser
 formats  module   scipy                            python3-scipy
 formats  file     /usr/share/benchmark/compare.py  libbenchmark-tools
+complete command  zsh                              zsh
 jobs     file     /usr/sbin/slurmctld              slurmctld
 jobs     file     /usr/sbin/slurmd                 slurmd
 jobs     command  sbatch                           slurm-client

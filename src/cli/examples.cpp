@@ -1,0 +1,67 @@
+#include "cli/examples.hpp"
+
+#include <fmt/format.h>
+
+#include <array>
+
+namespace gpuqual {
+namespace {
+
+struct Example {
+  std::string_view subcommand;
+  std::string_view arguments;
+  std::string_view purpose;
+  bool at_top_level = false;  ///< True if `gpuqual --help` shows it too.
+};
+
+constexpr auto examples = std::to_array<Example>({
+    {"doctor", "", "See whether this machine is ready", true},
+    {"doctor", "--toolkit /opt/cuda-13.0 --format json", "See which libraries a toolkit supplies, in JSON"},
+
+    {"run", "", "Check and time the smoke suite"},
+    {"run", "1024 4099 'fft/r2c/f64/{100..110}' --check-only", "Check your own sizes, and time nothing"},
+    {"run", "--suite upgrade --label 'CUDA 12.9' -o before", "Save a baseline before an upgrade", true},
+    {"run", "--against before --label 'CUDA 13.0' -o after", "Get a verdict after the upgrade", true},
+    {"run", "--device all --require-gpu --quiet", "Test each GPU of a node, and print only the verdicts"},
+    {"run", "--resume after", "Finish a run that was interrupted"},
+
+    {"compare", "before after", "Get a verdict on two saved runs"},
+    {"compare", "before after --threshold 10% --accept reviewed.txt", "Allow small slowdowns and reviewed changes"},
+    {"compare", "before after --format markdown", "Print the comparison for a pull request or a ticket"},
+
+    {"ab", "/opt/cuda-12.9 /opt/cuda-13.0 --suite upgrade", "Compare two CUDA toolkits on this GPU", true},
+    {"ab", "old/libblur.so new/libblur.so acme.blur/4096", "Compare two builds of your own plugin"},
+
+    {"fit", "fft/c2c/f32/8192x8192 --memory 1G", "Ask whether a transform fits in 1 GiB, and what would", true},
+    {"fit", "fft/c2c/f32/4096/batch=1 --memory 8G --largest", "Find the largest batch that fits"},
+    {"fit", "fft/c2c/f32/2^24 --memory 16G --from before", "Answer from a saved run, without a GPU"},
+
+    {"report", "before after -o site", "Make a website of two runs, in site/index.html", true},
+    {"report", "runs --format csv", "Export every run under a directory as CSV"},
+
+    {"merge", "shards -o whole", "Merge the runs in a directory that gpuqual run --shard made"},
+    {"merge", "shards/1 shards/2 --against before", "Merge two shards, and compare the result with a baseline"},
+
+    {"list", "'fft/c2c/{f32,f64}/2^{10..12}'", "See what a pattern stands for"},
+    {"list", "--suite standard --shard 2/8", "See which cases one shard would run"},
+
+    {"cards", "", "List the GPUs, with the index that --device takes"},
+    {"cards", "--device 1 --format selector", "Print the value of CUDA_VISIBLE_DEVICES for one GPU"},
+
+    {"completion", "bash > ~/.local/share/bash-completion/completions/gpuqual", "Install completion for bash"},
+    {"completion", "zsh > ~/.zfunc/_gpuqual", "Install completion for zsh, if ~/.zfunc is in $fpath"},
+});
+
+}  // namespace
+
+std::string examples_text(std::string_view subcommand) {
+  std::string text = "Examples:\n";
+  for (const auto& one : examples) {
+    if (subcommand.empty() ? !one.at_top_level : one.subcommand != subcommand) continue;
+    text += fmt::format("  # {}\n  gpuqual {}{}{}\n", one.purpose, one.subcommand, one.arguments.empty() ? "" : " ",
+                        one.arguments);
+  }
+  return text;
+}
+
+}  // namespace gpuqual
