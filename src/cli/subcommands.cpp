@@ -113,8 +113,8 @@ int run_without_subcommand(std::span<const std::string> arguments) {
 }
 
 [[noreturn]] void refuse_subcommand(const std::string& word) {
-  std::vector<std::string> names;
-  for (const auto& one : subcommand_table) names.emplace_back(one.name);
+  std::vector<std::string> names(subcommand_table.size());
+  std::ranges::transform(subcommand_table, names.begin(), &Subcommand::name);
   const auto all = fmt::format(" Use one of {}.", fmt::join(names, ", "));
   names.insert(names.end(), {"--help", "--version"});
   const auto guess = did_you_mean(word, names);
