@@ -21,6 +21,7 @@ int report_subcommand(CommandLine& line) {
   line.add_list("RUN", "", "A run's directory or results.jsonl, or a directory of runs", paths);
   line.add_value("-o,--output", "DIR", "Write the report here (default: report)", store_in(directory));
   line.add_list("--format", "NAMES", "Any of html, markdown and csv, separated by commas (default: all)", formats);
+  line.offer_values("--format", {"html", "markdown", "csv"});
   line.add_privacy();
   line.parse();
   std::set<ReportFormat> forms;

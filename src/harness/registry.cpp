@@ -10,6 +10,7 @@
 
 #include "gpu/shared_library.hpp"
 #include "gpuqual/workload_builder.hpp"
+#include "util/suggestion.hpp"
 #include "util/text.hpp"
 
 namespace gpuqual {
@@ -110,7 +111,8 @@ NewCase Registry::make(const std::string& id) const {
   if (workload == workloads_.end()) {
     std::vector<std::string> names;
     std::ranges::transform(workloads_, std::back_inserter(names), [](const auto& family) { return family.first; });
-    parts.refuse(fmt::format("there is no such family. Use one of {}.", fmt::join(names, ", ")));
+    parts.refuse(fmt::format("there is no such family. Use one of {}.{}", fmt::join(names, ", "),
+                             did_you_mean(parts.family(), names)));
   }
   auto work = workload->second(parts);
   if (!work) parts.refuse("its family's function returned a null case");

@@ -32,6 +32,7 @@ COMPLETIONS = {
     "gpuqual run --resume ki": "gpuqual run --resume kit/",
     "gpuqual run --device a": "gpuqual run --device all ",
     "gpuqual run --threshold=a:5% --format ju": "gpuqual run --threshold=a:5% --format junit ",
+    "gpuqual report --format html,c": "gpuqual report --format html,csv ",
     "gpuqual doctor --format j": "gpuqual doctor --format json ",
     "gpuqual compare kit ki": "gpuqual compare kit kit",
     "gpuqual compare --threshold 5% kit kit.": "gpuqual compare --threshold 5% kit kit.txt ",

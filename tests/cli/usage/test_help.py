@@ -65,6 +65,7 @@ def test_help_can_be_asked_for_before_the_subcommand(word):
         ("compare a b --format jsno", "Did you mean json?"),
         ("report a --format html,markdwon", "Did you mean markdown?"),
         ("completion fish", "give one of bash, zsh."),
+        ("list ftt/c2c/f32/64", "Did you mean fft?"),
         ("list --suite upgarde", "Did you mean upgrade?"),
         ("list --suite szies.txt", "Did you mean sizes.txt?"),
     ],
