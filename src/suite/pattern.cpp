@@ -8,6 +8,7 @@
 
 #include "gpuqual/case_id.hpp"
 #include "suite/reader/cells.hpp"
+#include "suite/reader/shape_list.hpp"
 #include "suite/reader/size_text.hpp"
 #include "util/text.hpp"
 
@@ -109,11 +110,14 @@ double weight_of(const std::string& id) {
 Pattern::Pattern(std::string_view text) {
   if (text.size() > max_pattern_length)
     refuse_text(text, fmt::format("is longer than {} characters", max_pattern_length));
-  const auto plain = normalise(text);
+  const auto spelled = ShapeList::opens(text) ? ShapeList::only_shape(text) : std::string(text);
+  const auto plain = normalise(spelled);
   if (plain.empty()) refuse_text(text, "is empty, where a case id or a size is expected");
   const auto first = plain.find_first_not_of('{');
   bare_ = plain.find('/') == std::string::npos && first != std::string::npos && is_digit(plain[first]);
-  pieces_ = read_pieces(bare_ ? spell_size(text) : plain);
+  const auto pattern = bare_ ? spell_size(spelled) : plain;
+  if (bare_) refuse_square_or_cube(pattern);
+  pieces_ = read_pieces(pattern);
 
   size_ = bare_ ? bare_size_transforms.size() : 1;
   for (const auto& piece : pieces_) {

@@ -12,7 +12,7 @@ namespace gpuqual {
 inline constexpr std::size_t max_cases = 1'000'000;
 
 /// A line of a suite or a CASE argument. It may contain `{a,b}`, `{1..9}` and `2^27+1`, or be a bare size such as
-/// `512x512`. Throws UsageError if the text is malformed or ambiguous.
+/// `512x512` or `(512, 512)`. Throws UsageError if the text is malformed or ambiguous.
 class Pattern {
  public:
   /// Plain text has one word, and a list `{a,b}` several. A range has none, and is `count` numbers from `first`.

@@ -22,15 +22,15 @@ struct SuiteEntry {
   Pattern pattern;
   bool timed;
   bool named;
-  std::string origin;  // "sizes.txt:7: ", or empty for an argument
+  SuiteLine line;
 };
 
 class EntryCollector {
  public:
   explicit EntryCollector(const SuiteTexts& built_in) : built_in_(built_in) {}
 
-  void add_pattern(std::string_view text, bool timed, bool named, const std::string& origin) {
-    entries_.push_back({Pattern(text), timed, named, origin});
+  void add_pattern(std::string_view text, bool timed, bool named, const SuiteLine& line) {
+    entries_.push_back({Pattern(text), timed, named, line});
     count(entries_.back().pattern.size());
   }
 
@@ -55,11 +55,11 @@ class EntryCollector {
  private:
   void add_lines(const std::string& name, const std::string& text) {
     bool timed = true;
-    for_each_entry(name, text, [&](const std::string& entry, const std::string& origin) {
+    for_each_entry(name, text, [&](const std::string& entry, const SuiteLine& line) {
       if (entry.starts_with('[')) {
         follow_directive(lower_case(entry), timed);
       } else {
-        add_pattern(entry, timed, !built_in_.contains(name), origin);
+        add_pattern(entry, timed, !built_in_.contains(name), line);
       }
     });
   }
@@ -94,12 +94,12 @@ class EntryCollector {
 void precheck_extremes(const std::vector<SuiteEntry>& entries, const Describe& describe) {
   std::vector<std::pair<Pattern::Largest, const SuiteEntry*>> candidates;
   for (const auto& entry : entries) {
-    at_origin(entry.origin, [&] { candidates.emplace_back(entry.pattern.largest(), &entry); });
+    at_line(entry.line, [&] { candidates.emplace_back(entry.pattern.largest(), &entry); });
   }
   std::ranges::stable_sort(candidates, std::greater{}, [](const auto& one) { return one.first.weight; });
   candidates.resize(std::min(candidates.size(), max_prechecked));
   for (const auto& one : candidates) {
-    at_origin(one.second->origin, [&] {
+    at_line(one.second->line, [&] {
       describe(one.second->pattern.at(one.first.index));
       if (one.first.index != 0) describe(one.second->pattern.at(0));
     });
@@ -114,7 +114,7 @@ std::vector<SelectedCase> select_cases(const Selection& selection, const SuiteTe
   if (selection.empty()) collector.add_suite(std::string(default_suite));
   for (const auto& pattern : selection.patterns) {
     if (built_in.contains(pattern)) throw UsageError(fmt::format("{0} is a suite. Write --suite {0}.", pattern));
-    collector.add_pattern(pattern, true, true, "");
+    collector.add_pattern(pattern, true, true, {});
   }
   for (const auto& suite : selection.suites) collector.add_suite(suite);
   collector.count(selection.drawn);
@@ -130,7 +130,7 @@ std::vector<SelectedCase> select_cases(const Selection& selection, const SuiteTe
     if (named) cases[position->second].named = true;
   };
   for (const auto& entry : collector.entries()) {
-    at_origin(entry.origin, [&] {
+    at_line(entry.line, [&] {
       for (std::size_t index = 0; index < entry.pattern.size(); ++index)
         add(entry.pattern.at(index), entry.timed, entry.named);
     });

@@ -43,6 +43,87 @@ TEST(SizeTable, AnySeparatorAndAnyHeaderGiveNxAsTheSlowestAxis) {
               {"64x32x16", "4099", "512x8"});
 }
 
+TEST(SizeTable, WidthIsTheFastestAxisInAnyColumn) {
+  expect_same({"depth,height,width\n64,32,16\n,,4099\n,512,8", "Width (px);Height (px);Depth\n16;32;64\n4099\n8;512",
+               "cols,slices,rows\n16,64,32\n4099,,\n8,,512", "w h d\n16 32 64\n4099\n8 512",
+               "rank,width,height,depth\n3,16,32,64\n1,4099,1,1\n2,8,512,1",
+               "depth  height  width\n   64      32     16\n                4099\n          512      8"},
+              {"64x32x16", "4099", "512x8"});
+}
+
+TEST(SizeTable, ImageAxesInAnUncertainOrderAreRefused) {
+  expect_refusals({{"nx,height\n8,4", R"(1: "nx" and "height" name axes in two ways)"},
+                   {"length,width\n8,4", R"(1: "length" and "width" name axes in two ways)"},
+                   {"width,cols\n8,4", R"(1: "width" and "cols" name the same)"},
+                   {"width,height,depth\n8,,4", "2: the row has a depth but no height"},
+                   {"width,height\n1920x1080,", "2: the row has a shape where one axis belongs"},
+                   {"Depth: 8\nwidth,height\n8,4", "1: \"Depth\" is set above the header"},
+                   {"# width height\n1920 1080", "2: \"1920 1080\" could be one shape, or a row"}});
+}
+
+TEST(ShapeList, ShapesReadAsLibrariesPrintThem) {
+  expect_same(
+      {"(512, 8),\n(4099,),\n[64, 32, 16]", "torch.Size([512, 8])\ntorch.Size([4099])\ntorch.Size([64, 32, 16])",
+       "[512   8]\n[4099]\narray([64, 32, 16])", "[(512, 8), (4099,), (64, 32, 16)]", "[[512,8],[4099],[64,32,16]]",
+       "[\n  [\n    512,\n    8\n  ],\n  [\n    4099\n  ],\n  [\n    64,\n    32,\n    16\n  ]\n]",
+       "SIZES = [\n  (2^9, 8),  # camera (left)\n\n  # (1, 2),\n  (2^12 + 3,),\n]\n64x32x16",
+       "shape,note\n\"(512, 8)\",a\n\"(4099,)\",b\n\"torch.Size([64, 32, 16])\",c",
+       "shape;note\n[512,8];a\n[4099];b\ntorch.Size([64, 32, 16]);c", "Shapes\n(512, 8),\n(4099,),\n(64, 32, 16)",
+       "\"(512, 8)\"\n\"[4099]\"\n\"[64, 32, 16]\"", "[512, 8]\n[4099]\n[64, 32, 16]"},
+      {"512x8", "4099", "64x32x16"});
+  expect_same({"[[ 44 100]\n [ 16 384]]", "[44,100]\n(16,384)"}, {"44x100", "16x384"});
+  EXPECT_EQ(ids_of_patterns({"(512, 8)"}), ids_of_patterns({"512x8"}));
+}
+
+TEST(ShapeList, BracketsThatCouldLoseOrJoinSizesAreRefused) {
+  expect_refusals({{"[\n  512,\n  1024\n]", "4: \"512, 1024\" could be one shape or a list of lengths"},
+                   {"sizes = [512, 1024]", "1: \"512, 1024\" could be one shape or a list of lengths"},
+                   {"sizes = np.array([512, 1024])", "1: \"512, 1024\" could be one shape or a list of lengths"},
+                   {"((512, 512), 8)", "1: \"((512, 512), 8)\" has a number beside a shape"},
+                   {"[4099, (8, 8)]", "1: \"[4099, (8, 8)]\" has a number beside a shape"},
+                   {"8\n[(8, 8),\n(4, 4)", "2: \"[(8, 8),\" has a bracket that is never closed"},
+                   {"(8, 8]", "1: \"(8, 8]\" has brackets that do not pair up"},
+                   {"[8, 5l2]", "1: \"[8, 5l2]\" has something other than whole numbers"},
+                   {"[[null, 8]]", "1: \"[[null, 8]]\" has something other than whole numbers"},
+                   {"[1.5, 8]", "1: \"[1.5, 8]\" has something other than whole numbers"},
+                   {"(8, -1)", "1: \"(8, -1)\" has something other than whole numbers"},
+                   {"(1,024)", "1: \"1x024\" has a size that is 0 or starts with 0"},
+                   {"shape;note\n[(8, 8), (4, 4)];a", R"(2: column "shape": "[(8, 8), (4, 4)]" is not one shape)"}});
+}
+
+TEST(SizeText, CommaThatProbablyMarksThousandsIsRefused) {
+  expect_refusals({{"44,100", "1: \"44,100\" could be the length 44100 or the shape 44x100"},
+                   {"44 100", "1: \"44 100\" could be the length 44100"},
+                   {"65,521", "1: \"65,521\" could be the length 65521"},
+                   {"176,400", "1: \"176,400\" could be the length 176400"},
+                   {"14,348,907", "1: \"14,348,907\" could be the length 14348907"}});
+  for (const std::string shape : {"96,128", "32,256", "100,100", "480,640", "600,800", "81,125,125", "44, 100"})
+    expect_same({shape}, {replace_all(shape, ",", "x")});
+  expect_same({"44_100", "44'100", "length,note\n\"44,100\",audio"}, {"44100"});
+}
+
+TEST(SizeText, SquareOrCubeIsRefusedWithBothReadings) {
+  const std::string cube = "\"508^3\" could be the shape 508x508x508 or the length 131096512";
+  expect_refusals({{"508^3", "1: " + cube},
+                   {"{7,508}^3", "1: " + cube},
+                   {"size,batch\n508^3,2", "2: column \"size\": " + cube},
+                   {"nx,ny,nz\n508^3,,", "2: column \"nx\": " + cube},
+                   {"64 x 512^2", "1: \"512^2\" could be the shape 512x512 or the length 262144"}});
+  expect_same({"2^27\n2^3\n7^3\n10^3\n11^4\n16^2+1\nt/508^3"},
+              {"134217728", "8", "343", "1000", "14641", "257", "t/131096512"});
+  expect_same({"nx,batch\n8,16^2"}, {"fft/{c2c,r2c,c2r}/{f32,f64}/8/batch=256"});
+}
+
+TEST(SuiteText, RefusalQuotesTheLineOnceAsItWasTyped) {
+  for (const std::string line : {"2048 X 1,536", "1,024", "(8, 0),", "8 × 512^2  # ours", "T/2^4 ^ 2", "16\u00a0384"}) {
+    const auto message = usage_error_of([&] { ids_of_suite("8\n" + line); });
+    const auto quoted = '"' + line + '"';
+    EXPECT_THAT(message, testing::HasSubstr(quoted));
+    EXPECT_EQ(message.find(quoted), message.rfind(quoted)) << message;
+  }
+  EXPECT_THAT(usage_error_of([] { ids_of_suite("nx;ny\n8;Abc"); }), testing::EndsWith(" The line is \"8;Abc\"."));
+}
+
 TEST(SizeTable, TitlesNotesRepeatedHeadersAndTotalsAreNotSizes) {
   expect_same({"Sizes in production;;\n;;\nnx;ny\n64;32\n8;4",
                "3D and 2D sizes for the 2048x2048 camera\nExported,2026-03-01 10:15\nRows,2\nnx,ny\n64,32\n8,4",

@@ -23,7 +23,7 @@ inline std::vector<std::string> ids_of_patterns(const std::vector<std::string>& 
 /// Expands the text of a suite named "s" to ids, which no family has validated.
 inline std::vector<std::string> ids_of_suite(std::string_view text) {
   std::vector<std::string> ids;
-  for_each_entry("s", text, [&](const std::string& entry, const std::string& /*origin*/) { expand_into(ids, entry); });
+  for_each_entry("s", text, [&](const std::string& entry, const SuiteLine& /*line*/) { expand_into(ids, entry); });
   return ids;
 }
 

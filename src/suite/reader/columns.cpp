@@ -25,6 +25,11 @@ constexpr std::array<std::string_view, SizeColumn::unknown> known_headings{
     "# no nr row index id name label comment comments note notes remark remarks description owner author user "
     "project application app source date year ticket priority time timems ms runtime gflops memory elements total"};
 
+/// The headings of an image's axes, from the fastest to the slowest.
+constexpr std::array<std::string_view, 3> image_headings{"width w imagewidth cols columns ncols numcols",
+                                                         "height h imageheight rows nrows numrows",
+                                                         "depth d slices nslices planes"};
+
 std::size_t utf8_length(std::string_view text) {
   return static_cast<std::size_t>(std::ranges::count_if(text, [](unsigned char c) { return (c & 0xc0U) != 0x80U; }));
 }
@@ -75,8 +80,12 @@ Cells cells_by_position(const SizeColumns& columns, std::string_view row) {
 
 SizeColumn::SizeColumn(std::string_view heading) : name(heading) {
   const auto bare = lower_case(heading.substr(0, heading.find_first_of("([")));
-  role = static_cast<Role>(std::ranges::find_if(known_headings, [&](auto list) { return is_keyword(bare, list); }) -
-                           known_headings.begin());
+  const auto role_in = [&](const auto& headings) {
+    return static_cast<Role>(std::ranges::find_if(headings, [&](auto list) { return is_keyword(bare, list); }) -
+                             headings.begin());
+  };
+  is_image_axis = role_in(image_headings) <= nz;
+  role = is_image_axis ? role_in(image_headings) : role_in(known_headings);
   for (const auto* part : {"batch", "precision", "stride", "inplace", "in-place", "in place"}) {
     if (role == unknown && bare.find(part) != std::string::npos) role = unsupported;
   }
@@ -96,6 +105,10 @@ void check_columns(const SizeColumns& columns) {
       refuse_text(column->name, "has a unit that may change its numbers. Give plain counts, and remove the unit.");
     }
     for (auto other = columns.begin(); other != column; ++other) {
+      if (std::max(other->role, column->role) <= SizeColumn::nz && other->is_image_axis != column->is_image_axis) {
+        refuse_text(other->name, "and \"" + abridged(column->name) +
+                                     "\" name axes in two ways. Use either nx, ny and nz, or width, height and depth.");
+      }
       if (other->role != column->role && std::max(other->role, column->role) != SizeColumn::shape) continue;
       refuse_text(other->name, "and \"" + abridged(column->name) + "\" name the same thing. Keep one column.");
     }

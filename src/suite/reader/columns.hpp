@@ -19,6 +19,8 @@ struct SizeColumn {
 
   std::string name;
   Role role = unknown;
+  /// True for width, height and depth. They have the roles nx, ny and nz, but count from the fastest axis.
+  bool is_image_axis = false;
   std::size_t start = 0;  ///< The heading's offset in characters, if spaces separate the columns.
 };
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 
+#include "suite/reader/shape_list.hpp"
 #include "suite/reader/size_text.hpp"
 #include "util/files.hpp"
 #include "util/text.hpp"
@@ -89,6 +90,7 @@ bool may_be_setting(std::string_view cell) {
 /// Reads a number, or a pattern of sizes if the cell has `x`, `^` or braces.
 std::string read_number(std::string_view cell, Role role, char separator) {
   refuse_spreadsheet_error(cell);
+  if (role == Role::shape && ShapeList::opens(cell)) return spell_size(ShapeList::only_shape(cell));
   if (role == Role::shape && cell.starts_with('(') && cell.ends_with(')')) cell = cell.substr(1, cell.size() - 2);
   if (role == Role::shape && could_be_shape(cell)) {
     refuse_thousands(cell, true);
@@ -98,14 +100,18 @@ std::string read_number(std::string_view cell, Role role, char separator) {
   } else if (!has_any(normalise(cell), "^{x*") || !(starts_with_digit(cell) || cell.starts_with('{'))) {
     refuse_text(cell, "is not a whole number. If the row is not a case, start it with #.");
   }
-  return spell_size(cell);
+  auto size = spell_size(cell);
+  if (role <= Role::shape) refuse_square_or_cube(size);
+  return size;
 }
 
 std::string shape_of(std::map<Role, std::string> numbers, const SizeColumn& first) {
   const auto fail = [](const std::string& cause) { throw UsageError("the row has " + cause); };
   if (numbers[first.role].empty()) fail("no size in " + first.name + ". If it is not a case, start it with #.");
-  if (numbers[Role::ny].empty() && !numbers[Role::nz].empty()) fail("nz but no ny. Fill in the middle axis.");
-  if (has_any(numbers[Role::nx] + numbers[Role::ny] + numbers[Role::nz], "x") && !numbers[Role::ny].empty()) {
+  if (numbers[Role::ny].empty() && !numbers[Role::nz].empty())
+    fail(fmt::format("{}. Fill in the middle axis.", first.is_image_axis ? "a depth but no height" : "nz but no ny"));
+  if (has_any(numbers[Role::nx] + numbers[Role::ny] + numbers[Role::nz], "x") &&
+      (first.is_image_axis || !numbers[Role::ny].empty())) {
     fail("a shape where one axis belongs. Give each axis its own cell.");
   }
   auto axes = split(numbers[first.role], 'x');
@@ -114,6 +120,7 @@ std::string shape_of(std::map<Role, std::string> numbers, const SizeColumn& firs
   }
   const auto wanted = numbers[Role::rank].empty() ? axes.size() : parse_unsigned(numbers[Role::rank]).value_or(0);
   while (axes.size() > wanted && axes.back() == "1" && wanted > 0) axes.pop_back();
+  if (first.is_image_axis) std::ranges::reverse(axes);
   if (axes.size() != wanted)
     refuse_text(numbers[Role::rank], fmt::format("is not the rank of {}", fmt::join(axes, "x")));
   return fmt::format("{}", fmt::join(axes, "x"));
@@ -168,7 +175,7 @@ bool SizeTable::has_number(std::string_view line) const {
   const auto cells = split_cells(line, separator_);
   for (std::size_t index = 0; index < std::min(cells.size(), columns.size()); ++index) {
     const auto cell = std::string_view(cells[index]).substr(has_any(cells[index].substr(0, 1), "{(") ? 1 : 0);
-    if (columns[index].holds_numbers() && starts_with_digit(cell)) return true;
+    if (columns[index].holds_numbers() && (starts_with_digit(cell) || ShapeList::opens(cells[index]))) return true;
   }
   return false;
 }
@@ -182,7 +189,10 @@ void SizeTable::check_title(std::string_view line) const {
   }
   const auto parts = split_words(line, ":=,;|\t\"");
   if (parts.size() < 2) return;
-  if (const SizeColumn set(parts[0]); set.role < Role::note && may_be_setting(trim(parts[1]))) {
+  const SizeColumn set(parts[0]);
+  // Above a table that has no width, "Rows: 20" only counts its rows.
+  if (set.is_image_axis && !columns[size_column_].is_image_axis) return;
+  if (set.role < Role::note && may_be_setting(trim(parts[1]))) {
     refuse_text(set.name, "is set above the header, where it has no effect. Make it a column, or put # before it.");
   }
 }

@@ -18,7 +18,7 @@ std::string with_plain_signs(std::string_view text) {
 }
 
 /// Removes the thousands marks of "1,048,576", or returns nullopt unless `marks` divide the digits into threes.
-std::optional<std::string> ungrouped(std::string_view text, std::string_view marks = ",.' ") {
+std::optional<std::string> ungrouped(std::string_view text, std::string_view marks = ",.'_ ") {
   const auto first = text.find_first_of(marks);
   const auto groups = split(text, first <= 3 && first > 0 ? text[first] : '\n');
   const auto is_group = [](const std::string& group) { return group.size() == 3; };
@@ -34,6 +34,14 @@ std::optional<std::string> from_scientific(std::string_view text, std::size_t e)
   if (!exponent || !is_digits(figures) || (e > 1 && figures.size() == e)) return std::nullopt;
   if (*exponent >= figures.size()) refuse_text(text, "may have lost digits. Write the number in full.");
   return has_only(figures.substr(*exponent + 1), "0") ? std::optional(figures.substr(0, *exponent + 1)) : std::nullopt;
+}
+
+/// True if no prime factor of `n` exceeds 7, as for most lengths that people choose for a transform.
+bool has_only_small_factors(std::uint64_t n) {
+  for (const std::uint64_t prime : {2U, 3U, 5U, 7U}) {
+    while (n > 1 && n % prime == 0) n /= prime;
+  }
+  return n == 1;
 }
 
 }  // namespace
@@ -65,6 +73,22 @@ std::string spell_size(std::string_view typed) {
   return size;
 }
 
+void refuse_square_or_cube(std::string_view size) {
+  constexpr std::uint64_t max_side = 1U << 21U;  // The cube of a larger number would overflow.
+  for (const auto axis : split_words(size, "x")) {
+    if (!axis.ends_with("^2") && !axis.ends_with("^3")) continue;
+    for (const auto base : split_words(axis.substr(0, axis.size() - 2), "{},.")) {
+      // Powers of small primes and of 10 are the usual way to write a length.
+      const auto side = parse_unsigned(base).value_or(0);
+      if (side <= 7 || side == 10 || side > max_side) continue;
+      const bool is_cube = axis.ends_with('3');
+      refuse_text(fmt::format("{}^{}", base, axis.back()),
+                  fmt::format("could be the shape {0} or the length {1}. Write {0} or {1}.",
+                              format_shape(std::vector(is_cube ? 3 : 2, side)), side * side * (is_cube ? side : 1)));
+    }
+  }
+}
+
 void refuse_thousands(std::string_view typed, bool strict) {
   if (has_any(typed, "{")) return;
   const auto text = replace_all(with_plain_signs(typed), ", ", "x");
@@ -79,7 +103,9 @@ void refuse_thousands(std::string_view typed, bool strict) {
     const auto n = parse_unsigned(*digits).value_or(0);
     const bool is_odd_shape = shape[0] == 1 || *std::min_element(shape.begin() + 1, shape.end()) < 100;
     const bool is_near_power = std::has_single_bit(n - 1) || std::has_single_bit(n) || std::has_single_bit(n + 1);
-    if (strict || is_odd_shape || is_near_power) {
+    // "65,521" and "176,400" look like lengths too, unlike "96,128" and "480,640".
+    const bool is_usual_length = !std::has_single_bit(shape.back()) && (n < 100'000 || has_only_small_factors(n));
+    if (strict || is_odd_shape || is_near_power || is_usual_length) {
       refuse_text(trim(part), fmt::format("could be the length {0} or the shape {1}. Write {0} or {1}.", *digits,
                                           format_shape(shape)));
     }

@@ -11,6 +11,8 @@ namespace gpuqual {
 std::string normalise(std::string_view pattern);
 /// Rewrites "512, 512", "512 512" and "512*512" as "512x512". Braces and powers are left as they are.
 std::string spell_size(std::string_view typed);
+/// Refuses a size from `spell_size` that has an axis such as 508^3, which often stands for 508x508x508.
+void refuse_square_or_cube(std::string_view size);
 /// Refuses a size such as "16,384", whose commas or spaces probably mark thousands. With `strict`, it also refuses one
 /// such as "128,128", where that is merely possible.
 void refuse_thousands(std::string_view typed, bool strict = false);

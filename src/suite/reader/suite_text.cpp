@@ -5,9 +5,10 @@
 #include <algorithm>
 #include <utility>
 
+#include "gpuqual/errors.hpp"
+#include "suite/reader/shape_list.hpp"
 #include "suite/reader/size_table.hpp"
 #include "suite/reader/size_text.hpp"
-#include "util/files.hpp"
 #include "util/text.hpp"
 
 namespace gpuqual {
@@ -15,11 +16,6 @@ namespace {
 
 constexpr std::size_t max_title_lines = 100;
 constexpr std::size_t max_row_bytes = 32768;  // The longest cell that a spreadsheet allows.
-
-struct SuiteLine {
-  std::string text;
-  std::string origin;
-};
 
 std::string_view without_comment(std::string_view line) { return trim(line.substr(0, line.find('#'))); }
 bool is_row_of_numbers(std::string_view line) {
@@ -91,6 +87,11 @@ class SuiteReader {
   void take(const SuiteLine& line) {
     const auto text = trim(line.text);
     if (is_filler(text)) return;
+    const bool has_columns = table_ && table_->columns.size() > 1;
+    if (list_.is_open() || (!has_columns && ShapeList::opens(without_comment(text)))) {
+      take_shapes(line);
+      return;
+    }
     // In "#;nx;ny", the # is the heading of a column of row numbers.
     const bool is_comment = text.starts_with('#') && !has_any(text.substr(1, 1), ",;");
     const bool is_entry = is_id_or_directive(text) || (table_ && table_->has_number(line.text));
@@ -103,40 +104,58 @@ class SuiteReader {
     if (auto table = may_be_header ? SizeTable::from_header(headings) : std::nullopt) {
       start_table(std::move(*table), line);
     } else if (text.starts_with('#')) {
-      at_origin(line.origin, [&] { take_comment(text); });
+      at_line(line, [&] { take_comment(text); });
     } else if (may_be_title && titles_.size() < max_title_lines && is_title(text)) {
       titles_.push_back(line);
     } else {
-      finish();
-      at_origin(line.origin, [&] { read(line); });
+      read_titles();
+      at_line(line, [&] { read(line); });
     }
   }
 
-  /// Reads the lines that looked like titles, but that no header followed.
   void finish() {
-    for (const auto& line : std::exchange(titles_, {})) at_origin(line.origin, [&] { read(line); });
+    read_titles();
+    if (list_.is_open())
+      at_line(list_start_, [&] { refuse_text(trim(list_start_.text), "has a bracket that is never closed"); });
   }
 
  private:
+  /// Reads the lines that looked like titles, but that no header followed.
+  void read_titles() {
+    for (const auto& line : std::exchange(titles_, {})) at_line(line, [&] { read(line); });
+  }
+
+  void take_shapes(const SuiteLine& line) {
+    read_titles();
+    if (!list_.is_open()) list_start_ = line;
+    at_line(line, [&] {
+      for (const auto& shape : list_.read(without_comment(line.text))) visit_(shape, line);
+    });
+  }
+
   void start_table(SizeTable table, const SuiteLine& header) {
     if (headerless_row_) {
-      at_origin(headerless_row_->origin, [&] {
+      at_line(*headerless_row_, [&] {
         refuse_text(trim(headerless_row_->text), "is above the header. Move a size below it; start a title with #.");
       });
     }
-    at_origin(header.origin, [&] { check_columns(table.columns); });
-    for (const auto& title : std::exchange(titles_, {}))
-      at_origin(title.origin, [&] { table.check_title(title.text); });
+    at_line(header, [&] { check_columns(table.columns); });
+    for (const auto& title : std::exchange(titles_, {})) at_line(title, [&] { table.check_title(title.text); });
     table_ = std::move(table);
   }
 
   void take_comment(std::string_view text) {
     refuse_spreadsheet_error(text);
     if (table_) table_->check_comment(text);
-    // `# nx ny batch` and `#<tab>nx<tab>ny` may be headers, and then not every number of a row is an axis.
-    if (!text.starts_with("#\t") && lower_case(text).find("batch") == std::string::npos) return;
     const auto header = SizeTable::from_header(trim(text.substr(1)));
     if (!header || !std::ranges::all_of(header->columns, &SizeColumn::is_read)) return;
+    // The numbers under `# width height` are not in the order of a shape.
+    if (header->columns.size() > 1 && header->columns[0].is_image_axis && header->columns[0].holds_size()) {
+      max_axes_ = 1;
+      return;
+    }
+    // `# nx ny batch` and `#<tab>nx<tab>ny` may be headers, and then not every number of a row is an axis.
+    if (!text.starts_with("#\t") && lower_case(text).find("batch") == std::string::npos) return;
     const auto batch = std::ranges::find(header->columns, SizeColumn::batch, &SizeColumn::role);
     if (header->columns.size() > 1 || header->columns[0].role == SizeColumn::nx)
       max_axes_ = batch - header->columns.begin();
@@ -144,13 +163,14 @@ class SuiteReader {
 
   void read(const SuiteLine& line) {
     if (table_ && (!is_id_or_directive(trim(line.text)) || table_->has_number(line.text))) {
-      for (const auto& pattern : table_->read(line.text)) visit_(pattern, line.origin);
+      for (const auto& pattern : table_->read(line.text)) visit_(pattern, line);
       return;
     }
     refuse_spreadsheet_error(line.text);
     const auto text = without_comment(line.text);
     if (is_filler(text)) return;
-    const auto pattern = as_pattern(text);
+    auto pattern = as_pattern(text);
+    if (ShapeList::opens(pattern)) pattern = ShapeList::only_shape(pattern);
     if (is_row_of_numbers(text)) {
       if (!headerless_row_) headerless_row_ = line;
       if (max_axes_ && std::ranges::count(pattern, 'x') >= *max_axes_) {
@@ -159,14 +179,17 @@ class SuiteReader {
     } else if (!starts_with_digit(normalise(pattern)) && !has_any(pattern, "/.{[")) {
       refuse_text(text, "is neither a case id nor a size. Start a title with #, or add a header such as nx,ny,nz.");
     }
-    visit_(pattern, line.origin);
+    visit_(pattern, line);
   }
 
   const VisitEntry& visit_;
   std::optional<SizeTable> table_;
+  ShapeList list_;
+  SuiteLine list_start_;
   std::vector<SuiteLine> titles_;
   std::optional<SuiteLine> headerless_row_;
-  std::optional<std::ptrdiff_t> max_axes_;  // How many columns a commented-out header has before its batch.
+  std::optional<std::ptrdiff_t>
+      max_axes_;  // How many numbers of a row are surely a shape, under a commented-out header.
 };
 
 /// True if `line` ends inside a quoted cell, given whether it starts inside one.
@@ -205,11 +228,24 @@ std::string take_row(std::string_view& text, std::size_t& line_number) {
 
 }  // namespace
 
+void at_line(const SuiteLine& line, const std::function<void()>& action) {
+  try {
+    action();
+  } catch (const UsageError& error) {
+    const std::string cause = error.what();
+    const auto typed = abridged(trim(line.text));
+    if (typed.empty() || cause.starts_with('"' + typed + '"') || cause.starts_with(typed + ':'))
+      throw UsageError(line.origin + cause);
+    throw UsageError(
+        fmt::format("{}{}{} The line is \"{}\".", line.origin, cause, cause.ends_with('.') ? "" : ".", typed));
+  }
+}
+
 void for_each_entry(std::string_view name, std::string_view text, const VisitEntry& visit) {
   SuiteReader reader(visit);
   for (std::size_t line_number = 0; !text.empty();) {
     SuiteLine line{.origin = fmt::format("{}:{}: ", name, line_number + 1)};
-    at_origin(line.origin, [&] { line.text = take_row(text, line_number); });
+    at_line(line, [&] { line.text = take_row(text, line_number); });
     reader.take(line);
   }
   reader.finish();

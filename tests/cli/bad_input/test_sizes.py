@@ -1,4 +1,4 @@
-"""A memory size means the same in `--memory` and in an accept file."""
+"""A memory size means the same in `--memory` and in an accept file, and a refused FFT size is quoted."""
 
 import json
 import os
@@ -46,3 +46,12 @@ def test_an_ambiguous_comma_is_refused_in_both(tmp_path):
     for ended in (gpuqual("run", "--dry-run", "--memory", "1,500GB"), accept_growth(tmp_path, "1,500GB", MIB)):
         assert ended.returncode == 2
         assert "thousands or decimals" in ended.stderr
+
+
+@pytest.mark.parametrize("line", ["2 X 2 X 2 X 2", "torch.Size([2, 2, 2, 2])", "FFT/C2C/F33/8", "[Timd]"])
+def test_a_refusal_after_expansion_quotes_the_line_as_it_was_typed(tmp_path, line):
+    (tmp_path / "sizes.txt").write_text(f"8\n{line}\n")
+    ended = gpuqual("list", "--suite", tmp_path / "sizes.txt")
+    assert ended.returncode == 2
+    assert "sizes.txt:2: " in ended.stderr
+    assert f'"{line}"' in ended.stderr
