@@ -7,6 +7,7 @@
 #include <numeric>
 #include <utility>
 
+#include "suite/id_parts.hpp"
 #include "util/numeric.hpp"
 
 namespace gpuqual {
@@ -197,6 +198,7 @@ CaseResult reduce_case(CaseRecord& record, const RunSettings& settings) {
   CaseResult one{.id = std::move(description.id),
                  .family = description.family,
                  .baseline = std::move(description.baseline),
+                 .shape = format_shape(description.shape),
                  .elements = description.elements,
                  .size = description.elements,
                  .size_kind = size_kind_of(description.traits),

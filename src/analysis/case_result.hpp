@@ -55,6 +55,7 @@ struct CaseResult {
   std::string family;
   std::string baseline;  ///< The id of the same work on the CPU, if there is one.
   std::shared_ptr<const CaseTraits> traits;
+  std::string shape;  ///< The sizes as an id spells them, such as "512x256". Most are short enough to need no heap.
   std::uint64_t elements = 0;
   /// The x value in plots: the elements of one transform if the case has a `size_kind`, otherwise of the whole batch.
   std::uint64_t size = 0;

@@ -62,6 +62,21 @@ std::string timing_methods(const CaseResult& one) {
   return text;
 }
 
+std::string_view precision_field(const CaseResult& one) {
+  if (!one.traits) return {};
+  const auto found = one.traits->traits.find("precision");
+  return found == one.traits->traits.end() ? std::string_view() : found->second;
+}
+
+/// An id omits the default batch, which is known only for the built-in families that have the option.
+std::string_view batch_field(const CaseResult& one) {
+  constexpr std::string_view option = "/batch=";
+  const auto at = one.id.find(option);
+  if (at == std::string::npos) return one.family == "fft" || one.family == "dense" ? "1" : "";
+  const auto rest = std::string_view(one.id).substr(at + option.size());
+  return rest.substr(0, rest.find('/'));
+}
+
 /// Scripts rely on these names and their order: add columns only at the end.
 void case_columns(const CaseResult& one, const RunColumns& run_columns, auto&& column) {
   column("id", one.id);
@@ -102,6 +117,10 @@ void case_columns(const CaseResult& one, const RunColumns& run_columns, auto&& c
   column("plan_gpu_bytes", one.plan_gpu_bytes);
   column("plan_host_bytes", one.plan_host_bytes);
   column("deterministic", yes_or_no(one.deterministic.has_value(), one.deterministic.value_or(false)));
+  column("family", one.family);
+  column("precision", precision_field(one));
+  column("shape", one.shape);
+  column("batch", batch_field(one));
 }
 
 /// One cliff in one run.

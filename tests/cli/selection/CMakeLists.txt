@@ -1,1 +1,3 @@
-gpuqual_pytest(filter)
+foreach(part IN ITEMS columns filter)
+  gpuqual_pytest(${part})
+endforeach()

@@ -109,11 +109,10 @@ def test_a_named_case_that_was_skipped_prevents_a_pass(runs, allowed_in_the_run)
 
 
 def test_the_cases_of_a_built_in_suite_that_no_run_has_are_counted(runs):
-    pair = runs({MINE: {}}, {MINE: {}})
-    ended = compare(*pair, "--suite", "lengths", "--format", "json", status=0)
-    counts = json.loads(ended.stdout)
-    assert counts["compared"] == 1
-    assert f"no run has {counts['asked'] - 1} of the {counts['asked']} selected cases" in ended.stderr
+    ids = subprocess.check_output([os.environ["GPUQUAL"], "list", "--suite", "contract"], text=True).split()
+    ended = compare(*runs({ids[0]: {}}, {ids[0]: {}}), "--suite", "contract", status=0)
+    assert f"1 of {len(ids)} cases compared" in ended.stdout
+    assert f"no run has {len(ids) - 1} of the {len(ids)} selected cases: {ids[1]}" in ended.stderr
 
 
 def test_a_gap_counts_only_in_a_selected_case(runs):
