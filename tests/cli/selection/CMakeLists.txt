@@ -1,0 +1,3 @@
+foreach(part IN ITEMS columns filter)
+  gpuqual_pytest(${part})
+endforeach()
