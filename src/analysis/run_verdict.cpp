@@ -17,23 +17,6 @@ std::size_t skipped_without_gpu(const Run& run) {
   });
 }
 
-/// Returns the work that a case still lacks, or nothing if it is complete.
-std::optional<ReasonKind> gap_in(const CaseRecord& record, const RunSettings& settings) {
-  if (record.needs_check()) return record.check ? ReasonKind::cases_left_out_busy : ReasonKind::cases_not_reached;
-  if (!record.timed || !record.deciding_result()->status.passed()) return std::nullopt;
-  for (int round = 1; round <= settings.last_round(); ++round) {
-    const auto result = std::ranges::find(record.rounds, round, &TimingResult::round);
-    if (result == record.rounds.end()) {
-      if (round <= settings.rounds) return ReasonKind::round_not_reached;
-    } else if (!result->status.passed()) {
-      return result->status.cause == Cause::busy ? ReasonKind::round_busy : ReasonKind::round_skipped;
-    } else if (result->disturbed) {
-      return ReasonKind::round_disturbed;
-    }
-  }
-  return std::nullopt;
-}
-
 void add_failures(Verdict& verdict, const Run& run) {
   // A broken GPU is cleared only by resuming on a working one, and not by resuming on a node without a GPU.
   const bool still_broken = run.machine().gpu.state == GpuState::broken && run.latest_gpu().state != GpuState::ready;
@@ -77,7 +60,7 @@ Verdict problems_of(const Run& run) {
   if (!run.finished()) verdict.add({.kind = ReasonKind::unfinished});
   std::map<ReasonKind, std::size_t> gaps;
   for (const auto& record : run.cases()) {
-    if (const auto gap = gap_in(record, run.settings())) ++gaps[*gap];
+    if (const auto gap = gap_of(record, run.settings())) ++gaps[*gap];
   }
   for (const auto& [kind, count] : gaps) verdict.add_count(kind, count);
   return verdict;

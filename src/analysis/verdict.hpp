@@ -34,6 +34,7 @@ enum class ReasonKind : std::uint8_t {
   nothing_checked,
   no_gpu_case_checked,
   named_cases_skipped,
+  named_cases_not_run,
   many_cases_skipped,
   no_common_case,
   no_case_compared,

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <iostream>
 #include <iterator>
 #include <string_view>
 #include <unordered_set>
@@ -13,6 +12,7 @@
 #include "report/verdict_text.hpp"
 #include "runner/queries.hpp"
 #include "suite/built_in_suites.hpp"
+#include "util/terminal.hpp"
 
 namespace gpuqual {
 
@@ -45,7 +45,7 @@ void CaseFilter::apply(RunResult& run) const {
     if (one.skipped() && run.settings.allow_skips.value_or(false)) lacking.push_back(one.id);
   }
   if (lacking.empty() || allow_skips_) return;
-  run.problems.add({.kind = ReasonKind::named_cases_skipped, .count = lacking.size(), .subject = lacking.front()});
+  run.problems.add({.kind = ReasonKind::named_cases_not_run, .count = lacking.size(), .subject = lacking.front()});
 }
 
 void CaseFilter::require_match(const std::vector<const RunResult*>& runs) const {
@@ -57,7 +57,8 @@ void CaseFilter::require_match(const std::vector<const RunResult*>& runs) const 
     throw UsageError(fmt::format(
         "no run has any of the selected cases: {}. The first column of a run's results.csv lists its cases.", names));
   }
-  std::cerr << fmt::format("gpuqual: no run has {} of the {} selected cases: {}\n", absent.size(), ids_.size(), names);
+  print_message(fmt::format("no run has {} of the {} selected cases: {}", absent.size(), ids_.size(), names),
+                TextStyle::yellow);
 }
 
 std::vector<std::string> CaseFilter::absent_from(const std::vector<const RunResult*>& runs) const {

@@ -102,10 +102,10 @@ void CommandLine::add_selection() {
   app_.add_option("CASE", request.selection.patterns, "Case ids, patterns such as 'fft/c2c/f32/{2..64}', or FFT sizes")
       ->type_name("");
   add_list("--suite", "NAME_OR_FILE",
-           "A file of cases, or a built-in suite: smoke (the default), standard, full, extended,\n"
+           "A file of cases, or a built-in suite: smoke, standard, full, extended,\n"
            "upgrade, lengths, interface, boundaries, contract or scenarios",
            request.selection.suites);
-  add_count("--random", static_cast<int>(max_cases), "Also check N randomly chosen FFT cases", request.random);
+  add_count("--random", static_cast<int>(max_cases), "Also select N randomly chosen FFT cases", request.random);
   add_value("--seed", "S", "The seed for --random (default: 0)", [this](const std::string& value) {
     request.seed = parse_unsigned(value);
     if (!request.seed) throw UsageError(fmt::format("--seed {}: give a whole number below 2^64", abridged(value)));

@@ -27,6 +27,7 @@ constexpr auto examples = std::to_array<Example>({
 
     {"compare", "before after", "Get a verdict on two saved runs"},
     {"compare", "before after --threshold 10% --accept reviewed.txt", "Allow small slowdowns and reviewed changes"},
+    {"compare", "before after 'fft/c2c/f32/{1024,1021}/batch=4096'", "Compare only the cases that you rely on"},
     {"compare", "before after --format markdown", "Print the comparison for a pull request or a ticket"},
 
     {"ab", "/opt/cuda-12.9 /opt/cuda-13.0 --suite upgrade", "Compare two CUDA toolkits on this GPU", true},

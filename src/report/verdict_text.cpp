@@ -35,6 +35,7 @@ constexpr auto wordings = std::to_array<std::pair<ReasonKind, const char*>>({
     {nothing_checked, "nothing was checked{besides}"},
     {no_gpu_case_checked, "--require-gpu needs a checked GPU case{besides}"},
     {named_cases_skipped, "{first} had to be skipped (--allow-skips permits that)"},
+    {named_cases_not_run, "{first} did not run (--allow-skips permits that)"},
     {many_cases_skipped, "{count} of {total} cases had to be skipped, which is too many (--allow-skips permits that)"},
     {no_common_case, "the runs have no case in common"},
     {no_case_compared, "no case was checked in both runs"},

@@ -28,5 +28,8 @@ jobs     file     /usr/sbin/slurmctld              slurmctld
 jobs     file     /usr/sbin/slurmd                 slurmd
 jobs     command  sbatch                           slurm-client
 jobs     file     /usr/sbin/munged                 munge
+workflow module   yaml                             python3-yaml
+workflow command  jq                               jq
+workflow command  git                              git
 END
 }

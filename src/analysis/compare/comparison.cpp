@@ -15,6 +15,9 @@ namespace gpuqual {
 namespace {
 
 void count_cases(Comparison& comparison) {
+  // A selected case that neither run has was asked for too.
+  if (const auto& runs = comparison.runs; runs.after.whole)
+    comparison.asked = runs.after.selected - runs.count([](const CasePair& pair) { return !pair.added(); });
   for (const auto& pair : comparison.runs.pairs) {
     if (pair.before == nullptr && pair.added()) continue;
     ++comparison.asked;
@@ -36,7 +39,12 @@ void add_exact_findings(const RunPair& runs, std::vector<Finding>& findings) {
     std::erase_if(findings, [](const Finding& one) { return one.kind == FindingKind::vanished; });
     return;
   }
-  add_process_memory_changes(runs, findings);
+  // The memory of a process serves all its cases, whichever of them it was charged to.
+  if (runs.before.whole && runs.after.whole) {
+    add_process_memory_changes(RunPair(*runs.before.whole, *runs.after.whole, runs.narrowed), findings);
+  } else {
+    add_process_memory_changes(runs, findings);
+  }
   if (const auto blocking = std::ranges::find_if(runs.pairs, &CasePair::gained_gaps); blocking != runs.pairs.end()) {
     findings.push_back({.kind = FindingKind::timing_method,
                         .id = std::string(whole_run_id),

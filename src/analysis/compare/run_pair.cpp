@@ -15,7 +15,7 @@ bool CasePair::behaviour_changed() const {
 }
 
 RunPair::RunPair(const RunResult& earlier, const RunResult& later, bool narrow)
-    : before(earlier), after(later), narrowed(narrow) {
+    : before(earlier), after(later), narrowed(narrow), left_out(std::max(earlier.unselected, later.unselected)) {
   pairs.reserve(after.cases.size());
   // Usually both runs list the same cases in the same order, which needs no lookup by id.
   if (std::ranges::equal(before.cases, after.cases, {}, &CaseResult::id, &CaseResult::id)) {
@@ -60,6 +60,7 @@ bool RunPair::different_nodes() const {
 }
 
 bool RunPair::same_order() const {
+  if (before.whole && after.whole) return RunPair(*before.whole, *after.whole, false).same_order();
   return std::ranges::equal(before.cases, after.cases, {}, &CaseResult::id, &CaseResult::id) &&
          std::ranges::all_of(pairs, [](const CasePair& pair) {
            return pair.in_both() && pair.before->shared_gpu == pair.after->shared_gpu;

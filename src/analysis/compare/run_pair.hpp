@@ -51,7 +51,7 @@ struct RunPair {
   const RunResult& after;
   std::vector<CasePair> pairs;
   bool narrowed;  ///< True if the cases that `after` lacks are left out.
-  std::size_t left_out = 0;
+  std::size_t left_out;
 
   RunPair(const RunResult& earlier, const RunResult& later, bool narrow);
 

@@ -79,7 +79,9 @@ Summary model_summary(const ModelVerdict& model, const GpuNames& names) {
     });
     summary.add("Exceptions", {some_of(exceptions, 3)}, Tone::bad);
   }
-  add_software_rows(summary, runs);
+  Clauses gaps;
+  if (runs.left_out > 0) gaps.push_back(counted(runs.left_out, "case") + " that you did not select");
+  add_software_rows(summary, runs, gaps);
   if (model.groups.size() > 1)
     summary.add(
         "Other changes",
@@ -112,6 +114,10 @@ VerdictText fleet_text(const FleetComparison& fleet) {
     }
   }
   if (!kinds.empty()) text.clauses.front() += fmt::format(" ({})", fmt::join(map_to_vector(kinds, words_for), ", "));
+  const auto is_partial = [](const UpgradeGroup& group) { return group.gpus.front().runs.left_out > 0; };
+  if (std::ranges::any_of(fleet.models,
+                          [&](const auto& model) { return std::ranges::any_of(model.groups, is_partial); }))
+    text.clauses.emplace_back("only the selected cases were compared");
   return text;
 }
 

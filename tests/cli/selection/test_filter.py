@@ -147,4 +147,27 @@ def test_fleets_are_judged_by_the_selected_cases(tmp_path):
     compare(*pair, OTHER, status=1)
     compare(*pair, MINE, ABSENT, status=3)
     compare(*pair, ABSENT, status=2)
-    assert "in 1 case" in compare(*pair, MINE, status=0).stdout
+    output = compare(*pair, MINE, status=0).stdout
+    assert "1 case that you did not select" in output
+    assert "only the selected cases were compared" in output.splitlines()[-1]
+
+
+def allocating_once(mebibytes):
+    return {"memory": {"method": "traced", "process_bytes": mebibytes << 20}}
+
+
+def test_a_one_time_allocation_that_grew_counts_whichever_case_made_it(runs):
+    pair = runs(*({OTHER: allocating_once(size), MINE: allocating_once(0)} for size in (100, 900)))
+    assert [one["id"] for one in verdict(*pair, MINE, status=1)["findings"]] == ["*"]
+
+
+def test_a_one_time_allocation_that_moved_to_a_selected_case_is_no_regression(runs):
+    first, second = allocating_once(100), allocating_once(0)
+    compare(*runs({OTHER: first, MINE: second}, {MINE: first, OTHER: second}), MINE, status=0)
+
+
+@pytest.mark.parametrize(("order", "status"), [((THIRD, OTHER, MINE), 1), ((THIRD, MINE, OTHER), 0)])
+def test_first_plans_are_compared_only_if_the_whole_runs_had_the_same_order(runs, order, status):
+    before = {case: {"first_plan_ms": 100} for case in (THIRD, OTHER, MINE)}
+    after = {case: {"first_plan_ms": 5000 if case == MINE else 100} for case in order}
+    compare(*runs(before, after), MINE, status=status)
