@@ -26,4 +26,6 @@ inline bool is_silent(Symptom symptom) { return symptom <= Symptom::no_output; }
 /// mean something milder.
 Symptom symptom_of(const CaseResult& one);
 
+inline bool is_silently_wrong(const CaseResult& one) { return one.went_wrong() && is_silent(symptom_of(one)); }
+
 }  // namespace gpuqual

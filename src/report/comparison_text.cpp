@@ -73,7 +73,7 @@ VerdictText verdict_text(const Comparison& comparison) {
 
 Tally tally_of(const Comparison& comparison) {
   const auto same = comparison.trends.find(Trend::same);
-  return {.findings = map_to_vector(comparison.findings, [](const Finding& one) { return &one; }),
+  return {.findings = pointers_to(comparison.findings),
           .compared = comparison.compared,
           .unchanged_times = same == comparison.trends.end() ? 0 : same->second,
           .has_memory = std::ranges::any_of(comparison.runs.pairs, [](const CasePair& pair) {

@@ -3,6 +3,8 @@
 #include <cmath>
 #include <tuple>
 
+#include "analysis/ranges.hpp"
+
 namespace gpuqual {
 namespace {
 
@@ -22,6 +24,10 @@ auto rank_of(const Finding& one) {
 
 std::optional<double> Finding::grown_bytes() const {
   return memory != MemoryKind::none && after ? std::optional(*after - before) : std::nullopt;
+}
+
+FindingList pointers_to(const std::vector<Finding>& findings) {
+  return map_to_vector(findings, [](const Finding& one) { return &one; });
 }
 
 bool comes_before(const Finding& a, const Finding& b) { return rank_of(a) < rank_of(b); }

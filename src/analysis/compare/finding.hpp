@@ -65,6 +65,10 @@ struct Finding {
   [[nodiscard]] bool needs_whole_run() const { return id == whole_run_id || measure == Measure::first_planning; }
 };
 
+using FindingList = std::vector<const Finding*>;
+
+FindingList pointers_to(const std::vector<Finding>& findings);
+
 /// Orders findings worst first, with accepted findings last.
 bool comes_before(const Finding& a, const Finding& b);
 

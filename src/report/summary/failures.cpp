@@ -73,6 +73,10 @@ Row fault_row(Symptom symptom, const std::vector<CasePair>& pairs, const Redacto
 
 }  // namespace
 
+CaseList later_cases(const FindingList& findings) {
+  return map_to_vector(findings, [](const Finding* one) { return one->pair.after; });
+}
+
 std::string count_with_verb(std::size_t count, std::string_view singular, std::string_view plural) {
   return fmt::format("{} {}", grouped(count), count == 1 ? singular : plural);
 }

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "analysis/compare/run_pair.hpp"
+#include "analysis/compare/finding.hpp"
 #include "analysis/symptom.hpp"
 #include "report/document.hpp"
 
@@ -12,6 +12,9 @@
 namespace gpuqual {
 
 using CaseList = std::vector<const CaseResult*>;
+
+/// Returns each finding's case as it is in the later run.
+CaseList later_cases(const FindingList& findings);
 
 /// Returns a count with the form of a verb that agrees with it, as in "1 fails" and "2 fail".
 std::string count_with_verb(std::size_t count, std::string_view singular, std::string_view plural);

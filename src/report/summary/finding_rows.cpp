@@ -120,7 +120,7 @@ std::vector<Row> fixed_rows(const FindingList& findings, const Redactor& redacto
 }
 
 Row unchanged_faults_row(const FindingList& findings) {
-  const auto cases = map_to_vector(findings, [](const Finding* one) { return one->pair.after; });
+  const auto cases = later_cases(findings);
   std::set<std::string_view> issues;
   for (const auto* one : cases) issues.insert(one->issue ? one->issue->description : one->known_issue);
   return {"Known bugs",

@@ -22,10 +22,6 @@ std::size_t count_ids(const FindingList& findings) {
   return ids.size();
 }
 
-CaseList later_cases(const FindingList& findings) {
-  return map_to_vector(findings, [](const Finding* one) { return one->pair.after; });
-}
-
 /// Collects the clauses of one row. The row is red if it counts a regression that was not accepted.
 class RowWriter {
  public:

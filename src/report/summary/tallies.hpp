@@ -8,8 +8,6 @@
 
 namespace gpuqual {
 
-using FindingList = std::vector<const Finding*>;
-
 /// The findings of a comparison of runs or fleets, and what it compared without finding a difference.
 struct Tally {
   FindingList findings;      ///< Sorted by `comes_before`. It includes the accepted findings.
