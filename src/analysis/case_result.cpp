@@ -176,6 +176,22 @@ std::vector<double> CaseResult::log_times(Measure measure) const {
   return values;
 }
 
+std::optional<ReasonKind> gap_of(const CaseRecord& record, const RunSettings& settings) {
+  if (record.needs_check()) return record.check ? ReasonKind::cases_left_out_busy : ReasonKind::cases_not_reached;
+  if (!record.timed || !record.deciding_result()->status.passed()) return std::nullopt;
+  for (int round = 1; round <= settings.last_round(); ++round) {
+    const auto result = std::ranges::find(record.rounds, round, &TimingResult::round);
+    if (result == record.rounds.end()) {
+      if (round <= settings.rounds) return ReasonKind::round_not_reached;
+    } else if (!result->status.passed()) {
+      return result->status.cause == Cause::busy ? ReasonKind::round_busy : ReasonKind::round_skipped;
+    } else if (result->disturbed) {
+      return ReasonKind::round_disturbed;
+    }
+  }
+  return std::nullopt;
+}
+
 CaseResult reduce_case(CaseRecord& record, const RunSettings& settings) {
   auto& description = record.description;
   CaseResult one{.id = std::move(description.id),
@@ -189,7 +205,8 @@ CaseResult reduce_case(CaseRecord& record, const RunSettings& settings) {
                  .added = record.added,
                  .named = record.named,
                  .timed = record.timed,
-                 .shared_gpu = description.on_gpu && record.checked_in_parallel()};
+                 .shared_gpu = description.on_gpu && record.checked_in_parallel(),
+                 .gap = gap_of(record, settings)};
   if (one.size_kind) {
     one.size = std::accumulate(description.shape.begin(), description.shape.end(), std::uint64_t{1}, std::multiplies());
   }

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "analysis/size_kind.hpp"
+#include "analysis/verdict.hpp"
 #include "results/known_issue.hpp"
 #include "results/run.hpp"
 
@@ -67,6 +68,7 @@ struct CaseResult {
 
   std::optional<Outcome> outcome;  ///< Empty if the run did not reach the case.
   Cause cause = Cause::none;
+  std::optional<ReasonKind> gap;      ///< See `gap_of`.
   std::optional<bool> deterministic;  ///< True if every launch on the same input gave the same bits.
   std::string reason;
   std::string repeat;
@@ -134,6 +136,9 @@ struct CaseResult {
 
 /// A deque allocates in small blocks, so it can reuse the memory of each record that is freed while a run is reduced.
 using CaseResults = std::deque<CaseResult>;
+
+/// Returns the work that a case still lacks, or nothing if it is complete.
+std::optional<ReasonKind> gap_of(const CaseRecord& record, const RunSettings& settings);
 
 /// Computes the fields that depend on this case alone, except `traits`. Moves strings and checks out of `record`.
 CaseResult reduce_case(CaseRecord& record, const RunSettings& settings);

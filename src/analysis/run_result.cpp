@@ -209,6 +209,26 @@ RunResult result_of(Run run) {
   return result;
 }
 
+void keep_cases(RunResult& run, const std::function<bool(const CaseResult&)>& is_selected) {
+  auto all = std::exchange(run.cases, {});
+  auto whole = std::make_shared<RunResult>(run);
+  whole->cases = std::move(all);
+  run.whole = whole;
+  run.libraries.clear();
+  auto& reasons = run.problems.reasons;
+  for (const auto& one : whole->cases) {
+    const bool selected = is_selected(one);
+    if (selected || one.added || one.id == copy_case_id || one.id == fma_case_id(one.traits->traits)) {
+      run.cases.emplace_back(one).added = !selected;
+      run.libraries.insert(one.traits->libraries.begin(), one.traits->libraries.end());
+      continue;
+    }
+    ++run.unselected;
+    const auto gap = std::ranges::find_if(reasons, [&](const Reason& reason) { return reason.kind == one.gap; });
+    if (gap != reasons.end() && --gap->count == 0) reasons.erase(gap);
+  }
+}
+
 OutcomeCounts count_outcomes(const CaseResults& cases) {
   const auto with_outcome = [&](std::optional<Outcome> outcome) {
     return count_where(cases, [&](const CaseResult& one) { return one.outcome == outcome; });

@@ -2,6 +2,8 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
+#include <memory>
 #include <optional>
 #include <set>
 #include <string>
@@ -47,6 +49,11 @@ struct RunResult {
   std::optional<std::uint64_t> process_gpu_bytes;
   std::optional<std::uint64_t> process_host_bytes;
   CaseResults cases;
+  /// The run with all its cases, or null unless `keep_cases` was used. Whatever depends on the cases that shared a
+  /// worker process, such as one-time allocations and first plans, must be judged by it.
+  std::shared_ptr<const RunResult> whole;
+  std::size_t selected = 0;    ///< The number of cases that the user selected, including any that the run lacks.
+  std::size_t unselected = 0;  ///< The number of requested cases that `keep_cases` dropped.
 
   /// Returns "" if the run did not load that library.
   [[nodiscard]] std::string version_of(std::string_view library) const;
@@ -56,6 +63,10 @@ struct RunResult {
 
 /// Reduces a record. A failure becomes `known` if this release lists its issue, whichever release wrote the record.
 RunResult result_of(Run run);
+
+/// Drops the cases that are not selected, and their gaps in `problems`. The cases that measure the GPU's bandwidth and
+/// FLOP rate stay as added ones, since they tell a slower GPU from slower code.
+void keep_cases(RunResult& run, const std::function<bool(const CaseResult&)>& is_selected);
 
 /// The number of a run's cases with each outcome.
 struct OutcomeCounts {

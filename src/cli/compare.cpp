@@ -1,9 +1,11 @@
 #include <fmt/format.h>
 #include <malloc.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <future>
 
+#include "cli/case_filter.hpp"
 #include "cli/command_line.hpp"
 #include "cli/comparing.hpp"
 #include "cli/load_runs.hpp"
@@ -29,6 +31,14 @@ RunList pointers_to(const std::vector<RunResult>& runs) {
   return pointers;
 }
 
+/// Makes the verdict say how many cases were not selected, and how many selected ones are in neither run.
+void count_selection(Comparison& comparison) {
+  auto& runs = comparison.runs;
+  if (!runs.after.whole) return;
+  runs.left_out += std::max(runs.before.unselected, runs.after.unselected);
+  comparison.asked += runs.after.selected - runs.count([](const CasePair& pair) { return !pair.added(); });
+}
+
 }  // namespace
 
 int compare_subcommand(CommandLine& line) {
@@ -38,16 +48,26 @@ int compare_subcommand(CommandLine& line) {
                  "The baseline: a run's directory or results.jsonl, or a directory of many GPUs' runs",
                  store_in(earlier));
   line.add_value("AFTER", "PATH", "The run or fleet to compare with BEFORE", store_in(later));
+  line.add_selection();
   line.add_compare_options();
   line.parse();
   const auto settings = requested_settings(line.request);
   const auto options = compare_options(settings);
   const auto& presentation = line.presentation;
+  const CaseFilter filter(line.request);
   const auto earlier_fleet = fleet_in(earlier);
   const auto later_fleet = fleet_in(later);
   if (earlier_fleet && later_fleet) {
-    const auto before = load_runs(*earlier_fleet, earlier);
-    const auto after = load_runs(*later_fleet, later);
+    auto before = load_runs(*earlier_fleet, earlier);
+    auto after = load_runs(*later_fleet, later);
+    RunList all;
+    for (auto* runs : {&before.runs, &after.runs}) {
+      for (auto& run : *runs) {
+        filter.apply(run);
+        all.push_back(&run);
+      }
+    }
+    filter.require_match(all);
     const auto fleet = compare_fleets(pointers_to(before.runs), pointers_to(after.runs), after.missing, options);
     return print_verdict(fleet_verdict_text(fleet, presentation), fleet.verdict.exit_status());
   }
@@ -64,12 +84,17 @@ int compare_subcommand(CommandLine& line) {
   auto reducing = std::async(std::launch::async | std::launch::deferred, result_of, read_for_comparison(earlier));
   auto after = result_of(read_for_comparison(later));
   auto before = reducing.get();
+  filter.apply(before);
+  filter.apply(after);
+  filter.require_match({&before, &after});
   const auto repeat = run_against(earlier, before.settings, after.settings, settings);
   if (presentation.format == Format::html) {
-    const auto run_set = run_set_of(std::move(before), std::move(after), options, presentation.privacy);
+    auto run_set = run_set_of(std::move(before), std::move(after), options, presentation.privacy);
+    count_selection(run_set.upgrades.front().comparison);
     return print_verdict(comparison_html(run_set, repeat), run_set.upgrades.front().comparison.verdict.exit_status());
   }
-  const auto comparison = compare(before, after, options);
+  auto comparison = compare(before, after, options);
+  count_selection(comparison);
   // Destructors are skipped, since freeing the results of large runs would take a twentieth of the total time.
   std::quick_exit(print_verdict(comparison_text(comparison, repeat, presentation), comparison.verdict.exit_status()));
 }

@@ -1,0 +1,1 @@
+gpuqual_pytest(filter)
