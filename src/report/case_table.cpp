@@ -15,7 +15,7 @@ namespace {
 
 constexpr std::size_t small_run_cases = 40;
 
-using CaseRows = std::vector<const CaseResult*>;
+using CaseRows = std::vector<CaseInRun>;
 
 /// Names the metric with the error, since the error norms differ in scale.
 std::string named_error(const CaseResult& row) {
@@ -26,44 +26,46 @@ std::string named_error(const CaseResult& row) {
 struct ColumnRule {
   std::string_view heading;
   Detail detail;
-  std::string (*cell)(const CaseResult&);
+  std::string (*cell)(const CaseInRun&);
   std::string_view meaning;
   bool numeric = true;
 };
 
 constexpr auto column_rules = std::to_array<ColumnRule>({
-    {"case", Detail::least, [](const CaseResult& f) { return f.id; }, "", false},
-    {"outcome", Detail::least, outcome_text, "", false},
-    {"error", Detail::narrow, named_error, "the value of the check that came nearest to its tolerance"},
-    {"tolerance", Detail::wide, [](const CaseResult& f) { return scientific(f.limit()); }},
-    {"time ms", Detail::least, time_text},
-    {"spread", Detail::wide, [](const CaseResult& f) { return percent(f.spread, 1); }, "slowest round minus fastest"},
-    {"GB/s", Detail::least, [](const CaseResult& f) { return decimal(f.gb_per_s); }},
-    {"copy", Detail::least, [](const CaseResult& f) { return percent(f.copy_share, 0); },
+    {"case", Detail::least, [](const CaseInRun& f) { return f.result->id; }, "", false},
+    {"outcome", Detail::least, [](const CaseInRun& f) { return outcome_text(*f.result); }, "", false},
+    {"error", Detail::narrow, [](const CaseInRun& f) { return named_error(*f.result); },
+     "the value of the check that came nearest to its tolerance"},
+    {"tolerance", Detail::wide, [](const CaseInRun& f) { return scientific(f.result->limit()); }},
+    {"time ms", Detail::least, [](const CaseInRun& f) { return time_text(*f.result); }},
+    {"spread", Detail::wide, [](const CaseInRun& f) { return percent(f.result->spread, 1); },
+     "slowest round minus fastest"},
+    {"GB/s", Detail::least, [](const CaseInRun& f) { return decimal(f.result->gb_per_s); }},
+    {"copy", Detail::least, [](const CaseInRun& f) { return percent(f.result->copy_share, 0); },
      "share of the GPU's copy bandwidth"},
-    {"GFLOP/s", Detail::least, [](const CaseResult& f) { return decimal(f.gflop_per_s); }},
-    {"FMA", Detail::least, [](const CaseResult& f) { return percent(f.fma_share, f.fma_share < 0.1 ? 1 : 0); },
+    {"GFLOP/s", Detail::least, [](const CaseInRun& f) { return decimal(f.result->gflop_per_s); }},
+    {"FMA", Detail::least,
+     [](const CaseInRun& f) { return percent(f.result->fma_share, f.result->fma_share < 0.1 ? 1 : 0); },
      "share of the GPU's multiply-add rate in that precision"},
     {"vs CPU", Detail::least, speedup_text, "speed-up over the CPU baseline"},
-    {"plan ms", Detail::all, [](const CaseResult& f) { return decimal(f.plan_ms); }},
-    {"upload ms", Detail::all, [](const CaseResult& f) { return decimal(f.upload_ms); }},
-    {"download ms", Detail::all, [](const CaseResult& f) { return decimal(f.download_ms); }},
-    {"data", Detail::least, [](const CaseResult& f) { return mib(f.memory.data_bytes); },
+    {"plan ms", Detail::all, [](const CaseInRun& f) { return decimal(f.result->plan_ms); }},
+    {"upload ms", Detail::all, [](const CaseInRun& f) { return decimal(f.result->upload_ms); }},
+    {"download ms", Detail::all, [](const CaseInRun& f) { return decimal(f.result->download_ms); }},
+    {"data", Detail::least, [](const CaseInRun& f) { return mib(f.result->memory.data_bytes); },
      "MiB of the case's own buffers"},
-    {"work", Detail::least, [](const CaseResult& f) { return mib(f.memory.reported_bytes); },
+    {"work", Detail::least, [](const CaseInRun& f) { return mib(f.result->memory.reported_bytes); },
      "MiB of work area that the library reports"},
-    {"held", Detail::all, [](const CaseResult& f) { return metered_text(f, f.memory.held_bytes); },
+    {"held", Detail::all, [](const CaseInRun& f) { return metered_text(*f.result, f.result->memory.held_bytes); },
      "MiB allocated when ready to launch, including the data"},
-    {"peak", Detail::least, [](const CaseResult& f) { return metered_text(f, f.peak_beyond_data_bytes()); },
+    {"peak", Detail::least,
+     [](const CaseInRun& f) { return metered_text(*f.result, f.result->peak_beyond_data_bytes()); },
      "peak MiB beyond the data"},
 });
 
 CaseRows rows_to_show(const CaseResults& cases) {
-  CaseRows rows;
-  for (const auto& one : cases) {
-    if (cases.size() <= small_run_cases || one.time_ms || one.bad() || one.outcome == Outcome::known)
-      rows.push_back(&one);
-  }
+  auto rows = with_cpu_baselines(cases);
+  if (cases.size() > small_run_cases)
+    std::erase_if(rows, [](const CaseInRun& one) { return !one.timed() && !one.result->went_wrong(); });
   return rows;
 }
 
@@ -90,13 +92,13 @@ Table case_table(const CaseResults& cases, Detail detail, std::size_t max_rows) 
     if (rule.detail > detail) continue;
     Column column{.heading = std::string(rule.heading),
                   .style = rule.numeric ? Column::Style::number : Column::Style::text};
-    for (const auto* row : rows) column.cells.push_back(rule.cell(*row));
+    for (const auto& row : rows) column.cells.push_back(rule.cell(row));
     if (std::ranges::all_of(column.cells, &std::string::empty)) continue;
     table.columns.push_back(std::move(column));
     if (!rule.meaning.empty()) explain_heading(table, rule);
   }
   Marks marks;
-  for (const auto* row : rows) marks.note(*row);
+  for (const auto& row : rows) marks.note(row);
   marks.explain(table.legend);
   if (rows.size() < cases.size()) {
     table.legend.push_back(fmt::format("results.csv has {}.", counted(cases.size() - rows.size(), "more case")));

@@ -7,6 +7,8 @@
 #include <charconv>
 #include <cmath>
 
+#include "util/text.hpp"
+
 namespace gpuqual {
 namespace {
 
@@ -21,6 +23,11 @@ std::string digits(double value, std::chars_format format, int decimals) {
 std::string marked(bool applies, char mark, std::string cell) {
   if (applies && !cell.empty()) cell.insert(0, 1, mark);
   return cell;
+}
+
+/// A baseline that was not selected cannot show that its time was steady.
+RatioQuality speedup_quality(const CaseInRun& seen) {
+  return seen.cpu_baseline != nullptr ? ratio_quality(*seen.result, *seen.cpu_baseline) : RatioQuality::very_rough;
 }
 
 }  // namespace
@@ -64,6 +71,17 @@ std::string_view reason_of(const CaseResult& one) {
   return reason.starts_with(one.id + ": ") ? reason.substr(one.id.size() + 2) : reason;
 }
 
+std::string short_reason(const CaseResult& one) {
+  const auto reason = reason_of(one);
+  return leading_clauses(one.outcome == Outcome::known ? reason.substr(0, reason.find(" (source: ")) : reason);
+}
+
+std::string leading_clauses(std::string_view text) {
+  constexpr std::size_t max_bytes = 240;
+  const auto end = text.size() > max_bytes ? text.rfind("; ", max_bytes) : std::string_view::npos;
+  return abridged(text.substr(0, end), 2 * max_bytes);
+}
+
 std::string metric_text(const CaseResult& one) {
   const auto* check = one.nearest_check();
   return check == nullptr ? "" : check->metric;
@@ -81,13 +99,26 @@ std::string time_text(const CaseResult& one) {
   return marked(one.disturbed, '!', marked(one.missing_rounds > 0, '?', decimal(one.time_ms)));
 }
 
-std::string speedup_text(const CaseResult& one) { return marked(one.baseline_untuned, '*', decimal(one.speedup)); }
+std::string ratio_text(double ratio, RatioQuality quality) {
+  if (quality == RatioQuality::precise || !std::isnormal(ratio)) return decimal(ratio);
+  const int significant = quality == RatioQuality::rough ? 2 : 1;
+  const int exponent = static_cast<int>(std::floor(std::log10(ratio))) + 1 - significant;
+  const double unit = std::pow(10, exponent);
+  return "≈" + digits(std::round(ratio / unit) * unit, std::chars_format::fixed, std::clamp(-exponent, 0, 6));
+}
+
+std::string speedup_text(const CaseInRun& seen) {
+  const auto& one = *seen.result;
+  return one.speedup ? marked(one.baseline_untuned, '*', ratio_text(*one.speedup, speedup_quality(seen))) : "";
+}
 
 std::string metered_text(const CaseResult& one, std::optional<std::uint64_t> bytes) {
   return marked(one.memory_sampled(), '~', mib(bytes));
 }
 
-void Marks::note(const CaseResult& one) {
+void Marks::note(const CaseInRun& seen) {
+  const auto& one = *seen.result;
+  rough_ = rough_ || (one.speedup && speedup_quality(seen) != RatioQuality::precise);
   disturbed_ = disturbed_ || one.disturbed;
   partial_ = partial_ || (one.time_ms && one.missing_rounds > 0);
   untuned_ = untuned_ || one.baseline_untuned;
@@ -97,6 +128,7 @@ void Marks::note(const CaseResult& one) {
 void Marks::explain(std::vector<std::string>& legend) const {
   if (disturbed_) legend.emplace_back("! disturbed: another job was on the GPU.");
   if (partial_) legend.emplace_back("? not timed in every round: the run ended first, or rounds were skipped.");
+  if (rough_) legend.emplace_back(rough_ratio_legend);
   if (untuned_) {
     legend.emplace_back("* FFTW ran out of planning time and used an estimated plan, so the speed-up may be too high.");
   }

@@ -67,7 +67,8 @@ std::string all_results(const RunSet& run_set) {
 void write_reports(const RunResult& run, const std::filesystem::path& directory, Privacy privacy) {
   make_directory(directory);
   const auto run_set = run_set_of(std::vector(1, run), privacy);
-  const Contents contents(run_set);
+  Contents contents(run_set);
+  contents.is_run_report = true;
   const auto& published = *run_set.runs.front();
   const auto& text = contents.texts.front();
   auto csv = results_header();

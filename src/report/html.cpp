@@ -99,7 +99,7 @@ class Writer {
     text(words.substr(0, start));
     if (start == std::string_view::npos) return;
     const Link link{Link::To::one_case, item.id};
-    text(item.id, &link);
+    text(item.id, &link, true);
     text(words.substr(start + item.id.size()));
   }
 

@@ -58,6 +58,12 @@ TEST(Plot, KeepsTextAsText) {
               AllOf(HasSubstr("&lt;script&gt;"), Not(HasSubstr("<script"))));
 }
 
+TEST(Plot, WrapsALongLabelInsteadOfCuttingIt) {
+  const auto svg = svg_file(draw(RowChart{
+      .groups = {{.rows = {{.label = "2 · CUDA 13.0 with the cuFFT of CUDA 12.0, driver 580.178.04", .value = 1}}}}}));
+  EXPECT_THAT(svg, AllOf(HasSubstr("580.178.04<"), Not(HasSubstr("..."))));
+}
+
 TEST(Plot, OfManyPointsStaysSmall) {
   std::vector<Scatter::Point> points(100'000);
   double size = 0;

@@ -1,9 +1,11 @@
-#include "analysis/run_set/run_set.hpp"
+#include "analysis/run_set/history.hpp"
 
 #include <algorithm>
 #include <map>
 #include <optional>
+#include <set>
 #include <unordered_map>
+#include <utility>
 
 #include "toolkit/toolkit.hpp"
 #include "util/parallel.hpp"
@@ -19,25 +21,12 @@ Rows rows_of(RunSet& run_set) {
   return rows;
 }
 
-/// A GPU under a `--memory` cap emulates a smaller one, so it counts as a different model.
 bool same_gpu(const RunSet& run_set, std::size_t a, std::size_t b) {
   if (run_set.runs[a]->settings.memory_bytes != run_set.runs[b]->settings.memory_bytes) return false;
   const auto& one = run_set.runs[a]->machine;
   const auto& other = run_set.runs[b]->machine;
   return same_gpu_model(one.gpu, other.gpu) && (!one.gpu.name.empty() || one.host.cpu == other.host.cpu);
 }
-
-bool same_versions(const RunResult& a, const RunResult& b) {
-  return a.machine.gpu.driver == b.machine.gpu.driver && std::ranges::all_of(vendor_libraries, [&](const char* name) {
-           return a.version_of(name) == b.version_of(name);
-         });
-}
-
-/// The half-open range of run indices [first, end).
-struct RunRange {
-  std::size_t first = 0;
-  std::size_t end = 0;
-};
 
 /// Returns the latest run in `earlier` that has a result (with `timed`, a time) to compare with the case in `run`.
 std::optional<std::size_t> previous_run(const CaseAcrossRuns& one, RunRange earlier, std::size_t run, bool timed) {
@@ -67,7 +56,7 @@ struct Pairing {
   std::size_t before = 0;
   std::size_t after = 0;
   bool is_upgrade = false;
-  std::optional<Comparison> comparison;
+  std::optional<Upgrade> compared;
 };
 
 void add_pairings(const RunSet& run_set, std::size_t first, std::size_t run, std::vector<Pairing>& pairings) {
@@ -96,29 +85,71 @@ void add_changes(const Rows& rows, const Comparison& comparison, std::size_t bef
 
 }  // namespace
 
+std::vector<RunRange> runs_by_model(const RunSet& run_set) {
+  std::vector<RunRange> models;
+  for (std::size_t run = 0; run < run_set.runs.size(); ++run) {
+    if (models.empty() || !same_gpu(run_set, models.back().first, run)) models.push_back({.first = run});
+    models.back().end = run + 1;
+  }
+  return models;
+}
+
+bool same_versions(const RunResult& a, const RunResult& b) {
+  return a.machine.gpu.driver == b.machine.gpu.driver && std::ranges::all_of(vendor_libraries, [&](const char* name) {
+           return a.version_of(name) == b.version_of(name);
+         });
+}
+
+Upgrade upgrade_between(const RunSet& run_set, std::size_t before, std::size_t after) {
+  const auto& later = run_set.runs[after]->settings;
+  return {before, after,
+          compare(*run_set.runs[before], *run_set.runs[after],
+                  {.thresholds = Thresholds(run_set.options.thresholds_for(later)),
+                   .acceptances = run_set.options.acceptances_for(later),
+                   .narrowed = true,
+                   .checks_only = later.check_only,
+                   .allow_skips = later.allow_skips.value_or(false),
+                   .by_version = true})};
+}
+
 void compare_history(RunSet& run_set) {
   std::vector<Pairing> pairings;
-  std::size_t first = 0;
-  for (std::size_t run = 1; run < run_set.runs.size(); ++run) {
-    if (!same_gpu(run_set, first, run)) first = run;
-    add_pairings(run_set, first, run, pairings);
+  for (const auto [first, end] : runs_by_model(run_set)) {
+    for (auto run = first + 1; run < end; ++run) add_pairings(run_set, first, run, pairings);
   }
   for_each_index(pairings.size(), [&](std::size_t index) {
     auto& pairing = pairings[index];
-    const auto& later = run_set.runs[pairing.after]->settings;
-    pairing.comparison.emplace(
-        compare(*run_set.runs[pairing.before], *run_set.runs[pairing.after],
-                {.thresholds = Thresholds(), .narrowed = true, .checks_only = later.check_only, .by_version = true}));
+    pairing.compared.emplace(upgrade_between(run_set, pairing.before, pairing.after));
   });
   const auto rows = rows_of(run_set);
   for (auto& pairing : pairings) {
-    if (!pairing.comparison) continue;
-    add_changes(rows, *pairing.comparison, pairing.before, pairing.after,
+    if (!pairing.compared) continue;
+    add_changes(rows, pairing.compared->comparison, pairing.before, pairing.after,
                 [&](const CaseAcrossRuns& one, FindingKind kind) {
                   return previous_run(one, {pairing.first, pairing.after}, pairing.after, is_about_time(kind)) ==
                          pairing.before;
                 });
-    if (pairing.is_upgrade) run_set.upgrades.push_back({pairing.before, pairing.after, std::move(*pairing.comparison)});
+    if (pairing.is_upgrade) run_set.upgrades.push_back(std::move(*pairing.compared));
+  }
+}
+
+void gather_unused_criteria(RunSet& run_set) {
+  std::map<std::string, std::set<const Upgrade*>> without_use;
+  for (auto& upgrade : run_set.upgrades) {
+    auto& comparison = upgrade.comparison;
+    std::erase_if(comparison.unused_acceptances, [&](const UnusedAcceptance& entry) {
+      if (entry.exceeding == 0) without_use[entry.origin].insert(&upgrade);
+      return entry.exceeding == 0;
+    });
+    for (const auto& text : std::exchange(comparison.unmatched_thresholds, {})) without_use[text].insert(&upgrade);
+  }
+  // With a selection, the others may be meant for the cases that it leaves out.
+  const auto& options = run_set.options;
+  if (!options.selection.empty()) return;
+  const auto is_unused = [&](const std::string& name) { return without_use[name].size() == run_set.upgrades.size(); };
+  std::ranges::copy_if(options.thresholds, std::back_inserter(run_set.unmatched_thresholds), is_unused);
+  for (const auto& entry : options.acceptances_for({})) {
+    if (is_unused(entry.origin)) run_set.unused_acceptances.push_back(entry.origin);
   }
 }
 

@@ -17,7 +17,7 @@ std::vector<ImplComparison> impl_comparisons_in(const Family& family, std::size_
     // The CPU baseline's id is preferred, because it omits tuning options such as a memory budget.
     const auto work = without_implementation(row.detail->baseline.empty() ? row.id : row.detail->baseline);
     by_work.try_emplace(work, ImplComparison{.work = work})
-        .first->second.entries.push_back({&row, time_ms, in_run.result->spread.value_or(0)});
+        .first->second.entries.push_back({&row, time_ms, in_run.result});
   }
   std::vector<ImplComparison> all;
   for (auto& [work, comparison] : by_work) {

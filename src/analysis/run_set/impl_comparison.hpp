@@ -12,9 +12,7 @@ struct ImplComparison {
   struct Entry {
     const CaseAcrossRuns* row = nullptr;
     double time_ms = 0;
-    double spread = 0;
-
-    [[nodiscard]] bool noisy() const { return spread > 0.25; }
+    const CaseResult* result = nullptr;
   };
 
   std::string_view work;       ///< The case id without its `impl` option.

@@ -6,6 +6,8 @@
 #include <unordered_map>
 
 #include "analysis/ranges.hpp"
+#include "analysis/run_set/history.hpp"
+#include "analysis/run_set/time_ratio.hpp"
 #include "analysis/run_verdict.hpp"
 #include "toolkit/toolkit.hpp"
 #include "util/text.hpp"
@@ -60,8 +62,8 @@ void gather_cases(RunSet& run_set, const RunPointers& peers = {}) {
   std::unordered_map<std::string_view, std::size_t> rows;
   for (std::size_t index = 0; index < run_set.runs.size(); ++index) {
     const auto& run = *run_set.runs[index];
-    for (std::size_t position = 0; position < run.cases.size(); ++position) {
-      const auto& result = run.cases[position];
+    for (auto seen : with_cpu_baselines(run.cases)) {
+      const auto& result = *seen.result;
       const auto [row, is_new] = rows.try_emplace(result.id, run_set.cases.size());
       if (is_new) {
         run_set.cases.push_back({.id = result.id,
@@ -70,7 +72,8 @@ void gather_cases(RunSet& run_set, const RunPointers& peers = {}) {
                                  .detail = &result,
                                  .in_runs = std::vector<CaseInRun>(run_set.runs.size())});
       }
-      run_set.cases[row->second].in_runs[index] = {.result = &result, .is_extra_peer = peers.contains(&run)};
+      seen.is_extra_peer = peers.contains(&run);
+      run_set.cases[row->second].in_runs[index] = seen;
     }
   }
   std::ranges::sort(run_set.cases, is_earlier_case);
@@ -84,19 +87,21 @@ void gather_cases(RunSet& run_set, const RunPointers& peers = {}) {
 
 }  // namespace
 
-RunSet run_set_of(std::vector<RunResult> runs, Privacy privacy, std::vector<MissingRun> absent) {
+RunSet run_set_of(std::vector<RunResult> runs, Privacy privacy, std::vector<MissingRun> absent, ReportOptions options) {
   using Place = std::pair<std::vector<std::string>, RunResult*>;
   std::vector<Place> places(runs.size());
   std::ranges::transform(runs, places.begin(), [](RunResult& run) { return Place(order_of(run), &run); });
   std::ranges::stable_sort(places, [](const Place& a, const Place& b) {
     return std::ranges::lexicographical_compare(a.first, b.first, NaturalLess());
   });
-  RunSet run_set{.privacy = privacy};
+  RunSet run_set{.privacy = privacy, .options = std::move(options)};
   run_set.runs.reserve(places.size());
   for (auto& [order, run] : places) add_run(run_set, std::move(*run));
   run_set.fleet = fleet_of(map_to_vector(run_set.runs, [](const auto& run) { return run.get(); }), std::move(absent));
   gather_cases(run_set, run_set.fleet ? set_peers_aside(run_set, *run_set.fleet) : RunPointers());
   compare_history(run_set);
+  recommend_stacks(run_set);
+  gather_unused_criteria(run_set);
   return run_set;
 }
 

@@ -12,13 +12,16 @@
 #include "analysis/fleet/fleet.hpp"
 #include "analysis/redactor.hpp"
 #include "analysis/run_result.hpp"
+#include "analysis/run_set/recommendation.hpp"
+#include "analysis/run_set/report_options.hpp"
 
 // Lines up any number of runs, case by case, for a report.
 namespace gpuqual {
 
 struct CaseInRun {
-  const CaseResult* result = nullptr;  ///< Null if the run does not have the case.
-  bool is_extra_peer = false;          ///< True if another GPU represents this one's peer group in the history.
+  const CaseResult* result = nullptr;        ///< Null if the run does not have the case.
+  const CaseResult* cpu_baseline = nullptr;  ///< The other case of `CaseResult::speedup`, if the set has it.
+  bool is_extra_peer = false;                ///< True if another GPU represents this one's peer group in the history.
 
   [[nodiscard]] bool timed() const { return result != nullptr && result->time_ms; }
   [[nodiscard]] bool passed() const { return result != nullptr && result->outcome == Outcome::passed; }
@@ -55,10 +58,14 @@ struct Upgrade {
 /// The members point into `runs`, so a RunSet can be moved but not copied.
 struct RunSet {
   Privacy privacy = Privacy::hide;
+  ReportOptions options;
   std::vector<std::unique_ptr<const RunResult>> runs;
   std::vector<CaseAcrossRuns> cases;  ///< Sorted by family, and then by id in natural order.
   std::vector<Family> families;
   std::vector<Upgrade> upgrades;
+  std::vector<Recommendation> recommendations;    ///< One for each GPU model. Empty for the set of one comparison.
+  std::vector<std::string> unused_acceptances;    ///< The origins of the report's entries that match no finding.
+  std::vector<std::string> unmatched_thresholds;  ///< The report's thresholds that match no case.
   std::optional<Fleet> fleet;
   std::vector<std::unique_ptr<const RunResult>> unlisted;  ///< The runs of large peer groups, which get no column.
 };
@@ -68,15 +75,10 @@ struct RunSet {
 /// The runs are sorted by GPU, driver, libraries and start time. Each is compared with the latest earlier runs on the
 /// same GPU model that have its cases. Only the typical GPU of a peer group is compared, so that a bad GPU is not
 /// mistaken for a bad upgrade.
-RunSet run_set_of(std::vector<RunResult> runs, Privacy privacy, std::vector<MissingRun> absent = {});
+RunSet run_set_of(std::vector<RunResult> runs, Privacy privacy, std::vector<MissingRun> absent = {},
+                  ReportOptions options = {});
 
 /// Builds a set from two runs in the order given, and compares them even if their GPUs differ.
 RunSet run_set_of(RunResult before, RunResult after, const CompareOptions& options, Privacy privacy);
-
-/// Compares each run with earlier runs on the same GPU model, and fills in `upgrades` and each case's `changes`.
-void compare_history(RunSet& run_set);
-
-/// Like `compare_history`, but for a set of exactly two runs and with the given options.
-void compare_two_runs(RunSet& run_set, const CompareOptions& options);
 
 }  // namespace gpuqual

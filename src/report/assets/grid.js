@@ -57,7 +57,7 @@ class Grid {
                              ...options.map((one) => element("option", { selected: one === chosen }, one.name)));
       return options.length > 1 ? element("label", {}, label, select) : "";
     };
-    const input = element("input", { type: "search", name: "filter", placeholder: "such as c2c/f32 512 -inplace" });
+    const input = element("input", { type: "search", name: "filter", placeholder: "words of an id, * or -word" });
     Object.assign(input, { spellcheck: false, autocapitalize: "off", autocomplete: "off" });
     input.oninput = () => {
       this.matches = filterOf(input.value);

@@ -10,6 +10,7 @@
 #include "report/cell_text.hpp"
 #include "report/finding_text.hpp"
 #include "report/site/names.hpp"
+#include "report/summary/failures.hpp"
 #include "util/text.hpp"
 
 namespace gpuqual {
@@ -20,7 +21,6 @@ using Style = Column::Style;
 constexpr std::array outlier_kinds{OutlierKind::wrong, OutlierKind::failed, OutlierKind::incomplete,
                                    OutlierKind::slower};
 constexpr std::array<std::string_view, outlier_kinds.size()> outlier_names{"wrong", "failed", "incomplete", "slower"};
-constexpr std::size_t max_fleet_bytes = 300;
 
 std::size_t count_with(const PeerGroup& peers, OutlierKind kind) {
   return count_where(peers.gpus,
@@ -38,7 +38,8 @@ std::string outlier_detail(const Outlier& one) {
                      one.subject == nullptr ? " in the median case" : "");
 }
 
-Paragraph headline(const Fleet& fleet) {
+/// Returns a summary with only its status and its subject, which counts the GPUs.
+Summary fleet_headline(const Fleet& fleet) {
   std::size_t runs = 0;
   std::set<std::string> gpus;
   std::size_t failing_groups = 0;
@@ -48,35 +49,76 @@ Paragraph headline(const Fleet& fleet) {
     failing_groups += peers.faults.empty() ? 0U : 1U;
   }
   std::vector<std::string> clauses;
-  auto tone = fleet.absent.empty() ? Tone::good : Tone::open;
-  const auto add = [&](std::size_t count, const std::string& clause, Tone its_tone) {
+  auto status = VerdictStatus::pass;
+  const auto add = [&](std::size_t count, const std::string& clause, VerdictStatus its_status) {
     if (count == 0) return;
     clauses.push_back(clause);
-    if (tone != Tone::bad) tone = its_tone;
+    status = std::max(status, its_status);
   };
   add(failing_groups, fmt::format("most GPUs have the same failure in {}", counted(failing_groups, "group")),
-      Tone::bad);
+      VerdictStatus::fail);
   for (const auto kind : outlier_kinds) {
     std::size_t count = 0;
     for (const auto& peers : fleet.groups) count += count_with(peers, kind);
-    add(count, fmt::format("{} {}", count, name_of(kind)), tone_of(kind));
+    add(count, fmt::format("{} {}", count, name_of(kind)),
+        kind == OutlierKind::incomplete ? VerdictStatus::no_verdict : VerdictStatus::fail);
   }
   if (clauses.empty()) clauses.emplace_back("none fails, and none stands out from its peers");
-  add(fleet.absent.size(), fmt::format("{} more never reported", fleet.absent.size()), Tone::open);
+  add(fleet.absent.size(), fmt::format("{} more never reported", fleet.absent.size()), VerdictStatus::no_verdict);
   const auto repeats = runs > gpus.size() ? counted(runs, "run") + " of " : "";
-  return {fmt::format("{}{} in {}: {}.", repeats, counted(gpus.size(), "GPU"), counted(fleet.groups.size(), "group"),
-                      fmt::join(clauses, "; ")),
-          tone};
+  return {status, fmt::format("{}{} in {}: {}", repeats, counted(gpus.size(), "GPU"),
+                              counted(fleet.groups.size(), "group"), fmt::join(clauses, "; "))};
+}
+
+constexpr std::size_t max_named_gpus = 8;
+
+void add_shared_failure_rows(Summary& summary, const Fleet& fleet, const GpuNames& names) {
+  for (const auto& peers : fleet.groups) {
+    if (peers.faults.empty()) continue;
+    const auto cases = map_to_vector(peers.faults, &VersionFault::subject);
+    const auto& run = *peers.typical;
+    summary.add("Software",
+                {names.text(run, fmt::format("{} on most GPUs with {} ({})",
+                                             count_with_verb(cases.size(), "case fails", "cases fail"),
+                                             run_subject(run), symptom_counts(cases)))},
+                Tone::bad);
+  }
+}
+
+/// Names the GPUs whose worst outlier is of that kind, and says what is wrong if there is only one.
+void add_outlier_row(Summary& summary, const Fleet& fleet, const GpuNames& names, OutlierKind kind) {
+  std::vector<const GpuStatus*> gpus;
+  for (const auto& peers : fleet.groups) {
+    for (const auto& gpu : peers.gpus) {
+      if (!gpu.outliers.empty() && gpu.outliers.front().kind == kind) gpus.push_back(&gpu);
+    }
+  }
+  if (gpus.empty()) return;
+  auto text = some_of(map_to_vector(gpus, [&](const GpuStatus* gpu) { return names.of(*gpu->run); }), max_named_gpus);
+  if (gpus.size() == 1) text += fmt::format(" ({})", outlier_text(*gpus.front(), names));
+  summary.add(capitalised(std::string(name_of(kind))), {text}, tone_of(kind));
+}
+
+std::string fleet_advice(const Fleet& fleet) {
+  const auto any = [&](OutlierKind kind) {
+    return std::ranges::any_of(fleet.groups, [&](const PeerGroup& peers) { return count_with(peers, kind) > 0; });
+  };
+  Clauses steps;
+  if (std::ranges::any_of(fleet.groups, [](const PeerGroup& peers) { return !peers.faults.empty(); }))
+    steps.emplace_back("A failure that most GPUs share points to the driver or a library, and not to the hardware.");
+  if (any(OutlierKind::wrong) || any(OutlierKind::failed))
+    steps.emplace_back("Take the GPUs that are wrong or failed out of service, and test them again.");
+  if (any(OutlierKind::slower)) steps.emplace_back("Check the clocks, power limit and cooling of the slower GPUs.");
+  if (any(OutlierKind::incomplete) || !fleet.absent.empty())
+    steps.emplace_back("Run again where a run is missing or incomplete.");
+  if (steps.empty()) return "Keep these runs as the baseline for the next upgrade.";
+  return fmt::format("{}", fmt::join(steps, " "));
 }
 
 /// Lists the versions of the driver, the libraries under test and gpuqual.
 std::string versions_of(const RunResult& run) {
-  std::vector<std::string> parts;
-  if (!run.machine.gpu.driver.empty()) parts.push_back("driver " + run.machine.gpu.driver);
-  for (const auto& name : run.libraries) {
-    const auto* library = find_library(run.machine.libraries, name);
-    if (library != nullptr) parts.push_back(fmt::format("{} {}", library_name(name), library->version));
-  }
+  auto parts = libraries_of(run);
+  if (!run.machine.gpu.driver.empty()) parts.insert(parts.begin(), "driver " + run.machine.gpu.driver);
   parts.push_back("gpuqual " + run.machine.build.revision);
   return fmt::format("{}", fmt::join(parts, ", "));
 }
@@ -122,7 +164,7 @@ Table fault_table(const Fleet& fleet, const GpuNames& names) {
       table.columns[0].add(std::to_string(group + 1));
       table.columns[1].add(fault.subject->id);
       table.columns[2].add(fmt::format("{} of {}", fault.gpus, fleet.groups[group].gpus.size()));
-      table.columns[3].add(abridged(names.text(*fault.example, fault.subject->reason), max_fleet_bytes), Tone::bad);
+      table.columns[3].add(leading_clauses(names.text(*fault.example, fault.subject->reason)), Tone::bad);
     }
   }
   return table;
@@ -167,7 +209,7 @@ std::string outlier_text(const GpuStatus& gpu, const GpuNames& names) {
   if (gpu.outliers.empty()) return {};
   const auto& first = gpu.outliers.front();
   const bool of_case = first.subject != nullptr;
-  const auto detail = abridged(names.text(*gpu.run, outlier_detail(first)), max_fleet_bytes);
+  const auto detail = leading_clauses(names.text(*gpu.run, outlier_detail(first)));
   const auto others =
       count_where(gpu.outliers, [&](const Outlier& one) { return &one != &first && one.subject != nullptr; });
   return (of_case ? fmt::format("{}: {}", first.subject->id, detail) : detail) +
@@ -176,16 +218,31 @@ std::string outlier_text(const GpuStatus& gpu, const GpuNames& names) {
                      : "");
 }
 
+Summary fleet_summary(const Fleet& fleet, const GpuNames& names) {
+  auto summary = fleet_headline(fleet);
+  add_shared_failure_rows(summary, fleet, names);
+  for (const auto kind : outlier_kinds) add_outlier_row(summary, fleet, names, kind);
+  const auto absent = map_to_vector(fleet.absent, [&](const MissingRun& one) { return names.of(one); });
+  if (!absent.empty()) summary.add("No report", {some_of(absent, max_named_gpus)}, Tone::open);
+  std::size_t alone = 0;
+  for (const auto& peers : fleet.groups) alone += peers.gpus.size() < min_peers ? peers.gpus.size() : 0;
+  if (alone > 0) summary.add("Not compared", {counted(alone, "GPU") + " with too few peers"});
+  summary.next = fleet_advice(fleet);
+  return summary;
+}
+
 std::vector<Section> fleet_sections(const Fleet& fleet, const GpuNames& names, std::size_t most) {
   constexpr std::string_view in_fleet_csv = "fleet.csv has every GPU.";
-  std::vector<Section> sections{{.blocks = {headline(fleet), cut(group_table(fleet, names), most, in_fleet_csv)}}};
+  std::vector<Section> sections{{.blocks = {fleet_summary(fleet, names)}}};
   const auto add = [&](const char* title, Table table) {
     if (table.rows() > 0) sections.push_back({.title = title, .blocks = {std::move(table)}});
   };
   add("Failures that most GPUs of a group share", cut(fault_table(fleet, names), most, "results.csv has every case."));
   add("GPUs that stand out", cut(outlier_table(fleet, names), most, in_fleet_csv));
   const auto absent = map_to_vector(fleet.absent, [&](const MissingRun& one) { return names.of(one); });
-  if (!absent.empty()) sections.push_back({.title = "Never reported", .blocks = {Paragraph{some_of(absent, most)}}});
+  if (absent.size() > max_named_gpus)
+    sections.push_back({.title = "Never reported", .blocks = {Paragraph{some_of(absent, most)}}});
+  add("Groups of peers", cut(group_table(fleet, names), most, in_fleet_csv));
   return sections;
 }
 

@@ -11,7 +11,10 @@ namespace gpuqual {
 
 GpuNames gpu_names(const Fleet& fleet, Privacy privacy);
 
-/// Returns a one-sentence summary, the table of peer groups, and the first `most` problems of each kind.
+/// Says whether every GPU is fit for use, names those that are not, and says what to do about them.
+Summary fleet_summary(const Fleet& fleet, const GpuNames& names);
+
+/// Returns the summary, the table of peer groups, and the first `most` problems of each kind.
 std::vector<Section> fleet_sections(const Fleet& fleet, const GpuNames& names, std::size_t most);
 
 /// Plots the relative times of the GPUs in each group that is large enough.

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <functional>
+#include <numeric>
 
 #include "report/assets.hpp"
 #include "report/escape.hpp"
@@ -13,7 +15,15 @@
 namespace gpuqual {
 namespace {
 
-constexpr double character_width = 6.9;
+double width_of_byte(char byte) {
+  const auto is_among = [&](std::string_view letters) { return letters.find(byte) != std::string_view::npos; };
+  if ((static_cast<unsigned char>(byte) & 0xc0U) == 0x80U) return 0;  // the rest of a character of UTF-8
+  if (is_among("iljI.,:;'/ ")) return 4.2;
+  if (is_among("ftr()-")) return 5.2;
+  if (is_among("mwMW%@")) return 12.6;
+  if (is_among("=+<>#") || static_cast<unsigned char>(byte) >= 0x80U) return 10.9;
+  return byte >= 'A' && byte <= 'Z' ? 9.3 : 8.3;
+}
 
 std::string whole(double coordinate) { return std::to_string(std::lround(coordinate)); }
 
@@ -31,14 +41,32 @@ std::string svg_of(const Plot& plot, std::string_view attributes, std::string_vi
 }  // namespace
 
 double width_of(std::string_view text) {
-  const auto characters = std::ranges::count_if(text, [](unsigned char c) { return (c & 0xc0U) != 0x80U; });
-  const auto broad = std::ranges::count_if(text, [](char c) { return c == 'm' || c == 'M' || c == 'W'; });
-  return (static_cast<double>(characters) + 0.5 * static_cast<double>(broad)) * character_width;
+  return std::transform_reduce(text.begin(), text.end(), 0.0, std::plus(), width_of_byte);
 }
 
 std::string fitted(std::string_view text, double width) {
   if (width_of(text) <= width) return std::string(text);
-  return abridged(text, std::max<std::size_t>(static_cast<std::size_t>(width / character_width), 6) - 2);
+  constexpr std::size_t min_bytes = 4;
+  std::size_t bytes = 0;
+  for (double used = width_of("..."); bytes < text.size() && used + width_of_byte(text[bytes]) <= width; ++bytes)
+    used += width_of_byte(text[bytes]);
+  return abridged(text, std::max(bytes, min_bytes));
+}
+
+std::vector<std::string> wrapped(std::string_view text, double width) {
+  constexpr std::size_t max_lines = 3;
+  std::vector<std::string> lines;
+  while (lines.size() + 1 < max_lines && width_of(text) > width) {
+    std::size_t end = 0;
+    for (auto gap = text.find_first_of(" /"); gap != std::string_view::npos && width_of(text.substr(0, gap)) <= width;
+         gap = text.find_first_of(" /", gap + 1))
+      end = gap + 1;
+    if (end == 0) break;
+    lines.emplace_back(trim(text.substr(0, end)));
+    text.remove_prefix(end);
+  }
+  lines.push_back(fitted(text, width));
+  return lines;
 }
 
 void add_line(std::string& path, Position from, Position to) {
@@ -63,11 +91,20 @@ void add_marker(std::string& path, Marker marker, Position at) {
 Canvas::Canvas(const Heading& heading)
     : plot_{.title =
                 heading.subtitle.empty() ? heading.title : fmt::format("{} ({})", heading.title, heading.subtitle)},
-      top_(heading.subtitle.empty() ? 30 : 48) {
+      top_(30) {
   constexpr double room = plot_width - 2 * plot_margin;
-  constexpr double title_scale = 1.12;
-  text({plot_margin, 22}, fitted(heading.title, room / title_scale), "title");
-  if (!heading.subtitle.empty()) text({plot_margin, 40}, fitted(heading.subtitle, room), "faint");
+  constexpr double title_scale = bold_scale * 14 / 13;
+  top_ += paragraph({plot_margin, top_ - 8}, heading.title, room / title_scale, "title");
+  if (!heading.subtitle.empty()) top_ += 18 + paragraph({plot_margin, top_ + 10}, heading.subtitle, room, "faint");
+}
+
+double Canvas::paragraph(Position at, std::string_view words, double width, std::string_view style) {
+  double height = -text_line_height;
+  for (const auto& line : wrapped(words, width)) {
+    height += text_line_height;
+    text({at.x, at.y + height}, line, style);
+  }
+  return height;
 }
 
 void Canvas::text(Position at, std::string_view words, std::string_view style) {
@@ -81,6 +118,17 @@ void Canvas::text(Position at, std::string_view words, std::string_view style) {
 void Canvas::upright_text(Position at, std::string_view words) {
   plot_.shapes += fmt::format(R"svg(<text transform="translate({} {}) rotate(-90)" class="middle">{}</text>)svg",
                               whole(at.x), whole(at.y), markup_text(words));
+}
+
+void Canvas::tick_labels(const std::vector<std::pair<double, std::string>>& labels, double y) {
+  constexpr double min_gap = 6;
+  double free_from = 0;
+  for (const auto& [x, label] : labels) {
+    const double half = width_of(label) / 2;
+    if (x - half < free_from || x + half > plot_width) continue;
+    text({x, y}, label, "middle faint");
+    free_from = x + half + min_gap;
+  }
 }
 
 void Canvas::path(std::string_view data, std::string_view style) {

@@ -2,6 +2,7 @@
 #include <map>
 #include <optional>
 
+#include "analysis/ranges.hpp"
 #include "report/plot/canvas.hpp"
 #include "report/plot/scale.hpp"
 
@@ -10,8 +11,8 @@ namespace {
 
 constexpr double row_height = 20;
 constexpr double group_gap = 6;
-constexpr double widest_label = 200;
-constexpr double widest_text = 130;
+constexpr double widest_label = 190;
+constexpr double widest_text = 150;
 constexpr double row_gap = 10;
 
 /// Draws a `RowChart` in three columns: labels, dots and formatted values.
@@ -30,7 +31,7 @@ class RowDrawing {
     }
     left_ = plot_margin + std::min(labels, widest_label) + row_gap;
     right_ = plot_width - plot_margin - std::min(texts, widest_text) - row_gap;
-    ticks_ = scale_.ticks(std::max(2, static_cast<int>((right_ - left_) / 48)));
+    ticks_ = scale_.ticks(std::max(2, static_cast<int>((right_ - left_) / 56)));
   }
 
   Plot draw() && {
@@ -38,7 +39,8 @@ class RowDrawing {
     canvas_.path(grid_, "rule");
     canvas_.path(joins_, "frame");
     for (const auto& [marker, data] : markers_) canvas_.markers(data, marker);
-    for (const double tick : ticks_) canvas_.text({across(tick), y_ + 15}, tick_text(tick), "middle faint");
+    canvas_.tick_labels(map_to_vector(ticks_, [&](double tick) { return std::pair(across(tick), tick_text(tick)); }),
+                        y_ + 15);
     canvas_.text({(left_ + right_) / 2, y_ + 35}, chart_.x.title, "middle");
     return std::move(canvas_).finish(y_ + 46);
   }
@@ -48,15 +50,16 @@ class RowDrawing {
 
   void draw_group(const RowChart::Group& group) {
     y_ += group_gap + row_height;
-    canvas_.text({plot_margin, y_ - 6}, fitted(group.title, plot_width - 4 * plot_margin), "strong");
+    y_ += canvas_.paragraph({plot_margin, y_ - 6}, group.title, (plot_width - 2 * plot_margin) / bold_scale, "strong");
     const double top = y_;
     std::optional<Position> previous;
     for (const auto& row : group.rows) {
       y_ += row_height;
-      canvas_.text({plot_margin, y_ - 6}, fitted(row.label, widest_label));
+      const double middle = y_ - row_height / 2;
       canvas_.text({plot_width - plot_margin, y_ - 6}, fitted(row.text, widest_text), "end");
+      y_ += canvas_.paragraph({plot_margin, y_ - 6}, row.label, widest_label);
       if (!scale_.can_show(row.value)) continue;
-      const Position at{across(row.value), y_ - row_height / 2};
+      const Position at{across(row.value), middle};
       if (chart_.joined && previous) add_line(joins_, *previous, at);
       if (!chart_.joined) add_line(grid_, {left_, at.y}, at);
       add_marker(markers_[row.marker], row.marker, at);

@@ -73,7 +73,7 @@ void Labeller::label(Position marker, std::string_view text) {
   constexpr double adjacent = marker_radius + 2;
   constexpr auto directions =
       std::to_array<Position>({{1, 0}, {-1, 0}, {0, -1}, {0, 1}, {0.8, -0.6}, {-0.8, -0.6}, {0.8, 0.6}, {-0.8, 0.6}});
-  const Position size{width_of(text) * 0.92, 12};
+  const Position size{width_of(text) * 0.9 + 4, 14};
   for (const double reach : {adjacent, 16.0, 26.0, 36.0}) {
     for (const auto direction : directions) {
       const auto along = [&](double length) {
@@ -87,7 +87,7 @@ void Labeller::label(Position marker, std::string_view text) {
       std::string line;
       if (led) add_line(line, along(marker_radius), along(reach - 1));
       canvas_.path(line, "frame");
-      canvas_.text({(box.low.x + box.high.x) / 2, box.high.y - 2}, text, "middle small");
+      canvas_.text({(box.low.x + box.high.x) / 2, box.high.y - 3}, text, "middle small");
       labels_.push_back(box);
       if (led) labels_.push_back(leader);
       return;
@@ -95,7 +95,7 @@ void Labeller::label(Position marker, std::string_view text) {
   }
 }
 
-constexpr double left = 66;
+constexpr double left = 78;
 constexpr double right = plot_width - plot_margin;
 constexpr double area_height = 240;
 constexpr double line_height = 18;
@@ -147,7 +147,7 @@ class Drawing {
       if (at.x + sign_width + width_of(name) > right) at = {plot_margin, at.y + line_height};
       const Position sign{at.x + sign_width / 2 - 2, at.y - 4};
       canvas_.text({at.x + sign_width, at.y}, name);
-      at.x += sign_width + width_of(name) + 10;
+      at.x += sign_width + width_of(name) + 8;
       return sign;
     };
     for (const auto& series : scatter_.series) {
@@ -165,10 +165,10 @@ class Drawing {
 
   void draw_axes() {
     std::string grid;
-    for (const double tick : x_.ticks(7)) {
-      add_line(grid, {across(tick), top_}, {across(tick), bottom()});
-      canvas_.text({across(tick), bottom() + 17}, tick_text(tick), "middle faint");
-    }
+    const auto labels =
+        map_to_vector(x_.ticks(7), [&](double tick) { return std::pair(across(tick), tick_text(tick)); });
+    for (const auto& [x, text] : labels) add_line(grid, {x, top_}, {x, bottom()});
+    canvas_.tick_labels(labels, bottom() + 17);
     for (const double tick : y_.ticks(8)) {
       add_line(grid, {left, down(tick)}, {right, down(tick)});
       canvas_.text({left - 6, down(tick) + 4}, tick_text(tick), "end faint");
@@ -181,7 +181,7 @@ class Drawing {
     if (!level_.empty()) add_line(level_, {left, down(1)}, {right, down(1)});
     canvas_.path(level_, "level");
     canvas_.text({(left + right) / 2, bottom() + 37}, scatter_.x.title, "middle");
-    canvas_.upright_text({plot_margin + 8, top_ + area_height / 2}, scatter_.y.title);
+    canvas_.upright_text({plot_margin + 6, top_ + area_height / 2}, scatter_.y.title);
   }
 
   void draw_stems() {

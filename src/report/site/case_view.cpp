@@ -30,12 +30,12 @@ Table result_table(const Contents& contents, const CaseAcrossRuns& subject) {
     const auto* one = subject.in_runs[run].result;
     table.columns[run + 1].add(one != nullptr ? outcome_text(*one) : "not in this run",
                                one != nullptr ? tone_of(*one) : Tone::faint);
-    if (one != nullptr) marks.note(*one);
+    if (one != nullptr) marks.note(subject.in_runs[run]);
   }
   std::vector<std::string> cells(subject.in_runs.size());
   for (const auto& column : result_columns()) {
     std::ranges::transform(subject.in_runs, cells.begin(), [&](const CaseInRun& seen) {
-      return seen.result != nullptr ? column.cell(*seen.result) : std::string();
+      return seen.result != nullptr ? column.cell(seen) : std::string();
     });
     if (column.topic == Topic::error || std::ranges::all_of(cells, &std::string::empty)) continue;
     table.columns.front().add(std::string(column.heading));
@@ -74,24 +74,27 @@ Table check_table(const Contents& contents, const CaseAcrossRuns& subject) {
 }
 
 /// Returns each distinct text with the names of the runs that have it, or with "" if all runs have it.
-std::vector<std::pair<std::string, std::string>> by_text(const CaseAcrossRuns& subject, const auto& text_of) {
+std::vector<std::pair<std::string, std::string>> by_text(const Contents& contents, const CaseAcrossRuns& subject,
+                                                         const auto& text_of) {
   std::map<std::string, std::set<std::size_t>> runs;
   for (std::size_t run = 0; run < subject.in_runs.size(); ++run) {
     if (subject.in_runs[run].result != nullptr) runs[text_of(run)].insert(run);
   }
   return map_to_vector(runs, [&](const auto& entry) {
-    return std::pair(entry.first, entry.second.size() == subject.in_runs.size() ? "" : runs_named(entry.second));
+    return std::pair(entry.first, entry.second.size() == subject.in_runs.size()
+                                      ? ""
+                                      : capitalised(runs_named(contents.names, entry.second)));
   });
 }
 
-Bullets reasons_of(const CaseAcrossRuns& subject) {
+Bullets reasons_of(const Contents& contents, const CaseAcrossRuns& subject) {
   constexpr std::size_t max_bytes = 4000;
   Bullets reasons;
   const auto reason_in = [&](std::size_t run) {
     const auto& one = *subject.in_runs[run].result;
     return one.reason.empty() ? timing_gap(one) : one.reason;
   };
-  for (const auto& [text, runs] : by_text(subject, reason_in)) {
+  for (const auto& [text, runs] : by_text(contents, subject, reason_in)) {
     if (!text.empty()) reasons.items.push_back(runs + (runs.empty() ? "" : ": ") + abridged(text, max_bytes));
   }
   return reasons;
@@ -99,7 +102,7 @@ Bullets reasons_of(const CaseAcrossRuns& subject) {
 
 Section command_section(const Contents& contents, const CaseAcrossRuns& subject) {
   Section section{.title = "To repeat it"};
-  const auto commands = by_text(subject, [&](std::size_t run) { return contents.texts[run].flags; });
+  const auto commands = by_text(contents, subject, [&](std::size_t run) { return contents.texts[run].flags; });
   for (const auto& [flags, runs] : commands) {
     if (commands.size() > 1) section.blocks.emplace_back(Paragraph{runs + ":"});
     section.blocks.emplace_back(Command{fmt::format("gpuqual run {}{}", shell_quote(subject.id), flags)});
@@ -108,9 +111,10 @@ Section command_section(const Contents& contents, const CaseAcrossRuns& subject)
 }
 
 Section history_section(const Contents& contents, const CaseAcrossRuns& subject) {
-  auto changes = map_to_vector(subject.changes, [](const CaseChange& change) {
-    return fmt::format("From run {} to run {}: {}{}.", change.from + 1, change.to + 1,
-                       lower_case(title_of(change.kind)), change.ratio ? ", " + change_text(*change.ratio) : "");
+  auto changes = map_to_vector(subject.changes, [&](const CaseChange& change) {
+    return fmt::format("From {} to {}: {}{}.", runs_named(contents.names, {change.from}),
+                       runs_named(contents.names, {change.to}), lower_case(title_of(change.kind)),
+                       change.ratio ? ", " + change_text(*change.ratio) : "");
   });
   Gallery gallery;
   if (auto plot = history_plot(contents, subject, Cost::time)) gallery.plots.push_back(std::move(*plot));
@@ -128,7 +132,7 @@ Section history_section(const Contents& contents, const CaseAcrossRuns& subject)
 Page case_view(const Contents& contents, const CaseAcrossRuns& subject, std::span<const Cliff* const> cliffs) {
   Page page{.title = std::string(subject.id), .sections = {{.title = "Results"}, {.title = "Checks"}}};
   page.sections[0].blocks.emplace_back(result_table(contents, subject));
-  page.sections[0].blocks.emplace_back(reasons_of(subject));
+  page.sections[0].blocks.emplace_back(reasons_of(contents, subject));
   page.sections[1].blocks.emplace_back(check_table(contents, subject));
   page.sections.push_back(command_section(contents, subject));
   if (!cliffs.empty()) page.sections.push_back({.title = "Cliffs", .blocks = {cliff_table(contents, cliffs, false)}});

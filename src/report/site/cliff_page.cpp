@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "analysis/run_set/sizes.hpp"
 #include "report/cell_text.hpp"
@@ -26,6 +27,14 @@ std::string runs_text(const Contents& contents, const Cliff& cliff) {
   return run_numbers(runs, contents.names.size());
 }
 
+std::string cliff_factor_text(const Contents& /*contents*/, const Cliff& cliff) {
+  const auto result_in_run = [&](const CaseAcrossRuns* one) { return one->in_runs[cliff.highest.run].result; };
+  const auto quality = cliff.cost == Cost::time ? ratio_quality(*result_in_run(cliff.poor), *result_in_run(cliff.good))
+                                                : RatioQuality::precise;
+  const double factor = cliff.highest.factor;
+  return (quality == RatioQuality::precise ? fmt::format("{:.1f}", factor) : ratio_text(factor, quality)) + "×";
+}
+
 struct CliffColumn {
   GridData::Field field;
   std::string (*cell)(const Contents&, const Cliff&);
@@ -35,7 +44,7 @@ struct CliffColumn {
 
 constexpr auto cliff_columns = std::to_array<CliffColumn>({
     {{"in", Style::text}, [](const Contents&, const Cliff& c) { return std::string(name_of(c.cost)); }, true},
-    {{"factor"}, [](const Contents&, const Cliff& c) { return fmt::format("{:.1f}×", c.highest.factor); }, true},
+    {{"factor"}, cliff_factor_text, true},
     {{"good size", Style::id}, [](const Contents&, const Cliff& c) { return std::string(c.good->id); }, true},
     {{"its cost"}, [](const Contents&, const Cliff& c) { return cost_text(c, *c.poor); }},
     {{"good size's cost"}, [](const Contents&, const Cliff& c) { return cost_text(c, *c.good); }},
@@ -76,6 +85,8 @@ Table cliff_table(const Contents& contents, std::span<const Cliff* const> cliffs
     }
     table.columns.push_back(std::move(column));
   }
+  const auto is_marked = [&](const Cliff* one) { return cliff_factor_text(contents, *one).starts_with("≈"); };
+  if (std::ranges::any_of(cliffs, is_marked)) table.legend.emplace_back(rough_ratio_legend);
   return table;
 }
 
@@ -85,6 +96,8 @@ Page cliff_page(const Contents& contents) {
   std::vector<const Cliff*> first(std::min(all.size(), max_rows));
   for (std::size_t index = 0; index < first.size(); ++index) first[index] = &all[index];
   auto excerpt = cliff_table(contents, first, false);
+  // The legend belongs to the whole grid, which replaces the excerpt.
+  auto legend = std::exchange(excerpt.legend, {});
   if (first.size() < all.size())
     excerpt.legend.push_back(fmt::format("cliffs.csv has {} more.", grouped(all.size() - first.size())));
 
@@ -101,7 +114,8 @@ Page cliff_page(const Contents& contents) {
   if (all.empty()) {
     section.blocks.emplace_back(Paragraph{"None was found.", Tone::faint});
   } else {
-    section.blocks.emplace_back(Grid{.part = cliff_page_name, .excerpts = {std::move(excerpt)}});
+    section.blocks.emplace_back(
+        Grid{.part = cliff_page_name, .legend = std::move(legend), .excerpts = {std::move(excerpt)}});
   }
   return {.name = cliff_page_name, .label = "Cliffs", .title = "Cliffs", .sections = {std::move(section)}};
 }

@@ -4,7 +4,6 @@
 #include <array>
 
 #include "report/cell_text.hpp"
-#include "util/text.hpp"
 
 namespace gpuqual {
 namespace {
@@ -17,31 +16,34 @@ std::string share_text(const CaseResult& one) {
 }
 
 constexpr auto columns = std::to_array<ResultColumn>({
-    {"time, ms", Topic::speed, time_text, "the median of the rounds' medians, without planning and transfers"},
-    {"spread", Topic::speed, [](const CaseResult& f) { return percent(f.spread, 1); },
+    {"time, ms", Topic::speed, [](const CaseInRun& f) { return time_text(*f.result); },
+     "the median of the rounds' medians, without planning and transfers"},
+    {"spread", Topic::speed, [](const CaseInRun& f) { return percent(f.result->spread, 1); },
      "the slowest round minus the fastest"},
-    {"of peak", Topic::speed, share_text,
+    {"of peak", Topic::speed, [](const CaseInRun& f) { return share_text(*f.result); },
      "the share of the GPU's copy bandwidth or of its multiply-add rate (FMA), whichever is larger, as that run "
      "measured them"},
-    {"vs CPU", Topic::speed, [](const CaseResult& f) { return f.speedup ? speedup_text(f) + "×" : ""; },
+    {"vs CPU", Topic::speed, [](const CaseInRun& f) { return f.result->speedup ? speedup_text(f) + "×" : ""; },
      "the speed-up over the CPU baseline, if that run timed it"},
     {"plan, ms", Topic::speed,
-     [](const CaseResult& f) { return f.plan_ms.value_or(1) < 0.001 ? "<0.001" : decimal(f.plan_ms); },
+     [](const CaseInRun& f) { return f.result->plan_ms.value_or(1) < 0.001 ? "<0.001" : decimal(f.result->plan_ms); },
      "planning, with a warm kernel cache"},
-    {"data, MiB", Topic::memory, [](const CaseResult& f) { return mib(f.memory.data_bytes); },
+    {"data, MiB", Topic::memory, [](const CaseInRun& f) { return mib(f.result->memory.data_bytes); },
      "the case's own buffers on the GPU"},
-    {"reported, MiB", Topic::memory, [](const CaseResult& f) { return mib(f.memory.reported_bytes); },
+    {"reported, MiB", Topic::memory, [](const CaseInRun& f) { return mib(f.result->memory.reported_bytes); },
      "the work area that the library reports, if any"},
-    {"peak, MiB", Topic::memory, [](const CaseResult& f) { return metered_text(f, f.peak_beyond_data_bytes()); },
+    {"peak, MiB", Topic::memory,
+     [](const CaseInRun& f) { return metered_text(*f.result, f.result->peak_beyond_data_bytes()); },
      "the measured peak allocation beyond the data"},
-    {"check", Topic::error, metric_text, "the check nearest its tolerance", Column::Style::text},
-    {"error", Topic::error, [](const CaseResult& f) { return scientific(f.error()); }},
-    {"tolerance", Topic::error, [](const CaseResult& f) { return scientific(f.limit()); }},
-    {"GB/s", Topic::throughput, [](const CaseResult& f) { return decimal(f.gb_per_s); },
+    {"check", Topic::error, [](const CaseInRun& f) { return metric_text(*f.result); },
+     "the check nearest its tolerance", Column::Style::text},
+    {"error", Topic::error, [](const CaseInRun& f) { return scientific(f.result->error()); }},
+    {"tolerance", Topic::error, [](const CaseInRun& f) { return scientific(f.result->limit()); }},
+    {"GB/s", Topic::throughput, [](const CaseInRun& f) { return decimal(f.result->gb_per_s); },
      "the minimum bytes that the work must read and write, divided by its time"},
-    {"GFLOP/s", Topic::throughput, [](const CaseResult& f) { return decimal(f.gflop_per_s); }},
-    {"upload, ms", Topic::throughput, [](const CaseResult& f) { return decimal(f.upload_ms); }},
-    {"download, ms", Topic::throughput, [](const CaseResult& f) { return decimal(f.download_ms); }},
+    {"GFLOP/s", Topic::throughput, [](const CaseInRun& f) { return decimal(f.result->gflop_per_s); }},
+    {"upload, ms", Topic::throughput, [](const CaseInRun& f) { return decimal(f.result->upload_ms); }},
+    {"download, ms", Topic::throughput, [](const CaseInRun& f) { return decimal(f.result->download_ms); }},
 });
 
 }  // namespace
@@ -58,8 +60,6 @@ Tone tone_of(const CaseResult& one) {
   return one.outcome == Outcome::skipped ? Tone::faint : Tone::open;
 }
 
-std::string outcome_with_reason(const CaseResult& one) {
-  return outcome_text(one) + ": " + abridged(reason_of(one), cell_reason_bytes);
-}
+std::string outcome_with_reason(const CaseResult& one) { return outcome_text(one) + ": " + short_reason(one); }
 
 }  // namespace gpuqual

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "analysis/case_result.hpp"
+#include "analysis/run_set/run_set.hpp"
 #include "report/table.hpp"
 
 namespace gpuqual {
@@ -16,7 +16,7 @@ enum class Topic : std::uint8_t { speed, memory, error, throughput };
 struct ResultColumn {
   std::string_view heading;
   Topic topic;
-  std::string (*cell)(const CaseResult&);
+  std::string (*cell)(const CaseInRun&);  ///< The run must have the case.
   std::string_view meaning;
   Column::Style style = Column::Style::number;
 };
@@ -26,8 +26,7 @@ std::span<const ResultColumn> result_columns();
 const ResultColumn& result_column(std::string_view heading);
 
 Tone tone_of(const CaseResult& one);
-/// Returns the outcome and the start of the reason, short enough for a table cell.
+/// Returns the outcome and its `short_reason`.
 std::string outcome_with_reason(const CaseResult& one);
-inline constexpr std::size_t cell_reason_bytes = 90;
 
 }  // namespace gpuqual

@@ -65,7 +65,7 @@ constexpr auto excerpt_rules = std::to_array<ExcerptRule>({
     {"Reported and peak memory beyond the data, in MiB", "reported, MiB", " / ", "peak, MiB", "memory not measured"},
 });
 
-std::string values_text(const ExcerptRule& rule, const CaseResult& one) {
+std::string values_text(const ExcerptRule& rule, const CaseInRun& one) {
   auto first = result_column(rule.first).cell(one);
   const auto second = rule.second.empty() ? "" : result_column(rule.second).cell(one);
   return second.empty() ? first : fmt::format("{}{}{}", first.empty() ? "–" : first, rule.between, second);
@@ -76,9 +76,9 @@ std::pair<std::string, Tone> cell_of(const ExcerptRule& rule, const CaseInRun& s
   const auto& one = *seen.result;
   if (!seen.passed()) return {outcome_with_reason(one), one.bad() ? Tone::bad : Tone::faint};
   if (rule.first.empty()) return {"passed", Tone::plain};
-  if (auto text = values_text(rule, one); !text.empty()) return {std::move(text), Tone::plain};
+  if (auto text = values_text(rule, seen); !text.empty()) return {std::move(text), Tone::plain};
   const bool gap = rule.blank == not_timed && !one.time_ms && one.missing_rounds > 0;
-  return {gap ? abridged(timing_gap(one), cell_reason_bytes) : std::string(rule.blank), Tone::faint};
+  return {gap ? leading_clauses(timing_gap(one)) : std::string(rule.blank), Tone::faint};
 }
 
 std::string meaning_of(const ResultColumn& column) { return fmt::format("{}: {}.", column.heading, column.meaning); }
@@ -99,7 +99,7 @@ Table excerpt_of(const Contents& contents, const ExcerptRule& rule, Rows rows) {
       const auto& seen = row->in_runs[run];
       auto [text, tone] = cell_of(rule, seen);
       column.add(std::move(text), tone);
-      if (seen.passed() && !rule.first.empty()) marks.note(*seen.result);
+      if (seen.passed() && !rule.first.empty()) marks.note(seen);
     }
     table.columns.push_back(std::move(column));
   }
@@ -125,12 +125,12 @@ std::vector<Table> excerpts_of(const Contents& contents, const Family& family) {
   tables.reserve(excerpt_rules.size() + 1);
   for (const auto& rule : excerpt_rules) {
     if (!rule.only_family.empty() && rule.only_family != family.name) continue;
-    const auto has_value = [&](const CaseResult& one) {
-      const bool was_due = rule.first == "time, ms" && one.missing_rounds > 0;
-      return one.outcome == Outcome::passed && (was_due || !values_text(rule, one).empty());
+    const auto has_value = [&](const CaseInRun& seen) {
+      if (!seen.passed()) return false;
+      return (rule.first == "time, ms" && seen.result->missing_rounds > 0) || !values_text(rule, seen).empty();
     };
     tables.push_back(excerpt_of(contents, rule, those([&](const CaseAcrossRuns& one) {
-                                  return (is_timed(one) || !any_timed) && in_any_run(one, has_value);
+                                  return (is_timed(one) || !any_timed) && std::ranges::any_of(one.in_runs, has_value);
                                 })));
   }
   tables.push_back(excerpt_of(contents, {.title = "Cases that did not pass"}, those(did_not_pass)));
@@ -145,7 +145,7 @@ std::vector<std::string> legend_of(const Family& family) {
   Marks marks;
   for (const auto& one : family.cases) {
     for (const auto& seen : one.in_runs) {
-      if (seen.passed()) marks.note(*seen.result);
+      if (seen.passed()) marks.note(seen);
     }
   }
   marks.explain(legend);
@@ -195,17 +195,17 @@ Page family_page(const Contents& contents, std::size_t family) {
   const Grid grid{.part = family_part_name(contents, family),
                   .legend = legend_of(subject),
                   .excerpts = excerpts_of(contents, subject)};
-  const auto name = subject.name.empty() ? "no family" : abridged(subject.name, 40);
+  const auto name = family_name(subject);
   const auto timed = count_where(subject.cases, is_timed);
   return {.name = contents.family_pages[family],
           .label = name,
           .title = fmt::format("{}: {} {}, {} timed", name, grouped(subject.cases.size()),
                                subject.cases.size() == 1 ? "case" : "cases", grouped(timed)),
-          .sections = {{.title = "Tables", .blocks = {grid}}, {.title = "Plots", .blocks = {std::move(plots)}}}};
+          .sections = {{.blocks = {Paragraph{family_description(subject)}, grid}},
+                       {.title = "Plots", .blocks = {std::move(plots)}}}};
 }
 
 std::string family_grid(const Contents& contents, std::size_t family) {
-  constexpr std::size_t max_reason_bytes = 200;
   const auto& subject = contents.run_set.families[family];
   GridData data(layout_of(contents, subject));
   const auto columns = result_columns();
@@ -217,11 +217,10 @@ std::string family_grid(const Contents& contents, std::size_t family) {
       if (seen.result == nullptr) {
         data.add_absence();
       } else if (seen.passed()) {
-        std::ranges::transform(columns, values.begin(),
-                               [&](const ResultColumn& one) { return one.cell(*seen.result); });
-        data.add_values(values, seen.timed() ? "" : abridged(timing_gap(*seen.result), max_reason_bytes));
+        std::ranges::transform(columns, values.begin(), [&](const ResultColumn& one) { return one.cell(seen); });
+        data.add_values(values, seen.timed() ? "" : leading_clauses(timing_gap(*seen.result)));
       } else {
-        data.add_outcome(outcome_text(*seen.result), abridged(reason_of(*seen.result), max_reason_bytes));
+        data.add_outcome(outcome_text(*seen.result), short_reason(*seen.result));
       }
     }
   }

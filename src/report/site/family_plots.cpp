@@ -203,7 +203,7 @@ void add_impl_plot(Gallery& gallery, const Subject& subject) {
     group.rows.reserve(comparison.entries.size());
     for (const auto& entry : comparison.entries) {
       const auto factor = group.rows.empty() ? "" : ", " + factor_text(entry, comparison.entries.front());
-      any_rough = any_rough || entry.noisy();
+      any_rough = any_rough || is_rough(entry, comparison.entries.front());
       group.rows.push_back({.label = implementation_name(*entry.row),
                             .value = entry.time_ms,
                             .text = decimal(entry.time_ms) + " ms" + factor,
@@ -213,7 +213,7 @@ void add_impl_plot(Gallery& gallery, const Subject& subject) {
   if (chart.groups.empty()) return;
   const auto rest = all.size() - chart.groups.size();
   std::string caption = "The same work, the fastest first.";
-  if (any_rough) caption.append(" ").append(rough_factor_legend);
+  if (any_rough) caption.append(" ").append(rough_ratio_legend);
   if (rest > 0) caption += fmt::format(" The table has {} more.", grouped(rest));
   gallery.plots.push_back(subject.named(draw(chart), "implementations", caption));
 }
@@ -229,10 +229,11 @@ std::string implementation_name(const CaseAcrossRuns& one) {
 }
 
 std::string factor_text(const ImplComparison::Entry& one, const ImplComparison::Entry& best) {
-  const double factor = one.time_ms / best.time_ms;
-  if (!one.noisy() && !best.noisy()) return decimal(factor) + "×";
-  const double unit = std::pow(10, std::floor(std::log10(factor)));
-  return fmt::format("≈{:.0f}×", std::round(factor / unit) * unit);
+  return ratio_text(one.time_ms / best.time_ms, ratio_quality(*one.result, *best.result)) + "×";
+}
+
+bool is_rough(const ImplComparison::Entry& one, const ImplComparison::Entry& best) {
+  return ratio_quality(*one.result, *best.result) != RatioQuality::precise;
 }
 
 std::vector<Plot> time_plots(const Contents& contents, std::size_t family, std::size_t run) {

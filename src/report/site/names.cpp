@@ -7,6 +7,9 @@
 #include <functional>
 #include <map>
 
+#include "analysis/ranges.hpp"
+#include "report/verdict_text.hpp"
+#include "toolkit/cuda_releases.hpp"
 #include "toolkit/toolkit.hpp"
 #include "util/quantity.hpp"
 #include "util/text.hpp"
@@ -32,33 +35,64 @@ bool varies(const RunList& runs, const std::function<std::string(const RunResult
 
 std::string driver_of(const RunResult& run) { return run.machine.gpu.driver; }
 
-/// Lists the run's libraries whose versions vary among `runs`. If none does, `at_least_one` lists its first library.
-std::vector<std::string> library_versions(const RunResult& run, const RunList& runs, bool at_least_one) {
-  std::vector<std::string> all;
-  std::vector<std::string> varying;
-  for (const auto* library : vendor_libraries) {
-    const auto version = version_under_test(run, library);
-    if (version.empty()) continue;
-    all.push_back(fmt::format("{} {}", library_name(library), abridged(version, 24)));
-    if (varies(runs, [&](const RunResult& one) { return version_under_test(one, library); }))
-      varying.push_back(all.back());
-  }
-  if (varying.empty() && at_least_one && !all.empty()) varying.push_back(all.front());
+/// Returns the libraries that the run tested, and whose versions vary among `runs`.
+std::vector<const char*> varying_libraries(const RunResult& run, const RunList& runs) {
+  std::vector<const char*> varying;
+  std::ranges::copy_if(vendor_libraries, std::back_inserter(varying), [&](const char* library) {
+    return !version_under_test(run, library).empty() &&
+           varies(runs, [&](const RunResult& one) { return version_under_test(one, library); });
+  });
   return varying;
 }
 
-std::string versions_of(const RunResult& run, const RunList& runs) {
-  auto parts = library_versions(run, runs, true);
-  if (!driver_of(run).empty()) parts.insert(parts.begin(), "driver " + abridged(driver_of(run), 24));
-  if (parts.empty()) return abridged(run.machine.host.cpu, 48);
-  return fmt::format("{}", fmt::join(parts, ", "));
+std::string exact_versions(const RunResult& run, const std::vector<const char*>& libraries) {
+  return listed(map_to_vector(libraries, [&](const char* library) {
+    return fmt::format("{} {}", library_name(library), abridged(run.version_of(library), 24));
+  }));
 }
 
-std::string change_of(const RunResult& run, const RunList& peers) {
-  auto parts = library_versions(run, peers, false);
-  if (varies(peers, driver_of)) parts.insert(parts.begin(), (parts.empty() ? "driver " : "") + driver_of(run));
-  if (parts.empty() && peers.size() == 1) parts = library_versions(run, peers, true);
-  return parts.empty() ? day_of(run) : fmt::format("{}", fmt::join(parts, ", "));
+/// The updates of a CUDA release share its name, so only the versions of their libraries tell them apart.
+std::string update_of(const RunResult& run, RunList runs) {
+  const auto release = release_name(run);
+  std::erase_if(runs, [&](const RunResult* other) { return release_name(*other) != release; });
+  const auto libraries = varying_libraries(run, runs);
+  return libraries.empty() ? "" : fmt::format(" ({})", exact_versions(run, libraries));
+}
+
+/// Names the libraries that vary among `peers`, as in "CUDA 12.0" or "cuFFT of CUDA 12.0".
+std::string library_change_of(const RunResult& run, const RunList& peers) {
+  const auto libraries = varying_libraries(run, peers);
+  if (libraries.empty()) return "";
+  const auto release_of = [&](const char* library) { return cuda_release_of(library, run.version_of(library)); };
+  const auto release = release_of(libraries.front());
+  if (release.empty() || std::ranges::count(libraries, release, release_of) != std::ssize(libraries))
+    return release_name(run) + update_of(run, peers);
+  const bool is_whole_release = libraries.size() == libraries_of(run).size();
+  const auto part = is_whole_release ? "" : listed(map_to_vector(libraries, library_name)) + " of ";
+  return fmt::format("{}CUDA {}{}", part, release, update_of(run, peers));
+}
+
+std::string joined(Clauses parts, std::string_view separator) {
+  std::erase(parts, "");
+  return fmt::format("{}", fmt::join(parts, separator));
+}
+
+RunName name_among(const RunResult& run, const RunList& all, const RunList& peers, const Redactor& redactor) {
+  RunName name{.gpu = gpu_of(run),
+               .label = abridged(redactor.text(run.settings.label)),
+               .release = release_name(run) + update_of(run, all)};
+  const auto driver = driver_of(run).empty() ? "" : "driver " + abridged(driver_of(run), 24);
+  const auto software = [&](std::string_view separator) {
+    const auto text = joined({name.release, driver}, separator);
+    return text.empty() ? abridged(run.machine.host.cpu) : text;
+  };
+  name.versions = joined({name.label, software(", ")}, ": ");
+  name.stack = software(" on ");
+  name.change = joined({library_change_of(run, peers), varies(peers, driver_of) ? driver : ""}, ", ");
+  if (name.change.empty() && peers.size() == 1) name.change = name.release;
+  if (name.change.empty()) name.change = day_of(run);
+  if (!name.label.empty()) name.change = name.label;
+  return name;
 }
 
 }  // namespace
@@ -72,8 +106,8 @@ std::vector<RunName> names_of(const RunSet& run_set) {
   }
   std::vector<RunName> names;
   for (const auto* run : all) {
-    RunName name{.number = std::to_string(names.size() + 1), .gpu = gpu_of(*run), .versions = versions_of(*run, all)};
-    name.change = change_of(*run, by_gpu.at(name.gpu));
+    auto name = name_among(*run, all, by_gpu.at(gpu_of(*run)), Redactor(run_set.privacy, {run}));
+    name.number = std::to_string(names.size() + 1);
     name.heading = all.size() == 1 ? name.gpu : fmt::format("{} · {}", name.number, name.gpu);
     names.push_back(std::move(name));
   }
@@ -82,8 +116,17 @@ std::vector<RunName> names_of(const RunSet& run_set) {
 
 std::string day_of(const RunResult& run) { return run.started.substr(0, run.started.find('T')); }
 
-std::string runs_named(const std::set<std::size_t>& runs) {
-  return (runs.size() == 1 ? "Run " : "Runs ") + run_numbers(runs, 0);
+std::string runs_named(const std::vector<RunName>& names, const std::set<std::size_t>& runs) {
+  constexpr std::size_t max_labels = 3;
+  auto labels = map_to_vector(runs, [&](std::size_t run) { return names[run].label; });
+  const bool labelled = runs.size() <= max_labels && std::ranges::none_of(labels, &std::string::empty);
+  return fmt::format("{} {}{}", runs.size() == 1 ? "run" : "runs", run_numbers(runs, 0),
+                     labelled ? fmt::format(" ({})", fmt::join(labels, ", ")) : "");
+}
+
+std::string capitalised(std::string text) {
+  if (!text.empty()) text.front() = static_cast<char>(std::toupper(static_cast<unsigned char>(text.front())));
+  return text;
 }
 
 std::string run_numbers(const std::set<std::size_t>& runs, std::size_t all) {

@@ -5,11 +5,11 @@
 
 #include "analysis/run_set/sizes.hpp"
 #include "report/cell_text.hpp"
-#include "report/comparison_text.hpp"
+#include "report/fleet/fleet_view.hpp"
+#include "report/site/answer.hpp"
 #include "report/site/columns.hpp"
 #include "report/site/pages.hpp"
 #include "util/text.hpp"
-#include "util/version_range.hpp"
 
 namespace gpuqual {
 namespace {
@@ -41,7 +41,7 @@ Section failure_section(const Contents& contents) {
   table.drop_blank_columns();
   if (count > max_failures)
     table.legend.push_back(fmt::format("All {} failures are listed first on their families' pages.", grouped(count)));
-  return {.title = "Failures", .blocks = {std::move(table)}};
+  return {.title = "Failures in all runs", .blocks = {std::move(table)}};
 }
 
 Section fault_section(const Contents& contents) {
@@ -63,17 +63,20 @@ Section fault_section(const Contents& contents) {
       found.ids.insert(one.id);
     }
   }
-  Section section{.title = "Known vendor faults", .half_width = true};
-  Table table{.columns = {{"library"}, {"fault", Style::prose}, {"shown by"}, {"runs"}}};
+  Section section{.title = "Known library bugs in all runs", .folded = true};
+  Table table{.columns = {{"library"}, {"bug", Style::prose}, {"seen in", Style::prose}, {"shown by"}, {"runs"}}};
   for (const auto& [fault, found] : faults) {
-    const auto range = VersionRange{.first = *found.versions.begin(), .last = *found.versions.rbegin()}.text();
-    table.columns[0].add(library_name(fault.first));
-    table.columns[1].add(abridged(fault.second, 400) + (range.empty() ? "" : fmt::format(" Seen in {}.", range)));
-    table.columns[2].add(counted(found.ids.size(), "case"), Tone::plain, case_link(*found.ids.begin()));
-    table.columns[3].add(runs_cell(contents, found.runs));
+    const auto& library = fault.first;
+    const auto release = [&](const std::string& version) { return version_with_release(library, version); };
+    auto range = release(*found.versions.begin());
+    if (found.versions.size() > 1) range += " to " + release(*found.versions.rbegin());
+    table.columns[0].add(library_name(library));
+    table.columns[1].add(leading_clauses(fault.second));
+    table.columns[2].add(range);
+    table.columns[3].add(counted(found.ids.size(), "case"), Tone::plain, case_link(*found.ids.begin()));
+    table.columns[4].add(runs_cell(contents, found.runs));
   }
   table.drop_blank_columns();
-  if (faults.empty()) section.blocks.emplace_back(Paragraph{"No case showed a known fault.", Tone::faint});
   section.blocks.emplace_back(std::move(table));
   return section;
 }
@@ -102,26 +105,43 @@ Section cliff_section(const Contents& contents) {
     return section;
   }
   auto table = cliff_table(contents, shown, true);
-  table.legend.emplace_back(
-      "factor: the cost per element relative to that of the nearest good size, in the run where it is highest.");
+  table.legend.emplace(table.legend.begin(),
+                       "A cliff is a size that costs much more than a good size nearby. The factor compares their "
+                       "costs per element, in the run where it is highest.");
   section.blocks = {std::move(table),
                     Paragraph{.text = fmt::format("Every cliff ({})", grouped(contents.cliffs.size())),
                               .link = page_link(cliff_page_name)}};
   return section;
 }
 
-Section upgrade_section(const Contents& contents) {
-  Table table{.columns = {{"runs"}, {"upgrade"}, {"compared", Style::number}, {"verdict", Style::prose}}};
-  for (const auto& upgrade : contents.run_set.upgrades) {
-    const auto& comparison = upgrade.comparison;
-    const Redactor redactor(contents.run_set.privacy, {&comparison.runs.before, &comparison.runs.after});
-    table.columns[0].add(fmt::format("{} to {}", upgrade.before + 1, upgrade.after + 1));
-    table.columns[1].add(upgrade_title(contents, upgrade), Tone::plain, page_link(upgrade_page_name));
-    const auto verdict = verdict_paragraphs(verdict_text(comparison).redacted(redactor)).first;
-    table.columns[2].add(fmt::format("{} of {}", grouped(comparison.compared), grouped(comparison.asked)));
-    table.columns[3].add(abridged(verdict.text, 400), verdict.tone);
+Section family_section(const Contents& contents) {
+  Table table{.columns = {{"family"}, {"what it tests", Style::prose}, {"cases", Style::number}}};
+  const auto& families = contents.run_set.families;
+  for (std::size_t index = 0; index < families.size(); ++index) {
+    table.columns[0].add(family_name(families[index]), Tone::plain, page_link(contents.family_pages[index]));
+    table.columns[1].add(family_description(families[index]));
+    table.columns[2].add(grouped(families[index].cases.size()));
   }
-  return {.title = "Upgrades", .blocks = {std::move(table)}};
+  return {.title = "What was tested", .blocks = {std::move(table)}};
+}
+
+std::vector<Section> opening_sections(const Contents& contents) {
+  const auto& run_set = contents.run_set;
+  if (contents.is_run_report) return {opening_section(contents.texts.front().summary, contents.texts.front().findings)};
+  auto sections = answer_sections(run_set);
+  // With an odd number of GPU models, the last takes the whole row, so that the pairs which follow stay side by side.
+  if (sections.size() % 2 == 1) sections.back().half_width = false;
+  if (const auto& fleet = run_set.fleet) {
+    sections.insert(sections.begin(), {.blocks = {fleet_summary(*fleet, gpu_names(*fleet, run_set.privacy))}});
+  }
+  std::ranges::move(evidence_sections(contents), std::back_inserter(sections));
+  return sections;
+}
+
+std::string overview_title(const Contents& contents) {
+  if (!contents.run_set.options.title.empty()) return contents.run_set.options.title;
+  if (contents.is_run_report) return "";
+  return contents.repeat ? "The two runs" : "Which driver and CUDA release to use";
 }
 
 /// Plots time by size for the family with the most timed cases in the featured run.
@@ -149,7 +169,7 @@ Section impl_section(const Contents& contents) {
     all.resize(std::min<std::size_t>(all.size(), 2));
     for (const auto& [work, entries] : all) {
       const auto& best = entries.front();
-      any_rough = any_rough || std::ranges::any_of(entries, &ImplComparison::Entry::noisy);
+      any_rough = any_rough || std::ranges::any_of(entries, [&](const auto& one) { return is_rough(one, best); });
       std::vector<std::string> others(entries.size() - 1);
       std::transform(entries.begin() + 1, entries.end(), others.begin(), [&](const ImplComparison::Entry& one) {
         return fmt::format("{} {}", implementation_name(*one.row), factor_text(one, best));
@@ -163,27 +183,26 @@ Section impl_section(const Contents& contents) {
   const auto& host = contents.run_set.runs[contents.featured]->machine.host;
   table.legend.push_back(
       fmt::format("{}; {} × {}.", contents.names[contents.featured].gpu_and_versions(), host.cpus, host.cpu));
-  if (any_rough) table.legend.emplace_back(rough_factor_legend);
-  return {.title = "Implementations", .blocks = {std::move(table)}, .half_width = true};
+  if (any_rough) table.legend.emplace_back(rough_ratio_legend);
+  return {.title = "Implementations", .blocks = {std::move(table)}};
 }
 
 }  // namespace
 
 Page overview_page(const Contents& contents) {
   const auto& run_set = contents.run_set;
-  const auto runs = run_set.runs.size() + run_set.unlisted.size();
-  Page page{
-      .name = overview_page_name,
-      .label = "Overview",
-      .title = runs == 1 ? "gpuqual run of " + run_set.runs.front()->started
-                         : fmt::format("gpuqual report of {} runs", runs),
-      .sections = {versions_section(contents), failure_section(contents), fault_section(contents),
-                   cliff_section(contents), plot_section(contents), impl_section(contents), upgrade_section(contents)}};
-  if (!run_set.fleet) return page;
-  page.sections.front().title =
-      run_set.unlisted.empty() ? "Runs" : "From here on, a typical GPU stands for each large group";
-  const auto fleet = fleet_overview(*run_set.fleet, run_set.privacy);
-  page.sections.insert(page.sections.begin(), fleet.begin(), fleet.end());
+  Page page{.name = overview_page_name,
+            .label = "Overview",
+            .title = overview_title(contents),
+            .sections = opening_sections(contents)};
+  auto& sections = page.sections;
+  sections.push_back(family_section(contents));
+  if (run_set.runs.size() + run_set.unlisted.size() > 1) {
+    sections.push_back(versions_section(contents));
+    if (!run_set.unlisted.empty()) sections.back().title = "Runs of a typical GPU of each large group";
+    sections.insert(sections.end(), {failure_section(contents), fault_section(contents)});
+  }
+  sections.insert(sections.end(), {cliff_section(contents), plot_section(contents), impl_section(contents)});
   return page;
 }
 

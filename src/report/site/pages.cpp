@@ -9,6 +9,7 @@
 #include "analysis/run_verdict.hpp"
 #include "report/fleet/fleet_view.hpp"
 #include "report/machine_table.hpp"
+#include "util/text.hpp"
 
 namespace gpuqual {
 namespace {
@@ -52,6 +53,9 @@ std::vector<Page> pages_of(const Contents& contents) {
   pages.push_back(cliff_page(contents));
   if (!contents.repeat && !contents.run_set.upgrades.empty()) pages.push_back(upgrade_page(contents));
   pages.push_back(run_page(contents));
+  if (const auto notice = selection_notice(contents.run_set); !notice.empty()) {
+    for (auto& page : pages) page.sections.insert(page.sections.begin(), {.blocks = {Paragraph{notice, Tone::open}}});
+  }
   FileNames files;
   for (auto& page : pages) for_each_plot(page, [&](Plot& plot) { plot.name = files.take(plot.name); });
   return pages;
@@ -61,40 +65,44 @@ Page fleet_page(const Fleet& fleet, Privacy privacy) {
   constexpr std::size_t max_rows = 500;
   Page page{.name = fleet_page_name,
             .label = "Fleet",
-            .title = "Fleet",
             .sections = fleet_sections(fleet, gpu_names(fleet, privacy), max_rows)};
   page.sections.push_back({.title = "Times", .blocks = {fleet_plots(fleet)}});
   return page;
 }
 
-std::vector<Section> fleet_overview(const Fleet& fleet, Privacy privacy) {
-  constexpr std::size_t max_rows = 6;
-  auto sections = fleet_sections(fleet, gpu_names(fleet, privacy), max_rows);
-  sections.back().blocks.emplace_back(Paragraph{.text = "The whole fleet", .link = page_link(fleet_page_name)});
-  return sections;
+std::string selection_notice(const RunSet& run_set) {
+  constexpr std::size_t max_names = 6;
+  const auto& selection = run_set.options.selection;
+  if (selection.empty()) return "";
+  return fmt::format(
+      "This report covers only a selection of the cases: {}. Its verdicts say nothing about the others.",
+      some_of(map_to_vector(selection, [](const std::string& one) { return abridged(one); }), max_names));
+}
+
+Summary run_summary(const Contents& contents, std::size_t run) {
+  auto summary = contents.texts[run].summary;
+  if (contents.names.size() > 1) summary.subject = fmt::format("Run {} · {}", run + 1, summary.subject);
+  return summary;
 }
 
 Page run_page(const Contents& contents) {
   constexpr std::size_t max_problems = 10;
-  const auto* title = contents.names.size() == 1 ? "Run" : "Runs";
-  Page page{.name = run_page_name, .label = title, .title = title};
+  Page page{.name = run_page_name, .label = contents.names.size() == 1 ? "Run" : "Runs"};
   std::vector<std::pair<std::string, Machine>> machines;
   for (std::size_t index = 0; index < contents.names.size(); ++index) {
     const auto& run = *contents.run_set.runs[index];
     const auto& text = contents.texts[index];
-    auto notes = text.notes;
-    notes.insert(notes.end(), {text.fitness, fmt::format("It started at {}.", run.started)});
+    Bullets notes{{text.fitness, fmt::format("It started at {}.", run.started)}};
     const auto hosts = std::set(run.hosts.begin(), run.hosts.end()).size();
-    if (hosts > 1 && !run.settings.merged_shards) notes.emplace_back("It was resumed on another host.");
-    const auto [verdict, rest] = verdict_paragraphs(text.verdict);
-    Section section{.title = contents.names[index].full(), .blocks = {verdict, rest, Bullets{notes}}};
-    for (auto& list : problem_lists(run.cases, max_problems)) {
-      // Known failures are already listed on the overview page.
-      if (list.title != known_failures_title)
-        section.blocks.emplace_back(Problems{std::move(list.problems), list.title});
-    }
-    page.sections.push_back(std::move(section));
-    machines.emplace_back(contents.names[index].heading, text.machine);
+    if (hosts > 1 && !run.settings.merged_shards) notes.items.emplace_back("It was resumed on another host.");
+    page.sections.push_back(opening_section(run_summary(contents, index), text.findings));
+    page.sections.back().blocks.emplace_back(std::move(notes));
+    Section lists{.title = "All failed and skipped cases", .folded = true};
+    for (auto& list : problem_lists(run.cases, max_problems))
+      lists.blocks.emplace_back(Problems{std::move(list.problems), list.title});
+    page.sections.push_back(std::move(lists));
+    const auto& name = contents.names[index];
+    machines.emplace_back(name.label.empty() ? name.heading : name.heading + ", " + name.label, text.machine);
   }
   page.sections.push_back(
       {.title = machines.size() == 1 ? "Machine" : "Machines", .blocks = {machines_table(machines)}});

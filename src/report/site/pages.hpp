@@ -9,6 +9,7 @@
 #include "analysis/run_set/cliffs.hpp"
 #include "analysis/run_set/impl_comparison.hpp"
 #include "analysis/run_set/run_set.hpp"
+#include "report/comparison_page.hpp"
 #include "report/comparison_report.hpp"
 #include "report/document.hpp"
 #include "report/run_text.hpp"
@@ -29,6 +30,7 @@ struct Contents {
   std::vector<RunName> names;
   std::vector<Cliff> cliffs;
   std::vector<std::string> family_pages;  ///< The name of each family's page.
+  bool is_run_report = false;             ///< True for a run's own report.html, which opens with the run's summary.
   std::size_t featured = 0;               ///< The run whose plots are shown first.
 };
 
@@ -62,13 +64,16 @@ void for_each_plot(MaybeConstPage& page, const auto& visit) {
 }
 
 Page overview_page(const Contents& contents);
+/// Returns two sections for each GPU model: the summary that decides its recommendation, and the stack's faults.
+std::vector<Section> evidence_sections(const Contents& contents);
 /// Tabulates each run with its versions and verdicts.
 Section versions_section(const Contents& contents);
 
 Page fleet_page(const Fleet& fleet, Privacy privacy);
-/// Returns a short form of the fleet page for the overview.
-std::vector<Section> fleet_overview(const Fleet& fleet, Privacy privacy);
 
+std::string family_name(const Family& family);
+/// Says in a line what the family's cases do.
+std::string family_description(const Family& family);
 Page family_page(const Contents& contents, std::size_t family);
 std::string family_grid(const Contents& contents, std::size_t family);
 std::string family_part_name(const Contents& contents, std::size_t family);
@@ -79,10 +84,19 @@ std::string cliff_grid(const Contents& contents);
 Table cliff_table(const Contents& contents, std::span<const Cliff* const> cliffs, bool brief);
 
 Page upgrade_page(const Contents& contents);
-/// Returns a title such as "H100: cuFFT 11.0.0.21 to cuFFT 12.0.0.61".
+/// Returns a title such as "H100: CUDA 12.0 to CUDA 13.0".
 std::string upgrade_title(const Contents& contents, const Upgrade& upgrade);
+/// Words an upgrade. In a report of stored runs, its summary also names the runs and the thresholds.
+ComparisonText upgrade_text(const Contents& contents, const Upgrade& upgrade);
+/// Returns a sentence for each of the report's accept entries and thresholds that had no effect.
+std::vector<std::string> unused_criteria_notes(const RunSet& run_set);
 
 Page run_page(const Contents& contents);
+/// Returns a run's summary, which starts with the run's number if there are several runs.
+Summary run_summary(const Contents& contents, std::size_t run);
+
+/// Returns a sentence that says which cases were selected, or "" if the report shows all.
+std::string selection_notice(const RunSet& run_set);
 
 /// Builds the page of one case. `cliffs` are those in which it is the expensive size.
 Page case_view(const Contents& contents, const CaseAcrossRuns& subject, std::span<const Cliff* const> cliffs);
@@ -96,9 +110,9 @@ std::vector<Plot> time_plots(const Contents& contents, std::size_t family, std::
 /// Returns the case's `impl` option or, for the default, the library that it calls or "own kernel".
 std::string implementation_name(const CaseAcrossRuns& one);
 
-/// Formats the ratio of a time to the best time. A noisy ratio has one significant digit and starts with "≈".
+/// Formats the ratio of a time to the best time. `is_rough` says whether that needs `rough_ratio_legend`.
 std::string factor_text(const ImplComparison::Entry& one, const ImplComparison::Entry& best);
-inline constexpr std::string_view rough_factor_legend = "≈: the rounds of one of the two times spread by over 25%.";
+bool is_rough(const ImplComparison::Entry& one, const ImplComparison::Entry& best);
 
 /// Plots a case's time or peak memory in each run, by GPU and in version order, with its changes marked. Returns
 /// nothing unless at least two runs have that value.

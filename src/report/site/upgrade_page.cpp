@@ -1,11 +1,13 @@
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
 
 #include "analysis/ranges.hpp"
 #include "report/comparison_page.hpp"
+#include "report/site/answer.hpp"
 #include "report/site/pages.hpp"
+#include "results/flags.hpp"
 
 namespace gpuqual {
 namespace {
@@ -36,14 +38,10 @@ void add_change_plot(Gallery& gallery, const Contents& contents, const Upgrade& 
 }
 
 std::vector<Section> upgrade_sections(const Contents& contents, const Upgrade& upgrade) {
-  const RepeatCommand usual{.head = "gpuqual run --against BASELINE", .tail = contents.texts[upgrade.after].flags};
-  auto sections = sections_of(
-      ComparisonText(upgrade.comparison, contents.repeat.value_or(usual), contents.run_set.privacy), max_listed);
+  auto sections = sections_of(upgrade_text(contents, upgrade), max_listed);
   Gallery gallery;
   for (const auto measure : {Measure::execution, Measure::planning})
     add_change_plot(gallery, contents, upgrade, measure);
-  sections.front().title =
-      fmt::format("Run {} to run {} · {}", upgrade.before + 1, upgrade.after + 1, upgrade_title(contents, upgrade));
   sections.front().blocks.emplace_back(std::move(gallery));
   return sections;
 }
@@ -68,7 +66,63 @@ Gallery largest_changes(const Contents& contents) {
   return gallery;
 }
 
+/// Says by which thresholds and accept files an upgrade to the run was judged.
+Row criteria_row(const ReportOptions& options, const RunSettings& later) {
+  constexpr std::string_view defaults = "3%, but 25% for planning, transfers and CPU cases";
+  const auto& thresholds = options.thresholds_for(later);
+  auto text = thresholds.empty() ? fmt::format("the defaults: {}", defaults)
+                                 : fmt::format("{}{}; where those do not apply, {}", fmt::join(thresholds, ", "),
+                                               options.thresholds.empty() ? ", as in the later run" : "", defaults);
+  if (options.accept_files.empty() && !later.accept_files.empty()) {
+    const auto was_read = [&](const std::string& file) { return options.entries_by_file.contains(file); };
+    text += std::ranges::all_of(later.accept_files, was_read)
+                ? "; with the later run's --accept file"
+                : "; without an --accept file of the later run, which could not be read";
+  }
+  return {"Thresholds", text};
+}
+
+/// Returns the upgrades that the recommendations rest on, and then the others, the latest first on each GPU model.
+std::vector<const Upgrade*> upgrades_by_interest(const RunSet& run_set) {
+  std::vector<const Upgrade*> all;
+  const auto add = [&](const Upgrade& one) {
+    if (std::ranges::count(all, &one) == 0) all.push_back(&one);
+  };
+  for (const auto* advice : in_reading_order(run_set)) {
+    for (const auto* stack : {&advice->main_stack(), &advice->stacks.back()}) {
+      if (stack->upgrade) add(run_set.upgrades[*stack->upgrade]);
+    }
+  }
+  std::for_each(run_set.upgrades.rbegin(), run_set.upgrades.rend(), add);
+  return all;
+}
+
 }  // namespace
+
+ComparisonText upgrade_text(const Contents& contents, const Upgrade& upgrade) {
+  const auto& run_set = contents.run_set;
+  if (contents.repeat) return {upgrade.comparison, *contents.repeat, run_set.privacy};
+  const auto& later = run_set.runs[upgrade.after]->settings;
+  const auto judging = comparison_flags({.thresholds = run_set.options.thresholds_for(later)});
+  ComparisonText worded(
+      upgrade.comparison,
+      {.head = "gpuqual run --against BASELINE", .tail = contents.texts[upgrade.after].flags + judging},
+      run_set.privacy);
+  auto& summary = worded.summary;
+  if (run_set.upgrades.size() > 1)
+    summary.subject = fmt::format("Run {} to run {} · {}", upgrade.before + 1, upgrade.after + 1, summary.subject);
+  summary.rows.push_back(criteria_row(run_set.options, later));
+  return worded;
+}
+
+std::vector<std::string> unused_criteria_notes(const RunSet& run_set) {
+  auto notes = map_to_vector(run_set.unused_acceptances, [](const std::string& origin) {
+    return origin + ": this entry matches no finding of any upgrade.";
+  });
+  for (const auto& text : run_set.unmatched_thresholds)
+    notes.push_back(fmt::format("--threshold {} matches no case of any upgrade.", text));
+  return notes;
+}
 
 std::string upgrade_title(const Contents& contents, const Upgrade& upgrade) {
   const auto& before = contents.names[upgrade.before];
@@ -79,17 +133,20 @@ std::string upgrade_title(const Contents& contents, const Upgrade& upgrade) {
 }
 
 Page upgrade_page(const Contents& contents) {
-  const auto* title = contents.repeat ? "Comparison" : "Upgrades";
-  Page page{.name = upgrade_page_name, .label = title, .title = title};
-  if (!contents.repeat) {
-    constexpr const char* method =
-        "Each run is compared with the latest earlier ones that have its cases, on the same model of GPU, and with "
-        "the default thresholds of gpuqual compare. An upgrade can fail although both of its runs pass.";
-    page.sections.push_back({.blocks = {Paragraph{method}}});
-  }
-  for (const auto& upgrade : contents.run_set.upgrades)
-    std::ranges::move(upgrade_sections(contents, upgrade), std::back_inserter(page.sections));
+  const auto& run_set = contents.run_set;
+  Page page{.name = upgrade_page_name, .label = contents.repeat ? "Comparison" : "Upgrades"};
+  for (const auto* upgrade : upgrades_by_interest(run_set))
+    std::ranges::move(upgrade_sections(contents, *upgrade), std::back_inserter(page.sections));
   page.sections.push_back({.title = "The largest changes", .blocks = {largest_changes(contents)}});
+  if (contents.repeat) return page;
+  Bullets notes{unused_criteria_notes(run_set)};
+  const Redactor redactor(run_set.privacy, {});
+  for (auto& note : notes.items) note = redactor.text(std::move(note));
+  constexpr const char* method =
+      "Each run is compared with the latest earlier ones that have its cases, on the same model of GPU. A later "
+      "version is also compared with the one that it would replace. An upgrade can fail although both of its runs "
+      "pass.";
+  page.sections.push_back({.title = "How the runs were compared", .blocks = {Paragraph{method}, std::move(notes)}});
   return page;
 }
 

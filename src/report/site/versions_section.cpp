@@ -6,7 +6,6 @@
 #include "analysis/verdict.hpp"
 #include "report/cell_text.hpp"
 #include "report/site/pages.hpp"
-#include "toolkit/toolkit.hpp"
 #include "util/text.hpp"
 
 namespace gpuqual {
@@ -43,7 +42,7 @@ Paragraph verdict_summary(const Contents& contents) {
     }
   }
   auto text = fmt::format("{} runs{}.", run_set.runs.size(), not_passed.empty() ? ", which all pass" : "");
-  for (const auto& [label, runs] : not_passed) text += fmt::format(" {}: {}.", label, lower_case(runs_named(runs)));
+  for (const auto& [label, runs] : not_passed) text += fmt::format(" {}: {}.", label, runs_named(contents.names, runs));
   return {text, tone_of(worst)};
 }
 
@@ -55,18 +54,19 @@ void add_run_row(Table& table, const Contents& contents, std::size_t index) {
     column++->add(std::move(text), tone, std::move(link));
   };
   add(contents.names.size() == 1 ? "" : contents.names[index].number);
+  add(contents.names[index].label);
   add(contents.names[index].gpu);
+  add(release_name(run));
+  add(run.machine.gpu.driver);
   const auto own_status = contents.texts[index].verdict.status;
   add(std::string(word_for(own_status)), tone_of(own_status), page_link(run_page_name));
   const auto [status, against] = verdict_as_upgrade(contents.run_set, index);
   if (against.empty()) {
     add("");
   } else {
-    add(fmt::format("{} vs {}", word_for(status), lower_case(runs_named(against))), tone_of(status),
+    add(fmt::format("{} vs {}", word_for(status), runs_named(contents.names, against)), tone_of(status),
         page_link(upgrade_page_name));
   }
-  add(run.machine.gpu.driver);
-  for (const auto* library : vendor_libraries) add(version_under_test(run, library));
   add(fmt::format("{} of {}", grouped(counts.checked), grouped(counts.asked)));
   add(grouped(counts.failed + counts.errors), counts.failed + counts.errors > 0 ? Tone::bad : Tone::plain);
   for (const auto count : {counts.known, counts.skipped, counts.timed}) add(grouped(count));
@@ -76,8 +76,13 @@ void add_run_row(Table& table, const Contents& contents, std::size_t index) {
 }  // namespace
 
 Section versions_section(const Contents& contents) {
-  Table table{.columns = {{"run", Style::number}, {"GPU"}, {"verdict"}, {"as an upgrade"}, {"driver"}}};
-  for (const auto* library : vendor_libraries) table.columns.push_back({library_name(library)});
+  Table table{.columns = {{"run", Style::number},
+                          {"label"},
+                          {"GPU"},
+                          {"libraries", Style::prose},
+                          {"driver"},
+                          {"verdict"},
+                          {"as an upgrade"}}};
   for (const auto* heading : {"checked", "failed", "known", "skipped", "timed"})
     table.columns.push_back({heading, Style::number});
   table.columns.push_back({"date"});
@@ -88,13 +93,10 @@ Section versions_section(const Contents& contents) {
     if (!verdict.caveats.empty()) caveats[fmt::format("{}", fmt::join(verdict.caveats, "; "))].insert(run);
   }
   table.drop_blank_columns();
-  if (contents.names.size() == 1) {
-    const auto [verdict, rest] = verdict_paragraphs(contents.texts.front().verdict);
-    return {.blocks = {verdict, rest, std::move(table)}};
-  }
   for (const auto& [text, runs] : caveats) {
-    const auto which = runs.size() == contents.names.size() ? "Every run" : runs_named(runs);
-    table.legend.push_back(fmt::format("{}: {}.", which, abridged(text, 400)));
+    const auto which =
+        runs.size() == contents.names.size() ? "Every run" : capitalised(runs_named(contents.names, runs));
+    table.legend.push_back(fmt::format("{}: {}.", which, text));
   }
   constexpr std::size_t in_view = 6;
   Section section{.title = "Runs and versions"};

@@ -86,10 +86,23 @@ std::vector<Part> parts_of(const Contents& contents) {
 /// Returns a hash for the URLs of the site's data, so that a browser's cache does not mix up two reports.
 std::string content_hash_of(const Contents& contents) {
   std::string text(site_js());
+  for (const auto& selected : contents.run_set.options.selection) text += selected;
+  for (const auto& one : contents.run_set.cases) text += std::to_string(one.changes.size());
+  for (const auto& name : contents.names) text += name.versions;
   for (std::size_t run = 0; run < contents.texts.size(); ++run) {
     text += contents.run_set.runs[run]->started + contents.texts[run].verdict.line();
   }
   return fmt::format("{:08x}", static_cast<std::uint32_t>(std::hash<std::string>()(text.append(site_css()))));
+}
+
+/// A page without a heading opens with a summary, which then names it.
+std::string window_title(const Page& page) {
+  if (!page.title.empty()) return page.title;
+  for (const auto& section : page.sections) {
+    const auto* summary = section.blocks.empty() ? nullptr : std::get_if<Summary>(&section.blocks.front());
+    if (summary != nullptr) return fmt::format("{}: {}", word_for(summary->status), summary->subject);
+  }
+  return page.label;
 }
 
 std::string menu_of(const std::vector<Page>& pages, const Page* current, HtmlLayout layout) {
@@ -122,14 +135,14 @@ std::string opening(std::string_view title, std::string_view style) {
 }
 
 std::string opening_with_style(const Page& page) {
-  return opening(page.title, fmt::format("<style>\n{}</style>", site_css()));
+  return opening(window_title(page), fmt::format("<style>\n{}</style>", site_css()));
 }
 
 std::string page_file(const Page& page, const std::vector<Page>& pages, const std::string& edition) {
   return fmt::format(
       "{0}<body data-edition=\"{1}\">\n{2}<main>\n{3}</main>\n<script "
       "src=\"site.js?{1}\"></script>\n</body>\n</html>\n",
-      opening(page.name == overview_page_name ? page.title : page.title + " - gpuqual",
+      opening(page.name == overview_page_name ? page.title : page.label + " - " + pages.front().title,
               fmt::format(R"(<link rel="stylesheet" href="site.css?{}">)", edition)),
       edition, menu_of(pages, &page, HtmlLayout::files), article_of(page, HtmlLayout::files));
 }

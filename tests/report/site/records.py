@@ -54,6 +54,15 @@ def ending(lines, case, **status):
     return [line | status if line.get("id") == case else line for line in kept]
 
 
+def on_driver(number, ids=(POOR, GOOD, OTHER), slower=1):
+    lines = excerpt(H100, ids)
+    lines[0]["machine"]["gpu"]["driver"] = f"{number}.1"
+    return [
+        line | {"samples_ms": [ms * slower for ms in line["samples_ms"]]} if "samples_ms" in line else line
+        for line in lines
+    ]
+
+
 def awkward_run():
     """Puts AWKWARD wherever a user, a plugin or a library can put text."""
     lines = json.loads(json.dumps(excerpt(H100)).replace(OTHER, json.dumps(AWKWARD)[1:-1]))

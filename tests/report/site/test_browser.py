@@ -33,12 +33,40 @@ def reader(driver):
     assert [address for address in requests if not address.startswith(("data:", *one.roots))] == []
 
 
-def test_first_screen_has_versions_verdicts_faults_and_cliffs(reader, site):
+def bottom_of(element):
+    return element.rect["y"] + element.rect["height"]
+
+
+def test_first_screen_has_each_recommendation_the_upgrade_and_the_silent_bugs(reader, site):
     reader.open(site / "index.html")
-    assert reader.texts("td.good") == ["PASS"] * 3
-    for selector, text in (("td", "H200"), ("h2", "Known vendor faults"), ("h2", "Largest cliffs")):
-        assert reader.one(selector, text).rect["y"] < 500, text
-    assert reader.one(".half td.id").rect["y"] < 600
+    assert reader.texts("h2")[:3] == ["H200", "H100 80GB HBM3", "What is wrong with CUDA 13.0 on H200"]
+    assert bottom_of(reader.one(".summary")) <= 768
+    assert bottom_of(reader.all("h2 + .rows")[0]) <= 768
+    reader.screen(390, 740)
+    answers = reader.all("h2 + p + .rows")
+    assert len(answers) == 2
+    assert bottom_of(answers[-1]) <= 740
+
+
+def test_pages_of_runs_and_upgrades_open_with_a_summary(reader, site):
+    for page, opening in (("runs", "PASS Run 1 · CUDA 13.0 on"), ("upgrades", "FAIL CUDA 12.0 -> 13.0")):
+        reader.open(site / f"{page}.html")
+        assert reader.text().startswith(opening)
+
+
+def test_no_text_of_a_plot_overlaps_other_text_or_the_edge(reader, site):
+    clashes = """[...document.querySelectorAll("svg.plot")].filter((svg) => svg.checkVisibility()).flatMap((svg) => {
+      const frame = svg.getBoundingClientRect();
+      const texts = [...svg.querySelectorAll("text")];
+      const boxes = texts.map((one) => one.getBoundingClientRect());
+      const meet = (a, b) => a.left < b.right && b.left < a.right && a.top + 1 < b.bottom && b.top + 1 < a.bottom;
+      return texts.filter((_, at) => boxes[at].left < frame.left || boxes[at].right > frame.right
+                                     || boxes.slice(0, at).some((other) => meet(other, boxes[at])));
+    }).map((one) => one.textContent)"""
+    for page in ("index", "fft", "rbf", "windows", "upgrades"):
+        reader.open(site / f"{page}.html")
+        assert reader.all("svg.plot")
+        assert reader.evaluate(clashes) == [], page
 
 
 def test_heading_sorts_by_number_and_then_the_other_way(reader, site):
@@ -186,7 +214,7 @@ def test_site_without_its_data_says_so_and_shows_the_timed_cases(reader, site, t
 def test_report_of_a_run_is_one_file(reader, tmp_path):
     file = (store(excerpt(H100), tmp_path / "run") / "report.html").rename(tmp_path / "alone.html")
     reader.open(file)
-    assert reader.texts("p.good")[0].startswith("PASS")
+    assert reader.text().startswith("PASS CUDA 13.0 on NVIDIA H100")
     reader.click("nav a", "fft")
     reader.click("th button", "time, ms")
     assert [row[0] for row in reader.rows()] == [GOOD, OTHER, POOR]
@@ -198,9 +226,9 @@ def test_comparison_is_one_file_that_opens_with_its_verdict(reader, tmp_path):
     before, after = (store(excerpt(run), tmp_path / run.name) for run in (H200, OLD_CUFFT))
     (tmp_path / "alone.html").write_text(gpuqual("compare", before, after, "--format", "html", status=1).stdout)
     reader.open(tmp_path / "alone.html")
-    assert reader.texts("p.bad")[0].startswith("FAIL")
+    assert reader.text().startswith("FAIL CUDA 13.0 -> 12.0")
     assert "after / before" in reader.texts("svg text")
-    reader.click("li a", OTHER)
+    reader.click("dd a", OTHER)
     assert any(text.startswith("▲") for text in reader.texts("svg text"))
 
 

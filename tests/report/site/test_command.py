@@ -10,12 +10,12 @@ from tests.report.site.records import (
     H100,
     H200,
     OLD_CUFFT,
-    OTHER,
     POOR,
     SECRETS,
     excerpt,
     files_in,
     gpuqual,
+    on_driver,
     private_run,
     store,
 )
@@ -40,7 +40,7 @@ def test_directory_is_searched_for_runs_at_any_depth(tmp_path):
     (tmp_path / "runs" / "linked").symlink_to("../elsewhere")
     (tmp_path / "runs" / "latest").symlink_to("one")
     (tmp_path / "runs" / "ab" / "up").symlink_to("..")
-    assert gpuqual("report", tmp_path / "runs", "-o", tmp_path / "report").stdout.startswith("5 runs of 3 cases")
+    assert gpuqual("report", tmp_path / "runs", "-o", tmp_path / "report").stdout.count("\n5 runs of 3 cases") == 1
 
 
 def test_no_file_but_the_record_names_a_host_a_user_a_gpu_or_a_path(tmp_path):
@@ -75,15 +75,6 @@ def test_new_report_drops_the_stale_files_of_its_own_formats_only(site, tmp_path
     assert (folder / "upgrades.html").exists()
     gpuqual("report", H100, "-o", folder)
     assert not (folder / "upgrades.html").exists()
-
-
-def on_driver(number, ids=(POOR, GOOD, OTHER), slower=1):
-    lines = excerpt(H100, ids)
-    lines[0]["machine"]["gpu"]["driver"] = f"{number}.1"
-    return [
-        line | {"samples_ms": [ms * slower for ms in line["samples_ms"]]} if "samples_ms" in line else line
-        for line in lines
-    ]
 
 
 def overview_of(runs, tmp_path):

@@ -46,7 +46,9 @@ def fleets(tmp_path_factory):
 
 def test_the_report_names_the_bad_nodes_and_no_other(fleets, tmp_path):
     printed = gpuqual("report", fleets / "after", "-o", tmp_path, "--keep-private").stdout
-    assert printed.startswith("498 GPUs in 1 group: 1 wrong; 1 slower; 2 more never reported.")
+    assert printed.startswith("FAIL  498 GPUs in 1 group: 1 wrong; 1 slower; 2 more never reported\n")
+    assert printed.splitlines()[1].split()[:2] == ["Wrong", "secret7"]
+    assert "driver 590.1 is not yet qualified" in printed
     with (tmp_path / "fleet.csv").open() as table:
         standings = {row["node"]: row["standing"] for row in csv.DictReader(table)}
     assert len(standings) == NODES

@@ -1,0 +1,47 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <set>
+
+#include "analysis/ranges.hpp"
+#include "report/site/pages.hpp"
+#include "util/text.hpp"
+
+namespace gpuqual {
+namespace {
+
+constexpr auto built_in_families = std::to_array<std::pair<std::string_view, std::string_view>>({
+    {"contract", "What cuFFT promises besides a right answer, as with threads, streams, work areas and invalid input."},
+    {"dense", "Dense linear algebra in cuBLAS and cuSOLVER, such as batched matrix products and LU factorisations."},
+    {"fft", "Fast Fourier transforms in cuFFT: 1D to 3D, real and complex, at many sizes, precisions and layouts."},
+    {"machine",
+     "The GPU's own rates without any library: memory bandwidth, transfers, arithmetic and kernel launches."},
+    {"ramp", "The ramp filter of CT reconstruction, which filters many rows of an image through FFTs."},
+    {"rbf",
+     "Meshless radial basis function (RBF) stencils: a neighbour search, and a small linear system for each point."},
+    {"windows", "Cutting an image into many small windows, and cross-correlating the windows of two images."},
+});
+
+}  // namespace
+
+std::string family_name(const Family& family) { return family.name.empty() ? "no family" : abridged(family.name, 40); }
+
+std::string family_description(const Family& family) {
+  for (const auto& [name, description] : built_in_families) {
+    if (name == family.name) return std::string(description);
+  }
+  std::set<std::string> libraries;
+  for (const auto& one : family.cases) {
+    for (const auto& library : one.detail->traits->libraries) libraries.insert(library_name(library));
+  }
+  // Only the family of a plugin has a dot in its name.
+  const bool of_plugin = family.name.find('.') != std::string_view::npos;
+  return fmt::format("A workload {}, with cases such as {}. It runs on the {}{}.",
+                     of_plugin ? "from a plugin" : "that this release of gpuqual does not have",
+                     abridged(family.cases.front().id),
+                     std::ranges::any_of(family.cases, &CaseAcrossRuns::on_gpu) ? "GPU" : "CPU",
+                     libraries.empty() ? "" : " and calls " + listed({libraries.begin(), libraries.end()}));
+}
+
+}  // namespace gpuqual
