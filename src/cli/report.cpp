@@ -130,6 +130,7 @@ int report_subcommand(CommandLine& line) {
       options.accept_files);
   line.add_list("--case", "PATTERN", "Report only these cases: an id, a pattern or an FFT size", selection.patterns);
   line.add_list("--suite", "NAME_OR_FILE", "Report only the cases of a built-in suite or a file", selection.suites);
+  line.add_allow_skips();
   line.add_privacy();
   line.parse();
   const auto forms = report_formats(formats);
@@ -143,6 +144,9 @@ int report_subcommand(CommandLine& line) {
   if (runs.empty())
     throw UsageError("there is nothing to report: " + counted(missing.size(), "run") + " expected, and none found");
   options.selection = restrict_to_selection(runs, line.request, bare_cases);
+  if (line.request.allow_skips) {
+    for (auto& run : runs) run.settings.allow_skips = true;
+  }
   if (options.accept_files.empty()) read_accept_files_of(runs, options);
   const auto count = runs.size();
   const auto with_baseline = count_where(runs, [](const RunResult& run) { return !run.settings.against.empty(); });

@@ -103,6 +103,13 @@ TEST(Recommendation, ASmallRunDoesNotReplaceAStackThatPassedMoreCases) {
               ElementsAre(Objection::run_failed, Objection::lacks_cases));
 }
 
+TEST(Recommendation, AVariableThatChangesResultsMakesAnotherStack) {
+  auto plain = on_driver(1).with_new_measures();
+  auto tuned = with_known_wrong_numbers(plain).a_day_later();
+  tuned.header.machine.host.environment["NVIDIA_TF32_OVERRIDE"] = "1";
+  EXPECT_THAT(objections_of(build_run_set({plain, tuned})), ElementsAre(Objection::none, Objection::held_back));
+}
+
 TEST(Recommendation, NeedsAWholeRunWithGpuCases) {
   EXPECT_THAT(objections_of(build_run_set({sized_run({"host/1"})})), ElementsAre(Objection::no_gpu_case));
   auto shard = on_driver(1);

@@ -220,6 +220,7 @@ class StackChooser {
       cite([&](const Step& one) { return is_taken(one); });
     } else if (stack.count = missing_cases(index); stack.count > 0) {
       stack.objection = Objection::lacks_cases;
+      cite([&](const Step& one) { return is_taken(one); });
     } else if (cite(is_open)) {
       stack.objection = Objection::undecided;
     } else if (cite([&](const Step& one) { return one.decision == Decision::adopt_if_tolerable && is_taken(one); })) {

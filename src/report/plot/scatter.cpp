@@ -160,7 +160,7 @@ class Drawing {
       const auto sign = make_room(scatter_.level_name, 26);
       add_line(level_, {sign.x - 10, sign.y}, {sign.x + 10, sign.y});
     }
-    top_ = at.y + 12;
+    top_ = at.y + 16;
   }
 
   void draw_axes() {
@@ -169,9 +169,12 @@ class Drawing {
         map_to_vector(x_.ticks(7), [&](double tick) { return std::pair(across(tick), tick_text(tick)); });
     for (const auto& [x, text] : labels) add_line(grid, {x, top_}, {x, bottom()});
     canvas_.tick_labels(labels, bottom() + 17);
+    double free_above = bottom() + line_height;
     for (const double tick : y_.ticks(8)) {
       add_line(grid, {left, down(tick)}, {right, down(tick)});
+      if (down(tick) > free_above) continue;
       canvas_.text({left - 6, down(tick) + 4}, tick_text(tick), "end faint");
+      free_above = down(tick) - line_height;
     }
     canvas_.path(grid, "rule");
     std::string frame;

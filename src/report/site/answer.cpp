@@ -76,6 +76,10 @@ class AnswerWriter {
     return {.title = names_[main.main_run].gpu, .blocks = {headline(), RowList{.items = std::move(rows)}}};
   }
 
+  [[nodiscard]] std::string objection_to(const Stack& stack) const {
+    return Redactor(run_set_.privacy, all_runs()).text(reason_against(stack));
+  }
+
  private:
   [[nodiscard]] const RunResult& run_of(const Stack& stack) const { return *run_set_.runs[stack.main_run]; }
 
@@ -236,6 +240,16 @@ std::vector<Section> answer_sections(const RunSet& run_set) {
     section.half_width = run_set.recommendations.size() > 1;
     return section;
   });
+}
+
+std::string objection_text(const RunSet& run_set, const std::vector<RunName>& names, std::size_t run) {
+  for (const auto& advice : run_set.recommendations) {
+    for (const auto& stack : advice.stacks) {
+      if (stack.objection != Objection::none && std::ranges::count(stack.runs, run) > 0)
+        return AnswerWriter(run_set, names, advice).objection_to(stack);
+    }
+  }
+  return "";
 }
 
 std::vector<Row> stack_fault_rows(const RunSet& run_set, const Stack& stack) {

@@ -28,15 +28,20 @@ std::pair<Section, Section> verdict_sections(const Contents& contents, const Rec
   return {{.blocks = {worded.summary}, .half_width = true}, {.blocks = {std::move(regressions), more}}};
 }
 
-Section stack_fault_section(const Contents& contents, const Stack& stack, std::vector<Row> rows) {
+Section stack_fault_section(const Contents& contents, const Recommendation& advice, std::vector<Row> rows) {
   constexpr std::size_t max_rows = 10;
-  const auto& name = contents.names[stack.main_run];
+  const auto& name = contents.names[advice.main_stack().main_run];
+  const auto has_release = [&](const Stack& one) { return contents.names[one.main_run].release == name.release; };
+  const bool needs_driver = name.release.empty() || std::ranges::count_if(advice.stacks, has_release) > 1;
   const bool several = contents.run_set.recommendations.size() > 1;
-  Section section{.title = fmt::format("What is wrong with {}{}", name.release.empty() ? "it" : name.release,
+  Section section{.title = fmt::format("What is wrong with {}{}", needs_driver ? name.stack : name.release,
                                        several ? " on " + name.gpu : ""),
                   .half_width = true};
-  if (rows.empty())
-    section.blocks.emplace_back(Paragraph{"No case failed, and none hit a known library bug.", Tone::faint});
+  if (rows.empty()) {
+    const auto* where = contents.run_set.fleet ? " on a typical GPU" : "";
+    section.blocks.emplace_back(
+        Paragraph{fmt::format("No case that ran{} failed or hit a known library bug.", where), Tone::faint});
+  }
   const auto rest = rows.size() - std::min(rows.size(), max_rows);
   rows.resize(rows.size() - rest);
   section.blocks.emplace_back(RowList{.items = std::move(rows)});
@@ -58,7 +63,7 @@ std::vector<Section> evidence_sections(const Contents& contents) {
     });
     auto [summary, regressions] = verdict_sections(contents, *advice);
     sections.push_back(std::move(summary));
-    sections.push_back(stack_fault_section(contents, stack, rows));
+    sections.push_back(stack_fault_section(contents, *advice, rows));
     if (same != listed_for.end()) sections.back().blocks = {Paragraph{fmt::format("The same as on {}.", same->first)}};
     sections.push_back(std::move(regressions));
     listed_for.emplace_back(contents.names[stack.main_run].gpu, rows);

@@ -92,9 +92,9 @@ Page run_page(const Contents& contents) {
   for (std::size_t index = 0; index < contents.names.size(); ++index) {
     const auto& run = *contents.run_set.runs[index];
     const auto& text = contents.texts[index];
-    Bullets notes{{text.fitness, fmt::format("It started at {}.", run.started)}};
+    RowList notes{"About the run", {{"Baseline", text.fitness}, {"Started", run.started}}};
     const auto hosts = std::set(run.hosts.begin(), run.hosts.end()).size();
-    if (hosts > 1 && !run.settings.merged_shards) notes.items.emplace_back("It was resumed on another host.");
+    if (hosts > 1 && !run.settings.merged_shards) notes.items.push_back({"Resumed", "on another host"});
     page.sections.push_back(opening_section(run_summary(contents, index), text.findings));
     page.sections.back().blocks.emplace_back(std::move(notes));
     Section lists{.title = "All failed and skipped cases", .folded = true};

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "analysis/compare/decision.hpp"
 #include "analysis/ranges.hpp"
 #include "report/comparison_page.hpp"
 #include "report/site/answer.hpp"
@@ -63,6 +64,8 @@ Gallery largest_changes(const Contents& contents) {
   for (const auto& [size, one] : changed) {
     if (auto plot = history_plot(contents, *one, Cost::time)) gallery.plots.push_back(std::move(*plot));
   }
+  // The plots share one caption.
+  for (std::size_t index = 1; index < gallery.plots.size(); ++index) gallery.plots[index].caption.clear();
   return gallery;
 }
 
@@ -79,6 +82,7 @@ Row criteria_row(const ReportOptions& options, const RunSettings& later) {
                 ? "; with the later run's --accept file"
                 : "; without an --accept file of the later run, which could not be read";
   }
+  if (later.allow_skips.value_or(false)) text += "; with --allow-skips";
   return {"Thresholds", text};
 }
 
@@ -112,6 +116,13 @@ ComparisonText upgrade_text(const Contents& contents, const Upgrade& upgrade) {
   if (run_set.upgrades.size() > 1)
     summary.subject = fmt::format("Run {} to run {} · {}", upgrade.before + 1, upgrade.after + 1, summary.subject);
   summary.rows.push_back(criteria_row(run_set.options, later));
+  if (run_set.fleet) summary.add("Fleet", {"this compares two single GPUs; gpuqual compare judges two whole fleets"});
+  // No page may say "go ahead" with a stack that the overview advises against.
+  const auto decision = decision_on(upgrade.comparison);
+  if (decision == Decision::adopt || decision == Decision::adopt_if_tolerable) {
+    if (const auto objection = objection_text(run_set, contents.names, upgrade.after); !objection.empty())
+      summary.next = "The later version is not recommended, for a reason beyond this comparison. " + objection;
+  }
   return worded;
 }
 

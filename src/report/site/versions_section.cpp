@@ -56,8 +56,6 @@ void add_run_row(Table& table, const Contents& contents, std::size_t index) {
   add(contents.names.size() == 1 ? "" : contents.names[index].number);
   add(contents.names[index].label);
   add(contents.names[index].gpu);
-  add(release_name(run));
-  add(run.machine.gpu.driver);
   const auto own_status = contents.texts[index].verdict.status;
   add(std::string(word_for(own_status)), tone_of(own_status), page_link(run_page_name));
   const auto [status, against] = verdict_as_upgrade(contents.run_set, index);
@@ -67,6 +65,8 @@ void add_run_row(Table& table, const Contents& contents, std::size_t index) {
     add(fmt::format("{} vs {}", word_for(status), runs_named(contents.names, against)), tone_of(status),
         page_link(upgrade_page_name));
   }
+  add(contents.names[index].release);
+  add(run.machine.gpu.driver);
   add(fmt::format("{} of {}", grouped(counts.checked), grouped(counts.asked)));
   add(grouped(counts.failed + counts.errors), counts.failed + counts.errors > 0 ? Tone::bad : Tone::plain);
   for (const auto count : {counts.known, counts.skipped, counts.timed}) add(grouped(count));
@@ -79,10 +79,10 @@ Section versions_section(const Contents& contents) {
   Table table{.columns = {{"run", Style::number},
                           {"label"},
                           {"GPU"},
-                          {"libraries", Style::prose},
-                          {"driver"},
                           {"verdict"},
-                          {"as an upgrade"}}};
+                          {"as an upgrade"},
+                          {"libraries", Style::prose},
+                          {"driver"}}};
   for (const auto* heading : {"checked", "failed", "known", "skipped", "timed"})
     table.columns.push_back({heading, Style::number});
   table.columns.push_back({"date"});

@@ -32,7 +32,7 @@ def test_published_runs_get_the_conditional_advice_of_compare_and_their_silent_b
     assert "Stay on CUDA 13.0 with the cuFFT of CUDA 12.0" in answer
     assert "## H100 80GB HBM3\n\n**Use CUDA 13.0 on driver 580.178.04.**" in answer
     faults = evidence.split("## What is wrong with CUDA 13.0 on H200")[1].split("###")[0]
-    assert re.findall(r"\*\*(.+?):", faults) == ["Wrong numbers"] * 5 + ["Error", "Invalid input"]
+    assert re.findall(r"- \*\*(.+?):", faults) == ["Wrong numbers"] * 5 + ["Error", "Invalid input"]
 
 
 def test_stack_that_fails_is_to_be_avoided(tmp_path):
@@ -40,6 +40,26 @@ def test_stack_that_fails_is_to_be_avoided(tmp_path):
     for text in (report.page(), report.printed):
         assert "Stay on CUDA 13.0 on driver 1.1." in text
         assert re.search(r"Avoid\W+CUDA 13.0 on driver 2.1. 1 case fails \(1 gives wrong numbers\)", text)
+
+
+def test_no_page_says_go_ahead_with_a_stack_that_is_not_recommended(tmp_path):
+    report = Report(tmp_path, [on_driver(1), on_driver(2, (GOOD,))])
+    assert "has not run 2 of the earlier runs' cases" in report.printed
+    for name in ("README", "upgrades"):
+        assert "Go ahead" not in report.page(name)
+        assert "The later version is not recommended" in report.page(name)
+
+
+def test_repeat_that_disagrees_with_its_own_stack_is_pointed_out(tmp_path):
+    repeat = on_driver(1, slower=2)
+    repeat[0]["started"] = "2027-01-01T00:00:00Z"
+    assert "Run 2 has regressions from run 1" in Report(tmp_path, [on_driver(1), repeat]).page()
+
+
+def test_selected_case_that_a_run_lacks_prevents_a_recommendation(tmp_path):
+    report = Report(tmp_path, [on_driver(1)], GOOD, "fft/c2c/f32/7")
+    assert "is not yet qualified" in report.printed
+    assert "fft/c2c/f32/7" in report.warnings
 
 
 def test_run_without_a_gpu_recommends_nothing(tmp_path):
@@ -112,7 +132,9 @@ def test_bad_flag_is_refused_even_without_an_upgrade(tmp_path, flags):
     assert not (tmp_path / "report").exists()
 
 
-@pytest.mark.parametrize("flags", [("512x512x512",), (GOOD,), ("--case", GOOD), ("--suite", "mine.txt")])
+@pytest.mark.parametrize(
+    "flags", [("512x512x512", "--allow-skips"), (GOOD,), ("--case", GOOD), ("--suite", "mine.txt")]
+)
 def test_selection_decides_on_its_cases_alone_and_every_page_says_so(tmp_path, monkeypatch, flags):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "mine.txt").write_text(GOOD + "\n")
@@ -158,4 +180,6 @@ def test_speed_up_has_only_the_digits_that_the_cpu_time_supports(tmp_path, sprea
 
 
 def test_no_sentence_of_the_published_report_is_cut_off(site):
-    assert [file.name for file in site.rglob("*") if file.suffix in {".md", ".svg"} and "..." in file.read_text()] == []
+    for file in [*site.glob("*.md"), *site.glob("plots/*")]:
+        # The folded list of all findings quotes the workers' messages, which have no bound.
+        assert "..." not in file.read_text().split("<summary>All findings")[0], file.name
