@@ -167,6 +167,7 @@ class Grid {
       : `None of the ${count(all)} rows matches`;
     this.previous.disabled = first === 0;
     this.next.disabled = first + rowsPerPage >= this.selected.length;
+    this.previous.hidden = this.next.hidden = this.selected.length <= rowsPerPage;
     this.scroller.scrollTop = 0;
   }
 }

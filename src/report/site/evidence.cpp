@@ -19,13 +19,20 @@ std::optional<std::size_t> deciding_upgrade(const Recommendation& advice) {
 /// Returns a section with the summary that decides the recommendation, and one with that upgrade's regressions.
 std::pair<Section, Section> verdict_sections(const Contents& contents, const Recommendation& advice) {
   const auto upgrade = deciding_upgrade(advice);
+  const auto latest = advice.stacks.back().main_run;
+  Section deciding{.title = fmt::format("{}: the {}", contents.names[latest].gpu, upgrade ? "upgrade" : "latest run"),
+                   .half_width = true};
   // Without an upgrade, the latest stack was either the only one, or was refused because of its own run.
-  if (!upgrade) return {{.blocks = {run_summary(contents, advice.stacks.back().main_run)}, .half_width = true}, {}};
+  if (!upgrade) {
+    deciding.blocks = {run_summary(contents, latest)};
+    return {deciding, {}};
+  }
   const auto worded = upgrade_text(contents, contents.run_set.upgrades[*upgrade]);
   auto regressions = finding_rows(worded).front();
   std::erase_if(regressions.items, [](const Row& row) { return row.is_command; });
   const Paragraph more{.text = "All findings of the upgrade", .link = page_link(upgrade_page_name)};
-  return {{.blocks = {worded.summary}, .half_width = true}, {.blocks = {std::move(regressions), more}}};
+  deciding.blocks = {worded.summary};
+  return {deciding, {.blocks = {std::move(regressions), more}}};
 }
 
 Section stack_fault_section(const Contents& contents, const Recommendation& advice, std::vector<Row> rows) {

@@ -97,7 +97,7 @@ std::vector<const Upgrade*> upgrades_by_interest(const RunSet& run_set) {
       if (stack->upgrade) add(run_set.upgrades[*stack->upgrade]);
     }
   }
-  std::for_each(run_set.upgrades.rbegin(), run_set.upgrades.rend(), add);
+  for (auto index = run_set.upgrades.size(); index-- > 0;) add(run_set.upgrades[index]);
   return all;
 }
 

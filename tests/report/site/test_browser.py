@@ -39,7 +39,12 @@ def bottom_of(element):
 
 def test_first_screen_has_each_recommendation_the_upgrade_and_the_silent_bugs(reader, site):
     reader.open(site / "index.html")
-    assert reader.texts("h2")[:3] == ["H200", "H100 80GB HBM3", "What is wrong with CUDA 13.0 on H200"]
+    assert reader.texts("h2")[:4] == [
+        "H200",
+        "H100 80GB HBM3",
+        "H200: the upgrade",
+        "What is wrong with CUDA 13.0 on H200",
+    ]
     assert bottom_of(reader.one(".summary")) <= 768
     assert bottom_of(reader.all("h2 + .rows")[0]) <= 768
     reader.screen(390, 740)

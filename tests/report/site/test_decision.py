@@ -166,7 +166,7 @@ def test_each_family_is_described_on_the_first_page_and_on_its_own(site, tmp_pat
     assert re.search(r"from a plugin, .* on the GPU and calls cuFFT\.", Report(tmp_path, [lines]).page("acme-blur"))
 
 
-@pytest.mark.parametrize(("spread", "shown"), [(0, "123×"), (0.1, "≈120×"), (0.5, "≈100×")])
+@pytest.mark.parametrize(("spread", "shown"), [(0, "123"), (0.1, "≈120"), (0.5, "≈100")])
 def test_speed_up_has_only_the_digits_that_the_cpu_time_supports(tmp_path, spread, shown):
     gpu, cpu = "fft/c2c/f32/1024/batch=4096", "fft/c2c/f32/1024/batch=4096/impl=fftw"
     lines = excerpt(H100, (gpu, cpu))
@@ -174,9 +174,9 @@ def test_speed_up_has_only_the_digits_that_the_cpu_time_supports(tmp_path, sprea
         if "samples_ms" in line:
             line["samples_ms"] = [1 if line["id"] == gpu else 123 * (1 + spread * (line["round"] == 1))]
     page = Report(tmp_path, [lines]).page("fft")
-    assert f"| `{gpu}` | {shown} |" in page
+    assert f"| `{gpu}` | {shown}\N{MULTIPLICATION SIGN} |" in page
     assert ("≈ rough" in page) == (spread > 0)
-    assert f" {shown[:-1]} |" in (tmp_path / "run0" / "summary.md").read_text()
+    assert f" {shown} |" in (tmp_path / "run0" / "summary.md").read_text()
 
 
 def test_no_sentence_of_the_published_report_is_cut_off(site):
