@@ -38,6 +38,8 @@ constexpr auto examples = std::to_array<Example>({
     {"fit", "fft/c2c/f32/2^24 --memory 16G --from before", "Answer from a saved run, without a GPU"},
 
     {"report", "before after -o site", "Make a website of two runs, in site/index.html", true},
+    {"report", "before after --accept reviewed.txt --title 'CUDA 13 upgrade'", "Publish a reviewed decision"},
+    {"report", "runs --suite smoke", "Report only the cases of a suite"},
     {"report", "runs --format csv", "Export every run under a directory as CSV"},
 
     {"merge", "shards -o whole", "Merge the runs in a directory that gpuqual run --shard made"},

@@ -31,8 +31,4 @@ Tone tone_of(VerdictStatus status) {
   return status == VerdictStatus::fail ? Tone::bad : Tone::open;
 }
 
-std::pair<Paragraph, Paragraph> verdict_paragraphs(const VerdictText& verdict) {
-  return {{verdict.headline(), tone_of(verdict.status)}, {verdict.rest()}};
-}
-
 }  // namespace gpuqual

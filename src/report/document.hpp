@@ -121,9 +121,6 @@ struct Page {
 
 Tone tone_of(VerdictStatus status);
 
-/// Returns two paragraphs: the verdict's headline and its remaining clauses.
-std::pair<Paragraph, Paragraph> verdict_paragraphs(const VerdictText& verdict);
-
 /// Returns a section without a title that holds the summary, followed by the lists.
 Section opening_section(const Summary& summary, const std::vector<RowList>& lists);
 

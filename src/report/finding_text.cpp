@@ -8,6 +8,7 @@
 #include <cmath>
 #include <vector>
 
+#include "report/cell_text.hpp"
 #include "util/text.hpp"
 
 namespace gpuqual {
@@ -190,9 +191,8 @@ std::string detail_of(const Finding& finding) {
 }
 
 std::string finding_line(const Finding& finding, const Redactor& redactor) {
-  constexpr std::size_t max_bytes = 400;  // a reason can include a crashed worker's output
   const auto name = finding.id == whole_run_id ? "all cases together" : abridged(finding.id);
-  return fmt::format("{}: {}", name, abridged(redactor.text(detail_of(finding)), max_bytes));
+  return fmt::format("{}: {}", name, leading_clauses(redactor.text(detail_of(finding))));
 }
 
 std::string heading_of(const Finding& finding, const Redactor& redactor) {

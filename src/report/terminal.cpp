@@ -4,6 +4,7 @@
 #include <array>
 #include <vector>
 
+#include "analysis/ranges.hpp"
 #include "analysis/verdict.hpp"
 #include "report/case_table.hpp"
 #include "report/document.hpp"
@@ -18,9 +19,14 @@ namespace {
 
 constexpr std::string_view column_gap = "  ";
 
+/// Counts the characters of UTF-8 text, which are the bytes that do not continue another.
+std::size_t width_of(std::string_view text) {
+  return count_where(text, [](unsigned char byte) { return (byte & 0xc0U) != 0x80U; });
+}
+
 std::size_t width_of(const Column& column) {
-  std::size_t width = column.heading.size();
-  for (const auto& cell : column.cells) width = std::max(width, cell.size());
+  auto width = width_of(column.heading);
+  for (const auto& cell : column.cells) width = std::max(width, width_of(cell));
   return width;
 }
 

@@ -70,20 +70,13 @@ std::string earlier_outcomes(const std::vector<CasePair>& pairs) {
   return fmt::format(" (before: {})", fmt::join(parts, ", "));
 }
 
-/// Returns the whole clauses at the start of a reason that fit in a few lines. A reason can hold a worker's output.
-std::string first_clauses(std::string_view reason) {
-  constexpr std::size_t max_bytes = 400;
-  const auto end = reason.size() > max_bytes ? reason.rfind("; ", max_bytes) : std::string_view::npos;
-  return abridged(reason.substr(0, end), 2 * max_bytes);
-}
-
 Row fault_row(Symptom symptom, const std::vector<CasePair>& pairs, const Redactor& redactor) {
   const auto& first = *pairs.front().after;
   const auto opening = cases_like(pairs.size(), first.id) + earlier_outcomes(pairs);
   const auto reason = redactor.text(first.issue ? first.issue->description : std::string(reason_of(first)));
   const auto known = first.issue ? fmt::format(". Known {} bug", library_name(first.issue->library)) : "";
   return {.label = std::string(words_of(symptom).label),
-          .text = fmt::format("{}{}: {}", opening, known, first_clauses(reason)),
+          .text = fmt::format("{}{}: {}", opening, known, leading_clauses(reason)),
           .tone = Tone::bad,
           .id = first.id};
 }

@@ -53,7 +53,7 @@ class FindingRows {
     const auto& first = *findings.front();
     const auto id = first.id == whole_run_id ? "all cases together" : abridged(first.id);
     auto text = group.empty() ? cases_like(findings.size(), id) : fmt::format("{}, such as {}", group, id);
-    text += ": " + abridged(worded_.redactor.text(brief_detail(first)), 200);
+    text += ": " + leading_clauses(worded_.redactor.text(brief_detail(first)));
     // That the GPU itself is as fast as before goes without saying.
     if (first.context != FindingContext::none && first.context != FindingContext::gpu_unchanged)
       text += fmt::format("; {}", context_text(first.context));

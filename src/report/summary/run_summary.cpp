@@ -118,7 +118,7 @@ std::vector<Row> skip_rows(const RunResult& run, const Redactor& redactor) {
     if (cases.empty()) continue;
     const auto& first = *cases.front();
     auto text = fmt::format("{}: {}", cases_like(cases.size(), first.id),
-                            abridged(redactor.text(std::string(reason_of(first))), 400));
+                            leading_clauses(redactor.text(std::string(reason_of(first)))));
     if (cause == Cause::too_large && first.on_gpu) text = as_clause(text) + ". gpuqual fit CASE suggests alternatives.";
     rows.push_back({label, text, Tone::open, first.id});
   }
