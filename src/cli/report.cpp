@@ -15,6 +15,7 @@
 #include "report/site/pages.hpp"
 #include "util/exit_status.hpp"
 #include "util/files.hpp"
+#include "util/terminal.hpp"
 #include "util/text.hpp"
 
 namespace gpuqual {
@@ -89,9 +90,9 @@ void read_accept_files_of(const std::vector<RunResult>& runs, ReportOptions& opt
     try {
       options.entries_by_file.emplace(file, read_acceptance_files({file}));
     } catch (const UsageError& unreadable) {
-      std::cerr << fmt::format(
-          "gpuqual: the report lacks a run's accepted changes: {}. Name a copy of the file with --accept.\n",
-          as_clause(printable(unreadable.what())));
+      print_message(fmt::format("the report lacks a run's accepted changes: {}. Name a copy of the file with --accept.",
+                                as_clause(unreadable.what())),
+                    TextStyle::yellow);
     }
   }
 }
@@ -153,7 +154,7 @@ int report_subcommand(CommandLine& line) {
   const auto with_baseline = count_where(runs, [](const RunResult& run) { return !run.settings.against.empty(); });
   const auto run_set = run_set_of(std::move(runs), line.presentation.privacy, std::move(missing), std::move(options));
   const auto first_file = write_report(run_set, forms, directory);
-  for (const auto& note : unused_criteria_notes(run_set)) std::cerr << "gpuqual: " << line_of(note);
+  for (const auto& note : unused_criteria_notes(run_set)) print_message(note, TextStyle::yellow);
   print_answer(run_set, line.presentation.terminal);
   if (run_set.fleet && with_baseline > 0) {
     std::cout << fmt::format(

@@ -167,15 +167,9 @@ std::vector<std::string> clauses_of(const Verdict& verdict) {
   return clauses;
 }
 
-std::string VerdictText::headline() const {
-  return printable(fmt::format("{}{}: {}", word_for(status), subject, clauses.front()));
+std::string VerdictText::line() const {
+  return printable(fmt::format("{}{}: {}", word_for(status), subject, fmt::join(clauses, "; ")));
 }
-
-std::string VerdictText::rest() const {
-  return printable(fmt::format("{}", fmt::join(clauses.begin() + 1, clauses.end(), "; ")));
-}
-
-std::string VerdictText::line() const { return clauses.size() > 1 ? headline() + "; " + rest() : headline(); }
 
 VerdictText VerdictText::redacted(const Redactor& redactor) const {
   auto copy = *this;

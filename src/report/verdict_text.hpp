@@ -28,10 +28,6 @@ struct VerdictText {
   std::string subject;               ///< Text that follows the status word, such as " for NVIDIA H200".
   std::vector<std::string> clauses;  ///< Has at least one clause, the most important first.
 
-  /// Returns the status word and the first clause.
-  [[nodiscard]] std::string headline() const;
-  /// Returns the clauses after the first.
-  [[nodiscard]] std::string rest() const;
   /// Returns the whole verdict on one line that is safe to print.
   [[nodiscard]] std::string line() const;
   [[nodiscard]] VerdictText redacted(const Redactor& redactor) const;

@@ -28,8 +28,7 @@ std::pair<Section, Section> verdict_sections(const Contents& contents, const Rec
     return {deciding, {}};
   }
   const auto worded = upgrade_text(contents, contents.run_set.upgrades[*upgrade]);
-  auto regressions = finding_rows(worded).front();
-  std::erase_if(regressions.items, [](const Row& row) { return row.is_command; });
+  auto regressions = finding_rows(worded, false).front();
   const Paragraph more{.text = "All findings of the upgrade", .link = page_link(upgrade_page_name)};
   deciding.blocks = {worded.summary};
   return {deciding, {.blocks = {std::move(regressions), more}}};
