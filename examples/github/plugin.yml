@@ -92,6 +92,10 @@ jobs:
           read -ra flags <<<"$FLAGS $COMPARE_FLAGS"
           "$GPUQUAL_PREFIX/bin/gpuqual" run --plugin "$PLUGIN" --suite "$SUITE" "${flags[@]}" \
             --against "$STORE/baseline" -o "$RUNNER_TEMP/run"
+          # That judged only the cases of SUITE. This also fails on a case of the baseline that SUITE has lost.
+          read -ra flags <<<"$COMPARE_FLAGS"
+          "$GPUQUAL_PREFIX/bin/gpuqual" compare "$STORE/baseline" "$RUNNER_TEMP/run" "${flags[@]}" --format markdown \
+            >"$RUNNER_TEMP/run/comparison.md"
 
       # A comment may have 65,536 characters. Base64 keeps the page from being read as more outputs.
       - name: Pass the verdict on

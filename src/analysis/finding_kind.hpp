@@ -12,7 +12,7 @@ enum class FindingKind : std::uint8_t {
   crashed,
   hung,
   still_failing,
-  known,            ///< The case passed before, and fails with a known issue in the later run.
+  known,            ///< The case passed or was unsupported before, and now fails with a known issue.
   changed_symptom,  ///< The case failed in both runs, but fails an additional check in the later one.
   worse,            ///< The case fails the same checks in both runs, by far more in the later one.
   skipped,

@@ -35,6 +35,7 @@ enum class ReasonKind : std::uint8_t {
   no_gpu_case_checked,
   named_cases_skipped,
   named_cases_not_run,
+  many_cases_not_run,
   many_cases_skipped,
   no_common_case,
   no_case_compared,

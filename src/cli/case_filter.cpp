@@ -37,6 +37,7 @@ void CaseFilter::apply(RunResult& run) const {
   keep_cases(run, [&](const CaseResult& one) { return named_by_id_.contains(one.id); });
   run.selected = ids_.size();
   auto lacking = absent_from({&run});
+  const auto absent = lacking.size();
   std::erase_if(lacking, [&](const std::string& id) { return !named_by_id_.at(id); });
   for (auto& one : run.cases) {
     if (one.added || !named_by_id_.at(one.id)) continue;
@@ -44,8 +45,13 @@ void CaseFilter::apply(RunResult& run) const {
     // The run's own --allow-skips was given before the user named this case, and so does not excuse it.
     if (one.skipped() && run.settings.allow_skips.value_or(false)) lacking.push_back(one.id);
   }
-  if (lacking.empty() || allow_skips_) return;
-  run.problems.add({.kind = ReasonKind::named_cases_not_run, .count = lacking.size(), .subject = lacking.front()});
+  if (allow_skips_) return;
+  if (!lacking.empty()) {
+    run.problems.add({.kind = ReasonKind::named_cases_not_run, .count = lacking.size(), .subject = lacking.front()});
+  } else if (10 * absent > ids_.size()) {
+    // A built-in suite gains cases from one release to the next, so a run may lack a tenth of them.
+    run.problems.add_count(ReasonKind::many_cases_not_run, absent, ids_.size());
+  }
 }
 
 void CaseFilter::require_match(const std::vector<const RunResult*>& runs) const {

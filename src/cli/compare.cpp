@@ -1,7 +1,6 @@
 #include <fmt/format.h>
 #include <malloc.h>
 
-#include <algorithm>
 #include <cstdlib>
 #include <future>
 
@@ -29,14 +28,6 @@ RunList pointers_to(const std::vector<RunResult>& runs) {
   RunList pointers;
   for (const auto& one : runs) pointers.push_back(&one);
   return pointers;
-}
-
-/// Makes the verdict say how many cases were not selected, and how many selected ones are in neither run.
-void count_selection(Comparison& comparison) {
-  auto& runs = comparison.runs;
-  if (!runs.after.whole) return;
-  runs.left_out += std::max(runs.before.unselected, runs.after.unselected);
-  comparison.asked += runs.after.selected - runs.count([](const CasePair& pair) { return !pair.added(); });
 }
 
 }  // namespace
@@ -89,12 +80,10 @@ int compare_subcommand(CommandLine& line) {
   filter.require_match({&before, &after});
   const auto repeat = run_against(earlier, before.settings, after.settings, settings);
   if (presentation.format == Format::html) {
-    auto run_set = run_set_of(std::move(before), std::move(after), options, presentation.privacy);
-    count_selection(run_set.upgrades.front().comparison);
+    const auto run_set = run_set_of(std::move(before), std::move(after), options, presentation.privacy);
     return print_verdict(comparison_html(run_set, repeat), run_set.upgrades.front().comparison.verdict.exit_status());
   }
-  auto comparison = compare(before, after, options);
-  count_selection(comparison);
+  const auto comparison = compare(before, after, options);
   // Destructors are skipped, since freeing the results of large runs would take a twentieth of the total time.
   std::quick_exit(print_verdict(comparison_text(comparison, repeat, presentation), comparison.verdict.exit_status()));
 }

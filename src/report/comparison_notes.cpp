@@ -58,7 +58,7 @@ void note_runs(Notes& notes, const Comparison& comparison) {
   if (!comparison.runs.different_nodes()) return;
   notes.emplace_back(
       "The runs are from different GPUs or hosts. Planning, transfers, launches and CPU work differ between nodes, so "
-      "they count as slower only beyond 2x. Between the threshold and 2x they are inconclusive.");
+      "they count as slower only beyond 2x. Between the threshold and 2x they are unclear.");
 }
 
 bool only_power_capped(const RunPair& runs) {
@@ -135,7 +135,9 @@ std::vector<std::string> warnings_on(const Comparison& comparison) {
     for (const auto& text : comparison.unmatched_thresholds)
       notes.push_back(fmt::format("--threshold {} matches no case.", text));
   }
-  for (const auto& [origin, exceeding] : comparison.unused_acceptances) {
+  for (const auto& [path, exceeding] : comparison.unused_acceptances) {
+    // A published report hides paths, but may name the file.
+    const auto origin = path.substr(path.rfind('/') + 1);
     notes.push_back(exceeding > 0
                         ? fmt::format("{}: its bound does not cover {}.", origin, counted(exceeding, "finding"))
                         : fmt::format("{}: this entry matches no finding.", origin));

@@ -3,6 +3,8 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <array>
+#include <set>
 
 #include "analysis/ranges.hpp"
 #include "report/cell_text.hpp"
@@ -30,8 +32,8 @@ Clauses limits_of_pass(const Comparison& comparison) {
   if (runs.left_out > 0) clauses.push_back(counted(runs.left_out, "more case") + " not requested");
   if (const auto accepted = count_where(comparison.findings, [](const Finding& one) { return !one.accepted.empty(); }))
     clauses.push_back(counted(accepted, "finding") + " accepted");
-  if (const auto known =
-          count_where(comparison.findings, [](const Finding& one) { return one.kind == FindingKind::known_unchanged; }))
+  if (const auto known = runs.count(
+          [](const CasePair& pair) { return pair.after != nullptr && pair.after->outcome == Outcome::known; }))
     clauses.push_back(counted(known, "known failure"));
   if (runs.after.settings.memory_bytes) clauses.push_back(memory_clause(runs.after.settings));
   append(clauses, own_known_issues(runs.after.settings));
@@ -61,8 +63,8 @@ Clauses uncompared_work(const Comparison& comparison) {
       [](const CasePair& pair) { return pair.after != nullptr && pair.after->bad() && !pair.both_checked(); });
   if (comparison.asked > comparison.compared + errors)
     gaps.push_back(count_with_verb(comparison.asked - comparison.compared - errors, "case", "cases") +
-                   " that a run did not check");
-  if (runs.left_out > 0) gaps.push_back(counted(runs.left_out, "case") + " that you did not select");
+                   " that one run skipped or lacks");
+  if (runs.left_out > 0) gaps.push_back(count_with_verb(runs.left_out, "case", "cases") + " that you did not select");
   if (const auto measures = uncompared_measures(comparison); !measures.empty() && comparison.compared > 0)
     gaps.push_back(measures.size() == 1 ? measures.front()
                                         : counted(measures.size(), "measure") + " that a run did not record");
@@ -79,13 +81,23 @@ VerdictText verdict_text(const Comparison& comparison) {
 }
 
 Tally tally_of(const Comparison& comparison) {
+  const auto& runs = comparison.runs;
   const auto same = comparison.trends.find(Trend::same);
-  return {.findings = pointers_to(comparison.findings),
-          .compared = comparison.compared,
-          .unchanged_times = same == comparison.trends.end() ? 0 : same->second,
-          .has_memory = std::ranges::any_of(comparison.runs.pairs, [](const CasePair& pair) {
-            return pair.both_passed() && pair.before->memory.peak_bytes && pair.after->memory.peak_bytes;
-          })};
+  Tally tally{.findings = pointers_to(comparison.findings),
+              .compared = comparison.compared,
+              .unchanged_times = same == comparison.trends.end() ? 0 : same->second,
+              .with_memory = runs.count([](const CasePair& pair) {
+                return pair.both_passed() && pair.before->memory.peak_bytes && pair.after->memory.peak_bytes;
+              }),
+              .has_plans = std::ranges::count(comparison.times, Measure::planning, &TimeChange::measure) > 0};
+  const auto reported = later_cases(tally.of_kinds({FindingKind::known, FindingKind::changed_symptom}));
+  const std::set<const CaseResult*> has_finding(reported.begin(), reported.end());
+  for (const auto& pair : runs.pairs) {
+    const bool known = pair.after != nullptr && pair.after->outcome == Outcome::known;
+    if (known && !pair.both_checked() && !has_finding.contains(pair.after))
+      tally.uncompared_known.push_back(pair.after);
+  }
+  return tally;
 }
 
 void add_reason_rows(Summary& summary, const Verdict& verdict) {

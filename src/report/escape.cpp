@@ -80,6 +80,9 @@ std::string markdown_text(std::string_view text) {
         opens_link(before, line.substr(i)))
       escaped += '\\';
     escaped += c;
+    // A backslash does not stop GitHub from notifying @name, but a zero-width space does.
+    if (c == '@' && !ends_word && (i == 0 || std::isalnum(static_cast<unsigned char>(line[i - 1])) == 0))
+      escaped += "&#8203;";
   }
   return escaped;
 }

@@ -107,7 +107,7 @@ TEST_F(Compare, TruncatedRunIsComparedAsFarAsItGoesAndNeverPasses) {
   after.checks.pop_back();
   after.rounds.resize(5);
   EXPECT_THAT(line(), HasSubstr("the later run is incomplete (the run did not finish, 1 case not reached)"));
-  EXPECT_THAT(summary(), HasSubstr("Not compared: 1 case that a run did not check"));
+  EXPECT_THAT(summary(), HasSubstr("Not compared: 1 case that one run skipped or lacks"));
   EXPECT_EQ(Compared(after, before).status(), 3);
   after.slow("a", 1.2);
   EXPECT_EQ(findings(), "slower a");
@@ -330,7 +330,7 @@ TEST_F(Compare, DifferentGpusAreLabelledAsNotAnUpgrade) {
   after.header.machine.gpu.name = "Model A";
   EXPECT_THAT(line(), StartsWith("PASS (different GPUs, not an upgrade): "));
   EXPECT_THAT(summary(), StartsWith("PASS Model T -> Model A (different GPUs, not an upgrade)"));
-  EXPECT_THAT(summary(), testing::Not(HasSubstr("Go ahead")));
+  EXPECT_THAT(summary(), testing::Not(HasSubstr("You can ")));
 }
 
 TEST_F(Compare, DriftCancelsBetweenAlternatingRuns) {

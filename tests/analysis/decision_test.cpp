@@ -39,11 +39,11 @@ class Decisions : public testing::Test {
   RunBuilder after = with_versions(before, "580.1", "12.4.0");
 };
 
-TEST_F(Decisions, APassIsAdopted) { expect(Decision::adopt, "Go ahead with the upgrade, and keep"); }
+TEST_F(Decisions, APassIsAdopted) { expect(Decision::adopt, "You can upgrade, and keep"); }
 
 TEST_F(Decisions, AReturnToAnOlderVersionIsNotCalledAnUpgrade) {
   std::swap(before, after);
-  expect(Decision::adopt, "Go ahead with the change, and keep");
+  expect(Decision::adopt, "You can make the change, and keep");
 }
 
 TEST_F(Decisions, APassWithTheSameVersionsIsNoAdviceToUpgrade) {
@@ -53,33 +53,33 @@ TEST_F(Decisions, APassWithTheSameVersionsIsNoAdviceToUpgrade) {
 
 TEST_F(Decisions, ASlowdownLeavesTheChoiceToTheUser) {
   after.slow("c/1", 1.2);
-  expect(Decision::adopt_if_tolerable, "Go ahead with the upgrade only if your jobs can bear");
+  expect(Decision::adopt_if_tolerable, "You can upgrade if your jobs tolerate");
 }
 
 TEST_F(Decisions, AWrongResultOrACrashHoldsItBack) {
   after.slow("c/1", 1.2).check("c/2").status = failed();
   after.check("c/3").status = crashed();
-  expect(Decision::hold_back, "Hold back the upgrade: with it, 1 case gives wrong numbers, 1 crashes.");
+  expect(Decision::hold_back, "Do not upgrade: with it, 1 case gives wrong numbers, 1 crashes.");
 }
 
 TEST_F(Decisions, AnErrorThatNoKnownIssueExplainsHoldsItBack) {
   after.check("c/2").status = {.outcome = Outcome::error, .cause = Cause::call};
-  expect(Decision::hold_back, "Hold back the upgrade until you know why 1 case failed");
+  expect(Decision::hold_back, "Do not upgrade until you know why 1 case newly failed");
 }
 
 TEST_F(Decisions, AnIncompleteRunMayHideWorseThanItsSlowdown) {
   after.slow("c/1", 1.2).finished = false;
-  expect(Decision::hold_back, "Hold back the upgrade until the problems above are resolved");
+  expect(Decision::hold_back, "Do not upgrade yet. Resolve the problems above");
 }
 
 TEST_F(Decisions, ACaseThatCanNoLongerBeCheckedHoldsItBack) {
   after.check("c/2").status = skipped(Cause::unsupported);
-  expect(Decision::hold_back, "Hold back the upgrade: 1 case could not be checked");
+  expect(Decision::hold_back, "Do not upgrade yet: 1 case could no longer be checked");
 }
 
 TEST_F(Decisions, AFailureInBothRunsIsNotBlamedOnTheUpgrade) {
   before.check("c/2").status = after.check("c/2").status = failed();
-  expect(Decision::hold_back, "First find out why 1 case failed in both runs");
+  expect(Decision::hold_back, "Before you upgrade, find out why 1 case failed with both versions");
 }
 
 TEST_F(Decisions, WithoutAVerdictThereIsNoAdviceEitherWay) {

@@ -22,7 +22,7 @@ TEST(KnownFaults, AnUpgradeThatKeepsSixFailuresAndFixesOnePasses) {
   EXPECT_TRUE(judge_run(after).passed()) << "its record calls the six failed";
   const auto comparison = compare(before, after, {Thresholds()});
   EXPECT_THAT(verdict_text(comparison).line(), testing::AllOf(StartsWith("PASS"), HasSubstr("6 known failures")));
-  EXPECT_THAT(lines_of(summary_of(comparison)), HasSubstr("1 that accepted invalid input now passes"));
+  EXPECT_THAT(lines_of(summary_of(comparison)), HasSubstr("1 that accepted invalid input now rejects it"));
   const auto fixed = std::ranges::find(comparison.findings, FindingKind::fixed, &Finding::kind);
   ASSERT_NE(fixed, comparison.findings.end());
   EXPECT_THAT(detail_of(*fixed), HasSubstr("Planning a 2D transform"));

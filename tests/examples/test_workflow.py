@@ -132,6 +132,18 @@ def test_one_comment_follows_the_verdict_from_push_to_push(repository):
     expect_verdict(repository, "failure", "NO VERDICT")
 
 
+def test_removing_a_case_from_the_suite_does_not_pass(repository):
+    repository.store_baseline()
+    suite = repository.root / "work/blur.txt"
+    whole = suite.read_text()
+    suite.write_text("acme.twice/1/impl=cpu\n")
+    try:
+        expect_verdict(repository, "failure", "FAIL")
+    finally:
+        suite.write_text(whole)
+    assert "1 vanished" in repository.own_comments()[0]
+
+
 def test_only_a_run_that_passes_renews_the_baseline(repository):
     repository.store_baseline()
     first = repository.baseline.resolve(strict=True)

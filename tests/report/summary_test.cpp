@@ -53,7 +53,7 @@ TEST(Summaries, ThePublishedUpgradeFitsOneScreenAndGivesTheReasonsOnBothSides) {
                            "Memory: 1 needs more (+15.2 MiB), 65 need less",
                            "Changed: cuFFT 11.0.0.21 (CUDA 12.0) -> 12.0.0.61 (CUDA 13.0)\n",
                            "Not compared: cuBLAS and cuSOLVER: both runs used the same version",
-                           "It ends silently wrong results in 4 cases."}) {
+                           "4 cases that failed silently no longer do."}) {
     EXPECT_THAT(summary, HasSubstr(part));
   }
   EXPECT_THAT(text, HasSubstr("6 cases like contract/new_thread/c2c/f32/32")) << "one fault has one row";
@@ -65,7 +65,7 @@ TEST(Summaries, ThePublishedUpgradeFitsOneScreenAndGivesTheReasonsOnBothSides) {
 TEST(Summaries, GoingBackToTheLibraryThatWritesNothingIsHeldBack) {
   const StoredPair pair("reports/runs/h200-cuda-13.0", "reports/runs/h200-cuda-13.0-cufft-of-12.0");
   EXPECT_THAT(summary_of(pair.comparison).next,
-              StartsWith("Hold back the change: with it, 4 cases silently write nothing."));
+              StartsWith("Do not make the change: with it, 4 cases silently write nothing."));
 }
 
 TEST(Summaries, AnUpgradeThatPassesFitsOneScreen) {
@@ -127,7 +127,29 @@ TEST(Summaries, AnAcceptedFindingIsStillCountedAndShowsItsReason) {
   scratch.write("ok.txt", "c/2 wrong any Nobody uses it\n");
   const auto summary = slower_and_wrong({Thresholds(), read_acceptance_files({scratch / "ok.txt"})}).summary();
   EXPECT_THAT(summary, AllOf(HasSubstr("Results: 1 newly fails"), HasSubstr("Accepted: 1 wrong: Nobody uses it\n"),
-                             HasSubstr("no other result wrong")));
+                             HasSubstr("You have accepted wrong results in 1 case."),
+                             Not(HasSubstr("No result becomes wrong"))));
+}
+
+TEST(Summaries, AKnownBugThatTheBaselineDidNotCheckIsNeverHidden) {
+  auto before = with_versions(RunBuilder(numbered(30)), "1", "12.0.0");
+  auto after = with_versions(before, "2", "12.0.0");
+  after.check("c/1").status.outcome = Outcome::known;
+  before.check("c/1").status = skipped(Cause::too_large);
+  const Compared unknown(before, after);
+  EXPECT_THAT(unknown.line(), AllOf(StartsWith("PASS"), EndsWith("1 known failure")));
+  EXPECT_THAT(unknown.summary(), AllOf(HasSubstr("only the later run checked, 1 case gives wrong numbers"),
+                                       HasSubstr("avoid the known bugs")));
+  EXPECT_THAT(Compared(before, after.slow("c/2", 1.2)).summary(), Not(HasSubstr("No result becomes wrong")));
+  before.check("c/1").status = skipped(Cause::unsupported);
+  EXPECT_EQ(Compared(before, after).findings(), "known c/1; slower c/2");
+  EXPECT_THAT(Compared(before, after).summary(), HasSubstr("Do not upgrade"));
+}
+
+TEST(Summaries, ALabelNotifiesNobodyOnGitHub) {
+  auto after = RunBuilder({"a"});
+  after.header.settings.label = "for @bob";
+  EXPECT_THAT(shown(Compared(RunBuilder({"a"}), after).result, {Format::markdown}), HasSubstr("for @&#8203;bob"));
 }
 
 struct TwoFleets {
@@ -140,18 +162,18 @@ struct TwoFleets {
 TEST(Summaries, AFleetSaysWhatMostOfItsGpusShare) {
   TwoFleets fleets;
   EXPECT_THAT(fleets.text(),
-              AllOf(StartsWith("PASS  driver 580 -> 590 on 8 x Model T\n"), HasSubstr("Go ahead with the upgrade,")));
+              AllOf(StartsWith("PASS  driver 580 -> 590 on 8 x Model T\n"), HasSubstr("You can upgrade,")));
   for (auto& node : fleets.after.drafts) node.slow("c/1", 1.2);
   expect_one_screen(fleets.text());
-  EXPECT_THAT(fleets.text(),
-              AllOf(HasSubstr("1 slower (+19%), 19 unchanged"), EndsWith("\nFAIL: 1 GPU model failed (slower)\n")));
+  EXPECT_THAT(fleets.text(), AllOf(HasSubstr("1 slower (+19%), 19 unchanged"),
+                                   EndsWith("\nFAIL: 1 GPU model failed (slower); 1 regression on most GPUs\n")));
 }
 
 TEST(Summaries, AFleetNamesTheGpuThatFailedAloneAndDoesNotAdviseTheUpgrade) {
   TwoFleets fleets;
   fleets.after.node(3).check("c/1").status = failed();
   EXPECT_THAT(fleets.text(),
-              AllOf(HasSubstr("on most GPUs, no new failure"), HasSubstr("node3 (wrong)"), Not(HasSubstr("Go ahead"))));
+              AllOf(HasSubstr("on most GPUs, no new failure"), HasSubstr("node3 (wrong)"), Not(HasSubstr("You can "))));
 }
 
 }  // namespace

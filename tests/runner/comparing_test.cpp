@@ -59,7 +59,7 @@ TEST_F(Comparing, ChangedBehaviourIsReportedInEveryFormAndFailsNothing) {
   EXPECT_EQ(ended.out, box.read("out/comparison.json"));
   const auto compared = gpuqual("compare base out --verbose");
   EXPECT_TRUE(exits(compared, 0, "test.misbehave/right: mood: calm -> grumpy"));
-  EXPECT_TRUE(exits(gpuqual("compare base out"), 0, "undocumented behaviour changed in test.misbehave/right"));
+  EXPECT_TRUE(exits(gpuqual("compare base out"), 0, "behaviour changed in test.misbehave/right: mood: calm -> grumpy"));
   EXPECT_THAT(box.read("out/comparison.md"), HasSubstr("Undocumented behaviour changed"));
   EXPECT_THAT(box.read("out/comparison.xml"), testing::AllOf(HasSubstr("grumpy"), HasSubstr(R"(skipped="0")")));
   EXPECT_TRUE(exits(gpuqual("run @right --format json"), 2, "--format needs --against"));

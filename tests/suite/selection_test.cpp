@@ -189,7 +189,7 @@ TEST(Pattern, WhatIsMalformedOrAmbiguousIsRefused) {
                       {"t/2^49", "above 2^48"},
                       {"t/2^64", "above 2^48"},
                       {"1,024", "Write 1024 or 1x24."},
-                      {"10,000", "Write 10000 or 10x0."},
+                      {"10,000", "has a thousands mark. Write 10000."},
                       {"16,384", "Write 16384 or 16x384."},
                       {"134,217,729", "Write 134217729 or 134x217x729."},
                       {"1 024", "Write 1024 or 1x24."},

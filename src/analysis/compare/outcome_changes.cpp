@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "analysis/compare/finding.hpp"
+#include "analysis/symptom.hpp"
 
 namespace gpuqual {
 namespace {
@@ -68,6 +69,9 @@ std::optional<FindingKind> kind_of_outcome(const CaseResult* before, const CaseR
     return after.cause == Cause::timeout ? FindingKind::hung : FindingKind::crashed;
   }
   if (after.passed()) return had_outcome && !before->passed() ? std::optional(FindingKind::fixed) : std::nullopt;
+  // A library that refused a case, and now returns bad data for it, has become worse even if the bug is known.
+  if (had_outcome && before->skipped() && before->cause == Cause::unsupported && is_silently_wrong(after))
+    return FindingKind::known;
   if (!ran_before) return std::nullopt;
   if (after.skipped()) return FindingKind::skipped;
   return before->passed() ? FindingKind::known : FindingKind::changed_symptom;

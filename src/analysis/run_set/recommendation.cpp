@@ -142,6 +142,25 @@ class StackChooser {
     });
   }
 
+  [[nodiscard]] std::set<std::string> gpus_with(std::size_t stack) const {
+    std::set<std::string> gpus;
+    for (const auto run : result_.stacks[stack].runs) {
+      gpus.insert(gpu_identity(run_at(run)));
+      const auto* peers = peers_of(run);
+      if (peers == nullptr) continue;
+      for (const auto& gpu : peers->gpus) gpus.insert(gpu_identity(*gpu.run));
+    }
+    return gpus;
+  }
+
+  /// A GPU of a fleet that has no run with the new stack may be one that the upgrade has broken.
+  [[nodiscard]] std::size_t missing_gpus(std::size_t stack) const {
+    const auto before = result_.chosen ? gpus_with(*result_.chosen) : std::set<std::string>();
+    if (before.size() < min_peers) return 0;
+    const auto after = gpus_with(stack);
+    return count_where(before, [&](const std::string& gpu) { return !after.contains(gpu); });
+  }
+
   [[nodiscard]] bool in_stack(const CaseAcrossRuns& one, std::size_t stack, const auto& holds) const {
     return std::ranges::any_of(result_.stacks[stack].runs, [&](std::size_t run) {
       const auto* result = one.in_runs[run].result;
@@ -217,6 +236,9 @@ class StackChooser {
     };
     if (stack.count = suspect_gpus(index); stack.count > 0) {
       stack.objection = Objection::gpus_stand_out;
+      cite([&](const Step& one) { return is_taken(one); });
+    } else if (stack.count = missing_gpus(index); stack.count > 0) {
+      stack.objection = Objection::lacks_gpus;
       cite([&](const Step& one) { return is_taken(one); });
     } else if (stack.count = missing_cases(index); stack.count > 0) {
       stack.objection = Objection::lacks_cases;

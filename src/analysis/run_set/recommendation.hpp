@@ -18,6 +18,7 @@ enum class Objection : std::uint8_t {
   no_gpu_case,
   only_shards,
   gpus_stand_out,  ///< A few GPUs of a fleet do not pass with it, or have become slower than their peers.
+  lacks_gpus,      ///< It has run on fewer GPUs than the fleet that had the recommended stack.
   held_back,       ///< A comparison with an earlier stack advises against it.
   lacks_cases,     ///< It has not run cases that the recommended stack checked, or that failed with an earlier one.
   undecided,       ///< A comparison with an earlier stack has no verdict.

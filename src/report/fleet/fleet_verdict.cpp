@@ -114,6 +114,8 @@ VerdictText fleet_text(const FleetComparison& fleet) {
     }
   }
   if (!kinds.empty()) text.clauses.front() += fmt::format(" ({})", fmt::join(map_to_vector(kinds, words_for), ", "));
+  if (fleet.models.size() == 1 && !fleet.verdict.passed())
+    append(text.clauses, clauses_of(fleet.models.front().verdict.only(fleet.verdict.status())));
   const auto is_partial = [](const UpgradeGroup& group) { return group.gpus.front().runs.left_out > 0; };
   if (std::ranges::any_of(fleet.models,
                           [&](const auto& model) { return std::ranges::any_of(model.groups, is_partial); }))

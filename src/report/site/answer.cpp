@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <set>
 
-#include "analysis/compare/decision.hpp"
 #include "analysis/ranges.hpp"
 #include "analysis/run_verdict.hpp"
 #include "report/cell_text.hpp"
@@ -50,7 +49,9 @@ Row fault_count_row(const StackCases& cases, bool of_fleet) {
   if (known == cases.faults.size())
     cause = known == 1 ? " That is a known library bug." : " All are known library bugs.";
   const bool silent = std::ranges::any_of(cases.faults, [](const CaseResult* one) { return is_silently_wrong(*one); });
-  return {"Faults", fmt::format("{}, {}.{}", tested, symptom_counts(cases.faults), cause),
+  return {"Faults",
+          fmt::format("{}, {} ({}).{}", tested, count_with_verb(cases.faults.size(), "goes wrong", "go wrong"),
+                      symptom_remark(cases.faults), cause),
           silent || known < cases.faults.size() ? Tone::bad : Tone::open};
 }
 
@@ -64,7 +65,7 @@ class AnswerWriter {
     const auto& main = advice_.main_stack();
     std::vector<Row> rows{{"Why", advice_.chosen ? reason_to_use(main) : reason_against(main)}};
     if (advice_.fallback)
-      rows.push_back({"Otherwise", fmt::format("Stay on {}.", name_of(advice_.stacks[*advice_.fallback]))});
+      rows.push_back({"Otherwise", fmt::format("Keep {}.", name_of(advice_.stacks[*advice_.fallback]))});
     if (advice_.chosen) add_later_stacks(rows, *advice_.chosen);
     if (const auto cases = cases_of(run_set_, main); cases.tested > 0)
       rows.push_back(fault_count_row(cases, run_set_.fleet.has_value()));
@@ -128,10 +129,14 @@ class AnswerWriter {
   [[nodiscard]] Paragraph headline() const {
     const auto& main = advice_.main_stack();
     const auto name = name_of(main);
-    if (advice_.conditional)
-      return {fmt::format("Use {}, but only if your jobs can bear the regressions.", name), Tone::open};
-    if (advice_.chosen)
-      return {fmt::format("{} {}.", &main == &advice_.stacks.back() ? "Use" : "Stay on", name), Tone::good};
+    if (advice_.conditional) return {fmt::format("Use {}, if your jobs tolerate its regressions.", name), Tone::open};
+    if (advice_.chosen) {
+      const bool silent = std::ranges::any_of(cases_of(run_set_, main).faults,
+                                              [](const CaseResult* one) { return is_silently_wrong(*one); });
+      return {fmt::format("{} {}{}.", &main == &advice_.stacks.back() ? "Use" : "Stay on", name,
+                          silent ? ", and avoid its known bugs" : ""),
+              silent ? Tone::open : Tone::good};
+    }
     const bool refused = main.objection == Objection::run_failed || main.objection == Objection::held_back;
     const auto tone = refused ? Tone::bad : Tone::open;
     if (run_of(main).machine.gpu.name.empty()) return {"No driver or CUDA release can be recommended.", tone};
@@ -142,8 +147,8 @@ class AnswerWriter {
   }
 
   [[nodiscard]] std::string reason_to_use(const Stack& stack) const {
-    std::string text = cases_of(run_set_, stack).faults.empty() ? "It passes. " : "It passes, apart from known bugs. ";
-    if (advice_.stacks.size() == 1) return text + "Nothing else was tested on this GPU.";
+    std::string text = cases_of(run_set_, stack).faults.empty() ? "No case fails. " : "Only known library bugs fail. ";
+    if (advice_.stacks.size() == 1) return text + "No other version was tested on this GPU.";
     if (!stack.upgrade) return text + "No other version that was tested can be recommended.";
     const auto& [before, after, comparison] = run_set_.upgrades[*stack.upgrade];
     const auto& findings = comparison.findings;
@@ -153,8 +158,8 @@ class AnswerWriter {
     };
     if (advice_.conditional) {
       const bool inherited = std::ranges::count(stack.runs, after) == 0;
-      text += fmt::format("The upgrade{} fails with {}, but none is a wrong result.",
-                          inherited ? fmt::format(" to {}, on the way to it,", names_[after].change) : "",
+      text += fmt::format("The upgrade from {} to {}{} has {}, of which none is a wrong result.", names_[before].change,
+                          names_[after].change, inherited ? ", on the way to it," : "",
                           counted(regressions(false), "regression"));
     } else if (const auto accepted = regressions(true); accepted > 0) {
       text += fmt::format("The upgrade from {} has no regression but the {} reviewed and accepted.",
@@ -162,17 +167,18 @@ class AnswerWriter {
     } else {
       text += fmt::format("The upgrade from {} has no regression.", names_[before].change);
     }
-    if (const auto ended = silent_faults_ended(pointers_to(findings)); ended > 0)
-      text += fmt::format(" It ends silently wrong results in {}.", counted(ended, "case"));
-    return text;
+    return text + benefit_sentence(pointers_to(findings));
   }
 
   [[nodiscard]] std::string reason_of_failure(const Stack& stack) const {
     auto failures = cases_of(run_set_, stack).faults;
     std::erase_if(failures, [](const CaseResult* one) { return !one->bad(); });
-    if (!failures.empty())
-      return fmt::format("{} ({}).", count_with_verb(failures.size(), "case fails", "cases fail"),
-                         symptom_counts(failures));
+    const bool has_acceptances = !run_set_.options.acceptances_for(run_of(stack).settings).empty();
+    if (!failures.empty()) {
+      return fmt::format(
+          "{} ({}).{}", count_with_verb(failures.size(), "case fails", "cases fail"), symptom_remark(failures),
+          has_acceptances ? " An accept file excuses a change, but only a known issue excuses a failure." : "");
+    }
     const auto clauses = clauses_of(judge_run(run_of(stack)).only(VerdictStatus::fail));
     return clauses.empty() ? "Most GPUs of the fleet fail with it."
                            : fmt::format("Its run failed: {}.", as_clause(clauses.front()));
@@ -194,6 +200,14 @@ class AnswerWriter {
       case Objection::gpus_stand_out:
         return fmt::format("{} out with it. Find out whether the hardware or the software is the cause.",
                            count_with_verb(stack.count, "GPU stands", "GPUs stand"));
+      case Objection::lacks_gpus:
+        return fmt::format("{} no run with it. Test the whole fleet before you decide.",
+                           count_with_verb(stack.count, "GPU has", "GPUs have"));
+      case Objection::undecided: {
+        const auto& verdict = run_set_.upgrades[stack.upgrade.value_or(0)].comparison.verdict;
+        return fmt::format("The upgrade to it has no verdict: {}. {}", as_clause(clauses_of(verdict).front()),
+                           advice_without_verdict(verdict));
+      }
       case Objection::lacks_cases:
         return fmt::format(
             "It passes, but has not run {} of the earlier runs' cases. Run those too, or select cases "
@@ -254,9 +268,7 @@ std::string objection_text(const RunSet& run_set, const std::vector<RunName>& na
 
 std::vector<Row> stack_fault_rows(const RunSet& run_set, const Stack& stack) {
   const auto runs = map_to_vector(stack.runs, [&](std::size_t run) { return run_set.runs[run].get(); });
-  const auto faults = cases_of(run_set, stack).faults;
-  return fault_rows(map_to_vector(faults, [](const CaseResult* one) { return CasePair{.after = one}; }),
-                    Redactor(run_set.privacy, runs));
+  return fault_rows(cases_of(run_set, stack).faults, Redactor(run_set.privacy, runs));
 }
 
 }  // namespace gpuqual

@@ -24,7 +24,7 @@ void add_change_plot(Gallery& gallery, const Contents& contents, const Upgrade& 
       .series = {{"no finding", Marker::dot},
                  {"slower", Marker::triangle},
                  {"faster", Marker::wedge},
-                 {"inconclusive", Marker::diamond}},
+                 {"unclear", Marker::diamond}},
       .level_name = "no change"};
   for (const auto& change : upgrade.comparison.times) {
     if (change.measure != measure || !change.ratio) continue;
@@ -34,7 +34,9 @@ void add_change_plot(Gallery& gallery, const Contents& contents, const Upgrade& 
   if (scatter.points() == 0) return;
   auto plot = draw(scatter);
   plot.name = fmt::format("upgrade-{}-{}-{}", upgrade.before + 1, upgrade.after + 1, name_of(measure));
-  plot.caption = "Each point is a case, and lower is better. A change within its noise or threshold is not reported.";
+  plot.caption =
+      "Each point is a case, and lower is better. A point far from 1 is no finding if the change is within its noise "
+      "or threshold, or is a fraction of a millisecond of planning.";
   gallery.plots.push_back(std::move(plot));
 }
 

@@ -11,6 +11,9 @@ namespace gpuqual {
 /// Says whether to adopt a change of software, and why. `verdict` has the reasons of the whole comparison.
 std::string advice_on(const Verdict& verdict, const Tally& tally, const SoftwareChange& change);
 
+/// Returns a space and a sentence on the silent faults that a change removes, or "" if it removes none.
+std::string benefit_sentence(const FindingList& findings);
+
 /// Says how to obtain a verdict, for a run or a comparison that has none.
 std::string advice_without_verdict(const Verdict& verdict);
 

@@ -134,6 +134,10 @@ std::vector<Row> fault_rows(const std::vector<CasePair>& failures, const Redacto
   return rows;
 }
 
+std::vector<Row> fault_rows(const CaseList& failures, const Redactor& redactor) {
+  return fault_rows(map_to_vector(failures, [](const CaseResult* one) { return CasePair{.after = one}; }), redactor);
+}
+
 void limit_rows(std::vector<Row>& rows, std::size_t most) {
   if (rows.size() <= most + 1) return;
   const auto rest = rows.size() - most;

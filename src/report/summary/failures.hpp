@@ -37,6 +37,9 @@ std::string cases_like(std::size_t count, const std::string& id);
 /// what the earlier one did, if there is one.
 std::vector<Row> fault_rows(const std::vector<CasePair>& failures, const Redactor& redactor);
 
+/// Like the above, for the cases of one run.
+std::vector<Row> fault_rows(const CaseList& failures, const Redactor& redactor);
+
 /// Keeps the first `most` rows, and replaces any others with one row that counts them.
 void limit_rows(std::vector<Row>& rows, std::size_t most);
 

@@ -7,6 +7,7 @@
 #include "analysis/ranges.hpp"
 #include "report/cell_text.hpp"
 #include "report/comparison_page.hpp"
+#include "report/comparison_text.hpp"
 #include "report/finding_text.hpp"
 #include "report/summary/failures.hpp"
 #include "report/summary/tallies.hpp"
@@ -23,6 +24,7 @@ std::string label_of(FindingKind kind) {
   if (kind == slower_planning || kind == faster_planning)
     return kind == slower_planning ? "Slower plan" : "Faster plan";
   if (kind == slower_first_plan || kind == faster_first_plan) return "First plan";
+  if (kind == error_growth) return "Less accurate";
   if (kind == memory || kind == process_memory) return "More memory";
   auto label = words_for(kind);
   label.front() = static_cast<char>(label.front() - 'a' + 'A');
@@ -38,7 +40,7 @@ std::string duration_of(double ms) {
 /// Like `detail_of`, but without confidence intervals and second figures.
 std::string brief_detail(const Finding& one) {
   if (one.memory == MemoryKind::peak)
-    return fmt::format("{} -> {} beyond the data", bytes_text(one.before), bytes_text(one.after.value_or(0)));
+    return fmt::format("{} -> {} of working memory", bytes_text(one.before), bytes_text(one.after.value_or(0)));
   if (!one.interval || !one.after || !one.ratio) return detail_of(one);
   return fmt::format("{} ({} -> {})", rounded_change_text(*one.ratio), duration_of(one.before),
                      duration_of(*one.after));
@@ -112,22 +114,26 @@ class FindingRows {
 
 /// Returns a row for each fault that the later run no longer shows.
 std::vector<Row> fixed_rows(const FindingList& findings, const Redactor& redactor) {
-  std::vector<CasePair> mended;
+  CaseList mended;
   for (const auto* one : findings) {
-    if (one->pair.before->went_wrong()) mended.push_back({.after = one->pair.before});
+    if (one->pair.before->went_wrong()) mended.push_back(one->pair.before);
   }
   auto rows = fault_rows(mended, redactor);
-  for (auto& row : rows) row = {"Fixed", row.text, Tone::good, row.id};
+  for (auto& row : rows) row = {"Fixed", "only before, in " + row.text, Tone::good, row.id};
   limit_rows(rows, 3);
   return rows;
 }
 
-Row unchanged_faults_row(const FindingList& findings) {
-  const auto cases = later_cases(findings);
-  std::set<std::string_view> issues;
-  for (const auto* one : cases) issues.insert(one->issue ? one->issue->description : one->known_issue);
-  return {"Known bugs",
-          fmt::format("in both runs, {} ({})", symptom_counts(cases), counted(issues.size(), "known library bug"))};
+/// Returns a row for each known bug that the verdict ignores, if there are few. The summary counts them in any case.
+std::vector<Row> remaining_bug_rows(const ComparisonText& worded) {
+  constexpr std::size_t max_rows = 2;
+  const auto tally = tally_of(worded.comparison);
+  auto cases = later_cases(tally.of_kinds({FindingKind::known_unchanged}));
+  cases.insert(cases.end(), tally.uncompared_known.begin(), tally.uncompared_known.end());
+  auto rows = fault_rows(cases, worded.redactor);
+  if (rows.size() > max_rows) rows.clear();
+  for (auto& row : rows) row.tone = Tone::open;
+  return rows;
 }
 
 std::string command_for_unclear_times(const ComparisonText& worded) {
@@ -160,12 +166,13 @@ std::vector<RowList> finding_rows(const ComparisonText& worded, bool with_comman
       writer.add_regressions(regressions, groups);
     } else if (kind == FindingKind::fixed) {
       std::ranges::move(fixed_rows(findings, worded.redactor), std::back_inserter(gains));
-    } else if (kind == FindingKind::known_unchanged) {
-      others.push_back(unchanged_faults_row(findings));
     } else if (kind == FindingKind::behaviour) {
       const auto& id = findings.front()->id;
-      others.push_back(
-          {"Behaviour", "undocumented behaviour changed in " + cases_like(findings.size(), id), Tone::plain, id});
+      const auto changes = worded.redactor.text(detail_of(*findings.front()));
+      others.push_back({"Undocumented",
+                        fmt::format("behaviour changed in {}: {}", cases_like(findings.size(), id),
+                                    abridged(changes.substr(0, changes.find("; ")))),
+                        Tone::plain, id});
     } else if (kind == FindingKind::faster) {
       gains.push_back(writer.row_of(findings));
     } else if (is_inconclusive(kind) && (undecided || findings.front()->context != FindingContext::reaches_threshold)) {
@@ -173,6 +180,7 @@ std::vector<RowList> finding_rows(const ComparisonText& worded, bool with_comman
       unclear.push_back(writer.row_of(findings));
     }
   });
+  std::ranges::move(remaining_bug_rows(worded), std::back_inserter(others));
   others.insert(others.begin(), gains.begin(), gains.end());
   others.insert(undecided ? others.begin() : others.end(), unclear.begin(), unclear.end());
   auto rows = fault_rows(failures, worded.redactor);

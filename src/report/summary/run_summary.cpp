@@ -94,14 +94,10 @@ std::string advice_on(const RunResult& run, const Verdict& verdict, const Outcom
                      silent > 0 ? "Check that your jobs avoid the known bugs below. " : "");
 }
 
-std::vector<Row> rows_of_faults(const CaseList& cases, const Redactor& redactor) {
-  return fault_rows(map_to_vector(cases, [](const CaseResult* one) { return CasePair{.after = one}; }), redactor);
-}
-
 std::vector<Row> failure_rows(const RunResult& run, const Redactor& redactor) {
   constexpr std::size_t max_faults = 8;
   const auto failures = cases_where(run, &CaseResult::bad);
-  auto faults = rows_of_faults(failures, redactor);
+  auto faults = fault_rows(failures, redactor);
   limit_rows(faults, max_faults);
   for (auto& fault : faults) {
     const auto example = std::ranges::find(failures, fault.id, &CaseResult::id);
@@ -144,7 +140,7 @@ Summary summary_of(const RunResult& run, const Verdict& verdict) {
 }
 
 std::vector<RowList> finding_rows(const RunResult& run, const Redactor& redactor) {
-  auto known = rows_of_faults(cases_where(run, is_known_failure), redactor);
+  auto known = fault_rows(cases_where(run, is_known_failure), redactor);
   for (auto& row : known) row.tone = Tone::open;
   return {{"Failures, the most serious first", failure_rows(run, redactor), true},
           {known_failures_title, known, true},

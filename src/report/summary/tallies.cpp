@@ -62,10 +62,13 @@ class RowWriter {
   bool regressed_ = false;
 };
 
-void count_new_failures(RowWriter& row, std::size_t compared) {
+void count_new_failures(RowWriter& row, const Tally& tally) {
   using enum FindingKind;
   const auto failures = later_cases(row.take({wrong, crashed, hung, known}));
+  const auto compared = tally.compared;
   if (failures.empty()) {
+    // A failure that has become worse must not come after a reassurance.
+    if (!tally.of_kinds({changed_symptom, worse}).empty()) return;
     row.add(compared == 0 ? "no case was compared"
                           : fmt::format("no new failure in {}", count_with_verb(compared, "case", "cases")));
     return;
@@ -85,7 +88,8 @@ void count_transitions(RowWriter& row, const FindingList& findings) {
   for (const auto& [change, count] : counts) {
     const auto [before, after] = change;
     const std::string_view skipped = count == 1 ? "was skipped" : "were skipped";
-    const std::string_view pass = count == 1 ? "passes" : "pass";
+    std::string_view pass = count == 1 ? "passes" : "pass";
+    if (before == Symptom::invalid_accepted) pass = count == 1 ? "rejects it" : "reject it";
     const std::string_view differently = count == 1 ? "fails differently" : "fail differently";
     const auto now = after ? symptom_verb(*after, count) : pass;
     row.add(fmt::format("{} that {} now {}", grouped(count), before ? past_symptom_verb(*before) : skipped,
@@ -96,7 +100,7 @@ void count_transitions(RowWriter& row, const FindingList& findings) {
 void add_results(Summary& summary, const Tally& tally) {
   using enum FindingKind;
   RowWriter row(tally);
-  count_new_failures(row, tally.compared);
+  count_new_failures(row, tally);
   if (const auto old = later_cases(row.take({still_failing})); !old.empty())
     row.add(fmt::format("{} as before ({})", count_with_verb(old.size(), "fails", "fail"), symptom_remark(old)));
   count_transitions(row, row.take({changed_symptom, milder_symptom}));
@@ -124,10 +128,12 @@ void add_speed(Summary& summary, const Tally& tally) {
 
   RowWriter planning(tally);
   planning.count({slower_planning}, "slower", "slower", "worst ");
-  planning.count({slower_first_plan}, "slower the first time", "slower the first time", "worst ");
+  planning.count({slower_first_plan}, "slower with an empty kernel cache", "slower with an empty kernel cache",
+                 "worst ");
   planning.count({faster_planning, faster_first_plan}, "faster", "faster", "best ");
   planning.count({inconclusive_planning}, "unclear", "unclear");
-  planning.write(summary, "Planning", ", ");
+  if (planning.empty() && tally.has_plans) planning.add("unchanged");
+  planning.write(summary, "Plan creation", ", ");
 }
 
 void add_memory(Summary& summary, const Tally& tally) {
@@ -138,8 +144,17 @@ void add_memory(Summary& summary, const Tally& tally) {
   row.count({host_memory}, "needs more host memory", "need more host memory", "worst ");
   row.count({less_memory}, "needs less", "need less", "best ");
   row.count({smaller_leak}, "leaks less", "leak less");
-  if (row.empty() && tally.has_memory) row.add("unchanged");
+  if (row.empty() && tally.with_memory > 0) row.add(grouped(tally.with_memory) + " unchanged");
   row.write(summary, "Memory", ", ");
+}
+
+void add_known_bugs(Summary& summary, const Tally& tally) {
+  Clauses clauses;
+  if (const auto both = later_cases(tally.of_kinds({FindingKind::known_unchanged})); !both.empty())
+    clauses.push_back("with both versions, " + symptom_counts(both));
+  if (!tally.uncompared_known.empty())
+    clauses.push_back("of the cases that only the later run checked, " + symptom_counts(tally.uncompared_known));
+  summary.add("Known bugs", clauses, Tone::open);
 }
 
 void add_acceptances(Summary& summary, const FindingList& findings) {
@@ -178,6 +193,7 @@ void add_tally_rows(Summary& summary, const Tally& tally) {
   add_results(summary, tally);
   if (tally.compared > 0) add_speed(summary, tally);
   add_memory(summary, tally);
+  add_known_bugs(summary, tally);
   add_acceptances(summary, tally.findings);
 }
 

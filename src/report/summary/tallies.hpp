@@ -13,13 +13,16 @@ struct Tally {
   FindingList findings;      ///< Sorted by `comes_before`. It includes the accepted findings.
   std::size_t compared = 0;  ///< The number of cases that both runs checked.
   std::size_t unchanged_times = 0;
-  bool has_memory = false;  ///< True if both runs measured the memory of any case.
+  std::size_t with_memory = 0;  ///< The number of cases whose memory both runs measured.
+  bool has_plans = false;       ///< True if the planning of any case was compared.
+  /// The cases that show a known issue in the later run, and that the earlier run did not check. They have no finding.
+  std::vector<const CaseResult*> uncompared_known;
 
   [[nodiscard]] FindingList of_kinds(std::initializer_list<FindingKind> kinds) const;
 };
 
-/// Adds the rows Results, Speed, Planning and Memory, which count every finding, and a row for each reason for which
-/// some were accepted.
+/// Adds the rows for results, speed, memory and known bugs, which count every finding, and a row for each reason for
+/// which some were accepted.
 void add_tally_rows(Summary& summary, const Tally& tally);
 
 /// Returns the largest change among findings of one kind, as in "+7%" or "+15.0 MiB".

@@ -105,6 +105,8 @@ void refuse_thousands(std::string_view typed, bool strict) {
     const bool is_near_power = std::has_single_bit(n - 1) || std::has_single_bit(n) || std::has_single_bit(n + 1);
     // "65,521" and "176,400" look like lengths too, unlike "96,128" and "480,640".
     const bool is_usual_length = !std::has_single_bit(shape.back()) && (n < 100'000 || has_only_small_factors(n));
+    if (std::ranges::count(shape, 0) > 0)
+      refuse_text(trim(part), fmt::format("has a thousands mark. Write {}.", *digits));
     if (strict || is_odd_shape || is_near_power || is_usual_length) {
       refuse_text(trim(part), fmt::format("could be the length {0} or the shape {1}. Write {0} or {1}.", *digits,
                                           format_shape(shape)));

@@ -110,7 +110,9 @@ def test_a_named_case_that_was_skipped_prevents_a_pass(runs, allowed_in_the_run)
 
 def test_the_cases_of_a_built_in_suite_that_no_run_has_are_counted(runs):
     ids = subprocess.check_output([os.environ["GPUQUAL"], "list", "--suite", "contract"], text=True).split()
-    ended = compare(*runs({ids[0]: {}}, {ids[0]: {}}), "--suite", "contract", status=0)
+    pair = runs({ids[0]: {}}, {ids[0]: {}})
+    assert "selected cases did not run" in verdict(*pair, "--suite", "contract", status=3)["line"]
+    ended = compare(*pair, "--suite", "contract", "--allow-skips", status=0)
     assert f"1 of {len(ids)} cases compared" in ended.stdout
     assert f"no run has {len(ids) - 1} of the {len(ids)} selected cases: {ids[1]}" in ended.stderr
 

@@ -28,9 +28,9 @@ def with_settings(lines, **settings):
 def test_published_runs_get_the_conditional_advice_of_compare_and_their_silent_bugs_first(site):
     page = (site / "README.md").read_text()
     answer, evidence = page.split("**FAIL: CUDA 12.0 ")
-    assert "**Use CUDA 13.0 on driver 580.178.04, but only if your jobs can bear the regressions.**" in answer
-    assert "Stay on CUDA 13.0 with the cuFFT of CUDA 12.0" in answer
-    assert "## H100 80GB HBM3\n\n**Use CUDA 13.0 on driver 580.178.04.**" in answer
+    assert "**Use CUDA 13.0 on driver 580.178.04, if your jobs tolerate its regressions.**" in answer
+    assert "Keep CUDA 13.0 with the cuFFT of CUDA 12.0" in answer
+    assert "## H100 80GB HBM3\n\n**Use CUDA 13.0 on driver 580.178.04, and avoid its known bugs.**" in answer
     faults = evidence.split("## What is wrong with CUDA 13.0 on H200")[1].split("###")[0]
     assert re.findall(r"- \*\*(.+?):", faults) == ["Wrong numbers"] * 5 + ["Error", "Invalid input"]
 
@@ -46,7 +46,7 @@ def test_no_page_says_go_ahead_with_a_stack_that_is_not_recommended(tmp_path):
     report = Report(tmp_path, [on_driver(1), on_driver(2, (GOOD,))])
     assert "has not run 2 of the earlier runs' cases" in report.printed
     for name in ("README", "upgrades"):
-        assert "Go ahead" not in report.page(name)
+        assert "You can " not in report.page(name)
         assert "The later version is not recommended" in report.page(name)
 
 

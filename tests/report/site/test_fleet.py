@@ -44,6 +44,16 @@ def fleets(tmp_path_factory):
     return folder
 
 
+def test_a_driver_is_not_recommended_while_gpus_lack_a_run_with_it(tmp_path):
+    lines, chance = excerpt(H100), random.Random(0)
+    for name, driver, nodes in (("before", "580.1", 6), ("after", "590.1", 2)):
+        write_fleet(tmp_path / name, {n: node_run(lines, n, driver, {}, chance) for n in range(1, nodes + 1)})
+        (tmp_path / name / "expected.txt").unlink()
+    printed = gpuqual("report", tmp_path / "before", tmp_path / "after", "-o", tmp_path / "report").stdout
+    assert "Stay on CUDA 13.0 on driver 580.1" in printed
+    assert "4 GPUs have no run with it" in printed
+
+
 def test_the_report_names_the_bad_nodes_and_no_other(fleets, tmp_path):
     printed = gpuqual("report", fleets / "after", "-o", tmp_path, "--keep-private").stdout
     assert printed.startswith("FAIL  498 GPUs in 1 group: 1 wrong; 1 slower; 2 more never reported\n")
