@@ -70,9 +70,9 @@ std::string earlier_outcomes(const std::vector<CasePair>& pairs) {
   return fmt::format(" (before: {})", fmt::join(parts, ", "));
 }
 
-Row fault_row(Symptom symptom, const std::vector<CasePair>& pairs, const Redactor& redactor) {
+Row fault_row(Symptom symptom, const std::vector<CasePair>& pairs, const Redactor& redactor, std::string_view remark) {
   const auto& first = *pairs.front().after;
-  const auto opening = cases_like(pairs.size(), first.id) + earlier_outcomes(pairs);
+  const auto opening = cases_like(pairs.size(), first.id) + earlier_outcomes(pairs) + std::string(remark);
   const auto reason = redactor.text(first.issue ? first.issue->description : std::string(reason_of(first)));
   const auto known = first.issue ? fmt::format(". Known {} bug", library_name(first.issue->library)) : "";
   return {.label = std::string(words_of(symptom).label),
@@ -112,7 +112,7 @@ std::string cases_like(std::size_t count, const std::string& id) {
   return (count > 1 ? grouped(count) + " cases like " : "") + abridged(id);
 }
 
-std::vector<Row> fault_rows(const std::vector<CasePair>& failures, const Redactor& redactor) {
+std::vector<Row> fault_rows(const std::vector<CasePair>& failures, const Redactor& redactor, std::string_view remark) {
   constexpr std::size_t max_apart = 4;
   // A failure that nobody has explained comes before a known one with the same symptom.
   using Fault = std::tuple<Symptom, bool, std::string_view>;
@@ -126,16 +126,17 @@ std::vector<Row> fault_rows(const std::vector<CasePair>& failures, const Redacto
   for (const auto& [fault, pairs] : faults) {
     const auto [symptom, known, name] = fault;
     if (known || pairs.size() > max_apart) {
-      rows.push_back(fault_row(symptom, pairs, redactor));
+      rows.push_back(fault_row(symptom, pairs, redactor, remark));
     } else {
-      for (const auto& pair : pairs) rows.push_back(fault_row(symptom, {pair}, redactor));
+      for (const auto& pair : pairs) rows.push_back(fault_row(symptom, {pair}, redactor, remark));
     }
   }
   return rows;
 }
 
-std::vector<Row> fault_rows(const CaseList& failures, const Redactor& redactor) {
-  return fault_rows(map_to_vector(failures, [](const CaseResult* one) { return CasePair{.after = one}; }), redactor);
+std::vector<Row> fault_rows(const CaseList& failures, const Redactor& redactor, std::string_view remark) {
+  return fault_rows(map_to_vector(failures, [](const CaseResult* one) { return CasePair{.after = one}; }), redactor,
+                    remark);
 }
 
 void limit_rows(std::vector<Row>& rows, std::size_t most) {

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "analysis/compare/finding.hpp"
@@ -34,11 +35,12 @@ std::string cases_like(std::size_t count, const std::string& id);
 
 /// Returns a row for each fault, the most serious first. A fault is a known issue, or one symptom in one family, but a
 /// few cases with no known issue get a row each. The later case of each pair must have gone wrong, and the row says
-/// what the earlier one did, if there is one.
-std::vector<Row> fault_rows(const std::vector<CasePair>& failures, const Redactor& redactor);
+/// what the earlier one did, if there is one. `remark` follows the names of the cases.
+std::vector<Row> fault_rows(const std::vector<CasePair>& failures, const Redactor& redactor,
+                            std::string_view remark = "");
 
 /// Like the above, for the cases of one run.
-std::vector<Row> fault_rows(const CaseList& failures, const Redactor& redactor);
+std::vector<Row> fault_rows(const CaseList& failures, const Redactor& redactor, std::string_view remark = "");
 
 /// Keeps the first `most` rows, and replaces any others with one row that counts them.
 void limit_rows(std::vector<Row>& rows, std::size_t most);

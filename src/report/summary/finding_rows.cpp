@@ -118,8 +118,8 @@ std::vector<Row> fixed_rows(const FindingList& findings, const Redactor& redacto
   for (const auto* one : findings) {
     if (one->pair.before->went_wrong()) mended.push_back(one->pair.before);
   }
-  auto rows = fault_rows(mended, redactor);
-  for (auto& row : rows) row = {"Fixed", "only before, in " + row.text, Tone::good, row.id};
+  auto rows = fault_rows(mended, redactor, " stopped failing");
+  for (auto& row : rows) row = {"Fixed", row.text, Tone::good, row.id};
   limit_rows(rows, 3);
   return rows;
 }
@@ -132,7 +132,7 @@ std::vector<Row> remaining_bug_rows(const ComparisonText& worded) {
   cases.insert(cases.end(), tally.uncompared_known.begin(), tally.uncompared_known.end());
   auto rows = fault_rows(cases, worded.redactor);
   if (rows.size() > max_rows) rows.clear();
-  for (auto& row : rows) row.tone = Tone::open;
+  for (auto& row : rows) row = {"Known bug", row.text, Tone::open, row.id};
   return rows;
 }
 
