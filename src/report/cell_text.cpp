@@ -79,7 +79,7 @@ std::string short_reason(const CaseResult& one) {
 std::string leading_clauses(std::string_view text) {
   constexpr std::size_t max_bytes = 400;
   const auto end = text.size() > max_bytes ? text.rfind("; ", max_bytes) : std::string_view::npos;
-  return abridged(text.substr(0, end), 2 * max_bytes);
+  return abridged(text.substr(0, end), max_bytes);
 }
 
 std::string metric_text(const CaseResult& one) {

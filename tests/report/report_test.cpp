@@ -187,12 +187,15 @@ TEST(Pages, GiveTheVerdictAndTheVersionsButNoHostUuidOrPath) {
   const auto run = mixed_run();
   for (const auto* name : {"summary.md", "report.html"}) {
     const auto page = file_of(run, name);
-    for (const auto* part : {"FAIL: 1 failed, 1 error, 1 passed, 1 known failure, 1 skipped, 1 not run",
-                             "gpuqual run wrong", "12.0.1", "4.00"}) {
+    for (const auto* part :
+         {"FAIL", "2 cases fail (1 gives wrong numbers, 1 crashes); 1 passes; 1 hits a known library bug",
+          "1 case not run", "gpuqual run wrong", "12.0.1", "4.00"}) {
       EXPECT_THAT(page, HasSubstr(part)) << name;
     }
     EXPECT_THAT(page, Not(ContainsRegex("node17|0123-abcd|libcufft"))) << name;
   }
+  EXPECT_THAT(file_of(run, "summary.md"),
+              HasSubstr("FAIL: 1 failed, 1 error, 1 passed, 1 known failure, 1 skipped, 1 not run"));
 }
 
 TEST(UsersText, MakesNoElementInHtmlOrXml) {

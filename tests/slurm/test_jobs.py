@@ -106,7 +106,7 @@ def test_every_node_gets_a_job_and_the_one_that_is_down_is_named(cluster):
         assert {record.parts[1] for record in Path(directory).rglob("results.jsonl")} == set(NODES)
 
     qualify("before")
-    assert f"Never reported:\n{DEAD_NODE}\n" in gpuqual("report", "before").stdout
+    assert f"No report      {DEAD_NODE}\n" in gpuqual("report", "before").stdout
     Path("broken").touch()
     qualify("after")
     verdict = json.loads(gpuqual("compare", "before", "after", "--format", "json", status=1).stdout)

@@ -39,7 +39,7 @@ def test_stack_that_fails_is_to_be_avoided(tmp_path):
     report = Report(tmp_path, [on_driver(1), ending(on_driver(2), POOR, outcome="failed", reason="l2")])
     for text in (report.page(), report.printed):
         assert "Stay on CUDA 13.0 on driver 1.1." in text
-        assert re.search(r"Avoid\W+CUDA 13.0 on driver 2.1. 1 case fails \(1 gives wrong numbers\)", text)
+        assert re.search(r"Avoid\W+CUDA 13.0 on driver 2.1. 1 case fails \(it gives wrong numbers\)", text)
 
 
 def test_no_page_says_go_ahead_with_a_stack_that_is_not_recommended(tmp_path):
