@@ -95,7 +95,8 @@ TEST_F(Comparing, RoundsAreAddedOnlyWhileACaseIsUnsettledAndUpToTheCap) {
   EXPECT_EQ(rounds_of("one", "right"), 1U);
   ASSERT_TRUE(exits(gpuqual("run -o two @right --rounds 1 --max-rounds 50" + std::string(any_speed)), 0));
   EXPECT_THAT(rounds_of("two", "right"), testing::AllOf(testing::Ge(2U), testing::Lt(50U)));
-  EXPECT_TRUE(exits(gpuqual("run -o out --against one --rounds 2 --max-rounds 4"), 3, "inconclusive"));
+  EXPECT_TRUE(
+      exits(gpuqual("run -o out --against one --rounds 2 --max-rounds 4"), 3, "Time each run in at least two rounds."));
   EXPECT_EQ(rounds_of("out", "right"), 4U);
 }
 

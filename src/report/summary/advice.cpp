@@ -58,6 +58,10 @@ std::string benefit_sentence(const FindingList& findings) {
 std::string advice_without_verdict(const Verdict& verdict) {
   const auto open = verdict.only(VerdictStatus::no_verdict).reasons;
   if (std::ranges::any_of(open, is_resumable)) return "Complete the run with gpuqual run --resume, on an idle GPU.";
+  // Measuring the later run again cannot mend these two.
+  if (std::ranges::count(open, FindingContext::one_round, &Reason::context) > 0)
+    return "Time each run in at least two rounds.";
+  if (std::ranges::count(open, FindingContext::earlier_has_gaps, &Reason::context) > 0) return "Take a new baseline.";
   if (!open.empty() && std::ranges::all_of(open, is_about_noise))
     return "Measure the unclear times again on a quieter machine, or with a higher --max-rounds.";
   return "Resolve what prevents a verdict, and try again.";

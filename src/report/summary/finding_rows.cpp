@@ -41,7 +41,7 @@ std::string duration_of(double ms) {
 std::string brief_detail(const Finding& one) {
   if (one.memory == MemoryKind::peak)
     return fmt::format("{} -> {} of working memory", bytes_text(one.before), bytes_text(one.after.value_or(0)));
-  if (!one.interval || !one.after || !one.ratio) return detail_of(one);
+  if ((!one.interval && !is_inconclusive(one.kind)) || !one.after || !one.ratio) return detail_of(one);
   return fmt::format("{} ({} -> {})", rounded_change_text(*one.ratio), duration_of(one.before),
                      duration_of(*one.after));
 }
