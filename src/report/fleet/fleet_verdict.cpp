@@ -12,7 +12,6 @@
 #include "report/finding_text.hpp"
 #include "report/report.hpp"
 #include "report/site/web.hpp"
-#include "report/summary/advice.hpp"
 #include "util/text.hpp"
 
 namespace gpuqual {
@@ -25,6 +24,8 @@ GpuNames gpu_names(const FleetComparison& fleet, Privacy privacy) {
   }
   return {privacy, runs, fleet.absent};
 }
+
+}  // namespace
 
 std::string compared_text(const ModelVerdict& model) {
   std::size_t compared = 0;
@@ -39,66 +40,6 @@ std::string compared_text(const ModelVerdict& model) {
   const auto least = cases.size() > 1 ? fmt::format("{} to ", *cases.begin()) : "";
   return fmt::format("{}, in {}{}", text, least, counted(*cases.rbegin(), "case"));
 }
-
-/// Summarises the model's largest group of GPUs, and counts whatever differs from it.
-Summary model_summary(const ModelVerdict& model, const GpuNames& names) {
-  Summary summary{.status = model.verdict.status(), .subject = model.model};
-  Clauses gpus{compared_text(model)};
-  append(gpus, clauses_of(model.verdict));
-  summary.add("GPUs", gpus, model.verdict.passed() ? Tone::plain : tone_of(summary.status));
-  if (model.groups.empty()) {
-    summary.next = model.verdict.passed() ? "" : "Do not decide yet. No GPU of this model is in both fleets.";
-    return summary;
-  }
-  const auto& group = model.groups.front();
-  const auto& runs = group.gpus.front().runs;
-  summary.subject = comparison_subject(runs, fmt::format("{} x {}", group.gpus.size(), model.model));
-  // The comparison of a single GPU has all the findings. In a larger group, the rows count those that most GPUs share.
-  auto tally = tally_of(group.gpus.front());
-  if (group.gpus.size() > 1) {
-    tally.findings = map_to_vector(group.shared, [](const SharedFinding& one) { return &one.finding; });
-    std::set<std::string_view> changed;
-    for (const auto* one : tally.of_kinds({FindingKind::slower, FindingKind::faster, FindingKind::inconclusive}))
-      changed.insert(one->id);
-    const auto timed = runs.count(&CasePair::both_timed);
-    tally.unchanged_times = timed - std::min(timed, changed.size());
-  }
-  Summary typical;
-  add_tally_rows(typical, tally);
-  for (auto& row : typical.rows) {
-    if (group.gpus.size() > 1 && (!group.regressed.empty() || model.groups.size() > 1))
-      row.text.insert(0, "on most GPUs, ");
-    summary.rows.push_back(std::move(row));
-  }
-  if (group.gpus.size() > 1 && !group.regressed.empty()) {
-    const auto exceptions = map_to_vector(group.regressed, [&](const GpuFindings& one) {
-      std::set<FindingKind> kinds;
-      for (const auto* finding : one.findings) kinds.insert(finding->kind);
-      const auto what = kinds.empty() ? "its run failed" : listed(map_to_vector(kinds, words_for));
-      return fmt::format("{} ({})", names.of(one.comparison->runs.after), what);
-    });
-    summary.add("Exceptions", {some_of(exceptions, 3)}, Tone::bad);
-  }
-  Clauses gaps;
-  if (runs.left_out > 0) gaps.push_back(counted(runs.left_out, "case") + " that you did not select");
-  add_software_rows(summary, runs, gaps);
-  if (model.groups.size() > 1)
-    summary.add(
-        "Other changes",
-        {fmt::format("the GPUs had {} different changes of version, which are listed below", model.groups.size())},
-        Tone::open);
-  auto verdict = group.gpus.size() == 1 && gpus_of(model).size() == 1 ? group.gpus.front().verdict : model.verdict;
-  // The advice below rests on the findings of the largest group alone.
-  if (model.groups.size() > 1 && verdict.status() == VerdictStatus::fail)
-    verdict.add({.kind = ReasonKind::gpus_with_own_regressions});
-  const bool only_some = group.gpus.size() > 1 && verdict.has(ReasonKind::gpus_with_own_regressions) &&
-                         !verdict.has(ReasonKind::shared_regressions);
-  summary.next = only_some ? "Examine the GPUs that failed. Most GPUs did not, so the cause may be in those machines."
-                           : advice_on(verdict, tally, SoftwareChange(runs));
-  return summary.redacted(names.redactor(&runs.before, &runs.after));
-}
-
-}  // namespace
 
 VerdictText fleet_text(const FleetComparison& fleet) {
   auto text = regression_verdict_text(fleet.verdict);
@@ -121,25 +62,6 @@ VerdictText fleet_text(const FleetComparison& fleet) {
                           [&](const auto& model) { return std::ranges::any_of(model.groups, is_partial); }))
     text.clauses.emplace_back("only the selected cases were compared");
   return text;
-}
-
-std::vector<Summary> fleet_summaries(const FleetComparison& fleet, const GpuNames& names) {
-  std::vector<Summary> summaries;
-  if (fleet.models.size() != 1 || fleet.models.front().verdict.status() != fleet.verdict.status()) {
-    summaries.push_back(
-        {.status = fleet.verdict.status(), .subject = "a fleet of " + counted(fleet.models.size(), "GPU model")});
-    summaries.back().add("Verdict", clauses_of(fleet.verdict), tone_of(fleet.verdict.status()));
-  }
-  auto models = map_to_vector(fleet.models, [&](const ModelVerdict& model) { return model_summary(model, names); });
-  std::ranges::stable_sort(models, std::greater(), &Summary::status);
-  summaries.insert(summaries.end(), models.begin(), models.end());
-  // Advice for one model would contradict a fleet that has no verdict because whole runs are missing.
-  for (auto& one : summaries) {
-    if (one.status == VerdictStatus::pass && !fleet.absent.empty())
-      one.next = "Do not decide yet. Obtain the missing runs, and compare again.";
-    if (fleet.verdict.has(ReasonKind::same_run)) one.next = "Name two different fleets.";
-  }
-  return summaries;
 }
 
 VerdictText model_text(const ModelVerdict& model, const GpuNames& names) {

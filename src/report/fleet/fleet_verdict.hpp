@@ -13,6 +13,9 @@ namespace gpuqual {
 /// Terminal and JSON output is meant for whoever ran the command, so it always names the nodes.
 std::string fleet_verdict_text(const FleetComparison& fleet, const Presentation& presentation);
 
+/// Returns a text such as "7 of 8 GPUs compared, in 100 cases".
+std::string compared_text(const ModelVerdict& model);
+
 // The text from the functions below is redacted as `names` requires.
 VerdictText fleet_text(const FleetComparison& fleet);
 /// Returns a summary for each GPU model. A fleet of several models, or with missing runs, gets one of its own first.

@@ -2,6 +2,8 @@
 
 #include <fmt/ranges.h>
 
+#include <utility>
+
 #include "suite/reader/columns.hpp"
 #include "suite/reader/size_text.hpp"
 #include "util/text.hpp"
@@ -48,6 +50,18 @@ std::string ShapeList::only_shape(std::string_view text) {
   return shapes.front();
 }
 
+std::string ShapeList::close_brackets(bool may_be_lengths) {
+  // The parentheses of array([1, 2]) are not a list around a shape.
+  const bool is_outermost = closers_.size() == 1 || closers_ == ")]";
+  closers_.pop_back();
+  if (may_be_lengths && is_outermost && axes_.size() > 1) {
+    refuse_text(fmt::format("{}", fmt::join(axes_, ", ")),
+                "could be one shape or a list of lengths. Write the shape as NxN, or one length on each line.");
+  }
+  in_innermost_ = false;
+  return fmt::format("{}", fmt::join(std::exchange(axes_, {}), "x"));
+}
+
 std::vector<std::string> ShapeList::read(std::string_view line) {
   auto text = without_type_names(line);
   // Outermost brackets that have a name or span lines are more likely a list than a shape.
@@ -61,16 +75,7 @@ std::vector<std::string> ShapeList::read(std::string_view line) {
       in_innermost_ = true;
     } else if (c == ')' || c == ']') {
       if (!closers_.ends_with(c)) refuse_text(line, "has brackets that do not pair up");
-      closers_.pop_back();
-      // The parentheses of array([1, 2]) are not a list around a shape.
-      const bool is_outermost = !is_open() || (c == ']' && closers_ == ")");
-      if (may_be_lengths && is_outermost && axes_.size() > 1) {
-        refuse_text(fmt::format("{}", fmt::join(axes_, ", ")),
-                    "could be one shape or a list of lengths. Write the shape as NxN, or one length on each line.");
-      }
-      if (!axes_.empty()) shapes.push_back(fmt::format("{}", fmt::join(axes_, "x")));
-      axes_.clear();
-      in_innermost_ = false;
+      if (auto shape = close_brackets(may_be_lengths); !shape.empty()) shapes.push_back(std::move(shape));
     } else if (c != ',' && c != ' ') {
       const auto word = text.substr(at, text.find_first_of(list_punctuation, at) - at);
       if (!is_axis(word)) refuse_text(line, "has something other than whole numbers in or after its brackets");

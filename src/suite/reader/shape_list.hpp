@@ -20,6 +20,9 @@ class ShapeList {
   [[nodiscard]] bool is_open() const { return !closers_.empty(); }
 
  private:
+  /// Closes the innermost brackets, and returns the shape that they held, or "" if they held no numbers.
+  std::string close_brackets(bool may_be_lengths);
+
   std::string closers_;            // The brackets that remain to be closed, with the innermost last.
   std::vector<std::string> axes_;  // The numbers since the last bracket.
   bool in_innermost_ = false;      // True if the last bracket was an opening one.
