@@ -53,7 +53,7 @@ TEST(Summaries, ThePublishedUpgradeFitsOneScreenAndGivesTheReasonsOnBothSides) {
                            "Memory: 1 needs more (+15.2 MiB), 65 need less",
                            "Changed: cuFFT 11.0.0.21 (CUDA 12.0) -> 12.0.0.61 (CUDA 13.0)\n",
                            "Not compared: cuBLAS and cuSOLVER: both runs used the same version",
-                           "4 cases that failed silently no longer do."}) {
+                           "In 4 cases, a silent failure is now reported or gone."}) {
     EXPECT_THAT(summary, HasSubstr(part));
   }
   EXPECT_THAT(text, HasSubstr("6 cases like contract/new_thread/c2c/f32/32")) << "one fault has one row";

@@ -147,7 +147,8 @@ class AnswerWriter {
   }
 
   [[nodiscard]] std::string reason_to_use(const Stack& stack) const {
-    std::string text = cases_of(run_set_, stack).faults.empty() ? "No case fails. " : "Only known library bugs fail. ";
+    std::string text =
+        cases_of(run_set_, stack).faults.empty() ? "No case fails. " : "Its faults are all known library bugs. ";
     if (advice_.stacks.size() == 1) return text + "No other version was tested on this GPU.";
     if (!stack.upgrade) return text + "No other version that was tested can be recommended.";
     const auto& [before, after, comparison] = run_set_.upgrades[*stack.upgrade];

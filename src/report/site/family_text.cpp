@@ -11,24 +11,43 @@
 namespace gpuqual {
 namespace {
 
-constexpr auto built_in_families = std::to_array<std::pair<std::string_view, std::string_view>>({
-    {"contract", "What cuFFT promises besides a right answer, as with threads, streams, work areas and invalid input."},
-    {"dense", "Dense linear algebra in cuBLAS and cuSOLVER, such as batched matrix products and LU factorisations."},
-    {"fft", "Fast Fourier transforms in cuFFT: 1D to 3D, real and complex, at many sizes, precisions and layouts."},
-    {"machine",
+struct FamilyText {
+  std::string_view name;
+  std::string_view brief;
+  std::string_view description;
+};
+
+constexpr auto built_in_families = std::to_array<FamilyText>({
+    {"contract", "cuFFT's API guarantees",
+     "What cuFFT promises besides a right answer, as with threads, streams, work areas and invalid input."},
+    {"dense", "linear algebra",
+     "Dense linear algebra in cuBLAS and cuSOLVER, such as batched matrix products and LU factorisations."},
+    {"fft", "Fourier transforms",
+     "Fast Fourier transforms in cuFFT: 1D to 3D, real and complex, at many sizes, precisions and layouts."},
+    {"machine", "raw GPU rates",
      "The GPU's own rates without any library: memory bandwidth, transfers, arithmetic and kernel launches."},
-    {"ramp", "The ramp filter of CT reconstruction, which filters many rows of an image through FFTs."},
-    {"rbf",
+    {"ramp", "a CT filter", "The ramp filter of CT reconstruction, which filters many rows of an image through FFTs."},
+    {"rbf", "small local solves",
      "Meshless radial basis function (RBF) stencils: a neighbour search, and a small linear system for each point."},
-    {"windows", "Cutting an image into many small windows, and cross-correlating the windows of two images."},
+    {"windows", "image correlation",
+     "Cutting an image into many small windows, and cross-correlating the windows of two images."},
 });
 
 }  // namespace
 
 std::string family_name(const Family& family) { return family.name.empty() ? "no family" : abridged(family.name, 40); }
 
+std::string families_in_brief(const std::vector<Family>& families) {
+  constexpr std::size_t max_named = 10;
+  const auto names = map_to_vector(families, [](const Family& family) {
+    const auto* text = std::ranges::find(built_in_families, family.name, &FamilyText::name);
+    return text == built_in_families.end() ? family_name(family) : fmt::format("{} ({})", text->name, text->brief);
+  });
+  return names.empty() ? "" : fmt::format("Families of cases: {}.", some_of(names, max_named));
+}
+
 std::string family_description(const Family& family) {
-  for (const auto& [name, description] : built_in_families) {
+  for (const auto& [name, brief, description] : built_in_families) {
     if (name == family.name) return std::string(description);
   }
   std::set<std::string> libraries;

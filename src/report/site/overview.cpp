@@ -134,6 +134,7 @@ std::vector<Section> opening_sections(const Contents& contents) {
   if (const auto& fleet = run_set.fleet) {
     sections.insert(sections.begin(), {.blocks = {fleet_summary(*fleet, gpu_names(*fleet, run_set.privacy))}});
   }
+  sections.push_back({.blocks = {Paragraph{families_in_brief(run_set.families), Tone::faint}}});
   std::ranges::move(evidence_sections(contents), std::back_inserter(sections));
   return sections;
 }

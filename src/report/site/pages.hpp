@@ -72,6 +72,8 @@ Section versions_section(const Contents& contents);
 Page fleet_page(const Fleet& fleet, Privacy privacy);
 
 std::string family_name(const Family& family);
+/// Names all the families in one sentence, each with a few words on what it tests.
+std::string families_in_brief(const std::vector<Family>& families);
 /// Says in a line what the family's cases do.
 std::string family_description(const Family& family);
 Page family_page(const Contents& contents, std::size_t family);

@@ -50,9 +50,7 @@ std::string bad_data_remarks(const Tally& tally, bool claim_none) {
 
 std::string benefit_sentence(const FindingList& findings) {
   const auto ended = silent_faults_ended(findings);
-  return ended == 0 ? ""
-                    : fmt::format(" {} that failed silently no longer {}.", counted(ended, "case"),
-                                  ended == 1 ? "does" : "do");
+  return ended == 0 ? "" : fmt::format(" In {}, a silent failure is now reported or gone.", counted(ended, "case"));
 }
 
 std::string advice_without_verdict(const Verdict& verdict) {

@@ -31,6 +31,7 @@ def test_published_runs_get_the_conditional_advice_of_compare_and_their_silent_b
     assert "**Use CUDA 13.0 on driver 580.178.04, if your jobs tolerate its regressions.**" in answer
     assert "Keep CUDA 13.0 with the cuFFT of CUDA 12.0" in answer
     assert "## H100 80GB HBM3\n\n**Use CUDA 13.0 on driver 580.178.04, and avoid its known bugs.**" in answer
+    assert "dense (linear algebra), fft (Fourier transforms)" in answer
     faults = evidence.split("## What is wrong with CUDA 13.0 on H200")[1].split("###")[0]
     assert re.findall(r"- \*\*(.+?):", faults) == ["Wrong numbers"] * 5 + ["Error", "Invalid input"]
 
