@@ -139,7 +139,7 @@ TEST(Summaries, AKnownBugThatTheBaselineDidNotCheckIsNeverHidden) {
   const Compared unknown(before, after);
   EXPECT_THAT(unknown.line(), AllOf(StartsWith("PASS"), EndsWith("1 known failure")));
   EXPECT_THAT(unknown.summary(), AllOf(HasSubstr("only the later run checked, 1 case gives wrong numbers"),
-                                       HasSubstr("avoid the known bugs")));
+                                       HasSubstr("Avoid the known bugs.")));
   EXPECT_THAT(Compared(before, after.slow("c/2", 1.2)).summary(), Not(HasSubstr("No result becomes wrong")));
   before.check("c/1").status = skipped(Cause::unsupported);
   EXPECT_EQ(Compared(before, after).findings(), "known c/1; slower c/2");

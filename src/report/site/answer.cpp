@@ -147,10 +147,11 @@ class AnswerWriter {
   }
 
   [[nodiscard]] std::string reason_to_use(const Stack& stack) const {
-    std::string text =
+    const std::string own =
         cases_of(run_set_, stack).faults.empty() ? "No case fails. " : "Its faults are all known library bugs. ";
-    if (advice_.stacks.size() == 1) return text + "No other version was tested on this GPU.";
-    if (!stack.upgrade) return text + "No other version that was tested can be recommended.";
+    if (advice_.stacks.size() == 1) return own + "No other version was tested on this GPU.";
+    if (!stack.upgrade) return own + "No other version that was tested can be recommended.";
+    std::string text;
     const auto& [before, after, comparison] = run_set_.upgrades[*stack.upgrade];
     const auto& findings = comparison.findings;
     const auto regressions = [&](bool accepted) {
@@ -159,14 +160,14 @@ class AnswerWriter {
     };
     if (advice_.conditional) {
       const bool inherited = std::ranges::count(stack.runs, after) == 0;
-      text += fmt::format("The upgrade from {} to {}{} has {}, of which none is a wrong result.", names_[before].change,
-                          names_[after].change, inherited ? ", on the way to it," : "",
-                          counted(regressions(false), "regression"));
+      text = fmt::format("The upgrade from {} to {}{} has {}, of which none is a wrong result.", names_[before].change,
+                         names_[after].change, inherited ? ", on the way to it," : "",
+                         counted(regressions(false), "regression"));
     } else if (const auto accepted = regressions(true); accepted > 0) {
-      text += fmt::format("The upgrade from {} has no regression but the {} reviewed and accepted.",
-                          names_[before].change, count_with_verb(accepted, "that was", "that were"));
+      text = fmt::format("The upgrade from {} has no regression but the {} reviewed and accepted.",
+                         names_[before].change, count_with_verb(accepted, "that was", "that were"));
     } else {
-      text += fmt::format("The upgrade from {} has no regression.", names_[before].change);
+      text = fmt::format("The upgrade from {} has no regression.", names_[before].change);
     }
     return text + benefit_sentence(pointers_to(findings));
   }

@@ -42,7 +42,7 @@ std::string bad_data_remarks(const Tally& tally, bool claim_none) {
   text += benefit_sentence(tally.findings);
   const auto remaining = later_cases(tally.of_kinds({FindingKind::known_unchanged}));
   if (uncompared > 0 || std::ranges::any_of(remaining, [](const CaseResult* one) { return is_silently_wrong(*one); }))
-    text += " Make sure that your jobs avoid the known bugs.";
+    text += " Avoid the known bugs.";
   return text;
 }
 
