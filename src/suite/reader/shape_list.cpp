@@ -50,6 +50,12 @@ std::string ShapeList::only_shape(std::string_view text) {
   return shapes.front();
 }
 
+void ShapeList::open_brackets(char bracket, std::string_view line) {
+  if (!axes_.empty()) refuse_text(line, "has a number beside a shape. Write a length as (4099,).");
+  closers_ += bracket == '(' ? ')' : ']';
+  in_innermost_ = true;
+}
+
 std::string ShapeList::close_brackets(bool may_be_lengths) {
   // The parentheses of array([1, 2]) are not a list around a shape.
   const bool is_outermost = closers_.size() == 1 || closers_ == ")]";
@@ -70,9 +76,7 @@ std::vector<std::string> ShapeList::read(std::string_view line) {
   for (std::size_t at = 0; at < text.size(); ++at) {
     const char c = text[at];
     if (c == '(' || c == '[') {
-      if (!axes_.empty()) refuse_text(line, "has a number beside a shape. Write a length as (4099,).");
-      closers_ += c == '(' ? ')' : ']';
-      in_innermost_ = true;
+      open_brackets(c, line);
     } else if (c == ')' || c == ']') {
       if (!closers_.ends_with(c)) refuse_text(line, "has brackets that do not pair up");
       if (auto shape = close_brackets(may_be_lengths); !shape.empty()) shapes.push_back(std::move(shape));

@@ -20,6 +20,7 @@ class ShapeList {
   [[nodiscard]] bool is_open() const { return !closers_.empty(); }
 
  private:
+  void open_brackets(char bracket, std::string_view line);
   /// Closes the innermost brackets, and returns the shape that they held, or "" if they held no numbers.
   std::string close_brackets(bool may_be_lengths);
 
