@@ -3,7 +3,10 @@
 #include <algorithm>
 #include <cmath>
 #include <functional>
+#include <iterator>
 #include <map>
+#include <span>
+#include <utility>
 
 #include "suite/traits.hpp"
 #include "util/quantity.hpp"
@@ -47,17 +50,25 @@ std::string_view why_gpu_is_not_shared(const GpuInfo& gpu, const Resources& reso
   return gpu_pool(gpu).most_workers() < 2 ? "the GPU has too little memory" : "";
 }
 
+bool can_share(const GpuInfo& gpu, const Resources& resources) {
+  return gpu.state == GpuState::ready && why_gpu_is_not_shared(gpu, resources).empty();
+}
+
 bool is_in_survey(const CaseRecord& record, const Resources& resources) {
   return resources.survey && record.description.on_gpu;
+}
+
+bool has_long_reference(const Description& description) {
+  constexpr double large_effort = 8;
+  return description.host_bytes > 0 && effort_of(description) > large_effort;
 }
 
 /// Timed cases are checked alone, because the check times their first plan and chooses the plan that FFTW is timed
 /// with. Large GPU cases are an exception and lose that time, since their reference would leave most CPUs idle for
 /// seconds. So are the GPU cases of a survey, in which compiling takes most of the time.
 bool always_alone(const CaseRecord& record, const Resources& resources) {
-  constexpr double large_effort = 8;
   const auto& description = record.description;
-  const bool large = description.on_gpu && description.host_bytes > 0 && effort_of(description) > large_effort;
+  const bool large = description.on_gpu && has_long_reference(description);
   return description.whole_card || (record.timed && !large && !is_in_survey(record, resources));
 }
 
@@ -129,7 +140,7 @@ Reservation capacity_for(const Cases& parallel, const GpuInfo& gpu, const Resour
 }
 
 Schedule divide(const Cases& cases, const GpuInfo& gpu, const Resources& resources) {
-  const bool gpu_is_shared = gpu.state == GpuState::ready && why_gpu_is_not_shared(gpu, resources).empty();
+  const bool gpu_is_shared = can_share(gpu, resources);
   auto parallel = cases;
   std::erase_if(parallel, [&](const CaseRecord* one) { return !can_run_in_parallel(*one, gpu_is_shared, resources); });
   Schedule schedule{.capacity = capacity_for(parallel, gpu, resources)};
@@ -147,6 +158,45 @@ Schedule divide(const Cases& cases, const GpuInfo& gpu, const Resources& resourc
   std::ranges::stable_sort(schedule.batches, std::greater(),
                            [](const CaseBatch& batch) { return effort_of(batch.cases.front()->description); });
   return schedule;
+}
+
+/// The quick worker is not one of those that the capacity allows for, so each of its batches reserves its overhead too.
+CaseBatch quick_batch_of(const CaseRecord& record, const GpuInfo& gpu, const Resources& resources) {
+  const auto& description = record.description;
+  auto reservation = reservation_for(description, 1, 1);
+  reservation.cpu_slots = 0;
+  reservation.host_bytes += host_pool(resources, description.on_gpu).overhead_bytes;
+  if (description.on_gpu) reservation.gpu_bytes += gpu_pool(gpu).overhead_bytes;
+  return {.cases = {&record},
+          .reservation = reservation,
+          .worker = WorkerKind::quick,
+          .gpu_use = description.host_driven ? GpuUse::waits_often : GpuUse::often};
+}
+
+/// Gives quick cases to one more worker of a schedule that has long CPU references. Returns the cases that it left.
+Cases add_quick_worker(Schedule& schedule, const Cases& quick, const GpuInfo& gpu, const Resources& resources) {
+  const auto is_long = [](const CaseBatch& batch) { return has_long_reference(batch.cases.front()->description); };
+  if (resources.jobs || std::ranges::none_of(schedule.batches, is_long)) return quick;
+  Cases left;
+  std::vector<CaseBatch> added;
+  for (const auto* one : quick) {
+    auto batch = quick_batch_of(*one, gpu, resources);
+    if (can_run_in_parallel(*one, can_share(gpu, resources), resources) &&
+        schedule.capacity.has_memory_for(batch.reservation)) {
+      added.push_back(std::move(batch));
+    } else {
+      left.push_back(one);
+    }
+  }
+  if (added.empty()) return quick;
+  // A small case suffers most from sharing the GPU, so those run first, while the general workers leave it idle.
+  std::ranges::stable_sort(added, {}, [](const CaseBatch& batch) {
+    return std::pair(batch.gpu_use != GpuUse::waits_often, batch.reservation.gpu_bytes);
+  });
+  const auto others = std::ranges::stable_partition(schedule.batches, is_long);
+  for (auto& batch : std::span(schedule.batches.begin(), others.begin())) batch.gpu_use = GpuUse::seldom;
+  std::ranges::move(added, std::back_inserter(schedule.batches));
+  return left;
 }
 
 std::string jobs_warning_for(const Schedule& schedule, const Cases& cases, const GpuInfo& gpu,
@@ -179,11 +229,18 @@ Schedule schedule_checks(const Cases& cases, const GpuInfo& gpu, const Resources
 std::vector<Schedule> schedule_in_stages(Cases cases, const GpuInfo& gpu, const Resources& resources) {
   const auto others =
       std::ranges::stable_partition(cases, [](const CaseRecord* one) { return is_quick(one->description); });
+  auto last = schedule_checks(Cases(others.begin(), others.end()), gpu, resources);
+  const auto quick = add_quick_worker(last, Cases(cases.begin(), others.begin()), gpu, resources);
   std::vector<Schedule> stages;
-  for (const Cases& stage : {Cases(cases.begin(), others.begin()), Cases(others.begin(), others.end())}) {
-    if (!stage.empty()) stages.push_back(schedule_checks(stage, gpu, resources));
-  }
+  if (!quick.empty()) stages.push_back(schedule_checks(quick, gpu, resources));
+  if (!others.empty()) stages.push_back(std::move(last));
   return stages;
+}
+
+std::vector<WorkerKind> Schedule::worker_kinds() const {
+  std::vector kinds(static_cast<std::size_t>(workers()), WorkerKind::general);
+  if (std::ranges::count(batches, WorkerKind::quick, &CaseBatch::worker) > 0) kinds.push_back(WorkerKind::quick);
+  return kinds;
 }
 
 Cases Schedule::parallel_cases() const {
@@ -200,28 +257,6 @@ double effort_of(const Description& description) {
   const double speed = is_quick(description) ? 100 : 1;
   return (1 + static_cast<double>(description.moved_bytes) / bytes_per_unit + description.flops / flops_per_unit) /
          speed;
-}
-
-CaseBatchQueue::CaseBatchQueue(std::span<const CaseBatch> batches, const Reservation& capacity) : free_(capacity) {
-  for (const auto& batch : batches) waiting_.push_back(&batch);
-}
-
-const CaseBatch* CaseBatchQueue::take() {
-  const auto next =
-      std::ranges::find_if(waiting_, [&](const CaseBatch* one) { return free_.has_memory_for(one->reservation); });
-  if (next == waiting_.end() || (*next)->reservation.cpu_slots > free_.cpu_slots) return nullptr;
-  const auto* batch = *next;
-  waiting_.erase(next);
-  free_.cpu_slots -= batch->reservation.cpu_slots;
-  free_.host_bytes -= batch->reservation.host_bytes;
-  free_.gpu_bytes -= batch->reservation.gpu_bytes;
-  return batch;
-}
-
-void CaseBatchQueue::release(const CaseBatch& batch) {
-  free_.cpu_slots += batch.reservation.cpu_slots;
-  free_.host_bytes += batch.reservation.host_bytes;
-  free_.gpu_bytes += batch.reservation.gpu_bytes;
 }
 
 }  // namespace gpuqual

@@ -183,7 +183,7 @@ class Supervisor {
   }
 
   void check_in_parallel(const Schedule& schedule) {
-    begin_phase(fmt::format("checking in {} workers", schedule.workers()), schedule.parallel_cases());
+    begin_phase(fmt::format("checking in {} workers", schedule.worker_kinds().size()), schedule.parallel_cases());
     OutOfMemoryErrors out_of_memory;
     try {
       check_batches(schedule, recorder_, launcher_, console_, out_of_memory);

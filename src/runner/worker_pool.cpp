@@ -16,20 +16,21 @@ namespace {
 /// No reservation covers a worker's cached references, so it is replaced after a batch that needed more than this.
 constexpr std::uint64_t most_idle_bytes = std::uint64_t{512} << 20U;
 
-/// Calls `work` on `count` new threads. The first exception interrupts the other threads and is rethrown.
-void in_threads(int count, const std::function<void()>& work) {
+/// Calls `work` on a new thread for each worker. The first exception interrupts the other threads and is rethrown.
+void in_threads(const std::vector<WorkerKind>& workers, const std::function<void(WorkerKind)>& work) {
   std::stop_source stop;
   std::exception_ptr first;
-  const auto guarded = [&] {
+  const auto guarded = [&](WorkerKind worker) {
     interrupt_this_thread_on(stop.get_token());
     try {
-      work();
+      work(worker);
     } catch (...) {
       if (stop.request_stop()) first = std::current_exception();
     }
   };
   std::vector<std::jthread> threads;
-  while (std::ssize(threads) < count) threads.emplace_back(guarded);
+  threads.reserve(workers.size());
+  for (const auto worker : workers) threads.emplace_back(guarded, worker);
   threads.clear();
   if (first) std::rethrow_exception(first);
 }
@@ -39,14 +40,14 @@ class JobQueue {
  public:
   explicit JobQueue(const Schedule& schedule) : queue_(schedule.batches, schedule.capacity) {}
 
-  /// Waits until a batch can run, and returns it. Returns null once all batches have been taken.
-  const CaseBatch* take() {
+  /// Waits until a batch can run, and returns it. Returns null once all of the worker's batches have been taken.
+  const CaseBatch* take(WorkerKind worker) {
     // A signal does not wake the condition variable, so the wait polls.
     constexpr std::chrono::milliseconds poll_interval(50);
     std::unique_lock lock(mutex_);
-    while (!queue_.all_taken()) {
+    while (!queue_.all_taken(worker)) {
       throw_if_interrupted();
-      if (const auto* batch = queue_.take()) return batch;
+      if (const auto* batch = queue_.take(worker)) return batch;
       room_.wait_for(lock, poll_interval);
     }
     return nullptr;
@@ -87,12 +88,13 @@ void check_batches(const Schedule& schedule, Recorder& recorder, const Launcher&
       });
     }
   };
-  in_threads(schedule.workers(), [&] {
+  in_threads(schedule.worker_kinds(), [&](WorkerKind worker) {
+    // The quick worker needs CPUs only for moments, but the others may be waiting for it, so it may use them all.
+    const auto sharing = launcher.shared_by(schedule.workers(), worker == WorkerKind::quick ? schedule.workers() : 1);
     // Both runners must end within the thread, since a worker dies with the thread that started it.
-    const auto sharing = launcher.shared_by(schedule.workers(), 1);
     CaseRunner runner(recorder, sharing);
-    while (const auto* batch = queue.take()) {
-      if (batch->reservation.cpu_slots == 1) {
+    while (const auto* batch = queue.take(worker)) {
+      if (batch->reservation.cpu_slots <= 1) {
         run(*batch, runner);
         if (batch->reservation.host_bytes > most_idle_bytes) runner.stop_worker();
       } else {

@@ -11,20 +11,29 @@ namespace {
 
 constexpr std::uint64_t gib = std::uint64_t{1} << 30U;
 
+Description quick(Description description) {
+  description.traits[quick_trait] = "yes";
+  return description;
+}
+
 class Scheduling : public testing::Test {
  protected:
   void add(std::size_t count, const Description& description, bool timed = false) {
     records.insert(records.end(), count, {.description = description, .timed = timed});
   }
 
-  [[nodiscard]] Schedule schedule() const {
-    Cases cases;
-    for (const auto& record : records) cases.push_back(&record);
-    return schedule_checks(cases, gpu, resources);
+  [[nodiscard]] Cases cases() const {
+    Cases all;
+    for (const auto& record : records) all.push_back(&record);
+    return all;
   }
+
+  [[nodiscard]] Schedule schedule() const { return schedule_checks(cases(), gpu, resources); }
+  [[nodiscard]] std::vector<Schedule> stages() const { return schedule_in_stages(cases(), gpu, resources); }
 
   const Description on_gpu{.max_device_bytes = gib / 8};
   const Description on_host{.on_gpu = false};
+  const Description long_reference{.flops = 1e10, .max_device_bytes = gib, .host_bytes = gib};
   std::vector<CaseRecord> records;
   GpuInfo gpu{.state = GpuState::ready, .compute_mode = "default", .memory_tracing = "on", .memory_bytes = 80 * gib};
   Resources resources{.cpus = 16, .host_bytes = 128 * gib, .jobs = 16};
@@ -42,16 +51,56 @@ TEST_F(Scheduling, ByDefaultThereIsAWorkerForEachCpuThatHasEnoughToDo) {
 
 TEST_F(Scheduling, QuickCasesComeFirstAndShareOneWorkerUnlessJobsAreGiven) {
   add(500, on_gpu);
-  add(5000, {.traits = {{quick_trait, "yes"}}, .max_device_bytes = gib / 8});
-  Cases cases;
-  for (const auto& record : records) cases.push_back(&record);
-  EXPECT_EQ(schedule_in_stages(cases, gpu, resources).front().workers(), 16);
+  add(5000, quick(on_gpu));
+  EXPECT_EQ(stages().front().workers(), 16);
   resources.jobs.reset();
-  const auto stages = schedule_in_stages(cases, gpu, resources);
-  ASSERT_EQ(stages.size(), 2U);
-  EXPECT_EQ(stages[0].alone.size(), 5000U);
-  EXPECT_EQ(stages[1].parallel_cases().size(), 500U);
-  EXPECT_EQ(stages[1].workers(), 16);
+  const auto made = stages();
+  ASSERT_EQ(made.size(), 2U);
+  EXPECT_EQ(made[0].alone.size(), 5000U);
+  EXPECT_EQ(made[1].parallel_cases().size(), 500U);
+  EXPECT_EQ(made[1].worker_kinds().size(), 16U);
+}
+
+TEST_F(Scheduling, OneMoreWorkerChecksQuickCasesBesideLongReferences) {
+  resources.jobs.reset();
+  add(1, quick(on_gpu), true);
+  add(1, quick({.max_device_bytes = 60 * gib}));
+  add(1, quick({.max_device_bytes = 1, .whole_card = true}));
+  add(1, quick({.max_device_bytes = 2 * gib}));
+  add(1, quick(on_gpu));
+  add(1, quick({.max_device_bytes = gib, .host_driven = true}));
+  add(1, {.flops = 1e13, .max_device_bytes = gib});
+  add(1, long_reference);
+  add(500, on_gpu);
+  const auto made = stages();
+  ASSERT_EQ(made.size(), 2U);
+  EXPECT_THAT(made[0].alone, testing::ElementsAre(records.data(), &records[1], &records[2]));
+  EXPECT_EQ(made[1].worker_kinds().size(), 17U);
+
+  CaseBatchQueue queue(made[1].batches, made[1].capacity);
+  const auto* host_driven = queue.take(WorkerKind::quick);
+  ASSERT_NE(host_driven, nullptr);
+  EXPECT_EQ(host_driven->cases.front(), &records[5]);
+  EXPECT_EQ(queue.take(WorkerKind::general)->cases.front(), &records[7]);
+  EXPECT_EQ(queue.take(WorkerKind::general), nullptr) << "the other cases would make the host-driven one wait";
+  queue.release(*host_driven);
+  EXPECT_EQ(queue.take(WorkerKind::general)->cases.front(), &records[6]);
+  EXPECT_EQ(queue.take(WorkerKind::quick)->cases.front(), &records[4]);
+  EXPECT_EQ(queue.take(WorkerKind::quick)->cases.front(), &records[3]);
+  EXPECT_TRUE(queue.all_taken(WorkerKind::quick));
+  EXPECT_FALSE(queue.all_taken(WorkerKind::general));
+}
+
+TEST_F(Scheduling, QuickCasesGetNoExtraWorkerIfJobsAreGivenOrTheGpuCannotBeShared) {
+  add(100, quick(on_gpu));
+  add(500, {.on_gpu = false, .flops = 1e10, .host_bytes = 1});
+  add(1, on_gpu);
+  EXPECT_EQ(stages().back().worker_kinds().size(), 16U);
+  resources.jobs.reset();
+  ASSERT_EQ(stages().back().worker_kinds().size(), 17U);
+  gpu.compute_mode = "exclusive";
+  EXPECT_EQ(stages().back().worker_kinds().size(), 16U);
+  EXPECT_EQ(stages().front().alone.size(), 100U);
 }
 
 TEST_F(Scheduling, ASurveyChecksItsTimedGpuCasesInParallel) {
@@ -162,14 +211,14 @@ TEST(CaseBatchQueue, ABatchIsOvertakenWhileItLacksMemoryButNotWhileItLacksCpuSlo
   const std::vector<CaseBatch> batches{
       {.reservation = {.gpu_bytes = 6}}, {.reservation = {.gpu_bytes = 6}}, {}, {.reservation = {.cpu_slots = 2}}, {}};
   CaseBatchQueue queue(batches, {.cpu_slots = 3, .gpu_bytes = 10});
-  EXPECT_EQ(queue.take(), batches.data());
-  EXPECT_EQ(queue.take(), &batches[2]);
-  EXPECT_EQ(queue.take(), nullptr);
+  EXPECT_EQ(queue.take(WorkerKind::general), batches.data());
+  EXPECT_EQ(queue.take(WorkerKind::general), &batches[2]);
+  EXPECT_EQ(queue.take(WorkerKind::general), nullptr);
   queue.release(batches[2]);
-  EXPECT_EQ(queue.take(), &batches[3]);
+  EXPECT_EQ(queue.take(WorkerKind::general), &batches[3]);
   queue.release(batches[0]);
-  EXPECT_EQ(queue.take(), &batches[1]);
-  EXPECT_FALSE(queue.all_taken());
+  EXPECT_EQ(queue.take(WorkerKind::general), &batches[1]);
+  EXPECT_FALSE(queue.all_taken(WorkerKind::general));
 }
 
 /// Finishes batches in a random order. Returns how many cases were handed out, and the most that was in use at once.
@@ -179,7 +228,10 @@ std::pair<std::size_t, Reservation> simulate(const Schedule& schedule, std::mt19
   std::size_t cases = 0;
   Reservation most{.cpu_slots = 0};
   for (;;) {
-    while (const auto* batch = queue.take()) running.push_back(batch);
+    while (const auto* batch = queue.take(WorkerKind::general)) running.push_back(batch);
+    if (std::ranges::count(running, WorkerKind::quick, &CaseBatch::worker) == 0) {
+      if (const auto* batch = queue.take(WorkerKind::quick)) running.push_back(batch);
+    }
     if (running.empty()) return {cases, most};
     Reservation used{.cpu_slots = 0};
     for (const auto* batch : running) {
@@ -201,22 +253,34 @@ TEST_F(Scheduling, EveryCaseIsHandedOutOnceAndNoMixOfThemExceedsTheCpusOrEitherM
   std::mt19937_64 random(1);
   const auto bytes = [&] { return random() % (std::uint64_t{1} << (20 + random() % 19)); };
   std::size_t shared = 0;
-  for (int attempt = 0; attempt < 500; ++attempt) {
+  int with_quick_worker = 0;
+  for (int attempt = 0; attempt < 1000; ++attempt) {
     records.clear();
     while (records.size() < 60) {
-      add(1, {.on_gpu = random() % 2 == 0, .moved_bytes = bytes(), .max_device_bytes = bytes(), .host_bytes = bytes()});
+      const Description one{.on_gpu = random() % 2 == 0,
+                            .moved_bytes = bytes(),
+                            .max_device_bytes = bytes(),
+                            .host_bytes = bytes(),
+                            .host_driven = random() % 4 == 0};
+      add(1, random() % 4 == 0 ? quick(one) : one);
     }
     gpu.memory_bytes = 32 * bytes();
-    resources = {.cpus = 8, .host_bytes = 32 * bytes(), .jobs = static_cast<int>(1 + random() % 40)};
-    const auto made = schedule();
-    const auto [cases, most] = simulate(made, random);
-    ASSERT_EQ(made.alone.size() + cases, records.size());
-    ASSERT_LE(most.cpu_slots, *resources.jobs);
-    ASSERT_LE(most.host_bytes, resources.host_bytes);
-    ASSERT_LE(most.gpu_bytes, *gpu.memory_bytes);
-    shared += cases;
+    resources = {.cpus = 8, .host_bytes = 32 * bytes()};
+    if (attempt % 2 == 0) resources.jobs = static_cast<int>(1 + random() % 40);
+    std::size_t handed_out = 0;
+    for (const auto& made : stages()) {
+      const auto [count, most] = simulate(made, random);
+      ASSERT_LE(most.cpu_slots, resources.jobs.value_or(resources.cpus));
+      ASSERT_LE(most.host_bytes, resources.host_bytes);
+      ASSERT_LE(most.gpu_bytes, *gpu.memory_bytes);
+      handed_out += made.alone.size() + count;
+      shared += count;
+      with_quick_worker += made.worker_kinds().back() == WorkerKind::quick ? 1 : 0;
+    }
+    ASSERT_EQ(handed_out, records.size());
   }
   EXPECT_GT(shared, 1000U);
+  EXPECT_GT(with_quick_worker, 50);
 }
 
 }  // namespace
