@@ -5,8 +5,7 @@
 namespace gpuqual {
 
 CaseBatchQueue::CaseBatchQueue(std::span<const CaseBatch> batches, const Reservation& capacity)
-    : unfinished_that_wait_often_(std::ranges::count(batches, GpuUse::waits_often, &CaseBatch::gpu_use)),
-      free_(capacity) {
+    : unfinished_host_driven_(std::ranges::count(batches, GpuUse::host_driven, &CaseBatch::gpu_use)), free_(capacity) {
   for (const auto& batch : batches) waiting_for(batch.worker).push_back(&batch);
 }
 
@@ -16,7 +15,7 @@ const CaseBatch* CaseBatchQueue::take(WorkerKind worker) {
       std::ranges::find_if(waiting, [&](const CaseBatch* one) { return free_.has_memory_for(one->reservation); });
   if (next == waiting.end()) return nullptr;
   const auto* batch = *next;
-  const bool is_held = batch->gpu_use == GpuUse::often && unfinished_that_wait_often_ > 0;
+  const bool is_held = batch->gpu_use == GpuUse::ordinary && unfinished_host_driven_ > 0;
   if (is_held || batch->reservation.cpu_slots > free_.cpu_slots) return nullptr;
   waiting.erase(next);
   free_.cpu_slots -= batch->reservation.cpu_slots;
@@ -29,7 +28,7 @@ void CaseBatchQueue::release(const CaseBatch& batch) {
   free_.cpu_slots += batch.reservation.cpu_slots;
   free_.host_bytes += batch.reservation.host_bytes;
   free_.gpu_bytes += batch.reservation.gpu_bytes;
-  if (batch.gpu_use == GpuUse::waits_often) --unfinished_that_wait_often_;
+  if (batch.gpu_use == GpuUse::host_driven) --unfinished_host_driven_;
 }
 
 bool CaseBatchQueue::all_taken(WorkerKind worker) const {

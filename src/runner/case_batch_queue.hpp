@@ -26,11 +26,11 @@ struct Reservation {
 /// One extra worker may take all the quick cases, because cuBLASLt prepares each kernel once in every process.
 enum class WorkerKind : std::uint8_t { general, quick };
 
-/// Processes take turns on a GPU, so a case that waits for it thousands of times is many times slower if others use it.
+/// How the cases of a batch use the GPU.
 enum class GpuUse : std::uint8_t {
-  seldom,       ///< The case spends most of its time on a CPU reference.
-  often,        ///< The case does not start until every `waits_often` batch has finished.
-  waits_often,  ///< The routine waits for the GPU many times in one call.
+  host_driven,  ///< One call waits for the GPU many times, so it is many times slower if other processes take turns.
+  seldom,       ///< Most of the time goes into a CPU reference.
+  ordinary,
 };
 
 /// The unit of work for one worker: a few cases that solve the same problem, and so share a CPU reference.
@@ -38,14 +38,14 @@ struct CaseBatch {
   Cases cases;
   Reservation reservation;
   WorkerKind worker = WorkerKind::general;
-  GpuUse gpu_use = GpuUse::often;
+  GpuUse gpu_use = GpuUse::ordinary;
 };
 
 /// Hands out batches so that the running ones never reserve more than the capacity. It is not thread-safe.
 class CaseBatchQueue {
  public:
-  /// Each batch must fit in the capacity by itself. The batches of one kind of worker must be in the order
-  /// `waits_often`, `seldom`, `often` if any batch is `waits_often`.
+  /// Each batch must fit in the capacity by itself. `ordinary` batches start only after every `host_driven` one has
+  /// finished, so the batches of each kind of worker must be sorted by their `gpu_use`.
   CaseBatchQueue(std::span<const CaseBatch> batches, const Reservation& capacity);
 
   /// Returns the worker's first batch that fits in the free memory. Returns null if none fits, or if that batch must
@@ -60,7 +60,7 @@ class CaseBatchQueue {
 
   std::list<const CaseBatch*> general_;
   std::list<const CaseBatch*> quick_;
-  std::ptrdiff_t unfinished_that_wait_often_;
+  std::ptrdiff_t unfinished_host_driven_;
   Reservation free_;
 };
 

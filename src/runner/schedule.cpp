@@ -18,6 +18,9 @@ namespace {
 /// Starting a worker is not worthwhile for fewer cases than this.
 constexpr std::uint64_t least_cases_per_worker = 8;
 
+/// Fewer quick cases than this take only seconds alone, where their order is fixed and their figures compare better.
+constexpr std::size_t least_cases_for_quick_worker = 1000;
+
 /// One CPU does about this much work in ten seconds. A reference that would take longer gets more CPUs.
 constexpr double effort_per_cpu = 32;
 
@@ -160,27 +163,25 @@ Schedule divide(const Cases& cases, const GpuInfo& gpu, const Resources& resourc
   return schedule;
 }
 
-/// The quick worker is not one of those that the capacity allows for, so each of its batches reserves its overhead too.
-CaseBatch quick_batch_of(const CaseRecord& record, const GpuInfo& gpu, const Resources& resources) {
+CaseBatch quick_batch_of(const CaseRecord& record) {
   const auto& description = record.description;
   auto reservation = reservation_for(description, 1, 1);
   reservation.cpu_slots = 0;
-  reservation.host_bytes += host_pool(resources, description.on_gpu).overhead_bytes;
-  if (description.on_gpu) reservation.gpu_bytes += gpu_pool(gpu).overhead_bytes;
   return {.cases = {&record},
           .reservation = reservation,
           .worker = WorkerKind::quick,
-          .gpu_use = description.host_driven ? GpuUse::waits_often : GpuUse::often};
+          .gpu_use = description.host_driven ? GpuUse::host_driven : GpuUse::ordinary};
 }
 
 /// Gives quick cases to one more worker of a schedule that has long CPU references. Returns the cases that it left.
+/// That worker's own memory comes from the quarter that is not reserved.
 Cases add_quick_worker(Schedule& schedule, const Cases& quick, const GpuInfo& gpu, const Resources& resources) {
   const auto is_long = [](const CaseBatch& batch) { return has_long_reference(batch.cases.front()->description); };
   if (resources.jobs || std::ranges::none_of(schedule.batches, is_long)) return quick;
   Cases left;
   std::vector<CaseBatch> added;
   for (const auto* one : quick) {
-    auto batch = quick_batch_of(*one, gpu, resources);
+    auto batch = quick_batch_of(*one);
     if (can_run_in_parallel(*one, can_share(gpu, resources), resources) &&
         schedule.capacity.has_memory_for(batch.reservation)) {
       added.push_back(std::move(batch));
@@ -188,10 +189,10 @@ Cases add_quick_worker(Schedule& schedule, const Cases& quick, const GpuInfo& gp
       left.push_back(one);
     }
   }
-  if (added.empty()) return quick;
+  if (added.size() < least_cases_for_quick_worker) return quick;
   // A small case suffers most from sharing the GPU, so those run first, while the general workers leave it idle.
   std::ranges::stable_sort(added, {}, [](const CaseBatch& batch) {
-    return std::pair(batch.gpu_use != GpuUse::waits_often, batch.reservation.gpu_bytes);
+    return std::pair(batch.gpu_use != GpuUse::host_driven, batch.reservation.gpu_bytes);
   });
   const auto others = std::ranges::stable_partition(schedule.batches, is_long);
   for (auto& batch : std::span(schedule.batches.begin(), others.begin())) batch.gpu_use = GpuUse::seldom;

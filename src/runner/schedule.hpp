@@ -37,8 +37,9 @@ struct Schedule {
 
 Schedule schedule_checks(const Cases& cases, const GpuInfo& gpu, const Resources& resources);
 
-/// Schedules the quick cases before the others, since the many workers that those need would slow them down. If some of
-/// the others have long CPU references, which leave the GPU idle, one more worker checks quick cases beside them.
+/// Schedules the quick cases before the others, since the many workers that those need would slow them down. If they
+/// are many and some of the others have long CPU references, which leave the GPU idle, they get one more worker beside
+/// those.
 std::vector<Schedule> schedule_in_stages(Cases cases, const GpuInfo& gpu, const Resources& resources);
 
 /// Estimates how long a case takes to check, as a multiple of the time for a tiny case.

@@ -7,10 +7,9 @@
 namespace gpuqual::test {
 namespace {
 
-/// Runs cases that must give these outcomes, and counts the workers that checked cases or the health. A host case has
-/// no GPU to ask, so `gpu_intact` is added to every reply.
-std::size_t workers_for(const std::string& cases, const std::string& outcomes, bool gpu_intact) {
-  Sandbox box;
+/// Makes each worker that checks cases or the health add one byte to the file "started". A host case has no GPU to ask,
+/// so `gpu_intact` is added to every reply.
+void count_workers(Sandbox& box, bool gpu_intact) {
   const auto wrapper = fmt::format(R"([ "$1" = --worker ] && {{
   echo >> started
   "$BUILT/gpuqual-check" "$@" | sed -u 's/^{{/{{"gpu_intact":{},/'
@@ -19,6 +18,12 @@ std::size_t workers_for(const std::string& cases, const std::string& outcomes, b
 exec "$BUILT)",
                                    gpu_intact);
   box.write("bin/gpuqual-check", replace_all(box.read("bin/gpuqual-check"), "exec \"$BUILT", wrapper));
+}
+
+/// Runs cases that must give these outcomes, and returns the number of workers.
+std::size_t workers_for(const std::string& cases, const std::string& outcomes, bool gpu_intact) {
+  Sandbox box;
+  count_workers(box, gpu_intact);
   EXPECT_TRUE(exits(box.run("--check-only " + cases), 1));
   EXPECT_EQ(box.outcomes(), outcomes);
   return box.read("started").size();
@@ -30,16 +35,18 @@ TEST(QuickCases, AWorkerOutlivesTheirFailuresOnlyIfItsGpuStillWorks) {
   EXPECT_EQ(workers_for(cases, "failed error passed", false), 4U) << "one for each case, and the health check's";
 }
 
-// The long case ends only when both other kinds of worker have a case at the same time.
-TEST(QuickCases, TheyAreCheckedBesideALongReferenceAndTheirFailuresStand) {
+// A `meet` case ends only when three of them run at the same time.
+TEST(QuickCases, ManyAreCheckedByOneWorkerBesideALongReferenceAndTheirFailuresStand) {
   if (usable_cpus() < 2) GTEST_SKIP() << "one CPU gets only one worker";
   Sandbox box;
-  const auto ended = box.shell(fmt::format(
-      "{}=2 {}", cpus_variable,
-      Sandbox::run_command("--check-only --timeout 30 @meet/quick @wrong/quick @meet/long @meet '@right/n={1..20}'")));
-  EXPECT_TRUE(exits(ended, 1, "checking in 3 workers: 24 cases"));
-  EXPECT_THAT(ended.last_line(), testing::StartsWith("FAIL: 1 failed, 23 passed"));
+  count_workers(box, true);
+  const std::string cases = "@meet/quick @wrong/quick '@right/n={1..998}/quick' @meet/long @meet '@right/n={1..20}'";
+  const auto ended =
+      box.shell(fmt::format("{}=2 {}", cpus_variable, Sandbox::run_command("--check-only --timeout 30 " + cases)));
+  EXPECT_TRUE(exits(ended, 1, "checking in 3 workers: 1022 cases"));
+  EXPECT_THAT(ended.last_line(), testing::StartsWith("FAIL: 1 failed, 1021 passed"));
   EXPECT_EQ(box.record().find("test.misbehave/wrong/quick")->check->intermittent, false);
+  EXPECT_LE(box.read("started").size(), 5U) << "three, and one each to check the failure again and to shrink it";
 }
 
 TEST(QuickCases, AnyOtherFailureReplacesTheWorker) {

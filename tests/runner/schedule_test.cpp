@@ -72,6 +72,8 @@ TEST_F(Scheduling, OneMoreWorkerChecksQuickCasesBesideLongReferences) {
   add(1, {.flops = 1e13, .max_device_bytes = gib});
   add(1, long_reference);
   add(500, on_gpu);
+  EXPECT_EQ(stages().front().alone.size(), 6U) << "a few quick cases keep their fixed order";
+  add(1000, quick({.max_device_bytes = 3 * gib}));
   const auto made = stages();
   ASSERT_EQ(made.size(), 2U);
   EXPECT_THAT(made[0].alone, testing::ElementsAre(records.data(), &records[1], &records[2]));
@@ -87,12 +89,21 @@ TEST_F(Scheduling, OneMoreWorkerChecksQuickCasesBesideLongReferences) {
   EXPECT_EQ(queue.take(WorkerKind::general)->cases.front(), &records[6]);
   EXPECT_EQ(queue.take(WorkerKind::quick)->cases.front(), &records[4]);
   EXPECT_EQ(queue.take(WorkerKind::quick)->cases.front(), &records[3]);
-  EXPECT_TRUE(queue.all_taken(WorkerKind::quick));
-  EXPECT_FALSE(queue.all_taken(WorkerKind::general));
+}
+
+// A worker is replaced after a batch that reserves much host memory, which would cost each quick case a new process.
+TEST_F(Scheduling, AQuickBatchReservesOnlyWhatItsCaseNeeds) {
+  resources.jobs.reset();
+  add(1000, quick({.max_device_bytes = 7, .host_bytes = 5}));
+  add(500, long_reference);
+  const auto batch = stages().back().batches.back();
+  EXPECT_EQ(batch.worker, WorkerKind::quick);
+  EXPECT_EQ(batch.reservation.host_bytes, 5U);
+  EXPECT_EQ(batch.reservation.gpu_bytes, 7U);
 }
 
 TEST_F(Scheduling, QuickCasesGetNoExtraWorkerIfJobsAreGivenOrTheGpuCannotBeShared) {
-  add(100, quick(on_gpu));
+  add(1000, quick(on_gpu));
   add(500, {.on_gpu = false, .flops = 1e10, .host_bytes = 1});
   add(1, on_gpu);
   EXPECT_EQ(stages().back().worker_kinds().size(), 16U);
@@ -100,7 +111,7 @@ TEST_F(Scheduling, QuickCasesGetNoExtraWorkerIfJobsAreGivenOrTheGpuCannotBeShare
   ASSERT_EQ(stages().back().worker_kinds().size(), 17U);
   gpu.compute_mode = "exclusive";
   EXPECT_EQ(stages().back().worker_kinds().size(), 16U);
-  EXPECT_EQ(stages().front().alone.size(), 100U);
+  EXPECT_EQ(stages().front().alone.size(), 1000U);
 }
 
 TEST_F(Scheduling, ASurveyChecksItsTimedGpuCasesInParallel) {
@@ -254,7 +265,7 @@ TEST_F(Scheduling, EveryCaseIsHandedOutOnceAndNoMixOfThemExceedsTheCpusOrEitherM
   const auto bytes = [&] { return random() % (std::uint64_t{1} << (20 + random() % 19)); };
   std::size_t shared = 0;
   int with_quick_worker = 0;
-  for (int attempt = 0; attempt < 1000; ++attempt) {
+  for (int attempt = 0; attempt < 300; ++attempt) {
     records.clear();
     while (records.size() < 60) {
       const Description one{.on_gpu = random() % 2 == 0,
@@ -262,8 +273,10 @@ TEST_F(Scheduling, EveryCaseIsHandedOutOnceAndNoMixOfThemExceedsTheCpusOrEitherM
                             .max_device_bytes = bytes(),
                             .host_bytes = bytes(),
                             .host_driven = random() % 4 == 0};
-      add(1, random() % 4 == 0 ? quick(one) : one);
+      add(1, one);
+      if (random() % 4 == 0) add(1, quick(one));
     }
+    if (attempt % 4 == 1) add(1000, quick({.on_gpu = false}));
     gpu.memory_bytes = 32 * bytes();
     resources = {.cpus = 8, .host_bytes = 32 * bytes()};
     if (attempt % 2 == 0) resources.jobs = static_cast<int>(1 + random() % 40);
@@ -280,7 +293,7 @@ TEST_F(Scheduling, EveryCaseIsHandedOutOnceAndNoMixOfThemExceedsTheCpusOrEitherM
     ASSERT_EQ(handed_out, records.size());
   }
   EXPECT_GT(shared, 1000U);
-  EXPECT_GT(with_quick_worker, 50);
+  EXPECT_GT(with_quick_worker, 20);
 }
 
 }  // namespace

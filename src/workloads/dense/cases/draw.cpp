@@ -65,7 +65,7 @@ std::vector<std::string> draw_options(Rng& rng, std::string_view routine) {
 
 /// The routines of routine_table.cpp are checked on the CPU, so they get less work. Those that are called once for each
 /// matrix and wait for the GPU each time also get small batches.
-bool is_quick(const std::string& text, const Description& description) {
+bool is_cheap(const std::string& text, const Description& description) {
   const auto fits = [&](double flops, std::uint64_t mebibytes) {
     return description.flops <= flops && description.min_device_bytes <= mebibytes << 20U;
   };
@@ -82,7 +82,7 @@ std::string draw_case(Rng& rng) {
   std::string text;
   const auto keep_if_quick = [&](const std::string& candidate) {
     const auto description = describe_if_valid(candidate);
-    if (description && is_quick(candidate, *description)) text = candidate;
+    if (description && is_cheap(candidate, *description)) text = candidate;
   };
   while (text.empty()) {
     const auto* type = rng.pick(types);
