@@ -44,6 +44,13 @@ Pool host_pool(const Resources& resources, bool with_gpu) {
   return {.bytes = resources.host_bytes, .overhead_bytes = (with_gpu ? 1024 : 64) * mebibyte};
 }
 
+/// The size of a case, in units of the work that a CPU reference does while a tiny case is planned and checked.
+double work_of(const Description& description) {
+  constexpr double bytes_per_unit = 32e6;
+  constexpr double flops_per_unit = 1e9;
+  return static_cast<double>(description.moved_bytes) / bytes_per_unit + description.flops / flops_per_unit;
+}
+
 /// Returns an empty string if several workers can use the GPU at once.
 std::string_view why_gpu_is_not_shared(const GpuInfo& gpu, const Resources& resources) {
   if (resources.capped) return "with --memory, only one case at a time can use the GPU";
@@ -159,7 +166,7 @@ Schedule divide(const Cases& cases, const GpuInfo& gpu, const Resources& resourc
   }
   if (cases.size() - schedule.alone.size() < 2) return {.alone = cases};
   std::ranges::stable_sort(schedule.batches, std::greater(),
-                           [](const CaseBatch& batch) { return effort_of(batch.cases.front()->description); });
+                           [](const CaseBatch& batch) { return work_of(batch.cases.front()->description); });
   return schedule;
 }
 
@@ -251,13 +258,11 @@ Cases Schedule::parallel_cases() const {
 }
 
 double effort_of(const Description& description) {
-  // A CPU reference does about this much work in the time that a tiny case takes to plan and check.
-  constexpr double bytes_per_unit = 32e6;
-  constexpr double flops_per_unit = 1e9;
-  // The GPU does the reference of a quick case about this many times as fast.
-  const double speed = is_quick(description) ? 100 : 1;
-  return (1 + static_cast<double>(description.moved_bytes) / bytes_per_unit + description.flops / flops_per_unit) /
-         speed;
+  // The GPU does a reference about this many times as fast, and a quick case needs no compilation either.
+  constexpr double gpu_speed = 100;
+  if (is_quick(description)) return (1 + work_of(description)) / gpu_speed;
+  const bool has_reference_on_gpu = description.on_gpu && description.host_bytes == 0;
+  return 1 + work_of(description) / (has_reference_on_gpu ? gpu_speed : 1);
 }
 
 }  // namespace gpuqual

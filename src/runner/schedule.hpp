@@ -24,7 +24,7 @@ struct Resources {
 /// Divides the cases into those that are checked alone and batches that are checked in parallel.
 struct Schedule {
   Cases alone;                     ///< These keep their order, except that cases of one problem are adjacent.
-  std::vector<CaseBatch> batches;  ///< The longest come first, so that the workers finish together.
+  std::vector<CaseBatch> batches;  ///< The largest come first, so that the workers finish together.
   Reservation capacity;            ///< The most that the running batches may reserve in total.
   std::string jobs_warning;        ///< Explains why `--jobs` has less than its full effect, if it does.
 

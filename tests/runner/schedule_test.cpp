@@ -218,6 +218,12 @@ TEST_F(Scheduling, ALargeTimedCaseOnTheGpuJoinsWorkersThatUntimedCasesNeed) {
   EXPECT_THAT(schedule().alone, testing::ElementsAre(&records[20]));
 }
 
+TEST(Effort, ACaseThatIsCheckedOnTheGpuCountsFarLessThanOneWithACpuReference) {
+  const Description on_cpu{.flops = 2e10, .host_bytes = gib};
+  const Description on_gpu{.flops = 2e12};
+  EXPECT_DOUBLE_EQ(effort_of(on_gpu), effort_of(on_cpu));
+}
+
 TEST(CaseBatchQueue, ABatchIsOvertakenWhileItLacksMemoryButNotWhileItLacksCpuSlots) {
   const std::vector<CaseBatch> batches{
       {.reservation = {.gpu_bytes = 6}}, {.reservation = {.gpu_bytes = 6}}, {}, {.reservation = {.cpu_slots = 2}}, {}};
