@@ -172,7 +172,8 @@ std::string reproducer_text(const std::string& id, const ReproParts& parts, cons
 }
 
 std::string reproducer_of(const Registry& registry, const std::string& id, const std::string& file_name) {
-  const auto& family = family_with_reproducers(CaseId(id));
+  const CaseId given(id);
+  const auto& family = family_with_reproducers(given);
   const auto description = registry.make(id).description;
   CaseId canonical(description.id);
   if (!description.on_gpu)

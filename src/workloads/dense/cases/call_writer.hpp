@@ -105,9 +105,8 @@ class CallWriter {
 
 /// Starts a reproducer with the libraries that the routine needs.
 inline ReproParts parts_for(const Routine& routine) {
-  ReproParts parts{.libraries = {"cublas"}};
-  if (routine.library != "cublas") parts.libraries.emplace_back(routine.library);
-  return parts;
+  if (routine.library == "cublas") return {.libraries = {"cublas"}};
+  return {.libraries = {"cublas", std::string(routine.library)}};
 }
 
 }  // namespace gpuqual::dense

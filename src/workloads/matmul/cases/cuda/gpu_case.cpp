@@ -106,7 +106,7 @@ class MatmulCase final : public Case, public StreamOrdered {
     const auto platform = current_platform();
     const auto key = fmt::format("matmul/{:x}/{}/{}/{}", text_hash(description_.id), platform.compute_capability,
                                  platform.cublas_version, multiplier_->algorithms().size());
-    const auto& wisdom = shared_wisdom(key, [&] {
+    const auto wisdom = shared_wisdom(key, [&] {
       fill(0, stream);
       return std::to_string(multiplier_->find_fastest());
     });
