@@ -1,8 +1,8 @@
 #include <gmock/gmock.h>
 
 #include <algorithm>
-#include <fstream>
 #include <functional>
+#include <sstream>
 
 #include "analysis/compare/comparison.hpp"
 #include "analysis/run_verdict.hpp"
@@ -10,6 +10,8 @@
 #include "report/run_text.hpp"
 #include "results/json_lines.hpp"
 #include "results/record.hpp"
+#include "util/files.hpp"
+#include "util/quantity.hpp"
 
 namespace gpuqual::test {
 namespace {
@@ -23,7 +25,11 @@ struct EditedRun {
   std::vector<TimingResult> rounds;
 
   explicit EditedRun(const std::string& name) {
-    std::ifstream file(std::string(GPUQUAL_PROJECT "/reports/error-rates/") + name + "/results.jsonl");
+    InputFile record(std::string(GPUQUAL_PROJECT "/reports/error-rates/") + name + "/results.jsonl.gz");
+    std::string text(mebibyte, '\0');
+    text.resize(record.read(text));
+    EXPECT_TRUE(record.ended());
+    std::istringstream file(text);
     std::string line;
     std::getline(file, line);
     header = decode_header(line);
