@@ -49,36 +49,13 @@ std::vector<fs::path> toolkits_to_bisect(const std::vector<std::string>& named) 
   return directories;
 }
 
-/// Opens the run of a release that `--resume` is to complete, if there is one.
-std::optional<Record> earlier_record(const Request& request, const fs::path& toolkit) {
-  if (!request.output) return std::nullopt;
-  auto own = request;
-  own.output = *request.output / toolkit.filename();
-  auto record = open_existing_record(own);
-  return record && record->holds_run() ? std::move(record) : std::nullopt;
-}
-
-/// A resumed bisection keeps its settings, and gives them to a release that is new to it too.
-RunSettings shared_settings(const Request& request, const std::vector<fs::path>& toolkits) {
-  for (const auto& toolkit : toolkits) {
-    const auto record = earlier_record(request, toolkit);
-    if (!record) continue;
-    auto settings = requested_settings(request, record->run().settings());
-    settings.toolkit.clear();
-    settings.kept_cache = request.kernel_cache.has_value();
-    return settings;
-  }
-  return new_run_settings(request, true);
-}
-
 /// The run with one release. Each has its own kernel cache, as the sides of `ab` have.
 struct ReleaseRun {
   ReleaseRun(const fs::path& toolkit, RunSettings shared, const Request& request, Console& console)
       : name(toolkit.filename()),
         settings(with_toolkit(std::move(shared), toolkit)),
         launcher(launcher_for(settings, console)),
-        cache(request.kernel_cache),
-        record(earlier_record(request, toolkit)) {
+        cache(request.kernel_cache) {
     if (!settings.check_only) launcher.require(Job::time);
     launcher.use(cache);
   }
@@ -90,7 +67,7 @@ struct ReleaseRun {
   }
 
   /// Plans the run, or returns why this release cannot be tested. Whatever a case then did would not be its doing.
-  std::string plan(const Selection& selection, const std::vector<SelectedCase>& cases) try {
+  std::string plan(const std::vector<SelectedCase>& cases) try {
     std::set<std::string> needed;
     for (const auto& one : cases) needed.insert(one.description.libraries.begin(), one.description.libraries.end());
     std::erase_if(needed, [](const std::string& library) { return find_nvidia_library(library) == nullptr; });
@@ -108,11 +85,7 @@ struct ReleaseRun {
           fmt::format("{} cannot be tested: {}. Delete it and fetch it again, or name the others with --toolkit.", name,
                       as_clause(machine.problems.front())));
     }
-    if (record) {
-      resumed = plan_resumption(record->run(), selection, settings, launcher);
-    } else {
-      header = plan_new_run(cases, machine, settings, launcher);
-    }
+    header = plan_new_run(cases, machine, settings, launcher);
     return "";
   } catch (const DriverTooOld& refusal) {
     return refusal.objection;
@@ -122,32 +95,32 @@ struct ReleaseRun {
   RunSettings settings;
   Launcher launcher;
   KernelCache cache;
+  RunHeader header;
   std::optional<Record> record;
-  RunHeader header;                ///< Set for a new run.
-  std::optional<Resumed> resumed;  ///< Set for a run that is resumed.
 };
 
 /// One `gpuqual bisect`. Every release is run, since a fault may come and go, and halving would miss that.
 class BisectCommand {
  public:
-  BisectCommand(const Request& request, const Presentation& presentation, RunSettings shared)
+  BisectCommand(const Request& request, const Presentation& presentation)
       : request_(request),
         presentation_(presentation),
-        shared_(std::move(shared)),
+        shared_(new_run_settings(request, true)),
         options_(compare_options(shared_)),
         console_(console_for(presentation)) {
     shared_.alternation = random_id();
   }
 
-  void plan(const std::vector<fs::path>& toolkits, bool are_named) {
+  void plan(const std::vector<std::string>& named) {
+    const auto toolkits = toolkits_to_bisect(named);
     const Launcher launcher(shared_, console_);
     const auto cases = Describer(launcher).select(request_.selection, &shared_.uncovered_calls);
     options_.asked = cases.size();
     for (const auto& toolkit : toolkits) {
       auto& release = releases_.emplace_back(toolkit, shared_, request_, console_);
-      if (const auto objection = release.plan(request_.selection, cases); !objection.empty()) {
+      if (const auto objection = release.plan(cases); !objection.empty()) {
         // Status 0 would otherwise vouch for a toolkit that the user asked about and that never ran.
-        if (are_named) {
+        if (!named.empty()) {
           throw UsageError(fmt::format("--toolkit {} cannot be tested: {}. Leave it out to test the others.",
                                        release.name, as_clause(objection)));
         }
@@ -159,7 +132,6 @@ class BisectCommand {
       release.launcher.share_plans_with(releases_.front().launcher);
       names_.releases.push_back(release.name);
     }
-    if (request_.resume) require_every_earlier_release();
     if (releases_.size() >= 2) return;
     throw UsageError(
         fmt::format("bisect needs two releases or more, and has {} that it can test. Fetch others with "
@@ -171,18 +143,10 @@ class BisectCommand {
     const auto directory = output_directory(request_);
     std::vector<Task> tasks;
     for (auto& release : releases_) {
-      auto& record =
-          release.record ? *release.record : release.record.emplace(open_new_record(directory / release.name));
-      tasks.push_back({.record = record,
-                       .launcher = release.launcher,
-                       .resumed = release.resumed,
-                       .name = release.name,
-                       .jobs = request_.jobs});
+      auto& record = release.record.emplace(open_new_record(directory / release.name, false));
+      tasks.push_back({.record = record, .launcher = release.launcher, .name = release.name, .jobs = request_.jobs});
     }
-    for (auto task = tasks.begin(); auto& release : releases_) {
-      if (!release.resumed) task->record.start(std::move(release.header));
-      ++task;
-    }
+    for (auto task = tasks.begin(); auto& release : releases_) (task++)->record.start(std::move(release.header));
     console_.open_log(directory / "workers.log");
     const auto results = [&](const std::optional<EarlyEnd>& end) {
       return map_to_vector(tasks, [&](const Task& task) { return final_result(task.record, end); });
@@ -207,19 +171,6 @@ class BisectCommand {
   }
 
  private:
-  /// The verdict would otherwise leave out what an earlier release has already shown.
-  void require_every_earlier_release() const {
-    const auto directory = request_.output.value_or(fs::path());
-    if (!fs::is_directory(directory)) return;
-    for (const auto& run : runs_in(directory)) {
-      if (std::ranges::count(names_.releases, run.filename().native()) > 0) continue;
-      throw UsageError(fmt::format(
-          "cannot resume: {} is the run of a release that this command does not test. Name it with --toolkit, or move "
-          "the run away.",
-          run.string()));
-    }
-  }
-
   [[nodiscard]] std::string ab_command(const ReleaseChange& change, const std::vector<RunResult>& runs) const {
     const RepeatCommand repeat{
         .head = fmt::format("{} ab {} {}", own_command(), shell_quote(runs[change.from].settings.toolkit),
@@ -251,19 +202,14 @@ int bisect_subcommand(CommandLine& line) {
       toolkits);
   line.add_device();
   line.add_run_options();
-  line.add_flag("--resume", "Finish the runs in the directory of -o, and add those of any new releases",
-                line.request.resume);
   line.add_threshold();
   line.add_allow_skips();
   line.add_privacy();
   line.add_verbosity();
   line.parse();
-  if (line.request.resume && (!line.request.output || line.request.selection.empty()))
-    throw UsageError("--resume needs the cases again, and the directory: gpuqual bisect CASE --resume -o DIR");
   if (line.request.selection.empty()) throw UsageError("name the case to follow through the releases, or a --suite");
-  const auto directories = toolkits_to_bisect(toolkits);
-  BisectCommand command(line.request, line.presentation, shared_settings(line.request, directories));
-  command.plan(directories, !toolkits.empty());
+  BisectCommand command(line.request, line.presentation);
+  command.plan(toolkits);
   return command.execute();
 }
 

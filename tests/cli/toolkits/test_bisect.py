@@ -166,45 +166,6 @@ def test_toolkits_can_be_chosen_by_version_or_directory(machine):
     assert verdict(machine, "--toolkit", "12.6", "--toolkit", "mine/", status=1) == "FAIL: newly failing in mine"
 
 
-def record_of(machine, release):
-    return machine.work / "out" / release / "results.jsonl"
-
-
-def test_resuming_runs_only_what_is_missing_and_keeps_the_settings(machine):
-    behave(machine, "- wrong - -")
-    line = verdict(machine, status=1)
-    assert "Add --resume" in bisect(machine, CASE, "--check-only", status=2).stderr
-    cut = record_of(machine, "12.9.1")
-    cut.write_text(cut.read_text().splitlines(keepends=True)[0])
-    shutil.rmtree(record_of(machine, "13.4.1").parent)
-    behave(machine, "wrong right - -")
-    assert bisect(machine, CASE, "--resume", status=1).stdout.splitlines()[-1] == line
-    for release in CUFFT:
-        types = [json.loads(entry).get("type") for entry in record_of(machine, release).read_text().splitlines()]
-        assert (types.count("check"), types.count("timing")) == (1, 0), release
-
-
-def test_resuming_starts_a_bisection_that_does_not_exist(machine):
-    assert verdict(machine, "--resume", status=0).startswith("PASS")
-
-
-@pytest.mark.parametrize(
-    ("arguments", "words"),
-    [
-        ([OTHER], "the run has other cases"),
-        ([CASE, "--timeout", "7"], "not started with that --timeout"),
-        ([CASE, "--toolkit", "12.4.1", "--toolkit", "13.4.1"], "12.6.3 is the run of a release that this command"),
-        ([], "needs the cases again"),
-    ],
-)
-def test_resuming_with_another_command_is_refused_and_changes_nothing(machine, arguments, words):
-    behave(machine, "- wrong - -")
-    verdict(machine, status=1)
-    before = [record_of(machine, release).read_text() for release in CUFFT]
-    assert words in bisect(machine, *arguments, "--resume", status=2).stderr
-    assert [record_of(machine, release).read_text() for release in CUFFT] == before
-
-
 def test_ab_takes_versions(machine):
     behave(machine, "- - - wrong")
     out = machine.gpuqual("ab", "12.9", "13.4", CASE, "--plugin", PLUGIN, "--check-only", status=1).stdout
