@@ -197,7 +197,8 @@ Cases add_quick_worker(Schedule& schedule, const Cases& quick, const GpuInfo& gp
     }
   }
   if (added.size() < least_cases_for_quick_worker) return quick;
-  // A small case suffers most from sharing the GPU, so those run first, while the general workers leave it idle.
+  // Host-driven cases suffer most from sharing the GPU, and then small ones. So they run first, while the general
+  // workers are busy with the long references.
   std::ranges::stable_sort(added, {}, [](const CaseBatch& batch) {
     return std::pair(batch.gpu_use != GpuUse::host_driven, batch.reservation.gpu_bytes);
   });

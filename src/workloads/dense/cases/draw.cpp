@@ -80,15 +80,15 @@ std::string draw_case(Rng& rng) {
   constexpr std::array types{"f32", "f64", "c64", "c128"};
   const auto routine = rng.pick(all_routine_names());
   std::string text;
-  const auto keep_if_quick = [&](const std::string& candidate) {
+  const auto keep_if_cheap = [&](const std::string& candidate) {
     const auto description = describe_if_valid(candidate);
     if (description && is_cheap(candidate, *description)) text = candidate;
   };
   while (text.empty()) {
     const auto* type = rng.pick(types);
-    keep_if_quick(fmt::format("dense/{}/{}/{}", routine, type, draw_extent(rng, 1U << 20U)));
+    keep_if_cheap(fmt::format("dense/{}/{}/{}", routine, type, draw_extent(rng, 1U << 20U)));
   }
-  for (const auto& option : draw_options(rng, routine)) keep_if_quick(fmt::format("{}/{}", text, option));
+  for (const auto& option : draw_options(rng, routine)) keep_if_cheap(fmt::format("{}/{}", text, option));
   return text;
 }
 
