@@ -103,10 +103,4 @@ class CallWriter {
   bool has_arrays_;
 };
 
-/// Starts a reproducer with the libraries that the routine needs.
-inline ReproParts parts_for(const Routine& routine) {
-  if (routine.library == "cublas") return {.libraries = {"cublas"}};
-  return {.libraries = {"cublas", std::string(routine.library)}};
-}
-
 }  // namespace gpuqual::dense

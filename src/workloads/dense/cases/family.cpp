@@ -64,8 +64,7 @@ Description describe_vendor(const Routine& routine, const CaseId& id) {
   const auto pointer_bytes = routine.batching == Batching::pointer_arrays ? sizeof(void*) : 0;
   auto description = describe_work(routine);
   description.baseline = id.with_impl("lapack");
-  description.libraries = {"cublas"};  // cuSOLVER calls it too.
-  if (routine.library != "cublas") description.libraries.emplace_back(routine.library);
+  description.libraries = routine.libraries();
   if (routine.batch > largest_int && routine.batching != Batching::one_by_one) {
     description.unsupported = "the batch must fit in an int";
   }

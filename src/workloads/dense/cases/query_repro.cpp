@@ -25,7 +25,7 @@ const auto judge = [&](int status) {{
                                             large_work_bytes);
   for (const auto& routine : routines)
     text += fmt::format("judge({});\n", CallWriter(*routine, false).spell(routine->sizing));
-  auto parts = parts_for(last);
+  ReproParts parts{.libraries = last.libraries()};
   parts.body = indented(text + "return correct;", 2);
   return parts;
 }

@@ -89,7 +89,7 @@ class SolverReproWriter {
         second_(routine.seeded(seed_of(problem, 2))) {}
 
   [[nodiscard]] ReproParts parts() const {
-    auto parts = parts_for(routine_);
+    ReproParts parts{.libraries = routine_.libraries()};
     parts.headers = {"complex", "cstring", "limits", "numeric", "utility"};
     if (routine_.threads > 1) parts.headers.emplace_back("thread");
     for (const auto& line : split(embedded_headers(), '\n')) {

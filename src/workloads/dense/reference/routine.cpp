@@ -19,6 +19,11 @@ void Errors::merge(const Errors& other) {
   disorder = larger(disorder, other.disorder);
 }
 
+std::vector<std::string> Routine::libraries() const {
+  if (library == "cublas") return {"cublas"};
+  return {"cublas", std::string(library)};
+}
+
 bool Routine::pivots_are_valid(const Equation& equation) const {
   for (std::size_t step = 0; step < equation.pivots.size(); ++step) {
     const auto row = static_cast<std::uint64_t>(equation.pivots[step]);

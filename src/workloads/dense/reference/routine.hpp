@@ -119,6 +119,8 @@ struct Routine {
 
   /// Above this size, LAPACK would take far longer than the rest of the check.
   [[nodiscard]] bool runs_lapack_in_check() const { return compared_with_lapack && std::min(m, n) <= 1024; }
+  /// The vendor libraries that a call needs. cuSOLVER calls cuBLAS too.
+  [[nodiscard]] std::vector<std::string> libraries() const;
   [[nodiscard]] bool has_nan() const { return data == Data::nan || data == Data::nan_example; }
   [[nodiscard]] bool is_complex() const { return element_type(precision).is_complex; }
   [[nodiscard]] bool is_double() const { return epsilon_of(precision) == epsilon_of(Precision::f64); }
