@@ -46,7 +46,7 @@ TEST(QuickCases, ManyAreCheckedByOneWorkerBesideALongReferenceAndTheirFailuresSt
   EXPECT_TRUE(exits(ended, 1, "checking in 3 workers: 1022 cases"));
   EXPECT_THAT(ended.last_line(), testing::StartsWith("FAIL: 1 failed, 1021 passed"));
   EXPECT_EQ(box.record().find("test.misbehave/wrong/quick")->check->intermittent, false);
-  EXPECT_LE(box.read("started").size(), 5U) << "three, and one each to check the failure again and to shrink it";
+  EXPECT_EQ(box.read("started").size(), 4U) << "three, and one to check the failure again";
 }
 
 TEST(QuickCases, AnyOtherFailureReplacesTheWorker) {

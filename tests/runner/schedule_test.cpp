@@ -271,7 +271,7 @@ TEST_F(Scheduling, EveryCaseIsHandedOutOnceAndNoMixOfThemExceedsTheCpusOrEitherM
   const auto bytes = [&] { return random() % (std::uint64_t{1} << (20 + random() % 19)); };
   std::size_t shared = 0;
   int with_quick_worker = 0;
-  for (int attempt = 0; attempt < 300; ++attempt) {
+  for (int attempt = 0; attempt < 1000; ++attempt) {
     records.clear();
     while (records.size() < 60) {
       const Description one{.on_gpu = random() % 2 == 0,
