@@ -23,7 +23,8 @@ struct Reservation {
   }
 };
 
-/// One extra worker may take all the quick cases, because cuBLASLt prepares each kernel once in every process.
+/// The general workers share the cases that are not quick. A single worker checks the quick ones (see `quick_trait`),
+/// because cuBLASLt prepares each kernel once in every process.
 enum class WorkerKind : std::uint8_t { general, quick };
 
 /// How the cases of a batch use the GPU.

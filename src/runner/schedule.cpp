@@ -18,7 +18,8 @@ namespace {
 /// Starting a worker is not worthwhile for fewer cases than this.
 constexpr std::uint64_t least_cases_per_worker = 8;
 
-/// Fewer quick cases than this take only seconds alone, where their order is fixed and their figures compare better.
+/// Fewer quick cases than this take only seconds, so they run before the others. That keeps their order fixed, and lets
+/// a comparison hold their memory to tighter bounds.
 constexpr std::size_t least_cases_for_quick_worker = 1000;
 
 /// One CPU does about this much work in ten seconds. A reference that would take longer gets more CPUs.
@@ -170,6 +171,7 @@ Schedule divide(const Cases& cases, const GpuInfo& gpu, const Resources& resourc
   return schedule;
 }
 
+/// The batch takes no CPU slot, since the slots belong to the general workers.
 CaseBatch quick_batch_of(const CaseRecord& record) {
   const auto& description = record.description;
   auto reservation = reservation_for(description, 1, 1);
@@ -180,17 +182,17 @@ CaseBatch quick_batch_of(const CaseRecord& record) {
           .gpu_use = description.host_driven ? GpuUse::host_driven : GpuUse::ordinary};
 }
 
-/// Gives quick cases to one more worker of a schedule that has long CPU references. Returns the cases that it left.
-/// That worker's own memory comes from the quarter that is not reserved.
+/// Adds a worker for the quick cases to a schedule that has long CPU references, and returns the quick cases that must
+/// still run beforehand. The worker's own memory comes from the quarter that no case reserves.
 Cases add_quick_worker(Schedule& schedule, const Cases& quick, const GpuInfo& gpu, const Resources& resources) {
   const auto is_long = [](const CaseBatch& batch) { return has_long_reference(batch.cases.front()->description); };
   if (resources.jobs || std::ranges::none_of(schedule.batches, is_long)) return quick;
+  const bool gpu_is_shared = can_share(gpu, resources);
   Cases left;
   std::vector<CaseBatch> added;
   for (const auto* one : quick) {
     auto batch = quick_batch_of(*one);
-    if (can_run_in_parallel(*one, can_share(gpu, resources), resources) &&
-        schedule.capacity.has_memory_for(batch.reservation)) {
+    if (can_run_in_parallel(*one, gpu_is_shared, resources) && schedule.capacity.has_memory_for(batch.reservation)) {
       added.push_back(std::move(batch));
     } else {
       left.push_back(one);

@@ -24,7 +24,7 @@ struct Resources {
 /// Divides the cases into those that are checked alone and batches that are checked in parallel.
 struct Schedule {
   Cases alone;                     ///< These keep their order, except that cases of one problem are adjacent.
-  std::vector<CaseBatch> batches;  ///< The largest come first, so that the workers finish together.
+  std::vector<CaseBatch> batches;  ///< Large ones come early, so that the general workers finish together.
   Reservation capacity;            ///< The most that the running batches may reserve in total.
   std::string jobs_warning;        ///< Explains why `--jobs` has less than its full effect, if it does.
 
@@ -37,9 +37,9 @@ struct Schedule {
 
 Schedule schedule_checks(const Cases& cases, const GpuInfo& gpu, const Resources& resources);
 
-/// Schedules the quick cases before the others, since the many workers that those need would slow them down. If they
-/// are many and some of the others have long CPU references, which leave the GPU idle, they get one more worker beside
-/// those.
+/// Schedules the quick cases before the others, whose many workers would slow them down. The exception is a run with
+/// many quick cases and some long CPU references. Those leave the GPU idle, so one extra worker checks the quick cases
+/// at the same time.
 std::vector<Schedule> schedule_in_stages(Cases cases, const GpuInfo& gpu, const Resources& resources);
 
 /// Estimates how long a case takes to check, as a multiple of the time for a tiny case.

@@ -89,7 +89,8 @@ void check_batches(const Schedule& schedule, Recorder& recorder, const Launcher&
     }
   };
   in_threads(schedule.worker_kinds(), [&](WorkerKind worker) {
-    // The quick worker needs CPUs only for moments, but the others may be waiting for it, so it may use them all.
+    // The worker for quick cases may use every CPU. It needs them only briefly, and other workers may be waiting for
+    // it.
     const auto sharing = launcher.shared_by(schedule.workers(), worker == WorkerKind::quick ? schedule.workers() : 1);
     // Both runners must end within the thread, since a worker dies with the thread that started it.
     CaseRunner runner(recorder, sharing);
