@@ -8,6 +8,7 @@
 
 #include "util/host.hpp"
 #include "util/host_block.hpp"
+#include "util/quantity.hpp"
 #include "util/text.hpp"
 
 namespace gpuqual {
@@ -67,6 +68,8 @@ std::optional<Status> lack_of_room(Device& device, std::uint64_t needed_bytes) {
 
 /// A case that needs more than this many times its `max_device_bytes` is faulty, and not merely too large.
 constexpr std::uint64_t plausible_excess = 4;
+/// The largest cuSOLVER handle that has been seen, which is that of version 11.4. No case expects so much.
+constexpr std::uint64_t largest_cusolver_handle_bytes = 1025 * mebibyte;
 constexpr std::string_view after_out_of_memory = "the case, after running out of memory,";
 
 /// Returns the GPU memory that the case needed in all, if an allocation of a plausible size failed.
@@ -77,7 +80,9 @@ std::optional<std::uint64_t> needed_gpu_bytes(const LiveCase& live, const CaseRe
   const auto needed_bytes = live.buffers().device_bytes() + failed_bytes.value_or(0);
   // If a library asks for a terabyte to plan a short transform, the fault is in the library and not in the GPU.
   const auto expected_bytes = live.description().max_device_bytes;
-  if (expected_bytes > 0 && needed_bytes / plausible_excess > expected_bytes) return std::nullopt;
+  const bool calls_cusolver = std::ranges::count(live.description().libraries, "cusolver") > 0;
+  const auto handle_bytes = std::min(needed_bytes, calls_cusolver ? largest_cusolver_handle_bytes : 0);
+  if (expected_bytes > 0 && (needed_bytes - handle_bytes) / plausible_excess > expected_bytes) return std::nullopt;
   resources.device->synchronize(after_out_of_memory);
   return needed_bytes;
 }

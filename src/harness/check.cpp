@@ -5,6 +5,7 @@
 
 #include "harness/admission.hpp"
 #include "harness/timing.hpp"
+#include "harness/vendor_handle.hpp"
 #include "util/quantity.hpp"
 #include "util/stopwatch.hpp"
 
@@ -22,12 +23,15 @@ bool is_cheap_to_repeat(const Description& description) {
 
 /// Checks the peak of a case that promises to stay within `max_device_bytes`. Only a traced peak is checked, because a
 /// sampled one includes other programs' memory.
-void check_promised_memory(const Description& description, CheckResult& result) {
+void check_promised_memory(LiveCase& live, CheckResult& result) {
+  const auto& description = live.description();
   const auto promise = description.traits.find("memory");
   const auto& memory = result.memory;
   if (promise == description.traits.end() || promise->second != "bounded") return;
   if (memory.method != MemoryMethod::traced || !memory.peak_bytes) return;
-  const auto excess = *memory.peak_bytes - std::min(*memory.peak_bytes, description.max_device_bytes);
+  const auto beyond = [](std::uint64_t bytes, std::uint64_t bound) { return bytes - std::min(bytes, bound); };
+  auto excess = beyond(*memory.peak_bytes, description.max_device_bytes);
+  if (excess > 0) excess = beyond(excess, beyond(live.measure_handle_bytes(), HoldsVendorHandle::allowance_bytes));
   result.checks.push_back({.metric = "peak_over_bound", .value = static_cast<double>(excess), .execution = executions});
 }
 
@@ -53,7 +57,7 @@ class MeteredCase {
       cycle(true);
       if (account_.needs_second_cycle()) cycle(false);
       account_.write_to(result_.memory);
-      check_promised_memory(live_.description(), result_);
+      check_promised_memory(live_, result_);
       result_.status = judge(result_.checks, diagnoses_);
     } catch (const std::exception& error) {
       result_.status = error_status(error);

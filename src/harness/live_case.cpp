@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "harness/memory_account.hpp"
+#include "harness/vendor_handle.hpp"
 #include "suite/id_parts.hpp"
 #include "util/quantity.hpp"
 #include "util/text.hpp"
@@ -165,6 +167,15 @@ void LiveCase::release() {
     work_->release();
     wait("releasing the plan");
   });
+}
+
+std::uint64_t LiveCase::measure_handle_bytes() {
+  auto* holder = dynamic_cast<HoldsVendorHandle*>(work_.get());
+  if (holder == nullptr || meter_ == nullptr) return 0;
+  meter_->take_peak_bytes();
+  const auto start_bytes = meter_->level_bytes();
+  counted([&] { holder->create_bare_handle(stream_); });
+  return at_least_zero(meter_->take_peak_bytes() - start_bytes);
 }
 
 }  // namespace gpuqual

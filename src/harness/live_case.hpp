@@ -59,6 +59,9 @@ class LiveCase {
   /// which a plugin's `verify` may overlook. It launches those inputs again, so `prepare` must precede the next launch.
   [[nodiscard]] Verification find_unwritten();
   void release();
+  /// Measures the peak memory of a bare handle, or returns 0 unless the case is a metered `HoldsVendorHandle`. This
+  /// resets the meter's peak.
+  [[nodiscard]] std::uint64_t measure_handle_bytes();
   /// Destroys the workload's case and keeps its buffers. No step may follow.
   void destroy_work() { work_.reset(); }
   /// Runs `steps` without counting their allocations in the case's traced memory.

@@ -193,6 +193,23 @@ TEST_F(AnyGpu, PeakFailsACaseOnlyIfItBreaksAPromise) {
   EXPECT_TRUE(check().status.passed());
 }
 
+TEST_F(AnyGpu, BoundGrowsOnlyByWhatAVendorHandleTakesBeyondItsAllowance) {
+  constexpr auto allowance = HoldsVendorHandle::allowance_bytes;
+  const auto status_with = [&](std::uint64_t handle_bytes, std::uint64_t plan_bytes) {
+    toy.on_bare_handle = [&] { allocate(handle_bytes).reset(); };
+    toy.on_plan = [&] { allocate(plan_bytes).reset(); };
+    const auto result = check();
+    EXPECT_EQ(result.memory.peak_bytes, 2 * Toy::size + plan_bytes);
+    return result.status;
+  };
+  toy.description.traits["memory"] = "bounded";
+  toy.description.max_device_bytes = 2 * Toy::size + mib + allowance;
+  EXPECT_TRUE(status_with(allowance + 8 * mib, allowance + 9 * mib).passed());
+  EXPECT_THAT(status_with(allowance + 8 * mib, allowance + 9 * mib + 1),
+              IsStatus(Outcome::failed, "peak_over_bound is 1 "));
+  EXPECT_THAT(status_with(allowance / 2, allowance + mib + 1), IsStatus(Outcome::failed, "peak_over_bound is 1 "));
+}
+
 TEST_F(AnyGpu, FiguresOfTheFirstCaseAreThoseOfLaterOnes) {
   Block once;
   std::vector<Block> leaks;
@@ -278,6 +295,15 @@ TEST_F(FakeGpu, OutOfMemoryInAnEarlierStepExcusesNoErrorWhileVerifying) {
 
 TEST_F(FakeGpu, AbsurdRequestOfASmallCaseIsAnError) {
   toy.description.max_device_bytes = mib;
+  toy.on_plan = [&] { allocate(2048 * mib); };
+  EXPECT_THAT(check().status, IsStatus(Outcome::error, "out of memory"));
+}
+
+TEST_F(FakeGpu, LackOfRoomForALargeCusolverHandleIsASkip) {
+  toy.description.max_device_bytes = mib;
+  toy.description.libraries = {"cusolver"};
+  toy.on_plan = [&] { allocate(1025 * mib); };
+  EXPECT_EQ(check().status.cause, Cause::too_large);
   toy.on_plan = [&] { allocate(2048 * mib); };
   EXPECT_THAT(check().status, IsStatus(Outcome::error, "out of memory"));
 }

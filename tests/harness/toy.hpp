@@ -7,6 +7,7 @@
 
 #include "harness/check.hpp"
 #include "harness/timing.hpp"
+#include "harness/vendor_handle.hpp"
 #include "tests/harness/fake_device.hpp"
 #include "tests/support/gpu_main.hpp"
 
@@ -24,6 +25,7 @@ struct Toy {
   std::function<void()> on_fill = [] {};
   std::function<void()> on_launch = [this] { copy(); };
   std::function<void()> on_release = [] {};
+  std::function<void()> on_bare_handle = [] {};
   std::function<void(Verification&)> on_verify = [](Verification& /*verification*/) {};
 
   Buffers* buffers = nullptr;
@@ -45,7 +47,7 @@ struct Toy {
   void copy() const { output->write(0, contents(*input)); }
 };
 
-class ToyCase final : public Case {
+class ToyCase final : public Case, public HoldsVendorHandle {
  public:
   explicit ToyCase(Toy& toy) : toy_(toy) {}
 
@@ -78,6 +80,7 @@ class ToyCase final : public Case {
     return result;
   }
   void release() override { toy_.on_release(); }
+  void create_bare_handle(Stream /*stream*/) override { toy_.on_bare_handle(); }
 
  private:
   static std::vector<std::byte> data(Seed seed) {

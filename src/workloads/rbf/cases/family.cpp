@@ -7,6 +7,7 @@
 #include <string>
 
 #include "gpuqual/fit_options.hpp"
+#include "harness/vendor_handle.hpp"
 #include "util/text.hpp"
 #include "workloads/common/cases/family_helpers.hpp"
 #include "workloads/rbf/cases/cases.hpp"
@@ -113,8 +114,6 @@ Description describe_cpu(const Request& request) {
 }
 
 Description describe_gpu(const Request& request, const CaseId& id) {
-  // This allows for the memory that a vendor library's handle allocates.
-  constexpr std::uint64_t handle_bytes = std::uint64_t{128} << 20U;
   // The library keeps each launch short, so this many points can take hundreds of launches.
   constexpr std::uint64_t many_points = std::uint64_t{1} << 24U;
   const auto method = request.problem.method;
@@ -125,7 +124,8 @@ Description describe_gpu(const Request& request, const CaseId& id) {
   if (method == Method::cusolver) description.libraries = {"cusolver"};
   const bool uses_vendor = !description.libraries.empty();
   description.min_device_bytes = data_bytes(request);
-  description.max_device_bytes = data_bytes(request) + request.problem.budget_bytes + (uses_vendor ? handle_bytes : 0);
+  description.max_device_bytes = data_bytes(request) + request.problem.budget_bytes;
+  if (uses_vendor) description.max_device_bytes += HoldsVendorHandle::allowance_bytes;
   description.traits["memory"] = "bounded";
   description.host_driven =
       request.kind == Kind::job || request.kind == Kind::stream || uses_vendor || request.problem.points > many_points;

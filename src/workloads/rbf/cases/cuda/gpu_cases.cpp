@@ -4,7 +4,10 @@
 #include <string>
 #include <vector>
 
+#include "gpuqual/cublas.hpp"
 #include "gpuqual/cuda.hpp"
+#include "gpuqual/cusolver.hpp"
+#include "harness/vendor_handle.hpp"
 #include "util/parallel.hpp"
 #include "workloads/rbf/cases/cases.hpp"
 #include "workloads/rbf/cases/fingerprint.hpp"
@@ -14,7 +17,7 @@ namespace {
 
 /// A case whose plan is an object from gpuqual/rbf.hpp. Its workspace is checked against its budget.
 template <class Library, class Base>
-class LibraryCase : public Base {
+class LibraryCase : public Base, public HoldsVendorHandle {
  public:
   using Base::Base;
 
@@ -26,6 +29,13 @@ class LibraryCase : public Base {
   void release() override {
     library_.reset();
     Base::release();
+  }
+
+  void create_bare_handle(Stream stream) override {
+    for (const auto& vendor : this->describe().libraries) {
+      if (vendor == "cublas") CublasHandle().use(stream);
+      if (vendor == "cusolver") CusolverHandle().use(stream);
+    }
   }
 
  protected:
