@@ -120,10 +120,12 @@ Verdict Bisection::verdict() const {
   return verdict;
 }
 
-std::set<std::string> Bisection::cases_to_time_again() const {
-  std::set<std::string> ids;
-  for (const auto& [pair, step] : steps_)
-    ids.merge(cases_to_measure_again(runs_[pair.first], runs_[pair.second], options_));
+std::vector<std::set<std::string>> Bisection::cases_to_time_again() const {
+  std::vector<std::set<std::string>> ids(runs_.size());
+  for (const auto& [pair, step] : steps_) {
+    const auto wanted = cases_to_measure_again(runs_[pair.first], runs_[pair.second], options_);
+    for (const auto release : {pair.first, pair.second}) ids[release].insert(wanted.begin(), wanted.end());
+  }
   return ids;
 }
 

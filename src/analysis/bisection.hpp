@@ -51,8 +51,8 @@ class Bisection {
   [[nodiscard]] Verdict gaps_before(std::size_t release) const;
   /// It fails if any release has a failure or a regression.
   [[nodiscard]] Verdict verdict() const;
-  /// Returns the ids that any of its comparisons wants another timing round of.
-  [[nodiscard]] std::set<std::string> cases_to_time_again() const;
+  /// Returns for each release the ids that any comparison with it wants another timing round of.
+  [[nodiscard]] std::vector<std::set<std::string>> cases_to_time_again() const;
 
  private:
   /// One case's result in each run, or null.

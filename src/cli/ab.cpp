@@ -175,10 +175,12 @@ int run_both_sides(const fs::path& path_a, const fs::path& path_b, const Request
   record_a.start(std::move(header_a));
   record_b.start(std::move(header_b));
   console.open_log(directory / "workers.log");
-  const auto early_end = supervise(
-      {{.record = record_a, .launcher = a.launcher, .name = "A", .jobs = request.jobs},
-       {.record = record_b, .launcher = b.launcher, .name = "B", .jobs = request.jobs}},
-      [&] { return cases_to_measure_again(result_of(record_a.run()), result_of(record_b.run()), options); }, console);
+  const auto to_time_again = [&] {
+    return std::vector(2, cases_to_measure_again(result_of(record_a.run()), result_of(record_b.run()), options));
+  };
+  const auto early_end = supervise({{.record = record_a, .launcher = a.launcher, .name = "A", .jobs = request.jobs},
+                                    {.record = record_b, .launcher = b.launcher, .name = "B", .jobs = request.jobs}},
+                                   to_time_again, console);
 
   FinishedPair runs{final_result(record_a, early_end), final_result(record_b, early_end), options, repeat};
   const auto report = [&](const RunResult& run, const char* name) {

@@ -75,7 +75,7 @@ class RunCommand {
           .resumed = resumed,
           .jobs = request_.jobs,
           .timed_in_baseline = baseline_ ? timed_ids_of(baseline_->run) : std::set<std::string>()}},
-        [&] { return select_for_extra_round(record.run()); }, console_);
+        [&] { return std::vector(1, select_for_extra_round(record.run())); }, console_);
     return finish_run(final_result(record, early_end), directory, std::move(baseline_), settings_, options_,
                       presentation_, console_);
   }

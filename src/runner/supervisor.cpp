@@ -164,6 +164,7 @@ class Supervisor {
     runner_.stop_worker();
   }
 
+  [[nodiscard]] std::size_t task_index() const { return static_cast<std::size_t>(&task_ - tasks_.data()); }
   void record_health() { health_.record(); }
   void kill_worker() { runner_.kill_worker(); }
 
@@ -278,12 +279,12 @@ void screen_all(std::list<Supervisor>& supervisors) {
 
 void time_all(std::list<Supervisor>& supervisors, const RunSettings& settings,
               const ExtraRoundSelector& select_for_extra_round) {
-  std::set<std::string> wanted;
+  std::vector<std::set<std::string>> wanted(supervisors.size());
   bool outdated = true;
   for (int round = 1; round <= settings.last_round(); ++round) {
     if (round > settings.rounds && std::exchange(outdated, false)) wanted = select_for_extra_round();
     const auto seed = std::random_device()();
-    for (auto& one : supervisors) outdated = one.time_round(round, wanted, seed) || outdated;
+    for (auto& one : supervisors) outdated = one.time_round(round, wanted.at(one.task_index()), seed) || outdated;
     // In the order A B B A, a steady drift in speed favours neither task.
     supervisors.reverse();
   }

@@ -22,8 +22,8 @@ struct Task {
   std::set<std::string> timed_in_baseline;
 };
 
-/// Returns the ids of the cases that need an extra timing round, judging by the results so far.
-using ExtraRoundSelector = std::function<std::set<std::string>()>;
+/// Returns for each task the ids of the cases that need an extra timing round, judging by the results so far.
+using ExtraRoundSelector = std::function<std::vector<std::set<std::string>>()>;
 
 /// Runs all remaining checks, any screening, then the timing rounds, alternating between the tasks, and then any soak.
 /// Returns nothing if every run finished. No worker is alive when this returns.

@@ -114,6 +114,15 @@ def test_a_slowdown_is_what_the_comparison_of_the_neighbours_finds(machine):
     machine.gpuqual("compare", "out/12.6.3", "out/12.9.1", *thresholds, status=1)
 
 
+def test_only_the_releases_either_side_of_a_slowdown_get_extra_rounds(machine):
+    machine.describe({"state": "absent", "problem": "there is none"})
+    behave(machine, "- slow - -")
+    thresholds = ["--threshold", "*:300x", "--threshold", "planning:1000000000x"]
+    bisect(machine, CASE, "--rounds", "5", "--max-rounds", "6", *thresholds, status=1)
+    records = [(machine.work / "out" / release / "results.jsonl").read_text() for release in CUFFT]
+    assert [record.count('"type":"timing"') for record in records] == [6, 6, 5, 5]
+
+
 def test_cases_that_no_toolkit_served_have_no_verdict(machine):
     machine.describe({"state": "absent", "problem": "there is none"})
     assert verdict(machine, status=3) == "NO VERDICT: one of the toolkits supplied no library that a case used"
