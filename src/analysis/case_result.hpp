@@ -147,6 +147,10 @@ struct CaseResult {
   [[nodiscard]] std::optional<std::uint64_t> peak_beyond_data_bytes() const;
   /// Returns the peak beyond the operands, whether the library or its caller allocates it.
   [[nodiscard]] std::optional<std::uint64_t> work_area_bytes() const;
+  /// Returns the memory of the plan's cuBLAS or cuSOLVER handles, which is the same at every size. It is what the plan
+  /// holds besides its data and its reported work area.
+  [[nodiscard]] std::uint64_t handle_bytes() const;
+  [[nodiscard]] std::uint64_t work_area_without_handles_bytes() const;
   /// Returns the minimum and maximum of `log_times`, or (+inf, -inf) if there are none.
   [[nodiscard]] std::pair<double, double> range_of(Measure measure) const;
   /// Returns ln(milliseconds) for each undisturbed round that recorded `measure`.

@@ -120,6 +120,21 @@ TEST(Cliffs, AnOutsizedWorkAreaNeedsNoNeighbourWhoeverAllocatesIt) {
   EXPECT_THAT(cliffs_in(run_with_work_area("matmul/f16/8x8x8/workspace=1073741824", 384, 1024 * mib, true)), IsEmpty());
 }
 
+TEST(Cliffs, ALargeHandleIsNotAnOutsizedWorkArea) {
+  const std::string id = "dense/xgeqrf/f32/512";
+  const auto with_handle = [&](const std::string& library, std::uint64_t work_bytes) {
+    auto draft = run_with_work_area(id, mib, 1024 * mib + work_bytes, false);
+    draft.header.cases[0].description.libraries = {library};
+    auto& memory = draft.check(id).memory;
+    memory.held_bytes = memory.peak_bytes;
+    memory.reported_bytes = work_bytes;
+    return draft;
+  };
+  EXPECT_THAT(cliffs_in(with_handle("cusolver", 3 * mib)), IsEmpty());
+  EXPECT_THAT(cliffs_in(with_handle("cusolver", 768 * mib)), ElementsAre("memory " + id + " - 769.0"));
+  EXPECT_THAT(cliffs_in(with_handle("cufft", 3 * mib)), ElementsAre("memory " + id + " - 1028.0"));
+}
+
 TEST(Cliffs, OnlySolversHaveAnOutsizedWorkAreaInThePublishedRuns) {
   std::vector<RunResult> runs;
   for (const auto& path : runs_in(GPUQUAL_PROJECT "/fixtures/runs"))

@@ -139,7 +139,7 @@ bool chooses_its_memory(const CaseResult& one) {
 void add_outsized_work_area(const CaseAcrossRuns& row, std::size_t run, std::vector<Cliff>& cliffs) {
   if (!row.in_runs[run].passed()) return;
   const auto& one = *row.in_runs[run].result;
-  const auto extra_bytes = one.work_area_bytes().value_or(0);
+  const auto extra_bytes = one.work_area_without_handles_bytes();
   const auto data_bytes = one.operand_bytes.value_or(0);
   if (extra_bytes < outsized_bytes || data_bytes == 0 || one.memory_sampled() || chooses_its_memory(one)) return;
   const double times_data = static_cast<double>(extra_bytes) / static_cast<double>(data_bytes);

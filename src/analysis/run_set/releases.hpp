@@ -17,7 +17,8 @@ struct TestedRelease {
   std::map<std::string, std::string> versions;  ///< The libraries under test that came from this release.
   /// The index of each run, with the names of the libraries that it took from this release.
   std::map<std::size_t, std::vector<std::string>> runs;
-  std::size_t main_run = 0;  ///< The run that timed the most cases, and the latest such run.
+  std::size_t main_run = 0;                           ///< The run that timed the most cases, and the latest such run.
+  std::map<std::string, std::uint64_t> handle_bytes;  ///< The memory of one handle, by library, where it was traced.
 };
 
 enum class Presence : std::uint8_t {
@@ -45,7 +46,7 @@ struct FamilyOverReleases {
   std::size_t timed_cases = 0;
   std::vector<double> time_ratios;  ///< The geometric mean of the cases' times, relative to the oldest release.
   std::size_t metered_cases = 0;
-  std::vector<std::uint64_t> work_area_bytes;  ///< The sum over the cases.
+  std::vector<std::uint64_t> work_area_bytes;  ///< The sum over the cases, without their handles.
 };
 
 struct ReleaseHistory {

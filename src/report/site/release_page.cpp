@@ -43,7 +43,12 @@ std::array<std::string, 4> range_cells(const ReleaseHistory& history, const std:
              other != seen.end()) {
     fixed = "replaced by another failure in " + name(other);
   }
-  return {after_absent == seen.begin() ? "" : name(after_absent - 1), name(first), name(after_last - 1), fixed};
+  Clauses gaps;
+  for (auto at = first; at != after_last; ++at) {
+    if (*at == Presence::absent) gaps.push_back(name(at));
+  }
+  return {after_absent == seen.begin() ? "" : name(after_absent - 1), name(first),
+          name(after_last - 1) + (gaps.empty() ? "" : ", but absent from " + listed(gaps)), fixed};
 }
 
 Table fault_range_table(const Contents& contents, const ReleaseHistory& history) {
@@ -78,6 +83,37 @@ Table family_table(const ReleaseHistory& history, std::string title, std::string
     table.columns[0].add(abridged(family.family));
     table.columns[1].add(grouped(count));
     for (std::size_t index = 0; index < values.size(); ++index) table.columns[index + 2].add(values[index]);
+  }
+  return table;
+}
+
+Table time_table(const ReleaseHistory& history) {
+  const auto cells = [](const FamilyOverReleases& one) {
+    return std::pair(one.timed_cases,
+                     map_to_vector(one.time_ratios, [](double ratio) { return fmt::format("{:.2f}", ratio); }));
+  };
+  return family_table(history, "Time, relative to the oldest release",
+                      "Lower is better. Each figure is the geometric mean over the library calls that every "
+                      "release timed. It has no confidence interval, unlike the findings of a step.",
+                      cells);
+}
+
+Table memory_table(const ReleaseHistory& history) {
+  const auto cells = [](const FamilyOverReleases& one) {
+    return std::pair(one.metered_cases, map_to_vector(one.work_area_bytes, mib));
+  };
+  auto table = family_table(history, "Memory beyond the data, MiB",
+                            "A family's figure is the sum over the library calls that pass in every release. It leaves "
+                            "out the handles of cuBLAS and cuSOLVER, since a program shares one among its calls.",
+                            cells);
+  for (const auto* library : vendor_libraries) {
+    const auto has_handle = [&](const TestedRelease& release) { return release.handle_bytes.contains(library); };
+    if (std::ranges::none_of(history.releases, has_handle)) continue;
+    auto column = table.columns.begin();
+    column++->add(fmt::format("one {} handle", library_name(library)));
+    column++->add("");
+    for (const auto& release : history.releases)
+      column++->add(has_handle(release) ? mib(release.handle_bytes.at(library)) : "");
   }
   return table;
 }
@@ -213,25 +249,12 @@ Gallery fault_picture(const Contents& contents, const ReleaseHistory& history) {
 }
 
 Page release_page(const Contents& contents) {
-  const auto times = [](const FamilyOverReleases& one) {
-    return std::pair(one.timed_cases,
-                     map_to_vector(one.time_ratios, [](double ratio) { return fmt::format("{:.2f}", ratio); }));
-  };
-  const auto memory = [](const FamilyOverReleases& one) {
-    return std::pair(one.metered_cases, map_to_vector(one.work_area_bytes, mib));
-  };
   Page page{.name = release_page_name, .label = "Releases"};
   for (const auto& history : contents.release_histories) {
     page.sections.push_back(
         {.title = "CUDA releases on " + gpu_of(contents, history),
-         .blocks = {fault_picture(contents, history), fault_range_table(contents, history),
-                    family_table(history, "Time, relative to the oldest release",
-                                 "Lower is better. Each figure is the geometric mean over the library calls that every "
-                                 "release timed. It has no confidence interval, unlike the findings of a step.",
-                                 times),
-                    family_table(history, "Memory beyond the data, MiB",
-                                 "Each figure is the sum over the library calls that pass in every release.", memory),
-                    step_table(contents, history), release_table(contents, history)}});
+         .blocks = {fault_picture(contents, history), fault_range_table(contents, history), time_table(history),
+                    memory_table(history), step_table(contents, history), release_table(contents, history)}});
   }
   return page;
 }

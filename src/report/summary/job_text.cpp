@@ -116,7 +116,7 @@ Table empty_job_table(std::initializer_list<const char*> number_headings) {
 
 std::string job_cliff_text(const JobCliff& cliff) {
   if (cliff.good_id.empty()) {
-    return fmt::format("{} of work area for {} of data", format_bytes(cliff.subject->work_area_bytes().value_or(0)),
+    return fmt::format("{} of work area for {} of data", format_bytes(cliff.subject->work_area_without_handles_bytes()),
                        format_bytes(cliff.subject->operand_bytes.value_or(0)));
   }
   return fmt::format("{:.1f}x the {} per element of {}", cliff.factor, name_of(cliff.cost), abridged(cliff.good_id));

@@ -130,6 +130,23 @@ def test_memory_is_the_sum_over_the_shared_cases(base, tmp_path):
     assert float(after.replace(",", "")) - float(before.replace(",", "")) == pytest.approx(200, abs=1)
 
 
+def test_a_handle_has_a_row_of_its_own_and_is_no_part_of_a_familys_memory(base, tmp_path):
+    runs = [release(base, name, both(PASSED)) for name in ("12.0.1", "12.4.1")]
+    for run, handle in zip(runs, (256 << 20, 64 << 20), strict=True):
+        for line in run:
+            if line.get("type") == "check" and line["id"] in (PIVOT, OTHER_PIVOT):
+                held = line["memory"]["data_bytes"] + handle
+                line["memory"] |= {"held_bytes": held, "peak_bytes": held + (8 << 20)}
+    site = report(tmp_path, *runs)
+    assert [float(cell) for cell in row(site, "dense")] == [2, 16, 16]
+    assert [float(cell) for cell in row(site, "one cuBLAS handle")[1:]] == [256, 64]
+
+
+def test_a_range_names_the_releases_within_it_that_lack_the_fault(base, tmp_path):
+    site = report(tmp_path, release(base, "12.6.2"), release(base, "12.9.1", both(PASSED)), release(base, "13.0.2"))
+    assert row(site, f"cuBLAS | {PIVOTS}")[1:4] == ["12.6.2", "13.0.2, but absent from 12.9.1", "not fixed"]
+
+
 def test_each_step_says_what_it_gained_and_lost(nine):
     verdict, gained, lost, *_ = row(nine, "12.6.1 to 12.6.2")
     assert "FAIL" in verdict
