@@ -62,14 +62,15 @@ std::string behaviour_detail(const CasePair& pair) {
   return fmt::format("{}", fmt::join(changes, "; "));
 }
 
-/// Lists the metrics that a case failed, or returns its outcome if it failed none.
-std::string failed_checks_text(const CaseResult& one) {
-  std::vector<std::string_view> metrics;
+/// Lists the metrics that a case failed and the status of its failed call, or returns its outcome if it has neither.
+std::string symptoms_text(const CaseResult& one) {
+  std::vector<std::string> symptoms;
   for (const auto& check : one.checks) {
-    if (!passes(check)) metrics.emplace_back(check.metric);
+    if (!passes(check)) symptoms.push_back(check.metric);
   }
-  if (metrics.empty()) return std::string(name_of(one.outcome.value_or(Outcome::error)));
-  return fmt::format("{}", fmt::join(metrics, ", "));
+  if (auto status = one.failure_kind().status; !status.empty()) symptoms.push_back(std::move(status));
+  if (symptoms.empty()) return std::string(name_of(one.outcome.value_or(Outcome::error)));
+  return fmt::format("{}", fmt::join(symptoms, ", "));
 }
 
 std::string earlier_outcome(const CaseResult* before) {
@@ -90,7 +91,7 @@ std::string outcome_detail(const Finding& finding) {
       return after->issue ? after->issue->description : after->reason;
     case FindingKind::changed_symptom:
     case FindingKind::milder_symptom:
-      return fmt::format("{} -> {}; {}", failed_checks_text(*before), failed_checks_text(*after), after->reason);
+      return fmt::format("{} -> {}; {}", symptoms_text(*before), symptoms_text(*after), after->reason);
     default:
       return after->reason;
   }

@@ -132,6 +132,10 @@ TEST(KnownFaults, AComparisonSaysHowEachKnownErrorChanged) {
       {refused, with_error(error, "CUBLAS_STATUS_NOT_SUPPORTED"), "still_failing a", 1},
       {refused, with_error(error, "cudaErrorIllegalAddress"), "crashed a", 1},
       {refused, with_error(known, "cudaErrorIllegalAddress"), "changed_symptom a", 1},
+      {with_error(known, "cudaErrorIllegalAddress"), with_error(known, "cudaErrorInvalidAddressSpace"),
+       "known_unchanged a", 0},
+      {with_error(known, "cudaErrorIllegalAddress"), with_error(error, "cudaErrorInvalidAddressSpace"),
+       "still_failing a", 1},
       {refused, wrong, "changed_symptom a", 1},
       {wrong, refused, "changed_symptom a", 1}};
   for (const auto& [before, after, findings, status] : rows) {
@@ -139,6 +143,12 @@ TEST(KnownFaults, AComparisonSaysHowEachKnownErrorChanged) {
     EXPECT_EQ(compared.findings(), findings);
     EXPECT_EQ(compared.status(), status) << findings;
   }
+}
+
+TEST(KnownFaults, AChangedErrorIsDescribedByBothStatuses) {
+  const Compared compared(with_error(Outcome::known, "CUFFT_INVALID_PLAN"),
+                          with_error(Outcome::known, "CUFFT_INTERNAL_ERROR"));
+  EXPECT_THAT(detail_of(compared.result.findings.at(0)), StartsWith("CUFFT_INVALID_PLAN -> CUFFT_INTERNAL_ERROR; "));
 }
 
 TEST(KnownFaults, ASummaryNamesTheSilentBugsOfTheLaterRunRightAfterItsResults) {

@@ -101,6 +101,22 @@ TEST(NewMeasures, MemoryThatThePeakShowsIsReportedOnce) {
   EXPECT_EQ(Compared(measured(), after).findings(), "memory a");
 }
 
+TEST(NewMeasures, AWorkspaceAmongTheBuffersIsNotCountedAsData) {
+  const auto with_workspace = [](std::uint64_t bytes) {
+    RunBuilder draft({"a"}, 0);
+    draft.header.cases[0].description.min_device_bytes = 20 * mib;
+    draft.check("a").memory = {.method = MemoryMethod::traced,
+                               .data_bytes = 20 * mib + bytes,
+                               .reported_bytes = bytes,
+                               .peak_bytes = 20 * mib + bytes};
+    return draft;
+  };
+  const Compared compared(with_workspace(3 * mib), with_workspace(5 * mib));
+  ASSERT_EQ(compared.findings(), "memory a");
+  EXPECT_EQ(compared.result.findings.at(0).before, 3 * mib);
+  EXPECT_EQ(compared.result.findings.at(0).after, 5 * mib);
+}
+
 TEST(NewMeasures, ALargerContextFailsEvenWhereNothingWasTimed) {
   RunBuilder before({"a"}, 0);
   before.header.machine.gpu.context_bytes = 500 * mib;

@@ -68,6 +68,18 @@ double growth_of(Bytes before, Bytes after) {
   return before && after ? std::max(0.0, static_cast<double>(*after) - static_cast<double>(*before)) : 0;
 }
 
+/// Returns the size of the data in both runs. If the case's buffers differ, one of them is a work area, such as the
+/// workspace of cuBLASLt, and it is not data.
+std::uint64_t shared_data_bytes(const CasePair& pair) {
+  const bool has_work_buffer = pair.before->memory.data_bytes != pair.after->memory.data_bytes;
+  const auto data_of = [&](const CaseResult& one) {
+    const auto bytes = one.memory.data_bytes.value_or(0);
+    const auto most_work_bytes = bytes - one.operand_bytes.value_or(0);
+    return bytes - (has_work_buffer ? std::min(one.memory.reported_bytes.value_or(0), most_work_bytes) : 0);
+  };
+  return std::min(data_of(*pair.before), data_of(*pair.after));
+}
+
 /// True if the libraries' one-time allocations were charged to the same cases in both runs. Each new worker process
 /// repeats them, during the first case that needs them.
 bool same_workers(const RunPair& runs) {
@@ -143,8 +155,7 @@ void add_memory_changes(const CasePair& pair, std::vector<Finding>& findings) {
   const bool sampled = pair.memory_sampled();
   MemoryChanges changes(pair, findings);
   if (before.peak_bytes && after.peak_bytes) {
-    const auto data_bytes =
-        std::min({before.data_bytes.value_or(0), after.data_bytes.value_or(0), *before.peak_bytes, *after.peak_bytes});
+    const auto data_bytes = std::min({shared_data_bytes(pair), *before.peak_bytes, *after.peak_bytes});
     changes.compare(MemoryKind::peak, *before.peak_bytes - data_bytes, *after.peak_bytes - data_bytes,
                     sampled ? min_sampled_peak_bytes : min_traced_bytes);
   }

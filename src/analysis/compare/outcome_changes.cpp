@@ -44,15 +44,23 @@ bool is_much_worse(const Check& before, const Check& after) {
   return !std::isfinite(after.value) || std::abs(after.value) >= factor * std::abs(before.value);
 }
 
+/// A kernel that uses a wrong address gets one of two errors, depending only on where that address points. They count
+/// as the same error.
+FailureKind comparable_failure(const CaseResult& one) {
+  auto kind = one.failure_kind();
+  if (kind.status == "cudaErrorInvalidAddressSpace") kind.status = "cudaErrorIllegalAddress";
+  return kind;
+}
+
 bool has_same_error(const CaseResult& one, const CaseResult& other) {
-  return one.had_error() && other.had_error() && one.failure_kind() == other.failure_kind();
+  return one.had_error() && other.had_error() && comparable_failure(one) == comparable_failure(other);
 }
 
 /// Classifies the change in a case that gave a wrong answer, or showed a known issue, in both runs.
 Finding compare_symptoms(const CasePair& pair) {
   const auto& before = *pair.before;
   const auto& after = *pair.after;
-  const bool has_new_error = after.had_error() && after.failure_kind().status != before.failure_kind().status;
+  const bool has_new_error = after.had_error() && comparable_failure(after).status != comparable_failure(before).status;
   if (has_new_error || after.had_error() != before.had_error() || fails_more_than(after, before))
     return about(pair, FindingKind::changed_symptom);
   const bool varies = after.issue && after.issue->output_varies.value_or(false);
