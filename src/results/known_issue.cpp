@@ -115,7 +115,11 @@ void apply_known_issues(const KnownIssues& issues, const std::vector<Library>& m
     if (status.bad() && issue.covers(description))
       status.reason += why_not_excused(issue, versions_of(issue.library, mapped), result);
     if (!status.passed() || !std::ranges::binary_search(issue.ids, description.id)) continue;
-    if (const auto versions = versions_of(issue.library, mapped); !is_free_of(issue, versions)) {
+    const auto versions = versions_of(issue.library, mapped);
+    // A version from before the fault was first seen has not fixed it.
+    const VersionRange since_first_seen{.first = issue.versions.first};
+    const auto could_fix = [&](const std::string& version) { return since_first_seen.holds(version); };
+    if (std::ranges::any_of(versions, could_fix) && !is_free_of(issue, versions)) {
       result.known_issue = issue_text(issue, versions);
       status.reason = "fixed, though listed as a known issue of " + result.known_issue;
       return;

@@ -125,6 +125,12 @@ TEST(KnownIssues, AFailureWithTheListedSymptomIsKnownInEveryVersionThatIsNotFree
   EXPECT_EQ(judged(listed, {fine}, {cublas("13.5.0")}).status.reason, "");
 }
 
+TEST(KnownIssues, AVersionFromBeforeAFaultIsNotSaidToFixIt) {
+  const auto result = judged(entry, {{.metric = "nan", .value = 0}}, {cublas("11.9.0")});
+  EXPECT_EQ(result.status.reason, "");
+  EXPECT_EQ(result.known_issue, "");
+}
+
 TEST(KnownIssues, AnEntryMaySayThatTheLibraryWritesNothing) {
   EXPECT_EQ(issues_in(entry).front().writes_nothing, std::nullopt);
   EXPECT_THAT(stored(issues_in(std::string(entry) + "effect: No output\n")), HasSubstr(R"("writes_nothing":true)"));
