@@ -59,6 +59,11 @@ bool came_from(const std::string& release, const RunResult& run, const Library& 
   return is_named && library.from_toolkit && (shipped.empty() || release_matches(shipped, release));
 }
 
+std::pair<std::size_t, std::size_t> extent_of(const RunResult& run) {
+  const auto counts = count_outcomes(run.cases);
+  return {counts.timed, counts.checked};
+}
+
 std::vector<TestedRelease> releases_on(const RunSet& run_set, RunRange model) {
   std::vector<TestedRelease> releases;
   for (auto index = model.first; index < model.end; ++index) {
@@ -83,8 +88,7 @@ std::vector<TestedRelease> releases_on(const RunSet& run_set, RunRange model) {
     }
     same->versions.merge(own.versions);
     same->runs.merge(own.runs);
-    if (count_outcomes(run.cases).timed >= count_outcomes(run_set.runs[same->main_run]->cases).timed)
-      same->main_run = index;
+    if (extent_of(run) >= extent_of(*run_set.runs[same->main_run])) same->main_run = index;
   }
   std::ranges::stable_sort(releases, NaturalLess(), &TestedRelease::name);
   return releases;

@@ -122,7 +122,7 @@ Table cliff_table(const Contents& contents, std::span<const Cliff* const> cliffs
   if (std::ranges::count(cliffs, nullptr, &Cliff::good) > 0) {
     table.legend.push_back(fmt::format(
         "A cliff with no good size is a work area of at least {} times the data, and at least {}. Its factor "
-        "is the peak divided by the data.",
+        "is the peak divided by the data. A library's handle counts in neither.",
         outsized_factor, format_bytes(outsized_bytes)));
   }
   return table;
