@@ -30,6 +30,16 @@ TEST(KnownFaults, AnUpgradeThatKeepsSixFailuresAndFixesOnePasses) {
               StartsWith("FAIL: 1 regression (1 known issue)"));
 }
 
+TEST(KnownFaults, EveryFailureOfThePublishedReleasesIsKnown) {
+  const auto runs = runs_in(GPUQUAL_PROJECT "/reports/releases");
+  EXPECT_GE(runs.size(), 8U);
+  for (const auto& path : runs) {
+    const auto counts = count_outcomes(result_of(read_run(path, Keep::figures)).cases);
+    EXPECT_GT(counts.known, 0U) << path;
+    EXPECT_EQ(counts.failed + counts.errors, 0U) << path;
+  }
+}
+
 /// A real run of `standard`, as a release that knew no fault of these versions would have recorded it.
 Run with_other_versions(const std::string& cufft, const std::string& cublas) {
   const auto real = read_run(GPUQUAL_PROJECT "/fixtures/runs/h100-cuda-13.0", Keep::figures);

@@ -42,9 +42,11 @@ TEST(StoredRuns, Format1KeepsItsMeaning) {
 }
 
 TEST(StoredRuns, PublishedRunsOpenAndAreFinished) {
-  const auto runs = runs_in(in_project("reports/runs"));
-  EXPECT_GE(runs.size(), 3U);
-  for (const auto& directory : runs) EXPECT_TRUE(read_run(directory).finished()) << directory;
+  for (const auto* parent : {"reports/runs", "reports/standard"}) {
+    const auto runs = runs_in(in_project(parent));
+    EXPECT_FALSE(runs.empty()) << parent;
+    for (const auto& directory : runs) EXPECT_TRUE(read_run(directory).finished()) << directory;
+  }
 }
 
 }  // namespace

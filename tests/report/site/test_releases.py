@@ -1,4 +1,4 @@
-"""The page Releases, for the published runs and for generated runs of nine releases."""
+"""The page Releases, for stored runs and for generated runs of nine releases."""
 
 import copy
 import re
@@ -214,7 +214,13 @@ def test_two_runs_of_one_release_share_a_column(base, tmp_path):
     assert picture_row(report(tmp_path, release(base, "12.6.2"), *parts), PIVOTS) == ["present", "absent"]
 
 
-def test_the_published_runs_differ_only_in_the_faults_of_cufft(tmp_path):
+def test_a_later_run_of_fewer_cases_does_not_supply_the_figures_of_its_release(base, tmp_path):
+    runs = [release(base, "12.6.2"), release(base, "12.9.1"), release(base, "12.9.1", without=(PIVOT, OTHER_PIVOT))]
+    runs[2][0]["started"] = "2031-01-01T00:00:00Z"
+    assert row(report(tmp_path, *runs), "12.9.1")[0] == "[2](runs.md)"
+
+
+def test_stored_runs_with_another_cufft_differ_only_in_its_faults(tmp_path):
     gpuqual("report", OLD_CUFFT, H200, "--format", "markdown", "-o", tmp_path / "site")
     assert picture_row(tmp_path / "site", "an invalid last axis") == ["absent", "present"]
     assert picture_row(tmp_path / "site", "real 16-bit batches in place") == ["present", "present"]
@@ -250,9 +256,12 @@ def test_publish_adds_runs_and_shows_their_picture_in_the_readme(base, tmp_path)
     (twin / "results.jsonl").write_text("not a record\n")
     assert "no run was added" in publish("--add", "h200", runs[1], twin).stderr
     assert not (tmp_path / "reports").exists()
+    shutil.copytree(runs[0], tmp_path / "reports" / "runs" / "standard")
     assert publish("--add", "h200", *runs).returncode == 0
-    assert sorted(run.name for run in (tmp_path / "reports" / "runs").iterdir()) == ["h200-12.6.2", "h200-12.9.1"]
-    assert picture_row(tmp_path / "reports" / "tables", PIVOTS) == ["present", "present"]
-    assert "(reports/tables/plots/faults-by-release.svg)" in (tmp_path / "README.md").read_text()
+    assert sorted(run.name for run in (tmp_path / "reports" / "releases").iterdir()) == ["h200-12.6.2", "h200-12.9.1"]
+    assert picture_row(tmp_path / "reports" / "tables" / "releases", PIVOTS) == ["present", "present"]
+    readme = (tmp_path / "README.md").read_text()
+    for part in ("(reports/tables/releases/plots/faults-by-release.svg)", "### Time, ", "\n| 12.6.2 to 12.9.1 |"):
+        assert part in readme
     (tmp_path / "reports" / "large").write_bytes(bytes(15_000_000))
     assert "must stay under 15 MB" in publish("--check").stderr
