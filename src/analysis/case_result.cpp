@@ -176,16 +176,9 @@ std::optional<std::uint64_t> CaseResult::work_area_bytes() const {
   return *memory.peak_bytes - *operand_bytes;
 }
 
-std::uint64_t CaseResult::handle_bytes() const {
-  const auto has_handle = [](const std::string& library) { return library == "cublas" || library == "cusolver"; };
-  if (std::ranges::none_of(traits->libraries, has_handle)) return 0;
-  const auto held_bytes = memory.held_bytes.value_or(0);
-  return held_bytes - std::min(held_bytes, memory.data_bytes.value_or(0) + memory.reported_bytes.value_or(0));
-}
-
 std::uint64_t CaseResult::work_area_without_handles_bytes() const {
   const auto bytes = work_area_bytes().value_or(0);
-  return bytes - std::min(bytes, handle_bytes());
+  return bytes - std::min(bytes, handle_bytes);
 }
 
 std::pair<double, double> CaseResult::range_of(Measure measure) const {

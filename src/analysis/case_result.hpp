@@ -117,6 +117,7 @@ struct CaseResult {
   MemoryUse memory;
   /// `memory.data_bytes`, less any workspace that the case allocates for the library as one of its buffers.
   std::optional<std::uint64_t> operand_bytes;
+  std::uint64_t handle_bytes = 0;               ///< The part of the peak that is in the handles of cuBLAS or cuSOLVER.
   std::optional<std::uint64_t> plan_gpu_bytes;  ///< The median over the rounds. See `ResidentMemory`.
   std::optional<std::uint64_t> plan_host_bytes;
 
@@ -147,9 +148,6 @@ struct CaseResult {
   [[nodiscard]] std::optional<std::uint64_t> peak_beyond_data_bytes() const;
   /// Returns the peak beyond the operands, whether the library or its caller allocates it.
   [[nodiscard]] std::optional<std::uint64_t> work_area_bytes() const;
-  /// Returns the memory of the plan's cuBLAS or cuSOLVER handles, which is the same at every size. It is what the plan
-  /// holds besides its data and its reported work area.
-  [[nodiscard]] std::uint64_t handle_bytes() const;
   [[nodiscard]] std::uint64_t work_area_without_handles_bytes() const;
   /// Returns the minimum and maximum of `log_times`, or (+inf, -inf) if there are none.
   [[nodiscard]] std::pair<double, double> range_of(Measure measure) const;

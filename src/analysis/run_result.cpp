@@ -7,6 +7,7 @@
 #include <unordered_map>
 #include <utility>
 
+#include "analysis/handle_memory.hpp"
 #include "analysis/job/job_time.hpp"
 #include "analysis/ranges.hpp"
 #include "analysis/run_verdict.hpp"
@@ -212,6 +213,7 @@ RunResult result_of(Run run) {
   Reducer reducer(result, run.known_issues());
   for (auto records = std::move(run).take_cases(); !records.empty(); records.pop_front()) reducer.add(records.front());
   reducer.finish();
+  attribute_memory_to_handles(result);
   return result;
 }
 

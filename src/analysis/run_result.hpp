@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <memory>
 #include <optional>
 #include <set>
@@ -52,6 +53,7 @@ struct RunResult {
   /// The most memory that a timing worker held between cases, in the median round. See `ResidentMemory`.
   std::optional<std::uint64_t> process_gpu_bytes;
   std::optional<std::uint64_t> process_host_bytes;
+  std::map<std::string, std::uint64_t> handle_bytes;  ///< The memory of one handle, by library, where it was traced.
   std::optional<double> timer_ms;  ///< The median of `TimingResult::timer_ms` over the undisturbed rounds.
   CaseResults cases;
   /// The run with all its cases, or null unless `keep_cases` was used. Whatever depends on the cases that shared a

@@ -122,7 +122,7 @@ std::string_view title_of(FindingKind kind) {
                                          "More host time in each call",
                                          "Slower planning, warm kernel cache",
                                          "Slower planning, empty kernel cache",
-                                         "More peak memory",
+                                         "More memory",
                                          "More GPU memory for the context and loaded code",
                                          "More host memory",
                                          "New or larger leak",

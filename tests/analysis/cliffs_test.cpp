@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
+#include "analysis/ranges.hpp"
 #include "results/record.hpp"
 #include "tests/analysis/run_sets.hpp"
 
@@ -133,6 +134,22 @@ TEST(Cliffs, ALargeHandleIsNotAnOutsizedWorkArea) {
   EXPECT_THAT(cliffs_in(with_handle("cusolver", 3 * mib)), IsEmpty());
   EXPECT_THAT(cliffs_in(with_handle("cusolver", 768 * mib)), ElementsAre("memory " + id + " - 769.0"));
   EXPECT_THAT(cliffs_in(with_handle("cufft", 3 * mib)), ElementsAre("memory " + id + " - 1028.0"));
+}
+
+TEST(Cliffs, MemoryThatOneCaseHoldsBeyondItsHandlesIsAnOutsizedWorkArea) {
+  const std::vector<std::pair<std::string, std::uint64_t>> rows{{"dense/potri/f32/512", 96},
+                                                                {"dense/xgeqrf/f32/512", 96},
+                                                                {"dense/xgeev/f32/512", 96},
+                                                                {"dense/xsyevd/f32/512/threads=8", 8 * 96},
+                                                                {"dense/xgesvdp/f32/512", 96 + 4096}};
+  RunBuilder draft(map_to_vector(rows, [](const auto& row) { return row.first; }), 0);
+  for (auto& one : draft.header.cases) one.description.libraries = {"cublas", "cusolver"};
+  for (const auto& [id, held_mib] : rows) {
+    const auto bytes = (1 + held_mib) * mib;
+    draft.check(id).memory = {
+        .method = MemoryMethod::traced, .data_bytes = mib, .held_bytes = bytes, .peak_bytes = bytes};
+  }
+  EXPECT_THAT(cliffs_in(draft), ElementsAre("memory dense/xgesvdp/f32/512 - 4097.0"));
 }
 
 TEST(Cliffs, OnlySolversHaveAnOutsizedWorkAreaInThePublishedRuns) {

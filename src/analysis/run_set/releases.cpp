@@ -14,7 +14,6 @@
 #include "toolkit/cuda_releases.hpp"
 #include "toolkit/release_store.hpp"
 #include "toolkit/vendor_libraries.hpp"
-#include "util/numeric.hpp"
 #include "util/text.hpp"
 
 namespace gpuqual {
@@ -181,19 +180,6 @@ std::vector<FaultOverReleases> faults_over(const RunSet& run_set, const std::vec
   });
 }
 
-/// Takes the median over the cases, since a few hold several handles. A cuSOLVER case also names cuBLAS, before it.
-std::map<std::string, std::uint64_t> handles_of(const RunSet& run_set, const TestedRelease& release) {
-  std::map<std::string, std::vector<double>> seen;
-  for (const auto& one : run_set.cases) {
-    const auto* result = result_with(release, release.main_run, one);
-    if (result != nullptr && result->passed() && !result->memory_sampled() && result->handle_bytes() > 0)
-      seen[result->traits->libraries.back()].push_back(static_cast<double>(result->handle_bytes()));
-  }
-  std::map<std::string, std::uint64_t> handles;
-  for (const auto& [library, sizes] : seen) handles[library] = static_cast<std::uint64_t>(median(sizes).value_or(0));
-  return handles;
-}
-
 FamilyOverReleases family_over(const Family& family, const std::vector<TestedRelease>& releases) {
   FamilyOverReleases over{.family = family.name};
   for (const auto& one : family.cases) {
@@ -229,9 +215,8 @@ FamilyOverReleases family_over(const Family& family, const std::vector<TestedRel
 std::vector<ReleaseHistory> release_histories_of(const RunSet& run_set) {
   std::vector<ReleaseHistory> histories;
   for (const auto model : runs_by_model(run_set)) {
-    auto releases = releases_on(run_set, model);
+    const auto releases = releases_on(run_set, model);
     if (releases.size() < 2) continue;
-    for (auto& release : releases) release.handle_bytes = handles_of(run_set, release);
     auto& history =
         histories.emplace_back(ReleaseHistory{.releases = releases, .faults = faults_over(run_set, releases)});
     for (const auto& family : run_set.families) history.families.push_back(family_over(family, releases));

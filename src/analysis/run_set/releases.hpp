@@ -18,7 +18,6 @@ struct TestedRelease {
   /// The index of each run, with the names of the libraries that it took from this release.
   std::map<std::size_t, std::vector<std::string>> runs;
   std::size_t main_run = 0;  ///< The run that timed the most cases, then that checked the most, then the latest.
-  std::map<std::string, std::uint64_t> handle_bytes;  ///< The memory of one handle, by library, where it was traced.
 };
 
 enum class Presence : std::uint8_t {

@@ -26,6 +26,17 @@ std::string fault_title(const Contents& contents, const FaultOverReleases& fault
   return abridged(as_clause(redactor.text(one.issue->title.empty() ? one.issue->description : one.issue->title)));
 }
 
+/// Adds the library's name if a fault of another library has the same title.
+std::string unique_fault_title(const Contents& contents, const ReleaseHistory& history,
+                               const FaultOverReleases& fault) {
+  const auto title = fault_title(contents, fault);
+  const auto is_namesake = [&](const FaultOverReleases& other) {
+    return other.library != fault.library && fault_title(contents, other) == title;
+  };
+  return std::ranges::any_of(history.faults, is_namesake) ? fmt::format("{} ({})", title, library_name(fault.library))
+                                                          : title;
+}
+
 const std::string& gpu_of(const Contents& contents, const ReleaseHistory& history) {
   return contents.names[history.releases.front().main_run].gpu;
 }
@@ -87,6 +98,11 @@ Table family_table(const ReleaseHistory& history, std::string title, std::string
   return table;
 }
 
+/// True if the release's main run took the library from the release.
+bool is_from_release(const TestedRelease& release, std::string_view library) {
+  return std::ranges::count(release.runs.at(release.main_run), library) > 0;
+}
+
 Table time_table(const ReleaseHistory& history) {
   const auto cells = [](const FamilyOverReleases& one) {
     return std::pair(one.timed_cases,
@@ -98,7 +114,7 @@ Table time_table(const ReleaseHistory& history) {
                       cells);
 }
 
-Table memory_table(const ReleaseHistory& history) {
+Table memory_table(const Contents& contents, const ReleaseHistory& history) {
   const auto cells = [](const FamilyOverReleases& one) {
     return std::pair(one.metered_cases, map_to_vector(one.work_area_bytes, mib));
   };
@@ -107,13 +123,15 @@ Table memory_table(const ReleaseHistory& history) {
                             "out the handles of cuBLAS and cuSOLVER, since a program shares one among its calls.",
                             cells);
   for (const auto* library : vendor_libraries) {
-    const auto has_handle = [&](const TestedRelease& release) { return release.handle_bytes.contains(library); };
-    if (std::ranges::none_of(history.releases, has_handle)) continue;
+    const auto sizes = map_to_vector(history.releases, [&](const TestedRelease& release) {
+      const auto& handles = contents.run_set.runs[release.main_run]->handle_bytes;
+      return is_from_release(release, library) && handles.contains(library) ? mib(handles.at(library)) : "";
+    });
+    if (std::ranges::all_of(sizes, &std::string::empty)) continue;
     auto column = table.columns.begin();
     column++->add(fmt::format("one {} handle", library_name(library)));
     column++->add("");
-    for (const auto& release : history.releases)
-      column++->add(has_handle(release) ? mib(release.handle_bytes.at(library)) : "");
+    for (const auto& size : sizes) column++->add(size);
   }
   return table;
 }
@@ -146,7 +164,7 @@ std::string step_changes(const Contents& contents, const ReleaseHistory& history
     const auto with = fault.in_releases[gains ? later - 1 : later];
     const auto without = fault.in_releases[gains ? later : later - 1];
     if (with == Presence::present && (without == Presence::absent || (!gains && without == Presence::unsupported)))
-      faults.push_back(fault_title(contents, fault));
+      faults.push_back(unique_fault_title(contents, history, fault));
   }
   Clauses parts;
   if (!faults.empty())
@@ -166,15 +184,15 @@ std::string step_remarks(const Contents& contents, const ReleaseHistory& history
   const auto& runs = comparison.runs;
   Clauses others;
   for (const auto* library : vendor_libraries) {
-    const auto came_from = [&](const TestedRelease& release) {
-      return std::ranges::count(release.runs.at(release.main_run), library) > 0;
-    };
-    if (!came_from(history.releases[later - 1]) || !came_from(history.releases[later]))
+    if (!is_from_release(history.releases[later - 1], library) || !is_from_release(history.releases[later], library))
       others.push_back(library_name(library));
   }
   auto verdict = comparison.verdict;
+  // The page of runs says what each of them lacks.
+  const bool incomplete = std::erase_if(verdict.reasons, is_resumable) > 0;
   std::erase_if(verdict.reasons, [](const Reason& reason) { return reason.kind == ReasonKind::regressions; });
   auto remarks = clauses_of(verdict);
+  if (incomplete) remarks.emplace_back("a run is incomplete");
   if (!others.empty()) remarks.push_back(listed(others) + " did not come from both releases");
   if (runs.before.machine.gpu.driver != runs.after.machine.gpu.driver) remarks.emplace_back("the driver changed too");
   return Redactor(contents.run_set.privacy, {&runs.before, &runs.after})
@@ -254,7 +272,7 @@ Page release_page(const Contents& contents) {
     page.sections.push_back(
         {.title = "CUDA releases on " + gpu_of(contents, history),
          .blocks = {fault_picture(contents, history), fault_range_table(contents, history), time_table(history),
-                    memory_table(history), step_table(contents, history), release_table(contents, history)}});
+                    memory_table(contents, history), step_table(contents, history), release_table(contents, history)}});
   }
   return page;
 }

@@ -172,6 +172,19 @@ def test_a_case_that_was_skipped_is_not_called_fixed_and_the_step_says_why_it_ha
     assert "skipped" in remarks
 
 
+def test_a_step_names_the_library_of_a_fault_whose_title_another_library_shares(tmp_path):
+    solver = "dense/xgetrf/f64/2/data=subnormal_example"
+    lines = excerpt(H200, (GOOD, PIVOT, solver))
+    site = report(tmp_path, release(lines, "13.0.2"), release(lines, "13.4.2", {solver: PASSED}))
+    assert f"fixed faults: {PIVOTS} (cuSOLVER);" in row(site, "13.0.2 to 13.4.2")[1]
+
+
+def test_a_step_says_briefly_that_a_run_is_incomplete(base, tmp_path):
+    unfinished = [line for line in release(base, "12.9.1") if line.get("type") != "end"]
+    verdict, *_, remarks = row(report(tmp_path, release(base, "12.6.2"), unfinished), "12.6.2 to 12.9.1")
+    assert (verdict, remarks) == ("**NO VERDICT**", "a run is incomplete")
+
+
 def test_a_step_that_fails_for_an_old_failure_names_it(base, tmp_path):
     site = report(tmp_path, *(release(base, name, {POOR: CRASHED}) for name in ("12.6.2", "12.9.1")))
     assert row(site, "12.6.2 to 12.9.1")[:3] == ["**FAIL**", "", "still failing: 1 case"]
