@@ -177,8 +177,7 @@ std::optional<std::uint64_t> CaseResult::work_area_bytes() const {
 }
 
 std::uint64_t CaseResult::work_area_without_handles_bytes() const {
-  const auto bytes = work_area_bytes().value_or(0);
-  return bytes - std::min(bytes, handle_bytes);
+  return saturating_sub(work_area_bytes().value_or(0), handle_bytes);
 }
 
 std::pair<double, double> CaseResult::range_of(Measure measure) const {

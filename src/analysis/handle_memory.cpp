@@ -7,26 +7,19 @@
 
 #include "suite/id_parts.hpp"
 #include "util/numeric.hpp"
-#include "util/text.hpp"
 
 namespace gpuqual {
 namespace {
 
-/// Returns 0 unless the case has a handle. A cuSOLVER case names that library last, after cuBLAS.
+/// Returns what a passing case of cuBLAS or cuSOLVER was traced to hold besides its data and its reported work area, or
+/// 0 for any other case. The library under test is the last one that a case names.
 std::uint64_t unreported_bytes(const CaseResult& one) {
   const auto& libraries = one.traits->libraries;
   if (libraries.empty() || (libraries.back() != "cublas" && libraries.back() != "cusolver")) return 0;
   if (!one.passed() || one.memory_sampled()) return 0;
-  const auto held_bytes = one.memory.held_bytes.value_or(0);
-  return held_bytes - std::min(held_bytes, one.memory.data_bytes.value_or(0) + one.memory.reported_bytes.value_or(0));
-}
-
-/// Each of a case's threads has a handle of its own.
-std::uint64_t handle_count(const CaseResult& one) {
-  for (const auto& part : split_id(one.id)) {
-    if (part.key == "threads") return parse_unsigned(part.value.value_or("")).value_or(1);
-  }
-  return 1;
+  const auto& memory = one.memory;
+  return saturating_sub(memory.held_bytes.value_or(0),
+                        memory.data_bytes.value_or(0) + memory.reported_bytes.value_or(0));
 }
 
 }  // namespace
@@ -40,8 +33,11 @@ void attribute_memory_to_handles(RunResult& run) {
   for (const auto& [library, sizes] : sizes_by_library)
     run.handle_bytes[library] = static_cast<std::uint64_t>(median(sizes).value_or(0));
   for (auto& one : run.cases) {
-    if (const auto bytes = unreported_bytes(one); bytes > 0)
-      one.handle_bytes = std::min(bytes, handle_count(one) * run.handle_bytes.at(one.traits->libraries.back()));
+    const auto bytes = unreported_bytes(one);
+    if (bytes == 0) continue;
+    // Each of a case's threads has a handle of its own.
+    const auto handles = count_in(one.id, "threads").value_or(1);
+    one.handle_bytes = std::min(bytes, handles * run.handle_bytes.at(one.traits->libraries.back()));
   }
 }
 

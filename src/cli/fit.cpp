@@ -7,6 +7,7 @@
 #include "cli/gpu_source.hpp"
 #include "report/fit_report.hpp"
 #include "runner/gpus.hpp"
+#include "suite/id_parts.hpp"
 #include "util/terminal.hpp"
 #include "util/text.hpp"
 
@@ -25,10 +26,10 @@ FitOptions conventional_options(const Description& description, const std::strin
   for (const auto& [key, name] : {std::pair("batch", "batch"), {"count", "windows"}, {"points", "points"}}) {
     const auto trait = description.traits.find(name);
     const auto in_trait = trait == description.traits.end() ? std::nullopt : parse_unsigned(trait->second);
-    const bool named = fit::count_in(id, key) || fit::count_in(pattern, key);
+    const bool named = count_in(id, key) || count_in(pattern, key);
     if (!named && !(in_trait && options.batch.empty())) continue;
     options.batch = key;
-    options.batch_size = fit::count_in(id, key).value_or(in_trait.value_or(1));
+    options.batch_size = count_in(id, key).value_or(in_trait.value_or(1));
     if (named) break;
   }
   return options;
@@ -46,7 +47,7 @@ fit::Question question_about(const std::string& pattern, Describer& describer) {
   const auto description = describer.describe(id, &stated);
   const auto options = stated ? *stated : conventional_options(description, lower_case(pattern));
   // The canonical id omits a batch that is at its default, but typing one tells --largest to vary it.
-  if (fit::count_in(lower_case(pattern), options.batch) && !fit::count_in(id, options.batch)) {
+  if (count_in(lower_case(pattern), options.batch) && !count_in(id, options.batch)) {
     id = fit::with_option(id, fmt::format("{}={}", options.batch, options.batch_size));
   }
   return {.id = id, .options = options};

@@ -8,6 +8,7 @@
 
 #include "util/host.hpp"
 #include "util/host_block.hpp"
+#include "util/numeric.hpp"
 #include "util/quantity.hpp"
 #include "util/text.hpp"
 
@@ -68,7 +69,7 @@ std::optional<Status> lack_of_room(Device& device, std::uint64_t needed_bytes) {
 
 /// A case that needs more than this many times its `max_device_bytes` is faulty, and not merely too large.
 constexpr std::uint64_t plausible_excess = 4;
-/// The largest cuSOLVER handle that has been seen, which is that of version 11.4. No case expects so much.
+/// The largest cuSOLVER handle that has been seen is that of version 11.4. No `max_device_bytes` allows for so much.
 constexpr std::uint64_t largest_cusolver_handle_bytes = 1025 * mebibyte;
 constexpr std::string_view after_out_of_memory = "the case, after running out of memory,";
 
@@ -81,8 +82,8 @@ std::optional<std::uint64_t> needed_gpu_bytes(const LiveCase& live, const CaseRe
   // If a library asks for a terabyte to plan a short transform, the fault is in the library and not in the GPU.
   const auto expected_bytes = live.description().max_device_bytes;
   const bool calls_cusolver = std::ranges::count(live.description().libraries, "cusolver") > 0;
-  const auto handle_bytes = std::min(needed_bytes, calls_cusolver ? largest_cusolver_handle_bytes : 0);
-  if (expected_bytes > 0 && (needed_bytes - handle_bytes) / plausible_excess > expected_bytes) return std::nullopt;
+  const auto without_handle_bytes = saturating_sub(needed_bytes, calls_cusolver ? largest_cusolver_handle_bytes : 0);
+  if (expected_bytes > 0 && without_handle_bytes / plausible_excess > expected_bytes) return std::nullopt;
   resources.device->synchronize(after_out_of_memory);
   return needed_bytes;
 }

@@ -6,6 +6,7 @@
 #include "harness/admission.hpp"
 #include "harness/timing.hpp"
 #include "harness/vendor_handle.hpp"
+#include "util/numeric.hpp"
 #include "util/quantity.hpp"
 #include "util/stopwatch.hpp"
 
@@ -29,9 +30,11 @@ void check_promised_memory(LiveCase& live, CheckResult& result) {
   const auto& memory = result.memory;
   if (promise == description.traits.end() || promise->second != "bounded") return;
   if (memory.method != MemoryMethod::traced || !memory.peak_bytes) return;
-  const auto beyond = [](std::uint64_t bytes, std::uint64_t bound) { return bytes - std::min(bytes, bound); };
-  auto excess = beyond(*memory.peak_bytes, description.max_device_bytes);
-  if (excess > 0) excess = beyond(excess, beyond(live.measure_handle_bytes(), HoldsVendorHandle::allowance_bytes));
+  auto excess = saturating_sub(*memory.peak_bytes, description.max_device_bytes);
+  if (excess > 0) {
+    const auto extra_handle_bytes = saturating_sub(live.measure_handle_bytes(), HoldsVendorHandle::allowance_bytes);
+    excess = saturating_sub(excess, extra_handle_bytes);
+  }
   result.checks.push_back({.metric = "peak_over_bound", .value = static_cast<double>(excess), .execution = executions});
 }
 

@@ -1,4 +1,5 @@
 #include "harness/memory_account.hpp"
+#include "util/numeric.hpp"
 
 #include <algorithm>
 
@@ -41,7 +42,7 @@ std::int64_t MemoryAccount::take_peak_bytes() {
 std::uint64_t MemoryAccount::untraced_bytes(std::uint64_t data_bytes) const {
   if (meter_ == nullptr || device_ == nullptr) return 0;
   const auto known_bytes = device_->free_bytes() + data_bytes + at_least_zero(meter_->level_bytes());
-  return free_at_start_bytes_ - std::min(free_at_start_bytes_, known_bytes);
+  return saturating_sub(free_at_start_bytes_, known_bytes);
 }
 
 void MemoryAccount::write_to(MemoryUse& use) const {

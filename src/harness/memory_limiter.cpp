@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "util/numeric.hpp"
 #include "util/quantity.hpp"
 
 namespace gpuqual {
@@ -19,7 +20,7 @@ MemoryLimiter::MemoryLimiter(Device& device) : device_(device) { leave_free(0); 
 
 std::uint64_t MemoryLimiter::usable_bytes() const {
   const auto free_bytes = device_.free_bytes();
-  return free_bytes - std::min(free_bytes, unallocatable_bytes_);
+  return saturating_sub(free_bytes, unallocatable_bytes_);
 }
 
 std::uint64_t MemoryLimiter::held_bytes() const {

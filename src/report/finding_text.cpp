@@ -64,11 +64,9 @@ std::string behaviour_detail(const CasePair& pair) {
 
 /// Lists the metrics that a case failed and the status of its failed call, or returns its outcome if it has neither.
 std::string symptoms_text(const CaseResult& one) {
-  std::vector<std::string> symptoms;
-  for (const auto& check : one.checks) {
-    if (!passes(check)) symptoms.push_back(check.metric);
-  }
-  if (auto status = one.failure_kind().status; !status.empty()) symptoms.push_back(std::move(status));
+  const auto failure = one.failure_kind();
+  auto symptoms = failure.checks;
+  if (!failure.status.empty()) symptoms.push_back(failure.status);
   if (symptoms.empty()) return std::string(name_of(one.outcome.value_or(Outcome::error)));
   return fmt::format("{}", fmt::join(symptoms, ", "));
 }

@@ -46,6 +46,13 @@ std::string_view size_of(std::string_view id) {
 
 std::string format_shape(const std::vector<std::uint64_t>& axes) { return fmt::format("{}", fmt::join(axes, "x")); }
 
+std::optional<std::uint64_t> count_in(std::string_view id, std::string_view key) {
+  for (const auto& part : split_id(id)) {
+    if (part.key == key && part.value) return parse_unsigned(*part.value).value_or(1);
+  }
+  return std::nullopt;
+}
+
 bool are_neighbours(const std::vector<std::uint64_t>& axes, const std::vector<std::uint64_t>& other_axes) {
   return std::ranges::equal(axes, other_axes, [](std::uint64_t one, std::uint64_t other) {
     const auto [low, high] = std::minmax(one, other);

@@ -31,6 +31,8 @@ std::vector<std::uint64_t> parse_shape(std::string_view text);
 std::string format_shape(const std::vector<std::uint64_t>& axes);
 /// Returns the id's first size, such as "512x512", or "" if it has none.
 std::string_view size_of(std::string_view id);
+/// Returns N if the id has the option `key=N`.
+std::optional<std::uint64_t> count_in(std::string_view id, std::string_view key);
 /// True for a length, a square or a cube.
 inline bool has_equal_axes(const std::vector<std::uint64_t>& axes) {
   return !axes.empty() && std::ranges::count(axes, axes.front()) == std::ssize(axes);

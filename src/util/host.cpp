@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <limits>
 
+#include "util/numeric.hpp"
 #include "util/process.hpp"
 #include "util/text.hpp"
 
@@ -87,7 +88,7 @@ std::uint64_t free_host_bytes(const fs::path& root) {
   if (getrlimit(RLIMIT_AS, &address_space) != 0 || address_space.rlim_cur == RLIM_INFINITY) return bytes;
   const std::uint64_t limit = address_space.rlim_cur;
   const auto mapped = bytes_in(root / "proc/self/status", "VmSize").value_or(0);
-  return std::min(bytes, limit - std::min(limit, mapped));
+  return std::min(bytes, saturating_sub(limit, mapped));
 }
 
 bool nvidia_gpu_present(const fs::path& root) {

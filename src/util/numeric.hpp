@@ -19,6 +19,9 @@ inline std::optional<double> mean(const std::vector<double>& values) {
   return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
 }
 
+/// Returns `a - b`, or 0 if `b` is larger.
+constexpr std::uint64_t saturating_sub(std::uint64_t a, std::uint64_t b) { return a - std::min(a, b); }
+
 /// cuFFT and FFTW are fastest for sizes with no prime factor above this.
 inline constexpr std::uint64_t fast_factor = 7;
 /// The largest prime factor for which cuFFT has a kernel. For larger ones it uses Bluestein's method.

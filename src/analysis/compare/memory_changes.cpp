@@ -68,8 +68,8 @@ double growth_of(Bytes before, Bytes after) {
   return before && after ? std::max(0.0, static_cast<double>(*after) - static_cast<double>(*before)) : 0;
 }
 
-/// Returns the size of the data in both runs. If the case's buffers differ, one of them is a work area, such as the
-/// workspace of cuBLASLt, and it is not data.
+/// Returns the size of the data, which is the same in both runs. So if the size of the case's buffers differs, they
+/// include a work area, such as the workspace of cuBLASLt, and that is left out.
 std::uint64_t shared_data_bytes(const CasePair& pair) {
   const bool has_work_buffer = pair.before->memory.data_bytes != pair.after->memory.data_bytes;
   const auto data_of = [&](const CaseResult& one) {

@@ -32,11 +32,4 @@ std::string with_option(std::string_view id, std::string_view option) {
   return fmt::format("{}/{}", without_option(id, IdPart(option).key), option);
 }
 
-std::optional<std::uint64_t> count_in(std::string_view id, std::string_view key) {
-  for (const auto& part : split_id(id)) {
-    if (part.key == key && part.value) return parse_unsigned(*part.value).value_or(1);
-  }
-  return std::nullopt;
-}
-
 }  // namespace gpuqual::fit

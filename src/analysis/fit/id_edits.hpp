@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -17,8 +16,5 @@ std::string with_axes(std::string_view id, const std::vector<std::uint64_t>& axe
 std::string without_option(std::string_view id, std::string_view key);
 /// Adds a flag or `key=value`, in place of any option with the same key.
 std::string with_option(std::string_view id, std::string_view option);
-
-/// Returns N if the id has the option `key=N`.
-std::optional<std::uint64_t> count_in(std::string_view id, std::string_view key);
 
 }  // namespace gpuqual::fit

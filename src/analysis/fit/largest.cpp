@@ -10,6 +10,7 @@
 #include "analysis/fit/id_edits.hpp"
 #include "gpuqual/case_id.hpp"
 #include "gpuqual/errors.hpp"
+#include "suite/id_parts.hpp"
 #include "suite/traits.hpp"
 #include "util/numeric.hpp"
 #include "util/text.hpp"

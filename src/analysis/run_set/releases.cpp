@@ -58,7 +58,7 @@ bool came_from(const std::string& release, const RunResult& run, const Library& 
   return is_named && library.from_toolkit && (shipped.empty() || release_matches(shipped, release));
 }
 
-std::pair<std::size_t, std::size_t> extent_of(const RunResult& run) {
+std::pair<std::size_t, std::size_t> timed_and_checked_counts(const RunResult& run) {
   const auto counts = count_outcomes(run.cases);
   return {counts.timed, counts.checked};
 }
@@ -87,7 +87,8 @@ std::vector<TestedRelease> releases_on(const RunSet& run_set, RunRange model) {
     }
     same->versions.merge(own.versions);
     same->runs.merge(own.runs);
-    if (extent_of(run) >= extent_of(*run_set.runs[same->main_run])) same->main_run = index;
+    if (timed_and_checked_counts(run) >= timed_and_checked_counts(*run_set.runs[same->main_run]))
+      same->main_run = index;
   }
   std::ranges::stable_sort(releases, NaturalLess(), &TestedRelease::name);
   return releases;

@@ -17,7 +17,8 @@ struct TestedRelease {
   std::map<std::string, std::string> versions;  ///< The libraries under test that came from this release.
   /// The index of each run, with the names of the libraries that it took from this release.
   std::map<std::size_t, std::vector<std::string>> runs;
-  std::size_t main_run = 0;  ///< The run that timed the most cases, then that checked the most, then the latest.
+  /// The run that timed the most cases. A tie goes to the run that checked the most, and then to the latest.
+  std::size_t main_run = 0;
 };
 
 enum class Presence : std::uint8_t {

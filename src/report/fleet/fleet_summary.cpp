@@ -9,6 +9,7 @@
 #include "report/fleet/fleet_verdict.hpp"
 #include "report/summary/advice.hpp"
 #include "report/summary/failures.hpp"
+#include "util/numeric.hpp"
 #include "util/text.hpp"
 
 // The summaries with which the comparison of two fleets opens.
@@ -24,7 +25,7 @@ Tally typical_tally(const UpgradeGroup& group) {
   for (const auto* one : tally.of_kinds({FindingKind::slower, FindingKind::faster, FindingKind::inconclusive}))
     changed.insert(one->id);
   const auto timed = group.gpus.front().runs.count(&CasePair::both_timed);
-  tally.unchanged_times = timed - std::min(timed, changed.size());
+  tally.unchanged_times = saturating_sub(timed, changed.size());
   return tally;
 }
 

@@ -4,9 +4,9 @@
 #include <nlohmann/json.hpp>
 #include <random>
 
-#include "analysis/fit/id_edits.hpp"
 #include "gpuqual/rivals.hpp"
 #include "report/fit_report.hpp"
+#include "suite/id_parts.hpp"
 #include "tests/analysis/fit/model_gpu.hpp"
 
 namespace gpuqual::fit {
