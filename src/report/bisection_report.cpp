@@ -16,6 +16,11 @@
 namespace gpuqual {
 namespace {
 
+/// A change of outcome has no finding, and ranks with the worst.
+FindingKind finding_kind(const ReleaseChange& change) {
+  return change.finding == nullptr ? FindingKind::wrong : change.finding->kind;
+}
+
 class BisectionWriter {
  public:
   BisectionWriter(const Bisection& bisection, const BisectionNames& names)
@@ -58,9 +63,8 @@ class BisectionWriter {
   /// Lists at most `most` of the changes that a release brought, the worst first.
   [[nodiscard]] std::string changes_in(std::size_t release, std::size_t most) const {
     auto changes = changes_to(release);
-    std::ranges::stable_sort(changes, {}, [](const ReleaseChange* one) {
-      return std::pair(!one->is_bad(), one->finding == nullptr ? FindingKind::wrong : one->finding->kind);
-    });
+    std::ranges::stable_sort(changes, {},
+                             [](const ReleaseChange* one) { return std::pair(!one->is_bad(), finding_kind(*one)); });
     std::string text;
     for (std::size_t index = 0; index < std::min(most, changes.size()); ++index) text += evidence(*changes[index]);
     if (changes.size() > most) {
@@ -150,9 +154,14 @@ class BisectionWriter {
   }
 
   /// Returns a clause such as "newly failing in 12.6.3" or "2 fixed and 1 slower in 13.4.1", or "" if nothing changed.
+  /// Many cases change in too many ways for one line, so their clause has only outcomes and regressions.
   [[nodiscard]] std::string clause_for(std::size_t release) const {
-    std::vector<std::string> all;
-    for (const auto* one : changes_to(release)) all.push_back(change_words(*one));
+    auto changes = changes_to(release);
+    if (!one_case_)
+      std::erase_if(changes, [](const ReleaseChange* one) { return one->finding != nullptr && !one->is_bad(); });
+    std::ranges::stable_sort(changes, {},
+                             [](const ReleaseChange* one) { return std::pair(one->kind, finding_kind(*one)); });
+    const auto all = map_to_vector(changes, [&](const ReleaseChange* one) { return change_words(*one); });
     std::vector<std::string> parts;
     for (const auto& words : all) {
       const auto part = one_case_ ? words : fmt::format("{} {}", std::ranges::count(all, words), words);

@@ -31,12 +31,14 @@ TEST(KnownFaults, AnUpgradeThatKeepsSixFailuresAndFixesOnePasses) {
 }
 
 TEST(KnownFaults, EveryFailureOfThePublishedReleasesIsKnown) {
-  const auto runs = runs_in(GPUQUAL_PROJECT "/reports/releases");
-  EXPECT_GE(runs.size(), 8U);
-  for (const auto& path : runs) {
-    const auto counts = count_outcomes(result_of(read_run(path, Keep::figures)).cases);
-    EXPECT_GT(counts.known, 0U) << path;
-    EXPECT_EQ(counts.failed + counts.errors, 0U) << path;
+  for (const std::string parent : {"releases", "standard", "bisections/dropped-terms", "bisections/new-thread"}) {
+    std::size_t known = 0;
+    for (const auto& path : runs_in(GPUQUAL_PROJECT "/reports/" + parent)) {
+      const auto counts = count_outcomes(result_of(read_run(path, Keep::figures)).cases);
+      EXPECT_EQ(counts.failed + counts.errors, 0U) << path;
+      known += counts.known;
+    }
+    EXPECT_GT(known, 0U) << parent;
   }
 }
 

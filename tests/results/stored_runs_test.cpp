@@ -42,7 +42,7 @@ TEST(StoredRuns, Format1KeepsItsMeaning) {
 }
 
 TEST(StoredRuns, PublishedRunsOpenAndAreFinished) {
-  for (const auto* parent : {"reports/runs", "reports/standard"}) {
+  for (const auto* parent : {"reports/runs", "reports/standard", "reports/releases"}) {
     const auto runs = runs_in(in_project(parent));
     EXPECT_FALSE(runs.empty()) << parent;
     for (const auto& directory : runs) EXPECT_TRUE(read_run(directory).finished()) << directory;

@@ -140,6 +140,14 @@ def test_a_suite_gets_the_best_release_and_report_agrees(machine):
     assert "4 runs of 2 cases" in report
 
 
+def test_the_last_line_for_a_suite_has_outcomes_first_and_leaves_out_other_gains(machine):
+    behave(machine, f"{2**26} {2**27} {2**26} {2**26}", file="peak.txt")
+    behave(machine, "- wrong - -", file="3.txt")
+    out = bisect(machine, CASE, OTHER, "--check-only", status=1).stdout
+    assert f"12.9.1: less memory: {CASE}" in out
+    assert out.endswith("FAIL: 1 newly failing and 1 more memory in 12.6.3; 1 fixed in 12.9.1\n")
+
+
 def test_releases_that_cannot_be_tested_are_named_and_not_blamed(machine):
     machine.add_gpu(driver_cuda="12.4")
     behave(machine, "- - - wrong")

@@ -142,6 +142,16 @@ def test_a_handle_has_a_row_of_its_own_and_is_no_part_of_a_familys_memory(base, 
     assert [float(cell) for cell in row(site, "one cuBLAS handle")[1:]] == [256, 64]
 
 
+def test_a_handle_that_a_query_makes_and_releases_is_no_part_of_a_familys_memory(base, tmp_path):
+    runs = [release(base, name, both(PASSED)) for name in ("12.0.1", "12.4.1")]
+    for run, handle in zip(runs, (256 << 20, 64 << 20), strict=True):
+        memory = {line["id"]: line.get("memory") for line in run if line.get("type") == "check"}
+        held = memory[PIVOT]["data_bytes"] + handle
+        memory[PIVOT] |= {"held_bytes": held, "peak_bytes": held + (8 << 20)}
+        memory[OTHER_PIVOT] |= {"data_bytes": 0, "held_bytes": 0, "peak_bytes": handle}
+    assert [float(cell) for cell in row(report(tmp_path, *runs), "dense")] == [2, 8, 8]
+
+
 def test_a_range_names_the_releases_within_it_that_lack_the_fault(base, tmp_path):
     site = report(tmp_path, release(base, "12.6.2"), release(base, "12.9.1", both(PASSED)), release(base, "13.0.2"))
     assert row(site, f"cuBLAS | {PIVOTS}")[1:4] == ["12.6.2", "13.0.2, but absent from 12.9.1", "not fixed"]
