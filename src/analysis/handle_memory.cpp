@@ -11,14 +11,14 @@
 namespace gpuqual {
 namespace {
 
-/// Returns what a passing case of cuBLAS or cuSOLVER was traced to hold besides its data and its reported work area, or
-/// 0 for any other case. The library under test is the last one that a case names.
+/// Returns what a passing case of cuBLAS or cuSOLVER was traced to allocate besides its data and its reported work
+/// area, or 0 for any other case. The library under test is the last one that a case names.
 std::uint64_t unreported_bytes(const CaseResult& one) {
   const auto& libraries = one.traits->libraries;
   if (libraries.empty() || (libraries.back() != "cublas" && libraries.back() != "cusolver")) return 0;
   if (!one.passed() || one.memory_sampled()) return 0;
   const auto& memory = one.memory;
-  // A query of sizes holds nothing, and has a handle only while it runs.
+  // A plan holds its handle. A query of sizes holds nothing, and its handle shows only in its peak.
   const auto bytes = memory.held_bytes == 0 ? memory.peak_bytes : memory.held_bytes;
   return saturating_sub(bytes.value_or(0), memory.data_bytes.value_or(0) + memory.reported_bytes.value_or(0));
 }

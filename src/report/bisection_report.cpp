@@ -16,7 +16,7 @@
 namespace gpuqual {
 namespace {
 
-/// A change of outcome has no finding, and ranks with the worst.
+/// Returns the kind by which changes are sorted. A change of outcome has no finding, and gets the first kind.
 FindingKind finding_kind(const ReleaseChange& change) {
   return change.finding == nullptr ? FindingKind::wrong : change.finding->kind;
 }
@@ -116,7 +116,7 @@ class BisectionWriter {
       const auto since = change.cumulative ? fmt::format(" (in total since {})", names_.releases[change.from]) : "";
       return (kind >= FindingKind::memory && kind <= FindingKind::host_memory ? "more " : "") + words_for(kind) + since;
     }
-    if (change.kind == ReleaseChange::Kind::fixed) return "fixed";
+    if (change.kind == ReleaseChange::Kind::fixed) return change.pair.before->skipped() ? "newly supported" : "fixed";
     return change.to == 0 ? "already failing" : "newly failing";
   }
 

@@ -145,8 +145,9 @@ Summary summary_of(const Comparison& comparison) {
       map_to_vector(warnings_on(comparison), [](const std::string& text) { return Row{"Note", text, Tone::open}; });
   limit_rows(warnings, 4);
   summary.rows.insert(summary.rows.end(), warnings.begin(), warnings.end());
-  summary.next = runs.different_gpus() ? "To qualify an upgrade, compare two runs on the same model of GPU."
-                                       : advice_on(comparison.verdict, tally, SoftwareChange(runs));
+  summary.next = runs.different_gpus()
+                     ? "To qualify an upgrade, compare two runs on the same model of GPU."
+                     : advice_on(comparison.verdict, tally, SoftwareChange(runs), comparison.noise_after.tolerable());
   return summary;
 }
 

@@ -162,7 +162,8 @@ std::string change_text(double ratio) {
 
 std::string rounded_change_text(double ratio) {
   if (ratio >= 10) return fmt::format("{:.0f}x", ratio);
-  return ratio >= 2 || std::abs(ratio - 1) < 0.03 ? change_text(ratio) : fmt::format("{:+.0f}%", 100 * (ratio - 1));
+  return ratio >= 2 || ratio < 0.01 || std::abs(ratio - 1) < 0.03 ? change_text(ratio)
+                                                                  : fmt::format("{:+.0f}%", 100 * (ratio - 1));
 }
 
 std::string bytes_text(double bytes) { return format_bytes(static_cast<std::uint64_t>(std::min(bytes, 0x1p63))); }

@@ -69,6 +69,17 @@ TEST_F(Compare, ImprovementsPass) {
   EXPECT_EQ(status(), 0);
 }
 
+TEST(CompareTimes, AClearGainInThreeRoundsIsNotCalledUnchanged) {
+  const auto with_gain = [](double ratio) {
+    RunBuilder earlier(numbered(122), 3);
+    auto later = earlier;
+    earlier.each_round("c/1", [](TimingResult& one) { one.samples_ms.front() *= 1 + 0.01 * (one.round - 2); });
+    return Compared(earlier, later.slow("c/1", ratio)).findings();
+  };
+  EXPECT_EQ(with_gain(0.8), "faster c/1");
+  EXPECT_EQ(with_gain(0.96), "") << "its interval reaches into the threshold";
+}
+
 TEST_F(Compare, SmallChangesOfMemoryAndErrorAreNotReported) {
   after.check("a").memory.peak_bytes = 110 * mib + mib / 2;
   after.check("b").checks[0].value = 0.3;

@@ -41,6 +41,11 @@ class Decisions : public testing::Test {
 
 TEST_F(Decisions, APassIsAdopted) { expect(Decision::adopt, "You can upgrade, and keep"); }
 
+TEST_F(Decisions, ANoisyRunThatPassesIsNotOfferedAsABaseline) {
+  after.slow("c/1", 0.5).add_noise("c/1");
+  expect(Decision::adopt, "You can upgrade, but take a steadier run");
+}
+
 TEST_F(Decisions, AReturnToAnOlderVersionIsNotCalledAnUpgrade) {
   std::swap(before, after);
   expect(Decision::adopt, "You can make the change, and keep");

@@ -31,14 +31,16 @@ TEST(KnownFaults, AnUpgradeThatKeepsSixFailuresAndFixesOnePasses) {
 }
 
 TEST(KnownFaults, EveryFailureOfThePublishedReleasesIsKnown) {
-  for (const std::string parent : {"releases", "standard", "bisections/dropped-terms", "bisections/new-thread"}) {
-    std::size_t known = 0;
+  const std::vector<std::pair<std::string, std::size_t>> least_runs_with_a_fault{
+      {"releases", 8}, {"standard", 2}, {"bisections/dropped-terms", 5}, {"bisections/new-thread", 9}};
+  for (const auto& [parent, least] : least_runs_with_a_fault) {
+    std::size_t runs_with_a_fault = 0;
     for (const auto& path : runs_in(GPUQUAL_PROJECT "/reports/" + parent)) {
       const auto counts = count_outcomes(result_of(read_run(path, Keep::figures)).cases);
       EXPECT_EQ(counts.failed + counts.errors, 0U) << path;
-      known += counts.known;
+      if (counts.known > 0) ++runs_with_a_fault;
     }
-    EXPECT_GT(known, 0U) << parent;
+    EXPECT_GE(runs_with_a_fault, least) << parent;
   }
 }
 

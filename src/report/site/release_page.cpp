@@ -168,7 +168,7 @@ std::string step_changes(const Contents& contents, const ReleaseHistory& history
   }
   Clauses parts;
   if (!faults.empty())
-    parts.push_back(fmt::format("{}: {}", gains ? "fixed faults" : "new faults", some_of(faults, 6)));
+    parts.push_back(fmt::format("{}: {}", gains ? "fixed faults" : "new faults", fmt::join(faults, ", ")));
   std::map<std::pair<FindingKind, std::string>, FindingList> groups;
   for (const auto& finding : history.steps[later - 1].comparison.findings) {
     if (gains ? is_improvement(finding.kind) : is_regression(finding.kind))
@@ -192,6 +192,9 @@ std::string step_remarks(const Contents& contents, const ReleaseHistory& history
   const bool incomplete = std::erase_if(verdict.reasons, is_resumable) > 0;
   std::erase_if(verdict.reasons, [](const Reason& reason) { return reason.kind == ReasonKind::regressions; });
   auto remarks = clauses_of(verdict);
+  const auto unclear = count_where(comparison.findings, [](const Finding& one) { return is_inconclusive(one.kind); });
+  if (comparison.verdict.passed() && unclear > 0)
+    remarks.push_back(count_with_verb(unclear, "time is unclear", "times are unclear"));
   if (incomplete) remarks.emplace_back("a run is incomplete");
   if (!others.empty()) remarks.push_back(listed(others) + " did not come from both releases");
   if (runs.before.machine.gpu.driver != runs.after.machine.gpu.driver) remarks.emplace_back("the driver changed too");

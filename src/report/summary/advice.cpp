@@ -77,7 +77,7 @@ std::string advice_without_verdict(const Verdict& verdict) {
   return "Resolve what prevents a verdict, and try again.";
 }
 
-std::string advice_on(const Verdict& verdict, const Tally& tally, const SoftwareChange& change) {
+std::string advice_on(const Verdict& verdict, const Tally& tally, const SoftwareChange& change, bool later_is_steady) {
   const std::string_view action = change.is_upgrade ? "upgrade" : "make the change";
   const auto advice = advice_from(verdict, tally.findings);
   if (advice.decision == Decision::undecided) return "Do not decide yet. " + advice_without_verdict(verdict);
@@ -85,7 +85,9 @@ std::string advice_on(const Verdict& verdict, const Tally& tally, const Software
   if (advice.decision == Decision::adopt) {
     if (same_software)
       return "If you meant to test an upgrade, it did not take effect. gpuqual doctor shows what is tested.";
-    return fmt::format("You can {}, and keep the later run as your next baseline.{}", action,
+    return fmt::format("You can {}, {}.{}", action,
+                       later_is_steady ? "and keep the later run as your next baseline"
+                                       : "but take a steadier run as your next baseline",
                        bad_data_remarks(tally, false));
   }
   if (same_software) {

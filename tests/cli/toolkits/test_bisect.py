@@ -62,7 +62,7 @@ def test_a_fault_that_comes_and_goes_has_evidence_and_a_command_that_repeats_it(
             "FAIL: already failing in 12.4.1; fixed in 12.6.3; newly failing in 12.9.1; fixed in 13.4.1",
         ),
         ("- unsupported wrong wrong", "FAIL: skipped in 12.6.3; newly failing in 12.9.1"),
-        ("- unsupported unsupported -", "FAIL: skipped in 12.6.3; fixed in 13.4.1"),
+        ("- unsupported unsupported -", "FAIL: skipped in 12.6.3; newly supported in 13.4.1"),
     ],
 )
 def test_every_change_of_outcome_is_named_once(machine, behaviours, line):
