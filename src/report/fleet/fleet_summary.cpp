@@ -52,10 +52,10 @@ std::string advice_on_model(const ModelVerdict& model, const Tally& tally) {
              !verdict.has(ReasonKind::shared_regressions)) {
     return "Examine the GPUs that failed. The others did not, so the cause may be in those machines.";
   }
-  const bool steady = std::ranges::all_of(gpus_of(model), [](const GpuVerdict& one) {
-    return one.comparison == nullptr || one.comparison->noise_after.tolerable();
-  });
-  return advice_on(verdict, tally, SoftwareChange(gpus.front().runs), steady);
+  const auto all = gpus_of(model);
+  const auto noisy = count_where(
+      all, [](const GpuVerdict& one) { return one.comparison != nullptr && !one.comparison->noise_after.tolerable(); });
+  return advice_on(verdict, tally, SoftwareChange(gpus.front().runs), !too_many(noisy, all.size()));
 }
 
 /// Summarises the model's largest group of GPUs, and counts whatever differs from it.
