@@ -30,18 +30,23 @@ TEST(KnownFaults, AnUpgradeThatKeepsSixFailuresAndFixesOnePasses) {
               StartsWith("FAIL: 1 regression (1 known issue)"));
 }
 
-TEST(KnownFaults, EveryFailureOfThePublishedReleasesIsKnown) {
-  const std::vector<std::pair<std::string, std::size_t>> least_runs_with_a_fault{
-      {"releases", 8}, {"standard", 2}, {"bisections/dropped-terms", 5}, {"bisections/new-thread", 9}};
-  for (const auto& [parent, least] : least_runs_with_a_fault) {
-    std::size_t runs_with_a_fault = 0;
-    for (const auto& path : runs_in(GPUQUAL_PROJECT "/reports/" + parent)) {
-      const auto counts = count_outcomes(result_of(read_run(path, Keep::figures)).cases);
-      EXPECT_EQ(counts.failed + counts.errors, 0U) << path;
-      if (counts.known > 0) ++runs_with_a_fault;
-    }
-    EXPECT_GE(runs_with_a_fault, least) << parent;
+/// Returns the number of known failures in each run under reports/`parent`, and expects no other failure there.
+std::vector<std::size_t> known_failures_in(const std::string& parent) {
+  std::vector<std::size_t> known;
+  for (const auto& path : runs_in(GPUQUAL_PROJECT "/reports/" + parent)) {
+    const auto counts = count_outcomes(result_of(read_run(path, Keep::figures)).cases);
+    EXPECT_EQ(counts.failed + counts.errors, 0U) << path;
+    known.push_back(counts.known);
   }
+  return known;
+}
+
+TEST(KnownFaults, EveryFailureOfThePublishedReleasesIsKnown) {
+  using testing::AllOf, testing::Contains, testing::Each, testing::Ge, testing::Gt, testing::SizeIs;
+  EXPECT_THAT(known_failures_in("releases"), AllOf(SizeIs(Ge(8U)), Each(Gt(0U))));
+  EXPECT_THAT(known_failures_in("standard"), AllOf(SizeIs(Ge(2U)), Each(Gt(0U))));
+  EXPECT_THAT(known_failures_in("bisections/dropped-terms"), Contains(1U).Times(5));
+  EXPECT_THAT(known_failures_in("bisections/new-thread"), Contains(1U).Times(9));
 }
 
 /// A real run of `standard`, as a release that knew no fault of these versions would have recorded it.
