@@ -18,7 +18,7 @@ std::uint64_t unreported_bytes(const CaseResult& one) {
   if (libraries.empty() || (libraries.back() != "cublas" && libraries.back() != "cusolver")) return 0;
   if (!one.passed() || one.memory_sampled()) return 0;
   const auto& memory = one.memory;
-  // A plan holds its handle. A query of sizes holds nothing, and its handle shows only in its peak.
+  // A `query` case keeps no memory between its calls, so its handle shows only in its peak.
   const auto bytes = memory.held_bytes == 0 ? memory.peak_bytes : memory.held_bytes;
   return saturating_sub(bytes.value_or(0), memory.data_bytes.value_or(0) + memory.reported_bytes.value_or(0));
 }

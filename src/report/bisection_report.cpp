@@ -154,7 +154,7 @@ class BisectionWriter {
   }
 
   /// Returns a clause such as "newly failing in 12.6.3" or "2 fixed and 1 slower in 13.4.1", or "" if nothing changed.
-  /// Many cases change in too many ways for one line, so their clause has only outcomes and regressions.
+  /// For more than one case, it counts only changed outcomes and regressions, to keep the line short.
   [[nodiscard]] std::string clause_for(std::size_t release) const {
     auto changes = changes_to(release);
     if (!one_case_)

@@ -84,7 +84,8 @@ TimeChange MultipleComparison::judge(const Entry& entry, bool significantly_slow
                     .detectable = std::exp(min_found + centre - ratio.low(missed_share))};
   const auto& pairs = ratio.pairs();
   const bool slower = (significantly_slower || (pairs && pairs->first > least)) && centre > least && low > host;
-  // A gain fails nothing and so gets no extra rounds. Without them, even a clear one can miss Holm's correction.
+  // A faster case gets no extra rounds, and in few rounds even a large gain may not be significant after Holm's
+  // correction. So a gain also counts if its whole interval is beyond the threshold.
   const bool faster = (significantly_faster || high < -least) && centre < -least && high < -host;
   const bool same = high < allowance.inconclusive && low <= allowance.regression;
   if (slower) {

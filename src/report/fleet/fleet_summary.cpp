@@ -44,7 +44,8 @@ std::string exceptions_in(const UpgradeGroup& group, const GpuNames& names) {
 /// `tally` is that of the model's largest group.
 std::string advice_on_model(const ModelVerdict& model, const Tally& tally) {
   const auto& gpus = model.groups.front().gpus;
-  auto verdict = gpus_of(model).size() == 1 ? gpus.front().verdict : model.verdict;
+  const auto all_gpus = gpus_of(model);
+  auto verdict = all_gpus.size() == 1 ? gpus.front().verdict : model.verdict;
   if (model.groups.size() > 1) {
     // The tally cannot account for a failure in another group.
     if (verdict.status() == VerdictStatus::fail) verdict.add({.kind = ReasonKind::gpus_with_own_regressions});
@@ -52,10 +53,10 @@ std::string advice_on_model(const ModelVerdict& model, const Tally& tally) {
              !verdict.has(ReasonKind::shared_regressions)) {
     return "Examine the GPUs that failed. The others did not, so the cause may be in those machines.";
   }
-  const auto all = gpus_of(model);
-  const auto noisy = count_where(
-      all, [](const GpuVerdict& one) { return one.comparison != nullptr && !one.comparison->noise_after.tolerable(); });
-  return advice_on(verdict, tally, SoftwareChange(gpus.front().runs), !too_many(noisy, all.size()));
+  const auto noisy = count_where(all_gpus, [](const GpuVerdict& one) {
+    return one.comparison != nullptr && !one.comparison->noise_after.tolerable();
+  });
+  return advice_on(verdict, tally, SoftwareChange(gpus.front().runs), !too_many(noisy, all_gpus.size()));
 }
 
 /// Summarises the model's largest group of GPUs, and counts whatever differs from it.
