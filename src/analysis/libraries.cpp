@@ -68,6 +68,12 @@ std::vector<UnexpectedLibrary> unexpected_libraries(const RunResult& run) {
   return unexpected;
 }
 
+bool is_unchosen(const RunResult& run, const std::string& name) {
+  return std::ranges::any_of(unexpected_libraries(run), [&](const UnexpectedLibrary& entry) {
+    return entry.kind == UnexpectedLibrary::Kind::not_chosen && entry.library->name == name;
+  });
+}
+
 bool toolkit_went_unused(const RunResult& run) {
   const auto used = [&](const Library& one) { return one.from_toolkit && run.libraries.contains(one.name); };
   const bool ran_on_gpu = std::ranges::any_of(run.cases, [](const auto& one) { return one.on_gpu && one.checked(); });

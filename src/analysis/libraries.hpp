@@ -27,6 +27,9 @@ LibrarySource chosen_source(const RunResult& run);
 /// The result points into `run`.
 std::vector<UnexpectedLibrary> unexpected_libraries(const RunResult& run);
 
+/// True if the run was given a toolkit, but its cases called this library from elsewhere.
+bool is_unchosen(const RunResult& run, const std::string& name);
+
 /// True if the run was given `--toolkit`, but no case called a library from that toolkit.
 bool toolkit_went_unused(const RunResult& run);
 

@@ -47,7 +47,9 @@ std::string release_of_run(const RunSet& run_set, RunRange model, const RunResul
 
 bool came_from(const std::string& release, const RunResult& run, const Library& library) {
   const auto mixed = [&](const UnexpectedLibrary& entry) {
-    if (entry.kind == UnexpectedLibrary::Kind::second_copy) return entry.library->name == library.name;
+    // Cases call the copy from `--toolkit`, even if the system's cuSOLVER has loaded its own cuBLAS beside it.
+    if (entry.kind == UnexpectedLibrary::Kind::second_copy)
+      return entry.library->name == library.name && !library.from_toolkit;
     return entry.used_by == &library && find_nvidia_library(entry.library->name)->paired_with == library.name;
   };
   if (std::ranges::any_of(unexpected_libraries(run), mixed)) return false;

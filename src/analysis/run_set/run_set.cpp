@@ -1,33 +1,16 @@
 #include "analysis/run_set/run_set.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <unordered_map>
 
 #include "analysis/ranges.hpp"
 #include "analysis/run_set/history.hpp"
+#include "analysis/run_set/run_order.hpp"
 #include "analysis/run_set/time_ratio.hpp"
-#include "analysis/run_verdict.hpp"
-#include "toolkit/toolkit.hpp"
 #include "util/text.hpp"
 
 namespace gpuqual {
 namespace {
-
-/// Returns a run's sort key. The last parts only break ties, so that the order is reproducible.
-std::vector<std::string> order_of(const RunResult& run) {
-  const auto& gpu = run.machine.gpu;
-  std::vector<std::string> keys{gpu.name, std::to_string(gpu.multiprocessors.value_or(0)),
-                                std::to_string(run.settings.memory_bytes.value_or(0)), gpu.driver};
-  keys.reserve(keys.size() + vendor_libraries.size() + 5);
-  for (const auto* library : vendor_libraries) keys.push_back(run.version_of(library));
-  double total_ms = 0;
-  for (const auto& one : run.cases) total_ms += one.time_ms.value_or(0) + one.first_plan_ms.value_or(0);
-  keys.insert(keys.end(), {run.started, gpu.uuid, run.machine.host.name, std::to_string(judge_run(run).exit_status()),
-                           fmt::format("{}", total_ms)});
-  return keys;
-}
 
 bool is_earlier_case(const CaseAcrossRuns& a, const CaseAcrossRuns& b) {
   return NaturalLess()(a.family, b.family) || (a.family == b.family && NaturalLess()(a.id, b.id));
@@ -88,15 +71,9 @@ void gather_cases(RunSet& run_set, const RunPointers& peers = {}) {
 }  // namespace
 
 RunSet run_set_of(std::vector<RunResult> runs, Privacy privacy, std::vector<MissingRun> absent, ReportOptions options) {
-  using Place = std::pair<std::vector<std::string>, RunResult*>;
-  std::vector<Place> places(runs.size());
-  std::ranges::transform(runs, places.begin(), [](RunResult& run) { return Place(order_of(run), &run); });
-  std::ranges::stable_sort(places, [](const Place& a, const Place& b) {
-    return std::ranges::lexicographical_compare(a.first, b.first, NaturalLess());
-  });
   RunSet run_set{.privacy = privacy, .options = std::move(options)};
-  run_set.runs.reserve(places.size());
-  for (auto& [order, run] : places) add_run(run_set, std::move(*run));
+  run_set.runs.reserve(runs.size());
+  for (auto& run : oldest_first(std::move(runs))) add_run(run_set, std::move(run));
   run_set.fleet = fleet_of(map_to_vector(run_set.runs, [](const auto& run) { return run.get(); }), std::move(absent));
   gather_cases(run_set, run_set.fleet ? set_peers_aside(run_set, *run_set.fleet) : RunPointers());
   compare_history(run_set);

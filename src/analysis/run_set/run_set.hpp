@@ -76,9 +76,8 @@ struct RunSet {
 
 /// Builds a set from runs in any order. It redacts the cases' text, but writers must redact machines and settings.
 ///
-/// The runs are sorted by GPU, driver, libraries and start time. Each is compared with the latest earlier runs on the
-/// same GPU model that have its cases. Only the typical GPU of a peer group is compared, so that a bad GPU is not
-/// mistaken for a bad upgrade.
+/// The runs are sorted by `oldest_first`. Each is compared with the latest earlier runs on the same GPU model that have
+/// its cases. Only the typical GPU of a peer group is compared, so that a bad GPU is not mistaken for a bad upgrade.
 RunSet run_set_of(std::vector<RunResult> runs, Privacy privacy, std::vector<MissingRun> absent = {},
                   ReportOptions options = {});
 

@@ -73,13 +73,6 @@ std::string change_name(const Components& all) {
   return some_of(parts.empty() ? others : parts, 4);
 }
 
-/// True if the run was given a toolkit, but took this library from elsewhere.
-bool is_unchosen(const RunResult& run, const std::string& name) {
-  return std::ranges::any_of(unexpected_libraries(run), [&](const UnexpectedLibrary& entry) {
-    return entry.kind == UnexpectedLibrary::Kind::not_chosen && entry.library->name == name;
-  });
-}
-
 const GpuInfo& gpu_named_in(const RunResult& run) {
   return run.machine.gpu.name.empty() ? run.first_gpu : run.machine.gpu;
 }

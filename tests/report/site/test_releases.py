@@ -11,6 +11,7 @@ import pytest
 
 from tests.report.site.records import AWKWARD, GOOD, H100, H200, OLD_CUFFT, POOR, ending, excerpt, gpuqual, store
 
+PROJECT = Path(__file__).resolve().parents[3]
 RELEASES = {
     "12.0.1": ("11.0.1.95", "12.0.2.224", "11.4.3.1"),
     "12.4.1": ("11.2.1.3", "12.4.5.8", "11.6.1.9"),
@@ -250,6 +251,13 @@ def test_stored_runs_with_another_cufft_differ_only_in_its_faults(tmp_path):
     assert picture_row(tmp_path / "site", "zero pivots in LU") == ["not run", "present"]
 
 
+def test_a_release_with_only_cublas_has_a_column_and_the_step_from_it_fails(tmp_path):
+    runs = PROJECT / "reports" / "bisections" / "dropped-terms"
+    gpuqual("report", runs / "12.6.2", runs / "12.6.1", "--format", "markdown", "-o", tmp_path)
+    assert picture_row(tmp_path, "split-K drops terms") == ["absent", "present"]
+    assert "**FAIL: Run 1 to run 2 · 12.6.1 -" in (tmp_path / "README.md").read_text()
+
+
 def test_releases_on_different_gpu_models_get_no_page(tmp_path):
     assert not (report(tmp_path, excerpt(H100), excerpt(OLD_CUFFT)) / "releases.md").exists()
 
@@ -264,10 +272,9 @@ def test_a_users_text_stays_text_in_the_picture(base, tmp_path):
 
 
 def test_publish_adds_runs_and_shows_their_picture_in_the_readme(base, tmp_path):
-    project = Path(__file__).resolve().parents[3]
     (tmp_path / "tools").mkdir()
-    shutil.copy(project / "README.md", tmp_path)
-    script = shutil.copy(project / "tools" / "publish", tmp_path / "tools")
+    shutil.copy(PROJECT / "README.md", tmp_path)
+    script = shutil.copy(PROJECT / "tools" / "publish", tmp_path / "tools")
 
     def publish(*arguments):
         return subprocess.run([script, *arguments], capture_output=True, text=True, check=False)
