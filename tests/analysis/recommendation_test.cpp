@@ -90,6 +90,63 @@ TEST(Recommendation, StaysConditionalUntilTheRegressionIsGone) {
   EXPECT_FALSE(mended.conditional);
 }
 
+/// A run of three other cases than those of `on_driver`. Being larger, it is the main run of its stack.
+RunBuilder other_cases_on_driver(int version) {
+  return with_versions(sized_run({"c/3", "c/4", "c/5"}), std::to_string(version), "9");
+}
+
+RunSet with_other_cases_in_own_runs(std::vector<RunBuilder> runs) {
+  for (const int version : {1, 2, 3}) runs.push_back(other_cases_on_driver(version));
+  return build_run_set(runs);
+}
+
+TEST(Recommendation, AKeptFaultHoldsAVersionBackIfTheCasesAreSplitOverRuns) {
+  const auto run_set = with_other_cases_in_own_runs(
+      {on_driver(1), with_known_wrong_numbers(on_driver(2)), with_known_wrong_numbers(on_driver(3))});
+  EXPECT_THAT(objections_of(run_set), ElementsAre(Objection::none, Objection::held_back, Objection::held_back));
+}
+
+TEST(Recommendation, AKeptRegressionIsAConditionIfTheCasesAreSplitOverRuns) {
+  const auto kept =
+      with_other_cases_in_own_runs({on_driver(1), on_driver(2).slow("c/1", 1.2), on_driver(3).slow("c/1", 1.2)});
+  EXPECT_EQ(kept.recommendations[0].chosen, 2U);
+  EXPECT_TRUE(kept.recommendations[0].conditional);
+  const auto mended = with_other_cases_in_own_runs({on_driver(1), on_driver(2).slow("c/1", 1.2), on_driver(3)});
+  EXPECT_EQ(mended.recommendations[0].chosen, 2U);
+  EXPECT_FALSE(mended.recommendations[0].conditional);
+}
+
+TEST(Recommendation, ARepeatOfOneCaseDoesNotLeaveTheNextUpgradeUndecided) {
+  const auto repeat = with_versions(sized_run({"c/1"}), "1", "9").a_day_later();
+  EXPECT_THAT(objections_of(build_run_set({on_driver(1), repeat, on_driver(2)})),
+              ElementsAre(Objection::none, Objection::none));
+  EXPECT_TRUE(build_run_set({on_driver(1), repeat, on_driver(2).slow("c/2", 1.2)}).recommendations[0].conditional);
+  EXPECT_THAT(objections_of(build_run_set({repeat, on_driver(2)})), ElementsAre(Objection::none, Objection::undecided));
+}
+
+TEST(Recommendation, TimesComeFromAnotherRunIfTheLatestOnlyChecked) {
+  auto checks = with_versions(RunBuilder(numbered(2), 0), "1", "9").a_day_later();
+  checks.header.settings.check_only = true;
+  EXPECT_THAT(objections_of(build_run_set({on_driver(1), checks, on_driver(2)})),
+              ElementsAre(Objection::none, Objection::none));
+  EXPECT_THAT(objections_of(build_run_set({checks, on_driver(2)})), ElementsAre(Objection::none, Objection::undecided));
+  const auto kept = build_run_set({on_driver(1), checks, on_driver(2).slow("c/1", 1.2), on_driver(3).slow("c/1", 1.2)});
+  EXPECT_EQ(kept.recommendations[0].chosen, 2U);
+  EXPECT_TRUE(kept.recommendations[0].conditional);
+}
+
+TEST(Recommendation, CitesEveryComparisonWithRegressionsAndTheWorstFirst) {
+  const auto run_set = build_run_set({on_driver(1), other_cases_on_driver(1), on_driver(2).slow("c/1", 1.2),
+                                      other_cases_on_driver(2).a_day_later().slow("c/3", 1.2).slow("c/4", 1.2)});
+  const auto regressions_in = [&](std::size_t upgrade) {
+    return count_where(run_set.upgrades.at(upgrade).comparison.findings,
+                       [](const Finding& one) { return is_regression(one.kind); });
+  };
+  const auto& stack = run_set.recommendations[0].main_stack();
+  EXPECT_EQ(regressions_in(stack.upgrade.value_or(9)), 2U);
+  EXPECT_THAT(map_to_vector(stack.other_upgrades, regressions_in), ElementsAre(1U));
+}
+
 TEST(Recommendation, WaitsWhileTheUpgradeHasNoVerdict) {
   EXPECT_THAT(objections_of(build_run_set({on_driver(1), on_driver(2).add_noise("c/1")})),
               ElementsAre(Objection::none, Objection::undecided));

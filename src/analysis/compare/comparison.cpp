@@ -109,7 +109,7 @@ Comparison compare(const RunResult& before, const RunResult& after, const Compar
       [&] {
         count_cases(comparison);
         add_exact_findings(comparison);
-        coverage = coverage_of(comparison.runs);
+        coverage = coverage_of(comparison.runs, options.other_baselines);
         comparison.noise_before = noise_of(before, options.thresholds);
         comparison.noise_after = noise_of(after, options.thresholds);
       }};

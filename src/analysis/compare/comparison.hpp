@@ -30,6 +30,8 @@ struct CompareOptions {
   bool allow_skips = false;
   std::size_t asked = 0;    ///< The number of cases requested, if that may exceed the number in the runs.
   bool by_version = false;  ///< True if the runs are ordered by version, so either may have started first.
+  /// Other runs of the earlier versions that the later run is compared with. The earlier run may lack what they have.
+  std::vector<const RunResult*> other_baselines;
   FleetCorrection fleet;
 };
 

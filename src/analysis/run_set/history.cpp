@@ -58,6 +58,7 @@ struct Pairing {
   std::size_t before = 0;
   std::size_t after = 0;
   bool is_upgrade = false;
+  std::vector<std::size_t> baselines;  // all runs that `after` is compared with as an upgrade
   std::optional<Upgrade> compared;
 };
 
@@ -73,7 +74,11 @@ void add_pairings(const RunSet& run_set, std::size_t first, std::size_t run, std
         is_upgrade[*found] |= !one.in_runs[run].result->added && one.id != copy_case_id;
     }
   }
-  for (const auto& [before, counts] : is_upgrade) pairings.push_back({first, before, run, counts});
+  std::vector<std::size_t> baselines;
+  for (const auto& [before, counts] : is_upgrade) {
+    if (counts) baselines.push_back(before);
+  }
+  for (const auto& [before, counts] : is_upgrade) pairings.push_back({first, before, run, counts, baselines});
 }
 
 void add_changes(const Rows& rows, const Comparison& comparison, std::size_t before, std::size_t after,
@@ -102,8 +107,18 @@ bool same_versions(const RunResult& a, const RunResult& b) {
          });
 }
 
-Upgrade upgrade_between(const RunSet& run_set, std::size_t before, std::size_t after) {
+bool can_compare(const CaseAcrossRuns& one, std::size_t before, std::size_t after, bool timed) {
+  return previous_run(one, {before, before + 1}, after, timed).has_value();
+}
+
+Upgrade upgrade_between(const RunSet& run_set, std::size_t before, std::size_t after,
+                        const std::vector<std::size_t>& baselines) {
   const auto& later = run_set.runs[after]->settings;
+  std::vector<const RunResult*> others;
+  for (const auto run : baselines) {
+    if (run != before && same_versions(*run_set.runs[run], *run_set.runs[before]))
+      others.push_back(run_set.runs[run].get());
+  }
   return {before, after,
           compare(*run_set.runs[before], *run_set.runs[after],
                   {.thresholds = Thresholds(run_set.options.thresholds_for(later)),
@@ -111,7 +126,8 @@ Upgrade upgrade_between(const RunSet& run_set, std::size_t before, std::size_t a
                    .narrowed = true,
                    .checks_only = later.check_only,
                    .allow_skips = later.allow_skips.value_or(false),
-                   .by_version = true})};
+                   .by_version = true,
+                   .other_baselines = std::move(others)})};
 }
 
 void compare_history(RunSet& run_set) {
@@ -121,7 +137,7 @@ void compare_history(RunSet& run_set) {
   }
   for_each_index(pairings.size(), [&](std::size_t index) {
     auto& pairing = pairings[index];
-    pairing.compared.emplace(upgrade_between(run_set, pairing.before, pairing.after));
+    pairing.compared.emplace(upgrade_between(run_set, pairing.before, pairing.after, pairing.baselines));
   });
   const auto rows = rows_of(run_set);
   for (auto& pairing : pairings) {

@@ -19,8 +19,13 @@ std::vector<RunRange> runs_by_model(const RunSet& run_set);
 /// True if the runs have the same driver and vendor libraries.
 bool same_versions(const RunResult& a, const RunResult& b);
 
+/// True if the run `before` has a result to compare with that of the case in `after`. With `timed`, both need a time.
+bool can_compare(const CaseAcrossRuns& one, std::size_t before, std::size_t after, bool timed);
+
 /// Compares two runs of the set in the cases of the later one, by the criteria that `RunSet::options` gives for it.
-Upgrade upgrade_between(const RunSet& run_set, std::size_t before, std::size_t after);
+/// `baselines` has all runs that `after` is compared with. Those with the versions of `before` make up for its gaps.
+Upgrade upgrade_between(const RunSet& run_set, std::size_t before, std::size_t after,
+                        const std::vector<std::size_t>& baselines = {});
 
 /// Compares each run with earlier runs on the same GPU model, and fills in `upgrades` and each case's `changes`.
 void compare_history(RunSet& run_set);

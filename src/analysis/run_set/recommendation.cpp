@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <deque>
+#include <functional>
 #include <map>
 #include <set>
+#include <span>
 #include <tuple>
 
 #include "analysis/compare/components.hpp"
@@ -22,6 +24,10 @@ struct Step {
   Decision decision = Decision::undecided;
   bool is_extra = false;  // true if the history does not have this comparison
 };
+
+std::size_t regressions_in(const Step& step) {
+  return count_where(step.upgrade->comparison.findings, [](const Finding& one) { return is_regression(one.kind); });
+}
 
 bool same_stack(const RunResult& a, const RunResult& b) {
   return same_versions(a, b) && std::ranges::none_of(components_of(a, b), [](const Component& one) {
@@ -46,13 +52,19 @@ class StackChooser {
   /// Moves the extra comparisons that the recommendation cites to `added`, which is to follow `RunSet::upgrades`.
   Recommendation result(std::vector<Upgrade>& added) && {
     for (auto stack = result_.chosen.value_or(0); stack < cited_.size(); ++stack) {
-      const auto& step = cited_[stack];
-      if (step.upgrade == nullptr) continue;
-      if (step.is_extra) {
-        result_.stacks[stack].upgrade = run_set_.upgrades.size() + added.size();
-        added.push_back(std::move(*std::ranges::find(extras_, step.upgrade, [](auto& one) { return &one; })));
-      } else {
-        result_.stacks[stack].upgrade = static_cast<std::size_t>(step.upgrade - run_set_.upgrades.data());
+      auto& citing = result_.stacks[stack];
+      for (const auto& step : cited_[stack]) {
+        auto index = run_set_.upgrades.size() + added.size();
+        if (step.is_extra) {
+          added.push_back(std::move(*std::ranges::find(extras_, step.upgrade, [](auto& one) { return &one; })));
+        } else {
+          index = static_cast<std::size_t>(step.upgrade - run_set_.upgrades.data());
+        }
+        if (citing.upgrade) {
+          citing.other_upgrades.push_back(index);
+        } else {
+          citing.upgrade = index;
+        }
       }
     }
     return std::move(result_);
@@ -93,6 +105,10 @@ class StackChooser {
     return true;
   }
 
+  [[nodiscard]] std::tuple<VerdictStatus, std::size_t, std::size_t> main_run_rank(std::size_t run) const {
+    return {run_status(run), run_at(run).cases.size(), run};
+  }
+
   void add_stack(RunRange range) {
     Stack stack;
     for (auto run = range.first; run < range.end; ++run) {
@@ -100,8 +116,7 @@ class StackChooser {
     }
     // Peers may differ in a variable or an unused library, and then their typical GPU is in another stack.
     if (stack.runs.empty()) return;
-    stack.main_run = std::ranges::max(
-        stack.runs, {}, [&](std::size_t run) { return std::tuple(run_status(run), run_at(run).cases.size(), run); });
+    stack.main_run = std::ranges::max(stack.runs, {}, [&](std::size_t run) { return main_run_rank(run); });
     stack.objection = objection_to_runs(stack);
     for (const auto run : stack.runs) stack_of_run_[run] = result_.stacks.size();
     result_.stacks.push_back(std::move(stack));
@@ -186,19 +201,39 @@ class StackChooser {
     });
   }
 
-  /// Compares each run of `stack` with the main run of `from`, unless it has been compared with that stack.
+  /// True if comparing `before` with `after` would judge a result or a time that no comparison with `compared` does.
+  [[nodiscard]] bool adds_evidence(std::size_t before, std::size_t after,
+                                   const std::vector<std::size_t>& compared) const {
+    return std::ranges::any_of(run_set_.cases, [&](const CaseAcrossRuns& one) {
+      const auto is_new = [&](bool timed) {
+        return can_compare(one, before, after, timed) &&
+               std::ranges::none_of(compared, [&](std::size_t run) { return can_compare(one, run, after, timed); });
+      };
+      return !one.detail->added && one.id != copy_case_id && (is_new(false) || is_new(true));
+    });
+  }
+
+  /// Compares each run of `stack` with as many runs of `from` as its cases need, since they may be split over runs.
   void add_extra_steps(std::vector<Step>& steps, std::size_t from, std::size_t stack) {
-    for (const auto run : result_.stacks[stack].runs) {
-      const auto exists = [&](const Step& one) { return one.from == from && one.upgrade->after == run; };
-      if (std::ranges::any_of(steps, exists)) continue;
-      auto upgrade = upgrade_between(run_set_, result_.stacks[from].main_run, run);
-      if (!upgrade.comparison.runs.have_cases_in_common()) continue;
-      const auto& kept = extras_.emplace_back(std::move(upgrade));
-      steps.push_back({from, &kept, decision_on(kept.comparison), true});
+    auto earlier = result_.stacks[from].runs;
+    std::ranges::sort(earlier, std::greater(), [&](std::size_t run) { return main_run_rank(run); });
+    for (const auto after : result_.stacks[stack].runs) {
+      std::vector<std::size_t> compared;
+      for (const auto& one : steps) {
+        if (one.from == from && one.upgrade->after == after) compared.push_back(one.upgrade->before);
+      }
+      const auto existing = std::ssize(compared);
+      for (const auto before : earlier) {
+        if (adds_evidence(before, after, compared)) compared.push_back(before);
+      }
+      for (const auto before : std::span(compared.begin() + existing, compared.end())) {
+        const auto& kept = extras_.emplace_back(upgrade_between(run_set_, before, after, compared));
+        steps.push_back({from, &kept, decision_on(kept.comparison), true});
+      }
     }
   }
 
-  /// Returns the comparisons with earlier stacks, the earliest stack first.
+  /// Returns the comparisons with earlier stacks: the earliest stack first, and then the most regressions first.
   std::vector<Step> steps_to(std::size_t stack) {
     std::vector<Step> steps;
     for (const auto& upgrade : run_set_.upgrades) {
@@ -211,6 +246,7 @@ class StackChooser {
       add_extra_steps(steps, result_.chosen.value_or(anchor_), stack);
       add_extra_steps(steps, anchor_, stack);
     }
+    std::ranges::stable_sort(steps, std::greater(), regressions_in);
     std::ranges::stable_sort(steps, {}, &Step::from);
     return steps;
   }
@@ -224,8 +260,12 @@ class StackChooser {
     const auto steps = steps_to(index);
     const auto cite = [&](const auto& holds) {
       const auto found = std::ranges::find_if(steps, holds);
-      if (found != steps.end()) cited_[index] = *found;
-      return found != steps.end();
+      if (found == steps.end()) return false;
+      cited_[index] = {*found};
+      std::ranges::copy_if(steps, std::back_inserter(cited_[index]), [&](const Step& one) {
+        return one.from == found->from && one.upgrade != found->upgrade && regressions_in(one) > 0;
+      });
+      return true;
     };
     auto& stack = result_.stacks[index];
     if (cite([](const Step& one) { return one.decision == Decision::hold_back; }) && stack.objection == Objection::none)
@@ -266,7 +306,7 @@ class StackChooser {
   }
 
   void choose_if_tolerable(std::size_t index) {
-    const auto from = cited_[index].from;
+    const auto from = cited_[index].front().from;
     result_.chosen = index;
     result_.conditional = true;
     result_.fallback = result_.stacks[from].objection == Objection::none ? std::optional(from) : std::nullopt;
@@ -275,7 +315,7 @@ class StackChooser {
   const RunSet& run_set_;
   Recommendation result_;
   std::map<std::size_t, std::size_t> stack_of_run_;
-  std::vector<Step> cited_;  // indexed like the stacks
+  std::vector<std::vector<Step>> cited_;  // for each stack, the deciding comparison and then its other ones
   std::deque<Upgrade> extras_;
   std::size_t anchor_ = 0;  // the last stack that was chosen without conditions, or else the first stack
 };

@@ -32,6 +32,8 @@ struct Stack {
   Objection objection = Objection::none;
   std::size_t count = 0;               ///< The number of cases that it lacks, or of GPUs that stand out.
   std::optional<std::size_t> upgrade;  ///< The comparison with an earlier stack that says the most about this one.
+  /// The other comparisons with that stack that have regressions. There can be some if a stack has several runs.
+  std::vector<std::size_t> other_upgrades;
 };
 
 /// The latest stack without an objection is recommended.

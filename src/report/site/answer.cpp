@@ -18,6 +18,19 @@
 namespace gpuqual {
 namespace {
 
+/// Returns the findings of the comparisons that a stack cites. One that repeated runs share is returned once.
+FindingList distinct_findings_of(const RunSet& run_set, const Stack& stack) {
+  auto findings = pointers_to(run_set.upgrades[stack.upgrade.value_or(0)].comparison.findings);
+  std::set<std::pair<std::string_view, FindingKind>> seen;
+  for (const auto* one : findings) seen.emplace(one->id, one->kind);
+  for (const auto other : stack.other_upgrades) {
+    for (const auto& one : run_set.upgrades[other].comparison.findings) {
+      if (seen.emplace(one.id, one.kind).second) findings.push_back(&one);
+    }
+  }
+  return findings;
+}
+
 /// The cases that the runs of a stack checked or failed. A case that went wrong in any of them is a fault.
 struct StackCases {
   std::size_t tested = 0;
@@ -152,11 +165,12 @@ class AnswerWriter {
     if (advice_.stacks.size() == 1) return own + "No other version was tested on this GPU.";
     if (!stack.upgrade) return own + "No other version that was tested can be recommended.";
     std::string text;
-    const auto& [before, after, comparison] = run_set_.upgrades[*stack.upgrade];
-    const auto& findings = comparison.findings;
+    const auto before = run_set_.upgrades[*stack.upgrade].before;
+    const auto after = run_set_.upgrades[*stack.upgrade].after;
+    const auto findings = distinct_findings_of(run_set_, stack);
     const auto regressions = [&](bool accepted) {
       return count_where(
-          findings, [&](const Finding& one) { return is_regression(one.kind) && one.accepted.empty() != accepted; });
+          findings, [&](const Finding* one) { return is_regression(one->kind) && one->accepted.empty() != accepted; });
     };
     if (advice_.conditional) {
       const bool inherited = std::ranges::count(stack.runs, after) == 0;
@@ -169,7 +183,7 @@ class AnswerWriter {
     } else {
       text = fmt::format("The upgrade from {} has no regression.", names_[before].change);
     }
-    return text + benefit_sentence(pointers_to(findings));
+    return text + benefit_sentence(findings);
   }
 
   [[nodiscard]] std::string reason_of_failure(const Stack& stack) const {

@@ -255,7 +255,18 @@ def test_a_release_with_only_cublas_has_a_column_and_the_step_from_it_fails(tmp_
     runs = PROJECT / "reports" / "bisections" / "dropped-terms"
     gpuqual("report", runs / "12.6.2", runs / "12.6.1", "--format", "markdown", "-o", tmp_path)
     assert picture_row(tmp_path, "split-K drops terms") == ["absent", "present"]
-    assert "**FAIL: Run 1 to run 2 · 12.6.1 -" in (tmp_path / "README.md").read_text()
+    assert r"**FAIL: 12.6.1 -\> 12.6.2:" in (tmp_path / "README.md").read_text()
+
+
+def test_the_recommendation_counts_each_regression_once_if_a_release_has_several_runs(base, tmp_path):
+    runs = [
+        release(base, name, slower=slower, without=without)
+        for name, slower in (("12.6.2", 1), ("12.9.1", 2))
+        for without in ((POOR,), (GOOD,), (GOOD,))
+    ]
+    for index, run in enumerate(runs):
+        run[0] |= {"id": f"run{index}", "started": f"2027-01-0{index + 1}T00:00:00Z"}
+    assert "has 2 regressions, of which" in (report(tmp_path, *runs) / "README.md").read_text()
 
 
 def test_releases_on_different_gpu_models_get_no_page(tmp_path):
