@@ -70,7 +70,8 @@ std::vector<UnexpectedLibrary> unexpected_libraries(const RunResult& run) {
 
 bool is_unchosen(const RunResult& run, const std::string& name) {
   return std::ranges::any_of(unexpected_libraries(run), [&](const UnexpectedLibrary& entry) {
-    return entry.kind == UnexpectedLibrary::Kind::not_chosen && entry.library->name == name;
+    const bool put_first = run.settings.toolkit.empty() && entry.library->source == LibrarySource::library_path;
+    return entry.kind == UnexpectedLibrary::Kind::not_chosen && entry.library->name == name && !put_first;
   });
 }
 

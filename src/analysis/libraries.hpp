@@ -27,7 +27,8 @@ LibrarySource chosen_source(const RunResult& run);
 /// The result points into `run`.
 std::vector<UnexpectedLibrary> unexpected_libraries(const RunResult& run);
 
-/// True if the run was given a toolkit, but its cases called this library from elsewhere.
+/// True if `--toolkit` or CUDA_HOME named a toolkit, but this library came from elsewhere. A library that
+/// LD_LIBRARY_PATH put ahead of CUDA_HOME counts as chosen.
 bool is_unchosen(const RunResult& run, const std::string& name);
 
 /// True if the run was given `--toolkit`, but no case called a library from that toolkit.

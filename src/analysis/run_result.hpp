@@ -45,6 +45,7 @@ struct RunResult {
   std::vector<std::string> incidents;
   bool resumed = false;
   bool changed_gpu = false;
+  bool joined = false;  ///< True if a report has put it together from several runs. See `joined_run`.
   /// Problems of the run as a whole, such as a broken GPU or unfinished work, regardless of the cases' outcomes.
   Verdict problems;
   RunConditions conditions;

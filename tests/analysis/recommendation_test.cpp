@@ -2,6 +2,9 @@
 
 #include <gmock/gmock.h>
 
+#include <map>
+#include <random>
+
 #include "analysis/compare/decision.hpp"
 #include "tests/analysis/run_sets.hpp"
 
@@ -124,9 +127,14 @@ TEST(Recommendation, ARepeatOfOneCaseDoesNotLeaveTheNextUpgradeUndecided) {
   EXPECT_THAT(objections_of(build_run_set({repeat, on_driver(2)})), ElementsAre(Objection::none, Objection::undecided));
 }
 
-TEST(Recommendation, TimesComeFromAnotherRunIfTheLatestOnlyChecked) {
-  auto checks = with_versions(RunBuilder(numbered(2), 0), "1", "9").a_day_later();
+RunBuilder checks_on_driver(int version) {
+  auto checks = with_versions(RunBuilder(numbered(2), 0), std::to_string(version), "9").a_day_later();
   checks.header.settings.check_only = true;
+  return checks;
+}
+
+TEST(Recommendation, TimesComeFromAnotherRunIfTheLatestOnlyChecked) {
+  const auto checks = checks_on_driver(1);
   EXPECT_THAT(objections_of(build_run_set({on_driver(1), checks, on_driver(2)})),
               ElementsAre(Objection::none, Objection::none));
   EXPECT_THAT(objections_of(build_run_set({checks, on_driver(2)})), ElementsAre(Objection::none, Objection::undecided));
@@ -135,16 +143,110 @@ TEST(Recommendation, TimesComeFromAnotherRunIfTheLatestOnlyChecked) {
   EXPECT_TRUE(kept.recommendations[0].conditional);
 }
 
-TEST(Recommendation, CitesEveryComparisonWithRegressionsAndTheWorstFirst) {
-  const auto run_set = build_run_set({on_driver(1), other_cases_on_driver(1), on_driver(2).slow("c/1", 1.2),
-                                      other_cases_on_driver(2).a_day_later().slow("c/3", 1.2).slow("c/4", 1.2)});
-  const auto regressions_in = [&](std::size_t upgrade) {
-    return count_where(run_set.upgrades.at(upgrade).comparison.findings,
-                       [](const Finding& one) { return is_regression(one.kind); });
-  };
-  const auto& stack = run_set.recommendations[0].main_stack();
-  EXPECT_EQ(regressions_in(stack.upgrade.value_or(9)), 2U);
-  EXPECT_THAT(map_to_vector(stack.other_upgrades, regressions_in), ElementsAre(1U));
+const Comparison& deciding_comparison(const RunSet& run_set) {
+  return run_set.upgrades.at(run_set.recommendations.at(0).stacks.back().upgrade.value_or(99)).comparison;
+}
+
+std::vector<std::string> regressions_of(const RunSet& run_set) {
+  std::vector<std::string> ids;
+  for (const auto& one : deciding_comparison(run_set).findings) {
+    if (is_regression(one.kind)) ids.push_back(one.id);
+  }
+  return ids;
+}
+
+TEST(Recommendation, CitesOneComparisonWithTheRegressionsOfAllRuns) {
+  EXPECT_THAT(regressions_of(build_run_set({on_driver(1), other_cases_on_driver(1), on_driver(2).slow("c/1", 1.2),
+                                            other_cases_on_driver(2).slow("c/3", 1.2).slow("c/4", 1.2)})),
+              testing::UnorderedElementsAre("c/1", "c/3", "c/4"));
+}
+
+TEST(Recommendation, DoesNotDependOnHowTheCasesAreSplitOverRuns) {
+  std::mt19937_64 random(1);
+  const auto ids = numbered(6);
+  for (int trial = 0; trial < 50; ++trial) {
+    std::vector<RunBuilder> whole;
+    std::vector<RunBuilder> split;
+    for (const auto* driver : {"1", "2", "3"}) {
+      const auto slow = ids[random() % ids.size()];
+      const auto wrong = random() % 3 == 0 ? ids[random() % ids.size()] : "";
+      const auto run_of = [&](const std::vector<std::string>& cases) {
+        auto run = with_versions(sized_run(cases), driver, "9");
+        if (std::ranges::count(cases, slow) > 0) run.slow(slow, 1.2);
+        if (std::ranges::count(cases, wrong) > 0) run.check(wrong).status = {.outcome = Outcome::known};
+        return run;
+      };
+      whole.push_back(run_of(ids));
+      std::map<std::uint64_t, std::vector<std::string>> parts;
+      for (const auto& id : ids) parts[random() % 3].push_back(id);
+      parts[3] = {ids[random() % ids.size()]};
+      for (const auto& [number, part] : parts) split.push_back(run_of(part));
+    }
+    const auto expected = build_run_set(whole);
+    const auto actual = build_run_set(split);
+    EXPECT_EQ(objections_of(actual), objections_of(expected)) << trial;
+    EXPECT_EQ(actual.recommendations[0].conditional, expected.recommendations[0].conditional) << trial;
+    EXPECT_THAT(regressions_of(actual), testing::UnorderedElementsAreArray(regressions_of(expected))) << trial;
+  }
+}
+
+TEST(Recommendation, AGoodRepeatDoesNotHideARegression) {
+  const auto slow = on_driver(2).slow("c/1", 1.2);
+  EXPECT_THAT(regressions_of(build_run_set({on_driver(1), slow, on_driver(2).a_day_later()})), ElementsAre("c/1"));
+  EXPECT_THAT(regressions_of(build_run_set({on_driver(1), slow, RunBuilder(slow).a_day_later()})), ElementsAre("c/1"));
+}
+
+TEST(Recommendation, ACleanRepeatSettlesAnUnclearTime) {
+  EXPECT_THAT(objections_of(build_run_set({on_driver(1), on_driver(2).add_noise("c/1"), on_driver(2).a_day_later()})),
+              ElementsAre(Objection::none, Objection::none));
+}
+
+TEST(Recommendation, ARunThatOnlyCheckedDoesNotMakeUpForAnIncompleteTimedOne) {
+  using enum Objection;
+  const auto slow = on_driver(2).slow("c/1", 1.5);
+  EXPECT_THAT(objections_of(build_run_set({on_driver(1), cut_short(slow), checks_on_driver(2)})),
+              ElementsAre(none, no_verdict));
+  EXPECT_THAT(objections_of(build_run_set({cut_short(on_driver(1)), checks_on_driver(1), on_driver(2)})),
+              ElementsAre(no_verdict, undecided));
+}
+
+TEST(Recommendation, AnIncompleteRepeatDoesNotSpoilABaseline) {
+  EXPECT_THAT(objections_of(build_run_set({on_driver(1), cut_short(on_driver(1).a_day_later()), on_driver(2)})),
+              ElementsAre(Objection::no_verdict, Objection::none));
+}
+
+TEST(Recommendation, ARunOfItsOwnDoesNotExcuseCasesThatTheBaselineLacks) {
+  EXPECT_THAT(objections_of(build_run_set({on_driver(1), on_driver(2), other_cases_on_driver(2)})),
+              ElementsAre(Objection::none, Objection::undecided));
+}
+
+TEST(Recommendation, OneTimedCaseDoesNotMakeABaselineOfARunThatOnlyChecked) {
+  const auto timed = with_versions(sized_run({"c/1"}), "1", "9");
+  EXPECT_THAT(objections_of(build_run_set({checks_on_driver(1), timed, on_driver(2)})),
+              ElementsAre(Objection::none, Objection::undecided));
+}
+
+TEST(Recommendation, AStackThatWasOnlyCheckedDoesNotReplaceOneThatWasTimed) {
+  using enum Objection;
+  const auto run_set = build_run_set({on_driver(1), on_driver(2).slow("c/1", 1.2), checks_on_driver(3)});
+  EXPECT_THAT(objections_of(run_set), ElementsAre(none, none, lacks_times));
+  EXPECT_TRUE(run_set.recommendations[0].conditional);
+  EXPECT_THAT(objections_of(build_run_set({on_driver(1), checks_on_driver(2), on_driver(3)})),
+              ElementsAre(none, lacks_times, none));
+  EXPECT_THAT(objections_of(build_run_set({checks_on_driver(1), checks_on_driver(2)})), ElementsAre(none, none));
+}
+
+TEST(Recommendation, TheGapsOfAStackThatWasPassedOverHoldNothingBack) {
+  const auto small = with_versions(sized_run({"c/2"}), "2", "9");
+  EXPECT_THAT(objections_of(build_run_set({on_driver(1), small, on_driver(3).slow("c/2", 1.2)})),
+              ElementsAre(Objection::none, Objection::lacks_cases, Objection::none));
+}
+
+TEST(Recommendation, AStackBeforeTheChosenOneCitesTheReasonAgainstIt) {
+  const auto run_set = build_run_set({on_driver(1), on_driver(2), on_driver(3).add_noise("c/1"), on_driver(4)});
+  EXPECT_EQ(run_set.recommendations[0].chosen, 3U);
+  const auto& cited = run_set.upgrades.at(run_set.recommendations[0].stacks[2].upgrade.value_or(99));
+  EXPECT_EQ(std::pair(cited.after, decision_on(cited.comparison)), std::pair(2UL, Decision::undecided));
 }
 
 TEST(Recommendation, WaitsWhileTheUpgradeHasNoVerdict) {

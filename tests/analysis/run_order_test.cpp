@@ -65,6 +65,15 @@ TEST(RunOrder, ALibraryThatTheToolkitLacksDoesNotDecide) {
   EXPECT_THAT(labels_in_order({partial, whole}), ElementsAre("partial", "whole"));
 }
 
+TEST(RunOrder, ALibraryThatTheLibraryPathPutAheadOfCudaHomeDecides) {
+  std::vector runs{run_calling("new", {"cublas"}, {"1", "2", "1"}), run_calling("old", {"cublas"}, {"9", "1", "1"})};
+  for (auto& run : runs) {
+    run.machine.host.environment["CUDA_HOME"] = "/cuda";
+    run.machine.libraries[1].source = LibrarySource::library_path;
+  }
+  EXPECT_THAT(labels_in_order(runs), ElementsAre("old", "new"));
+}
+
 TEST(RunOrder, TheDriverDecidesBeforeAnyLibrary) {
   auto old_driver = run_calling("old driver", {"cublas"}, {"2", "2", "2"});
   auto new_driver = run_calling("new driver", {"cublas"}, {"1", "1", "1"});

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <functional>
+#include <tuple>
 #include <utility>
 
 #include "analysis/compare/finding.hpp"
@@ -45,7 +46,7 @@ void add_exact_findings(Comparison& comparison) {
   if (runs.before.whole && runs.after.whole) {
     add_process_memory_changes(RunPair(*runs.before.whole, *runs.after.whole, runs.narrowed), findings,
                                comparison.unjudged_memory);
-  } else {
+  } else if (!runs.after.joined) {
     add_process_memory_changes(runs, findings, comparison.unjudged_memory);
   }
   if (const auto blocking = std::ranges::find_if(runs.pairs, &CasePair::gained_gaps); blocking != runs.pairs.end()) {
@@ -79,6 +80,26 @@ void add_time_findings(Comparison& comparison) {
   }
 }
 
+auto subject_of(const Finding& one) { return std::tuple(one.id, one.kind, one.measure, one.memory); }
+
+/// Adds the regressions of the parts that the comparison lacks, and their unjudged growth of the process.
+void add_findings_of_parts(Comparison& comparison, const std::vector<const Comparison*>& parts) {
+  if (parts.empty()) return;
+  std::set<decltype(subject_of({}))> seen;
+  for (const auto& one : comparison.findings) seen.insert(subject_of(one));
+  for (const auto* part : parts) {
+    for (const auto& one : part->findings) {
+      if (is_regression(one.kind) && seen.insert(subject_of(one)).second)
+        comparison.findings.emplace_back(one).accepted.clear();
+    }
+  }
+  for (const auto* part : parts) {
+    for (const auto& one : part->unjudged_memory) {
+      if (seen.insert(subject_of(one)).second) comparison.unjudged_memory.push_back(one);
+    }
+  }
+}
+
 std::vector<Sensitivity> sensitivities_of(const std::vector<TimeChange>& times) {
   std::map<std::pair<Measure, bool>, std::vector<double>> ratios;
   for (const auto& one : times) {
@@ -109,7 +130,7 @@ Comparison compare(const RunResult& before, const RunResult& after, const Compar
       [&] {
         count_cases(comparison);
         add_exact_findings(comparison);
-        coverage = coverage_of(comparison.runs, options.other_baselines);
+        coverage = coverage_of(comparison.runs);
         comparison.noise_before = noise_of(before, options.thresholds);
         comparison.noise_after = noise_of(after, options.thresholds);
       }};
@@ -126,6 +147,7 @@ Comparison compare(const RunResult& before, const RunResult& after, const Compar
   if (auto finding =
           comparison.job ? screened_slowdown(*comparison.job, comparison.runs, options.thresholds) : std::nullopt)
     comparison.findings.push_back(std::move(*finding));
+  add_findings_of_parts(comparison, options.parts);
   comparison.unused_acceptances = accept(options.acceptances, comparison.findings);
   std::ranges::stable_sort(comparison.findings, comes_before);
   comparison.not_compared = std::move(coverage.not_compared);

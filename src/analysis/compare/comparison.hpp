@@ -22,6 +22,8 @@
 
 namespace gpuqual {
 
+struct Comparison;
+
 struct CompareOptions {
   Thresholds thresholds;
   std::vector<Acceptance> acceptances;
@@ -30,8 +32,8 @@ struct CompareOptions {
   bool allow_skips = false;
   std::size_t asked = 0;    ///< The number of cases requested, if that may exceed the number in the runs.
   bool by_version = false;  ///< True if the runs are ordered by version, so either may have started first.
-  /// Other runs of the earlier versions that the later run is compared with. The earlier run may lack what they have.
-  std::vector<const RunResult*> other_baselines;
+  /// For joined runs, comparisons of the single runs in them. The comparison takes over their regressions.
+  std::vector<const Comparison*> parts;
   FleetCorrection fleet;
 };
 

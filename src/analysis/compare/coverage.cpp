@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <optional>
-#include <set>
 #include <string>
 
 #include "analysis/libraries.hpp"
@@ -59,40 +58,21 @@ bool compares_plugins(const RunPair& runs) {
   return runs.alternated() && runs.before.settings.plugins != runs.after.settings.plugins;
 }
 
-/// Returns the cases of `after` whose pair with one of the baselines meets the condition.
-std::set<const CaseResult*> cases_covered_by(const std::vector<const RunResult*>& baselines, const RunResult& after,
-                                             bool (CasePair::*is_covered)() const) {
-  std::set<const CaseResult*> covered;
-  for (const auto* baseline : baselines) {
-    for (const RunPair runs(*baseline, after, true); const auto& pair : runs.pairs) {
-      if ((pair.*is_covered)()) covered.insert(pair.after);
-    }
-  }
-  return covered;
-}
-
 /// Adds a reason if the baseline lacks, skipped or did not time too many of the later run's cases.
-void add_incomplete_baseline(Verdict& verdict, const RunPair& runs, const std::vector<const RunResult*>& others) {
+void add_incomplete_baseline(Verdict& verdict, const RunPair& runs) {
   const auto in_both = runs.count(&CasePair::in_both);
-  const auto checked_elsewhere = cases_covered_by(others, runs.after, &CasePair::both_checked);
-  const auto is_new = [](const CasePair& pair) { return pair.is_new() && pair.after->checked(); };
-  const auto total = in_both + runs.count(is_new);
   // Suites gain cases from one release to the next, so a baseline may lack a tenth of them. Two builds of a plugin run
   // the same selection, so every case must be compared.
-  const auto only_later =
-      runs.count([&](const CasePair& pair) { return is_new(pair) && !checked_elsewhere.contains(pair.after); });
-  if (10 * only_later > total || (only_later > 0 && compares_plugins(runs)))
-    verdict.add_count(ReasonKind::baseline_lacks_cases, only_later, total);
+  const auto only_later = runs.count([](const CasePair& pair) { return pair.is_new() && pair.after->checked(); });
+  if (10 * only_later > in_both + only_later || (only_later > 0 && compares_plugins(runs)))
+    verdict.add_count(ReasonKind::baseline_lacks_cases, only_later, in_both + only_later);
   const auto skipped = runs.count([](const CasePair& pair) {
     return pair.in_both() && pair.after->passed() && pair.before->has_outcome() && pair.before->skipped();
   });
   if (too_many(skipped, in_both)) verdict.add_count(ReasonKind::baseline_skipped_cases, skipped);
   // A case named on the command line is always timed, even if the baseline's suite only checked it.
-  if (runs.narrowed && !runs.before.settings.check_only) return;
   const auto timed = runs.count([](const CasePair& pair) { return pair.in_both() && !pair.after->rounds.empty(); });
-  const auto timed_elsewhere = cases_covered_by(others, runs.after, &CasePair::both_timed);
-  const auto untimed =
-      runs.count([&](const CasePair& pair) { return pair.newly_timed() && !timed_elsewhere.contains(pair.after); });
+  const auto untimed = runs.narrowed && !runs.before.settings.check_only ? 0 : runs.count(&CasePair::newly_timed);
   if (too_many(untimed, timed)) verdict.add_count(ReasonKind::baseline_untimed_cases, untimed);
 }
 
@@ -145,7 +125,7 @@ void add_vanished_checks(Verdict& verdict, const RunPair& runs) {
 
 std::string_view name_of(RecordedValue value) { return value_rules.at(static_cast<std::size_t>(value)).name; }
 
-Coverage coverage_of(const RunPair& runs, const std::vector<const RunResult*>& other_baselines) {
+Coverage coverage_of(const RunPair& runs) {
   Coverage coverage;
   auto& verdict = coverage.verdict;
   if (const auto lack = lack_of_evidence(runs)) {
@@ -155,7 +135,7 @@ Coverage coverage_of(const RunPair& runs, const std::vector<const RunResult*>& o
   if (runs.before.settings.is_survey()) verdict.add({.kind = ReasonKind::survey, .run = RunRole::earlier});
   if (runs.after.settings.is_survey()) verdict.add({.kind = ReasonKind::survey, .run = RunRole::later});
   if (runs.has_survey()) return coverage;
-  add_incomplete_baseline(verdict, runs, other_baselines);
+  add_incomplete_baseline(verdict, runs);
   for (std::size_t index = 0; index < value_rules.size(); ++index)
     add_value_coverage(coverage, runs, static_cast<RecordedValue>(index));
   verdict.add_count(ReasonKind::memory_method_differs, runs.count([](const CasePair& pair) {

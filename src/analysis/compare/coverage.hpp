@@ -34,7 +34,6 @@ struct Coverage {
   std::vector<RecordedValue> not_compared;  ///< The values that one run lacks because its release did not measure them.
 };
 
-/// A case or a time that one of `other_baselines` has does not count as missing from the earlier run.
-Coverage coverage_of(const RunPair& runs, const std::vector<const RunResult*>& other_baselines);
+Coverage coverage_of(const RunPair& runs);
 
 }  // namespace gpuqual

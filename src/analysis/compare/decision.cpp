@@ -22,12 +22,6 @@ Obstacle obstacle_of(const Finding& one) {
   return one.pair.after->issue ? Obstacle::none : Obstacle::unexplained_errors;
 }
 
-/// True if the findings do not account for the reason, and it could hide a failure.
-bool is_other_problem(const Reason& reason) {
-  return reason.kind != ReasonKind::regressions && reason.kind != ReasonKind::shared_regressions &&
-         !is_about_noise(reason) && status_of(reason.kind) != VerdictStatus::pass;
-}
-
 }  // namespace
 
 bool is_about_noise(const Reason& reason) {
@@ -35,6 +29,11 @@ bool is_about_noise(const Reason& reason) {
   constexpr auto kinds = std::to_array({many_times_inconclusive, many_plans_inconclusive, measure_again,
                                         shared_measure_again, drift_on_many_gpus, many_gpus_too_noisy});
   return std::ranges::count(kinds, reason.kind) > 0;
+}
+
+bool is_other_problem(const Reason& reason) {
+  return reason.kind != ReasonKind::regressions && reason.kind != ReasonKind::shared_regressions &&
+         !is_about_noise(reason) && status_of(reason.kind) != VerdictStatus::pass;
 }
 
 Advice advice_from(const Verdict& verdict, const FindingList& findings) {

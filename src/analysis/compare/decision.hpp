@@ -39,6 +39,9 @@ Decision decision_on(const Comparison& comparison);
 /// True if the reason is only that times are too noisy to judge.
 bool is_about_noise(const Reason& reason);
 
+/// True if the findings do not account for the reason, and it could hide a failure.
+bool is_other_problem(const Reason& reason);
+
 /// Counts the cases that gave bad data without any error in the earlier run, and no longer do.
 std::size_t silent_faults_ended(const FindingList& findings);
 

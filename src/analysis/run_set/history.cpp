@@ -58,7 +58,6 @@ struct Pairing {
   std::size_t before = 0;
   std::size_t after = 0;
   bool is_upgrade = false;
-  std::vector<std::size_t> baselines;  // all runs that `after` is compared with as an upgrade
   std::optional<Upgrade> compared;
 };
 
@@ -69,16 +68,11 @@ void add_pairings(const RunSet& run_set, std::size_t first, std::size_t run, std
   std::map<std::size_t, bool> is_upgrade;
   for (const auto& one : run_set.cases) {
     for (const auto& [end, timed] : {std::pair(run, false), {run, true}, {older, false}, {older, true}}) {
-      // The bandwidth and FLOP-rate cases are in every run, so sharing only those does not make two runs an upgrade.
       if (const auto found = previous_run(one, {first, end}, run, timed))
-        is_upgrade[*found] |= !one.in_runs[run].result->added && one.id != copy_case_id;
+        is_upgrade[*found] |= is_requested(*one.in_runs[run].result);
     }
   }
-  std::vector<std::size_t> baselines;
-  for (const auto& [before, counts] : is_upgrade) {
-    if (counts) baselines.push_back(before);
-  }
-  for (const auto& [before, counts] : is_upgrade) pairings.push_back({first, before, run, counts, baselines});
+  for (const auto& [before, counts] : is_upgrade) pairings.push_back({first, before, run, counts});
 }
 
 void add_changes(const Rows& rows, const Comparison& comparison, std::size_t before, std::size_t after,
@@ -111,23 +105,25 @@ bool can_compare(const CaseAcrossRuns& one, std::size_t before, std::size_t afte
   return previous_run(one, {before, before + 1}, after, timed).has_value();
 }
 
-Upgrade upgrade_between(const RunSet& run_set, std::size_t before, std::size_t after,
-                        const std::vector<std::size_t>& baselines) {
-  const auto& later = run_set.runs[after]->settings;
-  std::vector<const RunResult*> others;
-  for (const auto run : baselines) {
-    if (run != before && same_versions(*run_set.runs[run], *run_set.runs[before]))
-      others.push_back(run_set.runs[run].get());
-  }
-  return {before, after,
-          compare(*run_set.runs[before], *run_set.runs[after],
-                  {.thresholds = Thresholds(run_set.options.thresholds_for(later)),
-                   .acceptances = run_set.options.acceptances_for(later),
-                   .narrowed = true,
-                   .checks_only = later.check_only,
-                   .allow_skips = later.allow_skips.value_or(false),
-                   .by_version = true,
-                   .other_baselines = std::move(others)})};
+CompareOptions options_for(const RunSet& run_set, const RunResult& later) {
+  return {.thresholds = Thresholds(run_set.options.thresholds_for(later.settings)),
+          .acceptances = run_set.options.acceptances_for(later.settings),
+          .narrowed = true,
+          .checks_only = later.settings.check_only,
+          .allow_skips = later.settings.allow_skips.value_or(false),
+          .by_version = true};
+}
+
+Upgrade upgrade_between(const RunSet& run_set, std::size_t before, std::size_t after) {
+  const auto& later = *run_set.runs[after];
+  return {.before = before,
+          .after = after,
+          .comparison = compare(*run_set.runs[before], later, options_for(run_set, later))};
+}
+
+const Upgrade* joined_upgrade_with(const RunSet& run_set, const Upgrade& part) {
+  const auto found = std::ranges::find_if(run_set.upgrades, [&](const Upgrade& one) { return one.includes(part); });
+  return found == run_set.upgrades.end() ? nullptr : &*found;
 }
 
 void compare_history(RunSet& run_set) {
@@ -137,7 +133,7 @@ void compare_history(RunSet& run_set) {
   }
   for_each_index(pairings.size(), [&](std::size_t index) {
     auto& pairing = pairings[index];
-    pairing.compared.emplace(upgrade_between(run_set, pairing.before, pairing.after, pairing.baselines));
+    pairing.compared.emplace(upgrade_between(run_set, pairing.before, pairing.after));
   });
   const auto rows = rows_of(run_set);
   for (auto& pairing : pairings) {

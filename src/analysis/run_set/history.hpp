@@ -22,10 +22,14 @@ bool same_versions(const RunResult& a, const RunResult& b);
 /// True if the run `before` has a result to compare with that of the case in `after`. With `timed`, both need a time.
 bool can_compare(const CaseAcrossRuns& one, std::size_t before, std::size_t after, bool timed);
 
-/// Compares two runs of the set in the cases of the later one, by the criteria that `RunSet::options` gives for it.
-/// `baselines` has all runs that `after` is compared with. Those with the versions of `before` make up for its gaps.
-Upgrade upgrade_between(const RunSet& run_set, std::size_t before, std::size_t after,
-                        const std::vector<std::size_t>& baselines = {});
+/// Returns the options that compare a run in its own cases, by the criteria that `RunSet::options` gives for it.
+CompareOptions options_for(const RunSet& run_set, const RunResult& later);
+
+/// Compares two runs of the set with the later one's `options_for`.
+Upgrade upgrade_between(const RunSet& run_set, std::size_t before, std::size_t after);
+
+/// Returns the comparison of all runs of two stacks that `part` is a part of, or null if there is none.
+const Upgrade* joined_upgrade_with(const RunSet& run_set, const Upgrade& part);
 
 /// Compares each run with earlier runs on the same GPU model, and fills in `upgrades` and each case's `changes`.
 void compare_history(RunSet& run_set);

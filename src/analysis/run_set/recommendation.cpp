@@ -5,29 +5,25 @@
 #include <functional>
 #include <map>
 #include <set>
-#include <span>
 #include <tuple>
 
 #include "analysis/compare/components.hpp"
 #include "analysis/compare/decision.hpp"
 #include "analysis/ranges.hpp"
 #include "analysis/run_set/history.hpp"
+#include "analysis/run_set/stack_comparison.hpp"
 #include "analysis/run_verdict.hpp"
 
 namespace gpuqual {
 namespace {
 
-/// A comparison of an earlier stack with the one that is being judged.
+/// The comparison of an earlier stack with the one that is being judged.
 struct Step {
   std::size_t from = 0;  // the index of the earlier stack
   const Upgrade* upgrade = nullptr;
   Decision decision = Decision::undecided;
-  bool is_extra = false;  // true if the history does not have this comparison
+  bool is_extra = false;  // true if the history compares no runs of the two stacks
 };
-
-std::size_t regressions_in(const Step& step) {
-  return count_where(step.upgrade->comparison.findings, [](const Finding& one) { return is_regression(one.kind); });
-}
 
 bool same_stack(const RunResult& a, const RunResult& b) {
   return same_versions(a, b) && std::ranges::none_of(components_of(a, b), [](const Component& one) {
@@ -38,7 +34,7 @@ bool same_stack(const RunResult& a, const RunResult& b) {
 /// Goes through the stacks of one GPU model in version order, as a user who upgrades whenever that is advisable would.
 class StackChooser {
  public:
-  StackChooser(const RunSet& run_set, RunRange model) : run_set_(run_set) {
+  StackChooser(RunSet& run_set, RunRange model) : run_set_(run_set) {
     for (auto first = model.first; first < model.end;) {
       auto end = first + 1;
       while (end < model.end && same_stack(run_at(first), run_at(end))) ++end;
@@ -49,23 +45,23 @@ class StackChooser {
     for (std::size_t stack = 0; stack < result_.stacks.size(); ++stack) judge(stack);
   }
 
-  /// Moves the extra comparisons that the recommendation cites to `added`, which is to follow `RunSet::upgrades`.
+  /// Moves the new comparisons that the report needs to `added`, which is to follow `RunSet::upgrades`.
   Recommendation result(std::vector<Upgrade>& added) && {
-    for (auto stack = result_.chosen.value_or(0); stack < cited_.size(); ++stack) {
-      auto& citing = result_.stacks[stack];
-      for (const auto& step : cited_[stack]) {
-        auto index = run_set_.upgrades.size() + added.size();
-        if (step.is_extra) {
-          added.push_back(std::move(*std::ranges::find(extras_, step.upgrade, [](auto& one) { return &one; })));
-        } else {
-          index = static_cast<std::size_t>(step.upgrade - run_set_.upgrades.data());
-        }
-        if (citing.upgrade) {
-          citing.other_upgrades.push_back(index);
-        } else {
-          citing.upgrade = index;
-        }
-      }
+    std::vector<const Upgrade*> shown;
+    for (std::size_t stack = 0; stack < cited_.size(); ++stack) {
+      const bool matters = stack >= result_.chosen || result_.stacks[stack].objection != Objection::none;
+      shown.push_back(matters ? cited_[stack].upgrade : nullptr);
+    }
+    std::map<const Upgrade*, std::size_t> indices;
+    for (const auto& one : run_set_.upgrades) indices.emplace(&one, indices.size());
+    for (auto& one : made_) {
+      const auto is_part = [&](const Upgrade& other) { return one.includes(other); };
+      if (std::ranges::count(shown, &one) == 0 && std::ranges::none_of(run_set_.upgrades, is_part)) continue;
+      indices.emplace(&one, run_set_.upgrades.size() + added.size());
+      added.push_back(std::move(one));
+    }
+    for (std::size_t stack = 0; stack < shown.size(); ++stack) {
+      if (shown[stack] != nullptr) result_.stacks[stack].upgrade = indices.at(shown[stack]);
     }
     return std::move(result_);
   }
@@ -88,11 +84,13 @@ class StackChooser {
     return peers != nullptr && !peers->faults.empty() ? VerdictStatus::fail : judge_run(run_at(run)).status();
   }
 
-  /// True if `later` passed, and has every case of `run`.
-  [[nodiscard]] bool makes_up_for(std::size_t later, std::size_t run) const {
-    return run_status(later) == VerdictStatus::pass &&
-           std::ranges::none_of(run_set_.cases, [&](const CaseAcrossRuns& one) {
-             return one.in_runs[run].result != nullptr && one.in_runs[later].result == nullptr;
+  /// True if `other` passed, and has every case and every time of `run`.
+  [[nodiscard]] bool makes_up_for(std::size_t other, std::size_t run) const {
+    return run_status(other) == VerdictStatus::pass &&
+           std::ranges::all_of(run_set_.cases, [&](const CaseAcrossRuns& one) {
+             const auto* own = one.in_runs[run].result;
+             const auto* repeat = one.in_runs[other].result;
+             return own == nullptr || (repeat != nullptr && (own->rounds.empty() || !repeat->rounds.empty()));
            });
   }
 
@@ -187,7 +185,7 @@ class StackChooser {
   [[nodiscard]] std::size_t missing_cases(std::size_t stack) const {
     const auto accepted = run_set_.options.acceptances_for(run_at(result_.stacks[stack].main_run).settings);
     return count_where(run_set_.cases, [&](const CaseAcrossRuns& one) {
-      if (one.detail->added || one.id == copy_case_id) return false;
+      if (!is_requested(*one.detail)) return false;
       if (in_stack(one, stack, [](const CaseResult&) { return true; })) return false;
       bool is_due = result_.chosen && in_stack(one, *result_.chosen, &CaseResult::checked);
       for (std::size_t earlier = 0; earlier < stack && !is_due; ++earlier) {
@@ -201,53 +199,63 @@ class StackChooser {
     });
   }
 
-  /// True if comparing `before` with `after` would judge a result or a time that no comparison with `compared` does.
-  [[nodiscard]] bool adds_evidence(std::size_t before, std::size_t after,
-                                   const std::vector<std::size_t>& compared) const {
-    return std::ranges::any_of(run_set_.cases, [&](const CaseAcrossRuns& one) {
-      const auto is_new = [&](bool timed) {
-        return can_compare(one, before, after, timed) &&
-               std::ranges::none_of(compared, [&](std::size_t run) { return can_compare(one, run, after, timed); });
-      };
-      return !one.detail->added && one.id != copy_case_id && (is_new(false) || is_new(true));
+  /// True if the stack timed the case. One that a suite only checks does not count, even if it was also run by name.
+  [[nodiscard]] bool usually_times(const CaseAcrossRuns& one, std::size_t stack) const {
+    const auto is_left_untimed = [&](std::size_t run) {
+      const auto* result = one.in_runs[run].result;
+      return result != nullptr && !result->timed && !run_at(run).settings.check_only;
+    };
+    return in_stack(one, stack, [](const CaseResult& result) { return !result.rounds.empty(); }) &&
+           std::ranges::none_of(result_.stacks[stack].runs, is_left_untimed);
+  }
+
+  /// Without this count, a run with `--check-only` would clear a stack of the slowdowns that it has inherited.
+  [[nodiscard]] std::size_t missing_times(std::size_t stack) const {
+    const auto is_measured = [](const CaseResult& result) { return !result.rounds.empty() || result.only_screened(); };
+    return count_where(run_set_.cases, [&](const CaseAcrossRuns& one) {
+      return result_.chosen && is_requested(*one.detail) && in_stack(one, stack, &CaseResult::passed) &&
+             !in_stack(one, stack, is_measured) && usually_times(one, *result_.chosen);
     });
   }
 
-  /// Compares each run of `stack` with as many runs of `from` as its cases need, since they may be split over runs.
-  void add_extra_steps(std::vector<Step>& steps, std::size_t from, std::size_t stack) {
-    auto earlier = result_.stacks[from].runs;
-    std::ranges::sort(earlier, std::greater(), [&](std::size_t run) { return main_run_rank(run); });
-    for (const auto after : result_.stacks[stack].runs) {
-      std::vector<std::size_t> compared;
-      for (const auto& one : steps) {
-        if (one.from == from && one.upgrade->after == after) compared.push_back(one.upgrade->before);
-      }
-      const auto existing = std::ssize(compared);
-      for (const auto before : earlier) {
-        if (adds_evidence(before, after, compared)) compared.push_back(before);
-      }
-      for (const auto before : std::span(compared.begin() + existing, compared.end())) {
-        const auto& kept = extras_.emplace_back(upgrade_between(run_set_, before, after, compared));
-        steps.push_back({from, &kept, decision_on(kept.comparison), true});
-      }
-    }
+  /// An incomplete run keeps its own stack from being recommended, but does not spoil a complete one as a baseline.
+  [[nodiscard]] std::vector<std::size_t> baseline_runs(std::size_t stack) const {
+    const auto& all = result_.stacks[stack].runs;
+    auto runs = all;
+    std::erase_if(runs, [&](std::size_t run) {
+      return run_status(run) == VerdictStatus::no_verdict &&
+             std::ranges::any_of(all, [&](std::size_t other) { return makes_up_for(other, run); });
+    });
+    return runs;
   }
 
-  /// Returns the comparisons with earlier stacks: the earliest stack first, and then the most regressions first.
+  /// Returns the history's comparison if it is the only one that two stacks need, and otherwise makes one.
+  const Upgrade& upgrade_of(std::size_t from, std::size_t to) {
+    const auto earlier = baseline_runs(from);
+    const auto& later = result_.stacks[to].runs;
+    const auto found = std::ranges::find_if(run_set_.upgrades, [&](const Upgrade& one) {
+      return earlier == std::vector{one.before} && later == std::vector{one.after};
+    });
+    return found != run_set_.upgrades.end() ? *found : made_.emplace_back(compare_stacks(run_set_, earlier, later));
+  }
+
+  /// Returns one comparison with each earlier stack that matters, the earliest first.
   std::vector<Step> steps_to(std::size_t stack) {
-    std::vector<Step> steps;
+    std::map<std::size_t, bool> is_extra;
     for (const auto& upgrade : run_set_.upgrades) {
       const auto from = stack_of_run_.find(upgrade.before);
       const auto to = stack_of_run_.find(upgrade.after);
       if (from != stack_of_run_.end() && to != stack_of_run_.end() && to->second == stack && from->second < stack)
-        steps.push_back({from->second, &upgrade, decision_on(upgrade.comparison)});
+        is_extra.emplace(from->second, false);
     }
     if (stack > 0 && result_.stacks[stack].objection == Objection::none) {
-      add_extra_steps(steps, result_.chosen.value_or(anchor_), stack);
-      add_extra_steps(steps, anchor_, stack);
+      for (const auto from : {result_.chosen.value_or(anchor_), anchor_}) is_extra.emplace(from, true);
     }
-    std::ranges::stable_sort(steps, std::greater(), regressions_in);
-    std::ranges::stable_sort(steps, {}, &Step::from);
+    std::vector<Step> steps;
+    for (const auto& [from, extra] : is_extra) {
+      const auto& upgrade = upgrade_of(from, stack);
+      steps.push_back({from, &upgrade, decision_on(upgrade.comparison), extra});
+    }
     return steps;
   }
 
@@ -256,19 +264,23 @@ class StackChooser {
     return !result_.chosen || result_.stacks[step.from].objection == Objection::none;
   }
 
+  /// A step that the user would not take counts only for the failures that it shows, and not for its gaps.
+  [[nodiscard]] bool holds_back(const Step& step) const {
+    if (is_taken(step)) return step.decision == Decision::hold_back;
+    const auto& comparison = step.upgrade->comparison;
+    return advice_from(comparison.verdict.only(VerdictStatus::fail), pointers_to(comparison.findings)).decision ==
+           Decision::hold_back;
+  }
+
   void judge(std::size_t index) {
     const auto steps = steps_to(index);
     const auto cite = [&](const auto& holds) {
       const auto found = std::ranges::find_if(steps, holds);
-      if (found == steps.end()) return false;
-      cited_[index] = {*found};
-      std::ranges::copy_if(steps, std::back_inserter(cited_[index]), [&](const Step& one) {
-        return one.from == found->from && one.upgrade != found->upgrade && regressions_in(one) > 0;
-      });
-      return true;
+      if (found != steps.end()) cited_[index] = *found;
+      return found != steps.end();
     };
     auto& stack = result_.stacks[index];
-    if (cite([](const Step& one) { return one.decision == Decision::hold_back; }) && stack.objection == Objection::none)
+    if (cite([&](const Step& one) { return holds_back(one); }) && stack.objection == Objection::none)
       stack.objection = Objection::held_back;
     if (stack.objection != Objection::none) return;
     const auto is_open = [&](const Step& one) {
@@ -282,6 +294,9 @@ class StackChooser {
       cite([&](const Step& one) { return is_taken(one); });
     } else if (stack.count = missing_cases(index); stack.count > 0) {
       stack.objection = Objection::lacks_cases;
+      cite([&](const Step& one) { return is_taken(one); });
+    } else if (stack.count = missing_times(index); stack.count > 0) {
+      stack.objection = Objection::lacks_times;
       cite([&](const Step& one) { return is_taken(one); });
     } else if (cite(is_open)) {
       stack.objection = Objection::undecided;
@@ -301,23 +316,23 @@ class StackChooser {
   }
 
   [[nodiscard]] bool is_as_good_as_anchor(const std::vector<Step>& steps) const {
-    const auto all = std::ranges::equal_range(steps, anchor_, {}, &Step::from);
-    return !all.empty() && std::ranges::all_of(all, [](const Step& one) { return one.decision == Decision::adopt; });
+    return std::ranges::any_of(steps,
+                               [&](const Step& one) { return one.from == anchor_ && one.decision == Decision::adopt; });
   }
 
   void choose_if_tolerable(std::size_t index) {
-    const auto from = cited_[index].front().from;
+    const auto from = cited_[index].from;
     result_.chosen = index;
     result_.conditional = true;
     result_.fallback = result_.stacks[from].objection == Objection::none ? std::optional(from) : std::nullopt;
   }
 
-  const RunSet& run_set_;
+  RunSet& run_set_;
   Recommendation result_;
   std::map<std::size_t, std::size_t> stack_of_run_;
-  std::vector<std::vector<Step>> cited_;  // for each stack, the deciding comparison and then its other ones
-  std::deque<Upgrade> extras_;
-  std::size_t anchor_ = 0;  // the last stack that was chosen without conditions, or else the first stack
+  std::vector<Step> cited_;   // indexed like the stacks
+  std::deque<Upgrade> made_;  // the comparisons that the history does not have
+  std::size_t anchor_ = 0;    // the last stack that was chosen without conditions, or else the first stack
 };
 
 }  // namespace

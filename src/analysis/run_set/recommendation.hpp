@@ -21,6 +21,7 @@ enum class Objection : std::uint8_t {
   lacks_gpus,      ///< It has run on fewer GPUs than the fleet that had the recommended stack.
   held_back,       ///< A comparison with an earlier stack advises against it.
   lacks_cases,     ///< It has not run cases that the recommended stack checked, or that failed with an earlier one.
+  lacks_times,     ///< It has only checked cases that the recommended stack timed.
   undecided,       ///< A comparison with an earlier stack has no verdict.
 };
 
@@ -30,10 +31,8 @@ struct Stack {
   std::vector<std::size_t> runs;
   std::size_t main_run = 0;  ///< The run that did not pass if there is one, and otherwise the one with the most cases.
   Objection objection = Objection::none;
-  std::size_t count = 0;               ///< The number of cases that it lacks, or of GPUs that stand out.
+  std::size_t count = 0;               ///< The number of cases or times that it lacks, or of GPUs that stand out.
   std::optional<std::size_t> upgrade;  ///< The comparison with an earlier stack that says the most about this one.
-  /// The other comparisons with that stack that have regressions. There can be some if a stack has several runs.
-  std::vector<std::size_t> other_upgrades;
 };
 
 /// The latest stack without an objection is recommended.
@@ -52,7 +51,7 @@ struct Recommendation {
 ///
 /// A comparison of neighbours cannot see a fault that both have. So each stack is also compared with the one that it
 /// would replace, and with the last one that was recommended without conditions. Such a comparison is added to
-/// `RunSet::upgrades` if the recommendation rests on it.
+/// `RunSet::upgrades` if the recommendation rests on it. So is the joined comparison of two stacks with several runs.
 void recommend_stacks(RunSet& run_set);
 
 }  // namespace gpuqual

@@ -77,8 +77,8 @@ bool tested_older_libraries(const VersionGroup& a, const VersionGroup& b) {
   return false;
 }
 
-/// Removes and returns a group that no other is older than, searching from the first. Different pairs of groups share
-/// different libraries, so their order is not transitive and may even have a cycle. The limit on steps ends a cycle.
+/// Removes and returns the oldest group, by stepping from the first to an older one until there is none. Different
+/// pairs of groups share different libraries, so their order may have a cycle. The limit on steps ends a cycle.
 VersionGroup take_oldest(std::vector<VersionGroup>& groups) {
   auto oldest = groups.begin();
   for (std::size_t step = 0; step < groups.size(); ++step) {

@@ -2,7 +2,9 @@
 
 #include <array>
 #include <cstdint>
+#include <map>
 #include <memory>
+#include <set>
 #include <span>
 #include <string>
 #include <string_view>
@@ -48,6 +50,9 @@ struct CaseAcrossRuns {
   std::vector<CaseChange> changes;
 };
 
+/// False for the cases that measure the GPU's bandwidth and FLOP rate, since every timed run has them.
+inline bool is_requested(const CaseResult& one) { return !one.added && one.id != copy_case_id; }
+
 struct Family {
   std::string_view name;
   std::span<const CaseAcrossRuns> cases;
@@ -57,6 +62,15 @@ struct Upgrade {
   std::size_t before = 0;
   std::size_t after = 0;
   Comparison comparison;  ///< Writers must redact any text that they take from this.
+  /// If it compares all runs of two stacks at once, these are the runs, and `before` and `after` are the fullest.
+  std::set<std::size_t> joined_before;
+  std::set<std::size_t> joined_after;
+
+  [[nodiscard]] bool is_joined() const { return !joined_after.empty(); }
+  /// True if `other` compares two single runs that this upgrade has joined with others.
+  [[nodiscard]] bool includes(const Upgrade& other) const {
+    return !other.is_joined() && joined_before.contains(other.before) && joined_after.contains(other.after);
+  }
 };
 
 /// The members point into `runs`, so a RunSet can be moved but not copied.
@@ -72,6 +86,8 @@ struct RunSet {
   std::vector<std::string> unmatched_thresholds;  ///< The report's thresholds that match no case.
   std::optional<Fleet> fleet;
   std::vector<std::unique_ptr<const RunResult>> unlisted;  ///< The runs of large peer groups, which get no column.
+  /// The joined runs that upgrades point into, by the indices of the runs in them.
+  std::map<std::vector<std::size_t>, std::unique_ptr<const RunResult>> joined;
 };
 
 /// Builds a set from runs in any order. It redacts the cases' text, but writers must redact machines and settings.

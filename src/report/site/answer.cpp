@@ -3,8 +3,10 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <functional>
 #include <set>
 
+#include "analysis/compare/decision.hpp"
 #include "analysis/ranges.hpp"
 #include "analysis/run_verdict.hpp"
 #include "report/cell_text.hpp"
@@ -17,19 +19,6 @@
 
 namespace gpuqual {
 namespace {
-
-/// Returns the findings of the comparisons that a stack cites. One that repeated runs share is returned once.
-FindingList distinct_findings_of(const RunSet& run_set, const Stack& stack) {
-  auto findings = pointers_to(run_set.upgrades[stack.upgrade.value_or(0)].comparison.findings);
-  std::set<std::pair<std::string_view, FindingKind>> seen;
-  for (const auto* one : findings) seen.emplace(one->id, one->kind);
-  for (const auto other : stack.other_upgrades) {
-    for (const auto& one : run_set.upgrades[other].comparison.findings) {
-      if (seen.emplace(one.id, one.kind).second) findings.push_back(&one);
-    }
-  }
-  return findings;
-}
 
 /// The cases that the runs of a stack checked or failed. A case that went wrong in any of them is a fault.
 struct StackCases {
@@ -84,7 +73,8 @@ class AnswerWriter {
       rows.push_back(fault_count_row(cases, run_set_.fleet.has_value()));
     if (const auto limits = conditions(main); !limits.empty())
       rows.push_back({"Tested", fmt::format("{}", fmt::join(limits, "; "))});
-    add_failed_repeat(rows, main);
+    if (main.upgrade) add_failed_repeat(rows, upgrade_to(main).joined_before);
+    add_failed_repeat(rows, {main.runs.begin(), main.runs.end()});
     const Redactor redactor(run_set_.privacy, all_runs());
     for (auto& row : rows) row.text = redactor.text(std::move(row.text));
     return {.title = names_[main.main_run].gpu, .blocks = {headline(), RowList{.items = std::move(rows)}}};
@@ -96,6 +86,11 @@ class AnswerWriter {
 
  private:
   [[nodiscard]] const RunResult& run_of(const Stack& stack) const { return *run_set_.runs[stack.main_run]; }
+
+  /// Throws if the stack cites no comparison.
+  [[nodiscard]] const Upgrade& upgrade_to(const Stack& stack) const {
+    return run_set_.upgrades.at(stack.upgrade.value_or(run_set_.upgrades.size()));
+  }
 
   /// Names a stack by the label that its runs share, or else by its run if the versions alone would be ambiguous.
   [[nodiscard]] std::string name_of(const Stack& stack) const {
@@ -109,14 +104,14 @@ class AnswerWriter {
   }
 
   /// Two runs of one stack should agree. If they do not, the machine is too unsteady to trust its other comparisons.
-  void add_failed_repeat(std::vector<Row>& rows, const Stack& stack) const {
+  void add_failed_repeat(std::vector<Row>& rows, const std::set<std::size_t>& runs) const {
     const auto found = std::ranges::find_if(run_set_.upgrades, [&](const Upgrade& one) {
-      return std::ranges::count(stack.runs, one.before) > 0 && std::ranges::count(stack.runs, one.after) > 0 &&
+      return runs.contains(one.before) && runs.contains(one.after) &&
              one.comparison.verdict.status() == VerdictStatus::fail;
     });
     if (found == run_set_.upgrades.end()) return;
     rows.push_back({"Note",
-                    fmt::format("{} has regressions from {}, although both tested this software.",
+                    fmt::format("{} has regressions from {}, although both tested the same software.",
                                 capitalised(runs_named(names_, {found->after})), runs_named(names_, {found->before})),
                     Tone::open});
   }
@@ -165,12 +160,12 @@ class AnswerWriter {
     if (advice_.stacks.size() == 1) return own + "No other version was tested on this GPU.";
     if (!stack.upgrade) return own + "No other version that was tested can be recommended.";
     std::string text;
-    const auto before = run_set_.upgrades[*stack.upgrade].before;
-    const auto after = run_set_.upgrades[*stack.upgrade].after;
-    const auto findings = distinct_findings_of(run_set_, stack);
+    const auto before = upgrade_to(stack).before;
+    const auto after = upgrade_to(stack).after;
+    const auto& findings = upgrade_to(stack).comparison.findings;
     const auto regressions = [&](bool accepted) {
       return count_where(
-          findings, [&](const Finding* one) { return is_regression(one->kind) && one->accepted.empty() != accepted; });
+          findings, [&](const Finding& one) { return is_regression(one.kind) && one.accepted.empty() != accepted; });
     };
     if (advice_.conditional) {
       const bool inherited = std::ranges::count(stack.runs, after) == 0;
@@ -183,7 +178,9 @@ class AnswerWriter {
     } else {
       text = fmt::format("The upgrade from {} has no regression.", names_[before].change);
     }
-    return text + benefit_sentence(findings);
+    if (const auto unjudged = unjudged_memory_clauses(upgrade_to(stack).comparison); !unjudged.empty())
+      text += fmt::format(" Not compared: {}.", fmt::join(unjudged, "; "));
+    return text + benefit_sentence(pointers_to(findings));
   }
 
   [[nodiscard]] std::string reason_of_failure(const Stack& stack) const {
@@ -220,7 +217,7 @@ class AnswerWriter {
         return fmt::format("{} no run with it. Test the whole fleet before you decide.",
                            count_with_verb(stack.count, "GPU has", "GPUs have"));
       case Objection::undecided: {
-        const auto& verdict = run_set_.upgrades[stack.upgrade.value_or(0)].comparison.verdict;
+        const auto& verdict = upgrade_to(stack).comparison.verdict;
         return fmt::format("The upgrade to it has no verdict: {}. {}", as_clause(clauses_of(verdict).front()),
                            advice_without_verdict(verdict));
       }
@@ -229,9 +226,23 @@ class AnswerWriter {
             "It passes, but has not run {} of the earlier runs' cases. Run those too, or select cases "
             "with --suite or --case.",
             grouped(stack.count));
+      case Objection::lacks_times:
+        return fmt::format(
+            "It passes, but has not timed {} that an earlier version timed. Run {} without --check-only.",
+            counted(stack.count, "case"), stack.count == 1 ? "it" : "them");
       default:
-        return summary_of(run_set_.upgrades[stack.upgrade.value_or(0)].comparison).next;
+        return reason_to_hold_back(upgrade_to(stack).comparison);
     }
+  }
+
+  /// A summary's advice may point to the problems that the summary lists, so this names the first of them instead.
+  static std::string reason_to_hold_back(const Comparison& comparison) {
+    if (advice_from(comparison.verdict, pointers_to(comparison.findings)).obstacle != Obstacle::other_problems)
+      return summary_of(comparison).next;
+    auto problems = comparison.verdict;
+    std::erase_if(problems.reasons, std::not_fn(is_other_problem));
+    return fmt::format("The upgrade to it fails, and may hide more: {}. Resolve that, and compare again.",
+                       as_clause(clauses_of(problems).front()));
   }
 
   /// Says why the stacks after the chosen one were passed over, the latest first.

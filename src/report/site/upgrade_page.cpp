@@ -5,6 +5,7 @@
 
 #include "analysis/compare/decision.hpp"
 #include "analysis/ranges.hpp"
+#include "analysis/run_set/history.hpp"
 #include "report/comparison_page.hpp"
 #include "report/site/answer.hpp"
 #include "report/site/pages.hpp"
@@ -33,7 +34,8 @@ void add_change_plot(Gallery& gallery, const Contents& contents, const Upgrade& 
   }
   if (scatter.points() == 0) return;
   auto plot = draw(scatter);
-  plot.name = fmt::format("upgrade-{}-{}-{}", upgrade.before + 1, upgrade.after + 1, name_of(measure));
+  plot.name = fmt::format("upgrade-{}-{}-{}{}", upgrade.before + 1, upgrade.after + 1, name_of(measure),
+                          upgrade.is_joined() ? "-joined" : "");
   plot.caption =
       "Each point is a case, and lower is better. A point far from 1 is no finding if the change is within its noise "
       "or threshold, or is a fraction of a millisecond of planning.";
@@ -88,6 +90,14 @@ Row criteria_row(const ReportOptions& options, const RunSettings& later) {
   return {"Thresholds", text};
 }
 
+/// Returns text such as "Run 1 to run 2" or "Runs 1-2 to run 3".
+std::string runs_of(const Upgrade& upgrade) {
+  const auto side = [](std::size_t run, const std::set<std::size_t>& joined) {
+    return joined.size() > 1 ? "runs " + run_numbers(joined, 0) : fmt::format("run {}", run + 1);
+  };
+  return capitalised(side(upgrade.before, upgrade.joined_before) + " to " + side(upgrade.after, upgrade.joined_after));
+}
+
 /// Returns the upgrades that the recommendations rest on, and then the others, the latest first on each GPU model.
 std::vector<const Upgrade*> upgrades_by_interest(const RunSet& run_set) {
   std::vector<const Upgrade*> all;
@@ -115,10 +125,15 @@ ComparisonText upgrade_text(const Contents& contents, const Upgrade& upgrade) {
       {.head = "gpuqual run --against BASELINE", .tail = contents.texts[upgrade.after].flags + judging},
       run_set.privacy);
   auto& summary = worded.summary;
-  if (run_set.upgrades.size() > 1)
-    summary.subject = fmt::format("Run {} to run {} · {}", upgrade.before + 1, upgrade.after + 1, summary.subject);
+  if (run_set.upgrades.size() > 1) summary.subject = fmt::format("{} · {}", runs_of(upgrade), summary.subject);
   summary.rows.push_back(criteria_row(run_set.options, later));
   if (run_set.fleet) summary.add("Fleet", {"this compares two single GPUs; gpuqual compare judges two whole fleets"});
+  if (const auto* joined = joined_upgrade_with(run_set, upgrade)) {
+    summary.next =
+        fmt::format("This compares only two of the runs of these versions. The section \"{}\" judges the upgrade.",
+                    runs_of(*joined));
+    return worded;
+  }
   // No page may say "go ahead" with a stack that the overview advises against.
   const auto decision = decision_on(upgrade.comparison);
   if (decision == Decision::adopt || decision == Decision::adopt_if_tolerable) {
@@ -157,8 +172,8 @@ Page upgrade_page(const Contents& contents) {
   for (auto& note : notes.items) note = redactor.text(std::move(note));
   constexpr const char* method =
       "Each run is compared with the latest earlier ones that have its cases, on the same model of GPU. A later "
-      "version is also compared with the one that it would replace. An upgrade can fail although both of its runs "
-      "pass.";
+      "version is also compared with the one that it would replace. If a version has several runs, they are also "
+      "joined into one, and that comparison decides. An upgrade can fail although both of its runs pass.";
   page.sections.push_back({.title = "How the runs were compared", .blocks = {Paragraph{method}, std::move(notes)}});
   return page;
 }

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "analysis/run_result.hpp"
+#include "analysis/run_set/history.hpp"
 #include "analysis/verdict.hpp"
 #include "report/cell_text.hpp"
 #include "report/site/pages.hpp"
@@ -20,11 +21,15 @@ std::pair<VerdictStatus, std::set<std::size_t>> verdict_as_upgrade(const RunSet&
   for (const auto& upgrade : run_set.upgrades) {
     if (upgrade.after != run) continue;
     const auto status = upgrade.comparison.verdict.status();
+    // The gaps between two single runs do not matter if other runs of their versions fill them.
+    if (status == VerdictStatus::no_verdict && joined_upgrade_with(run_set, upgrade) != nullptr) continue;
     if (status > worst) {
       worst = status;
       against.clear();
     }
-    if (status == worst) against.insert(upgrade.before);
+    if (status != worst) continue;
+    against.insert(upgrade.before);
+    against.insert(upgrade.joined_before.begin(), upgrade.joined_before.end());
   }
   return {worst, against};
 }

@@ -1,6 +1,8 @@
 """The page Releases, for stored runs and for generated runs of nine releases."""
 
 import copy
+import gzip
+import json
 import re
 import shutil
 import subprocess
@@ -267,6 +269,28 @@ def test_the_recommendation_counts_each_regression_once_if_a_release_has_several
     for index, run in enumerate(runs):
         run[0] |= {"id": f"run{index}", "started": f"2027-01-0{index + 1}T00:00:00Z"}
     assert "has 2 regressions, of which" in (report(tmp_path, *runs) / "README.md").read_text()
+
+
+def test_a_baseline_that_lacks_cases_is_named_as_the_reason_to_wait(base, tmp_path):
+    runs = release(base, "12.6.2", without=(POOR,)), release(base, "12.9.1", slower=2)
+    assert "may hide more: the earlier run lacks 1 of" in (report(tmp_path, *runs) / "README.md").read_text()
+
+
+def test_the_recommendation_names_growth_of_the_process_that_it_could_not_judge(tmp_path):
+    stored = PROJECT / "reports" / "releases"
+    with gzip.open(stored / "h200-cuda-13.0.2" / "results.jsonl.gz") as file:
+        header, *lines = map(json.loads, file)
+    ids = [case["id"] for case in header["cases"]]
+    for index, half in enumerate((set(ids[::2]), set(ids[1::2]))):
+        own = header | {"run_id": f"{index:016x}", "cases": [case for case in header["cases"] if case["id"] in half]}
+        store(
+            [own, *(line for line in lines if "id" not in line or line["id"] in half)], tmp_path / "runs" / str(index)
+        )
+    gpuqual("report", tmp_path / "runs", stored / "h200-cuda-13.4.2", "--format", "markdown", "-o", tmp_path / "site")
+    overview = (tmp_path / "site" / "README.md").read_text()
+    assert "has no regression. Not compared: the process's host memory, which grew by" in overview
+    assert "PASS: Runs 1, 2 to run 3" in overview
+    assert "NO VERDICT" not in overview
 
 
 def test_releases_on_different_gpu_models_get_no_page(tmp_path):
