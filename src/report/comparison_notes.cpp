@@ -85,10 +85,11 @@ void note_not_compared(Notes& notes, const Comparison& comparison) {
                                "a run was resumed",
                                "the runs did not check the same cases alone, in the same order"};
   const auto& runs = comparison.runs;
-  if (const auto plans = first_plans_of(runs); plans == FirstPlans::joined) {
-    notes.emplace_back(
-        "Planning with an empty kernel cache and the memory of the process were compared only between single runs.");
-  } else if (plans != FirstPlans::comparable && !runs.after.libraries.empty()) {
+  if (runs.after.joined) {
+    if (std::ranges::count(comparison.times, Measure::first_planning, &TimeChange::measure) == 0)
+      notes.emplace_back("Planning with an empty kernel cache was not compared: no two of the runs allow it.");
+  } else if (const auto plans = first_plans_of(runs);
+             plans != FirstPlans::comparable && !runs.after.libraries.empty()) {
     notes.push_back(fmt::format("Planning with an empty kernel cache was not compared: {}.",
                                 why_not.at(static_cast<std::size_t>(plans))));
   }

@@ -196,6 +196,67 @@ TEST(Recommendation, AGoodRepeatDoesNotHideARegression) {
   EXPECT_THAT(regressions_of(build_run_set({on_driver(1), slow, RunBuilder(slow).a_day_later()})), ElementsAre("c/1"));
 }
 
+/// Returns the options of a report in which the file "accepted" accepts a slowdown of up to 10% in any case.
+ReportOptions with_accept_file() {
+  return {.entries_by_file = {{"accepted", read_acceptances("accepted", "* slower 10% reviewed")}}};
+}
+
+RunBuilder accepting(RunBuilder draft) {
+  draft.header.settings.accept_files = {"accepted"};
+  return draft;
+}
+
+bool is_conditional(const std::vector<RunBuilder>& runs) {
+  return build_run_set(runs, with_accept_file()).recommendations.at(0).conditional;
+}
+
+TEST(Recommendation, AMilderRepeatDoesNotBringARegressionWithinItsAcceptedBound) {
+  const auto mild = accepting(on_driver(2).a_day_later().slow("c/1", 1.07));
+  EXPECT_FALSE(is_conditional({on_driver(1), mild}));
+  EXPECT_TRUE(is_conditional({on_driver(1), accepting(on_driver(2).slow("c/1", 2)), mild}));
+}
+
+TEST(Recommendation, ARunsAcceptFileAndThresholdsApplyOnlyToItsOwnCases) {
+  const auto with_later = [](const RunBuilder& small, const RunBuilder& large) {
+    return is_conditional({on_driver(1), other_cases_on_driver(1), small, large});
+  };
+  const auto loose = [](RunBuilder draft) {
+    draft.header.settings.thresholds = {"20%"};
+    return draft;
+  };
+  const auto slow = on_driver(2).slow("c/1", 1.07);
+  EXPECT_TRUE(with_later(slow, accepting(other_cases_on_driver(2))));
+  EXPECT_TRUE(with_later(slow, loose(other_cases_on_driver(2))));
+  EXPECT_FALSE(with_later(accepting(slow), other_cases_on_driver(2)));
+  EXPECT_FALSE(with_later(loose(slow), other_cases_on_driver(2)));
+}
+
+TEST(Recommendation, ASuiteThatOnlyChecksDoesNotExcuseMissingTimes) {
+  auto untimed = with_versions(RunBuilder(numbered(2), 0), "1", "9").a_day_later();
+  for (auto& one : untimed.header.cases) one.timed = false;
+  EXPECT_THAT(objections_of(build_run_set({on_driver(1), untimed, checks_on_driver(2)})),
+              ElementsAre(Objection::none, Objection::lacks_times));
+}
+
+TEST(Recommendation, AJoinedComparisonKeepsTheJobOfASmallRun) {
+  auto job = on_driver(2);
+  job.header.cases[0].calls = 1000;
+  const auto run_set = build_run_set({on_driver(1), other_cases_on_driver(1), job, other_cases_on_driver(2)});
+  EXPECT_TRUE(deciding_comparison(run_set).job.has_value());
+}
+
+TEST(Recommendation, ARunIsJudgedByTheBaselineOfItsOwnNode) {
+  const auto on_two_nodes = [](double slow_node_after, double fast_node_after) {
+    std::vector runs{on_driver(1).slow("c/1", 1.2), on_driver(1).a_day_later(),
+                     on_driver(2).slow("c/1", slow_node_after),
+                     on_driver(2).a_day_later().slow("c/1", fast_node_after)};
+    for (std::size_t run = 0; run < runs.size(); ++run) runs[run].header.machine.gpu.uuid = std::to_string(run % 2);
+    return is_conditional(runs);
+  };
+  EXPECT_FALSE(on_two_nodes(1.2, 1));
+  EXPECT_TRUE(on_two_nodes(1.2, 1.2));
+}
+
 TEST(Recommendation, ACleanRepeatSettlesAnUnclearTime) {
   EXPECT_THAT(objections_of(build_run_set({on_driver(1), on_driver(2).add_noise("c/1"), on_driver(2).a_day_later()})),
               ElementsAre(Objection::none, Objection::none));

@@ -30,7 +30,7 @@ inline RunBuilder with_versions(RunBuilder draft, const std::string& driver, con
   return draft;
 }
 
-inline RunSet build_run_set(const std::vector<RunBuilder>& drafts) {
+inline RunSet build_run_set(const std::vector<RunBuilder>& drafts, ReportOptions options = {}) {
   std::vector<RunResult> runs;
   runs.reserve(drafts.size());
   for (const auto& draft : drafts) {
@@ -38,7 +38,7 @@ inline RunSet build_run_set(const std::vector<RunBuilder>& drafts) {
     // Distinct ids keep identical builders from being recognised as the same run.
     runs.back().id = std::to_string(runs.size());
   }
-  return run_set_of(std::move(runs), Privacy::hide);
+  return run_set_of(std::move(runs), Privacy::hide, {}, std::move(options));
 }
 
 }  // namespace gpuqual::test

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <cmath>
 #include <functional>
-#include <tuple>
 #include <utility>
 
 #include "analysis/compare/finding.hpp"
+#include "analysis/compare/parts.hpp"
 #include "analysis/compare/times.hpp"
 #include "analysis/ranges.hpp"
 #include "util/numeric.hpp"
@@ -46,7 +46,7 @@ void add_exact_findings(Comparison& comparison) {
   if (runs.before.whole && runs.after.whole) {
     add_process_memory_changes(RunPair(*runs.before.whole, *runs.after.whole, runs.narrowed), findings,
                                comparison.unjudged_memory);
-  } else if (!runs.after.joined) {
+  } else {
     add_process_memory_changes(runs, findings, comparison.unjudged_memory);
   }
   if (const auto blocking = std::ranges::find_if(runs.pairs, &CasePair::gained_gaps); blocking != runs.pairs.end()) {
@@ -71,32 +71,11 @@ Finding slow_rounds_finding(const TimeChange& change) {
 
 void add_time_findings(Comparison& comparison) {
   for (const auto& change : comparison.times) {
-    if (change.measure == Measure::execution && change.ratio) ++comparison.trends[change.trend];
     if (change.slow_rounds > 0) comparison.findings.push_back(slow_rounds_finding(change));
     auto finding = finding_of(change);
     if (!finding) continue;
     if (finding->kind == FindingKind::slower) finding->context = comparison.controls.explanation(change);
     comparison.findings.push_back(std::move(*finding));
-  }
-}
-
-auto subject_of(const Finding& one) { return std::tuple(one.id, one.kind, one.measure, one.memory); }
-
-/// Adds the regressions of the parts that the comparison lacks, and their unjudged growth of the process.
-void add_findings_of_parts(Comparison& comparison, const std::vector<const Comparison*>& parts) {
-  if (parts.empty()) return;
-  std::set<decltype(subject_of({}))> seen;
-  for (const auto& one : comparison.findings) seen.insert(subject_of(one));
-  for (const auto* part : parts) {
-    for (const auto& one : part->findings) {
-      if (is_regression(one.kind) && seen.insert(subject_of(one)).second)
-        comparison.findings.emplace_back(one).accepted.clear();
-    }
-  }
-  for (const auto* part : parts) {
-    for (const auto& one : part->unjudged_memory) {
-      if (seen.insert(subject_of(one)).second) comparison.unjudged_memory.push_back(one);
-    }
   }
 }
 
@@ -112,6 +91,24 @@ std::vector<Sensitivity> sensitivities_of(const std::vector<TimeChange>& times) 
   });
 }
 
+void summarise_times(Comparison& comparison) {
+  comparison.controls = Controls(comparison.times);
+  comparison.sensitivities = sensitivities_of(comparison.times);
+  for (const auto& change : comparison.times) {
+    if (change.measure == Measure::execution && change.ratio) ++comparison.trends[change.trend];
+  }
+}
+
+/// Counts the cases and estimates each run's noise. Returns the reasons for which the runs cannot be fully compared.
+Verdict add_coverage(Comparison& comparison, const Thresholds& thresholds) {
+  count_cases(comparison);
+  comparison.noise_before = noise_of(comparison.runs.before, thresholds);
+  comparison.noise_after = noise_of(comparison.runs.after, thresholds);
+  auto coverage = coverage_of(comparison.runs);
+  comparison.not_compared = std::move(coverage.not_compared);
+  return std::move(coverage.verdict);
+}
+
 }  // namespace
 
 bool Comparison::only_noisy() const {
@@ -124,15 +121,12 @@ Comparison compare(const RunResult& before, const RunResult& after, const Compar
   Comparison comparison{.runs = RunPair(before, after, options.narrowed),
                         .maybe_swapped = !options.by_version && after.started < before.started,
                         .unmatched_thresholds = options.thresholds.unmatched(after.cases)};
-  Coverage coverage;
+  Verdict coverage;
   const std::array<std::function<void()>, 2> independent_parts{
       [&] { comparison.times = compare_times(comparison.runs, options.thresholds, options.fleet); },
       [&] {
-        count_cases(comparison);
+        coverage = add_coverage(comparison, options.thresholds);
         add_exact_findings(comparison);
-        coverage = coverage_of(comparison.runs);
-        comparison.noise_before = noise_of(before, options.thresholds);
-        comparison.noise_after = noise_of(after, options.thresholds);
       }};
   // A second thread is worth starting only for large runs.
   const int threads = after.cases.size() > 10'000 ? 2 : 1;
@@ -140,18 +134,25 @@ Comparison compare(const RunResult& before, const RunResult& after, const Compar
                  {.most = threads});
   comparison.asked = std::max(comparison.asked, options.asked);
   if (options.checks_only) std::erase_if(comparison.times, [](const TimeChange& one) { return !one.ratio; });
-  comparison.controls = Controls(comparison.times);
-  comparison.sensitivities = sensitivities_of(comparison.times);
+  summarise_times(comparison);
   add_time_findings(comparison);
   if (!comparison.runs.has_survey()) comparison.job = job_change_of(comparison.runs);
   if (auto finding =
           comparison.job ? screened_slowdown(*comparison.job, comparison.runs, options.thresholds) : std::nullopt)
     comparison.findings.push_back(std::move(*finding));
-  add_findings_of_parts(comparison, options.parts);
   comparison.unused_acceptances = accept(options.acceptances, comparison.findings);
   std::ranges::stable_sort(comparison.findings, comes_before);
-  comparison.not_compared = std::move(coverage.not_compared);
-  comparison.verdict = judge_comparison(comparison, coverage.verdict, options.allow_skips);
+  comparison.verdict = judge_comparison(comparison, coverage, options.allow_skips);
+  return comparison;
+}
+
+Comparison compare_joined(const RunResult& before, const RunResult& after, const CompareOptions& options,
+                          const std::vector<ComparisonPart>& parts) {
+  Comparison comparison{.runs = RunPair(before, after, options.narrowed)};
+  const auto coverage = add_coverage(comparison, options.thresholds);
+  add_parts(comparison, parts);
+  summarise_times(comparison);
+  comparison.verdict = judge_comparison(comparison, coverage, options.allow_skips);
   return comparison;
 }
 

@@ -22,8 +22,6 @@
 
 namespace gpuqual {
 
-struct Comparison;
-
 struct CompareOptions {
   Thresholds thresholds;
   std::vector<Acceptance> acceptances;
@@ -32,8 +30,6 @@ struct CompareOptions {
   bool allow_skips = false;
   std::size_t asked = 0;    ///< The number of cases requested, if that may exceed the number in the runs.
   bool by_version = false;  ///< True if the runs are ordered by version, so either may have started first.
-  /// For joined runs, comparisons of the single runs in them. The comparison takes over their regressions.
-  std::vector<const Comparison*> parts;
   FleetCorrection fleet;
 };
 
@@ -53,7 +49,8 @@ struct Comparison {
   std::vector<TimeChange> times;
   std::map<Trend, std::size_t> trends;  ///< Counts the cases that both runs timed, by the trend of their execution.
   Controls controls;
-  std::optional<JobChange> job;  ///< Empty if no run has counts of calls, or either is a survey.
+  std::optional<JobChange> job;       ///< Empty if no run has counts of calls, or either is a survey.
+  std::vector<JobChange> other_jobs;  ///< Joined runs can have further jobs, which only the verdict weighs.
   std::vector<Sensitivity> sensitivities;
   std::size_t asked = 0;
   std::size_t compared = 0;   ///< The number of cases that were checked in both runs.
@@ -72,6 +69,13 @@ struct Comparison {
 };
 
 Comparison compare(const RunResult& before, const RunResult& after, const CompareOptions& options);
+
+struct ComparisonPart;
+
+/// Compares two joined runs. The findings are those of `parts`, which must not be empty, so each was judged by the
+/// criteria of its own runs. What depends on the share of all cases, such as how many may be unclear, is judged anew.
+Comparison compare_joined(const RunResult& before, const RunResult& after, const CompareOptions& options,
+                          const std::vector<ComparisonPart>& parts);
 
 /// Returns the ids of the cases that need another timing round: every inconclusive case, and every case that looks
 /// slower until it has had three extra rounds.

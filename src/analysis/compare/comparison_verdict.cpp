@@ -38,12 +38,14 @@ Verdict earlier_skips(const RunPair& runs) {
   return judge_skips(runs.before, [&](const CaseResult& one) { return uncompared.contains(&one); });
 }
 
-/// True if the cases for which `holds` is true took over a quarter of the job's time in the earlier run.
+/// True if the cases for which `holds` is true took over a quarter of a job's time in the earlier run.
 bool weigh_on_job(const Comparison& comparison, const std::function<bool(const CasePair&)>& holds) {
-  if (!comparison.job) return false;
-  double ms = 0;
-  for (const auto& part : comparison.job->parts) ms += holds(part.pair) ? part.before_ms : 0;
-  return 4 * ms > comparison.job->before_ms;
+  const auto weigh_on = [&](const JobChange& job) {
+    double ms = 0;
+    for (const auto& part : job.parts) ms += holds(part.pair) ? part.before_ms : 0;
+    return 4 * ms > job.before_ms;
+  };
+  return (comparison.job && weigh_on(*comparison.job)) || std::ranges::any_of(comparison.other_jobs, weigh_on);
 }
 
 /// The screened cases are a twentieth of a job, unless it is judged by other counts than those that chose them.
@@ -53,21 +55,21 @@ void add_screened_cases(Verdict& verdict, const Comparison& comparison) {
 }
 
 void add_inconclusive_times(Verdict& verdict, const Comparison& comparison) {
-  std::set<const CaseResult*> unclear;
+  std::set<std::string_view> unclear;
   for (const auto& one : comparison.findings) {
     if (one.kind == FindingKind::inconclusive && one.accepted.empty() && one.impact != VerdictImpact::none)
-      unclear.insert(one.pair.after);
+      unclear.insert(one.id);
   }
   // A few cases may be unclear, but not those that a job spends its time in.
   const bool job_is_unclear =
-      weigh_on_job(comparison, [&](const CasePair& pair) { return unclear.contains(pair.after); });
+      weigh_on_job(comparison, [&](const CasePair& pair) { return unclear.contains(pair.either().id); });
   std::map<FindingKind, std::set<std::string_view>> unsettled;
   std::set<std::string_view> blocking;
   const Finding* first_blocking = nullptr;
   for (const auto& one : comparison.findings) {
     if (!one.accepted.empty() || one.impact == VerdictImpact::none) continue;
     unsettled[one.kind].insert(one.id);
-    const bool blocks_job = job_is_unclear && unclear.contains(one.pair.after);
+    const bool blocks_job = job_is_unclear && unclear.contains(one.id);
     if (one.impact != VerdictImpact::blocking && !blocks_job) continue;
     blocking.insert(one.id);
     if (first_blocking == nullptr) first_blocking = &one;
@@ -98,8 +100,11 @@ Verdict judge_comparison(const Comparison& comparison, const Verdict& coverage, 
   verdict.include(coverage);
   verdict.include(runs.before.problems.only(VerdictStatus::no_verdict), RunRole::earlier);
   verdict.include(runs.after.problems.only(VerdictStatus::no_verdict), RunRole::later);
-  if (!allow_skips) verdict.include(later_skips(comparison), RunRole::later);
-  if (!allow_skips) verdict.include(judge_uncovered_calls(runs.after));
+  // Each of the runs in a joined one has its own verdict on these, by its own settings.
+  if (!allow_skips && !runs.after.joined) {
+    verdict.include(later_skips(comparison), RunRole::later);
+    verdict.include(judge_uncovered_calls(runs.after));
+  }
   if (!allow_skips && !verdict.has(ReasonKind::baseline_skipped_cases))
     verdict.include(earlier_skips(runs), RunRole::earlier);
   add_screened_cases(verdict, comparison);

@@ -253,7 +253,6 @@ class TimeComparer {
 }  // namespace
 
 FirstPlans first_plans_of(const RunPair& runs) {
-  if (runs.after.joined) return FirstPlans::joined;
   for (const auto* run : {&runs.before, &runs.after}) {
     if (!run->settings.kept_cache) return FirstPlans::cache_unrecorded;
     if (*run->settings.kept_cache) return FirstPlans::cache_kept;

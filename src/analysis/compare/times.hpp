@@ -11,7 +11,7 @@
 namespace gpuqual {
 
 /// Whether the first plans of two runs can be compared, and if not, why.
-enum class FirstPlans : std::uint8_t { comparable, cache_unrecorded, cache_kept, merged, resumed, other_order, joined };
+enum class FirstPlans : std::uint8_t { comparable, cache_unrecorded, cache_kept, merged, resumed, other_order };
 
 FirstPlans first_plans_of(const RunPair& runs);
 

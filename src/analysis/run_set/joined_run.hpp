@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <vector>
 
 #include "analysis/run_set/run_set.hpp"
@@ -10,10 +11,14 @@ namespace gpuqual {
 /// Returns the run with the most timed cases, and then with the most cases. `runs` must not be empty.
 std::size_t fullest_run(const RunSet& run_set, const std::vector<std::size_t>& runs);
 
-/// Joins runs that tested the same software into one that has each of their cases once.
+/// Returns the run whose result of the case a joined run gets, or nothing if none of `runs` has the case.
 ///
-/// A case gets its worst outcome. Among equal outcomes it gets the latest that has enough timing rounds to be compared,
-/// or else the latest. The machine and most settings are those of `fullest_run`.
+/// The worst outcome comes first, then a time with enough rounds to be compared, and then the last of `runs`.
+std::optional<std::size_t> source_run(const CaseAcrossRuns& one, const std::vector<std::size_t>& runs);
+
+/// Joins runs that tested the same software into one that has each of their cases once. It has the machine and most
+/// settings of `fullest_run`. It allows skips or is a survey only if all runs are so, and it counts as `--check-only`
+/// if any of its results comes from such a run.
 RunResult joined_run(const RunSet& run_set, const std::vector<std::size_t>& runs);
 
 }  // namespace gpuqual

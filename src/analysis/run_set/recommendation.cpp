@@ -49,7 +49,7 @@ class StackChooser {
   Recommendation result(std::vector<Upgrade>& added) && {
     std::vector<const Upgrade*> shown;
     for (std::size_t stack = 0; stack < cited_.size(); ++stack) {
-      const bool matters = stack >= result_.chosen || result_.stacks[stack].objection != Objection::none;
+      const bool matters = stack >= result_.chosen.value_or(0) || result_.stacks[stack].objection != Objection::none;
       shown.push_back(matters ? cited_[stack].upgrade : nullptr);
     }
     std::map<const Upgrade*, std::size_t> indices;
@@ -191,7 +191,7 @@ class StackChooser {
       for (std::size_t earlier = 0; earlier < stack && !is_due; ++earlier) {
         // A failure counts, and so does a known bug that only a stack which was passed over has shown.
         is_due = in_stack(one, earlier, &CaseResult::bad) ||
-                 (earlier > result_.chosen && in_stack(one, earlier, &CaseResult::went_wrong));
+                 ((!result_.chosen || earlier > *result_.chosen) && in_stack(one, earlier, &CaseResult::went_wrong));
       }
       return is_due && std::ranges::none_of(accepted, [&](const Acceptance& entry) {
                return entry.kind == FindingKind::vanished && entry.pattern.matches(std::string(one.id));
@@ -199,23 +199,25 @@ class StackChooser {
     });
   }
 
-  /// True if the stack timed the case. One that a suite only checks does not count, even if it was also run by name.
-  [[nodiscard]] bool usually_times(const CaseAcrossRuns& one, std::size_t stack) const {
-    const auto is_left_untimed = [&](std::size_t run) {
-      const auto* result = one.in_runs[run].result;
-      return result != nullptr && !result->timed && !run_at(run).settings.check_only;
-    };
-    return in_stack(one, stack, [](const CaseResult& result) { return !result.rounds.empty(); }) &&
-           std::ranges::none_of(result_.stacks[stack].runs, is_left_untimed);
-  }
-
   /// Without this count, a run with `--check-only` would clear a stack of the slowdowns that it has inherited.
   [[nodiscard]] std::size_t missing_times(std::size_t stack) const {
-    const auto is_measured = [](const CaseResult& result) { return !result.rounds.empty() || result.only_screened(); };
+    if (!result_.chosen) return 0;
+    const auto chosen = *result_.chosen;
+    const auto is_timed = [](const CaseResult& result) { return !result.rounds.empty(); };
     return count_where(run_set_.cases, [&](const CaseAcrossRuns& one) {
-      return result_.chosen && is_requested(*one.detail) && in_stack(one, stack, &CaseResult::passed) &&
-             !in_stack(one, stack, is_measured) && usually_times(one, *result_.chosen);
+      return is_requested(*one.detail) && in_stack(one, chosen, is_timed) &&
+             in_stack(one, stack, &CaseResult::passed) && !in_stack(one, stack, is_timed) &&
+             !in_stack(one, stack, &CaseResult::only_screened);
     });
+  }
+
+  /// Returns the first kind of evidence that the stack lacks or that speaks against it, and how much of it.
+  [[nodiscard]] std::pair<Objection, std::size_t> counted_objection(std::size_t stack) const {
+    if (const auto count = suspect_gpus(stack); count > 0) return {Objection::gpus_stand_out, count};
+    if (const auto count = missing_gpus(stack); count > 0) return {Objection::lacks_gpus, count};
+    if (const auto count = missing_cases(stack); count > 0) return {Objection::lacks_cases, count};
+    if (const auto count = missing_times(stack); count > 0) return {Objection::lacks_times, count};
+    return {Objection::none, 0};
   }
 
   /// An incomplete run keeps its own stack from being recommended, but does not spoil a complete one as a baseline.
@@ -227,16 +229,6 @@ class StackChooser {
              std::ranges::any_of(all, [&](std::size_t other) { return makes_up_for(other, run); });
     });
     return runs;
-  }
-
-  /// Returns the history's comparison if it is the only one that two stacks need, and otherwise makes one.
-  const Upgrade& upgrade_of(std::size_t from, std::size_t to) {
-    const auto earlier = baseline_runs(from);
-    const auto& later = result_.stacks[to].runs;
-    const auto found = std::ranges::find_if(run_set_.upgrades, [&](const Upgrade& one) {
-      return earlier == std::vector{one.before} && later == std::vector{one.after};
-    });
-    return found != run_set_.upgrades.end() ? *found : made_.emplace_back(compare_stacks(run_set_, earlier, later));
   }
 
   /// Returns one comparison with each earlier stack that matters, the earliest first.
@@ -253,7 +245,7 @@ class StackChooser {
     }
     std::vector<Step> steps;
     for (const auto& [from, extra] : is_extra) {
-      const auto& upgrade = upgrade_of(from, stack);
+      const auto& upgrade = compare_stacks(run_set_, baseline_runs(from), result_.stacks[stack].runs, made_);
       steps.push_back({from, &upgrade, decision_on(upgrade.comparison), extra});
     }
     return steps;
@@ -286,17 +278,8 @@ class StackChooser {
     const auto is_open = [&](const Step& one) {
       return one.decision == Decision::undecided && is_taken(one) && (!one.is_extra || one.from == result_.chosen);
     };
-    if (stack.count = suspect_gpus(index); stack.count > 0) {
-      stack.objection = Objection::gpus_stand_out;
-      cite([&](const Step& one) { return is_taken(one); });
-    } else if (stack.count = missing_gpus(index); stack.count > 0) {
-      stack.objection = Objection::lacks_gpus;
-      cite([&](const Step& one) { return is_taken(one); });
-    } else if (stack.count = missing_cases(index); stack.count > 0) {
-      stack.objection = Objection::lacks_cases;
-      cite([&](const Step& one) { return is_taken(one); });
-    } else if (stack.count = missing_times(index); stack.count > 0) {
-      stack.objection = Objection::lacks_times;
+    std::tie(stack.objection, stack.count) = counted_objection(index);
+    if (stack.objection != Objection::none) {
       cite([&](const Step& one) { return is_taken(one); });
     } else if (cite(is_open)) {
       stack.objection = Objection::undecided;

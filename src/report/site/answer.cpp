@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <functional>
 #include <set>
+#include <stdexcept>
 
 #include "analysis/compare/decision.hpp"
 #include "analysis/ranges.hpp"
@@ -87,9 +88,9 @@ class AnswerWriter {
  private:
   [[nodiscard]] const RunResult& run_of(const Stack& stack) const { return *run_set_.runs[stack.main_run]; }
 
-  /// Throws if the stack cites no comparison.
   [[nodiscard]] const Upgrade& upgrade_to(const Stack& stack) const {
-    return run_set_.upgrades.at(stack.upgrade.value_or(run_set_.upgrades.size()));
+    if (!stack.upgrade) throw std::logic_error("the stack cites no comparison");
+    return run_set_.upgrades[*stack.upgrade];
   }
 
   /// Names a stack by the label that its runs share, or else by its run if the versions alone would be ambiguous.
@@ -227,9 +228,8 @@ class AnswerWriter {
             "with --suite or --case.",
             grouped(stack.count));
       case Objection::lacks_times:
-        return fmt::format(
-            "It passes, but has not timed {} that an earlier version timed. Run {} without --check-only.",
-            counted(stack.count, "case"), stack.count == 1 ? "it" : "them");
+        return fmt::format("It passes, but has only checked {} that an earlier version timed. Time {} too.",
+                           counted(stack.count, "case"), stack.count == 1 ? "it" : "them");
       default:
         return reason_to_hold_back(upgrade_to(stack).comparison);
     }
@@ -241,7 +241,7 @@ class AnswerWriter {
       return summary_of(comparison).next;
     auto problems = comparison.verdict;
     std::erase_if(problems.reasons, std::not_fn(is_other_problem));
-    return fmt::format("The upgrade to it fails, and may hide more: {}. Resolve that, and compare again.",
+    return fmt::format("The upgrade to it fails, and was not fully compared: {}. Resolve that, and compare again.",
                        as_clause(clauses_of(problems).front()));
   }
 

@@ -120,7 +120,8 @@ std::string day_of(const RunResult& run) { return run.started.substr(0, run.star
 std::string runs_named(const std::vector<RunName>& names, const std::set<std::size_t>& runs) {
   constexpr std::size_t max_labels = 3;
   auto labels = map_to_vector(runs, [&](std::size_t run) { return names[run].label; });
-  const bool labelled = runs.size() <= max_labels && std::ranges::none_of(labels, &std::string::empty);
+  labels.erase(std::ranges::unique(labels).begin(), labels.end());
+  const bool labelled = labels.size() <= max_labels && std::ranges::none_of(labels, &std::string::empty);
   return fmt::format("{} {}{}", runs.size() == 1 ? "run" : "runs", run_numbers(runs, 0),
                      labelled ? fmt::format(" ({})", fmt::join(labels, ", ")) : "");
 }

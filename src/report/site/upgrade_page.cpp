@@ -126,7 +126,12 @@ ComparisonText upgrade_text(const Contents& contents, const Upgrade& upgrade) {
       run_set.privacy);
   auto& summary = worded.summary;
   if (run_set.upgrades.size() > 1) summary.subject = fmt::format("{} · {}", runs_of(upgrade), summary.subject);
-  summary.rows.push_back(criteria_row(run_set.options, later));
+  auto& criteria = summary.rows.emplace_back(criteria_row(run_set.options, later));
+  const auto has_other_criteria = [&](std::size_t run) {
+    return criteria_row(run_set.options, run_set.runs[run]->settings).text != criteria.text;
+  };
+  if (std::ranges::any_of(upgrade.joined_after, has_other_criteria))
+    criteria.text = "for each case, the thresholds and accept file of the later run that has it";
   if (run_set.fleet) summary.add("Fleet", {"this compares two single GPUs; gpuqual compare judges two whole fleets"});
   if (const auto* joined = joined_upgrade_with(run_set, upgrade)) {
     summary.next =

@@ -1,5 +1,6 @@
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <map>
 
 #include "analysis/run_result.hpp"
@@ -14,15 +15,27 @@ namespace {
 
 using Style = Column::Style;
 
+/// A joined comparison counts for all its later runs, unless it fails and those of single runs show which one failed.
+/// It also overrides their lack of a verdict, since other runs may fill their gaps.
+bool counts_for(const RunSet& run_set, const Upgrade& upgrade, std::size_t run) {
+  const auto status_of = [](const Upgrade& one) { return one.comparison.verdict.status(); };
+  if (!upgrade.is_joined()) {
+    return upgrade.after == run &&
+           (status_of(upgrade) != VerdictStatus::no_verdict || joined_upgrade_with(run_set, upgrade) == nullptr);
+  }
+  return upgrade.joined_after.contains(run) &&
+         (status_of(upgrade) != VerdictStatus::fail || std::ranges::none_of(run_set.upgrades, [&](const Upgrade& one) {
+            return upgrade.includes(one) && status_of(one) == VerdictStatus::fail;
+          }));
+}
+
 /// Returns the worst verdict of a run's comparisons with earlier runs, and the earlier runs that gave that verdict.
 std::pair<VerdictStatus, std::set<std::size_t>> verdict_as_upgrade(const RunSet& run_set, std::size_t run) {
   auto worst = VerdictStatus::pass;
   std::set<std::size_t> against;
   for (const auto& upgrade : run_set.upgrades) {
-    if (upgrade.after != run) continue;
+    if (!counts_for(run_set, upgrade, run)) continue;
     const auto status = upgrade.comparison.verdict.status();
-    // The gaps between two single runs do not matter if other runs of their versions fill them.
-    if (status == VerdictStatus::no_verdict && joined_upgrade_with(run_set, upgrade) != nullptr) continue;
     if (status > worst) {
       worst = status;
       against.clear();

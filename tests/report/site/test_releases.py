@@ -273,7 +273,7 @@ def test_the_recommendation_counts_each_regression_once_if_a_release_has_several
 
 def test_a_baseline_that_lacks_cases_is_named_as_the_reason_to_wait(base, tmp_path):
     runs = release(base, "12.6.2", without=(POOR,)), release(base, "12.9.1", slower=2)
-    assert "may hide more: the earlier run lacks 1 of" in (report(tmp_path, *runs) / "README.md").read_text()
+    assert "was not fully compared: the earlier run lacks 1 of" in (report(tmp_path, *runs) / "README.md").read_text()
 
 
 def test_the_recommendation_names_growth_of_the_process_that_it_could_not_judge(tmp_path):
