@@ -26,6 +26,11 @@ inline bool is_silent(Symptom symptom) { return symptom <= Symptom::no_output; }
 /// mean something milder.
 Symptom symptom_of(const CaseResult& one);
 
+/// Returns 0 if the case did not go wrong, and otherwise a number that is larger for a more serious symptom.
+inline int severity_of_symptom(const CaseResult& one) {
+  return one.went_wrong() ? 1 + static_cast<int>(Symptom::broken_guarantee) - static_cast<int>(symptom_of(one)) : 0;
+}
+
 inline bool is_silently_wrong(const CaseResult& one) { return one.went_wrong() && is_silent(symptom_of(one)); }
 
 }  // namespace gpuqual

@@ -257,6 +257,37 @@ TEST(Recommendation, ARunIsJudgedByTheBaselineOfItsOwnNode) {
   EXPECT_TRUE(on_two_nodes(1.2, 1.2));
 }
 
+TEST(Recommendation, AKnownErrorInOneRunDoesNotHideWrongNumbersInAnother) {
+  auto error = result_of(ending_as(on_driver(2), {.outcome = Outcome::known, .cause = Cause::call}).run());
+  error.cases.front().issue = std::make_shared<const KnownIssue>();
+  const auto before = result_of(on_driver(1).run());
+  EXPECT_EQ(run_set_of({before, error}, Privacy::hide).recommendations[0].chosen, 1U);
+  const auto wrong = result_of(with_known_wrong_numbers(on_driver(2).a_day_later()).run());
+  EXPECT_THAT(objections_of(run_set_of({before, error, wrong}, Privacy::hide)),
+              ElementsAre(Objection::none, Objection::held_back));
+}
+
+TEST(Recommendation, TheBaselineThatSuppliesTheFindingsMustHaveMeasuredMemory) {
+  auto other_node = on_driver(1).a_day_later();
+  other_node.header.machine.gpu.uuid = "another";
+  auto unmeasured = on_driver(1);
+  unmeasured.check("c/1").memory = {};
+  EXPECT_THAT(objections_of(build_run_set({unmeasured, other_node, on_driver(2)})),
+              ElementsAre(Objection::none, Objection::undecided));
+}
+
+TEST(Recommendation, ARepeatOfOneCaseIsNotAJobOfItsOwn) {
+  const auto job = [](int version) {
+    auto run = on_driver(version);
+    for (auto& one : run.header.cases) one.calls = 1000;
+    return run;
+  };
+  const auto run_set = build_run_set({job(1), job(2), with_versions(sized_run({"c/1"}), "2", "9").a_day_later()});
+  const auto& comparison = deciding_comparison(run_set);
+  EXPECT_THAT(comparison.job.value_or(JobChange()).parts, testing::SizeIs(2));
+  EXPECT_TRUE(comparison.other_jobs.empty());
+}
+
 TEST(Recommendation, ACleanRepeatSettlesAnUnclearTime) {
   EXPECT_THAT(objections_of(build_run_set({on_driver(1), on_driver(2).add_noise("c/1"), on_driver(2).a_day_later()})),
               ElementsAre(Objection::none, Objection::none));

@@ -50,7 +50,7 @@ struct Comparison {
   std::map<Trend, std::size_t> trends;  ///< Counts the cases that both runs timed, by the trend of their execution.
   Controls controls;
   std::optional<JobChange> job;       ///< Empty if no run has counts of calls, or either is a survey.
-  std::vector<JobChange> other_jobs;  ///< Joined runs can have further jobs, which only the verdict weighs.
+  std::vector<JobChange> other_jobs;  ///< For joined runs, the job of each other part. Only the verdict uses them.
   std::vector<Sensitivity> sensitivities;
   std::size_t asked = 0;
   std::size_t compared = 0;   ///< The number of cases that were checked in both runs.

@@ -4,6 +4,7 @@
 #include <tuple>
 
 #include "analysis/ranges.hpp"
+#include "analysis/symptom.hpp"
 
 namespace gpuqual {
 namespace {
@@ -31,5 +32,13 @@ FindingList pointers_to(const std::vector<Finding>& findings) {
 }
 
 bool comes_before(const Finding& a, const Finding& b) { return rank_of(a) < rank_of(b); }
+
+bool is_worse(const Finding& a, const Finding& b) {
+  const auto severity_of = [](const Finding& one) {
+    const auto* after = one.pair.after;
+    return std::tuple(one.accepted.empty(), after == nullptr ? 0 : severity_of_symptom(*after), magnitude_of(one));
+  };
+  return severity_of(a) > severity_of(b);
+}
 
 }  // namespace gpuqual

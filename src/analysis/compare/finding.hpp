@@ -72,6 +72,9 @@ FindingList pointers_to(const std::vector<Finding>& findings);
 /// Orders findings worst first, with accepted findings last.
 bool comes_before(const Finding& a, const Finding& b);
 
+/// Orders findings of one kind about one case: those not accepted first, then by their symptom, and then by their size.
+bool is_worse(const Finding& a, const Finding& b);
+
 // The functions below find the changes that need no statistics, because the values repeat exactly or nearly so.
 
 /// Adds findings for changes in the outcome, the errors and the undocumented behaviour of one case.

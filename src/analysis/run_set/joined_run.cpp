@@ -5,18 +5,18 @@
 #include <tuple>
 
 #include "analysis/ranges.hpp"
+#include "analysis/symptom.hpp"
 
 namespace gpuqual {
 namespace {
 
 auto rank_of(const CaseResult& one) {
-  return std::tuple(one.bad(), one.went_wrong(), one.checked(), one.has_outcome(),
+  return std::tuple(one.bad(), severity_of_symptom(one), one.checked(), one.has_outcome(),
                     std::min<std::size_t>(one.rounds.size(), 2), one.screened);
 }
 
-void add_case(RunResult& joined, const RunSet& run_set, const CaseAcrossRuns& one,
-              const std::vector<std::size_t>& runs) {
-  const auto source = source_run(one, runs);
+void add_case(RunResult& joined, const RunSet& run_set, const CaseAcrossRuns& one, const std::vector<std::size_t>& runs,
+              std::optional<std::size_t> source) {
   if (!source) return;
   joined.cases.emplace_back(*one.in_runs[*source].result).added = std::ranges::all_of(
       runs, [&](std::size_t run) { return one.in_runs[run].result == nullptr || one.in_runs[run].result->added; });
@@ -42,7 +42,7 @@ std::size_t fullest_run(const RunSet& run_set, const std::vector<std::size_t>& r
   });
 }
 
-RunResult joined_run(const RunSet& run_set, const std::vector<std::size_t>& runs) {
+RunResult joined_run(const RunSet& run_set, const std::vector<std::size_t>& runs, const SourceRuns& sources) {
   auto joined = *run_set.runs[fullest_run(run_set, runs)];
   joined.joined = true;
   joined.cases.clear();
@@ -55,7 +55,8 @@ RunResult joined_run(const RunSet& run_set, const std::vector<std::size_t>& runs
     joined.libraries.insert(run.libraries.begin(), run.libraries.end());
     joined.problems.include(run.problems);
   }
-  for (const auto& one : run_set.cases) add_case(joined, run_set, one, runs);
+  for (std::size_t row = 0; row < sources.size(); ++row)
+    add_case(joined, run_set, run_set.cases[row], runs, sources[row]);
   return joined;
 }
 

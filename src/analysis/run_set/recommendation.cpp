@@ -34,7 +34,7 @@ bool same_stack(const RunResult& a, const RunResult& b) {
 /// Goes through the stacks of one GPU model in version order, as a user who upgrades whenever that is advisable would.
 class StackChooser {
  public:
-  StackChooser(RunSet& run_set, RunRange model) : run_set_(run_set) {
+  StackChooser(const RunSet& run_set, RunRange model) : run_set_(run_set) {
     for (auto first = model.first; first < model.end;) {
       auto end = first + 1;
       while (end < model.end && same_stack(run_at(first), run_at(end))) ++end;
@@ -310,7 +310,7 @@ class StackChooser {
     result_.fallback = result_.stacks[from].objection == Objection::none ? std::optional(from) : std::nullopt;
   }
 
-  RunSet& run_set_;
+  const RunSet& run_set_;
   Recommendation result_;
   std::map<std::size_t, std::size_t> stack_of_run_;
   std::vector<Step> cited_;   // indexed like the stacks

@@ -2,7 +2,6 @@
 
 #include <array>
 #include <cstdint>
-#include <map>
 #include <memory>
 #include <set>
 #include <span>
@@ -65,6 +64,7 @@ struct Upgrade {
   /// If it compares all runs of two stacks at once, these are the runs, and `before` and `after` are the fullest.
   std::set<std::size_t> joined_before;
   std::set<std::size_t> joined_after;
+  std::array<std::unique_ptr<const RunResult>, 2> joined_runs;  ///< The runs that `comparison` then points into.
 
   [[nodiscard]] bool is_joined() const { return !joined_after.empty(); }
   /// True if `other` compares two single runs that this upgrade has joined with others.
@@ -86,8 +86,6 @@ struct RunSet {
   std::vector<std::string> unmatched_thresholds;  ///< The report's thresholds that match no case.
   std::optional<Fleet> fleet;
   std::vector<std::unique_ptr<const RunResult>> unlisted;  ///< The runs of large peer groups, which get no column.
-  /// The joined runs that upgrades point into, by the indices of the runs in them.
-  std::map<std::vector<std::size_t>, std::unique_ptr<const RunResult>> joined;
 };
 
 /// Builds a set from runs in any order. It redacts the cases' text, but writers must redact machines and settings.

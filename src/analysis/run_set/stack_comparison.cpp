@@ -9,6 +9,7 @@
 #include "analysis/compare/parts.hpp"
 #include "analysis/run_set/history.hpp"
 #include "analysis/run_set/joined_run.hpp"
+#include "analysis/run_verdict.hpp"
 
 namespace gpuqual {
 namespace {
@@ -54,44 +55,62 @@ const Upgrade& find_or_compare(const RunSet& run_set, std::size_t before, std::s
   return found != run_set.upgrades.end() ? *found : made.emplace_back(upgrade_between(run_set, before, after));
 }
 
-std::vector<ComparisonPart> parts_of(const RunSet& run_set, const std::vector<std::size_t>& earlier,
-                                     const std::vector<std::size_t>& later, std::deque<Upgrade>& made) {
-  std::map<std::pair<std::size_t, std::size_t>, std::set<std::string_view>> cases_by_runs;
-  for (const auto after : later) {
-    const auto candidates = with_same_node_last(run_set, earlier, after);
-    for (const auto before : baselines_for(run_set, candidates, after)) cases_by_runs.try_emplace({before, after});
+/// Compares the runs of two stacks. Each case is judged by one earlier and one later run, which supply both its results
+/// in the joined runs and its findings.
+class JoinedComparer {
+ public:
+  JoinedComparer(const RunSet& run_set, const std::vector<std::size_t>& earlier, const std::vector<std::size_t>& later)
+      : run_set_(run_set), earlier_(earlier), later_(later) {
+    std::map<std::size_t, std::vector<std::size_t>> candidates;
+    for (const auto after : later) {
+      candidates[after] = with_same_node_last(run_set, earlier, after);
+      for (const auto before : baselines_for(run_set, candidates[after], after))
+        cases_by_runs_.try_emplace({before, after});
+    }
     for (const auto& one : run_set.cases) {
-      if (source_run(one, later) == after)
-        cases_by_runs[{source_run(one, candidates).value_or(candidates.back()), after}].insert(one.id);
+      const auto after = later_sources_.emplace_back(source_run(one, later));
+      const auto& baselines = after ? candidates[*after] : earlier;
+      const auto before = earlier_sources_.emplace_back(source_run(one, baselines));
+      if (after) cases_by_runs_[{before.value_or(baselines.back()), *after}].insert(one.id);
     }
   }
-  std::vector<ComparisonPart> parts;
-  parts.reserve(cases_by_runs.size());
-  for (auto& [runs, cases] : cases_by_runs)
-    parts.push_back({&find_or_compare(run_set, runs.first, runs.second, made).comparison, std::move(cases)});
-  return parts;
-}
 
-const RunResult& find_or_join(RunSet& run_set, const std::vector<std::size_t>& runs) {
-  auto& joined = run_set.joined[runs];
-  if (!joined) joined = std::make_unique<const RunResult>(joined_run(run_set, runs));
-  return *joined;
-}
+  [[nodiscard]] Upgrade upgrade() const {
+    auto before = std::make_unique<RunResult>(joined_run(run_set_, earlier_, earlier_sources_));
+    auto after = std::make_unique<RunResult>(joined_run(run_set_, later_, later_sources_));
+    for (const auto run : later_) {
+      after->problems.include(judge_skips(*run_set_.runs[run], [](const CaseResult&) { return true; }));
+      after->problems.include(judge_uncovered_calls(*run_set_.runs[run]));
+    }
+    std::deque<Upgrade> made;
+    std::vector<ComparisonPart> parts;
+    parts.reserve(cases_by_runs_.size());
+    for (const auto& [runs, cases] : cases_by_runs_)
+      parts.push_back({&find_or_compare(run_set_, runs.first, runs.second, made).comparison, cases});
+    auto comparison = compare_joined(*before, *after, options_for(run_set_, *after), parts);
+    return {.before = fullest_run(run_set_, earlier_),
+            .after = fullest_run(run_set_, later_),
+            .comparison = std::move(comparison),
+            .joined_before = {earlier_.begin(), earlier_.end()},
+            .joined_after = {later_.begin(), later_.end()},
+            .joined_runs = {std::move(before), std::move(after)}};
+  }
+
+ private:
+  const RunSet& run_set_;
+  const std::vector<std::size_t>& earlier_;
+  const std::vector<std::size_t>& later_;
+  SourceRuns earlier_sources_;
+  SourceRuns later_sources_;
+  std::map<std::pair<std::size_t, std::size_t>, std::set<std::string_view>> cases_by_runs_;
+};
 
 }  // namespace
 
-const Upgrade& compare_stacks(RunSet& run_set, const std::vector<std::size_t>& earlier,
+const Upgrade& compare_stacks(const RunSet& run_set, const std::vector<std::size_t>& earlier,
                               const std::vector<std::size_t>& later, std::deque<Upgrade>& made) {
   if (earlier.size() == 1 && later.size() == 1) return find_or_compare(run_set, earlier.front(), later.front(), made);
-  const auto& after = find_or_join(run_set, later);
-  std::deque<Upgrade> single;
-  return made.emplace_back(
-      Upgrade{.before = fullest_run(run_set, earlier),
-              .after = fullest_run(run_set, later),
-              .comparison = compare_joined(find_or_join(run_set, earlier), after, options_for(run_set, after),
-                                           parts_of(run_set, earlier, later, single)),
-              .joined_before = {earlier.begin(), earlier.end()},
-              .joined_after = {later.begin(), later.end()}});
+  return made.emplace_back(JoinedComparer(run_set, earlier, later).upgrade());
 }
 
 }  // namespace gpuqual

@@ -9,10 +9,10 @@
 namespace gpuqual {
 
 /// Compares all runs of an earlier stack with all runs of a later one, so that it does not matter how a user has split
-/// the cases over runs. Unless both have a single run, each is joined into one run, which is kept in `RunSet::joined`.
+/// the cases over runs. Unless both have a single run, each is joined into one run.
 ///
 /// Returns the history's comparison if that is all it takes, and otherwise one that it adds to `made`.
-const Upgrade& compare_stacks(RunSet& run_set, const std::vector<std::size_t>& earlier,
+const Upgrade& compare_stacks(const RunSet& run_set, const std::vector<std::size_t>& earlier,
                               const std::vector<std::size_t>& later, std::deque<Upgrade>& made);
 
 }  // namespace gpuqual

@@ -228,8 +228,10 @@ class AnswerWriter {
             "with --suite or --case.",
             grouped(stack.count));
       case Objection::lacks_times:
-        return fmt::format("It passes, but has only checked {} that an earlier version timed. Time {} too.",
-                           counted(stack.count, "case"), stack.count == 1 ? "it" : "them");
+        return fmt::format(
+            "It passes, but lacks the times of {} that an earlier version timed. Time {} in a run without --check-only "
+            "or --survey.",
+            counted(stack.count, "case"), stack.count == 1 ? "it" : "them");
       default:
         return reason_to_hold_back(upgrade_to(stack).comparison);
     }
