@@ -168,7 +168,7 @@ TEST(Recommendation, DoesNotDependOnHowTheCasesAreSplitOverRuns) {
     std::vector<RunBuilder> whole;
     std::vector<RunBuilder> split;
     for (const auto* driver : {"1", "2", "3"}) {
-      const auto slow = ids[random() % ids.size()];
+      const auto& slow = ids[random() % ids.size()];
       const auto wrong = random() % 3 == 0 ? ids[random() % ids.size()] : "";
       const auto run_of = [&](const std::vector<std::string>& cases) {
         auto run = with_versions(sized_run(cases), driver, "9");
