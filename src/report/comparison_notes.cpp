@@ -87,7 +87,8 @@ void note_not_compared(Notes& notes, const Comparison& comparison) {
   const auto& runs = comparison.runs;
   if (runs.after.joined) {
     if (std::ranges::count(comparison.times, Measure::first_planning, &TimeChange::measure) == 0)
-      notes.emplace_back("Planning with an empty kernel cache was not compared: no two of the runs allow it.");
+      notes.emplace_back(
+          "Planning with an empty kernel cache was not compared. The comparisons of single runs say why.");
   } else if (const auto plans = first_plans_of(runs);
              plans != FirstPlans::comparable && !runs.after.libraries.empty()) {
     notes.push_back(fmt::format("Planning with an empty kernel cache was not compared: {}.",

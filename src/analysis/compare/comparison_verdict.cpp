@@ -100,7 +100,7 @@ Verdict judge_comparison(const Comparison& comparison, const Verdict& coverage, 
   verdict.include(coverage);
   verdict.include(runs.before.problems.only(VerdictStatus::no_verdict), RunRole::earlier);
   verdict.include(runs.after.problems.only(VerdictStatus::no_verdict), RunRole::later);
-  // A joined run has these among its problems, since each run in it is judged by its own settings.
+  // A joined run's `problems` already have the skips and uncovered calls of each run in it, by that run's settings.
   if (!allow_skips && !runs.after.joined) {
     verdict.include(later_skips(comparison), RunRole::later);
     verdict.include(judge_uncovered_calls(runs.after));

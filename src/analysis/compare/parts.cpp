@@ -34,8 +34,8 @@ CallCounts call_counts_of(const Comparison& comparison) {
   return counts;
 }
 
-/// Returns the comparisons that have only some cases of a job which another has more of, as a repeat of one case does.
-/// Their shares of the job's time mean nothing.
+/// Returns the comparisons whose job is a proper subset of another one's, as with a repeat of one case. A case's share
+/// of such a job's time would be too large.
 std::set<const Comparison*> with_incomplete_jobs(const std::vector<ComparisonPart>& parts) {
   const auto counts = map_to_vector(parts, [](const ComparisonPart& part) { return call_counts_of(*part.comparison); });
   std::set<const Comparison*> incomplete;

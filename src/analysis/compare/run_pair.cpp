@@ -50,7 +50,7 @@ bool RunPair::different_gpus() const {
   return !a.name.empty() && !b.name.empty() && !same_gpu_model(a, b);
 }
 
-bool RunPair::different_nodes() const {
+bool on_different_nodes(const RunResult& before, const RunResult& after) {
   const auto& a = before.machine;
   const auto& b = after.machine;
   if (before.changed_gpu || after.changed_gpu) return true;
@@ -58,6 +58,8 @@ bool RunPair::different_nodes() const {
   // The UUID is preferred, because a container gets a new host name each time.
   return a.gpu.uuid.empty() || b.gpu.uuid.empty() ? a.host.name != b.host.name : a.gpu.uuid != b.gpu.uuid;
 }
+
+bool RunPair::different_nodes() const { return on_different_nodes(before, after); }
 
 bool RunPair::same_order() const {
   if (before.whole && after.whole) return RunPair(*before.whole, *after.whole, false).same_order();

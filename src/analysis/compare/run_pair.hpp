@@ -83,4 +83,6 @@ struct RunPair {
 
 bool same_gpu_model(const GpuInfo& a, const GpuInfo& b);
 
+bool on_different_nodes(const RunResult& before, const RunResult& after);
+
 }  // namespace gpuqual

@@ -68,6 +68,7 @@ void add_pairings(const RunSet& run_set, std::size_t first, std::size_t run, std
   std::map<std::size_t, bool> is_upgrade;
   for (const auto& one : run_set.cases) {
     for (const auto& [end, timed] : {std::pair(run, false), {run, true}, {older, false}, {older, true}}) {
+      // Two runs that share no requested case are not an upgrade.
       if (const auto found = previous_run(one, {first, end}, run, timed))
         is_upgrade[*found] |= is_requested(*one.in_runs[run].result);
     }

@@ -11,7 +11,7 @@ namespace gpuqual {
 /// Returns the run with the most timed cases, and then with the most cases. `runs` must not be empty.
 std::size_t fullest_run(const RunSet& run_set, const std::vector<std::size_t>& runs);
 
-/// Returns the run whose result of the case says the most, or nothing if none of `runs` has the case.
+/// Returns the run by whose result the case is judged, or nothing if none of `runs` has the case.
 ///
 /// The worst outcome comes first, then a time with enough rounds to be compared, and then the last of `runs`.
 std::optional<std::size_t> source_run(const CaseAcrossRuns& one, const std::vector<std::size_t>& runs);

@@ -103,10 +103,6 @@ class StackChooser {
     return true;
   }
 
-  [[nodiscard]] std::tuple<VerdictStatus, std::size_t, std::size_t> main_run_rank(std::size_t run) const {
-    return {run_status(run), run_at(run).cases.size(), run};
-  }
-
   void add_stack(RunRange range) {
     Stack stack;
     for (auto run = range.first; run < range.end; ++run) {
@@ -114,7 +110,8 @@ class StackChooser {
     }
     // Peers may differ in a variable or an unused library, and then their typical GPU is in another stack.
     if (stack.runs.empty()) return;
-    stack.main_run = std::ranges::max(stack.runs, {}, [&](std::size_t run) { return main_run_rank(run); });
+    stack.main_run = std::ranges::max(
+        stack.runs, {}, [&](std::size_t run) { return std::tuple(run_status(run), run_at(run).cases.size(), run); });
     stack.objection = objection_to_runs(stack);
     for (const auto run : stack.runs) stack_of_run_[run] = result_.stacks.size();
     result_.stacks.push_back(std::move(stack));
@@ -199,7 +196,7 @@ class StackChooser {
     });
   }
 
-  /// Without this count, a run with `--check-only` would clear a stack of the slowdowns that it has inherited.
+  /// Without this count, a stack that ran only with `--check-only` would seem free of the slowdowns of the one before.
   [[nodiscard]] std::size_t missing_times(std::size_t stack) const {
     if (!result_.chosen) return 0;
     const auto chosen = *result_.chosen;
@@ -211,7 +208,7 @@ class StackChooser {
     });
   }
 
-  /// Returns the first kind of evidence that the stack lacks or that speaks against it, and how much of it.
+  /// Returns the first objection that is about a number of GPUs or cases, with that number.
   [[nodiscard]] std::pair<Objection, std::size_t> counted_objection(std::size_t stack) const {
     if (const auto count = suspect_gpus(stack); count > 0) return {Objection::gpus_stand_out, count};
     if (const auto count = missing_gpus(stack); count > 0) return {Objection::lacks_gpus, count};

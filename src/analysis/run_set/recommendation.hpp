@@ -21,7 +21,7 @@ enum class Objection : std::uint8_t {
   lacks_gpus,      ///< It has run on fewer GPUs than the fleet that had the recommended stack.
   held_back,       ///< A comparison with an earlier stack advises against it.
   lacks_cases,     ///< It has not run cases that the recommended stack checked, or that failed with an earlier one.
-  lacks_times,     ///< It has only checked cases that the recommended stack timed.
+  lacks_times,     ///< It has no time for some cases that the recommended stack timed.
   undecided,       ///< A comparison with an earlier stack has no verdict.
 };
 

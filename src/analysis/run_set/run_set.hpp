@@ -61,7 +61,7 @@ struct Upgrade {
   std::size_t before = 0;
   std::size_t after = 0;
   Comparison comparison;  ///< Writers must redact any text that they take from this.
-  /// If it compares all runs of two stacks at once, these are the runs, and `before` and `after` are the fullest.
+  /// For a comparison of joined runs, the single runs on each side. `before` and `after` are then their `fullest_run`.
   std::set<std::size_t> joined_before;
   std::set<std::size_t> joined_after;
   std::array<std::unique_ptr<const RunResult>, 2> joined_runs;  ///< The runs that `comparison` then points into.

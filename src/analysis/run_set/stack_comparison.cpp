@@ -24,9 +24,8 @@ bool did_same_work(const RunResult& a, const RunResult& b) {
 /// Returns `earlier` with the runs on the node of `after` moved to the end, where a search for the latest begins.
 std::vector<std::size_t> with_same_node_last(const RunSet& run_set, std::vector<std::size_t> earlier,
                                              std::size_t after) {
-  std::ranges::stable_partition(earlier, [&](std::size_t run) {
-    return RunPair(*run_set.runs[run], *run_set.runs[after], true).different_nodes();
-  });
+  std::ranges::stable_partition(
+      earlier, [&](std::size_t run) { return on_different_nodes(*run_set.runs[run], *run_set.runs[after]); });
   return earlier;
 }
 

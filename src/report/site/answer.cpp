@@ -161,25 +161,24 @@ class AnswerWriter {
     if (advice_.stacks.size() == 1) return own + "No other version was tested on this GPU.";
     if (!stack.upgrade) return own + "No other version that was tested can be recommended.";
     std::string text;
-    const auto before = upgrade_to(stack).before;
-    const auto after = upgrade_to(stack).after;
-    const auto& findings = upgrade_to(stack).comparison.findings;
+    const auto& upgrade = upgrade_to(stack);
+    const auto& findings = upgrade.comparison.findings;
     const auto regressions = [&](bool accepted) {
       return count_where(
           findings, [&](const Finding& one) { return is_regression(one.kind) && one.accepted.empty() != accepted; });
     };
     if (advice_.conditional) {
-      const bool inherited = std::ranges::count(stack.runs, after) == 0;
-      text = fmt::format("The upgrade from {} to {}{} has {}, of which none is a wrong result.", names_[before].change,
-                         names_[after].change, inherited ? ", on the way to it," : "",
-                         counted(regressions(false), "regression"));
+      const bool inherited = std::ranges::count(stack.runs, upgrade.after) == 0;
+      text = fmt::format("The upgrade from {} to {}{} has {}, of which none is a wrong result.",
+                         names_[upgrade.before].change, names_[upgrade.after].change,
+                         inherited ? ", on the way to it," : "", counted(regressions(false), "regression"));
     } else if (const auto accepted = regressions(true); accepted > 0) {
       text = fmt::format("The upgrade from {} has no regression but the {} reviewed and accepted.",
-                         names_[before].change, count_with_verb(accepted, "that was", "that were"));
+                         names_[upgrade.before].change, count_with_verb(accepted, "that was", "that were"));
     } else {
-      text = fmt::format("The upgrade from {} has no regression.", names_[before].change);
+      text = fmt::format("The upgrade from {} has no regression.", names_[upgrade.before].change);
     }
-    if (const auto unjudged = unjudged_memory_clauses(upgrade_to(stack).comparison); !unjudged.empty())
+    if (const auto unjudged = unjudged_memory_clauses(upgrade.comparison); !unjudged.empty())
       text += fmt::format(" Not compared: {}.", fmt::join(unjudged, "; "));
     return text + benefit_sentence(pointers_to(findings));
   }
@@ -237,7 +236,7 @@ class AnswerWriter {
     }
   }
 
-  /// A summary's advice may point to the problems that the summary lists, so this names the first of them instead.
+  /// A summary's advice may say "the problems above". The overview does not list them, so this names the first.
   static std::string reason_to_hold_back(const Comparison& comparison) {
     if (advice_from(comparison.verdict, pointers_to(comparison.findings)).obstacle != Obstacle::other_problems)
       return summary_of(comparison).next;

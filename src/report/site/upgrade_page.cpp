@@ -90,7 +90,7 @@ Row criteria_row(const ReportOptions& options, const RunSettings& later) {
   return {"Thresholds", text};
 }
 
-/// Returns text such as "Run 1 to run 2" or "Runs 1-2 to run 3".
+/// Returns text such as "Run 1 to run 2" or "Runs 1-3 to run 4".
 std::string runs_of(const Upgrade& upgrade) {
   const auto side = [](std::size_t run, const std::set<std::size_t>& joined) {
     return joined.size() > 1 ? "runs " + run_numbers(joined, 0) : fmt::format("run {}", run + 1);

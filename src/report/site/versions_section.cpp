@@ -15,8 +15,9 @@ namespace {
 
 using Style = Column::Style;
 
-/// A joined comparison counts for all its later runs, unless it fails and those of single runs show which one failed.
-/// It also overrides their lack of a verdict, since other runs may fill their gaps.
+/// True if the comparison's verdict belongs in the run's row. A joined comparison's belongs to all its later runs, but
+/// a FAIL is left to any of its parts that fails too. A part's NO VERDICT is left out, since other runs may fill its
+/// gaps.
 bool counts_for(const RunSet& run_set, const Upgrade& upgrade, std::size_t run) {
   const auto status_of = [](const Upgrade& one) { return one.comparison.verdict.status(); };
   if (!upgrade.is_joined()) {

@@ -1,8 +1,6 @@
 """The page Releases, for stored runs and for generated runs of nine releases."""
 
 import copy
-import gzip
-import json
 import re
 import shutil
 import subprocess
@@ -11,7 +9,19 @@ from pathlib import Path
 
 import pytest
 
-from tests.report.site.records import AWKWARD, GOOD, H100, H200, OLD_CUFFT, POOR, ending, excerpt, gpuqual, store
+from tests.report.site.records import (
+    AWKWARD,
+    GOOD,
+    H100,
+    H200,
+    OLD_CUFFT,
+    POOR,
+    ending,
+    excerpt,
+    gpuqual,
+    lines_of,
+    store,
+)
 
 PROJECT = Path(__file__).resolve().parents[3]
 RELEASES = {
@@ -267,7 +277,7 @@ def test_the_recommendation_counts_each_regression_once_if_a_release_has_several
         for without in ((POOR,), (GOOD,), (GOOD,))
     ]
     for index, run in enumerate(runs):
-        run[0] |= {"id": f"run{index}", "started": f"2027-01-0{index + 1}T00:00:00Z"}
+        run[0] |= {"run_id": f"{index:016x}", "started": f"2027-01-0{index + 1}T00:00:00Z"}
     assert "has 2 regressions, of which" in (report(tmp_path, *runs) / "README.md").read_text()
 
 
@@ -278,8 +288,7 @@ def test_a_baseline_that_lacks_cases_is_named_as_the_reason_to_wait(base, tmp_pa
 
 def test_the_recommendation_names_growth_of_the_process_that_it_could_not_judge(tmp_path):
     stored = PROJECT / "reports" / "releases"
-    with gzip.open(stored / "h200-cuda-13.0.2" / "results.jsonl.gz") as file:
-        header, *lines = map(json.loads, file)
+    header, *lines = lines_of(stored / "h200-cuda-13.0.2")
     ids = [case["id"] for case in header["cases"]]
     for index, half in enumerate((set(ids[::2]), set(ids[1::2]))):
         own = header | {"run_id": f"{index:016x}", "cases": [case for case in header["cases"] if case["id"] in half]}
